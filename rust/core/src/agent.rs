@@ -1,0 +1,102 @@
+//! One enemy or animal, and its tick: sense, decide, move.
+
+use crate::brain::{Brain, Event, Facts};
+use crate::motion::{Crowd, Step, Walker};
+use crate::rules::Rules;
+use crate::senses::{ActorId, Cast, Rays};
+use crate::terrain::Terrain;
+use glam::Vec3;
+
+/// A body as an upright cylinder.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shape {
+    pub radius: f32,
+    pub height: f32,
+    /// How far the origin is above the feet.
+    pub origin_height: f32,
+}
+
+impl Default for Shape {
+    fn default() -> Self {
+        Self { radius: 0.4, height: 1.8, origin_height: 0.0 }
+    }
+}
+
+impl Shape {
+    /// The point at a fraction of the way from the feet to the top of the head.
+    #[inline]
+    pub fn point(&self, origin: Vec3, fraction: f32) -> Vec3 {
+        origin + Vec3::Y * (self.height * fraction - self.origin_height)
+    }
+
+    #[inline]
+    pub fn feet(&self, origin: Vec3) -> Vec3 {
+        origin - Vec3::Y * self.origin_height
+    }
+}
+
+/// What the host knows of an agent's body in this tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Body {
+    pub id: ActorId,
+    pub origin: Vec3,
+    /// Radians.
+    pub yaw: f32,
+    pub shape: Shape,
+    /// The navigation layers that it may walk on.
+    pub layers: u32,
+    /// True if the body will be put exactly where a step says, false if physics moves it.
+    pub glides: bool,
+    pub has_hitbox: bool,
+}
+
+impl Body {
+    #[inline]
+    pub fn feet(&self) -> Vec3 {
+        self.shape.feet(self.origin)
+    }
+
+    pub fn eyes(&self) -> Vec3 {
+        self.shape.point(self.origin, 0.85)
+    }
+}
+
+/// What all agents on one map share.
+pub struct World<'a> {
+    pub delta: f32,
+    pub terrain: &'a mut Terrain,
+    pub crowd: &'a mut Crowd,
+    pub cast: &'a Cast,
+    pub rays: &'a mut dyn Rays,
+}
+
+pub struct Agent {
+    pub brain: Brain,
+    pub walker: Walker,
+}
+
+impl Agent {
+    pub fn new(seed: u64) -> Self {
+        let mut agent = Self { brain: Brain::default(), walker: Walker::default() };
+        agent.reseed(seed);
+        agent
+    }
+
+    /// An agent that has not lived yet becomes exactly the one that this seed makes.
+    pub fn reseed(&mut self, seed: u64) {
+        self.brain.reseed(seed);
+        self.walker.set_phase(self.brain.random().unit());
+    }
+
+    /// `flight` are the rules for fleeing, if the agent can. For prey they are `rules` again.
+    pub fn tick(&mut self, body: &Body, rules: &Rules, flight: Option<&Rules>, world: &mut World) -> Step {
+        let spot = self.walker.find_footing(body, world.terrain);
+        let facts = Facts { body, spot, rules, flight, trip: self.walker.trip() };
+        let intent = self.brain.update(&facts, world);
+        let step = self.walker.step(body, intent, &rules.motion, world);
+        if step.became_stuck {
+            self.brain.announce(Event::Stuck);
+        }
+        step
+    }
+}

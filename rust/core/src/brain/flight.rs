@@ -1,0 +1,70 @@
+//! When fleeing starts and stops. Where to run is up to the strategy.
+
+use super::state::{Decision, Next};
+use super::{Event, Facts, Mind, StateId};
+use crate::flee::{Escape, Peril};
+use crate::math::flat_distance;
+use crate::motion::Intent;
+use crate::rules::Role;
+use crate::senses::{Actor, Cast, Threats};
+use crate::{Body, World};
+use glam::Vec3;
+
+/// Bodies that collide never quite overlap.
+const TOUCH_MARGIN: f32 = 0.15;
+
+/// What the threats around an animal make it do, whatever it was doing.
+pub(super) fn alarm(threats: &Threats, facts: &Facts, cast: &Cast) -> Option<Next> {
+    if facts.rules.flee.dies_on_touch && threats.iter(cast).any(|(_, actor)| touches(facts.body, actor)) {
+        return Some((StateId::Dead, "was touched by a threat"));
+    }
+    match threats.nearest(facts.body, cast)? {
+        (.., distance) if distance <= facts.rules.senses.sight_range => {
+            Some((StateId::Flee, "a threat is within detect_range"))
+        }
+        _ => threats.is_frightened().then_some((StateId::Flee, "was attacked")),
+    }
+}
+
+fn touches(body: &Body, actor: &Actor) -> bool {
+    let rise = actor.feet().y - body.feet().y;
+    flat_distance(actor.origin, body.origin) <= body.shape.radius + actor.shape.radius + TOUCH_MARGIN
+        && (-actor.shape.height - TOUCH_MARGIN..=body.shape.height + TOUCH_MARGIN).contains(&rise)
+}
+
+#[derive(Default)]
+pub(super) struct Flight {
+    escape: Escape,
+    started: bool,
+    cornered: bool,
+}
+
+impl Flight {
+    pub fn destination(&self) -> Option<Vec3> {
+        self.escape.destination()
+    }
+
+    pub fn update(&mut self, mind: &mut Mind, facts: &Facts, world: &mut World) -> Decision {
+        let rules = facts.flight.ok_or((StateId::Idle, "can no longer flee"))?;
+        if facts.rules.role == Role::Hunter {
+            if let Some(focus) = mind.sight.focus().filter(|_| !self.started) {
+                mind.threats.frighten(focus.id);
+            }
+            mind.threats.update(facts.body, &rules.senses, world.delta, world.cast);
+        }
+        self.started = true;
+        let (_, nearest, distance) =
+            mind.threats.nearest(facts.body, world.cast).ok_or((StateId::Idle, "no threat is left"))?;
+        if distance > rules.senses.keep_range() && !mind.threats.is_frightened() {
+            return Err((StateId::Idle, "every threat is beyond safe_distance"));
+        }
+        let peril = Peril { body: facts.body, spot: facts.spot, trip: facts.trip, rules, nearest };
+        let go = self.escape.update(&peril, &mut mind.random, world);
+        let cornered = self.escape.is_cornered();
+        if cornered && !self.cornered {
+            mind.events.push_back(Event::Cornered);
+        }
+        self.cornered = cornered;
+        Ok(Intent { go, speed: rules.motion.run_speed, face_at_rest: Some(nearest.origin), ..Intent::REST })
+    }
+}

@@ -1,0 +1,86 @@
+//! Walking a route.
+
+use super::state::Decision;
+use super::{Facts, Mind, StateId};
+use crate::World;
+use crate::math::flat_distance;
+use crate::motion::{Goal, Intent};
+use crate::random::Random;
+use crate::rules::PatrolMode;
+use glam::Vec3;
+
+/// A point that only shapes a curve is left behind from this far, without slowing down.
+const PASSING_DISTANCE: f32 = 0.4;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PatrolPoint {
+    pub at: Vec3,
+    /// False for the points that only shape a curve between two stops.
+    pub is_stop: bool,
+}
+
+/// The place along the route survives a chase, so the round goes on where it left off.
+#[derive(Default)]
+pub(super) struct Route {
+    points: Vec<PatrolPoint>,
+    index: usize,
+    backwards: bool,
+}
+
+impl Route {
+    pub fn is_empty(&self) -> bool {
+        self.points.is_empty()
+    }
+
+    pub fn set_points(&mut self, points: impl IntoIterator<Item = PatrolPoint>) {
+        self.points.clear();
+        self.points.extend(points.into_iter().filter(|point| point.at.is_finite()));
+        self.index = self.index.min(self.points.len().saturating_sub(1));
+    }
+
+    fn advance(&mut self, mode: PatrolMode, random: &mut Random) {
+        let last = self.points.len() - 1;
+        self.index = match mode {
+            _ if last == 0 => 0,
+            PatrolMode::Loop => (self.index + 1) % self.points.len(),
+            PatrolMode::BackAndForth => {
+                self.backwards = self.index == last || self.backwards && self.index > 0;
+                if self.backwards { self.index - 1 } else { self.index + 1 }
+            }
+            PatrolMode::Random => {
+                let mut others =
+                    (0..=last).filter(|index| *index != self.index && self.points[*index].is_stop);
+                let choice = random.below(others.clone().count());
+                others.nth(choice).unwrap_or(self.index)
+            }
+        };
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Patrol {
+    wait_left: Option<f32>,
+}
+
+impl Patrol {
+    pub fn update(&mut self, mind: &mut Mind, facts: &Facts, world: &World) -> Decision {
+        let (route, roam) = (&mut mind.route, &facts.rules.roam);
+        let point = *route.points.get(route.index).ok_or((StateId::Idle, "the patrol route is gone"))?;
+        let passing = !point.is_stop && flat_distance(point.at, facts.body.origin) <= PASSING_DISTANCE;
+        if self.wait_left.is_none() && (passing || facts.trip.has_ended_at(point.at)) {
+            self.wait_left = Some(if point.is_stop { roam.patrol_wait_time } else { 0.0 });
+        }
+        match &mut self.wait_left {
+            Some(wait_left) if *wait_left > 0.0 => {
+                *wait_left -= world.delta;
+                return Ok(Intent::REST);
+            }
+            Some(_) => {
+                self.wait_left = None;
+                route.advance(roam.patrol_mode, &mut mind.random);
+            }
+            None => {}
+        }
+        Ok(Intent::go(Goal::place(route.points[route.index].at), facts.rules.motion.walk_speed))
+    }
+}

@@ -1,0 +1,100 @@
+//! Idling and wandering.
+
+use super::state::Decision;
+use super::{Facts, Mind, StateId};
+use crate::World;
+use crate::box_tree::Bounds;
+use crate::math::{at_height, flat};
+use crate::motion::{Goal, Intent};
+use crate::rules::{Roam, WanderAnchor};
+use glam::Vec3;
+
+const TRIES: usize = 8;
+/// How far a wall may displace a point before another is tried.
+const GOOD_FIT: f32 = 0.3;
+
+#[derive(Default)]
+pub(super) struct Idle {
+    time_left: Option<f32>,
+}
+
+impl Idle {
+    pub fn update(&mut self, mind: &mut Mind, facts: &Facts, world: &World) -> Decision {
+        let roam = &facts.rules.roam;
+        let time_left =
+            self.time_left.get_or_insert_with(|| mind.random.between(roam.idle_time_min, roam.idle_time_max));
+        let waited = *time_left <= 0.0;
+        *time_left -= world.delta;
+        if waited && !mind.route.is_empty() {
+            Err((StateId::Patrol, "the idle time is over"))
+        } else if waited && roam.wander_radius > 0.0 {
+            Err((StateId::Wander, "the idle time is over"))
+        } else {
+            Ok(Intent::REST)
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Wander {
+    destination: Option<Vec3>,
+    elapsed: f32,
+}
+
+impl Wander {
+    pub fn update(&mut self, mind: &mut Mind, facts: &Facts, world: &mut World) -> Decision {
+        match self.destination {
+            Some(destination) if facts.trip.has_ended_at(destination) => {
+                return Err((StateId::Idle, facts.trip.outcome()));
+            }
+            Some(_) if self.elapsed >= facts.rules.roam.wander_timeout => {
+                return Err((StateId::Idle, "wander_timeout passed"));
+            }
+            None if world.terrain.can_search() => {
+                self.destination = Some(pick_destination(mind, facts, world))
+            }
+            _ => {}
+        }
+        self.elapsed += world.delta;
+        Ok(self
+            .destination
+            .map_or(Intent::REST, |at| Intent::go(Goal::place(at), facts.rules.motion.walk_speed)))
+    }
+}
+
+fn pick_destination(mind: &mut Mind, facts: &Facts, world: &mut World) -> Vec3 {
+    let roam = &facts.rules.roam;
+    let feet = facts.body.feet();
+    let home = mind.home.unwrap_or(feet);
+    let centre = flat(if roam.wander_anchor == WanderAnchor::Home { home } else { feet });
+    let limits = limits(roam, home);
+    let outer = roam.wander_radius.max(roam.wander_radius_min);
+    let inner = roam.wander_radius.min(roam.wander_radius_min);
+
+    // Staying put is the answer of last resort, and only for someone already inside the limits.
+    let excess =
+        |point: Vec3| limits.nearest(point).distance(point) + (flat(point).distance(centre) - outer).max(0.0);
+    let mut best = (facts.spot.at, 1e3 * (excess(facts.spot.at) + 0.1));
+    for _ in 0..TRIES {
+        let wish = centre + mind.random.in_ring(inner, outer);
+        let allowed = flat(limits.nearest(at_height(wish, feet.y)));
+        let point = world.terrain.reachable_near(facts.spot, allowed, facts.body.layers);
+        let misfit = flat(point).distance(wish) + 1e3 * (excess(point) - 0.01).max(0.0);
+        if misfit < best.1 {
+            best = (point, misfit);
+        }
+        if misfit <= GOOD_FIT {
+            break;
+        }
+    }
+    best.0
+}
+
+fn limits(roam: &Roam, home: Vec3) -> Bounds {
+    let Bounds { min, max } = roam.wander_box;
+    let limited = min.cmplt(max);
+    Bounds {
+        min: Vec3::select(limited, home + min, Vec3::MIN),
+        max: Vec3::select(limited, home + max, Vec3::MAX),
+    }
+}

@@ -1,0 +1,185 @@
+//! Turns regions and links into triangles joined by portals.
+
+use super::{Crossing, MeshSource, NONE, Portal, RegionSource, Triangle, WalkMesh, seams};
+use crate::math::{flat, side};
+use glam::{IVec3, Vec2, Vec3};
+use rustc_hash::FxHashMap;
+
+/// One edge of one triangle.
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    pub triangle: u32,
+    pub index: u8,
+}
+
+pub(super) struct Builder<'a> {
+    pub source: &'a MeshSource,
+    pub mesh: WalkMesh,
+    pub region_of: Vec<u32>,
+}
+
+impl WalkMesh {
+    /// Polygons with bad indices or coordinates are left out.
+    pub fn build(source: &MeshSource) -> Self {
+        let mut builder = Builder { source, mesh: Self::default(), region_of: Vec::new() };
+        for (index, region) in source.regions.iter().enumerate() {
+            triangulate(region, &mut builder.mesh.triangles);
+            builder.region_of.resize(builder.mesh.triangles.len(), index as u32);
+        }
+        let mesh = &mut builder.mesh;
+        let solid = mesh.triangles.iter().zip(0..).filter(|(triangle, _)| !triangle.is_sliver());
+        mesh.tree.rebuild(solid.map(|(triangle, index)| (triangle.bounds(), index)));
+
+        let free_edges = builder.join_shared_edges();
+        seams::join_nearby_edges(&mut builder, &free_edges);
+        builder.join_links();
+        builder.group_portals();
+        builder.mesh
+    }
+}
+
+fn triangulate(region: &RegionSource, triangles: &mut Vec<Triangle>) {
+    let vertices: Vec<Vec3> =
+        region.polygons.vertices.iter().map(|vertex| region.transform.transform_point3(*vertex)).collect();
+    let usable = |polygon: &&[u32]| {
+        polygon.len() >= 3
+            && polygon
+                .iter()
+                .all(|index| vertices.get(*index as usize).is_some_and(|vertex| vertex.is_finite()))
+    };
+    let fan =
+        |polygon: &[u32], last: usize| [0, last - 1, last].map(|corner| vertices[polygon[corner] as usize]);
+    let signed_area = |polygon: &[u32]| -> f32 {
+        let doubled = |[a, b, c]: [Vec3; 3]| side(flat(a), flat(b), flat(c));
+        (2..polygon.len()).map(|last| doubled(fan(polygon, last)) * 0.5).sum()
+    };
+    // A sliver's own area says nothing about its winding, so it follows the rest of the region.
+    let usual_winding: f32 = region.polygons.iter().filter(usable).map(signed_area).sum();
+
+    for polygon in region.polygons.iter().filter(usable) {
+        let area = signed_area(polygon);
+        let winding = if area.abs() < Triangle::SLIVER_AREA { usual_winding } else { area };
+        for last in 2..polygon.len() {
+            let [a, b, c] = fan(polygon, last);
+            if a != b && b != c && c != a {
+                triangles.push(make_triangle(if winding < 0.0 { [a, c, b] } else { [a, b, c] }, region));
+            }
+        }
+    }
+}
+
+fn make_triangle(corners: [Vec3; 3], region: &RegionSource) -> Triangle {
+    let mut triangle = Triangle {
+        corners: corners.map(flat),
+        neighbours: [NONE; 3],
+        layers: region.layers,
+        travel_cost: region.travel_cost.max(0.01),
+        heights: corners.map(|corner| corner.y),
+        slope: Vec2::ZERO,
+        portals: 0..0,
+    };
+    if !triangle.is_sliver() {
+        let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
+        triangle.slope = -flat(normal) / normal.y;
+    }
+    triangle
+}
+
+impl Builder<'_> {
+    pub fn ends_of(&self, edge: Edge) -> [Vec3; 2] {
+        let triangle = self.mesh.triangle(edge.triangle);
+        [triangle.corner(edge.index.into()), triangle.corner(usize::from(edge.index) + 1)]
+    }
+
+    pub fn region(&self, triangle: u32) -> &RegionSource {
+        &self.source.regions[self.region_of[triangle as usize] as usize]
+    }
+
+    /// `ends` run along edge `a`; `other_ends` along `b`.
+    pub fn join_edges(&mut self, a: Edge, ends: [Vec3; 2], b: Edge, other_ends: [Vec3; 2]) {
+        let first = self.mesh.portals.len() as u32;
+        for (from, to, ends, twin) in [(a, b, ends, first + 1), (b, a, other_ends, first)] {
+            let same_region = self.region_of[from.triangle as usize] == self.region_of[to.triangle as usize];
+            let toll = if same_region { 0.0 } else { self.region(to.triangle).enter_cost.max(0.0) };
+            let crossing = Crossing::Edge(from.index);
+            self.mesh.portals.push(Portal {
+                from: from.triangle,
+                to: to.triangle,
+                twin,
+                ends,
+                crossing,
+                toll,
+            });
+        }
+    }
+
+    /// Returns the edges that found no partner.
+    fn join_shared_edges(&mut self) -> Vec<Edge> {
+        let cell = self.source.weld_cell.max(Vec3::splat(1e-3));
+        let key = |point: Vec3| (point / cell).round().as_ivec3();
+        let count = self.mesh.triangles.len() as u32;
+        let edges = || (0..count).flat_map(|triangle| (0..3).map(move |index| Edge { triangle, index }));
+
+        let mut waiting: FxHashMap<[IVec3; 2], Edge> = FxHashMap::default();
+        for edge in edges() {
+            let ends = self.ends_of(edge);
+            let [start, end] = ends.map(key);
+            match waiting.remove(&[end, start]) {
+                Some(other) if other.triangle != edge.triangle => {
+                    for (a, b) in [(edge, other), (other, edge)] {
+                        self.mesh.triangles[a.triangle as usize].neighbours[usize::from(a.index)] =
+                            b.triangle;
+                    }
+                    self.join_edges(edge, ends, other, self.ends_of(other));
+                }
+                _ => drop(waiting.insert([start, end], edge)),
+            }
+        }
+        edges()
+            .filter(|edge| self.mesh.triangle(edge.triangle).neighbours[usize::from(edge.index)] == NONE)
+            .collect()
+    }
+
+    fn join_links(&mut self) {
+        for link in &self.source.links {
+            let anchor = |point: Vec3| {
+                self.mesh
+                    .locate(point, u32::MAX)
+                    .filter(|spot| spot.at.distance(point) <= self.source.link_radius)
+            };
+            let (Some(start), Some(end)) = (anchor(link.start), anchor(link.end)) else { continue };
+            let cost = start.at.distance(end.at) * link.travel_cost.max(0.0);
+            let first = self.mesh.portals.len() as u32;
+            for (from, to, open, twin) in [(start, end, true, first + 1), (end, start, link.two_way, first)] {
+                self.mesh.portals.push(Portal {
+                    from: from.triangle,
+                    to: to.triangle,
+                    twin,
+                    ends: [from.at, to.at],
+                    crossing: Crossing::Link { layers: link.layers, cost, open },
+                    toll: link.enter_cost.max(0.0),
+                });
+            }
+        }
+    }
+
+    /// Sorts the portals so that each triangle's lie together.
+    fn group_portals(&mut self) {
+        let mesh = &mut self.mesh;
+        let mut order: Vec<u32> = (0..mesh.portals.len() as u32).collect();
+        order.sort_by_key(|index| mesh.portal(*index).from);
+        let mut moved_to = vec![0; order.len()];
+        for (new, old) in (0..).zip(&order) {
+            moved_to[*old as usize] = new;
+        }
+        let renumbered = |old: &u32| Portal {
+            twin: moved_to[mesh.portal(*old).twin as usize],
+            ..mesh.portal(*old).clone()
+        };
+        mesh.portals = order.iter().map(renumbered).collect();
+        for (index, portal) in (0..).zip(&mesh.portals) {
+            let range = &mut mesh.triangles[portal.from as usize].portals;
+            *range = if range.start == range.end { index } else { range.start }..index + 1;
+        }
+    }
+}

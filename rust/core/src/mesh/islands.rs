@@ -1,0 +1,68 @@
+//! Which parts of the mesh can be walked to from which.
+
+use super::{NONE, WalkMesh};
+use rustc_hash::FxHashSet;
+
+/// An island is ground that can be walked there and back. One-way links join islands.
+pub struct Islands {
+    pub layers: u32,
+    of_triangle: Vec<u32>,
+    reachable: FxHashSet<(u32, u32)>,
+}
+
+impl Islands {
+    pub fn new(mesh: &WalkMesh, layers: u32) -> Self {
+        let mut of_triangle = vec![NONE; mesh.triangles().len()];
+        let mut drops = Vec::new();
+        let mut open = Vec::new();
+        for seed in 0..of_triangle.len() as u32 {
+            if of_triangle[seed as usize] != NONE || mesh.triangle(seed).layers & layers == 0 {
+                continue;
+            }
+            of_triangle[seed as usize] = seed;
+            open.push(seed);
+            while let Some(triangle) = open.pop() {
+                let portals = mesh.portals_of(triangle).map(|index| mesh.portal(index));
+                for portal in portals.filter(|portal| mesh.is_passable(portal, layers)) {
+                    if portal.is_link() && !mesh.is_passable(mesh.portal(portal.twin), layers) {
+                        drops.push((portal.from, portal.to));
+                    } else if of_triangle[portal.to as usize] == NONE {
+                        of_triangle[portal.to as usize] = seed;
+                        open.push(portal.to);
+                    }
+                }
+            }
+        }
+        for (from, to) in &mut drops {
+            (*from, *to) = (of_triangle[*from as usize], of_triangle[*to as usize]);
+        }
+        Self { layers, of_triangle, reachable: chains_of(drops) }
+    }
+
+    /// [`NONE`] for a triangle on other layers.
+    pub fn of(&self, triangle: u32) -> u32 {
+        self.of_triangle[triangle as usize]
+    }
+
+    pub fn leads_to(&self, from_triangle: u32, to_triangle: u32) -> bool {
+        let (from, to) = (self.of(from_triangle), self.of(to_triangle));
+        from != NONE && (from == to || self.reachable.contains(&(from, to)))
+    }
+}
+
+/// Every pair that some chain of one-way steps connects.
+fn chains_of(mut steps: Vec<(u32, u32)>) -> FxHashSet<(u32, u32)> {
+    steps.sort_unstable();
+    steps.dedup();
+    let mut pairs: FxHashSet<_> = steps.iter().copied().collect();
+    let mut open = steps.clone();
+    while let Some((origin, reached)) = open.pop() {
+        let onward = &steps[steps.partition_point(|step| step.0 < reached)..];
+        for (_, next) in onward.iter().take_while(|step| step.0 == reached) {
+            if pairs.insert((origin, *next)) {
+                open.push((origin, *next));
+            }
+        }
+    }
+    pairs
+}

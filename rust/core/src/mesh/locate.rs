@@ -1,0 +1,51 @@
+//! Finds the floor that belongs to a point in space.
+
+use super::{Spot, WalkMesh};
+use crate::math::flat;
+use glam::{Vec2, Vec3};
+
+/// A default bake floats this far above the real floor.
+const BAKE_LIFT: f32 = 0.5;
+
+/// How unlikely it is that feet stand on a floor at this offset from them. Someone in mid-jump
+/// belongs to the floor below, and someone under a bridge does not belong to the bridge.
+#[inline]
+fn mismatch(offset: Vec3) -> f32 {
+    let vertical = if offset.y > 0.0 { (offset.y - BAKE_LIFT).max(0.0) * 2.0 } else { offset.y * 0.5 };
+    flat(offset).length_squared() + vertical * vertical
+}
+
+impl WalkMesh {
+    pub fn locate(&self, feet: Vec3, layers: u32) -> Option<Spot> {
+        self.locate_among(feet, |triangle| self.triangle(triangle).layers & layers != 0)
+    }
+
+    pub fn locate_among(&self, feet: Vec3, accept: impl Fn(u32) -> bool) -> Option<Spot> {
+        let score = |index| {
+            accept(index).then(|| {
+                let triangle = self.triangle(index);
+                mismatch(triangle.surface_at(triangle.nearest(flat(feet))) - feet)
+            })
+        };
+        let (triangle, _) =
+            self.tree.best(f32::MAX, |bounds| mismatch(bounds.nearest(feet) - feet), score)?;
+        Some(self.spot_inside(triangle, flat(feet)))
+    }
+
+    /// The nearest point of a triangle, kept off its edges so that rounding cannot lose it.
+    pub fn spot_inside(&self, index: u32, point: Vec2) -> Spot {
+        let triangle = self.triangle(index);
+        let skin = 1e-3 + point.abs().max_element() * 1e-6;
+        let mut at = triangle.nearest(point);
+        for edge in 0..3 {
+            let start = triangle.corners[edge];
+            let inward = (triangle.corners[(edge + 1) % 3] - start).perp().normalize_or_zero();
+            at += inward * (skin - inward.dot(at - start)).max(0.0);
+        }
+        if !triangle.contains(at) {
+            // In a sharp corner, stepping off one edge steps over the other.
+            at = triangle.nearest(point).move_towards(triangle.centre(), skin * 10.0);
+        }
+        Spot { triangle: index, at: triangle.surface_at(at) }
+    }
+}

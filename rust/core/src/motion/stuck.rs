@@ -1,0 +1,69 @@
+//! Notices a body that pushes without getting anywhere, and tries to free it.
+
+use glam::Vec2;
+
+/// How long a body pushes before its progress is judged.
+const TRIAL_TIME: f32 = 0.6;
+const LEAST_SHARE_COVERED: f32 = 0.2;
+const SIDESTEP_TIME: f32 = 0.3;
+const ATTEMPTS: u8 = 3;
+/// Getting this far from the place of the first failure counts as having worked loose.
+const CLEAR_DISTANCE: f32 = 2.0;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct StuckWatch {
+    trial_start: Vec2,
+    trial_time: f32,
+    asked_to_cover: f32,
+    snag: Vec2,
+    failures: u8,
+    sidestep_left: f32,
+}
+
+#[derive(PartialEq)]
+pub(super) enum Verdict {
+    Fine,
+    Snagged,
+    BecameStuck,
+}
+
+impl StuckWatch {
+    pub fn is_stuck(&self) -> bool {
+        self.failures > ATTEMPTS
+    }
+
+    /// The turn to apply while stepping aside, to the other side and for longer each time.
+    pub fn sidestep(&self) -> Option<Vec2> {
+        let side = if self.failures.is_multiple_of(2) { 1.0 } else { -1.0 };
+        (self.sidestep_left > 0.0).then_some(Vec2::new(-0.1, 0.995 * side))
+    }
+
+    /// `speed` is how fast the body was told to go, crowds allowed for.
+    pub fn update(&mut self, at: Vec2, speed: f32, delta: f32) -> Verdict {
+        self.sidestep_left -= delta;
+        if speed < 0.05 || self.sidestep_left > 0.0 || self.trial_time == 0.0 {
+            (self.trial_start, self.trial_time, self.asked_to_cover) = (at, 0.0, 0.0);
+        }
+        self.trial_time += delta;
+        self.asked_to_cover += speed * delta;
+        if self.trial_time < TRIAL_TIME {
+            return Verdict::Fine;
+        }
+        self.trial_time = 0.0;
+        if at.distance(self.snag) > CLEAR_DISTANCE {
+            self.failures = 0;
+        }
+        if at.distance(self.trial_start) >= self.asked_to_cover * LEAST_SHARE_COVERED || self.is_stuck() {
+            return Verdict::Fine;
+        }
+        if self.failures == 0 {
+            self.snag = at;
+        }
+        self.failures += 1;
+        if self.is_stuck() {
+            return Verdict::BecameStuck;
+        }
+        self.sidestep_left = (SIDESTEP_TIME * f32::from(self.failures)).min(0.8 * CLEAR_DISTANCE / speed);
+        Verdict::Snagged
+    }
+}

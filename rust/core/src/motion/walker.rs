@@ -1,0 +1,325 @@
+//! The one place that turns an intent into a step.
+
+use super::crowd::Member;
+use super::follower::{Follower, Lead};
+use super::jump::Jump;
+use super::steering::{Steering, Wish};
+use super::stuck::{StuckWatch, Verdict};
+use super::{Footing, Go, Intent, Progress, Step, Trip};
+use crate::math::{at_height, flat, flat_distance, yaw_between, yaw_of};
+use crate::mesh::{NONE, Spot};
+use crate::route::Waypoint;
+use crate::rules::Motion;
+use crate::terrain::{Floor, Terrain};
+use crate::{Body, World};
+use glam::{Vec2, Vec3};
+
+/// How often the crowd is looked at, by those who move and by those at rest.
+const STEER_INTERVAL: f32 = 0.066;
+const RESTING_STEER_INTERVAL: f32 = 0.25;
+const STEER_SMOOTHING_TIME: f32 = 0.08;
+/// A body further than this from its spot, flat or in height, is looked up afresh.
+const ASTRAY: Vec2 = Vec2::new(0.35, 1.2);
+/// A place that others stand on counts as reached from this near.
+const CROWDED_ARRIVAL: f32 = 3.0;
+
+pub struct Walker {
+    spot: Spot,
+    /// The floor's version and the layers that `spot` is valid for.
+    located_for: (u32, u32),
+    last_feet: Vec3,
+    follower: Follower,
+    steering: Steering,
+    steer_factor: Vec2,
+    since_steering: f32,
+    stuck: StuckWatch,
+    jump: Option<Jump>,
+    trip: Trip,
+    /// From 0 to 1. Spreads the periodic work of many walkers over ticks.
+    phase: f32,
+}
+
+impl Default for Walker {
+    fn default() -> Self {
+        Self {
+            spot: Spot { triangle: NONE, at: Vec3::ZERO },
+            located_for: (u32::MAX, 0),
+            last_feet: Vec3::NAN,
+            follower: Follower::default(),
+            steering: Steering::default(),
+            steer_factor: Vec2::X,
+            since_steering: 0.0,
+            stuck: StuckWatch::default(),
+            jump: None,
+            trip: Trip::default(),
+            phase: 0.0,
+        }
+    }
+}
+
+impl Walker {
+    pub(crate) fn set_phase(&mut self, phase: f32) {
+        (self.phase, self.since_steering) = (phase, phase * RESTING_STEER_INTERVAL);
+    }
+
+    pub fn phase(&self) -> f32 {
+        self.phase
+    }
+
+    pub fn trip(&self) -> Trip {
+        self.trip
+    }
+
+    pub fn route(&self) -> &[Waypoint] {
+        self.follower.route().ahead()
+    }
+
+    /// Brings the spot up to date with wherever physics or the game has put the body.
+    pub(crate) fn find_footing(&mut self, body: &Body, terrain: &Terrain) -> Spot {
+        let feet = body.feet();
+        let moved = (feet - std::mem::replace(&mut self.last_feet, feet)).length_squared();
+        if moved > 4.0 {
+            self.jump = None;
+            self.follower.plan_again_in(0.0);
+        }
+        if self.located_for != (terrain.version(), body.layers) {
+            self.located_for = (terrain.version(), body.layers);
+            self.spot = terrain.locate(feet, body.layers);
+            self.follower.plan_again_in(self.phase * 0.3);
+        } else if let Some(mesh) = terrain.mesh().filter(|_| self.spot.triangle != NONE) {
+            if moved == 0.0 || self.jump.is_some() {
+                return self.spot;
+            }
+            if flat(feet - self.spot.at).length_squared() > 1e-6 {
+                self.spot = mesh.slide(self.spot, flat(feet - self.spot.at), body.layers);
+            }
+            let gap = feet - self.spot.at;
+            if flat(gap).length_squared() > ASTRAY.x * ASTRAY.x || gap.y.abs() > ASTRAY.y {
+                self.spot = terrain.locate(feet, body.layers);
+            }
+        } else {
+            self.spot.at = feet;
+        }
+        self.spot
+    }
+
+    pub(crate) fn step(&mut self, body: &Body, intent: &Intent, motion: &Motion, world: &mut World) -> Step {
+        let delta = world.delta;
+        self.since_steering += delta;
+        let at_rest = self.trip.progress != Progress::Moving && self.steering.push == Vec2::ZERO;
+        let interval = if at_rest { RESTING_STEER_INTERVAL } else { STEER_INTERVAL };
+        let steering_is_due = self.since_steering >= interval;
+
+        let was_under_way =
+            matches!(self.trip.progress, Progress::Moving | Progress::Queueing | Progress::Stuck);
+        let (wish, stride) = self.wish(body, intent, steering_is_due, world);
+        let mut me = self.as_member(body, intent, stride);
+        if let Some(step) = self.fly(body, motion, world) {
+            return step;
+        }
+        let moving = wish.direction != Vec2::ZERO;
+        if !(motion.keeps_spacing && intent.takes_room) {
+            self.steering = Steering::default();
+        } else if steering_is_due || moving && !self.steering.has_looked_along(wish.direction) {
+            let is_open = |direction: Vec2| self.has_floor_towards(direction, body.layers, world.terrain);
+            let mut steering = self.steering.clone();
+            steering.update(&me, motion.spacing, &wish, self.since_steering, world.crowd, is_open);
+            self.steering = steering;
+        }
+        if steering_is_due {
+            self.since_steering %= interval;
+        }
+        self.steer_factor = match self.steering.factor {
+            factor if !was_under_way || factor.distance_squared(self.steer_factor) < 0.01 => factor,
+            factor => self.steer_factor.lerp(factor, (delta / STEER_SMOOTHING_TIME).min(1.0)),
+        };
+        let factor = self.stuck.sidestep().unwrap_or(self.steer_factor);
+        let walk = factor.rotate(wish.direction) * wish.speed.min(stride.distance / delta);
+        let became_stuck = self.judge_progress(body, intent, walk, me.remaining, delta);
+
+        let velocity = (walk + self.steering.push)
+            .clamp_length_max(intent.speed.max(motion.walk_speed * f32::from(!moving)));
+        let (feet, footing) = self.advance(body, velocity * delta, stride, world.terrain);
+        me.velocity = flat(feet - body.origin) / delta;
+        me.at = flat(feet);
+        if intent.takes_room {
+            world.crowd.add(me);
+        }
+        let facing = match intent.face_at_rest {
+            _ if walk.length_squared() > wish.speed * wish.speed * 0.1 => walk,
+            Some(point) => flat(point - body.origin),
+            None => Vec2::ZERO,
+        };
+        Step {
+            velocity: me.velocity,
+            feet,
+            yaw: turned(body.yaw, facing, motion, delta),
+            footing,
+            became_stuck,
+        }
+    }
+
+    /// Which way the body would go if it were alone.
+    fn wish(&mut self, body: &Body, intent: &Intent, thoroughly: bool, world: &mut World) -> (Wish, Stride) {
+        let mut wish =
+            Wish { direction: Vec2::ZERO, speed: intent.speed, goal: Vec2::ZERO, on_last_leg: false };
+        let mut stride = Stride { distance: 0.0, height: self.spot.at.y };
+        match intent.go {
+            _ if self.jump.is_some() => {}
+            Go::Nowhere => {
+                self.follower.stop();
+                self.trip.progress = Progress::Resting;
+            }
+            Go::Along(direction) => {
+                self.follower.stop();
+                (wish.direction, stride.distance, self.trip.progress) =
+                    (direction, f32::MAX, Progress::Moving);
+                wish.goal = flat(body.origin);
+            }
+            Go::To(goal) => {
+                if goal.quarry.is_none() && goal.at != self.trip.goal {
+                    self.stuck = StuckWatch::default();
+                }
+                self.follower.keep_planned(&goal, self.spot, body.layers, world.delta, world.terrain);
+                let step = intent.speed * world.delta;
+                self.trip = Trip { goal: goal.at, progress: Progress::Moving };
+                wish.goal = flat(goal.at);
+                match self.follower.lead(&goal, self.spot, body.layers, step, thoroughly, world.terrain) {
+                    Lead::Stop(progress) => self.trip.progress = progress,
+                    Lead::Walk { direction, distance, height, on_last_leg } => {
+                        (wish.direction, wish.on_last_leg) = (direction, on_last_leg);
+                        stride = Stride { distance, height };
+                    }
+                    Lead::Jump(landing) => {
+                        let lift = (self.spot.at.y - body.feet().y).clamp(0.0, 1.0);
+                        self.jump = Some(Jump::new(body.feet(), landing - Vec3::Y * lift, intent.speed));
+                    }
+                }
+            }
+        }
+        (wish, stride)
+    }
+
+    fn as_member(&self, body: &Body, intent: &Intent, stride: Stride) -> Member {
+        let quarry = match intent.go {
+            Go::To(goal) => goal.quarry.map(|quarry| quarry.0),
+            _ => None,
+        };
+        Member {
+            id: body.id,
+            at: flat(body.origin),
+            velocity: Vec2::ZERO,
+            feet_height: body.feet().y,
+            height: body.shape.height,
+            radius: body.shape.radius,
+            remaining: self.follower.remaining(stride.distance),
+            quarry,
+            holds_ground: intent.holds_ground,
+        }
+    }
+
+    /// A jump cannot be called off, or the body would drop into the gap.
+    fn fly(&mut self, body: &Body, motion: &Motion, world: &World) -> Option<Step> {
+        let jump = self.jump.as_mut()?;
+        let feet = jump.advance(world.delta);
+        if jump.has_landed() {
+            self.jump = None;
+            self.spot = world.terrain.locate(feet, body.layers);
+        }
+        let velocity = flat(feet - body.origin) / world.delta;
+        let yaw = turned(body.yaw, velocity, motion, world.delta);
+        Some(Step { velocity, feet, yaw, footing: Footing::InAir, became_stuck: false })
+    }
+
+    fn has_floor_towards(&self, direction: Vec2, layers: u32, terrain: &Terrain) -> bool {
+        let mesh = terrain.mesh().filter(|_| self.spot.triangle != NONE);
+        mesh.is_none_or(|mesh| {
+            mesh.trace(self.spot, flat(self.spot.at) + direction * 0.3, layers).wall.is_none()
+        })
+    }
+
+    /// Returns whether the body has just become stuck.
+    fn judge_progress(
+        &mut self,
+        body: &Body,
+        intent: &Intent,
+        walk: Vec2,
+        remaining: f32,
+        delta: f32,
+    ) -> bool {
+        let Go::To(goal) = intent.go else {
+            self.stuck = StuckWatch::default();
+            return false;
+        };
+        let unhindered = self.steering.factor == Vec2::X && self.steering.push == Vec2::ZERO;
+        let verdict =
+            self.stuck.update(flat(body.origin), if unhindered { walk.length() } else { 0.0 }, delta);
+        if verdict == Verdict::Snagged {
+            self.follower.plan_again_in(0.3);
+        }
+        if self.trip.progress == Progress::Moving {
+            let place_is_taken = goal.quarry.is_none() && !unhindered && remaining <= CROWDED_ARRIVAL;
+            self.trip.progress = match self.steering.factor {
+                _ if self.stuck.is_stuck() => Progress::Stuck,
+                _ if place_is_taken && self.steering.has_waited() => Progress::Arrived,
+                Vec2::ZERO => Progress::Queueing,
+                _ => Progress::Moving,
+            };
+        }
+        verdict == Verdict::BecameStuck
+    }
+
+    /// Where a step ends, once walls and ledges have had their say.
+    fn advance(&mut self, body: &Body, step: Vec2, stride: Stride, terrain: &Terrain) -> (Vec3, Footing) {
+        let feet = body.feet();
+        match terrain.floor() {
+            Floor::Mesh(mesh) if self.spot.triangle != NONE => {
+                let slope = mesh.triangle(self.spot.triangle).slope;
+                let footing = if slope.length_squared() < 1e-6 { Footing::Level } else { Footing::Sloping };
+                if step == Vec2::ZERO {
+                    return (at_height(flat(feet), self.spot.at.y), footing);
+                }
+                // Speed is measured along the slope. Physics already slows a body going uphill.
+                let (run, rise) = (step.length(), slope.dot(step).clamp(-step.length(), step.length()));
+                let scale = if body.glides || rise < 0.0 { run / run.hypot(rise) } else { 1.0 };
+                let next = mesh.slide(self.spot, step * scale, body.layers);
+                // A body that is off the mesh walks back onto it, and is not snapped there.
+                let reached = flat(feet) + flat(next.at - feet).clamp_length_max(run * scale);
+                if body.glides && flat(next.at).distance_squared(reached) < 1e-6 {
+                    self.spot = next;
+                }
+                (at_height(reached, next.at.y), footing)
+            }
+            Floor::Server(server) if step != Vec2::ZERO => {
+                let climb = (stride.height - feet.y) * (step.length() / stride.distance.max(0.01)).min(1.0);
+                let wish = feet + at_height(step, climb);
+                let on_route = self.steer_factor == Vec2::X
+                    && self.steering.push == Vec2::ZERO
+                    && stride.distance < f32::MAX;
+                let allowed = if on_route { None } else { server.closest_point(wish) };
+                let reached = allowed.filter(|point| flat_distance(*point, wish) > 1e-3).unwrap_or(wish);
+                (
+                    at_height(flat(feet) + flat(reached - feet).clamp_length_max(step.length()), wish.y),
+                    Footing::Sloping,
+                )
+            }
+            _ => (feet + at_height(step, 0.0), Footing::Unknown),
+        }
+    }
+}
+
+/// The next waypoint, seen from the body.
+#[derive(Clone, Copy)]
+struct Stride {
+    distance: f32,
+    height: f32,
+}
+
+fn turned(yaw: f32, facing: Vec2, motion: &Motion, delta: f32) -> f32 {
+    if facing.length_squared() < 1e-4 {
+        return yaw;
+    }
+    let turn = yaw_between(yaw, yaw_of(facing));
+    let most = if motion.turn_speed > 0.0 { motion.turn_speed.to_radians() * delta } else { f32::MAX };
+    if turn.abs() < 1e-3 { yaw } else { yaw_between(0.0, yaw + turn.clamp(-most, most)) }
+}

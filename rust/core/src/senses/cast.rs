@@ -1,0 +1,136 @@
+//! Everyone who could be a target or a threat, indexed so that nobody looks at all of them.
+
+use crate::Shape;
+use crate::box_tree::{Bounds, BoxTree};
+use crate::math::flat;
+use glam::{Vec2, Vec3};
+use rustc_hash::FxHashMap;
+use std::cell::Cell;
+
+/// A jump in position faster than this is a teleport, not a speed.
+const TELEPORT_SPEED: f32 = 60.0;
+const VELOCITY_SMOOTHING_TIME: f32 = 0.1;
+/// A hunter who pauses is still assumed to be about as fast as it was.
+const TOP_SPEED_FADE_TIME: f32 = 20.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ActorId(pub u64);
+
+/// A set of actors that agents look among, such as a group or a physics layer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PoolId(pub u32);
+
+impl PoolId {
+    pub const PLAYERS: Self = Self(0);
+}
+
+#[derive(Clone, Debug)]
+pub struct Actor {
+    pub origin: Vec3,
+    pub shape: Shape,
+    pub alive: bool,
+    pub velocity: Vec2,
+    pub top_speed: f32,
+    used: Cell<bool>,
+}
+
+impl Actor {
+    pub fn new(origin: Vec3, shape: Shape) -> Self {
+        Self { origin, shape, alive: true, velocity: Vec2::ZERO, top_speed: 0.0, used: Cell::new(true) }
+    }
+
+    /// Speeds come from watching positions, so it does not matter what moves the actor.
+    pub fn observe(&mut self, origin: Vec3, delta: f32) {
+        let velocity = flat(origin - self.origin) / delta;
+        self.origin = origin;
+        if velocity.length_squared() <= TELEPORT_SPEED * TELEPORT_SPEED {
+            self.velocity = self.velocity.lerp(velocity, (delta / VELOCITY_SMOOTHING_TIME).min(1.0));
+            let faded = self.top_speed * (1.0 - delta / TOP_SPEED_FADE_TIME).max(0.0);
+            self.top_speed = faded.max(self.velocity.length());
+        }
+    }
+
+    pub fn feet(&self) -> Vec3 {
+        self.shape.feet(self.origin)
+    }
+
+    pub fn chest(&self) -> Vec3 {
+        self.shape.point(self.origin, 0.65)
+    }
+
+    /// Whether any agent has looked this actor up since the last call.
+    pub fn take_used(&self) -> bool {
+        self.used.take()
+    }
+}
+
+#[derive(Default)]
+struct Pool {
+    members: Vec<(ActorId, Vec3)>,
+    tree: BoxTree,
+}
+
+#[derive(Default)]
+pub struct Cast {
+    actors: FxHashMap<ActorId, Actor>,
+    pools: FxHashMap<PoolId, Pool>,
+}
+
+impl Cast {
+    pub fn insert(&mut self, id: ActorId, actor: Actor) {
+        self.actors.insert(id, actor);
+    }
+
+    pub fn remove(&mut self, id: ActorId) {
+        self.actors.remove(&id);
+    }
+
+    /// Counts an actor as used. False if there is no such actor.
+    pub fn keep(&self, id: ActorId) -> bool {
+        self.actors.get(&id).inspect(|actor| actor.used.set(true)).is_some()
+    }
+
+    pub fn get_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
+        self.actors.get_mut(&id)
+    }
+
+    #[inline]
+    pub fn living(&self, id: ActorId) -> Option<&Actor> {
+        let actor = self.actors.get(&id)?;
+        actor.used.set(true);
+        actor.alive.then_some(actor)
+    }
+
+    /// Indexes a pool's members where they stand now.
+    pub fn index_pool(&mut self, id: PoolId, members: impl IntoIterator<Item = ActorId>) {
+        let mut pool = self.pools.remove(&id).unwrap_or_default();
+        pool.members.clear();
+        pool.members.extend(members.into_iter().filter_map(|id| Some((id, self.living(id)?.origin))));
+        pool.tree
+            .rebuild(pool.members.iter().zip(0..).map(|(member, index)| (Bounds::around([member.1]), index)));
+        self.pools.insert(id, pool);
+    }
+
+    pub fn is_in_pool(&self, pool: PoolId, id: ActorId) -> bool {
+        self.pools.get(&pool).is_some_and(|pool| pool.members.iter().any(|member| member.0 == id))
+    }
+
+    /// The nearest member within `range` that `accept` takes, given its id, place and distance.
+    pub fn nearest(
+        &self,
+        pool: PoolId,
+        from: Vec3,
+        range: f32,
+        accept: impl Fn(ActorId, Vec3, f32) -> bool,
+    ) -> Option<(ActorId, f32)> {
+        let pool = self.pools.get(&pool)?;
+        let score = |index: u32| {
+            let (id, origin) = pool.members[index as usize];
+            let squared = origin.distance_squared(from);
+            accept(id, origin, squared.sqrt()).then_some(squared)
+        };
+        let (index, squared) =
+            pool.tree.best(range * range, |bounds| bounds.nearest(from).distance_squared(from), score)?;
+        Some((pool.members[index as usize].0, squared.sqrt()))
+    }
+}

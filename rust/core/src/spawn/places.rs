@@ -1,0 +1,104 @@
+//! Evenly random points on the walkable floor inside a rectangle.
+
+use crate::box_tree::Bounds;
+use crate::math::{at_height, side};
+use crate::mesh::{Islands, NONE, Spot, WalkMesh};
+use crate::random::Random;
+use glam::{Vec2, Vec3};
+use std::collections::BTreeMap;
+
+/// A rectangle on the ground, reaching through every floor above and below.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Area {
+    pub centre: Vec2,
+    pub size: Vec2,
+    /// The unit direction of the rectangle's own x.
+    pub across: Vec2,
+}
+
+impl Area {
+    pub fn random_point(&self, random: &mut Random) -> Vec2 {
+        self.centre + self.across.rotate(self.size * Vec2::new(random.unit() - 0.5, random.unit() - 0.5))
+    }
+
+    fn corners(&self) -> [Vec2; 4] {
+        let half = self.size.max(Vec2::splat(0.02)) * 0.5;
+        [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
+            .map(|sign| self.centre + self.across.rotate(half * Vec2::from(sign)))
+    }
+}
+
+struct Piece {
+    triangle: u32,
+    corners: [Vec2; 3],
+    /// The area of this piece and of all before it.
+    area_so_far: f32,
+}
+
+pub struct Places {
+    pieces: Vec<Piece>,
+}
+
+impl Places {
+    /// The floor in `area` that leads to the triangle `target`, or else the largest island there.
+    pub fn find(mesh: &WalkMesh, islands: &Islands, area: &Area, target: Option<u32>) -> Self {
+        let corners = area.corners();
+        let column = Bounds::around(corners.map(|corner| at_height(corner, 0.0))).grown(Vec3::Y * f32::MAX);
+        let mut pieces = Vec::new();
+        let mut island_areas = BTreeMap::<u32, f32>::new();
+        mesh.for_each_triangle_in(&column, |triangle| {
+            if islands.of(triangle) == NONE {
+                return;
+            }
+            let polygon = (0..4).fold(mesh.triangle(triangle).corners.to_vec(), |polygon, edge| {
+                clip(&polygon, corners[edge], corners[(edge + 1) % 4])
+            });
+            for last in 2..polygon.len() {
+                let corners = [polygon[0], polygon[last - 1], polygon[last]];
+                let area = side(corners[0], corners[1], corners[2]) * 0.5;
+                *island_areas.entry(islands.of(triangle)).or_default() += area;
+                pieces.push(Piece { triangle, corners, area_so_far: area });
+            }
+        });
+        let largest = island_areas.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|island| island.0);
+        pieces.retain(|piece| match target {
+            _ if piece.area_so_far <= 0.0 => false,
+            Some(target) => islands.leads_to(piece.triangle, target),
+            None => Some(islands.of(piece.triangle)) == largest,
+        });
+        let mut total = 0.0;
+        for piece in &mut pieces {
+            total += piece.area_so_far;
+            piece.area_so_far = total;
+        }
+        Self { pieces }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.pieces.is_empty()
+    }
+
+    pub fn pick(&self, mesh: &WalkMesh, random: &mut Random) -> Option<Spot> {
+        let share = random.unit() * self.pieces.last()?.area_so_far;
+        let piece = self.pieces.get(self.pieces.partition_point(|piece| piece.area_so_far < share))?;
+        let [a, b, c] = piece.corners;
+        let point = a.lerp(b.lerp(c, random.unit()), random.unit().sqrt());
+        Some(mesh.spot_inside(piece.triangle, point))
+    }
+}
+
+/// The part of a convex polygon to the left of a line.
+fn clip(polygon: &[Vec2], from: Vec2, to: Vec2) -> Vec<Vec2> {
+    let mut kept = Vec::with_capacity(polygon.len() + 1);
+    for (index, point) in polygon.iter().enumerate() {
+        let next = polygon[(index + 1) % polygon.len()];
+        let (here, there) = (side(from, to, *point), side(from, to, next));
+        if here >= 0.0 {
+            kept.push(*point);
+        }
+        if here * there < 0.0 {
+            kept.push(point.lerp(next, here / (here - there)));
+        }
+    }
+    kept
+}

@@ -1,0 +1,42 @@
+//! Rounds that grow, under a cap.
+
+#[derive(Clone, Copy, Debug)]
+pub struct Pace {
+    pub interval: f32,
+    pub batch_size: u32,
+    /// 0 never grows.
+    pub rounds_per_increase: u32,
+    /// 0 is no limit.
+    pub max_alive: u32,
+}
+
+impl Pace {
+    /// How many more fit beside those alive or announced.
+    pub fn room(&self, taken: u32) -> u32 {
+        if self.max_alive == 0 { u32::MAX } else { self.max_alive.saturating_sub(taken) }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Schedule {
+    rounds: u32,
+    elapsed: f32,
+}
+
+impl Schedule {
+    pub fn restart_interval(&mut self) {
+        self.elapsed = 0.0;
+    }
+
+    /// How many enemies to announce now. At most one round starts in a tick.
+    pub fn update(&mut self, pace: &Pace, taken: u32, delta: f32) -> u32 {
+        self.elapsed += delta;
+        if self.elapsed + delta * 0.5 < pace.interval {
+            return 0;
+        }
+        self.elapsed = (self.elapsed - pace.interval).min(delta);
+        let growth = self.rounds.checked_div(pace.rounds_per_increase).unwrap_or(0);
+        self.rounds = self.rounds.saturating_add(1);
+        pace.batch_size.saturating_add(growth).min(pace.room(taken))
+    }
+}

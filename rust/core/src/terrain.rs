@@ -1,0 +1,238 @@
+//! The ground of one navigation map, and the budget that its route searches share.
+
+use crate::math::{at_height, flat, flat_distance};
+use crate::mesh::{Islands, NONE, Spot, WalkMesh};
+use crate::route::{Answer, Route, Search, SharedSearches, Waypoint};
+use crate::senses::ActorId;
+use glam::{Vec2, Vec3};
+use std::sync::Arc;
+
+/// Portals that the shared searches may settle in one tick, and likewise the private ones.
+const SEARCH_BUDGET: u32 = 1500;
+/// What one question to a [`PathServer`] counts as.
+const SERVER_QUERY_COST: i32 = 200;
+/// A walker asks again for the rest of a longer route, which bounds the memory of each.
+const MOST_CORNERS: usize = 24;
+
+/// Answers for a map whose polygons cannot be read.
+pub trait PathServer {
+    fn closest_point(&self, to: Vec3) -> Option<Vec3>;
+    /// Writes the route to the reachable point nearest to `to`, without its starting point.
+    fn find_route(&self, from: Vec3, to: Vec3, layers: u32, route: &mut Route);
+}
+
+#[derive(Default)]
+pub enum Floor {
+    /// There is no navmesh, so walkers go in straight lines.
+    #[default]
+    Missing,
+    Mesh(Arc<WalkMesh>),
+    Server(Box<dyn PathServer>),
+}
+
+#[derive(Clone, Copy)]
+pub struct RouteRequest {
+    pub from: Spot,
+    pub to: Vec3,
+    pub layers: u32,
+    /// Who is being chased, and whether `to` is where they are now.
+    pub quarry: Option<(ActorId, bool)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Planned {
+    /// Nothing is in the way of a straight walk to the goal itself.
+    Straight,
+    Routed,
+    /// This tick's budget is spent, and the route is as it was.
+    Deferred,
+}
+
+#[derive(Default)]
+pub struct Terrain {
+    floor: Floor,
+    version: u32,
+    islands: Vec<Arc<Islands>>,
+    shared: SharedSearches,
+    private: Search,
+    budget: i32,
+    /// Chasers of one target all ask for the same point in a tick.
+    last_goal: Option<(Vec3, u32, Spot)>,
+    /// Searches started in this tick.
+    pub searches: u32,
+    /// Set when a request had to wait, so that the caller can serve that walker first next time.
+    pub refused: bool,
+}
+
+impl Terrain {
+    pub fn set_floor(&mut self, floor: Floor) {
+        self.floor = floor;
+        self.version += 1;
+        self.islands.clear();
+        self.shared.clear();
+        self.last_goal = None;
+    }
+
+    pub fn floor(&self) -> &Floor {
+        &self.floor
+    }
+
+    /// Changes with the floor. Spots and routes of another version mean nothing.
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    #[inline]
+    pub fn mesh(&self) -> Option<&Arc<WalkMesh>> {
+        match &self.floor {
+            Floor::Mesh(mesh) => Some(mesh),
+            _ => None,
+        }
+    }
+
+    pub fn begin_tick(&mut self) {
+        // A search that ran over is paid for by the following ticks.
+        self.budget = self.budget.min(0) + SEARCH_BUDGET as i32;
+        self.refused = false;
+        self.searches = match &self.floor {
+            Floor::Mesh(mesh) => self.shared.advance(mesh, SEARCH_BUDGET),
+            _ => 0,
+        };
+    }
+
+    /// Whether there is budget left for a search in this tick.
+    pub fn can_search(&mut self) -> bool {
+        self.refused |= self.budget <= 0;
+        self.budget > 0
+    }
+
+    pub fn islands(&mut self, layers: u32) -> Option<Arc<Islands>> {
+        if let Some(known) = self.islands.iter().find(|islands| islands.layers == layers) {
+            return Some(known.clone());
+        }
+        let islands = Arc::new(Islands::new(self.mesh()?, layers));
+        self.islands.push(islands.clone());
+        Some(islands)
+    }
+
+    /// Off the walk mesh, the spot is the point itself and has no triangle.
+    pub fn locate(&self, feet: Vec3, layers: u32) -> Spot {
+        let on_mesh = self.mesh().and_then(|mesh| mesh.locate(feet, layers));
+        on_mesh.unwrap_or(Spot { triangle: NONE, at: feet })
+    }
+
+    pub fn leads_to(&mut self, from: Spot, to: Spot, layers: u32) -> bool {
+        match (self.islands(layers), &self.floor) {
+            (Some(islands), _) => {
+                from.triangle != NONE && to.triangle != NONE && islands.leads_to(from.triangle, to.triangle)
+            }
+            (_, Floor::Server(server)) => {
+                let mut route = Route::default();
+                server.find_route(from.at, to.at, layers, &mut route);
+                route.ahead().last().map_or(from.at, |end| end.spot.at).distance(to.at) < 0.5
+            }
+            _ => true,
+        }
+    }
+
+    /// The nearest point to `wish` that can be walked to from `from`, and back.
+    pub fn reachable_near(&mut self, from: Spot, wish: Vec2, layers: u32) -> Vec3 {
+        let wish = at_height(wish, from.at.y);
+        let islands = self.islands(layers).filter(|_| from.triangle != NONE);
+        let found = match (&self.floor, islands) {
+            (Floor::Mesh(mesh), Some(islands)) => {
+                let home = islands.of(from.triangle);
+                // Following the ground first finds the right height on hills and stairs.
+                let walk = mesh.trace(from, flat(wish), layers);
+                match walk.wall {
+                    None => Some(walk.end.at),
+                    Some(_) => {
+                        mesh.locate_among(wish, |triangle| islands.of(triangle) == home).map(|spot| spot.at)
+                    }
+                }
+            }
+            (Floor::Server(server), _) => {
+                let mut route = Route::default();
+                server.find_route(from.at, wish, layers, &mut route);
+                self.budget -= SERVER_QUERY_COST;
+                self.searches += 1;
+                Some(route.ahead().last().map_or(from.at, |end| end.spot.at))
+            }
+            _ => None,
+        };
+        found.unwrap_or(wish)
+    }
+
+    /// Where the goal cannot be reached, the route ends at the nearest point that can.
+    pub fn plan(&mut self, request: RouteRequest, route: &mut Route) -> Planned {
+        if let Floor::Server(_) = self.floor
+            && !self.can_search()
+        {
+            return Planned::Deferred;
+        }
+        match &self.floor {
+            Floor::Mesh(mesh) if request.from.triangle != NONE => {
+                self.plan_on_mesh(&mesh.clone(), request, route)
+            }
+            Floor::Server(server) => {
+                route.clear();
+                server.find_route(request.from.at, request.to, request.layers, route);
+                self.budget -= SERVER_QUERY_COST;
+                self.searches += 1;
+                Planned::Routed
+            }
+            _ => {
+                route.clear();
+                route.push(Waypoint::off_mesh(request.to, false));
+                Planned::Straight
+            }
+        }
+    }
+
+    fn plan_on_mesh(&mut self, mesh: &WalkMesh, request: RouteRequest, route: &mut Route) -> Planned {
+        let RouteRequest { from, to, layers, quarry } = request;
+        let Some(islands) = self.islands(layers) else { return Planned::Deferred };
+        let mut goal = match self.last_goal {
+            Some((point, mask, spot)) if (point, mask) == (to, layers) => spot,
+            _ => mesh.locate(to, layers).unwrap_or(from),
+        };
+        self.last_goal = Some((to, layers, goal));
+        let reachable = islands.leads_to(from.triangle, goal.triangle);
+        if !reachable {
+            goal =
+                mesh.locate_among(to, |triangle| islands.leads_to(from.triangle, triangle)).unwrap_or(from);
+        }
+
+        let straight = mesh.trace(from, flat(goal.at), layers);
+        if straight.reaches(goal) && !straight.cost_changed {
+            route.clear();
+            route.push(Waypoint::on_foot(goal));
+            let ends_at_goal = reachable && flat_distance(goal.at, to) < 0.1;
+            return if ends_at_goal { Planned::Straight } else { Planned::Routed };
+        }
+        if let Some((quarry, current)) = quarry {
+            match self.shared.route(
+                mesh,
+                (quarry, layers, islands.of(goal.triangle)),
+                from,
+                goal,
+                current,
+                route,
+            ) {
+                Answer::Written => return Planned::Routed,
+                Answer::NotYet => return Planned::Deferred,
+                Answer::NotShared => {}
+            }
+        }
+        if !self.can_search() {
+            return Planned::Deferred;
+        }
+        self.private.start(mesh, goal, layers, Some(from));
+        self.budget -= self.private.advance(mesh, u32::MAX) as i32;
+        self.searches += 1;
+        if !self.private.write_route(mesh, from, MOST_CORNERS, route) {
+            route.clear();
+        }
+        Planned::Routed
+    }
+}

@@ -1,0 +1,8 @@
+//! The rules, tested without an engine. Properties are checked over many seeds.
+
+mod brain;
+mod crowd;
+mod mesh;
+mod routes;
+mod spawning;
+mod support;

@@ -1,0 +1,9 @@
+//! The user's body node: measuring it, moving it, and laying it to rest.
+
+mod fade;
+mod ground;
+mod mover;
+mod shape;
+
+pub use mover::Mover;
+pub use shape::measure;

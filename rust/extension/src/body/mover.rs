@@ -1,0 +1,259 @@
+//! Carries out a step on whichever kind of body the user chose.
+
+use super::fade::Fade;
+use super::ground::Ground;
+use crate::convert::{to_core, to_engine};
+use crate::runtime::Rays;
+use enemy_ai_core::Shape;
+use enemy_ai_core::math::{at_height, flat, yaw_between, yaw_of};
+use enemy_ai_core::motion::{Footing, Step};
+use enemy_ai_core::rules::{CorpseRemoval, MovementMode};
+use glam::{Vec2, Vec3};
+use godot::classes::character_body_3d::MotionMode;
+use godot::classes::physics_server_3d::BodyAxis;
+use godot::classes::rigid_body_3d::FreezeMode;
+use godot::classes::{CharacterBody3D, CollisionObject3D, RigidBody3D};
+use godot::prelude::*;
+
+/// A body at rest is still slid this often, in case its floor has gone.
+const RESTING_SLIDE_TICKS: u8 = 10;
+const SPEED_SMOOTHING_TIME: f32 = 0.08;
+/// How fast a gliding body rises or drops to the ground, beyond what its slope asks for.
+const SETTLING_SPEED: f32 = 6.0;
+
+enum Kind {
+    Character(Gd<CharacterBody3D>),
+    /// With its own freeze settings, while ours replace them.
+    Rigid(Gd<RigidBody3D>, Option<(bool, FreezeMode)>),
+    Plain,
+}
+
+struct Remains {
+    collision_layer: u32,
+    sunk: f32,
+    fade: Option<Fade>,
+}
+
+pub struct Mover {
+    pub node: Gd<Node3D>,
+    pub shape: Shape,
+    pub ground_speed: f32,
+    kind: Kind,
+    transform: Transform3D,
+    yaw: f32,
+    last_origin: Vec3,
+    ground: Ground,
+    ground_mask: u32,
+    shown_velocity: Vec2,
+    resting_ticks: u8,
+    remains: Option<Box<Remains>>,
+}
+
+impl Mover {
+    pub fn new(node: Gd<Node3D>) -> Self {
+        let kind = match_class! { node.clone(),
+            character @ CharacterBody3D => Kind::Character(character),
+            mut rigid @ RigidBody3D => {
+                rigid.set_axis_lock(BodyAxis::ANGULAR_X, true);
+                rigid.set_axis_lock(BodyAxis::ANGULAR_Z, true);
+                Kind::Rigid(rigid, None)
+            },
+            _ => Kind::Plain,
+        };
+        let mut mover = Self {
+            shape: super::measure(&node),
+            node,
+            ground_speed: 0.0,
+            kind,
+            transform: Transform3D::IDENTITY,
+            yaw: 0.0,
+            last_origin: Vec3::NAN,
+            ground: Ground::UNKNOWN,
+            ground_mask: 1,
+            shown_velocity: Vec2::ZERO,
+            resting_ticks: 0,
+            remains: None,
+        };
+        mover.refresh();
+        mover
+    }
+
+    pub fn collider(&self) -> Option<Gd<CollisionObject3D>> {
+        self.node.clone().try_cast().ok()
+    }
+
+    /// Picks up settings that the game may have changed.
+    pub fn refresh(&mut self) {
+        let mask = match &self.kind {
+            Kind::Character(body) => body.get_collision_mask(),
+            Kind::Rigid(body, _) => body.get_collision_mask(),
+            Kind::Plain => 0,
+        };
+        self.ground_mask = if mask == 0 { 1 } else { mask };
+    }
+
+    pub fn glides(&self, mode: MovementMode) -> bool {
+        mode == MovementMode::Navmesh || matches!(self.kind, Kind::Plain)
+    }
+
+    /// The body's origin and yaw, wherever physics or a script has put it.
+    #[inline]
+    pub fn read(&mut self, delta: f32) -> (Vec3, f32) {
+        let transform = self.node.get_global_transform();
+        if transform.basis != self.transform.basis {
+            self.yaw = yaw_of(-flat(to_core(transform.basis.col_c())));
+        }
+        self.transform = transform;
+        let origin = to_core(transform.origin);
+        let speed = flat(origin - std::mem::replace(&mut self.last_origin, origin)).length() / delta;
+        // A teleport, or the first tick, is no speed at all.
+        if speed < 100.0 {
+            self.ground_speed += (speed - self.ground_speed) * (delta / SPEED_SMOOTHING_TIME).min(1.0);
+        } else {
+            (self.ground, self.resting_ticks) = (Ground::UNKNOWN, 0);
+        }
+        (origin, self.yaw)
+    }
+
+    #[inline]
+    pub fn apply(&mut self, step: &Step, glides: bool, delta: f32, rays: &mut Rays) {
+        let placed = glides || step.footing == Footing::InAir;
+        self.freeze(placed);
+        if placed {
+            return self.place(step, delta, rays);
+        }
+        if step.yaw != self.yaw && matches!(self.kind, Kind::Character(_)) {
+            self.turn(step.yaw);
+            self.node.set_global_transform(self.transform);
+        }
+        match &mut self.kind {
+            Kind::Character(body) => slide(body, step.velocity, delta, &mut self.resting_ticks),
+            Kind::Rigid(body, _) => {
+                let fall = body.get_linear_velocity().y;
+                body.set_linear_velocity(to_engine(at_height(step.velocity, fall)));
+                body.set_angular_velocity(Vector3::UP * (yaw_between(self.yaw, step.yaw) / delta));
+            }
+            Kind::Plain => {}
+        }
+        (self.ground, self.shown_velocity) = (Ground::UNKNOWN, step.velocity);
+    }
+
+    /// Turns about the world's vertical, which keeps the body's scale.
+    fn turn(&mut self, yaw: f32) {
+        let (sin, cos) = (yaw - std::mem::replace(&mut self.yaw, yaw)).sin_cos();
+        let [x, y, z] = self.transform.basis.rows;
+        self.transform.basis.rows = [x * cos + z * sin, y, z * cos - x * sin];
+    }
+
+    #[inline]
+    fn place(&mut self, step: &Step, delta: f32, rays: &mut Rays) {
+        let feet_height = self.transform.origin.y - self.shape.origin_height;
+        let rise = if step.footing == Footing::InAir {
+            self.ground = Ground::UNKNOWN;
+            step.feet.y - feet_height
+        } else {
+            let most = (step.velocity.length() + SETTLING_SPEED) * delta;
+            (self.ground.height(step, feet_height, self.ground_mask, rays) - feet_height).clamp(-most, most)
+        };
+        if step.velocity != Vec2::ZERO || rise.abs() > 1e-3 || step.yaw != self.yaw {
+            self.transform.origin = Vector3::new(step.feet.x, self.transform.origin.y + rise, step.feet.z);
+            if step.yaw != self.yaw {
+                self.turn(step.yaw);
+            }
+            self.node.set_global_transform(self.transform);
+        }
+        // Scripts read a character's velocity, to animate it for instance.
+        let stopped = step.velocity == Vec2::ZERO && self.shown_velocity != Vec2::ZERO;
+        if let Kind::Character(body) = &mut self.kind
+            && (stopped || step.velocity.distance_squared(self.shown_velocity) > 0.04)
+            && body.is_instance_valid()
+        {
+            self.shown_velocity = step.velocity;
+            body.set_velocity(to_engine(at_height(step.velocity, 0.0)));
+        }
+        self.resting_ticks = 0;
+    }
+
+    /// Physics must leave a rigid body alone while we place it.
+    #[inline]
+    fn freeze(&mut self, frozen: bool) {
+        let Kind::Rigid(body, own) = &mut self.kind else { return };
+        let (enabled, mode) = match (frozen, *own) {
+            (true, None) => (true, FreezeMode::KINEMATIC),
+            (false, Some(own)) => own,
+            _ => return,
+        };
+        *own = frozen.then(|| (body.is_freeze_enabled(), body.get_freeze_mode()));
+        body.set_freeze_mode(mode);
+        body.set_freeze_enabled(enabled);
+    }
+
+    /// Moves a dead body: it falls, then sinks or fades as `progress` goes from 0 to 1.
+    pub fn lie(
+        &mut self,
+        step: &Step,
+        glides: bool,
+        removal: CorpseRemoval,
+        progress: f32,
+        delta: f32,
+        rays: &mut Rays,
+    ) {
+        let mut remains = self.remains.take().unwrap_or_else(|| {
+            let collision_layer = self.collider().map_or(0, |mut collider| {
+                let layer = collider.get_collision_layer();
+                collider.set_collision_layer(0);
+                layer
+            });
+            Box::new(Remains { collision_layer, sunk: 0.0, fade: None })
+        });
+        if progress > 0.0 && removal == CorpseRemoval::Sink {
+            self.freeze(true);
+            self.transform.origin.y -=
+                (progress - std::mem::replace(&mut remains.sunk, progress)) * self.shape.height;
+            self.node.set_global_transform(self.transform);
+        } else {
+            if progress > 0.0 && removal == CorpseRemoval::Fade {
+                remains.fade.get_or_insert_with(|| Fade::start(&self.node)).show(progress);
+            }
+            self.apply(step, glides, delta, rays);
+        }
+        self.remains = Some(remains);
+    }
+
+    /// Undoes all that living and dying did to the body, but for its place.
+    pub fn restore(&mut self) {
+        self.freeze(false);
+        if let Some(remains) = self.remains.take() {
+            if let Some(mut collider) = self.collider() {
+                collider.set_collision_layer(remains.collision_layer);
+            }
+            remains.fade.into_iter().for_each(Fade::undo);
+        }
+        match &mut self.kind {
+            Kind::Character(body) => body.set_velocity(Vector3::ZERO),
+            Kind::Rigid(body, _) => {
+                body.set_linear_velocity(Vector3::ZERO);
+                body.set_angular_velocity(Vector3::ZERO);
+            }
+            Kind::Plain => {}
+        }
+        (self.ground_speed, self.last_origin, self.shown_velocity) = (0.0, Vec3::NAN, Vec2::ZERO);
+    }
+}
+
+/// `move_and_slide` is most of an enemy's cost, so a body that stands on still ground skips it.
+fn slide(body: &mut Gd<CharacterBody3D>, velocity: Vec2, delta: f32, resting_ticks: &mut u8) {
+    let own = body.get_velocity();
+    let falls = !body.is_on_floor() && body.get_motion_mode() == MotionMode::GROUNDED;
+    let resting = velocity == Vec2::ZERO
+        && own == Vector3::ZERO
+        && !falls
+        && body.get_platform_velocity() == Vector3::ZERO;
+    *resting_ticks = if resting { resting_ticks.wrapping_add(1) } else { 0 };
+    if resting && *resting_ticks % RESTING_SLIDE_TICKS != 1 {
+        return;
+    }
+    let fall = own.y + if falls { body.get_gravity().y * delta } else { 0.0 };
+    body.set_velocity(to_engine(at_height(velocity, fall)));
+    body.move_and_slide();
+}

@@ -1,0 +1,83 @@
+//! Works out a body's size, and where its origin is, from what it is made of.
+
+use crate::convert::{to_affine, to_core};
+use crate::scene;
+use enemy_ai_core::Shape;
+use enemy_ai_core::box_tree::Bounds;
+use glam::{Affine3A, BVec3, Vec3};
+use godot::classes::{
+    BoxShape3D, CapsuleShape3D, CollisionObject3D, CylinderShape3D, MeshInstance3D, Shape3D, SphereShape3D,
+};
+use godot::prelude::*;
+
+/// Collision shapes say it best, then meshes. A bare node is taken for a person standing on it.
+/// The body need not be in the tree.
+pub fn measure(body: &Gd<Node3D>) -> Shape {
+    let bounds = collision_bounds(body).or_else(|| mesh_bounds(body));
+    let scale =
+        to_core(if body.is_inside_tree() { body.get_global_basis().get_scale() } else { body.get_scale() })
+            .abs();
+    let shape = bounds.map(|Bounds { min, max }| {
+        let size = (max - min) * scale;
+        Shape {
+            radius: (size.x.max(size.z) * 0.5).clamp(0.05, 50.0),
+            height: size.y.max(0.1),
+            origin_height: -min.y * scale.y,
+        }
+    });
+    shape.filter(|shape| (shape.height + shape.origin_height + shape.radius).is_finite()).unwrap_or_default()
+}
+
+fn collision_bounds(body: &Gd<Node3D>) -> Option<Bounds> {
+    let object = body.clone().try_cast::<CollisionObject3D>().ok()?;
+    let mut all = None;
+    for owner in object.get_shape_owners().as_slice().iter().map(|owner| *owner as u32) {
+        let transform = to_affine(object.shape_owner_get_transform(owner));
+        let count =
+            if object.is_shape_owner_disabled(owner) { 0 } else { object.shape_owner_get_shape_count(owner) };
+        let shapes = (0..count).filter_map(|index| object.shape_owner_get_shape(owner, index));
+        all = shapes
+            .filter_map(extent_of)
+            .map(|extent| transformed(extent, transform))
+            .chain(all)
+            .reduce(Bounds::union);
+    }
+    all
+}
+
+fn extent_of(shape: Gd<Shape3D>) -> Option<Aabb> {
+    let upright = |radius: f32, height: f32| Vector3::new(radius * 2.0, height, radius * 2.0);
+    let size = match_class! { shape,
+        capsule @ CapsuleShape3D => upright(capsule.get_radius(), capsule.get_height()),
+        cylinder @ CylinderShape3D => upright(cylinder.get_radius(), cylinder.get_height()),
+        sphere @ SphereShape3D => upright(sphere.get_radius(), sphere.get_radius() * 2.0),
+        cuboid @ BoxShape3D => cuboid.get_size(),
+        mut other => return Some(other.get_debug_mesh()?.get_aabb()),
+    };
+    Some(Aabb::new(size * -0.5, size))
+}
+
+fn mesh_bounds(body: &Gd<Node3D>) -> Option<Bounds> {
+    let meshes = scene::descendants::<MeshInstance3D>(body).into_iter().chain(body.clone().try_cast().ok());
+    let placed = meshes.filter(|mesh| mesh.get_mesh().is_some()).map(|mesh| {
+        let ancestry = std::iter::successors(Some(mesh.clone().upcast::<Node3D>()), |node| {
+            node.get_parent()?.try_cast().ok()
+        });
+        let transform = ancestry
+            .take_while(|node| node != body)
+            .fold(Transform3D::IDENTITY, |below, node| node.get_transform() * below);
+        transformed(mesh.get_aabb(), to_affine(transform))
+    });
+    placed.reduce(Bounds::union)
+}
+
+fn transformed(extent: Aabb, transform: Affine3A) -> Bounds {
+    let corner = |bits: u8| {
+        Vec3::select(
+            BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0),
+            to_core(extent.end()),
+            to_core(extent.position),
+        )
+    };
+    Bounds::around((0..8).map(|bits| transform.transform_point3(corner(bits))))
+}

@@ -1,0 +1,45 @@
+//! Between the engine's types and the core's.
+
+use enemy_ai_core::senses::ActorId;
+use glam::{Affine3A, Vec3};
+use godot::prelude::*;
+
+#[inline]
+pub fn to_core(vector: Vector3) -> Vec3 {
+    Vec3::new(vector.x, vector.y, vector.z)
+}
+
+#[inline]
+pub fn to_engine(vector: Vec3) -> Vector3 {
+    Vector3::new(vector.x, vector.y, vector.z)
+}
+
+pub fn to_affine(transform: Transform3D) -> Affine3A {
+    let [x, y, z] = transform.basis.to_cols().map(|column| to_core(column).into());
+    Affine3A::from_cols(x, y, z, to_core(transform.origin).into())
+}
+
+pub fn actor_id(id: InstanceId) -> ActorId {
+    ActorId(id.to_i64() as u64)
+}
+
+/// The node behind an id, unless it has been freed.
+pub fn actor_node(id: ActorId) -> Option<Gd<Node3D>> {
+    lookup(InstanceId::try_from_i64(id.0 as i64))
+}
+
+/// Other people's nodes are kept by id, since they can be freed at any time.
+pub fn lookup<T: GodotClass>(id: Option<InstanceId>) -> Option<Gd<T>> {
+    Gd::try_from_instance_id(id?).ok()
+}
+
+/// Widens by way of the shortest decimal, so that a script that stores 0.3 reads 0.3 back.
+pub fn widen(value: f32) -> f64 {
+    if value.fract() == 0.0 { value.into() } else { value.to_string().parse().unwrap_or(value.into()) }
+}
+
+/// A `random_seed` of 0 picks one, without disturbing the game's own generator.
+pub fn seed_or_fresh(seed: i64) -> u64 {
+    use std::hash::{BuildHasher, RandomState};
+    if seed == 0 { RandomState::new().hash_one(0) } else { seed as u64 }
+}

@@ -1,0 +1,91 @@
+//! Keeps the core's terrain in step with a navigation map.
+
+mod reader;
+mod server;
+
+use enemy_ai_core::background::Background;
+use enemy_ai_core::mesh::{MeshSource, WalkMesh};
+use enemy_ai_core::terrain::{Floor, Terrain};
+use godot::classes::NavigationServer3D;
+use godot::prelude::*;
+use reader::{Reader, Reading};
+use std::sync::Arc;
+
+/// Polygons copied in a tick, and polygons that the worker thread is given a tick for.
+const READ_BUDGET: usize = 1500;
+const BUILT_IN_A_TICK: usize = 500;
+
+pub struct MapCopy {
+    pub map: Rid,
+    pub terrain: Terrain,
+    /// How long it has been without any navmesh.
+    pub missing_for: f32,
+    reader: Reader,
+    copied_iteration: Option<u32>,
+    reading: bool,
+    building: Option<Background<WalkMesh>>,
+}
+
+impl MapCopy {
+    pub fn new(map: Rid) -> Self {
+        let (terrain, reader) = (Terrain::default(), Reader::default());
+        let mut copy = Self {
+            map,
+            terrain,
+            missing_for: 0.0,
+            reader,
+            copied_iteration: None,
+            reading: false,
+            building: None,
+        };
+        copy.update(0.0);
+        copy
+    }
+
+    pub fn has_floor(&self) -> bool {
+        !matches!(self.terrain.floor(), Floor::Missing)
+    }
+
+    pub fn still_exists(&self) -> bool {
+        NavigationServer3D::singleton().get_maps().contains(self.map)
+    }
+
+    pub fn update(&mut self, delta: f32) {
+        self.missing_for = if self.has_floor() { 0.0 } else { self.missing_for + delta };
+        if let Some(building) = &mut self.building {
+            if let Some(mesh) = building.poll() {
+                self.building = None;
+                self.terrain.set_floor(Floor::Mesh(Arc::new(mesh)));
+            }
+            return;
+        }
+        // Regions are read directly, so a first navmesh is usable before the server has synced it.
+        let iteration = NavigationServer3D::singleton().map_get_iteration_id(self.map);
+        let changed = self.copied_iteration.replace(iteration) != Some(iteration);
+        if !(changed || self.reading || !self.has_floor()) {
+            return;
+        }
+        // A new level is copied in one go, while it is still loading. A rebake is spread out.
+        let new_level = self.terrain.mesh().is_none() || self.reader.has_lost_every_region(self.map);
+        let reading = self.reader.read(self.map, if new_level { usize::MAX } else { READ_BUDGET });
+        self.reading = matches!(reading, Reading::Unfinished);
+        match reading {
+            Reading::Unfinished | Reading::Unchanged => {}
+            Reading::Empty if self.has_floor() => self.terrain.set_floor(Floor::Missing),
+            Reading::Empty => {}
+            Reading::Unreadable if iteration > 0 => {
+                self.terrain.set_floor(Floor::Server(Box::new(server::Server::new(self.map))))
+            }
+            Reading::Unreadable => {}
+            Reading::Done(source) if new_level => {
+                self.terrain.set_floor(Floor::Mesh(Arc::new(WalkMesh::build(&source))))
+            }
+            Reading::Done(source) => self.build_in_background(source),
+        }
+    }
+
+    fn build_in_background(&mut self, source: MeshSource) {
+        let ticks = 1 + source.polygon_count() / BUILT_IN_A_TICK;
+        self.building = Some(Background::start(ticks as u32, move || WalkMesh::build(&source)));
+    }
+}

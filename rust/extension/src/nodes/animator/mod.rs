@@ -1,0 +1,189 @@
+use crate::convert::lookup;
+use crate::pawn::{Pawn, Performance};
+use crate::profiles::values::{Kind, Speed};
+use crate::{report, scene};
+use enemy_ai_core::brain::StateId;
+use godot::classes::AnimationMixer;
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+use player::Player;
+use std::rc::{Rc, Weak};
+
+mod player;
+
+/// Below this speed a body counts as standing.
+const STANDING_SPEED: f32 = 0.15;
+
+/// Plays the body's animations to match what its brain is doing, with no script.
+///
+/// Add it beside an `EnemyFSM` or a `FleeBrain`. Each name below is a clip of an
+/// `AnimationPlayer`, or a state of an `AnimationTree`'s state machine. Case and library prefixes
+/// do not matter. A missing run falls back to the walk, and the walk to the run.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node)]
+pub struct AIAnimator {
+    /// The `AnimationPlayer` or `AnimationTree` to drive. If unset, it takes the first active
+    /// tree under the body, or else the first player.
+    #[export]
+    #[var(get, set)]
+    mixer: PhantomVar<Option<Gd<AnimationMixer>>>,
+    /// Plays while the body stands.
+    #[export]
+    #[init(val = "idle".into())]
+    idle_animation: StringName,
+    /// Plays while the body moves at about `walk_speed`.
+    #[export]
+    #[init(val = "walk".into())]
+    walk_animation: StringName,
+    /// Plays while the body moves at about `run_speed`.
+    #[export]
+    #[init(val = "run".into())]
+    run_animation: StringName,
+    /// Starts with each swing.
+    #[export]
+    #[init(val = "attack".into())]
+    attack_animation: StringName,
+    /// Plays once when it takes damage outside a swing.
+    #[export]
+    #[init(val = "hit".into())]
+    hit_animation: StringName,
+    /// Plays once when it dies.
+    #[export]
+    #[init(val = "death".into())]
+    death_animation: StringName,
+    /// Animations for particular states, such as `flee` to `panic`. They replace the idle, the
+    /// walk and the run while the brain is in that state.
+    #[export]
+    state_animations: Dictionary<StringName, StringName>,
+    /// The ground speed at which the walk looks right, in metres a second. Playback is scaled
+    /// from it. 0 takes the profile's `walk_speed`.
+    #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m/s"))]
+    #[var(set)]
+    walk_animation_speed: f64,
+    /// As `walk_animation_speed`, for the run. 0 takes the profile's `run_speed`.
+    #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m/s"))]
+    #[var(set)]
+    run_animation_speed: f64,
+    chosen_mixer: Option<InstanceId>,
+    binding: Option<Binding>,
+    complained: bool,
+    base: Base<Node>,
+}
+
+struct Binding {
+    pawn: Weak<Pawn>,
+    player: Player,
+    last: Performance,
+    running: bool,
+}
+
+#[godot_api]
+impl INode for AIAnimator {
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::ENTER_TREE if !scene::in_editor() => self.base_mut().set_process_internal(true),
+            NodeNotification::EXIT_TREE => self.binding = None,
+            NodeNotification::INTERNAL_PROCESS => self.animate(),
+            _ => {}
+        }
+    }
+}
+
+#[godot_api]
+impl AIAnimator {
+    #[func]
+    fn get_mixer(&self) -> Option<Gd<AnimationMixer>> {
+        lookup(self.chosen_mixer)
+    }
+
+    #[func]
+    fn set_mixer(&mut self, mixer: Option<Gd<AnimationMixer>>) {
+        (self.chosen_mixer, self.binding, self.complained) =
+            (mixer.map(|mixer| mixer.instance_id()), None, false);
+    }
+
+    #[func]
+    fn set_walk_animation_speed(&mut self, speed: f64) {
+        self.walk_animation_speed =
+            self.checked("walk_animation_speed", speed).unwrap_or(self.walk_animation_speed);
+    }
+
+    #[func]
+    fn set_run_animation_speed(&mut self, speed: f64) {
+        self.run_animation_speed =
+            self.checked("run_animation_speed", speed).unwrap_or(self.run_animation_speed);
+    }
+}
+
+impl AIAnimator {
+    fn checked(&self, property: &str, speed: f64) -> Option<f64> {
+        report::checked(self.base().instance_id(), property, &speed, Speed::store(&speed)).map(|_: f32| speed)
+    }
+
+    fn bind_to_body(&self) -> Result<Binding, &'static str> {
+        let body = self.base().get_parent().ok_or("it has no parent. Put it under the body.")?;
+        let pawn = Pawn::on(&body)
+            .ok_or("there is no brain beside it. Give its parent an EnemyFSM or a FleeBrain.")?;
+        let player = Player::find(self.get_mixer(), &body)?;
+        Ok(Binding { last: pawn.performance(), pawn: Rc::downgrade(&pawn), player, running: false })
+    }
+
+    fn animate(&mut self) {
+        let intact = |binding: &Binding| binding.pawn.strong_count() > 0 && binding.player.is_valid();
+        let mut binding = match self.binding.take().filter(intact).map_or_else(|| self.bind_to_body(), Ok) {
+            Ok(binding) => binding,
+            Err(problem) => {
+                if !std::mem::replace(&mut self.complained, true) {
+                    report::warn(
+                        self.base().instance_id(),
+                        &format!("nothing is animated, because {problem}"),
+                    );
+                }
+                return;
+            }
+        };
+        let Some(now) = binding.pawn.upgrade().map(|pawn| pawn.performance()) else { return };
+        let last = std::mem::replace(&mut binding.last, now);
+        let one_shot = match now.state {
+            StateId::Dead => {
+                (last.state != StateId::Dead || binding.player.is_fresh()).then_some(&self.death_animation)
+            }
+            _ if now.swings != last.swings => Some(&self.attack_animation),
+            _ => (now.hits_taken != last.hits_taken && !now.is_swinging).then_some(&self.hit_animation),
+        };
+        let one_shot = one_shot.cloned();
+        let swing_was_left =
+            last.state == StateId::Attack && now.state != StateId::Attack && now.state != StateId::Dead;
+        let cycle = (now.state != StateId::Dead).then(|| self.cycle(&mut binding, &now)).flatten();
+        let delta = self.base().get_process_delta_time();
+        {
+            let _lets_animation_signals_call_back = self.base_mut();
+            binding.player.update(one_shot, cycle, swing_was_left || last.life != now.life, delta);
+        }
+        self.binding = Some(binding);
+    }
+
+    /// The looping animation that suits the moment, and its playback speed.
+    fn cycle(&self, binding: &mut Binding, now: &Performance) -> Option<(StringName, f32)> {
+        let natural = |set: f64, usual: f32| if set > 0.0 { set as f32 } else { usual.max(0.1) };
+        let walk = (&self.walk_animation, natural(self.walk_animation_speed, now.walk_speed));
+        let run = (&self.run_animation, natural(self.run_animation_speed, now.run_speed));
+        // The two thresholds keep a body near the middle from flickering between gaits.
+        let threshold = if binding.running { 0.4 } else { 0.6 };
+        binding.running = now.ground_speed > now.walk_speed + (now.run_speed - now.walk_speed) * threshold;
+        let gaits = if binding.running { [run, walk] } else { [walk, run] };
+        let moving = now.ground_speed > STANDING_SPEED;
+
+        let special = (!self.state_animations.is_empty())
+            .then(|| self.state_animations.get(&StringName::from(now.state.name())));
+        let special = special.flatten();
+        let choices =
+            special.iter().map(|name| (name, gaits[0].1)).chain(gaits.into_iter().filter(|_| moving));
+        let mut playable =
+            choices.filter_map(|(name, natural)| Some((binding.player.resolve(name)?, natural)));
+        match playable.next() {
+            Some((name, natural)) => Some((name, if moving { now.ground_speed / natural } else { 1.0 })),
+            None => Some((binding.player.resolve(&self.idle_animation)?, 1.0)),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! The methods that `EnemyFSM` and `FleeBrain` have in common.
+
+/// Methods that can reach a game's scripts take `gd_self`, so that those can call back in.
+macro_rules! brain_methods {
+    ($class:ident) => {
+        #[godot_api]
+        impl INode3D for $class {
+            fn on_notification(&mut self, what: godot::classes::notify::Node3DNotification) {
+                self.pawn.notify(what);
+            }
+        }
+
+        #[godot_api(secondary)]
+        impl $class {
+            /// The current state, such as `&"idle"`.
+            #[func]
+            fn get_state(&self) -> StringName {
+                self.pawn.read(|brain| brain.state()).name().into()
+            }
+
+            /// The state before the current one.
+            #[func]
+            fn get_previous_state(&self) -> StringName {
+                self.pawn.read(|brain| brain.previous_state()).name().into()
+            }
+
+            /// Why it entered the current state, in words meant for people.
+            #[func]
+            fn get_state_reason(&self) -> GString {
+                self.pawn.read(|brain| brain.reason()).into()
+            }
+
+            /// Changes the state now. Changing to the current state does nothing, and `&"dead"`
+            /// is final. A calm state drops the target, which may then be noticed again.
+            #[func(gd_self)]
+            fn change_state(this: Gd<Self>, state: StringName) {
+                let pawn = this.bind().pawn.clone();
+                pawn.change_state(&state.to_string());
+            }
+
+            /// Whom it is hunting or fleeing from, or `null`.
+            #[func]
+            fn get_current_target(&self) -> Option<Gd<Node3D>> {
+                self.pawn.read(|brain| brain.target()).and_then(crate::convert::actor_node)
+            }
+
+            /// Whether it senses its current target now, and does not merely remember it.
+            #[func]
+            fn can_see_target(&self) -> bool {
+                self.get_current_target().is_some() && self.pawn.read(|brain| brain.senses_target())
+            }
+
+            /// Where it is going, in global coordinates. At rest, that is the body's position.
+            #[func]
+            fn get_destination(&self) -> Vector3 {
+                self.pawn.destination()
+            }
+
+            /// The body's `AIHealth`, which is made if you did not place one.
+            #[func(gd_self)]
+            fn get_health(this: Gd<Self>) -> Gd<crate::nodes::AIHealth> {
+                let pawn = this.bind().pawn.clone();
+                pawn.health()
+            }
+
+            /// Passes damage to the body's `AIHealth`. `source` is the attacker, or `null`.
+            #[func(gd_self)]
+            fn take_damage(this: Gd<Self>, amount: f64, source: Option<Gd<Node>>) {
+                crate::nodes::AIHealth::take_damage(Self::get_health(this), amount, source);
+            }
+        }
+    };
+}

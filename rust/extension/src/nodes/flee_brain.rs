@@ -1,0 +1,92 @@
+use crate::convert::lookup;
+use crate::pawn::Pawn;
+use crate::profiles::FleeProfile;
+use enemy_ai_core::rules::Role;
+use godot::prelude::*;
+use std::rc::Rc;
+
+/// Makes its parent body an animal that idles, wanders and flees.
+///
+/// With nothing set, it flees from members of the group `player`. Beside an `EnemyFSM` it
+/// supplies that enemy's `flee` state, and its methods and signals speak for the same enemy.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct FleeBrain {
+    /// How it senses, moves and runs away. Without one it uses a profile's defaults.
+    #[export]
+    #[var(set)]
+    profile: Option<Gd<FleeProfile>>,
+    /// The only one to flee from. Without it, it flees from the profile's `threat_groups`.
+    #[export]
+    #[var(get, set)]
+    threat: PhantomVar<Option<Gd<Node3D>>>,
+    /// The same seed gives the same decisions. 0 picks one.
+    #[export]
+    #[var(get, set)]
+    random_seed: PhantomVar<i64>,
+    /// Shows its state, its route, its detect range (red) and its safe distance (green).
+    #[export]
+    #[var(get, set)]
+    debug_draw: PhantomVar<bool>,
+    #[init(val = Pawn::new(Role::Prey, &base))]
+    pub pawn: Rc<Pawn>,
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl FleeBrain {
+    /// The state changed. `get_state_reason()` says why.
+    #[signal]
+    fn state_changed(from: StringName, to: StringName);
+    /// A threat is closing in, and it has no way out.
+    #[signal]
+    fn cornered();
+    /// It died. This comes once in a life.
+    #[signal]
+    fn died();
+
+    /// Sets `threat`. A spawner calls this on each animal that it spawns.
+    #[func]
+    fn setup(&mut self, threat: Option<Gd<Node3D>>) {
+        self.set_threat(threat);
+    }
+
+    #[func]
+    fn set_profile(&mut self, profile: Option<Gd<FleeProfile>>) {
+        let settings = profile.as_ref().map(|profile| profile.bind().settings.clone());
+        self.pawn.configure(|setup| setup.settings = settings);
+        self.profile = profile;
+    }
+
+    #[func]
+    fn get_threat(&self) -> Option<Gd<Node3D>> {
+        lookup(self.pawn.setup().named)
+    }
+
+    #[func]
+    fn set_threat(&mut self, threat: Option<Gd<Node3D>>) {
+        self.pawn.name(threat);
+    }
+
+    #[func]
+    fn get_random_seed(&self) -> i64 {
+        self.pawn.setup().seed
+    }
+
+    #[func]
+    fn set_random_seed(&mut self, seed: i64) {
+        self.pawn.set_seed(seed);
+    }
+
+    #[func]
+    fn get_debug_draw(&self) -> bool {
+        self.pawn.setup().debug_draw
+    }
+
+    #[func]
+    fn set_debug_draw(&mut self, enabled: bool) {
+        self.pawn.configure(|setup| setup.debug_draw = enabled);
+    }
+}
+
+brain_methods!(FleeBrain);

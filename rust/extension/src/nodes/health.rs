@@ -1,0 +1,145 @@
+use crate::convert::widen;
+use crate::pawn::Pawn;
+use crate::profiles::values::{Kind, Positive};
+use crate::{report, scene};
+use enemy_ai_core::health::Health;
+use godot::prelude::*;
+use std::cell::Cell;
+use std::rc::Rc;
+
+/// Health that the runtime can read without binding the node.
+pub type Vitals = Rc<Cell<Health>>;
+
+/// Hit points for its parent: an enemy, an animal or the player.
+///
+/// Enemies send their damage here, and drop a target whose health is 0.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node)]
+pub struct AIHealth {
+    /// The health that it starts with and can be healed to.
+    #[export(range = (1.0, 1000.0, 0.01, or_greater, or_less))]
+    #[var(get, set)]
+    max_health: PhantomVar<f64>,
+    /// The health left. Setting it to 0 kills. Raising it from 0 revives a player, but the death
+    /// of a brain is final.
+    #[var(get, set)]
+    health: PhantomVar<f64>,
+    #[init(val = Rc::new(Cell::new(Health::full(100.0))))]
+    pub vitals: Vitals,
+    /// The brain that lives and dies by this health.
+    pub pawn: std::rc::Weak<Pawn>,
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl AIHealth {
+    /// It took damage. `source` may be `null`.
+    #[signal]
+    fn damaged(amount: f64, source: Gd<Node>);
+    /// `health` changed, for whatever reason.
+    #[signal]
+    fn health_changed(health: f64);
+    /// `health` reached 0.
+    #[signal]
+    fn died();
+
+    /// Lowers `health`. `source` is the attacker, or `null`. The dead take no damage.
+    #[func(gd_self)]
+    pub fn take_damage(this: Gd<Self>, amount: f64, source: Option<Gd<Node>>) {
+        let health = this.bind().vitals.get();
+        if Self::accepts(&this, "take_damage", amount) && !health.is_dead() {
+            Self::change(this, health.changed_by(-amount as f32), Some((amount, source)));
+        }
+    }
+
+    /// Raises `health`, up to `max_health`. The dead cannot be healed.
+    #[func(gd_self)]
+    fn heal(this: Gd<Self>, amount: f64) {
+        let health = this.bind().vitals.get();
+        if Self::accepts(&this, "heal", amount) {
+            Self::change(this, health.changed_by(amount as f32), None);
+        }
+    }
+
+    /// Whether `health` is 0.
+    #[func]
+    fn is_dead(&self) -> bool {
+        self.vitals.get().is_dead()
+    }
+
+    #[func]
+    fn get_max_health(&self) -> f64 {
+        widen(self.vitals.get().max())
+    }
+
+    #[func]
+    fn set_max_health(&mut self, value: f64) {
+        if let Some(max) =
+            report::checked(self.base().instance_id(), "max_health", &value, Positive::store(&value))
+        {
+            self.change_from_setter(self.vitals.get().with_max(max));
+        }
+    }
+
+    #[func]
+    fn get_health(&self) -> f64 {
+        widen(self.vitals.get().current())
+    }
+
+    #[func]
+    fn set_health(&mut self, value: f64) {
+        let number = value.is_finite().then_some(value as f32).ok_or_else(|| "a finite number".into());
+        if let Some(current) = report::checked(self.base().instance_id(), "health", &value, number) {
+            self.change_from_setter(self.vitals.get().with_current(current));
+        }
+    }
+}
+
+impl AIHealth {
+    pub fn of(body: &Node) -> Option<Gd<Self>> {
+        scene::children(body).next()
+    }
+
+    /// The health of a target, which may be a marker or a hurt box on a body.
+    pub fn serving(target: &Gd<Node3D>) -> Option<Gd<Self>> {
+        Self::of(target).or_else(|| Self::of(&scene::owning_body(target.clone())))
+    }
+
+    fn accepts(this: &Gd<Self>, method: &str, amount: f64) -> bool {
+        if amount.is_nan() || amount < 0.0 {
+            report::error(
+                this.instance_id(),
+                &format!("{method}({amount}) was ignored. Pass an amount of 0 or more."),
+            );
+        }
+        amount >= 0.0
+    }
+
+    fn change_from_setter(&mut self, health: Health) {
+        let this = self.to_gd();
+        let _lets_handlers_call_back = self.base_mut();
+        Self::change(this, health, None);
+    }
+
+    /// The brain learns first, so that every handler sees a state that matches the health.
+    pub fn change(this: Gd<Self>, health: Health, hit: Option<(f64, Option<Gd<Node>>)>) {
+        let (vitals, pawn) = (this.bind().vitals.clone(), this.bind().pawn.upgrade());
+        let before = vitals.replace(health);
+        if let Some(pawn) = &pawn {
+            pawn.on_health(health, hit.as_ref().map(|hit| hit.1.clone()));
+        }
+        let mut node = this.upcast::<Node>();
+        if let Some((amount, source)) = hit {
+            node.emit_signal("damaged", vslice![amount, source]);
+        }
+        if before.current() != health.current() && node.is_instance_valid() {
+            node.emit_signal("health_changed", vslice![widen(vitals.get().current())]);
+        }
+        if health.is_dead() && !before.is_dead() && node.is_instance_valid() {
+            node.emit_signal("died", &[]);
+        }
+        if let Some(pawn) = pawn {
+            pawn.announce();
+        }
+    }
+}

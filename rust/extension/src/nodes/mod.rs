@@ -1,0 +1,14 @@
+//! The nodes that users add. They hold settings and pass calls on; the work is done elsewhere.
+
+#[macro_use]
+mod brain_methods;
+mod animator;
+mod enemy_fsm;
+mod flee_brain;
+mod health;
+mod hitbox;
+
+pub use enemy_fsm::EnemyFSM;
+pub use flee_brain::FleeBrain;
+pub use health::{AIHealth, Vitals};
+pub use hitbox::AIHitbox;

@@ -1,0 +1,164 @@
+//! A pawn is the state behind one `EnemyFSM` or `FleeBrain`, shared by the node and the runtime.
+//!
+//! Its parts are borrowed separately and briefly, and never across a call that can reach a script.
+
+mod announce;
+mod commands;
+mod debug_draw;
+mod enlist;
+mod patrol_route;
+mod rig;
+mod strike;
+mod tick;
+
+use crate::convert::{lookup, seed_or_fresh, to_engine};
+use crate::nodes::{EnemyFSM, FleeBrain};
+use crate::profiles::{Settings, SharedSettings};
+use crate::scene;
+use crate::spawner::Membership;
+use enemy_ai_core::Agent;
+use enemy_ai_core::brain::{Brain, StateId};
+use enemy_ai_core::rules::Role;
+use godot::prelude::*;
+use rig::Rig;
+use std::cell::{Cell, Ref, RefCell};
+use std::rc::{Rc, Weak};
+
+/// The node's properties.
+#[derive(Clone, Default)]
+pub struct Setup {
+    pub settings: Option<SharedSettings>,
+    /// The `target` or the `threat`.
+    pub named: Option<InstanceId>,
+    pub patrol_route: Option<InstanceId>,
+    pub seed: i64,
+    pub debug_draw: bool,
+}
+
+/// What an animator needs to know. The counts let it notice events between two of its frames.
+#[derive(Clone, Copy)]
+pub struct Performance {
+    pub state: StateId,
+    pub is_swinging: bool,
+    pub ground_speed: f32,
+    pub walk_speed: f32,
+    pub run_speed: f32,
+    pub swings: u32,
+    pub hits_taken: u32,
+    pub life: u32,
+}
+
+/// A place on a stage's roster. Leaving the tree voids it.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Ticket(u32);
+
+pub struct Pawn {
+    ticket: Cell<Ticket>,
+    chores_due: Cell<bool>,
+    agent: RefCell<Agent>,
+    rig: RefCell<Option<Rig>>,
+    role: Role,
+    node: InstanceId,
+    setup: RefCell<Setup>,
+    /// For a `FleeBrain` the `EnemyFSM` beside it, and the other way round.
+    partner: RefCell<Weak<Pawn>>,
+    health: Cell<Option<InstanceId>>,
+    attacker: Cell<Option<InstanceId>>,
+    announcing: Cell<bool>,
+    enlisted: Cell<bool>,
+    swings: Cell<u32>,
+    hits_taken: Cell<u32>,
+    life: Cell<u32>,
+    pub membership: RefCell<Option<Membership>>,
+}
+
+impl Pawn {
+    pub fn new(role: Role, base: &Base<Node3D>) -> Rc<Self> {
+        Rc::new(Self {
+            ticket: Cell::default(),
+            chores_due: Cell::new(true),
+            agent: RefCell::new(Agent::new(seed_or_fresh(0))),
+            rig: RefCell::default(),
+            role,
+            node: base.to_init_gd().instance_id(),
+            setup: RefCell::default(),
+            partner: RefCell::default(),
+            health: Cell::default(),
+            attacker: Cell::default(),
+            announcing: Cell::default(),
+            enlisted: Cell::default(),
+            swings: Cell::default(),
+            hits_taken: Cell::default(),
+            life: Cell::default(),
+            membership: RefCell::default(),
+        })
+    }
+
+    pub fn of(node: Gd<Node>) -> Option<Rc<Self>> {
+        match_class! { node,
+            enemy @ EnemyFSM => Some(enemy.bind().pawn.clone()),
+            animal @ FleeBrain => Some(animal.bind().pawn.clone()),
+            _ => None,
+        }
+    }
+
+    /// The brain that drives a body: its first `EnemyFSM`, or else its first `FleeBrain`.
+    pub fn on(body: &Node) -> Option<Rc<Self>> {
+        scene::children(body).filter_map(Self::of).min_by_key(|pawn| pawn.role == Role::Prey)
+    }
+
+    fn node(&self) -> Option<Gd<Node3D>> {
+        lookup(Some(self.node))
+    }
+
+    pub fn body(&self) -> Option<Gd<Node3D>> {
+        self.node()?.get_parent()?.try_cast().ok()
+    }
+
+    fn partner(&self) -> Option<Rc<Self>> {
+        self.partner.borrow().upgrade()
+    }
+
+    /// The pawn that thinks for this one, which is itself unless it assists an `EnemyFSM`.
+    fn leader(self: &Rc<Self>) -> Rc<Self> {
+        self.partner().filter(|_| self.role == Role::Prey).unwrap_or_else(|| self.clone())
+    }
+
+    fn settings(&self) -> SharedSettings {
+        self.setup().settings.clone().unwrap_or_else(|| Settings::defaults(self.role))
+    }
+
+    pub fn setup(&self) -> Ref<'_, Setup> {
+        self.setup.borrow()
+    }
+
+    pub fn configure(self: &Rc<Self>, edit: impl FnOnce(&mut Setup)) {
+        edit(&mut self.setup.borrow_mut());
+        self.leader().chores_due.set(true);
+    }
+
+    pub fn read<R>(self: &Rc<Self>, question: impl FnOnce(&Brain) -> R) -> R {
+        question(&self.leader().agent.borrow().brain)
+    }
+
+    pub fn destination(self: &Rc<Self>) -> Vector3 {
+        let here = || self.body().filter(|body| body.is_inside_tree()).map(|body| body.get_global_position());
+        self.read(Brain::destination).map(to_engine).or_else(here).unwrap_or_default()
+    }
+
+    pub fn performance(&self) -> Performance {
+        let (agent, settings) = (self.agent.borrow(), self.settings());
+        let motion = &settings.borrow().rules.motion;
+        let rig = self.rig.try_borrow();
+        Performance {
+            state: agent.brain.state(),
+            is_swinging: agent.brain.is_swinging(),
+            ground_speed: rig.ok().and_then(|rig| Some(rig.as_ref()?.mover.ground_speed)).unwrap_or(0.0),
+            walk_speed: motion.walk_speed,
+            run_speed: motion.run_speed,
+            swings: self.swings.get(),
+            hits_taken: self.hits_taken.get(),
+            life: self.life.get(),
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! A pawn's hold on one body and the nodes under it.
+
+use super::debug_draw::DebugDraw;
+use super::strike::Strike;
+use crate::body::Mover;
+use crate::profiles::SharedSettings;
+use godot::classes::NavigationAgent3D;
+use godot::prelude::*;
+
+pub(super) struct Rig {
+    pub body_id: InstanceId,
+    pub mover: Mover,
+    pub strike: Strike,
+    pub navigator: Option<Gd<NavigationAgent3D>>,
+    pub map: Rid,
+    pub layers: u32,
+    pub settings: SharedSettings,
+    pub settings_version: u32,
+    pub flight: Option<SharedSettings>,
+    pub can_process: bool,
+    pub chores_in: f32,
+    pub chores_done: u32,
+    pub health_is_ours: bool,
+    /// The profile's `max_health` when it was last passed on, so that a script's own value stays.
+    pub profile_health: f32,
+    pub health_is_outdated: bool,
+    pub needs_furnishing: bool,
+    pub wants_drawing: bool,
+    pub drawing: Option<Box<DebugDraw>>,
+}
+
+impl Rig {
+    pub fn new(body: Gd<Node3D>, settings: SharedSettings) -> Self {
+        Self {
+            body_id: body.instance_id(),
+            mover: Mover::new(body),
+            strike: Strike::default(),
+            navigator: None,
+            map: Rid::Invalid,
+            layers: 1,
+            settings,
+            settings_version: 0,
+            flight: None,
+            can_process: true,
+            chores_in: 0.0,
+            chores_done: 0,
+            health_is_ours: false,
+            profile_health: f32::NAN,
+            health_is_outdated: false,
+            needs_furnishing: false,
+            wants_drawing: false,
+            drawing: None,
+        }
+    }
+
+    pub fn restore(&mut self) {
+        if self.mover.node.is_instance_valid() {
+            self.mover.restore();
+        }
+        self.strike.set_live(false);
+        (self.chores_done, self.profile_health) = (0, f32::NAN);
+    }
+}

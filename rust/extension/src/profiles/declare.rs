@@ -1,0 +1,138 @@
+//! Declares a profile class from a table of its properties.
+
+/// Each row reads `name: ShownType as Kind => path.into.settings;`, and becomes an exported
+/// property with a checking setter. The rows that both profiles have are added here.
+macro_rules! declare_profile {
+    (
+        $(#[$($class_attribute:tt)*])*
+        $class:ident for $role:ident { $($rows:tt)* }
+        constants { $($constants:tt)* }
+    ) => {
+        declare_profile! {
+            @class $(#[$($class_attribute)*])* $class for $role {
+                $($rows)*
+
+                /// Speed while wandering and patrolling, in metres a second.
+                #[export_group(name = "Movement")]
+                #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m/s"))]
+                walk_speed: f64 as Speed => rules.motion.walk_speed;
+                /// Speed while pursuing or fleeing, in metres a second.
+                #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m/s"))]
+                run_speed: f64 as Speed => rules.motion.run_speed;
+                /// How fast the body turns, in degrees a second. 0 turns at once.
+                #[export(range = (0.0, 1440.0, 1.0, or_greater, suffix = "°/s"))]
+                turn_speed: f64 as Amount => rules.motion.turn_speed;
+                /// How the body is moved. It can be changed while playing.
+                #[export(enum = (Physics, Navmesh))]
+                movement_mode: i64 as Plain => rules.motion.mode;
+                /// Steers round other agents and queues behind them.
+                #[export]
+                keep_spacing: bool as Plain => rules.motion.keeps_spacing;
+                /// The gap that it leaves between its body and another agent's, in metres.
+                #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "m"))]
+                spacing: f64 as UpTo<20> => rules.motion.spacing;
+
+                /// The shortest pause between two walks, in seconds.
+                #[export_group(name = "Wandering")]
+                #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "s"))]
+                idle_time_min: f64 as Amount => rules.roam.idle_time_min;
+                /// The longest pause between two walks, in seconds.
+                #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "s"))]
+                idle_time_max: f64 as Amount => rules.roam.idle_time_max;
+                /// The farthest that a destination lies from the anchor, in metres. 0 never wanders.
+                #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
+                wander_radius: f64 as Distance => rules.roam.wander_radius;
+                /// The nearest that a destination lies to the anchor, where there is room, in metres.
+                #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
+                wander_radius_min: f64 as Distance => rules.roam.wander_radius_min;
+                /// How long one walk may take, in seconds.
+                #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
+                wander_timeout: f64 as Amount => rules.roam.wander_timeout;
+                /// Whether it roams from where it stands, or around its home: the place where it started.
+                #[export(enum = (Here, Home))]
+                wander_anchor: i64 as Plain => rules.roam.wander_anchor;
+                /// Destinations stay inside this box, which is measured from its home along the
+                /// world's axes. An axis whose size is 0 is unlimited.
+                #[export]
+                wander_box: Aabb as Plain => rules.roam.wander_box;
+
+                /// Its health, unless you gave the body an `AIHealth` of your own.
+                #[export_group(name = "Life")]
+                #[export(range = (1.0, 1000.0, 0.01, or_greater, or_less))]
+                max_health: f64 as Positive => rules.life.max_health;
+                /// How long the corpse lies before it starts to go, in seconds.
+                #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
+                corpse_time: f64 as Amount => rules.life.corpse_time;
+                /// How the corpse goes. The body is then freed, or returned to its spawner's pool.
+                #[export(enum = (Sink, Fade, Vanish, Keep))]
+                corpse_removal: i64 as Plain => rules.life.corpse_removal;
+            }
+            constants {
+                $($constants)*
+                /// Physics moves the body, so it collides and falls.
+                MOVEMENT_PHYSICS = 0;
+                /// The body glides on the navmesh without colliding. This is far cheaper, for hordes.
+                MOVEMENT_NAVMESH = 1;
+                /// Each walk starts from where it stands.
+                WANDER_FROM_HERE = 0;
+                /// Every walk ends near where it started its life.
+                WANDER_AROUND_HOME = 1;
+                /// The corpse sinks into the ground over a second.
+                CORPSE_SINK = 0;
+                /// The corpse fades out over a second.
+                CORPSE_FADE = 1;
+                /// The corpse goes at once.
+                CORPSE_VANISH = 2;
+                /// The corpse stays until the game removes it.
+                CORPSE_KEEP = 3;
+            }
+        }
+    };
+    (
+        @class $(#[$($class_attribute:tt)*])* $class:ident for $role:ident {
+            $($(#[$($attribute:tt)*])* $name:ident: $shown:ident as $kind:ty => $($field:ident).+;)*
+        }
+        constants { $($(#[$($constant_attribute:tt)*])* $constant:ident = $value:tt;)* }
+    ) => {
+        pastey::paste! {
+            $(#[$($class_attribute)*])*
+            #[derive(GodotClass)]
+            #[class(tool, init, base = Resource)]
+            pub struct $class {
+                $(
+                    $(#[$($attribute)*])*
+                    #[var(get, set)]
+                    $name: PhantomVar<$shown>,
+                )*
+                #[init(val = super::Settings::shared(enemy_ai_core::rules::Role::$role))]
+                pub settings: super::SharedSettings,
+                base: Base<Resource>,
+            }
+
+            #[godot_api]
+            impl $class {
+                $(
+                    $(#[$($constant_attribute)*])*
+                    #[constant]
+                    const $constant: i64 = $value;
+                )*
+                $(
+                    #[func]
+                    fn [<get_ $name>](&self) -> $shown {
+                        <$kind>::show(&self.settings.borrow().$($field).+)
+                    }
+
+                    #[func]
+                    fn [<set_ $name>](&mut self, value: $shown) {
+                        let id = self.base().instance_id();
+                        if let Some(stored) = crate::report::checked(id, stringify!($name), &value, <$kind>::store(&value)) {
+                            self.settings.borrow_mut().$($field).+ = stored;
+                            self.settings.borrow_mut().changed();
+                            self.base_mut().emit_changed();
+                        }
+                    }
+                )*
+            }
+        }
+    };
+}

@@ -1,0 +1,36 @@
+use super::values::*;
+use godot::prelude::*;
+
+declare_profile! {
+    /// How a `FleeBrain` senses, moves and runs away.
+    ///
+    /// Beside an `EnemyFSM`, only the fleeing settings count: speeds, wandering and life come
+    /// from the `EnemyProfile`.
+    FleeProfile for Prey {
+        /// How it chooses where to run.
+        #[export_group(name = "Fleeing")]
+        #[export(enum = (Away, Random, Guarded))]
+        strategy: i64 as Plain => rules.flee.strategy;
+        /// Groups whose members it flees from.
+        #[export]
+        threat_groups: PackedStringArray as Plain => groups;
+        /// It starts fleeing when a threat is this near, in metres. It senses all round and
+        /// through walls.
+        #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
+        detect_range: f64 as Distance => rules.senses.sight_range;
+        /// It calms down when every threat is farther than this, in metres.
+        #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
+        safe_distance: f64 as Distance => rules.senses.lose_range;
+        /// It dies when a threat touches it, which makes a game of tag.
+        #[export]
+        die_on_touch: bool as Plain => rules.flee.dies_on_touch;
+    }
+    constants {
+        /// Runs directly away from the nearest threat.
+        STRATEGY_AWAY = 0;
+        /// Runs to a random point at `safe_distance`, on the side away from the threat.
+        STRATEGY_RANDOM = 1;
+        /// As `STRATEGY_RANDOM`, but picks again when the threat nears that point or the animal.
+        STRATEGY_GUARDED = 2;
+    }
+}

@@ -1,0 +1,39 @@
+//! Messages for the game's developer. Each names the object, the cause and the fix.
+
+use godot::prelude::*;
+
+/// A mistake in how the scene is set up.
+pub fn warn(object: InstanceId, message: &str) {
+    godot_warn!("{}: {message}", describe(object));
+}
+
+/// A call or a value that was refused.
+pub fn error(object: InstanceId, message: &str) {
+    godot_error!("{}: {message}", describe(object));
+}
+
+/// Reports a value that a setter refused, and passes on one that it took.
+pub fn checked<T>(
+    object: InstanceId,
+    property: &str,
+    given: &dyn std::fmt::Display,
+    value: Result<T, String>,
+) -> Option<T> {
+    value
+        .inspect_err(|rule| {
+            error(object, &format!("{property} cannot be {given}, so it is unchanged. Use {rule}."))
+        })
+        .ok()
+}
+
+fn describe(id: InstanceId) -> String {
+    let Some(object) = crate::convert::lookup::<Object>(Some(id)) else { return "Enemy AI".into() };
+    let place = match (object.clone().try_cast::<Node>(), object.clone().try_cast::<Resource>()) {
+        (Ok(node), _) if node.is_inside_tree() => node.get_path().to_string(),
+        (Ok(node), _) => node.get_name().to_string(),
+        (_, Ok(resource)) => resource.get_path().to_string(),
+        _ => String::new(),
+    };
+    let class = object.get_class();
+    if place.is_empty() { class.to_string() } else { format!("{class} \"{place}\"") }
+}

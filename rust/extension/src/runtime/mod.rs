@@ -1,0 +1,117 @@
+//! The one loop that runs every brain and spawner, once a physics tick.
+//!
+//! While the stages are borrowed, nothing may reach a game's scripts. Whatever can (signals,
+//! hooks, adding nodes) happens before or after, so a script may call back into any node.
+
+mod actors;
+mod pools;
+mod rays;
+mod stage;
+
+pub use rays::Rays;
+pub use stage::Stage;
+
+use crate::convert::lookup;
+use crate::pawn::Pawn;
+use crate::spawner::EnemySpawner;
+use godot::classes::{Engine, World3D};
+use godot::prelude::*;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+#[derive(Default)]
+struct Runtime {
+    stages: RefCell<Vec<Stage>>,
+    /// Brains that entered the tree since the last tick.
+    arrivals: RefCell<Vec<Rc<Pawn>>>,
+    spawners: RefCell<Vec<InstanceId>>,
+    /// Brains with something to announce. These two are kept only for their capacity.
+    outbox: RefCell<Vec<Rc<Pawn>>>,
+    due_spawners: RefCell<Vec<InstanceId>>,
+    connection: RefCell<Option<Callable>>,
+}
+
+thread_local! {
+    static RUNTIME: Runtime = Runtime::default();
+}
+
+fn scene_tree() -> Option<Gd<SceneTree>> {
+    Engine::singleton().get_main_loop()?.try_cast().ok()
+}
+
+pub fn admit(pawn: Rc<Pawn>) {
+    RUNTIME.with(|runtime| {
+        runtime.connect();
+        runtime.arrivals.borrow_mut().push(pawn);
+    });
+}
+
+pub fn set_spawner_present(spawner: InstanceId, present: bool) {
+    RUNTIME.with(|runtime| {
+        runtime.connect();
+        runtime.spawners.borrow_mut().retain(|known| *known != spawner);
+        runtime.spawners.borrow_mut().extend(present.then_some(spawner));
+    });
+}
+
+/// `None` in the middle of a tick, which only a transform notification can interrupt.
+pub fn with_stage<R>(world: &Gd<World3D>, work: impl FnOnce(&mut Stage) -> R) -> Option<R> {
+    RUNTIME.with(|runtime| {
+        let mut stages = runtime.stages.try_borrow_mut().ok()?;
+        let index = stages.iter().position(|stage| stage.world == world.instance_id()).unwrap_or_else(|| {
+            stages.push(Stage::new(world));
+            stages.len() - 1
+        });
+        Some(work(stages[index].wake()))
+    })
+}
+
+/// Lets go of every engine object while the engine is still there to take them.
+pub fn shut_down() {
+    RUNTIME.with(|runtime| {
+        if let (Some(callable), Some(mut tree)) = (runtime.connection.take(), scene_tree())
+            && tree.is_connected("physics_frame", &callable)
+        {
+            tree.disconnect("physics_frame", &callable);
+        }
+        drop((runtime.stages.take(), runtime.arrivals.take(), runtime.spawners.take()));
+    });
+}
+
+impl Runtime {
+    /// The tree's own signal needs no node in the user's scene, and no script can replace it.
+    fn connect(&self) {
+        if self.connection.borrow().is_none()
+            && let Some(mut tree) = scene_tree()
+        {
+            let callable = Callable::from_fn("EnemyAI.tick", |_| RUNTIME.with(Runtime::tick));
+            tree.connect("physics_frame", &callable);
+            self.connection.replace(Some(callable));
+        }
+    }
+
+    fn tick(&self) {
+        let Some(tree) = scene_tree() else { return };
+        let delta = tree.get_root().map_or(0.0, |root| root.get_physics_process_delta_time() as f32);
+        if delta < 1e-6 {
+            return;
+        }
+        for pawn in self.arrivals.take() {
+            pawn.enlist();
+        }
+
+        let mut outbox = self.outbox.take();
+        self.stages.borrow_mut().retain_mut(|stage| stage.tick(&tree, delta, &mut outbox));
+        for pawn in outbox.drain(..) {
+            pawn.follow_up();
+        }
+        self.outbox.replace(outbox);
+
+        let mut due = self.due_spawners.take();
+        due.clone_from(&self.spawners.borrow());
+        for spawner in due.iter().filter_map(|id| lookup(Some(*id))) {
+            EnemySpawner::tick(spawner, delta);
+        }
+        self.due_spawners.replace(due);
+    }
+}

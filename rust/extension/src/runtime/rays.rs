@@ -1,0 +1,132 @@
+//! Physics queries that see through agents and their targets.
+
+use crate::convert::{to_core, to_engine};
+use glam::Vec3;
+use godot::classes::{
+    PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, PhysicsServer3D, PhysicsShapeQueryParameters3D,
+};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+
+/// Sight rays in a tick: this many, and one more for every so many agents.
+const BASE_BUDGET: usize = 32;
+const AGENTS_PER_RAY: usize = 24;
+
+pub struct Rays {
+    space: Rid,
+    /// Only valid inside the physics tick, when physics has a thread of its own.
+    state: Option<Gd<PhysicsDirectSpaceState3D>>,
+    query: Gd<PhysicsRayQueryParameters3D>,
+    /// Each body with the number of reasons to see through it.
+    see_through: FxHashMap<Rid, u32>,
+    /// The query's own list is rewritten only when a ray shows that it matters, so a game whose
+    /// enemies are on a layer that blocks no sight never pays for it.
+    excludes_some: bool,
+    keys: [Variant; 3],
+    budget: usize,
+    pub cast_this_tick: usize,
+    pub refused: bool,
+}
+
+impl Rays {
+    pub fn new(space: Rid) -> Self {
+        Self {
+            space,
+            state: None,
+            query: PhysicsRayQueryParameters3D::new_gd(),
+            see_through: FxHashMap::default(),
+            excludes_some: false,
+            keys: ["rid", "position", "normal"].map(|key| key.to_variant()),
+            budget: 0,
+            cast_this_tick: 0,
+            refused: false,
+        }
+    }
+
+    pub fn begin_tick(&mut self, agents: usize) {
+        self.reach_space();
+        (self.budget, self.cast_this_tick, self.refused) = (BASE_BUDGET + agents / AGENTS_PER_RAY, 0, false);
+    }
+
+    /// Gets hold of the space, if this is a moment at which it may be asked.
+    pub fn reach_space(&mut self) {
+        let threaded = || {
+            godot::classes::ProjectSettings::singleton()
+                .get_setting("physics/3d/run_on_separate_thread")
+                .booleanize()
+        };
+        let allowed = godot::classes::Engine::singleton().is_in_physics_frame() || !threaded();
+        self.state =
+            allowed.then(|| PhysicsServer3D::singleton().space_get_direct_state(self.space)).flatten();
+    }
+
+    pub fn see_through(&mut self, body: Rid) {
+        *self.see_through.entry(body).or_default() += 1;
+    }
+
+    pub fn stop_seeing_through(&mut self, body: Rid) {
+        if let Some(reasons) = self.see_through.get_mut(&body) {
+            *reasons -= 1;
+            if *reasons == 0 {
+                self.see_through.remove(&body);
+                self.clear_exclusions();
+            }
+        }
+    }
+
+    pub fn forget_bodies(&mut self) {
+        self.see_through.clear();
+        self.clear_exclusions();
+    }
+
+    fn clear_exclusions(&mut self) {
+        if std::mem::take(&mut self.excludes_some) {
+            self.query.set_exclude(&Array::new());
+        }
+    }
+
+    fn cast(&mut self, from: Vec3, to: Vec3, mask: u32, from_inside: bool) -> Option<VarDictionary> {
+        let state = self.state.as_mut().filter(|_| from != to)?;
+        self.query.set_from(to_engine(from));
+        self.query.set_to(to_engine(to));
+        self.query.set_collision_mask(mask);
+        self.query.set_hit_from_inside(from_inside);
+        self.cast_this_tick += 1;
+        let hit = Some(state.intersect_ray(&self.query)).filter(|hit| !hit.is_empty())?;
+        if !hit.get(&self.keys[0])?.try_to().is_ok_and(|body: Rid| self.see_through.contains_key(&body)) {
+            return Some(hit);
+        }
+        self.query.set_exclude(&self.see_through.keys().copied().collect());
+        self.excludes_some = true;
+        Some(state.intersect_ray(&self.query)).filter(|hit| !hit.is_empty())
+    }
+
+    /// The point and the normal of the first surface between two points.
+    pub fn ground(&mut self, from: Vec3, to: Vec3, mask: u32) -> Option<(Vec3, Vec3)> {
+        let hit = self.cast(from, to, mask, false)?;
+        let vector = |key: &Variant| hit.get(key)?.try_to().ok().map(to_core);
+        Some((vector(&self.keys[1])?, vector(&self.keys[2])?))
+    }
+
+    pub fn overlaps(
+        &mut self,
+        query: &Gd<PhysicsShapeQueryParameters3D>,
+        most: usize,
+    ) -> Array<VarDictionary> {
+        self.state
+            .as_mut()
+            .map_or_else(Array::new, |state| state.intersect_shape_ex(query).max_results(most as i32).done())
+    }
+}
+
+impl enemy_ai_core::senses::Rays for Rays {
+    fn is_clear(&mut self, from: Vec3, to: Vec3, mask: u32) -> bool {
+        self.budget = self.budget.saturating_sub(1);
+        self.cast(from, to, mask, true).is_none()
+    }
+
+    fn has_budget(&mut self) -> bool {
+        self.refused |= self.budget == 0;
+        self.budget > 0
+    }
+}

@@ -1,0 +1,179 @@
+//! One copy of the enemy scene, and what it takes to make it like new.
+
+use crate::convert::lookup;
+use crate::pawn::{Pawn, Setup};
+use crate::scene;
+use enemy_ai_core::health::Health;
+use godot::classes::physics_server_3d::BodyState;
+use godot::classes::{AnimationPlayer, CollisionObject3D, PhysicsBody3D, PhysicsServer3D, Skeleton3D};
+use godot::prelude::*;
+use std::rc::Rc;
+
+const REUSE_HOOK: &str = "_reset_for_reuse";
+
+/// The scene as it was just after its first `_ready`.
+struct FirstLife {
+    poses: Vec<(InstanceId, Transform3D, bool)>,
+    layers: Vec<(InstanceId, u32, u32)>,
+    groups: Array<StringName>,
+    health: Health,
+}
+
+pub struct Instance {
+    pub root: Gd<Node3D>,
+    pub scene: InstanceId,
+    pub pawn: Rc<Pawn>,
+    setup: Setup,
+    basis: Basis,
+    first_life: Option<FirstLife>,
+}
+
+impl Instance {
+    pub fn new(scene: &Gd<PackedScene>) -> Result<Self, &'static str> {
+        let node = scene.can_instantiate().then(|| scene.instantiate()).flatten();
+        let node = node.ok_or(
+            "nothing spawns, because enemy_scene cannot be instantiated. Open it and mend its errors.",
+        )?;
+        let brain = scene::descendants(&node).into_iter().find_map(Pawn::of);
+        let pawn = brain.and_then(|brain| Pawn::on(&*brain.body()?));
+        let (Ok(mut root), Some(pawn)) = (node.clone().try_cast::<Node3D>(), pawn) else {
+            node.free();
+            return Err(
+                "nothing spawns, because enemy_scene has no brain. Give it a 3D root, and a body with an EnemyFSM or a FleeBrain.",
+            );
+        };
+        // Enemies are the spawner's children, but must not follow it when it moves.
+        root.set_as_top_level(true);
+        let (setup, basis) = (pawn.setup().clone(), root.get_basis());
+        Ok(Self { root, scene: scene.instance_id(), pawn, setup, basis, first_life: None })
+    }
+
+    /// The height of the root's origin above the body's feet, and the body's size.
+    pub fn measure(&self) -> enemy_ai_core::Shape {
+        let Some(body) = self.pawn.body() else { return Default::default() };
+        let mut shape = crate::body::measure(&body);
+        let ancestry = std::iter::successors(Some(body), |node| node.get_parent()?.try_cast().ok());
+        shape.origin_height -=
+            ancestry.take_while(|node| *node != self.root).map(|node| node.get_position().y).sum::<f32>();
+        shape
+    }
+
+    /// Places it and puts it to work. This runs scripts, which may free it.
+    pub fn launch(
+        &mut self,
+        parent: &mut Gd<Node3D>,
+        origin: Vector3,
+        yaw: f32,
+        target: Option<Gd<Node3D>>,
+        seed: u64,
+    ) {
+        self.pawn.reset(&self.setup, seed);
+        if target.is_some() {
+            self.pawn.name(target);
+        }
+        if let Some(first_life) = &self.first_life {
+            first_life.restore(&mut self.root, &self.pawn);
+        }
+        self.root
+            .set_transform(Transform3D::new(Basis::from_axis_angle(Vector3::UP, yaw) * self.basis, origin));
+        if self.root.get_parent().as_ref() != Some(&parent.clone().upcast()) {
+            self.root.get_parent().into_iter().for_each(|mut other| other.remove_child(&self.root));
+            parent.add_child(&self.root);
+        }
+        if !scene::is_in_tree(&self.root) {
+            return;
+        }
+        self.root.reset_physics_interpolation();
+        self.pawn.enlist();
+        self.pawn.pass_on_max_health();
+        if !self.root.is_instance_valid() {
+            return;
+        }
+        match &self.first_life {
+            Some(first_life) => {
+                first_life.layers.iter().filter_map(|layers| lookup(Some(layers.0))).for_each(teleport);
+                call_reuse_hooks(&self.root);
+            }
+            None => self.first_life = Some(FirstLife::of(&self.root, &self.pawn)),
+        }
+    }
+}
+
+pub fn call_reuse_hooks(root: &Gd<Node3D>) {
+    root.clone().propagate_call(REUSE_HOOK);
+}
+
+/// A kinematic body would travel from its old place in one step, and trigger the areas there.
+/// A static one is simply put down.
+fn teleport(body: Gd<PhysicsBody3D>) {
+    let mut server = PhysicsServer3D::singleton();
+    let (rid, mode) = (body.get_rid(), server.body_get_mode(body.get_rid()));
+    if body.is_inside_tree() {
+        server.body_set_mode(rid, godot::classes::physics_server_3d::BodyMode::STATIC);
+        server.body_set_state(rid, BodyState::TRANSFORM, &body.get_global_transform().to_variant());
+        server.body_set_mode(rid, mode);
+    }
+}
+
+impl FirstLife {
+    fn of(root: &Gd<Node3D>, pawn: &Rc<Pawn>) -> Self {
+        let nodes: Vec<Gd<Node3D>> = scene::descendants(root).into_iter().chain([root.clone()]).collect();
+        let colliders = nodes.iter().filter_map(|node| node.clone().try_cast::<CollisionObject3D>().ok());
+        Self {
+            poses: nodes
+                .iter()
+                .map(|node| (node.instance_id(), node.get_transform(), node.is_visible()))
+                .collect(),
+            layers: colliders
+                .map(|node| (node.instance_id(), node.get_collision_layer(), node.get_collision_mask()))
+                .collect(),
+            groups: root.get_groups(),
+            health: pawn.health().bind().vitals.get(),
+        }
+    }
+
+    fn restore(&self, root: &mut Gd<Node3D>, pawn: &Rc<Pawn>) {
+        pawn.health().bind().vitals.set(self.health);
+        scene::descendants::<AnimationPlayer>(root).into_iter().for_each(rewind);
+        scene::descendants::<Skeleton3D>(root)
+            .into_iter()
+            .for_each(|mut skeleton| skeleton.reset_bone_poses());
+        for (id, transform, visible) in &self.poses {
+            if let Some(mut node) = lookup::<Node3D>(Some(*id)) {
+                node.set_transform(*transform);
+                node.set_visible(*visible);
+            }
+        }
+        for (id, layer, mask) in &self.layers {
+            if let Some(mut collider) = lookup::<CollisionObject3D>(Some(*id)) {
+                collider.set_collision_layer(*layer);
+                collider.set_collision_mask(*mask);
+            }
+        }
+        let is_the_engines = |group: &StringName| group.begins_with("_");
+        for group in root
+            .get_groups()
+            .iter_shared()
+            .filter(|group| !self.groups.contains(group) && !is_the_engines(group))
+        {
+            root.remove_from_group(&group);
+        }
+        self.groups
+            .iter_shared()
+            .filter(|group| !is_the_engines(group))
+            .for_each(|group| root.add_to_group(&group));
+    }
+}
+
+/// Undoes what the death animation did to properties other than transforms.
+fn rewind(mut player: Gd<AnimationPlayer>) {
+    if player.has_animation("RESET") {
+        player.play_ex().name("RESET").custom_blend(0.0).done();
+        player.advance(0.0);
+    }
+    player.stop();
+    let autoplay = player.get("autoplay").stringify();
+    if !autoplay.is_empty() {
+        player.play_ex().name(&StringName::from(&autoplay)).done();
+    }
+}

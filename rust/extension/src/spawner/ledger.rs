@@ -1,0 +1,45 @@
+//! The head count, kept right however an enemy leaves: killed, despawned or freed by the game.
+
+use godot::prelude::*;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+#[derive(Default)]
+pub struct Ledger {
+    pub alive: Cell<u32>,
+    pub closed: Cell<bool>,
+    /// Roots of enemies whose membership has ended.
+    pub departed: RefCell<Vec<InstanceId>>,
+}
+
+/// Held by a spawned enemy's pawn. Dropping it hands the enemy back.
+pub struct Membership {
+    ledger: Rc<Ledger>,
+    root: InstanceId,
+    counted: bool,
+}
+
+impl Membership {
+    pub fn new(ledger: &Rc<Ledger>, root: InstanceId) -> Self {
+        ledger.alive.set(ledger.alive.get() + 1);
+        Self { ledger: ledger.clone(), root, counted: true }
+    }
+
+    pub fn stop_counting(&mut self) {
+        if std::mem::take(&mut self.counted) {
+            self.ledger.alive.set(self.ledger.alive.get() - 1);
+        }
+    }
+
+    /// False once the spawner has been freed and the enemy has outlived it.
+    pub fn has_spawner(&self) -> bool {
+        !self.ledger.closed.get()
+    }
+}
+
+impl Drop for Membership {
+    fn drop(&mut self) {
+        self.stop_counting();
+        self.ledger.departed.borrow_mut().push(self.root);
+    }
+}

@@ -1,0 +1,236 @@
+//! Finds free, walkable places for enemies.
+
+use super::telegraph::IS_TELEGRAPH;
+use crate::convert::{to_core, to_engine};
+use crate::runtime::Stage;
+use crate::{body, scene};
+use enemy_ai_core::Shape;
+use enemy_ai_core::math::{at_height, flat, flat_distance, yaw_of};
+use enemy_ai_core::mesh::{NONE, Spot};
+use enemy_ai_core::random::Random;
+use enemy_ai_core::spawn::{Area, Places};
+use enemy_ai_core::terrain::{Floor, Terrain};
+use glam::{Vec2, Vec3};
+use godot::classes::{CapsuleShape3D, Marker3D, PhysicsShapeQueryParameters3D};
+use godot::prelude::*;
+
+const TRIES: usize = 12;
+/// Places round a taken one are tried along a spiral of this many, each a body from the next.
+const SPIRAL_POINTS: usize = 40;
+const GOLDEN_ANGLE: f32 = 2.399_963;
+const ALL_LAYERS: u32 = u32::MAX;
+/// A spawn point further than this from the navmesh is not on it.
+const MARKER_TOLERANCE: f32 = 2.0;
+/// How long a spawner waits for a navmesh before it makes do with the colliders.
+const NAVMESH_GRACE_TIME: f32 = 0.9;
+/// The crowd knows of a new enemy after this many ticks.
+const FRESH_TICKS: usize = 3;
+
+pub(super) struct Request {
+    pub spawner: Gd<Node3D>,
+    pub area_size: Vector2,
+    pub target: Option<Gd<Node3D>>,
+    pub shape: Shape,
+    /// Without it, any spawn point or any place in the area will do.
+    pub near: Option<Vec3>,
+}
+
+/// Holds a message if it is the scene's fault, and none if a later try may succeed.
+type NoPlace = Option<&'static str>;
+
+/// The version of the floor, the area, and the island of the target.
+type PlacesKey = (u32, Area, Option<u32>);
+
+#[derive(Default)]
+pub(super) struct Placement {
+    reserved: Vec<Vec3>,
+    fresh: [Vec<Vec3>; FRESH_TICKS],
+    places: Option<(PlacesKey, Places)>,
+    /// Read once a tick, since the enemies are children too and may be many.
+    markers: Option<Vec<Transform3D>>,
+    query: Option<(Gd<PhysicsShapeQueryParameters3D>, Shape)>,
+}
+
+impl Placement {
+    pub fn begin_tick(&mut self) {
+        self.fresh.rotate_right(1);
+        self.fresh[0].clear();
+        self.markers = None;
+    }
+
+    pub fn reserve(&mut self, feet: Vec3) {
+        self.reserved.push(feet);
+    }
+
+    pub fn release(&mut self, feet: Vec3) {
+        self.reserved.retain(|reserved| *reserved != feet);
+    }
+
+    pub fn occupy(&mut self, feet: Vec3) {
+        self.fresh[0].push(feet);
+    }
+
+    /// The feet and the yaw for one enemy.
+    pub fn find(
+        &mut self,
+        request: &Request,
+        map: Rid,
+        stage: &mut Stage,
+        random: &mut Random,
+    ) -> Result<(Vec3, f32), NoPlace> {
+        stage.rays.reach_space();
+        let map = stage.map_index(map);
+        let target = request.target.as_ref().filter(|target| target.is_inside_tree());
+        let target_feet =
+            target.map(|target| body::measure(target).feet(to_core(target.get_global_position())));
+        let facing = |feet: Vec3, random: &mut Random| {
+            yaw_of(target_feet.map_or_else(|| random.direction(), |target| flat(target - feet)))
+        };
+        if let Some(near) = request.near {
+            let start = snap(&stage.maps[map].terrain, near);
+            let feet = self.free_place_around(start, &request.shape, map, stage).ok_or(None)?;
+            return Ok((feet, facing(feet, random)));
+        }
+        if !stage.maps[map].has_floor() && stage.maps[map].missing_for < NAVMESH_GRACE_TIME {
+            return Err(None);
+        }
+        let goal = target_feet.map(|feet| snap(&stage.maps[map].terrain, feet));
+        let markers = self.markers.get_or_insert_with(|| {
+            let points = scene::children::<Marker3D>(&request.spawner)
+                .filter(|marker| !marker.has_meta(IS_TELEGRAPH) && !marker.is_set_as_top_level());
+            points.map(|marker| marker.get_global_transform()).collect()
+        });
+        if !markers.is_empty() {
+            let terrain = &mut stage.maps[map].terrain;
+            let spots = markers
+                .iter()
+                .map(|marker| (snap(terrain, to_core(marker.origin)), *marker))
+                .collect::<Vec<_>>();
+            let on_floor = spots
+                .into_iter()
+                .filter(|(spot, marker)| flat_distance(spot.at, to_core(marker.origin)) <= MARKER_TOLERANCE);
+            let usable: Vec<_> = on_floor
+                .filter(|(spot, _)| goal.is_none_or(|goal| terrain.leads_to(*spot, goal, ALL_LAYERS)))
+                .collect();
+            if usable.is_empty() {
+                return Err(Some(
+                    "nothing spawns while no spawn point is on navmesh that leads to the target. Move the markers, or bake again.",
+                ));
+            }
+            let first = random.below(usable.len());
+            let mut in_turn = usable.iter().cycle().skip(first).take(usable.len());
+            let exact = in_turn
+                .clone()
+                .find_map(|(spot, marker)| Some((self.free_place(*spot, &request.shape, stage)?, marker)));
+            let found = exact.or_else(|| {
+                in_turn.find_map(|(spot, marker)| {
+                    Some((self.free_place_around(*spot, &request.shape, map, stage)?, marker))
+                })
+            });
+            return found
+                .map(|(feet, marker)| (feet, yaw_of(-flat(to_core(marker.basis.col_c())))))
+                .ok_or(None);
+        }
+        for _ in 0..TRIES {
+            if let Some(spot) = self.pick_in_area(request, goal, map, stage, random)?
+                && let Some(feet) = self.free_place(spot, &request.shape, stage)
+            {
+                return Ok((feet, facing(feet, random)));
+            }
+        }
+        Err(None)
+    }
+
+    fn pick_in_area(
+        &mut self,
+        request: &Request,
+        goal: Option<Spot>,
+        map: usize,
+        stage: &mut Stage,
+        random: &mut Random,
+    ) -> Result<Option<Spot>, NoPlace> {
+        let transform = request.spawner.get_global_transform();
+        let (centre, across) =
+            (to_core(transform.origin), flat(to_core(transform.basis.col_a())).normalize_or(Vec2::X));
+        let area =
+            Area { centre: flat(centre), size: Vec2::new(request.area_size.x, request.area_size.y), across };
+        let terrain = &mut stage.maps[map].terrain;
+        let (Some(islands), Some(mesh)) = (terrain.islands(ALL_LAYERS), terrain.mesh()) else {
+            let wish = at_height(area.random_point(random), centre.y);
+            let spot = snap(terrain, wish);
+            let from = goal.unwrap_or_else(|| snap(terrain, centre));
+            return Ok((flat_distance(spot.at, wish) < 0.5 && terrain.leads_to(spot, from, ALL_LAYERS))
+                .then_some(spot));
+        };
+        let triangle = goal.map(|goal| goal.triangle).filter(|triangle| *triangle != NONE);
+        let key = (terrain.version(), area, triangle.map(|triangle| islands.of(triangle)));
+        let (_, places) = match self.places.take().filter(|known| known.0 == key) {
+            Some(known) => self.places.insert(known),
+            None => self.places.insert((key, Places::find(mesh, &islands, &area, triangle))),
+        };
+        let problem = "nothing spawns while no navmesh in its area leads to the target. Move the spawner, or raise area_size.";
+        places.pick(mesh, random).map(Some).ok_or(Some(problem))
+    }
+
+    fn free_place_around(
+        &mut self,
+        centre: Spot,
+        shape: &Shape,
+        map: usize,
+        stage: &mut Stage,
+    ) -> Option<Vec3> {
+        (0..SPIRAL_POINTS).find_map(|index| {
+            let offset = Vec2::from_angle(index as f32 * GOLDEN_ANGLE)
+                * (index as f32).sqrt()
+                * (shape.radius + 0.1)
+                * 1.3;
+            let terrain = &stage.maps[map].terrain;
+            let spot = match terrain.mesh().filter(|_| centre.triangle != NONE) {
+                Some(mesh) => mesh.slide(centre, offset, ALL_LAYERS),
+                None => snap(terrain, centre.at + at_height(offset, 0.0)),
+            };
+            self.free_place(spot, shape, stage)
+        })
+    }
+
+    /// The real ground under a spot, if nobody and nothing is there.
+    fn free_place(&mut self, spot: Spot, shape: &Shape, stage: &mut Stage) -> Option<Vec3> {
+        let crowds = |other: &Vec3| {
+            flat_distance(*other, spot.at) < shape.radius * 2.0 + 0.1
+                && (other.y - spot.at.y).abs() < shape.height + 0.5
+        };
+        if self.reserved.iter().chain(self.fresh.iter().flatten()).any(crowds)
+            || !stage.crowd.has_room(spot.at, shape)
+        {
+            return None;
+        }
+        let depth = if spot.triangle == NONE { 50.0 } else { 1.5 };
+        let ground = stage.rays.ground(spot.at + Vec3::Y * 0.3, spot.at - Vec3::Y * depth, ALL_LAYERS);
+        let feet = ground.map_or(spot.at, |ground| ground.0);
+        // The bottom is left out, so that a slope or a kerb does not count as a wall.
+        let clearance = (shape.height * 0.25).min(0.3);
+        let (query, _) = match self.query.take().filter(|known| known.1 == *shape) {
+            Some(known) => self.query.insert(known),
+            None => self.query.insert((capsule_query(shape, clearance), *shape)),
+        };
+        query.set_transform(
+            Transform3D::IDENTITY.translated(to_engine(feet + Vec3::Y * (shape.height + clearance) * 0.5)),
+        );
+        stage.rays.overlaps(query, 1).is_empty().then_some(feet)
+    }
+}
+
+fn snap(terrain: &Terrain, point: Vec3) -> Spot {
+    match terrain.floor() {
+        Floor::Server(server) => Spot { triangle: NONE, at: server.closest_point(point).unwrap_or(point) },
+        _ => terrain.locate(point, ALL_LAYERS),
+    }
+}
+
+fn capsule_query(shape: &Shape, clearance: f32) -> Gd<PhysicsShapeQueryParameters3D> {
+    let (mut query, mut capsule) = (PhysicsShapeQueryParameters3D::new_gd(), CapsuleShape3D::new_gd());
+    capsule.set_radius((shape.radius * 0.95).min((shape.height - clearance) * 0.5));
+    capsule.set_height(shape.height - clearance);
+    query.set_shape(&capsule);
+    query
+}

@@ -1,0 +1,65 @@
+//! Finds a Godot that can load the addon, or fetches one.
+
+mod debian;
+mod official;
+
+use crate::files;
+use anyhow::{Context, Result, ensure};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// Matches the bindings' `api-4-5` and the manifest's `compatibility_minimum`.
+const OLDEST_MINOR: u32 = 5;
+
+pub fn find_or_fetch() -> Result<PathBuf> {
+    if let Some(named) = std::env::var_os("GODOT4_BIN").filter(|path| !path.is_empty()).map(PathBuf::from) {
+        check(&named).context("GODOT4_BIN is not usable. Point it at Godot's executable, or unset it")?;
+        return Ok(named);
+    }
+    let (debian, official) = (files::cache().join("godot-debian"), files::cache().join("godot-official"));
+    let release = official::Release::for_this_machine();
+    let cached = [debian::launcher(&debian)]
+        .into_iter()
+        .chain(release.iter().map(|release| release.executable_in(&official)));
+    let mut known = ["godot4", "godot", "Godot"].map(PathBuf::from).into_iter().chain(cached);
+    if let Some(found) = known.find(|godot| check(godot).is_ok()) {
+        return Ok(found);
+    }
+    let fetched = if debian::is_this_system() {
+        debian::fetch(&debian)
+    } else {
+        release?.fetch(official::RELEASES, &official)
+    };
+    let fetched = fetched.and_then(|godot| check(&godot).map(|()| godot));
+    fetched.with_context(|| {
+        format!("cannot fetch Godot. Install 4.{OLDEST_MINOR} or later, and set GODOT4_BIN to it")
+    })
+}
+
+fn check(godot: &Path) -> Result<()> {
+    let output = Command::new(godot).args(["--headless", "--version"]).output();
+    let output = output.with_context(|| format!("cannot start {}", godot.display()))?;
+    let version = String::from_utf8_lossy(&output.stdout);
+    ensure!(
+        is_supported(&version),
+        "{} is version \"{}\", not 4.{OLDEST_MINOR} or a later 4",
+        godot.display(),
+        version.trim()
+    );
+    Ok(())
+}
+
+fn is_supported(version_output: &str) -> bool {
+    let minor = |line: &str| line.trim().strip_prefix("4.")?.split('.').next()?.parse::<u32>().ok();
+    version_output.lines().filter_map(minor).any(|minor| minor >= OLDEST_MINOR)
+}
+
+#[test]
+fn only_a_recent_godot_4_is_accepted() {
+    for good in ["4.5.stable.official.876b29033\n", "a warning\n4.6.3.stable.debian", "4.10.dev1"] {
+        assert!(is_supported(good), "{good}");
+    }
+    for bad in ["3.6.stable", "4.4.1.stable", "5.0.stable", ""] {
+        assert!(!is_supported(bad), "{bad}");
+    }
+}

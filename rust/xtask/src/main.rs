@@ -1,0 +1,57 @@
+//! The project's commands: `cargo xtask <command>`.
+
+mod addon;
+mod engine;
+mod files;
+mod process;
+mod project;
+mod test;
+
+use anyhow::{Result, bail};
+use project::Project;
+use std::process::ExitCode;
+
+const USAGE: &str = "\
+Usage: cargo xtask <command>
+
+  demo [-- GODOT ARGUMENTS]     build the addon and play the demo
+  editor [-- GODOT ARGUMENTS]   build the addon and open the demo in the editor
+  test [FILTER]                 run the linters, the Rust tests and the engine tests
+  build                         build the addon into godot-project/addons/enemy_ai
+  package                       write target/dist/enemy_ai-VERSION.zip
+
+Godot comes from GODOT4_BIN, the PATH or a cache, and is fetched if there is none.";
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match run(&arguments.iter().map(String::as_str).collect::<Vec<_>>()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: &[&str]) -> Result<()> {
+    match arguments {
+        ["demo"] => launch(&[], &[]),
+        ["demo", "--", rest @ ..] => launch(&[], rest),
+        ["editor"] => launch(&["--editor"], &[]),
+        ["editor", "--", rest @ ..] => launch(&["--editor"], rest),
+        ["test"] => test::run(""),
+        ["test", filter] => test::run(filter),
+        ["build"] => Project::checkout().map(drop),
+        ["package"] => addon::package().map(|zip| println!("{}", zip.display())),
+        [] | ["help" | "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => bail!("\"{}\" is not a command.\n\n{USAGE}", arguments.join(" ")),
+    }
+}
+
+fn launch(mode: &[&str], passed_on: &[&str]) -> Result<()> {
+    let godot = engine::find_or_fetch()?;
+    process::run(Project::checkout()?.command(&godot).args(mode).args(passed_on))
+}

@@ -1,0 +1,66 @@
+//! Running other programs.
+
+use anyhow::{Context, Result, ensure};
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+fn name(command: &Command) -> String {
+    command.get_program().to_string_lossy().into()
+}
+
+pub fn cargo() -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    command.current_dir(crate::files::root());
+    // `cargo run` sets these for xtask itself. Build scripts that saw them would run again.
+    let inherited = std::env::vars_os().map(|variable| variable.0);
+    for name in inherited.filter(|name| {
+        ["CARGO_PKG_", "CARGO_MANIFEST_"].iter().any(|prefix| name.to_string_lossy().starts_with(prefix))
+    }) {
+        command.env_remove(name);
+    }
+    command
+}
+
+pub fn run(command: &mut Command) -> Result<()> {
+    let status =
+        command.status().with_context(|| format!("cannot start {}. Is it installed?", name(command)))?;
+    ensure!(status.success(), "{} failed ({status})", name(command));
+    Ok(())
+}
+
+/// What a command prints. Its complaints go to the terminal.
+pub fn output(command: &mut Command) -> Result<String> {
+    let output = command
+        .stderr(Stdio::inherit())
+        .output()
+        .with_context(|| format!("cannot start {}", name(command)))?;
+    ensure!(output.status.success(), "{} failed ({})", name(command), output.status);
+    Ok(String::from_utf8_lossy(&output.stdout).into())
+}
+
+/// Hands over each line of both streams as it comes, and returns whether the command succeeded.
+/// One that says nothing for `patience` has hung, and is ended.
+pub fn stream(mut command: Command, patience: Duration, mut on_line: impl FnMut(&str)) -> Result<bool> {
+    let (reader, writer) = std::io::pipe()?;
+    let program = name(&command);
+    command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+    let mut child = command.spawn().with_context(|| format!("cannot start {program}"))?;
+    drop(command);
+    let (sender, lines) = channel();
+    std::thread::spawn(move || {
+        BufReader::new(reader).split(b'\n').map_while(Result::ok).try_for_each(|line| sender.send(line))
+    });
+    loop {
+        match lines.recv_timeout(patience) {
+            Ok(line) => on_line(String::from_utf8_lossy(&line).trim_end()),
+            Err(RecvTimeoutError::Disconnected) => return Ok(child.wait()?.success()),
+            Err(RecvTimeoutError::Timeout) => {
+                child.kill()?;
+                child.wait()?;
+                anyhow::bail!("{program} printed nothing for {} s, and was ended", patience.as_secs());
+            }
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! A Godot project that is ready to run.
+
+use crate::addon::{self, Flavour};
+use crate::files;
+use anyhow::Result;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub struct Project {
+    pub folder: PathBuf,
+}
+
+impl Project {
+    /// The project in the repository, with a fresh development build.
+    pub fn checkout() -> Result<Self> {
+        let folder = files::root().join("godot-project");
+        Flavour::Development.build_into(&folder.join(addon::FOLDER))?;
+        Self::at(folder)
+    }
+
+    /// A project under `target` that holds the given folders and files of the repository's.
+    pub fn scratch(name: &str, parts: &[&str]) -> Result<Self> {
+        let (source, folder) =
+            (files::root().join("godot-project"), files::target().join("projects").join(name));
+        files::empty_folder(&folder)?;
+        for file in
+            files::list(&source)?.iter().filter(|file| parts.iter().any(|part| file.starts_with(part)))
+        {
+            files::copy(&source.join(file), &folder.join(file))?;
+        }
+        Self::at(folder)
+    }
+
+    /// Without this list the classes are unknown until the editor has scanned the project.
+    fn at(folder: PathBuf) -> Result<Self> {
+        let list = folder.join(".godot/extension_list.cfg");
+        if !list.exists() {
+            files::write(&list, format!("res://{}/{}\n", addon::FOLDER, addon::MANIFEST))?;
+        }
+        Ok(Self { folder })
+    }
+
+    pub fn command(&self, godot: &Path) -> Command {
+        let mut command = Command::new(godot);
+        command.arg("--path").arg(&self.folder);
+        command
+    }
+
+    /// Runs a `SceneTree` script without a window, as fast as it will go.
+    pub fn headless(&self, godot: &Path, script: &str) -> Command {
+        let mut command = self.command(godot);
+        command.args(["--headless", "--no-header", "--fixed-fps", "60", "--script", script, "--"]);
+        command
+    }
+}

@@ -1,0 +1,69 @@
+//! Judges what Godot printed. Godot exits with 0 after script errors, panics and leaks.
+
+use anyhow::{Result, bail};
+
+const COMPLAINTS: [&str; 5] =
+    ["ERROR: ", "SCRIPT ERROR: ", "WARNING: ", "SCRIPT WARNING: ", "SHADER ERROR: "];
+const ALARMS: [&str; 3] = ["panicked", "leaked", "Leaked instance"];
+/// Running faster than real time can outpace Jolt's workers, which then merely wait.
+const HARMLESS: &str = "Jolt Physics job system exceeded";
+
+#[derive(Default)]
+pub struct EngineLog {
+    complaints: Vec<String>,
+}
+
+impl EngineLog {
+    /// Returns whether the line is worth showing. A test withdraws a complaint that it provoked
+    /// by printing `expected: ` and its text.
+    pub fn read(&mut self, line: &str) -> bool {
+        if let Some(text) = line.strip_prefix("expected: ") {
+            if let Some(index) = self.complaints.iter().rposition(|complaint| complaint.ends_with(text)) {
+                self.complaints.remove(index);
+            }
+            return false;
+        }
+        let complains = COMPLAINTS.iter().any(|prefix| line.starts_with(prefix))
+            || ALARMS.iter().any(|word| line.contains(word));
+        if complains && !line.contains(HARMLESS) && !line.starts_with("not ok ") {
+            self.complaints.push(line.into());
+        }
+        !line.is_empty()
+    }
+
+    pub fn verdict(&self) -> Result<()> {
+        match self.complaints.as_slice() {
+            [] => Ok(()),
+            [first, ..] => bail!(
+                "Godot's log has {} unexpected complaints. The first is: {first}",
+                self.complaints.len()
+            ),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_clean(lines: &[&str]) -> bool {
+        let mut log = EngineLog::default();
+        lines.iter().for_each(|line| _ = log.read(line));
+        log.verdict().is_ok()
+    }
+
+    #[test]
+    fn script_errors_panics_and_leaks_spoil_a_log() {
+        assert!(is_clean(&["ok a_test", "finished"]));
+        assert!(!is_clean(&["SCRIPT ERROR: Invalid call."]));
+        assert!(!is_clean(&["thread 'main' panicked at src/lib.rs"]));
+        assert!(!is_clean(&["finished", "WARNING: ObjectDB instances leaked at exit"]));
+    }
+
+    #[test]
+    fn an_expected_message_excuses_only_itself_and_only_once() {
+        assert!(is_clean(&["ERROR: no such state", "expected: no such state"]));
+        assert!(!is_clean(&["ERROR: no such state", "ERROR: no such state", "expected: no such state"]));
+        assert!(!is_clean(&["ERROR: another", "expected: no such state"]));
+    }
+}
