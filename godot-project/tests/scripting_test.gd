@@ -1,0 +1,131 @@
+extends "res://tests/support/case.gd"
+## Scripts that call back in, free things and make mistakes.
+
+
+func test_a_handler_can_call_back_into_the_brain():
+	level()
+	player(Vector3(0, 0, -5))
+	var brain = sentry(Vector3.ZERO)
+	var seen = []
+	brain.state_changed.connect(
+		func(_from, to):
+			seen.append(to)
+			brain.profile.run_speed = 5
+			if brain.get_state() == &"attack":
+				brain.take_damage(1000, brain.get_current_target())
+	)
+	await until_state(brain, &"dead", 2)
+	equal(seen, [&"pursuit", &"attack", &"dead"], "the order of signals")
+
+
+func test_a_handler_can_free_the_target_and_other_enemies():
+	level()
+	var target = player(Vector3(0, 0, -1.5))
+	var brain = sentry(Vector3.ZERO)
+	var other = sentry(Vector3(1.2, 0, 0))
+	brain.target = target
+	brain.attack_started.connect(
+		func(victim):
+			victim.free()
+			other.get_parent().free()
+	)
+	await wait(1)
+	equal([brain.get_state(), brain.target], [&"idle", null], "state and target")
+
+
+func test_a_script_on_the_brain_does_not_stop_it():
+	level()
+	player(Vector3(0, 0, -5))
+	var source = "extends EnemyFSM\nfunc _ready(): take_damage(1, null)\n"
+	source += "func _physics_process(_delta): pass"
+	var body = Build.capsule()
+	var brain = Build.scripted(EnemyFSM.new(), source)
+	body.add_child(brain)
+	add_child(body)
+	await until_state(brain, &"attack", 2)
+	equal(body.get_node("AIHealth").health, 99.0, "its health")
+
+
+func test_pause_and_process_mode_are_obeyed():
+	level()
+	player(Vector3(0, 0, -9))
+	var pausable = sentry(Vector3(-2, 0, 0))
+	var always = sentry(Vector3(2, 0, 0), {movement_mode = EnemyProfile.MOVEMENT_NAVMESH})
+	always.get_parent().process_mode = Node.PROCESS_MODE_ALWAYS
+	await wait(0.3)
+	get_tree().paused = true
+	var before = pausable.global_position
+	await until_state(always, &"attack", 3)
+	equal(pausable.global_position, before, "the paused one's position")
+	get_tree().paused = false
+	pausable.process_mode = Node.PROCESS_MODE_DISABLED
+	await wait(2)
+	equal(pausable.global_position, before, "the disabled one's position")
+	pausable.process_mode = Node.PROCESS_MODE_INHERIT
+	await until_state(pausable, &"attack", 3)
+
+
+func test_each_world_keeps_to_itself():
+	level()
+	player(Vector3(0, 0, -5))
+	var viewport = add(Build.with(SubViewport.new(), {own_world_3d = true}))
+	viewport.add_child(Build.level(60, []))
+	var brain = sentry(Vector3.ZERO)
+	brain.get_parent().reparent(viewport)
+	await wait(1)
+	equal(brain.get_state(), &"idle", "its state in another world")
+	player(Vector3(0, 0, -5)).reparent(viewport)
+	await until_state(brain, &"attack", 2)
+
+
+func test_a_profile_loads_on_another_thread():
+	var path = "res://addons/enemy_ai/presets/zombie.tres"
+	ResourceLoader.load_threaded_request(path, "", true, ResourceLoader.CACHE_MODE_IGNORE)
+	equal(ResourceLoader.load_threaded_get(path).run_speed, 3.5, "its speed")
+
+
+func test_a_bad_value_is_refused_and_the_last_good_one_stays():
+	var profile = Build.with(EnemyProfile.new(), {attack_windup = 0.7})
+	for value in [NAN, INF, -1.0]:
+		profile.attack_windup = value
+		expect_message("attack_windup cannot be")
+	profile.movement_mode = 5
+	expect_message("movement_mode cannot be 5")
+	equal([profile.attack_windup, profile.movement_mode], [0.7, 0], "the values")
+
+
+func test_a_wrong_call_is_one_error_and_changes_nothing():
+	level()
+	var brain = sentry(Vector3.ZERO)
+	var refusals = {dance = "no such state", pursuit = "no target", patrol = "patrol_route"}
+	for state in refusals.merged({flee = "FleeBrain"}):
+		brain.change_state(state)
+		expect_message(refusals.get(state, "FleeBrain"))
+	brain.take_damage(-5, null)
+	expect_message("take_damage(-5)")
+	equal([brain.get_state(), brain.get_health().health], [&"idle", 100.0], "state and health")
+
+
+func test_a_setup_mistake_is_one_warning():
+	level()
+	var reversed = sentry(Vector3.ZERO, {sight_range = 20})
+	sentry(Vector3(5, 0, 0)).add_sibling(EnemyFSM.new())
+	add(Node.new()).add_child(FleeBrain.new())
+	await wait(5)
+	for part in ["nobody is in the group", "is above lose_range", "already has a brain", "Node3D"]:
+		expect_message(part)
+	player(Vector3(0, 0, -19))
+	await until_state(reversed, &"attack", 6)
+
+
+func test_every_script_outside_the_tests_is_statically_typed():
+	equal(ProjectSettings.get_setting("debug/gdscript/warnings/untyped_declaration"), 2, "the rule")
+	var folders = ["res://"]
+	while folders:
+		var folder = folders.pop_back()
+		for child in DirAccess.get_directories_at(folder):
+			if child != "tests" and not child.begins_with("."):
+				folders.append(folder.path_join(child))
+		for file in DirAccess.get_files_at(folder):
+			if file.ends_with(".gd"):
+				check(load(folder.path_join(file)).can_instantiate(), file + " compiles")
