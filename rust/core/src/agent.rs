@@ -2,7 +2,7 @@
 
 use crate::brain::{Brain, Event, Facts};
 use crate::motion::{Crowd, Step, Walker};
-use crate::rules::Rules;
+use crate::rules::{Rules, Strategy};
 use crate::senses::{ActorId, Cast, Rays};
 use crate::terrain::Terrain;
 use glam::Vec3;
@@ -90,6 +90,10 @@ impl Agent {
 
     /// `flight` are the rules for fleeing, if the agent can. For prey they are `rules` again.
     pub fn tick(&mut self, body: &Body, rules: &Rules, flight: Option<&Rules>, world: &mut World) -> Step {
+        if flight.is_some_and(|flight| flight.flee.strategy == Strategy::Planned) {
+            // Asking starts the work on the graph, so that it is ready before it is needed.
+            world.terrain.planner(body.layers);
+        }
         let spot = self.walker.find_footing(body, world.terrain);
         let facts = Facts { body, spot, rules, flight, trip: self.walker.trip() };
         let intent = self.brain.update(&facts, world);

@@ -114,12 +114,17 @@ pub enum Strategy {
     Away,
     Random,
     Guarded,
+    Planned,
 }
 
 #[derive(Clone, Debug)]
 pub struct Flee {
     pub strategy: Strategy,
     pub dies_on_touch: bool,
+    /// From 0 to 1.
+    pub unpredictability: f32,
+    pub hides: bool,
+    pub scatters: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -182,7 +187,13 @@ impl Rules {
                 starts_on_cooldown: false,
                 makes_hitbox: false,
             },
-            flee: Flee { strategy: Strategy::Guarded, dies_on_touch: false },
+            flee: Flee {
+                strategy: Strategy::Planned,
+                dies_on_touch: false,
+                unpredictability: 0.2,
+                hides: false,
+                scatters: false,
+            },
             life: Life { max_health: 100.0, corpse_time: 3.0, corpse_removal: CorpseRemoval::Sink },
         }
     }

@@ -1,5 +1,6 @@
 //! The ground of one navigation map, and the budget that its route searches share.
 
+use crate::flee::Planner;
 use crate::math::{at_height, flat, flat_distance};
 use crate::mesh::{Islands, NONE, Spot, WalkMesh};
 use crate::route::{Answer, Route, Search, SharedSearches, Waypoint};
@@ -55,6 +56,7 @@ pub struct Terrain {
     islands: Vec<Arc<Islands>>,
     shared: SharedSearches,
     private: Search,
+    planner: Planner,
     budget: i32,
     /// Chasers of one target all ask for the same point in a tick.
     last_goal: Option<(Vec3, u32, Spot)>,
@@ -94,6 +96,7 @@ impl Terrain {
         // A search that ran over is paid for by the following ticks.
         self.budget = self.budget.min(0) + SEARCH_BUDGET as i32;
         self.refused = false;
+        self.planner.begin_tick();
         self.searches = match &self.floor {
             Floor::Mesh(mesh) => self.shared.advance(mesh, SEARCH_BUDGET),
             _ => 0,
@@ -104,6 +107,25 @@ impl Terrain {
     pub fn can_search(&mut self) -> bool {
         self.refused |= self.budget <= 0;
         self.budget > 0
+    }
+
+    /// The server, if the floor is one and there is budget for questions.
+    pub(crate) fn consult_server(&mut self, queries: u32) -> Option<&dyn PathServer> {
+        if !matches!(self.floor, Floor::Server(_)) || !self.can_search() {
+            return None;
+        }
+        self.budget -= SERVER_QUERY_COST * queries as i32;
+        self.searches += queries;
+        match &self.floor {
+            Floor::Server(server) => Some(server.as_ref()),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn planner(&mut self, layers: u32) -> Option<&mut Planner> {
+        let Floor::Mesh(mesh) = &self.floor else { return None };
+        self.planner.prepare(mesh, layers);
+        Some(&mut self.planner)
     }
 
     pub fn islands(&mut self, layers: u32) -> Option<Arc<Islands>> {
@@ -165,20 +187,14 @@ impl Terrain {
 
     /// Where the goal cannot be reached, the route ends at the nearest point that can.
     pub fn plan(&mut self, request: RouteRequest, route: &mut Route) -> Planned {
-        if let Floor::Server(_) = self.floor
-            && !self.can_search()
-        {
-            return Planned::Deferred;
-        }
         match &self.floor {
             Floor::Mesh(mesh) if request.from.triangle != NONE => {
                 self.plan_on_mesh(&mesh.clone(), request, route)
             }
-            Floor::Server(server) => {
+            Floor::Server(_) => {
+                let Some(server) = self.consult_server(1) else { return Planned::Deferred };
                 route.clear();
                 server.find_route(request.from.at, request.to, request.layers, route);
-                self.budget -= SERVER_QUERY_COST;
-                self.searches += 1;
                 Planned::Routed
             }
             _ => {

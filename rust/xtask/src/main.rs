@@ -1,6 +1,7 @@
 //! The project's commands: `cargo xtask <command>`.
 
 mod addon;
+mod bench;
 mod engine;
 mod files;
 mod process;
@@ -17,6 +18,7 @@ Usage: cargo xtask <command>
   demo [-- GODOT ARGUMENTS]     build the addon and play the demo
   editor [-- GODOT ARGUMENTS]   build the addon and open the demo in the editor
   test [FILTER]                 run the linters, the Rust tests and the engine tests
+  bench flee|horde [--docs]     run a benchmark; --docs puts its figures into docs/
   build                         build the addon into godot-project/addons/enemy_ai
   package                       write target/dist/enemy_ai-VERSION.zip
 
@@ -41,6 +43,8 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["editor", "--", rest @ ..] => launch(&["--editor"], rest),
         ["test"] => test::run(""),
         ["test", filter] => test::run(filter),
+        ["bench", name] => bench::run(name, false),
+        ["bench", name, "--docs"] => bench::run(name, true),
         ["build"] => Project::checkout().map(drop),
         ["package"] => addon::package().map(|zip| println!("{}", zip.display())),
         [] | ["help" | "--help" | "-h"] => {

@@ -2,7 +2,7 @@
 
 use super::state::{Decision, Next};
 use super::{Event, Facts, Mind, StateId};
-use crate::flee::{Escape, Peril};
+use crate::flee::{Escape, Peril, Stop};
 use crate::math::flat_distance;
 use crate::motion::Intent;
 use crate::rules::Role;
@@ -44,21 +44,33 @@ impl Flight {
         self.escape.destination()
     }
 
+    pub fn stops(&self) -> &[Stop] {
+        self.escape.stops()
+    }
+
     pub fn update(&mut self, mind: &mut Mind, facts: &Facts, world: &mut World) -> Decision {
         let rules = facts.flight.ok_or((StateId::Idle, "can no longer flee"))?;
         if facts.rules.role == Role::Hunter {
             if let Some(focus) = mind.sight.focus().filter(|_| !self.started) {
                 mind.threats.frighten(focus.id);
             }
-            mind.threats.update(facts.body, &rules.senses, world.delta, world.cast);
+            mind.threats.update(facts.body, rules, world.delta, world.cast);
         }
         self.started = true;
         let (_, nearest, distance) =
             mind.threats.nearest(facts.body, world.cast).ok_or((StateId::Idle, "no threat is left"))?;
-        if distance > rules.senses.keep_range() && !mind.threats.is_frightened() {
+        if distance > rules.senses.keep_range() && !mind.threats.is_frightened() && !self.escape.seeks_cover()
+        {
             return Err((StateId::Idle, "every threat is beyond safe_distance"));
         }
-        let peril = Peril { body: facts.body, spot: facts.spot, trip: facts.trip, rules, nearest };
+        let peril = Peril {
+            body: facts.body,
+            spot: facts.spot,
+            trip: facts.trip,
+            rules,
+            threats: &mind.threats,
+            nearest,
+        };
         let go = self.escape.update(&peril, &mut mind.random, world);
         let cornered = self.escape.is_cornered();
         if cornered && !self.cornered {

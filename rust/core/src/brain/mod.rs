@@ -12,6 +12,7 @@ mod state;
 pub use patrol::PatrolPoint;
 pub use state::StateId;
 
+use crate::flee::Stop;
 use crate::mesh::Spot;
 use crate::motion::{Go, Intent, Trip};
 use crate::random::Random;
@@ -122,6 +123,14 @@ impl Brain {
             (State::Flee(flight), _) => flight.destination(),
             (_, Go::To(goal)) => Some(goal.at),
             _ => None,
+        }
+    }
+
+    /// The flight that it has planned, if it is fleeing by a plan.
+    pub fn planned_flight(&self) -> &[Stop] {
+        match &self.state {
+            State::Flee(flight) => flight.stops(),
+            _ => &[],
         }
     }
 
@@ -278,7 +287,7 @@ impl Brain {
 
     fn sense_threats(&mut self, facts: &Facts, world: &World) -> Option<Next> {
         let threats = &mut self.mind.threats;
-        threats.update(facts.body, &facts.rules.senses, world.delta, world.cast);
+        threats.update(facts.body, facts.rules, world.delta, world.cast);
         let next = flight::alarm(threats, facts, world.cast);
         let fleeing = next.is_some() || self.state.id() == StateId::Flee;
         self.target = threats.nearest(facts.body, world.cast).filter(|_| fleeing).map(|threat| threat.0);

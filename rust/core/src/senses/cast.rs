@@ -31,12 +31,22 @@ pub struct Actor {
     pub alive: bool,
     pub velocity: Vec2,
     pub top_speed: f32,
+    /// How long it has been seen moving, in all.
+    pub moving_time: f32,
     used: Cell<bool>,
 }
 
 impl Actor {
     pub fn new(origin: Vec3, shape: Shape) -> Self {
-        Self { origin, shape, alive: true, velocity: Vec2::ZERO, top_speed: 0.0, used: Cell::new(true) }
+        Self {
+            origin,
+            shape,
+            alive: true,
+            velocity: Vec2::ZERO,
+            top_speed: 0.0,
+            moving_time: 0.0,
+            used: Cell::new(true),
+        }
     }
 
     /// Speeds come from watching positions, so it does not matter what moves the actor.
@@ -44,7 +54,10 @@ impl Actor {
         let velocity = flat(origin - self.origin) / delta;
         self.origin = origin;
         if velocity.length_squared() <= TELEPORT_SPEED * TELEPORT_SPEED {
-            self.velocity = self.velocity.lerp(velocity, (delta / VELOCITY_SMOOTHING_TIME).min(1.0));
+            self.moving_time += delta * f32::from(velocity != Vec2::ZERO);
+            // The first steps are averaged among themselves, not with the standing before them.
+            let smoothing_time = VELOCITY_SMOOTHING_TIME.min(self.moving_time).max(delta);
+            self.velocity = self.velocity.lerp(velocity, delta / smoothing_time);
             let faded = self.top_speed * (1.0 - delta / TOP_SPEED_FADE_TIME).max(0.0);
             self.top_speed = faded.max(self.velocity.length());
         }
@@ -52,6 +65,10 @@ impl Actor {
 
     pub fn feet(&self) -> Vec3 {
         self.shape.feet(self.origin)
+    }
+
+    pub fn eyes(&self) -> Vec3 {
+        self.shape.point(self.origin, 0.85)
     }
 
     pub fn chest(&self) -> Vec3 {

@@ -2,7 +2,7 @@
 
 use super::{Actor, ActorId, Cast, LOOK_INTERVAL};
 use crate::Body;
-use crate::rules::Senses;
+use crate::rules::Rules;
 
 pub const MOST_THREATS: usize = 4;
 /// Threats are listed before they are in range, so that their arrival is caught to the tick.
@@ -33,7 +33,7 @@ impl Threats {
         self.attacker = None;
     }
 
-    pub fn update(&mut self, body: &Body, senses: &Senses, delta: f32, cast: &Cast) {
+    pub fn update(&mut self, body: &Body, rules: &Rules, delta: f32, cast: &Cast) {
         let remembered = |(id, time): (ActorId, f32)| {
             (time > delta && cast.living(id).is_some()).then_some((id, time - delta))
         };
@@ -43,7 +43,8 @@ impl Threats {
             return;
         }
         self.look_in = LOOK_INTERVAL;
-        let range = senses.keep_range() + EARLY_WARNING;
+        // On the way to cover it may be well past its safe distance.
+        let range = rules.senses.keep_range() * if rules.flee.hides { 3.0 } else { 1.0 } + EARLY_WARNING;
         let mut known = [None; MOST_THREATS];
         let certain = self
             .named
@@ -52,7 +53,7 @@ impl Threats {
         let mut certain = certain.filter(|id| *id != body.id);
         for slot in 0..MOST_THREATS {
             let is_new = |id, _, _| id != body.id && !known.contains(&Some(id));
-            let pools = senses.pools.iter().filter(|_| self.named.is_none());
+            let pools = rules.senses.pools.iter().filter(|_| self.named.is_none());
             let nearest = || {
                 pools
                     .filter_map(|pool| cast.nearest(pool.0, body.origin, range, is_new))

@@ -2,6 +2,7 @@
 
 mod brain;
 mod crowd;
+mod fleeing;
 mod mesh;
 mod routes;
 mod spawning;

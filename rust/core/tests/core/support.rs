@@ -13,7 +13,7 @@ use glam::{Vec2, Vec3};
 use std::sync::Arc;
 
 pub const TICK: f32 = 1.0 / 60.0;
-pub const PLAYER: ActorId = ActorId(0);
+const PLAYER: ActorId = ActorId(0);
 
 /// A quad for each open cell between the given lines along x and z.
 pub fn cells(xs: &[f32], zs: &[f32], mut is_open: impl FnMut(usize, usize) -> bool) -> RegionSource {

@@ -2,6 +2,7 @@
 
 use crate::convert::{to_core, to_engine};
 use enemy_ai_core::brain::StateId;
+use enemy_ai_core::flee::Stop;
 use enemy_ai_core::math::{at_height, flat, forward_of, yaw_of};
 use enemy_ai_core::rules::{Role, Rules};
 use enemy_ai_core::{Agent, Shape};
@@ -84,13 +85,28 @@ impl DebugDraw {
         }
         if let Some(destination) = agent.brain.destination() {
             let corners = agent.walker.route().iter().map(|corner| corner.spot.at);
+            let stops = agent.brain.planned_flight().iter().map(|stop| stop.at);
             self.path(
-                [feet].into_iter().chain(corners).chain([destination, destination + Vec3::Y]),
+                [feet].into_iter().chain(corners).chain(stops).chain([destination, destination + Vec3::Y]),
                 Color::CYAN,
             );
             self.arc(destination, 0.3, 0.0, TAU, Color::CYAN);
         }
+        self.danger(agent.brain.planned_flight());
         self.mesh.surface_end();
+    }
+
+    /// The way that the threat is expected to take, and a post at each stop of the flight that is
+    /// the taller and redder the nearer the threat will be by then.
+    fn danger(&mut self, stops: &[Stop]) {
+        self.path(stops.iter().map(|stop| at_height(stop.threat, stop.at.y)), Color::MAGENTA);
+        for stop in stops {
+            let danger = 1.0 / (1.0 + stop.gap.max(0.0) * 0.5);
+            self.path(
+                [stop.at, stop.at + Vec3::Y * danger * 3.0],
+                Color::YELLOW.lerp(Color::RED, danger.into()),
+            );
+        }
     }
 
     fn arc(&mut self, centre: Vec3, radius: f32, start: f32, angle: f32, color: Color) {

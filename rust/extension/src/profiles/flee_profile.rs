@@ -9,7 +9,7 @@ declare_profile! {
     FleeProfile for Prey {
         /// How it chooses where to run.
         #[export_group(name = "Fleeing")]
-        #[export(enum = (Away, Random, Guarded))]
+        #[export(enum = (Away, Random, Guarded, Planned))]
         strategy: i64 as Plain => rules.flee.strategy;
         /// Groups whose members it flees from.
         #[export]
@@ -24,6 +24,21 @@ declare_profile! {
         /// It dies when a threat touches it, which makes a game of tag.
         #[export]
         die_on_touch: bool as Plain => rules.flee.dies_on_touch;
+
+        /// How much it follows whims when it can afford to, from 0 to 1. `random_seed` fixes them.
+        #[export_group(name = "Planned Strategy")]
+        #[export(range = (0.0, 1.0, 0.01))]
+        unpredictability: f64 as UpTo<1> => rules.flee.unpredictability;
+        /// Prefers places that the nearest threat cannot see, and runs on past `safe_distance`
+        /// to reach one.
+        #[export]
+        seek_cover: bool as Plain => rules.flee.hides;
+        /// The physics layers that count as cover.
+        #[export(flags_3d_physics)]
+        cover_mask: i64 as Mask => rules.senses.sight_mask;
+        /// Steers clear of where its neighbours are running, so that a herd splits up.
+        #[export]
+        scatter: bool as Plain => rules.flee.scatters;
     }
     constants {
         /// Runs directly away from the nearest threat.
@@ -32,5 +47,7 @@ declare_profile! {
         STRATEGY_RANDOM = 1;
         /// As `STRATEGY_RANDOM`, but picks again when the threat nears that point or the animal.
         STRATEGY_GUARDED = 2;
+        /// Plays the chase ahead, and so keeps to loops and open ground and out of dead ends.
+        STRATEGY_PLANNED = 3;
     }
 }

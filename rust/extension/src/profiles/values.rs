@@ -131,5 +131,5 @@ choices! {
     PatrolMode: Loop, BackAndForth, Random;
     AfterLosing: Idle, Wander;
     CorpseRemoval: Sink, Fade, Vanish, Keep;
-    Strategy: Away, Random, Guarded;
+    Strategy: Away, Random, Guarded, Planned;
 }

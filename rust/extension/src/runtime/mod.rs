@@ -4,6 +4,7 @@
 //! hooks, adding nodes) happens before or after, so a script may call back into any node.
 
 mod actors;
+mod monitors;
 mod pools;
 mod rays;
 mod stage;
@@ -16,7 +17,8 @@ use crate::pawn::Pawn;
 use crate::spawner::EnemySpawner;
 use godot::classes::{Engine, World3D};
 use godot::prelude::*;
-use std::cell::RefCell;
+use monitors::Figures;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 #[derive(Default)]
@@ -29,6 +31,7 @@ struct Runtime {
     outbox: RefCell<Vec<Rc<Pawn>>>,
     due_spawners: RefCell<Vec<InstanceId>>,
     connection: RefCell<Option<Callable>>,
+    figures: Cell<Figures>,
 }
 
 thread_local! {
@@ -69,10 +72,12 @@ pub fn with_stage<R>(world: &Gd<World3D>, work: impl FnOnce(&mut Stage) -> R) ->
 /// Lets go of every engine object while the engine is still there to take them.
 pub fn shut_down() {
     RUNTIME.with(|runtime| {
-        if let (Some(callable), Some(mut tree)) = (runtime.connection.take(), scene_tree())
-            && tree.is_connected("physics_frame", &callable)
-        {
-            tree.disconnect("physics_frame", &callable);
+        if let Some(callable) = runtime.connection.take() {
+            monitors::remove();
+            if let Some(mut tree) = scene_tree().filter(|tree| tree.is_connected("physics_frame", &callable))
+            {
+                tree.disconnect("physics_frame", &callable);
+            }
         }
         drop((runtime.stages.take(), runtime.arrivals.take(), runtime.spawners.take()));
     });
@@ -87,6 +92,7 @@ impl Runtime {
             let callable = Callable::from_fn("EnemyAI.tick", |_| RUNTIME.with(Runtime::tick));
             tree.connect("physics_frame", &callable);
             self.connection.replace(Some(callable));
+            monitors::add(|| RUNTIME.with(|runtime| runtime.figures.get()));
         }
     }
 
@@ -96,6 +102,7 @@ impl Runtime {
         if delta < 1e-6 {
             return;
         }
+        let start = std::time::Instant::now();
         for pawn in self.arrivals.take() {
             pawn.enlist();
         }
@@ -113,5 +120,9 @@ impl Runtime {
             EnemySpawner::tick(spawner, delta);
         }
         self.due_spawners.replace(due);
+
+        let mut figures = Figures { milliseconds: start.elapsed().as_secs_f64() * 1e3, ..Figures::default() };
+        self.stages.borrow().iter().for_each(|stage| stage.add_figures(&mut figures));
+        self.figures.set(figures);
     }
 }

@@ -82,7 +82,8 @@ impl Pools {
                 Source::Group(name) => tree.get_node_count_in_group(name) as usize != pool.members.len(),
                 Source::Layer(..) => false,
             };
-            let due = pool.list_in <= 0.0 || small && head_count_changed();
+            let one_is_gone = || pool.members.iter().any(|id| !id.lookup_validity());
+            let due = pool.list_in <= 0.0 || small && (head_count_changed() || one_is_gone());
             if due {
                 pool.list(tree, rays);
                 pool.members.iter().for_each(|id| actors.watch(*id, rays));

@@ -1,6 +1,7 @@
 //! Everything that the brains of one `World3D` share.
 
 use super::actors::Actors;
+use super::monitors::Figures;
 use super::pools::Pools;
 use super::rays::Rays;
 use crate::convert::lookup;
@@ -125,6 +126,14 @@ impl Stage {
         self.first_in_line = refused.unwrap_or(0);
         self.roster = roster;
         true
+    }
+
+    pub fn add_figures(&self, figures: &mut Figures) {
+        if !self.roster.is_empty() {
+            figures.agents += self.roster.len();
+            figures.rays += self.rays.cast_this_tick;
+            figures.path_queries += self.maps.iter().map(|map| map.terrain.searches).sum::<u32>();
+        }
     }
 
     /// The maps are kept, since a pause between two waves should not cost a new copy.

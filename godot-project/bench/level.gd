@@ -1,0 +1,73 @@
+extends NavigationRegion3D
+## A level made of boxes, with a navmesh baked at the default settings.
+
+## Seen from above, for drawing.
+var outlines: Array[PackedVector2Array] = []
+
+var _geometry := NavigationMeshSourceGeometryData3D.new()
+
+
+func add_floor(side: float) -> void:
+	add_box(Vector3(side, 1.0, side), Transform3D(Basis(), Vector3.DOWN * 0.5))
+
+
+func add_wall(centre: Vector2, size: Vector2, turn := 0.0) -> void:
+	var place := Transform3D(Basis(Vector3.UP, turn), Vector3(centre.x, 1.5, centre.y))
+	add_box(Vector3(size.x, 3.0, size.y), place)
+
+
+## A solid slope whose top runs from one point to the other.
+func add_ramp(from: Vector3, to: Vector3, width: float) -> void:
+	var tilt := Basis.looking_at(to - from)
+	var place := Transform3D(tilt, (from + to) / 2.0 - tilt.y * 1.5)
+	add_box(Vector3(width, 3.0, from.distance_to(to)), place)
+
+
+func add_box(size: Vector3, place: Transform3D) -> void:
+	var shape := BoxShape3D.new()
+	shape.size = size
+	var collision := CollisionShape3D.new()
+	collision.shape = shape
+	var body := StaticBody3D.new()
+	body.transform = place
+	body.add_child(collision)
+	add_child(body)
+	var mesh := BoxMesh.new()
+	mesh.size = size
+	_geometry.add_faces(mesh.get_faces(), place)
+	var outline := PackedVector2Array()
+	for corner: Vector2 in [Vector2(-1, -1), Vector2(1, -1), Vector2(1, 1), Vector2(-1, 1)]:
+		var point := place * (Vector3(corner.x, 1.0, corner.y) * size / 2.0)
+		outline.append(Vector2(point.x, point.z))
+	outlines.append(outline)
+
+
+func bake() -> NavigationMesh:
+	var navmesh := NavigationMesh.new()
+	NavigationServer3D.bake_from_source_geometry_data(navmesh, _geometry)
+	return navmesh
+
+
+## Waits until the server answers for this level, and not for the one before it.
+func until_synced() -> void:
+	var map := get_navigation_map()
+	NavigationServer3D.map_set_use_async_iterations(map, false)
+	NavigationServer3D.region_set_use_async_iterations(get_rid(), false)
+	for tick in 10:
+		await get_tree().physics_frame
+	while NavigationServer3D.map_get_closest_point_owner(map, Vector3.ZERO) != get_rid():
+		await get_tree().physics_frame
+
+
+## On the enemies' layer, colliding only with the level.
+static func make_body(radius := 0.4) -> CharacterBody3D:
+	var shape := CapsuleShape3D.new()
+	shape.radius = radius
+	shape.height = 1.8
+	var collision := CollisionShape3D.new()
+	collision.shape = shape
+	collision.position.y = 0.9
+	var body := CharacterBody3D.new()
+	body.collision_layer = 4
+	body.add_child(collision)
+	return body

@@ -1,0 +1,125 @@
+//! The planner's model of a threat: it takes the shortest way to the animal, and may lead it.
+
+use super::distances::{Distances, Table};
+use super::graph::Graph;
+use crate::math::nearest_on_segment;
+use glam::Vec2;
+
+/// What stays the same through a plan.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Habits {
+    /// Metres that it runs for each of the animal's.
+    pub pace: f32,
+    /// 0 runs at where the animal is; 1 at where the two would meet.
+    pub lead: f32,
+    /// Any nearer than this is a catch.
+    pub reach: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Hunter {
+    pub node: u32,
+    pub at: Vec2,
+}
+
+/// One move of the animal. For a wait, the two ends are the same.
+#[derive(Clone, Copy)]
+pub(super) struct Move {
+    pub from: Vec2,
+    pub to: Vec2,
+    pub node: u32,
+    /// The time that it takes, as the distance that the animal could run.
+    pub length: f32,
+}
+
+/// The distance between hunter and animal, beyond the hunter's reach.
+#[derive(Clone, Copy)]
+pub(super) struct Gap {
+    pub least: f32,
+    pub last: f32,
+}
+
+impl Hunter {
+    #[inline]
+    fn after_straight_run(&self, habits: &Habits, step: &Move) -> Vec2 {
+        let middle = step.from.midpoint(step.to);
+        let ahead = habits.lead * middle.distance(self.at).min(8.0) / (habits.pace * step.length);
+        self.at.move_towards(middle + (step.to - step.from) * ahead, habits.pace * step.length)
+    }
+
+    #[inline]
+    pub fn gap_during(&self, habits: &Habits, step: &Move, table: &Table, graph: &Graph) -> Gap {
+        let run = habits.pace * step.length;
+        let (least, last) = match table.get(step.node) {
+            Some(entry) if entry.is_straight => {
+                let (before, after) = (step.from - self.at, step.to - self.after_straight_run(habits, step));
+                (nearest_on_segment(before, after, Vec2::ZERO).length(), after.length())
+            }
+            Some(entry) => {
+                let first = &graph.runs_from(self.node)[usize::from(entry.first_run)];
+                let to_first =
+                    if first.is_link { first.length } else { self.at.distance(graph.node(first.to).at) };
+                let gap = entry.distance() - first.length + to_first - run;
+                (gap, gap)
+            }
+            None => {
+                let gap = table.radius.max(self.at.distance(step.to)) - run;
+                (gap, gap)
+            }
+        };
+        Gap { least: least - habits.reach, last: last - habits.reach }
+    }
+
+    /// For a move that ends in a catch.
+    pub fn time_to_catch(&self, habits: &Habits, step: &Move) -> f32 {
+        let offset = self.at - step.from;
+        let closing = habits.pace + offset.normalize_or_zero().dot(step.to - step.from) / step.length;
+        (offset.length() - habits.reach).max(0.0) / closing.max(0.01)
+    }
+
+    pub fn chase(&mut self, habits: &Habits, step: &Move, distances: &mut Distances, graph: &Graph) {
+        let mut left = habits.pace * step.length;
+        for _ in 0..6 {
+            distances.prepare(graph, self.node);
+            let entry = distances.table(self.node).and_then(|table| table.get(step.node));
+            let Some(entry) = entry.filter(|entry| !entry.is_straight) else {
+                let aim = self.after_straight_run(habits, step);
+                self.at = self.at.move_towards(aim, left);
+                return self.find_node(graph);
+            };
+            let run = &graph.runs_from(self.node)[usize::from(entry.first_run)];
+            let next = graph.node(run.to).at;
+            let distance = self.at.distance(next);
+            self.at = self.at.move_towards(next, left);
+            if left > distance * 0.5 {
+                self.node = run.to;
+            }
+            left -= distance;
+            if left <= 0.0 {
+                return;
+            }
+        }
+    }
+
+    /// Follows the runs to the node nearest to it. A hunter who has strayed through a wall is
+    /// put back.
+    fn find_node(&mut self, graph: &Graph) {
+        let mut distance = graph.node(self.node).at.distance_squared(self.at);
+        for _ in 0..3 {
+            if distance < graph.spacing * graph.spacing * 0.25 {
+                return;
+            }
+            let start = self.node;
+            for run in graph.runs_from(start).iter().filter(|run| !run.is_link) {
+                let nearer = graph.node(run.to).at.distance_squared(self.at);
+                if nearer < distance {
+                    (self.node, distance) = (run.to, nearer);
+                }
+            }
+            if self.node == start {
+                break;
+            }
+        }
+        self.at = graph.node(self.node).at.move_towards(self.at, graph.spacing * 0.7);
+    }
+}

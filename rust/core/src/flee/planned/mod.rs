@@ -1,0 +1,233 @@
+//! Fleeing by looking ahead. This file is one animal's plan: when to make it, and following it.
+
+mod beam;
+mod by_server;
+mod distances;
+mod graph;
+mod hunter;
+mod planner;
+mod sampling;
+mod taste;
+
+pub(crate) use planner::Planner;
+
+use super::Peril;
+use crate::World;
+use crate::math::{flat, flat_distance};
+use crate::mesh::NONE;
+use crate::motion::{Go, Goal};
+use crate::random::Random;
+use crate::senses::{Actor, MOST_THREATS};
+use crate::terrain::Floor;
+use beam::Chase;
+use glam::{Vec2, Vec3};
+use hunter::{Habits, Hunter};
+
+/// A threat is taken to be as fast as the animal until it has been seen moving for this long, and
+/// after that to manage at least this share of its speed.
+const SIZING_UP_TIME: f32 = 0.5;
+const LEAST_ASSUMED_PACE: f32 = 0.75;
+/// Added to the two bodies' radii, for the distance that counts as a catch.
+const CATCH_MARGIN: f32 = 0.25;
+/// From this near, the next stop is headed for if it is in view, which rounds the grid's corners.
+const PASSING_DISTANCE: f32 = 0.8;
+/// An animal is cornered if every line ends in a catch and the best gets no further than this.
+const CORNERED_LENGTH: f32 = 5.0;
+const CORNERED_GAP: f32 = 6.0;
+
+/// Running on this long after it is out of sight takes the whole body into cover.
+const HIDING_TIME: f32 = 0.25;
+
+/// A point of a planned flight.
+#[derive(Clone, Copy, Debug)]
+pub struct Stop {
+    pub at: Vec3,
+    /// How far the nearest threat is expected to be from catching the animal there.
+    pub gap: f32,
+    /// Where the first threat is expected to be by then.
+    pub threat: Vec2,
+}
+
+#[derive(Default)]
+pub(crate) struct Plan {
+    /// The two lists run in step, and end where the plan first stands still.
+    nodes: Vec<u32>,
+    stops: Vec<Stop>,
+    graph_serial: u32,
+    since_planning: f32,
+    plan_in: f32,
+    foreseen_speed: f32,
+    heading: Vec2,
+    last_origin: Option<Vec3>,
+    /// Running sums for the least-squares fit of how far the nearest threat leads.
+    lead_fit: Vec2,
+    doomed_plans: u8,
+    leads_to_cover: bool,
+    hidden_for: f32,
+    taste: taste::Taste,
+}
+
+fn assumed_speed(threat: &Actor, own_speed: f32) -> f32 {
+    threat
+        .top_speed
+        .max(own_speed * if threat.moving_time < SIZING_UP_TIME { 1.0 } else { LEAST_ASSUMED_PACE })
+}
+
+impl Plan {
+    pub fn stops(&self) -> &[Stop] {
+        &self.stops
+    }
+
+    pub fn is_cornered(&self) -> bool {
+        self.doomed_plans >= 2
+    }
+
+    /// Whether it is in view and on its way to cover.
+    pub fn seeks_cover(&self) -> bool {
+        self.leads_to_cover && self.hidden_for < HIDING_TIME
+    }
+
+    /// `None` while there is no ground to plan on.
+    pub fn update(&mut self, peril: &Peril, random: &mut Random, world: &mut World) -> Option<Go> {
+        self.watch(peril, world.delta);
+        if self.leads_to_cover {
+            let (eyes, mask) = (peril.nearest.eyes(), peril.rules.senses.sight_mask);
+            let is_seen = world.rays.is_clear(eyes, peril.body.shape.point(peril.body.origin, 0.65), mask);
+            self.hidden_for = if is_seen { 0.0 } else { self.hidden_for + world.delta };
+        }
+        let is_faster_than_foreseen =
+            peril.nearest.top_speed > self.foreseen_speed * 1.07 && self.since_planning > 0.05;
+        if self.plan_in <= 0.0 || is_faster_than_foreseen {
+            match world.terrain.floor() {
+                Floor::Missing => return None,
+                Floor::Server(_) => self.plan_by_server(peril, world),
+                Floor::Mesh(_) => self.plan(peril, random, world)?,
+            }
+        }
+        while let Some(stop) = self.stops.first()
+            && self.has_passed(stop, peril, world)
+        {
+            self.stops.remove(0);
+            self.nodes.remove(0);
+            if self.stops.is_empty() {
+                self.plan_in = 0.0;
+            }
+        }
+        let awaits_first_plan = self.graph_serial == 0 && self.stops.is_empty() && self.plan_in <= 0.0;
+        (!awaits_first_plan)
+            .then(|| self.stops.first().map_or(Go::Nowhere, |stop| Go::To(Goal::place(stop.at))))
+    }
+
+    fn watch(&mut self, peril: &Peril, delta: f32) {
+        self.plan_in -= delta;
+        self.since_planning += delta;
+        let origin = peril.body.origin;
+        let velocity = flat(origin - self.last_origin.replace(origin).unwrap_or(origin)) / delta;
+        self.heading = velocity.normalize_or_zero();
+        // A threat that leads moves across the line between the two as the animal does.
+        let across = flat(origin - peril.nearest.origin).normalize_or_zero().perp();
+        let (own, its) = (velocity.dot(across).clamp(-30.0, 30.0), peril.nearest.velocity.dot(across));
+        self.lead_fit =
+            self.lead_fit * (1.0 - delta / 4.0).max(0.0) + Vec2::new(own * its, own * own) * delta;
+    }
+
+    fn has_passed(&self, stop: &Stop, peril: &Peril, world: &World) -> bool {
+        let sees_next = || match (self.stops.get(1), world.terrain.mesh()) {
+            (Some(next), Some(mesh)) if peril.spot.triangle != NONE => {
+                let walk = mesh.trace(peril.spot, flat(next.at), peril.body.layers);
+                walk.wall.is_none() && (walk.end.at.y - next.at.y).abs() < 0.5
+            }
+            _ => false,
+        };
+        let distance =
+            flat_distance(stop.at, peril.body.origin).max((stop.at.y - peril.spot.at.y).abs() - 1.0);
+        distance <= 0.17 || distance <= PASSING_DISTANCE && sees_next() || peril.trip.has_ended_at(stop.at)
+    }
+
+    fn plan_by_server(&mut self, peril: &Peril, world: &mut World) {
+        let Some(server) = world.terrain.consult_server(by_server::QUERIES) else { return };
+        let best = by_server::best_destination(server, peril, self.heading, world.cast);
+        self.nodes.clear();
+        self.stops.clear();
+        self.stops.extend(best.map(|(at, gap)| Stop { at, gap, threat: flat(peril.nearest.origin) }));
+        self.nodes.resize(self.stops.len(), NONE);
+        self.conclude(best.is_none_or(|best| best.1 < 1.0), peril);
+        self.plan_in = 0.4;
+    }
+
+    fn plan(&mut self, peril: &Peril, random: &mut Random, world: &mut World) -> Option<()> {
+        let layers = peril.body.layers;
+        let planner = world.terrain.planner(layers)?;
+        if !planner.has_budget() {
+            world.terrain.refused = true;
+            return Some(());
+        }
+        let (ground, beam) = planner.ground(layers)?;
+        let graph = &ground.graph;
+        let place = |feet: Vec3| {
+            graph.mesh.locate(feet, layers).and_then(|spot| Some((spot, graph.node_near(spot)?)))
+        };
+        let (spot, node) = place(peril.body.feet())?;
+        if std::mem::replace(&mut self.graph_serial, ground.serial) != ground.serial {
+            self.nodes.clear();
+            self.taste.forget_cover();
+        }
+
+        let speed = peril.rules.motion.run_speed.max(0.1);
+        let lead = (self.lead_fit.x / (self.lead_fit.y + 2.0)).clamp(0.0, 1.0);
+        let (mut hunters, mut count) = ([(Hunter::default(), Habits::default()); MOST_THREATS], 0);
+        for (_, threat) in peril.threats.iter(world.cast) {
+            let Some((spot, node)) = place(threat.feet()) else { continue };
+            let reach = peril.body.shape.radius + threat.shape.radius + CATCH_MARGIN;
+            // Someone who is already in reach must still be run from.
+            let reach = reach.min(threat.origin.distance(peril.body.origin) * 0.9);
+            hunters[count] = (
+                Hunter { node, at: flat(spot.at) },
+                Habits { pace: assumed_speed(threat, speed) / speed, lead, reach },
+            );
+            count += 1;
+        }
+        self.taste.refresh(peril, self.since_planning, random, world.crowd);
+        let chase =
+            Chase { spot, node, heading: self.heading, hunters: &hunters[..count], last_plan: &self.nodes };
+        let mut price = |node, length| self.taste.price(node, length, graph, peril, world.rays);
+        let outcome = beam.search(&chase, graph, &mut ground.distances, planner::TABLE_BUDGET, &mut price);
+
+        self.nodes.clear();
+        self.stops.clear();
+        let mut line = &beam.lines[outcome.line as usize];
+        while line.parent != NONE {
+            if line.waited {
+                self.nodes.clear();
+                self.stops.clear();
+            } else {
+                self.nodes.push(line.node);
+                self.stops.push(Stop {
+                    at: graph.node(line.node).spot.at,
+                    gap: line.gap,
+                    threat: line.first_hunter(),
+                });
+            }
+            line = &beam.lines[line.parent as usize];
+        }
+        self.nodes.reverse();
+        self.stops.reverse();
+        let is_exposed = |node: &u32| self.taste.is_exposed(*node, graph, peril, world.rays);
+        self.leads_to_cover = peril.rules.flee.hides && !self.nodes.iter().all(is_exposed);
+        self.conclude(outcome.is_doomed, peril);
+        // The nearer the threat, the sooner what was foreseen goes stale.
+        let distance = peril.nearest.origin.distance(peril.body.origin);
+        self.plan_in = if outcome.is_hasty { 0.05 } else { (distance / speed * 0.4).clamp(0.15, 0.8) };
+        Some(())
+    }
+
+    fn conclude(&mut self, is_doomed: bool, peril: &Peril) {
+        self.since_planning = 0.0;
+        self.foreseen_speed = assumed_speed(peril.nearest, peril.rules.motion.run_speed);
+        let origin = peril.body.origin;
+        let has_nowhere_to_go = self.stops.iter().all(|stop| stop.at.distance(origin) <= CORNERED_LENGTH)
+            && peril.nearest.origin.distance(origin) <= CORNERED_GAP;
+        self.doomed_plans =
+            if is_doomed { self.doomed_plans.saturating_add(has_nowhere_to_go.into()) } else { 0 };
+    }
+}

@@ -1,0 +1,170 @@
+//! The cost of a whole physics tick, beside scripts that do the same job.
+
+use super::{Bench, Report, TARGET_HEADER, number, pictures, table, target};
+use anyhow::{Result, ensure};
+use serde_json::Value;
+
+pub const KINDS: [(&str, &str); 5] = [
+    ("manual", "GDScript, as the manual teaches"),
+    ("tuned", "GDScript, tuned"),
+    ("physics", "`MOVEMENT_PHYSICS`"),
+    ("navmesh", "`MOVEMENT_NAVMESH`"),
+    ("floor", "the floor: only setting positions"),
+];
+pub const COUNTS: [u32; 4] = [100, 1000, 5000, 10_000];
+/// Scenarios that a target rests on take turns this often, so that a noisy spell hits all alike.
+const ROUNDS: usize = 3;
+/// In metres a second. A packed crowd can barely move, but it must not drift away.
+const LEAST_CLOSING_SPEED: f64 = 0.3;
+
+/// The kind of enemy, how many, and the size of the field.
+pub type Scenario = (&'static str, u32, &'static str);
+
+fn run(bench: &Bench, (kind, count, field): Scenario) -> Result<Value> {
+    let result = bench.run("res://bench/horde/run.gd", &[kind, &count.to_string(), field])?.remove(0);
+    eprintln!("{kind} {count} {field}: {:.2} ms", number(&result["median"]));
+    let chases = !["floor", "fleeing", "churn", "noticing", "manual", "tuned"].contains(&kind);
+    ensure!(
+        !chases || number(&result["closing_speed"]) >= LEAST_CLOSING_SPEED,
+        "{kind} {count} {field} did not close in: {result}"
+    );
+    Ok(result)
+}
+
+/// For each scenario, its middle round.
+pub(super) fn side_by_side(bench: &Bench, scenarios: &[Scenario]) -> Result<Vec<Value>> {
+    let mut rounds = vec![Vec::new(); scenarios.len()];
+    for (index, scenario) in scenarios.iter().enumerate().cycle().take(scenarios.len() * ROUNDS) {
+        rounds[index].push(run(bench, *scenario)?);
+    }
+    let middle = |mut rounds: Vec<Value>| {
+        rounds.sort_by(|a, b| number(&a["median"]).total_cmp(&number(&b["median"])));
+        rounds.swap_remove(ROUNDS / 2)
+    };
+    Ok(rounds.into_iter().map(middle).collect())
+}
+
+pub struct Results(Vec<(Scenario, Value)>);
+
+impl Results {
+    pub fn get(&self, scenario: Scenario, figure: &str) -> Option<f64> {
+        self.0.iter().find(|result| result.0 == scenario)?.1[figure].as_f64()
+    }
+
+    fn figure(&self, kind: &'static str, count: u32, figure: &str) -> f64 {
+        self.get((kind, count, "small"), figure).unwrap_or(f64::NAN)
+    }
+}
+
+pub(super) fn measure(bench: &Bench) -> Result<Report> {
+    let thousands =
+        ["tuned", "physics", "navmesh", "floor", "battle", "churn"].map(|kind| (kind, 1000, "small"));
+    let repeated =
+        [thousands.as_slice(), &[("navmesh", 10_000, "small"), ("floor", 10_000, "small")]].concat();
+    let mut results = Results(repeated.iter().copied().zip(side_by_side(bench, &repeated)?).collect());
+    let grid = ["small", "large"]
+        .into_iter()
+        .flat_map(|field| KINDS.into_iter().flat_map(move |kind| COUNTS.map(|count| (kind.0, count, field))));
+    let affordable = grid.filter(|(kind, count, _)| *count <= 1000 || !["manual", "tuned"].contains(kind));
+    for scenario in affordable
+        .chain([("noticing", 1000, "small"), ("churn", 1000, "large")])
+        .filter(|scenario| !repeated.contains(scenario))
+    {
+        results.0.push((scenario, run(bench, scenario)?));
+    }
+    let markdown =
+        [targets(&results), timings(&results, "small"), timings(&results, "large"), details(&results)];
+    Ok(Report { markdown: markdown.join("\n"), picture: pictures::chart(&results) })
+}
+
+fn targets(results: &Results) -> String {
+    let median = |kind, count| results.figure(kind, count, "median");
+    let over_floor = |kind, count| median(kind, count) / median("floor", count);
+    let at_least = |what, least: f64, value: f64| {
+        target(what, &format!("at least {least}"), format!("{value:.2}"), value >= least)
+    };
+    let at_most = |what, most: f64, value: f64| {
+        target(what, &format!("at most {most}"), format!("{value:.2}"), value <= most)
+    };
+    let spike = |field| {
+        results
+            .get(("churn", 1000, field), "p99")
+            .zip(results.get(("churn", 1000, field), "median"))
+            .map_or(f64::NAN, |(p99, median)| p99 / median)
+    };
+    let rows = [
+        at_least(
+            "navmesh mode: times faster than tuned GDScript",
+            12.0,
+            median("tuned", 1000) / median("navmesh", 1000),
+        ),
+        at_most("navmesh mode: times the floor", 2.5, over_floor("navmesh", 1000)),
+        at_least(
+            "physics mode: times faster than tuned GDScript",
+            1.2,
+            median("tuned", 1000) / median("physics", 1000),
+        ),
+        at_most("p99 over the median, with spawning and rebakes", 3.0, spike("small")),
+        at_most("the same on the large map", 3.0, spike("large")),
+        at_most(
+            "growth of the cost over the floor's, with 10,000 enemies",
+            1.5,
+            over_floor("navmesh", 10_000) / over_floor("navmesh", 1000),
+        ),
+        at_most(
+            "the same, with 500 against 500",
+            1.5,
+            over_floor("battle", 1000) / over_floor("navmesh", 1000),
+        ),
+        at_most(
+            "slowest noticing of a nearby target, in seconds",
+            0.25,
+            results.figure("noticing", 1000, "notice_time"),
+        ),
+        at_most(
+            "the addon's memory for each enemy, shared data included, in KB",
+            4.0,
+            results.figure("navmesh", 1000, "own_bytes") / 1024e3,
+        ),
+        at_most("a tick of 5,000 chasers, in ms", 16.6, median("navmesh", 5000)),
+    ];
+    table(&TARGET_HEADER, rows)
+}
+
+fn timings(results: &Results, field: &'static str) -> String {
+    let cell = |kind, count| {
+        let figures =
+            results.get((kind, count, field), "median").zip(results.get((kind, count, field), "p99"));
+        figures.map_or(String::new(), |(median, p99)| format!("{median:.2} ({p99:.2})"))
+    };
+    let rows = KINDS.map(|(kind, title)| {
+        [title.to_string()].into_iter().chain(COUNTS.map(|count| cell(kind, count))).collect()
+    });
+    let polygons = results.get(("floor", 100, field), "polygons").unwrap_or(f64::NAN);
+    format!(
+        "The {field} map, of {polygons} polygons. Median (and p99) of a tick, in ms:\n\n{}",
+        table(&["enemies", "100", "1,000", "5,000", "10,000"], rows)
+    )
+}
+
+fn details(results: &Results) -> String {
+    let rows = KINDS.map(|(kind, title)| {
+        let figure = |name| results.figure(kind, 1000, name);
+        let kilobytes = |name| format!("{:.1}", figure(name) / 1024e3);
+        vec![
+            title.into(),
+            format!("{:.1}", figure("closing_speed")),
+            kilobytes("engine_bytes"),
+            kilobytes("own_bytes"),
+            format!("{:.2}", figure("allocations")),
+        ]
+    });
+    let header = [
+        "1,000 enemies",
+        "closing speed, m/s",
+        "engine KB each",
+        "addon KB each",
+        "addon allocations a tick",
+    ];
+    table(&header, rows)
+}
