@@ -95,7 +95,7 @@ func test_whims_follow_the_seed_and_can_be_switched_off():
 	var tracks = []
 	for entry in [[9, 1.0], [1, 1.0], [1, 1.0], [2, 1.0], [1, 0.0], [2, 0.0]]:
 		var starts = points(Vector3(0, 0.5, 0), Vector3(0, 0.5, 10))
-		tracks.append((await run_chase(starts, 0.9, entry[0], entry[1])).track[20])
+		tracks.append((await run_chase(starts, 1.25, entry[0], entry[1])).track[40])
 	between(tracks[1].distance_to(tracks[2]), 0, 0.01, "the difference with one seed")
 	between(tracks[1].distance_to(tracks[3]), 1, 100, "the difference between two seeds")
 	between(tracks[4].distance_to(tracks[5]), 0, 0.5, "the difference without whims")

@@ -121,6 +121,18 @@ func test_it_climbs_to_a_floor_above_its_own():
 		await clear()
 
 
+func test_it_climbs_the_kerbs_and_stairs_that_the_bake_calls_walkable():
+	for mode in MODES:
+		var stair = func(i):
+			return AABB(Vector3(-30, 0, -30), Vector3(60, 0.24 * (i + 1), 26 - i * 0.6))
+		level(60, range(6).map(stair))
+		player(Vector3(0, 1.44, -14))
+		var brain = chase(Vector3.ZERO, {movement_mode = mode})
+		await until_state(brain, &"attack", 4.5)
+		between(brain.global_position.y, 1.4, 1.5, "its height in mode %d" % mode)
+		await clear()
+
+
 func test_it_crosses_regions_and_links():
 	for mode in MODES:
 		add(Build.region([Build.ground(10)]))

@@ -13,8 +13,9 @@ func _ready() -> void:
 	add_child(_agent)
 
 
-func _physics_process(_delta: float) -> void:
+func _physics_process(delta: float) -> void:
 	_agent.target_position = target.global_position
 	if not _agent.is_navigation_finished():
-		velocity = global_position.direction_to(_agent.get_next_path_position()) * SPEED
+		var run := global_position.direction_to(_agent.get_next_path_position()) * SPEED
+		velocity = Vector3(run.x, 0.0 if is_on_floor() else velocity.y - 9.8 * delta, run.z)
 		move_and_slide()

@@ -5,10 +5,16 @@ extends CharacterBody3D
 const SPEED := 4.0
 const REPATH_TICKS := 15
 
+static var _made := 0
+
 var target: Node3D
 
 var _agent := NavigationAgent3D.new()
-var _ticks := get_instance_id() % REPATH_TICKS
+var _ticks := _made
+
+
+func _init() -> void:
+	_made += 1
 
 
 func _ready() -> void:
@@ -34,5 +40,6 @@ func _physics_process(_delta: float) -> void:
 
 func _slide(safe_velocity: Vector3) -> void:
 	if safe_velocity != Vector3.ZERO:
-		velocity = safe_velocity
+		var fall := 0.0 if is_on_floor() else velocity.y - 9.8 * get_physics_process_delta_time()
+		velocity = Vector3(safe_velocity.x, fall, safe_velocity.z)
 		move_and_slide()

@@ -12,8 +12,6 @@ use std::sync::Arc;
 const SEARCH_BUDGET: u32 = 1500;
 /// What one question to a [`PathServer`] counts as.
 const SERVER_QUERY_COST: i32 = 200;
-/// A walker asks again for the rest of a longer route, which bounds the memory of each.
-const MOST_CORNERS: usize = 24;
 
 /// Answers for a map whose polygons cannot be read.
 pub trait PathServer {
@@ -246,7 +244,7 @@ impl Terrain {
         self.private.start(mesh, goal, layers, Some(from));
         self.budget -= self.private.advance(mesh, u32::MAX) as i32;
         self.searches += 1;
-        if !self.private.write_route(mesh, from, MOST_CORNERS, route) {
+        if !self.private.write_route(mesh, from, Route::MOST_CORNERS, route) {
             route.clear();
         }
         Planned::Routed

@@ -15,7 +15,7 @@ use crate::{Body, World};
 use glam::{Vec2, Vec3};
 
 /// How often the crowd is looked at, by those who move and by those at rest.
-const STEER_INTERVAL: f32 = 0.066;
+const STEER_INTERVAL: f32 = 0.083;
 const RESTING_STEER_INTERVAL: f32 = 0.25;
 const STEER_SMOOTHING_TIME: f32 = 0.08;
 /// A body further than this from its spot, flat or in height, is looked up afresh.

@@ -39,8 +39,12 @@ pub struct Route {
 }
 
 impl Route {
+    /// A walker asks again for the rest of a longer route, which bounds the memory of each.
+    pub const MOST_CORNERS: usize = 14;
+
     pub fn clear(&mut self) {
         self.points.clear();
+        self.points.reserve(Self::MOST_CORNERS + 1);
         self.next = 0;
         self.length_beyond = 0.0;
     }

@@ -6,7 +6,7 @@ use crate::senses::ActorId;
 use rustc_hash::FxHashMap;
 
 /// Each takes memory for the whole mesh, so their number is bounded.
-const MOST_SEARCHES: usize = 16;
+const MOST_SEARCHES: usize = 8;
 /// Requests within one census that make a search of the whole map cheaper than one each.
 const POPULAR: u32 = 8;
 const CENSUS_TICKS: u32 = 60;

@@ -5,7 +5,7 @@ use crate::math::{at_height, side};
 use crate::mesh::{Islands, NONE, Spot, WalkMesh};
 use crate::random::Random;
 use glam::{Vec2, Vec3};
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 /// A rectangle on the ground, reaching through every floor above and below.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,15 +44,15 @@ impl Places {
     pub fn find(mesh: &WalkMesh, islands: &Islands, area: &Area, target: Option<u32>) -> Self {
         let corners = area.corners();
         let column = Bounds::around(corners.map(|corner| at_height(corner, 0.0))).grown(Vec3::Y * f32::MAX);
-        let mut pieces = Vec::new();
-        let mut island_areas = BTreeMap::<u32, f32>::new();
+        let (mut pieces, mut polygon) = (Vec::new(), Vec::new());
+        let mut island_areas = FxHashMap::<u32, f32>::default();
         mesh.for_each_triangle_in(&column, |triangle| {
             if islands.of(triangle) == NONE {
                 return;
             }
-            let polygon = (0..4).fold(mesh.triangle(triangle).corners.to_vec(), |polygon, edge| {
-                clip(&polygon, corners[edge], corners[(edge + 1) % 4])
-            });
+            polygon.clear();
+            polygon.extend(mesh.triangle(triangle).corners);
+            (0..4).for_each(|edge| clip(&mut polygon, corners[edge], corners[(edge + 1) % 4]));
             for last in 2..polygon.len() {
                 let corners = [polygon[0], polygon[last - 1], polygon[last]];
                 let area = side(corners[0], corners[1], corners[2]) * 0.5;
@@ -87,18 +87,17 @@ impl Places {
     }
 }
 
-/// The part of a convex polygon to the left of a line.
-fn clip(polygon: &[Vec2], from: Vec2, to: Vec2) -> Vec<Vec2> {
-    let mut kept = Vec::with_capacity(polygon.len() + 1);
-    for (index, point) in polygon.iter().enumerate() {
-        let next = polygon[(index + 1) % polygon.len()];
-        let (here, there) = (side(from, to, *point), side(from, to, next));
-        if here >= 0.0 {
-            kept.push(*point);
-        }
-        if here * there < 0.0 {
-            kept.push(point.lerp(next, here / (here - there)));
-        }
+/// Keeps the part of a convex polygon that is to the left of a line.
+fn clip(polygon: &mut Vec<Vec2>, from: Vec2, to: Vec2) {
+    if polygon.iter().all(|point| side(from, to, *point) >= 0.0) {
+        return;
     }
-    kept
+    let count = polygon.len();
+    for index in 0..count {
+        let (point, next) = (polygon[index], polygon[(index + 1) % count]);
+        let (here, there) = (side(from, to, point), side(from, to, next));
+        polygon.extend((here >= 0.0).then_some(point));
+        polygon.extend((here * there < 0.0).then(|| point.lerp(next, here / (here - there))));
+    }
+    polygon.drain(..count);
 }

@@ -1,5 +1,6 @@
 //! The user's body node: measuring it, moving it, and laying it to rest.
 
+mod character;
 mod fade;
 mod ground;
 mod mover;

@@ -1,5 +1,6 @@
 //! Carries out a step on whichever kind of body the user chose.
 
+use super::character::Slider;
 use super::fade::Fade;
 use super::ground::Ground;
 use crate::convert::{to_core, to_engine};
@@ -9,14 +10,11 @@ use enemy_ai_core::math::{at_height, flat, yaw_between, yaw_of};
 use enemy_ai_core::motion::{Footing, Step};
 use enemy_ai_core::rules::{CorpseRemoval, MovementMode};
 use glam::{Vec2, Vec3};
-use godot::classes::character_body_3d::MotionMode;
 use godot::classes::physics_server_3d::BodyAxis;
 use godot::classes::rigid_body_3d::FreezeMode;
 use godot::classes::{CharacterBody3D, CollisionObject3D, RigidBody3D};
 use godot::prelude::*;
 
-/// A body at rest is still slid this often, in case its floor has gone.
-const RESTING_SLIDE_TICKS: u8 = 10;
 const SPEED_SMOOTHING_TIME: f32 = 0.08;
 /// How fast a gliding body rises or drops to the ground, beyond what its slope asks for.
 const SETTLING_SPEED: f32 = 6.0;
@@ -45,7 +43,7 @@ pub struct Mover {
     ground: Ground,
     ground_mask: u32,
     shown_velocity: Vec2,
-    resting_ticks: u8,
+    slider: Slider,
     remains: Option<Box<Remains>>,
 }
 
@@ -71,7 +69,7 @@ impl Mover {
             ground: Ground::UNKNOWN,
             ground_mask: 1,
             shown_velocity: Vec2::ZERO,
-            resting_ticks: 0,
+            slider: Slider::default(),
             remains: None,
         };
         mover.refresh();
@@ -110,7 +108,7 @@ impl Mover {
         if speed < 100.0 {
             self.ground_speed += (speed - self.ground_speed) * (delta / SPEED_SMOOTHING_TIME).min(1.0);
         } else {
-            (self.ground, self.resting_ticks) = (Ground::UNKNOWN, 0);
+            (self.ground, self.slider) = (Ground::UNKNOWN, Slider::default());
         }
         (origin, self.yaw)
     }
@@ -127,7 +125,7 @@ impl Mover {
             self.node.set_global_transform(self.transform);
         }
         match &mut self.kind {
-            Kind::Character(body) => slide(body, step.velocity, delta, &mut self.resting_ticks),
+            Kind::Character(body) => self.slider.apply(body, step, self.shape.radius, delta),
             Kind::Rigid(body, _) => {
                 let fall = body.get_linear_velocity().y;
                 body.set_linear_velocity(to_engine(at_height(step.velocity, fall)));
@@ -171,7 +169,7 @@ impl Mover {
             self.shown_velocity = step.velocity;
             body.set_velocity(to_engine(at_height(step.velocity, 0.0)));
         }
-        self.resting_ticks = 0;
+        self.slider = Slider::default();
     }
 
     /// Physics must leave a rigid body alone while we place it.
@@ -239,21 +237,4 @@ impl Mover {
         }
         (self.ground_speed, self.last_origin, self.shown_velocity) = (0.0, Vec3::NAN, Vec2::ZERO);
     }
-}
-
-/// `move_and_slide` is most of an enemy's cost, so a body that stands on still ground skips it.
-fn slide(body: &mut Gd<CharacterBody3D>, velocity: Vec2, delta: f32, resting_ticks: &mut u8) {
-    let own = body.get_velocity();
-    let falls = !body.is_on_floor() && body.get_motion_mode() == MotionMode::GROUNDED;
-    let resting = velocity == Vec2::ZERO
-        && own == Vector3::ZERO
-        && !falls
-        && body.get_platform_velocity() == Vector3::ZERO;
-    *resting_ticks = if resting { resting_ticks.wrapping_add(1) } else { 0 };
-    if resting && *resting_ticks % RESTING_SLIDE_TICKS != 1 {
-        return;
-    }
-    let fall = own.y + if falls { body.get_gravity().y * delta } else { 0.0 };
-    body.set_velocity(to_engine(at_height(velocity, fall)));
-    body.move_and_slide();
 }

@@ -109,7 +109,8 @@ impl Pawn {
     fn emit(&self, role: Role, signal: &str, arguments: &[Variant]) {
         let node =
             if role == self.role { self.node() } else { self.partner().and_then(|partner| partner.node()) };
-        if let Some(mut node) = node {
+        // Emitting allocates, and most of a horde's signals have no listener.
+        if let Some(mut node) = node.filter(|node| node.has_connections(signal)) {
             node.emit_signal(signal, arguments);
         }
     }

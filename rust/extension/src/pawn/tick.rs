@@ -11,7 +11,7 @@ use enemy_ai_core::{Body, World};
 use glam::Vec3;
 use godot::prelude::*;
 
-const CHORES_INTERVAL: f32 = 0.25;
+const CHORES_INTERVAL: f32 = 0.5;
 /// Scenes assemble over a few frames, so a missing piece is not a mistake at once.
 const GRACE_TIME: f32 = 2.0;
 

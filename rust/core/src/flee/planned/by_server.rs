@@ -35,7 +35,7 @@ pub(super) fn best_destination(
                     animal = animal.move_towards(next.spot.at, 0.5);
                     corners = if animal == next.spot.at { rest } else { corners };
                 }
-                hunter = hunter.move_towards(animal, 0.5 * super::assumed_speed(threat, speed) / speed);
+                hunter = hunter.move_towards(animal, 0.5 * super::assumed_speed(threat, peril.rules) / speed);
                 narrowest = narrowest.min(hunter.distance(animal));
                 cost += 1.0 / (hunter.distance(animal) + 0.1).powi(2);
             }

@@ -49,6 +49,10 @@ impl Table {
         slot
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = (u32, f32)> {
+        self.entries.iter().filter(|entry| entry.node != NONE).map(|entry| (entry.node, entry.distance()))
+    }
+
     #[inline]
     pub fn get(&self, node: u32) -> Option<Entry> {
         Some(self.entries[self.slot(node)]).filter(|entry| entry.node == node)

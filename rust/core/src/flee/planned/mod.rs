@@ -17,6 +17,7 @@ use crate::math::{flat, flat_distance};
 use crate::mesh::NONE;
 use crate::motion::{Go, Goal};
 use crate::random::Random;
+use crate::rules::Rules;
 use crate::senses::{Actor, MOST_THREATS};
 use crate::terrain::Floor;
 use beam::Chase;
@@ -67,10 +68,14 @@ pub(crate) struct Plan {
     taste: taste::Taste,
 }
 
-fn assumed_speed(threat: &Actor, own_speed: f32) -> f32 {
-    threat
-        .top_speed
-        .max(own_speed * if threat.moving_time < SIZING_UP_TIME { 1.0 } else { LEAST_ASSUMED_PACE })
+fn assumed_speed(threat: &Actor, rules: &Rules) -> f32 {
+    let least_pace = match threat.moving_time < SIZING_UP_TIME {
+        // Hiding is a bet that the threat does not come straight for it.
+        _ if rules.flee.hides => LEAST_ASSUMED_PACE * 0.5,
+        true => 1.0,
+        false => LEAST_ASSUMED_PACE,
+    };
+    threat.top_speed.max(rules.motion.run_speed * least_pace).max(0.1)
 }
 
 impl Plan {
@@ -97,7 +102,10 @@ impl Plan {
         }
         let is_faster_than_foreseen =
             peril.nearest.top_speed > self.foreseen_speed * 1.07 && self.since_planning > 0.05;
-        if self.plan_in <= 0.0 || is_faster_than_foreseen {
+        let layers = peril.body.layers;
+        let ground = world.terrain.planner(layers).and_then(|planner| planner.ground(layers));
+        let ground_has_changed = ground.is_some_and(|(ground, _)| ground.serial != self.graph_serial);
+        if self.plan_in <= 0.0 || is_faster_than_foreseen || ground_has_changed {
             match world.terrain.floor() {
                 Floor::Missing => return None,
                 Floor::Server(_) => self.plan_by_server(peril, world),
@@ -183,11 +191,15 @@ impl Plan {
             let reach = reach.min(threat.origin.distance(peril.body.origin) * 0.9);
             hunters[count] = (
                 Hunter { node, at: flat(spot.at) },
-                Habits { pace: assumed_speed(threat, speed) / speed, lead, reach },
+                Habits { pace: assumed_speed(threat, peril.rules) / speed, lead, reach },
             );
             count += 1;
         }
         self.taste.refresh(peril, self.since_planning, random, world.crowd);
+        if peril.rules.flee.hides {
+            ground.distances.prepare(graph, node);
+            self.taste.find_cover(ground.distances.table(node)?, graph, peril, world.rays);
+        }
         let chase =
             Chase { spot, node, heading: self.heading, hunters: &hunters[..count], last_plan: &self.nodes };
         let mut price = |node, length| self.taste.price(node, length, graph, peril, world.rays);
@@ -223,7 +235,7 @@ impl Plan {
 
     fn conclude(&mut self, is_doomed: bool, peril: &Peril) {
         self.since_planning = 0.0;
-        self.foreseen_speed = assumed_speed(peril.nearest, peril.rules.motion.run_speed);
+        self.foreseen_speed = assumed_speed(peril.nearest, peril.rules);
         let origin = peril.body.origin;
         let has_nowhere_to_go = self.stops.iter().all(|stop| stop.at.distance(origin) <= CORNERED_LENGTH)
             && peril.nearest.origin.distance(origin) <= CORNERED_GAP;

@@ -1,5 +1,6 @@
 //! What an animal likes about a place, apart from being far from its hunters.
 
+use super::distances::Table;
 use super::graph::Graph;
 use crate::flee::Peril;
 use crate::math::flat;
@@ -11,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 /// Prices of a metre. A hunter at 5 m costs about 0.05, and one at 2 m about 0.5.
 const WHIM: f32 = 0.1;
-const EXPOSURE: f32 = 0.25;
+const EXPOSURE: f32 = 0.5;
 const COMPANY: f32 = 0.15;
 /// How long a whim lasts, in seconds, and the size of the ground that it favours, in metres.
 const WHIM_TIME: f32 = 5.0;
@@ -27,6 +28,7 @@ pub(super) struct Taste {
     whim_left: f32,
     /// Each with its place and its velocity over the animal's own speed.
     mates: [Option<(Vec2, Vec2)>; MOST_MATES],
+    cover: Option<Vec2>,
     viewpoint: Vec3,
     exposed: FxHashMap<u32, bool>,
 }
@@ -55,6 +57,20 @@ impl Taste {
             self.viewpoint = eyes;
             self.forget_cover();
         }
+    }
+
+    /// Picks a hidden place that is near, and not towards the threat. The search is too narrow to
+    /// come upon one by chance.
+    pub fn find_cover(&mut self, around: &Table, graph: &Graph, peril: &Peril, rays: &mut dyn Rays) {
+        let mut best = (None, f32::MAX);
+        for (node, distance) in around.iter().filter(|(node, _)| graph.node(*node).patch == *node) {
+            let at = graph.node(node).at;
+            let effort = distance - 0.5 * at.distance(flat(self.viewpoint));
+            if effort < best.1 && !self.is_exposed(node, graph, peril, rays) {
+                best = (Some(at), effort);
+            }
+        }
+        self.cover = best.0;
     }
 
     pub fn forget_cover(&mut self) {
@@ -88,6 +104,11 @@ impl Taste {
             .flatten()
             .map(|(start, pace)| (1.0 - at.distance(*start + *pace * length) / HERD_RADIUS).max(0.0));
         let shared = WHIM * rules.unpredictability * whim + COMPANY * company.sum::<f32>();
-        shared + EXPOSURE * f32::from(rules.hides && self.is_exposed(node, graph, peril, rays))
+        match self.cover.filter(|_| rules.hides) {
+            Some(cover) if self.is_exposed(node, graph, peril, rays) => {
+                shared + EXPOSURE * (1.0 + at.distance(cover))
+            }
+            _ => shared,
+        }
     }
 }
