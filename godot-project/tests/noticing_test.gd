@@ -125,3 +125,36 @@ func test_a_hit_with_no_source_only_hurts():
 	brain.take_damage(30, null)
 	await wait(0.2)
 	equal([brain.get_state(), brain.get_health().health], [&"idle", 70.0], "state and health")
+
+
+func test_naming_another_target_in_mid_chase_replaces_the_first():
+	level()
+	player(Vector3(0, 0, -3))
+	var decoy = add(Build.capsule(Vector3(9, 0, 0)))
+	var brain = sentry(Vector3.ZERO, ROOTED)
+	await until_state(brain, &"pursuit", 0.25)
+	brain.target = decoy
+	await until(func(): return brain.get_current_target() == decoy, 0.25, "it takes the decoy")
+
+
+func test_a_plain_node_sees_through_its_own_collider():
+	level()
+	player(Vector3(0, 0, -6))
+	var body = Node3D.new()
+	var collider = Build.capsule(Vector3.ZERO, AnimatableBody3D.new())
+	body.add_child(collider)
+	var brain = sentry(Vector3.ZERO, {}, body)
+	await until_state(brain, &"attack", 2)
+	brain.change_state(&"dead")
+	await wait(0.1)
+	equal(collider.collision_layer, 0, "the corpse's layer")
+
+
+func test_a_target_that_crouches_is_hidden_by_low_cover():
+	level(60, [wall(0, -5, 10, 0.5, 1.1)])
+	var target = player(Vector3(0, 0, -6))
+	var brain = sentry(Vector3.ZERO, ROOTED)
+	await until(brain.can_see_target, 0.25, "it sees it standing")
+	target.get_child(0).shape.height = 0.9
+	target.get_child(0).position.y = 0.45
+	await until(func(): return not brain.can_see_target(), 0.5, "it loses sight of it")

@@ -62,6 +62,19 @@ func test_it_escapes_on_every_kind_of_map_without_dithering():
 		arena.free()
 
 
+func test_it_survives_mazes_whose_only_loops_are_round_posts():
+	var escapes = 0
+	for layout in [1, 2, 3]:
+		var arena = add(Arena.new("maze", layout))
+		await arena.until_synced()
+		for start in 2:
+			escapes += int(
+				(await run_chase(arena.pick_starts(layout * 5 + start, 1))).survived == 60
+			)
+		arena.free()
+	between(escapes, 5, 6, "the escapes")
+
+
 func test_it_slips_past_a_hunter_out_of_a_corner():
 	await synced_level(30)
 	var outcome = await run_chase(points(Vector3(-12, 0.5, -12), Vector3(-2, 0.5, -2)))

@@ -42,6 +42,31 @@ func test_every_kind_of_body_arrives_upright_and_on_the_ground():
 			body.free()
 
 
+func test_a_chase_does_not_start_along_the_old_route():
+	level(60, [wall(0, -10, 10, 1)])
+	var route = add(Node3D.new())
+	route.add_child(Build.with(Marker3D.new(), {position = Vector3(0, 0, -25)}))
+	var brain = sentry(Vector3.ZERO, {field_of_view = 360})
+	brain.patrol_route = route
+	brain.change_state(&"patrol")
+	await wait(0.05)
+	player(Vector3(0, 0, 8))
+	await until_state(brain, &"pursuit", 0.25)
+	await wait(0.05)
+	between(brain.get_parent().velocity.z, 3.9, 4.1, "its speed towards the target")
+
+
+func test_a_body_that_is_scaled_later_stays_on_the_ground():
+	level()
+	player(Vector3(0, 0, -20))
+	var body = Build.capsule(Vector3.ZERO, null, true)
+	chase(Vector3(0, 0.9, 0), {movement_mode = EnemyProfile.MOVEMENT_NAVMESH}, body)
+	await wait(0.2)
+	body.scale *= 2
+	await wait(1)
+	between(body.position.y, 1.75, 1.85, "its height")
+
+
 func test_it_faces_the_target_at_once_or_smoothly():
 	level()
 	player(Vector3(20, 0, 0))

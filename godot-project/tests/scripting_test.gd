@@ -129,3 +129,29 @@ func test_every_script_outside_the_tests_is_statically_typed():
 		for file in DirAccess.get_files_at(folder):
 			if file.ends_with(".gd"):
 				check(load(folder.path_join(file)).can_instantiate(), file + " compiles")
+
+
+func test_a_long_pause_loses_no_target():
+	level()
+	player(Vector3(0, 0, -6))
+	var hunter = sentry(Vector3.ZERO, {run_speed = 0})
+	var prey = animal(Vector3(5, 0, -6), {run_speed = 0})
+	await wait(0.5)
+	var changes = [record(hunter.state_changed), record(prey.state_changed)]
+	for pause in [6.0, 6.03, 6.05]:
+		get_tree().paused = true
+		await wait(pause)
+		get_tree().paused = false
+		await wait(0.12)
+	equal(changes, [[], []], "the changes of state")
+
+
+func test_max_health_set_before_the_first_tick_stays():
+	level()
+	var brain = sentry(Vector3.ZERO, {target_groups = []})
+	brain.get_health().max_health = 500
+	await wait(1)
+	equal(brain.get_health().health, 500.0, "its health")
+	brain.profile.max_health = 40
+	await wait(0.1)
+	equal(brain.get_health().health, 40.0, "its health after the profile changed")

@@ -23,9 +23,13 @@ pub fn actor_id(id: InstanceId) -> ActorId {
     ActorId(id.to_i64() as u64)
 }
 
+pub fn actor_instance(id: ActorId) -> Option<InstanceId> {
+    InstanceId::try_from_i64(id.0 as i64)
+}
+
 /// The node behind an id, unless it has been freed.
 pub fn actor_node(id: ActorId) -> Option<Gd<Node3D>> {
-    lookup(InstanceId::try_from_i64(id.0 as i64))
+    lookup(actor_instance(id))
 }
 
 /// Other people's nodes are kept by id, since they can be freed at any time.

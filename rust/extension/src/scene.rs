@@ -1,6 +1,6 @@
 //! Finding things in someone else's scene tree.
 
-use godot::classes::{Engine, PhysicsBody3D};
+use godot::classes::{CollisionObject3D, Engine, PhysicsBody3D};
 use godot::prelude::*;
 
 /// The classes are tools, for the sake of warnings and help, but nothing thinks in the editor.
@@ -28,6 +28,11 @@ pub fn owning_body(node: Gd<Node3D>) -> Gd<Node3D> {
     let ancestry = std::iter::successors(Some(node.clone().upcast::<Node>()), |node| node.get_parent());
     let mut bodies = ancestry.filter_map(|node| node.try_cast::<PhysicsBody3D>().ok());
     bodies.next().filter(|body| !body.is_class("StaticBody3D")).map_or(node, Gd::upcast)
+}
+
+/// A body's own collider or, for a plain node, the first one under it.
+pub fn collider_of(body: &Gd<Node3D>) -> Option<Gd<CollisionObject3D>> {
+    body.clone().try_cast().ok().or_else(|| children::<PhysicsBody3D>(body).next().map(Gd::upcast))
 }
 
 pub fn is_in_tree<T: Inherits<Node>>(node: &Gd<T>) -> bool {

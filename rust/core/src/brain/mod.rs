@@ -156,7 +156,7 @@ impl Brain {
     }
 
     pub fn name_target(&mut self, target: Option<ActorId>) {
-        self.mind.sight.named = target;
+        self.mind.sight.name(target);
     }
 
     pub fn name_threat(&mut self, threat: Option<ActorId>) {
@@ -207,7 +207,7 @@ impl Brain {
             Patrol if self.mind.route.is_empty() => return Err(Refusal::NoPatrolRoute),
             Flee if !can_flee => return Err(Refusal::CannotFlee),
             Pursuit | Attack if sight.focus().is_none() => {
-                sight.provoke(sight.named.ok_or(Refusal::NoTarget)?)
+                sight.provoke(sight.named().ok_or(Refusal::NoTarget)?)
             }
             Idle | Wander | Patrol => self.drop_target(),
             _ => {}

@@ -4,6 +4,7 @@ use super::{Goal, Progress};
 use crate::math::{flat, flat_distance};
 use crate::mesh::{NONE, Spot};
 use crate::route::{Route, Waypoint};
+use crate::senses::ActorId;
 use crate::terrain::{Planned, RouteRequest, Terrain};
 use glam::{Vec2, Vec3};
 
@@ -23,6 +24,7 @@ pub(super) enum Lead {
 pub(super) struct Follower {
     route: Route,
     planned_for: Option<Vec3>,
+    quarry: Option<ActorId>,
     is_straight: bool,
     must_plan: bool,
     check_in: f32,
@@ -51,7 +53,9 @@ impl Follower {
 
     pub fn keep_planned(&mut self, goal: &Goal, spot: Spot, layers: u32, delta: f32, terrain: &mut Terrain) {
         self.check_in -= delta;
-        if goal.quarry.is_none() && self.planned_for.is_some_and(|planned| planned != goal.at) {
+        let quarry = goal.quarry.map(|quarry| quarry.0);
+        let is_another_place = quarry.is_none() && self.planned_for.is_some_and(|planned| planned != goal.at);
+        if std::mem::replace(&mut self.quarry, quarry) != quarry || is_another_place {
             self.stop();
         }
         let ran_out = self.route.is_partial() && self.route.ahead().is_empty();

@@ -53,7 +53,7 @@ impl Candidate {
 #[derive(Clone, Debug, Default)]
 pub struct Sight {
     /// When set, the only one to look for.
-    pub named: Option<ActorId>,
+    named: Option<ActorId>,
     focus: Option<Focus>,
     attacker: Option<ActorId>,
     look_in: f32,
@@ -65,6 +65,20 @@ impl Sight {
     /// `phase`, from 0 to 1, keeps agents that start together from looking together.
     pub fn set_phase(&mut self, phase: f32) {
         (self.look_in, self.since_look_rays) = (phase * LOOK_INTERVAL, LONGEST_RAY_WAIT);
+    }
+
+    pub fn named(&self) -> Option<ActorId> {
+        self.named
+    }
+
+    /// Whoever it is after now gives way to a newly named target, once that is noticed.
+    pub fn name(&mut self, named: Option<ActorId>) {
+        if std::mem::replace(&mut self.named, named) != named
+            && let Some(focus) =
+                self.focus.as_mut().filter(|focus| named.is_some_and(|named| named != focus.id))
+        {
+            (focus.rank, focus.grudge, focus.closing_in) = (UNRANKED, 0.0, 0.0);
+        }
     }
 
     pub fn focus(&self) -> Option<&Focus> {

@@ -54,7 +54,7 @@ impl Slider {
             && step.footing != Footing::Unknown
             && body.get_position_delta().dot(wanted) < 0.7 * share * wanted.length_squared() * delta
         {
-            climb(body, wanted.normalized_or_zero() * radius, wanted * delta);
+            climb(body, wanted.normalized_or_zero() * radius, wanted * share * delta);
         }
     }
 }

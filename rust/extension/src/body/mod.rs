@@ -7,4 +7,4 @@ mod mover;
 mod shape;
 
 pub use mover::Mover;
-pub use shape::measure;
+pub use shape::{measure, measure_collider};

@@ -38,6 +38,7 @@ pub struct Mover {
     pub ground_speed: f32,
     kind: Kind,
     transform: Transform3D,
+    measured_scale: f32,
     yaw: f32,
     last_origin: Vec3,
     ground: Ground,
@@ -64,6 +65,7 @@ impl Mover {
             ground_speed: 0.0,
             kind,
             transform: Transform3D::IDENTITY,
+            measured_scale: 1.0,
             yaw: 0.0,
             last_origin: Vec3::NAN,
             ground: Ground::UNKNOWN,
@@ -77,7 +79,7 @@ impl Mover {
     }
 
     pub fn collider(&self) -> Option<Gd<CollisionObject3D>> {
-        self.node.clone().try_cast().ok()
+        crate::scene::collider_of(&self.node)
     }
 
     /// Picks up settings that the game may have changed.
@@ -88,6 +90,10 @@ impl Mover {
             Kind::Plain => 0,
         };
         self.ground_mask = if mask == 0 { 1 } else { mask };
+        let scale = self.transform.basis.col_b().length();
+        if (scale - std::mem::replace(&mut self.measured_scale, scale)).abs() > 1e-3 {
+            self.shape = super::measure(&self.node);
+        }
     }
 
     pub fn glides(&self, mode: MovementMode) -> bool {

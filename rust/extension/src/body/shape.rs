@@ -13,7 +13,14 @@ use godot::prelude::*;
 /// Collision shapes say it best, then meshes. A bare node is taken for a person standing on it.
 /// The body need not be in the tree.
 pub fn measure(body: &Gd<Node3D>) -> Shape {
-    let bounds = collision_bounds(body).or_else(|| mesh_bounds(body));
+    measure_collider(body).or_else(|| fit(body, mesh_bounds(body))).unwrap_or_default()
+}
+
+pub fn measure_collider(body: &Gd<Node3D>) -> Option<Shape> {
+    fit(body, collision_bounds(body))
+}
+
+fn fit(body: &Gd<Node3D>, bounds: Option<Bounds>) -> Option<Shape> {
     let scale =
         to_core(if body.is_inside_tree() { body.get_global_basis().get_scale() } else { body.get_scale() })
             .abs();
@@ -25,7 +32,7 @@ pub fn measure(body: &Gd<Node3D>) -> Shape {
             origin_height: -min.y * scale.y,
         }
     });
-    shape.filter(|shape| (shape.height + shape.origin_height + shape.radius).is_finite()).unwrap_or_default()
+    shape.filter(|shape| (shape.height + shape.origin_height + shape.radius).is_finite())
 }
 
 fn collision_bounds(body: &Gd<Node3D>) -> Option<Bounds> {

@@ -50,7 +50,16 @@ impl MapCopy {
         NavigationServer3D::singleton().get_maps().contains(self.map)
     }
 
+    /// After a change of level, nothing may be placed or routed on the old one's floor.
+    pub fn drop_past_level(&mut self) {
+        if self.terrain.mesh().is_some() && self.reader.has_lost_every_region() {
+            self.terrain.set_floor(Floor::Missing);
+            (self.reader, self.building) = (Reader::default(), None);
+        }
+    }
+
     pub fn update(&mut self, delta: f32) {
+        self.drop_past_level();
         self.missing_for = if self.has_floor() { 0.0 } else { self.missing_for + delta };
         if let Some(building) = &mut self.building {
             if let Some(mesh) = building.poll() {
@@ -66,7 +75,7 @@ impl MapCopy {
             return;
         }
         // A new level is copied in one go, while it is still loading. A rebake is spread out.
-        let new_level = self.terrain.mesh().is_none() || self.reader.has_lost_every_region(self.map);
+        let new_level = self.terrain.mesh().is_none();
         let reading = self.reader.read(self.map, if new_level { usize::MAX } else { READ_BUDGET });
         self.reading = matches!(reading, Reading::Unfinished);
         match reading {

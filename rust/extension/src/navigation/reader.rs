@@ -27,16 +27,15 @@ struct Copy {
 #[derive(Default)]
 pub struct Reader {
     copies: FxHashMap<InstanceId, Copy>,
-    regions: Vec<Rid>,
+    /// The nodes of the regions that were read last.
+    owners: Vec<InstanceId>,
     last_source: Option<MeshSource>,
 }
 
 impl Reader {
-    pub fn has_lost_every_region(&self, map: Rid) -> bool {
-        !NavigationServer3D::singleton()
-            .map_get_regions(map)
-            .iter_shared()
-            .any(|region| self.regions.contains(&region))
+    /// The nodes say so at once, where the server takes a tick or more to catch up.
+    pub fn has_lost_every_region(&self) -> bool {
+        !self.owners.iter().any(|owner| is_present(*owner))
     }
 
     pub fn read(&mut self, map: Rid, mut budget: usize) -> Reading {
@@ -44,14 +43,16 @@ impl Reader {
         let last_source = self.last_source.take();
         let mut source = MeshSource::new(Vec::new());
         let mut in_use = Vec::new();
-        self.regions.clear();
-        self.regions.extend(
-            server.map_get_regions(map).iter_shared().filter(|region| server.region_get_enabled(*region)),
-        );
-        for region in self.regions.clone() {
-            let owner = lookup::<NavigationRegion3D>(InstanceId::try_from_i64(
-                server.region_get_owner_id(region) as i64,
-            ));
+        self.owners.clear();
+        for region in
+            server.map_get_regions(map).iter_shared().filter(|region| server.region_get_enabled(*region))
+        {
+            let owner = InstanceId::try_from_i64(server.region_get_owner_id(region) as i64);
+            if owner.is_some_and(|owner| !is_present(owner)) {
+                continue;
+            }
+            self.owners.extend(owner);
+            let owner = lookup::<NavigationRegion3D>(owner);
             let Some(navmesh) = owner.and_then(|owner| owner.get_navigation_mesh()) else {
                 if server.region_get_bounds(region).size != Vector3::ZERO {
                     return Reading::Unreadable;
@@ -107,6 +108,11 @@ impl Reader {
         *budget = budget.saturating_sub(wanted);
         (copy.polygons.count() == polygon_count).then(|| copy.polygons.clone())
     }
+}
+
+fn is_present(owner: InstanceId) -> bool {
+    lookup::<Object>(Some(owner))
+        .is_some_and(|owner| owner.try_cast::<Node>().ok().is_none_or(|node| node.is_inside_tree()))
 }
 
 fn read_links_and_tolerances(map: Rid, source: &mut MeshSource) {

@@ -15,8 +15,8 @@ use std::rc::Rc;
 pub struct EnemyFSM {
     /// How it senses, moves and fights. Without one it uses a profile's defaults.
     #[export]
-    #[var(set)]
-    profile: Option<Gd<EnemyProfile>>,
+    #[var(get, set)]
+    profile: PhantomVar<Option<Gd<EnemyProfile>>>,
     /// The only one to look for. It must still be noticed. Without it, the enemy looks among the
     /// profile's `target_groups` and `target_layers`.
     #[export]
@@ -71,10 +71,14 @@ impl EnemyFSM {
     }
 
     #[func]
+    fn get_profile(&self) -> Option<Gd<EnemyProfile>> {
+        self.pawn.setup().profile.as_ref()?.0.clone().try_cast().ok()
+    }
+
+    #[func]
     fn set_profile(&mut self, profile: Option<Gd<EnemyProfile>>) {
-        let settings = profile.as_ref().map(|profile| profile.bind().settings.clone());
-        self.pawn.configure(|setup| setup.settings = settings);
-        self.profile = profile;
+        let profile = profile.map(|profile| (profile.clone().upcast(), profile.bind().settings.clone()));
+        self.pawn.configure(|setup| setup.profile = profile);
     }
 
     #[func]

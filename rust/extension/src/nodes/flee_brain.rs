@@ -14,8 +14,8 @@ use std::rc::Rc;
 pub struct FleeBrain {
     /// How it senses, moves and runs away. Without one it uses a profile's defaults.
     #[export]
-    #[var(set)]
-    profile: Option<Gd<FleeProfile>>,
+    #[var(get, set)]
+    profile: PhantomVar<Option<Gd<FleeProfile>>>,
     /// The only one to flee from. Without it, it flees from the profile's `threat_groups`.
     #[export]
     #[var(get, set)]
@@ -52,10 +52,14 @@ impl FleeBrain {
     }
 
     #[func]
+    fn get_profile(&self) -> Option<Gd<FleeProfile>> {
+        self.pawn.setup().profile.as_ref()?.0.clone().try_cast().ok()
+    }
+
+    #[func]
     fn set_profile(&mut self, profile: Option<Gd<FleeProfile>>) {
-        let settings = profile.as_ref().map(|profile| profile.bind().settings.clone());
-        self.pawn.configure(|setup| setup.settings = settings);
-        self.profile = profile;
+        let profile = profile.map(|profile| (profile.clone().upcast(), profile.bind().settings.clone()));
+        self.pawn.configure(|setup| setup.profile = profile);
     }
 
     #[func]

@@ -121,6 +121,11 @@ impl AIHealth {
         Self::change(this, health, None);
     }
 
+    pub fn announce_health(mut this: Gd<Self>) {
+        let health = this.bind().get_health();
+        this.emit_signal("health_changed", vslice![health]);
+    }
+
     /// The brain learns first, so that every handler sees a state that matches the health.
     pub fn change(this: Gd<Self>, health: Health, hit: Option<(f64, Option<Gd<Node>>)>) {
         let (vitals, pawn) = (this.bind().vitals.clone(), this.bind().pawn.upgrade());
@@ -128,12 +133,12 @@ impl AIHealth {
         if let Some(pawn) = &pawn {
             pawn.on_health(health, hit.as_ref().map(|hit| hit.1.clone()));
         }
-        let mut node = this.upcast::<Node>();
+        let mut node = this;
         if let Some((amount, source)) = hit {
             node.emit_signal("damaged", vslice![amount, source]);
         }
         if before.current() != health.current() && node.is_instance_valid() {
-            node.emit_signal("health_changed", vslice![widen(vitals.get().current())]);
+            Self::announce_health(node.clone());
         }
         if health.is_dead() && !before.is_dead() && node.is_instance_valid() {
             node.emit_signal("died", &[]);

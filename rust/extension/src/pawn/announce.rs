@@ -46,7 +46,7 @@ impl Pawn {
         let max = self.settings().borrow().rules.life.max_health;
         let outdated = self.with_rig(|rig| {
             rig.health_is_outdated = false;
-            rig.health_is_ours && std::mem::replace(&mut rig.profile_health, max) != max
+            rig.health_is_ours && self.profile_health.replace(max) != max
         });
         if let Some(health) = lookup::<AIHealth>(self.health.get()).filter(|_| outdated == Some(true)) {
             let resized = health.bind().vitals.get().with_max(max);
@@ -98,7 +98,7 @@ impl Pawn {
 
     /// Whatever killed it, its health and its spawner's count agree before anyone is told.
     fn pass_away(&self) {
-        self.membership.borrow_mut().iter_mut().for_each(|membership| membership.stop_counting());
+        self.leave_head_count();
         if let Some(health) = lookup::<AIHealth>(self.health.get()) {
             let spent = health.bind().vitals.get().with_current(0.0);
             AIHealth::change(health, spent, None);

@@ -73,7 +73,8 @@ impl Pawn {
             let mut made = AIHealth::new_alloc();
             made.set_name("AIHealth");
             made.set_meta(MADE_BY_BRAIN, &true.to_variant());
-            made.bind().vitals.set(Health::full(leader.settings().borrow().rules.life.max_health));
+            leader.profile_health.set(leader.settings().borrow().rules.life.max_health);
+            made.bind().vitals.set(Health::full(leader.profile_health.get()));
             made
         });
         health.bind_mut().pawn = Rc::downgrade(&leader);
@@ -85,6 +86,7 @@ impl Pawn {
     /// `hit` holds the source, if the change was damage.
     pub fn on_health(&self, health: Health, hit: Option<Option<Gd<Node>>>) {
         if health.is_dead() {
+            self.leave_head_count();
             return self.agent.borrow_mut().brain.die("its health reached 0");
         }
         let Some(source) = hit else { return };
@@ -94,6 +96,10 @@ impl Pawn {
             self.attacker.set(Some(attacker));
             self.chores_due.set(true);
         }
+    }
+
+    pub(super) fn leave_head_count(&self) {
+        self.membership.borrow_mut().iter_mut().for_each(|membership| membership.stop_counting());
     }
 
     /// Makes it as it was before its first life. No signal is sent.

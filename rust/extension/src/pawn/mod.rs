@@ -27,7 +27,7 @@ use std::rc::{Rc, Weak};
 /// The node's properties.
 #[derive(Clone, Default)]
 pub struct Setup {
-    pub settings: Option<SharedSettings>,
+    pub profile: Option<(Gd<Resource>, SharedSettings)>,
     /// The `target` or the `threat`.
     pub named: Option<InstanceId>,
     pub patrol_route: Option<InstanceId>,
@@ -63,6 +63,8 @@ pub struct Pawn {
     /// For a `FleeBrain` the `EnemyFSM` beside it, and the other way round.
     partner: RefCell<Weak<Pawn>>,
     health: Cell<Option<InstanceId>>,
+    /// The profile's `max_health` when it was last passed on, so that a script's own value stays.
+    pub profile_health: Cell<f32>,
     attacker: Cell<Option<InstanceId>>,
     announcing: Cell<bool>,
     enlisted: Cell<bool>,
@@ -84,6 +86,7 @@ impl Pawn {
             setup: RefCell::default(),
             partner: RefCell::default(),
             health: Cell::default(),
+            profile_health: Cell::new(f32::NAN),
             attacker: Cell::default(),
             announcing: Cell::default(),
             enlisted: Cell::default(),
@@ -125,7 +128,10 @@ impl Pawn {
     }
 
     fn settings(&self) -> SharedSettings {
-        self.setup().settings.clone().unwrap_or_else(|| Settings::defaults(self.role))
+        self.setup()
+            .profile
+            .as_ref()
+            .map_or_else(|| Settings::defaults(self.role), |profile| profile.1.clone())
     }
 
     pub fn setup(&self) -> Ref<'_, Setup> {

@@ -21,8 +21,6 @@ pub(super) struct Rig {
     pub chores_in: f32,
     pub chores_done: u32,
     pub health_is_ours: bool,
-    /// The profile's `max_health` when it was last passed on, so that a script's own value stays.
-    pub profile_health: f32,
     pub health_is_outdated: bool,
     pub needs_furnishing: bool,
     pub wants_drawing: bool,
@@ -45,7 +43,6 @@ impl Rig {
             chores_in: 0.0,
             chores_done: 0,
             health_is_ours: false,
-            profile_health: f32::NAN,
             health_is_outdated: false,
             needs_furnishing: false,
             wants_drawing: false,
@@ -58,6 +55,6 @@ impl Rig {
             self.mover.restore();
         }
         self.strike.set_live(false);
-        (self.chores_done, self.profile_health) = (0, f32::NAN);
+        self.chores_done = 0;
     }
 }

@@ -1,7 +1,7 @@
 //! A pawn's turn in the runtime's tick. Nothing here reaches a game's scripts.
 
 use super::{Pawn, Rig, patrol_route};
-use crate::convert::{actor_id, lookup, to_core, to_engine};
+use crate::convert::{actor_id, actor_instance, lookup, to_core, to_engine};
 use crate::profiles::PoolSource;
 use crate::report;
 use crate::runtime::Stage;
@@ -89,7 +89,7 @@ impl Pawn {
         }
         rig.chores_done += 1;
         settings.new_complaints().for_each(|complaint| report::warn(self.node, &complaint));
-        rig.health_is_outdated = rig.health_is_ours && rig.profile_health != rules.life.max_health;
+        rig.health_is_outdated = rig.health_is_ours && self.profile_health.get() != rules.life.max_health;
 
         match rig.navigator.as_mut().filter(|navigator| navigator.is_instance_valid()) {
             Some(navigator) => {
@@ -120,7 +120,8 @@ impl Pawn {
         };
         agent.brain.name_target(named.map(actor_id));
         agent.brain.name_threat(threat.map(actor_id));
-        for id in [named, threat, self.attacker.take()].into_iter().flatten() {
+        let current = agent.brain.target().and_then(actor_instance);
+        for id in [named, threat, current, self.attacker.take()].into_iter().flatten() {
             stage.actors.watch(id, &mut stage.rays);
         }
 

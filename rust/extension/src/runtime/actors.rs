@@ -3,13 +3,15 @@
 use super::Rays;
 use crate::convert::{actor_id, lookup, to_core};
 use crate::nodes::{AIHealth, Vitals};
+use crate::pawn::Pawn;
 use crate::{body, scene};
 use enemy_ai_core::senses::{Actor, Cast};
-use godot::classes::{CollisionObject3D, PhysicsBody3D};
 use godot::prelude::*;
 
 /// How often each actor's size and health node are looked up again, or it is dropped as unused.
 const REVIEW_TICKS: usize = 60;
+/// A player may crouch, so whoever has no brain is measured more often.
+const CROUCH_TICKS: usize = 10;
 
 struct Watched {
     id: InstanceId,
@@ -19,6 +21,7 @@ struct Watched {
     /// False while it is out of the tree or in another world.
     present: bool,
     until_review: usize,
+    measure_ticks: usize,
 }
 
 pub struct Actors {
@@ -38,23 +41,27 @@ impl Actors {
             return;
         }
         let Some(node) = lookup::<Node3D>(Some(id)).filter(|node| node.is_inside_tree()) else { return };
-        let collider = collider_of(&node);
+        let collider =
+            scene::collider_of(&scene::owning_body(node.clone())).map(|collider| collider.get_rid());
         collider.into_iter().for_each(|body| rays.see_through(body));
         let mut actor = Actor::new(to_core(node.get_global_position()), body::measure(&node));
         let until_review = REVIEW_TICKS + self.watched.len() % REVIEW_TICKS;
-        let mut watched = Watched { id, node, vitals: None, collider, present: false, until_review };
+        let measure_ticks = if Pawn::on(&node).is_some() { REVIEW_TICKS } else { CROUCH_TICKS };
+        let mut watched =
+            Watched { id, node, vitals: None, collider, present: false, until_review, measure_ticks };
         watched.review(self.world);
         actor.alive = watched.is_alive() && actor.origin.is_finite();
         self.cast.insert(actor_id(id), actor);
         self.watched.push(watched);
     }
 
-    pub fn observe(&mut self, delta: f32, rays: &mut Rays) {
+    /// Nobody looks actors up while the game is `paused`, so none is dropped as unused then.
+    pub fn observe(&mut self, delta: f32, paused: bool, rays: &mut Rays) {
         self.watched.retain_mut(|watched| {
             let Some(actor) = self.cast.get_mut(actor_id(watched.id)) else { return false };
             watched.until_review -= 1;
             let review_is_due = watched.until_review == 0;
-            if !watched.node.is_instance_valid() || review_is_due && !actor.take_used() {
+            if !watched.node.is_instance_valid() || review_is_due && !paused && !actor.take_used() {
                 watched.collider.into_iter().for_each(|body| rays.stop_seeing_through(body));
                 self.cast.remove(actor_id(watched.id));
                 return false;
@@ -66,6 +73,9 @@ impl Actors {
                 watched.present = false;
             } else if review_is_due || !watched.present {
                 watched.review(self.world);
+            }
+            if watched.present && watched.until_review.is_multiple_of(watched.measure_ticks) {
+                actor.shape = body::measure_collider(&watched.node).unwrap_or(actor.shape);
             }
             let origin = watched
                 .present
@@ -90,11 +100,4 @@ impl Watched {
     fn is_alive(&self) -> bool {
         self.present && self.vitals.as_ref().is_none_or(|vitals| !vitals.get().is_dead())
     }
-}
-
-/// A target may be a marker on a body, or a root above one.
-fn collider_of(node: &Gd<Node3D>) -> Option<Rid> {
-    let own = scene::owning_body(node.clone()).try_cast::<CollisionObject3D>().ok();
-    own.or_else(|| scene::children::<PhysicsBody3D>(node).next().map(Gd::upcast))
-        .map(|collider| collider.get_rid())
 }

@@ -107,7 +107,7 @@ impl Stage {
             map.terrain.begin_tick();
         }
         self.rays.begin_tick(self.roster.len());
-        self.actors.observe(delta, &mut self.rays);
+        self.actors.observe(delta, tree.is_paused(), &mut self.rays);
         self.pools.refresh(tree, delta, &mut self.actors, &mut self.rays);
         self.crowd.begin_tick();
 

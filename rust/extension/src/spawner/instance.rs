@@ -1,11 +1,14 @@
 //! One copy of the enemy scene, and what it takes to make it like new.
 
 use crate::convert::lookup;
+use crate::nodes::AIHealth;
 use crate::pawn::{Pawn, Setup};
 use crate::scene;
 use enemy_ai_core::health::Health;
 use godot::classes::physics_server_3d::BodyState;
-use godot::classes::{AnimationPlayer, CollisionObject3D, PhysicsBody3D, PhysicsServer3D, Skeleton3D};
+use godot::classes::{
+    AnimationPlayer, CollisionObject3D, NavigationAgent3D, PhysicsBody3D, PhysicsServer3D, Skeleton3D,
+};
 use godot::prelude::*;
 use std::rc::Rc;
 
@@ -17,13 +20,15 @@ struct FirstLife {
     layers: Vec<(InstanceId, u32, u32)>,
     groups: Array<StringName>,
     health: Health,
+    profile_health: f32,
 }
 
 pub struct Instance {
     pub root: Gd<Node3D>,
     pub scene: InstanceId,
     pub pawn: Rc<Pawn>,
-    setup: Setup,
+    /// The properties of each brain on the body.
+    setups: Vec<(Rc<Pawn>, Setup)>,
     basis: Basis,
     first_life: Option<FirstLife>,
 }
@@ -44,8 +49,8 @@ impl Instance {
         };
         // Enemies are the spawner's children, but must not follow it when it moves.
         root.set_as_top_level(true);
-        let (setup, basis) = (pawn.setup().clone(), root.get_basis());
-        Ok(Self { root, scene: scene.instance_id(), pawn, setup, basis, first_life: None })
+        let (setups, basis) = (setups_beside(&pawn), root.get_basis());
+        Ok(Self { root, scene: scene.instance_id(), pawn, setups, basis, first_life: None })
     }
 
     /// The height of the root's origin above the body's feet, and the body's size.
@@ -58,6 +63,10 @@ impl Instance {
         shape
     }
 
+    pub fn navigation_layers(&self) -> Option<u32> {
+        Some(scene::children::<NavigationAgent3D>(&*self.pawn.body()?).next()?.get_navigation_layers())
+    }
+
     /// Places it and puts it to work. This runs scripts, which may free it.
     pub fn launch(
         &mut self,
@@ -67,7 +76,8 @@ impl Instance {
         target: Option<Gd<Node3D>>,
         seed: u64,
     ) {
-        self.pawn.reset(&self.setup, seed);
+        self.setups.iter().for_each(|(pawn, setup)| pawn.reset(setup, seed));
+        let (own_target, given_target) = (self.pawn.setup().named, target.as_ref().map(Gd::instance_id));
         if target.is_some() {
             self.pawn.name(target);
         }
@@ -92,11 +102,30 @@ impl Instance {
         match &self.first_life {
             Some(first_life) => {
                 first_life.layers.iter().filter_map(|layers| lookup(Some(layers.0))).for_each(teleport);
-                call_reuse_hooks(&self.root);
+                AIHealth::announce_health(self.pawn.health());
+                if self.root.is_instance_valid() {
+                    call_reuse_hooks(&self.root);
+                }
             }
-            None => self.first_life = Some(FirstLife::of(&self.root, &self.pawn)),
+            None => {
+                self.first_life = Some(FirstLife::of(&self.root, &self.pawn));
+                self.setups = setups_beside(&self.pawn);
+                // The spawner's target is given afresh to each life.
+                let given = self
+                    .setups
+                    .iter_mut()
+                    .filter(|(_, setup)| given_target.is_some() && setup.named == given_target);
+                given
+                    .filter(|(pawn, _)| Rc::ptr_eq(pawn, &self.pawn))
+                    .for_each(|(_, setup)| setup.named = own_target);
+            }
         }
     }
+}
+
+fn setups_beside(pawn: &Pawn) -> Vec<(Rc<Pawn>, Setup)> {
+    let with_setup = |pawn: Rc<Pawn>| (pawn.clone(), pawn.setup().clone());
+    pawn.body().iter().flat_map(|body| scene::children(body)).filter_map(Pawn::of).map(with_setup).collect()
 }
 
 pub fn call_reuse_hooks(root: &Gd<Node3D>) {
@@ -129,11 +158,13 @@ impl FirstLife {
                 .collect(),
             groups: root.get_groups(),
             health: pawn.health().bind().vitals.get(),
+            profile_health: pawn.profile_health.get(),
         }
     }
 
     fn restore(&self, root: &mut Gd<Node3D>, pawn: &Rc<Pawn>) {
         pawn.health().bind().vitals.set(self.health);
+        pawn.profile_health.set(self.profile_health);
         scene::descendants::<AnimationPlayer>(root).into_iter().for_each(rewind);
         scene::descendants::<Skeleton3D>(root)
             .into_iter()

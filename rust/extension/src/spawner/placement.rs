@@ -18,7 +18,6 @@ const TRIES: usize = 12;
 /// Places round a taken one are tried along a spiral of this many, each a body from the next.
 const SPIRAL_POINTS: usize = 40;
 const GOLDEN_ANGLE: f32 = 2.399_963;
-const ALL_LAYERS: u32 = u32::MAX;
 /// A spawn point further than this from the navmesh is not on it.
 const MARKER_TOLERANCE: f32 = 2.0;
 /// How long a spawner waits for a navmesh before it makes do with the colliders.
@@ -31,6 +30,7 @@ pub(super) struct Request {
     pub area_size: Vector2,
     pub target: Option<Gd<Node3D>>,
     pub shape: Shape,
+    pub layers: u32,
     /// Without it, any spawn point or any place in the area will do.
     pub near: Option<Vec3>,
 }
@@ -38,8 +38,8 @@ pub(super) struct Request {
 /// Holds a message if it is the scene's fault, and none if a later try may succeed.
 type NoPlace = Option<&'static str>;
 
-/// The version of the floor, the area, and the island of the target.
-type PlacesKey = (u32, Area, Option<u32>);
+/// The version of the floor, the layers, the area, and the island of the target.
+type PlacesKey = (u32, u32, Area, Option<u32>);
 
 #[derive(Default)]
 pub(super) struct Placement {
@@ -80,6 +80,8 @@ impl Placement {
     ) -> Result<(Vec3, f32), NoPlace> {
         stage.rays.reach_space();
         let map = stage.map_index(map);
+        stage.maps[map].drop_past_level();
+        let layers = request.layers;
         let target = request.target.as_ref().filter(|target| target.is_inside_tree());
         let target_feet =
             target.map(|target| body::measure(target).feet(to_core(target.get_global_position())));
@@ -87,14 +89,14 @@ impl Placement {
             yaw_of(target_feet.map_or_else(|| random.direction(), |target| flat(target - feet)))
         };
         if let Some(near) = request.near {
-            let start = snap(&stage.maps[map].terrain, near);
-            let feet = self.free_place_around(start, &request.shape, map, stage).ok_or(None)?;
+            let start = snap(&stage.maps[map].terrain, layers, near);
+            let feet = self.free_place_around(start, request, map, stage).ok_or(None)?;
             return Ok((feet, facing(feet, random)));
         }
         if !stage.maps[map].has_floor() && stage.maps[map].missing_for < NAVMESH_GRACE_TIME {
             return Err(None);
         }
-        let goal = target_feet.map(|feet| snap(&stage.maps[map].terrain, feet));
+        let goal = target_feet.map(|feet| snap(&stage.maps[map].terrain, layers, feet));
         let markers = self.markers.get_or_insert_with(|| {
             let points = scene::children::<Marker3D>(&request.spawner)
                 .filter(|marker| !marker.has_meta(IS_TELEGRAPH) && !marker.is_set_as_top_level());
@@ -104,13 +106,13 @@ impl Placement {
             let terrain = &mut stage.maps[map].terrain;
             let spots = markers
                 .iter()
-                .map(|marker| (snap(terrain, to_core(marker.origin)), *marker))
+                .map(|marker| (snap(terrain, layers, to_core(marker.origin)), *marker))
                 .collect::<Vec<_>>();
             let on_floor = spots
                 .into_iter()
                 .filter(|(spot, marker)| flat_distance(spot.at, to_core(marker.origin)) <= MARKER_TOLERANCE);
             let usable: Vec<_> = on_floor
-                .filter(|(spot, _)| goal.is_none_or(|goal| terrain.leads_to(*spot, goal, ALL_LAYERS)))
+                .filter(|(spot, _)| goal.is_none_or(|goal| terrain.leads_to(*spot, goal, layers)))
                 .collect();
             if usable.is_empty() {
                 return Err(Some(
@@ -124,7 +126,7 @@ impl Placement {
                 .find_map(|(spot, marker)| Some((self.free_place(*spot, &request.shape, stage)?, marker)));
             let found = exact.or_else(|| {
                 in_turn.find_map(|(spot, marker)| {
-                    Some((self.free_place_around(*spot, &request.shape, map, stage)?, marker))
+                    Some((self.free_place_around(*spot, request, map, stage)?, marker))
                 })
             });
             return found
@@ -149,21 +151,22 @@ impl Placement {
         stage: &mut Stage,
         random: &mut Random,
     ) -> Result<Option<Spot>, NoPlace> {
-        let transform = request.spawner.get_global_transform();
+        let (transform, layers) = (request.spawner.get_global_transform(), request.layers);
         let (centre, across) =
             (to_core(transform.origin), flat(to_core(transform.basis.col_a())).normalize_or(Vec2::X));
         let area =
             Area { centre: flat(centre), size: Vec2::new(request.area_size.x, request.area_size.y), across };
         let terrain = &mut stage.maps[map].terrain;
-        let (Some(islands), Some(mesh)) = (terrain.islands(ALL_LAYERS), terrain.mesh()) else {
+        let (Some(islands), Some(mesh)) = (terrain.islands(layers), terrain.mesh()) else {
             let wish = at_height(area.random_point(random), centre.y);
-            let spot = snap(terrain, wish);
-            let from = goal.unwrap_or_else(|| snap(terrain, centre));
-            return Ok((flat_distance(spot.at, wish) < 0.5 && terrain.leads_to(spot, from, ALL_LAYERS))
-                .then_some(spot));
+            let spot = snap(terrain, layers, wish);
+            let from = goal.unwrap_or_else(|| snap(terrain, layers, centre));
+            return Ok(
+                (flat_distance(spot.at, wish) < 0.5 && terrain.leads_to(spot, from, layers)).then_some(spot)
+            );
         };
         let triangle = goal.map(|goal| goal.triangle).filter(|triangle| *triangle != NONE);
-        let key = (terrain.version(), area, triangle.map(|triangle| islands.of(triangle)));
+        let key = (terrain.version(), layers, area, triangle.map(|triangle| islands.of(triangle)));
         let (_, places) = match self.places.take().filter(|known| known.0 == key) {
             Some(known) => self.places.insert(known),
             None => self.places.insert((key, Places::find(mesh, &islands, &area, triangle))),
@@ -175,10 +178,11 @@ impl Placement {
     fn free_place_around(
         &mut self,
         centre: Spot,
-        shape: &Shape,
+        request: &Request,
         map: usize,
         stage: &mut Stage,
     ) -> Option<Vec3> {
+        let (shape, layers) = (&request.shape, request.layers);
         (0..SPIRAL_POINTS).find_map(|index| {
             let offset = Vec2::from_angle(index as f32 * GOLDEN_ANGLE)
                 * (index as f32).sqrt()
@@ -186,8 +190,8 @@ impl Placement {
                 * 1.3;
             let terrain = &stage.maps[map].terrain;
             let spot = match terrain.mesh().filter(|_| centre.triangle != NONE) {
-                Some(mesh) => mesh.slide(centre, offset, ALL_LAYERS),
-                None => snap(terrain, centre.at + at_height(offset, 0.0)),
+                Some(mesh) => mesh.slide(centre, offset, layers),
+                None => snap(terrain, layers, centre.at + at_height(offset, 0.0)),
             };
             self.free_place(spot, shape, stage)
         })
@@ -205,7 +209,7 @@ impl Placement {
             return None;
         }
         let depth = if spot.triangle == NONE { 50.0 } else { 1.5 };
-        let ground = stage.rays.ground(spot.at + Vec3::Y * 0.3, spot.at - Vec3::Y * depth, ALL_LAYERS);
+        let ground = stage.rays.ground(spot.at + Vec3::Y * 0.3, spot.at - Vec3::Y * depth, u32::MAX);
         let feet = ground.map_or(spot.at, |ground| ground.0);
         // The bottom is left out, so that a slope or a kerb does not count as a wall.
         let clearance = (shape.height * 0.25).min(0.3);
@@ -220,10 +224,10 @@ impl Placement {
     }
 }
 
-fn snap(terrain: &Terrain, point: Vec3) -> Spot {
+fn snap(terrain: &Terrain, layers: u32, point: Vec3) -> Spot {
     match terrain.floor() {
         Floor::Server(server) => Spot { triangle: NONE, at: server.closest_point(point).unwrap_or(point) },
-        _ => terrain.locate(point, ALL_LAYERS),
+        _ => terrain.locate(point, layers),
     }
 }
 

@@ -61,8 +61,14 @@ impl EnemySpawner {
     fn find_place(&mut self, near: Option<Vec3>, shape: Shape) -> Option<(Vec3, f32)> {
         let node = self.to_gd().upcast::<Node3D>();
         let world = node.get_world_3d()?;
-        let request =
-            Request { spawner: node, area_size: self.area_size, target: self.get_target(), shape, near };
+        let request = Request {
+            spawner: node,
+            area_size: self.area_size,
+            target: self.get_target(),
+            shape,
+            layers: self.stock.navigation_layers,
+            near,
+        };
         let found = runtime::with_stage(&world, |stage| {
             self.placement.find(&request, world.get_navigation_map(), stage, &mut self.random)
         })?;

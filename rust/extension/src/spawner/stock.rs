@@ -22,6 +22,7 @@ pub(super) struct Stock {
     leaving: Vec<Instance>,
     /// The scene last looked at, and its enemy's size unless it is unusable.
     inspected: Option<(InstanceId, Option<Shape>)>,
+    pub navigation_layers: u32,
     made: u32,
 }
 
@@ -57,6 +58,8 @@ impl EnemySpawner {
         let spawner = &mut *this.bind_mut();
         let instance = instance.inspect_err(|problem| spawner.complain(problem)).ok();
         let shape = instance.as_ref().map(Instance::measure);
+        spawner.stock.navigation_layers =
+            instance.as_ref().and_then(Instance::navigation_layers).unwrap_or(1);
         spawner.stock.pooled.drain(..).for_each(|mut stale| stale.root.queue_free());
         (spawner.stock.inspected, spawner.stock.made) = (Some((scene.instance_id(), shape)), 1);
         spawner.stock.pooled.extend(instance);

@@ -11,15 +11,15 @@ use crate::mesh::{NONE, Spot};
 use crate::senses::MOST_THREATS;
 use glam::Vec2;
 
-/// The lines kept in each layer, and the layers searched: about 32 m of running.
-const WIDTH: usize = 12;
-const DEPTH: u32 = 14;
+/// The lines kept in each layer, and the layers searched: about 40 m of running.
+const WIDTH: usize = 16;
+const DEPTH: u32 = 18;
 /// What happens this many metres into the flight counts for about a third.
 const HORIZON: f32 = 45.0;
 /// The end of a line stands for this many more metres at its last gap.
 const AFTERMATH: f32 = 10.0;
-const TRAP_WEIGHT: f32 = 8.0;
-const DOOM_WEIGHT: f32 = 40.0;
+const TRAP_WEIGHT: f32 = 3.0;
+const DOOM_WEIGHT: f32 = 80.0;
 /// What keeps an animal from dithering: a price on turning, higher at the first move, and a
 /// discount for keeping to the last plan.
 const TURN_COST: f32 = 0.15;
@@ -103,7 +103,7 @@ pub(super) struct Outcome {
 
 #[inline]
 fn danger(gap: f32) -> f32 {
-    (1.0 / (gap.max(0.0) + 0.4).powi(2) - 1.0 / (FAR * FAR)).max(0.0)
+    (1.0 / (gap.max(0.0) + 1.0).powi(2) - 1.0 / (FAR * FAR)).max(0.0)
 }
 
 /// Ground lost to a hunter who is as fast is never won back, so every metre of the gap counts.

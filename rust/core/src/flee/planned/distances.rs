@@ -15,21 +15,27 @@ const MOST_TABLES: usize = 4096;
 const UNITS_PER_METRE: f32 = 50.0;
 
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
+struct Entry {
     node: u32,
     distance: u16,
-    /// Which of the origin's runs starts the way there.
-    pub first_run: u8,
-    /// The way is as good as a straight line.
-    pub is_straight: bool,
+    /// The slot of the last node on the way there that the origin can see, or of a link's far end.
+    aim: u16,
 }
 
 impl Entry {
-    const EMPTY: Self = Self { node: NONE, distance: 0, first_run: 0, is_straight: false };
+    const EMPTY: Self = Self { node: NONE, distance: 0, aim: 0 };
 
-    pub fn distance(self) -> f32 {
+    fn distance(self) -> f32 {
         f32::from(self.distance) * (1.0 / UNITS_PER_METRE)
     }
+}
+
+pub(super) enum Way {
+    Straight,
+    /// Straight to a node, and then this much further.
+    Round(u32, f32),
+    /// Beyond the table.
+    Far,
 }
 
 pub(super) struct Table {
@@ -54,8 +60,14 @@ impl Table {
     }
 
     #[inline]
-    pub fn get(&self, node: u32) -> Option<Entry> {
-        Some(self.entries[self.slot(node)]).filter(|entry| entry.node == node)
+    pub fn way_to(&self, node: u32) -> Way {
+        let entry = self.entries[self.slot(node)];
+        let aim = self.entries[usize::from(entry.aim)];
+        match entry.node {
+            NONE => Way::Far,
+            _ if aim.node == node => Way::Straight,
+            _ => Way::Round(aim.node, entry.distance() - aim.distance()),
+        }
     }
 }
 
@@ -63,8 +75,8 @@ pub(super) struct Distances {
     tables: Vec<Table>,
     table_of: Vec<u32>,
     oldest: usize,
-    /// For each node, its best distance and first run in the search under way.
-    tentative: Vec<(f32, u8)>,
+    /// For each node, its best distance and the node before it in the search under way.
+    tentative: Vec<(f32, u32)>,
     touched: Vec<u32>,
     open: BinaryHeap<Cheapest>,
     /// Tables worked out since the caller last reset it.
@@ -122,14 +134,15 @@ impl Distances {
 
     fn search(&mut self, graph: &Graph, origin: u32) -> Table {
         let mut table = Table { origin, radius: f32::MAX, entries: [Entry::EMPTY; SLOTS] };
-        let start = graph.node(origin).spot.at;
-        self.tentative[origin as usize] = (0.0, 0);
+        let start = graph.node(origin).spot;
+        self.tentative[origin as usize] = (0.0, origin);
         self.touched.push(origin);
         self.open.push(Cheapest::new(0.0, origin));
         let mut count = 0;
         while let Some(top) = self.open.pop() {
-            let (node, (distance, first_run)) = (top.index(), self.tentative[top.index() as usize]);
-            if top.cost() > distance {
+            let (node, (mut distance, before)) = (top.index(), self.tentative[top.index() as usize]);
+            let slot = table.slot(node);
+            if table.entries[slot].node == node {
                 continue;
             }
             if count == REACH {
@@ -137,18 +150,24 @@ impl Distances {
                 break;
             }
             count += 1;
-            let offset = graph.node(node).spot.at - start;
-            // The grid's own zigzag adds up to 4 per cent.
-            let is_straight = distance <= crate::math::flat(offset).length() * 1.06;
-            table.entries[table.slot(node)] =
-                Entry { node, distance: (distance * UNITS_PER_METRE) as u16, first_run, is_straight };
-            for (run, index) in graph.runs_from(node).iter().zip(0..=u8::MAX) {
+            // Along the graph's own zigzag a hunter would seem further off than it is, and at a
+            // metre or two that decides whether a turn round a post is survived.
+            let (spot, before_slot) = (graph.node(node).spot, table.slot(before));
+            let before_is_seen = usize::from(table.entries[before_slot].aim) == before_slot;
+            let is_seen =
+                before == origin || before_is_seen && graph.mesh.is_straight_walk(start, spot, graph.layers);
+            if is_seen {
+                distance = distance.min(start.at.distance(spot.at));
+            }
+            let aim = if is_seen { slot as u16 } else { table.entries[before_slot].aim };
+            table.entries[slot] = Entry { node, distance: (distance * UNITS_PER_METRE) as u16, aim };
+            for run in graph.runs_from(node) {
                 let known = &mut self.tentative[run.to as usize];
                 if distance + run.length < known.0 {
                     if known.0 == f32::MAX {
                         self.touched.push(run.to);
                     }
-                    *known = (distance + run.length, if node == origin { index } else { first_run });
+                    *known = (distance + run.length, node);
                     self.open.push(Cheapest::new(known.0, run.to));
                 }
             }

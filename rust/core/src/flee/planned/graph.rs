@@ -17,7 +17,7 @@ const FORESIGHT: f32 = 40.0;
 /// Turning more tightly than this, in metres, loses ground quickly to a hunter who cuts the curve.
 const EASY_RADIUS: f32 = 3.0;
 /// The dearest turn and the cheapest.
-const ABOUT_TURN: f32 = 10.0;
+const ABOUT_TURN: f32 = 30.0;
 const ROUNDING: f32 = 0.05;
 
 pub(crate) struct Node {

@@ -1,6 +1,6 @@
 //! The planner's model of a threat: it takes the shortest way to the animal, and may lead it.
 
-use super::distances::{Distances, Table};
+use super::distances::{Distances, Table, Way};
 use super::graph::Graph;
 use crate::math::nearest_on_segment;
 use glam::Vec2;
@@ -50,19 +50,16 @@ impl Hunter {
     #[inline]
     pub fn gap_during(&self, habits: &Habits, step: &Move, table: &Table, graph: &Graph) -> Gap {
         let run = habits.pace * step.length;
-        let (least, last) = match table.get(step.node) {
-            Some(entry) if entry.is_straight => {
+        let (least, last) = match table.way_to(step.node) {
+            Way::Straight => {
                 let (before, after) = (step.from - self.at, step.to - self.after_straight_run(habits, step));
                 (nearest_on_segment(before, after, Vec2::ZERO).length(), after.length())
             }
-            Some(entry) => {
-                let first = &graph.runs_from(self.node)[usize::from(entry.first_run)];
-                let to_first =
-                    if first.is_link { first.length } else { self.at.distance(graph.node(first.to).at) };
-                let gap = entry.distance() - first.length + to_first - run;
+            Way::Round(corner, rest) => {
+                let gap = self.at.distance(graph.node(corner).at) + rest - run;
                 (gap, gap)
             }
-            None => {
+            Way::Far => {
                 let gap = table.radius.max(self.at.distance(step.to)) - run;
                 (gap, gap)
             }
@@ -81,19 +78,18 @@ impl Hunter {
         let mut left = habits.pace * step.length;
         for _ in 0..6 {
             distances.prepare(graph, self.node);
-            let entry = distances.table(self.node).and_then(|table| table.get(step.node));
-            let Some(entry) = entry.filter(|entry| !entry.is_straight) else {
-                let aim = self.after_straight_run(habits, step);
-                self.at = self.at.move_towards(aim, left);
+            let Some(Way::Round(corner, _)) = distances.table(self.node).map(|table| table.way_to(step.node))
+            else {
+                self.at = self.at.move_towards(self.after_straight_run(habits, step), left);
                 return self.find_node(graph);
             };
-            let run = &graph.runs_from(self.node)[usize::from(entry.first_run)];
-            let next = graph.node(run.to).at;
-            let distance = self.at.distance(next);
-            self.at = self.at.move_towards(next, left);
-            if left > distance * 0.5 {
-                self.node = run.to;
+            let distance = self.at.distance(graph.node(corner).at);
+            self.at = self.at.move_towards(graph.node(corner).at, left);
+            let jumps = graph.runs_from(self.node).iter().any(|run| run.is_link && run.to == corner);
+            if left < distance && !jumps {
+                return self.find_node(graph);
             }
+            self.node = corner;
             left -= distance;
             if left <= 0.0 {
                 return;

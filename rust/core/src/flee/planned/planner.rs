@@ -8,7 +8,7 @@ use crate::background::Background;
 use crate::mesh::WalkMesh;
 use std::sync::Arc;
 
-/// Moves that may be weighed in a tick. A plan takes about two thousand.
+/// Moves that may be weighed in a tick. A plan takes about three thousand.
 const MOVE_BUDGET: u32 = 24_000;
 /// Distance tables that may be worked out in a tick, on a level too large to have them all.
 pub(super) const TABLE_BUDGET: u32 = 24;

@@ -9,7 +9,10 @@ pub(super) const USUAL_SPACING: f32 = 1.75;
 /// A larger level gets a wider spacing instead of more places than about this.
 const MOST_PLACES: f32 = 20_000.0;
 pub(super) const LARGE_GIRTH: f32 = 16.0;
-const WALL_CLEARANCE: f32 = 0.2;
+/// The navmesh already allows for the body, and every detour at a corner is ground lost.
+const WALL_CLEARANCE: f32 = 0.05;
+/// Corners nearer to each other than this share a place.
+const SAME_CORNER: f32 = 0.1;
 
 pub(super) struct Place {
     pub spot: Spot,
@@ -155,7 +158,7 @@ impl Sampler<'_> {
                 .normalize_or_zero();
             let spot = self.off_wall(wall, flat(wall.ends[1]) - wall.direction * 0.01, outward);
             let girth = if closes { girth.min(LARGE_GIRTH) } else { LARGE_GIRTH };
-            let place = self.add(spot, WALL_CLEARANCE * 0.5);
+            let place = self.add(spot, SAME_CORNER);
             self.index.places[place as usize].corners.push(Corner { towards: -outward, girth });
         }
     }

@@ -10,7 +10,7 @@ use crate::senses::Rays;
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
-/// Prices of a metre. A hunter at 5 m costs about 0.05, and one at 2 m about 0.5.
+/// Prices of a metre. A hunter at 5 m costs about 0.04, and one at 2 m about 0.25.
 const WHIM: f32 = 0.1;
 const EXPOSURE: f32 = 0.5;
 const COMPANY: f32 = 0.15;
