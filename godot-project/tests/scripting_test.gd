@@ -80,8 +80,10 @@ func test_each_world_keeps_to_itself():
 
 func test_a_profile_loads_on_another_thread():
 	var path = "res://addons/enemy_ai/presets/zombie.tres"
-	ResourceLoader.load_threaded_request(path, "", true, ResourceLoader.CACHE_MODE_IGNORE)
-	equal(ResourceLoader.load_threaded_get(path).run_speed, 3.5, "its speed")
+	# Not load_threaded_request, with which the engine itself now and then leaks an object.
+	var thread = Thread.new()
+	thread.start(ResourceLoader.load.bind(path, "", ResourceLoader.CACHE_MODE_IGNORE))
+	equal(thread.wait_to_finish().run_speed, 3.5, "its speed")
 
 
 func test_a_bad_value_is_refused_and_the_last_good_one_stays():
