@@ -12,6 +12,8 @@ use godot::prelude::*;
 const FULL_SLIDE_TICKS: u8 = 5;
 /// A default bake calls a kerb of up to about this height walkable.
 const STEP_HEIGHT: f32 = 0.5;
+/// Being moved further than this beyond its step is a real push, which the body keeps.
+const LARGEST_NUDGE: f32 = 0.005;
 
 #[derive(Clone, Copy, Default)]
 pub struct Slider {
@@ -20,7 +22,28 @@ pub struct Slider {
 }
 
 impl Slider {
-    pub fn apply(&mut self, body: &mut Gd<CharacterBody3D>, step: &Step, radius: f32, delta: f32) {
+    pub fn apply(
+        &mut self,
+        body: &mut Gd<CharacterBody3D>,
+        start: Vector3,
+        step: &Step,
+        radius: f32,
+        delta: f32,
+    ) {
+        self.slide(body, step, radius, delta);
+        if step.velocity == glam::Vec2::ZERO || !body.is_instance_valid() {
+            return;
+        }
+        // Physics nudges a body out of its collision margin on top of the move that was asked for.
+        let end = body.get_global_position();
+        let travel = (end - start) * Vector3::new(1.0, 0.0, 1.0);
+        let excess = travel.length() - step.velocity.length() * delta;
+        if (5e-5..LARGEST_NUDGE).contains(&excess) && body.get_platform_velocity() == Vector3::ZERO {
+            body.set_global_position(end - travel.normalized_or_zero() * excess);
+        }
+    }
+
+    fn slide(&mut self, body: &mut Gd<CharacterBody3D>, step: &Step, radius: f32, delta: f32) {
         let (own, wanted) = (body.get_velocity(), to_engine(at_height(step.velocity, 0.0)));
         let mut share = 1.0;
         if self.trusted_ticks > 0

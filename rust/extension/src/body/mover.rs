@@ -131,7 +131,9 @@ impl Mover {
             self.node.set_global_transform(self.transform);
         }
         match &mut self.kind {
-            Kind::Character(body) => self.slider.apply(body, step, self.shape.radius, delta),
+            Kind::Character(body) => {
+                self.slider.apply(body, self.transform.origin, step, self.shape.radius, delta)
+            }
             Kind::Rigid(body, _) => {
                 let fall = body.get_linear_velocity().y;
                 body.set_linear_velocity(to_engine(at_height(step.velocity, fall)));
