@@ -109,8 +109,10 @@ func test_chasers_share_their_search_keep_to_the_budgets_and_allocate_nothing():
 	level(100, [wall(0, -10, 70, 1)])
 	var target = player(Vector3(0, 0, -20))
 	horde(200, Vector3(-6, 0, 10), EnemyProfile.MOVEMENT_NAVMESH)
-	var pace = func(): target.position.x = sin(now()) * 4
-	await wait(3, pace)
+	var start = now()
+	# Far enough to outdate every route, and twice, so that the searches' buffers have their size.
+	var pace = func(): target.position.x = sin((now() - start) * 2) * 8
+	await wait(6, pace)
 	var allocations = monitor("Allocations")
 	var queries = []
 	var count = func():

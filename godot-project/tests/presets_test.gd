@@ -71,3 +71,28 @@ func test_rabbit():
 	between(brain.global_position.y, -0.01, 0.05, "the corpse's height")
 	await wait(1.2)
 	check(not is_instance_valid(brain), "it is gone")
+
+
+func test_archer():
+	level()
+	var target = player(Vector3(0, 0, -4))
+	var brain = preset("archer")
+	var shots = record(brain.shot_fired)
+	await wait(9)
+	between(brain.global_position.distance_to(target.position), 7.5, 10.2, "its distance")
+	equal(target.get_node("AIHealth").health, 10000 - 12.0 * 4, "the target's health")
+	between(shots.size(), 4, 5, "its shots")
+
+
+func test_stealth_guard():
+	level()
+	var target = player(Vector3(0, 0, -11))
+	var brain = preset("stealth_guard")
+	var colleague = preset("stealth_guard", Vector3(0, 0, 6))
+	await until_state(brain, &"investigate", 1.3)
+	await until_state(brain, &"pursuit", 1.3)
+	await until_state(colleague, &"pursuit", 0.1)
+	target.position = Vector3(28, 0, 28)
+	await until_state(brain, &"investigate", 3.3)
+	await until_state(brain, &"idle", 25)
+	between(brain.global_position.length(), 0, 0.2, "its distance from its post")

@@ -1,9 +1,10 @@
 //! One enemy or animal, and its tick: sense, decide, move.
 
 use crate::brain::{Brain, Event, Facts};
+use crate::combat::Turns;
 use crate::motion::{Crowd, Step, Walker};
 use crate::rules::{Rules, Strategy};
-use crate::senses::{ActorId, Cast, Rays};
+use crate::senses::{ActorId, Cast, Rays, Sounds};
 use crate::terrain::Terrain;
 use glam::Vec3;
 
@@ -47,6 +48,8 @@ pub struct Body {
     pub layers: u32,
     /// True if the body will be put exactly where a step says, false if physics moves it.
     pub glides: bool,
+    /// The game moves it, at whatever speed it likes.
+    pub is_game_driven: bool,
     pub has_hitbox: bool,
 }
 
@@ -68,6 +71,8 @@ pub struct World<'a> {
     pub crowd: &'a mut Crowd,
     pub cast: &'a Cast,
     pub rays: &'a mut dyn Rays,
+    pub turns: &'a mut Turns,
+    pub sounds: &'a mut Sounds,
 }
 
 pub struct Agent {

@@ -19,6 +19,11 @@ impl Health {
         self.current
     }
 
+    /// From 0 to 1.
+    pub fn share(self) -> f32 {
+        self.current / self.max
+    }
+
     pub fn is_dead(self) -> bool {
         self.current <= 0.0
     }

@@ -8,6 +8,7 @@ mod agent;
 pub mod background;
 pub mod box_tree;
 pub mod brain;
+pub mod combat;
 pub mod flee;
 pub mod health;
 pub mod math;

@@ -1,24 +1,65 @@
 //! The seeded generator behind every random decision.
 
 use glam::Vec2;
-use rand::{Rng, SeedableRng};
+use rand::{Rng, RngCore, SeedableRng};
+use serde::{Deserialize, Serialize};
 
 /// PCG is specified bit for bit, so a seed means the same on every platform and release.
-#[derive(Clone, Debug)]
-pub struct Random(rand_pcg::Pcg32);
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Random {
+    generator: rand_pcg::Pcg32,
+    seed: u64,
+    draws: u64,
+}
+
+/// Saved as text, because JSON would round numbers of this size.
+impl From<Random> for String {
+    fn from(random: Random) -> Self {
+        format!("{:x}+{:x}", random.seed, random.draws)
+    }
+}
+
+impl TryFrom<String> for Random {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let number = |digits| u64::from_str_radix(digits, 16).ok();
+        let parts = text.split_once('+').and_then(|(seed, draws)| number(seed).zip(number(draws)));
+        let (seed, draws) = parts.ok_or("not the state of a generator")?;
+        let mut random = Self { draws, ..Self::new(seed) };
+        random.generator.advance(draws);
+        Ok(random)
+    }
+}
+
+impl RngCore for Random {
+    fn next_u32(&mut self) -> u32 {
+        self.draws = self.draws.wrapping_add(1);
+        self.generator.next_u32()
+    }
+
+    fn next_u64(&mut self) -> u64 {
+        u64::from(self.next_u32()) | u64::from(self.next_u32()) << 32
+    }
+
+    fn fill_bytes(&mut self, bytes: &mut [u8]) {
+        bytes.fill_with(|| self.next_u32() as u8);
+    }
+}
 
 impl Random {
     pub fn new(seed: u64) -> Self {
-        Self(rand_pcg::Pcg32::seed_from_u64(seed))
+        Self { generator: rand_pcg::Pcg32::seed_from_u64(seed), seed, draws: 0 }
     }
 
     pub fn seed(&mut self) -> u64 {
-        self.0.random()
+        self.random()
     }
 
     /// From 0 up to, but not including, 1.
     pub fn unit(&mut self) -> f32 {
-        self.0.random()
+        self.random()
     }
 
     /// The bounds may come in either order.
@@ -27,7 +68,22 @@ impl Random {
     }
 
     pub fn below(&mut self, count: usize) -> usize {
-        self.0.random_range(0..count.max(1) as u32) as usize
+        self.random_range(0..count.max(1) as u32) as usize
+    }
+
+    /// The place of one of the weights. A lone choice uses no randomness.
+    pub fn weighted(&mut self, weights: impl Iterator<Item = f32> + Clone) -> Option<usize> {
+        let mut choices = weights.enumerate().filter(|choice| choice.1 > 0.0);
+        let (last, _) = choices.clone().last()?;
+        if choices.clone().count() == 1 {
+            return Some(last);
+        }
+        let mut share = self.unit() * choices.clone().map(|choice| choice.1).sum::<f32>();
+        let found = choices.find(|choice| {
+            share -= choice.1;
+            share < 0.0
+        });
+        Some(found.map_or(last, |choice| choice.0))
     }
 
     pub fn direction(&mut self) -> Vec2 {

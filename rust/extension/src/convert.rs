@@ -14,6 +14,14 @@ pub fn to_engine(vector: Vec3) -> Vector3 {
     Vector3::new(vector.x, vector.y, vector.z)
 }
 
+/// Far beyond any level, and small enough that squares and sums stay finite.
+const FARTHEST: f32 = 1e7;
+pub const PLACE_RULE: &str = "a finite position within 10,000 km of the origin";
+
+pub fn is_place(point: Vector3) -> bool {
+    to_core(point).abs().cmple(Vec3::splat(FARTHEST)).all()
+}
+
 pub fn to_affine(transform: Transform3D) -> Affine3A {
     let [x, y, z] = transform.basis.to_cols().map(|column| to_core(column).into());
     Affine3A::from_cols(x, y, z, to_core(transform.origin).into())

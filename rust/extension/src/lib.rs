@@ -8,7 +8,9 @@ mod pawn;
 mod profiles;
 mod report;
 mod runtime;
+mod saved;
 mod scene;
+mod server;
 mod spawner;
 
 #[expect(unsafe_code, reason = "the engine's entry point")]

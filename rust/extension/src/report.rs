@@ -16,14 +16,23 @@ pub fn error(object: InstanceId, message: &str) {
 pub fn checked<T>(
     object: InstanceId,
     property: &str,
-    given: &dyn std::fmt::Display,
+    given: &impl ToGodot,
     value: Result<T, String>,
 ) -> Option<T> {
     value
         .inspect_err(|rule| {
+            let given = given.to_variant().stringify();
             error(object, &format!("{property} cannot be {given}, so it is unchanged. Use {rule}."))
         })
         .ok()
+}
+
+/// Reports a call whose arguments are not `valid`, and returns that.
+pub fn accepts(object: InstanceId, call: &str, valid: bool, rule: &str) -> bool {
+    if !valid {
+        error(object, &format!("{call} was ignored. Pass {rule}."));
+    }
+    valid
 }
 
 fn describe(id: InstanceId) -> String {

@@ -1,5 +1,6 @@
 //! Finding things in someone else's scene tree.
 
+use godot::classes::multiplayer_peer::ConnectionStatus;
 use godot::classes::{CollisionObject3D, Engine, PhysicsBody3D};
 use godot::prelude::*;
 
@@ -39,9 +40,50 @@ pub fn is_in_tree<T: Inherits<Node>>(node: &Gd<T>) -> bool {
     node.is_instance_valid() && node.upcast_ref::<Node>().is_inside_tree()
 }
 
+/// `None` if the scene is broken, or its root is not a `Node3D`.
+pub fn instantiate(scene: &Gd<PackedScene>) -> Option<Gd<Node3D>> {
+    scene.can_instantiate().then(|| scene.instantiate())??.try_cast().map_err(Gd::free).ok()
+}
+
 /// Frees a node that no tree would.
 pub fn free_orphan(node: Gd<Node3D>) {
     if node.is_instance_valid() && node.get_parent().is_none() {
         node.free();
     }
+}
+
+/// Calls a method that a game's script may have. The engine reports one that takes other arguments.
+pub fn call_hook<T: Inherits<Node>>(node: &Gd<T>, hook: &str, arguments: &[Variant]) -> Option<Variant> {
+    let mut node = node.is_instance_valid().then(|| node.clone().upcast::<Node>())?;
+    let id = node.instance_id();
+    let outcome = node.has_method(hook).then(|| node.try_call(hook, arguments))?;
+    let complain = |problem: &_| {
+        crate::report::error(
+            id,
+            &format!(
+                "its {hook} could not be called. Give it the parameters that the manual shows.\n{problem}"
+            ),
+        )
+    };
+    outcome.inspect_err(complain).ok()
+}
+
+/// `None` while a lost connection makes it impossible to tell.
+pub fn is_authority(node: &Node) -> Option<bool> {
+    let Some(peer) = node.get_multiplayer().and_then(|api| api.get_multiplayer_peer()) else {
+        return Some(true);
+    };
+    (peer.get_connection_status() != ConnectionStatus::DISCONNECTED)
+        .then(|| peer.get_unique_id() == node.get_multiplayer_authority())
+}
+
+/// Paths are relative, so that they survive a level being renamed or loaded under another node.
+pub fn path_between(from: &Node, to: &Gd<Node3D>) -> Option<String> {
+    (from.is_inside_tree() && to.is_inside_tree()).then(|| from.get_path_to(to).to_string())
+}
+
+pub fn follow_path(from: &Node, path: &str) -> Option<Gd<Node3D>> {
+    // The engine complains of a path with an empty part.
+    let is_plain = !path.is_empty() && !path.contains([':', '\0']) && !path.starts_with('/');
+    is_plain.then(|| from.get_node_or_null(path)?.try_cast().ok()).flatten()
 }

@@ -1,103 +1,140 @@
-//! Standing, facing and swinging.
+//! Facing the target, winding up and striking.
 
+use super::arsenal::Opening;
 use super::state::Decision;
-use super::{Event, Facts, Mind, StateId};
+use super::{Event, Facts, Mind, StateId, footwork};
 use crate::World;
+use crate::combat::Turn;
 use crate::math::{flat, forward_of};
 use crate::motion::Intent;
-use crate::senses::{Actor, ActorId, Focus};
+use crate::rules::AttackType;
+use crate::senses::{Actor, Focus};
+use serde::{Deserialize, Serialize};
 
 /// A swing starts once the target is within about 30 degrees of straight ahead.
 const FACING_COSINE: f32 = 0.86;
-/// How far a blow reaches above the head and below the feet.
-const VERTICAL_REACH: f32 = 0.3;
 /// An area reports what it touches a tick late, so a blow lasts at least this many.
 const LEAST_LIVE_TICKS: f32 = 3.5;
+/// How long a wind-up waits for its animation, beyond its own length.
+const CUE_PATIENCE: f32 = 3.0;
 
+#[inline]
 pub(super) fn target<'a>(mind: &Mind, world: &World<'a>) -> Option<(Focus, &'a Actor)> {
     let focus = *mind.sight.focus()?;
     Some((focus, world.cast.living(focus.id)?))
 }
 
-pub(super) fn in_reach(focus: &Focus, actor: &Actor, facts: &Facts) -> bool {
-    let rise = actor.feet().y - facts.body.feet().y;
-    focus.line_is_clear
-        && actor.origin.distance(facts.body.origin) <= facts.rules.attack.range
-        && (-actor.shape.height - VERTICAL_REACH..=facts.body.shape.height + VERTICAL_REACH).contains(&rise)
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Phase {
+/// The names of these variants and fields are part of the saved format.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Swing {
     #[default]
     Arriving,
     Waiting,
-    WindingUp(ActorId, f32),
-    Live(f32),
+    WindingUp {
+        attack: u8,
+        time_left: f32,
+        awaits_cue: bool,
+    },
+    /// With the time left.
+    Striking(f32),
+    FollowingThrough(f32),
 }
 
-#[derive(Default)]
-pub(super) struct Attack {
-    phase: Phase,
+impl Swing {
+    pub fn is_striking(&self) -> bool {
+        matches!(self, Self::Striking(_))
+    }
+
+    pub fn is_under_way(&self) -> bool {
+        !matches!(self, Self::Arriving | Self::Waiting)
+    }
+
+    pub fn cue(&mut self) {
+        if let Self::WindingUp { time_left, awaits_cue, .. } = self {
+            (*time_left, *awaits_cue) = (0.0, false);
+        }
+    }
 }
 
-impl Attack {
-    pub fn is_live(&self) -> bool {
-        matches!(self.phase, Phase::Live(_))
+pub(super) fn update(mind: &mut Mind, facts: &Facts, world: &mut World) -> Decision {
+    let combat = &facts.rules.combat;
+    let Some((focus, actor)) = target(mind, world) else { return Ok(Intent::REST) };
+    let stand = Intent { face_at_rest: Some(actor.origin), holds_ground: true, ..Intent::REST };
+    // Timers end within half a tick of zero, so that rounding never costs a whole one.
+    let due = world.delta * 0.5;
+    match &mut mind.swing {
+        Swing::Arriving => {
+            if combat.starts_on_cooldown && mind.arsenal.cooldown <= -combat.cooldown {
+                mind.arsenal.cooldown = combat.cooldown;
+            }
+            mind.swing = Swing::Waiting;
+        }
+        Swing::WindingUp { time_left, .. } => *time_left -= world.delta,
+        Swing::Striking(time_left) | Swing::FollowingThrough(time_left) => {
+            *time_left -= world.delta;
+            if *time_left <= due {
+                mind.swing = Swing::Waiting;
+            }
+        }
+        Swing::Waiting => {}
     }
-
-    pub fn is_swinging(&self) -> bool {
-        matches!(self.phase, Phase::WindingUp(..) | Phase::Live(_))
-    }
-
-    pub fn update(&mut self, mind: &mut Mind, facts: &Facts, world: &mut World) -> Decision {
-        let rules = &facts.rules.attack;
-        let Some((focus, actor)) = target(mind, world) else { return Ok(Intent::REST) };
-        // Timers end within half a tick of zero, so that rounding never costs a whole one.
-        let due = world.delta * 0.5;
-        match &mut self.phase {
-            Phase::Arriving => {
-                if rules.starts_on_cooldown && mind.cooldown <= -rules.cooldown {
-                    mind.cooldown = rules.cooldown;
-                }
-                self.phase = Phase::Waiting;
-            }
-            Phase::WindingUp(_, time_left) | Phase::Live(time_left) => *time_left -= world.delta,
-            Phase::Waiting => {}
+    if mind.swing == Swing::Waiting {
+        let opening = Opening::of(&focus, actor, mind, facts, world);
+        if !mind.arsenal.can_fight(&opening, 1.0, combat) {
+            return Err((StateId::Pursuit, "the target is out of reach"));
         }
-        if matches!(self.phase, Phase::Live(time_left) if time_left <= due) {
-            self.phase = Phase::Waiting;
+        let turn = footwork::ask_for_turn(&focus, opening.distance, facts, world);
+        if matches!(turn, Turn::Waiting(_)) {
+            return Err((StateId::Pursuit, "waits for its turn to attack"));
         }
-        if self.phase == Phase::Waiting {
-            if !in_reach(&focus, actor, facts) {
-                return Err((StateId::Pursuit, "the target is out of reach"));
-            }
-            let offset = flat(actor.origin - facts.body.origin);
-            if mind.cooldown <= due
-                && forward_of(facts.body.yaw).dot(offset) >= offset.length() * FACING_COSINE - 0.05
-            {
-                mind.cooldown = rules.cooldown;
-                mind.events.push_back(Event::AttackStarted(focus.id));
-                self.phase = Phase::WindingUp(focus.id, rules.windup);
-            }
+        if !(turn == Turn::Mine && mind.arsenal.cooldown <= due) {
+            return Ok(footwork::between_attacks(&focus, actor, mind, facts, world).unwrap_or(stand));
         }
-        if let Phase::WindingUp(aimed_at, time_left) = self.phase
-            && time_left <= due
+        let offset = flat(actor.origin - facts.body.origin);
+        if forward_of(facts.body.yaw).dot(offset) >= offset.length() * FACING_COSINE - 0.05
+            && let Some(index) = mind.arsenal.draw(&opening, combat, &mut mind.random)
         {
-            mind.sight.check_line(facts.body, &facts.rules.senses, world);
-            let focus = mind.sight.focus().filter(|focus| focus.id == aimed_at);
-            let Some(focus) = focus.filter(|focus| focus.line_is_clear) else {
-                return Err((StateId::Pursuit, "missed: the target left during the wind-up"));
-            };
-            if !facts.body.has_hitbox {
-                if !in_reach(focus, actor, facts) {
-                    return Err((StateId::Pursuit, "missed: the target left during the wind-up"));
-                }
-                mind.events.push_back(Event::Struck(aimed_at));
-            }
-            let follow_through = rules.active_time.min(rules.cooldown - rules.windup);
-            let least = if facts.body.has_hitbox { world.delta * LEAST_LIVE_TICKS } else { 0.0 };
-            self.phase = Phase::Live(follow_through.max(least));
+            let (windup, awaits_cue) = (combat.attack(index).windup, combat.attack(index).timed_by_animation);
+            let time_left = windup + if awaits_cue { CUE_PATIENCE } else { 0.0 };
+            mind.swing = Swing::WindingUp { attack: index, time_left, awaits_cue };
+            mind.events.push_back(Event::AttackStarted(focus.id, index));
         }
-        Ok(Intent { face_at_rest: Some(actor.origin), holds_ground: true, ..Intent::REST })
+    }
+    if combat.max_attackers > 0 && mind.swing.is_under_way() {
+        world.turns.spend(facts.body.id, mind.arsenal.cooldown.max(world.delta * 2.0));
+    }
+    if let Swing::WindingUp { attack, time_left, awaits_cue } = mind.swing
+        && time_left <= due
+    {
+        mind.events.extend(awaits_cue.then_some(Event::MissedCue));
+        mind.swing = Swing::Waiting;
+        mind.swing = release(attack, actor, mind, facts, world)
+            .ok_or((StateId::Pursuit, "missed: the target left during the wind-up"))?;
+    }
+    Ok(stand)
+}
+
+/// Ends the wind-up, unless the target has got away.
+fn release(index: u8, actor: &Actor, mind: &mut Mind, facts: &Facts, world: &mut World) -> Option<Swing> {
+    let (combat, attack) = (&facts.rules.combat, facts.rules.combat.attack(index));
+    mind.sight.check_line(facts.body, &facts.rules.senses, world);
+    let focus = *mind.sight.focus()?;
+    let follow_through = attack.active_time.min(combat.cooldown - attack.windup);
+    let opening = Opening::of(&focus, actor, mind, facts, world);
+    match attack.kind {
+        AttackType::Melee if facts.body.has_hitbox => focus
+            .chest_is_clear()
+            .then_some(Swing::Striking(follow_through.max(world.delta * LEAST_LIVE_TICKS))),
+        AttackType::Melee => {
+            let reaching =
+                crate::rules::Attack { min_range: 0.0, range: attack.range.max(attack.min_range), ..*attack };
+            mind.events.push_back(opening.suits(&reaching, 1.0).then_some(Event::Struck(focus.id, index))?);
+            Some(Swing::FollowingThrough(follow_through))
+        }
+        AttackType::Instant | AttackType::Projectile => {
+            mind.events.push_back(opening.allows_shot.then_some(Event::Fired(focus.id, index))?);
+            Some(Swing::FollowingThrough(follow_through))
+        }
     }
 }

@@ -3,17 +3,24 @@
 use super::{Event, Mind};
 use crate::motion::Intent;
 use crate::rules::{CorpseRemoval, Life};
+use serde::{Deserialize, Serialize};
 
 /// How long sinking or fading takes.
 const REMOVAL_TIME: f32 = 1.0;
 
-#[derive(Default)]
+/// The names of these fields are part of the saved format.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Corpse {
     elapsed: f32,
     removal: f32,
 }
 
 impl Corpse {
+    /// A corpse that was saved as gone still has to say so.
+    pub fn resumed(self) -> Self {
+        Self { removal: self.removal.clamp(0.0, 0.999), ..self }
+    }
+
     pub fn removal_progress(&self) -> f32 {
         self.removal
     }

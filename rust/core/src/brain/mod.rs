@@ -1,54 +1,76 @@
 //! The state machine. Each state lives in its own file and owns its timers, which therefore end
 //! with it.
 
+mod arsenal;
 mod attack;
 mod corpse;
 mod flight;
+mod footwork;
+mod investigate;
+mod mind;
+mod order;
 mod patrol;
 mod pursuit;
+mod questions;
+mod reflexes;
+mod requests;
+mod returning;
 mod roam;
+mod saved;
+mod stagger;
 mod state;
 
+pub use order::{Order, OrderStatus};
 pub use patrol::PatrolPoint;
-pub use state::StateId;
+pub use requests::Refusal;
+pub use saved::SavedBrain;
+pub use state::{Scripted, StateId};
 
-use crate::flee::Stop;
 use crate::mesh::Spot;
-use crate::motion::{Go, Intent, Trip};
+use crate::motion::{Intent, Trip};
 use crate::random::Random;
-use crate::rules::{AfterLosing, Role, Rules};
-use crate::senses::{ActorId, Sight, Threats};
+use crate::rules::{Role, Rules};
+use crate::senses::ActorId;
 use crate::{Body, World};
 use glam::Vec3;
+use mind::Mind;
 use state::{Next, State};
-use std::collections::VecDeque;
+use std::borrow::Cow;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     StateChanged {
         from: StateId,
         to: StateId,
+        reason: Cow<'static, str>,
+    },
+    /// A change that waits for [`Brain::approve`], since the host asked to be consulted.
+    Proposed {
+        from: StateId,
+        to: StateId,
+        reason: &'static str,
     },
     TargetAcquired(ActorId),
     TargetLost,
-    AttackStarted(ActorId),
+    /// Where, and who made it.
+    Heard(Vec3, Option<ActorId>),
+    /// The target, and the attack's place in the rules.
+    AttackStarted(ActorId, u8),
     /// A blow landed by range. With a hitbox, the host finds the hits itself.
-    Struck(ActorId),
+    Struck(ActorId, u8),
+    /// The host should shoot now.
+    Fired(ActorId, u8),
+    /// An attack gave up waiting for its animation to call for the hit.
+    MissedCue,
+    /// Whether it succeeded.
+    OrderFinished(bool),
     Stuck,
     Cornered,
+    /// It is home from the end of its leash, and its health should be restored.
+    Recovered,
     Died,
     /// The corpse has had its time, and the body should go.
     Removed,
-}
-
-/// Why a requested state was refused.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Refusal {
-    IsDead,
-    NoTarget,
-    NoPatrolRoute,
-    CannotFlee,
-    OnlyFlees,
 }
 
 pub struct Facts<'a> {
@@ -59,35 +81,29 @@ pub struct Facts<'a> {
     pub trip: Trip,
 }
 
-/// What outlasts any one state.
-struct Mind {
-    random: Random,
-    home: Option<Vec3>,
-    sight: Sight,
-    threats: Threats,
-    route: patrol::Route,
-    /// Goes on below zero, where it tells how long the agent has been ready.
-    cooldown: f32,
-    events: VecDeque<Event>,
-}
-
 pub struct Brain {
     state: State,
     previous: StateId,
-    reason: &'static str,
+    reason: Cow<'static, str>,
     intent: Intent,
     target: Option<ActorId>,
     mind: Mind,
+    scripted: Vec<Scripted>,
+    consults_host: bool,
 }
 
 impl Default for Brain {
     fn default() -> Self {
-        let (random, sight) = (Random::new(0), Sight::default());
-        let (threats, route, events) =
-            (Threats::default(), patrol::Route::default(), VecDeque::with_capacity(8));
-        let mind = Mind { random, home: None, sight, threats, route, cooldown: f32::MIN, events };
-        let state = State::enter(StateId::Idle);
-        Self { state, previous: StateId::Idle, reason: "started", intent: Intent::REST, target: None, mind }
+        Self {
+            state: State::enter(StateId::Idle, &[]),
+            previous: StateId::Idle,
+            reason: "started".into(),
+            intent: Intent::REST,
+            target: None,
+            mind: Mind::default(),
+            scripted: Vec::new(),
+            consults_host: false,
+        }
     }
 }
 
@@ -97,78 +113,8 @@ impl Brain {
         self.mind.sight.set_phase(self.mind.random.unit());
     }
 
-    pub fn state(&self) -> StateId {
-        self.state.id()
-    }
-
-    pub fn previous_state(&self) -> StateId {
-        self.previous
-    }
-
-    pub fn reason(&self) -> &'static str {
-        self.reason
-    }
-
-    /// Whom it hunts or, for prey, the nearest one that it flees from.
-    pub fn target(&self) -> Option<ActorId> {
-        self.target
-    }
-
-    pub fn senses_target(&self) -> bool {
-        self.mind.sight.focus().map_or(self.target.is_some(), |focus| focus.sensed)
-    }
-
-    pub fn destination(&self) -> Option<Vec3> {
-        match (&self.state, self.intent.go) {
-            (State::Flee(flight), _) => flight.destination(),
-            (_, Go::To(goal)) => Some(goal.at),
-            _ => None,
-        }
-    }
-
-    /// The flight that it has planned, if it is fleeing by a plan.
-    pub fn planned_flight(&self) -> &[Stop] {
-        match &self.state {
-            State::Flee(flight) => flight.stops(),
-            _ => &[],
-        }
-    }
-
-    /// Whether the hitbox should be live.
-    pub fn is_striking(&self) -> bool {
-        matches!(&self.state, State::Attack(attack) if attack.is_live())
-    }
-
-    pub fn is_swinging(&self) -> bool {
-        matches!(&self.state, State::Attack(attack) if attack.is_swinging())
-    }
-
-    /// From 0 to 1 while the corpse sinks or fades.
-    pub fn removal_progress(&self) -> f32 {
-        match &self.state {
-            State::Dead(corpse) => corpse.removal_progress(),
-            _ => 0.0,
-        }
-    }
-
     pub fn random(&mut self) -> &mut Random {
         &mut self.mind.random
-    }
-
-    pub fn name_target(&mut self, target: Option<ActorId>) {
-        self.mind.sight.name(target);
-    }
-
-    pub fn name_threat(&mut self, threat: Option<ActorId>) {
-        self.mind.threats.named = threat;
-    }
-
-    pub fn set_patrol_route(&mut self, points: impl IntoIterator<Item = PatrolPoint>) {
-        self.mind.route.set_points(points);
-    }
-
-    pub fn has_patrol_route(&self) -> bool {
-        !self.mind.route.is_empty()
     }
 
     pub fn announce(&mut self, event: Event) {
@@ -183,37 +129,61 @@ impl Brain {
         self.mind.events.pop_front()
     }
 
-    pub fn hurt_by(&mut self, attacker: ActorId, rules: &Rules) {
-        match rules.role {
-            _ if self.state() == StateId::Dead => {}
-            Role::Hunter if rules.senses.retaliates => self.mind.sight.provoke(attacker),
-            Role::Hunter => {}
-            Role::Prey => self.mind.threats.frighten(attacker),
+    pub fn update(&mut self, facts: &Facts, world: &mut World) -> &Intent {
+        self.mind.begin_tick(facts.body, world.delta);
+        let sensed = match facts.rules.role {
+            _ if self.state() == StateId::Dead => None,
+            Role::Hunter => self.sense_as_hunter(facts, world),
+            Role::Prey => self.sense_as_prey(facts, world),
+        };
+        if let Some(next) = sensed {
+            self.propose(next);
         }
-    }
-
-    pub fn die(&mut self, reason: &'static str) {
-        self.change((StateId::Dead, reason));
-    }
-
-    /// A change that the game asks for.
-    pub fn request(&mut self, state: StateId, role: Role, can_flee: bool) -> Result<(), Refusal> {
-        use StateId::*;
-        let sight = &mut self.mind.sight;
-        match state {
-            _ if state == self.state.id() => return Ok(()),
-            _ if self.state.id() == Dead => return Err(Refusal::IsDead),
-            Patrol | Pursuit | Attack if role == Role::Prey => return Err(Refusal::OnlyFlees),
-            Patrol if self.mind.route.is_empty() => return Err(Refusal::NoPatrolRoute),
-            Flee if !can_flee => return Err(Refusal::CannotFlee),
-            Pursuit | Attack if sight.focus().is_none() => {
-                sight.provoke(sight.named().ok_or(Refusal::NoTarget)?)
+        // A new state acts in the tick that it starts in, so the body never misses a step.
+        for _ in 0..3 {
+            match self.state.update(&mut self.mind, facts, world) {
+                Ok(intent) => self.intent = intent,
+                Err(next) if self.propose(next) => continue,
+                Err(_) => self.intent = Intent::REST,
             }
-            Idle | Wander | Patrol => self.drop_target(),
-            _ => {}
+            break;
         }
-        self.change((state, "change_state was called"));
-        Ok(())
+        &self.intent
+    }
+
+    /// A change of its own accord. Returns whether it was made at once.
+    fn propose(&mut self, (to, reason): Next) -> bool {
+        let from = self.state();
+        if self.consults_host && to != StateId::Dead && to != from {
+            self.announce(Event::Proposed { from, to, reason });
+            return false;
+        }
+        self.change(to, reason.into());
+        true
+    }
+
+    /// Makes a change that was proposed.
+    pub fn approve(&mut self, from: StateId, to: StateId, reason: &'static str) {
+        if self.state() == from {
+            self.change(to, reason.into());
+        }
+    }
+
+    fn change(&mut self, to: StateId, reason: Cow<'static, str>) {
+        let from = self.state();
+        if from == to || from == StateId::Dead {
+            return;
+        }
+        self.state = State::enter(to, &self.scripted);
+        (self.previous, self.reason, self.intent) = (from, reason.clone(), Intent::REST);
+        if matches!(to, StateId::Dead | StateId::Returning) {
+            self.drop_target();
+        }
+        self.announce(Event::StateChanged { from, to, reason });
+        self.mind.leave(from, to);
+        if to == StateId::Dead {
+            self.announce(Event::Died);
+        }
     }
 
     fn drop_target(&mut self) {
@@ -222,75 +192,5 @@ impl Brain {
         if self.target.take().is_some() && was_hunting {
             self.announce(Event::TargetLost);
         }
-    }
-
-    fn change(&mut self, (to, reason): Next) {
-        let from = self.state();
-        if from == to || from == StateId::Dead {
-            return;
-        }
-        std::mem::replace(&mut self.state, State::enter(to)).exit(&mut self.mind);
-        (self.previous, self.reason, self.intent) = (from, reason, Intent::REST);
-        if to == StateId::Dead {
-            self.drop_target();
-        }
-        self.announce(Event::StateChanged { from, to });
-        if to == StateId::Dead {
-            self.announce(Event::Died);
-        }
-    }
-
-    pub fn update(&mut self, facts: &Facts, world: &mut World) -> &Intent {
-        self.mind.home.get_or_insert(facts.body.feet());
-        self.mind.cooldown -= world.delta;
-        let sensed = match facts.rules.role {
-            _ if self.state() == StateId::Dead => None,
-            Role::Hunter => self.sense_targets(facts, world),
-            Role::Prey => self.sense_threats(facts, world),
-        };
-        if let Some(next) = sensed {
-            self.change(next);
-        }
-        // A new state acts in the tick that it starts in, so the body never misses a step.
-        for _ in 0..3 {
-            match self.state.update(&mut self.mind, facts, world) {
-                Ok(intent) => {
-                    self.intent = intent;
-                    break;
-                }
-                Err(next) => self.change(next),
-            }
-        }
-        &self.intent
-    }
-
-    fn sense_targets(&mut self, facts: &Facts, world: &mut World) -> Option<Next> {
-        let reason = self.mind.sight.update(facts.body, facts.rules, self.is_swinging(), world);
-        let target = self.mind.sight.focus().map(|focus| focus.id);
-        if target != std::mem::replace(&mut self.target, target) {
-            self.announce(target.map_or(Event::TargetLost, Event::TargetAcquired));
-        }
-        let hunting = matches!(self.state(), StateId::Pursuit | StateId::Attack);
-        match target {
-            _ if self.state() == StateId::Flee => None,
-            Some(_) if !hunting => Some((StateId::Pursuit, reason.unwrap_or("still has a target"))),
-            None if hunting => {
-                let calm = match facts.rules.senses.after_losing {
-                    AfterLosing::Idle => StateId::Idle,
-                    AfterLosing::Wander => StateId::Wander,
-                };
-                Some((calm, reason.unwrap_or("has no target")))
-            }
-            _ => None,
-        }
-    }
-
-    fn sense_threats(&mut self, facts: &Facts, world: &World) -> Option<Next> {
-        let threats = &mut self.mind.threats;
-        threats.update(facts.body, facts.rules, world.delta, world.cast);
-        let next = flight::alarm(threats, facts, world.cast);
-        let fleeing = next.is_some() || self.state.id() == StateId::Flee;
-        self.target = threats.nearest(facts.body, world.cast).filter(|_| fleeing).map(|threat| threat.0);
-        next
     }
 }

@@ -3,11 +3,12 @@
 use super::state::Decision;
 use super::{Facts, Mind, StateId};
 use crate::World;
-use crate::math::flat_distance;
+use crate::math::{flat, flat_distance, nearest_on_segment};
 use crate::motion::{Goal, Intent};
 use crate::random::Random;
 use crate::rules::PatrolMode;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// A point that only shapes a curve is left behind from this far, without slowing down.
 const PASSING_DISTANCE: f32 = 0.4;
@@ -23,8 +24,8 @@ pub struct PatrolPoint {
 #[derive(Default)]
 pub(super) struct Route {
     points: Vec<PatrolPoint>,
-    index: usize,
-    backwards: bool,
+    pub index: usize,
+    pub backwards: bool,
 }
 
 impl Route {
@@ -35,7 +36,22 @@ impl Route {
     pub fn set_points(&mut self, points: impl IntoIterator<Item = PatrolPoint>) {
         self.points.clear();
         self.points.extend(points.into_iter().filter(|point| point.at.is_finite()));
-        self.index = self.index.min(self.points.len().saturating_sub(1));
+        if let Some(last) = self.points.len().checked_sub(1) {
+            self.index = self.index.min(last);
+        }
+    }
+
+    pub fn next_point(&self) -> Option<Vec3> {
+        self.points.get(self.index).or(self.points.last()).map(|point| point.at)
+    }
+
+    /// Measured flat, to the nearest of the lines between its points.
+    pub fn distance_to(&self, point: Vec3) -> Option<f32> {
+        let legs = self.points.iter().zip(self.points.iter().cycle().skip(1));
+        legs.map(|(from, to)| {
+            nearest_on_segment(flat(from.at), flat(to.at), flat(point)).distance(flat(point))
+        })
+        .reduce(f32::min)
     }
 
     fn advance(&mut self, mode: PatrolMode, random: &mut Random) {
@@ -57,7 +73,8 @@ impl Route {
     }
 }
 
-#[derive(Default)]
+/// The names of these fields are part of the saved format.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Patrol {
     wait_left: Option<f32>,
 }

@@ -1,27 +1,43 @@
-//! Running after a target, or to where it was last seen.
+//! Running after a target, or to where it was last sensed.
 
+use super::arsenal::Opening;
 use super::state::Decision;
-use super::{Facts, Mind, StateId, attack};
+use super::{Facts, Mind, StateId, attack, footwork};
 use crate::World;
+use crate::combat::Turn;
 use crate::motion::{Goal, Intent, Progress};
 
 /// Closing in a little further than it must keeps a target that edges away within reach.
 const APPROACH_RATIO: f32 = 0.85;
 
-pub(super) fn update(mind: &mut Mind, facts: &Facts, world: &World) -> Decision {
+pub(super) fn update(mind: &mut Mind, facts: &Facts, world: &mut World) -> Decision {
     let Some((focus, actor)) = attack::target(mind, world) else { return Ok(Intent::REST) };
-    let (body, rules) = (facts.body, facts.rules);
-    let distance = actor.origin.distance(body.origin);
-    let walking = rules.motion.run_distance > 0.0 && distance > rules.motion.run_distance;
-    let speed = if walking { rules.motion.walk_speed } else { rules.motion.run_speed };
+    let (body, motion, combat) = (facts.body, &facts.rules.motion, &facts.rules.combat);
+    let at = if focus.sensed { actor.feet() } else { focus.memory.last_seen };
+    let walking = motion.run_distance > 0.0 && at.distance(body.feet()) > motion.run_distance;
+    let speed = if walking { motion.walk_speed } else { motion.run_speed };
 
+    let opening = Opening::of(&focus, actor, mind, facts, world);
+    let turn = footwork::ask_for_turn(&focus, opening.distance, facts, world);
+    mind.footwork.is_waiting = matches!(turn, Turn::Waiting(_));
+    if let Turn::Waiting(ahead) = turn {
+        return Ok(footwork::wait_in_ring((ahead, speed), &focus, actor, mind, facts, world));
+    }
     let closing_in = facts.trip.progress == Progress::Moving && speed > 0.0;
-    if attack::in_reach(&focus, actor, facts)
-        && (distance <= rules.attack.range * APPROACH_RATIO || !closing_in)
-    {
+    if mind.arsenal.can_fight(&opening, if closing_in { APPROACH_RATIO } else { 1.0 }, combat) {
         return Err((StateId::Attack, "the target is in reach"));
     }
-    let at = if focus.sensed { actor.feet() } else { focus.last_seen };
+    let least =
+        combat.attacks().iter().fold(f32::MAX, |least, attack| attack.min_range.min(attack.range).min(least));
+    if focus.sensed && opening.distance < least {
+        let retreat = footwork::keep_distance(least + 0.5, 0.0, &focus, actor, mind, facts, world);
+        return Ok(retreat.unwrap_or(Intent { face_at_rest: Some(at), ..Intent::REST }));
+    }
+    if !opening.allows_shot
+        && let Some(sidestep) = footwork::seek_vantage(&focus, actor, mind, facts, world)
+    {
+        return Ok(sidestep);
+    }
     let within = if focus.sensed { body.shape.radius + actor.shape.radius + 0.05 } else { 0.3 };
     let goal = Goal { at, within, quarry: Some((focus.id, focus.sensed)) };
     Ok(Intent { face_at_rest: focus.sensed.then_some(at), ..Intent::go(goal, speed) })

@@ -8,12 +8,14 @@ use crate::math::{at_height, flat};
 use crate::motion::{Goal, Intent};
 use crate::rules::{Roam, WanderAnchor};
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 const TRIES: usize = 8;
 /// How far a wall may displace a point before another is tried.
 const GOOD_FIT: f32 = 0.3;
 
-#[derive(Default)]
+/// The names of these fields are part of the saved format.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Idle {
     time_left: Option<f32>,
 }
@@ -35,7 +37,8 @@ impl Idle {
     }
 }
 
-#[derive(Default)]
+/// The names of these fields are part of the saved format.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Wander {
     destination: Option<Vec3>,
     elapsed: f32,
@@ -65,15 +68,19 @@ impl Wander {
 fn pick_destination(mind: &mut Mind, facts: &Facts, world: &mut World) -> Vec3 {
     let roam = &facts.rules.roam;
     let feet = facts.body.feet();
-    let home = mind.home.unwrap_or(feet);
+    let home = mind.home.map_or(feet, |home| home.at);
     let centre = flat(if roam.wander_anchor == WanderAnchor::Home { home } else { feet });
     let limits = limits(roam, home);
     let outer = roam.wander_radius.max(roam.wander_radius_min);
     let inner = roam.wander_radius.min(roam.wander_radius_min);
 
     // Staying put is the answer of last resort, and only for someone already inside the limits.
-    let excess =
-        |point: Vec3| limits.nearest(point).distance(point) + (flat(point).distance(centre) - outer).max(0.0);
+    let leash = Some(facts.rules.hunt.leash_distance).filter(|leash| *leash > 0.0).unwrap_or(f32::MAX);
+    let excess = |point: Vec3| {
+        limits.nearest(point).distance(point)
+            + (flat(point).distance(centre) - outer).max(0.0)
+            + (flat(point - home).length() - leash * 0.9).max(0.0)
+    };
     let mut best = (facts.spot.at, 1e3 * (excess(facts.spot.at) + 0.1));
     for _ in 0..TRIES {
         let wish = centre + mind.random.in_ring(inner, outer);

@@ -20,6 +20,8 @@ pub(crate) struct Peril<'a> {
     pub spot: Spot,
     pub trip: Trip,
     pub rules: &'a Rules,
+    /// An enemy that flees runs at its own speed, not at that of the rules for fleeing.
+    pub speed: f32,
     pub threats: &'a Threats,
     pub nearest: &'a Actor,
 }

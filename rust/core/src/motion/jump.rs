@@ -16,6 +16,10 @@ impl Jump {
         Self { from, to, speed: speed.max(0.5), progress: 0.0 }
     }
 
+    pub fn landing(&self) -> Vec3 {
+        self.to
+    }
+
     pub fn has_landed(&self) -> bool {
         self.progress >= 1.0
     }

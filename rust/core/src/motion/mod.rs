@@ -38,10 +38,20 @@ pub enum Go {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Gait {
+    /// It faces the way that it goes.
+    Forwards,
+    /// It keeps facing what it would at rest.
+    Strafing,
+    /// It neither turns nor steers.
+    Shoved,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Intent {
     pub go: Go,
     pub speed: f32,
-    /// A moving body faces the way that it goes.
+    pub gait: Gait,
     pub face_at_rest: Option<Vec3>,
     /// Others go round it, and do not push it aside.
     pub holds_ground: bool,
@@ -49,8 +59,14 @@ pub struct Intent {
 }
 
 impl Intent {
-    pub const REST: Self =
-        Self { go: Go::Nowhere, speed: 0.0, face_at_rest: None, holds_ground: false, takes_room: true };
+    pub const REST: Self = Self {
+        go: Go::Nowhere,
+        speed: 0.0,
+        gait: Gait::Forwards,
+        face_at_rest: None,
+        holds_ground: false,
+        takes_room: true,
+    };
 
     pub fn go(goal: Goal, speed: f32) -> Self {
         Self { go: Go::To(goal), speed, ..Self::REST }

@@ -5,7 +5,7 @@ use super::follower::{Follower, Lead};
 use super::jump::Jump;
 use super::steering::{Steering, Wish};
 use super::stuck::{StuckWatch, Verdict};
-use super::{Footing, Go, Intent, Progress, Step, Trip};
+use super::{Footing, Gait, Go, Intent, Progress, Step, Trip};
 use crate::math::{at_height, flat, flat_distance, yaw_between, yaw_of};
 use crate::mesh::{NONE, Spot};
 use crate::route::Waypoint;
@@ -22,6 +22,8 @@ const STEER_SMOOTHING_TIME: f32 = 0.08;
 const ASTRAY: Vec2 = Vec2::new(0.35, 1.2);
 /// A place that others stand on counts as reached from this near.
 const CROWDED_ARRIVAL: f32 = 3.0;
+/// All that is expected of a body that the game moves, since its animation may be slow.
+const LEAST_GAME_SPEED: f32 = 0.5;
 
 pub struct Walker {
     spot: Spot,
@@ -64,6 +66,17 @@ impl Walker {
 
     pub fn phase(&self) -> f32 {
         self.phase
+    }
+
+    /// Forgets its route, for a body that has been put somewhere else.
+    pub fn restart(&mut self) {
+        let phase = std::mem::take(self).phase;
+        self.set_phase(phase);
+    }
+
+    /// Where its feet will come down, while it is crossing a link.
+    pub fn landing(&self) -> Option<Vec3> {
+        self.jump.map(|jump| jump.landing())
     }
 
     pub fn trip(&self) -> Trip {
@@ -118,7 +131,7 @@ impl Walker {
             return step;
         }
         let moving = wish.direction != Vec2::ZERO;
-        if !(motion.keeps_spacing && intent.takes_room) {
+        if !(motion.keeps_spacing && intent.takes_room) || intent.gait == Gait::Shoved {
             self.steering = Steering::default();
         } else if steering_is_due || moving && !self.steering.has_looked_along(wish.direction) {
             let is_open = |direction: Vec2| self.has_floor_towards(direction, body.layers, world.terrain);
@@ -146,7 +159,9 @@ impl Walker {
             world.crowd.add(me);
         }
         let facing = match intent.face_at_rest {
-            _ if walk.length_squared() > wish.speed * wish.speed * 0.1 => walk,
+            _ if intent.gait == Gait::Forwards && walk.length_squared() > wish.speed * wish.speed * 0.1 => {
+                walk
+            }
             Some(point) => flat(point - body.origin),
             None => Vec2::ZERO,
         };
@@ -252,8 +267,8 @@ impl Walker {
             return false;
         };
         let unhindered = self.steering.factor == Vec2::X && self.steering.push == Vec2::ZERO;
-        let verdict =
-            self.stuck.update(flat(body.origin), if unhindered { walk.length() } else { 0.0 }, delta);
+        let expected = walk.length().min(if body.is_game_driven { LEAST_GAME_SPEED } else { f32::MAX });
+        let verdict = self.stuck.update(flat(body.origin), if unhindered { expected } else { 0.0 }, delta);
         if verdict == Verdict::Snagged {
             self.follower.plan_again_in(0.3);
         }

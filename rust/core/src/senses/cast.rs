@@ -29,6 +29,9 @@ pub struct Actor {
     pub origin: Vec3,
     pub shape: Shape,
     pub alive: bool,
+    /// From 0 to 1. It scales the ranges at which it is seen, and how fast suspicion builds.
+    pub visibility: f32,
+    pub faction: Option<PoolId>,
     pub velocity: Vec2,
     pub top_speed: f32,
     /// How long it has been seen moving, in all.
@@ -42,6 +45,8 @@ impl Actor {
             origin,
             shape,
             alive: true,
+            visibility: 1.0,
+            faction: None,
             velocity: Vec2::ZERO,
             top_speed: 0.0,
             moving_time: 0.0,
@@ -73,6 +78,11 @@ impl Actor {
 
     pub fn chest(&self) -> Vec3 {
         self.shape.point(self.origin, 0.65)
+    }
+
+    /// Those without a faction have no side.
+    pub fn sides_with(&self, faction: Option<PoolId>) -> bool {
+        faction.is_some() && self.faction == faction
     }
 
     /// Whether any agent has looked this actor up since the last call.

@@ -1,11 +1,19 @@
 //! Who is out there, and who notices whom.
 
 mod cast;
+mod focus;
+mod grudges;
+mod hearing;
+mod lookout;
 mod sight;
+mod suspicion;
 mod threats;
+mod view;
 
 pub use cast::{Actor, ActorId, Cast, PoolId};
-pub use sight::{Focus, Sight};
+pub use focus::Focus;
+pub use hearing::{Sound, Sounds};
+pub use sight::{News, SavedSight, Sight};
 pub use threats::{MOST_THREATS, Threats};
 
 use glam::Vec3;

@@ -1,53 +1,27 @@
-//! How a hunter picks a target, keeps it and forgets it.
+//! How a hunter comes by a target: by seeing it, being hit by it, or being told of it.
 
-use super::{Actor, ActorId, Cast, LOOK_INTERVAL};
-use crate::math::{flat, forward_of};
+use super::focus::{Focus, Memory};
+use super::grudges::Grudges;
+use super::lookout::{Looker, Lookout, UNRANKED};
+use super::suspicion::Suspicion;
+use super::{Actor, ActorId, Cast};
 use crate::rules::{Rules, Senses};
 use crate::{Body, World};
-use glam::Vec3;
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
-/// Hidden candidates tried in one look. The next look goes on from there.
-const RAYS_PER_LOOK: usize = 4;
-/// Within this distance nobody waits for the ray budget to notice a target.
-const NEARBY: f32 = 15.0;
-/// The longest wait between two rays for anyone with a target in range.
-const LONGEST_RAY_WAIT: f32 = 0.8;
-/// A rival of equal rank must be this much nearer, and the target held this long, to replace it.
-const RIVAL_DISTANCE_RATIO: f32 = 0.7;
-const LEAST_HOLD_TIME: f32 = 1.0;
 /// The least time for which an attacker outranks everyone else.
 const LEAST_GRUDGE_TIME: f32 = 5.0;
-const UNRANKED: u16 = u16::MAX;
 
+/// What changed in a tick.
 #[derive(Clone, Copy, Debug)]
-pub struct Focus {
-    pub id: ActorId,
-    /// Where its feet were at the last clear ray.
-    pub last_seen: Vec3,
-    /// The result of the last ray.
-    pub line_is_clear: bool,
-    /// In range and, if that is required, in view.
-    pub sensed: bool,
-    rank: u16,
-    forgotten_in: f32,
-    held_for: f32,
-    since_ray: f32,
-    /// Time left to close in on an attacker, during which range and memory do not run out.
-    closing_in: f32,
-    grudge: f32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Candidate {
-    id: ActorId,
-    rank: u16,
-    distance: f32,
-}
-
-impl Candidate {
-    fn order(&self) -> (u16, f32, ActorId) {
-        (self.rank, self.distance, self.id)
-    }
+pub enum News {
+    Found(&'static str),
+    /// Someone is in view there, and suspicion is rising.
+    Glimpsed(Vec3),
+    /// Why, where it was last sensed, and how it was moving.
+    Lost(&'static str, Vec3, Vec2),
+    Gone,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -55,16 +29,17 @@ pub struct Sight {
     /// When set, the only one to look for.
     named: Option<ActorId>,
     focus: Option<Focus>,
-    attacker: Option<ActorId>,
-    look_in: f32,
-    since_look_rays: f32,
-    last_hidden: Option<Candidate>,
+    /// Whom to turn on in the next update, and whether to do so whatever the threat.
+    provoker: Option<(ActorId, bool)>,
+    lookout: Lookout,
+    suspicion: Suspicion,
+    grudges: Grudges,
 }
 
 impl Sight {
     /// `phase`, from 0 to 1, keeps agents that start together from looking together.
     pub fn set_phase(&mut self, phase: f32) {
-        (self.look_in, self.since_look_rays) = (phase * LOOK_INTERVAL, LONGEST_RAY_WAIT);
+        self.lookout.set_phase(phase);
     }
 
     pub fn named(&self) -> Option<ActorId> {
@@ -74,130 +49,190 @@ impl Sight {
     /// Whoever it is after now gives way to a newly named target, once that is noticed.
     pub fn name(&mut self, named: Option<ActorId>) {
         if std::mem::replace(&mut self.named, named) != named
-            && let Some(focus) =
+            && let Some(Focus { memory, .. }) =
                 self.focus.as_mut().filter(|focus| named.is_some_and(|named| named != focus.id))
         {
-            (focus.rank, focus.grudge, focus.closing_in) = (UNRANKED, 0.0, 0.0);
+            (memory.rank, memory.grudge, memory.closing_in) = (UNRANKED, 0.0, 0.0);
         }
     }
 
+    #[inline]
     pub fn focus(&self) -> Option<&Focus> {
         self.focus.as_ref()
     }
 
+    /// From 0 to 1, and of whom.
+    pub fn suspicion(&self) -> (f32, Option<ActorId>) {
+        self.focus.map_or((self.suspicion.level, self.suspicion.suspect), |focus| (1.0, Some(focus.id)))
+    }
+
+    pub fn threat_from(&self, id: ActorId) -> f32 {
+        self.grudges.against(id)
+    }
+
+    /// Everyone whom the host must keep in the cast for it.
+    pub fn acquaintances(&self) -> impl Iterator<Item = ActorId> {
+        let current =
+            self.focus.map(|focus| focus.id).into_iter().chain(self.provoker.map(|provoker| provoker.0));
+        current.chain(self.grudges.0.iter().map(|grudge| grudge.0))
+    }
+
     pub fn forget(&mut self) {
-        (self.focus, self.attacker) = (None, None);
+        (self.focus, self.provoker, self.suspicion) = (None, None, Suspicion::default());
+        self.grudges.0.clear();
     }
 
     /// The next update turns on this actor, seen or not.
-    pub fn provoke(&mut self, attacker: ActorId) {
-        self.attacker = Some(attacker);
+    pub fn provoke(&mut self, id: ActorId) {
+        self.provoker = Some((id, true));
     }
 
-    pub fn is_provoked(&self) -> bool {
-        self.attacker.is_some()
+    /// The next update turns on this actor, if its threat is then great enough.
+    pub fn resent(&mut self, id: ActorId, threat: f32) {
+        self.grudges.add(id, threat);
+        let yields = |(other, insists): (ActorId, bool)| {
+            !insists && self.grudges.against(other) <= self.grudges.against(id)
+        };
+        if threat >= 0.0 && self.provoker.is_none_or(yields) {
+            self.provoker = Some((id, false));
+        }
     }
 
-    /// Returns why the target changed, if it did. A `busy` agent keeps a target that it can.
+    /// It learns where someone is from an ally, or from a noise of theirs.
+    pub fn learn_of(&mut self, id: ActorId, feet: Vec3, body: &Body, rules: &Rules, cast: &Cast) {
+        let mut focus = self.focus_for(id, feet, &rules.senses, cast);
+        focus.memory.last_seen = feet;
+        focus.close_in(body, rules);
+        self.focus = Some(focus);
+    }
+
+    /// For one tick it knows where this actor is, wherever that may be.
+    pub fn lock_on(&mut self, id: ActorId, actor: &Actor, senses: &Senses, cast: &Cast) {
+        let mut focus = self.focus_for(id, actor.feet(), senses, cast);
+        focus.locate(actor);
+        focus.memory.closing_in = focus.memory.closing_in.max(0.5);
+        self.focus = Some(focus);
+    }
+
+    /// Whether it would go after this actor on seeing it.
+    pub fn would_hunt(&self, id: ActorId, senses: &Senses, cast: &Cast) -> bool {
+        self.rank_of(id, senses, cast) != UNRANKED
+            && (self.named.is_some()
+                || cast.living(id).is_some_and(|actor| !actor.sides_with(senses.faction)))
+    }
+
+    /// A `busy` agent keeps a target that it can. `may_go` says where it may look for a new one.
+    #[inline]
     pub fn update(
         &mut self,
         body: &Body,
         rules: &Rules,
         busy: bool,
+        may_go: &dyn Fn(Vec3) -> bool,
         world: &mut World,
-    ) -> Option<&'static str> {
-        let mut reason = self.track(body, rules, world);
-        if !busy && self.turn_on_attacker(body, rules, world) {
-            reason = Some("was attacked");
+    ) -> Option<News> {
+        self.grudges.fade(rules.senses.threat_half_life, world.delta, world.cast);
+        let mut news = self.track(body, rules, world);
+        if !busy && self.provoker.is_some() && self.turn_on_provoker(body, rules, world) {
+            news = Some(News::Found("was attacked"));
         }
-        self.look_in -= world.delta;
-        self.since_look_rays += world.delta;
-        if self.look_in <= 0.0 && !busy && rules.senses.chases_on_sight {
-            self.look_in = self.look_in.max(-LOOK_INTERVAL) + LOOK_INTERVAL;
-            if let Some(found) = self.look(body, &rules.senses, world)
-                && let Some(actor) = world.cast.living(found.id)
-            {
-                self.focus = Some(Focus::on(found.id, actor, found.rank, &rules.senses));
-                reason = Some("noticed a target");
-            }
+        if self.focus.is_none() {
+            self.suspicion.update(&rules.senses, world.delta);
         }
-        reason
+        let is_full = self.suspicion.is_rising() && self.suspicion.level >= 1.0;
+        if (self.lookout.is_due(world.delta) || is_full) && !busy {
+            news = self.look(body, &rules.senses, may_go, world).or(news);
+        }
+        news
     }
 
-    /// Casts a ray at the target now, whatever the schedule says.
+    /// Casts rays at the target now, whatever the schedule says.
     pub fn check_line(&mut self, body: &Body, senses: &Senses, world: &mut World) {
         if let Some(focus) = &mut self.focus
             && let Some(actor) = world.cast.living(focus.id)
         {
-            focus.cast_ray(body, actor, senses, world);
+            focus.cast_rays(body, actor, senses, world.rays);
         }
     }
 
-    fn track(&mut self, body: &Body, rules: &Rules, world: &mut World) -> Option<&'static str> {
+    #[inline]
+    fn track(&mut self, body: &Body, rules: &Rules, world: &mut World) -> Option<News> {
         let focus = self.focus.as_mut()?;
         let Some(actor) = world.cast.living(focus.id) else {
-            self.focus = None;
-            return Some("the target is dead or gone");
+            (self.focus, self.suspicion) = (None, Suspicion::default());
+            self.provoker = self.provoker.or(self.grudges.strongest().map(|id| (id, false)));
+            return Some(News::Gone);
         };
-        let senses = &rules.senses;
-        let distance = actor.origin.distance(body.origin);
-        focus.held_for += world.delta;
-        focus.since_ray += world.delta;
-        focus.closing_in -= world.delta;
-        focus.grudge -= world.delta;
-
-        let in_range = distance <= senses.keep_range();
-        let watching = in_range || focus.closing_in > 0.0;
-        let about_to_fight = distance <= rules.attack.range + 1.0;
-        if !watching || !(senses.requires_line_of_sight || about_to_fight) {
-            (focus.line_is_clear, focus.since_ray) = (false, LONGEST_RAY_WAIT);
-        } else if focus.since_ray >= LONGEST_RAY_WAIT
-            || focus.since_ray >= (distance * 0.025).max(0.1) && world.rays.has_budget()
-        {
-            focus.cast_ray(body, actor, senses, world);
-        }
-        focus.sensed = watching && (focus.line_is_clear || !senses.requires_line_of_sight);
-        if focus.sensed && !senses.requires_line_of_sight {
-            focus.last_seen = actor.feet();
-        }
-        if focus.sensed && in_range {
-            focus.closing_in = 0.0;
-        }
-        if focus.sensed || focus.closing_in > 0.0 {
-            focus.forgotten_in = senses.memory_time;
-            return None;
-        }
-        focus.forgotten_in -= world.delta;
-        if focus.forgotten_in > 0.0 {
-            return None;
-        }
-        self.focus = None;
-        Some(if in_range { "lost sight of the target" } else { "the target is beyond lose_range" })
+        let reason = focus.track(body, actor, rules, world.delta, world.rays)?;
+        let Focus { id, memory, .. } = self.focus.take()?;
+        self.suspicion.set_certain(id);
+        Some(News::Lost(reason, memory.last_seen, memory.velocity))
     }
 
-    fn turn_on_attacker(&mut self, body: &Body, rules: &Rules, world: &mut World) -> bool {
-        let Some(id) = self.attacker.take().filter(|id| *id != body.id) else { return false };
+    fn look(
+        &mut self,
+        body: &Body,
+        senses: &Senses,
+        may_go: &dyn Fn(Vec3) -> bool,
+        world: &mut World,
+    ) -> Option<News> {
+        let (named, focus, is_urgent) = (self.named, self.focus.as_ref(), self.suspicion.is_rising());
+        let looker = Looker { body, senses, named, focus, is_urgent, may_go };
+        let found = senses.chases_on_sight.then(|| self.lookout.look(&looker, world)).flatten();
+        let Some(((found, part), actor)) =
+            found.and_then(|found| Some((found, world.cast.living(found.0.id)?)))
+        else {
+            self.suspicion.see(None, senses);
+            return None;
+        };
+        if self.focus.is_none() && senses.detection_time > 0.0 && self.suspicion.level < 1.0 {
+            self.suspicion.see(Some((found, actor)), senses);
+            return Some(News::Glimpsed(actor.feet()));
+        }
+        let mut focus = Focus::at(found.id, actor.feet(), found.rank, senses);
+        focus.sensed = true;
+        if part.is_some() {
+            focus.see(actor, part);
+        }
+        self.focus = Some(focus);
+        self.suspicion.set_certain(found.id);
+        Some(News::Found("noticed a target"))
+    }
+
+    /// Returns whether the target changed.
+    fn turn_on_provoker(&mut self, body: &Body, rules: &Rules, world: &mut World) -> bool {
+        let Some((id, insists)) = self.provoker.take().filter(|provoker| provoker.0 != body.id) else {
+            return false;
+        };
         let Some(actor) = world.cast.living(id) else { return false };
-        let held = self.focus.filter(|focus| focus.id == id);
-        // Two attackers who take turns must not spin it between them.
-        let in_a_fight =
-            |focus: &Focus| focus.sensed && focus.grudge > LEAST_GRUDGE_TIME - 2.0 * LEAST_HOLD_TIME;
-        if held.is_none() && self.focus.as_ref().is_some_and(in_a_fight) {
+        let senses = &rules.senses;
+        let is_worse = |other: &Focus| {
+            let threat = self.grudges.against(other.id);
+            other.id != id
+                && other.sensed
+                && threat > 0.0
+                && self.grudges.against(id) <= threat * senses.threat_switch_ratio
+        };
+        if !insists && actor.sides_with(senses.faction) {
+            self.grudges.add(id, f32::MIN);
             return false;
         }
-        let senses = &rules.senses;
-        let mut focus =
-            held.unwrap_or_else(|| Focus::on(id, actor, self.rank_of(id, senses, world.cast), senses));
-        let motion = &rules.motion;
-        let speed = if motion.run_distance > 0.0 { motion.walk_speed } else { motion.run_speed };
-        // Half as long again as the straight run, to allow for detours.
-        focus.closing_in = 1.0 + 1.5 * actor.origin.distance(body.origin) / speed.max(1.0);
-        focus.grudge = LEAST_GRUDGE_TIME;
-        focus.last_seen = actor.feet();
-        focus.cast_ray(body, actor, senses, world);
-        focus.sensed = focus.line_is_clear || !senses.requires_line_of_sight;
-        self.focus = Some(focus);
-        held.is_none()
+        if !insists && self.focus.as_ref().is_some_and(is_worse) {
+            return false;
+        }
+        let mut focus = self.focus_for(id, actor.feet(), senses, world.cast);
+        focus.locate(actor);
+        focus.close_in(body, rules);
+        focus.memory.grudge = LEAST_GRUDGE_TIME;
+        focus.cast_rays(body, actor, senses, world.rays);
+        focus.sensed = focus.visible_part.is_some() || !senses.requires_line_of_sight;
+        self.suspicion.set_certain(id);
+        self.focus.replace(focus).is_none_or(|before| before.id != id)
+    }
+
+    fn focus_for(&self, id: ActorId, feet: Vec3, senses: &Senses, cast: &Cast) -> Focus {
+        let held = self.focus.filter(|focus| focus.id == id);
+        held.unwrap_or_else(|| Focus::at(id, feet, self.rank_of(id, senses, cast), senses))
     }
 
     fn rank_of(&self, id: ActorId, senses: &Senses, cast: &Cast) -> u16 {
@@ -209,112 +244,35 @@ impl Sight {
         }
     }
 
-    fn look(&mut self, body: &Body, senses: &Senses, world: &mut World) -> Option<Candidate> {
-        let bar = self.bar_to_beat(body, world.cast)?;
-        let mut candidate = self.candidate_after(None, bar, body, senses, world.cast)?;
-        if !senses.requires_line_of_sight {
-            return Some(candidate);
+    pub fn save(&self, name_of: &dyn Fn(ActorId) -> Option<String>) -> SavedSight {
+        SavedSight {
+            target: self.focus.and_then(|focus| name_of(focus.id)),
+            memory: self.focus.map(|focus| focus.memory),
+            attacker: self.provoker.and_then(|provoker| name_of(provoker.0)),
+            suspicion: self.suspicion.level,
+            look_in: self.lookout.look_in,
+            threat: self.grudges.0.iter().filter_map(|grudge| Some((name_of(grudge.0)?, grudge.1))).collect(),
         }
-        let urgent = candidate.distance <= NEARBY || self.since_look_rays >= LONGEST_RAY_WAIT;
-        let due = self.since_look_rays >= candidate.distance * 0.02;
-        if !(urgent || due && world.rays.has_budget()) {
-            return None;
-        }
-        self.since_look_rays = 0.0;
-        let mut resume = self.last_hidden.take();
-        for _ in 0..RAYS_PER_LOOK {
-            let actor = world.cast.living(candidate.id);
-            if actor.is_some_and(|actor| world.rays.is_clear(body.eyes(), actor.chest(), senses.sight_mask)) {
-                return Some(candidate);
-            }
-            let hidden = resume.take().unwrap_or(candidate);
-            self.last_hidden = None;
-            candidate = self.candidate_after(Some(hidden), bar, body, senses, world.cast)?;
-            self.last_hidden = Some(hidden);
-        }
-        None
     }
 
-    /// The worst rank worth a look, and how near a candidate of just that rank has to be.
-    fn bar_to_beat(&self, body: &Body, cast: &Cast) -> Option<(u16, f32)> {
-        let Some(focus) = &self.focus else { return Some((UNRANKED, f32::MAX)) };
-        if focus.grudge > 0.0 || focus.closing_in > 0.0 {
-            return None;
-        }
-        let distance = match (focus.held_for >= LEAST_HOLD_TIME, focus.sensed) {
-            (false, _) => 0.0,
-            (true, true) => cast.living(focus.id)?.origin.distance(body.origin) * RIVAL_DISTANCE_RATIO,
-            (true, false) => f32::MAX,
-        };
-        Some((focus.rank, distance))
-    }
-
-    /// The best candidate in range and in the cone that comes after `after`.
-    fn candidate_after(
-        &self,
-        after: Option<Candidate>,
-        (worst_rank, rival_distance): (u16, f32),
-        body: &Body,
-        senses: &Senses,
-        cast: &Cast,
-    ) -> Option<Candidate> {
-        let held = self.focus.map(|focus| focus.id);
-        let accept = |candidate: Candidate, origin: Vec3| {
-            candidate.id != body.id
-                && Some(candidate.id) != held
-                && after.is_none_or(|after| candidate.order() > after.order())
-                && in_cone(body, origin, senses.field_of_view)
-        };
-        let range = |rank| senses.sight_range.min(if rank == worst_rank { rival_distance } else { f32::MAX });
-        if let Some(id) = self.named {
-            let origin = cast.living(id)?.origin;
-            let candidate = Candidate { id, rank: 0, distance: origin.distance(body.origin) };
-            return (candidate.distance <= range(0) && accept(candidate, origin)).then_some(candidate);
-        }
-        let mut best: Option<Candidate> = None;
-        for &(pool, rank) in &senses.pools {
-            if rank > best.map_or(worst_rank, |best| best.rank) {
-                break;
-            }
-            let range = best.map_or(range(rank), |best| best.distance);
-            let acceptable = |id, origin, distance| accept(Candidate { id, rank, distance }, origin);
-            if let Some((id, distance)) = cast.nearest(pool, body.origin, range, acceptable) {
-                best = Some(Candidate { id, rank, distance });
-            }
-        }
-        best
+    pub fn load(&mut self, saved: &SavedSight, find: &dyn Fn(&str) -> Option<ActorId>) {
+        self.forget();
+        let target = saved.target.as_deref().and_then(find);
+        self.focus = target.zip(saved.memory).map(|(id, memory)| Focus::remembered(id, memory));
+        self.provoker = saved.attacker.as_deref().and_then(find).map(|id| (id, false));
+        self.suspicion.level = saved.suspicion.clamp(0.0, 1.0);
+        self.lookout.look_in = saved.look_in.min(super::LOOK_INTERVAL);
+        let known = saved.threat.iter().filter_map(|(name, threat)| Some((find(name)?, *threat)));
+        known.for_each(|(id, threat)| self.grudges.add(id, threat));
     }
 }
 
-impl Focus {
-    fn on(id: ActorId, actor: &Actor, rank: u16, senses: &Senses) -> Self {
-        let seen = senses.requires_line_of_sight;
-        Self {
-            id,
-            last_seen: actor.feet(),
-            line_is_clear: seen,
-            sensed: true,
-            rank,
-            forgotten_in: senses.memory_time,
-            held_for: 0.0,
-            since_ray: if seen { 0.0 } else { LONGEST_RAY_WAIT },
-            closing_in: 0.0,
-            grudge: 0.0,
-        }
-    }
-
-    fn cast_ray(&mut self, body: &Body, actor: &Actor, senses: &Senses, world: &mut World) {
-        self.line_is_clear = world.rays.is_clear(body.eyes(), actor.chest(), senses.sight_mask);
-        self.since_ray = 0.0;
-        if self.line_is_clear {
-            self.last_seen = actor.feet();
-        }
-    }
-}
-
-fn in_cone(body: &Body, point: Vec3, field_of_view: f32) -> bool {
-    field_of_view >= 360.0 || {
-        let offset = flat(point - body.origin);
-        forward_of(body.yaw).dot(offset) >= offset.length() * (field_of_view.to_radians() * 0.5).cos()
-    }
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedSight {
+    target: Option<String>,
+    memory: Option<Memory>,
+    attacker: Option<String>,
+    suspicion: f32,
+    look_in: f32,
+    threat: Vec<(String, f32)>,
 }

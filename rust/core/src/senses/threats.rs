@@ -29,6 +29,10 @@ impl Threats {
         self.attacker.is_some()
     }
 
+    pub fn attacker(&self) -> Option<ActorId> {
+        self.attacker.map(|attacker| attacker.0)
+    }
+
     pub fn calm_down(&mut self) {
         self.attacker = None;
     }

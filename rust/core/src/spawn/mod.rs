@@ -1,7 +1,11 @@
 //! When and where enemies appear.
 
+mod director;
 mod places;
 mod schedule;
+mod waves;
 
+pub use director::{Director, Pacing, Phase};
 pub use places::{Area, Places};
 pub use schedule::{Pace, Schedule};
+pub use waves::{Campaign, Cue, Share, Wave};

@@ -1,5 +1,7 @@
 //! Rounds that grow, under a cap.
 
+use serde::{Deserialize, Serialize};
+
 #[derive(Clone, Copy, Debug)]
 pub struct Pace {
     pub interval: f32,
@@ -17,7 +19,8 @@ impl Pace {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+/// The names of these fields are part of the saved format.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Schedule {
     rounds: u32,
     elapsed: f32,

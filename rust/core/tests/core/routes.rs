@@ -70,7 +70,7 @@ fn a_chaser_always_arrives_and_never_outruns_its_speed() {
         let (from, to) = connected_pair(&mesh, random);
         let mut game = Game::of_chasers(mesh, to.at);
         let speed = [2.0, 4.0, 30.0][seed as usize % 3];
-        (game.rules.motion.run_speed, game.rules.attack.range) = (speed, 1.2);
+        (game.rules.motion.run_speed, game.rules.combat.basic.range) = (speed, 1.2);
         game.add(flat(from.at), seed);
         while game.agents[0].0.brain.state() != StateId::Attack {
             let before = game.positions()[0];

@@ -27,3 +27,36 @@ fn places_are_spread_by_area_over_the_largest_piece_inside_the_rectangle() {
     let in_first_tenth = points.iter().filter(|point| point.x < 1.0).count();
     assert!((340..460).contains(&in_first_tenth), "{in_first_tenth}");
 }
+
+#[test]
+fn a_wave_gives_exactly_its_counts_under_any_cap() {
+    use enemy_ai_core::spawn::{Campaign, Cue, Share, Wave};
+    for seed in 0..100 {
+        let random = &mut Random::new(seed);
+        let shares =
+            vec![Share { weight: 0.0, count: random.below(4) as u32 }, Share::default(), Share::default()];
+        let wave = Wave {
+            shares,
+            count: random.below(30) as u32,
+            batch_size: random.below(6) as u32,
+            ..Wave::default()
+        };
+        let (mut campaign, cap, mut alive, mut drawn) =
+            (Campaign::default(), 1 + random.below(8) as u32, 0, [0; 3]);
+        while campaign.wave() == 0 {
+            if let Some(Cue::Batch(count)) =
+                campaign.update(&wave, 1.0, (alive, 0, cap - alive), 0.25, random)
+            {
+                (0..count).for_each(|_| drawn[campaign.draw(random).unwrap()] += 1);
+                alive += count;
+            }
+            assert!(alive <= cap, "seed {seed}");
+            alive = alive.saturating_sub(u32::from(random.below(5) == 0));
+        }
+        assert_eq!(
+            [drawn[0], drawn[1] + drawn[2], alive],
+            [wave.shares[0].count, wave.count, 0],
+            "seed {seed}"
+        );
+    }
+}

@@ -1,12 +1,13 @@
 //! Generated levels, and a minimal host for agents.
 
 use enemy_ai_core::brain::Event;
+use enemy_ai_core::combat::Turns;
 use enemy_ai_core::math::{at_height, flat};
 use enemy_ai_core::mesh::{MeshSource, Polygons, RegionSource, Spot, WalkMesh};
 use enemy_ai_core::motion::Crowd;
 use enemy_ai_core::random::Random;
 use enemy_ai_core::rules::{Role, Rules};
-use enemy_ai_core::senses::{Actor, ActorId, Cast, PoolId, Rays};
+use enemy_ai_core::senses::{Actor, ActorId, Cast, PoolId, Rays, Sounds};
 use enemy_ai_core::terrain::{Floor, Terrain};
 use enemy_ai_core::{Agent, Body, Shape, World};
 use glam::{Vec2, Vec3};
@@ -73,6 +74,8 @@ pub struct Game {
     pub time: f32,
     crowd: Crowd,
     cast: Cast,
+    turns: Turns,
+    sounds: Sounds,
 }
 
 impl Game {
@@ -89,6 +92,8 @@ impl Game {
             time: 0.0,
             crowd: Crowd::default(),
             cast,
+            turns: Turns::default(),
+            sounds: Sounds::default(),
         }
     }
 
@@ -108,6 +113,7 @@ impl Game {
             shape: Shape::default(),
             layers: 1,
             glides: true,
+            is_game_driven: false,
             has_hitbox: false,
         };
         self.agents.push((Agent::new(seed), body));
@@ -123,12 +129,16 @@ impl Game {
         self.cast.index_pool(PoolId::PLAYERS, [PLAYER]);
         self.terrain.begin_tick();
         self.crowd.begin_tick();
+        self.turns.begin_tick(TICK);
+        self.sounds.begin_tick();
         let mut world = World {
             delta: TICK,
             terrain: &mut self.terrain,
             crowd: &mut self.crowd,
             cast: &self.cast,
             rays: &mut OpenAir,
+            turns: &mut self.turns,
+            sounds: &mut self.sounds,
         };
         for (agent, body) in &mut self.agents {
             let flight = (self.rules.role == Role::Prey).then_some(&self.rules);

@@ -5,6 +5,8 @@ mod fade;
 mod ground;
 mod mover;
 mod shape;
+mod teleport;
 
 pub use mover::Mover;
 pub use shape::{measure, measure_collider};
+pub use teleport::teleport;

@@ -144,6 +144,18 @@ impl Mover {
         (self.ground, self.shown_velocity) = (Ground::UNKNOWN, step.velocity);
     }
 
+    /// For a body that the game moves. It is still carried across links.
+    pub fn turn_only(&mut self, step: &Step, delta: f32, rays: &mut Rays) {
+        if step.footing == Footing::InAir {
+            return self.apply(step, false, delta, rays);
+        }
+        self.freeze(false);
+        if step.yaw != self.yaw {
+            self.turn(step.yaw);
+            self.node.set_global_transform(self.transform);
+        }
+    }
+
     /// Turns about the world's vertical, which keeps the body's scale.
     fn turn(&mut self, yaw: f32) {
         let (sin, cos) = (yaw - std::mem::replace(&mut self.yaw, yaw)).sin_cos();
@@ -194,10 +206,11 @@ impl Mover {
         body.set_freeze_enabled(enabled);
     }
 
-    /// Moves a dead body: it falls, then sinks or fades as `progress` goes from 0 to 1.
+    /// Moves a dead body: it falls, then sinks or fades as `progress` goes from 0 to 1. Without
+    /// a step it is not moved, since another peer does that.
     pub fn lie(
         &mut self,
-        step: &Step,
+        step: Option<&Step>,
         glides: bool,
         removal: CorpseRemoval,
         progress: f32,
@@ -212,7 +225,7 @@ impl Mover {
             });
             Box::new(Remains { collision_layer, sunk: 0.0, fade: None })
         });
-        if progress > 0.0 && removal == CorpseRemoval::Sink {
+        if progress > 0.0 && removal == CorpseRemoval::Sink && step.is_some() {
             self.freeze(true);
             self.transform.origin.y -=
                 (progress - std::mem::replace(&mut remains.sunk, progress)) * self.shape.height;
@@ -221,7 +234,7 @@ impl Mover {
             if progress > 0.0 && removal == CorpseRemoval::Fade {
                 remains.fade.get_or_insert_with(|| Fade::start(&self.node)).show(progress);
             }
-            self.apply(step, glides, delta, rays);
+            step.into_iter().for_each(|step| self.apply(step, glides, delta, rays));
         }
         self.remains = Some(remains);
     }

@@ -15,27 +15,29 @@ macro_rules! brain_methods {
             /// The current state, such as `&"idle"`.
             #[func]
             fn get_state(&self) -> StringName {
-                self.pawn.read(|brain| brain.state()).name().into()
+                crate::pawn::state_names::name(self.pawn.read(|brain| brain.state()))
             }
 
             /// The state before the current one.
             #[func]
             fn get_previous_state(&self) -> StringName {
-                self.pawn.read(|brain| brain.previous_state()).name().into()
+                crate::pawn::state_names::name(self.pawn.read(|brain| brain.previous_state()))
             }
 
-            /// Why it entered the current state, in words meant for people.
+            /// Why it entered the current state, in words meant for people. Inside a
+            /// `state_changed` handler, it is the reason for that change.
             #[func]
             fn get_state_reason(&self) -> GString {
-                self.pawn.read(|brain| brain.reason()).into()
+                self.pawn.reason()
             }
 
             /// Changes the state now. Changing to the current state does nothing, and `&"dead"`
             /// is final. A calm state drops the target, which may then be noticed again.
+            /// `reason` is what `get_state_reason()` will return.
             #[func(gd_self)]
-            fn change_state(this: Gd<Self>, state: StringName) {
+            fn change_state(this: Gd<Self>, state: StringName, #[opt(default = "")] reason: GString) {
                 let pawn = this.bind().pawn.clone();
-                pawn.change_state(&state.to_string());
+                pawn.change_state(&state.to_string(), &reason.to_string());
             }
 
             /// Whom it is hunting or fleeing from, or `null`.
@@ -54,6 +56,29 @@ macro_rules! brain_methods {
             #[func]
             fn get_destination(&self) -> Vector3 {
                 self.pawn.destination()
+            }
+
+            /// The velocity that it wants in this tick, along the ground. With `move_body` off,
+            /// your script moves the body by it.
+            #[func]
+            fn get_desired_velocity(&self) -> Vector3 {
+                self.pawn.desired_velocity()
+            }
+
+            /// Its position, health, state, timers, target and random state, in a dictionary that
+            /// survives a trip through JSON. Its properties and its profile are not in it.
+            #[func(gd_self)]
+            fn save_state(this: Gd<Self>) -> VarDictionary {
+                let pawn = this.bind().pawn.clone();
+                pawn.save_state()
+            }
+
+            /// Restores what `save_state()` returned, even after death. A damaged or newer save is
+            /// refused with an error, and changes nothing.
+            #[func(gd_self)]
+            fn load_state(this: Gd<Self>, saved: Variant) -> godot::global::Error {
+                let pawn = this.bind().pawn.clone();
+                pawn.load_state(&saved)
             }
 
             /// The body's `AIHealth`, which is made if you did not place one.

@@ -27,6 +27,19 @@ pub struct EnemyFSM {
     #[export]
     #[var(get, set)]
     patrol_route: PhantomVar<Option<Gd<Node3D>>>,
+    /// Where its shots start. Without one, they start at its eyes.
+    #[export]
+    #[var(get, set)]
+    muzzle: PhantomVar<Option<Gd<Node3D>>>,
+    /// When off, the body is not moved, and your script moves it by `get_desired_velocity()` or by
+    /// root motion. It is still carried across links.
+    #[export]
+    #[var(get, set)]
+    move_body: PhantomVar<bool>,
+    /// When off, the body is not turned, and your script turns it.
+    #[export]
+    #[var(get, set)]
+    turn_body: PhantomVar<bool>,
     /// The same seed gives the same decisions. 0 picks one.
     #[export]
     #[var(get, set)]
@@ -35,6 +48,10 @@ pub struct EnemyFSM {
     #[export]
     #[var(get, set)]
     debug_draw: PhantomVar<bool>,
+    /// Its state, target, health and attacks, for a `MultiplayerSynchronizer` to copy on change.
+    /// Other peers then animate it and get its signals. What is inside is not for scripts.
+    #[var(get, set, usage_flags = [SCRIPT_VARIABLE])]
+    network_state: PhantomVar<VarArray>,
     #[init(val = Pawn::new(Role::Hunter, &base))]
     pub pawn: Rc<Pawn>,
     base: Base<Node3D>,
@@ -42,6 +59,19 @@ pub struct EnemyFSM {
 
 #[godot_api]
 impl EnemyFSM {
+    /// It has not been given an order yet.
+    #[constant]
+    pub const ORDER_NONE: i64 = 0;
+    /// It is carrying out an order.
+    #[constant]
+    pub const ORDER_RUNNING: i64 = 1;
+    /// It carried out its last order.
+    #[constant]
+    pub const ORDER_SUCCEEDED: i64 = 2;
+    /// Its last order was impossible, or was cancelled.
+    #[constant]
+    pub const ORDER_FAILED: i64 = 3;
+
     /// The state changed. `get_state_reason()` says why.
     #[signal]
     fn state_changed(from: StringName, to: StringName);
@@ -57,12 +87,28 @@ impl EnemyFSM {
     /// A swing hit, whether or not the target can take damage.
     #[signal]
     fn attack_hit(target: Gd<Node3D>, damage: f64);
+    /// It shot. An instant shot ended at `to`; a projectile is on its way there.
+    #[signal]
+    fn shot_fired(from: Vector3, to: Vector3);
+    /// It heard a noise that matters to it. `source` may be `null`.
+    #[signal]
+    fn noise_heard(at: Vector3, source: Gd<Node3D>);
+    /// An order was carried out, or else failed or was cancelled.
+    #[signal]
+    fn order_finished(succeeded: bool);
     /// Something is in its way, and stepping aside did not help.
     #[signal]
     fn stuck();
     /// It died. This comes once in a life.
     #[signal]
     fn died();
+
+    /// Override it in a script on this node, and return `false` to forbid a change of state. It is
+    /// asked again for as long as the cause lasts. Death, orders and `change_state()` do not ask.
+    #[func(virtual, gd_self)]
+    fn allow_transition(_this: Gd<Self>, from: StringName, to: StringName) -> bool {
+        from != to
+    }
 
     /// Sets `target`. A spawner calls this on each enemy that it spawns.
     #[func]
@@ -102,6 +148,16 @@ impl EnemyFSM {
     }
 
     #[func]
+    fn get_muzzle(&self) -> Option<Gd<Node3D>> {
+        lookup(self.pawn.setup().muzzle)
+    }
+
+    #[func]
+    fn set_muzzle(&mut self, muzzle: Option<Gd<Node3D>>) {
+        self.pawn.configure(|setup| setup.muzzle = muzzle.map(|muzzle| muzzle.instance_id()));
+    }
+
+    #[func]
     fn get_random_seed(&self) -> i64 {
         self.pawn.setup().seed
     }
@@ -119,6 +175,38 @@ impl EnemyFSM {
     #[func]
     fn set_debug_draw(&mut self, enabled: bool) {
         self.pawn.configure(|setup| setup.debug_draw = enabled);
+    }
+
+    #[func]
+    fn get_move_body(&self) -> bool {
+        !self.pawn.setup().game_moves
+    }
+
+    #[func]
+    fn set_move_body(&mut self, enabled: bool) {
+        self.pawn.configure(|setup| setup.game_moves = !enabled);
+    }
+
+    #[func]
+    fn get_turn_body(&self) -> bool {
+        !self.pawn.setup().game_turns
+    }
+
+    #[func]
+    fn set_turn_body(&mut self, enabled: bool) {
+        self.pawn.configure(|setup| setup.game_turns = !enabled);
+    }
+
+    #[func]
+    fn get_network_state(&self) -> VarArray {
+        self.pawn.network_state()
+    }
+
+    #[func]
+    fn set_network_state(&mut self, state: VarArray) {
+        let pawn = self.pawn.clone();
+        let _lets_it_look_at_this_node = self.base_mut();
+        pawn.receive(&state);
     }
 }
 

@@ -20,6 +20,15 @@ pub struct FleeBrain {
     #[export]
     #[var(get, set)]
     threat: PhantomVar<Option<Gd<Node3D>>>,
+    /// When off, the body is not moved, and your script moves it by `get_desired_velocity()` or by
+    /// root motion. It is still carried across links.
+    #[export]
+    #[var(get, set)]
+    move_body: PhantomVar<bool>,
+    /// When off, the body is not turned, and your script turns it.
+    #[export]
+    #[var(get, set)]
+    turn_body: PhantomVar<bool>,
     /// The same seed gives the same decisions. 0 picks one.
     #[export]
     #[var(get, set)]
@@ -28,6 +37,10 @@ pub struct FleeBrain {
     #[export]
     #[var(get, set)]
     debug_draw: PhantomVar<bool>,
+    /// Its state, target, health and attacks, for a `MultiplayerSynchronizer` to copy on change.
+    /// Other peers then animate it and get its signals. What is inside is not for scripts.
+    #[var(get, set, usage_flags = [SCRIPT_VARIABLE])]
+    network_state: PhantomVar<VarArray>,
     #[init(val = Pawn::new(Role::Prey, &base))]
     pub pawn: Rc<Pawn>,
     base: Base<Node3D>,
@@ -90,6 +103,38 @@ impl FleeBrain {
     #[func]
     fn set_debug_draw(&mut self, enabled: bool) {
         self.pawn.configure(|setup| setup.debug_draw = enabled);
+    }
+
+    #[func]
+    fn get_move_body(&self) -> bool {
+        !self.pawn.setup().game_moves
+    }
+
+    #[func]
+    fn set_move_body(&mut self, enabled: bool) {
+        self.pawn.configure(|setup| setup.game_moves = !enabled);
+    }
+
+    #[func]
+    fn get_turn_body(&self) -> bool {
+        !self.pawn.setup().game_turns
+    }
+
+    #[func]
+    fn set_turn_body(&mut self, enabled: bool) {
+        self.pawn.configure(|setup| setup.game_turns = !enabled);
+    }
+
+    #[func]
+    fn get_network_state(&self) -> VarArray {
+        self.pawn.network_state()
+    }
+
+    #[func]
+    fn set_network_state(&mut self, state: VarArray) {
+        let pawn = self.pawn.clone();
+        let _lets_it_look_at_this_node = self.base_mut();
+        pawn.receive(&state);
     }
 }
 

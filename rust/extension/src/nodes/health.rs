@@ -44,6 +44,7 @@ impl AIHealth {
     fn died();
 
     /// Lowers `health`. `source` is the attacker, or `null`. The dead take no damage.
+    /// A brain takes damage, and is healed, only on its multiplayer authority.
     #[func(gd_self)]
     pub fn take_damage(this: Gd<Self>, amount: f64, source: Option<Gd<Node>>) {
         let health = this.bind().vitals.get();
@@ -107,12 +108,16 @@ impl AIHealth {
 
     fn accepts(this: &Gd<Self>, method: &str, amount: f64) -> bool {
         if amount.is_nan() || amount < 0.0 {
-            report::error(
+            return report::accepts(
                 this.instance_id(),
-                &format!("{method}({amount}) was ignored. Pass an amount of 0 or more."),
+                &format!("{method}({amount})"),
+                false,
+                "an amount of 0 or more",
             );
         }
-        amount >= 0.0
+        // Games often run their weapons on every peer, so this is no mistake.
+        let pawn = this.bind().pawn.upgrade();
+        !pawn.is_some_and(|pawn| pawn.is_puppet())
     }
 
     fn change_from_setter(&mut self, health: Health) {
@@ -131,7 +136,7 @@ impl AIHealth {
         let (vitals, pawn) = (this.bind().vitals.clone(), this.bind().pawn.upgrade());
         let before = vitals.replace(health);
         if let Some(pawn) = &pawn {
-            pawn.on_health(health, hit.as_ref().map(|hit| hit.1.clone()));
+            pawn.on_health(health, hit.clone());
         }
         let mut node = this;
         if let Some((amount, source)) = hit {

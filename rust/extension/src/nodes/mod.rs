@@ -3,12 +3,15 @@
 #[macro_use]
 mod brain_methods;
 mod animator;
+mod enemy_commands;
 mod enemy_fsm;
 mod flee_brain;
 mod health;
 mod hitbox;
+mod state;
 
 pub use enemy_fsm::EnemyFSM;
 pub use flee_brain::FleeBrain;
 pub use health::{AIHealth, Vitals};
 pub use hitbox::AIHitbox;
+pub use state::AIState;

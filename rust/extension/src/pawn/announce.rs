@@ -1,11 +1,11 @@
 //! Everything of a pawn's that can reach a game's scripts. No borrow is held across those calls.
 
 use super::debug_draw::DebugDraw;
-use super::strike::{self, Strike};
-use super::{Pawn, Rig};
-use crate::convert::{actor_id, actor_node, lookup, widen};
+use super::strike::Strike;
+use super::{Pawn, Rig, state_names};
+use crate::convert::{actor_node, lookup, to_engine};
 use crate::nodes::AIHealth;
-use crate::{runtime, scene};
+use crate::report;
 use enemy_ai_core::brain::{Event, StateId};
 use enemy_ai_core::rules::Role;
 use godot::prelude::*;
@@ -15,12 +15,12 @@ use std::rc::Rc;
 const MOST_EVENTS: usize = 64;
 
 impl Pawn {
-    fn with_rig<R>(&self, work: impl FnOnce(&mut Rig) -> R) -> Option<R> {
+    pub(super) fn with_rig<R>(&self, work: impl FnOnce(&mut Rig) -> R) -> Option<R> {
         self.rig.try_borrow_mut().ok()?.as_mut().map(work)
     }
 
     /// Lends the strike out of the rig, since scripts may run while it is in use.
-    fn with_strike<R>(&self, work: impl FnOnce(&mut Strike) -> R) -> Option<R> {
+    pub(super) fn with_strike<R>(&self, work: impl FnOnce(&mut Strike) -> R) -> Option<R> {
         let mut strike = self.with_rig(|rig| std::mem::take(&mut rig.strike))?;
         let result = work(&mut strike);
         self.with_rig(|rig| rig.strike = strike);
@@ -28,13 +28,19 @@ impl Pawn {
     }
 
     /// The rest of the tick, once every body has moved.
-    pub fn follow_up(self: &Rc<Self>) {
+    pub fn follow_up(self: &Rc<Self>, delta: f32) {
         if self.enlisted.get() && self.with_rig(|rig| rig.needs_furnishing) == Some(true) {
             self.furnish();
         }
         self.pass_on_max_health();
+        if self.has_extras() {
+            self.follow_authority();
+        }
         self.announce();
-        if self.enlisted.get() {
+        if self.enlisted.get() && self.has_extras() {
+            self.update_script(delta);
+        }
+        if self.enlisted.get() && !self.is_puppet.get() {
             self.swing_hitboxes();
         }
         if self.enlisted.get() {
@@ -46,7 +52,7 @@ impl Pawn {
         let max = self.settings().borrow().rules.life.max_health;
         let outdated = self.with_rig(|rig| {
             rig.health_is_outdated = false;
-            rig.health_is_ours && self.profile_health.replace(max) != max
+            rig.health_is_ours && !self.is_puppet.get() && self.profile_health.replace(max) != max
         });
         if let Some(health) = lookup::<AIHealth>(self.health.get()).filter(|_| outdated == Some(true)) {
             let resized = health.bind().vitals.get().with_max(max);
@@ -55,7 +61,7 @@ impl Pawn {
     }
 
     /// Sends the queued events in order. Those that a handler causes join the end of the queue.
-    pub fn announce(&self) {
+    pub fn announce(self: &Rc<Self>) {
         if self.announcing.replace(true) {
             return;
         }
@@ -66,28 +72,50 @@ impl Pawn {
         self.announcing.set(false);
     }
 
-    fn deliver(&self, event: Event) {
+    fn deliver(self: &Rc<Self>, event: Event) {
         match event {
-            Event::StateChanged { from, to } => {
+            Event::StateChanged { from, to, reason } => {
+                self.announced_reason.replace(Some(reason));
                 if to == StateId::Dead {
                     self.pass_away();
                 }
-                self.emit_on_both(
-                    "state_changed",
-                    vslice![StringName::from(from.name()), StringName::from(to.name())],
-                );
+                self.switch_script(from, to);
+                self.emit_on_both("state_changed", vslice![state_names::name(from), state_names::name(to)]);
+                self.announced_reason.take();
+            }
+            Event::Proposed { from, to, reason } => self.consult(from, to, reason),
+            Event::Heard(at, source) => {
+                self.emit(Role::Hunter, "noise_heard", vslice![to_engine(at), source.and_then(actor_node)])
             }
             Event::TargetAcquired(target) => self.emit_about("target_acquired", actor_node(target)),
             Event::TargetLost => self.emit(Role::Hunter, "target_lost", &[]),
-            Event::AttackStarted(target) => {
+            Event::AttackStarted(target, _) => {
                 self.swings.set(self.swings.get().wrapping_add(1));
                 self.with_strike(Strike::start_swing);
                 self.emit_about("attack_started", actor_node(target));
             }
-            Event::Struck(target) => actor_node(target).into_iter().for_each(|target| self.hit(target)),
+            Event::Struck(target, attack) => {
+                actor_node(target).into_iter().for_each(|target| self.hit(target, attack))
+            }
+            Event::Fired(target, attack) => _ = self.fire(target, attack),
+            Event::MissedCue => {
+                if self.settings().borrow().first_complaint_of_missed_cue() {
+                    report::warn(
+                        self.node,
+                        "its hits come 3 s late, because an attack is timed by animation and nothing called land_hit(). Add a method track that calls it.",
+                    );
+                }
+            }
+            Event::OrderFinished(succeeded) => self.emit(Role::Hunter, "order_finished", vslice![succeeded]),
+            Event::Recovered if self.agent.borrow().brain.state() == StateId::Dead => {}
+            Event::Recovered => self.set_health(f32::MAX),
             Event::Stuck => self.emit(Role::Hunter, "stuck", &[]),
             Event::Cornered => self.emit(Role::Prey, "cornered", &[]),
             Event::Died => self.emit_on_both("died", &[]),
+            // The authority decides when the node goes.
+            Event::Removed if self.is_puppet.get() => {
+                self.body().into_iter().for_each(|mut body| body.hide())
+            }
             Event::Removed => {
                 if !self.membership.take().is_some_and(|membership| membership.has_spawner()) {
                     self.body().into_iter().for_each(|mut body| body.queue_free());
@@ -98,15 +126,21 @@ impl Pawn {
 
     /// Whatever killed it, its health and its spawner's count agree before anyone is told.
     fn pass_away(&self) {
-        self.leave_head_count();
+        if self.agent.borrow().brain.state() == StateId::Dead {
+            self.leave_head_count();
+            self.set_health(0.0);
+        }
+    }
+
+    fn set_health(&self, current: f32) {
         if let Some(health) = lookup::<AIHealth>(self.health.get()) {
-            let spent = health.bind().vitals.get().with_current(0.0);
-            AIHealth::change(health, spent, None);
+            let changed = health.bind().vitals.get().with_current(current);
+            AIHealth::change(health, changed, None);
         }
     }
 
     /// On whichever of the two nodes has that role, if either.
-    fn emit(&self, role: Role, signal: &str, arguments: &[Variant]) {
+    pub(super) fn emit(&self, role: Role, signal: &str, arguments: &[Variant]) {
         let node =
             if role == self.role { self.node() } else { self.partner().and_then(|partner| partner.node()) };
         // Emitting allocates, and most of a horde's signals have no listener.
@@ -122,60 +156,6 @@ impl Pawn {
 
     fn emit_about(&self, signal: &str, target: Option<Gd<Node3D>>) {
         target.into_iter().for_each(|target| self.emit(Role::Hunter, signal, vslice![target]));
-    }
-
-    fn hit(&self, target: Gd<Node3D>) {
-        if self.agent.borrow().brain.state() == StateId::Dead {
-            return;
-        }
-        let (damage, id) = (widen(self.settings().borrow().rules.attack.damage), target.instance_id());
-        strike::deal_damage(target, damage, self.body());
-        self.emit(Role::Hunter, "attack_hit", vslice![lookup::<Node3D>(Some(id)), damage]);
-    }
-
-    fn swing_hitboxes(&self) {
-        if self.with_rig(|rig| rig.strike.has_hitbox()) != Some(true) {
-            return;
-        }
-        let striking = || self.enlisted.get() && self.agent.borrow().brain.is_striking();
-        self.with_strike(|strike| strike.set_live(striking()));
-        while striking()
-            && let Some(victim) = self.with_strike(|strike| self.next_victim(strike)).flatten()
-        {
-            self.hit(victim);
-        }
-    }
-
-    /// A swing hits its target, and anyone else in the way who could have been it.
-    fn next_victim(&self, strike: &mut Strike) -> Option<Gd<Node3D>> {
-        let (body, target) = (self.body()?, self.agent.borrow().brain.target().and_then(actor_node)?);
-        let (settings, named) = (self.settings(), self.setup().named.is_some());
-        let rules = &settings.borrow().rules;
-        runtime::with_stage(&body.get_world_3d()?, |stage| {
-            match strike.can_touch(&target) {
-                Some(true) => {}
-                Some(false) => stage.warn_once(self.node, "its AIHitbox cannot touch the target. Add the target's layer to the hitbox's collision_mask."),
-                None if !target.is_inside_tree() => {}
-                None => {
-                    let in_range = target.get_global_position().distance_to(body.get_global_position()) <= rules.attack.range;
-                    if in_range && strike.mark_hit(&target) {
-                        return Some(target.clone());
-                    }
-                }
-            }
-            strike.next_victim(|collider| {
-                let owner = scene::owning_body(collider.clone());
-                if owner == scene::owning_body(target.clone()) || target.is_ancestor_of(&collider) {
-                    return Some(target.clone());
-                }
-                let wanted = rules
-                    .senses
-                    .pools
-                    .iter()
-                    .any(|pool| stage.actors.cast.is_in_pool(pool.0, actor_id(owner.instance_id())));
-                (wanted && !named && owner != body).then_some(owner)
-            })
-        })?
     }
 
     fn draw(&self) {

@@ -1,12 +1,16 @@
 //! What a game, a health node or a spawner can tell a pawn between ticks.
 
+use super::fight::position;
 use super::{Pawn, Setup, patrol_route};
 use crate::convert::{actor_id, lookup, seed_or_fresh};
 use crate::nodes::AIHealth;
 use crate::{report, scene};
 use enemy_ai_core::Agent;
-use enemy_ai_core::brain::{Refusal, StateId};
+use enemy_ai_core::brain::{Brain, Refusal, StateId};
 use enemy_ai_core::health::Health;
+use enemy_ai_core::math::flat;
+use enemy_ai_core::rules::{Role, Rules};
+use glam::Vec3;
 use godot::prelude::*;
 use std::rc::Rc;
 
@@ -23,39 +27,85 @@ impl Pawn {
         self.agent.borrow_mut().reseed(seed_or_fresh(seed));
     }
 
-    pub fn change_state(self: &Rc<Self>, name: &str) {
-        let refuse = |problem: &str| {
-            report::error(self.node, &format!("change_state(\"{name}\") was refused, because {problem}"))
-        };
-        let Some(state) = StateId::named(name) else {
-            return refuse(&format!(
-                "there is no such state. Use one of: {}.",
-                StateId::ALL.map(StateId::name).join(", ")
-            ));
-        };
-        self.pair_up();
-        let leader = self.leader();
-        if state == StateId::Dead {
-            leader.agent.borrow_mut().brain.die("change_state was called");
-            return leader.announce();
+    /// Whether another peer thinks for it, as of now.
+    pub fn check_puppet(&self) -> bool {
+        let node = self.node().filter(|node| node.is_inside_tree());
+        node.and_then(|node| scene::is_authority(&node))
+            .into_iter()
+            .for_each(|thinks| self.is_puppet.set(!thinks));
+        self.is_puppet.get()
+    }
+
+    /// Lets the game act on the brain, and then announces what that caused.
+    pub fn command(
+        self: &Rc<Self>,
+        call: &str,
+        work: impl FnOnce(&mut Brain, &Rules) -> Result<(), Refusal>,
+    ) {
+        if !self.enlisted.get() {
+            self.pair_up();
+            self.read_scripts();
         }
-        let outcome = {
-            let (brain, setup) = (&mut leader.agent.borrow_mut().brain, leader.setup());
+        let leader = self.leader();
+        let outcome = (!leader.check_puppet())
+            .then(|| work(&mut leader.agent.borrow_mut().brain, &leader.settings().borrow().rules));
+        leader.chores_due.set(true);
+        let problem = match outcome {
+            Some(Ok(())) => return leader.announce(),
+            None => "another peer is its authority. Call it there.",
+            Some(Err(Refusal::IsDead)) => "it is dead, and that is final. Spawn a new one.",
+            Some(Err(Refusal::NoTarget)) => "it has no target. Set target first.",
+            Some(Err(Refusal::NoPatrolRoute)) => "it has no points to visit. Set patrol_route first.",
+            Some(Err(Refusal::NoOrder)) => {
+                "only an order leads there. Call order_move, order_face or order_attack."
+            }
+            Some(Err(Refusal::CannotFlee)) => "it does not know how to flee. Add a FleeBrain beside it.",
+            Some(Err(Refusal::OnlyFlees)) => {
+                "a FleeBrain only idles, wanders and flees. Add an EnemyFSM beside it."
+            }
+        };
+        report::error(self.node, &format!("{call} was refused, because {problem}"));
+    }
+
+    pub fn change_state(self: &Rc<Self>, name: &str, reason: &str) {
+        self.pair_up();
+        let (leader, call) = (self.leader(), format!("change_state(\"{name}\")"));
+        let Some(state) = leader.find_state(name) else {
+            let known = leader.list_states();
+            return report::error(
+                self.node,
+                &format!("{call} was refused, because there is no such state. Use one of: {known}."),
+            );
+        };
+        let reason =
+            if reason.is_empty() { "change_state was called".into() } else { reason.to_string().into() };
+        let (setup, can_flee) = (leader.setup().clone(), leader.flight_settings().is_some());
+        self.command(&call, |brain, rules| {
             brain.name_target(lookup::<Node3D>(setup.named).and(setup.named).map(actor_id));
-            if state == StateId::Patrol {
+            if matches!(state, StateId::Patrol | StateId::Returning) && !brain.has_patrol_route() {
                 brain.set_patrol_route(patrol_route::points(lookup(setup.patrol_route)));
             }
-            brain.request(state, leader.role, leader.flight_settings().is_some())
-        };
-        match outcome {
-            Ok(()) => leader.announce(),
-            Err(Refusal::IsDead) => refuse("it is dead, and that is final. Spawn a new one."),
-            Err(Refusal::NoTarget) => refuse("it has no target. Set target first."),
-            Err(Refusal::NoPatrolRoute) => refuse("it has no points to visit. Set patrol_route first."),
-            Err(Refusal::CannotFlee) => refuse("it does not know how to flee. Add a FleeBrain beside it."),
-            Err(Refusal::OnlyFlees) => {
-                refuse("a FleeBrain only idles, wanders and flees. Add an EnemyFSM beside it.")
-            }
+            brain.request(state, reason, rules, can_flee)
+        });
+    }
+
+    pub fn land_hit(&self) {
+        self.agent.borrow_mut().brain.land_hit();
+    }
+
+    /// An animal has no state to be pushed in.
+    pub fn knock_back(self: &Rc<Self>, push: Vec3) {
+        if self.role == Role::Hunter {
+            self.command("knock_back", |brain, rules| {
+                if rules.nerve.knockback_scale > 0.0 {
+                    brain.stagger(
+                        flat(push) * rules.nerve.knockback_scale,
+                        rules.nerve.stagger_time,
+                        "was knocked back",
+                    );
+                }
+                Ok(())
+            });
         }
     }
 
@@ -83,31 +133,45 @@ impl Pawn {
         health
     }
 
-    /// `hit` holds the source, if the change was damage.
-    pub fn on_health(&self, health: Health, hit: Option<Option<Gd<Node>>>) {
+    /// `hit` holds the damage and its source, if the change was one.
+    pub fn on_health(&self, health: Health, hit: Option<(f64, Option<Gd<Node>>)>) {
+        if self.is_puppet.get() {
+            return;
+        }
+        self.agent.borrow_mut().brain.set_health(health.share());
         if health.is_dead() {
             self.leave_head_count();
             return self.agent.borrow_mut().brain.die("its health reached 0");
         }
-        let Some(source) = hit else { return };
+        let Some((damage, source)) = hit else { return };
         self.hits_taken.set(self.hits_taken.get().wrapping_add(1));
-        if let Some(attacker) = source.and_then(attacker_behind).map(|attacker| attacker.instance_id()) {
-            self.agent.borrow_mut().brain.hurt_by(actor_id(attacker), &self.settings().borrow().rules);
-            self.attacker.set(Some(attacker));
-            self.chores_due.set(true);
-        }
+        let (attacker, settings) = (source.and_then(actor_behind), self.settings());
+        let rules = &settings.borrow().rules;
+        let away =
+            || Some(flat(position(&self.body()?)? - position(attacker.as_ref()?)?).normalize_or_zero());
+        let away = (rules.nerve.stagger_distance > 0.0).then(away).flatten().unwrap_or_default();
+        let attacker = attacker.map(|attacker| actor_id(attacker.instance_id()));
+        self.agent.borrow_mut().brain.hurt(damage as f32, attacker, away, rules);
+        self.chores_due.set(self.chores_due.get() || attacker.is_some());
     }
 
     pub(super) fn leave_head_count(&self) {
-        self.membership.borrow_mut().iter_mut().for_each(|membership| membership.stop_counting());
+        self.membership.borrow_mut().iter_mut().for_each(|membership| membership.set_counted(false));
     }
 
     /// Makes it as it was before its first life. No signal is sent.
     pub fn reset(self: &Rc<Self>, setup: &Setup, spare_seed: u64) {
         self.configure(|own| *own = setup.clone());
         *self.agent.borrow_mut() = Agent::new(if setup.seed == 0 { spare_seed } else { setup.seed as u64 });
-        self.attacker.set(None);
+        self.extras.borrow_mut().iter_mut().for_each(|extras| extras.last_load = None);
+        self.begin_life();
+    }
+
+    /// Undoes what dying did to the body.
+    pub(super) fn begin_life(&self) {
         self.life.set(self.life.get().wrapping_add(1));
+        self.desired_velocity.take();
+        self.chores_due.set(true);
         if let Some(mut rig) = self.rig.try_borrow_mut().ok().and_then(|mut rig| rig.take()) {
             rig.restore();
             self.rig.replace(Some(rig));
@@ -115,7 +179,8 @@ impl Pawn {
     }
 }
 
-fn attacker_behind(source: Gd<Node>) -> Option<Gd<Node3D>> {
+/// The body that a weapon, a brain or any other part of someone stands for.
+pub fn actor_behind(source: Gd<Node>) -> Option<Gd<Node3D>> {
     if let Some(pawn) = Pawn::of(source.clone()) {
         return pawn.body();
     }

@@ -61,7 +61,7 @@ impl DebugDraw {
     pub fn update(&mut self, agent: &Agent, rules: &Rules, body: Transform3D, shape: &Shape) {
         let (state, feet) = (agent.brain.state(), shape.feet(to_core(body.origin)));
         if self.shown_state.replace(state) != Some(state) {
-            self.label.set_text(state.name());
+            self.label.set_text(&GString::from(&super::state_names::name(state)));
         }
         self.label.set_position(to_engine(feet + Vec3::Y * (shape.height + 0.4)));
         self.mesh.clear_surfaces();

@@ -4,7 +4,7 @@ use super::commands::MADE_BY_BRAIN;
 use super::{Pawn, Rig, Ticket};
 use crate::convert::lookup;
 use crate::nodes::{AIHealth, AIHitbox};
-use crate::profiles::SharedSettings;
+use crate::profiles::{Settings, SharedSettings};
 use crate::{report, runtime, scene};
 use enemy_ai_core::rules::Role;
 use godot::classes::NavigationAgent3D;
@@ -123,9 +123,9 @@ impl Pawn {
         let mut missing: Vec<Gd<Node>> = Vec::new();
 
         let health = self.health();
-        if health.bind().vitals.get().is_dead() {
-            self.agent.borrow_mut().brain.die("its health reached 0");
-        }
+        self.check_puppet();
+        self.on_health(health.bind().vitals.get(), None);
+        self.join_faction(&mut body, &self.settings().borrow().faction);
         let health_is_ours = health.has_meta(MADE_BY_BRAIN);
         missing.extend(health.get_parent().is_none().then(|| health.upcast()));
 
@@ -142,10 +142,15 @@ impl Pawn {
 
         let (settings, mut hitboxes) = (self.settings(), Vec::new());
         if self.role == Role::Hunter {
-            let attack = settings.borrow().rules.attack.clone();
+            Settings::read_attacks(&settings);
+            let combat = &settings.borrow().rules.combat;
             hitboxes.extend(scene::descendants::<AIHitbox>(&body).iter().map(Gd::instance_id));
-            if attack.makes_hitbox && hitboxes.is_empty() {
-                let made = AIHitbox::in_front_of(&shape, attack.range, body.get_global_basis().get_scale());
+            if combat.makes_hitbox && hitboxes.is_empty() {
+                let made = AIHitbox::in_front_of(
+                    &shape,
+                    combat.melee_range().max(0.1),
+                    body.get_global_basis().get_scale(),
+                );
                 hitboxes.push(made.instance_id());
                 missing.push(made.upcast());
             }

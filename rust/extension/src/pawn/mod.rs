@@ -3,13 +3,23 @@
 //! Its parts are borrowed separately and briefly, and never across a call that can reach a script.
 
 mod announce;
+mod chores;
 mod commands;
 mod debug_draw;
 mod enlist;
+mod fight;
+mod mirror;
 mod patrol_route;
 mod rig;
+mod saving;
+mod scripts;
+pub mod state_names;
 mod strike;
 mod tick;
+
+pub use commands::actor_behind;
+pub use fight::Blow;
+pub use saving::SavedPawn;
 
 use crate::convert::{lookup, seed_or_fresh, to_engine};
 use crate::nodes::{EnemyFSM, FleeBrain};
@@ -19,9 +29,11 @@ use crate::spawner::Membership;
 use enemy_ai_core::Agent;
 use enemy_ai_core::brain::{Brain, StateId};
 use enemy_ai_core::rules::Role;
+use enemy_ai_core::senses::PoolId;
 use godot::prelude::*;
 use rig::Rig;
-use std::cell::{Cell, Ref, RefCell};
+use std::borrow::Cow;
+use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::rc::{Rc, Weak};
 
 /// The node's properties.
@@ -33,6 +45,10 @@ pub struct Setup {
     pub patrol_route: Option<InstanceId>,
     pub seed: i64,
     pub debug_draw: bool,
+    pub muzzle: Option<InstanceId>,
+    /// The opposites of `move_body` and `turn_body`.
+    pub game_moves: bool,
+    pub game_turns: bool,
 }
 
 /// What an animator needs to know. The counts let it notice events between two of its frames.
@@ -52,9 +68,20 @@ pub struct Performance {
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Ticket(u32);
 
+/// What few pawns ever need, kept aside so that a horde stays small.
+#[derive(Default)]
+struct Extras {
+    scripts: Vec<(StateId, InstanceId)>,
+    faction_group: Option<StringName>,
+    /// Kept until the next tick.
+    last_load: Option<(SavedPawn, saving::FollowedPaths)>,
+    mirror: mirror::Mirror,
+}
+
 pub struct Pawn {
     ticket: Cell<Ticket>,
     chores_due: Cell<bool>,
+    desired_velocity: Cell<glam::Vec2>,
     agent: RefCell<Agent>,
     rig: RefCell<Option<Rig>>,
     role: Role,
@@ -65,10 +92,18 @@ pub struct Pawn {
     health: Cell<Option<InstanceId>>,
     /// The profile's `max_health` when it was last passed on, so that a script's own value stays.
     pub profile_health: Cell<f32>,
-    attacker: Cell<Option<InstanceId>>,
+    /// The `AIState` that was entered last, and has not been told to exit.
+    running_script: Cell<Option<InstanceId>>,
+    /// Another peer thinks for it.
+    is_puppet: Cell<bool>,
+    extras: RefCell<Option<Box<Extras>>>,
     announcing: Cell<bool>,
+    /// That of the change which handlers are being told of. The brain may be a state further on.
+    announced_reason: RefCell<Option<Cow<'static, str>>>,
     enlisted: Cell<bool>,
     swings: Cell<u32>,
+    /// How many hits it has landed, and the damage of the last.
+    hits_landed: Cell<(u32, f32)>,
     hits_taken: Cell<u32>,
     life: Cell<u32>,
     pub membership: RefCell<Option<Membership>>,
@@ -79,6 +114,7 @@ impl Pawn {
         Rc::new(Self {
             ticket: Cell::default(),
             chores_due: Cell::new(true),
+            desired_velocity: Cell::default(),
             agent: RefCell::new(Agent::new(seed_or_fresh(0))),
             rig: RefCell::default(),
             role,
@@ -87,10 +123,14 @@ impl Pawn {
             partner: RefCell::default(),
             health: Cell::default(),
             profile_health: Cell::new(f32::NAN),
-            attacker: Cell::default(),
+            running_script: Cell::default(),
+            is_puppet: Cell::default(),
+            extras: RefCell::default(),
             announcing: Cell::default(),
+            announced_reason: RefCell::default(),
             enlisted: Cell::default(),
             swings: Cell::default(),
+            hits_landed: Cell::default(),
             hits_taken: Cell::default(),
             life: Cell::default(),
             membership: RefCell::default(),
@@ -127,7 +167,33 @@ impl Pawn {
         self.partner().filter(|_| self.role == Role::Prey).unwrap_or_else(|| self.clone())
     }
 
-    fn settings(&self) -> SharedSettings {
+    fn extras(&self) -> RefMut<'_, Extras> {
+        RefMut::map(self.extras.borrow_mut(), |extras| &mut **extras.get_or_insert_default())
+    }
+
+    fn has_extras(&self) -> bool {
+        self.extras.borrow().is_some()
+    }
+
+    pub fn is_puppet(&self) -> bool {
+        self.is_puppet.get()
+    }
+
+    pub fn faction(&self) -> Option<PoolId> {
+        self.settings().try_borrow().ok()?.rules.senses.faction
+    }
+
+    pub fn desired_velocity(self: &Rc<Self>) -> Vector3 {
+        let velocity = self.leader().desired_velocity.get();
+        Vector3::new(velocity.x, 0.0, velocity.y)
+    }
+
+    /// The name of the attack that it started last.
+    pub fn attack_name(&self) -> StringName {
+        (&self.settings().borrow().weapon(self.agent.borrow().brain.last_attack()).name).into()
+    }
+
+    pub fn settings(&self) -> SharedSettings {
         self.setup()
             .profile
             .as_ref()
@@ -145,6 +211,11 @@ impl Pawn {
 
     pub fn read<R>(self: &Rc<Self>, question: impl FnOnce(&Brain) -> R) -> R {
         question(&self.leader().agent.borrow().brain)
+    }
+
+    pub fn reason(self: &Rc<Self>) -> GString {
+        let announced = self.leader().announced_reason.borrow().as_deref().map(GString::from);
+        announced.unwrap_or_else(|| self.read(|brain| brain.reason().into()))
     }
 
     pub fn destination(self: &Rc<Self>) -> Vector3 {

@@ -1,15 +1,15 @@
-//! Declares a profile class from a table of its properties.
+//! Declares a resource class from a table of its properties.
 
-/// Each row reads `name: ShownType as Kind => path.into.settings;`, and becomes an exported
-/// property with a checking setter. The rows that both profiles have are added here.
+/// Adds the rows that both profiles have to a [`declare_resource`].
 macro_rules! declare_profile {
     (
         $(#[$($class_attribute:tt)*])*
         $class:ident for $role:ident { $($rows:tt)* }
         constants { $($constants:tt)* }
     ) => {
-        declare_profile! {
-            @class $(#[$($class_attribute)*])* $class for $role {
+        declare_resource! {
+            $(#[$($class_attribute)*])*
+            $class holds super::Settings = super::Settings::of_profile(enemy_ai_core::rules::Role::$role); {
                 $($rows)*
 
                 /// Speed while wandering and patrolling, in metres a second.
@@ -88,8 +88,14 @@ macro_rules! declare_profile {
             }
         }
     };
+}
+
+/// Each row reads `name: ShownType as Kind => path.into.settings;`, and becomes an exported
+/// property with a checking setter. The settings are shared with whatever uses the resource.
+macro_rules! declare_resource {
     (
-        @class $(#[$($class_attribute:tt)*])* $class:ident for $role:ident {
+        $(#[$($class_attribute:tt)*])*
+        $class:ident holds $settings:ty = $initial:expr; {
             $($(#[$($attribute:tt)*])* $name:ident: $shown:ident as $kind:ty => $($field:ident).+;)*
         }
         constants { $($(#[$($constant_attribute:tt)*])* $constant:ident = $value:tt;)* }
@@ -104,8 +110,8 @@ macro_rules! declare_profile {
                     #[var(get, set)]
                     $name: PhantomVar<$shown>,
                 )*
-                #[init(val = super::Settings::shared(enemy_ai_core::rules::Role::$role))]
-                pub settings: super::SharedSettings,
+                #[init(val = std::rc::Rc::new(std::cell::RefCell::new($initial)))]
+                pub settings: std::rc::Rc<std::cell::RefCell<$settings>>,
                 base: Base<Resource>,
             }
 
@@ -127,7 +133,7 @@ macro_rules! declare_profile {
                         let id = self.base().instance_id();
                         if let Some(stored) = crate::report::checked(id, stringify!($name), &value, <$kind>::store(&value)) {
                             self.settings.borrow_mut().$($field).+ = stored;
-                            self.settings.borrow_mut().changed();
+                            super::values::Edited::changed(&mut *self.settings.borrow_mut());
                             self.base_mut().emit_changed();
                         }
                     }

@@ -1,5 +1,8 @@
+use super::AIAttack;
 use super::values::*;
 use godot::prelude::*;
+
+type Attacks = Rows<AIAttack>;
 
 declare_profile! {
     /// How an `EnemyFSM` senses, moves and fights.
@@ -25,6 +28,29 @@ declare_profile! {
         #[export]
         retaliate: bool as Plain => rules.senses.retaliates;
 
+        /// The side that it fights on. Its body joins the group of this name, and so can a player.
+        /// Members never target each other, and answer each other's alerts.
+        #[export_group(name = "Factions")]
+        #[export]
+        faction: StringName as Plain => faction;
+        /// Factions whose members are targets. They rank with the first of `target_groups`.
+        #[export]
+        hostile_factions: PackedStringArray as Plain => hostile_factions;
+        /// Its hitbox and its shots hurt anyone in their way, and it avoids shooting through
+        /// allies. When off, they hurt only those whom it would hunt.
+        #[export]
+        friendly_fire: bool as Plain => rules.combat.friendly_fire;
+        /// On finding a target, it calls allies within this distance, in metres. Those who are
+        /// called do not call others. 0 never calls.
+        #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
+        alert_range: f64 as Distance => rules.hunt.alert_range;
+        /// Damage builds threat, which halves in this time, in seconds.
+        #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "s"))]
+        threat_half_life: f64 as Amount => rules.senses.threat_half_life;
+        /// An attacker becomes the target once its threat is this many times the current target's.
+        #[export(range = (1.0, 3.0, 0.01, or_greater))]
+        threat_switch_ratio: f64 as UpTo<1_000> => rules.senses.threat_switch_ratio;
+
         /// It notices a target within this distance, in metres.
         #[export_group(name = "Senses")]
         #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
@@ -42,44 +68,143 @@ declare_profile! {
         /// The physics layers that block sight. Agents and their targets never do.
         #[export(flags_3d_physics)]
         sight_mask: i64 as Mask => rules.senses.sight_mask;
+        /// How long a target must be in view before the chase starts, in seconds. Within half of
+        /// `sight_range` it is shorter, down to a quarter.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
+        detection_time: f64 as Amount => rules.senses.detection_time;
+        /// How long full suspicion takes to drain once nobody is in view, in seconds.
+        #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "s"))]
+        suspicion_drain_time: f64 as Amount => rules.senses.suspicion_drain_time;
+        /// It walks over to look once its suspicion passes this. 1 never does.
+        #[export(range = (0.0, 1.0, 0.01))]
+        investigate_at_suspicion: f64 as Share => rules.hunt.investigate_at_suspicion;
+        /// A noise is heard within the smaller of this and the noise's own radius, in metres. 0 is
+        /// deaf.
+        #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
+        hearing_range: f64 as Distance => rules.senses.hearing_range;
+        /// The share of its reach that a noise or an ally's call keeps behind a wall.
+        #[export(range = (0.0, 1.0, 0.01))]
+        hearing_through_walls: f64 as Share => rules.senses.hearing_through_walls;
 
         /// How long it keeps a target that is hidden or out of range, heading for where it last
         /// saw it, in seconds.
         #[export_group(name = "Pursuit")]
         #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "s"))]
         memory_time: f64 as Amount => rules.senses.memory_time;
-        /// The state that it enters when it has lost its target.
-        #[export(enum = (Idle, Wander))]
-        after_losing_target: i64 as Plain => rules.senses.after_losing;
+        /// What it does when it has lost its target. With a leash, it goes back to its post instead
+        /// of idling or wandering.
+        #[export(enum = (Idle, Wander, Search))]
+        after_losing_target: i64 as Plain => rules.hunt.after_losing;
+        /// How long it searches after reaching a noise or the end of a trail, in seconds.
+        #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
+        search_time: f64 as Amount => rules.hunt.search_time;
+        /// How far from there it searches, in metres.
+        #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "m"))]
+        search_radius: f64 as Distance => rules.hunt.search_radius;
         /// It walks after a target until it is this near, and then runs, in metres. 0 always runs.
         #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
         run_distance: f64 as Distance => rules.motion.run_distance;
+        /// It gives up and goes back when it is this far from its home, or from its patrol route,
+        /// in metres. 0 is no leash.
+        #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
+        leash_distance: f64 as Distance => rules.hunt.leash_distance;
+        /// Its health is restored when it is back from the end of its leash.
+        #[export]
+        heal_on_return: bool as Plain => rules.hunt.heals_on_return;
 
+        /// Attacks to choose among. If there are any, they replace the single attack below, but
+        /// `attack_cooldown` still sets the pace.
+        #[export_group(name = "Attack")]
+        #[export]
+        attacks: Attacks as Plain => attacks;
+        /// Whether its attack is a blow or a shot.
+        #[export(enum = (Melee, Instant, Projectile))]
+        attack_type: i64 as Plain => rules.combat.basic.kind;
         /// The reach between the two bodies' origins, in metres. A blow also needs a clear line
         /// and a target at a height that it can reach.
-        #[export_group(name = "Attack")]
-        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
-        attack_range: f64 as Distance => rules.attack.range;
+        #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "m"))]
+        attack_range: f64 as Distance => rules.combat.basic.range;
         /// The damage of one hit.
         #[export(range = (0.0, 100.0, 0.01, or_greater))]
-        attack_damage: f64 as Amount => rules.attack.damage;
+        attack_damage: f64 as Amount => rules.combat.basic.damage;
         /// From the start of one swing to the start of the next, in seconds.
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
-        attack_cooldown: f64 as Amount => rules.attack.cooldown;
+        attack_cooldown: f64 as Amount => rules.combat.cooldown;
         /// From the start of a swing to its hit, in seconds.
         #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
-        attack_windup: f64 as Amount => rules.attack.windup;
+        attack_windup: f64 as Amount => rules.combat.basic.windup;
+        /// The wind-up lasts until an animation's method track calls `land_hit()` on the
+        /// `EnemyFSM`.
+        #[export]
+        attack_timed_by_animation: bool as Plain => rules.combat.basic.timed_by_animation;
         /// How long the swing goes on after the wind-up, in seconds. An `AIHitbox` is live for
         /// this time.
         #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
-        attack_active_time: f64 as Amount => rules.attack.active_time;
+        attack_active_time: f64 as Amount => rules.combat.basic.active_time;
+        /// How far a hit pushes its victim, in metres. A victim without a brain is pushed only if
+        /// it has a method `knock_back(push: Vector3)`.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
+        attack_knockback: f64 as Distance => rules.combat.basic.knockback;
         /// On reaching a target, it waits a full `attack_cooldown` before its first swing.
         #[export]
-        attack_starts_on_cooldown: bool as Plain => rules.attack.starts_on_cooldown;
+        attack_starts_on_cooldown: bool as Plain => rules.combat.starts_on_cooldown;
         /// Gives a body without an `AIHitbox` one that reaches `attack_range` ahead. A body that
         /// has one always strikes with it.
         #[export]
-        attack_makes_hitbox: bool as Plain => rules.attack.makes_hitbox;
+        attack_makes_hitbox: bool as Plain => rules.combat.makes_hitbox;
+
+        /// What flies. The addon moves it and finds what it hits, so it needs only looks. Without
+        /// one, a small glowing bolt flies.
+        #[export_group(name = "Shots")]
+        #[export]
+        projectile_scene: Scene as Plain => basic_weapon.scene;
+        /// How fast a projectile flies, in metres a second. It flies straight.
+        #[export(range = (1.0, 100.0, 0.01, or_greater, suffix = "m/s"))]
+        projectile_speed: f64 as Positive => rules.combat.basic.projectile_speed;
+        /// The whole cone within which a shot strays, in degrees.
+        #[export(range = (0.0, 90.0, 0.1, degrees))]
+        attack_spread: f64 as UpTo<180> => rules.combat.basic.spread;
+        /// How far a projectile is aimed ahead of a moving target: 0 is not at all, and 1 is where
+        /// the two will meet.
+        #[export(range = (0.0, 1.0, 0.01))]
+        attack_lead: f64 as Share => rules.combat.basic.lead;
+
+        /// The distance that it keeps from its target between attacks, in metres. 0 stays wherever
+        /// it can attack from.
+        #[export_group(name = "Tactics")]
+        #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "m"))]
+        preferred_distance: f64 as Distance => rules.combat.preferred_distance;
+        /// How many may attack one target at once. A turn is one attack and its cooldown, and the
+        /// others wait in a ring. 0 is no limit.
+        #[export(range = (0.0, 10.0, 1.0, or_greater))]
+        max_attackers: i64 as Count => rules.combat.max_attackers;
+        /// How far beyond the reach of its blows it waits for its turn, in metres.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
+        waiting_gap: f64 as Distance => rules.combat.waiting_gap;
+        /// With a `FleeBrain` beside it, it flees when its health is below this share of the
+        /// maximum. 0 never flees.
+        #[export(range = (0.0, 1.0, 0.01))]
+        flee_below_health: f64 as Share => rules.nerve.flee_below_health;
+        /// When it is cornered while fleeing for its health, it fights for five seconds.
+        #[export]
+        fight_when_cornered: bool as Plain => rules.nerve.fights_when_cornered;
+
+        /// A hit with at least this much damage staggers it, which cancels a swing. 0 is never.
+        #[export_group(name = "Stagger")]
+        #[export(range = (0.0, 100.0, 0.01, or_greater))]
+        stagger_threshold: f64 as Amount => rules.nerve.stagger_threshold;
+        /// How long a stagger lasts, in seconds.
+        #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
+        stagger_time: f64 as Amount => rules.nerve.stagger_time;
+        /// After a stagger, damage causes no other for this long, in seconds.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
+        stagger_cooldown: f64 as Amount => rules.nerve.stagger_cooldown;
+        /// How far a staggering hit pushes it away from the source, in metres.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
+        stagger_distance: f64 as Distance => rules.nerve.stagger_distance;
+        /// Scales how far anything pushes it. At 0, knockback neither moves nor staggers it.
+        #[export(range = (0.0, 2.0, 0.01, or_greater))]
+        knockback_scale: f64 as UpTo<100> => rules.nerve.knockback_scale;
 
         /// The order in which it visits the points of its `patrol_route`.
         #[export_group(name = "Patrol")]
@@ -94,6 +219,14 @@ declare_profile! {
         AFTER_LOSING_IDLE = 0;
         /// It walks off at once after losing its target.
         AFTER_LOSING_WANDER = 1;
+        /// It searches where it lost its target, and then goes back to its post.
+        AFTER_LOSING_SEARCH = 2;
+        /// A blow, which lands by range or by the body's `AIHitbox`.
+        ATTACK_MELEE = 0;
+        /// A shot that arrives at once.
+        ATTACK_INSTANT = 1;
+        /// A shot that flies, and can be dodged.
+        ATTACK_PROJECTILE = 2;
         /// The first point follows the last.
         PATROL_LOOP = 0;
         /// It turns round at each end of the route.

@@ -28,7 +28,7 @@ declare_profile! {
         /// How much it follows whims when it can afford to, from 0 to 1. `random_seed` fixes them.
         #[export_group(name = "Planned Strategy")]
         #[export(range = (0.0, 1.0, 0.01))]
-        unpredictability: f64 as UpTo<1> => rules.flee.unpredictability;
+        unpredictability: f64 as Share => rules.flee.unpredictability;
         /// Prefers places that the nearest threat cannot see, and runs on past `safe_distance`
         /// to reach one.
         #[export]

@@ -1,12 +1,22 @@
-//! The resources that hold an agent's settings.
+//! The resources that hold settings.
 
 #[macro_use]
 mod declare;
+mod attack;
 mod enemy_profile;
+pub mod factions;
 mod flee_profile;
+mod list;
+mod pacing;
+mod pool_source;
 mod settings;
 pub mod values;
+mod wave;
 
+pub use attack::AIAttack;
 pub use enemy_profile::EnemyProfile;
 pub use flee_profile::FleeProfile;
-pub use settings::{PoolSource, Settings, SharedSettings};
+pub use pacing::AIPacing;
+pub use pool_source::PoolSource;
+pub use settings::{Settings, SharedSettings};
+pub use wave::AIWave;

@@ -1,78 +1,92 @@
 //! What a profile holds, shared with every agent that uses it so that edits apply at once.
 
+use super::attack::Weapon;
+use super::values::{Edited, List};
+use super::{AIAttack, PoolSource, factions};
 use enemy_ai_core::rules::{Role, Rules};
 use enemy_ai_core::senses::PoolId;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use std::sync::{LazyLock, Mutex, PoisonError};
 
 pub type SharedSettings = Rc<RefCell<Settings>>;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum PoolSource {
-    Group(String),
-    /// From 1 to 32, as the inspector numbers them.
-    Layer(u32),
-}
-
-/// A pool's id is its place in this list. Profiles are also loaded on other threads.
-static POOLS: LazyLock<Mutex<Vec<PoolSource>>> =
-    LazyLock::new(|| Mutex::new(vec![PoolSource::Group("player".into())]));
-
-impl PoolSource {
-    fn id(self) -> PoolId {
-        let mut pools = POOLS.lock().unwrap_or_else(PoisonError::into_inner);
-        let index = pools.iter().position(|known| *known == self).unwrap_or_else(|| {
-            pools.push(self);
-            pools.len() - 1
-        });
-        PoolId(index as u32)
-    }
-
-    pub fn of(id: PoolId) -> Self {
-        POOLS.lock().unwrap_or_else(PoisonError::into_inner)[id.0 as usize].clone()
-    }
-}
 
 pub struct Settings {
     pub rules: Rules,
     pub groups: Vec<String>,
     pub layers: u32,
     pub layer_priority: Vec<i32>,
+    pub faction: String,
+    pub hostile_factions: Vec<String>,
+    pub basic_weapon: Weapon,
+    pub(super) attacks: List<AIAttack>,
+    /// For each of the rules' listed attacks.
+    listed_weapons: Vec<Weapon>,
     /// Goes up with every edit.
     pub version: u32,
     warned_pairs: Cell<u8>,
+    warned_of_cue: Cell<bool>,
 }
 
 impl Settings {
-    pub fn shared(role: Role) -> SharedSettings {
-        Rc::new(RefCell::new(Self {
+    /// It holds no engine object, so it may outlive the engine.
+    fn new(role: Role) -> Self {
+        Self {
             rules: if role == Role::Hunter { Rules::hunter() } else { Rules::prey() },
             groups: vec!["player".into()],
             layers: 0,
             layer_priority: Vec::new(),
+            faction: String::new(),
+            hostile_factions: Vec::new(),
+            basic_weapon: Weapon::default(),
+            attacks: List::ABSENT,
+            listed_weapons: Vec::new(),
             version: 0,
             warned_pairs: Cell::new(0),
-        }))
+            warned_of_cue: Cell::new(false),
+        }
+    }
+
+    pub(super) fn of_profile(role: Role) -> Self {
+        Self { attacks: List::default(), ..Self::new(role) }
     }
 
     /// What agents without a profile use.
     pub fn defaults(role: Role) -> SharedSettings {
         thread_local! {
-            static DEFAULTS: [SharedSettings; 2] = [Role::Hunter, Role::Prey].map(Settings::shared);
+            static DEFAULTS: [SharedSettings; 2] = [Role::Hunter, Role::Prey].map(|role| Rc::new(RefCell::new(Settings::new(role))));
         }
         DEFAULTS.with(|defaults| defaults[usize::from(role == Role::Prey)].clone())
     }
 
-    pub fn changed(&mut self) {
-        self.version += 1;
+    pub fn weapon(&self, attack: u8) -> &Weapon {
+        self.listed_weapons.get(usize::from(attack)).unwrap_or(&self.basic_weapon)
+    }
+
+    /// A script can edit the list in place, which no setter sees.
+    pub fn read_attacks(shared: &SharedSettings) {
+        let Ok(settings) = &mut shared.try_borrow_mut() else { return };
+        let Self { rules, attacks, listed_weapons, .. } = &mut **settings;
+        rules.combat.listed.clear();
+        listed_weapons.clear();
+        for resource in attacks.iter() {
+            let resource = resource.bind();
+            let mut attack = resource.settings.borrow_mut();
+            attack.add_user(shared);
+            rules.combat.listed.push(attack.rules.clone());
+            listed_weapons.push(attack.weapon.clone());
+        }
+    }
+
+    fn rank_pools(&mut self) {
         let groups = self
             .groups
             .iter()
             .filter(|name| !name.is_empty())
             .map(|name| PoolSource::Group(name.clone()).id());
         let mut pools: Vec<(PoolId, u16)> = groups.zip(0..).collect();
-        let first_layer_rank = pools.len();
+        let first_layer_rank = pools.len().max(1);
+        let hostile = self.hostile_factions.iter().filter(|name| !name.is_empty());
+        pools.extend(hostile.map(|name| (PoolSource::Group(name.clone()).id(), 0)));
         for layer in (1..=32).filter(|layer| self.layers >> (layer - 1) & 1 == 1) {
             let place = self
                 .layer_priority
@@ -83,6 +97,7 @@ impl Settings {
         }
         pools.sort_by_key(|pool| pool.1);
         self.rules.senses.pools = pools;
+        self.rules.senses.faction = (!self.faction.is_empty()).then(|| factions::register(&self.faction));
     }
 
     /// A message for each pair of settings that is in the wrong order, with its place in the list.
@@ -92,6 +107,9 @@ impl Settings {
             Role::Hunter => ["sight_range", "lose_range"],
             Role::Prey => ["detect_range", "safe_distance"],
         };
+        let combat = &self.rules.combat;
+        let attack =
+            combat.attacks().iter().find(|attack| attack.min_range > attack.range).unwrap_or(&combat.basic);
         let pairs = [
             (notices, senses.sight_range, keeps, senses.lose_range, "the larger is used for both"),
             ("idle_time_min", roam.idle_time_min, "idle_time_max", roam.idle_time_max, "they are swapped"),
@@ -102,10 +120,15 @@ impl Settings {
                 roam.wander_radius,
                 "they are swapped",
             ),
+            ("an attack's min_range", attack.min_range, "its max_range", attack.range, "they are swapped"),
         ];
         pairs.into_iter().enumerate().filter(|(_, pair)| pair.1 > pair.3).map(|(index, (low, a, high, b, outcome))| {
             (index, format!("{low} ({a}) is above {high} ({b}) in its profile, so {outcome}. Raise {high} or lower {low}."))
         })
+    }
+
+    pub fn first_complaint_of_missed_cue(&self) -> bool {
+        !self.warned_of_cue.replace(true)
     }
 
     /// Those of [`Self::reversed_pairs`] that nobody has been told about yet.
@@ -113,5 +136,12 @@ impl Settings {
         let is_new =
             |index: usize| self.warned_pairs.replace(self.warned_pairs.get() | 1 << index) & 1 << index == 0;
         self.reversed_pairs().filter(move |pair| is_new(pair.0)).map(|pair| pair.1)
+    }
+}
+
+impl Edited for Settings {
+    fn changed(&mut self) {
+        self.version = self.version.wrapping_add(1);
+        self.rank_pools();
     }
 }

@@ -1,5 +1,7 @@
 //! How each kind of property is checked on its way in and shown on its way out.
 
+pub use super::list::{List, Rows};
+
 use crate::convert::{to_core, to_engine, widen};
 use enemy_ai_core::box_tree::Bounds;
 use enemy_ai_core::rules::*;
@@ -11,11 +13,18 @@ pub trait Kind<Stored, Shown> {
     fn store(shown: &Shown) -> Result<Stored, String>;
 }
 
+/// Settings that have something to work out again after an edit.
+pub trait Edited {
+    fn changed(&mut self) {}
+}
+
 /// A number from 0 up to a limit. The usual limit keeps squares and sums far from overflow.
 pub struct UpTo<const MOST: u32>;
 pub type Amount = UpTo<1_000_000_000>;
 pub type Speed = UpTo<1_000>;
 pub type Distance = UpTo<100_000>;
+pub type Count = UpTo<100_000>;
+pub type Share = UpTo<1>;
 
 impl<const MOST: u32> Kind<f32, f64> for UpTo<MOST> {
     fn show(stored: &f32) -> f64 {
@@ -70,6 +79,28 @@ impl Kind<bool, bool> for Plain {
 
     fn store(shown: &bool) -> Result<bool, String> {
         Ok(*shown)
+    }
+}
+
+impl Kind<String, StringName> for Plain {
+    fn show(stored: &String) -> StringName {
+        stored.into()
+    }
+
+    fn store(shown: &StringName) -> Result<String, String> {
+        Ok(shown.to_string())
+    }
+}
+
+pub type Scene = Option<Gd<PackedScene>>;
+
+impl Kind<Scene, Scene> for Plain {
+    fn show(stored: &Scene) -> Scene {
+        stored.clone()
+    }
+
+    fn store(shown: &Scene) -> Result<Scene, String> {
+        Ok(shown.clone())
     }
 }
 
@@ -129,7 +160,8 @@ choices! {
     MovementMode: Physics, Navmesh;
     WanderAnchor: Here, Home;
     PatrolMode: Loop, BackAndForth, Random;
-    AfterLosing: Idle, Wander;
+    AfterLosing: Idle, Wander, Search;
+    AttackType: Melee, Instant, Projectile;
     CorpseRemoval: Sink, Fade, Vanish, Keep;
     Strategy: Away, Random, Guarded, Planned;
 }

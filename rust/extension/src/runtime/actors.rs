@@ -49,7 +49,8 @@ impl Actors {
         let measure_ticks = if Pawn::on(&node).is_some() { REVIEW_TICKS } else { CROUCH_TICKS };
         let mut watched =
             Watched { id, node, vitals: None, collider, present: false, until_review, measure_ticks };
-        watched.review(self.world);
+        watched.review(self.world, &mut actor);
+        actor.visibility = crate::server::visibility_of(&watched.node);
         actor.alive = watched.is_alive() && actor.origin.is_finite();
         self.cast.insert(actor_id(id), actor);
         self.watched.push(watched);
@@ -72,7 +73,7 @@ impl Actors {
             if !watched.node.is_inside_tree() {
                 watched.present = false;
             } else if review_is_due || !watched.present {
-                watched.review(self.world);
+                watched.review(self.world, actor);
             }
             if watched.present && watched.until_review.is_multiple_of(watched.measure_ticks) {
                 actor.shape = body::measure_collider(&watched.node).unwrap_or(actor.shape);
@@ -89,7 +90,8 @@ impl Actors {
 }
 
 impl Watched {
-    fn review(&mut self, world: InstanceId) {
+    fn review(&mut self, world: InstanceId, actor: &mut Actor) {
+        actor.faction = crate::profiles::factions::of(&self.node);
         self.present = self.node.get_world_3d().is_some_and(|own| own.instance_id() == world);
         // While its node exists, the health is shared with it.
         if self.vitals.as_ref().is_none_or(|vitals| std::rc::Rc::strong_count(vitals) == 1) {

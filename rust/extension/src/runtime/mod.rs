@@ -6,6 +6,7 @@
 mod actors;
 mod monitors;
 mod pools;
+pub mod projectiles;
 mod rays;
 mod stage;
 
@@ -21,6 +22,8 @@ use monitors::Figures;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+type StageWork = Box<dyn Fn(&mut Stage)>;
+
 #[derive(Default)]
 struct Runtime {
     stages: RefCell<Vec<Stage>>,
@@ -30,6 +33,7 @@ struct Runtime {
     /// Brains with something to announce. These two are kept only for their capacity.
     outbox: RefCell<Vec<Rc<Pawn>>>,
     due_spawners: RefCell<Vec<InstanceId>>,
+    postponed: RefCell<Vec<StageWork>>,
     connection: RefCell<Option<Callable>>,
     figures: Cell<Figures>,
 }
@@ -67,6 +71,14 @@ pub fn with_stage<R>(world: &Gd<World3D>, work: impl FnOnce(&mut Stage) -> R) ->
         });
         Some(work(stages[index].wake()))
     })
+}
+
+/// In the middle of a tick, the work waits for the tick's end.
+pub fn for_each_stage(work: impl Fn(&mut Stage) + 'static) {
+    RUNTIME.with(|runtime| match runtime.stages.try_borrow_mut() {
+        Ok(mut stages) => stages.iter_mut().for_each(work),
+        Err(_) => runtime.postponed.borrow_mut().push(Box::new(work)),
+    });
 }
 
 /// Lets go of every engine object while the engine is still there to take them.
@@ -110,9 +122,16 @@ impl Runtime {
         let mut outbox = self.outbox.take();
         self.stages.borrow_mut().retain_mut(|stage| stage.tick(&tree, delta, &mut outbox));
         for pawn in outbox.drain(..) {
-            pawn.follow_up();
+            pawn.follow_up(delta);
         }
         self.outbox.replace(outbox);
+
+        let mut impacts = Vec::new();
+        for stage in self.stages.borrow_mut().iter_mut() {
+            projectiles::advance(stage, delta, &mut impacts);
+        }
+        impacts.into_iter().for_each(projectiles::Impact::deliver);
+        self.postponed.take().into_iter().for_each(for_each_stage);
 
         let mut due = self.due_spawners.take();
         due.clone_from(&self.spawners.borrow());

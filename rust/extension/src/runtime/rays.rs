@@ -108,6 +108,11 @@ impl Rays {
         Some((vector(&self.keys[1])?, vector(&self.keys[2])?))
     }
 
+    /// Where a shot meets the level.
+    pub fn obstacle(&mut self, from: Vec3, to: Vec3, mask: u32) -> Option<Vec3> {
+        self.cast(from, to, mask, true)?.get(&self.keys[1])?.try_to().ok().map(to_core)
+    }
+
     pub fn overlaps(
         &mut self,
         query: &Gd<PhysicsShapeQueryParameters3D>,

@@ -3,13 +3,15 @@
 use super::actors::Actors;
 use super::monitors::Figures;
 use super::pools::Pools;
+use super::projectiles::Projectiles;
 use super::rays::Rays;
 use crate::convert::lookup;
 use crate::navigation::MapCopy;
 use crate::pawn::{Pawn, Ticket};
 use crate::report;
+use enemy_ai_core::combat::Turns;
 use enemy_ai_core::motion::Crowd;
-use enemy_ai_core::senses::PoolId;
+use enemy_ai_core::senses::{PoolId, Sound, Sounds};
 use glam::Vec3;
 use godot::classes::World3D;
 use godot::prelude::*;
@@ -20,11 +22,16 @@ const AWAKE_TICKS: u32 = 2;
 
 pub struct Stage {
     pub world: InstanceId,
+    /// How long it has been awake, in seconds.
+    pub time: f64,
     pub maps: Vec<MapCopy>,
     pub crowd: Crowd,
     pub actors: Actors,
     pub pools: Pools,
     pub rays: Rays,
+    pub turns: Turns,
+    pub sounds: Sounds,
+    pub projectiles: Projectiles,
     roster: Vec<(Rc<Pawn>, Ticket, Option<Rid>)>,
     /// The first who found a budget spent goes first in the next tick, so nobody starves.
     first_in_line: usize,
@@ -36,11 +43,15 @@ impl Stage {
     pub fn new(world: &Gd<World3D>) -> Self {
         Self {
             world: world.instance_id(),
+            time: 0.0,
             maps: Vec::new(),
             crowd: Crowd::default(),
             actors: Actors::new(world.instance_id()),
             pools: Pools::default(),
             rays: Rays::new(world.get_space()),
+            turns: Turns::default(),
+            sounds: Sounds::default(),
+            projectiles: Projectiles::default(),
             roster: Vec::new(),
             first_in_line: 0,
             idle_ticks: 0,
@@ -78,6 +89,11 @@ impl Stage {
         }
     }
 
+    /// False if there are too many. Where nobody listens, a sound is not kept for later.
+    pub fn make_sound(&mut self, sound: Sound) -> bool {
+        self.idle_ticks > AWAKE_TICKS || self.sounds.make(sound)
+    }
+
     /// A mistake that a thousand enemies share is still one warning.
     pub fn warn_once(&mut self, object: InstanceId, message: &str) {
         if !self.warned.iter().any(|said| said == message) {
@@ -94,13 +110,18 @@ impl Stage {
         for (.., collider) in self.roster.extract_if(.., |(pawn, ticket, _)| !pawn.holds(*ticket)) {
             collider.into_iter().for_each(|body| self.rays.stop_seeing_through(body));
         }
-        self.idle_ticks = if self.roster.is_empty() { self.idle_ticks.saturating_add(1) } else { 0 };
+        self.idle_ticks = if self.roster.is_empty() && self.projectiles.is_empty() {
+            self.idle_ticks.saturating_add(1)
+        } else {
+            0
+        };
         if self.idle_ticks > AWAKE_TICKS {
             if self.idle_ticks == AWAKE_TICKS + 1 {
                 self.fall_asleep();
             }
             return true;
         }
+        self.time += f64::from(delta);
         self.maps.retain(MapCopy::still_exists);
         for map in &mut self.maps {
             map.update(delta);
@@ -110,6 +131,8 @@ impl Stage {
         self.actors.observe(delta, tree.is_paused(), &mut self.rays);
         self.pools.refresh(tree, delta, &mut self.actors, &mut self.rays);
         self.crowd.begin_tick();
+        self.turns.begin_tick(delta);
+        self.sounds.begin_tick();
 
         let roster = std::mem::take(&mut self.roster);
         let first = std::mem::take(&mut self.first_in_line).min(roster.len());
@@ -142,7 +165,7 @@ impl Stage {
         self.pools = Pools::default();
         self.actors = Actors::new(self.world);
         self.rays.forget_bodies();
-        self.crowd = Crowd::default();
+        (self.crowd, self.turns, self.sounds) = Default::default();
         self.maps.iter_mut().for_each(|map| map.missing_for = 0.0);
     }
 }

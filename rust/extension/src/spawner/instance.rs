@@ -5,10 +5,7 @@ use crate::nodes::AIHealth;
 use crate::pawn::{Pawn, Setup};
 use crate::scene;
 use enemy_ai_core::health::Health;
-use godot::classes::physics_server_3d::BodyState;
-use godot::classes::{
-    AnimationPlayer, CollisionObject3D, NavigationAgent3D, PhysicsBody3D, PhysicsServer3D, Skeleton3D,
-};
+use godot::classes::{AnimationPlayer, CollisionObject3D, NavigationAgent3D, Skeleton3D};
 use godot::prelude::*;
 use std::rc::Rc;
 
@@ -25,7 +22,9 @@ struct FirstLife {
 
 pub struct Instance {
     pub root: Gd<Node3D>,
-    pub scene: InstanceId,
+    pub scene: Gd<PackedScene>,
+    /// The root's name in its scene.
+    kind: StringName,
     pub pawn: Rc<Pawn>,
     /// The properties of each brain on the body.
     setups: Vec<(Rc<Pawn>, Setup)>,
@@ -37,20 +36,40 @@ impl Instance {
     pub fn new(scene: &Gd<PackedScene>) -> Result<Self, &'static str> {
         let node = scene.can_instantiate().then(|| scene.instantiate()).flatten();
         let node = node.ok_or(
-            "nothing spawns, because enemy_scene cannot be instantiated. Open it and mend its errors.",
+            "nothing spawns, because its enemy scene cannot be instantiated. Open it and mend its errors.",
         )?;
         let brain = scene::descendants(&node).into_iter().find_map(Pawn::of);
         let pawn = brain.and_then(|brain| Pawn::on(&*brain.body()?));
         let (Ok(mut root), Some(pawn)) = (node.clone().try_cast::<Node3D>(), pawn) else {
             node.free();
             return Err(
-                "nothing spawns, because enemy_scene has no brain. Give it a 3D root, and a body with an EnemyFSM or a FleeBrain.",
+                "nothing spawns, because its enemy scene has no brain. Give it a 3D root, and a body with an EnemyFSM or a FleeBrain.",
             );
         };
         // Enemies are the spawner's children, but must not follow it when it moves.
         root.set_as_top_level(true);
         let (setups, basis) = (setups_beside(&pawn), root.get_basis());
-        Ok(Self { root, scene: scene.instance_id(), pawn, setups, basis, first_life: None })
+        Ok(Self { kind: root.get_name(), root, scene: scene.clone(), pawn, setups, basis, first_life: None })
+    }
+
+    pub fn is_usable(&self) -> bool {
+        self.root.is_instance_valid() && !self.root.is_queued_for_deletion() && self.pawn.body().is_some()
+    }
+
+    /// One that never left the tree keeps its name, by which other peers know it.
+    pub fn name(&mut self, saved: Option<&str>, number: u32, spawner: &Node) {
+        if let Some(name) = saved {
+            // One who is on the way out may still hold it.
+            if let Some(mut holder) = scene::follow_path(spawner, name)
+                .filter(|holder| *holder != self.root && holder.is_set_as_top_level())
+            {
+                holder.set_name(&format!("{name}_leaving{number}"));
+            }
+            self.root.set_name(name);
+        } else if !self.root.is_inside_tree() {
+            let kind = if self.kind.is_empty() { "Enemy".into() } else { self.kind.to_string() };
+            self.root.set_name(&format!("{kind}_{number}"));
+        }
     }
 
     /// The height of the root's origin above the body's feet, and the body's size.
@@ -88,7 +107,10 @@ impl Instance {
             .set_transform(Transform3D::new(Basis::from_axis_angle(Vector3::UP, yaw) * self.basis, origin));
         if self.root.get_parent().as_ref() != Some(&parent.clone().upcast()) {
             self.root.get_parent().into_iter().for_each(|mut other| other.remove_child(&self.root));
-            parent.add_child(&self.root);
+            match self.first_life {
+                Some(_) => super::network::add_reused(parent, &mut self.root),
+                None => parent.add_child(&self.root),
+            }
         }
         if !scene::is_in_tree(&self.root) {
             return;
@@ -101,7 +123,11 @@ impl Instance {
         }
         match &self.first_life {
             Some(first_life) => {
-                first_life.layers.iter().filter_map(|layers| lookup(Some(layers.0))).for_each(teleport);
+                first_life
+                    .layers
+                    .iter()
+                    .filter_map(|layers| lookup(Some(layers.0)))
+                    .for_each(crate::body::teleport);
                 AIHealth::announce_health(self.pawn.health());
                 if self.root.is_instance_valid() {
                     call_reuse_hooks(&self.root);
@@ -130,18 +156,6 @@ fn setups_beside(pawn: &Pawn) -> Vec<(Rc<Pawn>, Setup)> {
 
 pub fn call_reuse_hooks(root: &Gd<Node3D>) {
     root.clone().propagate_call(REUSE_HOOK);
-}
-
-/// A kinematic body would travel from its old place in one step, and trigger the areas there.
-/// A static one is simply put down.
-fn teleport(body: Gd<PhysicsBody3D>) {
-    let mut server = PhysicsServer3D::singleton();
-    let (rid, mode) = (body.get_rid(), server.body_get_mode(body.get_rid()));
-    if body.is_inside_tree() {
-        server.body_set_mode(rid, godot::classes::physics_server_3d::BodyMode::STATIC);
-        server.body_set_state(rid, BodyState::TRANSFORM, &body.get_global_transform().to_variant());
-        server.body_set_mode(rid, mode);
-    }
 }
 
 impl FirstLife {

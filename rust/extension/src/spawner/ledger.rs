@@ -25,10 +25,13 @@ impl Membership {
         Self { ledger: ledger.clone(), root, counted: true }
     }
 
-    pub fn stop_counting(&mut self) {
-        if std::mem::take(&mut self.counted) {
-            self.ledger.alive.set(self.ledger.alive.get() - 1);
-        }
+    pub fn is_counted(&self) -> bool {
+        self.counted
+    }
+
+    pub fn set_counted(&mut self, counted: bool) {
+        let was_counted = std::mem::replace(&mut self.counted, counted);
+        self.ledger.alive.set(self.ledger.alive.get() + u32::from(counted) - u32::from(was_counted));
     }
 
     /// False once the spawner has been freed and the enemy has outlived it.
@@ -39,7 +42,7 @@ impl Membership {
 
 impl Drop for Membership {
     fn drop(&mut self) {
-        self.stop_counting();
+        self.set_counted(false);
         self.ledger.departed.borrow_mut().push(self.root);
     }
 }

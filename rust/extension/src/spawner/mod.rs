@@ -1,24 +1,29 @@
 //! `EnemySpawner`: its properties here, its work in the files beside.
 
+mod fairness;
 mod instance;
 mod ledger;
+mod network;
+mod pacing;
 mod placement;
 mod rounds;
+mod saving;
 mod stock;
 mod telegraph;
+mod waves;
 
+pub use instance::call_reuse_hooks;
 pub use ledger::Membership;
 
-use crate::convert::{lookup, seed_or_fresh, to_core};
-use crate::profiles::values::{Amount, Distance, Kind, UpTo};
+use crate::convert::{PLACE_RULE, is_place, lookup, seed_or_fresh, to_core};
+use crate::profiles::values::{Amount, Count, Distance, Kind, List, Mask, Plain, Rows, Scene, UpTo};
+use crate::profiles::{AIPacing, AIWave};
 use crate::{report, runtime, scene};
 use enemy_ai_core::random::Random;
-use enemy_ai_core::spawn::{Pace, Schedule};
+use enemy_ai_core::spawn::{Campaign, Director, Pace, Schedule};
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use std::collections::VecDeque;
-
-type Count = UpTo<100_000>;
 
 /// Announces enemies with a marker, then spawns them on walkable floor, in batches that grow.
 ///
@@ -44,7 +49,17 @@ pub struct EnemySpawner {
     #[var(set)]
     #[init(val = Vector2::new(100.0, 100.0))]
     area_size: Vector2,
-    /// Starts the rounds when the game starts. Otherwise call `start()`.
+    /// Living and announced enemies together never pass this. 0 is no limit.
+    #[export(range = (0.0, 1000.0, 1.0, or_greater))]
+    #[var(set)]
+    #[init(val = 100)]
+    max_alive: i64,
+    /// How long the marker shows before its enemy appears, in seconds.
+    #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    spawn_delay: f64,
+    /// Starts the rounds or the waves when the game starts. Otherwise call `start()`.
     #[export]
     #[init(val = true)]
     autostart: bool,
@@ -59,11 +74,6 @@ pub struct EnemySpawner {
     #[var(set)]
     #[init(val = 1.0)]
     spawn_interval: f64,
-    /// How long the marker shows before its enemy appears, in seconds.
-    #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
-    #[var(set)]
-    #[init(val = 1.0)]
-    spawn_delay: f64,
     /// The number of enemies in the first round.
     #[export(range = (0.0, 100.0, 1.0, or_greater))]
     #[var(set)]
@@ -74,13 +84,41 @@ pub struct EnemySpawner {
     #[var(set)]
     #[init(val = 50)]
     rounds_per_increase: i64,
-    /// Living and announced enemies together never pass this. 0 is no limit.
-    #[export(range = (0.0, 1000.0, 1.0, or_greater))]
-    #[var(set)]
-    #[init(val = 100)]
-    max_alive: i64,
 
-    /// Enemies made in advance, when the spawner first runs, so that none is made in mid-game.
+    /// If there are any, they take the place of the rounds.
+    #[export_group(name = "Waves")]
+    #[export]
+    #[var(get, set)]
+    waves: PhantomVar<Rows<AIWave>>,
+    /// After the last wave, the first comes again.
+    #[export]
+    loop_waves: bool,
+    /// Each time that the waves repeat, their counts grow by this share of the first counts.
+    #[export(range = (0.0, 2.0, 0.01, or_greater))]
+    #[var(set)]
+    wave_growth: f64,
+
+    /// No enemy appears nearer than this to the player, in metres. The player is `target`, or
+    /// else every member of the group `player`.
+    #[export_group(name = "Fairness")]
+    #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
+    min_player_distance: f64,
+    /// Whether enemies appear only where they cannot be seen.
+    #[export(enum = (Anywhere, OffScreen, BehindCover))]
+    #[var(set)]
+    concealment: i64,
+    /// The physics layers that count as cover.
+    #[export(flags_3d_physics)]
+    #[var(set)]
+    #[init(val = 1)]
+    cover_mask: i64,
+    /// Gives the player a rest after each peak of pressure. Without it, the pace is steady.
+    #[export]
+    pacing: Option<Gd<AIPacing>>,
+
+    /// Enemies of each scene that are made in advance, when the spawner first runs, so that none is
+    /// made in mid-game.
     #[export_group(name = "Performance")]
     #[export(range = (0.0, 1000.0, 1.0, or_greater))]
     #[var(set)]
@@ -97,8 +135,14 @@ pub struct EnemySpawner {
     #[init(val = Random::new(seed_or_fresh(0)))]
     random: Random,
     schedule: Schedule,
-    /// Enemies of past rounds that have no place yet.
-    unplaced: u32,
+    wave_list: List<AIWave>,
+    campaign: Campaign,
+    director: Director,
+    gauge: pacing::Gauge,
+    /// Enemies that are due and have no place yet. `None` stands for `enemy_scene`.
+    unplaced: VecDeque<Scene>,
+    /// Another peer spawns for it.
+    is_puppet: bool,
     announced: VecDeque<rounds::Announcement>,
     placement: placement::Placement,
     stock: stock::Stock,
@@ -114,6 +158,7 @@ impl INode3D for EnemySpawner {
         match what {
             ENTER_TREE | EXIT_TREE if !scene::in_editor() => {
                 runtime::set_spawner_present(self.base().instance_id(), what == ENTER_TREE);
+                network::watch_arrivals(self.to_gd().upcast());
             }
             PREDELETE => {
                 self.stock.free_pooled();
@@ -126,6 +171,17 @@ impl INode3D for EnemySpawner {
 
 #[godot_api]
 impl EnemySpawner {
+    /// Enemies may appear in plain view.
+    #[constant]
+    const CONCEALMENT_ANYWHERE: i64 = 0;
+    /// Enemies appear where the current camera cannot see them.
+    #[constant]
+    const CONCEALMENT_OFF_SCREEN: i64 = 1;
+    /// Enemies appear where neither the camera nor the player could see them, whichever way the
+    /// player turned.
+    #[constant]
+    const CONCEALMENT_BEHIND_COVER: i64 = 2;
+
     /// A marker appeared at this global position.
     #[signal]
     fn spawn_telegraphed(at: Vector3);
@@ -135,26 +191,46 @@ impl EnemySpawner {
     /// An enemy is going back to the pool.
     #[signal]
     fn enemy_despawned(enemy: Gd<Node3D>);
+    /// A wave will start after `pause` seconds. Waves count from 0, and on through repeats.
+    #[signal]
+    fn wave_announced(wave: i64, pause: f64);
+    /// A wave's enemies begin to come.
+    #[signal]
+    fn wave_started(wave: i64);
+    /// A wave is over.
+    #[signal]
+    fn wave_finished(wave: i64);
+    /// The last wave is over, and the spawner has stopped.
+    #[signal]
+    fn all_waves_finished();
+    /// The pacing went to `&"build_up"`, `&"peak"` or `&"relax"`.
+    #[signal]
+    fn pacing_changed(phase: StringName);
 
-    /// Starts the rounds. The next one comes after `spawn_interval`.
+    /// Starts the rounds, the next after `spawn_interval`. Waves go on from where they stopped,
+    /// or start over if all are finished.
     #[func]
     fn start(&mut self) {
         if self.running.replace(true) != Some(true) {
             self.schedule.restart_interval();
+            if self.current_wave().is_none() {
+                self.campaign = Campaign::default();
+            }
         }
     }
 
-    /// Stops the rounds, and calls off the enemies that were announced. The living stay.
+    /// Stops the rounds or the waves, and calls off the enemies that were announced. The living stay.
     #[func]
     fn stop(&mut self) {
-        (self.running, self.unplaced) = (Some(false), 0);
-        for announcement in std::mem::take(&mut self.announced) {
-            self.placement.release(announcement.feet);
-            self.telegraphs.retire(announcement.marker);
+        self.running = Some(false);
+        self.call_off();
+        // A wave still owes its enemies when it goes on.
+        if !self.has_waves() {
+            self.unplaced.clear();
         }
     }
 
-    /// Whether the rounds are running.
+    /// Whether the rounds or the waves are running.
     #[func]
     fn is_running(&self) -> bool {
         self.running.unwrap_or(self.autostart)
@@ -164,15 +240,10 @@ impl EnemySpawner {
     /// Returns it, or `null` if `max_alive` is reached or there is no room there.
     #[func(gd_self)]
     fn spawn_at(this: Gd<Self>, at: Vector3) -> Option<Gd<Node3D>> {
-        if !at.is_finite() || !this.is_inside_tree() {
-            report::error(
-                this.instance_id(),
-                &format!(
-                    "spawn_at({at}) was ignored. Pass a finite position, once the spawner is in the tree."
-                ),
-            );
-            return None;
-        }
+        let is_ready = this.is_inside_tree() && scene::is_authority(&this) != Some(false);
+        let rule = format!("{PLACE_RULE}, once the spawner is in the tree and on its multiplayer authority");
+        report::accepts(this.instance_id(), &format!("spawn_at({at})"), is_place(at) && is_ready, &rule)
+            .then_some(())?;
         Self::spawn_now(this, to_core(at))
     }
 
@@ -197,6 +268,60 @@ impl EnemySpawner {
     #[func]
     fn get_pooled_count(&self) -> i64 {
         self.stock.pooled_count() as i64
+    }
+
+    /// Its progress, its random state and its living enemies, in a dictionary that survives a
+    /// trip through JSON.
+    #[func(gd_self)]
+    fn save_state(this: Gd<Self>) -> VarDictionary {
+        crate::saved::write(this.instance_id(), "EnemySpawner", Self::save(&this))
+    }
+
+    /// Replaces its enemies with those that `save_state()` returned, and goes on from there. A
+    /// damaged or newer save is refused with an error, and changes nothing.
+    #[func(gd_self)]
+    fn load_state(this: Gd<Self>, saved: Variant) -> godot::global::Error {
+        let id = this.instance_id();
+        crate::saved::outcome(
+            id,
+            crate::saved::read("EnemySpawner", &saved).and_then(|saved| Self::load(this, saved)),
+        )
+    }
+
+    #[func]
+    fn get_waves(&self) -> Rows<AIWave> {
+        Plain::show(&self.wave_list)
+    }
+
+    #[func]
+    fn set_waves(&mut self, waves: Rows<AIWave>) {
+        if let Some(list) = report::checked(self.base().instance_id(), "waves", &waves, Plain::store(&waves))
+        {
+            self.wave_list = list;
+        }
+    }
+
+    #[func]
+    fn set_wave_growth(&mut self, value: f64) {
+        self.wave_growth =
+            self.checked::<UpTo<1_000>, f32, _>("wave_growth", value).unwrap_or(self.wave_growth);
+    }
+
+    #[func]
+    fn set_min_player_distance(&mut self, value: f64) {
+        self.min_player_distance = self
+            .checked::<Distance, f32, _>("min_player_distance", value)
+            .unwrap_or(self.min_player_distance);
+    }
+
+    #[func]
+    fn set_concealment(&mut self, value: i64) {
+        self.concealment = self.checked::<UpTo<2>, u32, _>("concealment", value).unwrap_or(self.concealment);
+    }
+
+    #[func]
+    fn set_cover_mask(&mut self, value: i64) {
+        self.cover_mask = self.checked::<Mask, u32, _>("cover_mask", value).unwrap_or(self.cover_mask);
     }
 
     #[func]
@@ -264,7 +389,7 @@ impl EnemySpawner {
 }
 
 impl EnemySpawner {
-    fn checked<K: Kind<Stored, Shown>, Stored, Shown: std::fmt::Display>(
+    fn checked<K: Kind<Stored, Shown>, Stored, Shown: ToGodot>(
         &self,
         property: &str,
         value: Shown,

@@ -1,5 +1,6 @@
 //! Finds free, walkable places for enemies.
 
+use super::fairness::Fairness;
 use super::telegraph::IS_TELEGRAPH;
 use crate::convert::{to_core, to_engine};
 use crate::runtime::Stage;
@@ -33,6 +34,7 @@ pub(super) struct Request {
     pub layers: u32,
     /// Without it, any spawn point or any place in the area will do.
     pub near: Option<Vec3>,
+    pub fairness: Fairness,
 }
 
 /// Holds a message if it is the scene's fault, and none if a later try may succeed.
@@ -48,6 +50,8 @@ pub(super) struct Placement {
     places: Option<(PlacesKey, Places)>,
     /// Read once a tick, since the enemies are children too and may be many.
     markers: Option<Vec<Transform3D>>,
+    /// How long it has tried in vain for its first place.
+    waited: f32,
     query: Option<(Gd<PhysicsShapeQueryParameters3D>, Shape)>,
 }
 
@@ -60,6 +64,12 @@ impl Placement {
 
     pub fn reserve(&mut self, feet: Vec3) {
         self.reserved.push(feet);
+        self.waited = f32::MIN;
+    }
+
+    pub fn has_waited(&mut self, is_waiting: bool, delta: f32) -> f32 {
+        self.waited += delta * f32::from(is_waiting);
+        self.waited
     }
 
     pub fn release(&mut self, feet: Vec3) {
@@ -123,7 +133,7 @@ impl Placement {
             let mut in_turn = usable.iter().cycle().skip(first).take(usable.len());
             let exact = in_turn
                 .clone()
-                .find_map(|(spot, marker)| Some((self.free_place(*spot, &request.shape, stage)?, marker)));
+                .find_map(|(spot, marker)| Some((self.free_place(*spot, request, stage)?, marker)));
             let found = exact.or_else(|| {
                 in_turn.find_map(|(spot, marker)| {
                     Some((self.free_place_around(*spot, request, map, stage)?, marker))
@@ -135,7 +145,7 @@ impl Placement {
         }
         for _ in 0..TRIES {
             if let Some(spot) = self.pick_in_area(request, goal, map, stage, random)?
-                && let Some(feet) = self.free_place(spot, &request.shape, stage)
+                && let Some(feet) = self.free_place(spot, request, stage)
             {
                 return Ok((feet, facing(feet, random)));
             }
@@ -193,12 +203,13 @@ impl Placement {
                 Some(mesh) => mesh.slide(centre, offset, layers),
                 None => snap(terrain, layers, centre.at + at_height(offset, 0.0)),
             };
-            self.free_place(spot, shape, stage)
+            self.free_place(spot, request, stage)
         })
     }
 
     /// The real ground under a spot, if nobody and nothing is there.
-    fn free_place(&mut self, spot: Spot, shape: &Shape, stage: &mut Stage) -> Option<Vec3> {
+    fn free_place(&mut self, spot: Spot, request: &Request, stage: &mut Stage) -> Option<Vec3> {
+        let shape = &request.shape;
         let crowds = |other: &Vec3| {
             flat_distance(*other, spot.at) < shape.radius * 2.0 + 0.1
                 && (other.y - spot.at.y).abs() < shape.height + 0.5
@@ -220,7 +231,8 @@ impl Placement {
         query.set_transform(
             Transform3D::IDENTITY.translated(to_engine(feet + Vec3::Y * (shape.height + clearance) * 0.5)),
         );
-        stage.rays.overlaps(query, 1).is_empty().then_some(feet)
+        (stage.rays.overlaps(query, 1).is_empty() && request.fairness.allows(feet, shape, stage))
+            .then_some(feet)
     }
 }
 

@@ -4,6 +4,8 @@ use super::EnemySpawner;
 use super::instance::Instance;
 use super::ledger::{Ledger, Membership};
 use crate::convert::to_engine;
+use crate::pawn::{Pawn, SavedPawn};
+use crate::profiles::values::Scene;
 use enemy_ai_core::Shape;
 use glam::Vec3;
 use godot::prelude::*;
@@ -11,19 +13,33 @@ use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+/// What a first instance showed of a scene.
+#[derive(Clone)]
+pub(super) struct Breed {
+    pub scene: Gd<PackedScene>,
+    pub shape: Shape,
+    pub layers: u32,
+}
+
+struct Pool {
+    scene: Gd<PackedScene>,
+    /// `None` if the scene is unusable.
+    breed: Option<Breed>,
+    /// Out of the tree, where they cost nothing and are in no group.
+    waiting: VecDeque<Instance>,
+    made: u32,
+}
+
 #[derive(Default)]
 pub(super) struct Stock {
     ledger: Rc<Ledger>,
     /// `None` while an enemy's scripts are being run for its launch.
     in_world: FxHashMap<InstanceId, Option<Instance>>,
-    /// Out of the tree, where they cost nothing and are in no group.
-    pooled: VecDeque<Instance>,
+    pools: Vec<Pool>,
     /// Despawned in a physics callback perhaps, where no body may leave the tree.
     leaving: Vec<Instance>,
-    /// The scene last looked at, and its enemy's size unless it is unusable.
-    inspected: Option<(InstanceId, Option<Shape>)>,
-    pub navigation_layers: u32,
-    made: u32,
+    /// Numbers the enemies' names, which multiplayer and saved paths need to be unique.
+    pub launches: u32,
 }
 
 impl Stock {
@@ -32,79 +48,190 @@ impl Stock {
     }
 
     pub fn pooled_count(&self) -> usize {
-        self.pooled.iter().chain(&self.leaving).filter(|instance| instance.root.is_instance_valid()).count()
+        let waiting = self.pools.iter().flat_map(|pool| &pool.waiting);
+        waiting.chain(&self.leaving).filter(|instance| instance.root.is_instance_valid()).count()
+    }
+
+    pub fn in_world(&self) -> Vec<InstanceId> {
+        let mut ids: Vec<_> = self.in_world.keys().copied().collect();
+        ids.sort_unstable();
+        ids
+    }
+
+    pub fn living(&self) -> impl Iterator<Item = &Instance> {
+        let is_counted = |instance: &&Instance| {
+            instance.pawn.membership.borrow().as_ref().is_some_and(Membership::is_counted)
+        };
+        self.in_world
+            .values()
+            .flatten()
+            .filter(is_counted)
+            .filter(|instance| crate::scene::is_in_tree(&instance.root))
     }
 
     pub fn free_pooled(&mut self) {
         self.ledger.closed.set(true);
-        self.pooled.drain(..).for_each(|instance| crate::scene::free_orphan(instance.root));
+        self.pools
+            .drain(..)
+            .flat_map(|pool| pool.waiting)
+            .for_each(|instance| crate::scene::free_orphan(instance.root));
+    }
+
+    fn pool(&mut self, scene: &Gd<PackedScene>) -> Option<&mut Pool> {
+        self.pools.iter_mut().find(|pool| pool.scene == *scene)
+    }
+
+    fn take(&mut self, scene: &Gd<PackedScene>) -> Option<Instance> {
+        let leaving = |stock: &mut Self| stock.leaving.pop_if(|instance| instance.scene == *scene);
+        std::iter::from_fn(|| {
+            self.pool(scene).and_then(|pool| pool.waiting.pop_front()).or_else(|| leaving(self))
+        })
+        .find(Instance::is_usable)
     }
 }
 
 impl EnemySpawner {
-    /// The size of an enemy, or `None` if the scene is missing or unusable.
-    pub(super) fn enemy_shape(this: &mut Gd<Self>) -> Option<Shape> {
-        let Some(scene) = this.bind().enemy_scene.clone() else {
+    /// `None` if the scene is missing or unusable, or the spawner is gone. This reaches scripts.
+    pub(super) fn breed(this: &mut Gd<Self>, scene: &Scene) -> Option<Breed> {
+        let Some(scene) = scene.clone().or_else(|| this.bind().enemy_scene.clone()) else {
             this.bind_mut()
                 .complain("nothing spawns, because enemy_scene is not set. Choose a scene in the inspector.");
             return None;
         };
-        if let Some((_, shape)) =
-            this.bind().stock.inspected.filter(|inspected| inspected.0 == scene.instance_id())
-        {
-            return shape;
+        if let Some(pool) = this.bind_mut().stock.pool(&scene) {
+            return pool.breed.clone();
         }
         let instance = Instance::new(&scene);
+        if !this.is_instance_valid() {
+            instance.into_iter().for_each(|instance| crate::scene::free_orphan(instance.root));
+            return None;
+        }
         let spawner = &mut *this.bind_mut();
         let instance = instance.inspect_err(|problem| spawner.complain(problem)).ok();
-        let shape = instance.as_ref().map(Instance::measure);
-        spawner.stock.navigation_layers =
-            instance.as_ref().and_then(Instance::navigation_layers).unwrap_or(1);
-        spawner.stock.pooled.drain(..).for_each(|mut stale| stale.root.queue_free());
-        (spawner.stock.inspected, spawner.stock.made) = (Some((scene.instance_id(), shape)), 1);
-        spawner.stock.pooled.extend(instance);
-        shape
+        let breed = instance.as_ref().map(|instance| Breed {
+            scene: scene.clone(),
+            shape: instance.measure(),
+            layers: instance.navigation_layers().unwrap_or(1),
+        });
+        let catalogue = spawner.catalogue();
+        let stale = spawner.stock.pools.extract_if(.., |pool| !catalogue.contains(&Some(pool.scene.clone())));
+        stale
+            .flat_map(|pool| pool.waiting)
+            .filter(Instance::is_usable)
+            .for_each(|mut instance| instance.root.queue_free());
+        spawner.stock.pools.push(Pool {
+            scene,
+            breed: breed.clone(),
+            waiting: instance.into_iter().collect(),
+            made: 1,
+        });
+        breed
     }
 
-    fn make(this: &mut Gd<Self>) -> Option<Instance> {
-        let scene = this.bind().enemy_scene.clone()?;
-        this.bind_mut().stock.made += 1;
-        Instance::new(&scene).ok()
+    fn make(this: &mut Gd<Self>, scene: &Gd<PackedScene>) -> Option<Instance> {
+        this.bind_mut().stock.pool(scene).into_iter().for_each(|pool| pool.made += 1);
+        let instance = Instance::new(scene).ok()?;
+        if !this.is_instance_valid() {
+            crate::scene::free_orphan(instance.root);
+            return None;
+        }
+        Some(instance)
+    }
+
+    /// Whoever has no pool to go to is freed.
+    fn put_away(&mut self, mut instance: Instance) {
+        let is_wanted = self.enemy_scene.as_ref() == Some(&instance.scene)
+            || self.catalogue().contains(&Some(instance.scene.clone()));
+        match self.stock.pool(&instance.scene).filter(|_| is_wanted && instance.pawn.body().is_some()) {
+            Some(pool) => pool.waiting.push_back(instance),
+            None => instance.root.queue_free(),
+        }
+    }
+
+    /// Lends the brain of a pooled enemy, to try a save on.
+    pub(super) fn with_sample<R>(
+        this: &mut Gd<Self>,
+        breed: &Breed,
+        work: impl FnOnce(&Pawn) -> R,
+    ) -> Option<R> {
+        let pooled = this
+            .bind_mut()
+            .stock
+            .pool(&breed.scene)
+            .and_then(|pool| pool.waiting.iter().find(|instance| instance.is_usable()))
+            .map(|instance| instance.pawn.clone());
+        let living = || {
+            this.bind()
+                .stock
+                .living()
+                .find(|instance| instance.scene == breed.scene)
+                .map(|instance| instance.pawn.clone())
+        };
+        if let Some(pawn) = pooled.or_else(living) {
+            return Some(work(&pawn));
+        }
+        let instance = Self::make(this, &breed.scene)?;
+        let result = work(&instance.pawn);
+        this.bind_mut().put_away(instance);
+        Some(result)
     }
 
     pub(super) fn prewarm(this: &mut Gd<Self>) {
-        let is_short = |this: &Gd<Self>| i64::from(this.bind().stock.made) < this.bind().prewarm_count;
-        while is_short(this) && Self::enemy_shape(this).is_some() && is_short(this) {
-            let instance = Self::make(this);
-            this.bind_mut().stock.pooled.extend(instance);
+        let wanted = this.bind().prewarm_count as u32;
+        let is_short = |this: &mut Gd<Self>, scene: &Gd<PackedScene>| {
+            this.is_instance_valid()
+                && this
+                    .bind_mut()
+                    .stock
+                    .pool(scene)
+                    .is_none_or(|pool| pool.breed.is_some() && pool.made < wanted)
+        };
+        let (has_waves, own) = (this.bind().has_waves(), this.bind().enemy_scene.clone());
+        if wanted == 0 || !has_waves && own.is_none_or(|scene| !is_short(this, &scene)) {
+            return;
+        }
+        let catalogue = this.bind().catalogue();
+        for scene in catalogue.into_iter().flatten() {
+            if is_short(this, &scene) {
+                Self::breed(this, &Some(scene.clone()));
+            }
+            for _ in 0..wanted {
+                let Some(instance) = is_short(this, &scene).then(|| Self::make(this, &scene)).flatten()
+                else {
+                    break;
+                };
+                this.bind_mut().put_away(instance);
+            }
         }
     }
 
-    pub(super) fn launch(this: &mut Gd<Self>, feet: Vec3, yaw: f32, shape: &Shape) -> Option<Gd<Node3D>> {
-        let usable = |instance: &Instance| {
-            instance.root.is_instance_valid() && !instance.root.is_queued_for_deletion()
-        };
-        let reused = {
-            let stock = &mut this.bind_mut().stock;
-            let scene = stock.inspected?.0;
-            let leaving = |stock: &mut Stock| stock.leaving.pop_if(|instance| instance.scene == scene);
-            std::iter::from_fn(|| stock.pooled.pop_front().or_else(|| leaving(stock))).find(usable)
-        };
-        let mut instance = reused.or_else(|| Self::make(this))?;
+    /// With `saved`, the enemy gets that name and that state before anyone is told of it.
+    pub(super) fn launch(
+        this: &mut Gd<Self>,
+        breed: &Breed,
+        feet: Vec3,
+        yaw: f32,
+        saved: Option<(&str, &SavedPawn)>,
+    ) -> Option<Gd<Node3D>> {
+        let reused = this.bind_mut().stock.take(&breed.scene);
+        let mut instance = reused.or_else(|| Self::make(this, &breed.scene))?;
         let (root, id) = (instance.root.clone(), instance.root.instance_id());
-        let (target, seed) = {
+        let (target, seed, number) = {
             let spawner = &mut *this.bind_mut();
             instance.pawn.membership.replace(Some(Membership::new(&spawner.stock.ledger, id)));
             spawner.stock.in_world.insert(id, None);
-            (spawner.get_target(), spawner.random.seed())
+            spawner.stock.launches = spawner.stock.launches.wrapping_add(1);
+            (spawner.get_target(), spawner.random.seed(), spawner.stock.launches)
         };
+        instance.name(saved.map(|saved| saved.0), number, this.upcast_ref());
         instance.launch(
             &mut this.clone().upcast(),
-            to_engine(feet + Vec3::Y * shape.origin_height),
+            to_engine(feet + Vec3::Y * breed.shape.origin_height),
             yaw,
             target,
             seed,
         );
+        saved.into_iter().for_each(|(_, saved)| instance.pawn.load(saved));
         if !this.is_instance_valid() || !root.is_instance_valid() {
             return None;
         }
@@ -154,15 +281,12 @@ impl EnemySpawner {
                 continue;
             }
             instance.root.get_parent().into_iter().for_each(|mut parent| parent.remove_child(&instance.root));
-            let is_current = this.is_instance_valid()
-                && this.bind().stock.inspected.is_some_and(|inspected| inspected.0 == instance.scene);
-            if !instance.root.is_instance_valid() {
-                continue;
-            }
-            if is_current && instance.pawn.body().is_some() {
-                this.bind_mut().stock.pooled.push_back(instance);
-            } else {
-                instance.root.queue_free();
+            if instance.root.is_instance_valid() {
+                if this.is_instance_valid() {
+                    this.bind_mut().put_away(instance)
+                } else {
+                    instance.root.queue_free()
+                }
             }
         }
     }

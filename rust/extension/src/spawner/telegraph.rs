@@ -83,8 +83,7 @@ impl EnemySpawner {
     }
 
     fn instantiate_marker(this: &mut Gd<Self>, scene: Gd<PackedScene>) -> Option<Gd<Node3D>> {
-        let node = scene.can_instantiate().then(|| scene.instantiate()).flatten();
-        let marker = node.and_then(|node| node.try_cast().map_err(Gd::free).ok());
+        let marker = scene::instantiate(&scene);
         if marker.is_none() {
             this.bind_mut().complain(
                 "a ring is shown, because the root of telegraph_scene is not a Node3D. Change its type.",

@@ -18,7 +18,7 @@ pub(super) fn best_destination(
     heading: Vec2,
     cast: &Cast,
 ) -> Option<(Vec3, f32)> {
-    let (start, speed) = (peril.body.feet(), peril.rules.motion.run_speed.max(0.1));
+    let (start, speed) = (peril.body.feet(), peril.speed.max(0.1));
     let ahead = heading.normalize_or(flat(start - peril.nearest.origin).normalize_or(Vec2::X));
     let mut route = Route::default();
     let fan = (0..QUERIES).filter_map(|index| {
@@ -35,7 +35,7 @@ pub(super) fn best_destination(
                     animal = animal.move_towards(next.spot.at, 0.5);
                     corners = if animal == next.spot.at { rest } else { corners };
                 }
-                hunter = hunter.move_towards(animal, 0.5 * super::assumed_speed(threat, peril.rules) / speed);
+                hunter = hunter.move_towards(animal, 0.5 * super::assumed_speed(threat, peril) / speed);
                 narrowest = narrowest.min(hunter.distance(animal));
                 cost += 1.0 / (hunter.distance(animal) + 0.1).powi(2);
             }

@@ -17,7 +17,6 @@ use crate::math::{flat, flat_distance};
 use crate::mesh::NONE;
 use crate::motion::{Go, Goal};
 use crate::random::Random;
-use crate::rules::Rules;
 use crate::senses::{Actor, MOST_THREATS};
 use crate::terrain::Floor;
 use beam::Chase;
@@ -68,14 +67,14 @@ pub(crate) struct Plan {
     taste: taste::Taste,
 }
 
-fn assumed_speed(threat: &Actor, rules: &Rules) -> f32 {
+fn assumed_speed(threat: &Actor, peril: &Peril) -> f32 {
     let least_pace = match threat.moving_time < SIZING_UP_TIME {
         // Hiding is a bet that the threat does not come straight for it.
-        _ if rules.flee.hides => LEAST_ASSUMED_PACE * 0.5,
+        _ if peril.rules.flee.hides => LEAST_ASSUMED_PACE * 0.5,
         true => 1.0,
         false => LEAST_ASSUMED_PACE,
     };
-    threat.top_speed.max(rules.motion.run_speed * least_pace).max(0.1)
+    threat.top_speed.max(peril.speed * least_pace).max(0.1)
 }
 
 impl Plan {
@@ -181,7 +180,7 @@ impl Plan {
             self.taste.forget_cover();
         }
 
-        let speed = peril.rules.motion.run_speed.max(0.1);
+        let speed = peril.speed.max(0.1);
         let lead = (self.lead_fit.x / (self.lead_fit.y + 2.0)).clamp(0.0, 1.0);
         let (mut hunters, mut count) = ([(Hunter::default(), Habits::default()); MOST_THREATS], 0);
         for (_, threat) in peril.threats.iter(world.cast) {
@@ -191,7 +190,7 @@ impl Plan {
             let reach = reach.min(threat.origin.distance(peril.body.origin) * 0.9);
             hunters[count] = (
                 Hunter { node, at: flat(spot.at) },
-                Habits { pace: assumed_speed(threat, peril.rules) / speed, lead, reach },
+                Habits { pace: assumed_speed(threat, peril) / speed, lead, reach },
             );
             count += 1;
         }
@@ -235,7 +234,7 @@ impl Plan {
 
     fn conclude(&mut self, is_doomed: bool, peril: &Peril) {
         self.since_planning = 0.0;
-        self.foreseen_speed = assumed_speed(peril.nearest, peril.rules);
+        self.foreseen_speed = assumed_speed(peril.nearest, peril);
         let origin = peril.body.origin;
         let has_nowhere_to_go = self.stops.iter().all(|stop| stop.at.distance(origin) <= CORNERED_LENGTH)
             && peril.nearest.origin.distance(origin) <= CORNERED_GAP;

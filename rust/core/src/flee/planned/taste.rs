@@ -42,7 +42,7 @@ impl Taste {
         }
         self.mates = [None; MOST_MATES];
         if peril.rules.flee.scatters {
-            let (mut slots, speed) = (self.mates.iter_mut(), peril.rules.motion.run_speed.max(0.1));
+            let (mut slots, speed) = (self.mates.iter_mut(), peril.speed.max(0.1));
             crowd.for_each_near(flat(peril.body.origin), HERD_RADIUS, |other, _| {
                 if other.id != peril.body.id
                     && other.quarry.is_none()

@@ -39,11 +39,11 @@ pub struct AIAnimator {
     #[export]
     #[init(val = "run".into())]
     run_animation: StringName,
-    /// Starts with each swing.
+    /// Starts with each swing, unless an `AIAttack` has an animation of its own name.
     #[export]
     #[init(val = "attack".into())]
     attack_animation: StringName,
-    /// Plays once when it takes damage outside a swing.
+    /// Plays once when it staggers, or takes damage outside a swing.
     #[export]
     #[init(val = "hit".into())]
     hit_animation: StringName,
@@ -142,18 +142,23 @@ impl AIAnimator {
                 return;
             }
         };
-        let Some(now) = binding.pawn.upgrade().map(|pawn| pawn.performance()) else { return };
+        let Some(pawn) = binding.pawn.upgrade() else { return };
+        let now = pawn.performance();
         let last = std::mem::replace(&mut binding.last, now);
+        let staggers = now.state == StateId::Stagger && last.state != StateId::Stagger;
         let one_shot = match now.state {
-            StateId::Dead => {
-                (last.state != StateId::Dead || binding.player.is_fresh()).then_some(&self.death_animation)
+            StateId::Dead => (last.state != StateId::Dead || binding.player.is_fresh())
+                .then(|| self.death_animation.clone()),
+            _ if now.swings != last.swings && !staggers => {
+                binding.player.resolve(&pawn.attack_name()).or_else(|| Some(self.attack_animation.clone()))
             }
-            _ if now.swings != last.swings => Some(&self.attack_animation),
-            _ => (now.hits_taken != last.hits_taken && !now.is_swinging).then_some(&self.hit_animation),
+            StateId::Stagger if self.state_animations.contains_key(&StringName::from("stagger")) => None,
+            _ => (staggers || now.hits_taken != last.hits_taken && !now.is_swinging)
+                .then(|| self.hit_animation.clone()),
         };
-        let one_shot = one_shot.cloned();
-        let swing_was_left =
-            last.state == StateId::Attack && now.state != StateId::Attack && now.state != StateId::Dead;
+        let swing_was_left = now.state != last.state
+            && (last.state == StateId::Attack || last.is_swinging)
+            && now.state != StateId::Dead;
         let cycle = (now.state != StateId::Dead).then(|| self.cycle(&mut binding, &now)).flatten();
         let delta = self.base().get_process_delta_time();
         {
@@ -172,10 +177,10 @@ impl AIAnimator {
         let threshold = if binding.running { 0.4 } else { 0.6 };
         binding.running = now.ground_speed > now.walk_speed + (now.run_speed - now.walk_speed) * threshold;
         let gaits = if binding.running { [run, walk] } else { [walk, run] };
-        let moving = now.ground_speed > STANDING_SPEED;
+        let moving = now.ground_speed > STANDING_SPEED && now.state != StateId::Stagger;
 
         let special = (!self.state_animations.is_empty())
-            .then(|| self.state_animations.get(&StringName::from(now.state.name())));
+            .then(|| self.state_animations.get(&crate::pawn::state_names::name(now.state)));
         let special = special.flatten();
         let choices =
             special.iter().map(|name| (name, gaits[0].1)).chain(gaits.into_iter().filter(|_| moving));

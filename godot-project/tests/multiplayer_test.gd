@@ -1,0 +1,124 @@
+extends "res://tests/support/case.gd"
+## A host and a client in one process, each in a world of its own, over the loopback.
+
+const ENEMY = preload("res://tests/fixtures/enemy.tscn")
+
+var _worlds = []
+
+
+func _exit_tree():
+	for world in _worlds:
+		world[1].close()
+		get_tree().set_multiplayer(null, world[0])
+
+
+## Returns the spawner, which has the player beside it.
+func join(peer):
+	var world = add(Build.with(SubViewport.new(), {own_world_3d = true}))
+	get_tree().set_multiplayer(SceneMultiplayer.new(), world.get_path())
+	world.multiplayer.multiplayer_peer = peer
+	_worlds.append([world.get_path(), peer])
+	world.add_child(Build.level(60, []))
+	Build.with(player(Vector3(0, 0, -6)), {name = "Player"}).reparent(world)
+	var settings = {name = "Spawner", enemy_scene = ENEMY, position = Vector3(3, 0, 9)}
+	var spawner = Build.with(EnemySpawner.new(), settings)
+	world.add_child(spawner)
+	var replicator = Build.with(MultiplayerSpawner.new(), {spawn_path = ^"../Spawner"})
+	replicator.name = "Replicator"
+	replicator.add_spawnable_scene(ENEMY.resource_path)
+	world.add_child(replicator)
+	return spawner
+
+
+func host():
+	var peer = ENetMultiplayerPeer.new()
+	peer.set_bind_ip("127.0.0.1")
+	equal(peer.create_server(0), OK, "the result of hosting")
+	return Build.with(join(peer), {autostart = false})
+
+
+func client():
+	var peer = ENetMultiplayerPeer.new()
+	peer.create_client("127.0.0.1", _worlds[0][1].host.get_local_port())
+	return join(peer)
+
+
+## The network runs in real time, and the test far faster.
+func arrival_of(body, spawner):
+	var deadline = Time.get_ticks_msec() + 10000
+	while not spawner.has_node(NodePath(body.name)) and Time.get_ticks_msec() < deadline:
+		OS.delay_msec(1)
+		await wait(TICK)
+	await wait(0.05)
+	return spawner.get_node(NodePath(body.name))
+
+
+func test_a_late_client_sees_the_state_and_gets_the_signals_but_does_not_think():
+	var server = host()
+	var body = server.spawn_at(Vector3.ZERO)
+	var brain = body.get_node("Brain")
+	brain.take_damage(30, null)
+	await until_state(brain, &"attack", 2)
+	var remote = client()
+	var copy = (await arrival_of(body, remote)).get_node("Brain")
+	var own_player = remote.get_node("../Player")
+	equal([copy.get_state(), copy.get_health().health], [&"attack", 70.0], "state and health")
+	equal(copy.get_current_target(), own_player, "the target")
+	equal(copy.get_state_reason(), brain.get_state_reason(), "the reason")
+	between(copy.global_position.distance_to(body.global_position), 0, 0.01, "the gap")
+	var signals = [copy.attack_started, copy.attack_hit, copy.state_changed].map(record)
+	await wait(3)
+	between(signals[0].size(), 2, 4, "the swings")
+	equal(signals[1][0].slice(1), [own_player, 10.0], "a hit")
+	equal(own_player.get_node("AIHealth").health, 10000.0, "the damage done on the client")
+	equal(remote.get_child_count(), 1, "the enemies of the client's running spawner")
+	copy.take_damage(1000, null)
+	copy.change_state(&"idle")
+	expect_message("another peer is its authority")
+	own_player.position.z = 20
+	await wait(1)
+	equal([copy.get_state(), signals[2]], [&"attack", []], "its state, whatever it sees")
+	server.get_node("../Player").position.z = -15
+	await until_state(copy, &"pursuit", 1)
+
+
+func test_pooled_enemies_die_leave_and_come_back_on_the_client():
+	var server = host()
+	var remote = client()
+	var ids = []
+	for life in 3:
+		var body = server.spawn_at(Vector3(life, 0, 5))
+		ids.append(body.get_instance_id())
+		var copy = (await arrival_of(body, remote)).get_node("Brain")
+		var deaths = record(copy.died)
+		await until_state(copy, &"attack", 4)
+		equal(copy.get_health().health, 100.0, "its health")
+		body.get_node("Brain").take_damage(1000, null)
+		await wait(0.2)
+		equal([deaths.size(), copy.get_parent().collision_layer], [1, 0], "deaths and layer")
+		await until(func(): return remote.get_child_count() == 0, 2, "the corpse goes")
+	equal(ids.count(ids[0]), 3, "the lives of the one pooled enemy")
+
+
+func test_a_client_animates_and_shows_shots_that_do_no_harm():
+	var server = host()
+	var remote = client()
+	var body = server.spawn_at(Vector3(0, 0, 20))
+	var copy = await arrival_of(body, remote)
+	for one in [body, copy]:
+		one.get_node("Brain").profile = load("res://addons/enemy_ai/presets/archer.tres")
+	var animations = AnimationPlayer.new()
+	animations.add_animation_library("", AnimationLibrary.new())
+	for title in ["idle", "run", "attack"]:
+		animations.get_animation_library("").add_animation(title, Animation.new())
+	copy.add_child(animations)
+	copy.add_child(AIAnimator.new())
+	var played = record(animations.animation_started)
+	var shots = record(copy.get_node("Brain").shot_fired)
+	body.get_node("Brain").add_threat(10, server.get_node("../Player"))
+	await wait(9)
+	for title in [&"run", &"attack"]:
+		check(played.any(func(play): return play[1] == title), "it plays " + title)
+	check(shots.size() > 1, "it shoots")
+	check(server.get_node("../Player/AIHealth").health < 10000, "the host's shots hurt")
+	equal(remote.get_node("../Player/AIHealth").health, 10000.0, "the client's player's health")

@@ -1,0 +1,94 @@
+//! What outlasts any one state.
+
+use super::arsenal::Arsenal;
+use super::attack::Swing;
+use super::footwork::Footwork;
+use super::investigate::Lead;
+use super::order::{Errand, OrderStatus};
+use super::returning::Home;
+use super::stagger::Shove;
+use super::{Event, StateId, patrol};
+use crate::Body;
+use crate::random::Random;
+use crate::senses::{Sight, Threats};
+use std::collections::VecDeque;
+
+pub(super) struct Mind {
+    pub random: Random,
+    pub sight: Sight,
+    pub arsenal: Arsenal,
+    /// These two are here, and not in their states, because an order to attack uses them too.
+    pub swing: Swing,
+    pub footwork: Footwork,
+    pub events: VecDeque<Event>,
+    pub home: Option<Home>,
+    /// It is on its way back from the end of its leash, and minds nobody.
+    pub is_leashed: bool,
+    /// From 0 to 1.
+    pub health: f32,
+    /// Time left in which damage does not stagger it.
+    pub poise: f32,
+    /// Time left in which it fights however hurt it is.
+    pub last_stand: f32,
+    pub order: Option<Box<Errand>>,
+    pub order_status: OrderStatus,
+    pub lead: Option<Lead>,
+    pub shove: Shove,
+    pub threats: Threats,
+    pub route: patrol::Route,
+}
+
+impl Default for Mind {
+    fn default() -> Self {
+        Self {
+            random: Random::new(0),
+            sight: Sight::default(),
+            arsenal: Arsenal::default(),
+            swing: Swing::default(),
+            footwork: Footwork::default(),
+            events: VecDeque::with_capacity(4),
+            home: None,
+            is_leashed: false,
+            health: 1.0,
+            poise: 0.0,
+            last_stand: 0.0,
+            order: None,
+            order_status: OrderStatus::None,
+            lead: None,
+            shove: Shove::default(),
+            threats: Threats::default(),
+            route: patrol::Route::default(),
+        }
+    }
+}
+
+impl Mind {
+    #[inline]
+    pub fn begin_tick(&mut self, body: &Body, delta: f32) {
+        self.home.get_or_insert(Home { at: body.feet(), yaw: Some(body.yaw) });
+        self.arsenal.cool(delta);
+        self.poise = (self.poise - delta).max(0.0);
+        self.last_stand = (self.last_stand - delta).max(0.0);
+    }
+
+    pub fn leave(&mut self, from: StateId, to: StateId) {
+        (self.swing, self.footwork) = Default::default();
+        if from == StateId::Flee {
+            self.threats.calm_down();
+        }
+        if !matches!((from, to), (StateId::Ordered, StateId::Stagger) | (StateId::Stagger, StateId::Ordered))
+        {
+            self.finish_order(false);
+        }
+    }
+
+    /// What to go on with after an interruption.
+    pub fn resumed_state(&self) -> StateId {
+        match self.sight.focus() {
+            _ if self.order.is_some() => StateId::Ordered,
+            _ if self.is_leashed => StateId::Returning,
+            Some(_) => StateId::Pursuit,
+            None => StateId::Idle,
+        }
+    }
+}

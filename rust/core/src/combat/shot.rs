@@ -1,0 +1,124 @@
+//! Where a shot is aimed, and whom it meets. Bodies count as upright cylinders, so a target
+//! needs no collider.
+
+use crate::math::{at_height, flat};
+use crate::motion::Crowd;
+use crate::random::Random;
+use crate::rules::{Attack, AttackType, Rules};
+use crate::senses::{ActorId, Cast};
+use glam::{Vec2, Vec3};
+use std::cell::Cell;
+
+const SHOT_RADIUS: f32 = 0.05;
+/// How far from its indexed origin a body may be hit: its size, and its travel since the indexing.
+const INDEX_MARGIN: f32 = 4.0;
+/// The crowd is asked about one stretch of this length at a time.
+const STRETCH: f32 = 3.0;
+const LONGEST_LEAD_TIME: f32 = 3.0;
+
+/// The unit direction of a shot at a point that moves with `velocity`.
+pub fn aim(from: Vec3, point: Vec3, velocity: Vec2, attack: &Attack, random: &mut Random) -> Vec3 {
+    let mut meeting = point;
+    if attack.kind == AttackType::Projectile {
+        for _ in 0..6 {
+            let time = (from.distance(meeting) / attack.projectile_speed.max(0.01)).min(LONGEST_LEAD_TIME);
+            meeting = point + at_height(velocity * time * attack.lead, 0.0);
+        }
+    }
+    let direction = (meeting - from).normalize_or(Vec3::NEG_Z);
+    if attack.spread == 0.0 {
+        return direction;
+    }
+    let (error, (right, up)) =
+        (random.in_ring(0.0, attack.spread.to_radians() * 0.5), direction.any_orthonormal_pair());
+    let (sin, cos) = error.length().sin_cos();
+    direction * cos + (right * error.x + up * error.y).normalize_or_zero() * sin
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Shooter {
+    pub id: ActorId,
+    pub target: ActorId,
+    /// False if it hunts only the one that it was given.
+    pub hunts_pools: bool,
+}
+
+impl Shooter {
+    /// The first whom a shot hurts between two points, and the share of the way that it gets.
+    pub fn first_victim(
+        &self,
+        from: Vec3,
+        to: Vec3,
+        rules: &Rules,
+        cast: &Cast,
+        crowd: &Crowd,
+    ) -> Option<(ActorId, f32)> {
+        let first = Cell::new(None::<(ActorId, f32)>);
+        let meet = |id: ActorId, share: Option<f32>| {
+            let is_sooner = |share: &f32| id != self.id && first.get().is_none_or(|first| *share < first.1);
+            first.set(share.filter(is_sooner).map(|share| (id, share)).or(first.get()));
+        };
+        let (senses, friendly_fire) = (&rules.senses, rules.combat.friendly_fire);
+        let meet_actor = |id: ActorId| {
+            let may_hurt = friendly_fire || id == self.target;
+            if let Some(actor) = cast.living(id).filter(|actor| may_hurt || !actor.sides_with(senses.faction))
+            {
+                meet(id, entry(from, to, actor.feet(), actor.shape.radius, actor.shape.height));
+            }
+        };
+        meet_actor(self.target);
+        let foes = senses.pools.iter().map(|pool| pool.0).filter(|_| self.hunts_pools);
+        for pool in foes.chain(senses.faction.filter(|_| friendly_fire)) {
+            cast.nearest(pool, from.midpoint(to), from.distance(to) * 0.5 + INDEX_MARGIN, |id, _, _| {
+                meet_actor(id);
+                false
+            });
+        }
+        if friendly_fire {
+            for_each_in_line(from, to, 0.0, crowd, |id, share| meet(id, Some(share)));
+        }
+        first.get()
+    }
+
+    /// Whether an agent that `is_foe` does not accept stands in the line of fire.
+    pub(crate) fn is_blocked(
+        &self,
+        from: Vec3,
+        to: Vec3,
+        crowd: &Crowd,
+        is_foe: impl Fn(ActorId) -> bool,
+    ) -> bool {
+        let mut blocked = false;
+        for_each_in_line(from, to, 0.2, crowd, |id, _| {
+            blocked |= id != self.id && id != self.target && !is_foe(id)
+        });
+        blocked
+    }
+}
+
+fn for_each_in_line(from: Vec3, to: Vec3, margin: f32, crowd: &Crowd, mut visit: impl FnMut(ActorId, f32)) {
+    let stretches = (flat(to - from).length() / STRETCH).ceil().clamp(1.0, 256.0);
+    let reach = flat(to - from).length() / stretches * 0.5 + margin + SHOT_RADIUS;
+    for index in 0..stretches as u32 {
+        crowd.for_each_near(flat(from.lerp(to, (index as f32 + 0.5) / stretches)), reach, |member, _| {
+            let feet = at_height(member.at, member.feet_height);
+            entry(from, to, feet, member.radius + margin, member.height)
+                .into_iter()
+                .for_each(|share| visit(member.id, share));
+        });
+    }
+}
+
+/// The share of the way at which a line enters an upright cylinder.
+fn entry(from: Vec3, to: Vec3, feet: Vec3, radius: f32, height: f32) -> Option<f32> {
+    let (start, along) = (from - feet, to - from);
+    let run = flat(along).length_squared().max(1e-12);
+    let nearest = -flat(start).dot(flat(along)) / run;
+    let depth = (radius + SHOT_RADIUS).powi(2) - (flat(start) + flat(along) * nearest).length_squared();
+    let half = (depth >= 0.0).then(|| (depth / run).sqrt())?;
+    let rise = if along.y == 0.0 { 1e-9 } else { along.y };
+    let (bottom, top) = (-start.y / rise, (height - start.y) / rise);
+    let (enters, leaves) =
+        ((nearest - half).max(bottom.min(top)).max(0.0), (nearest + half).min(bottom.max(top)).min(1.0));
+    (enters <= leaves).then_some(enters)
+}

@@ -1,0 +1,149 @@
+//! The methods of `EnemyFSM` for hunting, fighting and orders.
+
+use super::EnemyFSM;
+use crate::convert::{PLACE_RULE, actor_id, actor_node, is_place, to_core, to_engine, widen};
+use crate::pawn::actor_behind;
+use crate::report;
+use enemy_ai_core::brain::{Brain, Order, OrderStatus};
+use godot::prelude::*;
+
+const FASTEST: f64 = 1000.0;
+const LONGEST_PUSH: f32 = 100.0;
+
+#[godot_api(secondary)]
+impl EnemyFSM {
+    /// From 0 to 1, for a detection meter. It is 1 while it has a target.
+    #[func]
+    fn get_suspicion(&self) -> f64 {
+        self.pawn.read(|brain| brain.target().map_or(brain.sight().suspicion().0, |_| 1.0)).into()
+    }
+
+    /// Whom `get_suspicion()` is about, or `null`.
+    #[func]
+    fn get_suspect(&self) -> Option<Gd<Node3D>> {
+        self.pawn.read(|brain| brain.target().or(brain.sight().suspicion().1)).and_then(actor_node)
+    }
+
+    /// Where it goes back to, in global coordinates. At first that is where it started.
+    #[func]
+    fn get_home(&self) -> Vector3 {
+        self.pawn.read(Brain::home).map_or_else(|| self.pawn.destination(), to_engine)
+    }
+
+    /// Moves its home, and with it its leash and its wandering.
+    #[func(gd_self)]
+    fn set_home(this: Gd<Self>, at: Vector3) {
+        Self::tell(this, "set_home", is_place(at), PLACE_RULE, |brain| brain.set_home(to_core(at)));
+    }
+
+    /// The threat that this attacker has built, which is its damage as it fades.
+    #[func]
+    fn get_threat_from(&self, attacker: Option<Gd<Node>>) -> f64 {
+        let id = attacker.and_then(actor_behind).map(|attacker| actor_id(attacker.instance_id()));
+        id.map_or(0.0, |id| widen(self.pawn.read(|brain| brain.sight().threat_from(id))))
+    }
+
+    /// Adds threat as that much damage would, for a taunt. A negative amount takes threat away.
+    #[func(gd_self)]
+    fn add_threat(this: Gd<Self>, amount: f64, source: Option<Gd<Node>>) {
+        let id = source.and_then(actor_behind).map(|source| actor_id(source.instance_id()));
+        Self::tell(
+            this,
+            "add_threat",
+            id.is_some() && amount.is_finite(),
+            "a finite amount and a 3D node",
+            |brain| id.into_iter().for_each(|id| brain.add_threat(id, amount.clamp(-1e9, 1e9) as f32)),
+        );
+    }
+
+    /// Staggers it, and slides it along the ground by `push`, in metres, or as far as a wall or a
+    /// ledge. `Vector3.ZERO` only staggers it.
+    #[func(gd_self)]
+    fn knock_back(this: Gd<Self>, push: Vector3) {
+        if report::accepts(
+            this.instance_id(),
+            "knock_back",
+            push.length() <= LONGEST_PUSH,
+            "a push of at most 100 m",
+        ) {
+            let pawn = this.bind().pawn.clone();
+            pawn.knock_back(to_core(push));
+        }
+    }
+
+    /// Ends the wind-up, so that the hit lands in the next tick. Call it from a method track of
+    /// the attack's animation. At any other time, and on other peers, it does nothing.
+    #[func]
+    fn land_hit(&self) {
+        self.pawn.land_hit();
+    }
+
+    /// The `attack_name` of the `AIAttack` that it started last.
+    #[func]
+    fn get_attack_name(&self) -> StringName {
+        self.pawn.attack_name()
+    }
+
+    /// Whether `max_attackers` is keeping it in the ring.
+    #[func]
+    fn is_waiting_for_turn(&self) -> bool {
+        self.pawn.read(Brain::is_waiting_for_turn)
+    }
+
+    /// Sends it to a global position. A `speed` of 0 runs. The order fails if it cannot get there.
+    #[func(gd_self)]
+    fn order_move(this: Gd<Self>, to: Vector3, #[opt(default = 0.0)] speed: f64) {
+        let order = (is_place(to) && (0.0..=FASTEST).contains(&speed))
+            .then_some(Order::Move { to: to_core(to), speed: speed as f32 });
+        Self::order(this, "order_move", order, &format!("{PLACE_RULE}, and a speed from 0 to {FASTEST}"));
+    }
+
+    /// Turns it towards a global position.
+    #[func(gd_self)]
+    fn order_face(this: Gd<Self>, at: Vector3) {
+        Self::order(this, "order_face", is_place(at).then_some(Order::Face(to_core(at))), PLACE_RULE);
+    }
+
+    /// Has it chase a target, seen or not, and attack it once. The order fails if the target is
+    /// gone, cannot be reached, or gets away during the wind-up.
+    #[func(gd_self)]
+    fn order_attack(this: Gd<Self>, target: Option<Gd<Node3D>>) {
+        let order = target.map(|target| Order::Attack(actor_id(target.instance_id())));
+        Self::order(this, "order_attack", order, "a target");
+    }
+
+    /// Ends the current order as failed, if there is one.
+    #[func(gd_self)]
+    fn cancel_order(this: Gd<Self>) {
+        Self::tell(this, "cancel_order", true, "", Brain::cancel_order);
+    }
+
+    /// How its last order stands: one of the `ORDER_` constants.
+    #[func]
+    fn get_order_status(&self) -> i64 {
+        match self.pawn.read(Brain::order_status) {
+            OrderStatus::None => Self::ORDER_NONE,
+            OrderStatus::Running => Self::ORDER_RUNNING,
+            OrderStatus::Succeeded => Self::ORDER_SUCCEEDED,
+            OrderStatus::Failed => Self::ORDER_FAILED,
+        }
+    }
+}
+
+impl EnemyFSM {
+    fn tell(this: Gd<Self>, call: &str, valid: bool, rule: &str, work: impl FnOnce(&mut Brain)) {
+        let pawn = this.bind().pawn.clone();
+        if report::accepts(this.instance_id(), call, valid, rule) {
+            pawn.command(call, |brain, _| {
+                work(brain);
+                Ok(())
+            });
+        }
+    }
+
+    fn order(this: Gd<Self>, call: &str, order: Option<Order>, rule: &str) {
+        let pawn = this.bind().pawn.clone();
+        report::accepts(this.instance_id(), call, order.is_some(), rule);
+        order.into_iter().for_each(|order| pawn.command(call, |brain, _| brain.give_order(order)));
+    }
+}

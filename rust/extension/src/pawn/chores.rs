@@ -1,0 +1,177 @@
+//! Catching up with whatever the game may have changed without telling us. Nothing here reaches
+//! a game's scripts.
+
+use super::{Pawn, Rig, patrol_route};
+use crate::convert::{actor_id, actor_instance, lookup, to_core, to_engine};
+use crate::profiles::{PoolSource, Settings};
+use crate::report;
+use crate::runtime::Stage;
+use enemy_ai_core::brain::{Brain, StateId};
+use enemy_ai_core::rules::{Role, Rules, Senses};
+use glam::Vec3;
+use godot::prelude::*;
+
+const CHORES_INTERVAL: f32 = 0.5;
+/// Scenes assemble over a few frames, so a missing piece is not a mistake at once.
+const GRACE_TIME: f32 = 2.0;
+
+impl Pawn {
+    #[cold]
+    pub(super) fn do_chores(&self, rig: &mut Rig, stage: &mut Stage) {
+        let Some(node) = self.node() else { return };
+        let phase = self.agent.borrow().walker.phase();
+        rig.chores_in = CHORES_INTERVAL * if rig.chores_done == 0 { 1.0 - phase } else { 1.0 };
+        rig.can_process = node.can_process();
+        rig.mover.refresh();
+        (rig.settings, rig.flight) = (self.settings(), self.flight_settings());
+        Settings::read_attacks(&rig.settings);
+        let settings = rig.settings.clone();
+        let settings = settings.borrow();
+        let rules = &settings.rules;
+        rig.settings_version = settings.version;
+        if !rig.can_process {
+            return;
+        }
+        if rig.chores_done == 0 {
+            rig.started_at = stage.time;
+        }
+        rig.chores_done += 1;
+        let settled = stage.time - rig.started_at >= f64::from(GRACE_TIME - CHORES_INTERVAL);
+        settings.new_complaints().for_each(|complaint| report::warn(self.node, &complaint));
+        rig.health_is_outdated = rig.health_is_ours && self.profile_health.get() != rules.life.max_health;
+        let lacks_hitbox = self.role == Role::Hunter && rules.combat.makes_hitbox && !rig.strike.has_hitbox();
+        rig.needs_furnishing |= lacks_hitbox || lookup::<Node>(self.health.get()).is_none();
+
+        let (setup, partner) = (self.setup().clone(), self.partner());
+        rig.wants_drawing = setup.debug_draw || partner.is_some_and(|animal| animal.setup().debug_draw);
+        (rig.game_moves, rig.game_turns) = (setup.game_moves, setup.game_turns);
+        self.check_puppet();
+        self.read_scripts();
+        self.resolve_saved_actors(&node);
+        if self.join_faction(&mut rig.mover.node, &settings.faction)
+            && let Some(actor) = stage.actors.cast.get_mut(actor_id(rig.body_id))
+        {
+            actor.faction = rules.senses.faction;
+        }
+
+        let brain = &mut self.agent.borrow_mut().brain;
+        sync_navigator(rig, brain, &node);
+        self.watch_others(rig, brain, rules, settled, stage);
+        if self.is_puppet.get() {
+            return;
+        }
+        if matches!(brain.state(), StateId::Idle | StateId::Patrol) || !brain.has_patrol_route() {
+            self.read_patrol_route(rig, brain, settled, stage);
+        }
+        let map = stage.map_index(rig.map);
+        if stage.maps[map].missing_for > GRACE_TIME {
+            stage.warn_once(self.node, "there is no navmesh, so agents walk in straight lines. Add a NavigationRegion3D and bake it.");
+        }
+        if settled
+            && rules.nerve.flee_below_health > 0.0
+            && rig.flight.is_none()
+            && self.script_for(StateId::Flee).is_none()
+        {
+            stage.warn_once(
+                self.node,
+                "it never flees, although flee_below_health is set. Add a FleeBrain beside it.",
+            );
+        }
+    }
+
+    /// Returns whether anything changed.
+    pub(super) fn join_faction(&self, body: &mut Gd<Node3D>, faction: &str) -> bool {
+        if faction.is_empty() && !self.has_extras() {
+            return false;
+        }
+        let joined = &mut self.extras().faction_group;
+        let left = joined.take_if(|group| *group != faction);
+        if let Some(group) = left.as_ref().filter(|group| body.is_in_group(*group)) {
+            body.remove_from_group(group);
+        }
+        let joins = !faction.is_empty() && !body.is_in_group(faction);
+        if joins {
+            body.add_to_group(faction);
+            *joined = Some(faction.into());
+        }
+        joins || left.is_some()
+    }
+
+    fn watch_others(&self, rig: &Rig, brain: &mut Brain, rules: &Rules, settled: bool, stage: &mut Stage) {
+        let existing = |id: Option<InstanceId>| lookup::<Node3D>(id).and(id);
+        let named = existing(self.setup().named);
+        let threat = match self.role {
+            Role::Prey => named,
+            Role::Hunter => self.partner().and_then(|animal| existing(animal.setup().named)),
+        };
+        brain.name_target(named.map(actor_id));
+        brain.name_threat(threat.map(actor_id));
+        for id in
+            [named, threat].into_iter().flatten().chain(brain.acquaintances().filter_map(actor_instance))
+        {
+            stage.actors.watch(id, &mut stage.rays);
+        }
+        let origin = to_core(rig.mover.node.get_global_position());
+        if !origin.is_finite() {
+            return;
+        }
+        if named.is_none() {
+            self.want_pools(&rules.senses, origin, settled && !self.is_puppet.get(), stage);
+        }
+        if let Some(faction) = rules.senses.faction.filter(|_| rules.combat.friendly_fire) {
+            stage.want_pool(faction, origin, rules.senses.keep_range());
+        }
+        if let Some(flight) = rig.flight.as_ref().filter(|_| self.role == Role::Hunter && threat.is_none()) {
+            self.want_pools(&flight.borrow().rules.senses, origin, false, stage);
+        }
+    }
+
+    fn read_patrol_route(&self, rig: &Rig, brain: &mut Brain, settled: bool, stage: &mut Stage) {
+        let route = lookup::<Node3D>(self.setup().patrol_route);
+        // A route under the body moves with it, so only its first reading is any use.
+        if !(brain.has_patrol_route()
+            && route.as_ref().is_some_and(|route| rig.mover.node.is_ancestor_of(route)))
+        {
+            brain.set_patrol_route(patrol_route::points(route.clone()));
+        }
+        if route.is_some() && settled && !brain.has_patrol_route() {
+            stage.warn_once(self.node, "it wanders, because its patrol_route has no points. Give the path a curve, or the node Marker3D children.");
+        }
+    }
+
+    fn want_pools(&self, senses: &Senses, origin: Vec3, may_complain: bool, stage: &mut Stage) {
+        senses.pools.iter().for_each(|pool| stage.want_pool(pool.0, origin, senses.keep_range()));
+        let looks = senses.chases_on_sight && !senses.pools.is_empty();
+        if may_complain
+            && looks
+            && senses.pools.iter().all(|pool| stage.pools.is_unheard_of(pool.0))
+            && stage.pools.first_complaint(senses.pools[0].0)
+        {
+            let names = senses.pools.iter().filter_map(|pool| match PoolSource::of(pool.0) {
+                PoolSource::Group(name) => Some(format!("\"{name}\"")),
+                PoolSource::Layer(_) => None,
+            });
+            let property = if self.role == Role::Hunter { "target" } else { "threat" };
+            let names = names.collect::<Vec<_>>().join(" or ");
+            report::warn(
+                self.node,
+                &format!(
+                    "nobody is in the group {names}, so it has no {property}. Add your player to that group, or set {property}."
+                ),
+            );
+        }
+    }
+}
+
+fn sync_navigator(rig: &mut Rig, brain: &Brain, node: &Gd<Node3D>) {
+    match rig.navigator.as_mut().filter(|navigator| navigator.is_instance_valid()) {
+        Some(navigator) => {
+            (rig.map, rig.layers) = (navigator.get_navigation_map(), navigator.get_navigation_layers());
+            brain.destination().into_iter().for_each(|at| navigator.set_target_position(to_engine(at)));
+        }
+        None => rig.needs_furnishing = true,
+    }
+    if !rig.map.is_valid() {
+        rig.map = node.get_world_3d().map_or(rig.map, |world| world.get_navigation_map());
+    }
+}

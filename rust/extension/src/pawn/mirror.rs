@@ -1,0 +1,170 @@
+//! Multiplayer: what the authority publishes, and how the other peers act it out.
+
+use super::{Pawn, state_names};
+use crate::convert::{actor_id, actor_node, is_place, to_core, to_engine, widen};
+use crate::nodes::AIHealth;
+use crate::{report, scene};
+use enemy_ai_core::Agent;
+use enemy_ai_core::brain::{Event, StateId};
+use enemy_ai_core::health::Health;
+use enemy_ai_core::rules::Role;
+use enemy_ai_core::senses::ActorId;
+use glam::Vec3;
+use godot::prelude::*;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+/// Reports that arrive between two ticks are all acted out, up to this many.
+const MOST_QUEUED: usize = 32;
+
+/// Events are sent as counts, so that a report stands alone and a late joiner replays none.
+#[derive(Clone)]
+struct Report {
+    state: StringName,
+    reason: GString,
+    target: GString,
+    /// Lives, swings, hits landed, hits taken, shots, the last attack, and whether it is swinging.
+    counts: [i32; 7],
+    /// Health, maximum health, and the damage of the last hit.
+    amounts: Vector3,
+    /// The start and the direction of the last shot.
+    shot: [Vector3; 2],
+}
+
+impl Report {
+    fn pack(&self) -> VarArray {
+        let (counts, [from, direction]) = (PackedInt32Array::from(self.counts), self.shot);
+        varray![&self.state, &self.reason, &self.target, &counts, self.amounts, from, direction]
+    }
+
+    fn unpack(array: &VarArray) -> Option<Self> {
+        let vector = |index| array.get(index)?.try_to().ok().filter(|vector: &Vector3| vector.is_finite());
+        let report = Self {
+            state: array.get(0)?.try_to().ok()?,
+            reason: array.get(1)?.try_to().ok()?,
+            target: array.get(2)?.try_to().ok()?,
+            counts: array.get(3)?.try_to::<PackedInt32Array>().ok()?.as_slice().try_into().ok()?,
+            amounts: vector(4)?,
+            shot: [vector(5)?, vector(6)?],
+        };
+        (report.amounts.y > 0.0 && is_place(report.shot[0])).then_some(report)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Mirror {
+    shots: i32,
+    last_shot: [Vec3; 2],
+    queued: VecDeque<Report>,
+    shown: Option<Report>,
+}
+
+impl Mirror {
+    pub fn note_shot(&mut self, from: Vec3, direction: Vec3) {
+        (self.shots, self.last_shot) = (self.shots.wrapping_add(1), [from, direction]);
+    }
+}
+
+impl Pawn {
+    pub fn network_state(self: &Rc<Self>) -> VarArray {
+        let leader = self.leader();
+        let health =
+            crate::convert::lookup::<AIHealth>(leader.health.get()).map(|health| health.bind().vitals.get());
+        let health = health.unwrap_or_else(|| Health::full(leader.settings().borrow().rules.life.max_health));
+        let (shots, shot) = leader
+            .extras
+            .borrow()
+            .as_ref()
+            .map(|extras| (extras.mirror.shots, extras.mirror.last_shot))
+            .unwrap_or_default();
+        let (brain, (hits, damage)) = (&leader.agent.borrow().brain, leader.hits_landed.get());
+        let target = || scene::path_between(&*leader.node()?, &brain.target().and_then(actor_node)?);
+        let [lives, swings, hits, wounds] =
+            [leader.life.get(), leader.swings.get(), hits, leader.hits_taken.get()].map(|count| count as i32);
+        let report = Report {
+            state: state_names::name(brain.state()),
+            reason: brain.reason().into(),
+            target: (&target().unwrap_or_default()).into(),
+            counts: [
+                lives,
+                swings,
+                hits,
+                wounds,
+                shots,
+                brain.last_attack().into(),
+                brain.is_swinging().into(),
+            ],
+            amounts: Vector3::new(health.current(), health.max(), damage),
+            shot: shot.map(to_engine),
+        };
+        report.pack()
+    }
+
+    /// It may come before the node is in the tree, so it waits for the next tick.
+    pub fn receive(self: &Rc<Self>, array: &VarArray) {
+        self.pair_up();
+        let leader = self.leader();
+        let thinks = leader.node().is_some_and(|node| node.is_inside_tree()) && !leader.check_puppet();
+        let Some(report) = Report::unpack(array).filter(|_| !thinks) else {
+            return report::error(
+                self.node,
+                "network_state is unchanged. Leave it to a MultiplayerSynchronizer, which copies it from the authority to the other peers.",
+            );
+        };
+        let queued = &mut leader.extras().mirror.queued;
+        queued.truncate(MOST_QUEUED - 1);
+        queued.push_back(report);
+    }
+
+    pub(super) fn follow_authority(self: &Rc<Self>) {
+        let Some(node) = self.node().filter(|_| self.is_puppet.get()) else { return };
+        let mut reports = std::mem::take(&mut self.extras().mirror.queued);
+        // The target may reach this peer after the report that names it.
+        let lacks_target =
+            |shown: &Report| !shown.target.is_empty() && self.agent.borrow().brain.target().is_none();
+        if reports.is_empty() {
+            reports.extend(self.extras().mirror.shown.clone().filter(lacks_target));
+        }
+        for report in reports {
+            if scene::is_in_tree(&node) {
+                let target = scene::follow_path(&node, &report.target.to_string());
+                self.act_out(report, target.map(|target| actor_id(target.instance_id())));
+            }
+        }
+    }
+
+    fn act_out(self: &Rc<Self>, report: Report, target: Option<ActorId>) {
+        let Some(state) = state_names::find_or_add(&report.state.to_string()) else { return };
+        let before =
+            self.extras().mirror.shown.replace(report.clone()).map_or(report.counts, |shown| shown.counts);
+        let [is_reborn, swung, hit, was_hit, shot] =
+            [0, 1, 2, 3, 4].map(|index| before[index] != report.counts[index]);
+        let (attack, last_target) = (report.counts[5] as u8, self.agent.borrow().brain.target());
+        if is_reborn && state != StateId::Dead && self.agent.borrow().brain.state() == StateId::Dead {
+            *self.agent.borrow_mut() = Agent::new(0);
+            self.begin_life();
+            self.body().into_iter().for_each(|mut body| body.show());
+        }
+        self.hits_taken.set(report.counts[3] as u32);
+        {
+            let brain = &mut self.agent.borrow_mut().brain;
+            brain.mirror(state, report.reason.to_string().into(), target, (report.counts[6] != 0, attack));
+            target
+                .filter(|_| swung)
+                .into_iter()
+                .for_each(|target| brain.announce(Event::AttackStarted(target, attack)));
+        }
+        let health = self.health();
+        let lost = health.bind().vitals.get().current() - report.amounts.x;
+        let wound = (lost > 0.0 && (was_hit || state == StateId::Dead)).then(|| (widen(lost), None));
+        AIHealth::change(health, Health::full(report.amounts.y).with_current(report.amounts.x), wound);
+        self.announce();
+        let Some(target) = target.or(last_target) else { return };
+        if let Some(direction) = to_core(report.shot[1]).try_normalize().filter(|_| shot) {
+            self.shoot(to_core(report.shot[0]), direction, target, attack, None);
+        }
+        if hit {
+            self.emit(Role::Hunter, "attack_hit", vslice![actor_node(target), widen(report.amounts.z)]);
+        }
+    }
+}

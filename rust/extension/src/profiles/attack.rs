@@ -1,0 +1,117 @@
+use super::values::*;
+use super::{Settings, SharedSettings};
+use enemy_ai_core::rules::Attack;
+use godot::prelude::*;
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+
+/// The side of an attack that the core knows nothing of.
+#[derive(Clone, Default)]
+pub struct Weapon {
+    pub scene: Scene,
+    pub name: String,
+}
+
+#[derive(Default)]
+pub struct AttackSettings {
+    pub(super) rules: Attack,
+    pub(super) weapon: Weapon,
+    /// The profiles that have read it.
+    users: Vec<Weak<RefCell<Settings>>>,
+}
+
+impl AttackSettings {
+    pub(super) fn add_user(&mut self, user: &SharedSettings) {
+        self.users.retain(|known| known.strong_count() > 0 && known.as_ptr() != Rc::as_ptr(user));
+        self.users.push(Rc::downgrade(user));
+    }
+}
+
+impl Edited for AttackSettings {
+    fn changed(&mut self) {
+        for user in self.users.iter().filter_map(Weak::upgrade) {
+            user.try_borrow_mut().into_iter().for_each(|mut user| user.changed());
+        }
+    }
+}
+
+declare_resource! {
+    /// One of the several attacks of an `EnemyProfile`.
+    ///
+    /// Each time that the enemy may attack, it picks by weight among those that are in range and
+    /// off their own cooldown.
+    ///
+    /// ```gdscript
+    /// func add_slam(profile: EnemyProfile) -> void:
+    ///     var slam := AIAttack.new()
+    ///     slam.attack_name = &"slam"
+    ///     slam.damage = 30.0
+    ///     slam.cooldown = 6.0
+    ///     profile.attacks.append(slam)
+    /// ```
+    AIAttack holds AttackSettings = AttackSettings::default(); {
+        /// What `EnemyFSM.get_attack_name()` returns. An `AIAnimator` plays the animation of this
+        /// name, if there is one.
+        #[export]
+        attack_name: StringName as Plain => weapon.name;
+        /// Whether it is a blow or a shot.
+        #[export(enum = (Melee, Instant, Projectile))]
+        attack_type: i64 as Plain => rules.kind;
+        /// It is not chosen for a target nearer than this, in metres.
+        #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "m"))]
+        min_range: f64 as Distance => rules.min_range;
+        /// The reach between the two bodies' origins, in metres.
+        #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "m"))]
+        max_range: f64 as Distance => rules.range;
+        /// How likely it is to be chosen, against the others. 0 is never.
+        #[export(range = (0.0, 10.0, 0.01, or_greater))]
+        weight: f64 as Amount => rules.weight;
+        /// From its start until it may be chosen again, in seconds. The profile's `attack_cooldown`
+        /// lies between any two attacks.
+        #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "s"))]
+        cooldown: f64 as Amount => rules.cooldown;
+        /// The damage of one hit.
+        #[export(range = (0.0, 100.0, 0.01, or_greater))]
+        damage: f64 as Amount => rules.damage;
+        /// How far a hit pushes its victim, in metres. A victim without a brain is pushed only if
+        /// it has a method `knock_back(push: Vector3)`.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
+        knockback: f64 as Distance => rules.knockback;
+
+        /// From its start to its hit, in seconds.
+        #[export_group(name = "Timing")]
+        #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
+        windup: f64 as Amount => rules.windup;
+        /// The wind-up lasts until an animation's method track calls `land_hit()` on the
+        /// `EnemyFSM`.
+        #[export]
+        timed_by_animation: bool as Plain => rules.timed_by_animation;
+        /// How long it goes on after the wind-up, in seconds. An `AIHitbox` is live for this time.
+        #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+        active_time: f64 as Amount => rules.active_time;
+
+        /// What flies. The addon moves it and finds what it hits, so it needs only looks. Without
+        /// one, a small glowing bolt flies.
+        #[export_group(name = "Shots")]
+        #[export]
+        projectile_scene: Scene as Plain => weapon.scene;
+        /// How fast a projectile flies, in metres a second. It flies straight.
+        #[export(range = (1.0, 100.0, 0.01, or_greater, suffix = "m/s"))]
+        projectile_speed: f64 as Positive => rules.projectile_speed;
+        /// The whole cone within which a shot strays, in degrees.
+        #[export(range = (0.0, 90.0, 0.1, degrees))]
+        spread: f64 as UpTo<180> => rules.spread;
+        /// How far a projectile is aimed ahead of a moving target: 0 is not at all, and 1 is where
+        /// the two will meet.
+        #[export(range = (0.0, 1.0, 0.01))]
+        lead: f64 as Share => rules.lead;
+    }
+    constants {
+        /// A blow, which lands by range or by the body's `AIHitbox`.
+        ATTACK_MELEE = 0;
+        /// A shot that arrives at once.
+        ATTACK_INSTANT = 1;
+        /// A shot that flies, and can be dodged.
+        ATTACK_PROJECTILE = 2;
+    }
+}

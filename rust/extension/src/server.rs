@@ -1,0 +1,88 @@
+use crate::convert::{PLACE_RULE, actor_id, is_place, to_core, widen};
+use crate::profiles::factions;
+use crate::{report, runtime};
+use enemy_ai_core::senses::{Sound, Sounds};
+use godot::prelude::*;
+
+const VISIBILITY: &str = "_ai_visibility";
+
+/// Tells enemies about your game: noises, and how easy someone is to see.
+///
+/// ```gdscript
+/// func _on_stone_landed(stone: Node3D) -> void:
+///     AIServer.make_noise(stone.global_position, 12.0, null)
+/// ```
+#[derive(GodotClass)]
+#[class(tool, init, singleton, base = Object)]
+pub struct AIServer {
+    base: Base<Object>,
+}
+
+#[godot_api]
+impl AIServer {
+    /// Sends those who hear it to `investigate`, in the next physics tick. It is heard within the
+    /// smaller of `radius` and an enemy's `hearing_range`, and less far through walls. `source` is
+    /// who made it, or `null`. A noise without a source sounds in every `World3D`.
+    #[func]
+    fn make_noise(&self, at: Vector3, radius: f64, source: Option<Gd<Node>>) {
+        let id = self.base().instance_id();
+        if !report::accepts(
+            id,
+            "make_noise",
+            is_place(at) && radius >= 0.0 && radius.is_finite(),
+            &format!("{PLACE_RULE}, and a finite radius of 0 or more"),
+        ) {
+            return;
+        }
+        let source = source.and_then(crate::pawn::actor_behind);
+        let world =
+            source.as_ref().filter(|source| source.is_inside_tree()).and_then(|source| source.get_world_3d());
+        let noise = Sound {
+            at: to_core(at),
+            radius: radius as f32,
+            source: source.as_ref().map(|source| actor_id(source.instance_id())),
+            faction: source.as_ref().and_then(|source| factions::of(source)),
+            report: None,
+        };
+        runtime::for_each_stage(move |stage| {
+            if world.as_ref().is_none_or(|world| world.instance_id() == stage.world)
+                && !stage.make_sound(noise)
+            {
+                stage.warn_once(
+                    id,
+                    &format!("only {} noises are heard in one tick. Make fewer.", Sounds::MOST),
+                );
+            }
+        });
+    }
+
+    /// Sets how easy a target is to see, from 0 (invisible) to 1 (the default). It scales the
+    /// ranges at which enemies notice and keep it, and how fast their suspicion builds.
+    #[func]
+    fn set_visibility(&self, target: Option<Gd<Node3D>>, visibility: f64) {
+        let valid = target.is_some() && (0.0..=1.0).contains(&visibility);
+        report::accepts(
+            self.base().instance_id(),
+            "set_visibility",
+            valid,
+            "a node, and a number from 0 to 1",
+        );
+        let Some(mut target) = target.filter(|_| valid) else { return };
+        target.set_meta(VISIBILITY, &visibility.to_variant());
+        let id = actor_id(target.instance_id());
+        runtime::for_each_stage(move |stage| {
+            stage.actors.cast.get_mut(id).into_iter().for_each(|actor| actor.visibility = visibility as f32)
+        });
+    }
+
+    /// What `set_visibility` last set for this target, or 1.
+    #[func]
+    fn get_visibility(&self, target: Option<Gd<Node3D>>) -> f64 {
+        target.map_or(1.0, |target| widen(visibility_of(&target)))
+    }
+}
+
+pub fn visibility_of(node: &Node) -> f32 {
+    let set = node.has_meta(VISIBILITY).then(|| node.get_meta(VISIBILITY).try_to::<f64>().ok()).flatten();
+    set.filter(|visibility| (0.0..=1.0).contains(visibility)).unwrap_or(1.0) as f32
+}
