@@ -1,6 +1,6 @@
 //! One enemy or animal, and its tick: sense, decide, move.
 
-use crate::brain::{Brain, Event, Facts};
+use crate::brain::{Brain, Event, Facts, StateId};
 use crate::combat::Turns;
 use crate::motion::{Crowd, Step, Walker};
 use crate::rules::{Rules, Strategy};
@@ -75,9 +75,10 @@ pub struct World<'a> {
     pub sounds: &'a mut Sounds,
 }
 
+#[repr(C)]
 pub struct Agent {
-    pub brain: Brain,
     pub walker: Walker,
+    pub brain: Brain,
 }
 
 impl Agent {
@@ -103,6 +104,12 @@ impl Agent {
         let facts = Facts { body, spot, rules, flight, trip: self.walker.trip() };
         let intent = self.brain.update(&facts, world);
         let step = self.walker.step(body, intent, &rules.motion, world);
+        if let Some([from, to]) = step.reached_link.then(|| self.walker.link()).flatten() {
+            self.brain.announce(Event::ReachedLink(from, to));
+        }
+        if self.brain.state() == StateId::Dead {
+            self.walker.take_back_link();
+        }
         if step.became_stuck {
             self.brain.announce(Event::Stuck);
         }

@@ -152,6 +152,14 @@ pub struct Attack {
     pub lead: f32,
 }
 
+impl Attack {
+    /// The least and the most. A reversed pair is swapped.
+    #[inline]
+    pub fn ranges(&self) -> (f32, f32) {
+        (self.min_range.min(self.range), self.min_range.max(self.range))
+    }
+}
+
 impl Default for Attack {
     fn default() -> Self {
         Self {
@@ -203,12 +211,12 @@ impl Combat {
 
     #[inline]
     pub fn longest_range(&self) -> f32 {
-        self.attacks().iter().fold(0.0, |longest, attack| attack.range.max(longest))
+        self.attacks().iter().fold(0.0, |longest, attack| attack.ranges().1.max(longest))
     }
 
     pub fn melee_range(&self) -> f32 {
         let blows = self.attacks().iter().filter(|attack| attack.kind == AttackType::Melee);
-        blows.fold(0.0, |longest, attack| attack.range.max(longest))
+        blows.fold(0.0, |longest, attack| attack.ranges().1.max(longest))
     }
 }
 

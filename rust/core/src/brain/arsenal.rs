@@ -41,8 +41,7 @@ impl Opening {
     /// `share` is how much of the attack's range counts.
     #[inline]
     pub fn suits(&self, attack: &Attack, share: f32) -> bool {
-        // A reversed pair of ranges is swapped.
-        let (least, most) = (attack.min_range.min(attack.range), attack.min_range.max(attack.range));
+        let (least, most) = attack.ranges();
         (least..=least + (most - least) * share).contains(&self.distance)
             && if attack.kind == AttackType::Melee { self.allows_blow } else { self.allows_shot }
     }

@@ -127,8 +127,7 @@ fn release(index: u8, actor: &Actor, mind: &mut Mind, facts: &Facts, world: &mut
             .chest_is_clear()
             .then_some(Swing::Striking(follow_through.max(world.delta * LEAST_LIVE_TICKS))),
         AttackType::Melee => {
-            let reaching =
-                crate::rules::Attack { min_range: 0.0, range: attack.range.max(attack.min_range), ..*attack };
+            let reaching = crate::rules::Attack { min_range: 0.0, range: attack.ranges().1, ..*attack };
             mind.events.push_back(opening.suits(&reaching, 1.0).then_some(Event::Struck(focus.id, index))?);
             Some(Swing::FollowingThrough(follow_through))
         }

@@ -205,7 +205,7 @@ pub(super) fn seek_vantage(
         .iter()
         .enumerate()
         .filter(is_ready_shot)
-        .map(|shot| shot.1.range)
+        .map(|shot| shot.1.ranges().1)
         .reduce(f32::max)?;
     // Someone who went behind cover is a step further on than where they were last seen.
     let remembered =

@@ -13,26 +13,28 @@ use crate::random::Random;
 use crate::senses::{Sight, Threats};
 use std::collections::VecDeque;
 
+/// What every tick reads comes first, since a horde is limited by the memory that it touches.
+#[repr(C)]
 pub(super) struct Mind {
-    pub random: Random,
     pub sight: Sight,
     pub arsenal: Arsenal,
     /// These two are here, and not in their states, because an order to attack uses them too.
     pub swing: Swing,
     pub footwork: Footwork,
     pub events: VecDeque<Event>,
-    pub home: Option<Home>,
-    /// It is on its way back from the end of its leash, and minds nobody.
-    pub is_leashed: bool,
+    pub order: Option<Box<Errand>>,
     /// From 0 to 1.
     pub health: f32,
     /// Time left in which damage does not stagger it.
     pub poise: f32,
     /// Time left in which it fights however hurt it is.
     pub last_stand: f32,
-    pub order: Option<Box<Errand>>,
+    /// It is on its way back from the end of its leash, and minds nobody.
+    pub is_leashed: bool,
     pub order_status: OrderStatus,
     pub lead: Option<Lead>,
+    pub home: Option<Home>,
+    pub random: Random,
     pub shove: Shove,
     pub threats: Threats,
     pub route: patrol::Route,

@@ -64,6 +64,8 @@ pub enum Event {
     MissedCue,
     /// Whether it succeeded.
     OrderFinished(bool),
+    /// Where its feet take off, and where they should land.
+    ReachedLink(Vec3, Vec3),
     Stuck,
     Cornered,
     /// It is home from the end of its leash, and its health should be restored.
@@ -81,15 +83,17 @@ pub struct Facts<'a> {
     pub trip: Trip,
 }
 
+/// What every tick reads comes first, since a horde is limited by the memory that it touches.
+#[repr(C)]
 pub struct Brain {
     state: State,
-    previous: StateId,
-    reason: Cow<'static, str>,
     intent: Intent,
     target: Option<ActorId>,
     mind: Mind,
-    scripted: Vec<Scripted>,
     consults_host: bool,
+    previous: StateId,
+    reason: Cow<'static, str>,
+    scripted: Vec<Scripted>,
 }
 
 impl Default for Brain {

@@ -6,6 +6,7 @@ use super::{Facts, Mind, StateId, attack, footwork};
 use crate::World;
 use crate::combat::Turn;
 use crate::motion::{Goal, Intent, Progress};
+use crate::senses::{Actor, Focus};
 
 /// Closing in a little further than it must keeps a target that edges away within reach.
 const APPROACH_RATIO: f32 = 0.85;
@@ -17,28 +18,40 @@ pub(super) fn update(mind: &mut Mind, facts: &Facts, world: &mut World) -> Decis
     let walking = motion.run_distance > 0.0 && at.distance(body.feet()) > motion.run_distance;
     let speed = if walking { motion.walk_speed } else { motion.run_speed };
 
-    let opening = Opening::of(&focus, actor, mind, facts, world);
-    let turn = footwork::ask_for_turn(&focus, opening.distance, facts, world);
+    let distance = actor.origin.distance(body.origin);
+    let turn = footwork::ask_for_turn(&focus, distance, facts, world);
     mind.footwork.is_waiting = matches!(turn, Turn::Waiting(_));
     if let Turn::Waiting(ahead) = turn {
         return Ok(footwork::wait_in_ring((ahead, speed), &focus, actor, mind, facts, world));
     }
-    let closing_in = facts.trip.progress == Progress::Moving && speed > 0.0;
-    if mind.arsenal.can_fight(&opening, if closing_in { APPROACH_RATIO } else { 1.0 }, combat) {
-        return Err((StateId::Attack, "the target is in reach"));
-    }
-    let least =
-        combat.attacks().iter().fold(f32::MAX, |least, attack| attack.min_range.min(attack.range).min(least));
-    if focus.sensed && opening.distance < least {
-        let retreat = footwork::keep_distance(least + 0.5, 0.0, &focus, actor, mind, facts, world);
-        return Ok(retreat.unwrap_or(Intent { face_at_rest: Some(at), ..Intent::REST }));
-    }
-    if !opening.allows_shot
-        && let Some(sidestep) = footwork::seek_vantage(&focus, actor, mind, facts, world)
+    if (distance <= combat.longest_range() || !focus.sensed)
+        && let Some(decision) = engage(&focus, actor, speed, mind, facts, world)
     {
-        return Ok(sidestep);
+        return decision;
     }
     let within = if focus.sensed { body.shape.radius + actor.shape.radius + 0.05 } else { 0.3 };
     let goal = Goal { at, within, quarry: Some((focus.id, focus.sensed)) };
     Ok(Intent { face_at_rest: focus.sensed.then_some(at), ..Intent::go(goal, speed) })
+}
+
+/// What it does instead of running on, once the target may be within range.
+fn engage(
+    focus: &Focus,
+    actor: &Actor,
+    speed: f32,
+    mind: &mut Mind,
+    facts: &Facts,
+    world: &mut World,
+) -> Option<Decision> {
+    let (opening, combat) = (Opening::of(focus, actor, mind, facts, world), &facts.rules.combat);
+    let closing_in = facts.trip.progress == Progress::Moving && speed > 0.0;
+    if mind.arsenal.can_fight(&opening, if closing_in { APPROACH_RATIO } else { 1.0 }, combat) {
+        return Some(Err((StateId::Attack, "the target is in reach")));
+    }
+    let least = combat.attacks().iter().fold(f32::MAX, |least, attack| attack.ranges().0.min(least));
+    if focus.sensed && opening.distance < least {
+        let retreat = footwork::keep_distance(least + 0.5, 0.0, focus, actor, mind, facts, world);
+        return Some(Ok(retreat.unwrap_or(Intent { face_at_rest: Some(actor.origin), ..Intent::REST })));
+    }
+    (!opening.allows_shot).then(|| footwork::seek_vantage(focus, actor, mind, facts, world))?.map(Ok)
 }

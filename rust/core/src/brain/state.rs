@@ -73,7 +73,7 @@ pub(super) enum State {
     Investigate(Box<Investigate>),
     Returning,
     Stagger,
-    Flee(Flight),
+    Flee(Box<Flight>),
     Ordered,
     Dead(Corpse),
     Scripted(StateId),
@@ -94,7 +94,7 @@ impl State {
             StateId::Investigate => Self::Investigate(Box::default()),
             StateId::Returning => Self::Returning,
             StateId::Stagger => Self::Stagger,
-            StateId::Flee => Self::Flee(Flight::default()),
+            StateId::Flee => Self::Flee(Box::default()),
             StateId::Ordered => Self::Ordered,
         }
     }

@@ -9,15 +9,22 @@ pub(super) struct Jump {
     to: Vec3,
     speed: f32,
     progress: f32,
+    /// The game crosses it, and says when it is done.
+    pub is_handed_over: bool,
 }
 
 impl Jump {
     pub fn new(from: Vec3, to: Vec3, speed: f32) -> Self {
-        Self { from, to, speed: speed.max(0.5), progress: 0.0 }
+        Self { from, to, speed: speed.max(0.5), progress: 0.0, is_handed_over: false }
     }
 
-    pub fn landing(&self) -> Vec3 {
-        self.to
+    pub fn ends(&self) -> [Vec3; 2] {
+        [self.from, self.to]
+    }
+
+    /// Whether the body is where the last advance put it.
+    pub fn is_at(&self, feet: Vec3) -> bool {
+        self.point(self.progress).distance(feet) < 0.5
     }
 
     pub fn has_landed(&self) -> bool {

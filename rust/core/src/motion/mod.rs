@@ -83,6 +83,7 @@ pub enum Progress {
     /// Waiting behind others.
     Queueing,
     Arrived,
+    CrossingLink,
     /// As near as it can get.
     Unreachable,
     Stuck,
@@ -118,7 +119,11 @@ pub struct Step {
     pub feet: Vec3,
     pub yaw: f32,
     pub footing: Footing,
+    /// False off the navmesh, where nothing says what is walkable, and while it is being pushed.
+    pub may_climb: bool,
     pub became_stuck: bool,
+    /// It sets off across a link in the next tick.
+    pub reached_link: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -129,4 +134,6 @@ pub enum Footing {
     Sloping,
     /// Crossing a link. The body goes exactly to the step's feet, whatever moves it otherwise.
     InAir,
+    /// The game has taken over a link, and the body must be left alone.
+    HandedOver,
 }

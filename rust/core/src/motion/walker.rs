@@ -74,9 +74,23 @@ impl Walker {
         self.set_phase(phase);
     }
 
-    /// Where its feet will come down, while it is crossing a link.
-    pub fn landing(&self) -> Option<Vec3> {
-        self.jump.map(|jump| jump.landing())
+    /// Where its feet took off and will come down, while it is crossing a link.
+    pub fn link(&self) -> Option<[Vec3; 2]> {
+        self.jump.map(|jump| jump.ends())
+    }
+
+    /// False if it is not on a link.
+    pub fn hand_over_link(&mut self) -> bool {
+        self.jump.as_mut().map(|jump| jump.is_handed_over = true).is_some()
+    }
+
+    /// It goes on from wherever the game has put it. False if no link was handed over.
+    pub fn take_back_link(&mut self) -> bool {
+        let was_handed_over = self.jump.is_some_and(|jump| jump.is_handed_over);
+        if was_handed_over {
+            self.restart();
+        }
+        was_handed_over
     }
 
     pub fn trip(&self) -> Trip {
@@ -91,7 +105,7 @@ impl Walker {
     pub(crate) fn find_footing(&mut self, body: &Body, terrain: &Terrain) -> Spot {
         let feet = body.feet();
         let moved = (feet - std::mem::replace(&mut self.last_feet, feet)).length_squared();
-        if moved > 4.0 {
+        if moved > 4.0 && !self.jump.is_some_and(|jump| jump.is_handed_over || jump.is_at(feet)) {
             self.jump = None;
             self.follower.plan_again_in(0.0);
         }
@@ -125,11 +139,11 @@ impl Walker {
 
         let was_under_way =
             matches!(self.trip.progress, Progress::Moving | Progress::Queueing | Progress::Stuck);
-        let (wish, stride) = self.wish(body, intent, steering_is_due, world);
-        let mut me = self.as_member(body, intent, stride);
         if let Some(step) = self.fly(body, motion, world) {
             return step;
         }
+        let (wish, stride) = self.wish(body, intent, steering_is_due, world);
+        let mut me = self.as_member(body, intent, stride);
         let moving = wish.direction != Vec2::ZERO;
         if !(motion.keeps_spacing && intent.takes_room) || intent.gait == Gait::Shoved {
             self.steering = Steering::default();
@@ -170,7 +184,9 @@ impl Walker {
             feet,
             yaw: turned(body.yaw, facing, motion, delta),
             footing,
+            may_climb: footing != Footing::Unknown && intent.gait != Gait::Shoved,
             became_stuck,
+            reached_link: self.jump.is_some(),
         }
     }
 
@@ -180,7 +196,6 @@ impl Walker {
             Wish { direction: Vec2::ZERO, speed: intent.speed, goal: Vec2::ZERO, on_last_leg: false };
         let mut stride = Stride { distance: 0.0, height: self.spot.at.y };
         match intent.go {
-            _ if self.jump.is_some() => {}
             Go::Nowhere => {
                 self.follower.stop();
                 self.trip.progress = Progress::Resting;
@@ -208,6 +223,7 @@ impl Walker {
                     Lead::Jump(landing) => {
                         let lift = (self.spot.at.y - body.feet().y).clamp(0.0, 1.0);
                         self.jump = Some(Jump::new(body.feet(), landing - Vec3::Y * lift, intent.speed));
+                        self.trip.progress = Progress::CrossingLink;
                     }
                 }
             }
@@ -236,14 +252,26 @@ impl Walker {
     /// A jump cannot be called off, or the body would drop into the gap.
     fn fly(&mut self, body: &Body, motion: &Motion, world: &World) -> Option<Step> {
         let jump = self.jump.as_mut()?;
-        let feet = jump.advance(world.delta);
+        let (feet, footing) = if jump.is_handed_over {
+            (body.feet(), Footing::HandedOver)
+        } else {
+            (jump.advance(world.delta), Footing::InAir)
+        };
         if jump.has_landed() {
             self.jump = None;
             self.spot = world.terrain.locate(feet, body.layers);
         }
         let velocity = flat(feet - body.origin) / world.delta;
         let yaw = turned(body.yaw, velocity, motion, world.delta);
-        Some(Step { velocity, feet, yaw, footing: Footing::InAir, became_stuck: false })
+        Some(Step {
+            velocity,
+            feet,
+            yaw,
+            footing,
+            may_climb: false,
+            became_stuck: false,
+            reached_link: false,
+        })
     }
 
     fn has_floor_towards(&self, direction: Vec2, layers: u32, terrain: &Terrain) -> bool {

@@ -8,7 +8,8 @@ use godot::classes::CharacterBody3D;
 use godot::classes::character_body_3d::MotionMode;
 use godot::prelude::*;
 
-/// A body on still, level ground gets a full slide about this often, in case its floor has changed.
+/// A body on still, level ground gets a full slide after at least this many ticks, in case its
+/// floor has changed.
 const FULL_SLIDE_TICKS: u8 = 5;
 /// A default bake calls a kerb of up to about this height walkable.
 const STEP_HEIGHT: f32 = 0.5;
@@ -70,11 +71,11 @@ impl Slider {
         let is_plain_going = wanted == Vector3::ZERO || !on_wall && body.get_floor_normal().y > 0.9999;
         let is_steady = on_floor && is_plain_going && body.get_platform_velocity() == Vector3::ZERO;
         // Uneven intervals keep bodies that started together from sliding in the same tick.
-        let interval = FULL_SLIDE_TICKS + (body.instance_id_unchecked().to_i64().unsigned_abs() % 7) as u8;
+        let interval = FULL_SLIDE_TICKS + (step.feet.x.to_bits() % 7) as u8;
         self.trusted_ticks = if is_steady { interval - 1 } else { 0 };
         if on_wall
             && on_floor
-            && step.footing != Footing::Unknown
+            && step.may_climb
             && body.get_position_delta().dot(wanted) < 0.7 * share * wanted.length_squared() * delta
         {
             climb(body, wanted.normalized_or_zero() * radius, wanted * share * delta);

@@ -1,9 +1,11 @@
 //! The user's body node: measuring it, moving it, and laying it to rest.
 
 mod character;
+mod clamber;
 mod fade;
 mod ground;
 mod mover;
+mod rigid;
 mod shape;
 mod teleport;
 

@@ -1,6 +1,7 @@
 //! Carries out a step on whichever kind of body the user chose.
 
 use super::character::Slider;
+use super::clamber::Clamber;
 use super::fade::Fade;
 use super::ground::Ground;
 use crate::convert::{to_core, to_engine};
@@ -45,6 +46,9 @@ pub struct Mover {
     ground_mask: u32,
     shown_velocity: Vec2,
     slider: Slider,
+    /// The highest step that the navmesh may lead over.
+    pub step_height: f32,
+    clamber: Clamber,
     remains: Option<Box<Remains>>,
 }
 
@@ -72,6 +76,8 @@ impl Mover {
             ground_mask: 1,
             shown_velocity: Vec2::ZERO,
             slider: Slider::default(),
+            step_height: 0.0,
+            clamber: Clamber::default(),
             remains: None,
         };
         mover.refresh();
@@ -114,7 +120,8 @@ impl Mover {
         if speed < 100.0 {
             self.ground_speed += (speed - self.ground_speed) * (delta / SPEED_SMOOTHING_TIME).min(1.0);
         } else {
-            (self.ground, self.slider) = (Ground::UNKNOWN, Slider::default());
+            (self.ground, self.slider, self.clamber) =
+                (Ground::UNKNOWN, Slider::default(), Clamber::default());
         }
         (origin, self.yaw)
     }
@@ -122,9 +129,16 @@ impl Mover {
     #[inline]
     pub fn apply(&mut self, step: &Step, glides: bool, delta: f32, rays: &mut Rays) {
         let placed = glides || step.footing == Footing::InAir;
-        self.freeze(placed);
+        let clambering = if placed { None } else { self.clamber(step, delta) };
+        self.freeze(placed || clambering.is_some());
         if placed {
             return self.place(step, delta, rays);
+        }
+        if let Some(stride) = clambering {
+            self.transform.origin += stride;
+            self.turn(step.yaw);
+            self.slider = Slider::default();
+            return self.node.set_global_transform(self.transform);
         }
         if step.yaw != self.yaw && matches!(self.kind, Kind::Character(_)) {
             self.turn(step.yaw);
@@ -134,14 +148,30 @@ impl Mover {
             Kind::Character(body) => {
                 self.slider.apply(body, self.transform.origin, step, self.shape.radius, delta)
             }
-            Kind::Rigid(body, _) => {
-                let fall = body.get_linear_velocity().y;
-                body.set_linear_velocity(to_engine(at_height(step.velocity, fall)));
-                body.set_angular_velocity(Vector3::UP * (yaw_between(self.yaw, step.yaw) / delta));
-            }
+            Kind::Rigid(body, _) => super::rigid::drive(
+                body,
+                to_engine(at_height(step.velocity, 0.0)),
+                yaw_between(self.yaw, step.yaw),
+                delta,
+            ),
             Kind::Plain => {}
         }
         (self.ground, self.shown_velocity) = (Ground::UNKNOWN, step.velocity);
+    }
+
+    fn clamber(&mut self, step: &Step, delta: f32) -> Option<Vector3> {
+        let wanted =
+            if step.may_climb { to_engine(at_height(step.velocity * delta, 0.0)) } else { Vector3::ZERO };
+        let (node, shape, height) = (&self.node, self.shape, self.step_height);
+        let find_way = |ahead, extra: f32| {
+            super::clamber::find_way_over(
+                &mut node.clone().try_cast().ok()?,
+                ahead,
+                shape.radius,
+                height + extra,
+            )
+        };
+        self.clamber.update(self.transform.origin, wanted, delta, find_way)
     }
 
     /// For a body that the game moves. It is still carried across links.

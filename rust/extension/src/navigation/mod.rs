@@ -3,10 +3,12 @@
 mod reader;
 mod server;
 
+use crate::convert::{lookup, to_core};
 use enemy_ai_core::background::Background;
 use enemy_ai_core::mesh::{MeshSource, WalkMesh};
 use enemy_ai_core::terrain::{Floor, Terrain};
-use godot::classes::NavigationServer3D;
+use glam::Vec3;
+use godot::classes::{NavigationLink3D, NavigationServer3D};
 use godot::prelude::*;
 use reader::{Reader, Reading};
 use std::sync::Arc;
@@ -14,6 +16,7 @@ use std::sync::Arc;
 /// Polygons copied in a tick, and polygons that the worker thread is given a tick for.
 const READ_BUDGET: usize = 1500;
 const BUILT_IN_A_TICK: usize = 500;
+const DEFAULT_STEP_HEIGHT: f32 = 0.5;
 
 pub struct MapCopy {
     pub map: Rid,
@@ -44,6 +47,11 @@ impl MapCopy {
 
     pub fn has_floor(&self) -> bool {
         !matches!(self.terrain.floor(), Floor::Missing)
+    }
+
+    /// The highest step that any of its bakes may have called walkable.
+    pub fn step_height(&self) -> f32 {
+        self.reader.step_height.max(DEFAULT_STEP_HEIGHT)
     }
 
     pub fn still_exists(&self) -> bool {
@@ -97,4 +105,25 @@ impl MapCopy {
         let ticks = 1 + source.polygon_count() / BUILT_IN_A_TICK;
         self.building = Some(Background::start(ticks as u32, move || WalkMesh::build(&source)));
     }
+}
+
+/// The node of the link whose ends are nearest to these.
+pub fn link_between(map: Rid, from: Vec3, to: Vec3) -> Option<Gd<NavigationLink3D>> {
+    let server = NavigationServer3D::singleton();
+    let misfit = |link: &Rid| {
+        let [start, end] =
+            [server.link_get_start_position(*link), server.link_get_end_position(*link)].map(to_core);
+        let reversed = if server.link_is_bidirectional(*link) {
+            start.distance(to) + end.distance(from)
+        } else {
+            f32::MAX
+        };
+        reversed.min(start.distance(from) + end.distance(to))
+    };
+    let links = server.get_maps().contains(map).then(|| server.map_get_links(map))?;
+    let nearest = links
+        .iter_shared()
+        .filter(|link| server.link_get_enabled(*link))
+        .min_by(|a, b| misfit(a).total_cmp(&misfit(b)))?;
+    lookup(InstanceId::try_from_i64(server.link_get_owner_id(nearest) as i64))
 }

@@ -30,6 +30,7 @@ pub struct Reader {
     /// The nodes of the regions that were read last.
     owners: Vec<InstanceId>,
     last_source: Option<MeshSource>,
+    pub step_height: f32,
 }
 
 impl Reader {
@@ -44,6 +45,7 @@ impl Reader {
         let mut source = MeshSource::new(Vec::new());
         let mut in_use = Vec::new();
         self.owners.clear();
+        self.step_height = 0.0;
         for region in
             server.map_get_regions(map).iter_shared().filter(|region| server.region_get_enabled(*region))
         {
@@ -60,6 +62,9 @@ impl Reader {
                 continue;
             };
             in_use.push(navmesh.instance_id());
+            // Heights are rounded to cells, so a step can be one cell higher than the setting.
+            self.step_height =
+                self.step_height.max(navmesh.get_agent_max_climb() + navmesh.get_cell_height());
             let Some(polygons) = self.copy(navmesh, &mut budget) else {
                 self.last_source = last_source;
                 return Reading::Unfinished;

@@ -65,6 +65,19 @@ macro_rules! brain_methods {
                 self.pawn.desired_velocity()
             }
 
+            /// Call it from a `link_reached` handler to cross that link your own way. The body is
+            /// left alone until you call `finish_link()`, or it dies.
+            #[func]
+            fn take_over_link(&self) {
+                self.pawn.take_over_link();
+            }
+
+            /// Ends `take_over_link()`. It goes on from wherever you have put the body.
+            #[func]
+            fn finish_link(&self) {
+                self.pawn.finish_link();
+            }
+
             /// Its position, health, state, timers, target and random state, in a dictionary that
             /// survives a trip through JSON. Its properties and its profile are not in it.
             #[func(gd_self)]

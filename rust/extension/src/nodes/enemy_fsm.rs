@@ -96,6 +96,10 @@ impl EnemyFSM {
     /// An order was carried out, or else failed or was cancelled.
     #[signal]
     fn order_finished(succeeded: bool);
+    /// It is at a link, and will jump from `from` to `to` unless you call `take_over_link()`. `link`
+    /// is `null` for one that has no node.
+    #[signal]
+    fn link_reached(link: Gd<godot::classes::NavigationLink3D>, from: Vector3, to: Vector3);
     /// Something is in its way, and stepping aside did not help.
     #[signal]
     fn stuck();

@@ -54,6 +54,13 @@ impl FleeBrain {
     /// A threat is closing in, and it has no way out.
     #[signal]
     fn cornered();
+    /// It is at a link, and will jump from `from` to `to` unless you call `take_over_link()`. `link`
+    /// is `null` for one that has no node.
+    #[signal]
+    fn link_reached(link: Gd<godot::classes::NavigationLink3D>, from: Vector3, to: Vector3);
+    /// Something is in its way, and stepping aside did not help.
+    #[signal]
+    fn stuck();
     /// It died. This comes once in a life.
     #[signal]
     fn died();

@@ -109,7 +109,15 @@ impl Pawn {
             Event::OrderFinished(succeeded) => self.emit(Role::Hunter, "order_finished", vslice![succeeded]),
             Event::Recovered if self.agent.borrow().brain.state() == StateId::Dead => {}
             Event::Recovered => self.set_health(f32::MAX),
-            Event::Stuck => self.emit(Role::Hunter, "stuck", &[]),
+            Event::ReachedLink(from, to) => {
+                // Finding the link takes a look at every link of the map.
+                let nodes = [self.node(), self.partner().and_then(|partner| partner.node())];
+                let is_wanted = nodes.iter().flatten().any(|node| node.has_connections("link_reached"));
+                let map = self.with_rig(|rig| rig.map).filter(|_| is_wanted);
+                let link = map.and_then(|map| crate::navigation::link_between(map, from, to));
+                self.emit_on_both("link_reached", vslice![link, to_engine(from), to_engine(to)]);
+            }
+            Event::Stuck => self.emit_on_both("stuck", &[]),
             Event::Cornered => self.emit(Role::Prey, "cornered", &[]),
             Event::Died => self.emit_on_both("died", &[]),
             // The authority decides when the node goes.

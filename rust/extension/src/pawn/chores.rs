@@ -2,7 +2,7 @@
 //! a game's scripts.
 
 use super::{Pawn, Rig, patrol_route};
-use crate::convert::{actor_id, actor_instance, lookup, to_core, to_engine};
+use crate::convert::{actor_id, lookup, to_core, to_engine};
 use crate::profiles::{PoolSource, Settings};
 use crate::report;
 use crate::runtime::Stage;
@@ -12,12 +12,14 @@ use glam::Vec3;
 use godot::prelude::*;
 
 const CHORES_INTERVAL: f32 = 0.5;
+/// What hardly ever changes unannounced is looked at only in every so many rounds of chores.
+const RARE_CHORES: u32 = 4;
 /// Scenes assemble over a few frames, so a missing piece is not a mistake at once.
 const GRACE_TIME: f32 = 2.0;
 
 impl Pawn {
     #[cold]
-    pub(super) fn do_chores(&self, rig: &mut Rig, stage: &mut Stage) {
+    pub(super) fn do_chores(&self, rig: &mut Rig, was_told: bool, stage: &mut Stage) {
         let Some(node) = self.node() else { return };
         let phase = self.agent.borrow().walker.phase();
         rig.chores_in = CHORES_INTERVAL * if rig.chores_done == 0 { 1.0 - phase } else { 1.0 };
@@ -45,8 +47,10 @@ impl Pawn {
         let (setup, partner) = (self.setup().clone(), self.partner());
         rig.wants_drawing = setup.debug_draw || partner.is_some_and(|animal| animal.setup().debug_draw);
         (rig.game_moves, rig.game_turns) = (setup.game_moves, setup.game_turns);
-        self.check_puppet();
-        self.read_scripts();
+        if was_told || rig.chores_done.is_multiple_of(RARE_CHORES) {
+            self.check_puppet();
+            self.read_scripts();
+        }
         self.resolve_saved_actors(&node);
         if self.join_faction(&mut rig.mover.node, &settings.faction)
             && let Some(actor) = stage.actors.cast.get_mut(actor_id(rig.body_id))
@@ -60,10 +64,13 @@ impl Pawn {
         if self.is_puppet.get() {
             return;
         }
-        if matches!(brain.state(), StateId::Idle | StateId::Patrol) || !brain.has_patrol_route() {
+        if matches!(brain.state(), StateId::Idle | StateId::Patrol)
+            || setup.patrol_route.is_some() && !brain.has_patrol_route()
+        {
             self.read_patrol_route(rig, brain, settled, stage);
         }
         let map = stage.map_index(rig.map);
+        rig.mover.step_height = stage.maps[map].step_height();
         if stage.maps[map].missing_for > GRACE_TIME {
             stage.warn_once(self.node, "there is no navmesh, so agents walk in straight lines. Add a NavigationRegion3D and bake it.");
         }
@@ -106,9 +113,8 @@ impl Pawn {
         };
         brain.name_target(named.map(actor_id));
         brain.name_threat(threat.map(actor_id));
-        for id in
-            [named, threat].into_iter().flatten().chain(brain.acquaintances().filter_map(actor_instance))
-        {
+        stage.watch_acquaintances(brain);
+        for id in [named, threat].into_iter().flatten() {
             stage.actors.watch(id, &mut stage.rays);
         }
         let origin = to_core(rig.mover.node.get_global_position());

@@ -89,6 +89,20 @@ impl Pawn {
         });
     }
 
+    pub fn take_over_link(self: &Rc<Self>) {
+        if !self.leader().agent.borrow_mut().walker.hand_over_link() {
+            report::error(
+                self.node,
+                "take_over_link was ignored, because it is not at a link. Call it from a link_reached handler.",
+            );
+        }
+    }
+
+    /// Death or a load may have ended the crossing already, so a late call is no mistake.
+    pub fn finish_link(self: &Rc<Self>) {
+        self.leader().agent.borrow_mut().walker.take_back_link();
+    }
+
     pub fn land_hit(&self) {
         self.agent.borrow_mut().brain.land_hit();
     }
@@ -152,7 +166,7 @@ impl Pawn {
         let away = (rules.nerve.stagger_distance > 0.0).then(away).flatten().unwrap_or_default();
         let attacker = attacker.map(|attacker| actor_id(attacker.instance_id()));
         self.agent.borrow_mut().brain.hurt(damage as f32, attacker, away, rules);
-        self.chores_due.set(self.chores_due.get() || attacker.is_some());
+        self.has_new_attacker.set(self.has_new_attacker.get() || attacker.is_some());
     }
 
     pub(super) fn leave_head_count(&self) {

@@ -33,7 +33,9 @@ impl Blow {
         let (source, id) = (dealer.as_ref().and_then(|dealer| dealer.body()), victim.instance_id());
         let away = || Some(position(&victim)? - position(source.as_ref()?)?);
         let push = at_height(
-            flat(direction.or_else(away).unwrap_or_default()).normalize_or_zero() * self.knockback,
+            flat(direction.or_else(|| (self.knockback > 0.0).then(away)?).unwrap_or_default())
+                .normalize_or_zero()
+                * self.knockback,
             0.0,
         );
         strike::deal_damage(victim, widen(self.damage), source);
@@ -119,7 +121,7 @@ impl Pawn {
         );
         let shooter =
             Shooter { id: actor_id(body.instance_id()), target, hunts_pools: self.setup().named.is_none() };
-        let range_left = rules.range.max(rules.min_range) * SHOT_RANGE_RATIO;
+        let range_left = rules.ranges().1 * SHOT_RANGE_RATIO;
         let mut shot = Shot { at: from, direction, range_left, shooter, settings, blow };
         if rules.kind == AttackType::Projectile {
             projectiles::launch(shot, rules.projectile_speed, &scene, &body);

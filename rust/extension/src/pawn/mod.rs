@@ -78,12 +78,20 @@ struct Extras {
     mirror: mirror::Mirror,
 }
 
+/// What every tick reads comes first, since a horde is limited by the memory that it touches.
+#[repr(C)]
 pub struct Pawn {
     ticket: Cell<Ticket>,
     chores_due: Cell<bool>,
+    /// Someone new has hit it, and has to be watched.
+    has_new_attacker: Cell<bool>,
+    /// Another peer thinks for it.
+    is_puppet: Cell<bool>,
     desired_velocity: Cell<glam::Vec2>,
-    agent: RefCell<Agent>,
+    /// The `AIState` that was entered last, and has not been told to exit.
+    running_script: Cell<Option<InstanceId>>,
     rig: RefCell<Option<Rig>>,
+    agent: RefCell<Agent>,
     role: Role,
     node: InstanceId,
     setup: RefCell<Setup>,
@@ -92,10 +100,6 @@ pub struct Pawn {
     health: Cell<Option<InstanceId>>,
     /// The profile's `max_health` when it was last passed on, so that a script's own value stays.
     pub profile_health: Cell<f32>,
-    /// The `AIState` that was entered last, and has not been told to exit.
-    running_script: Cell<Option<InstanceId>>,
-    /// Another peer thinks for it.
-    is_puppet: Cell<bool>,
     extras: RefCell<Option<Box<Extras>>>,
     announcing: Cell<bool>,
     /// That of the change which handlers are being told of. The brain may be a state further on.
@@ -114,6 +118,7 @@ impl Pawn {
         Rc::new(Self {
             ticket: Cell::default(),
             chores_due: Cell::new(true),
+            has_new_attacker: Cell::default(),
             desired_velocity: Cell::default(),
             agent: RefCell::new(Agent::new(seed_or_fresh(0))),
             rig: RefCell::default(),

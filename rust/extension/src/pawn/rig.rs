@@ -7,21 +7,17 @@ use crate::profiles::SharedSettings;
 use godot::classes::NavigationAgent3D;
 use godot::prelude::*;
 
+/// What every tick reads comes first, since a horde is limited by the memory that it touches.
+#[repr(C)]
 pub(super) struct Rig {
     pub body_id: InstanceId,
-    pub mover: Mover,
-    pub strike: Strike,
-    pub navigator: Option<Gd<NavigationAgent3D>>,
     pub map: Rid,
-    pub layers: u32,
     pub settings: SharedSettings,
-    pub settings_version: u32,
     pub flight: Option<SharedSettings>,
-    pub can_process: bool,
+    pub layers: u32,
+    pub settings_version: u32,
     pub chores_in: f32,
-    pub chores_done: u32,
-    /// By the stage's clock.
-    pub started_at: f64,
+    pub can_process: bool,
     pub game_moves: bool,
     pub game_turns: bool,
     pub health_is_ours: bool,
@@ -29,6 +25,12 @@ pub(super) struct Rig {
     pub needs_furnishing: bool,
     pub wants_drawing: bool,
     pub drawing: Option<Box<DebugDraw>>,
+    pub mover: Mover,
+    pub strike: Strike,
+    pub navigator: Option<Gd<NavigationAgent3D>>,
+    pub chores_done: u32,
+    /// By the stage's clock.
+    pub started_at: f64,
 }
 
 impl Rig {

@@ -72,7 +72,8 @@ impl Pawn {
         let (origin, health) = (position(&body)?, self.health().bind().vitals.get());
         let agent = self.agent.borrow();
         // Whoever is saved in mid-jump is loaded on the far side, and not over the gap.
-        let landing = agent.walker.landing().map(|feet| feet + Vec3::Y * body::measure(&body).origin_height);
+        let landing =
+            agent.walker.link().map(|[_, feet]| feet + Vec3::Y * body::measure(&body).origin_height);
         Some(SavedPawn {
             position: landing.unwrap_or(origin),
             yaw: Some(yaw(&body)).filter(|yaw| yaw.is_finite())?,

@@ -4,7 +4,7 @@ use super::{Pawn, Rig};
 use crate::convert::actor_id;
 use crate::runtime::Stage;
 use enemy_ai_core::brain::StateId;
-use enemy_ai_core::motion::Step;
+use enemy_ai_core::motion::{Footing, Step};
 use enemy_ai_core::{Body, World};
 
 impl Pawn {
@@ -14,11 +14,12 @@ impl Pawn {
         let mut rig = self.rig.borrow_mut();
         let Some(rig) = rig.as_mut() else { return false };
         rig.chores_in -= delta;
-        if self.chores_due.take()
-            || rig.chores_in <= 0.0
-            || rig.settings.borrow().version != rig.settings_version
-        {
-            self.do_chores(rig, stage);
+        let was_told = self.chores_due.take();
+        if was_told || rig.chores_in <= 0.0 || rig.settings.borrow().version != rig.settings_version {
+            self.do_chores(rig, was_told, stage);
+        }
+        if self.has_new_attacker.take() {
+            stage.watch_acquaintances(&self.agent.borrow().brain);
         }
         if !rig.can_process {
             return false;
@@ -76,6 +77,7 @@ impl Pawn {
         self.desired_velocity.set(step.velocity);
         let step = if rig.game_turns { Step { yaw, ..step } } else { step };
         match corpse_progress {
+            _ if step.footing == Footing::HandedOver => {}
             Some(progress) => rig.mover.lie(Some(&step), glides, removal, progress, delta, &mut stage.rays),
             None if rig.game_moves => rig.mover.turn_only(&step, delta, &mut stage.rays),
             None => rig.mover.apply(&step, glides, delta, &mut stage.rays),

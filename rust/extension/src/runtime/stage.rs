@@ -5,10 +5,11 @@ use super::monitors::Figures;
 use super::pools::Pools;
 use super::projectiles::Projectiles;
 use super::rays::Rays;
-use crate::convert::lookup;
+use crate::convert::{actor_instance, lookup};
 use crate::navigation::MapCopy;
 use crate::pawn::{Pawn, Ticket};
 use crate::report;
+use enemy_ai_core::brain::Brain;
 use enemy_ai_core::combat::Turns;
 use enemy_ai_core::motion::Crowd;
 use enemy_ai_core::senses::{PoolId, Sound, Sounds};
@@ -87,6 +88,10 @@ impl Stage {
         {
             self.pools.refresh(&tree, 0.0, &mut self.actors, &mut self.rays);
         }
+    }
+
+    pub fn watch_acquaintances(&mut self, brain: &Brain) {
+        brain.acquaintances().filter_map(actor_instance).for_each(|id| self.actors.watch(id, &mut self.rays));
     }
 
     /// False if there are too many. Where nobody listens, a sound is not kept for later.
