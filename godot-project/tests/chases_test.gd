@@ -79,13 +79,11 @@ func chase_through(kind, level_seed):
 		if not check(chase.outcome == "arrived", "%s %d: %s" % [kind, level_seed, chase.outcome]):
 			print("%s %d: a %s %s" % [kind, level_seed, chase.title, chase.outcome])
 	await clear()
-	return chases.filter(func(chase): return chase != null).size()
 
 
 func test_every_chase_arrives_and_nobody_falls_or_passes_through_a_wall():
-	var first = int(OS.get_environment("FIRST"))
-	var rounds = int(OS.get_environment("ROUNDS"))
-	for level_seed in range(first, first + rounds):
+	var rounds = 5 if is_full_run() else 1
+	for level_seed in rounds:
 		for kind in Levels.KINDS:
-			if OS.get_environment("KIND") in ["", kind]:
-				await chase_through(kind, level_seed)
+			await chase_through(kind, level_seed)
+		progress("%d chases" % ((level_seed + 1) * Levels.KINDS.size() * TRIPS_A_LEVEL * 2))

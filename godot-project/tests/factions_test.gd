@@ -122,3 +122,44 @@ func test_a_turn_is_passed_on_when_its_holder_dies_or_cannot_use_it():
 	var third = sentry(Vector3(-2, 0, 5), {max_attackers = 1})
 	second.take_damage(1000, null)
 	await until_state(third, &"attack", 2)
+
+
+func test_the_next_greatest_threat_is_not_located_through_walls():
+	level(60, [wall(10, 0, 1, 30)])
+	var tank = player(Vector3(0, 0, -1.5))
+	var mage = player(Vector3(0, 0, 8))
+	var brain = sentry(Vector3.ZERO, {max_health = 1000})
+	brain.take_damage(100, tank)
+	await wait(0.1)
+	brain.take_damage(20, mage)
+	await wait(0.1)
+	mage.position = Vector3(25, 0, 0)
+	await wait(4)
+	tank.get_node("AIHealth").health = 0
+	await wait(0.2)
+	check(brain.get_destination().x < 10, "it heads for %s" % brain.get_destination())
+
+
+func test_taking_threat_away_changes_the_target():
+	level()
+	var rogue = player(Vector3(0, 0, -1.5))
+	var tank = player(Vector3(0, 0, 3))
+	var brain = sentry(Vector3.ZERO, {max_health = 1000})
+	brain.take_damage(100, rogue)
+	await wait(0.1)
+	brain.take_damage(80, tank)
+	await wait(1)
+	equal(brain.get_current_target(), rogue, "the target at first")
+	brain.add_threat(-80, rogue)
+	await wait(1)
+	equal(brain.get_current_target(), tank, "the target")
+
+
+func test_a_fight_ends_when_the_two_are_of_one_faction():
+	level()
+	var red = sentry(Vector3.ZERO, RED.merged({max_health = 1000}))
+	var blue = sentry(Vector3(0, 0, -4), BLUE.merged({max_health = 1000}))
+	await until_state(red, &"attack", 2)
+	blue.profile = red.profile
+	await wait(10)
+	equal([red.get_state(), blue.get_state()], [&"idle", &"idle"], "the states")

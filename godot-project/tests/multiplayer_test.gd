@@ -122,3 +122,20 @@ func test_a_client_animates_and_shows_shots_that_do_no_harm():
 	check(shots.size() > 1, "it shoots")
 	check(server.get_node("../Player/AIHealth").health < 10000, "the host's shots hurt")
 	equal(remote.get_node("../Player/AIHealth").health, 10000.0, "the client's player's health")
+
+
+func test_after_a_load_enemies_have_the_same_names_on_the_client():
+	var server = host()
+	var remote = client()
+	for index in 3:
+		var body = server.spawn_at(Vector3(index * 5, 0, 15))
+		body.get_node("Brain").take_damage(index * 10, null)
+		await arrival_of(body, remote)
+	var healths = func(spawner):
+		var found = {}
+		for body in spawner.get_children():
+			found[body.name] = body.get_node("Brain").get_health().health
+		return found
+	equal(server.load_state(server.save_state()), OK, "the result")
+	await wait(1, OS.delay_msec.bind(1))
+	equal(healths.call(remote), healths.call(server), "the client's enemies")

@@ -157,3 +157,31 @@ func test_with_friendly_fire_a_projectile_hurts_whoever_steps_in():
 	ally.get_parent().position.x = 0
 	await wait(0.8)
 	equal(ally.get_health().health, 90.0, "the ally's health")
+
+
+func test_a_shot_from_before_a_load_does_no_harm_after_it():
+	level()
+	var target = Build.with(player(Vector3(25, 0, 25)), {name = "Player"})
+	var settings = {attack_type = EnemyProfile.ATTACK_PROJECTILE, attack_range = 12}
+	var brain = sentry(Vector3.ZERO, settings.merged({projectile_speed = 5}))
+	await wait(0.2)
+	var saved = brain.save_state()
+	target.position = Vector3(0, 0, 5)
+	brain.add_threat(1, target)
+	await brain.shot_fired
+	await wait(0.1)
+	brain.load_state(saved)
+	await wait(2)
+	equal(target.get_node("AIHealth").health, 10000.0, "the player's health")
+
+
+func test_with_friendly_fire_a_shot_hurts_a_second_player_in_the_way():
+	level()
+	var target = player(Vector3(0, 0, -8))
+	var settings = {attack_type = EnemyProfile.ATTACK_PROJECTILE, attack_range = 12}
+	var brain = sentry(Vector3.ZERO, settings.merged({friendly_fire = true}))
+	brain.target = target
+	await brain.shot_fired
+	var other = player(Vector3(0, 0, -6))
+	await wait(0.8)
+	equal(other.get_node("AIHealth").health, 9990.0, "the health of the one in the way")

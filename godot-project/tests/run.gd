@@ -1,12 +1,13 @@
 extends SceneTree
-## Runs every test_ method of every *_test.gd whose "file.method" contains the filter.
+## Runs every test_ method of every *_test.gd whose "file.method" contains the filter,
+## or one of several that commas separate.
 
 const Messages = preload("res://tests/support/messages.gd")
 
 
 func _initialize():
 	var arguments = OS.get_cmdline_user_args()
-	var filter = arguments[0] if arguments else ""
+	var filters = Array(arguments[0].split(",")) if arguments else [""]
 	var messages = Messages.new()
 	OS.add_logger(messages)
 	await physics_frame
@@ -19,7 +20,8 @@ func _initialize():
 			continue
 		for method in script.get_script_method_list():
 			var title = "%s.%s" % [file.trim_suffix("_test.gd"), method.name.trim_prefix("test_")]
-			if method.name.begins_with("test_") and (filter.is_empty() or filter in title):
+			var is_wanted = filters.any(func(filter): return filter.is_empty() or filter in title)
+			if method.name.begins_with("test_") and is_wanted:
 				await _run(script, method.name, title, messages)
 	OS.remove_logger(messages)
 	print("finished")

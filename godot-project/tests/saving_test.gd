@@ -175,7 +175,7 @@ func test_a_spawner_brings_back_its_living_enemies_and_its_schedule():
 		var restored = record(source.enemy_spawned)
 		start = now()
 		equal(source.load_state(saved), OK, "the result")
-		equal([source.get_alive_count(), source.get_pending_count()], [3, 4], "the counts")
+		equal([source.get_alive_count(), source.get_upcoming_count()], [3, 4], "the counts")
 		var places = restored.map(func(spawn): return describe.call(spawn[1]).slice(0, 3))
 		equal(places, before.map(func(one): return one.slice(0, 3)), "the enemies")
 		await wait(0.05)
@@ -195,7 +195,7 @@ func test_a_version_1_save_still_opens():
 	equal(source.load_state(saves.spawner), OK, "the spawner's result")
 	equal([brain.get_state(), brain.get_health().health], [&"attack", 75.0], "the enemy")
 	equal([brain.get_current_target(), prey.get_state()], [target, &"flee"], "target and animal")
-	equal([source.get_alive_count(), source.get_pending_count()], [2, 8], "the spawner's counts")
+	equal([source.get_alive_count(), source.get_upcoming_count()], [2, 8], "the spawner's counts")
 	for pair in [[brain, saves.enemy], [prey, saves.animal], [source, saves.spawner]]:
 		equal(through_json(pair[0].save_state()), pair[1], "what it saves again")
 
@@ -209,3 +209,24 @@ func test_the_example_saves_to_a_file():
 	game.save_game()
 	game.spawner.spawn_at(Vector3.ONE)
 	equal([game.load_game(), game.spawner.get_alive_count()], [OK, 1], "result and count")
+
+
+func test_a_route_under_the_body_stays_put_when_a_save_is_loaded_at_the_start():
+	var saved = null
+	for run in 2:
+		level()
+		var brain = enemy(Vector3.ZERO, {target_groups = [], idle_time_max = 1})
+		brain.patrol_route = Node3D.new()
+		for x in [0, 10]:
+			var marker = Build.with(Marker3D.new(), {position = Vector3(x, 0, 0)})
+			brain.patrol_route.add_child(marker)
+		brain.get_parent().add_child(brain.patrol_route)
+		if saved:
+			equal(brain.load_state(saved), OK, "the result")
+			var offsets = []
+			await wait(20, func(): offsets.append(absf(brain.global_position.z)))
+			between(offsets.max(), 0, 1, "its distance from its route")
+		else:
+			await until(func(): return brain.global_position.x > 8, 15, "it patrols")
+			saved = brain.save_state()
+		await clear()

@@ -157,3 +157,24 @@ func test_max_health_set_before_the_first_tick_stays():
 	brain.profile.max_health = 40
 	await wait(0.1)
 	equal(brain.get_health().health, 40.0, "its health after the profile changed")
+
+
+func test_sizes_past_the_limits_are_refused_or_cut_with_one_message():
+	level()
+	var spawner = add(Build.with(EnemySpawner.new(), {autostart = false}))
+	for property in ["batch_size", "max_alive", "prewarm_count"]:
+		spawner.set(property, 100001)
+		expect_message(property + " cannot be")
+	spawner.waves = range(251).map(func(_index): return AIWave.new())
+	expect_message("at most 250 of AIWave")
+	var brain = sentry(Vector3.ZERO, {target_groups = []})
+	brain.patrol_route = add(Build.with(Path3D.new(), {curve = Curve3D.new()}))
+	for index in 5000:
+		brain.patrol_route.curve.add_point(Vector3(index % 2, 0, 0))
+	await wait(0.1)
+	for index in 1000:
+		AIServer.make_noise(Vector3.ONE * 99, 1, null)
+	brain.get_parent().position.x = 2e7
+	await wait(1)
+	for part in ["first 2000 points", "only 256 noises", "it is halted"]:
+		expect_message(part)

@@ -1,6 +1,9 @@
 extends "res://tests/support/case.gd"
 ## Losing a target, calling for help, and the leash.
 
+const POSTED = {
+	wander_radius = 0, search_time = 2, after_losing_target = EnemyProfile.AFTER_LOSING_SEARCH
+}
 const SEARCHER = {after_losing_target = EnemyProfile.AFTER_LOSING_SEARCH, memory_time = 0.5}
 
 
@@ -83,7 +86,7 @@ func test_a_leash_sends_it_home_and_may_heal_it():
 	for heals in [true, false]:
 		level(100)
 		var target = player(Vector3(0, 0, -6))
-		var brain = sentry(Vector3.ZERO, {leash_distance = 8, heal_on_return = heals})
+		var brain = sentry(Vector3.ZERO, {leash_distance = 8, leash_heals = heals})
 		brain.take_damage(40, null)
 		await until_state(brain, &"pursuit", 0.3)
 		while brain.get_state() != &"returning" and target.position.z > -30:
@@ -116,3 +119,47 @@ func test_a_wanderer_stays_within_its_leash():
 	var reach = [0]
 	await wait(60, func(): reach[0] = maxf(reach[0], brain.global_position.length()))
 	between(reach[0], 3, 6, "its farthest")
+
+
+func test_a_guard_that_is_staggered_in_a_search_still_goes_back_to_its_post():
+	level()
+	var brain = sentry(Vector3.ZERO, POSTED.merged({target_groups = [], stagger_threshold = 5}))
+	await wait(0.2)
+	AIServer.make_noise(Vector3(12, 0, 0), 20, null)
+	await wait(5)
+	brain.take_damage(10, null)
+	await wait(30)
+	between(brain.global_position.length(), 0, 1, "its distance from its post")
+
+
+func test_a_guard_whose_target_dies_during_a_stagger_goes_back_to_its_post():
+	level()
+	var target = player(Vector3(0, 0, -9))
+	var brain = sentry(Vector3.ZERO, POSTED.merged({leash_distance = 20}))
+	await until_state(brain, &"attack", 4)
+	brain.knock_back(Vector3.ZERO)
+	target.get_node("AIHealth").health = 0
+	await wait(15)
+	between(brain.global_position.length(), 0, 1, "its distance from its post")
+
+
+func test_a_leashed_archer_does_not_run_out_and_back_for_ever():
+	level()
+	player(Vector3(0, 0, -17))
+	var brain = sentry(Vector3.ZERO)
+	brain.profile = load("res://addons/enemy_ai/presets/archer.tres").duplicate()
+	Build.with(brain.profile, STILL.merged({leash_distance = 5}))
+	var changes = record(brain.state_changed)
+	await wait(30)
+	var returns = changes.filter(func(change): return change[2] == &"returning")
+	between(returns.size(), 0, 1, "its trips home while the target stands still")
+
+
+func test_a_leashed_fighter_does_not_run_out_and_back_for_ever():
+	level()
+	player(Vector3(0, 0, -6.9))
+	var brain = sentry(Vector3.ZERO, {leash_distance = 5})
+	var changes = record(brain.state_changed)
+	await wait(30)
+	var returns = changes.filter(func(change): return change[2] == &"returning")
+	between(returns.size(), 0, 1, "its trips home while the target stands still")

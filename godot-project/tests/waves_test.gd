@@ -40,7 +40,7 @@ func test_waves_pause_spawn_and_end_in_order():
 	await wait(0.9)
 	equal([log, spawned.size()], [["wave_announced 0"], 0], "the pause")
 	await wait(5)
-	equal([log.size(), spawned.size(), source.get_pending_count()], [2, 5, 0], "the first wave")
+	equal([log.size(), spawned.size(), source.get_upcoming_count()], [2, 5, 0], "the first wave")
 	equal(spawned[0][0], spawned[1][0], "the time of a batch")
 	kill(spawned)
 	spawned.clear()
@@ -55,7 +55,7 @@ func test_waves_pause_spawn_and_end_in_order():
 func test_entries_give_their_counts_and_share_the_rest_by_weight():
 	level()
 	var entries = [entry({weight = 3}), entry({scene = breed("archers")})]
-	entries.append(entry({scene = breed("bosses"), weight = 0, count = 2}))
+	entries.append(entry({scene = breed("bosses"), weight = 0, guaranteed_count = 2}))
 	spawner({waves = [wave({count = 200, batch_size = 20, entries = entries})], max_alive = 0})
 	await wait(4)
 	var count = get_tree().get_node_count_in_group
@@ -80,7 +80,7 @@ func test_a_wave_loses_nobody_to_the_cap_or_to_a_stop():
 	await wait(1.3)
 	source.stop()
 	await wait(2)
-	equal([spawned.size(), source.get_pending_count()], [0, 6], "spawned and pending when stopped")
+	equal([spawned.size(), source.get_upcoming_count()], [0, 6], "spawned and pending when stopped")
 	source.start()
 	await wait(3)
 	equal(spawned.size(), 4, "those under the cap")

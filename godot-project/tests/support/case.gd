@@ -35,6 +35,16 @@ func expect_message(part):
 		print("expected: " + text.get_slice("\n", 0))
 
 
+## Under `cargo xtask stress`, where the seeded tests run at their full size.
+func is_full_run():
+	return "--full" in OS.get_cmdline_user_args()
+
+
+func progress(text):
+	if is_full_run():
+		print("progress: " + text)
+
+
 func now():
 	return Engine.get_physics_frames() * TICK
 
@@ -61,7 +71,7 @@ func until_state(brain, state, seconds):
 ## A growing list with [time, arguments...] for each emission.
 func record(emitter):
 	var emissions = []
-	var note = func(a = null, b = null): emissions.append([now(), a, b])
+	var note = func(a = null, b = null, _c = null): emissions.append([now(), a, b])
 	emitter.connect(note)
 	return emissions
 

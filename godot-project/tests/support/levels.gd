@@ -2,7 +2,17 @@ extends "res://tests/support/blueprint.gd"
 ## Seeded levels of every awkward kind, each about 40 m across but for the maze.
 
 const KINDS = [
-	"stairs", "ramps", "kerbs", "doors", "storeys", "ledges", "hills", "links", "regions", "far", "maze"
+	"stairs",
+	"ramps",
+	"kerbs",
+	"doors",
+	"storeys",
+	"ledges",
+	"hills",
+	"links",
+	"regions",
+	"far",
+	"maze"
 ]
 
 var origin = Vector3.ZERO
@@ -92,7 +102,9 @@ func _lay_doors():
 				slab(Vector3(start + 7 - after / 2, 3, line), after, thickness, 3)
 				var sill = _any([0.01, 0.01, 0.15])
 				for part in [[3.0, 0.5], [sill, sill]]:
-					slab(Vector3(start + before + door / 2, part[0], line), door, thickness, part[1])
+					slab(
+						Vector3(start + before + door / 2, part[0], line), door, thickness, part[1]
+					)
 
 
 func _lay_storeys():
@@ -170,7 +182,7 @@ func _lay_far():
 
 
 func _lay_maze():
-	const CELLS = 60
+	const CELLS = 66
 	slab(Vector3(CELLS, 0, CELLS) * 1.5, CELLS * 3, CELLS * 3, 1)
 	for x in range(1, CELLS):
 		for z in range(1, CELLS):

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 pub const FOLDER: &str = "addons/enemy_ai";
 pub const MANIFEST: &str = "enemy_ai.gdextension";
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Flavour {
     Development,
     /// What a user's editor loads: optimised, with F1 help.

@@ -18,6 +18,7 @@ Usage: cargo xtask <command>
   demo [-- GODOT ARGUMENTS]     build the addon and play the demo
   editor [-- GODOT ARGUMENTS]   build the addon and open the demo in the editor
   test [FILTER]                 run the linters, the Rust tests and the engine tests
+  stress [FILTER]               run the chases, the monkey and the soak at full size
   bench flee|horde [--docs]     run a benchmark; --docs puts its figures into docs/
   build                         build the addon into godot-project/addons/enemy_ai
   package                       write target/dist/enemy_ai-VERSION.zip
@@ -43,6 +44,8 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["editor", "--", rest @ ..] => launch(&["--editor"], rest),
         ["test"] => test::run(""),
         ["test", filter] => test::run(filter),
+        ["stress"] => test::stress(""),
+        ["stress", filter] => test::stress(filter),
         ["bench", name] => bench::run(name, false),
         ["bench", name, "--docs"] => bench::run(name, true),
         ["build"] => Project::checkout().map(drop),

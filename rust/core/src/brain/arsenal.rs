@@ -86,15 +86,21 @@ impl Arsenal {
         self.own_cooldowns.get(index).is_none_or(|cooldown| *cooldown < 1e-3)
     }
 
-    /// Whether there is no point in going nearer: an attack that is ready would reach, or else
-    /// the shortest one would.
+    /// The attacks that it could choose now or, while all are cooling down, later.
+    fn options<'a>(&'a self, combat: &'a Combat) -> impl Iterator<Item = &'a Attack> {
+        let usable = combat.attacks().iter().enumerate().filter(|(_, attack)| attack.weight > 0.0);
+        let any_is_ready = usable.clone().any(|(index, _)| self.is_ready(index));
+        usable.filter(move |(index, _)| !any_is_ready || self.is_ready(*index)).map(|(_, attack)| attack)
+    }
+
+    /// The least and the most range among its options.
+    pub fn ranges(&self, combat: &Combat) -> Option<(f32, f32)> {
+        self.options(combat).map(Attack::ranges).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+    }
+
     #[inline]
     pub fn can_fight(&self, opening: &Opening, share: f32, combat: &Combat) -> bool {
-        let usable = combat.attacks().iter().enumerate().filter(|(_, attack)| attack.weight > 0.0);
-        let is_shortest = |attack: &Attack| usable.clone().all(|(_, other)| other.range >= attack.range);
-        usable.clone().any(|(index, attack)| {
-            opening.suits(attack, share) && (self.is_ready(index) || is_shortest(attack))
-        })
+        self.options(combat).any(|attack| opening.suits(attack, share))
     }
 
     /// Picks an attack by weight, and starts its cooldowns.

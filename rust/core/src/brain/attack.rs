@@ -1,7 +1,7 @@
 //! Facing the target, winding up and striking.
 
 use super::arsenal::Opening;
-use super::state::Decision;
+use super::state::{Decision, Next};
 use super::{Event, Facts, Mind, StateId, footwork};
 use crate::World;
 use crate::combat::Turn;
@@ -50,11 +50,27 @@ impl Swing {
         !matches!(self, Self::Arriving | Self::Waiting)
     }
 
+    pub fn has_landed(&self) -> bool {
+        matches!(self, Self::Striking(_) | Self::FollowingThrough(_))
+    }
+
     pub fn cue(&mut self) {
         if let Self::WindingUp { time_left, awaits_cue, .. } = self {
             (*time_left, *awaits_cue) = (0.0, false);
         }
     }
+}
+
+pub(super) const GIVE_WAY: Next = (StateId::Pursuit, "waits for its turn to attack");
+
+/// Keeps up the turn of an attack state that the game carries out.
+pub(super) fn must_give_way(mind: &Mind, facts: &Facts, world: &mut World) -> bool {
+    target(mind, world).filter(|_| !mind.swing.is_under_way()).is_some_and(|(focus, actor)| {
+        matches!(
+            footwork::ask_for_turn(&focus, actor.origin.distance(facts.body.origin), mind, facts, world),
+            Turn::Waiting(_)
+        )
+    })
 }
 
 pub(super) fn update(mind: &mut Mind, facts: &Facts, world: &mut World) -> Decision {
@@ -84,9 +100,9 @@ pub(super) fn update(mind: &mut Mind, facts: &Facts, world: &mut World) -> Decis
         if !mind.arsenal.can_fight(&opening, 1.0, combat) {
             return Err((StateId::Pursuit, "the target is out of reach"));
         }
-        let turn = footwork::ask_for_turn(&focus, opening.distance, facts, world);
+        let turn = footwork::ask_for_turn(&focus, opening.distance, mind, facts, world);
         if matches!(turn, Turn::Waiting(_)) {
-            return Err((StateId::Pursuit, "waits for its turn to attack"));
+            return Err(GIVE_WAY);
         }
         if !(turn == Turn::Mine && mind.arsenal.cooldown <= due) {
             return Ok(footwork::between_attacks(&focus, actor, mind, facts, world).unwrap_or(stand));

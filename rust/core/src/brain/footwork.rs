@@ -2,7 +2,7 @@
 //! those who wait, or where it has a clear shot.
 
 use super::arsenal::endangers_ally;
-use super::{Facts, Mind};
+use super::{Facts, Mind, returning};
 use crate::World;
 use crate::combat::Turn;
 use crate::math::{at_height, flat};
@@ -58,7 +58,13 @@ fn preferred_distance(facts: &Facts) -> f32 {
 }
 
 #[inline]
-pub(super) fn ask_for_turn(focus: &Focus, distance: f32, facts: &Facts, world: &mut World) -> Turn {
+pub(super) fn ask_for_turn(
+    focus: &Focus,
+    distance: f32,
+    mind: &Mind,
+    facts: &Facts,
+    world: &mut World,
+) -> Turn {
     let combat = &facts.rules.combat;
     if combat.max_attackers == 0 {
         return Turn::Mine;
@@ -68,7 +74,8 @@ pub(super) fn ask_for_turn(focus: &Focus, distance: f32, facts: &Facts, world: &
     {
         return Turn::Spent;
     }
-    let walk_in = (distance - combat.longest_range()).max(0.0) / facts.rules.motion.run_speed.max(0.5);
+    let reach = mind.arsenal.ranges(combat).map_or(0.0, |ranges| ranges.1);
+    let walk_in = (distance - reach).max(0.0) / facts.rules.motion.run_speed.max(0.5);
     world.turns.ask(facts.body.id, focus.id, combat.max_attackers, 2.0 + combat.cooldown + 2.0 * walk_in)
 }
 
@@ -166,6 +173,7 @@ pub(super) fn keep_distance(
         Intent { face_at_rest: Some(actor.origin), speed: facts.rules.motion.run_speed, ..Intent::REST };
     match mind.footwork.stance {
         Stance::Holding => None,
+        Stance::Advancing if returning::is_held_back(actor.origin, mind, facts) => None,
         Stance::Advancing => Some(Intent {
             go: Go::To(Goal { at: actor.feet(), within: 0.3, quarry: Some((focus.id, true)) }),
             ..facing

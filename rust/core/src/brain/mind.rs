@@ -10,7 +10,9 @@ use super::stagger::Shove;
 use super::{Event, StateId, patrol};
 use crate::Body;
 use crate::random::Random;
+use crate::rules::{AfterLosing, Rules};
 use crate::senses::{Sight, Threats};
+use glam::Vec3;
 use std::collections::VecDeque;
 
 /// What every tick reads comes first, since a horde is limited by the memory that it touches.
@@ -34,6 +36,10 @@ pub(super) struct Mind {
     pub order_status: OrderStatus,
     pub lead: Option<Lead>,
     pub home: Option<Home>,
+    /// Where its target stood when its leash last stopped it.
+    pub given_up_at: Option<Vec3>,
+    /// The state before this one.
+    pub interrupted: StateId,
     pub random: Random,
     pub shove: Shove,
     pub threats: Threats,
@@ -50,6 +56,8 @@ impl Default for Mind {
             footwork: Footwork::default(),
             events: VecDeque::with_capacity(4),
             home: None,
+            given_up_at: None,
+            interrupted: StateId::Idle,
             is_leashed: false,
             health: 1.0,
             poise: 0.0,
@@ -74,7 +82,10 @@ impl Mind {
     }
 
     pub fn leave(&mut self, from: StateId, to: StateId) {
-        (self.swing, self.footwork) = Default::default();
+        if to == StateId::Stagger && self.swing.has_landed() {
+            self.finish_order(true);
+        }
+        (self.swing, self.footwork, self.interrupted) = (Swing::default(), Footwork::default(), from);
         if from == StateId::Flee {
             self.threats.calm_down();
         }
@@ -85,11 +96,16 @@ impl Mind {
     }
 
     /// What to go on with after an interruption.
-    pub fn resumed_state(&self) -> StateId {
+    pub fn resumed_state(&self, rules: &Rules) -> StateId {
+        let keeps_a_post = rules.hunt.after_losing == AfterLosing::Search || rules.hunt.leash_distance > 0.0;
         match self.sight.focus() {
             _ if self.order.is_some() => StateId::Ordered,
             _ if self.is_leashed => StateId::Returning,
             Some(_) => StateId::Pursuit,
+            None if matches!(self.interrupted, StateId::Investigate | StateId::Returning) => {
+                StateId::Returning
+            }
+            None if self.interrupted.is_fighting() && keeps_a_post => StateId::Returning,
             None => StateId::Idle,
         }
     }

@@ -158,8 +158,14 @@ impl Brain {
     /// A change of its own accord. Returns whether it was made at once.
     fn propose(&mut self, (to, reason): Next) -> bool {
         let from = self.state();
-        if self.consults_host && to != StateId::Dead && to != from {
+        if self.consults_host && !matches!(to, StateId::Dead | StateId::Ordered) && to != from {
             self.announce(Event::Proposed { from, to, reason });
+            // These two are over whatever the answer, so they need a second way out.
+            if matches!(from, StateId::Stagger | StateId::Ordered)
+                && !matches!(to, StateId::Idle | StateId::Stagger)
+            {
+                self.announce(Event::Proposed { from, to: StateId::Idle, reason });
+            }
             return false;
         }
         self.change(to, reason.into());
@@ -183,8 +189,8 @@ impl Brain {
         if matches!(to, StateId::Dead | StateId::Returning) {
             self.drop_target();
         }
-        self.announce(Event::StateChanged { from, to, reason });
         self.mind.leave(from, to);
+        self.announce(Event::StateChanged { from, to, reason });
         if to == StateId::Dead {
             self.announce(Event::Died);
         }

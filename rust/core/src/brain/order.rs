@@ -115,7 +115,7 @@ fn engage(
     let actor = world.cast.living(target).filter(|_| target != facts.body.id);
     let was_swinging = mind.swing.is_under_way();
     // A blow that killed its target has done its job.
-    let actor = actor.ok_or(was_swinging && !matches!(mind.swing, attack::Swing::WindingUp { .. }))?;
+    let actor = actor.ok_or(mind.swing.has_landed())?;
     mind.sight.lock_on(target, actor, &facts.rules.senses, world.cast);
     if !(*is_in_reach || was_swinging) {
         match pursuit::update(mind, facts, world) {

@@ -13,7 +13,8 @@ use serde::{Deserialize, Serialize};
 /// A point that only shapes a curve is left behind from this far, without slowing down.
 const PASSING_DISTANCE: f32 = 0.4;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// The names of these fields are part of the saved format.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PatrolPoint {
     pub at: Vec3,
     /// False for the points that only shape a curve between two stops.
@@ -23,7 +24,7 @@ pub struct PatrolPoint {
 /// The place along the route survives a chase, so the round goes on where it left off.
 #[derive(Default)]
 pub(super) struct Route {
-    points: Vec<PatrolPoint>,
+    pub points: Vec<PatrolPoint>,
     pub index: usize,
     pub backwards: bool,
 }

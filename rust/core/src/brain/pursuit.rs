@@ -2,7 +2,7 @@
 
 use super::arsenal::Opening;
 use super::state::Decision;
-use super::{Facts, Mind, StateId, attack, footwork};
+use super::{Facts, Mind, StateId, attack, footwork, returning};
 use crate::World;
 use crate::combat::Turn;
 use crate::motion::{Goal, Intent, Progress};
@@ -19,7 +19,7 @@ pub(super) fn update(mind: &mut Mind, facts: &Facts, world: &mut World) -> Decis
     let speed = if walking { motion.walk_speed } else { motion.run_speed };
 
     let distance = actor.origin.distance(body.origin);
-    let turn = footwork::ask_for_turn(&focus, distance, facts, world);
+    let turn = footwork::ask_for_turn(&focus, distance, mind, facts, world);
     mind.footwork.is_waiting = matches!(turn, Turn::Waiting(_));
     if let Turn::Waiting(ahead) = turn {
         return Ok(footwork::wait_in_ring((ahead, speed), &focus, actor, mind, facts, world));
@@ -48,10 +48,13 @@ fn engage(
     if mind.arsenal.can_fight(&opening, if closing_in { APPROACH_RATIO } else { 1.0 }, combat) {
         return Some(Err((StateId::Attack, "the target is in reach")));
     }
-    let least = combat.attacks().iter().fold(f32::MAX, |least, attack| attack.ranges().0.min(least));
+    let least = mind.arsenal.ranges(combat).map_or(0.0, |ranges| ranges.0);
     if focus.sensed && opening.distance < least {
         let retreat = footwork::keep_distance(least + 0.5, 0.0, focus, actor, mind, facts, world);
         return Some(Ok(retreat.unwrap_or(Intent { face_at_rest: Some(actor.origin), ..Intent::REST })));
+    }
+    if opening.allows_shot && returning::is_held_back(actor.origin, mind, facts) {
+        return Some(Ok(Intent { face_at_rest: Some(actor.origin), ..Intent::REST }));
     }
     (!opening.allows_shot).then(|| footwork::seek_vantage(focus, actor, mind, facts, world))?.map(Ok)
 }

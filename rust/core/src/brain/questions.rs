@@ -98,6 +98,10 @@ impl Brain {
         }
     }
 
+    pub fn patrol_route(&self) -> &[super::PatrolPoint] {
+        &self.mind.route.points
+    }
+
     pub fn has_patrol_route(&self) -> bool {
         !self.mind.route.is_empty()
     }

@@ -21,8 +21,7 @@ impl Brain {
         let mind = &mut self.mind;
         let busy =
             mind.swing.is_under_way() || mind.order.as_ref().is_some_and(|errand| errand.target().is_some());
-        let may_go =
-            |at| returning::within_leash(mind.home, &mind.route, at, rules.combat.longest_range(), rules);
+        let may_go = |at| returning::is_worth_going(at, (mind.home, mind.given_up_at), &mind.route, rules);
         let mut news = mind.sight.update(facts.body, rules, busy, &may_go, world);
         if matches!(news, Some(News::Found(_))) && self.target.is_none() && rules.hunt.alert_range > 0.0 {
             self.call_for_help(facts, world);
@@ -53,7 +52,7 @@ impl Brain {
         if self.mind.wants_to_flee(facts.rules) && can_flee() && !is_swinging {
             let distance = world.cast.living(self.target?)?.origin.distance(facts.body.origin);
             let is_near = distance <= facts.flight.unwrap_or(facts.rules).senses.sight_range;
-            return (state.is_fighting() || is_near)
+            return (state.is_fighting() || is_near || self.mind.sight.focus()?.has_hit_lately())
                 .then_some((StateId::Flee, "its health is below flee_below_health"));
         }
         match news {
@@ -68,7 +67,7 @@ impl Brain {
         if state.is_fighting() {
             let reason = match news {
                 Some(News::Lost(reason, ..)) => reason,
-                Some(News::Gone) => "the target is dead or gone",
+                Some(News::Gone) => "the target is dead, gone or on its side",
                 _ => "has no target",
             };
             let next = match (hunt.after_losing, news) {
@@ -101,6 +100,9 @@ impl Brain {
         let mind = &mut self.mind;
         mind.is_leashed =
             !returning::within_leash(mind.home, &mind.route, facts.body.feet(), 0.0, facts.rules);
+        if mind.is_leashed {
+            mind.given_up_at = mind.sight.focus().map(|focus| focus.memory.last_seen);
+        }
         mind.is_leashed.then_some((StateId::Returning, "reached the end of its leash"))
     }
 
@@ -126,13 +128,7 @@ impl Brain {
                     // A faction stands together. Others join in only against their own kind of prey.
                     let stands_together = senses.faction.is_some() && mind.sight.named().is_none();
                     *id != facts.body.id
-                        && returning::within_leash(
-                            mind.home,
-                            &mind.route,
-                            *at,
-                            rules.combat.longest_range(),
-                            rules,
-                        )
+                        && returning::is_worth_going(*at, (mind.home, mind.given_up_at), &mind.route, rules)
                         && call.reaches(facts.body, senses, world.rays)
                         && world.cast.living(*id).is_some()
                         && (stands_together || mind.sight.would_hunt(*id, senses, world.cast))

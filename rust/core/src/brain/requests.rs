@@ -35,7 +35,7 @@ impl Brain {
     }
 
     pub fn set_home(&mut self, at: Vec3) {
-        self.mind.home = Some(Home { at, yaw: None });
+        (self.mind.home, self.mind.given_up_at) = (Some(Home { at, yaw: None }), None);
     }
 
     /// From 0 to 1.

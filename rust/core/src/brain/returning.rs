@@ -30,6 +30,24 @@ pub(super) fn within_leash(
     }
 }
 
+/// Whether one more step towards this point would take it past the end of its leash.
+pub(super) fn is_held_back(point: Vec3, mind: &Mind, facts: &Facts) -> bool {
+    let next = || facts.body.feet().move_towards(point, 0.3);
+    facts.rules.hunt.leash_distance > 0.0 && !within_leash(mind.home, &mind.route, next(), 0.0, facts.rules)
+}
+
+/// Whether someone who stands there could be fought without the leash running out again.
+pub(super) fn is_worth_going(
+    point: Vec3,
+    (home, given_up_at): (Option<Home>, Option<Vec3>),
+    route: &patrol::Route,
+    rules: &Rules,
+) -> bool {
+    rules.hunt.leash_distance == 0.0
+        || within_leash(home, route, point, rules.combat.longest_range() - 0.3, rules)
+            && given_up_at.is_none_or(|at| at.distance(point) > 1.0)
+}
+
 pub(super) fn update(mind: &mut Mind, facts: &Facts) -> Decision {
     let (body, motion) = (facts.body, &facts.rules.motion);
     let home = mind.home.unwrap_or(Home { at: body.feet(), yaw: None });

@@ -40,6 +40,7 @@ pub struct SavedBrain {
     lead: Option<Lead>,
     home: Option<Home>,
     is_leashed: bool,
+    given_up_at: Option<glam::Vec3>,
     poise: f32,
     last_stand: f32,
     patrol_point: u32,
@@ -70,6 +71,7 @@ impl Brain {
             lead: mind.lead,
             home: mind.home,
             is_leashed: mind.is_leashed,
+            given_up_at: mind.given_up_at,
             poise: mind.poise,
             last_stand: mind.last_stand,
             patrol_point: mind.route.index as u32,
@@ -79,7 +81,7 @@ impl Brain {
         }
     }
 
-    /// Queued events are dropped, and none is sent. Call [`Self::load_actors`] next.
+    /// Queued events are dropped, and an order under way fails. Call [`Self::load_actors`] next.
     pub fn load(&mut self, saved: &SavedBrain, state: StateId, previous: StateId) {
         self.state = match (State::enter(state, &self.scripted), saved.timers.clone()) {
             (State::Idle(_), Some(Timers::Idle(idle))) => State::Idle(idle),
@@ -94,6 +96,8 @@ impl Brain {
         (self.previous, self.reason, self.intent) = (previous, saved.reason.clone().into(), Intent::REST);
         let mind = &mut self.mind;
         mind.events.clear();
+        mind.finish_order(false);
+        (mind.interrupted, mind.given_up_at) = (previous, saved.given_up_at);
         (mind.random, mind.arsenal, mind.shove) = (saved.random.clone(), saved.arsenal.clone(), saved.shove);
         (mind.lead, mind.home, mind.is_leashed) = (saved.lead, saved.home, saved.is_leashed);
         (mind.poise, mind.last_stand) = (saved.poise, saved.last_stand);

@@ -30,7 +30,7 @@ impl Shove {
 pub(super) fn update(mind: &mut Mind, facts: &Facts, world: &mut World) -> Decision {
     let (shove, body, delta) = (&mut mind.shove, facts.body, world.delta);
     if shove.time_left <= delta * 0.5 {
-        return Err((mind.resumed_state(), "recovered from a stagger"));
+        return Err((mind.resumed_state(facts.rules), "recovered from a stagger"));
     }
     mind.poise = facts.rules.nerve.stagger_cooldown + delta * 1.5;
     let step = shove.push * (1.0 - (1.0 - delta / shove.slide_left.max(delta)).powi(2));

@@ -129,7 +129,13 @@ impl State {
             Self::Stagger => stagger::update(mind, facts, world),
             Self::Flee(flight) => flight.update(mind, facts, world),
             // A finished order is announced first, so that its handler can give the next.
-            Self::Ordered if mind.order.is_none() => Err((mind.resumed_state(), "the order is over")),
+            Self::Ordered if mind.order.is_none() => Err((
+                if mind.sight.focus().is_some() { StateId::Pursuit } else { StateId::Idle },
+                "the order is over",
+            )),
+            Self::Scripted(StateId::Attack) if attack::must_give_way(mind, facts, world) => {
+                Err(attack::GIVE_WAY)
+            }
             Self::Ordered | Self::Scripted(_) => Ok(order::carry_out(mind, facts, world)),
             Self::Dead(corpse) => Ok(corpse.update(mind, &facts.rules.life, world.delta)),
         }

@@ -30,7 +30,10 @@ impl WalkMesh {
         let solid = mesh.triangles.iter().zip(0..).filter(|(triangle, _)| !triangle.is_sliver());
         mesh.tree.rebuild(solid.map(|(triangle, index)| (triangle.bounds(), index)));
 
-        let free_edges = builder.join_shared_edges();
+        // The server floors vertices to cells. Rounding comes first, because baked vertices lie
+        // on the cells' borders, where the least error changes the floor.
+        builder.join_shared_edges(Vec3::round);
+        let free_edges = builder.join_shared_edges(Vec3::floor);
         seams::join_nearby_edges(&mut builder, &free_edges);
         builder.join_links();
         builder.group_portals();
@@ -114,14 +117,17 @@ impl Builder<'_> {
     }
 
     /// Returns the edges that found no partner.
-    fn join_shared_edges(&mut self) -> Vec<Edge> {
+    fn join_shared_edges(&mut self, snap: fn(Vec3) -> Vec3) -> Vec<Edge> {
         let cell = self.source.weld_cell.max(Vec3::splat(1e-3));
-        let key = |point: Vec3| (point / cell).round().as_ivec3();
+        let key = |point: Vec3| snap(point / cell).as_ivec3();
         let count = self.mesh.triangles.len() as u32;
         let edges = || (0..count).flat_map(|triangle| (0..3).map(move |index| Edge { triangle, index }));
 
         let mut waiting: FxHashMap<[IVec3; 2], Edge> = FxHashMap::default();
         for edge in edges() {
+            if !self.is_free(edge) {
+                continue;
+            }
             let ends = self.ends_of(edge);
             let [start, end] = ends.map(key);
             match waiting.remove(&[end, start]) {
@@ -135,18 +141,16 @@ impl Builder<'_> {
                 _ => drop(waiting.insert([start, end], edge)),
             }
         }
-        edges()
-            .filter(|edge| self.mesh.triangle(edge.triangle).neighbours[usize::from(edge.index)] == NONE)
-            .collect()
+        edges().filter(|edge| self.is_free(*edge)).collect()
+    }
+
+    fn is_free(&self, edge: Edge) -> bool {
+        self.mesh.triangle(edge.triangle).neighbours[usize::from(edge.index)] == NONE
     }
 
     fn join_links(&mut self) {
         for link in &self.source.links {
-            let anchor = |point: Vec3| {
-                self.mesh
-                    .locate(point, u32::MAX)
-                    .filter(|spot| spot.at.distance(point) <= self.source.link_radius)
-            };
+            let anchor = |point: Vec3| self.mesh.nearest_within(point, self.source.link_radius);
             let (Some(start), Some(end)) = (anchor(link.start), anchor(link.end)) else { continue };
             let cost = start.at.distance(end.at) * link.travel_cost.max(0.0);
             let first = self.mesh.portals.len() as u32;

@@ -32,6 +32,20 @@ impl WalkMesh {
         Some(self.spot_inside(triangle, flat(feet)))
     }
 
+    /// By plain distance, as the navigation server joins a link.
+    pub(super) fn nearest_within(&self, point: Vec3, radius: f32) -> Option<Spot> {
+        let score = |index| {
+            let triangle = self.triangle(index);
+            // On a slope the nearest point lies along the normal, not straight below.
+            let above = point.y - triangle.heights[0] - triangle.slope.dot(flat(point) - triangle.corners[0]);
+            let foot = flat(point) + triangle.slope * above / (1.0 + triangle.slope.length_squared());
+            Some(triangle.surface_at(triangle.nearest(foot)).distance_squared(point))
+        };
+        let (triangle, _) =
+            self.tree.best(radius * radius, |bounds| bounds.nearest(point).distance_squared(point), score)?;
+        Some(self.spot_inside(triangle, flat(point)))
+    }
+
     /// The nearest point of a triangle, kept off its edges so that rounding cannot lose it.
     pub fn spot_inside(&self, index: u32, point: Vec2) -> Spot {
         let triangle = self.triangle(index);

@@ -19,6 +19,8 @@ pub(crate) struct Member {
     pub remaining: f32,
     pub quarry: Option<ActorId>,
     pub holds_ground: bool,
+    /// Tells it from others in a way that follows the seed, as ids do not.
+    pub quirk: u8,
 }
 
 #[derive(Default)]

@@ -209,7 +209,5 @@ impl Steering {
 
 /// A direction for two bodies on one point, opposite for the two and different for each pair.
 fn apart(me: &Member, other: &Member) -> Vec2 {
-    let scrambled =
-        (me.id.0 ^ other.id.0).wrapping_add(me.id.0.min(other.id.0)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    Vec2::from_angle((scrambled >> 54) as f32) * if me.id < other.id { 1.0 } else { -1.0 }
+    Vec2::from_angle(f32::from(me.quirk) + f32::from(other.quirk)) * if me.id < other.id { 1.0 } else { -1.0 }
 }

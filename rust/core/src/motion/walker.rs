@@ -246,6 +246,7 @@ impl Walker {
             remaining: self.follower.remaining(stride.distance),
             quarry,
             holds_ground: intent.holds_ground,
+            quirk: (self.phase * 256.0) as u8,
         }
     }
 
@@ -315,6 +316,8 @@ impl Walker {
     /// Where a step ends, once walls and ledges have had their say.
     fn advance(&mut self, body: &Body, step: Vec2, stride: Stride, terrain: &Terrain) -> (Vec3, Footing) {
         let feet = body.feet();
+        // The length of a shorter step would round to 0, and be divided by.
+        let step = if step.length_squared() < 1e-16 { Vec2::ZERO } else { step };
         match terrain.floor() {
             Floor::Mesh(mesh) if self.spot.triangle != NONE => {
                 let slope = mesh.triangle(self.spot.triangle).slope;

@@ -49,6 +49,8 @@ pub(crate) enum Answer {
 impl SharedSearches {
     pub fn clear(&mut self) {
         self.retire(|_| true);
+        self.requests.clear();
+        self.ticks = 0;
     }
 
     fn retire(&mut self, unwanted: impl Fn(&Shared) -> bool) {

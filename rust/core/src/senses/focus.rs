@@ -54,6 +54,10 @@ impl Focus {
         Self { id, memory, visible_part: None, sensed: false, since_ray: LONGEST_RAY_WAIT }
     }
 
+    pub fn has_hit_lately(&self) -> bool {
+        self.memory.grudge > 0.0
+    }
+
     /// A blow needs more than a glimpse of a head.
     pub fn chest_is_clear(&self) -> bool {
         self.visible_part == Some(Vec3::ZERO)

@@ -74,7 +74,7 @@ impl Sight {
     pub fn acquaintances(&self) -> impl Iterator<Item = ActorId> {
         let current =
             self.focus.map(|focus| focus.id).into_iter().chain(self.provoker.map(|provoker| provoker.0));
-        current.chain(self.grudges.0.iter().map(|grudge| grudge.0))
+        current.chain(self.grudges.0.iter().map(|grudge| grudge.id))
     }
 
     pub fn forget(&mut self) {
@@ -89,11 +89,12 @@ impl Sight {
 
     /// The next update turns on this actor, if its threat is then great enough.
     pub fn resent(&mut self, id: ActorId, threat: f32) {
-        self.grudges.add(id, threat);
+        self.grudges.add(id, threat, None);
+        let Some(id) = (if threat < 0.0 { self.grudges.strongest() } else { Some(id) }) else { return };
         let yields = |(other, insists): (ActorId, bool)| {
             !insists && self.grudges.against(other) <= self.grudges.against(id)
         };
-        if threat >= 0.0 && self.provoker.is_none_or(yields) {
+        if self.provoker.is_none_or(yields) {
             self.provoker = Some((id, false));
         }
     }
@@ -132,7 +133,7 @@ impl Sight {
         world: &mut World,
     ) -> Option<News> {
         self.grudges.fade(rules.senses.threat_half_life, world.delta, world.cast);
-        let mut news = self.track(body, rules, world);
+        let mut news = self.track(body, rules, busy, world);
         if !busy && self.provoker.is_some() && self.turn_on_provoker(body, rules, world) {
             news = Some(News::Found("was attacked"));
         }
@@ -156,9 +157,11 @@ impl Sight {
     }
 
     #[inline]
-    fn track(&mut self, body: &Body, rules: &Rules, world: &mut World) -> Option<News> {
+    fn track(&mut self, body: &Body, rules: &Rules, busy: bool, world: &mut World) -> Option<News> {
         let focus = self.focus.as_mut()?;
-        let Some(actor) = world.cast.living(focus.id) else {
+        let is_foe =
+            |actor: &&Actor| !actor.sides_with(rules.senses.faction) || busy || self.named == Some(focus.id);
+        let Some(actor) = world.cast.living(focus.id).filter(is_foe) else {
             (self.focus, self.suspicion) = (None, Suspicion::default());
             self.provoker = self.provoker.or(self.grudges.strongest().map(|id| (id, false)));
             return Some(News::Gone);
@@ -214,14 +217,15 @@ impl Sight {
                 && self.grudges.against(id) <= threat * senses.threat_switch_ratio
         };
         if !insists && actor.sides_with(senses.faction) {
-            self.grudges.add(id, f32::MIN);
+            self.grudges.add(id, f32::MIN, None);
             return false;
         }
         if !insists && self.focus.as_ref().is_some_and(is_worse) {
             return false;
         }
         let mut focus = self.focus_for(id, actor.feet(), senses, world.cast);
-        focus.locate(actor);
+        let hit_from = self.grudges.find(id).and_then(|grudge| grudge.from).filter(|_| !insists);
+        focus.memory.last_seen = hit_from.unwrap_or(actor.feet());
         focus.close_in(body, rules);
         focus.memory.grudge = LEAST_GRUDGE_TIME;
         focus.cast_rays(body, actor, senses, world.rays);
@@ -251,7 +255,12 @@ impl Sight {
             attacker: self.provoker.and_then(|provoker| name_of(provoker.0)),
             suspicion: self.suspicion.level,
             look_in: self.lookout.look_in,
-            threat: self.grudges.0.iter().filter_map(|grudge| Some((name_of(grudge.0)?, grudge.1))).collect(),
+            threat: self
+                .grudges
+                .0
+                .iter()
+                .filter_map(|grudge| Some((name_of(grudge.id)?, grudge.threat, grudge.from)))
+                .collect(),
         }
     }
 
@@ -262,8 +271,9 @@ impl Sight {
         self.provoker = saved.attacker.as_deref().and_then(find).map(|id| (id, false));
         self.suspicion.level = saved.suspicion.clamp(0.0, 1.0);
         self.lookout.look_in = saved.look_in.min(super::LOOK_INTERVAL);
-        let known = saved.threat.iter().filter_map(|(name, threat)| Some((find(name)?, *threat)));
-        known.for_each(|(id, threat)| self.grudges.add(id, threat));
+        for (name, threat, from) in &saved.threat {
+            find(name).into_iter().for_each(|id| self.grudges.add(id, *threat, *from));
+        }
     }
 }
 
@@ -274,5 +284,5 @@ pub struct SavedSight {
     attacker: Option<String>,
     suspicion: f32,
     look_in: f32,
-    threat: Vec<(String, f32)>,
+    threat: Vec<(String, f32, Option<Vec3>)>,
 }

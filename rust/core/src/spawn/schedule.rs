@@ -13,9 +13,12 @@ pub struct Pace {
 }
 
 impl Pace {
+    /// Even with no limit set, so that a runaway script cannot use up the memory.
+    pub const MOST_ALIVE: u32 = 100_000;
+
     /// How many more fit beside those alive or announced.
     pub fn room(&self, taken: u32) -> u32 {
-        if self.max_alive == 0 { u32::MAX } else { self.max_alive.saturating_sub(taken) }
+        if self.max_alive == 0 { Self::MOST_ALIVE } else { self.max_alive }.saturating_sub(taken)
     }
 }
 

@@ -81,3 +81,16 @@ fn broken_polygons_are_left_out_and_either_winding_is_taken() {
     let mesh = mesh_of(RegionSource::new(polygons));
     assert_eq!((mesh.triangles().len(), mesh.portals().len()), (2, 2));
 }
+
+#[test]
+fn vertices_in_one_of_the_servers_cells_are_one_vertex() {
+    // With cells of 0.025, these round to different cells and floor to the same.
+    let quad = |left: f32, right: f32| {
+        [(left, 0.0), (right, 0.0), (right, 1.0), (left, 1.0)].map(|(x, z)| Vec3::new(x, 0.0, z))
+    };
+    let mut polygons = enemy_ai_core::mesh::Polygons::new([quad(0.0, 1.002), quad(1.023, 2.0)].concat());
+    polygons.push(0..4);
+    polygons.push(4..8);
+    let mesh = mesh_of(enemy_ai_core::mesh::RegionSource::new(polygons));
+    assert!(enemy_ai_core::mesh::Islands::new(&mesh, 1).leads_to(0, 3));
+}

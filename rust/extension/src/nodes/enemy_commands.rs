@@ -46,6 +46,9 @@ impl EnemyFSM {
     /// Adds threat as that much damage would, for a taunt. A negative amount takes threat away.
     #[func(gd_self)]
     fn add_threat(this: Gd<Self>, amount: f64, source: Option<Gd<Node>>) {
+        if this.bind().pawn.is_puppet() {
+            return;
+        }
         let id = source.and_then(actor_behind).map(|source| actor_id(source.instance_id()));
         Self::tell(
             this,

@@ -2,7 +2,7 @@
 //! a game's scripts.
 
 use super::{Pawn, Rig, patrol_route};
-use crate::convert::{actor_id, lookup, to_core, to_engine};
+use crate::convert::{actor_id, is_place, lookup, to_core, to_engine};
 use crate::profiles::{PoolSource, Settings};
 use crate::report;
 use crate::runtime::Stage;
@@ -118,11 +118,16 @@ impl Pawn {
             stage.actors.watch(id, &mut stage.rays);
         }
         let origin = to_core(rig.mover.node.get_global_position());
-        if !origin.is_finite() {
+        if !is_place(to_engine(origin)) {
             return;
         }
-        if named.is_none() {
-            self.want_pools(&rules.senses, origin, settled && !self.is_puppet.get(), stage);
+        if named.is_none() || rules.combat.friendly_fire {
+            self.want_pools(
+                &rules.senses,
+                origin,
+                settled && named.is_none() && !self.is_puppet.get(),
+                stage,
+            );
         }
         if let Some(faction) = rules.senses.faction.filter(|_| rules.combat.friendly_fire) {
             stage.want_pool(faction, origin, rules.senses.keep_range());
@@ -139,6 +144,13 @@ impl Pawn {
             && route.as_ref().is_some_and(|route| rig.mover.node.is_ancestor_of(route)))
         {
             brain.set_patrol_route(patrol_route::points(route.clone()));
+        }
+        if brain.patrol_route().len() == patrol_route::MOST_POINTS {
+            let most = patrol_route::MOST_POINTS;
+            stage.warn_once(
+                self.node,
+                &format!("it uses only the first {most} points of its patrol_route. Split the route."),
+            );
         }
         if route.is_some() && settled && !brain.has_patrol_route() {
             stage.warn_once(self.node, "it wanders, because its patrol_route has no points. Give the path a curve, or the node Marker3D children.");

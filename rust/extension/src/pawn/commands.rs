@@ -107,9 +107,9 @@ impl Pawn {
         self.agent.borrow_mut().brain.land_hit();
     }
 
-    /// An animal has no state to be pushed in.
+    /// An animal has no state to be pushed in. Like damage, it is ignored on other peers.
     pub fn knock_back(self: &Rc<Self>, push: Vec3) {
-        if self.role == Role::Hunter {
+        if self.role == Role::Hunter && !self.check_puppet() {
             self.command("knock_back", |brain, rules| {
                 if rules.nerve.knockback_scale > 0.0 {
                     brain.stagger(

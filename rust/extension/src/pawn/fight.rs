@@ -17,16 +17,22 @@ use std::rc::{Rc, Weak};
 
 /// A shot goes on past the attack's range, since it may have been aimed ahead of the target.
 const SHOT_RANGE_RATIO: f32 = 1.5;
+const LONGEST_FLIGHT_TIME: f32 = 60.0;
 
 /// What a hit does. It can outlive the enemy that dealt it.
 pub struct Blow {
     dealer: Weak<Pawn>,
     life: u32,
+    loads: u32,
     damage: f32,
     knockback: f32,
 }
 
 impl Blow {
+    pub fn is_void(&self) -> bool {
+        self.dealer.upgrade().is_some_and(|dealer| dealer.loads.get() != self.loads)
+    }
+
     /// Without a `direction`, the victim is pushed away from the dealer.
     pub fn land(&self, victim: Gd<Node3D>, direction: Option<Vec3>) {
         let dealer = self.dealer.upgrade().filter(|dealer| dealer.life.get() == self.life);
@@ -62,6 +68,11 @@ pub(super) fn position(node: &Gd<Node3D>) -> Option<Vec3> {
 }
 
 impl Pawn {
+    /// A shot from before a load must not land after it.
+    pub fn void_shots(&self) {
+        self.loads.set(self.loads.get().wrapping_add(1));
+    }
+
     /// `None` if it died between deciding and acting.
     fn blow(self: &Rc<Self>, attack: u8) -> Option<Blow> {
         let settings = self.settings();
@@ -69,6 +80,7 @@ impl Pawn {
         let blow = Blow {
             dealer: Rc::downgrade(self),
             life: self.life.get(),
+            loads: self.loads.get(),
             damage: rules.damage,
             knockback: rules.knockback,
         };
@@ -119,11 +131,15 @@ impl Pawn {
             settings.borrow().rules.combat.attack(attack).clone(),
             settings.borrow().weapon(attack).scene.clone(),
         );
-        let shooter =
-            Shooter { id: actor_id(body.instance_id()), target, hunts_pools: self.setup().named.is_none() };
+        let shooter = Shooter {
+            id: actor_id(body.instance_id()),
+            target,
+            hunts_pools: self.setup().named.is_none() || settings.borrow().rules.combat.friendly_fire,
+        };
         let range_left = rules.ranges().1 * SHOT_RANGE_RATIO;
         let mut shot = Shot { at: from, direction, range_left, shooter, settings, blow };
         if rules.kind == AttackType::Projectile {
+            shot.range_left = range_left.min(rules.projectile_speed * LONGEST_FLIGHT_TIME);
             projectiles::launch(shot, rules.projectile_speed, &scene, &body);
             self.emit(
                 Role::Hunter,

@@ -110,6 +110,7 @@ pub struct Pawn {
     hits_landed: Cell<(u32, f32)>,
     hits_taken: Cell<u32>,
     life: Cell<u32>,
+    loads: Cell<u32>,
     pub membership: RefCell<Option<Membership>>,
 }
 
@@ -138,6 +139,7 @@ impl Pawn {
             hits_landed: Cell::default(),
             hits_taken: Cell::default(),
             life: Cell::default(),
+            loads: Cell::default(),
             membership: RefCell::default(),
         })
     }
@@ -186,6 +188,11 @@ impl Pawn {
 
     pub fn faction(&self) -> Option<PoolId> {
         self.settings().try_borrow().ok()?.rules.senses.faction
+    }
+
+    /// The group that its body has joined for its faction's sake.
+    pub fn faction_group(&self) -> Option<StringName> {
+        self.extras.borrow().as_ref()?.faction_group.clone()
     }
 
     pub fn desired_velocity(self: &Rc<Self>) -> Vector3 {

@@ -1,6 +1,6 @@
 //! Reads a patrol route from a path or from markers.
 
-use crate::convert::to_core;
+use crate::convert::{is_place, to_core, to_engine};
 use crate::scene;
 use enemy_ai_core::brain::PatrolPoint;
 use godot::classes::{Curve3D, Path3D};
@@ -8,6 +8,8 @@ use godot::prelude::*;
 
 /// Points between two stops, where the curve bends.
 const CURVE_STEPS: i32 = 6;
+/// Each enemy keeps a copy, and reads it again twice a second.
+pub(super) const MOST_POINTS: usize = 2000;
 
 pub(super) fn points(route: Option<Gd<Node3D>>) -> impl Iterator<Item = PatrolPoint> {
     let route = route.filter(|route| route.is_inside_tree());
@@ -22,7 +24,9 @@ pub(super) fn points(route: Option<Gd<Node3D>>) -> impl Iterator<Item = PatrolPo
             .map(|marker| PatrolPoint { at: to_core(marker.get_global_position()), is_stop: true })
     });
     let curve = path.and_then(|path| Some((path.get_curve()?, path.get_global_transform())));
-    markers.chain(curve.into_iter().flat_map(|(curve, transform)| along_curve(curve, transform)))
+    let points =
+        markers.chain(curve.into_iter().flat_map(|(curve, transform)| along_curve(curve, transform)));
+    points.filter(|point| is_place(to_engine(point.at))).take(MOST_POINTS)
 }
 
 fn along_curve(curve: Gd<Curve3D>, transform: Transform3D) -> impl Iterator<Item = PatrolPoint> {

@@ -6,7 +6,7 @@ use crate::convert::{actor_id, actor_node, is_place, lookup, to_core, to_engine}
 use crate::nodes::AIHealth;
 use crate::saved::{self, Refusal};
 use crate::{body, scene};
-use enemy_ai_core::brain::{Event, SavedBrain, StateId};
+use enemy_ai_core::brain::{Event, PatrolPoint, SavedBrain, StateId};
 use enemy_ai_core::health::Health;
 use enemy_ai_core::math::{flat, yaw_of};
 use enemy_ai_core::rules::Role;
@@ -29,6 +29,8 @@ pub struct SavedPawn {
     previous_state: String,
     /// The `target` or the `threat` property.
     target: Option<String>,
+    /// The points of a route that is under the body, and so has moved since it was read.
+    own_route: Vec<PatrolPoint>,
     brain: SavedBrain,
 }
 
@@ -71,6 +73,8 @@ impl Pawn {
         let (node, body) = (self.node()?, self.body()?);
         let (origin, health) = (position(&body)?, self.health().bind().vitals.get());
         let agent = self.agent.borrow();
+        let has_own_route =
+            lookup::<Node>(self.setup().patrol_route).is_some_and(|route| body.is_ancestor_of(&route));
         // Whoever is saved in mid-jump is loaded on the far side, and not over the gap.
         let landing =
             agent.walker.link().map(|[_, feet]| feet + Vec3::Y * body::measure(&body).origin_height);
@@ -82,6 +86,7 @@ impl Pawn {
             state: state_names::name(agent.brain.state()).to_string(),
             previous_state: state_names::name(agent.brain.previous_state()).to_string(),
             target: lookup(self.setup().named).and_then(|target| scene::path_between(&node, &target)),
+            own_route: if has_own_route { agent.brain.patrol_route().to_vec() } else { Vec::new() },
             brain: agent.brain.save(&|id| scene::path_between(&node, &actor_node(id)?)),
         })
     }
@@ -123,6 +128,9 @@ impl Pawn {
                 state_names::find(&saved.previous_state).unwrap_or(StateId::Idle),
             );
             agent.brain.set_health(vitals.share());
+            if !saved.own_route.is_empty() {
+                agent.brain.set_patrol_route(saved.own_route.iter().copied());
+            }
         }
         let paths = self.load_actors(saved, last_target);
         self.extras().last_load = (!paths.is_empty()).then(|| (saved.clone(), paths));
@@ -134,6 +142,7 @@ impl Pawn {
                 reason: brain.reason().to_string().into(),
             });
         }
+        self.void_shots();
         self.begin_life();
         self.body().into_iter().for_each(|body| put(body, saved.position, saved.yaw));
         if health_changed && health.is_instance_valid() {

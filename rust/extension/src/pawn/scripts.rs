@@ -69,6 +69,15 @@ impl Pawn {
         }
     }
 
+    /// For one that goes into a pool, so that nothing is left waiting on it.
+    pub fn wind_down(self: &Rc<Self>) {
+        self.agent.borrow_mut().brain.cancel_order();
+        self.announce();
+        if let Some(script) = lookup::<Node>(self.running_script.take()) {
+            scene::call_hook(&script, "_exit", vslice![state_names::name(StateId::Idle)]);
+        }
+    }
+
     pub(super) fn update_script(self: &Rc<Self>, delta: f32) {
         let states = || {
             let brain = &self.agent.borrow().brain;

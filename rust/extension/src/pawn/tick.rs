@@ -1,7 +1,7 @@
 //! A pawn's turn in the runtime's tick. Nothing here reaches a game's scripts.
 
 use super::{Pawn, Rig};
-use crate::convert::actor_id;
+use crate::convert::{actor_id, is_place, to_engine};
 use crate::runtime::Stage;
 use enemy_ai_core::brain::StateId;
 use enemy_ai_core::motion::{Footing, Step};
@@ -25,8 +25,8 @@ impl Pawn {
             return false;
         }
         let (origin, yaw) = rig.mover.read(delta);
-        if !(origin.is_finite() && yaw.is_finite()) {
-            stage.warn_once(self.node, "it is halted, because its body's transform is not finite. Look for a division by zero in what moves it.");
+        if !(is_place(to_engine(origin)) && yaw.is_finite()) {
+            stage.warn_once(self.node, "it is halted, because its body's transform is not finite, or is over 10,000 km out. Look for a division by zero in what moves it.");
             return false;
         }
         if self.is_puppet.get() {

@@ -110,7 +110,7 @@ declare_profile! {
         leash_distance: f64 as Distance => rules.hunt.leash_distance;
         /// Its health is restored when it is back from the end of its leash.
         #[export]
-        heal_on_return: bool as Plain => rules.hunt.heals_on_return;
+        leash_heals: bool as Plain => rules.hunt.heals_on_return;
 
         /// Attacks to choose among. If there are any, they replace the single attack below, but
         /// `attack_cooldown` still sets the pace.

@@ -18,7 +18,7 @@ declare_resource! {
     ///     var entry := AIWaveEntry.new()
     ///     entry.scene = boss
     ///     entry.weight = 0.0
-    ///     entry.count = 1
+    ///     entry.guaranteed_count = 1
     ///     wave.entries.append(entry)
     /// ```
     AIWaveEntry holds EntrySettings = EntrySettings::default(); {
@@ -30,7 +30,7 @@ declare_resource! {
         weight: f64 as Amount => share.weight;
         /// This many come for certain, on top of those that are drawn.
         #[export(range = (0.0, 100.0, 1.0, or_greater))]
-        count: i64 as Count => share.count;
+        guaranteed_count: i64 as Count => share.count;
     }
     constants {}
 }

@@ -1,7 +1,7 @@
 //! Watches the nodes that are, or could be, someone's target.
 
 use super::Rays;
-use crate::convert::{actor_id, lookup, to_core};
+use crate::convert::{actor_id, is_place, lookup, to_core, to_engine};
 use crate::nodes::{AIHealth, Vitals};
 use crate::pawn::Pawn;
 use crate::{body, scene};
@@ -51,7 +51,7 @@ impl Actors {
             Watched { id, node, vitals: None, collider, present: false, until_review, measure_ticks };
         watched.review(self.world, &mut actor);
         actor.visibility = crate::server::visibility_of(&watched.node);
-        actor.alive = watched.is_alive() && actor.origin.is_finite();
+        actor.alive = watched.is_alive() && is_place(to_engine(actor.origin));
         self.cast.insert(actor_id(id), actor);
         self.watched.push(watched);
     }
@@ -80,8 +80,9 @@ impl Actors {
             }
             let origin = watched
                 .present
-                .then(|| to_core(watched.node.get_global_position()))
-                .filter(|origin| origin.is_finite());
+                .then(|| watched.node.get_global_position())
+                .filter(|origin| is_place(*origin))
+                .map(to_core);
             origin.into_iter().for_each(|origin| actor.observe(origin, delta));
             actor.alive = origin.is_some() && watched.is_alive();
             true

@@ -27,6 +27,9 @@ pub struct Shot {
 impl Shot {
     /// Moves it on. If that ends it, the result holds whom it hit.
     pub fn advance(&mut self, distance: f32, stage: &mut Stage) -> Option<Ending> {
+        if self.blow.as_ref().is_some_and(Blow::is_void) {
+            return Some(Ending::Spent);
+        }
         let (from, rules) = (self.at, &self.settings.borrow().rules);
         let end = from + self.direction * distance.min(self.range_left);
         let wall = stage.rays.obstacle(from, end, rules.senses.sight_mask);

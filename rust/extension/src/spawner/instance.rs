@@ -1,5 +1,6 @@
 //! One copy of the enemy scene, and what it takes to make it like new.
 
+use super::EnemySpawner;
 use crate::convert::lookup;
 use crate::nodes::AIHealth;
 use crate::pawn::{Pawn, Setup};
@@ -10,11 +11,13 @@ use godot::prelude::*;
 use std::rc::Rc;
 
 const REUSE_HOOK: &str = "_reset_for_reuse";
+pub(super) const SPAWNED_FROM: &str = "_ai_spawned_from";
 
 /// The scene as it was just after its first `_ready`.
 struct FirstLife {
     poses: Vec<(InstanceId, Transform3D, bool)>,
     layers: Vec<(InstanceId, u32, u32)>,
+    spawners: Vec<InstanceId>,
     groups: Array<StringName>,
     health: Health,
     profile_health: f32,
@@ -48,6 +51,7 @@ impl Instance {
         };
         // Enemies are the spawner's children, but must not follow it when it moves.
         root.set_as_top_level(true);
+        root.set_meta(SPAWNED_FROM, &scene.instance_id().to_variant());
         let (setups, basis) = (setups_beside(&pawn), root.get_basis());
         Ok(Self { kind: root.get_name(), root, scene: scene.clone(), pawn, setups, basis, first_life: None })
     }
@@ -56,7 +60,6 @@ impl Instance {
         self.root.is_instance_valid() && !self.root.is_queued_for_deletion() && self.pawn.body().is_some()
     }
 
-    /// One that never left the tree keeps its name, by which other peers know it.
     pub fn name(&mut self, saved: Option<&str>, number: u32, spawner: &Node) {
         if let Some(name) = saved {
             // One who is on the way out may still hold it.
@@ -128,6 +131,11 @@ impl Instance {
                     .iter()
                     .filter_map(|layers| lookup(Some(layers.0)))
                     .for_each(crate::body::teleport);
+                first_life
+                    .spawners
+                    .iter()
+                    .filter_map(|id| lookup(Some(*id)))
+                    .for_each(EnemySpawner::start_over);
                 AIHealth::announce_health(self.pawn.health());
                 if self.root.is_instance_valid() {
                     call_reuse_hooks(&self.root);
@@ -170,7 +178,16 @@ impl FirstLife {
             layers: colliders
                 .map(|node| (node.instance_id(), node.get_collision_layer(), node.get_collision_mask()))
                 .collect(),
-            groups: root.get_groups(),
+            spawners: nodes
+                .iter()
+                .filter(|node| node.is_class("EnemySpawner"))
+                .map(Gd::instance_id)
+                .collect(),
+            groups: root
+                .get_groups()
+                .iter_shared()
+                .filter(|group| Some(group) != pawn.faction_group().as_ref())
+                .collect(),
             health: pawn.health().bind().vitals.get(),
             profile_health: pawn.profile_health.get(),
         }

@@ -137,6 +137,8 @@ pub struct EnemySpawner {
     schedule: Schedule,
     wave_list: List<AIWave>,
     campaign: Campaign,
+    /// The waves have advanced in this tick.
+    may_be_finished: bool,
     director: Director,
     gauge: pacing::Gauge,
     /// Enemies that are due and have no place yet. `None` stands for `enemy_scene`.

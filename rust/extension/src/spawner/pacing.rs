@@ -45,7 +45,7 @@ impl EnemySpawner {
 
     /// `&"build_up"`, `&"peak"` or `&"relax"`. Nothing spawns during the last.
     #[func]
-    fn get_pacing_phase(&self) -> StringName {
+    pub(super) fn get_pacing_phase(&self) -> StringName {
         name(if self.pacing.is_some() { self.director.phase() } else { Phase::BuildUp })
     }
 }

@@ -44,6 +44,9 @@ impl EnemySpawner {
         {
             this.is_instance_valid().then(|| this.emit_signal(signal, &arguments));
         }
+        if this.is_instance_valid() && this.bind_mut().finish_waves() {
+            this.emit_signal("all_waves_finished", &[]);
+        }
         let Some(most) = this.is_instance_valid().then(|| this.bind().max_spawns_per_tick as u32) else {
             return;
         };
@@ -82,8 +85,7 @@ impl EnemySpawner {
         let (pace, taken) = (self.pace(), self.stock.alive_count() + self.announced.len() as u32);
         let batch = if self.is_relaxing() { 0 } else { self.schedule.update(&pace, taken, delta) };
         // Rounds do not pile up behind one that finds no room.
-        self.unplaced
-            .resize(self.unplaced.len().max(batch as usize).min(room.min(MOST_IN_A_TICK) as usize), None);
+        self.unplaced.resize(self.unplaced.len().max(batch as usize).min(room as usize), None);
         None
     }
 

@@ -162,6 +162,7 @@ impl EnemySpawner {
         let breeds = Self::check_enemies(&mut this, &saved.enemies, &catalogue)?;
 
         let present = if this.is_instance_valid() { this.bind().stock.in_world() } else { Vec::new() };
+        this.is_instance_valid().then(|| this.bind().stock.void_shots());
         for id in present {
             this.is_instance_valid().then(|| Self::take_back(&this, id));
         }
@@ -170,7 +171,10 @@ impl EnemySpawner {
             scene::is_in_tree(&this)
                 .then(|| Self::launch(&mut this, breed, feet, 0.0, Some((&enemy.name, &enemy.state))));
         }
-        if this.is_instance_valid() {
+        let Some(phase) = this.is_instance_valid().then(|| this.bind().get_pacing_phase()) else {
+            return Ok(());
+        };
+        {
             let spawner = &mut *this.bind_mut();
             spawner.call_off();
             (spawner.running, spawner.random, spawner.unplaced) =
@@ -192,6 +196,11 @@ impl EnemySpawner {
                 });
                 Self::mark(&mut this, feet);
             }
+        }
+        if let Some(now) =
+            this.is_instance_valid().then(|| this.bind().get_pacing_phase()).filter(|now| *now != phase)
+        {
+            this.emit_signal("pacing_changed", vslice![now]);
         }
         Ok(())
     }

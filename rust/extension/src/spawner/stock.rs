@@ -1,7 +1,7 @@
 //! The spawner's enemies, in the world and in the pool.
 
 use super::EnemySpawner;
-use super::instance::Instance;
+use super::instance::{Instance, SPAWNED_FROM};
 use super::ledger::{Ledger, Membership};
 use crate::convert::to_engine;
 use crate::pawn::{Pawn, SavedPawn};
@@ -58,6 +58,14 @@ impl Stock {
         ids
     }
 
+    pub fn void_shots(&self) {
+        self.in_world
+            .values()
+            .flatten()
+            .chain(self.pools.iter().flat_map(|pool| &pool.waiting))
+            .for_each(|instance| instance.pawn.void_shots());
+    }
+
     pub fn living(&self) -> impl Iterator<Item = &Instance> {
         let is_counted = |instance: &&Instance| {
             instance.pawn.membership.borrow().as_ref().is_some_and(Membership::is_counted)
@@ -81,8 +89,15 @@ impl Stock {
         self.pools.iter_mut().find(|pool| pool.scene == *scene)
     }
 
-    fn take(&mut self, scene: &Gd<PackedScene>) -> Option<Instance> {
-        let leaving = |stock: &mut Self| stock.leaving.pop_if(|instance| instance.scene == *scene);
+    /// One that is still in the tree keeps its name, by which other peers know it.
+    fn take(&mut self, scene: &Gd<PackedScene>, name: Option<&str>) -> Option<Instance> {
+        let fits = |instance: &Instance| instance.scene == *scene && instance.is_usable();
+        if let Some(index) = name.and_then(|name| {
+            self.leaving.iter().position(|instance| fits(instance) && instance.root.get_name() == name)
+        }) {
+            return Some(self.leaving.remove(index));
+        }
+        let leaving = |stock: &mut Self| stock.leaving.pop_if(|instance| name.is_none() && fits(instance));
         std::iter::from_fn(|| {
             self.pool(scene).and_then(|pool| pool.waiting.pop_front()).or_else(|| leaving(self))
         })
@@ -98,6 +113,10 @@ impl EnemySpawner {
                 .complain("nothing spawns, because enemy_scene is not set. Choose a scene in the inspector.");
             return None;
         };
+        if Self::is_inside_one_of(this, &scene) {
+            this.bind_mut().complain("nothing spawns, because it is part of the very scene that it would spawn, and would multiply without end. Spawn that scene from a spawner in the level.");
+            return None;
+        }
         if let Some(pool) = this.bind_mut().stock.pool(&scene) {
             return pool.breed.clone();
         }
@@ -126,6 +145,28 @@ impl EnemySpawner {
             made: 1,
         });
         breed
+    }
+
+    /// Whether it belongs to an enemy that was spawned from this scene.
+    fn is_inside_one_of(this: &Gd<Self>, scene: &Gd<PackedScene>) -> bool {
+        let mut ancestry = std::iter::successors(this.get_parent(), |node| node.get_parent());
+        ancestry.any(|node| {
+            node.has_meta(SPAWNED_FROM) && node.get_meta(SPAWNED_FROM) == scene.instance_id().to_variant()
+        })
+    }
+
+    /// For a spawner inside an enemy that is being reused.
+    pub(super) fn start_over(mut this: Gd<Self>) {
+        let present = {
+            let spawner = &mut *this.bind_mut();
+            spawner.call_off();
+            (spawner.running, spawner.unplaced, spawner.schedule, spawner.campaign, spawner.director) =
+                Default::default();
+            spawner.stock.in_world()
+        };
+        for id in present {
+            this.is_instance_valid().then(|| Self::take_back(&this, id));
+        }
     }
 
     fn make(this: &mut Gd<Self>, scene: &Gd<PackedScene>) -> Option<Instance> {
@@ -213,7 +254,7 @@ impl EnemySpawner {
         yaw: f32,
         saved: Option<(&str, &SavedPawn)>,
     ) -> Option<Gd<Node3D>> {
-        let reused = this.bind_mut().stock.take(&breed.scene);
+        let reused = this.bind_mut().stock.take(&breed.scene, saved.map(|saved| saved.0));
         let mut instance = reused.or_else(|| Self::make(this, &breed.scene))?;
         let (root, id) = (instance.root.clone(), instance.root.instance_id());
         let (target, seed, number) = {
@@ -251,6 +292,10 @@ impl EnemySpawner {
         let mut root = instance.root.clone();
         instance.pawn.membership.take();
         instance.pawn.leave_roster();
+        instance.pawn.wind_down();
+        if !this.is_instance_valid() || !root.is_instance_valid() {
+            return true;
+        }
         this.bind_mut().stock.leaving.push(instance);
         root.hide();
         if this.is_instance_valid() && root.is_instance_valid() {

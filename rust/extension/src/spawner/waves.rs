@@ -35,7 +35,7 @@ impl EnemySpawner {
 
     /// How many enemies of the current wave have yet to appear.
     #[func]
-    fn get_pending_count(&self) -> i64 {
+    fn get_upcoming_count(&self) -> i64 {
         i64::from(self.campaign.to_come()) + (self.unplaced.len() + self.announced.len()) as i64
     }
 }
@@ -65,12 +65,17 @@ impl EnemySpawner {
         std::iter::once(self.enemy_scene.clone()).chain(listed.map(Some)).collect()
     }
 
+    /// Asked after `wave_finished`, whose handler may have added a wave or stopped the spawner.
+    pub(super) fn finish_waves(&mut self) -> bool {
+        let is_finished = std::mem::take(&mut self.may_be_finished) && self.current_wave().is_none();
+        self.running = self.running.map(|running| running && !is_finished);
+        is_finished
+    }
+
     /// Returns a signal to send.
     pub(super) fn advance_waves(&mut self, room: u32, delta: f32) -> Option<(&'static str, Vec<Variant>)> {
-        let Some((wave, lap)) = self.current_wave() else {
-            self.running = Some(false);
-            return Some(("all_waves_finished", Vec::new()));
-        };
+        self.may_be_finished = true;
+        let (wave, lap) = self.current_wave()?;
         let (number, settings) = (self.campaign.wave(), wave.bind().settings.clone());
         let mut settings = settings.borrow_mut();
         settings.read_entries();

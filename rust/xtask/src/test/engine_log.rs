@@ -4,13 +4,15 @@ use anyhow::{Result, bail};
 
 const COMPLAINTS: [&str; 5] =
     ["ERROR: ", "SCRIPT ERROR: ", "WARNING: ", "SCRIPT WARNING: ", "SHADER ERROR: "];
-const ALARMS: [&str; 3] = ["panicked", "leaked", "Leaked instance"];
+const ALARMS: [&str; 4] = ["panicked", "[panic", "leaked", "Leaked instance"];
 /// Running faster than real time can outpace Jolt's workers, which then merely wait.
 const HARMLESS: &str = "Jolt Physics job system exceeded";
 
 #[derive(Default)]
 pub struct EngineLog {
     complaints: Vec<String>,
+    /// A test is making mistakes on purpose, and judges the messages itself.
+    is_provoking: bool,
 }
 
 impl EngineLog {
@@ -21,6 +23,15 @@ impl EngineLog {
             if let Some(index) = self.complaints.iter().rposition(|complaint| complaint.ends_with(text)) {
                 self.complaints.remove(index);
             }
+            return false;
+        }
+        if let Some(edge) = line.strip_suffix(" provoking") {
+            self.is_provoking = edge == "begin";
+            return false;
+        }
+        let is_result = ["ok ", "not ok ", "progress: "].iter().any(|prefix| line.starts_with(prefix));
+        self.is_provoking &= !is_result || line.starts_with("progress: ");
+        if self.is_provoking && !is_result && !ALARMS.iter().any(|word| line.contains(word)) {
             return false;
         }
         let complains = COMPLAINTS.iter().any(|prefix| line.starts_with(prefix))
@@ -58,6 +69,13 @@ mod tests {
         assert!(!is_clean(&["SCRIPT ERROR: Invalid call."]));
         assert!(!is_clean(&["thread 'main' panicked at src/lib.rs"]));
         assert!(!is_clean(&["finished", "WARNING: ObjectDB instances leaked at exit"]));
+    }
+
+    #[test]
+    fn provoking_excuses_errors_but_no_panic_and_ends_with_its_test() {
+        assert!(is_clean(&["begin provoking", "ERROR: refused", "end provoking"]));
+        assert!(!is_clean(&["begin provoking", "ERROR: [panic src/lib.rs:1]", "end provoking"]));
+        assert!(!is_clean(&["begin provoking", "ok a_test", "ERROR: refused"]));
     }
 
     #[test]

@@ -2,17 +2,27 @@
 
 mod engine_log;
 mod lint;
+mod stress;
 
 pub use engine_log::EngineLog;
+pub use stress::run as stress;
 
 use crate::project::Project;
 use crate::{addon, engine, files, process};
 use anyhow::{Result, ensure};
 use std::path::Path;
 use std::process::Command;
+use std::sync::Mutex;
 use std::time::Duration;
 
-const PHYSICS_ENGINES: [(&str, &str); 2] = [("jolt", "Jolt Physics"), ("godot-physics", "GodotPhysics3D")];
+/// A name, and its lines of the `[physics]` settings.
+type Physics = (&'static str, &'static str);
+
+const JOLT: Physics = ("jolt", "3d/physics_engine=\"Jolt Physics\"");
+const GODOT_PHYSICS: Physics = ("godot-physics", "3d/physics_engine=\"GodotPhysics3D\"");
+const THREADED: Physics = ("threaded", "3d/physics_engine=\"Jolt Physics\"\n3d/run_on_separate_thread=true");
+/// What runs once more with physics on a thread of its own.
+const THREADED_TESTS: [&str; 5] = ["conditions.", "traps.", "spawner.", "ranged.", "saving."];
 const PATIENCE: Duration = Duration::from_secs(300);
 
 #[derive(Default)]
@@ -38,6 +48,33 @@ impl Tally {
             Err(error) => self.record(name, Err(error)),
         }
     }
+
+    /// Runs two engines at a time, to suit a small machine.
+    fn add_side_by_side(&mut self, runs: Vec<(String, Command)>) {
+        let (queue, tally) = (Mutex::new(runs.into_iter()), Mutex::new(self));
+        let work = || {
+            while let Some((name, command)) = queue.lock().ok().and_then(|mut queue| queue.next()) {
+                let outcome = run_in_engine(&name, command);
+                if let Ok(mut tally) = tally.lock() {
+                    tally.add(&name, outcome);
+                }
+            }
+        };
+        std::thread::scope(|scope| [(); 2].map(|()| drop(scope.spawn(work))));
+    }
+
+    fn conclude(mut self, filter: &str) -> Result<()> {
+        if self.passed == 0 && self.failures.is_empty() {
+            self.failures.push(format!("no test's name contains \"{filter}\""));
+        }
+        self.failures.iter().for_each(|failure| println!("FAILED {failure}"));
+        println!("{} passed, {} failed", self.passed, self.failures.len());
+        if !self.failures.is_empty() {
+            // The tally stays the last line.
+            std::process::exit(1);
+        }
+        Ok(())
+    }
 }
 
 /// Runs the checks whose names contain `filter`.
@@ -61,16 +98,7 @@ pub fn run(filter: &str) -> Result<()> {
         }
         Err(error) => tally.record("engine", Err(error)),
     }
-    if tally.passed == 0 && tally.failures.is_empty() {
-        tally.failures.push(format!("no test's name contains \"{filter}\""));
-    }
-    tally.failures.iter().for_each(|failure| println!("FAILED {failure}"));
-    println!("{} passed, {} failed", tally.passed, tally.failures.len());
-    if !tally.failures.is_empty() {
-        // The tally stays the last line.
-        std::process::exit(1);
-    }
-    Ok(())
+    tally.conclude(filter)
 }
 
 fn rust_tests(filter: &str) -> Result<Tally> {
@@ -95,22 +123,24 @@ fn rust_tests(filter: &str) -> Result<Tally> {
 
 fn engine_tests(godot: &Path, filter: &str, tally: &mut Tally) -> Result<()> {
     Project::checkout()?;
-    let run_on = |(name, setting): (&str, &str)| {
-        let project = Project::scratch(name, &[""])?;
-        files::write(
-            &project.folder.join("override.cfg"),
-            format!("[physics]\n3d/physics_engine=\"{setting}\"\n"),
-        )?;
-        let mut command = project.headless(godot, "res://tests/run.gd");
-        command.arg(filter);
-        run_in_engine(name, command)
-    };
-    std::thread::scope(|scope| {
-        for (name, run) in PHYSICS_ENGINES.map(|physics| (physics.0, scope.spawn(move || run_on(physics)))) {
-            tally.add(name, run.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+    let threaded =
+        THREADED_TESTS.iter().filter(|file| file.contains(filter)).copied().collect::<Vec<_>>().join(",");
+    let mut runs = Vec::new();
+    for (physics, filter) in [(JOLT, filter), (GODOT_PHYSICS, filter), (THREADED, &threaded)] {
+        if physics != THREADED || !filter.is_empty() {
+            let project = Project::scratch(physics.0, &[""])?;
+            runs.push((physics.0.into(), test_command(&project, godot, physics, filter)?));
         }
-    });
+    }
+    tally.add_side_by_side(runs);
     Ok(())
+}
+
+fn test_command(project: &Project, godot: &Path, physics: Physics, filter: &str) -> Result<Command> {
+    files::write(&project.folder.join("override.cfg"), format!("[physics]\n{}\n", physics.1))?;
+    let mut command = project.headless(godot, "res://tests/run.gd");
+    command.arg(filter);
+    Ok(command)
 }
 
 /// What a new user does: an empty project, the zip, and nothing set.

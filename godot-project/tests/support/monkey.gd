@@ -1,0 +1,271 @@
+extends Node
+## Calls every public method and sets every property at random, from inside signals and hooks too,
+## while it frees, moves and copies the nodes involved.
+
+const Build = preload("res://tests/support/build.gd")
+const NODES = [
+	"EnemyFSM", "FleeBrain", "EnemySpawner", "AIHealth", "AIHitbox", "AIAnimator", "AIState"
+]
+const RESOURCES = ["EnemyProfile", "FleeProfile", "AIAttack", "AIWave", "AIWaveEntry", "AIPacing"]
+const FLOATS = [
+	0.0, 0.01, 0.2, 0.5, 1.0, 2.0, 7.0, 30.0, 900.0, -1.0, 1e-30, 1e9, 1e30, INF, -INF, NAN
+]
+const INTEGERS = [0, 0, 1, 1, 2, 3, 5, -1, 1 << 40, -(1 << 63), (1 << 63) - 1]
+const NAMES = ["", "player", "red", "blue", "own", "idle", "wander", "patrol", "pursuit", "attack"]
+const STATES = ["investigate", "returning", "stagger", "flee", "ordered", "dead", "no such thing"]
+const HOOKS = {
+	AIState = ["_enter(_a)", "_update(_a)", "_exit(_a)"],
+	EnemyFSM = ["_allow_transition(_a, _b)", "_reset_for_reuse()"],
+	Node3D = ["_on_impact(_a)", "take_damage(_a, _b)", "knock_back(_a)", "_reset_for_reuse()"],
+	CharacterBody3D = ["_ready()", "_enter_tree()", "_exit_tree()", "_reset_for_reuse()"],
+}
+const MOST_NODES = 200
+const DEEPEST = 3
+
+var calls = 0
+## Counts by "Class.member", and by "signal name" or "hook name".
+var coverage = {}
+
+var _random = RandomNumberGenerator.new()
+var _objects = []
+var _scenes = []
+var _saves = []
+var _scripts = {}
+var _members = {}
+var _depth = 0
+var _reactions_left = 0
+## The engine forbids changing the tree while it is adding or removing a node.
+var _tree_is_busy = 0
+## Nodes whose signal or method is running. The engine forbids freeing them outright.
+var _running = []
+
+
+func _init(monkey_seed):
+	_random.seed = monkey_seed
+	Engine.set_meta("monkey", self)
+	for title in NODES + RESOURCES + ["AIServer"]:
+		_members[title] = ClassDB.class_get_method_list(title, true).filter(
+			func(method): return not method.name.begins_with("_")
+		)
+	for base in HOOKS:
+		var source = "extends %s\n" % base
+		for hook in HOOKS[base]:
+			var call = 'Engine.get_meta("monkey").on_hook(self, "%s")' % hook.get_slice("(", 0)
+			var is_veto = hook.begins_with("_allow")
+			source += "func %s: %s%s\n" % [hook, "return " if is_veto else "", call]
+		var sample = Build.scripted(ClassDB.instantiate(base), source)
+		_scripts[base] = sample.get_script()
+		sample.free()
+
+
+func _ready():
+	_scenes = [Build.pack(_make("Node3D")), Build.pack(Node.new()), PackedScene.new()]
+	for count in 4:
+		_scenes.append(Build.pack(_make_agent()))
+	var nest = _make_agent()
+	nest.add_child(Build.with(EnemySpawner.new(), {name = "Nest", spawn_interval = 0.05}))
+	_scenes.append(Build.pack(nest))
+	get_tree().node_added.connect(_adopt)
+
+
+## Every method of every class, which includes the properties' accessors, and every signal and hook.
+func untouched():
+	var all = []
+	for title in _members:
+		all += _members[title].map(func(method): return title + "." + method.name)
+	for base in HOOKS:
+		all += HOOKS[base].map(func(hook): return "hook " + hook.get_slice("(", 0))
+	return all.filter(func(member): return member not in coverage)
+
+
+func play(count):
+	_reactions_left = count
+	_objects = _objects.filter(is_instance_valid)
+	if _objects.size() > MOST_NODES * 2:
+		_objects = _objects.slice(-MOST_NODES)
+	if find_children("*", "", true, false).size() > MOST_NODES:
+		get_child(_random.randi() % get_child_count()).queue_free()
+	for step in count:
+		_act()
+	_reactions_left = count
+
+
+func on_hook(node, hook):
+	var changes_tree = hook in ["_ready", "_enter_tree", "_exit_tree", "_reset_for_reuse"]
+	_tree_is_busy += int(changes_tree)
+	_react(node, "hook " + hook)
+	_tree_is_busy -= int(changes_tree)
+	return _random.randf() < 0.8
+
+
+func _any(choices):
+	return choices[_random.randi() % choices.size()] if choices else null
+
+
+func _react(node, cause):
+	coverage[cause] = true
+	if _depth < DEEPEST and _reactions_left > 0:
+		_reactions_left -= 1
+		_depth += 1
+		_running.append(node)
+		_act(node if _random.randf() < 0.5 else null)
+		_running.pop_back()
+		_depth -= 1
+
+
+func _adopt(object):
+	if object.get_class() not in NODES + RESOURCES and not object is CharacterBody3D:
+		return
+	_objects.append(object)
+	if object.get_class() in NODES and not object.has_meta("adopted_%d" % object.get_instance_id()):
+		object.set_meta("adopted_%d" % object.get_instance_id(), true)
+		for signal_info in ClassDB.class_get_signal_list(object.get_class(), true):
+			var react = _react.bind(object, "signal " + signal_info.name)
+			object.connect(
+				signal_info.name,
+				react.unbind(signal_info.args.size()) if signal_info.args else react
+			)
+		if object.name == "Nest":
+			object.enemy_scene = _scenes[-1]
+
+
+func _make(title):
+	var object = ClassDB.instantiate(title)
+	if title in _scripts and _random.randf() < 0.6:
+		object.set_script(_scripts[title])
+	if title == "AIState":
+		object.state_name = _any(NAMES + STATES)
+	if object is Resource:
+		_objects.append(object)
+	return object
+
+
+func _make_agent():
+	var body = _make(_any(["CharacterBody3D", "CharacterBody3D", "RigidBody3D", "Node3D"]))
+	if body is PhysicsBody3D:
+		Build.capsule(Vector3.ZERO, body)
+	body.position = _place()
+	for title in ["EnemyFSM", "EnemyFSM", "FleeBrain", "AIHealth", "AIHitbox", "AIAnimator"]:
+		if _random.randf() < (0.6 if title == "EnemyFSM" else 0.3):
+			body.add_child(_make(title), true)
+			var part = body.get_child(-1)
+			if part is EnemyFSM:
+				part.profile = Build.with(_make("EnemyProfile"), {field_of_view = 360})
+				Build.with(part.profile, {attack_type = _random.randi() % 3, corpse_time = 0.2})
+				part.profile.projectile_scene = _scenes[0]
+				part.random_seed = _random.randi()
+				part.add_child(_make("AIState"), true)
+			elif part is AIHitbox:
+				part.add_child(Build.volume(Vector3.ONE * 3))
+	if _random.randf() < 0.4:
+		body.add_to_group("player", true)
+	return body
+
+
+func _place():
+	return Vector3(_random.randf_range(-6, 6), 0, _random.randf_range(-6, 6))
+
+
+func _some(base):
+	var is_fit = func(object): return is_instance_valid(object) and object.is_class(base)
+	for attempt in 12:
+		var object = _any(_objects)
+		if is_fit.call(object):
+			return object
+	return _make(base) if base in RESOURCES else null
+
+
+func _value(info):
+	var value = null
+	match info.type:
+		TYPE_BOOL:
+			value = _random.randf() < 0.6
+		TYPE_INT:
+			value = _any(INTEGERS)
+		TYPE_FLOAT:
+			value = _any(FLOATS)
+		TYPE_STRING, TYPE_STRING_NAME:
+			value = _any(NAMES + STATES)
+		TYPE_VECTOR2:
+			value = Vector2(_any(FLOATS), _any(FLOATS))
+		TYPE_VECTOR3:
+			value = _any([_place(), _place(), Vector3(_any(FLOATS), _any(FLOATS), _any(FLOATS))])
+		TYPE_AABB:
+			value = AABB(_value({type = TYPE_VECTOR3}), _value({type = TYPE_VECTOR3}))
+		TYPE_PACKED_STRING_ARRAY:
+			value = PackedStringArray([_any(NAMES), _any(NAMES)].slice(_random.randi() % 3))
+		TYPE_PACKED_INT32_ARRAY:
+			value = PackedInt32Array([_any(INTEGERS), _any(INTEGERS)])
+		TYPE_ARRAY:
+			var row = func(_index): return _some(_any([info.hint_string, "AIAttack"]))
+			value = range(_random.randi() % 4).map(row)
+		TYPE_DICTIONARY:
+			var names: Dictionary[StringName, StringName] = {_any(STATES): _any(NAMES)}
+			value = names
+		TYPE_OBJECT:
+			value = _any(_scenes) if info.class_name == "PackedScene" else _some(info.class_name)
+			value = value if _random.randf() < 0.85 else null
+		TYPE_NIL:
+			value = _any(_saves + [null, 7, {}])
+	return value
+
+
+func _act(subject = null):
+	calls += 1
+	if _random.randf() < 0.04 and not _tree_is_busy:
+		return _upset_the_tree()
+	subject = subject if is_instance_valid(subject) else _any(_objects + [AIServer])
+	if not is_instance_valid(subject) or subject.get_class() not in _members:
+		subject = _some(_any(NODES))
+	if subject == null:
+		return
+	var title = subject.get_class()
+	var method = _any(_members[title])
+	if _tree_is_busy and title == "EnemySpawner" and method.name in ["spawn_at", "load_state"]:
+		return
+	coverage[title + "." + method.name] = true
+	_running.append(subject)
+	var result = subject.callv(method.name, method.args.map(_value))
+	_running.pop_back()
+	if method.name == "save_state":
+		_saves = _saves.slice(-20) + [result]
+
+
+func _upset_the_tree():
+	var node = _some("Node")
+	var choice = _random.randi() % 9
+	if choice == 0 or node == null or not is_ancestor_of(node):
+		add_child(_make_agent())
+	elif choice == 1:
+		var spawner = Build.with(EnemySpawner.new(), {enemy_scene = _any(_scenes), max_alive = 4})
+		add_child(Build.with(spawner, {spawn_interval = 0.1, spawn_delay = 0.1}))
+		Build.with(spawner, {area_size = Vector2(12, 12), random_seed = _random.randi()})
+	elif choice == 2:
+		node.queue_free()
+	elif choice == 3 and not _running.any(_is_under.bind(node)):
+		_tree_is_busy += 1
+		node.free()
+		_tree_is_busy -= 1
+	elif choice == 4:
+		var parent = _any([self, _some("Node")])
+		if parent and parent.is_inside_tree() and not _is_under(parent, node):
+			node.owner = null
+			node.reparent(parent, false)
+	elif choice == 5 and node.get_child_count() < 9:
+		add_child(node.duplicate(DUPLICATE_SCRIPTS | DUPLICATE_GROUPS))
+	elif choice == 6:
+		_objects.append(_some(_any(RESOURCES)).duplicate())
+	elif choice == 7 and node is Node3D:
+		node.position = _place()
+	elif choice == 8:
+		node.process_mode = _any(
+			[PROCESS_MODE_INHERIT, PROCESS_MODE_INHERIT, PROCESS_MODE_DISABLED]
+		)
+
+
+func _is_under(object, node):
+	return (
+		is_instance_valid(object)
+		and object is Node
+		and (object == node or node.is_ancestor_of(object))
+	)

@@ -1,0 +1,38 @@
+//! `cargo xtask stress`: the seeded engine tests at their full size.
+
+use super::{GODOT_PHYSICS, JOLT, Physics, Tally, test_command};
+use crate::addon::{self, Flavour};
+use crate::project::Project;
+use crate::{engine, files};
+use anyhow::Result;
+
+/// The development build has overflow checks and assertions that the release build lacks.
+const RUNS: [(&str, Physics, Flavour); 7] = [
+    ("endurance.memory", JOLT, Flavour::Release),
+    ("monkey.", JOLT, Flavour::Development),
+    ("monkey.", GODOT_PHYSICS, Flavour::Release),
+    ("chases.", JOLT, Flavour::Release),
+    ("chases.", GODOT_PHYSICS, Flavour::Release),
+    ("endurance.the_same_seed", JOLT, Flavour::Release),
+    ("endurance.the_same_seed", GODOT_PHYSICS, Flavour::Release),
+];
+
+pub fn run(filter: &str) -> Result<()> {
+    let (godot, mut runs) = (engine::find_or_fetch()?, Vec::new());
+    for (tests, physics, flavour) in RUNS.into_iter().filter(|run| run.0.contains(filter)) {
+        let name = format!("{}-{}-{flavour:?}", tests.trim_end_matches('.'), physics.0).to_lowercase();
+        let project = Project::scratch(&format!("stress-{name}"), &[""])?;
+        let folder = project.folder.join(addon::FOLDER);
+        flavour.build_into(&folder)?;
+        if flavour == Flavour::Release {
+            // Only an exported game would choose this library by itself.
+            files::copy(&folder.join(flavour.place()), &folder.join(Flavour::Editor.place()))?;
+        }
+        let mut command = test_command(&project, &godot, physics, tests)?;
+        command.arg("--full");
+        runs.push((name, command));
+    }
+    let mut tally = Tally::default();
+    tally.add_side_by_side(runs);
+    tally.conclude(filter)
+}
