@@ -120,7 +120,7 @@ func animal(at, settings = {}):
 
 ## Frees all that the test has built, for its next round.
 func clear():
-	for child in get_children():
+	for child in get_children(true):
 		child.queue_free()
 	await wait(0.1)
 

@@ -29,6 +29,7 @@ var coverage = {}
 var _random = RandomNumberGenerator.new()
 var _objects = []
 var _scenes = []
+var _profiles = []
 var _saves = []
 var _scripts = {}
 var _members = {}
@@ -66,6 +67,14 @@ func _ready():
 	nest.add_child(Build.with(EnemySpawner.new(), {name = "Nest", spawn_interval = 0.05}))
 	_scenes.append(Build.pack(nest))
 	get_tree().node_added.connect(_adopt)
+	add_child(Build.with(ClassDB.instantiate("Node3D"), {script = _scripts.Node3D}))
+	get_child(0).add_to_group("player")
+
+
+## A profile that names the scene that holds it is a cycle, which is the game's to break.
+func _exit_tree():
+	for profile in _profiles:
+		Build.with(profile, {projectile_scene = null, attacks = []})
 
 
 ## Every method of every class, which includes the properties' accessors, and every signal and hook.
@@ -84,7 +93,7 @@ func play(count):
 	if _objects.size() > MOST_NODES * 2:
 		_objects = _objects.slice(-MOST_NODES)
 	if find_children("*", "", true, false).size() > MOST_NODES:
-		get_child(_random.randi() % get_child_count()).queue_free()
+		get_child(_random.randi_range(1, get_child_count() - 1)).queue_free()
 	for step in count:
 		_act()
 	_reactions_left = count
@@ -137,6 +146,8 @@ func _make(title):
 		object.state_name = _any(NAMES + STATES)
 	if object is Resource:
 		_objects.append(object)
+	if object is EnemyProfile:
+		_profiles.append(object)
 	return object
 
 
@@ -152,7 +163,7 @@ func _make_agent():
 			if part is EnemyFSM:
 				part.profile = Build.with(_make("EnemyProfile"), {field_of_view = 360})
 				Build.with(part.profile, {attack_type = _random.randi() % 3, corpse_time = 0.2})
-				part.profile.projectile_scene = _scenes[0]
+				Build.with(part.profile, {projectile_scene = _scenes[0], attack_knockback = 0.5})
 				part.random_seed = _random.randi()
 				part.add_child(_make("AIState"), true)
 			elif part is AIHitbox:

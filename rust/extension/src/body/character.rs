@@ -15,6 +15,8 @@ const FULL_SLIDE_TICKS: u8 = 5;
 const STEP_HEIGHT: f32 = 0.5;
 /// Being moved further than this beyond its step is a real push, which the body keeps.
 const LARGEST_NUDGE: f32 = 0.005;
+/// More than a character that serves as a lift would rise in a tick.
+const LARGEST_LIFT: f32 = 0.2;
 
 #[derive(Clone, Copy, Default)]
 pub struct Slider {
@@ -31,7 +33,11 @@ impl Slider {
         radius: f32,
         delta: f32,
     ) {
-        self.slide(body, step, radius, delta);
+        let has_slid = self.slide(body, step, radius, delta);
+        if has_slid && body.is_instance_valid() && is_lifted_by_another(body, start) {
+            body.set_velocity(to_engine(at_height(step.velocity, 0.0)));
+            return body.set_global_position(start + to_engine(at_height(step.velocity * delta, 0.0)));
+        }
         if step.velocity == glam::Vec2::ZERO || !body.is_instance_valid() {
             return;
         }
@@ -44,7 +50,8 @@ impl Slider {
         }
     }
 
-    fn slide(&mut self, body: &mut Gd<CharacterBody3D>, step: &Step, radius: f32, delta: f32) {
+    /// Returns whether it made a full slide.
+    fn slide(&mut self, body: &mut Gd<CharacterBody3D>, step: &Step, radius: f32, delta: f32) -> bool {
         let (own, wanted) = (body.get_velocity(), to_engine(at_height(step.velocity, 0.0)));
         let mut share = 1.0;
         if self.trusted_ticks > 0
@@ -59,7 +66,7 @@ impl Slider {
             let Some(hit) =
                 (wanted != Vector3::ZERO).then(|| body.move_and_collide(wanted * delta)).flatten()
             else {
-                return;
+                return false;
             };
             share = (hit.get_remainder().length() / (wanted.length() * delta)).min(1.0);
         }
@@ -80,7 +87,19 @@ impl Slider {
         {
             climb(body, wanted.normalized_or_zero() * radius, wanted * share * delta);
         }
+        true
     }
+}
+
+/// Two bodies that overlap would each ride up on the other, faster and faster.
+fn is_lifted_by_another(body: &mut Gd<CharacterBody3D>, start: Vector3) -> bool {
+    body.get_global_position().y - start.y > LARGEST_LIFT
+        && (0..body.get_slide_collision_count()).filter_map(|index| body.get_slide_collision(index)).any(
+            |hit| {
+                hit.get_normal().y.abs() > 0.5
+                    && hit.get_collider().is_some_and(|other| other.is_class("CharacterBody3D"))
+            },
+        )
 }
 
 /// Lifts the body onto a kerb that stops it, if there is floor within `reach` beyond.
