@@ -285,6 +285,12 @@ func test_freeing_the_body_outright_in_any_of_its_signals_is_survived():
 				brain.callv(call[0], call[1])
 		check(not is_instance_valid(body), "it is freed in " + title)
 		await clear()
+	for property in ["health", "max_health"]:
+		var health = sentry(Vector3.ZERO).get_health()
+		await wait(0.05)
+		health.health_changed.connect(health.get_parent().free.unbind(1))
+		health.set(property, 5)
+		check(not is_instance_valid(health), "it is freed as %s is set" % property)
 	# The engine objects to this for any node.
 	messages.take_containing("while a signal is being emitted")
 	print("end provoking")

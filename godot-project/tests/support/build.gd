@@ -1,3 +1,4 @@
+@tool
 extends RefCounted
 ## Makes levels and bodies.
 

@@ -1,3 +1,4 @@
+@tool
 extends Node3D
 ## What every test inherits: checks, waiting, and a scene to build in.
 

@@ -1,3 +1,4 @@
+@tool
 extends Logger
 ## Collects errors and warnings, so that a test can expect some and fail on the rest.
 

@@ -49,11 +49,15 @@ func _init(monkey_seed):
 			func(method): return not method.name.begins_with("_")
 		)
 	for base in HOOKS:
-		var source = "extends %s\n" % base
+		var source = 'extends %s\nvar _monkey = Engine.get_meta("monkey")\n' % base
 		for hook in HOOKS[base]:
-			var call = 'Engine.get_meta("monkey").on_hook(self, "%s")' % hook.get_slice("(", 0)
+			var call = '_monkey.on_hook(self, "%s")' % hook.get_slice("(", 0)
 			var is_veto = hook.begins_with("_allow")
-			source += "func %s: %s%s\n" % [hook, "return " if is_veto else "", call]
+			source += "func %s:\n\tif is_instance_valid(_monkey): " % hook
+			source += (
+				"%s%s\n%s"
+				% ["return " if is_veto else "", call, "\treturn true\n" if is_veto else ""]
+			)
 		var sample = Build.scripted(ClassDB.instantiate(base), source)
 		_scripts[base] = sample.get_script()
 		sample.free()

@@ -54,6 +54,20 @@ pub struct Body {
 }
 
 impl Body {
+    /// Of a person's size, on the first navigation layer, and put wherever its steps say.
+    pub fn gliding(id: ActorId, origin: Vec3) -> Self {
+        Self {
+            id,
+            origin,
+            yaw: 0.0,
+            shape: Shape::default(),
+            layers: 1,
+            glides: true,
+            is_game_driven: false,
+            has_hitbox: false,
+        }
+    }
+
     #[inline]
     pub fn feet(&self) -> Vec3 {
         self.shape.feet(self.origin)

@@ -22,3 +22,5 @@ pub mod spawn;
 pub mod terrain;
 
 pub use agent::{Agent, Body, Shape, World};
+/// The vectors in this crate's interface, at the version that it uses.
+pub use glam;

@@ -2,6 +2,7 @@
 
 mod body;
 mod convert;
+mod editor;
 mod navigation;
 mod nodes;
 mod pawn;

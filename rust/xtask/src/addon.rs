@@ -1,7 +1,7 @@
 //! Builds the libraries, and packs the addon.
 
-use crate::{files, process};
-use anyhow::{Context, Result};
+use crate::{files, notices, process};
+use anyhow::{Context, Result, ensure};
 use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, OS};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -44,7 +44,8 @@ impl Flavour {
     }
 }
 
-pub fn package() -> Result<PathBuf> {
+/// `libraries` is a folder of libraries that were built elsewhere. Without it, they are built here.
+pub fn package(libraries: Option<&Path>) -> Result<PathBuf> {
     let (source, staged) =
         (files::root().join("godot-project").join(FOLDER), files::target().join("dist/staged"));
     files::empty_folder(&staged)?;
@@ -52,9 +53,22 @@ pub fn package() -> Result<PathBuf> {
         files::copy(&source.join(file), &staged.join(file))?;
     }
     files::copy(&files::root().join("LICENSE"), &staged.join("LICENSE"))?;
-    Flavour::Editor.build_into(&staged)?;
-    Flavour::Release.build_into(&staged)?;
+    files::write(&staged.join("THIRD_PARTY_NOTICES.txt"), notices::compose()?)?;
     let manifest = std::fs::read_to_string(staged.join(MANIFEST))?;
+    if let Some(folder) = libraries {
+        for library in files::list(folder)? {
+            let place = format!("bin/{}", library.display());
+            ensure!(
+                manifest.contains(&format!("\"{place}\"")),
+                "the manifest has no place for {}",
+                library.display()
+            );
+            files::copy(&folder.join(library), &staged.join(place))?;
+        }
+    } else {
+        Flavour::Editor.build_into(&staged)?;
+        Flavour::Release.build_into(&staged)?;
+    }
     files::write(
         &staged.join(MANIFEST),
         without_missing_libraries(&manifest, |library| staged.join(library).exists()),

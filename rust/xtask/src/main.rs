@@ -4,12 +4,15 @@ mod addon;
 mod bench;
 mod engine;
 mod files;
+mod manual;
+mod notices;
 mod process;
 mod project;
 mod test;
 
 use anyhow::{Result, bail};
 use project::Project;
+use std::path::Path;
 use std::process::ExitCode;
 
 const USAGE: &str = "\
@@ -21,7 +24,9 @@ Usage: cargo xtask <command>
   stress [FILTER]               run the chases, the monkey and the soak at full size
   bench flee|horde [--docs]     run a benchmark; --docs puts its figures into docs/
   build                         build the addon into godot-project/addons/enemy_ai
-  package                       write target/dist/enemy_ai-VERSION.zip
+  package [--libraries FOLDER]  write target/dist/enemy_ai-VERSION.zip
+  docs                          write docs/reference from the F1 help
+  pictures                      take the README's pictures of the demo
 
 Godot comes from GODOT4_BIN, the PATH or a cache, and is fetched if there is none.";
 
@@ -49,13 +54,20 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["bench", name] => bench::run(name, false),
         ["bench", name, "--docs"] => bench::run(name, true),
         ["build"] => Project::checkout().map(drop),
-        ["package"] => addon::package().map(|zip| println!("{}", zip.display())),
+        ["package"] => package(None),
+        ["package", "--libraries", folder] => package(Some(Path::new(folder))),
+        ["docs"] => manual::write_reference(),
+        ["pictures"] => manual::take_pictures(),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
             Ok(())
         }
         _ => bail!("\"{}\" is not a command.\n\n{USAGE}", arguments.join(" ")),
     }
+}
+
+fn package(libraries: Option<&Path>) -> Result<()> {
+    addon::package(libraries).map(|zip| println!("{}", zip.display()))
 }
 
 fn launch(mode: &[&str], passed_on: &[&str]) -> Result<()> {

@@ -40,9 +40,28 @@ impl Project {
         Ok(Self { folder })
     }
 
+    /// Gives it default settings, and a script for its editor to run. With `--script`, the editor
+    /// would leak at its exit.
+    pub fn set_editor_script(&self, script: &str) -> Result<()> {
+        let settings = format!(
+            "config_version=5\n[autoload]\nTask=\"{script}\"\n[editor]\nrun/main_run_args=\"--headless\"\n"
+        );
+        files::write(&self.folder.join("project.godot"), settings)
+    }
+
     pub fn command(&self, godot: &Path) -> Command {
         let mut command = Command::new(godot);
         command.arg("--path").arg(&self.folder);
+        command
+    }
+
+    /// The editor without a window, and with settings of its own.
+    pub fn editor(&self, godot: &Path) -> Command {
+        let mut command = self.command(godot);
+        command.args(["--headless", "--no-header", "--editor"]);
+        for variable in ["XDG_CONFIG_HOME", "XDG_CACHE_HOME"] {
+            command.env(variable, self.folder.join(".godot").join(variable));
+        }
         command
     }
 

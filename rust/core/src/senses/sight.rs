@@ -4,7 +4,7 @@ use super::focus::{Focus, Memory};
 use super::grudges::Grudges;
 use super::lookout::{Looker, Lookout, UNRANKED};
 use super::suspicion::Suspicion;
-use super::{Actor, ActorId, Cast};
+use super::{Actor, ActorId, Cast, Rays, view};
 use crate::rules::{Rules, Senses};
 use crate::{Body, World};
 use glam::{Vec2, Vec3};
@@ -246,6 +246,34 @@ impl Sight {
                 senses.pools.iter().find(|pool| cast.is_in_pool(pool.0, id)).map_or(UNRANKED, |pool| pool.1)
             }
         }
+    }
+
+    /// The nearest of those whom it looks for, and what keeps it from noticing them, if anything.
+    pub fn nearest_candidate(
+        &self,
+        body: &Body,
+        senses: &Senses,
+        cast: &Cast,
+        rays: &mut dyn Rays,
+    ) -> Option<(ActorId, f32, Option<&'static str>)> {
+        let in_pools = senses
+            .pools
+            .iter()
+            .filter_map(|pool| cast.nearest(pool.0, body.origin, 1e6, |id, _, _| id != body.id));
+        let id = self.named.or_else(|| Some(in_pools.min_by(|a, b| a.1.total_cmp(&b.1))?.0))?;
+        let actor = cast.living(id)?;
+        let distance = actor.origin.distance(body.origin);
+        let is_hidden = senses.requires_line_of_sight
+            && view::visible_part(body.eyes(), actor, senses.sight_mask, rays).is_none();
+        let obstacles = [
+            (!senses.chases_on_sight, "ignored, since chase_on_sight is off"),
+            (self.named.is_none() && actor.sides_with(senses.faction), "of its own faction"),
+            (distance > senses.sight_range, "beyond sight_range"),
+            (distance > senses.sight_range * actor.visibility, "too dim to see from here"),
+            (!view::in_cone(body, actor.origin, senses.field_of_view), "outside its field_of_view"),
+            (is_hidden, "behind something on sight_mask"),
+        ];
+        Some((id, distance, obstacles.iter().find(|obstacle| obstacle.0).map(|obstacle| obstacle.1)))
     }
 
     pub fn save(&self, name_of: &dyn Fn(ActorId) -> Option<String>) -> SavedSight {

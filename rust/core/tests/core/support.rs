@@ -105,17 +105,7 @@ impl Game {
     }
 
     pub fn add(&mut self, at: Vec2, seed: u64) {
-        let (id, origin) = (ActorId(self.agents.len() as u64 + 1), at_height(at, 0.0));
-        let body = Body {
-            id,
-            origin,
-            yaw: 0.0,
-            shape: Shape::default(),
-            layers: 1,
-            glides: true,
-            is_game_driven: false,
-            has_hitbox: false,
-        };
+        let body = Body::gliding(ActorId(self.agents.len() as u64 + 1), at_height(at, 0.0));
         self.agents.push((Agent::new(seed), body));
     }
 

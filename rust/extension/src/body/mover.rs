@@ -102,6 +102,11 @@ impl Mover {
         }
     }
 
+    /// The origin and the yaw at the start of the tick, or where it has been placed since.
+    pub fn pose(&self) -> (Vec3, f32) {
+        (to_core(self.transform.origin), self.yaw)
+    }
+
     pub fn glides(&self, mode: MovementMode) -> bool {
         mode == MovementMode::Navmesh || matches!(self.kind, Kind::Plain)
     }

@@ -54,6 +54,10 @@ impl MapCopy {
         self.reader.step_height.max(DEFAULT_STEP_HEIGHT)
     }
 
+    pub fn baked_radius(&self) -> Option<f32> {
+        self.terrain.mesh().map(|_| self.reader.agent_radius)
+    }
+
     pub fn still_exists(&self) -> bool {
         NavigationServer3D::singleton().get_maps().contains(self.map)
     }

@@ -31,6 +31,8 @@ pub struct Reader {
     owners: Vec<InstanceId>,
     last_source: Option<MeshSource>,
     pub step_height: f32,
+    /// The largest that any region was baked for.
+    pub agent_radius: f32,
 }
 
 impl Reader {
@@ -45,7 +47,7 @@ impl Reader {
         let mut source = MeshSource::new(Vec::new());
         let mut in_use = Vec::new();
         self.owners.clear();
-        self.step_height = 0.0;
+        (self.step_height, self.agent_radius) = (0.0, 0.0);
         for region in
             server.map_get_regions(map).iter_shared().filter(|region| server.region_get_enabled(*region))
         {
@@ -62,6 +64,7 @@ impl Reader {
                 continue;
             };
             in_use.push(navmesh.instance_id());
+            self.agent_radius = self.agent_radius.max(navmesh.get_agent_radius());
             // Heights are rounded to cells, so a step can be one cell higher than the setting.
             self.step_height =
                 self.step_height.max(navmesh.get_agent_max_climb() + navmesh.get_cell_height());

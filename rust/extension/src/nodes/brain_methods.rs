@@ -8,6 +8,10 @@ macro_rules! brain_methods {
             fn on_notification(&mut self, what: godot::classes::notify::Node3DNotification) {
                 self.pawn.notify(what);
             }
+
+            fn get_configuration_warnings(&self) -> PackedStringArray {
+                self.check_setup()
+            }
         }
 
         #[godot_api(secondary)]
@@ -56,6 +60,15 @@ macro_rules! brain_methods {
             #[func]
             fn get_destination(&self) -> Vector3 {
                 self.pawn.destination()
+            }
+
+            /// The setup mistakes that the editor would warn of, each with its fix.
+            #[func]
+            fn check_setup(&self) -> PackedStringArray {
+                crate::editor::checks::pack(crate::editor::checks::of_brain(
+                    &self.to_gd().upcast(),
+                    &self.pawn,
+                ))
             }
 
             /// The velocity that it wants in this tick, along the ground. With `move_body` off,

@@ -10,6 +10,14 @@ use std::rc::Rc;
 /// Add it under a `CharacterBody3D`, a `RigidBody3D` or a plain `Node3D`. With nothing set, it
 /// hunts members of the group `player`. It uses the body's `NavigationAgent3D` and `AIHealth`,
 /// and makes them if there are none.
+///
+/// ```gdscript
+/// func make_enemy(body: CharacterBody3D) -> void:
+///     var brain := EnemyFSM.new()
+///     brain.profile = load("res://addons/enemy_ai/presets/grunt.tres")
+///     brain.died.connect(func() -> void: print("Down"))
+///     body.add_child(brain)
+/// ```
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct EnemyFSM {

@@ -9,6 +9,13 @@ use std::rc::Rc;
 ///
 /// With nothing set, it flees from members of the group `player`. Beside an `EnemyFSM` it
 /// supplies that enemy's `flee` state, and its methods and signals speak for the same enemy.
+///
+/// ```gdscript
+/// func make_animal(body: CharacterBody3D) -> void:
+///     var brain := FleeBrain.new()
+///     brain.cornered.connect(func() -> void: print("Squeak"))
+///     body.add_child(brain)
+/// ```
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct FleeBrain {

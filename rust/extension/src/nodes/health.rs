@@ -13,6 +13,12 @@ pub type Vitals = Rc<Cell<Health>>;
 /// Hit points for its parent: an enemy, an animal or the player.
 ///
 /// Enemies send their damage here, and drop a target whose health is 0.
+///
+/// ```gdscript
+/// func watch(health: AIHealth, bar: ProgressBar) -> void:
+///     bar.max_value = health.max_health
+///     health.health_changed.connect(bar.set_value)
+/// ```
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct AIHealth {
@@ -29,6 +35,13 @@ pub struct AIHealth {
     /// The brain that lives and dies by this health.
     pub pawn: std::rc::Weak<Pawn>,
     base: Base<Node>,
+}
+
+#[godot_api]
+impl INode for AIHealth {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.check_setup()
+    }
 }
 
 #[godot_api]
@@ -68,17 +81,24 @@ impl AIHealth {
         self.vitals.get().is_dead()
     }
 
+    /// The setup mistakes that the editor would warn of, each with its fix.
+    #[func]
+    fn check_setup(&self) -> PackedStringArray {
+        crate::editor::checks::pack(crate::editor::checks::of_health(&self.to_gd().upcast()))
+    }
+
     #[func]
     fn get_max_health(&self) -> f64 {
         widen(self.vitals.get().max())
     }
 
-    #[func]
-    fn set_max_health(&mut self, value: f64) {
-        if let Some(max) =
-            report::checked(self.base().instance_id(), "max_health", &value, Positive::store(&value))
+    #[func(gd_self)]
+    fn set_max_health(this: impl Unbound, value: f64) {
+        let this = this.handle();
+        if let Some(max) = report::checked(this.instance_id(), "max_health", &value, Positive::store(&value))
         {
-            self.change_from_setter(self.vitals.get().with_max(max));
+            let resized = this.bind().vitals.get().with_max(max);
+            Self::change(this, resized, None);
         }
     }
 
@@ -87,12 +107,34 @@ impl AIHealth {
         widen(self.vitals.get().current())
     }
 
-    #[func]
-    fn set_health(&mut self, value: f64) {
-        let number = value.is_finite().then_some(value as f32).ok_or_else(|| "a finite number".into());
-        if let Some(current) = report::checked(self.base().instance_id(), "health", &value, number) {
-            self.change_from_setter(self.vitals.get().with_current(current));
+    #[func(gd_self)]
+    fn set_health(this: impl Unbound, value: f64) {
+        let (this, number) = (
+            this.handle(),
+            value.is_finite().then_some(value as f32).ok_or_else(|| "a finite number".into()),
+        );
+        if let Some(current) = report::checked(this.instance_id(), "health", &value, number) {
+            let changed = this.bind().vitals.get().with_current(current);
+            Self::change(this, changed, None);
         }
+    }
+}
+
+/// A handler may free the node, which aborts the game if a setter has it bound. The engine calls
+/// these setters with a handle. The second form only satisfies godot-rust's check of their type.
+trait Unbound {
+    fn handle(self) -> Gd<AIHealth>;
+}
+
+impl Unbound for Gd<AIHealth> {
+    fn handle(self) -> Self {
+        self
+    }
+}
+
+impl Unbound for &mut AIHealth {
+    fn handle(self) -> Gd<AIHealth> {
+        self.to_gd()
     }
 }
 
@@ -118,12 +160,6 @@ impl AIHealth {
         // Games often run their weapons on every peer, so this is no mistake.
         let pawn = this.bind().pawn.upgrade();
         !pawn.is_some_and(|pawn| pawn.is_puppet())
-    }
-
-    fn change_from_setter(&mut self, health: Health) {
-        let this = self.to_gd();
-        let _lets_handlers_call_back = self.base_mut();
-        Self::change(this, health, None);
     }
 
     pub fn announce_health(mut this: Gd<Self>) {

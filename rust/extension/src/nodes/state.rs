@@ -1,4 +1,6 @@
 use super::EnemyFSM;
+use crate::editor::checks;
+use crate::scene;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
@@ -38,6 +40,10 @@ impl INode for AIState {
             self.get_brain().into_iter().for_each(|brain| brain.bind().pawn.configure(|_| {}));
         }
     }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.check_setup()
+    }
 }
 
 #[godot_api]
@@ -58,6 +64,23 @@ impl AIState {
     #[func(virtual, gd_self)]
     fn exit(_this: Gd<Self>, to: StringName) {
         drop(to);
+    }
+
+    /// The setup mistakes that the editor would warn of, each with its fix.
+    #[func]
+    fn check_setup(&self) -> PackedStringArray {
+        let (brain, name) = (self.get_brain(), self.effective_name());
+        let namesakes = brain
+            .iter()
+            .flat_map(|brain| scene::children::<Self>(brain))
+            .filter(|state| state.bind().effective_name() == name);
+        checks::pack(checks::list([
+            (
+                namesakes.count() > 1,
+                "Another state beside it has the same name, and only the first is used. Rename one of them.",
+            ),
+            (brain.is_none(), "Its parent is not an EnemyFSM, so it is never entered. Put it under one."),
+        ]))
     }
 
     /// Its parent, or `null` if that is not an `EnemyFSM`.

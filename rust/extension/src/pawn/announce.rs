@@ -75,6 +75,7 @@ impl Pawn {
     fn deliver(self: &Rc<Self>, event: Event) {
         match event {
             Event::StateChanged { from, to, reason } => {
+                crate::runtime::debugger::note_transition(self.node, from, to, &reason);
                 self.announced_reason.replace(Some(reason));
                 if to == StateId::Dead {
                     self.pass_away();

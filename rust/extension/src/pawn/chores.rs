@@ -3,6 +3,7 @@
 
 use super::{Pawn, Rig, patrol_route};
 use crate::convert::{actor_id, is_place, lookup, to_core, to_engine};
+use crate::editor::checks;
 use crate::profiles::{PoolSource, Settings};
 use crate::report;
 use crate::runtime::Stage;
@@ -71,6 +72,14 @@ impl Pawn {
         }
         let map = stage.map_index(rig.map);
         rig.mover.step_height = stage.maps[map].step_height();
+        // An enemy in a scene of its own never meets its level's navmesh in the editor.
+        let baked_radius =
+            stage.maps[map].baked_radius().filter(|_| settled && !rig.mover.glides(rules.motion.mode));
+        if let Some(mistake) =
+            baked_radius.and_then(|radius| checks::too_wide(rig.mover.shape.radius, radius))
+        {
+            stage.warn_once(self.node, &mistake);
+        }
         if stage.maps[map].missing_for > GRACE_TIME {
             stage.warn_once(self.node, "there is no navmesh, so agents walk in straight lines. Add a NavigationRegion3D and bake it.");
         }

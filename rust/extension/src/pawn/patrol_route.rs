@@ -11,7 +11,7 @@ const CURVE_STEPS: i32 = 6;
 /// Each enemy keeps a copy, and reads it again twice a second.
 pub(super) const MOST_POINTS: usize = 2000;
 
-pub(super) fn points(route: Option<Gd<Node3D>>) -> impl Iterator<Item = PatrolPoint> {
+pub fn points(route: Option<Gd<Node3D>>) -> impl Iterator<Item = PatrolPoint> {
     let route = route.filter(|route| route.is_inside_tree());
     let path = route.clone().and_then(|route| route.try_cast::<Path3D>().ok());
     let parent = route.filter(|_| path.is_none());

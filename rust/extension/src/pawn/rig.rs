@@ -4,6 +4,8 @@ use super::debug_draw::DebugDraw;
 use super::strike::Strike;
 use crate::body::Mover;
 use crate::profiles::SharedSettings;
+use enemy_ai_core::Body;
+use enemy_ai_core::rules::MovementMode;
 use godot::classes::NavigationAgent3D;
 use godot::prelude::*;
 
@@ -56,6 +58,20 @@ impl Rig {
             needs_furnishing: false,
             wants_drawing: false,
             drawing: None,
+        }
+    }
+
+    #[inline]
+    pub fn as_body(&self, origin: glam::Vec3, yaw: f32, mode: MovementMode) -> Body {
+        Body {
+            id: crate::convert::actor_id(self.body_id),
+            origin,
+            yaw,
+            shape: self.mover.shape,
+            layers: self.layers,
+            glides: !self.game_moves && self.mover.glides(mode),
+            is_game_driven: self.game_moves,
+            has_hitbox: self.strike.has_hitbox(),
         }
     }
 

@@ -55,16 +55,13 @@ impl Strike {
     pub fn next_victim(&mut self, victim: impl Fn(Gd<Node3D>) -> Option<Gd<Node3D>>) -> Option<Gd<Node3D>> {
         let is_new =
             |collider| victim(collider).filter(|victim| !self.already_hit.contains(&victim.instance_id()));
-        let found = self.areas().filter(|area| area.is_monitoring()).find_map(|area| {
-            let hurt_box = || {
-                area.get_overlapping_areas()
-                    .iter_shared()
-                    .filter(|other| !other.is_class("AIHitbox"))
-                    .map(Gd::upcast)
-                    .find_map(is_new)
-            };
-            area.get_overlapping_bodies().iter_shared().find_map(is_new).or_else(hurt_box)
-        })?;
+        let touched = self.areas().filter(|area| area.is_monitoring()).flat_map(|area| {
+            let (bodies, areas) = (area.get_overlapping_bodies(), area.get_overlapping_areas());
+            let hurt_boxes = areas.iter_shared().filter(|other| !other.is_class("AIHitbox")).map(Gd::upcast);
+            bodies.iter_shared().chain(hurt_boxes).collect::<Vec<_>>()
+        });
+        // Physics lists them in an order that differs from run to run.
+        let found = touched.filter_map(is_new).min_by_key(Gd::instance_id)?;
         self.mark_hit(&found).then_some(found)
     }
 

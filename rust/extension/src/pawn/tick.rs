@@ -1,11 +1,11 @@
 //! A pawn's turn in the runtime's tick. Nothing here reaches a game's scripts.
 
 use super::{Pawn, Rig};
-use crate::convert::{actor_id, is_place, to_engine};
+use crate::convert::{is_place, to_engine};
 use crate::runtime::Stage;
+use enemy_ai_core::World;
 use enemy_ai_core::brain::StateId;
 use enemy_ai_core::motion::{Footing, Step};
-use enemy_ai_core::{Body, World};
 
 impl Pawn {
     /// Returns whether there is anything to follow up.
@@ -36,21 +36,9 @@ impl Pawn {
 
         let mut agent = self.agent.borrow_mut();
         let settings = rig.settings.borrow();
-        let (glides, removal) = (
-            !rig.game_moves && rig.mover.glides(settings.rules.motion.mode),
-            settings.rules.life.corpse_removal,
-        );
-        let (id, shape, has_hitbox) = (actor_id(rig.body_id), rig.mover.shape, rig.strike.has_hitbox());
-        let body = Body {
-            id,
-            origin,
-            yaw,
-            shape,
-            layers: rig.layers,
-            glides,
-            is_game_driven: rig.game_moves,
-            has_hitbox,
-        };
+        let body = rig.as_body(origin, yaw, settings.rules.motion.mode);
+        let (glides, has_hitbox, removal) =
+            (body.glides, body.has_hitbox, settings.rules.life.corpse_removal);
         let map = stage.map_index(rig.map);
         let terrain = &mut stage.maps[map].terrain;
         let mut world = World {

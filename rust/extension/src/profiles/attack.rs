@@ -1,6 +1,6 @@
 use super::values::*;
 use super::{Settings, SharedSettings};
-use enemy_ai_core::rules::Attack;
+use enemy_ai_core::rules::{Attack, AttackType};
 use godot::prelude::*;
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
@@ -31,6 +31,14 @@ impl Edited for AttackSettings {
     fn changed(&mut self) {
         for user in self.users.iter().filter_map(Weak::upgrade) {
             user.try_borrow_mut().into_iter().for_each(|mut user| user.changed());
+        }
+    }
+
+    fn hides(&self, property: &str) -> bool {
+        match property {
+            "spread" => self.rules.kind == AttackType::Melee,
+            "projectile_scene" | "projectile_speed" | "lead" => self.rules.kind != AttackType::Projectile,
+            _ => false,
         }
     }
 }

@@ -116,6 +116,29 @@ macro_rules! declare_resource {
             }
 
             #[godot_api]
+            impl godot::classes::IResource for $class {
+                fn on_validate_property(&self, property: &mut godot::register::info::PropertyInfo) {
+                    crate::editor::inspector::present(property, |name| self.settings.borrow().hides(name));
+                }
+            }
+
+            impl $class {
+                fn hidden_properties(&self) -> Vec<&'static str> {
+                    let names = crate::scene::in_editor().then_some([$(stringify!($name)),*]).into_iter().flatten();
+                    names.filter(|name| self.settings.borrow().hides(name)).collect()
+                }
+
+                /// Rebuilding the inspector interrupts a drag, so that is done only when it must be.
+                fn announce_edit(&mut self, hidden_before: Vec<&'static str>) {
+                    self.settings.borrow_mut().changed();
+                    if self.hidden_properties() != hidden_before {
+                        self.base_mut().notify_property_list_changed();
+                    }
+                    self.base_mut().emit_changed();
+                }
+            }
+
+            #[godot_api]
             impl $class {
                 $(
                     $(#[$($constant_attribute)*])*
@@ -132,9 +155,9 @@ macro_rules! declare_resource {
                     fn [<set_ $name>](&mut self, value: $shown) {
                         let id = self.base().instance_id();
                         if let Some(stored) = crate::report::checked(id, stringify!($name), &value, <$kind>::store(&value)) {
+                            let hidden = self.hidden_properties();
                             self.settings.borrow_mut().$($field).+ = stored;
-                            super::values::Edited::changed(&mut *self.settings.borrow_mut());
-                            self.base_mut().emit_changed();
+                            self.announce_edit(hidden);
                         }
                     }
                 )*

@@ -9,6 +9,12 @@ declare_profile! {
     ///
     /// Enemies that share a profile follow its edits at once. Ready-made ones are in
     /// `res://addons/enemy_ai/presets`.
+    ///
+    /// ```gdscript
+    /// func enrage(brain: EnemyFSM) -> void:
+    ///     brain.profile = brain.profile.duplicate()
+    ///     brain.profile.run_speed *= 1.5
+    /// ```
     EnemyProfile for Hunter {
         /// Groups whose members are targets, the most wanted first. The nearest wins a tie.
         #[export_group(name = "Targets")]

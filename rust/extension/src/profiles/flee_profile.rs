@@ -6,6 +6,12 @@ declare_profile! {
     ///
     /// Beside an `EnemyFSM`, only the fleeing settings count: speeds, wandering and life come
     /// from the `EnemyProfile`.
+    ///
+    /// ```gdscript
+    /// func make_shy(brain: FleeBrain) -> void:
+    ///     brain.profile = FleeProfile.new()
+    ///     brain.profile.seek_cover = true
+    /// ```
     FleeProfile for Prey {
         /// How it chooses where to run.
         #[export_group(name = "Fleeing")]

@@ -58,6 +58,11 @@ impl<T: GodotClass> List<T> {
     /// Rows beyond these are ignored, if a script appends them.
     const MOST_ROWS: usize = 250;
 
+    /// Counts a row that is still empty, too.
+    pub fn has_rows(&self) -> bool {
+        self.0.as_ref().is_some_and(|rows| !rows.is_empty())
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = Gd<T>> {
         self.0.iter().flat_map(|rows| rows.iter_shared().take(Self::MOST_ROWS).flatten())
     }

@@ -13,9 +13,14 @@ pub trait Kind<Stored, Shown> {
     fn store(shown: &Shown) -> Result<Stored, String>;
 }
 
-/// Settings that have something to work out again after an edit.
+/// The settings behind a resource.
 pub trait Edited {
     fn changed(&mut self) {}
+
+    /// Whether the other settings make this property pointless.
+    fn hides(&self, _property: &str) -> bool {
+        false
+    }
 }
 
 /// A number from 0 up to a limit. The usual limit keeps squares and sums far from overflow.

@@ -4,6 +4,7 @@
 //! hooks, adding nodes) happens before or after, so a script may call back into any node.
 
 mod actors;
+pub mod debugger;
 mod monitors;
 mod pools;
 pub mod projectiles;
@@ -86,6 +87,7 @@ pub fn shut_down() {
     RUNTIME.with(|runtime| {
         if let Some(callable) = runtime.connection.take() {
             monitors::remove();
+            debugger::disconnect();
             if let Some(mut tree) = scene_tree().filter(|tree| tree.is_connected("physics_frame", &callable))
             {
                 tree.disconnect("physics_frame", &callable);
@@ -104,6 +106,7 @@ impl Runtime {
             let callable = Callable::from_fn("EnemyAI.tick", |_| RUNTIME.with(Runtime::tick));
             tree.connect("physics_frame", &callable);
             self.connection.replace(Some(callable));
+            debugger::connect();
             monitors::add(|| RUNTIME.with(|runtime| runtime.figures.get()));
         }
     }
@@ -111,6 +114,7 @@ impl Runtime {
     fn tick(&self) {
         let Some(tree) = scene_tree() else { return };
         let delta = tree.get_root().map_or(0.0, |root| root.get_physics_process_delta_time() as f32);
+        debugger::report(&mut self.stages.borrow_mut());
         if delta < 1e-6 {
             return;
         }

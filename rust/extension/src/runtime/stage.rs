@@ -156,6 +156,14 @@ impl Stage {
         true
     }
 
+    pub fn pawns(&self) -> Vec<Rc<Pawn>> {
+        self.roster
+            .iter()
+            .filter(|(pawn, ticket, _)| pawn.holds(*ticket))
+            .map(|entry| entry.0.clone())
+            .collect()
+    }
+
     pub fn add_figures(&self, figures: &mut Figures) {
         if !self.roster.is_empty() {
             figures.agents += self.roster.len();

@@ -1,5 +1,6 @@
 //! `EnemySpawner`: its properties here, its work in the files beside.
 
+mod editing;
 mod fairness;
 mod instance;
 mod ledger;
@@ -30,6 +31,14 @@ use std::collections::VecDeque;
 /// `Marker3D` children, where there are any, are the spawn points; otherwise the area is. Enemies
 /// become its children, and are pooled. To reset a script's own variables, give it a method
 /// `_reset_for_reuse()`: it is called on every node of a reused enemy or marker that has one.
+///
+/// ```gdscript
+/// func add_spawner(level: Node3D) -> void:
+///     var spawner := EnemySpawner.new()
+///     spawner.enemy_scene = load("res://addons/enemy_ai/scenes/zombie.tscn")
+///     spawner.min_player_distance = 10.0
+///     level.add_child(spawner)
+/// ```
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct EnemySpawner {
@@ -46,7 +55,7 @@ pub struct EnemySpawner {
     target: PhantomVar<Option<Gd<Node3D>>>,
     /// The width and depth of the area, centred on this node, in metres.
     #[export]
-    #[var(set)]
+    #[var(set, hint = NONE, hint_string = "suffix:m")]
     #[init(val = Vector2::new(100.0, 100.0))]
     area_size: Vector2,
     /// Living and announced enemies together never pass this. 0 is no limit.
@@ -92,6 +101,7 @@ pub struct EnemySpawner {
     waves: PhantomVar<Rows<AIWave>>,
     /// After the last wave, the first comes again.
     #[export]
+    #[var(set)]
     loop_waves: bool,
     /// Each time that the waves repeat, their counts grow by this share of the first counts.
     #[export(range = (0.0, 2.0, 0.01, or_greater))]
@@ -162,12 +172,21 @@ impl INode3D for EnemySpawner {
                 runtime::set_spawner_present(self.base().instance_id(), what == ENTER_TREE);
                 network::watch_arrivals(self.to_gd().upcast());
             }
+            CHILD_ORDER_CHANGED => self.refresh_inspector(),
             PREDELETE => {
                 self.stock.free_pooled();
                 self.telegraphs.free_pooled();
             }
             _ => {}
         }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.check_setup()
+    }
+
+    fn on_validate_property(&self, property: &mut godot::register::info::PropertyInfo) {
+        crate::editor::inspector::present(property, |name| self.hides(name));
     }
 }
 
@@ -300,7 +319,14 @@ impl EnemySpawner {
         if let Some(list) = report::checked(self.base().instance_id(), "waves", &waves, Plain::store(&waves))
         {
             self.wave_list = list;
+            self.refresh_inspector();
         }
+    }
+
+    #[func]
+    fn set_loop_waves(&mut self, enabled: bool) {
+        self.loop_waves = enabled;
+        self.refresh_inspector();
     }
 
     #[func]
@@ -319,6 +345,7 @@ impl EnemySpawner {
     #[func]
     fn set_concealment(&mut self, value: i64) {
         self.concealment = self.checked::<UpTo<2>, u32, _>("concealment", value).unwrap_or(self.concealment);
+        self.refresh_inspector();
     }
 
     #[func]

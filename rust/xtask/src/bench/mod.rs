@@ -53,7 +53,7 @@ impl Bench {
     fn set_up(name: &str) -> Result<Self> {
         let godot = engine::find_or_fetch()?;
         let project = Project::scratch(&format!("bench-{name}"), &["project.godot", "bench", "demo"])?;
-        files::unzip(&addon::package()?, &project.folder)?;
+        files::unzip(&addon::package(None)?, &project.folder)?;
         files::write(
             &project.folder.join("override.cfg"),
             "[physics]\njolt_physics_3d/limits/max_bodies=16384\n",

@@ -10,8 +10,10 @@ use std::process::Command;
 
 const SUITE: &str = "forky";
 const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
-const PACKAGES: [&str; 8] = [
+const PACKAGES: [&str; 10] = [
     "godot",
+    "godot-template-debug",
+    "godot-template-release",
     "patchelf",
     "libgl1",
     "libglx-mesa0",
@@ -31,8 +33,13 @@ pub fn launcher(folder: &Path) -> PathBuf {
     folder.join("godot")
 }
 
+/// `kind` is "debug" or "release".
+pub fn template(folder: &Path, kind: &str) -> PathBuf {
+    folder.join(format!("root/usr/bin/godot-template-{kind}"))
+}
+
 pub fn fetch(folder: &Path) -> Result<PathBuf> {
-    eprintln!("Fetching Godot from Debian {SUITE} (about 200 MB) into {}", folder.display());
+    eprintln!("Fetching Godot from Debian {SUITE} (about 220 MB) into {}", folder.display());
     files::empty_folder(folder)?;
     let (work, root) = (folder.join("apt"), folder.join("root"));
     download(&work)?;
@@ -112,14 +119,16 @@ fn bind_to_own_libraries(root: &Path, libraries: &Path) -> Result<()> {
         command
     };
     let search_path = format!("{0}:{0}/pulseaudio", libraries.display());
-    let engine = root.join("usr/bin/godot");
-    process::run(
-        patchelf()
-            .arg("--set-interpreter")
-            .arg(&loader)
-            .args(["--force-rpath", "--set-rpath", &search_path])
-            .arg(engine),
-    )?;
+    for program in ["godot", "godot-template-debug", "godot-template-release"] {
+        let options = ["--force-rpath", "--set-rpath", &search_path];
+        process::run(
+            patchelf()
+                .arg("--set-interpreter")
+                .arg(&loader)
+                .args(options)
+                .arg(root.join("usr/bin").join(program)),
+        )?;
+    }
     // A search path of their own would hide the engine's.
     for library in named("libpulse").chain(named("libLLVM.so")).filter(|library| !library.is_symlink()) {
         process::run(patchelf().arg("--remove-rpath").arg(library))?;

@@ -18,7 +18,9 @@ pub fn find_or_fetch() -> Result<PathBuf> {
     }
     let (debian, official) = (files::cache().join("godot-debian"), files::cache().join("godot-official"));
     let release = official::Release::for_this_machine();
-    let cached = [debian::launcher(&debian)]
+    let cached = debian::template(&debian, "release")
+        .exists()
+        .then(|| debian::launcher(&debian))
         .into_iter()
         .chain(release.iter().map(|release| release.executable_in(&official)));
     let mut known = ["godot4", "godot", "Godot"].map(PathBuf::from).into_iter().chain(cached);
@@ -34,6 +36,11 @@ pub fn find_or_fetch() -> Result<PathBuf> {
     fetched.with_context(|| {
         format!("cannot fetch Godot. Install 4.{OLDEST_MINOR} or later, and set GODOT4_BIN to it")
     })
+}
+
+/// The export template that came with this engine. Any other engine uses those that are installed.
+pub fn template_of(godot: &Path, kind: &str) -> Option<PathBuf> {
+    godot.parent().map(|folder| debian::template(folder, kind)).filter(|template| template.exists())
 }
 
 fn check(godot: &Path) -> Result<()> {

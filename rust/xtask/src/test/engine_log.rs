@@ -30,7 +30,7 @@ impl EngineLog {
             return false;
         }
         let is_result = ["ok ", "not ok ", "progress: "].iter().any(|prefix| line.starts_with(prefix));
-        self.is_provoking &= !is_result || line.starts_with("progress: ");
+        self.is_provoking &= (!is_result || line.starts_with("progress: ")) && !line.contains("handle_crash");
         if self.is_provoking && !is_result && !ALARMS.iter().any(|word| line.contains(word)) {
             return false;
         }
@@ -39,7 +39,8 @@ impl EngineLog {
         if complains && !line.contains(HARMLESS) && !line.starts_with("not ok ") {
             self.complaints.push(line.into());
         }
-        !line.is_empty()
+        // The editor's progress bars come in colour.
+        !line.is_empty() && !line.contains('\x1b')
     }
 
     pub fn verdict(&self) -> Result<()> {

@@ -2,13 +2,14 @@
 
 mod engine_log;
 mod lint;
+mod package;
 mod stress;
 
 pub use engine_log::EngineLog;
 pub use stress::run as stress;
 
 use crate::project::Project;
-use crate::{addon, engine, files, process};
+use crate::{engine, files, manual, process};
 use anyhow::{Result, ensure};
 use std::path::Path;
 use std::process::Command;
@@ -91,9 +92,12 @@ pub fn run(filter: &str) -> Result<()> {
             println!("== Engine tests");
             let outcome = engine_tests(&godot, filter, &mut tally);
             outcome.unwrap_or_else(|error| tally.record("engine tests", Err(error)));
+            if "reference".contains(filter) {
+                tally.record("reference", manual::check_reference(&godot));
+            }
             if "package".contains(filter) {
                 println!("== package");
-                tally.add("package", package_test(&godot));
+                package::run(&godot, &mut tally).unwrap_or_else(|error| tally.record("package", Err(error)));
             }
         }
         Err(error) => tally.record("engine", Err(error)),
@@ -132,6 +136,11 @@ fn engine_tests(godot: &Path, filter: &str, tally: &mut Tally) -> Result<()> {
             runs.push((physics.0.into(), test_command(&project, godot, physics, filter)?));
         }
     }
+    let project = Project::scratch("editor", &["addons", "tests/support", "tests/editor", "tools/help.gd"])?;
+    project.set_editor_script("res://tests/support/runner.gd")?;
+    let mut command = project.editor(godot);
+    command.args(["--fixed-fps", "60", "--", filter.trim_start_matches("editor")]);
+    runs.push(("editor".into(), command));
     tally.add_side_by_side(runs);
     Ok(())
 }
@@ -139,16 +148,17 @@ fn engine_tests(godot: &Path, filter: &str, tally: &mut Tally) -> Result<()> {
 fn test_command(project: &Project, godot: &Path, physics: Physics, filter: &str) -> Result<Command> {
     files::write(&project.folder.join("override.cfg"), format!("[physics]\n{}\n", physics.1))?;
     let mut command = project.headless(godot, "res://tests/run.gd");
-    command.arg(filter);
+    command.arg(filter).env("ENEMY_AI_ROOT", files::root());
     Ok(command)
 }
 
-/// What a new user does: an empty project, the zip, and nothing set.
-fn package_test(godot: &Path) -> Result<Tally> {
-    let project = Project::scratch("package", &["tests/run.gd", "tests/support", "tests/first_use_test.gd"])?;
-    files::write(&project.folder.join("project.godot"), "config_version=5\n")?;
-    files::unzip(&addon::package()?, &project.folder)?;
-    run_in_engine("package", project.headless(godot, "res://tests/run.gd"))
+/// For an engine run that is no test, and must still leave a clean log.
+pub fn run_cleanly(command: Command) -> Result<()> {
+    let mut log = EngineLog::default();
+    let succeeded = process::stream(command, PATIENCE, |line| _ = log.read(line))?;
+    log.verdict()?;
+    ensure!(succeeded, "Godot crashed");
+    Ok(())
 }
 
 fn run_in_engine(name: &str, command: Command) -> Result<Tally> {

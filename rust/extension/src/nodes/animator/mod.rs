@@ -3,6 +3,7 @@ use crate::pawn::{Pawn, Performance};
 use crate::profiles::values::{Kind, Speed};
 use crate::{report, scene};
 use enemy_ai_core::brain::StateId;
+use enemy_ai_core::rules::Role;
 use godot::classes::AnimationMixer;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
@@ -19,6 +20,11 @@ const STANDING_SPEED: f32 = 0.15;
 /// Add it beside an `EnemyFSM` or a `FleeBrain`. Each name below is a clip of an
 /// `AnimationPlayer`, or a state of an `AnimationTree`'s state machine. Case and library prefixes
 /// do not matter. A missing run falls back to the walk, and the walk to the run.
+///
+/// ```gdscript
+/// func panic_when_fleeing(animator: AIAnimator) -> void:
+///     animator.state_animations[&"flee"] = &"panic"
+/// ```
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct AIAnimator {
@@ -87,10 +93,23 @@ impl INode for AIAnimator {
             _ => {}
         }
     }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.check_setup()
+    }
 }
 
 #[godot_api]
 impl AIAnimator {
+    /// The setup mistakes that the editor would warn of, each with its fix.
+    #[func]
+    fn check_setup(&self) -> PackedStringArray {
+        crate::editor::checks::pack(
+            self.missing_animations()
+                .unwrap_or_else(|problem| vec![format!("Nothing is animated, because {problem}")]),
+        )
+    }
+
     #[func]
     fn get_mixer(&self) -> Option<Gd<AnimationMixer>> {
         lookup(self.chosen_mixer)
@@ -118,6 +137,30 @@ impl AIAnimator {
 impl AIAnimator {
     fn checked(&self, property: &str, speed: f64) -> Option<f64> {
         report::checked(self.base().instance_id(), property, &speed, Speed::store(&speed)).map(|_: f32| speed)
+    }
+
+    fn missing_animations(&self) -> Result<Vec<String>, &'static str> {
+        let Binding { mut player, pawn, .. } = self.bind_to_body()?;
+        let attacks = pawn.upgrade().is_some_and(|pawn| pawn.settings().borrow().rules.role == Role::Hunter);
+        let can_move =
+            [&self.walk_animation, &self.run_animation].iter().any(|gait| player.resolve(gait).is_some());
+        let needed = [
+            ("idle_animation", &self.idle_animation, true),
+            ("walk_animation", &self.walk_animation, !can_move),
+            ("attack_animation", &self.attack_animation, attacks),
+            ("hit_animation", &self.hit_animation, true),
+            ("death_animation", &self.death_animation, true),
+        ];
+        let needed =
+            needed.into_iter().filter(|row| row.2).map(|(property, name, _)| (property, name.clone()));
+        let names =
+            needed.chain(self.state_animations.iter_shared().map(|(_, name)| ("state_animations", name)));
+        let missing = names.filter(|(_, name)| !name.is_empty() && player.resolve(name).is_none());
+        Ok(missing
+            .map(|(property, name)| {
+                format!("There is no animation \"{name}\". Add it, or correct or clear {property}.")
+            })
+            .collect())
     }
 
     fn bind_to_body(&self) -> Result<Binding, &'static str> {

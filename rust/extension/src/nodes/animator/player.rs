@@ -13,7 +13,7 @@ const BLEND_TIME: f64 = 0.15;
 enum Mixer {
     Player(Gd<AnimationPlayer>),
     /// A tree has no playback speed, so it is advanced by hand. The mode is what it had before.
-    Tree(Gd<AnimationTree>, Gd<AnimationNodeStateMachinePlayback>, AnimationCallbackModeProcess),
+    Tree(Gd<AnimationTree>, Gd<AnimationNodeStateMachinePlayback>, Option<AnimationCallbackModeProcess>),
 }
 
 pub struct Player {
@@ -35,12 +35,10 @@ impl Player {
         let mixer =
             mixer.ok_or("the body has no AnimationPlayer or AnimationTree. Add one, or set mixer.")?;
         let (mixer, available) = match mixer.try_cast::<AnimationTree>() {
-            Ok(mut tree) => {
+            Ok(tree) => {
                 let (machine, playback) = state_machine(&tree)
                     .ok_or("its AnimationTree has no state machine. Make one the root, or a node of the root blend tree.")?;
-                let mode = tree.get_callback_mode_process();
-                tree.set_callback_mode_process(AnimationCallbackModeProcess::MANUAL);
-                (Mixer::Tree(tree, playback, mode), machine.get_node_list().iter_shared().collect())
+                (Mixer::Tree(tree, playback, None), machine.get_node_list().iter_shared().collect())
             }
             Err(mixer) => {
                 let player = mixer
@@ -104,7 +102,11 @@ impl Player {
         }
         match &mut self.mixer {
             Mixer::Player(player) if player.is_instance_valid() => player.set_speed_scale(speed),
-            Mixer::Tree(tree, ..) if tree.is_instance_valid() && tree.is_active() => {
+            Mixer::Tree(tree, _, mode) if tree.is_instance_valid() && tree.is_active() => {
+                if mode.is_none() {
+                    *mode = Some(tree.get_callback_mode_process());
+                    tree.set_callback_mode_process(AnimationCallbackModeProcess::MANUAL);
+                }
                 tree.advance(delta * f64::from(speed))
             }
             _ => {}
@@ -136,7 +138,7 @@ impl Player {
 
 impl Drop for Player {
     fn drop(&mut self) {
-        if let Mixer::Tree(tree, _, mode) = &mut self.mixer
+        if let Mixer::Tree(tree, _, Some(mode)) = &mut self.mixer
             && tree.is_instance_valid()
         {
             tree.set_callback_mode_process(*mode);

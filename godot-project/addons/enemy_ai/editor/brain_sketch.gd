@@ -1,0 +1,98 @@
+@tool
+extends "sketch.gd"
+## The ranges, the cone, the wander area and the patrol route of an EnemyFSM or a FleeBrain.
+
+var _centre: Vector3
+var _forward: Vector3
+var _profile: Resource
+## The profile, or the defaults in its place.
+var _settings: Resource
+
+
+func _init(brain: Node3D) -> void:
+	var body := brain.get_parent_node_3d()
+	_centre = (body if body else brain).global_position
+	_forward = forward_of(body if body else brain)
+	_profile = brain.get(&"profile")
+	_settings = _profile if _profile else new_profile_for(brain)
+	if brain is EnemyFSM:
+		_draw_senses()
+		_draw_attacks()
+		_ring("leash", _settings, "leash_distance", 160)
+		if brain.patrol_route and brain.patrol_route.is_inside_tree():
+			_draw_route(brain.patrol_route)
+			return
+	else:
+		_ring("notice", _settings, "detect_range", 0)
+		_ring("lose", _settings, "safe_distance", -30)
+	_draw_wander_area()
+
+
+static func new_profile_for(brain: Node3D) -> Resource:
+	return EnemyProfile.new() as Resource if brain is EnemyFSM else FleeProfile.new()
+
+
+## Each ring has its handle at another bearing, so that equal ranges can be told apart.
+func _ring(colour: String, source: Resource, property: String, bearing: float) -> void:
+	var radius: float = source.get(property)
+	if radius > 0.0:
+		arc(colour, _centre, _forward * radius)
+		_range_handle(source, property, bearing)
+
+
+func _range_handle(source: Resource, property: String, bearing: float) -> void:
+	var way := _forward.rotated(Vector3.UP, deg_to_rad(bearing))
+	var radius: float = source.get(property)
+	var owner := _profile if source == _settings else source
+	handle(_centre + way * radius, owner, property, _distance_to.bind(_centre))
+
+
+func _draw_senses() -> void:
+	var angle := deg_to_rad(_settings.get(&"field_of_view") as float)
+	var reach: Vector3 = _forward * _settings.get(&"sight_range")
+	arc("notice", _centre, reach, angle)
+	_range_handle(_settings, "sight_range", 0)
+	for side: float in [-0.5, 0.5] if angle < TAU - 0.001 else []:
+		path("notice", [_centre, _centre + reach.rotated(Vector3.UP, angle * side)])
+	var edge := _centre + reach.rotated(Vector3.UP, angle / 2.0) * 0.75
+	handle(edge, _profile, "field_of_view", _cone_through.bind(_centre, _forward))
+	_ring("lose", _settings, "lose_range", -30)
+
+
+func _draw_attacks() -> void:
+	var attacks: Array[AIAttack] = _settings.get(&"attacks")
+	if attacks.is_empty():
+		_ring("attack", _settings, "attack_range", -90)
+	for index in attacks.size():
+		if attacks[index]:
+			_ring("attack", attacks[index], "max_range", -90 - 20 * index)
+
+
+func _draw_wander_area() -> void:
+	_ring("wander", _settings, "wander_radius", 200)
+	var box: AABB = _settings.get(&"wander_box")
+	if box.size.x > 0.0 and box.size.z > 0.0:
+		var middle := _centre + box.get_center() * Vector3(1, 0, 1)
+		rectangle("wander", middle, Vector3.RIGHT * box.size.x / 2, Vector3.BACK * box.size.z / 2)
+
+
+func _draw_route(route: Node3D) -> void:
+	var points := PackedVector3Array()
+	if route is Path3D:
+		points = route.global_transform * route.curve.tessellate() if route.curve else points
+	else:
+		for child in route.get_children():
+			if child is Node3D:
+				points.append(child.global_position)
+				marker("route", child as Node3D)
+	if points and _settings.get(&"patrol_mode") == EnemyProfile.PATROL_LOOP:
+		points.append(points[0])
+	path("route", points)
+
+
+static func _distance_to(point: Vector3, centre: Vector3) -> float:
+	return maxf(snappedf(((point - centre) * Vector3(1, 0, 1)).length(), 0.1), 0.1)
+
+
+static func _cone_through(point: Vector3, centre: Vector3, forward: Vector3) -> float:
+	return roundf(rad_to_deg(forward.angle_to((point - centre) * Vector3(1, 0, 1))) * 2.0)

@@ -1,0 +1,144 @@
+@tool
+extends EditorNode3DGizmoPlugin
+## Shows the sketch of each selected brain and spawner, and lets its handles be dragged.
+
+const Sketch := preload("sketch.gd")
+const BrainSketch := preload("brain_sketch.gd")
+const SpawnerSketch := preload("spawner_sketch.gd")
+const COLOURS := {
+	notice = Color(1.0, 0.85, 0.2),
+	lose = Color(0.3, 0.9, 0.4),
+	attack = Color(1.0, 0.25, 0.2),
+	wander = Color(0.35, 0.6, 1.0),
+	leash = Color(0.8, 0.5, 1.0),
+	route = Color(0.2, 0.95, 0.95),
+	spawn = Color(1.0, 0.45, 0.15),
+}
+## Selecting a whole horde must not slow the editor down.
+const MOST_SHOWN := 16
+## A drag towards the horizon stops here.
+const FARTHEST_DRAG := 1000.0
+
+var undo_redo: EditorUndoRedoManager
+## By the instance id of the node.
+var sketches: Dictionary[int, Sketch] = {}
+
+## The profile that the current drag had to make.
+var _new_profile: Resource
+
+
+func _init() -> void:
+	for colour: String in COLOURS:
+		var material := StandardMaterial3D.new()
+		material.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
+		material.albedo_color = COLOURS[colour]
+		material.no_depth_test = true
+		material.disable_fog = true
+		add_material(colour, material)
+	create_handle_material("handles")
+
+
+func _get_gizmo_name() -> String:
+	return "Enemy AI"
+
+
+func _has_gizmo(node: Node3D) -> bool:
+	return node is EnemyFSM or node is FleeBrain or node is EnemySpawner
+
+
+## A sketch depends on profiles and on other nodes, so it is drawn afresh and compared.
+func follow(selection: Array[Node]) -> void:
+	var before := sketches
+	sketches = {}
+	for selected in selection.slice(0, MOST_SHOWN) as Array[Node]:
+		for node: Node in [selected] + Array(selected.get_children()) + [selected.get_parent()]:
+			if node is Node3D and node.is_inside_tree() and _has_gizmo(node as Node3D):
+				if sketches.size() < MOST_SHOWN:
+					sketches[node.get_instance_id()] = _sketch(node as Node3D)
+	for id: int in before.merged(sketches):
+		var node := instance_from_id(id) as Node3D
+		var is_same := id in before and id in sketches and before[id].lines == sketches[id].lines
+		if node and not is_same:
+			node.update_gizmos()
+
+
+func _sketch(node: Node3D) -> Sketch:
+	if node is EnemySpawner:
+		return SpawnerSketch.new(node as EnemySpawner)
+	return BrainSketch.new(node)
+
+
+func _redraw(gizmo: EditorNode3DGizmo) -> void:
+	gizmo.clear()
+	var node := gizmo.get_node_3d()
+	var sketch: Sketch = sketches.get(node.get_instance_id())
+	if sketch == null or is_zero_approx(node.global_basis.determinant()):
+		return
+	var to_local := node.global_transform.affine_inverse()
+	for colour in sketch.lines:
+		if sketch.lines[colour]:
+			gizmo.add_lines(to_local * sketch.lines[colour], get_material(colour))
+	var places := PackedVector3Array()
+	for handle in sketch.handles:
+		places.append(to_local * (handle.place as Vector3))
+	if places:
+		gizmo.add_handles(places, get_material("handles"), [])
+
+
+func _get_handle_name(gizmo: EditorNode3DGizmo, id: int, _secondary: bool) -> String:
+	return _handle(gizmo, id).title
+
+
+func _get_handle_value(gizmo: EditorNode3DGizmo, id: int, _secondary: bool) -> Variant:
+	var handle := _handle(gizmo, id)
+	var owner: Object = handle.owner
+	return (owner if owner else BrainSketch.new_profile_for(gizmo.get_node_3d())).get(
+		handle.property
+	)
+
+
+func _set_handle(
+	gizmo: EditorNode3DGizmo, id: int, _secondary: bool, camera: Camera3D, cursor: Vector2
+) -> void:
+	var handle := _handle(gizmo, id)
+	var eye := camera.project_ray_origin(cursor)
+	var ground := Plane(Vector3.UP, handle.place as Vector3)
+	var point: Variant = ground.intersects_ray(eye, camera.project_ray_normal(cursor))
+	if point == null or (point as Vector3).distance_to(handle.place as Vector3) > FARTHEST_DRAG:
+		return
+	if handle.owner == null:
+		_new_profile = BrainSketch.new_profile_for(gizmo.get_node_3d())
+		gizmo.get_node_3d().set(&"profile", _new_profile)
+		handle.owner = _new_profile
+	(handle.owner as Object).set(handle.property, (handle.value_at as Callable).call(point))
+
+
+func _commit_handle(
+	gizmo: EditorNode3DGizmo, id: int, _secondary: bool, before: Variant, is_cancelled: bool
+) -> void:
+	var node := gizmo.get_node_3d()
+	var handle := _handle(gizmo, id)
+	var owner: Object = handle.owner
+	var property: StringName = handle.property
+	if owner and is_cancelled:
+		owner.set(property, before)
+		if _new_profile:
+			node.set(&"profile", null)
+	elif owner:
+		undo_redo.create_action("Set %s" % handle.title, UndoRedo.MERGE_DISABLE, node)
+		if _new_profile:
+			undo_redo.add_do_property(node, &"profile", _new_profile)
+			undo_redo.add_undo_property(node, &"profile", null)
+		else:
+			undo_redo.force_fixed_history()
+			undo_redo.add_do_property(owner, property, owner.get(property))
+			undo_redo.add_undo_property(owner, property, before)
+			# Otherwise a profile in a file of its own would not be saved with the scene.
+			EditorInterface.set_object_edited(owner, true)
+		undo_redo.commit_action()
+	_new_profile = null
+
+
+func _handle(gizmo: EditorNode3DGizmo, id: int) -> Dictionary:
+	var node := gizmo.get_node_3d()
+	return _sketch(node).handles[id]

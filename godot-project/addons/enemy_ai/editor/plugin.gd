@@ -1,0 +1,58 @@
+@tool
+extends EditorPlugin
+## Adds the gizmos and the debugger tab, and keeps the warnings current. The library starts it.
+
+const Gizmos := preload("gizmos.gd")
+const Debugger := preload("debugger.gd")
+const CHECKED := [
+	"EnemyFSM", "FleeBrain", "EnemySpawner", "AIHealth", "AIHitbox", "AIAnimator", "AIState"
+]
+## A warning can depend on any node or resource in the scene, so a few are checked every frame.
+const CHECKS_A_FRAME := 2
+
+var gizmos := Gizmos.new()
+var debugger := Debugger.new()
+
+var _warnings: Dictionary[int, PackedStringArray] = {}
+var _unchecked: Array[int] = []
+
+
+func _enter_tree() -> void:
+	gizmos.undo_redo = get_undo_redo()
+	add_node_3d_gizmo_plugin(gizmos)
+	add_debugger_plugin(debugger)
+	get_tree().node_added.connect(_watch)
+	if EditorInterface.get_edited_scene_root():
+		for node in EditorInterface.get_edited_scene_root().find_children("*"):
+			_watch(node)
+
+
+func _exit_tree() -> void:
+	get_tree().node_added.disconnect(_watch)
+	debugger.remove_tabs()
+	remove_debugger_plugin(debugger)
+	remove_node_3d_gizmo_plugin(gizmos)
+
+
+func _process(_delta: float) -> void:
+	gizmos.follow(EditorInterface.get_selection().get_selected_nodes())
+	if _unchecked.is_empty():
+		_unchecked = _warnings.keys()
+	for count in mini(CHECKS_A_FRAME, _unchecked.size()):
+		_check(_unchecked.pop_back() as int)
+
+
+func _watch(node: Node) -> void:
+	if node.get_class() in CHECKED:
+		_warnings[node.get_instance_id()] = PackedStringArray()
+
+
+func _check(id: int) -> void:
+	var node := instance_from_id(id) as Node
+	if node == null or not node.is_inside_tree():
+		_warnings.erase(id)
+		return
+	var warnings: PackedStringArray = node.call(&"check_setup")
+	if warnings != _warnings.get(id):
+		_warnings[id] = warnings
+		node.update_configuration_warnings()

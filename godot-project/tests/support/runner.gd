@@ -1,0 +1,65 @@
+@tool
+extends Node
+## Runs every test_ method of every *_test.gd whose "file.method" contains the filter,
+## or one of several that commas separate. As an autoload of the editor, it runs those in the
+## editor folder.
+
+const Messages = preload("res://tests/support/messages.gd")
+
+
+func _ready():
+	# A game that a test starts from the editor has the same autoloads.
+	if EngineDebugger.is_active():
+		return
+	var arguments = OS.get_cmdline_user_args()
+	var filters = Array(arguments[0].split(",")) if arguments else [""]
+	var messages = Messages.new()
+	OS.add_logger(messages)
+	await get_tree().physics_frame
+	var folder = "res://tests/editor/" if Engine.is_editor_hint() else "res://tests/"
+	if Engine.is_editor_hint():
+		await _until_the_editor_is_ready()
+	for file in DirAccess.get_files_at(folder):
+		if not file.ends_with("_test.gd"):
+			continue
+		var script = load(folder + file)
+		if not script.can_instantiate():
+			print("not ok %s: it does not compile" % file)
+			continue
+		for method in script.get_script_method_list():
+			var title = "%s.%s" % [file.trim_suffix("_test.gd"), method.name.trim_prefix("test_")]
+			var is_wanted = filters.any(func(filter): return filter.is_empty() or filter in title)
+			if method.name.begins_with("test_") and is_wanted:
+				await _run(script, method.name, title, messages)
+	OS.remove_logger(messages)
+	print("finished")
+	get_tree().quit()
+
+
+func _until_the_editor_is_ready():
+	var files = Engine.get_singleton("EditorInterface").get_resource_filesystem()
+	var calm_frames = 0
+	while calm_frames < 30:
+		calm_frames = 0 if files.is_scanning() else calm_frames + 1
+		await get_tree().process_frame
+
+
+func _run(script, method, title, messages):
+	var orphans_before = Node.get_orphan_node_ids().size()
+	var test = script.new()
+	test.messages = messages
+	get_tree().root.add_child(test)
+	await test.call(method)
+	var failures = test.failures
+	if test.checks == 0:
+		failures.append("it checks nothing")
+	get_tree().paused = false
+	test.queue_free()
+	for tick in 6:
+		await get_tree().physics_frame
+	# The editor keeps nodes of its own outside the tree.
+	if Node.get_orphan_node_ids().size() > orphans_before and not Engine.is_editor_hint():
+		failures.append("it left orphan nodes")
+	for message in messages.take_all():
+		failures.append("unexpected message: " + message.get_slice("\n", 0))
+	print("not ok %s: %s" % [title, "; ".join(failures)] if failures else "ok " + title)

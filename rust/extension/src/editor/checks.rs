@@ -1,0 +1,123 @@
+//! The setup mistakes that can be seen without playing. Each says its cause and its fix.
+
+use crate::convert::lookup;
+use crate::nodes::{AIHealth, AIState};
+use crate::pawn::{Pawn, patrol_route};
+use crate::profiles::Settings;
+use crate::{body, scene};
+use enemy_ai_core::rules::{AttackType, Role};
+use godot::classes::{NavigationRegion3D, PhysicsBody3D};
+use godot::prelude::*;
+
+/// Scenes within scenes are searched for a brain down to this depth.
+const DEEPEST_SCENE: u32 = 8;
+/// The default bake and the default capsule have the same radius.
+const RADIUS_TOLERANCE: f32 = 0.02;
+
+/// Keeps the messages whose condition holds.
+pub fn list<const COUNT: usize>(mistakes: [(bool, &str); COUNT]) -> Vec<String> {
+    mistakes.into_iter().filter(|mistake| mistake.0).map(|mistake| mistake.1.into()).collect()
+}
+
+pub fn pack(mistakes: Vec<String>) -> PackedStringArray {
+    mistakes.iter().map(GString::from).collect()
+}
+
+pub fn too_wide(body_radius: f32, bake_radius: f32) -> Option<String> {
+    (body_radius > bake_radius + RADIUS_TOLERANCE).then(|| {
+        format!("its body has a radius of {body_radius:.2} m and the navmesh was baked for {bake_radius:.2} m, so it may catch on corners. Raise Agents > Radius in the NavigationMesh and bake again, or slim the body.")
+    })
+}
+
+pub fn of_brain(node: &Gd<Node>, pawn: &Pawn) -> Vec<String> {
+    let is_scene_root = scene::in_editor() && node.get_owner().is_none();
+    let Some(body) = pawn.body().filter(|_| !is_scene_root) else {
+        return vec![
+            "Its parent is not a 3D body. Put it under the CharacterBody3D that it should drive.".into(),
+        ];
+    };
+    let (shared, setup) = (pawn.settings(), pawn.setup().clone());
+    Settings::read_attacks(&shared);
+    let (settings, shape) = (shared.borrow(), body::measure(&body));
+    let rules = &settings.rules;
+    let brains: Vec<_> = scene::children(&body).filter_map(Pawn::of).collect();
+    let of_role = |role| brains.iter().filter(move |brain| brain.settings().borrow().rules.role == role);
+    let is_level =
+        body.is_class("NavigationRegion3D") || scene::children::<NavigationRegion3D>(&body).next().is_some();
+    let own_flee = scene::children::<AIState>(node).any(|state| state.bind().effective_name() == "flee");
+    let is_melee = rules.combat.attacks().iter().all(|attack| attack.kind == AttackType::Melee);
+    let route = lookup::<Node3D>(setup.patrol_route).filter(scene::is_in_tree);
+    let mut mistakes = list([
+        (
+            is_level,
+            "Its parent holds the navmesh, so it would move the whole level. Put it under the CharacterBody3D that it should drive.",
+        ),
+        (
+            body.clone().try_cast::<PhysicsBody3D>().is_ok() && body::measure_collider(&body).is_none(),
+            "Its body has no collision shape, so it would fall through the floor. Add a CollisionShape3D with a shape to the body.",
+        ),
+        (
+            of_role(rules.role).next().is_some_and(|first| !std::ptr::eq(&**first, pawn)),
+            "Its body already has a brain of this kind, so this one does nothing. Remove one of them.",
+        ),
+        (
+            setup.named == Some(body.instance_id()),
+            "It is set to go after its own body. Choose another node, or clear that property.",
+        ),
+        (
+            route.is_some() && patrol_route::points(route).next().is_none(),
+            "Its patrol_route has no points. Give the path a curve, or the node Marker3D children.",
+        ),
+        (
+            rules.nerve.flee_below_health > 0.0 && of_role(Role::Prey).next().is_none() && !own_flee,
+            "It cannot flee, although flee_below_health is set. Add a FleeBrain beside it.",
+        ),
+        (
+            rules.role == Role::Hunter
+                && !is_level
+                && is_melee
+                && rules.combat.longest_range() <= shape.radius,
+            "Its attack does not reach beyond its own body. Raise attack_range, which is measured between the two bodies' origins.",
+        ),
+    ]);
+    mistakes.extend(settings.reversed_pairs().map(|pair| pair.1));
+    let widest_bake = || {
+        let top = std::iter::successors(Some(node.clone()), |node| node.get_owner()).last()?;
+        let regions = scene::descendants::<NavigationRegion3D>(&top).into_iter().chain(top.try_cast().ok());
+        regions.filter_map(|region| Some(region.get_navigation_mesh()?.get_agent_radius())).reduce(f32::max)
+    };
+    let has_collider = body::measure_collider(&body).is_some();
+    mistakes.extend(
+        has_collider
+            .then(widest_bake)
+            .flatten()
+            .and_then(|radius| too_wide(shape.radius, radius))
+            .map(|text| format!("I{}", &text[1..])),
+    );
+    mistakes
+}
+
+pub fn of_health(node: &Gd<Node>) -> Vec<String> {
+    let body =
+        node.get_parent().filter(|parent| parent.is_class("Node3D") && Pawn::of(parent.clone()).is_none());
+    let is_second = body
+        .as_ref()
+        .and_then(|body| AIHealth::of(body))
+        .is_some_and(|first| first.instance_id() != node.instance_id());
+    list([
+        (
+            body.is_none(),
+            "Its parent is not a 3D body, so no damage finds it. Put it directly under the body.",
+        ),
+        (is_second, "Its parent already has an AIHealth, so this one takes no damage. Remove one of them."),
+    ])
+}
+
+/// Looks through the scene's file, since making an instance would run the game's tool scripts.
+pub fn has_brain(scene: &Gd<PackedScene>, depth: u32) -> bool {
+    let Some(state) = scene.get_state().filter(|_| depth < DEEPEST_SCENE) else { return false };
+    (0..state.get_node_count()).any(|index| {
+        ["EnemyFSM", "FleeBrain"].iter().any(|class| state.get_node_type(index) == *class)
+            || state.get_node_instance(index).is_some_and(|inner| has_brain(&inner, depth + 1))
+    })
+}

@@ -1,0 +1,82 @@
+//! What a new user does: an empty project, the zip, and in the end an export.
+
+use super::{Tally, run_in_engine};
+use crate::project::Project;
+use crate::{addon, engine, files};
+use anyhow::{Context, Result, ensure};
+use std::env::consts::{ARCH, OS};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub(super) fn run(godot: &Path, tally: &mut Tally) -> Result<()> {
+    let project = Project::scratch(
+        "package",
+        &["tests/run.gd", "tests/support", "tests/first_use_test.gd", "tests/export"],
+    )?;
+    files::write(&project.folder.join("project.godot"), "config_version=5\n")?;
+    let zip = addon::package(None)?;
+    tally.record("package.layout", check_layout(&zip));
+    files::unzip(&zip, &project.folder)?;
+    tally.add("package", run_in_engine("package", project.headless(godot, "res://tests/run.gd")));
+    let settings = "config_version=5\n[application]\nconfig/name=\"Game\"\nrun/main_scene=\"res://tests/export/game.tscn\"\n";
+    files::write(&project.folder.join("project.godot"), settings)?;
+    for kind in ["debug", "release"] {
+        let played = export(&project, godot, kind).and_then(|game| {
+            let mut command = Command::new(game);
+            command.args(["--headless", "--no-header", "--fixed-fps", "60"]);
+            run_in_engine("export", command)
+        });
+        tally.add("export", played);
+    }
+    Ok(())
+}
+
+fn check_layout(zip: &Path) -> Result<()> {
+    let unpacked = tempfile::tempdir()?;
+    files::unzip(zip, unpacked.path())?;
+    let folder = unpacked.path().join(addon::FOLDER);
+    for file in files::list(unpacked.path())? {
+        ensure!(file.starts_with(addon::FOLDER), "{} is outside the addon's folder", file.display());
+        let text = std::fs::read_to_string(unpacked.path().join(&file)).unwrap_or_default();
+        for path in text.split("\"res://").skip(1).filter_map(|rest| rest.split('"').next()) {
+            // Godot makes its own import cache.
+            let is_found = path.starts_with(".godot/") || unpacked.path().join(path).exists();
+            ensure!(is_found, "{} refers to {path}, which is not in the zip", file.display());
+        }
+    }
+    let manifest = std::fs::read_to_string(folder.join(addon::MANIFEST))?;
+    let listed =
+        manifest.lines().filter_map(|line| line.split('"').nth(1)).filter(|value| value.contains('/'));
+    for file in listed.chain(["LICENSE", "README.md"]) {
+        ensure!(folder.join(file).exists(), "{file} is not in the zip");
+    }
+    let notices = std::fs::read_to_string(folder.join("THIRD_PARTY_NOTICES.txt"))?;
+    ensure!(
+        ["godot-core", "glam", "Permission is hereby granted"].iter().all(|part| notices.contains(part)),
+        "the notices are incomplete"
+    );
+    Ok(())
+}
+
+/// Returns the game's executable.
+fn export(project: &Project, godot: &Path, kind: &str) -> Result<PathBuf> {
+    let (platform, output, inside) = match OS {
+        "windows" => ("Windows Desktop", "game.exe", None),
+        "macos" => ("macOS", "game.app", Some("Contents/MacOS/Game")),
+        _ => ("Linux", "game", None),
+    };
+    let template = engine::template_of(godot, kind).unwrap_or_default();
+    let architecture = if ARCH == "aarch64" { "arm64" } else { ARCH };
+    let preset = format!(
+        "[preset.0]\nname=\"game\"\nplatform=\"{platform}\"\nexport_filter=\"all_resources\"\ninclude_filter=\"\"\nexclude_filter=\"\"\n\
+         [preset.0.options]\ncustom_template/{kind}={template:?}\nbinary_format/architecture=\"{architecture}\"\napplication/bundle_identifier=\"test.game\"\n"
+    );
+    files::write(&project.folder.join("export_presets.cfg"), preset)?;
+    let folder = files::target().join("exports").join(kind);
+    files::empty_folder(&folder)?;
+    let mut command = project.editor(godot);
+    command.arg(format!("--export-{kind}")).arg("game").arg(folder.join(output));
+    super::run_cleanly(command)
+        .context("cannot export. If templates are missing, install them from the editor")?;
+    Ok(inside.iter().fold(folder.join(output), |bundle, path| bundle.join(path)))
+}
