@@ -174,11 +174,10 @@ func _build_two_floors() -> void:
 
 
 func _build_demo() -> void:
-	var demo: Node = load("res://demo/arena.tscn").instantiate()
-	var map: NavigationRegion3D = demo.get_node(^"Map")
-	for body: StaticBody3D in map.get_children():
+	var yard: NavigationRegion3D = load("res://bench/flee/yard.tscn").instantiate()
+	for body: StaticBody3D in yard.get_children():
 		add_box(body.get_node(^"Shape").shape.size, body.transform)
-	navigation_mesh = map.navigation_mesh
-	demo.free()
+	navigation_mesh = yard.navigation_mesh
+	yard.free()
 	side = 100.0
 	_hub = Vector3(0.0, 0.0, 16.0)
