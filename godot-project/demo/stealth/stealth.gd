@@ -1,0 +1,48 @@
+extends Node3D
+## Sneaking, the detection meter, and the prize.
+
+const Effects := preload("res://demo/shared/effects/effects.gd")
+const Hud := preload("res://demo/shared/ui/hud.gd")
+const Player := preload("res://demo/shared/player/player.gd")
+const SNEAKING_VISIBILITY := 0.5
+const SNEAKING_SPEED := 2.2
+
+@onready var _effects: Effects = $Effects
+@onready var _hud: Hud = $HUD
+@onready var _player: Player = $Player
+@onready var _gem: Node3D = $Prize/Gem
+@onready var _brains := $Guards.find_children("*", "EnemyFSM")
+@onready var _usual_speed := _player.speed
+
+
+func _ready() -> void:
+	for brain: EnemyFSM in _brains:
+		brain.target_acquired.connect(_effects.play.bind(&"alert").unbind(1))
+
+
+func _physics_process(delta: float) -> void:
+	var is_sneaking := Input.is_action_pressed(&"sneak")
+	AIServer.set_visibility(_player, SNEAKING_VISIBILITY if is_sneaking else 1.0)
+	_player.speed = SNEAKING_SPEED if is_sneaking else _usual_speed
+	_gem.rotate_y(delta)
+	_show_detection()
+
+
+func _show_detection() -> void:
+	var suspicion := 0.0
+	var is_hunted := false
+	for brain: EnemyFSM in _brains:
+		suspicion = maxf(suspicion, brain.get_suspicion())
+		is_hunted = is_hunted or brain.get_current_target() != null
+	if is_hunted:
+		_hud.show_meter("Spotted!", 1.0)
+	else:
+		_hud.show_meter("Suspected" if suspicion > 0.0 else "Unseen", suspicion)
+
+
+func _on_prize_body_entered(_body: Node3D) -> void:
+	if _gem.visible:
+		_gem.hide()
+		_effects.play(&"chime")
+		_effects.scatter_sparks(_gem.global_position)
+		_hud.announce_end("The gem is yours")

@@ -1,0 +1,137 @@
+extends SceneTree
+## Plays each demo scene to a lively moment, and saves its picture, and frames for an animation.
+## Run it with a window, and --fixed-fps 60 --resolution 1280x720 -s THIS_FILE -- OUT_DIR
+
+const PICTURE_SIZE := Vector2i(960, 540)
+const FRAME_SIZE := Vector2i(480, 270)
+const FRAME_COUNT := 60
+const TICKS_PER_FRAME := 4
+
+var _folder: String
+var _player: Node3D
+
+
+func _initialize() -> void:
+	var arguments := OS.get_cmdline_user_args()
+	if arguments.is_empty() or DirAccess.make_dir_recursive_absolute(arguments[0] + "/frames"):
+		printerr("Name a folder for the pictures after --.")
+		quit(1)
+		return
+	_folder = arguments[0]
+	RenderingServer.render_loop_enabled = false
+	await process_frame
+	for title: String in ["arena", "stealth", "tag", "outbreak", "meadow", "horde"]:
+		_open(title)
+		await call("_play_" + title)
+		await _save(title, PICTURE_SIZE)
+		for action in InputMap.get_actions():
+			Input.action_release(action)
+		unload_current_scene()
+	quit()
+
+
+func _play_arena() -> void:
+	var health: AIHealth = _player.get_node(^"AIHealth")
+	health.max_health = 400.0
+	health.heal(400.0)
+	current_scene.get_node(^"EnemySpawner").start_wave(4)
+	await _wait(6.5, _circle)
+	_press(&"fire")
+	for frame in FRAME_COUNT:
+		await _wait((TICKS_PER_FRAME - 1) / 60.0, _fight)
+		await _save("frames/%03d" % frame, FRAME_SIZE)
+	await _wait(0.05, _fight)
+
+
+func _play_stealth() -> void:
+	await _wait(4.0)
+	await _wait(1.7, _walk_to.bind(Vector3(-1.0, 0.0, 7.5)))
+	await _wait(1.3, _walk_to.bind(Vector3(-2.0, 0.0, 2.0)))
+	_lean("aim", Vector3(1.0, 0.0, -0.4))
+	_press(&"fire")
+	await _wait(0.9)
+
+
+func _play_tag() -> void:
+	var rabbit: Node3D = current_scene.get_node(^"Rabbits/Planned")
+	await _wait(3.0)
+	await _wait(5.0, func() -> void: _walk_to(rabbit.position))
+
+
+func _play_outbreak() -> void:
+	await _wait(11.0)
+
+
+func _play_meadow() -> void:
+	await _wait(3.0)
+	_press(&"lock_target")
+	_press(&"fire")
+	await _wait(0.8)
+
+
+func _play_horde() -> void:
+	_press(&"more_enemies")
+	_press(&"more_enemies")
+	await _wait(6.0)
+	_press(&"fire")
+	await _wait(0.35)
+
+
+func _open(title: String) -> void:
+	var scene: Node = load("res://demo/%s/%s.tscn" % [title, title]).instantiate()
+	var nodes := scene.find_children("*")
+	for index in nodes.size():
+		nodes[index].set(&"random_seed", index + 1)
+	root.add_child(scene)
+	current_scene = scene
+	_player = scene.get_node_or_null(^"Player")
+
+
+func _wait(seconds: float, each_tick := Callable()) -> void:
+	for tick in roundi(seconds * 60.0):
+		if each_tick:
+			each_tick.call()
+		await process_frame
+
+
+## Takes one tick, which is the only one that is drawn.
+func _save(title: String, size: Vector2i) -> void:
+	RenderingServer.render_loop_enabled = true
+	await process_frame
+	RenderingServer.render_loop_enabled = false
+	var image := root.get_texture().get_image()
+	image.resize(size.x, size.y, Image.INTERPOLATE_LANCZOS)
+	image.save_png(_folder.path_join(title + ".png"))
+
+
+func _press(action: StringName) -> void:
+	var event := InputEventAction.new()
+	event.action = action
+	event.pressed = true
+	Input.parse_input_event(event)
+
+
+func _lean(stick: String, towards: Vector3) -> void:
+	var way := Vector2(towards.x, towards.z).limit_length()
+	var strengths := {"_left": -way.x, "_right": way.x, "_forward": -way.y, "_back": way.y}
+	for side: String in strengths:
+		Input.action_press(stick + side, maxf(strengths[side], 0.0))
+
+
+func _walk_to(point: Vector3) -> void:
+	_lean("move", point - _player.position)
+
+
+func _circle() -> void:
+	var outwards := (_player.position * Vector3(1.0, 0.0, 1.0)).normalized()
+	_walk_to(outwards.rotated(Vector3.UP, 0.25) * 4.5)
+
+
+func _fight() -> void:
+	_circle()
+	var nearest := Vector3.FORWARD * 100.0
+	for brain: EnemyFSM in current_scene.find_children("*", "EnemyFSM", true, false):
+		var offset := brain.global_position - _player.position
+		if brain.get_state() != &"dead" and offset.length() < nearest.length():
+			nearest = offset
+	_lean("aim", nearest)
