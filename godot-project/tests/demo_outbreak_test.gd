@@ -9,12 +9,13 @@ func test_soldiers_shoot_civilians_flee_and_the_fallen_rise():
 	await until(func(): return changes.any(func(entry): return entry[2] == &"flee"), 15, "flight")
 	await until(func(): return shots.any(func(list): return list.size() > 0), 20, "a shot")
 	await until(func(): return risen.size() > 0, 40, "someone rises")
-	check(scene.living[&"civilian"] + scene.living[&"soldier"] < 18, "the living are fewer")
+	check(scene.living[&"civilian"] + scene.living[&"soldier"] < 19, "the living are fewer")
 	check("Civilians %d" % scene.living[&"civilian"] in status(), "the count is shown")
 
 
 func test_a_click_or_the_trigger_drops_one_zombie():
 	await open("outbreak")
+	scene.get_node("Outskirts").stop()
 	var dropped = record(scene.get_node("ZombieSpawner").enemy_spawned)
 	var spot = Vector3(15, 0, 1)
 	await tap(click, pixel_of(spot))

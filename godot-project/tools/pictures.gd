@@ -46,20 +46,22 @@ func _play_arena() -> void:
 func _play_stealth() -> void:
 	await _wait(4.0)
 	await _wait(1.7, _walk_to.bind(Vector3(-1.0, 0.0, 7.5)))
-	await _wait(1.3, _walk_to.bind(Vector3(-2.0, 0.0, 2.0)))
-	_lean("aim", Vector3(1.0, 0.0, -0.4))
+	_lean("aim", Vector3(1.0, 0.0, -0.1))
+	await _wait(1.3, _walk_to.bind(Vector3(-2.0, 0.0, 2.5)))
 	_press(&"fire")
-	await _wait(0.9)
+	await _wait(0.1, _walk_to.bind(_player.position))
+	Input.action_release(&"fire")
+	await _wait(0.8)
 
 
 func _play_tag() -> void:
 	var rabbit: Node3D = current_scene.get_node(^"Rabbits/Planned")
 	await _wait(3.0)
-	await _wait(5.0, func() -> void: _walk_to(rabbit.position))
+	await _wait(4.6, func() -> void: _walk_to(rabbit.position))
 
 
 func _play_outbreak() -> void:
-	await _wait(11.0)
+	await _wait(12.0)
 
 
 func _play_meadow() -> void:

@@ -19,7 +19,8 @@ func _ready() -> void:
 	for side in living:
 		for body: Node3D in get_tree().get_nodes_in_group(side):
 			_enrol(body, side)
-	_spawner.enemy_spawned.connect(_enrol.bind(&"zombie"))
+	for spawner: EnemySpawner in [_spawner, $Outskirts]:
+		spawner.enemy_spawned.connect(_enrol.bind(&"zombie"))
 
 
 func raise_zombie(at: Vector3) -> void:

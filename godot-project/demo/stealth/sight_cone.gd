@@ -3,8 +3,8 @@ extends MeshInstance3D
 
 const SLICES := 28
 const EYE_HEIGHT := 1.5
-const CALM := Color(1.0, 0.9, 0.5, 0.4)
-const ALARMED := Color(1.0, 0.15, 0.1, 0.55)
+const CALM := Color(1.0, 0.88, 0.4, 0.6)
+const ALARMED := Color(1.0, 0.15, 0.1, 0.7)
 const MARKS: Dictionary[StringName, String] = {&"investigate": "?", &"pursuit": "!", &"attack": "!"}
 
 @export var brain: EnemyFSM

@@ -43,6 +43,7 @@ func _show_detection() -> void:
 func _on_prize_body_entered(_body: Node3D) -> void:
 	if _gem.visible:
 		_gem.hide()
+		$Guards.set_deferred(&"process_mode", PROCESS_MODE_DISABLED)
 		_effects.play(&"chime")
 		_effects.scatter_sparks(_gem.global_position)
 		_hud.announce_end("The gem is yours")

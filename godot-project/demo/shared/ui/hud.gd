@@ -1,6 +1,8 @@
 extends CanvasLayer
 ## What every scene shows: a title, a line to try, the controls, a status, and two bars.
 
+const WRAPS_BELOW_WIDTH := 900.0
+
 @export var title := ""
 @export var hint := ""
 @export var keyboard_controls := ""
@@ -23,6 +25,8 @@ func _ready() -> void:
 	%Title.text = title
 	%Hint.text = hint
 	_show_controls(false)
+	_fit_window()
+	get_viewport().size_changed.connect(_fit_window)
 	health_bar.visible = health != null
 	if health:
 		health.health_changed.connect(_on_health_changed)
@@ -58,6 +62,14 @@ func announce(text: String, seconds := 2.0) -> void:
 
 func announce_end(text: String) -> void:
 	announce(text + "\nR or Back plays again", INF)
+
+
+func _fit_window() -> void:
+	var is_narrow := get_viewport().get_visible_rect().size.x < WRAPS_BELOW_WIDTH
+	%Hint.custom_minimum_size.x = 370.0 if is_narrow else 0.0
+	_controls.custom_minimum_size.x = 650.0 if is_narrow else 0.0
+	for label: Label in [%Hint, _controls]:
+		label.autowrap_mode = TextServer.AUTOWRAP_WORD if is_narrow else TextServer.AUTOWRAP_OFF
 
 
 func _show_controls(for_gamepad: bool) -> void:
