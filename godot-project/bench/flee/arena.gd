@@ -2,7 +2,7 @@ extends "res://bench/level.gd"
 ## One generated map for a chase, and fair places to start on it.
 
 const KINDS: Array[String] = [
-	"empty", "pillars", "dead_ends", "u_shapes", "rooms", "maze", "two_floors", "demo"
+	"empty", "pillars", "dead_ends", "u_shapes", "rooms", "maze", "two_floors", "yard"
 ]
 const SIDE := 30.0
 const WALL := 0.5
@@ -19,7 +19,7 @@ var _hub := Vector3.ZERO
 
 func _init(kind: String, layout: int) -> void:
 	_random.seed = hash([kind, layout])
-	if kind != "demo":
+	if kind != "yard":
 		add_floor(SIDE)
 	if kind != "empty":
 		call("_build_" + kind)
@@ -173,7 +173,7 @@ func _build_two_floors() -> void:
 	_hub = Vector3(0.0, 0.0, 12.0)
 
 
-func _build_demo() -> void:
+func _build_yard() -> void:
 	var yard: NavigationRegion3D = load("res://bench/flee/yard.tscn").instantiate()
 	for body: StaticBody3D in yard.get_children():
 		add_box(body.get_node(^"Shape").shape.size, body.transform)

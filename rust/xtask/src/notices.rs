@@ -39,8 +39,8 @@ pub fn compose() -> Result<String> {
         let field = |key: &str| package[key].as_str().unwrap_or_default();
         let title = format!("{} v{}", field("name"), field("version"));
         if linked.contains(title.as_str()) {
-            let text = licence_text(Path::new(field("manifest_path")), field("license"))
-                .with_context(|| format!("cannot find the licence of {title}"))?;
+            let text =
+                licence_text(package).with_context(|| format!("cannot find the licence of {title}"))?;
             *users.entry(text).or_default() +=
                 &format!("{title} ({}), {}\n", field("license"), field("repository"));
         }
@@ -50,13 +50,21 @@ pub fn compose() -> Result<String> {
     Ok(users.iter().fold(PREFACE.into(), |all, (text, crates)| format!("{all}\n{rule}\n{crates}\n{text}\n")))
 }
 
-fn licence_text(manifest: &Path, licence: &str) -> Result<String> {
-    if licence == "MPL-2.0" {
+fn licence_text(package: &Value) -> Result<String> {
+    let manifest = Path::new(package["manifest_path"].as_str().unwrap_or_default());
+    if package["license"] == "MPL-2.0" {
         return Ok(MPL_NOTICE.trim().into());
     }
     let folder = manifest.parent().context("its manifest is in no folder")?;
     let name = |file: &Path| file.to_string_lossy().to_uppercase();
     let candidates = files::list(folder)?.into_iter().filter(|file| name(file).starts_with("LICENSE"));
-    let file = candidates.min_by_key(|file| !name(file).contains("MIT")).context("it has no licence file")?;
+    let Some(file) = candidates.min_by_key(|file| !name(file).contains("MIT")) else {
+        ensure!(package["license"] == "MIT", "it has no licence file");
+        let authors: Vec<_> =
+            package["authors"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+        let terms = std::fs::read_to_string(files::root().join("LICENSE"))?;
+        let terms = &terms[terms.find("Permission is").context("LICENSE is not the MIT licence")?..];
+        return Ok(format!("Copyright (c) {}\n\n{}", authors.join(", "), terms.trim()));
+    };
     Ok(std::fs::read_to_string(folder.join(file))?.replace("\r\n", "\n").trim().into())
 }

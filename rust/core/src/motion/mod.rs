@@ -4,6 +4,7 @@ mod crowd;
 mod follower;
 mod jump;
 mod steering;
+mod stride;
 mod stuck;
 mod walker;
 

@@ -4,13 +4,14 @@ use super::crowd::Member;
 use super::follower::{Follower, Lead};
 use super::jump::Jump;
 use super::steering::{Steering, Wish};
+use super::stride::{Stride, turned};
 use super::stuck::{StuckWatch, Verdict};
 use super::{Footing, Gait, Go, Intent, Progress, Step, Trip};
-use crate::math::{at_height, flat, flat_distance, yaw_between, yaw_of};
+use crate::math::flat;
 use crate::mesh::{NONE, Spot};
 use crate::route::Waypoint;
 use crate::rules::Motion;
-use crate::terrain::{Floor, Terrain};
+use crate::terrain::Terrain;
 use crate::{Body, World};
 use glam::{Vec2, Vec3};
 
@@ -26,13 +27,13 @@ const CROWDED_ARRIVAL: f32 = 3.0;
 const LEAST_GAME_SPEED: f32 = 0.5;
 
 pub struct Walker {
-    spot: Spot,
+    pub(super) spot: Spot,
     /// The floor's version and the layers that `spot` is valid for.
     located_for: (u32, u32),
     last_feet: Vec3,
     follower: Follower,
-    steering: Steering,
-    steer_factor: Vec2,
+    pub(super) steering: Steering,
+    pub(super) steer_factor: Vec2,
     since_steering: f32,
     stuck: StuckWatch,
     jump: Option<Jump>,
@@ -312,60 +313,4 @@ impl Walker {
         }
         verdict == Verdict::BecameStuck
     }
-
-    /// Where a step ends, once walls and ledges have had their say.
-    fn advance(&mut self, body: &Body, step: Vec2, stride: Stride, terrain: &Terrain) -> (Vec3, Footing) {
-        let feet = body.feet();
-        // The length of a shorter step would round to 0, and be divided by.
-        let step = if step.length_squared() < 1e-16 { Vec2::ZERO } else { step };
-        match terrain.floor() {
-            Floor::Mesh(mesh) if self.spot.triangle != NONE => {
-                let slope = mesh.triangle(self.spot.triangle).slope;
-                let footing = if slope.length_squared() < 1e-6 { Footing::Level } else { Footing::Sloping };
-                if step == Vec2::ZERO {
-                    return (at_height(flat(feet), self.spot.at.y), footing);
-                }
-                // Speed is measured along the slope. Physics already slows a body going uphill.
-                let (run, rise) = (step.length(), slope.dot(step).clamp(-step.length(), step.length()));
-                let scale = if body.glides || rise < 0.0 { run / run.hypot(rise) } else { 1.0 };
-                let next = mesh.slide(self.spot, step * scale, body.layers);
-                // A body that is off the mesh walks back onto it, and is not snapped there.
-                let reached = flat(feet) + flat(next.at - feet).clamp_length_max(run * scale);
-                if body.glides && flat(next.at).distance_squared(reached) < 1e-6 {
-                    self.spot = next;
-                }
-                (at_height(reached, next.at.y), footing)
-            }
-            Floor::Server(server) if step != Vec2::ZERO => {
-                let climb = (stride.height - feet.y) * (step.length() / stride.distance.max(0.01)).min(1.0);
-                let wish = feet + at_height(step, climb);
-                let on_route = self.steer_factor == Vec2::X
-                    && self.steering.push == Vec2::ZERO
-                    && stride.distance < f32::MAX;
-                let allowed = if on_route { None } else { server.closest_point(wish) };
-                let reached = allowed.filter(|point| flat_distance(*point, wish) > 1e-3).unwrap_or(wish);
-                (
-                    at_height(flat(feet) + flat(reached - feet).clamp_length_max(step.length()), wish.y),
-                    Footing::Sloping,
-                )
-            }
-            _ => (feet + at_height(step, 0.0), Footing::Unknown),
-        }
-    }
-}
-
-/// The next waypoint, seen from the body.
-#[derive(Clone, Copy)]
-struct Stride {
-    distance: f32,
-    height: f32,
-}
-
-fn turned(yaw: f32, facing: Vec2, motion: &Motion, delta: f32) -> f32 {
-    if facing.length_squared() < 1e-4 {
-        return yaw;
-    }
-    let turn = yaw_between(yaw, yaw_of(facing));
-    let most = if motion.turn_speed > 0.0 { motion.turn_speed.to_radians() * delta } else { f32::MAX };
-    if turn.abs() < 1e-3 { yaw } else { yaw_between(0.0, yaw + turn.clamp(-most, most)) }
 }

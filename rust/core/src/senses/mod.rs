@@ -5,6 +5,7 @@ mod focus;
 mod grudges;
 mod hearing;
 mod lookout;
+mod saved;
 mod sight;
 mod suspicion;
 mod threats;
@@ -13,7 +14,8 @@ mod view;
 pub use cast::{Actor, ActorId, Cast, PoolId};
 pub use focus::Focus;
 pub use hearing::{Sound, Sounds};
-pub use sight::{News, SavedSight, Sight};
+pub use saved::SavedSight;
+pub use sight::{News, Sight};
 pub use threats::{MOST_THREATS, Threats};
 
 use glam::Vec3;

@@ -1,6 +1,6 @@
 //! How a hunter comes by a target: by seeing it, being hit by it, or being told of it.
 
-use super::focus::{Focus, Memory};
+use super::focus::Focus;
 use super::grudges::Grudges;
 use super::lookout::{Looker, Lookout, UNRANKED};
 use super::suspicion::Suspicion;
@@ -8,7 +8,6 @@ use super::{Actor, ActorId, Cast, Rays, view};
 use crate::rules::{Rules, Senses};
 use crate::{Body, World};
 use glam::{Vec2, Vec3};
-use serde::{Deserialize, Serialize};
 
 /// The least time for which an attacker outranks everyone else.
 const LEAST_GRUDGE_TIME: f32 = 5.0;
@@ -28,12 +27,12 @@ pub enum News {
 pub struct Sight {
     /// When set, the only one to look for.
     named: Option<ActorId>,
-    focus: Option<Focus>,
+    pub(super) focus: Option<Focus>,
     /// Whom to turn on in the next update, and whether to do so whatever the threat.
-    provoker: Option<(ActorId, bool)>,
-    lookout: Lookout,
-    suspicion: Suspicion,
-    grudges: Grudges,
+    pub(super) provoker: Option<(ActorId, bool)>,
+    pub(super) lookout: Lookout,
+    pub(super) suspicion: Suspicion,
+    pub(super) grudges: Grudges,
 }
 
 impl Sight {
@@ -275,42 +274,4 @@ impl Sight {
         ];
         Some((id, distance, obstacles.iter().find(|obstacle| obstacle.0).map(|obstacle| obstacle.1)))
     }
-
-    pub fn save(&self, name_of: &dyn Fn(ActorId) -> Option<String>) -> SavedSight {
-        SavedSight {
-            target: self.focus.and_then(|focus| name_of(focus.id)),
-            memory: self.focus.map(|focus| focus.memory),
-            attacker: self.provoker.and_then(|provoker| name_of(provoker.0)),
-            suspicion: self.suspicion.level,
-            look_in: self.lookout.look_in,
-            threat: self
-                .grudges
-                .0
-                .iter()
-                .filter_map(|grudge| Some((name_of(grudge.id)?, grudge.threat, grudge.from)))
-                .collect(),
-        }
-    }
-
-    pub fn load(&mut self, saved: &SavedSight, find: &dyn Fn(&str) -> Option<ActorId>) {
-        self.forget();
-        let target = saved.target.as_deref().and_then(find);
-        self.focus = target.zip(saved.memory).map(|(id, memory)| Focus::remembered(id, memory));
-        self.provoker = saved.attacker.as_deref().and_then(find).map(|id| (id, false));
-        self.suspicion.level = saved.suspicion.clamp(0.0, 1.0);
-        self.lookout.look_in = saved.look_in.min(super::LOOK_INTERVAL);
-        for (name, threat, from) in &saved.threat {
-            find(name).into_iter().for_each(|id| self.grudges.add(id, *threat, *from));
-        }
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct SavedSight {
-    target: Option<String>,
-    memory: Option<Memory>,
-    attacker: Option<String>,
-    suspicion: f32,
-    look_in: f32,
-    threat: Vec<(String, f32, Option<Vec3>)>,
 }

@@ -41,9 +41,10 @@ pub fn of_brain(node: &Gd<Node>, pawn: &Pawn) -> Vec<String> {
     let (settings, shape) = (shared.borrow(), body::measure(&body));
     let rules = &settings.rules;
     let brains: Vec<_> = scene::children(&body).filter_map(Pawn::of).collect();
-    let of_role = |role| brains.iter().filter(move |brain| brain.settings().borrow().rules.role == role);
+    let of_role = |role| brains.iter().filter(move |brain| brain.role == role);
     let is_level =
         body.is_class("NavigationRegion3D") || scene::children::<NavigationRegion3D>(&body).next().is_some();
+    let has_collider = body::measure_collider(&body).is_some();
     let own_flee = scene::children::<AIState>(node).any(|state| state.bind().effective_name() == "flee");
     let is_melee = rules.combat.attacks().iter().all(|attack| attack.kind == AttackType::Melee);
     let route = lookup::<Node3D>(setup.patrol_route).filter(scene::is_in_tree);
@@ -53,7 +54,7 @@ pub fn of_brain(node: &Gd<Node>, pawn: &Pawn) -> Vec<String> {
             "Its parent holds the navmesh, so it would move the whole level. Put it under the CharacterBody3D that it should drive.",
         ),
         (
-            body.clone().try_cast::<PhysicsBody3D>().is_ok() && body::measure_collider(&body).is_none(),
+            body.clone().try_cast::<PhysicsBody3D>().is_ok() && !has_collider,
             "Its body has no collision shape, so it would fall through the floor. Add a CollisionShape3D with a shape to the body.",
         ),
         (
@@ -86,7 +87,6 @@ pub fn of_brain(node: &Gd<Node>, pawn: &Pawn) -> Vec<String> {
         let regions = scene::descendants::<NavigationRegion3D>(&top).into_iter().chain(top.try_cast().ok());
         regions.filter_map(|region| Some(region.get_navigation_mesh()?.get_agent_radius())).reduce(f32::max)
     };
-    let has_collider = body::measure_collider(&body).is_some();
     mistakes.extend(
         has_collider
             .then(widest_bake)

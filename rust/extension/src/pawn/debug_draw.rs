@@ -42,7 +42,7 @@ impl DebugDraw {
         lines.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
         label.set_billboard_mode(BillboardMode::ENABLED);
         label.set_draw_flag(DrawFlags::FIXED_SIZE, true);
-        label.set_pixel_size(0.001);
+        label.set_pixel_size(0.0006);
         lines.add_child(&label);
         parent.add_child_ex(&lines).internal(InternalMode::BACK).done();
         Self { lines, mesh, label, shown_state: None }

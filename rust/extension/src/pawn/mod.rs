@@ -93,7 +93,7 @@ pub struct Pawn {
     running_script: Cell<Option<InstanceId>>,
     rig: RefCell<Option<Rig>>,
     agent: RefCell<Agent>,
-    role: Role,
+    pub role: Role,
     node: InstanceId,
     setup: RefCell<Setup>,
     /// For a `FleeBrain` the `EnemyFSM` beside it, and the other way round.

@@ -1,8 +1,10 @@
 //! `EnemySpawner`: its properties here, its work in the files beside.
 
+mod breeding;
 mod editing;
 mod fairness;
 mod instance;
+mod launching;
 mod ledger;
 mod network;
 mod pacing;

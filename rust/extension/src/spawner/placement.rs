@@ -67,6 +67,7 @@ impl Placement {
         self.waited = f32::MIN;
     }
 
+    /// How long it has been without its first place. It is negative once it has had one.
     pub fn has_waited(&mut self, is_waiting: bool, delta: f32) -> f32 {
         self.waited += delta * f32::from(is_waiting);
         self.waited

@@ -5,7 +5,7 @@ use anyhow::Result;
 use serde_json::Value;
 
 pub const MAPS: [&str; 8] =
-    ["empty", "pillars", "dead_ends", "u_shapes", "rooms", "maze", "two_floors", "demo"];
+    ["empty", "pillars", "dead_ends", "u_shapes", "rooms", "maze", "two_floors", "yard"];
 pub const STRATEGIES: [&str; 4] = ["Away", "Random", "Guarded", "Planned"];
 const PLANNED: usize = 3;
 const LIMIT: f64 = 60.0;

@@ -52,7 +52,7 @@ pub fn run(name: &str, into_docs: bool) -> Result<()> {
 impl Bench {
     fn set_up(name: &str) -> Result<Self> {
         let godot = engine::find_or_fetch()?;
-        let project = Project::scratch(&format!("bench-{name}"), &["project.godot", "bench", "demo"])?;
+        let project = Project::scratch(&format!("bench-{name}"), &["project.godot", "bench"])?;
         files::unzip(&addon::package(None)?, &project.folder)?;
         files::write(
             &project.folder.join("override.cfg"),

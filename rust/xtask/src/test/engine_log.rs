@@ -5,8 +5,9 @@ use anyhow::{Result, bail};
 const COMPLAINTS: [&str; 5] =
     ["ERROR: ", "SCRIPT ERROR: ", "WARNING: ", "SCRIPT WARNING: ", "SHADER ERROR: "];
 const ALARMS: [&str; 4] = ["panicked", "[panic", "leaked", "Leaked instance"];
-/// Running faster than real time can outpace Jolt's workers, which then merely wait.
-const HARMLESS: &str = "Jolt Physics job system exceeded";
+/// Running faster than real time can outpace Jolt's workers, which then merely wait, and a virtual
+/// screen has no V-Sync.
+const HARMLESS: [&str; 2] = ["Jolt Physics job system exceeded", "Could not set V-Sync mode"];
 
 #[derive(Default)]
 pub struct EngineLog {
@@ -36,7 +37,7 @@ impl EngineLog {
         }
         let complains = COMPLAINTS.iter().any(|prefix| line.starts_with(prefix))
             || ALARMS.iter().any(|word| line.contains(word));
-        if complains && !line.contains(HARMLESS) && !line.starts_with("not ok ") {
+        if complains && !HARMLESS.iter().any(|text| line.contains(text)) && !line.starts_with("not ok ") {
             self.complaints.push(line.into());
         }
         // The editor's progress bars come in colour.

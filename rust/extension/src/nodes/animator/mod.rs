@@ -141,7 +141,7 @@ impl AIAnimator {
 
     fn missing_animations(&self) -> Result<Vec<String>, &'static str> {
         let Binding { mut player, pawn, .. } = self.bind_to_body()?;
-        let attacks = pawn.upgrade().is_some_and(|pawn| pawn.settings().borrow().rules.role == Role::Hunter);
+        let attacks = pawn.upgrade().is_some_and(|pawn| pawn.role == Role::Hunter);
         let can_move =
             [&self.walk_animation, &self.run_animation].iter().any(|gait| player.resolve(gait).is_some());
         let needed = [
