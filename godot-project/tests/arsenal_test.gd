@@ -94,3 +94,14 @@ func test_an_animation_that_never_calls_gets_one_warning_and_late_hits():
 	await wait(8)
 	equal(hits.size(), 2, "the hits")
 	expect_message("land_hit")
+
+
+func test_a_profile_lets_go_of_the_scenes_of_attacks_that_it_no_longer_has():
+	level()
+	var shot = attack(&"shot", {projectile_scene = Build.pack(Node3D.new())})
+	var scene = weakref(shot.projectile_scene)
+	var brain = sentry(Vector3.ZERO, {attacks = [shot], target_groups = []})
+	await wait(0.1)
+	shot = null
+	brain.profile.attacks = []
+	equal(scene.get_ref(), null, "the scene")

@@ -102,7 +102,8 @@ func test_the_library_can_be_reloaded_with_a_scene_open():
 	equal(root.get_node("Spawner").max_alive, 5, "the spawner's setting")
 	profile.attacks[0].max_range = 0.1
 	equal(root.get_node("Body/Brain").check_setup().size(), 1, "the warnings after an edit")
-	equal(plugin().gizmos.sketches.size(), 1, "the gizmos")
+	var is_current = func(gizmo): return gizmo.get_plugin() == plugin().gizmos
+	check(root.get_node("Body/Brain").get_gizmos().any(is_current), "it has its gizmo again")
 
 
 func _describe(node):

@@ -29,7 +29,7 @@ impl Flavour {
     pub fn build_into(self, addon: &Path) -> Result<()> {
         let flags: &[&str] = match self {
             Self::Development => &[],
-            Self::Editor => &["--release"],
+            Self::Editor => &["--profile", "editor"],
             Self::Release => &["--release", "--no-default-features"],
         };
         let build = ["build", "--package", "enemy-ai", "--message-format=json-render-diagnostics"];

@@ -34,6 +34,8 @@ func _init() -> void:
 		material.albedo_color = COLOURS[colour]
 		material.no_depth_test = true
 		material.disable_fog = true
+		# By default the wander radius equals the sight range, and would hide the cone.
+		material.render_priority = 0 if colour == "wander" else 1
 		add_material(colour, material)
 	create_handle_material("handles")
 
@@ -59,7 +61,14 @@ func follow(selection: Array[Node]) -> void:
 		var node := instance_from_id(id) as Node3D
 		var is_same := id in before and id in sketches and before[id].lines == sketches[id].lines
 		if node and not is_same:
+			# A node that was there before this plugin, as after a reload, has to ask again.
+			if not node.get_gizmos().any(_is_ours):
+				node.clear_gizmos()
 			node.update_gizmos()
+
+
+func _is_ours(gizmo: Node3DGizmo) -> bool:
+	return gizmo is EditorNode3DGizmo and (gizmo as EditorNode3DGizmo).get_plugin() == self
 
 
 func _sketch(node: Node3D) -> Sketch:

@@ -143,6 +143,11 @@ impl Edited for Settings {
     fn changed(&mut self) {
         self.version = self.version.wrapping_add(1);
         self.rank_pools();
+        if !self.attacks.has_rows() {
+            // No agent may ever read the list again, and these copies keep scenes alive.
+            self.rules.combat.listed.clear();
+            self.listed_weapons.clear();
+        }
     }
 
     fn hides(&self, property: &str) -> bool {

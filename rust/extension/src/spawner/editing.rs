@@ -18,7 +18,7 @@ impl EnemySpawner {
                 .any(|wave| wave.bind().settings.borrow().scenes().any(|scene| scene.is_none()));
         let mut mistakes = checks::list([(
             uses_own_scene && self.enemy_scene.is_none(),
-            "It has no enemy_scene, so nothing spawns. Choose one, such as res://addons/enemy_ai/scenes/grunt.tscn.",
+            "It has no enemy_scene, so nothing spawns. Drag one in from addons/enemy_ai/scenes, or make your own.",
         )]);
         for scene in self.catalogue().into_iter().flatten().filter(|scene| !checks::has_brain(scene, 0)) {
             let mistake = format!(

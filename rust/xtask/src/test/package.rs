@@ -68,7 +68,7 @@ fn export(project: &Project, godot: &Path, kind: &str) -> Result<PathBuf> {
     let template = engine::template_of(godot, kind).unwrap_or_default();
     let architecture = if ARCH == "aarch64" { "arm64" } else { ARCH };
     let preset = format!(
-        "[preset.0]\nname=\"game\"\nplatform=\"{platform}\"\nexport_filter=\"all_resources\"\ninclude_filter=\"\"\nexclude_filter=\"\"\n\
+        "[preset.0]\nname=\"game\"\nplatform=\"{platform}\"\nrunnable=true\nexport_path=\"\"\nexport_filter=\"all_resources\"\ninclude_filter=\"\"\nexclude_filter=\"\"\n\
          [preset.0.options]\ncustom_template/{kind}={template:?}\nbinary_format/architecture=\"{architecture}\"\napplication/bundle_identifier=\"test.game\"\n"
     );
     files::write(&project.folder.join("export_presets.cfg"), preset)?;
