@@ -3,6 +3,8 @@ extends "res://tests/support/case.gd"
 ##
 ## A sample is a copy of a file in examples/, which some other test plays, or else it is run here.
 
+const GRUNT = preload("res://addons/enemy_ai/scenes/grunt.tscn")
+
 
 func samples_in(folder):
 	var samples = []
@@ -30,13 +32,11 @@ func argument_for(type):
 			return animal(Vector3(-4, 0, 0))
 		&"CharacterBody3D":
 			return add(Build.capsule(Vector3(0, 0, 4)))
-		&"PackedScene":
-			return load("res://addons/enemy_ai/scenes/grunt.tscn")
 		&"EnemySpawner":
-			return add(Build.with(EnemySpawner.new(), {enemy_scene = argument_for(&"PackedScene")}))
+			return add(Build.with(EnemySpawner.new(), {enemy_scene = GRUNT}))
 		&"AIAnimator":
-			return add(argument_for(&"PackedScene").instantiate()).get_node("AIAnimator")
-	var object = ClassDB.instantiate(type)
+			return add(GRUNT.instantiate()).get_node("AIAnimator")
+	var object = GRUNT if type == &"PackedScene" else ClassDB.instantiate(type)
 	return add(object) if object is Node else object
 
 

@@ -20,7 +20,8 @@ func _ready() -> void:
 	while EditorInterface.get_resource_filesystem().is_scanning():
 		await get_tree().process_frame
 	var pages := Help.read()
-	var index := "# Class reference\n\nThis is the editor's help (F1).\n\n| class | purpose |\n|---|---|\n"
+	var index := "# Class reference\n\nThis is the editor's help (F1).\n\n"
+	index += "| class | purpose |\n|---|---|\n"
 	for title in Help.classes():
 		var purpose := _markdown(pages[title].description).get_slice("\n", 0)
 		index += "| [%s](%s.md) | %s |\n" % [title, title, purpose]
