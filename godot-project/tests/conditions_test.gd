@@ -1,7 +1,7 @@
 extends "res://tests/support/case.gd"
 ## The ways in which games set the engine up.
 
-const ENEMY = preload("res://tests/fixtures/enemy.tscn")
+const ENEMY = "res://tests/fixtures/enemy.tscn"
 const KEEN = {sight_range = 90, lose_range = 90, field_of_view = 360, require_line_of_sight = false}
 const CORNERS = [
 	AABB(Vector3(-30, 0, -6), Vector3(36, 3, 1)), AABB(Vector3(-6, 0, -12), Vector3(36, 3, 1))
@@ -72,7 +72,9 @@ func test_with_interpolation_a_reused_or_loaded_enemy_does_not_streak():
 	Engine.physics_ticks_per_second = 20
 	level()
 	player(Vector3(25, 0, -25))
-	var spawner = add(Build.with(EnemySpawner.new(), {enemy_scene = ENEMY, autostart = false}))
+	var spawner = add(
+		Build.with(EnemySpawner.new(), {enemy_scene = load(ENEMY), autostart = false})
+	)
 	var saved
 	for x in [-20, 20, 0]:
 		var body = spawner.spawn_at(Vector3(x, 0, 20))
@@ -150,7 +152,7 @@ func test_a_change_of_scene_starts_afresh():
 		var target = Build.capsule(Vector3(0, 0, -8))
 		target.add_to_group("player", true)
 		root.add_child(target)
-		var settings = {enemy_scene = ENEMY, name = "Spawner"}
+		var settings = {enemy_scene = load(ENEMY), name = "Spawner"}
 		settings.merge(
 			{area_size = Vector2.ONE, spawn_interval = 0.1, spawn_delay = 0, max_alive = 1}
 		)
@@ -168,7 +170,7 @@ func test_a_change_of_scene_starts_afresh():
 func test_a_pause_holds_spawners_swings_and_corpses():
 	level()
 	var health = player(Vector3(0, 0, -1.5)).get_node("AIHealth")
-	var spawner = Build.with(EnemySpawner.new(), {enemy_scene = ENEMY})
+	var spawner = Build.with(EnemySpawner.new(), {enemy_scene = load(ENEMY)})
 	var corpse = sentry(Vector3(9, 0, 9))
 	corpse.take_damage(1000, null)
 	add(spawner)

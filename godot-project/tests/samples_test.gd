@@ -3,7 +3,7 @@ extends "res://tests/support/case.gd"
 ##
 ## A sample is a copy of a file in examples/, which some other test plays, or else it is run here.
 
-const GRUNT = preload("res://addons/enemy_ai/scenes/grunt.tscn")
+const GRUNT = "res://addons/enemy_ai/scenes/grunt.tscn"
 
 
 func samples_in(folder):
@@ -33,10 +33,10 @@ func argument_for(type):
 		&"CharacterBody3D":
 			return add(Build.capsule(Vector3(0, 0, 4)))
 		&"EnemySpawner":
-			return add(Build.with(EnemySpawner.new(), {enemy_scene = GRUNT}))
+			return add(Build.with(EnemySpawner.new(), {enemy_scene = load(GRUNT)}))
 		&"AIAnimator":
-			return add(GRUNT.instantiate()).get_node("AIAnimator")
-	var object = GRUNT if type == &"PackedScene" else ClassDB.instantiate(type)
+			return add(load(GRUNT).instantiate()).get_node("AIAnimator")
+	var object = load(GRUNT) if type == &"PackedScene" else ClassDB.instantiate(type)
 	return add(object) if object is Node else object
 
 

@@ -60,6 +60,8 @@ func test_nothing_thinks_and_saving_twice_changes_nothing():
 	for file in DirAccess.get_files_at(SCENES):
 		nodes.append(load(SCENES + file).instantiate())
 		nodes[-1].scene_file_path = ""
+		# Godot's own reset of a pose rounds its angles differently at each save.
+		nodes[-1].find_children("*", "AnimationPlayer")[0].reset_on_save = false
 	var waves = [Build.with(AIWave.new(), {entries = [AIWaveEntry.new()]})]
 	var settings = {
 		enemy_scene = load(SCENES + "grunt.tscn"), waves = waves, pacing = AIPacing.new()

@@ -14,14 +14,14 @@ pub enum Flavour {
     Development,
     /// What a user's editor loads: optimised, with F1 help.
     Editor,
-    /// What an exported game loads: optimised, without help.
+    /// What an exported game loads, debug or not: optimised, without help.
     Release,
 }
 
 impl Flavour {
     /// Where the manifest expects this library, inside the addon.
     pub fn place(self) -> String {
-        let tag = if matches!(self, Self::Release) { "release" } else { "debug" };
+        let tag = if matches!(self, Self::Release) { "template" } else { "editor" };
         let arch = if ARCH == "aarch64" { "arm64" } else { ARCH };
         format!("bin/{DLL_PREFIX}enemy_ai.{OS}.{tag}.{arch}{DLL_SUFFIX}")
     }
