@@ -20,6 +20,7 @@ func test_a_monkey_breaks_nothing():
 	print("begin provoking")
 	var coverage = {}
 	var untouched
+	var orphans = Node.get_orphan_node_ids()
 	for monkey_seed in 100 if is_full_run() else 4:
 		level(16, [wall(3, 0, 1, 5)])
 		var monkey = add(Monkey.new(monkey_seed))
@@ -33,6 +34,8 @@ func test_a_monkey_breaks_nothing():
 		monkey.play(0)
 		await clear()
 		check_messages("seed %d" % monkey_seed)
+		for id in Node.get_orphan_node_ids().filter(func(id): return id not in orphans):
+			check(false, "seed %d left %s" % [monkey_seed, instance_from_id(id).get_tree_string()])
 		progress("%d calls" % ((monkey_seed + 1) * CALLS_A_MONKEY))
 	Engine.remove_meta("monkey")
 	equal(untouched, [], "what was never called")

@@ -294,3 +294,47 @@ func test_freeing_the_body_outright_in_any_of_its_signals_is_survived():
 	# The engine objects to this for any node.
 	messages.take_containing("while a signal is being emitted")
 	print("end provoking")
+
+
+func test_a_pooled_enemy_that_cannot_be_used_again_is_freed():
+	level()
+	for next_scene in [ENEMY, load("res://addons/enemy_ai/scenes/grunt.tscn")]:
+		var spawner = idle_spawner()
+		var body = spawner.spawn_at(Vector3.ZERO)
+		spawner.despawn(body)
+		await wait(0.1)
+		body.get_node("Brain").free()
+		spawner.enemy_scene = next_scene
+		check(spawner.spawn_at(Vector3(5, 0, 0)), "another takes its place")
+		await wait(0.1)
+		check(not is_instance_valid(body), "the one without a brain is freed")
+
+
+func test_an_enemy_that_carries_off_its_own_spawner_is_freed():
+	level()
+	var spawner = idle_spawner()
+	var body = spawner.spawn_at(Vector3.ZERO)
+	body.reparent(self)
+	spawner.reparent(body)
+	await wait(0.1)
+	spawner.despawn(body)
+	await wait(0.1)
+	check(not is_instance_valid(body), "it is freed, since no pool is left to hold it")
+
+
+func test_pacing_and_saves_leave_out_a_body_that_is_outside_the_tree():
+	level()
+	player(Vector3(0, 0, 4))
+	var holder = Node3D.new()
+	holder.add_child(Build.with(Build.capsule(), {name = "Body"}))
+	holder.get_child(0).add_child(EnemyFSM.new())
+	var settings = {enemy_scene = Build.pack(holder), pacing = AIPacing.new(), max_alive = 1}
+	var spawner = Build.with(idle_spawner(), settings)
+	var root = spawner.spawn_at(Vector3.ZERO)
+	var body = root.get_node("Body")
+	spawner.start()
+	root.remove_child(body)
+	await wait(0.6)
+	spawner.save_state()
+	equal(messages.take_all(), [], "the messages")
+	body.free()

@@ -36,10 +36,7 @@ impl EnemySpawner {
         });
         let catalogue = spawner.catalogue();
         let stale = spawner.stock.pools.extract_if(.., |pool| !catalogue.contains(&Some(pool.scene.clone())));
-        stale
-            .flat_map(|pool| pool.waiting)
-            .filter(Instance::is_usable)
-            .for_each(|mut instance| instance.root.queue_free());
+        stale.flat_map(|pool| pool.waiting).for_each(Instance::discard);
         spawner.stock.pools.push(Pool {
             scene,
             breed: breed.clone(),
@@ -68,12 +65,12 @@ impl EnemySpawner {
     }
 
     /// Whoever has no pool to go to is freed.
-    pub(super) fn put_away(&mut self, mut instance: Instance) {
+    pub(super) fn put_away(&mut self, instance: Instance) {
         let is_wanted = self.enemy_scene.as_ref() == Some(&instance.scene)
             || self.catalogue().contains(&Some(instance.scene.clone()));
         match self.stock.pool(&instance.scene).filter(|_| is_wanted && instance.pawn.body().is_some()) {
             Some(pool) => pool.waiting.push_back(instance),
-            None => instance.root.queue_free(),
+            None => instance.discard(),
         }
     }
 

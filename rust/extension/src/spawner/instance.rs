@@ -60,6 +60,12 @@ impl Instance {
         self.root.is_instance_valid() && !self.root.is_queued_for_deletion() && self.pawn.body().is_some()
     }
 
+    pub fn discard(mut self) {
+        if self.root.is_instance_valid() {
+            self.root.queue_free();
+        }
+    }
+
     pub fn name(&mut self, saved: Option<&str>, number: u32, spawner: &Node) {
         if let Some(name) = saved {
             // One who is on the way out may still hold it.

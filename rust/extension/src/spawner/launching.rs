@@ -99,17 +99,17 @@ impl EnemySpawner {
             }
         }
         while this.is_instance_valid() {
-            let Some(mut instance) = this.bind_mut().stock.leaving.pop() else { break };
+            let Some(instance) = this.bind_mut().stock.leaving.pop() else { break };
             if !instance.root.is_instance_valid() {
                 continue;
             }
             instance.root.get_parent().into_iter().for_each(|mut parent| parent.remove_child(&instance.root));
-            if instance.root.is_instance_valid() {
-                if this.is_instance_valid() {
-                    this.bind_mut().put_away(instance)
-                } else {
-                    instance.root.queue_free()
-                }
+            let is_whole = this.is_instance_valid() && instance.root.is_instance_valid();
+            // A spawner inside its own pool would never be freed.
+            if is_whole && !instance.root.is_ancestor_of(&*this) {
+                this.bind_mut().put_away(instance)
+            } else {
+                instance.discard()
             }
         }
     }

@@ -70,6 +70,7 @@ impl Stock {
             .flatten()
             .filter(is_counted)
             .filter(|instance| crate::scene::is_in_tree(&instance.root))
+            .filter(|instance| instance.pawn.body().is_none_or(|body| body.is_inside_tree()))
     }
 
     pub fn free_pooled(&mut self) {
@@ -92,10 +93,12 @@ impl Stock {
         }) {
             return Some(self.leaving.remove(index));
         }
-        let leaving = |stock: &mut Self| stock.leaving.pop_if(|instance| name.is_none() && fits(instance));
-        std::iter::from_fn(|| {
-            self.pool(scene).and_then(|pool| pool.waiting.pop_front()).or_else(|| leaving(self))
-        })
-        .find(Instance::is_usable)
+        while let Some(instance) = self.pool(scene).and_then(|pool| pool.waiting.pop_front()) {
+            if instance.is_usable() {
+                return Some(instance);
+            }
+            instance.discard();
+        }
+        self.leaving.pop_if(|instance| name.is_none() && fits(instance))
     }
 }
