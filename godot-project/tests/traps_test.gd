@@ -191,6 +191,10 @@ func test_reusing_an_enemy_does_not_carry_off_whoever_stood_on_it():
 	var rider = add(
 		Build.capsule(Vector3(0, 1.85, 0), Build.scripted(CharacterBody3D.new(), source))
 	)
+	# With threaded physics, a body has no space in the tick in which it is added.
+	rider.set_physics_process(false)
+	await wait(TICK)
+	rider.set_physics_process(true)
 	await wait(0.3)
 	check(rider.is_on_floor(), "the rider stands on it")
 	spawner.despawn(body)
