@@ -118,9 +118,10 @@ impl Rays {
         query: &Gd<PhysicsShapeQueryParameters3D>,
         most: usize,
     ) -> Array<VarDictionary> {
-        self.state
-            .as_mut()
-            .map_or_else(Array::new, |state| state.intersect_shape_ex(query).max_results(most as i32).done())
+        let Some(state) = &mut self.state else { return Array::new() };
+        // Threaded physics queues a shape's new size, and a query does not wait for it. Reading it back does.
+        PhysicsServer3D::singleton().shape_get_data(query.get_shape_rid());
+        state.intersect_shape_ex(query).max_results(most as i32).done()
     }
 }
 

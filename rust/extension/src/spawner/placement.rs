@@ -12,7 +12,7 @@ use enemy_ai_core::random::Random;
 use enemy_ai_core::spawn::{Area, Places};
 use enemy_ai_core::terrain::{Floor, Terrain};
 use glam::{Vec2, Vec3};
-use godot::classes::{CapsuleShape3D, Marker3D, PhysicsServer3D, PhysicsShapeQueryParameters3D};
+use godot::classes::{CapsuleShape3D, Marker3D, PhysicsShapeQueryParameters3D};
 use godot::prelude::*;
 
 const TRIES: usize = 12;
@@ -248,8 +248,6 @@ fn capsule_query(shape: &Shape, clearance: f32) -> Gd<PhysicsShapeQueryParameter
     let (mut query, mut capsule) = (PhysicsShapeQueryParameters3D::new_gd(), CapsuleShape3D::new_gd());
     capsule.set_radius((shape.radius * 0.95).min((shape.height - clearance) * 0.5));
     capsule.set_height(shape.height - clearance);
-    // Threaded physics queues the size, and a query does not wait for it. Reading it back does.
-    PhysicsServer3D::singleton().shape_get_data(capsule.get_rid());
     query.set_shape(&capsule);
     query
 }

@@ -23,7 +23,7 @@ const JOLT: Physics = ("jolt", "3d/physics_engine=\"Jolt Physics\"");
 const GODOT_PHYSICS: Physics = ("godot-physics", "3d/physics_engine=\"GodotPhysics3D\"");
 const THREADED: Physics = ("threaded", "3d/physics_engine=\"Jolt Physics\"\n3d/run_on_separate_thread=true");
 /// What runs once more with physics on a thread of its own.
-const THREADED_TESTS: [&str; 5] = ["conditions.", "traps.", "spawner.", "ranged.", "saving."];
+const THREADED_TESTS: [&str; 6] = ["conditions.", "noticing.", "traps.", "spawner.", "ranged.", "saving."];
 const PATIENCE: Duration = Duration::from_secs(300);
 
 #[derive(Default)]
