@@ -34,6 +34,16 @@ impl Shape {
     pub fn feet(&self, origin: Vec3) -> Vec3 {
         origin - Vec3::Y * self.origin_height
     }
+
+    #[inline]
+    pub fn eyes(&self, origin: Vec3) -> Vec3 {
+        self.point(origin, 0.85)
+    }
+
+    #[inline]
+    pub fn chest(&self, origin: Vec3) -> Vec3 {
+        self.point(origin, 0.65)
+    }
 }
 
 /// What the host knows of an agent's body in this tick.
@@ -74,7 +84,7 @@ impl Body {
     }
 
     pub fn eyes(&self) -> Vec3 {
-        self.shape.point(self.origin, 0.85)
+        self.shape.eyes(self.origin)
     }
 }
 

@@ -90,6 +90,17 @@ impl Terrain {
         }
     }
 
+    /// The walk mesh, if this spot is on it.
+    #[inline]
+    pub fn mesh_under(&self, spot: Spot) -> Option<&WalkMesh> {
+        self.mesh().filter(|_| spot.triangle != NONE).map(Arc::as_ref)
+    }
+
+    /// Whether a straight step stays on the floor. Off the walk mesh, nothing says that it would not.
+    pub fn has_floor_along(&self, from: Spot, step: Vec2, layers: u32) -> bool {
+        self.mesh_under(from).is_none_or(|mesh| mesh.trace(from, flat(from.at) + step, layers).wall.is_none())
+    }
+
     pub fn begin_tick(&mut self) {
         // A search that ran over is paid for by the following ticks.
         self.budget = self.budget.min(0) + SEARCH_BUDGET as i32;

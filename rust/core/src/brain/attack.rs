@@ -2,12 +2,12 @@
 
 use super::arsenal::Opening;
 use super::state::{Decision, Next};
-use super::{Event, Facts, Mind, StateId, footwork};
+use super::{Event, Facts, Mind, StateId, footwork, ring};
 use crate::World;
 use crate::combat::Turn;
 use crate::math::{flat, forward_of};
 use crate::motion::Intent;
-use crate::rules::AttackType;
+use crate::rules::{Attack, AttackType};
 use crate::senses::{Actor, Focus};
 use serde::{Deserialize, Serialize};
 
@@ -67,7 +67,7 @@ pub(super) const GIVE_WAY: Next = (StateId::Pursuit, "waits for its turn to atta
 pub(super) fn must_give_way(mind: &Mind, facts: &Facts, world: &mut World) -> bool {
     target(mind, world).filter(|_| !mind.swing.is_under_way()).is_some_and(|(focus, actor)| {
         matches!(
-            footwork::ask_for_turn(&focus, actor.origin.distance(facts.body.origin), mind, facts, world),
+            ring::ask_for_turn(&focus, actor.origin.distance(facts.body.origin), mind, facts, world),
             Turn::Waiting(_)
         )
     })
@@ -100,7 +100,7 @@ pub(super) fn update(mind: &mut Mind, facts: &Facts, world: &mut World) -> Decis
         if !mind.arsenal.can_fight(&opening, 1.0, combat) {
             return Err((StateId::Pursuit, "the target is out of reach"));
         }
-        let turn = footwork::ask_for_turn(&focus, opening.distance, mind, facts, world);
+        let turn = ring::ask_for_turn(&focus, opening.distance, mind, facts, world);
         if matches!(turn, Turn::Waiting(_)) {
             return Err(GIVE_WAY);
         }
@@ -143,7 +143,7 @@ fn release(index: u8, actor: &Actor, mind: &mut Mind, facts: &Facts, world: &mut
             .chest_is_clear()
             .then_some(Swing::Striking(follow_through.max(world.delta * LEAST_LIVE_TICKS))),
         AttackType::Melee => {
-            let reaching = crate::rules::Attack { min_range: 0.0, range: attack.ranges().1, ..*attack };
+            let reaching = Attack { min_range: 0.0, range: attack.ranges().1, ..*attack };
             mind.events.push_back(opening.suits(&reaching, 1.0).then_some(Event::Struck(focus.id, index))?);
             Some(Swing::FollowingThrough(follow_through))
         }

@@ -15,10 +15,12 @@ mod questions;
 mod reflexes;
 mod requests;
 mod returning;
+mod ring;
 mod roam;
 mod saved;
 mod stagger;
 mod state;
+mod vantage;
 
 pub use order::{Order, OrderStatus};
 pub use patrol::PatrolPoint;

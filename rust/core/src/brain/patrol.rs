@@ -27,6 +27,8 @@ pub(super) struct Route {
     pub points: Vec<PatrolPoint>,
     pub index: usize,
     pub backwards: bool,
+    /// The point before `index`. On a random route the leg between them can be any.
+    pub came_from: usize,
 }
 
 impl Route {
@@ -46,17 +48,22 @@ impl Route {
         self.points.get(self.index).or(self.points.last()).map(|point| point.at)
     }
 
-    /// Measured flat, to the nearest of the lines between its points.
-    pub fn distance_to(&self, point: Vec3) -> Option<f32> {
-        let legs = self.points.iter().zip(self.points.iter().cycle().skip(1));
-        legs.map(|(from, to)| {
-            nearest_on_segment(flat(from.at), flat(to.at), flat(point)).distance(flat(point))
-        })
-        .reduce(f32::min)
+    /// Measured flat, to the nearest of the lines between its points, or to the one that it is on.
+    pub fn distance_to(&self, point: Vec3, mode: PatrolMode) -> Option<f32> {
+        let (first, last) = (self.points.first()?, self.points.last()?);
+        let closing = if mode == PatrolMode::BackAndForth { (last, last) } else { (last, first) };
+        let current = self.points.get(self.came_from).zip(self.points.get(self.index));
+        let legs = self.points.iter().zip(&self.points[1..]).chain([closing]);
+        legs.chain(current.filter(|_| mode == PatrolMode::Random))
+            .map(|(from, to)| {
+                nearest_on_segment(flat(from.at), flat(to.at), flat(point)).distance(flat(point))
+            })
+            .reduce(f32::min)
     }
 
     fn advance(&mut self, mode: PatrolMode, random: &mut Random) {
         let last = self.points.len() - 1;
+        self.came_from = self.index;
         self.index = match mode {
             _ if last == 0 => 0,
             PatrolMode::Loop => (self.index + 1) % self.points.len(),

@@ -2,7 +2,7 @@
 
 use super::arsenal::Opening;
 use super::state::Decision;
-use super::{Facts, Mind, StateId, attack, footwork, returning};
+use super::{Facts, Mind, StateId, attack, footwork, returning, ring, vantage};
 use crate::World;
 use crate::combat::Turn;
 use crate::motion::{Goal, Intent, Progress};
@@ -19,10 +19,10 @@ pub(super) fn update(mind: &mut Mind, facts: &Facts, world: &mut World) -> Decis
     let speed = if walking { motion.walk_speed } else { motion.run_speed };
 
     let distance = actor.origin.distance(body.origin);
-    let turn = footwork::ask_for_turn(&focus, distance, mind, facts, world);
+    let turn = ring::ask_for_turn(&focus, distance, mind, facts, world);
     mind.footwork.is_waiting = matches!(turn, Turn::Waiting(_));
     if let Turn::Waiting(ahead) = turn {
-        return Ok(footwork::wait_in_ring((ahead, speed), &focus, actor, mind, facts, world));
+        return Ok(ring::wait((ahead, speed), &focus, actor, mind, facts, world));
     }
     if (distance <= combat.longest_range() || !focus.sensed)
         && let Some(decision) = engage(&focus, actor, speed, mind, facts, world)
@@ -56,5 +56,5 @@ fn engage(
     if opening.allows_shot && returning::is_held_back(actor.origin, mind, facts) {
         return Some(Ok(Intent { face_at_rest: Some(actor.origin), ..Intent::REST }));
     }
-    (!opening.allows_shot).then(|| footwork::seek_vantage(focus, actor, mind, facts, world))?.map(Ok)
+    (!opening.allows_shot).then(|| vantage::seek(focus, actor, mind, facts, world))?.map(Ok)
 }

@@ -25,7 +25,9 @@ pub(super) fn within_leash(
     rules: &Rules,
 ) -> bool {
     rules.hunt.leash_distance == 0.0 || {
-        let distance = route.distance_to(point).or(home.map(|home| flat_distance(home.at, point)));
+        let distance = route
+            .distance_to(point, rules.roam.patrol_mode)
+            .or(home.map(|home| flat_distance(home.at, point)));
         distance.is_none_or(|distance| distance <= rules.hunt.leash_distance + beyond)
     }
 }

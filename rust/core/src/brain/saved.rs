@@ -45,6 +45,8 @@ pub struct SavedBrain {
     last_stand: f32,
     patrol_point: u32,
     patrols_backwards: bool,
+    #[serde(default)]
+    previous_patrol_point: u32,
     order: Option<Order<String>>,
     order_status: OrderStatus,
 }
@@ -76,6 +78,7 @@ impl Brain {
             last_stand: mind.last_stand,
             patrol_point: mind.route.index as u32,
             patrols_backwards: mind.route.backwards,
+            previous_patrol_point: mind.route.came_from as u32,
             order: mind.order.as_ref().and_then(|errand| errand.order.retargeted(|id| name_of(*id))),
             order_status: mind.order_status,
         }
@@ -102,6 +105,7 @@ impl Brain {
         (mind.lead, mind.home, mind.is_leashed) = (saved.lead, saved.home, saved.is_leashed);
         (mind.poise, mind.last_stand) = (saved.poise, saved.last_stand);
         (mind.route.index, mind.route.backwards) = (saved.patrol_point as usize, saved.patrols_backwards);
+        mind.route.came_from = saved.previous_patrol_point as usize;
     }
 
     /// Restores whom it was after. It can be repeated, once more of them exist.
@@ -112,12 +116,16 @@ impl Brain {
         let mind = &mut self.mind;
         mind.sight.load(&saved.sight, find);
         mind.threats.calm_down();
-        saved.fright.as_deref().and_then(find).into_iter().for_each(|id| mind.threats.frighten(id));
+        if let Some(id) = saved.fright.as_deref().and_then(find) {
+            mind.threats.frighten(id);
+        }
         mind.order = None;
         mind.order_status =
             if saved.order_status == OrderStatus::Running { OrderStatus::Failed } else { saved.order_status };
         let order = saved.order.as_ref().and_then(|order| order.retargeted(|name| find(name)));
-        order.filter(|_| takes_orders).into_iter().for_each(|order| mind.start_order(order));
+        if let Some(order) = order.filter(|_| takes_orders) {
+            mind.start_order(order);
+        }
         let can_swing = matches!(self.state, State::Attack)
             || mind.order.as_ref().is_some_and(|errand| errand.target().is_some());
         mind.swing = if can_swing && mind.sight.focus().is_some() { saved.swing } else { Swing::default() };

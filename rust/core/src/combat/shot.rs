@@ -102,9 +102,9 @@ fn for_each_in_line(from: Vec3, to: Vec3, margin: f32, crowd: &Crowd, mut visit:
     for index in 0..stretches as u32 {
         crowd.for_each_near(flat(from.lerp(to, (index as f32 + 0.5) / stretches)), reach, |member, _| {
             let feet = at_height(member.at, member.feet_height);
-            entry(from, to, feet, member.radius + margin, member.height)
-                .into_iter()
-                .for_each(|share| visit(member.id, share));
+            if let Some(share) = entry(from, to, feet, member.radius + margin, member.height) {
+                visit(member.id, share);
+            }
         });
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Goal, Progress};
 use crate::math::{flat, flat_distance};
-use crate::mesh::{NONE, Spot};
+use crate::mesh::Spot;
 use crate::route::{Route, Waypoint};
 use crate::senses::ActorId;
 use crate::terrain::{Planned, RouteRequest, Terrain};
@@ -78,10 +78,8 @@ impl Follower {
     fn is_outdated(&self, goal: &Goal, spot: Spot, layers: u32, terrain: &Terrain) -> bool {
         let Some(planned_for) = self.planned_for.filter(|_| !self.must_plan) else { return true };
         let tolerance = if self.is_straight { 0.05 } else { (self.length_after_next * 0.1).max(0.3) };
-        let pushed_off_route = || match (terrain.mesh(), self.route.ahead().first()) {
-            (Some(mesh), Some(next)) if spot.triangle != NONE => {
-                !mesh.is_straight_walk(spot, next.spot, layers)
-            }
+        let pushed_off_route = || match (terrain.mesh_under(spot), self.route.ahead().first()) {
+            (Some(mesh), Some(next)) => !mesh.is_straight_walk(spot, next.spot, layers),
             _ => false,
         };
         planned_for.distance(goal.at) > tolerance
@@ -154,7 +152,7 @@ fn is_passed(
     thoroughly: bool,
     terrain: &Terrain,
 ) -> bool {
-    let (Some(mesh), Some(after), true) = (terrain.mesh(), after, spot.triangle != NONE) else {
+    let (Some(mesh), Some(after)) = (terrain.mesh_under(spot), after) else {
         return distance <= step.max(0.25);
     };
     let worth_a_look = distance <= step * 2.0 || thoroughly && distance <= SHORTCUT_DISTANCE;

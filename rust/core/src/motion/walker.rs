@@ -19,6 +19,8 @@ use glam::{Vec2, Vec3};
 const STEER_INTERVAL: f32 = 0.083;
 const RESTING_STEER_INTERVAL: f32 = 0.25;
 const STEER_SMOOTHING_TIME: f32 = 0.08;
+/// How far the floor must go on for a detour to be taken.
+const FEELER: f32 = 0.3;
 /// A body further than this from its spot, flat or in height, is looked up afresh.
 const ASTRAY: Vec2 = Vec2::new(0.35, 1.2);
 /// A place that others stand on counts as reached from this near.
@@ -114,7 +116,7 @@ impl Walker {
             self.located_for = (terrain.version(), body.layers);
             self.spot = terrain.locate(feet, body.layers);
             self.follower.plan_again_in(self.phase * 0.3);
-        } else if let Some(mesh) = terrain.mesh().filter(|_| self.spot.triangle != NONE) {
+        } else if let Some(mesh) = terrain.mesh_under(self.spot) {
             if moved == 0.0 || self.jump.is_some() {
                 return self.spot;
             }
@@ -149,10 +151,8 @@ impl Walker {
         if !(motion.keeps_spacing && intent.takes_room) || intent.gait == Gait::Shoved {
             self.steering = Steering::default();
         } else if steering_is_due || moving && !self.steering.has_looked_along(wish.direction) {
-            let is_open = |direction: Vec2| self.has_floor_towards(direction, body.layers, world.terrain);
-            let mut steering = self.steering.clone();
-            steering.update(&me, motion.spacing, &wish, self.since_steering, world.crowd, is_open);
-            self.steering = steering;
+            let is_open = |way: Vec2| world.terrain.has_floor_along(self.spot, way * FEELER, body.layers);
+            self.steering.update(&me, motion.spacing, &wish, self.since_steering, world.crowd, is_open);
         }
         if steering_is_due {
             self.since_steering %= interval;
@@ -273,13 +273,6 @@ impl Walker {
             may_climb: false,
             became_stuck: false,
             reached_link: false,
-        })
-    }
-
-    fn has_floor_towards(&self, direction: Vec2, layers: u32, terrain: &Terrain) -> bool {
-        let mesh = terrain.mesh().filter(|_| self.spot.triangle != NONE);
-        mesh.is_none_or(|mesh| {
-            mesh.trace(self.spot, flat(self.spot.at) + direction * 0.3, layers).wall.is_none()
         })
     }
 

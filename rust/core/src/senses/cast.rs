@@ -73,11 +73,11 @@ impl Actor {
     }
 
     pub fn eyes(&self) -> Vec3 {
-        self.shape.point(self.origin, 0.85)
+        self.shape.eyes(self.origin)
     }
 
     pub fn chest(&self) -> Vec3 {
-        self.shape.point(self.origin, 0.65)
+        self.shape.chest(self.origin)
     }
 
     /// Those without a faction have no side.

@@ -30,7 +30,9 @@ impl Sight {
         self.suspicion.level = saved.suspicion.clamp(0.0, 1.0);
         self.lookout.look_in = saved.look_in.min(super::LOOK_INTERVAL);
         for (name, threat, from) in &saved.threat {
-            find(name).into_iter().for_each(|id| self.grudges.add(id, *threat, *from));
+            if let Some(id) = find(name) {
+                self.grudges.add(id, *threat, *from);
+            }
         }
     }
 }

@@ -96,7 +96,7 @@ impl Plan {
         self.watch(peril, world.delta);
         if self.leads_to_cover {
             let (eyes, mask) = (peril.nearest.eyes(), peril.rules.senses.sight_mask);
-            let is_seen = world.rays.is_clear(eyes, peril.body.shape.point(peril.body.origin, 0.65), mask);
+            let is_seen = world.rays.is_clear(eyes, peril.body.shape.chest(peril.body.origin), mask);
             self.hidden_for = if is_seen { 0.0 } else { self.hidden_for + world.delta };
         }
         let is_faster_than_foreseen =
@@ -139,8 +139,8 @@ impl Plan {
     }
 
     fn has_passed(&self, stop: &Stop, peril: &Peril, world: &World) -> bool {
-        let sees_next = || match (self.stops.get(1), world.terrain.mesh()) {
-            (Some(next), Some(mesh)) if peril.spot.triangle != NONE => {
+        let sees_next = || match (self.stops.get(1), world.terrain.mesh_under(peril.spot)) {
+            (Some(next), Some(mesh)) => {
                 let walk = mesh.trace(peril.spot, flat(next.at), peril.body.layers);
                 walk.wall.is_none() && (walk.end.at.y - next.at.y).abs() < 0.5
             }

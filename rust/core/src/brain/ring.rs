@@ -1,0 +1,109 @@
+//! Asking for a turn to attack, and waiting for it in a ring round the target.
+
+use super::footwork::{has_room_towards, keep_distance, preferred_distance};
+use super::{Facts, Mind};
+use crate::World;
+use crate::combat::Turn;
+use crate::math::flat;
+use crate::motion::{Gait, Go, Intent};
+use crate::senses::{Actor, Focus};
+use glam::Vec2;
+use std::f32::consts::TAU;
+
+/// Those who come this near to the ring join the queue, and its rows reach no further.
+const QUEUE_DEPTH: f32 = 8.0;
+/// The ring keeps gaps, for those whose turn it is.
+const RING_FILL: f32 = 0.5;
+const RING_SLACK: f32 = 0.5;
+
+fn ring_radius(facts: &Facts) -> f32 {
+    let combat = &facts.rules.combat;
+    let shoots = combat.longest_range() > combat.melee_range();
+    match preferred_distance(facts) {
+        preferred if shoots && preferred > 0.0 => preferred,
+        _ if shoots => combat.longest_range() * 0.8,
+        _ => combat.melee_range() + combat.waiting_gap,
+    }
+}
+
+#[inline]
+pub(super) fn ask_for_turn(
+    focus: &Focus,
+    distance: f32,
+    mind: &Mind,
+    facts: &Facts,
+    world: &mut World,
+) -> Turn {
+    let combat = &facts.rules.combat;
+    if combat.max_attackers == 0 {
+        return Turn::Mine;
+    }
+    if !focus.sensed && focus.visible_part.is_none()
+        || distance > ring_radius(facts).max(combat.longest_range()) + QUEUE_DEPTH
+    {
+        return Turn::Spent;
+    }
+    let reach = mind.arsenal.ranges(combat).map_or(0.0, |ranges| ranges.1);
+    let walk_in = (distance - reach).max(0.0) / facts.rules.motion.run_speed.max(0.5);
+    world.turns.ask(facts.body.id, focus.id, combat.max_attackers, 2.0 + combat.cooldown + 2.0 * walk_in)
+}
+
+/// Those whose turn is furthest off stand in the outer rows.
+pub(super) fn wait(
+    (ahead, speed): (u32, f32),
+    focus: &Focus,
+    actor: &Actor,
+    mind: &mut Mind,
+    facts: &Facts,
+    world: &World,
+) -> Intent {
+    let (inner, width) = (ring_radius(facts), facts.body.shape.radius * 2.0 + facts.rules.motion.spacing);
+    let (mut radius, mut ahead) = (inner, ahead as f32);
+    while ahead >= (radius * TAU * RING_FILL / width).max(1.0)
+        && radius + width * 1.5 < inner + QUEUE_DEPTH - RING_SLACK
+    {
+        ahead -= (radius * TAU * RING_FILL / width).max(1.0);
+        radius += width * 1.5;
+    }
+    let stand = Intent { face_at_rest: Some(actor.origin), ..Intent::REST };
+    keep_distance(radius, RING_SLACK, focus, actor, mind, facts, world)
+        .map(|intent| Intent { speed: intent.speed.min(speed), ..intent })
+        .or_else(|| {
+            let along = make_room(width / RING_FILL, focus, actor, mind, facts, world)?;
+            Some(Intent {
+                go: Go::Along(along),
+                speed: facts.rules.motion.walk_speed * 0.75,
+                gait: Gait::Strafing,
+                ..stand
+            })
+        })
+        .unwrap_or(stand)
+}
+
+/// The way along the ring that leads from its neighbours, which spreads the ring out and opens
+/// it for whoever comes through.
+fn make_room(
+    room: f32,
+    focus: &Focus,
+    actor: &Actor,
+    mind: &mut Mind,
+    facts: &Facts,
+    world: &World,
+) -> Option<Vec2> {
+    let (body, mut pressure) = (facts.body, 0.0);
+    let along = flat(body.origin - actor.origin).normalize_or(Vec2::X).perp();
+    world.crowd.for_each_near(flat(body.origin), room, |other, offset| {
+        if other.id != body.id
+            && other.id != focus.id
+            && (other.feet_height - body.feet().y).abs() < body.shape.height
+        {
+            pressure -= offset.dot(along).signum() * (1.0 - offset.length() / room).max(0.0);
+        }
+    });
+    // It goes on for longer than it takes to set it off, so that it does not shuffle on the spot.
+    let last = mind.footwork.shuffle;
+    mind.footwork.shuffle =
+        if pressure.abs() > 0.25 || pressure * last > 0.05 { pressure.signum() } else { 0.0 };
+    let way = along * mind.footwork.shuffle;
+    (way != Vec2::ZERO && has_room_towards(way, facts, world)).then_some(way)
+}

@@ -1,0 +1,91 @@
+//! Moving to where a shot is clear.
+
+use super::arsenal::endangers_ally;
+use super::{Facts, Mind};
+use crate::World;
+use crate::math::{at_height, flat};
+use crate::motion::{Gait, Goal, Intent};
+use crate::rules::{Attack, AttackType};
+use crate::senses::{Actor, Focus};
+use glam::{Vec2, Vec3};
+use std::f32::consts::TAU;
+
+const INTERVAL: f32 = 1.0;
+const STEPS: [f32; 3] = [1.5, 3.0, 6.0];
+const DIRECTIONS: usize = 8;
+
+/// A step aside that would give a shooter a clear line to where it believes its target is.
+pub(super) fn seek(
+    focus: &Focus,
+    actor: &Actor,
+    mind: &mut Mind,
+    facts: &Facts,
+    world: &mut World,
+) -> Option<Intent> {
+    let combat = &facts.rules.combat;
+    let is_ready_shot = |(index, attack): &(usize, &Attack)| {
+        attack.kind != AttackType::Melee && mind.arsenal.is_ready(*index)
+    };
+    let range = combat
+        .attacks()
+        .iter()
+        .enumerate()
+        .filter(is_ready_shot)
+        .map(|shot| shot.1.ranges().1)
+        .reduce(f32::max)?;
+    // Someone who went behind cover is a step further on than where they were last seen.
+    let remembered =
+        focus.memory.last_seen + at_height(focus.memory.velocity.clamp_length_max(2.0) * 0.5, 0.0);
+    let chest = actor.chest() - actor.feet() + if focus.sensed { actor.feet() } else { remembered };
+    if chest.distance(facts.body.eyes()) > range {
+        return None;
+    }
+    mind.footwork.vantage_in -= world.delta;
+    let has_arrived = mind.footwork.vantage.is_some_and(|at| facts.trip.has_ended_at(at));
+    if (has_arrived
+        || mind.footwork.vantage.is_none() && mind.footwork.vantage_in <= 0.0
+        || mind.footwork.vantage_in <= -2.0)
+        && world.terrain.can_search()
+    {
+        mind.footwork.vantage = find(chest, range, focus, mind, facts, world);
+        mind.footwork.vantage_in = INTERVAL;
+    }
+    let go = Intent::go(Goal::place(mind.footwork.vantage?), facts.rules.motion.run_speed);
+    Some(Intent { gait: Gait::Strafing, face_at_rest: Some(chest), ..go })
+}
+
+fn find(
+    chest: Vec3,
+    range: f32,
+    focus: &Focus,
+    mind: &Mind,
+    facts: &Facts,
+    world: &mut World,
+) -> Option<Vec3> {
+    let (body, rules) = (facts.body, facts.rules);
+    let eyes_at = |spot: Vec3| spot + body.eyes() - facts.spot.at;
+    let is_clear = |eyes: Vec3, world: &mut World| {
+        world.rays.is_clear(eyes, chest, rules.senses.sight_mask)
+            && !(rules.combat.friendly_fire && endangers_ally(eyes, chest, focus, mind, facts, world))
+    };
+    // If that place is in view from here and empty, the trail is worth more than another view of it.
+    if !focus.sensed && is_clear(body.eyes(), world) {
+        return None;
+    }
+    let sideways = flat(chest - body.origin).normalize_or(Vec2::X).perp();
+    // Straight sideways comes first, on either side.
+    let turn = |index: usize| (index / 2) as f32 * TAU / DIRECTIONS as f32 + (index % 2) as f32 * TAU * 0.5;
+    let offsets = STEPS.into_iter().flat_map(|step| {
+        (0..DIRECTIONS).map(move |index| Vec2::from_angle(turn(index)).rotate(sideways) * step)
+    });
+    offsets.into_iter().find_map(|offset| {
+        let spot = match world.terrain.mesh_under(facts.spot) {
+            Some(mesh) => mesh.trace(facts.spot, flat(facts.spot.at) + offset, body.layers).end.at,
+            None => facts.spot.at + at_height(offset, 0.0),
+        };
+        (spot.distance(facts.spot.at) > 0.5
+            && eyes_at(spot).distance(chest) <= range * 0.95
+            && is_clear(eyes_at(spot), world))
+        .then_some(spot)
+    })
+}

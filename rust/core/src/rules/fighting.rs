@@ -1,0 +1,114 @@
+//! An agent's attacks, and its tactics.
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AttackType {
+    Melee,
+    Instant,
+    Projectile,
+}
+
+#[derive(Clone, Debug)]
+pub struct Attack {
+    pub kind: AttackType,
+    pub min_range: f32,
+    pub range: f32,
+    pub damage: f32,
+    /// Before this attack may be chosen again.
+    pub cooldown: f32,
+    pub weight: f32,
+    pub windup: f32,
+    /// The wind-up lasts until the host calls for the hit.
+    pub timed_by_animation: bool,
+    /// How long the blow lasts after the wind-up.
+    pub active_time: f32,
+    pub knockback: f32,
+    pub projectile_speed: f32,
+    /// The whole cone, in degrees.
+    pub spread: f32,
+    /// From 0 to 1: how much of the target's movement is allowed for.
+    pub lead: f32,
+}
+
+impl Attack {
+    /// The least and the most. A reversed pair is swapped.
+    #[inline]
+    pub fn ranges(&self) -> (f32, f32) {
+        (self.min_range.min(self.range), self.min_range.max(self.range))
+    }
+}
+
+impl Default for Attack {
+    fn default() -> Self {
+        Self {
+            kind: AttackType::Melee,
+            min_range: 0.0,
+            range: 2.0,
+            damage: 10.0,
+            cooldown: 0.0,
+            weight: 1.0,
+            windup: 0.3,
+            timed_by_animation: false,
+            active_time: 0.2,
+            knockback: 0.0,
+            projectile_speed: 20.0,
+            spread: 0.0,
+            lead: 1.0,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Combat {
+    pub basic: Attack,
+    /// If there are any, they replace the basic attack.
+    pub listed: Vec<Attack>,
+    /// From the start of any attack to the start of the next.
+    pub cooldown: f32,
+    pub starts_on_cooldown: bool,
+    pub makes_hitbox: bool,
+    /// 0 is no limit.
+    pub max_attackers: u32,
+    /// How far beyond its reach a fighter waits for its turn.
+    pub waiting_gap: f32,
+    /// 0 stays wherever it can attack from.
+    pub preferred_distance: f32,
+    pub friendly_fire: bool,
+}
+
+impl Default for Combat {
+    fn default() -> Self {
+        Self {
+            basic: Attack::default(),
+            listed: Vec::new(),
+            cooldown: 1.0,
+            starts_on_cooldown: false,
+            makes_hitbox: false,
+            max_attackers: 0,
+            waiting_gap: 1.5,
+            preferred_distance: 0.0,
+            friendly_fire: false,
+        }
+    }
+}
+
+impl Combat {
+    #[inline]
+    pub fn attacks(&self) -> &[Attack] {
+        if self.listed.is_empty() { std::slice::from_ref(&self.basic) } else { &self.listed }
+    }
+
+    /// The list may have been edited since `index` was chosen.
+    pub fn attack(&self, index: u8) -> &Attack {
+        self.attacks().get(usize::from(index)).unwrap_or(&self.basic)
+    }
+
+    #[inline]
+    pub fn longest_range(&self) -> f32 {
+        self.attacks().iter().fold(0.0, |longest, attack| attack.ranges().1.max(longest))
+    }
+
+    pub fn melee_range(&self) -> f32 {
+        let blows = self.attacks().iter().filter(|attack| attack.kind == AttackType::Melee);
+        blows.fold(0.0, |longest, attack| attack.ranges().1.max(longest))
+    }
+}
