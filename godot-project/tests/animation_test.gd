@@ -108,3 +108,26 @@ func test_debug_draw_shows_state_destination_ranges_and_cone():
 	brain.debug_draw = false
 	await wait(0.1)
 	check(not is_instance_valid(drawing), "it is removed")
+
+
+func test_an_animator_can_be_freed_by_the_animation_that_it_starts():
+	level()
+	var body = animated_body(false)
+	var free_it = func(_clip): body.get_node("Animator").free()
+	body.get_node("Mixer").animation_started.connect(free_it, CONNECT_ONE_SHOT)
+	sentry(Vector3.ZERO, {}, body)
+	await wait(0.2)
+	equal([body.has_node("Animator"), playing(body)[0]], [false, "Idle"], "what is left")
+
+
+func test_a_paused_animator_starts_nothing():
+	level()
+	var body = animated_body(false)
+	var brain = sentry(Vector3.ZERO, {}, body)
+	await until_playing(body, "Idle", 0.1)
+	body.get_node("Animator").process_mode = PROCESS_MODE_DISABLED
+	brain.take_damage(100, null)
+	await wait(0.2)
+	equal(playing(body)[0], "Idle", "the clip")
+	body.get_node("Animator").process_mode = PROCESS_MODE_INHERIT
+	await until_playing(body, "Death", 0.1)

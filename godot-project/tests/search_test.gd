@@ -1,5 +1,5 @@
 extends "res://tests/support/case.gd"
-## Losing a target, calling for help, and the leash.
+## Losing a target, and calling for help.
 
 const POSTED = {
 	wander_radius = 0, search_time = 2, after_losing_target = EnemyProfile.AFTER_LOSING_SEARCH
@@ -82,45 +82,6 @@ func test_an_alert_tells_where_the_target_was_and_only_to_allies():
 	equal(ally.get_destination(), Vector3(0, 0, -8), "where the ally goes")
 
 
-func test_a_leash_sends_it_home_and_may_heal_it():
-	for heals in [true, false]:
-		level(100)
-		var target = player(Vector3(0, 0, -6))
-		var brain = sentry(Vector3.ZERO, {leash_distance = 8, leash_heals = heals})
-		brain.take_damage(40, null)
-		await until_state(brain, &"pursuit", 0.3)
-		while brain.get_state() != &"returning" and target.position.z > -30:
-			target.position.z = brain.global_position.z - 5
-			await wait(TICK)
-		between(brain.global_position.z, -8.1, -7.9, "where it turns")
-		equal(brain.get_state_reason(), "reached the end of its leash", "the reason")
-		brain.take_damage(10, target)
-		await wait(1, func(): equal(brain.get_current_target(), null, "its target on the way"))
-		await until_state(brain, &"idle", 2)
-		equal(brain.get_health().health, 100.0 if heals else 50.0, "its health")
-		await clear()
-
-
-func test_it_does_not_run_out_again_for_a_target_beyond_its_leash():
-	level()
-	player(Vector3(0, 0, -9))
-	var brain = sentry(Vector3.ZERO, {leash_distance = 5})
-	var changes = record(brain.state_changed)
-	await wait(3)
-	equal(changes, [], "the changes of state")
-	brain.set_home(Vector3(0, 0, -3))
-	await until_state(brain, &"attack", 3)
-
-
-func test_a_wanderer_stays_within_its_leash():
-	level()
-	player(Vector3(28, 0, 28))
-	var brain = enemy(Vector3.ZERO, {leash_distance = 6, idle_time_min = 0, idle_time_max = 0})
-	var reach = [0]
-	await wait(60, func(): reach[0] = maxf(reach[0], brain.global_position.length()))
-	between(reach[0], 3, 6, "its farthest")
-
-
 func test_a_guard_that_is_staggered_in_a_search_still_goes_back_to_its_post():
 	level()
 	var brain = sentry(Vector3.ZERO, POSTED.merged({target_groups = [], stagger_threshold = 5}))
@@ -141,25 +102,3 @@ func test_a_guard_whose_target_dies_during_a_stagger_goes_back_to_its_post():
 	target.get_node("AIHealth").health = 0
 	await wait(15)
 	between(brain.global_position.length(), 0, 1, "its distance from its post")
-
-
-func test_a_leashed_archer_does_not_run_out_and_back_for_ever():
-	level()
-	player(Vector3(0, 0, -17))
-	var brain = sentry(Vector3.ZERO)
-	brain.profile = load("res://addons/enemy_ai/presets/archer.tres").duplicate()
-	Build.with(brain.profile, STILL.merged({leash_distance = 5}))
-	var changes = record(brain.state_changed)
-	await wait(30)
-	var returns = changes.filter(func(change): return change[2] == &"returning")
-	between(returns.size(), 0, 1, "its trips home while the target stands still")
-
-
-func test_a_leashed_fighter_does_not_run_out_and_back_for_ever():
-	level()
-	player(Vector3(0, 0, -6.9))
-	var brain = sentry(Vector3.ZERO, {leash_distance = 5})
-	var changes = record(brain.state_changed)
-	await wait(30)
-	var returns = changes.filter(func(change): return change[2] == &"returning")
-	between(returns.size(), 0, 1, "its trips home while the target stands still")

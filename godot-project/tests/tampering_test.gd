@@ -50,3 +50,19 @@ func test_pacing_and_saves_leave_out_a_body_that_is_outside_the_tree():
 	spawner.save_state()
 	equal(messages.take_all(), [], "the messages")
 	body.free()
+
+
+func test_a_telegraph_may_free_its_spawner_while_it_is_made():
+	level()
+	var marker = Build.scripted(
+		Node3D.new(),
+		(
+			"extends Node3D\nfunc _init():\n"
+			+ '\tfor node in Engine.get_main_loop().get_nodes_in_group("doomed"): node.free()'
+		)
+	)
+	var spawner = Build.with(idle_spawner(), {telegraph_scene = Build.pack(marker)})
+	spawner.add_to_group("doomed")
+	spawner.start()
+	await wait(5)
+	check(not is_instance_valid(spawner), "it is freed")

@@ -1,5 +1,6 @@
 //! Between the engine's types and the core's.
 
+use enemy_ai_core::math::{flat, yaw_of};
 use enemy_ai_core::senses::ActorId;
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
@@ -25,6 +26,11 @@ pub fn is_place(point: Vector3) -> bool {
 pub fn to_affine(transform: Transform3D) -> Affine3A {
     let [x, y, z] = transform.basis.to_cols().map(|column| to_core(column).into());
     Affine3A::from_cols(x, y, z, to_core(transform.origin).into())
+}
+
+/// The way that its -Z points, in radians.
+pub fn to_yaw(basis: Basis) -> f32 {
+    yaw_of(-flat(to_core(basis.col_c())))
 }
 
 pub fn actor_id(id: InstanceId) -> ActorId {

@@ -1,5 +1,7 @@
 //! Finding things in someone else's scene tree.
 
+use crate::convert::{is_place, to_core};
+use glam::Vec3;
 use godot::classes::multiplayer_peer::ConnectionStatus;
 use godot::classes::{CollisionObject3D, Engine, PhysicsBody3D};
 use godot::prelude::*;
@@ -24,10 +26,19 @@ pub fn descendants<T: Inherits<Node>>(root: &Node) -> Vec<Gd<T>> {
     all.into_iter().filter_map(|node| node.try_cast().ok()).collect()
 }
 
+/// The node itself, its parent, and so on up.
+pub fn ancestry(node: Gd<impl Inherits<Node>>) -> impl Iterator<Item = Gd<Node>> + Clone {
+    std::iter::successors(Some(node.upcast::<Node>()), |node| node.get_parent())
+}
+
+/// The node itself, and each parent that it moves with below `root`.
+pub fn chain_below(node: Gd<Node3D>, root: &Gd<Node3D>) -> impl Iterator<Item = Gd<Node3D>> {
+    ancestry(node).map_while(|node| node.try_cast().ok()).take_while(move |node| node != root)
+}
+
 /// The moving body that a weapon, a hurt box or a brain belongs to, or else the node itself.
 pub fn owning_body(node: Gd<Node3D>) -> Gd<Node3D> {
-    let ancestry = std::iter::successors(Some(node.clone().upcast::<Node>()), |node| node.get_parent());
-    let mut bodies = ancestry.filter_map(|node| node.try_cast::<PhysicsBody3D>().ok());
+    let mut bodies = ancestry(node.clone()).filter_map(|node| node.try_cast::<PhysicsBody3D>().ok());
     bodies.next().filter(|body| !body.is_class("StaticBody3D")).map_or(node, Gd::upcast)
 }
 
@@ -38,6 +49,11 @@ pub fn collider_of(body: &Gd<Node3D>) -> Option<Gd<CollisionObject3D>> {
 
 pub fn is_in_tree<T: Inherits<Node>>(node: &Gd<T>) -> bool {
     node.is_instance_valid() && node.upcast_ref::<Node>().is_inside_tree()
+}
+
+/// `None` if it is out of the tree, or too far out to compute with.
+pub fn position(node: &Gd<Node3D>) -> Option<Vec3> {
+    is_in_tree(node).then(|| node.get_global_position()).filter(|at| is_place(*at)).map(to_core)
 }
 
 /// `None` if the scene is broken, or its root is not a `Node3D`.
@@ -66,6 +82,10 @@ pub fn call_hook<T: Inherits<Node>>(node: &Gd<T>, hook: &str, arguments: &[Varia
         )
     };
     outcome.inspect_err(complain).ok()
+}
+
+pub fn call_reuse_hooks(root: &Gd<Node3D>) {
+    root.clone().propagate_call("_reset_for_reuse");
 }
 
 /// `None` while a lost connection makes it impossible to tell.

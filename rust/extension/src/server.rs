@@ -71,7 +71,9 @@ impl AIServer {
         target.set_meta(VISIBILITY, &visibility.to_variant());
         let id = actor_id(target.instance_id());
         runtime::for_each_stage(move |stage| {
-            stage.actors.cast.get_mut(id).into_iter().for_each(|actor| actor.visibility = visibility as f32)
+            if let Some(actor) = stage.actors.cast.get_mut(id) {
+                actor.visibility = visibility as f32;
+            }
         });
     }
 

@@ -105,10 +105,7 @@ fn is_lifted_by_another(body: &mut Gd<CharacterBody3D>, start: Vector3) -> bool 
 /// Lifts the body onto a kerb that stops it, if there is floor within `reach` beyond.
 fn climb(body: &mut Gd<CharacterBody3D>, reach: Vector3, stride: Vector3) {
     let stopper = body.get_last_slide_collision().and_then(|hit| hit.get_collider());
-    if reach == Vector3::ZERO
-        || stopper
-            .is_some_and(|stopper| stopper.is_class("CharacterBody3D") || stopper.is_class("RigidBody3D"))
-    {
+    if reach == Vector3::ZERO || stopper.is_some_and(super::clamber::is_mobile) {
         return;
     }
     let (start, up) = (body.get_global_transform(), Vector3::UP * STEP_HEIGHT);

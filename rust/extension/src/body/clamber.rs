@@ -79,7 +79,6 @@ pub fn find_way_over(
     let mut sweep = |from: Vector3, motion: Vector3| {
         body.test_move_ex(here.translated(from), motion).collision(&hit).done()
     };
-    let is_mobile = |other: Gd<Object>| other.is_class("CharacterBody3D") || other.is_class("RigidBody3D");
     if !sweep(Vector3::UP * SKIN, ahead * radius) || hit.get_collider().is_some_and(is_mobile) {
         return None;
     }
@@ -94,4 +93,9 @@ pub fn find_way_over(
             && hit.get_normal().y >= STEEPEST_LANDING_COSINE
     })?;
     Some(up + over)
+}
+
+/// Another body is no step to climb.
+pub fn is_mobile(other: Gd<Object>) -> bool {
+    other.is_class("CharacterBody3D") || other.is_class("RigidBody3D")
 }

@@ -4,10 +4,10 @@ use super::character::Slider;
 use super::clamber::Clamber;
 use super::fade::Fade;
 use super::ground::Ground;
-use crate::convert::{to_core, to_engine};
+use crate::convert::{to_core, to_engine, to_yaw};
 use crate::runtime::Rays;
 use enemy_ai_core::Shape;
-use enemy_ai_core::math::{at_height, flat, yaw_between, yaw_of};
+use enemy_ai_core::math::{at_height, flat, yaw_between};
 use enemy_ai_core::motion::{Footing, Step};
 use enemy_ai_core::rules::{CorpseRemoval, MovementMode};
 use glam::{Vec2, Vec3};
@@ -116,7 +116,7 @@ impl Mover {
     pub fn read(&mut self, delta: f32) -> (Vec3, f32) {
         let transform = self.node.get_global_transform();
         if transform.basis != self.transform.basis {
-            self.yaw = yaw_of(-flat(to_core(transform.basis.col_c())));
+            self.yaw = to_yaw(transform.basis);
         }
         self.transform = transform;
         let origin = to_core(transform.origin);
@@ -269,7 +269,9 @@ impl Mover {
             if progress > 0.0 && removal == CorpseRemoval::Fade {
                 remains.fade.get_or_insert_with(|| Fade::start(&self.node)).show(progress);
             }
-            step.into_iter().for_each(|step| self.apply(step, glides, delta, rays));
+            if let Some(step) = step {
+                self.apply(step, glides, delta, rays);
+            }
         }
         self.remains = Some(remains);
     }
@@ -281,7 +283,9 @@ impl Mover {
             if let Some(mut collider) = self.collider() {
                 collider.set_collision_layer(remains.collision_layer);
             }
-            remains.fade.into_iter().for_each(Fade::undo);
+            if let Some(fade) = remains.fade {
+                fade.undo();
+            }
         }
         match &mut self.kind {
             Kind::Character(body) => body.set_velocity(Vector3::ZERO),

@@ -67,11 +67,7 @@ fn extent_of(shape: Gd<Shape3D>) -> Option<Aabb> {
 fn mesh_bounds(body: &Gd<Node3D>) -> Option<Bounds> {
     let meshes = scene::descendants::<MeshInstance3D>(body).into_iter().chain(body.clone().try_cast().ok());
     let placed = meshes.filter(|mesh| mesh.get_mesh().is_some()).map(|mesh| {
-        let ancestry = std::iter::successors(Some(mesh.clone().upcast::<Node3D>()), |node| {
-            node.get_parent()?.try_cast().ok()
-        });
-        let transform = ancestry
-            .take_while(|node| node != body)
+        let transform = scene::chain_below(mesh.clone().upcast(), body)
             .fold(Transform3D::IDENTITY, |below, node| node.get_transform() * below);
         transformed(mesh.get_aabb(), to_affine(transform))
     });

@@ -55,7 +55,11 @@ impl EnemyFSM {
             "add_threat",
             id.is_some() && amount.is_finite(),
             "a finite amount and a 3D node",
-            |brain| id.into_iter().for_each(|id| brain.add_threat(id, amount.clamp(-1e9, 1e9) as f32)),
+            |brain| {
+                if let Some(id) = id {
+                    brain.add_threat(id, amount.clamp(-1e9, 1e9) as f32);
+                }
+            },
         );
     }
 
@@ -147,6 +151,8 @@ impl EnemyFSM {
     fn order(this: Gd<Self>, call: &str, order: Option<Order>, rule: &str) {
         let pawn = this.bind().pawn.clone();
         report::accepts(this.instance_id(), call, order.is_some(), rule);
-        order.into_iter().for_each(|order| pawn.command(call, |brain, _| brain.give_order(order)));
+        if let Some(order) = order {
+            pawn.command(call, |brain, _| brain.give_order(order));
+        }
     }
 }

@@ -1,225 +1,118 @@
 use crate::convert::lookup;
-use crate::pawn::Pawn;
 use crate::profiles::EnemyProfile;
-use enemy_ai_core::rules::Role;
 use godot::prelude::*;
-use std::rc::Rc;
 
-/// Makes its parent body an enemy that wanders, patrols, notices, chases, attacks and dies.
-///
-/// Add it under a `CharacterBody3D`, a `RigidBody3D` or a plain `Node3D`. With nothing set, it
-/// hunts members of the group `player`. It uses the body's `NavigationAgent3D` and `AIHealth`,
-/// and makes them if there are none.
-///
-/// ```gdscript
-/// func make_enemy(body: CharacterBody3D) -> void:
-///     var brain := EnemyFSM.new()
-///     brain.profile = load("res://addons/enemy_ai/presets/grunt.tres")
-///     brain.died.connect(func() -> void: print("Down"))
-///     body.add_child(brain)
-/// ```
-#[derive(GodotClass)]
-#[class(tool, init, base = Node3D)]
-pub struct EnemyFSM {
-    /// How it senses, moves and fights. Without one it uses a profile's defaults.
-    #[export]
-    #[var(get, set)]
-    profile: PhantomVar<Option<Gd<EnemyProfile>>>,
-    /// The only one to look for. It must still be noticed. Without it, the enemy looks among the
-    /// profile's `target_groups` and `target_layers`.
-    #[export]
-    #[var(get, set)]
-    target: PhantomVar<Option<Gd<Node3D>>>,
-    /// A `Path3D`, or a node whose children mark the points. With one, it patrols instead of
-    /// wandering.
-    #[export]
-    #[var(get, set)]
-    patrol_route: PhantomVar<Option<Gd<Node3D>>>,
-    /// Where its shots start. Without one, they start at its eyes.
-    #[export]
-    #[var(get, set)]
-    muzzle: PhantomVar<Option<Gd<Node3D>>>,
-    /// When off, the body is not moved, and your script moves it by `get_desired_velocity()` or by
-    /// root motion. It is still carried across links.
-    #[export]
-    #[var(get, set)]
-    move_body: PhantomVar<bool>,
-    /// When off, the body is not turned, and your script turns it.
-    #[export]
-    #[var(get, set)]
-    turn_body: PhantomVar<bool>,
-    /// The same seed gives the same decisions. 0 picks one.
-    #[export]
-    #[var(get, set)]
-    random_seed: PhantomVar<i64>,
-    /// Shows its state, its route, its sight range (red), its lose range (green) and its cone.
-    #[export]
-    #[var(get, set)]
-    debug_draw: PhantomVar<bool>,
-    /// Its state, target, health and attacks, for a `MultiplayerSynchronizer` to copy on change.
-    /// Other peers then animate it and get its signals. What is inside is not for scripts.
-    #[var(get, set, usage_flags = [SCRIPT_VARIABLE])]
-    network_state: PhantomVar<VarArray>,
-    #[init(val = Pawn::new(Role::Hunter, &base))]
-    pub pawn: Rc<Pawn>,
-    base: Base<Node3D>,
-}
-
-#[godot_api]
-impl EnemyFSM {
-    /// It has not been given an order yet.
-    #[constant]
-    pub const ORDER_NONE: i64 = 0;
-    /// It is carrying out an order.
-    #[constant]
-    pub const ORDER_RUNNING: i64 = 1;
-    /// It carried out its last order.
-    #[constant]
-    pub const ORDER_SUCCEEDED: i64 = 2;
-    /// Its last order was impossible, or was cancelled.
-    #[constant]
-    pub const ORDER_FAILED: i64 = 3;
-
-    /// The state changed. `get_state_reason()` says why.
-    #[signal]
-    fn state_changed(from: StringName, to: StringName);
-    /// It has a new target, which may have replaced another.
-    #[signal]
-    fn target_acquired(target: Gd<Node3D>);
-    /// It has no target any more.
-    #[signal]
-    fn target_lost();
-    /// A swing began. The hit follows after `attack_windup`, unless the target gets away.
-    #[signal]
-    fn attack_started(target: Gd<Node3D>);
-    /// A swing hit, whether or not the target can take damage.
-    #[signal]
-    fn attack_hit(target: Gd<Node3D>, damage: f64);
-    /// It shot. An instant shot ended at `to`; a projectile is on its way there.
-    #[signal]
-    fn shot_fired(from: Vector3, to: Vector3);
-    /// It heard a noise that matters to it. `source` may be `null`.
-    #[signal]
-    fn noise_heard(at: Vector3, source: Gd<Node3D>);
-    /// An order was carried out, or else failed or was cancelled.
-    #[signal]
-    fn order_finished(succeeded: bool);
-    /// It is at a link, and will jump from `from` to `to` unless you call `take_over_link()`. `link`
-    /// is `null` for one that has no node.
-    #[signal]
-    fn link_reached(link: Gd<godot::classes::NavigationLink3D>, from: Vector3, to: Vector3);
-    /// Something is in its way, and stepping aside did not help.
-    #[signal]
-    fn stuck();
-    /// It died. This comes once in a life.
-    #[signal]
-    fn died();
-
-    /// Override it in a script on this node, and return `false` to forbid a change of state. It is
-    /// asked again for as long as the cause lasts. Death, orders and `change_state()` do not ask.
-    #[func(virtual, gd_self)]
-    fn allow_transition(_this: Gd<Self>, from: StringName, to: StringName) -> bool {
-        from != to
+declare_brain! {
+    /// Makes its parent body an enemy that wanders, patrols, notices, chases, attacks and dies.
+    ///
+    /// Add it under a `CharacterBody3D`, a `RigidBody3D` or a plain `Node3D`. With nothing set, it
+    /// hunts members of the group `player`. It uses the body's `NavigationAgent3D` and `AIHealth`,
+    /// and makes them if there are none.
+    ///
+    /// ```gdscript
+    /// func make_enemy(body: CharacterBody3D) -> void:
+    ///     var brain := EnemyFSM.new()
+    ///     brain.profile = load("res://addons/enemy_ai/presets/grunt.tres")
+    ///     brain.died.connect(func() -> void: print("Down"))
+    ///     body.add_child(brain)
+    /// ```
+    EnemyFSM for Hunter with EnemyProfile {
+        /// How it senses, moves and fights. Without one it uses a profile's defaults.
+        #[export]
+        #[var(get, set)]
+        profile: PhantomVar<Option<Gd<EnemyProfile>>>,
+        /// The only one to look for. It must still be noticed. Without it, the enemy looks among the
+        /// profile's `target_groups` and `target_layers`.
+        #[export]
+        #[var(get, set)]
+        target: PhantomVar<Option<Gd<Node3D>>>,
+        /// A `Path3D`, or a node whose children mark the points. With one, it patrols instead of
+        /// wandering.
+        #[export]
+        #[var(get, set)]
+        patrol_route: PhantomVar<Option<Gd<Node3D>>>,
+        /// Where its shots start. Without one, they start at its eyes.
+        #[export]
+        #[var(get, set)]
+        muzzle: PhantomVar<Option<Gd<Node3D>>>,
     }
+    members {
+        /// It has not been given an order yet.
+        #[constant]
+        pub const ORDER_NONE: i64 = 0;
+        /// It is carrying out an order.
+        #[constant]
+        pub const ORDER_RUNNING: i64 = 1;
+        /// It carried out its last order.
+        #[constant]
+        pub const ORDER_SUCCEEDED: i64 = 2;
+        /// Its last order was impossible, or was cancelled.
+        #[constant]
+        pub const ORDER_FAILED: i64 = 3;
 
-    /// Sets `target`. A spawner calls this on each enemy that it spawns.
-    #[func]
-    fn setup(&mut self, target: Option<Gd<Node3D>>) {
-        self.set_target(target);
-    }
+        /// It has a new target, which may have replaced another.
+        #[signal]
+        fn target_acquired(target: Gd<Node3D>);
+        /// It has no target any more.
+        #[signal]
+        fn target_lost();
+        /// A swing began. The hit follows after `attack_windup`, unless the target gets away.
+        #[signal]
+        fn attack_started(target: Gd<Node3D>);
+        /// A swing hit, whether or not the target can take damage.
+        #[signal]
+        fn attack_hit(target: Gd<Node3D>, damage: f64);
+        /// It shot. An instant shot ended at `to`; a projectile is on its way there.
+        #[signal]
+        fn shot_fired(from: Vector3, to: Vector3);
+        /// It heard a noise that matters to it. `source` may be `null`.
+        #[signal]
+        fn noise_heard(at: Vector3, source: Gd<Node3D>);
+        /// An order was carried out, or else failed or was cancelled.
+        #[signal]
+        fn order_finished(succeeded: bool);
 
-    #[func]
-    fn get_profile(&self) -> Option<Gd<EnemyProfile>> {
-        self.pawn.setup().profile.as_ref()?.0.clone().try_cast().ok()
-    }
+        /// Override it in a script on this node, and return `false` to forbid a change of state. It is
+        /// asked again for as long as the cause lasts. Death, orders and `change_state()` do not ask.
+        #[func(virtual, gd_self)]
+        fn allow_transition(_this: Gd<Self>, from: StringName, to: StringName) -> bool {
+            from != to
+        }
 
-    #[func]
-    fn set_profile(&mut self, profile: Option<Gd<EnemyProfile>>) {
-        let profile = profile.map(|profile| (profile.clone().upcast(), profile.bind().settings.clone()));
-        self.pawn.configure(|setup| setup.profile = profile);
-    }
+        /// Sets `target`. A spawner calls this on each enemy that it spawns.
+        #[func]
+        fn setup(&mut self, target: Option<Gd<Node3D>>) {
+            self.set_target(target);
+        }
 
-    #[func]
-    fn get_target(&self) -> Option<Gd<Node3D>> {
-        lookup(self.pawn.setup().named)
-    }
+        #[func]
+        fn get_target(&self) -> Option<Gd<Node3D>> {
+            lookup(self.pawn.setup().named)
+        }
 
-    #[func]
-    fn set_target(&mut self, target: Option<Gd<Node3D>>) {
-        self.pawn.name(target);
-    }
+        #[func]
+        fn set_target(&mut self, target: Option<Gd<Node3D>>) {
+            self.pawn.name(target);
+        }
 
-    #[func]
-    fn get_patrol_route(&self) -> Option<Gd<Node3D>> {
-        lookup(self.pawn.setup().patrol_route)
-    }
+        #[func]
+        fn get_patrol_route(&self) -> Option<Gd<Node3D>> {
+            lookup(self.pawn.setup().patrol_route)
+        }
 
-    #[func]
-    fn set_patrol_route(&mut self, route: Option<Gd<Node3D>>) {
-        self.pawn.configure(|setup| setup.patrol_route = route.map(|route| route.instance_id()));
-    }
+        #[func]
+        fn set_patrol_route(&mut self, route: Option<Gd<Node3D>>) {
+            self.pawn.configure(|setup| setup.patrol_route = route.map(|route| route.instance_id()));
+        }
 
-    #[func]
-    fn get_muzzle(&self) -> Option<Gd<Node3D>> {
-        lookup(self.pawn.setup().muzzle)
-    }
+        #[func]
+        fn get_muzzle(&self) -> Option<Gd<Node3D>> {
+            lookup(self.pawn.setup().muzzle)
+        }
 
-    #[func]
-    fn set_muzzle(&mut self, muzzle: Option<Gd<Node3D>>) {
-        self.pawn.configure(|setup| setup.muzzle = muzzle.map(|muzzle| muzzle.instance_id()));
-    }
-
-    #[func]
-    fn get_random_seed(&self) -> i64 {
-        self.pawn.setup().seed
-    }
-
-    #[func]
-    fn set_random_seed(&mut self, seed: i64) {
-        self.pawn.set_seed(seed);
-    }
-
-    #[func]
-    fn get_debug_draw(&self) -> bool {
-        self.pawn.setup().debug_draw
-    }
-
-    #[func]
-    fn set_debug_draw(&mut self, enabled: bool) {
-        self.pawn.configure(|setup| setup.debug_draw = enabled);
-    }
-
-    #[func]
-    fn get_move_body(&self) -> bool {
-        !self.pawn.setup().game_moves
-    }
-
-    #[func]
-    fn set_move_body(&mut self, enabled: bool) {
-        self.pawn.configure(|setup| setup.game_moves = !enabled);
-    }
-
-    #[func]
-    fn get_turn_body(&self) -> bool {
-        !self.pawn.setup().game_turns
-    }
-
-    #[func]
-    fn set_turn_body(&mut self, enabled: bool) {
-        self.pawn.configure(|setup| setup.game_turns = !enabled);
-    }
-
-    #[func]
-    fn get_network_state(&self) -> VarArray {
-        self.pawn.network_state()
-    }
-
-    #[func]
-    fn set_network_state(&mut self, state: VarArray) {
-        let pawn = self.pawn.clone();
-        let _lets_it_look_at_this_node = self.base_mut();
-        pawn.receive(&state);
+        #[func]
+        fn set_muzzle(&mut self, muzzle: Option<Gd<Node3D>>) {
+            self.pawn.configure(|setup| setup.muzzle = muzzle.map(|muzzle| muzzle.instance_id()));
+        }
     }
 }
-
-brain_methods!(EnemyFSM);

@@ -44,7 +44,7 @@ impl AIHitbox {
     /// The setup mistakes that the editor would warn of, each with its fix.
     #[func]
     fn check_setup(&self) -> PackedStringArray {
-        let mut ancestry = std::iter::successors(self.base().get_parent(), |node| node.get_parent());
+        let mut ancestry = scene::ancestry(self.to_gd()).skip(1);
         // A weapon's own scene has no body yet.
         let is_on_a_body = ancestry.clone().any(|node| node.is_class("PhysicsBody3D"));
         let has_brain = ancestry.any(|node| scene::children::<EnemyFSM>(&node).next().is_some());

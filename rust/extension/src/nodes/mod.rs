@@ -2,6 +2,8 @@
 
 #[macro_use]
 mod brain_methods;
+#[macro_use]
+mod declare_brain;
 mod animator;
 mod enemy_commands;
 mod enemy_fsm;

@@ -36,8 +36,10 @@ pub struct AIState {
 #[godot_api]
 impl INode for AIState {
     fn on_notification(&mut self, what: NodeNotification) {
-        if matches!(what, NodeNotification::ENTER_TREE | NodeNotification::EXIT_TREE) {
-            self.get_brain().into_iter().for_each(|brain| brain.bind().pawn.configure(|_| {}));
+        if matches!(what, NodeNotification::ENTER_TREE | NodeNotification::EXIT_TREE)
+            && let Some(brain) = self.get_brain()
+        {
+            brain.bind().pawn.configure(|_| {});
         }
     }
 

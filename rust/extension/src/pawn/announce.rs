@@ -3,8 +3,7 @@
 use super::debug_draw::DebugDraw;
 use super::strike::Strike;
 use super::{Pawn, Rig, state_names};
-use crate::convert::{actor_node, lookup, to_engine};
-use crate::nodes::AIHealth;
+use crate::convert::{actor_node, to_engine};
 use crate::report;
 use enemy_ai_core::brain::{Event, StateId};
 use enemy_ai_core::rules::Role;
@@ -48,18 +47,6 @@ impl Pawn {
         }
     }
 
-    pub fn pass_on_max_health(&self) {
-        let max = self.settings().borrow().rules.life.max_health;
-        let outdated = self.with_rig(|rig| {
-            rig.health_is_outdated = false;
-            rig.health_is_ours && !self.is_puppet.get() && self.profile_health.replace(max) != max
-        });
-        if let Some(health) = lookup::<AIHealth>(self.health.get()).filter(|_| outdated == Some(true)) {
-            let resized = health.bind().vitals.get().with_max(max);
-            AIHealth::change(health, resized, None);
-        }
-    }
-
     /// Sends the queued events in order. Those that a handler causes join the end of the queue.
     pub fn announce(self: &Rc<Self>) {
         if self.announcing.replace(true) {
@@ -96,7 +83,9 @@ impl Pawn {
                 self.emit_about("attack_started", actor_node(target));
             }
             Event::Struck(target, attack) => {
-                actor_node(target).into_iter().for_each(|target| self.hit(target, attack))
+                if let Some(target) = actor_node(target) {
+                    self.hit(target, attack);
+                }
             }
             Event::Fired(target, attack) => _ = self.fire(target, attack),
             Event::MissedCue => {
@@ -123,28 +112,17 @@ impl Pawn {
             Event::Died => self.emit_on_both("died", &[]),
             // The authority decides when the node goes.
             Event::Removed if self.is_puppet.get() => {
-                self.body().into_iter().for_each(|mut body| body.hide())
-            }
-            Event::Removed => {
-                if !self.membership.take().is_some_and(|membership| membership.has_spawner()) {
-                    self.body().into_iter().for_each(|mut body| body.queue_free());
+                if let Some(mut body) = self.body() {
+                    body.hide();
                 }
             }
-        }
-    }
-
-    /// Whatever killed it, its health and its spawner's count agree before anyone is told.
-    fn pass_away(&self) {
-        if self.agent.borrow().brain.state() == StateId::Dead {
-            self.leave_head_count();
-            self.set_health(0.0);
-        }
-    }
-
-    fn set_health(&self, current: f32) {
-        if let Some(health) = lookup::<AIHealth>(self.health.get()) {
-            let changed = health.bind().vitals.get().with_current(current);
-            AIHealth::change(health, changed, None);
+            Event::Removed => {
+                if !self.membership.take().is_some_and(|membership| membership.has_spawner())
+                    && let Some(mut body) = self.body()
+                {
+                    body.queue_free();
+                }
+            }
         }
     }
 
@@ -164,7 +142,9 @@ impl Pawn {
     }
 
     fn emit_about(&self, signal: &str, target: Option<Gd<Node3D>>) {
-        target.into_iter().for_each(|target| self.emit(Role::Hunter, signal, vslice![target]));
+        if let Some(target) = target {
+            self.emit(Role::Hunter, signal, vslice![target]);
+        }
     }
 
     fn draw(&self) {
@@ -174,7 +154,10 @@ impl Pawn {
             return;
         };
         let Some(node) = self.node().filter(|_| wanted) else {
-            return drawing.into_iter().for_each(|drawing| drawing.remove());
+            if let Some(drawing) = drawing {
+                drawing.remove();
+            }
+            return;
         };
         let mut drawing =
             drawing.filter(|drawing| drawing.is_intact()).unwrap_or_else(|| Box::new(DebugDraw::under(node)));

@@ -2,14 +2,13 @@
 //! a game's scripts.
 
 use super::{Pawn, Rig, patrol_route};
-use crate::convert::{actor_id, is_place, lookup, to_core, to_engine};
+use crate::convert::{actor_id, lookup, to_engine};
 use crate::editor::checks;
-use crate::profiles::{PoolSource, Settings};
+use crate::profiles::Settings;
 use crate::report;
 use crate::runtime::Stage;
 use enemy_ai_core::brain::{Brain, StateId};
-use enemy_ai_core::rules::{Role, Rules, Senses};
-use glam::Vec3;
+use enemy_ai_core::rules::{Role, Rules};
 use godot::prelude::*;
 
 const CHORES_INTERVAL: f32 = 0.5;
@@ -72,6 +71,12 @@ impl Pawn {
         }
         let map = stage.map_index(rig.map);
         rig.mover.step_height = stage.maps[map].step_height();
+        self.warn_of_mistakes(rig, rules, settled, stage);
+    }
+
+    /// Those that only show in play.
+    fn warn_of_mistakes(&self, rig: &Rig, rules: &Rules, settled: bool, stage: &mut Stage) {
+        let map = stage.map_index(rig.map);
         // An enemy in a scene of its own never meets its level's navmesh in the editor.
         let baked_radius =
             stage.maps[map].baked_radius().filter(|_| settled && !rig.mover.glides(rules.motion.mode));
@@ -95,57 +100,6 @@ impl Pawn {
         }
     }
 
-    /// Returns whether anything changed.
-    pub(super) fn join_faction(&self, body: &mut Gd<Node3D>, faction: &str) -> bool {
-        if faction.is_empty() && !self.has_extras() {
-            return false;
-        }
-        let joined = &mut self.extras().faction_group;
-        let left = joined.take_if(|group| *group != faction);
-        if let Some(group) = left.as_ref().filter(|group| body.is_in_group(*group)) {
-            body.remove_from_group(group);
-        }
-        let joins = !faction.is_empty() && !body.is_in_group(faction);
-        if joins {
-            body.add_to_group(faction);
-            *joined = Some(faction.into());
-        }
-        joins || left.is_some()
-    }
-
-    fn watch_others(&self, rig: &Rig, brain: &mut Brain, rules: &Rules, settled: bool, stage: &mut Stage) {
-        let existing = |id: Option<InstanceId>| lookup::<Node3D>(id).and(id);
-        let named = existing(self.setup().named);
-        let threat = match self.role {
-            Role::Prey => named,
-            Role::Hunter => self.partner().and_then(|animal| existing(animal.setup().named)),
-        };
-        brain.name_target(named.map(actor_id));
-        brain.name_threat(threat.map(actor_id));
-        stage.watch_acquaintances(brain);
-        for id in [named, threat].into_iter().flatten() {
-            stage.actors.watch(id, &mut stage.rays);
-        }
-        let origin = to_core(rig.mover.node.get_global_position());
-        if !is_place(to_engine(origin)) {
-            return;
-        }
-        if named.is_none() || rules.combat.friendly_fire {
-            self.want_pools(
-                &rules.senses,
-                origin,
-                settled && named.is_none() && !self.is_puppet.get(),
-                stage,
-            );
-        }
-        if let Some(faction) = rules.senses.faction.filter(|_| rules.combat.friendly_fire) {
-            stage.want_pool(faction, origin, rules.senses.keep_range());
-        }
-        if let Some(flight) = rig.flight.as_ref().filter(|_| self.role == Role::Hunter && threat.is_none()) {
-            self.want_pools(&flight.borrow().rules.senses, origin, false, stage);
-        }
-    }
-
     fn read_patrol_route(&self, rig: &Rig, brain: &mut Brain, settled: bool, stage: &mut Stage) {
         let route = lookup::<Node3D>(self.setup().patrol_route);
         // A route under the body moves with it, so only its first reading is any use.
@@ -165,36 +119,15 @@ impl Pawn {
             stage.warn_once(self.node, "it wanders, because its patrol_route has no points. Give the path a curve, or the node Marker3D children.");
         }
     }
-
-    fn want_pools(&self, senses: &Senses, origin: Vec3, may_complain: bool, stage: &mut Stage) {
-        senses.pools.iter().for_each(|pool| stage.want_pool(pool.0, origin, senses.keep_range()));
-        let looks = senses.chases_on_sight && !senses.pools.is_empty();
-        if may_complain
-            && looks
-            && senses.pools.iter().all(|pool| stage.pools.is_unheard_of(pool.0))
-            && stage.pools.first_complaint(senses.pools[0].0)
-        {
-            let names = senses.pools.iter().filter_map(|pool| match PoolSource::of(pool.0) {
-                PoolSource::Group(name) => Some(format!("\"{name}\"")),
-                PoolSource::Layer(_) => None,
-            });
-            let property = if self.role == Role::Hunter { "target" } else { "threat" };
-            let names = names.collect::<Vec<_>>().join(" or ");
-            report::warn(
-                self.node,
-                &format!(
-                    "nobody is in the group {names}, so it has no {property}. Add your player to that group, or set {property}."
-                ),
-            );
-        }
-    }
 }
 
 fn sync_navigator(rig: &mut Rig, brain: &Brain, node: &Gd<Node3D>) {
     match rig.navigator.as_mut().filter(|navigator| navigator.is_instance_valid()) {
         Some(navigator) => {
             (rig.map, rig.layers) = (navigator.get_navigation_map(), navigator.get_navigation_layers());
-            brain.destination().into_iter().for_each(|at| navigator.set_target_position(to_engine(at)));
+            if let Some(at) = brain.destination() {
+                navigator.set_target_position(to_engine(at));
+            }
         }
         None => rig.needs_furnishing = true,
     }

@@ -1,21 +1,14 @@
-//! What a game, a health node or a spawner can tell a pawn between ticks.
+//! What a game can tell a pawn between ticks.
 
-use super::fight::position;
-use super::{Pawn, Setup, patrol_route};
+use super::{Pawn, patrol_route};
 use crate::convert::{actor_id, lookup, seed_or_fresh};
-use crate::nodes::AIHealth;
 use crate::{report, scene};
-use enemy_ai_core::Agent;
 use enemy_ai_core::brain::{Brain, Refusal, StateId};
-use enemy_ai_core::health::Health;
 use enemy_ai_core::math::flat;
 use enemy_ai_core::rules::{Role, Rules};
 use glam::Vec3;
 use godot::prelude::*;
 use std::rc::Rc;
-
-/// Tells a health node that a brain made from one that the user placed, even in a duplicate.
-pub(super) const MADE_BY_BRAIN: &str = "_made_by_brain";
 
 impl Pawn {
     pub fn name(self: &Rc<Self>, node: Option<Gd<Node3D>>) {
@@ -30,9 +23,9 @@ impl Pawn {
     /// Whether another peer thinks for it, as of now.
     pub fn check_puppet(&self) -> bool {
         let node = self.node().filter(|node| node.is_inside_tree());
-        node.and_then(|node| scene::is_authority(&node))
-            .into_iter()
-            .for_each(|thinks| self.is_puppet.set(!thinks));
+        if let Some(thinks) = node.and_then(|node| scene::is_authority(&node)) {
+            self.is_puppet.set(!thinks);
+        }
         self.is_puppet.get()
     }
 
@@ -122,82 +115,4 @@ impl Pawn {
             });
         }
     }
-
-    /// A health node that is made here gets its parent in the next tick, since a body accepts no
-    /// children during its own `_ready`.
-    pub fn health(self: &Rc<Self>) -> Gd<AIHealth> {
-        if !self.enlisted.get() {
-            self.pair_up();
-        }
-        let leader = self.leader();
-        if let Some(known) = lookup(leader.health.get()) {
-            return known;
-        }
-        let mut health = leader.body().and_then(|body| AIHealth::of(&body)).unwrap_or_else(|| {
-            let mut made = AIHealth::new_alloc();
-            made.set_name("AIHealth");
-            made.set_meta(MADE_BY_BRAIN, &true.to_variant());
-            leader.profile_health.set(leader.settings().borrow().rules.life.max_health);
-            made.bind().vitals.set(Health::full(leader.profile_health.get()));
-            made
-        });
-        health.bind_mut().pawn = Rc::downgrade(&leader);
-        leader.health.set(Some(health.instance_id()));
-        leader.chores_due.set(true);
-        health
-    }
-
-    /// `hit` holds the damage and its source, if the change was one.
-    pub fn on_health(&self, health: Health, hit: Option<(f64, Option<Gd<Node>>)>) {
-        if self.is_puppet.get() {
-            return;
-        }
-        self.agent.borrow_mut().brain.set_health(health.share());
-        if health.is_dead() {
-            self.leave_head_count();
-            return self.agent.borrow_mut().brain.die("its health reached 0");
-        }
-        let Some((damage, source)) = hit else { return };
-        self.hits_taken.set(self.hits_taken.get().wrapping_add(1));
-        let (attacker, settings) = (source.and_then(actor_behind), self.settings());
-        let rules = &settings.borrow().rules;
-        let away =
-            || Some(flat(position(&self.body()?)? - position(attacker.as_ref()?)?).normalize_or_zero());
-        let away = (rules.nerve.stagger_distance > 0.0).then(away).flatten().unwrap_or_default();
-        let attacker = attacker.map(|attacker| actor_id(attacker.instance_id()));
-        self.agent.borrow_mut().brain.hurt(damage as f32, attacker, away, rules);
-        self.has_new_attacker.set(self.has_new_attacker.get() || attacker.is_some());
-    }
-
-    pub(super) fn leave_head_count(&self) {
-        self.membership.borrow_mut().iter_mut().for_each(|membership| membership.set_counted(false));
-    }
-
-    /// Makes it as it was before its first life. No signal is sent.
-    pub fn reset(self: &Rc<Self>, setup: &Setup, spare_seed: u64) {
-        self.configure(|own| *own = setup.clone());
-        *self.agent.borrow_mut() = Agent::new(if setup.seed == 0 { spare_seed } else { setup.seed as u64 });
-        self.extras.borrow_mut().iter_mut().for_each(|extras| extras.last_load = None);
-        self.begin_life();
-    }
-
-    /// Undoes what dying did to the body.
-    pub(super) fn begin_life(&self) {
-        self.life.set(self.life.get().wrapping_add(1));
-        self.desired_velocity.take();
-        self.chores_due.set(true);
-        if let Some(mut rig) = self.rig.try_borrow_mut().ok().and_then(|mut rig| rig.take()) {
-            rig.restore();
-            self.rig.replace(Some(rig));
-        }
-    }
-}
-
-/// The body that a weapon, a brain or any other part of someone stands for.
-pub fn actor_behind(source: Gd<Node>) -> Option<Gd<Node3D>> {
-    if let Some(pawn) = Pawn::of(source.clone()) {
-        return pawn.body();
-    }
-    let ancestry = std::iter::successors(Some(source), |node| node.get_parent());
-    ancestry.take(2).find_map(|node| node.try_cast().ok()).map(scene::owning_body)
 }

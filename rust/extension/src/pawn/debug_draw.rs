@@ -1,9 +1,9 @@
 //! Lines and a label that show what an agent is up to.
 
-use crate::convert::{to_core, to_engine};
+use crate::convert::{to_core, to_engine, to_yaw};
 use enemy_ai_core::brain::StateId;
 use enemy_ai_core::flee::Stop;
-use enemy_ai_core::math::{at_height, flat, forward_of, yaw_of};
+use enemy_ai_core::math::{at_height, forward_of};
 use enemy_ai_core::rules::{Role, Rules};
 use enemy_ai_core::{Agent, Shape};
 use glam::Vec3;
@@ -73,8 +73,7 @@ impl DebugDraw {
         self.arc(feet, senses.sight_range, 0.0, TAU, Color::RED);
         self.arc(feet + LIFT * 0.2, senses.keep_range(), 0.0, TAU, Color::GREEN);
         if rules.role == Role::Hunter && senses.field_of_view < 360.0 {
-            let (yaw, angle) =
-                (yaw_of(-flat(to_core(body.basis.col_c()))), senses.field_of_view.to_radians());
+            let (yaw, angle) = (to_yaw(body.basis), senses.field_of_view.to_radians());
             for edge in [yaw - angle * 0.5, yaw + angle * 0.5] {
                 self.path(
                     [feet, feet + at_height(forward_of(edge) * senses.sight_range, 0.0)],

@@ -1,6 +1,6 @@
 //! Joining and leaving the runtime, and giving the body what it lacks.
 
-use super::commands::MADE_BY_BRAIN;
+use super::health::MADE_BY_BRAIN;
 use super::{Pawn, Rig, Ticket};
 use crate::convert::lookup;
 use crate::nodes::{AIHealth, AIHitbox};
@@ -31,10 +31,9 @@ impl Pawn {
                 self.membership.take();
                 let unplaced =
                     lookup::<AIHealth>(self.health.get()).filter(|health| health.get_parent().is_none());
-                unplaced
-                    .filter(|health| health.has_meta(MADE_BY_BRAIN))
-                    .into_iter()
-                    .for_each(|mut health| health.queue_free());
+                if let Some(mut health) = unplaced.filter(|health| health.has_meta(MADE_BY_BRAIN)) {
+                    health.queue_free();
+                }
             }
             _ => {}
         }

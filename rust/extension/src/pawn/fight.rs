@@ -2,10 +2,11 @@
 
 use super::Pawn;
 use super::strike::{self, Strike};
-use crate::convert::{actor_id, actor_node, lookup, to_core, to_engine, widen};
+use crate::convert::{actor_id, actor_node, lookup, to_engine, widen};
 use crate::nodes::AIHealth;
+use crate::runtime;
 use crate::runtime::projectiles::{self, Ending, Shot};
-use crate::{runtime, scene};
+use crate::scene::{self, position};
 use enemy_ai_core::brain::StateId;
 use enemy_ai_core::combat::{self, Shooter};
 use enemy_ai_core::math::{at_height, flat};
@@ -60,13 +61,6 @@ impl Blow {
     }
 }
 
-pub(super) fn position(node: &Gd<Node3D>) -> Option<Vec3> {
-    scene::is_in_tree(node)
-        .then(|| node.get_global_position())
-        .filter(|at| crate::convert::is_place(*at))
-        .map(to_core)
-}
-
 impl Pawn {
     /// A shot from before a load must not land after it.
     pub fn void_shots(&self) {
@@ -88,12 +82,14 @@ impl Pawn {
     }
 
     pub(super) fn hit(self: &Rc<Self>, victim: Gd<Node3D>, attack: u8) {
-        self.blow(attack).into_iter().for_each(|blow| blow.land(victim.clone(), None));
+        if let Some(blow) = self.blow(attack) {
+            blow.land(victim.clone(), None);
+        }
     }
 
     pub(super) fn fire(self: &Rc<Self>, target: ActorId, attack: u8) -> Option<()> {
         let (blow, body, settings) = (self.blow(attack)?, self.body()?, self.settings());
-        let eyes = self.with_rig(|rig| rig.mover.shape)?.point(position(&body)?, 0.85);
+        let eyes = self.with_rig(|rig| rig.mover.shape)?.eyes(position(&body)?);
         let muzzle = lookup(self.setup().muzzle).as_ref().and_then(position);
         let (from, direction) = runtime::with_stage(&body.get_world_3d()?, |stage| {
             let (actor, rules) = (stage.actors.cast.living(target)?, &settings.borrow().rules);
@@ -178,7 +174,7 @@ impl Pawn {
                 Some(true) => {}
                 Some(false) => stage.warn_once(self.node, "its AIHitbox cannot touch the target. Add the target's layer to the hitbox's collision_mask."),
                 None => {
-                    let in_range = position(&target)?.distance(position(&body)?) <= rules.combat.attack(brain.last_attack()).range;
+                    let in_range = position(&target)?.distance(position(&body)?) <= rules.combat.attack(brain.last_attack()).ranges().1;
                     if in_range && strike.mark_hit(&target) {
                         return Some(target.clone());
                     }

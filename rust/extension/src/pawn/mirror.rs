@@ -23,17 +23,42 @@ struct Report {
     state: StringName,
     reason: GString,
     target: GString,
-    /// Lives, swings, hits landed, hits taken, shots, the last attack, and whether it is swinging.
-    counts: [i32; 7],
+    counts: Counts,
     /// Health, maximum health, and the damage of the last hit.
     amounts: Vector3,
     /// The start and the direction of the last shot.
     shot: [Vector3; 2],
 }
 
+#[derive(Clone, Copy)]
+struct Counts {
+    lives: u32,
+    swings: u32,
+    hits_landed: u32,
+    hits_taken: u32,
+    shots: u32,
+    last_attack: u8,
+    is_swinging: bool,
+}
+
+impl Counts {
+    fn pack(self) -> PackedInt32Array {
+        let Self { lives, swings, hits_landed, hits_taken, shots, last_attack, is_swinging } = self;
+        let counts = [lives, swings, hits_landed, hits_taken, shots, last_attack.into(), is_swinging.into()];
+        counts.map(u32::cast_signed).into()
+    }
+
+    fn unpack(array: PackedInt32Array) -> Option<Self> {
+        let counts = <[i32; 7]>::try_from(array.as_slice()).ok()?.map(i32::cast_unsigned);
+        let [lives, swings, hits_landed, hits_taken, shots, last_attack, is_swinging] = counts;
+        let (last_attack, is_swinging) = (last_attack as u8, is_swinging != 0);
+        Some(Self { lives, swings, hits_landed, hits_taken, shots, last_attack, is_swinging })
+    }
+}
+
 impl Report {
     fn pack(&self) -> VarArray {
-        let (counts, [from, direction]) = (PackedInt32Array::from(self.counts), self.shot);
+        let (counts, [from, direction]) = (self.counts.pack(), self.shot);
         varray![&self.state, &self.reason, &self.target, &counts, self.amounts, from, direction]
     }
 
@@ -43,7 +68,7 @@ impl Report {
             state: array.get(0)?.try_to().ok()?,
             reason: array.get(1)?.try_to().ok()?,
             target: array.get(2)?.try_to().ok()?,
-            counts: array.get(3)?.try_to::<PackedInt32Array>().ok()?.as_slice().try_into().ok()?,
+            counts: Counts::unpack(array.get(3)?.try_to().ok()?)?,
             amounts: vector(4)?,
             shot: [vector(5)?, vector(6)?],
         };
@@ -53,7 +78,7 @@ impl Report {
 
 #[derive(Default)]
 pub(super) struct Mirror {
-    shots: i32,
+    shots: u32,
     last_shot: [Vec3; 2],
     queued: VecDeque<Report>,
     shown: Option<Report>,
@@ -77,23 +102,21 @@ impl Pawn {
             .as_ref()
             .map(|extras| (extras.mirror.shots, extras.mirror.last_shot))
             .unwrap_or_default();
-        let (brain, (hits, damage)) = (&leader.agent.borrow().brain, leader.hits_landed.get());
+        let (brain, (hits_landed, damage)) = (&leader.agent.borrow().brain, leader.hits_landed.get());
         let target = || scene::path_between(&*leader.node()?, &brain.target().and_then(actor_node)?);
-        let [lives, swings, hits, wounds] =
-            [leader.life.get(), leader.swings.get(), hits, leader.hits_taken.get()].map(|count| count as i32);
         let report = Report {
             state: state_names::name(brain.state()),
             reason: brain.reason().into(),
             target: (&target().unwrap_or_default()).into(),
-            counts: [
-                lives,
-                swings,
-                hits,
-                wounds,
+            counts: Counts {
+                lives: leader.life.get(),
+                swings: leader.swings.get(),
+                hits_landed,
+                hits_taken: leader.hits_taken.get(),
                 shots,
-                brain.last_attack().into(),
-                brain.is_swinging().into(),
-            ],
+                last_attack: brain.last_attack(),
+                is_swinging: brain.is_swinging(),
+            },
             amounts: Vector3::new(health.current(), health.max(), damage),
             shot: shot.map(to_engine),
         };
@@ -137,33 +160,38 @@ impl Pawn {
         let Some(state) = state_names::find_or_add(&report.state.to_string()) else { return };
         let before =
             self.extras().mirror.shown.replace(report.clone()).map_or(report.counts, |shown| shown.counts);
-        let [is_reborn, swung, hit, was_hit, shot] =
-            [0, 1, 2, 3, 4].map(|index| before[index] != report.counts[index]);
-        let (attack, last_target) = (report.counts[5] as u8, self.agent.borrow().brain.target());
-        if is_reborn && state != StateId::Dead && self.agent.borrow().brain.state() == StateId::Dead {
+        let (now, last_target) = (report.counts, self.agent.borrow().brain.target());
+        let attack = now.last_attack;
+        if now.lives != before.lives
+            && state != StateId::Dead
+            && self.agent.borrow().brain.state() == StateId::Dead
+        {
             *self.agent.borrow_mut() = Agent::new(0);
             self.begin_life();
-            self.body().into_iter().for_each(|mut body| body.show());
+            if let Some(mut body) = self.body() {
+                body.show();
+            }
         }
-        self.hits_taken.set(report.counts[3] as u32);
+        self.hits_taken.set(now.hits_taken);
         {
             let brain = &mut self.agent.borrow_mut().brain;
-            brain.mirror(state, report.reason.to_string().into(), target, (report.counts[6] != 0, attack));
-            target
-                .filter(|_| swung)
-                .into_iter()
-                .for_each(|target| brain.announce(Event::AttackStarted(target, attack)));
+            brain.mirror(state, report.reason.to_string().into(), target, (now.is_swinging, attack));
+            if let Some(target) = target.filter(|_| now.swings != before.swings) {
+                brain.announce(Event::AttackStarted(target, attack));
+            }
         }
         let health = self.health();
         let lost = health.bind().vitals.get().current() - report.amounts.x;
+        let was_hit = now.hits_taken != before.hits_taken;
         let wound = (lost > 0.0 && (was_hit || state == StateId::Dead)).then(|| (widen(lost), None));
         AIHealth::change(health, Health::full(report.amounts.y).with_current(report.amounts.x), wound);
         self.announce();
         let Some(target) = target.or(last_target) else { return };
-        if let Some(direction) = to_core(report.shot[1]).try_normalize().filter(|_| shot) {
+        if let Some(direction) = to_core(report.shot[1]).try_normalize().filter(|_| now.shots != before.shots)
+        {
             self.shoot(to_core(report.shot[0]), direction, target, attack, None);
         }
-        if hit {
+        if now.hits_landed != before.hits_landed {
             self.emit(Role::Hunter, "attack_hit", vslice![actor_node(target), widen(report.amounts.z)]);
         }
     }

@@ -9,6 +9,8 @@ mod debug_draw;
 mod enlist;
 mod explain;
 mod fight;
+mod health;
+mod life;
 mod mirror;
 pub mod patrol_route;
 mod rig;
@@ -17,8 +19,8 @@ mod scripts;
 pub mod state_names;
 mod strike;
 mod tick;
+mod watching;
 
-pub use commands::actor_behind;
 pub use fight::Blow;
 pub use saving::SavedPawn;
 
@@ -251,4 +253,12 @@ impl Pawn {
             life: self.life.get(),
         }
     }
+}
+
+/// The body that a weapon, a brain or any other part of someone stands for.
+pub fn actor_behind(source: Gd<Node>) -> Option<Gd<Node3D>> {
+    if let Some(pawn) = Pawn::of(source.clone()) {
+        return pawn.body();
+    }
+    scene::ancestry(source).take(2).find_map(|node| node.try_cast().ok()).map(scene::owning_body)
 }

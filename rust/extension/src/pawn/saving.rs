@@ -1,14 +1,12 @@
 //! A pawn as plain data, and back.
 
-use super::fight::position;
 use super::{Pawn, state_names};
-use crate::convert::{actor_id, actor_node, is_place, lookup, to_core, to_engine};
+use crate::convert::{actor_id, actor_node, is_place, lookup, to_engine, to_yaw};
 use crate::nodes::AIHealth;
 use crate::saved::{self, Refusal};
 use crate::{body, scene};
 use enemy_ai_core::brain::{Event, PatrolPoint, SavedBrain, StateId};
 use enemy_ai_core::health::Health;
-use enemy_ai_core::math::{flat, yaw_of};
 use enemy_ai_core::rules::Role;
 use enemy_ai_core::senses::ActorId;
 use glam::Vec3;
@@ -36,10 +34,6 @@ pub struct SavedPawn {
 
 /// Each path of a save, with where it led.
 pub(super) type FollowedPaths = Vec<(String, Option<InstanceId>)>;
-
-fn yaw(body: &Gd<Node3D>) -> f32 {
-    yaw_of(-flat(to_core(body.get_global_basis().col_c())))
-}
 
 impl Pawn {
     fn class(&self) -> &'static str {
@@ -71,7 +65,7 @@ impl Pawn {
 
     pub fn save(self: &Rc<Self>) -> Option<SavedPawn> {
         let (node, body) = (self.node()?, self.body()?);
-        let (origin, health) = (position(&body)?, self.health().bind().vitals.get());
+        let (origin, health) = (scene::position(&body)?, self.health().bind().vitals.get());
         let agent = self.agent.borrow();
         let has_own_route =
             lookup::<Node>(self.setup().patrol_route).is_some_and(|route| body.is_ancestor_of(&route));
@@ -80,7 +74,7 @@ impl Pawn {
             agent.walker.link().map(|[_, feet]| feet + Vec3::Y * body::measure(&body).origin_height);
         Some(SavedPawn {
             position: landing.unwrap_or(origin),
-            yaw: Some(yaw(&body)).filter(|yaw| yaw.is_finite())?,
+            yaw: Some(to_yaw(body.get_global_basis())).filter(|yaw| yaw.is_finite())?,
             health: health.current(),
             max_health: health.max(),
             state: state_names::name(agent.brain.state()).to_string(),
@@ -144,7 +138,9 @@ impl Pawn {
         }
         self.void_shots();
         self.begin_life();
-        self.body().into_iter().for_each(|body| put(body, saved.position, saved.yaw));
+        if let Some(body) = self.body() {
+            put(body, saved.position, saved.yaw);
+        }
         if health_changed && health.is_instance_valid() {
             AIHealth::announce_health(health);
         }
@@ -188,14 +184,14 @@ fn put(mut body: Gd<Node3D>, origin: Vec3, saved_yaw: f32) {
     if !body.is_inside_tree() {
         return;
     }
-    let turned = Basis::from_axis_angle(Vector3::UP, saved_yaw - yaw(&body)) * body.get_global_basis();
+    let turned = Basis::from_axis_angle(Vector3::UP, saved_yaw - to_yaw(body.get_global_basis()))
+        * body.get_global_basis();
     let basis = if turned.is_finite() { turned } else { Basis::from_axis_angle(Vector3::UP, saved_yaw) };
     body.set_global_transform(Transform3D::new(basis, to_engine(origin)));
     if scene::is_in_tree(&body) {
         body.reset_physics_interpolation();
-        scene::collider_of(&body)
-            .and_then(|collider| collider.try_cast().ok())
-            .into_iter()
-            .for_each(body::teleport);
+        if let Some(collider) = scene::collider_of(&body).and_then(|collider| collider.try_cast().ok()) {
+            body::teleport(collider);
+        }
     }
 }

@@ -84,7 +84,9 @@ impl Pawn {
             (!brain.has_events()).then(|| (brain.previous_state(), brain.state()))
         };
         // A state that it starts in, or that was loaded, has had no change to enter it.
-        states().into_iter().for_each(|(previous, state)| self.switch_script(previous, state));
+        if let Some((previous, state)) = states() {
+            self.switch_script(previous, state);
+        }
         self.announce();
         if let Some(script) = lookup::<Node>(self.running_script.get()).filter(|_| self.enlisted.get()) {
             scene::call_hook(&script, "_update", vslice![f64::from(delta)]);

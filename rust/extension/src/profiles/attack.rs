@@ -30,7 +30,9 @@ impl AttackSettings {
 impl Edited for AttackSettings {
     fn changed(&mut self) {
         for user in self.users.iter().filter_map(Weak::upgrade) {
-            user.try_borrow_mut().into_iter().for_each(|mut user| user.changed());
+            if let Ok(mut user) = user.try_borrow_mut() {
+                user.changed();
+            }
         }
     }
 

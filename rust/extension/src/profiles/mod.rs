@@ -3,12 +3,14 @@
 #[macro_use]
 mod declare;
 mod attack;
+mod complaints;
 mod enemy_profile;
 pub mod factions;
 mod flee_profile;
 mod list;
 mod pacing;
 mod pool_source;
+mod relevance;
 mod settings;
 pub mod values;
 mod wave;

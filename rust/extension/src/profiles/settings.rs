@@ -3,7 +3,7 @@
 use super::attack::Weapon;
 use super::values::{Edited, List};
 use super::{AIAttack, PoolSource, factions};
-use enemy_ai_core::rules::{AfterLosing, AttackType, CorpseRemoval, Role, Rules, Strategy};
+use enemy_ai_core::rules::{Role, Rules};
 use enemy_ai_core::senses::PoolId;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -23,8 +23,8 @@ pub struct Settings {
     listed_weapons: Vec<Weapon>,
     /// Goes up with every edit.
     pub version: u32,
-    warned_pairs: Cell<u8>,
-    warned_of_cue: Cell<bool>,
+    pub(super) warned_pairs: Cell<u8>,
+    pub(super) warned_of_cue: Cell<bool>,
 }
 
 impl Settings {
@@ -99,44 +99,6 @@ impl Settings {
         self.rules.senses.pools = pools;
         self.rules.senses.faction = (!self.faction.is_empty()).then(|| factions::register(&self.faction));
     }
-
-    /// A message for each pair of settings that is in the wrong order, with its place in the list.
-    pub fn reversed_pairs(&self) -> impl Iterator<Item = (usize, String)> {
-        let (roam, senses) = (&self.rules.roam, &self.rules.senses);
-        let [notices, keeps] = match self.rules.role {
-            Role::Hunter => ["sight_range", "lose_range"],
-            Role::Prey => ["detect_range", "safe_distance"],
-        };
-        let combat = &self.rules.combat;
-        let attack =
-            combat.attacks().iter().find(|attack| attack.min_range > attack.range).unwrap_or(&combat.basic);
-        let pairs = [
-            (notices, senses.sight_range, keeps, senses.lose_range, "the larger is used for both"),
-            ("idle_time_min", roam.idle_time_min, "idle_time_max", roam.idle_time_max, "they are swapped"),
-            (
-                "wander_radius_min",
-                roam.wander_radius_min,
-                "wander_radius",
-                roam.wander_radius,
-                "they are swapped",
-            ),
-            ("an attack's min_range", attack.min_range, "its max_range", attack.range, "they are swapped"),
-        ];
-        pairs.into_iter().enumerate().filter(|(_, pair)| pair.1 > pair.3).map(|(index, (low, a, high, b, outcome))| {
-            (index, format!("{low} ({a}) is above {high} ({b}) in its profile, so {outcome}. Raise {high} or lower {low}."))
-        })
-    }
-
-    pub fn first_complaint_of_missed_cue(&self) -> bool {
-        !self.warned_of_cue.replace(true)
-    }
-
-    /// Those of [`Self::reversed_pairs`] that nobody has been told about yet.
-    pub fn new_complaints(&self) -> impl Iterator<Item = String> {
-        let is_new =
-            |index: usize| self.warned_pairs.replace(self.warned_pairs.get() | 1 << index) & 1 << index == 0;
-        self.reversed_pairs().filter(move |pair| is_new(pair.0)).map(|pair| pair.1)
-    }
 }
 
 impl Edited for Settings {
@@ -151,35 +113,6 @@ impl Edited for Settings {
     }
 
     fn hides(&self, property: &str) -> bool {
-        let Rules { senses, hunt, combat, nerve, roam, motion, flee, life, .. } = &self.rules;
-        let (is_listed, kind) = (self.attacks.has_rows(), combat.basic.kind);
-        let searches = hunt.after_losing == AfterLosing::Search
-            || senses.hearing_range > 0.0
-            || hunt.investigate_at_suspicion < 1.0;
-        match property {
-            "target_layer_priority" => self.layers.count_ones() < 2,
-            "threat_half_life" | "threat_switch_ratio" => !senses.retaliates,
-            "suspicion_drain_time" | "investigate_at_suspicion" => senses.detection_time == 0.0,
-            "search_time" | "search_radius" => !searches,
-            "leash_heals" => hunt.leash_distance == 0.0,
-            "attack_type" | "attack_range" | "attack_damage" | "attack_windup" => is_listed,
-            "attack_timed_by_animation" | "attack_active_time" | "attack_knockback" => is_listed,
-            "attack_makes_hitbox" => !is_listed && kind != AttackType::Melee,
-            "attack_spread" => is_listed || kind == AttackType::Melee,
-            "projectile_scene" | "projectile_speed" | "attack_lead" => {
-                is_listed || kind != AttackType::Projectile
-            }
-            "waiting_gap" => combat.max_attackers == 0,
-            "fight_when_cornered" => nerve.flee_below_health == 0.0,
-            "stagger_cooldown" | "stagger_distance" => nerve.stagger_threshold == 0.0,
-            "spacing" => !motion.keeps_spacing,
-            "wander_radius_min" | "wander_timeout" | "wander_anchor" | "wander_box" => {
-                roam.wander_radius == 0.0
-            }
-            "corpse_time" => life.corpse_removal == CorpseRemoval::Keep,
-            "unpredictability" | "seek_cover" | "scatter" => flee.strategy != Strategy::Planned,
-            "cover_mask" => flee.strategy != Strategy::Planned || !flee.hides,
-            _ => false,
-        }
+        self.is_pointless(property)
     }
 }

@@ -43,7 +43,9 @@ impl Actors {
         let Some(node) = lookup::<Node3D>(Some(id)).filter(|node| node.is_inside_tree()) else { return };
         let collider =
             scene::collider_of(&scene::owning_body(node.clone())).map(|collider| collider.get_rid());
-        collider.into_iter().for_each(|body| rays.see_through(body));
+        if let Some(body) = collider {
+            rays.see_through(body);
+        }
         let mut actor = Actor::new(to_core(node.get_global_position()), body::measure(&node));
         let until_review = REVIEW_TICKS + self.watched.len() % REVIEW_TICKS;
         let measure_ticks = if Pawn::on(&node).is_some() { REVIEW_TICKS } else { CROUCH_TICKS };
@@ -63,7 +65,9 @@ impl Actors {
             watched.until_review -= 1;
             let review_is_due = watched.until_review == 0;
             if !watched.node.is_instance_valid() || review_is_due && !paused && !actor.take_used() {
-                watched.collider.into_iter().for_each(|body| rays.stop_seeing_through(body));
+                if let Some(body) = watched.collider {
+                    rays.stop_seeing_through(body);
+                }
                 self.cast.remove(actor_id(watched.id));
                 return false;
             }
@@ -83,7 +87,9 @@ impl Actors {
                 .then(|| watched.node.get_global_position())
                 .filter(|origin| is_place(*origin))
                 .map(to_core);
-            origin.into_iter().for_each(|origin| actor.observe(origin, delta));
+            if let Some(origin) = origin {
+                actor.observe(origin, delta);
+            }
             actor.alive = origin.is_some() && watched.is_alive();
             true
         });

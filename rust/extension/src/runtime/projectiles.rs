@@ -124,7 +124,7 @@ pub fn launch(shot: Shot, speed: f32, scene: &Scene, body: &Gd<Node3D>) -> Optio
     if is_reused {
         visual.node.set_process_mode(visual.process_mode);
         visual.node.show();
-        scene::is_in_tree(&visual.node).then(|| crate::spawner::call_reuse_hooks(&visual.node));
+        scene::is_in_tree(&visual.node).then(|| scene::call_reuse_hooks(&visual.node));
     } else if level.is_instance_valid() {
         level.add_child_ex(&visual.node).internal(InternalMode::BACK).done();
     }
@@ -139,8 +139,7 @@ pub fn launch(shot: Shot, speed: f32, scene: &Scene, body: &Gd<Node3D>) -> Optio
 /// The top node of the body's world, so that a shot outlives its shooter but not its level.
 fn level_of(body: &Gd<Node3D>) -> Option<Gd<Node>> {
     let viewport = body.get_viewport()?.upcast::<Node>();
-    let ancestry = std::iter::successors(body.get_parent(), |node| node.get_parent());
-    ancestry.take_while(|node| *node != viewport).last().or(Some(viewport))
+    scene::ancestry(body.clone()).skip(1).take_while(|node| *node != viewport).last().or(Some(viewport))
 }
 
 fn instantiate(scene: &Gd<PackedScene>, world: &Gd<World3D>) -> Option<Gd<Node3D>> {

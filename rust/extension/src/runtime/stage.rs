@@ -68,7 +68,9 @@ impl Stage {
     }
 
     pub fn add(&mut self, pawn: Rc<Pawn>, ticket: Ticket, collider: Option<Rid>) {
-        collider.into_iter().for_each(|body| self.rays.see_through(body));
+        if let Some(body) = collider {
+            self.rays.see_through(body);
+        }
         self.roster.push((pawn, ticket, collider));
     }
 
@@ -113,7 +115,9 @@ impl Stage {
             return false;
         }
         for (.., collider) in self.roster.extract_if(.., |(pawn, ticket, _)| !pawn.holds(*ticket)) {
-            collider.into_iter().for_each(|body| self.rays.stop_seeing_through(body));
+            if let Some(body) = collider {
+                self.rays.stop_seeing_through(body);
+            }
         }
         self.idle_ticks = if self.roster.is_empty() && self.projectiles.is_empty() {
             self.idle_ticks.saturating_add(1)

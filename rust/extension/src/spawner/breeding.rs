@@ -24,7 +24,9 @@ impl EnemySpawner {
         }
         let instance = Instance::new(&scene);
         if !this.is_instance_valid() {
-            instance.into_iter().for_each(|instance| crate::scene::free_orphan(instance.root));
+            if let Ok(instance) = instance {
+                crate::scene::free_orphan(instance.root);
+            }
             return None;
         }
         let spawner = &mut *this.bind_mut();
@@ -48,14 +50,15 @@ impl EnemySpawner {
 
     /// Whether it belongs to an enemy that was spawned from this scene.
     fn is_inside_one_of(this: &Gd<Self>, scene: &Gd<PackedScene>) -> bool {
-        let mut ancestry = std::iter::successors(this.get_parent(), |node| node.get_parent());
-        ancestry.any(|node| {
+        crate::scene::ancestry(this.clone()).skip(1).any(|node| {
             node.has_meta(SPAWNED_FROM) && node.get_meta(SPAWNED_FROM) == scene.instance_id().to_variant()
         })
     }
 
     pub(super) fn make(this: &mut Gd<Self>, scene: &Gd<PackedScene>) -> Option<Instance> {
-        this.bind_mut().stock.pool(scene).into_iter().for_each(|pool| pool.made += 1);
+        if let Some(pool) = this.bind_mut().stock.pool(scene) {
+            pool.made += 1;
+        }
         let instance = Instance::new(scene).ok()?;
         if !this.is_instance_valid() {
             crate::scene::free_orphan(instance.root);

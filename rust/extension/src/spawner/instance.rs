@@ -1,27 +1,14 @@
-//! One copy of the enemy scene, and what it takes to make it like new.
+//! One copy of the enemy scene.
 
-use super::EnemySpawner;
-use crate::convert::lookup;
+use super::first_life::FirstLife;
 use crate::nodes::AIHealth;
 use crate::pawn::{Pawn, Setup};
 use crate::scene;
-use enemy_ai_core::health::Health;
-use godot::classes::{AnimationPlayer, CollisionObject3D, NavigationAgent3D, Skeleton3D};
+use godot::classes::NavigationAgent3D;
 use godot::prelude::*;
 use std::rc::Rc;
 
-const REUSE_HOOK: &str = "_reset_for_reuse";
 pub(super) const SPAWNED_FROM: &str = "_ai_spawned_from";
-
-/// The scene as it was just after its first `_ready`.
-struct FirstLife {
-    poses: Vec<(InstanceId, Transform3D, bool)>,
-    layers: Vec<(InstanceId, u32, u32)>,
-    spawners: Vec<InstanceId>,
-    groups: Array<StringName>,
-    health: Health,
-    profile_health: f32,
-}
 
 pub struct Instance {
     pub root: Gd<Node3D>,
@@ -85,9 +72,8 @@ impl Instance {
     pub fn measure(&self) -> enemy_ai_core::Shape {
         let Some(body) = self.pawn.body() else { return Default::default() };
         let mut shape = crate::body::measure(&body);
-        let ancestry = std::iter::successors(Some(body), |node| node.get_parent()?.try_cast().ok());
         shape.origin_height -=
-            ancestry.take_while(|node| *node != self.root).map(|node| node.get_position().y).sum::<f32>();
+            scene::chain_below(body, &self.root).map(|node| node.get_position().y).sum::<f32>();
         shape
     }
 
@@ -115,7 +101,9 @@ impl Instance {
         self.root
             .set_transform(Transform3D::new(Basis::from_axis_angle(Vector3::UP, yaw) * self.basis, origin));
         if self.root.get_parent().as_ref() != Some(&parent.clone().upcast()) {
-            self.root.get_parent().into_iter().for_each(|mut other| other.remove_child(&self.root));
+            if let Some(mut other) = self.root.get_parent() {
+                other.remove_child(&self.root);
+            }
             match self.first_life {
                 Some(_) => super::network::add_reused(parent, &mut self.root),
                 None => parent.add_child(&self.root),
@@ -132,19 +120,10 @@ impl Instance {
         }
         match &self.first_life {
             Some(first_life) => {
-                first_life
-                    .layers
-                    .iter()
-                    .filter_map(|layers| lookup(Some(layers.0)))
-                    .for_each(crate::body::teleport);
-                first_life
-                    .spawners
-                    .iter()
-                    .filter_map(|id| lookup(Some(*id)))
-                    .for_each(EnemySpawner::start_over);
+                first_life.resume();
                 AIHealth::announce_health(self.pawn.health());
                 if self.root.is_instance_valid() {
-                    call_reuse_hooks(&self.root);
+                    scene::call_reuse_hooks(&self.root);
                 }
             }
             None => {
@@ -166,82 +145,4 @@ impl Instance {
 fn setups_beside(pawn: &Pawn) -> Vec<(Rc<Pawn>, Setup)> {
     let with_setup = |pawn: Rc<Pawn>| (pawn.clone(), pawn.setup().clone());
     pawn.body().iter().flat_map(|body| scene::children(body)).filter_map(Pawn::of).map(with_setup).collect()
-}
-
-pub fn call_reuse_hooks(root: &Gd<Node3D>) {
-    root.clone().propagate_call(REUSE_HOOK);
-}
-
-impl FirstLife {
-    fn of(root: &Gd<Node3D>, pawn: &Rc<Pawn>) -> Self {
-        let nodes: Vec<Gd<Node3D>> = scene::descendants(root).into_iter().chain([root.clone()]).collect();
-        let colliders = nodes.iter().filter_map(|node| node.clone().try_cast::<CollisionObject3D>().ok());
-        Self {
-            poses: nodes
-                .iter()
-                .map(|node| (node.instance_id(), node.get_transform(), node.is_visible()))
-                .collect(),
-            layers: colliders
-                .map(|node| (node.instance_id(), node.get_collision_layer(), node.get_collision_mask()))
-                .collect(),
-            spawners: nodes
-                .iter()
-                .filter(|node| node.is_class("EnemySpawner"))
-                .map(Gd::instance_id)
-                .collect(),
-            groups: root
-                .get_groups()
-                .iter_shared()
-                .filter(|group| Some(group) != pawn.faction_group().as_ref())
-                .collect(),
-            health: pawn.health().bind().vitals.get(),
-            profile_health: pawn.profile_health.get(),
-        }
-    }
-
-    fn restore(&self, root: &mut Gd<Node3D>, pawn: &Rc<Pawn>) {
-        pawn.health().bind().vitals.set(self.health);
-        pawn.profile_health.set(self.profile_health);
-        scene::descendants::<AnimationPlayer>(root).into_iter().for_each(rewind);
-        scene::descendants::<Skeleton3D>(root)
-            .into_iter()
-            .for_each(|mut skeleton| skeleton.reset_bone_poses());
-        for (id, transform, visible) in &self.poses {
-            if let Some(mut node) = lookup::<Node3D>(Some(*id)) {
-                node.set_transform(*transform);
-                node.set_visible(*visible);
-            }
-        }
-        for (id, layer, mask) in &self.layers {
-            if let Some(mut collider) = lookup::<CollisionObject3D>(Some(*id)) {
-                collider.set_collision_layer(*layer);
-                collider.set_collision_mask(*mask);
-            }
-        }
-        let is_the_engines = |group: &StringName| group.begins_with("_");
-        for group in root
-            .get_groups()
-            .iter_shared()
-            .filter(|group| !self.groups.contains(group) && !is_the_engines(group))
-        {
-            root.remove_from_group(&group);
-        }
-        self.groups
-            .iter_shared()
-            .filter(|group| !is_the_engines(group))
-            .for_each(|group| root.add_to_group(&group));
-    }
-}
-
-/// Undoes what the death animation did to properties other than transforms.
-fn rewind(mut player: Gd<AnimationPlayer>) {
-    if player.has_animation("RESET") {
-        player.play_ex().name("RESET").custom_blend(0.0).done();
-        player.advance(0.0);
-    }
-    player.stop();
-    let autoplay = player.get("autoplay").stringify();
-    if !autoplay.is_empty() {
-        player.play_ex().name(&StringName::from(&autoplay)).done();
-    }
 }

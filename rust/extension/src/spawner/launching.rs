@@ -50,7 +50,9 @@ impl EnemySpawner {
             target,
             seed,
         );
-        saved.into_iter().for_each(|(_, saved)| instance.pawn.load(saved));
+        if let Some((_, saved)) = saved {
+            instance.pawn.load(saved);
+        }
         if !this.is_instance_valid() || !root.is_instance_valid() {
             return None;
         }
@@ -103,7 +105,9 @@ impl EnemySpawner {
             if !instance.root.is_instance_valid() {
                 continue;
             }
-            instance.root.get_parent().into_iter().for_each(|mut parent| parent.remove_child(&instance.root));
+            if let Some(mut parent) = instance.root.get_parent() {
+                parent.remove_child(&instance.root);
+            }
             let is_whole = this.is_instance_valid() && instance.root.is_instance_valid();
             // A spawner inside its own pool would never be freed.
             if is_whole && !instance.root.is_ancestor_of(&*this) {

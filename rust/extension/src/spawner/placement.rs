@@ -2,7 +2,7 @@
 
 use super::fairness::Fairness;
 use super::telegraph::IS_TELEGRAPH;
-use crate::convert::{to_core, to_engine};
+use crate::convert::{to_core, to_engine, to_yaw};
 use crate::runtime::Stage;
 use crate::{body, scene};
 use enemy_ai_core::Shape;
@@ -140,9 +140,7 @@ impl Placement {
                     Some((self.free_place_around(*spot, request, map, stage)?, marker))
                 })
             });
-            return found
-                .map(|(feet, marker)| (feet, yaw_of(-flat(to_core(marker.basis.col_c())))))
-                .ok_or(None);
+            return found.map(|(feet, marker)| (feet, to_yaw(marker.basis))).ok_or(None);
         }
         for _ in 0..TRIES {
             if let Some(spot) = self.pick_in_area(request, goal, map, stage, random)?
@@ -200,7 +198,7 @@ impl Placement {
                 * (shape.radius + 0.1)
                 * 1.3;
             let terrain = &stage.maps[map].terrain;
-            let spot = match terrain.mesh().filter(|_| centre.triangle != NONE) {
+            let spot = match terrain.mesh_under(centre) {
                 Some(mesh) => mesh.slide(centre, offset, layers),
                 None => snap(terrain, layers, centre.at + at_height(offset, 0.0)),
             };

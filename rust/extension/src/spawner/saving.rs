@@ -6,7 +6,7 @@ use super::stock::Breed;
 use crate::convert::{is_place, to_engine};
 use crate::pawn::SavedPawn;
 use crate::profiles::values::Scene;
-use crate::saved::Refusal;
+use crate::saved::{self, Refusal};
 use crate::scene;
 use enemy_ai_core::random::Random;
 use enemy_ai_core::spawn::{Campaign, Director, Schedule};
@@ -19,7 +19,7 @@ const MOST_ENEMIES: usize = 100_000;
 
 /// Every name in these types is part of the saved format.
 #[derive(Serialize, Deserialize)]
-pub(super) struct SavedSpawner {
+struct SavedSpawner {
     running: bool,
     random: Random,
     launches: u32,
@@ -86,8 +86,26 @@ impl SavedScene {
     }
 }
 
+#[godot_api(secondary)]
 impl EnemySpawner {
-    pub(super) fn save(this: &Gd<Self>) -> Option<SavedSpawner> {
+    /// Its progress, its random state and its living enemies, in a dictionary that survives a
+    /// trip through JSON.
+    #[func(gd_self)]
+    fn save_state(this: Gd<Self>) -> VarDictionary {
+        saved::write(this.instance_id(), "EnemySpawner", Self::save(&this))
+    }
+
+    /// Replaces its enemies with those that `save_state()` returned, and goes on from there. A
+    /// damaged or newer save is refused with an error, and changes nothing.
+    #[func(gd_self)]
+    fn load_state(this: Gd<Self>, saved: Variant) -> godot::global::Error {
+        let id = this.instance_id();
+        saved::outcome(id, saved::read("EnemySpawner", &saved).and_then(|saved| Self::load(this, saved)))
+    }
+}
+
+impl EnemySpawner {
+    fn save(this: &Gd<Self>) -> Option<SavedSpawner> {
         let spawner = this.is_inside_tree().then(|| this.bind())?;
         let catalogue = spawner.catalogue();
         let mut living: Vec<_> = spawner.stock.living().collect();
@@ -144,7 +162,7 @@ impl EnemySpawner {
     }
 
     /// Everything is checked before anything is changed.
-    pub(super) fn load(mut this: Gd<Self>, saved: SavedSpawner) -> Result<(), Refusal> {
+    fn load(mut this: Gd<Self>, saved: SavedSpawner) -> Result<(), Refusal> {
         if !this.is_inside_tree() || scene::is_authority(&this) == Some(false) {
             return Err(Refusal::unready(
                 "it is not in the tree, or another peer is its authority. Add it first, and load it there.",

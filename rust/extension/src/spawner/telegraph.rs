@@ -1,6 +1,6 @@
 //! The pooled markers that warn of an enemy.
 
-use super::{EnemySpawner, instance};
+use super::EnemySpawner;
 use crate::convert::to_engine;
 use crate::scene;
 use glam::Vec3;
@@ -67,36 +67,39 @@ impl EnemySpawner {
             }
             telegraphs.pooled.pop()
         };
-        let mut node = reused
-            .clone()
-            .or_else(|| Self::instantiate_marker(this, scene?))
-            .unwrap_or_else(|| this.bind_mut().telegraphs.make_ring());
+        let made = reused.clone().or_else(|| scene::instantiate(scene.as_ref()?));
+        if !this.is_instance_valid() {
+            made.into_iter().for_each(scene::free_orphan);
+            return None;
+        }
+        let mut node = made.unwrap_or_else(|| this.bind_mut().make_ring());
         node.set_meta(IS_TELEGRAPH, &true.to_variant());
         node.set_as_top_level(true);
         node.set_position(to_engine(feet));
         this.add_child(&node);
         if scene::is_in_tree(&node) {
             node.reset_physics_interpolation();
-            reused.iter().for_each(instance::call_reuse_hooks);
+            reused.iter().for_each(scene::call_reuse_hooks);
         }
         Some(Marker { node, scene: scene_id })
     }
 
-    fn instantiate_marker(this: &mut Gd<Self>, scene: Gd<PackedScene>) -> Option<Gd<Node3D>> {
-        let marker = scene::instantiate(&scene);
-        if marker.is_none() {
-            this.bind_mut().complain(
+    fn make_ring(&mut self) -> Gd<Node3D> {
+        if self.telegraph_scene.is_some() {
+            self.complain(
                 "a ring is shown, because the root of telegraph_scene is not a Node3D. Change its type.",
             );
         }
-        marker
+        self.telegraphs.make_ring()
     }
 
     pub(super) fn collect_markers(this: &mut Gd<Self>) {
         while this.is_instance_valid() {
             let Some(Marker { mut node, scene }) = this.bind_mut().telegraphs.retired.pop() else { break };
-            if node.is_instance_valid() {
-                node.get_parent().into_iter().for_each(|mut parent| parent.remove_child(&node));
+            if node.is_instance_valid()
+                && let Some(mut parent) = node.get_parent()
+            {
+                parent.remove_child(&node);
             }
             if this.is_instance_valid() && this.bind().telegraphs.scene == scene {
                 this.bind_mut().telegraphs.pooled.push(node);

@@ -7,7 +7,7 @@ use enemy_ai_core::rules::Role;
 use godot::classes::AnimationMixer;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use player::Player;
+use player::{Cue, Player};
 use std::rc::{Rc, Weak};
 
 mod player;
@@ -73,6 +73,7 @@ pub struct AIAnimator {
     chosen_mixer: Option<InstanceId>,
     binding: Option<Binding>,
     complained: bool,
+    each_frame: Option<Callable>,
     base: Base<Node>,
 }
 
@@ -87,9 +88,19 @@ struct Binding {
 impl INode for AIAnimator {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::ENTER_TREE if !scene::in_editor() => self.base_mut().set_process_internal(true),
-            NodeNotification::EXIT_TREE => self.binding = None,
-            NodeNotification::INTERNAL_PROCESS => self.animate(),
+            // A notification holds the node, which a script could then not free from an animation.
+            NodeNotification::ENTER_TREE if !scene::in_editor() => {
+                let id = self.base().instance_id();
+                let each_frame = Callable::from_fn("AIAnimator.animate", move |_| _ = Self::animate(id));
+                self.base().get_tree().connect("process_frame", &each_frame);
+                self.each_frame = Some(each_frame);
+            }
+            NodeNotification::EXIT_TREE => {
+                self.binding = None;
+                if let Some(each_frame) = self.each_frame.take() {
+                    self.base().get_tree().disconnect("process_frame", &each_frame);
+                }
+            }
             _ => {}
         }
     }
@@ -171,7 +182,17 @@ impl AIAnimator {
         Ok(Binding { last: pawn.performance(), pawn: Rc::downgrade(&pawn), player, running: false })
     }
 
-    fn animate(&mut self) {
+    fn animate(id: InstanceId) -> Option<()> {
+        let mut this = lookup::<Self>(Some(id)).filter(|this| this.is_inside_tree() && this.can_process())?;
+        let mixer = this.bind().chosen_mixer;
+        let (mut binding, cue) = this.bind_mut().choose()?;
+        binding.player.update(cue);
+        let is_still_bound = scene::is_in_tree(&this) && this.bind().chosen_mixer == mixer;
+        is_still_bound.then(|| this.bind_mut().binding = Some(binding))
+    }
+
+    /// Lends the binding out, since scripts may run while it plays.
+    fn choose(&mut self) -> Option<(Binding, Cue)> {
         let intact = |binding: &Binding| binding.pawn.strong_count() > 0 && binding.player.is_valid();
         let mut binding = match self.binding.take().filter(intact).map_or_else(|| self.bind_to_body(), Ok) {
             Ok(binding) => binding,
@@ -182,10 +203,10 @@ impl AIAnimator {
                         &format!("nothing is animated, because {problem}"),
                     );
                 }
-                return;
+                return None;
             }
         };
-        let Some(pawn) = binding.pawn.upgrade() else { return };
+        let pawn = binding.pawn.upgrade()?;
         let now = pawn.performance();
         let last = std::mem::replace(&mut binding.last, now);
         let staggers = now.state == StateId::Stagger && last.state != StateId::Stagger;
@@ -203,12 +224,8 @@ impl AIAnimator {
             && (last.state == StateId::Attack || last.is_swinging)
             && now.state != StateId::Dead;
         let cycle = (now.state != StateId::Dead).then(|| self.cycle(&mut binding, &now)).flatten();
-        let delta = self.base().get_process_delta_time();
-        {
-            let _lets_animation_signals_call_back = self.base_mut();
-            binding.player.update(one_shot, cycle, swing_was_left || last.life != now.life, delta);
-        }
-        self.binding = Some(binding);
+        let interrupt = swing_was_left || last.life != now.life;
+        Some((binding, Cue { one_shot, cycle, interrupt, delta: self.base().get_process_delta_time() }))
     }
 
     /// The looping animation that suits the moment, and its playback speed.

@@ -16,6 +16,15 @@ enum Mixer {
     Tree(Gd<AnimationTree>, Gd<AnimationNodeStateMachinePlayback>, Option<AnimationCallbackModeProcess>),
 }
 
+/// A `one_shot` starts now, and the `cycle` waits for its end unless told to `interrupt`.
+pub struct Cue {
+    pub one_shot: Option<StringName>,
+    /// With its playback speed.
+    pub cycle: Option<(StringName, f32)>,
+    pub interrupt: bool,
+    pub delta: f64,
+}
+
 pub struct Player {
     mixer: Mixer,
     available: Vec<StringName>,
@@ -76,14 +85,7 @@ impl Player {
         found
     }
 
-    /// A `one_shot` starts now, and the `cycle` waits for its end unless told to `interrupt`.
-    pub fn update(
-        &mut self,
-        one_shot: Option<StringName>,
-        cycle: Option<(StringName, f32)>,
-        interrupt: bool,
-        delta: f64,
-    ) {
+    pub fn update(&mut self, Cue { one_shot, cycle, interrupt, delta }: Cue) {
         let mut speed = 1.0;
         self.one_shot_age = self
             .one_shot_age

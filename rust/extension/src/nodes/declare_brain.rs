@@ -1,0 +1,126 @@
+//! The properties and signals that `EnemyFSM` and `FleeBrain` have in common.
+
+/// godot-rust allows accessors and signals only in a class's main block, so this makes the class.
+macro_rules! declare_brain {
+    (
+        $(#[$($class_attribute:tt)*])*
+        $class:ident for $role:ident with $profile:ident { $($properties:tt)* }
+        members { $($members:tt)* }
+    ) => {
+        $(#[$($class_attribute)*])*
+        #[derive(GodotClass)]
+        #[class(tool, init, base = Node3D)]
+        pub struct $class {
+            $($properties)*
+            /// When off, the body is not moved, and your script moves it by `get_desired_velocity()` or by
+            /// root motion. It is still carried across links.
+            #[export]
+            #[var(get, set)]
+            move_body: PhantomVar<bool>,
+            /// When off, the body is not turned, and your script turns it.
+            #[export]
+            #[var(get, set)]
+            turn_body: PhantomVar<bool>,
+            /// The same seed gives the same decisions. 0 picks one.
+            #[export]
+            #[var(get, set)]
+            random_seed: PhantomVar<i64>,
+            /// Shows its state and its route, and rings at the ranges where it notices someone (red) and
+            /// lets go (green). An enemy also shows its cone.
+            #[export]
+            #[var(get, set)]
+            debug_draw: PhantomVar<bool>,
+            /// Its state, target, health and attacks, for a `MultiplayerSynchronizer` to copy on change.
+            /// Other peers then animate it and get its signals. What is inside is not for scripts.
+            #[var(get, set, usage_flags = [SCRIPT_VARIABLE])]
+            network_state: PhantomVar<VarArray>,
+            #[init(val = crate::pawn::Pawn::new(enemy_ai_core::rules::Role::$role, &base))]
+            pub pawn: std::rc::Rc<crate::pawn::Pawn>,
+            base: Base<Node3D>,
+        }
+
+        #[godot_api]
+        impl $class {
+            /// The state changed. `get_state_reason()` says why.
+            #[signal]
+            fn state_changed(from: StringName, to: StringName);
+            /// It is at a link, and will jump from `from` to `to` unless you call `take_over_link()`. `link`
+            /// is `null` for one that has no node.
+            #[signal]
+            fn link_reached(link: Gd<godot::classes::NavigationLink3D>, from: Vector3, to: Vector3);
+            /// Something is in its way, and stepping aside did not help.
+            #[signal]
+            fn stuck();
+            /// It died. This comes once in a life.
+            #[signal]
+            fn died();
+
+            $($members)*
+
+            #[func]
+            fn get_profile(&self) -> Option<Gd<$profile>> {
+                self.pawn.setup().profile.as_ref()?.0.clone().try_cast().ok()
+            }
+
+            #[func]
+            fn set_profile(&mut self, profile: Option<Gd<$profile>>) {
+                let profile = profile.map(|profile| (profile.clone().upcast(), profile.bind().settings.clone()));
+                self.pawn.configure(|setup| setup.profile = profile);
+            }
+
+            #[func]
+            fn get_random_seed(&self) -> i64 {
+                self.pawn.setup().seed
+            }
+
+            #[func]
+            fn set_random_seed(&mut self, seed: i64) {
+                self.pawn.set_seed(seed);
+            }
+
+            #[func]
+            fn get_debug_draw(&self) -> bool {
+                self.pawn.setup().debug_draw
+            }
+
+            #[func]
+            fn set_debug_draw(&mut self, enabled: bool) {
+                self.pawn.configure(|setup| setup.debug_draw = enabled);
+            }
+
+            #[func]
+            fn get_move_body(&self) -> bool {
+                !self.pawn.setup().game_moves
+            }
+
+            #[func]
+            fn set_move_body(&mut self, enabled: bool) {
+                self.pawn.configure(|setup| setup.game_moves = !enabled);
+            }
+
+            #[func]
+            fn get_turn_body(&self) -> bool {
+                !self.pawn.setup().game_turns
+            }
+
+            #[func]
+            fn set_turn_body(&mut self, enabled: bool) {
+                self.pawn.configure(|setup| setup.game_turns = !enabled);
+            }
+
+            #[func]
+            fn get_network_state(&self) -> VarArray {
+                self.pawn.network_state()
+            }
+
+            #[func]
+            fn set_network_state(&mut self, state: VarArray) {
+                let pawn = self.pawn.clone();
+                let _lets_it_look_at_this_node = self.base_mut();
+                pawn.receive(&state);
+            }
+        }
+
+        brain_methods!($class);
+    };
+}

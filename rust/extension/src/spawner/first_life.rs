@@ -1,0 +1,100 @@
+//! What it takes to make a used enemy like new.
+
+use super::EnemySpawner;
+use crate::convert::lookup;
+use crate::pawn::Pawn;
+use crate::{body, scene};
+use enemy_ai_core::health::Health;
+use godot::classes::{AnimationPlayer, CollisionObject3D, Skeleton3D};
+use godot::prelude::*;
+use std::rc::Rc;
+
+/// The scene as it was just after its first `_ready`.
+pub(super) struct FirstLife {
+    poses: Vec<(InstanceId, Transform3D, bool)>,
+    layers: Vec<(InstanceId, u32, u32)>,
+    spawners: Vec<InstanceId>,
+    groups: Array<StringName>,
+    health: Health,
+    profile_health: f32,
+}
+
+impl FirstLife {
+    pub fn of(root: &Gd<Node3D>, pawn: &Rc<Pawn>) -> Self {
+        let nodes: Vec<Gd<Node3D>> = scene::descendants(root).into_iter().chain([root.clone()]).collect();
+        let colliders = nodes.iter().filter_map(|node| node.clone().try_cast::<CollisionObject3D>().ok());
+        Self {
+            poses: nodes
+                .iter()
+                .map(|node| (node.instance_id(), node.get_transform(), node.is_visible()))
+                .collect(),
+            layers: colliders
+                .map(|node| (node.instance_id(), node.get_collision_layer(), node.get_collision_mask()))
+                .collect(),
+            spawners: nodes
+                .iter()
+                .filter(|node| node.is_class("EnemySpawner"))
+                .map(Gd::instance_id)
+                .collect(),
+            groups: root
+                .get_groups()
+                .iter_shared()
+                .filter(|group| Some(group) != pawn.faction_group().as_ref())
+                .collect(),
+            health: pawn.health().bind().vitals.get(),
+            profile_health: pawn.profile_health.get(),
+        }
+    }
+
+    /// The part of [`Self::restore`] that has to wait until it is back in the tree.
+    pub fn resume(&self) {
+        self.layers.iter().filter_map(|layers| lookup(Some(layers.0))).for_each(body::teleport);
+        self.spawners.iter().filter_map(|id| lookup(Some(*id))).for_each(EnemySpawner::start_over);
+    }
+
+    pub fn restore(&self, root: &mut Gd<Node3D>, pawn: &Rc<Pawn>) {
+        pawn.health().bind().vitals.set(self.health);
+        pawn.profile_health.set(self.profile_health);
+        scene::descendants::<AnimationPlayer>(root).into_iter().for_each(rewind);
+        scene::descendants::<Skeleton3D>(root)
+            .into_iter()
+            .for_each(|mut skeleton| skeleton.reset_bone_poses());
+        for (id, transform, visible) in &self.poses {
+            if let Some(mut node) = lookup::<Node3D>(Some(*id)) {
+                node.set_transform(*transform);
+                node.set_visible(*visible);
+            }
+        }
+        for (id, layer, mask) in &self.layers {
+            if let Some(mut collider) = lookup::<CollisionObject3D>(Some(*id)) {
+                collider.set_collision_layer(*layer);
+                collider.set_collision_mask(*mask);
+            }
+        }
+        let is_the_engines = |group: &StringName| group.begins_with("_");
+        for group in root
+            .get_groups()
+            .iter_shared()
+            .filter(|group| !self.groups.contains(group) && !is_the_engines(group))
+        {
+            root.remove_from_group(&group);
+        }
+        self.groups
+            .iter_shared()
+            .filter(|group| !is_the_engines(group))
+            .for_each(|group| root.add_to_group(&group));
+    }
+}
+
+/// Undoes what the death animation did to properties other than transforms.
+fn rewind(mut player: Gd<AnimationPlayer>) {
+    if player.has_animation("RESET") {
+        player.play_ex().name("RESET").custom_blend(0.0).done();
+        player.advance(0.0);
+    }
+    player.stop();
+    let autoplay = player.get("autoplay").stringify();
+    if !autoplay.is_empty() {
+        player.play_ex().name(&StringName::from(&autoplay)).done();
+    }
+}
