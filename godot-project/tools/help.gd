@@ -24,7 +24,10 @@ static func members_of(title: String) -> Array[Dictionary]:
 			var value: Variant = ClassDB.class_get_property_default_value(title, name)
 			var default := "" if value == null else " = " + _literal(value)
 			members.append(_member("Properties", name, ": " + _type(property) + default))
-	for method in ClassDB.class_get_method_list(title, true):
+	# The linker decides the order in which methods are registered.
+	var methods := ClassDB.class_get_method_list(title, true)
+	methods.sort_custom(func(a: Dictionary, b: Dictionary) -> bool: return str(a.name) < str(b.name))
+	for method in methods:
 		if method.name not in accessors:
 			var result: Dictionary = method["return"]
 			var is_void: bool = result.type == TYPE_NIL

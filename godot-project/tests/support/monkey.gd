@@ -48,6 +48,8 @@ func _init(monkey_seed):
 		_members[title] = ClassDB.class_get_method_list(title, true).filter(
 			func(method): return not method.name.begins_with("_")
 		)
+		# The engine's order differs from build to build, and a seed must repeat its run.
+		_members[title].sort_custom(func(a, b): return str(a.name) < str(b.name))
 	for base in HOOKS:
 		var source = 'extends %s\nvar _monkey = Engine.get_meta("monkey")\n' % base
 		for hook in HOOKS[base]:
@@ -130,6 +132,7 @@ func _adopt(object):
 	if object.get_class() not in NODES + RESOURCES and not object is CharacterBody3D:
 		return
 	_objects.append(object)
+	_fix_seed(object)
 	if object.get_class() in NODES and not object.has_meta("adopted_%d" % object.get_instance_id()):
 		object.set_meta("adopted_%d" % object.get_instance_id(), true)
 		for signal_info in ClassDB.class_get_signal_list(object.get_class(), true):
@@ -140,6 +143,12 @@ func _adopt(object):
 			)
 		if object.name == "Nest":
 			object.enemy_scene = _scenes[-1]
+
+
+## A seed of 0 would make each run a different one.
+func _fix_seed(object):
+	if is_instance_valid(object) and object.get("random_seed") == 0:
+		object.random_seed = _random.randi_range(1, 1 << 30)
 
 
 func _make(title):
@@ -242,6 +251,7 @@ func _act(subject = null):
 	_running.append(subject)
 	var result = subject.callv(method.name, method.args.map(_value))
 	_running.pop_back()
+	_fix_seed(subject)
 	if method.name == "save_state":
 		_saves = _saves.slice(-20) + [result]
 

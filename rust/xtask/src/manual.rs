@@ -33,14 +33,14 @@ pub fn write_reference() -> Result<()> {
 pub fn check_reference(godot: &Path) -> Result<()> {
     let fresh = files::target().join("reference");
     make_reference(godot, &fresh)?;
-    let pages = |folder: &Path| {
-        let read = |file: PathBuf| Ok((std::fs::read_to_string(folder.join(&file))?, file));
-        files::list(folder)?.into_iter().map(read).collect::<Result<Vec<_>>>()
-    };
-    ensure!(
-        pages(&fresh)? == pages(&reference_folder())?,
-        "docs/reference is outdated. Run `cargo xtask docs`"
-    );
+    for page in files::list(&fresh)?.into_iter().chain(files::list(&reference_folder())?) {
+        let read = |folder: &Path| std::fs::read_to_string(folder.join(&page)).ok();
+        ensure!(
+            read(&fresh) == read(&reference_folder()),
+            "docs/reference/{} is outdated. Run `cargo xtask docs`",
+            page.display()
+        );
+    }
     Ok(())
 }
 
