@@ -45,7 +45,6 @@ pub struct SavedBrain {
     last_stand: f32,
     patrol_point: u32,
     patrols_backwards: bool,
-    #[serde(default)]
     previous_patrol_point: u32,
     order: Option<Order<String>>,
     order_status: OrderStatus,
