@@ -220,3 +220,25 @@ func test_setup_mistakes_are_said_once():
 	await wait(4)
 	for part in ["enemy_scene is not set", "has no brain", "raise area_size", "not one of its"]:
 		expect_message(part)
+
+
+func test_a_target_on_a_crate_counts_as_on_the_floor_round_it():
+	for has_marker in [false, true]:
+		level(60, [wall(0, 0, 4, 4, 1)])
+		var settings = {target = player(Vector3(0, 1, 0)), area_size = Vector2(30, 30)}
+		var made = spawner(settings.merged(QUICK))
+		if has_marker:
+			made.add_child(Build.with(Marker3D.new(), {position = Vector3(10, 0, 0)}))
+		var heights = []
+		made.enemy_spawned.connect(func(body): heights.append(body.position.y))
+		await until(func(): return heights.size() >= 8, 5, "eight have come")
+		equal(heights.filter(func(height): return height > 0.5), [], "those on the crate")
+		await clear()
+
+
+func test_a_small_raised_arena_is_used_if_the_area_holds_nothing_else():
+	level(60, [wall(0, 0, 7, 7, 1)])
+	var made = spawner({target = player(Vector3(0, 1, 0)), area_size = Vector2(5, 5)})
+	var spawned = record(made.enemy_spawned)
+	await until(func(): return spawned.size() > 0, 5, "one has come")
+	between(spawned[0][1].position.y, 0.9, 1.1, "its height")

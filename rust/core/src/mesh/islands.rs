@@ -1,13 +1,22 @@
 //! Which parts of the mesh can be walked to from which.
 
-use super::{NONE, WalkMesh};
-use rustc_hash::FxHashSet;
+use super::{NONE, Spot, WalkMesh};
+use crate::box_tree::Bounds;
+use crate::math::flat;
+use glam::Vec3;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// An island of fewer square metres than this may be the top of a crate, a car or a table.
+const PERCH_AREA: f32 = 50.0;
+/// How far from someone on a perch the floor is looked for, sideways and down.
+const PERCH_REACH: f32 = 8.0;
 
 /// An island is ground that can be walked there and back. One-way links join islands.
 pub struct Islands {
     pub layers: u32,
     of_triangle: Vec<u32>,
     reachable: FxHashSet<(u32, u32)>,
+    areas: FxHashMap<u32, f32>,
 }
 
 impl Islands {
@@ -36,12 +45,33 @@ impl Islands {
         for (from, to) in &mut drops {
             (*from, *to) = (of_triangle[*from as usize], of_triangle[*to as usize]);
         }
-        Self { layers, of_triangle, reachable: chains_of(drops) }
+        let mut areas = FxHashMap::default();
+        for (triangle, island) in mesh.triangles().iter().zip(&of_triangle).filter(|pair| *pair.1 != NONE) {
+            *areas.entry(*island).or_default() += triangle.area();
+        }
+        Self { layers, of_triangle, reachable: chains_of(drops), areas }
     }
 
     /// [`NONE`] for a triangle on other layers.
     pub fn of(&self, triangle: u32) -> u32 {
         self.of_triangle[triangle as usize]
+    }
+
+    /// The largest floor below and around a spot that is on a perch.
+    pub fn floor_below_perch(&self, mesh: &WalkMesh, spot: Spot) -> Option<Spot> {
+        let area_of = |triangle| self.areas.get(&self.of(triangle)).copied().unwrap_or(0.0);
+        let own =
+            (spot.triangle != NONE).then(|| area_of(spot.triangle)).filter(|area| *area < PERCH_AREA)?;
+        let around = Bounds::around([spot.at]).grown(Vec3::splat(PERCH_REACH));
+        let mut largest = (None, own);
+        mesh.for_each_triangle_in(&around, |index| {
+            let triangle = mesh.triangle(index);
+            let at = triangle.surface_at(triangle.nearest(flat(spot.at)));
+            if at.y < spot.at.y - 0.2 && at.distance(spot.at) < PERCH_REACH && area_of(index) > largest.1 {
+                largest = (Some(Spot { triangle: index, at }), area_of(index));
+            }
+        });
+        largest.0
     }
 
     pub fn leads_to(&self, from_triangle: u32, to_triangle: u32) -> bool {

@@ -40,8 +40,8 @@ pub(super) struct Request {
 /// Holds a message if it is the scene's fault, and none if a later try may succeed.
 type NoPlace = Option<&'static str>;
 
-/// The version of the floor, the layers, the area, and the island of the target.
-type PlacesKey = (u32, u32, Area, Option<u32>);
+/// The version of the floor, the layers, the area, and the islands of the target and below it.
+type PlacesKey = (u32, u32, Area, [Option<u32>; 2]);
 
 #[derive(Default)]
 pub(super) struct Placement {
@@ -107,14 +107,16 @@ impl Placement {
         if !stage.maps[map].has_floor() && stage.maps[map].missing_for < NAVMESH_GRACE_TIME {
             return Err(None);
         }
-        let goal = target_feet.map(|feet| snap(&stage.maps[map].terrain, layers, feet));
+        let terrain = &mut stage.maps[map].terrain;
+        let goal = target_feet.map(|feet| snap(terrain, layers, feet));
+        // Otherwise a player could stop every spawn by standing on a crate.
+        let floor = goal.and_then(|goal| terrain.islands(layers)?.floor_below_perch(terrain.mesh()?, goal));
         let markers = self.markers.get_or_insert_with(|| {
             let points = scene::children::<Marker3D>(&request.spawner)
                 .filter(|marker| !marker.has_meta(IS_TELEGRAPH) && !marker.is_set_as_top_level());
             points.map(|marker| marker.get_global_transform()).collect()
         });
         if !markers.is_empty() {
-            let terrain = &mut stage.maps[map].terrain;
             let spots = markers
                 .iter()
                 .map(|marker| (snap(terrain, layers, to_core(marker.origin)), *marker))
@@ -123,7 +125,10 @@ impl Placement {
                 .into_iter()
                 .filter(|(spot, marker)| flat_distance(spot.at, to_core(marker.origin)) <= MARKER_TOLERANCE);
             let usable: Vec<_> = on_floor
-                .filter(|(spot, _)| goal.is_none_or(|goal| terrain.leads_to(*spot, goal, layers)))
+                .filter(|(spot, _)| {
+                    goal.is_none()
+                        || floor.into_iter().chain(goal).any(|goal| terrain.leads_to(*spot, goal, layers))
+                })
                 .collect();
             if usable.is_empty() {
                 return Err(Some(
@@ -143,7 +148,7 @@ impl Placement {
             return found.map(|(feet, marker)| (feet, to_yaw(marker.basis))).ok_or(None);
         }
         for _ in 0..TRIES {
-            if let Some(spot) = self.pick_in_area(request, goal, map, stage, random)?
+            if let Some(spot) = self.pick_in_area(request, (goal, floor), map, stage, random)?
                 && let Some(feet) = self.free_place(spot, request, stage)
             {
                 return Ok((feet, facing(feet, random)));
@@ -155,7 +160,7 @@ impl Placement {
     fn pick_in_area(
         &mut self,
         request: &Request,
-        goal: Option<Spot>,
+        (goal, floor): (Option<Spot>, Option<Spot>),
         map: usize,
         stage: &mut Stage,
         random: &mut Random,
@@ -175,10 +180,16 @@ impl Placement {
             );
         };
         let triangle = goal.map(|goal| goal.triangle).filter(|triangle| *triangle != NONE);
-        let key = (terrain.version(), layers, area, triangle.map(|triangle| islands.of(triangle)));
+        let floor = floor.map(|floor| floor.triangle);
+        let key =
+            (terrain.version(), layers, area, [triangle, floor].map(|triangle| Some(islands.of(triangle?))));
         let (_, places) = match self.places.take().filter(|known| known.0 == key) {
             Some(known) => self.places.insert(known),
-            None => self.places.insert((key, Places::find(mesh, &islands, &area, triangle))),
+            None => {
+                let find = |triangle| Places::find(mesh, &islands, &area, triangle);
+                let on_floor = floor.map(|floor| find(Some(floor))).filter(|places| !places.is_empty());
+                self.places.insert((key, on_floor.unwrap_or_else(|| find(triangle))))
+            }
         };
         let problem = "nothing spawns while no navmesh in its area leads to the target. Move the spawner, or raise area_size.";
         places.pick(mesh, random).map(Some).ok_or(Some(problem))
