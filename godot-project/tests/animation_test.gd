@@ -131,3 +131,12 @@ func test_a_paused_animator_starts_nothing():
 	equal(playing(body)[0], "Idle", "the clip")
 	body.get_node("Animator").process_mode = PROCESS_MODE_INHERIT
 	await until_playing(body, "Death", 0.1)
+
+
+func test_a_body_that_the_game_moves_plays_the_gait_that_it_wants():
+	level()
+	player(Vector3(0, 0, -9))
+	var body = animated_body(false)
+	sentry(Vector3(2, 0, -1), {}, body).move_body = false
+	await until_playing(body, "Run", 0.5)
+	between(body.get_node("Mixer").speed_scale, 0.99, 1.01, "the playback speed")

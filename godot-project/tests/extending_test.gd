@@ -239,3 +239,17 @@ func test_the_sneaking_example():
 	source.position.z = 4
 	source.make_footstep()
 	await until_state(brain, &"investigate", 0.05)
+
+
+func test_reach_leads_from_a_replaced_pursuit_to_a_replaced_attack_and_back():
+	level()
+	var target = player(Vector3(0, 0, -6))
+	var brain = sentry(Vector3.ZERO)
+	state(brain, "Pursuit")
+	state(brain, "Attack")
+	await until_state(brain, &"pursuit", 0.3)
+	brain.order_move(target.position)
+	await until_state(brain, &"attack", 2)
+	brain.order_move(Vector3(0, 0, 3))
+	await wait(1.5, func(): equal(brain.get_state(), &"attack", "the state during its order"))
+	await until_state(brain, &"pursuit", 1)

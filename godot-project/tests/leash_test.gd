@@ -83,11 +83,15 @@ func test_a_back_and_forth_route_has_no_leash_across_its_open_side():
 
 
 func test_a_random_patroller_fights_on_a_leg_between_any_two_stops():
-	var corners = [Vector3(-15, 0, -15), Vector3(15, 0, -15), Vector3(15, 0, 15), Vector3(-15, 0, 15)]
+	var corners = [
+		Vector3(-15, 0, -15), Vector3(15, 0, -15), Vector3(15, 0, 15), Vector3(-15, 0, 15)
+	]
 	for is_reloaded in [false, true]:
 		level()
 		var target = player(Vector3(0, 90, 0))
-		var settings = {patrol_mode = EnemyProfile.PATROL_RANDOM, patrol_wait_time = 0, walk_speed = 8}
+		var settings = {
+			patrol_mode = EnemyProfile.PATROL_RANDOM, patrol_wait_time = 0, walk_speed = 8
+		}
 		var brain = patroller(corners, settings)
 		await until(func(): return brain.global_position.length() < 1, 90, "it takes a diagonal")
 		if is_reloaded:
@@ -98,3 +102,35 @@ func test_a_random_patroller_fights_on_a_leg_between_any_two_stops():
 		target.position = brain.global_position + Vector3(2, 0, 0)
 		await until_state(brain, &"attack", 2)
 		await clear()
+
+
+func test_one_that_is_left_outside_its_leash_goes_home():
+	level()
+	var brain = sentry(Vector3.ZERO, {leash_distance = 6, target_groups = []})
+	await wait(0.1)
+	brain.order_move(Vector3(12, 0, 0))
+	await brain.order_finished
+	await until(func(): return brain.global_position.length() < 0.3, 4, "it is home")
+
+
+func test_a_coward_that_fled_past_its_leash_comes_back_and_heals():
+	level(80)
+	var target = player(Vector3(0, 0, -3))
+	var settings = {flee_below_health = 0.5, leash_distance = 8, leash_heals = true}
+	var brain = enemy(Vector3.ZERO, settings.merged({wander_radius = 0}))
+	brain.get_parent().add_child(FleeBrain.new())
+	await wait(1)
+	brain.take_damage(60, target)
+	await until(func(): return brain.global_position.length() > 9, 8, "it flees past its leash")
+	target.position = Vector3(0, 0, -35)
+	await until(func(): return brain.get_health().health == 100, 20, "it is healed")
+
+
+func test_one_that_was_knocked_out_of_its_leash_fights_on_at_home():
+	level()
+	player(Vector3(0, 0, -1.5))
+	var brain = sentry(Vector3.ZERO, {leash_distance = 3})
+	await until_state(brain, &"attack", 1)
+	brain.knock_back(Vector3(0, 0, 5))
+	await until_state(brain, &"returning", 2)
+	await until_state(brain, &"attack", 4)

@@ -67,3 +67,15 @@ func test_places_are_on_the_enemys_navigation_layers():
 	var spawns = record(made.enemy_spawned)
 	await until(func(): return spawns.size() == 8, 1.2, "eight spawn")
 	check(spawns.all(func(entry): return entry[1].position.x < 5), "all are on layer 1")
+
+
+func test_reuse_puts_back_how_visible_it_was():
+	level()
+	var made = spawner()
+	var body = made.spawn_at(Vector3.ZERO)
+	await wait(0.1)
+	AIServer.set_visibility(body, 0.0)
+	made.despawn(body)
+	await wait(0.1)
+	equal(made.spawn_at(Vector3.ZERO), body, "the next one")
+	equal(AIServer.get_visibility(body), 1.0, "its visibility")

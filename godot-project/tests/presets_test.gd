@@ -96,3 +96,18 @@ func test_stealth_guard():
 	await until_state(brain, &"investigate", 3.3)
 	await until_state(brain, &"idle", 25)
 	between(brain.global_position.length(), 0, 0.2, "its distance from its post")
+
+
+func test_the_turret_recipe_stays_put_and_shoots():
+	level()
+	var target = player(Vector3(0, 0, 25))
+	var still = {walk_speed = 0, run_speed = 0, wander_radius = 0, hearing_range = 0}
+	var brain = enemy(Vector3.ZERO, still.merged({attack_type = 2, attack_range = 20}))
+	var hits = record(brain.attack_hit)
+	await wait(0.5)
+	AIServer.make_noise(Vector3(12, 0, 0), 15, null)
+	await wait(5)
+	target.position = Vector3(2, 0, -8)
+	await wait(3)
+	between(hits.size(), 2, 3, "its hits")
+	between(brain.global_position.length(), 0, 0.01, "how far it has moved")

@@ -233,3 +233,14 @@ func test_it_steps_round_a_small_crate_and_says_when_it_is_stuck():
 
 func _extent(region):
 	return Array(region.navigation_mesh.vertices).map(func(vertex): return vertex.x).max()
+
+
+func test_a_walker_jumps_a_link_at_a_run():
+	add(Build.region([wall(0, 9, 20, 16, 1), wall(0, -9, 20, 16, 1)]))
+	var ends = {start_position = Vector3(0, 1, 2), end_position = Vector3(0, 1, -2)}
+	add(Build.with(NavigationLink3D.new(), ends))
+	var brain = sentry(Vector3(0, 1, 4), {target_groups = []})
+	await wait(0.2)
+	brain.order_move(Vector3(0, 1, -6), 1.0)
+	await brain.link_reached
+	await until(func(): return brain.global_position.z < -1.9, 1.3, "it is across")

@@ -230,3 +230,17 @@ func test_a_route_under_the_body_stays_put_when_a_save_is_loaded_at_the_start():
 			await until(func(): return brain.global_position.x > 8, 15, "it patrols")
 			saved = brain.save_state()
 		await clear()
+
+
+func test_a_blow_that_has_hit_does_not_hit_again_after_a_load():
+	level()
+	named_player(Vector3(0, 0, -1.5))
+	var brain = Build.ready_made(self, "guard", Vector3.ZERO)
+	await brain.attack_hit
+	await wait(TICK)
+	var saved = through_json(brain.save_state())
+	await wait(0.4)
+	var hits = record(brain.attack_hit)
+	brain.load_state(saved)
+	await wait(0.4)
+	equal(hits, [], "the hits")

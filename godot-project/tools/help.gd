@@ -26,7 +26,9 @@ static func members_of(title: String) -> Array[Dictionary]:
 			members.append(_member("Properties", name, ": " + _type(property) + default))
 	# The linker decides the order in which methods are registered.
 	var methods := ClassDB.class_get_method_list(title, true)
-	methods.sort_custom(func(a: Dictionary, b: Dictionary) -> bool: return str(a.name) < str(b.name))
+	methods.sort_custom(
+		func(a: Dictionary, b: Dictionary) -> bool: return str(a.name) < str(b.name)
+	)
 	for method in methods:
 		if method.name not in accessors:
 			var result: Dictionary = method["return"]

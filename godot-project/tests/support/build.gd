@@ -20,6 +20,16 @@ static func capsule(at = Vector3.ZERO, body = null, centred = false):
 	return body
 
 
+## The brain of one of the addon's ready-made enemies, with some of its settings changed.
+static func ready_made(parent, title, at, settings = {}):
+	var body = load("res://addons/enemy_ai/scenes/%s.tscn" % title).instantiate()
+	var brain = body.get_node("EnemyFSM")
+	brain.profile = with(brain.profile.duplicate(), settings)
+	brain.random_seed = parent.get_child_count() + 1
+	parent.add_child(with(body, {position = at}))
+	return brain
+
+
 static func volume(size, at = Vector3.ZERO):
 	return with(
 		CollisionShape3D.new(), {shape = with(BoxShape3D.new(), {size = size}), position = at}

@@ -67,14 +67,9 @@ impl AIServer {
             valid,
             "a node, and a number from 0 to 1",
         );
-        let Some(mut target) = target.filter(|_| valid) else { return };
-        target.set_meta(VISIBILITY, &visibility.to_variant());
-        let id = actor_id(target.instance_id());
-        runtime::for_each_stage(move |stage| {
-            if let Some(actor) = stage.actors.cast.get_mut(id) {
-                actor.visibility = visibility as f32;
-            }
-        });
+        if let Some(mut target) = target.filter(|_| valid) {
+            set_visibility_of(&mut target, visibility as f32);
+        }
     }
 
     /// What `set_visibility` last set for this target, or 1.
@@ -82,6 +77,16 @@ impl AIServer {
     fn get_visibility(&self, target: Option<Gd<Node3D>>) -> f64 {
         target.map_or(1.0, |target| widen(visibility_of(&target)))
     }
+}
+
+pub fn set_visibility_of(node: &mut Gd<Node3D>, visibility: f32) {
+    node.set_meta(VISIBILITY, &widen(visibility).to_variant());
+    let id = actor_id(node.instance_id());
+    runtime::for_each_stage(move |stage| {
+        if let Some(actor) = stage.actors.cast.get_mut(id) {
+            actor.visibility = visibility;
+        }
+    });
 }
 
 pub fn visibility_of(node: &Node) -> f32 {

@@ -23,14 +23,10 @@ pub(super) struct Opening {
 impl Opening {
     #[inline]
     pub fn of(focus: &Focus, actor: &Actor, mind: &Mind, facts: &Facts, world: &World) -> Self {
-        let (body, combat) = (facts.body, &facts.rules.combat);
+        let body = facts.body;
         let rise = actor.feet().y - body.feet().y;
         let heights = -actor.shape.height - VERTICAL_REACH..=body.shape.height + VERTICAL_REACH;
-        let is_safe = |part| {
-            !combat.friendly_fire
-                || combat.attacks().iter().all(|attack| attack.kind == AttackType::Melee)
-                || !endangers_ally(body.eyes(), actor.chest() + part, focus, mind, facts, world)
-        };
+        let is_safe = |part| !endangers_ally(body.eyes(), actor.chest() + part, focus, mind, facts, world);
         Self {
             distance: actor.origin.distance(body.origin),
             allows_blow: focus.chest_is_clear() && heights.contains(&rise),
@@ -47,6 +43,7 @@ impl Opening {
     }
 }
 
+#[inline]
 pub(super) fn endangers_ally(
     from: Vec3,
     to: Vec3,
@@ -56,7 +53,12 @@ pub(super) fn endangers_ally(
     world: &World,
 ) -> bool {
     let shooter = Shooter { id: facts.body.id, target: focus.id, hunts_pools: true };
-    shooter.is_blocked(from, to, world.crowd, |id| mind.sight.would_hunt(id, &facts.rules.senses, world.cast))
+    let combat = &facts.rules.combat;
+    combat.friendly_fire
+        && combat.attacks().iter().any(|attack| attack.kind != AttackType::Melee)
+        && shooter.is_blocked(from, to, world.crowd, |id| {
+            mind.sight.would_hunt(id, &facts.rules.senses, world.cast)
+        })
 }
 
 /// The names of these fields are part of the saved format.

@@ -61,16 +61,18 @@ impl Swing {
     }
 }
 
-pub(super) const GIVE_WAY: Next = (StateId::Pursuit, "waits for its turn to attack");
+const GIVE_WAY: Next = (StateId::Pursuit, "waits for its turn to attack");
+const OUT_OF_REACH: Next = (StateId::Pursuit, "the target is out of reach");
 
-/// Keeps up the turn of an attack state that the game carries out.
-pub(super) fn must_give_way(mind: &Mind, facts: &Facts, world: &mut World) -> bool {
-    target(mind, world).filter(|_| !mind.swing.is_under_way()).is_some_and(|(focus, actor)| {
-        matches!(
-            ring::ask_for_turn(&focus, actor.origin.distance(facts.body.origin), mind, facts, world),
-            Turn::Waiting(_)
-        )
-    })
+/// Keeps up the turn of an attack that the game carries out, and says when it is over.
+pub(super) fn end_of_replaced(mind: &Mind, facts: &Facts, world: &mut World) -> Option<Next> {
+    let (focus, actor) = target(mind, world).filter(|_| !mind.swing.is_under_way())?;
+    let opening = Opening::of(&focus, actor, mind, facts, world);
+    if matches!(ring::ask_for_turn(&focus, opening.distance, mind, facts, world), Turn::Waiting(_)) {
+        return Some(GIVE_WAY);
+    }
+    (mind.order.is_none() && !mind.arsenal.can_fight(&opening, 1.0, &facts.rules.combat))
+        .then_some(OUT_OF_REACH)
 }
 
 pub(super) fn update(mind: &mut Mind, facts: &Facts, world: &mut World) -> Decision {
@@ -98,7 +100,7 @@ pub(super) fn update(mind: &mut Mind, facts: &Facts, world: &mut World) -> Decis
     if mind.swing == Swing::Waiting {
         let opening = Opening::of(&focus, actor, mind, facts, world);
         if !mind.arsenal.can_fight(&opening, 1.0, combat) {
-            return Err((StateId::Pursuit, "the target is out of reach"));
+            return Err(OUT_OF_REACH);
         }
         let turn = ring::ask_for_turn(&focus, opening.distance, mind, facts, world);
         if matches!(turn, Turn::Waiting(_)) {

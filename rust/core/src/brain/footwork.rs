@@ -1,8 +1,9 @@
 //! Keeping a distance from the target, between attacks.
 
-use super::{Facts, Mind, returning};
+use super::arsenal::endangers_ally;
+use super::{Facts, Mind, returning, ring};
 use crate::World;
-use crate::math::flat;
+use crate::math::{at_height, flat};
 use crate::motion::{Gait, Go, Goal, Intent};
 use crate::senses::{Actor, Focus};
 use glam::{Vec2, Vec3};
@@ -10,6 +11,10 @@ use glam::{Vec2, Vec3};
 /// The share of its preferred distance that a fighter may be off by.
 const DISTANCE_SLACK: f32 = 0.25;
 const ROOM_TO_STEP: f32 = 1.0;
+/// The shares of the range of its senses at which it stays, at most, and at which it closes in.
+const SENSING_SHARES: (f32, f32) = (0.85, 0.95);
+/// Straight back, or else to a side, in radians.
+const WAYS_BACK: [f32; 5] = [0.0, 0.7, -0.7, 1.3, -1.3];
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Stance {
@@ -28,6 +33,16 @@ pub(super) struct Footwork {
     pub shuffle: f32,
     pub vantage: Option<Vec3>,
     pub vantage_in: f32,
+    pub approach: ring::Approach,
+    last_way: Way,
+}
+
+/// Finding a way takes rays, so the answer is kept for a moment.
+#[derive(Default)]
+struct Way {
+    wished: Vec2,
+    found: Option<Vec2>,
+    time_left: f32,
 }
 
 pub(super) fn preferred_distance(facts: &Facts) -> f32 {
@@ -40,7 +55,7 @@ pub(super) fn between_attacks(
     actor: &Actor,
     mind: &mut Mind,
     facts: &Facts,
-    world: &World,
+    world: &mut World,
 ) -> Option<Intent> {
     let wanted = (facts.rules.combat.preferred_distance > 0.0).then(|| preferred_distance(facts))?;
     keep_distance(wanted, wanted * DISTANCE_SLACK, focus, actor, mind, facts, world)
@@ -54,11 +69,13 @@ pub(super) fn keep_distance(
     actor: &Actor,
     mind: &mut Mind,
     facts: &Facts,
-    world: &World,
+    world: &mut World,
 ) -> Option<Intent> {
+    let range = Focus::range(actor, facts.rules);
+    let wanted = wanted.min(range * SENSING_SHARES.0);
     let excess = actor.origin.distance(facts.body.origin) - wanted;
     mind.footwork.stance = match mind.footwork.stance {
-        _ if excess > slack => Stance::Advancing,
+        _ if excess > slack.min(range * SENSING_SHARES.1 - wanted) => Stance::Advancing,
         _ if excess < -slack => Stance::Retreating,
         Stance::Advancing if excess > 0.0 => Stance::Advancing,
         Stance::Retreating if excess < 0.0 => Stance::Retreating,
@@ -75,16 +92,42 @@ pub(super) fn keep_distance(
         }),
         Stance::Retreating => {
             let away = flat(facts.body.origin - actor.origin).normalize_or(Vec2::X);
-            Some(Intent { go: Go::Along(way_back(away, facts, world)?), gait: Gait::Strafing, ..facing })
+            let way = find_way((away, &WAYS_BACK), focus, actor, mind, facts, world)?;
+            Some(Intent { go: Go::Along(way), gait: Gait::Strafing, ..facing })
         }
     }
 }
 
-pub(super) fn has_room_towards(direction: Vec2, facts: &Facts, world: &World) -> bool {
-    world.terrain.has_floor_along(facts.spot, direction * ROOM_TO_STEP, facts.body.layers)
-}
-
-fn way_back(away: Vec2, facts: &Facts, world: &World) -> Option<Vec2> {
-    let mut ways = [0.0, 0.7, -0.7, 1.3, -1.3].into_iter().map(|turn| Vec2::from_angle(turn).rotate(away));
-    ways.find(|way| has_room_towards(*way, facts, world))
+/// The first of these turns of a direction that has floor, is inside its leash, and keeps its line to
+/// the target.
+pub(super) fn find_way(
+    (wished, turns): (Vec2, &[f32]),
+    focus: &Focus,
+    actor: &Actor,
+    mind: &mut Mind,
+    facts: &Facts,
+    world: &mut World,
+) -> Option<Vec2> {
+    let (body, rules) = (facts.body, facts.rules);
+    let last = &mut mind.footwork.last_way;
+    last.time_left -= world.delta;
+    if last.time_left > 0.0 && last.wished.dot(wished) > 0.9 {
+        return last.found;
+    }
+    let found = turns.iter().map(|turn| Vec2::from_angle(*turn).rotate(wished)).find(|way| {
+        let step = at_height(*way * ROOM_TO_STEP, 0.0);
+        let is_allowed = world.terrain.has_floor_along(facts.spot, flat(step), body.layers)
+            && returning::within_leash(mind.home, &mind.route, body.feet() + step, 0.0, rules);
+        let keeps_line = |share: f32| {
+            let eyes = body.eyes() + step * share;
+            focus.visible_part.map(|part| actor.chest() + part).is_none_or(|aim| {
+                world.rays.is_clear(eyes, aim, rules.senses.sight_mask)
+                    && !endangers_ally(eyes, aim, focus, mind, facts, world)
+            })
+        };
+        is_allowed && [1.0, 0.5].into_iter().all(keeps_line)
+    });
+    let time_left = (ROOM_TO_STEP * 0.4 / rules.motion.run_speed).min(0.25);
+    mind.footwork.last_way = Way { wished, found, time_left };
+    found
 }

@@ -5,7 +5,7 @@ use super::state::Next;
 use super::{Brain, Event, Facts, StateId, flight, returning};
 use crate::World;
 use crate::rules::AfterLosing;
-use crate::senses::{News, Sound};
+use crate::senses::{News, Sound, in_cone};
 
 impl Brain {
     #[inline]
@@ -18,11 +18,17 @@ impl Brain {
         if self.mind.is_leashed {
             return None;
         }
+        let is_afraid = self.is_afraid(facts);
         let mind = &mut self.mind;
         let busy =
             mind.swing.is_under_way() || mind.order.as_ref().is_some_and(|errand| errand.target().is_some());
-        let may_go = |at| returning::is_worth_going(at, (mind.home, mind.given_up_at), &mind.route, rules);
-        let mut news = mind.sight.update(facts.body, rules, busy, &may_go, world);
+        // One that would flee looks over its shoulder, and has no leash to mind.
+        let minds = |at| {
+            is_afraid
+                || in_cone(facts.body, at, rules.senses.field_of_view)
+                    && returning::is_worth_going(at, (mind.home, mind.given_up_at), &mind.route, rules)
+        };
+        let mut news = mind.sight.update(facts.body, rules, busy, &minds, world);
         if matches!(news, Some(News::Found(_))) && self.target.is_none() && rules.hunt.alert_range > 0.0 {
             self.call_for_help(facts, world);
         }
@@ -46,10 +52,14 @@ impl Brain {
     }
 
     #[inline]
+    fn is_afraid(&self, facts: &Facts) -> bool {
+        self.mind.wants_to_flee(facts.rules) && (facts.flight.is_some() || self.is_replaced(StateId::Flee))
+    }
+
+    #[inline]
     fn react_to_target(&mut self, news: Option<News>, facts: &Facts, world: &World) -> Option<Next> {
         let (state, is_swinging) = (self.state(), self.is_swinging());
-        let can_flee = || facts.flight.is_some() || self.is_replaced(StateId::Flee);
-        if self.mind.wants_to_flee(facts.rules) && can_flee() && !is_swinging {
+        if self.is_afraid(facts) && !is_swinging {
             let distance = world.cast.living(self.target?)?.origin.distance(facts.body.origin);
             let is_near = distance <= facts.flight.unwrap_or(facts.rules).senses.sight_range;
             return (state.is_fighting() || is_near || self.mind.sight.focus()?.has_hit_lately())
@@ -101,7 +111,13 @@ impl Brain {
         mind.is_leashed =
             !returning::within_leash(mind.home, &mind.route, facts.body.feet(), 0.0, facts.rules);
         if mind.is_leashed {
-            mind.given_up_at = mind.sight.focus().map(|focus| focus.memory.last_seen);
+            // Only a chase of its own shows that the target cannot be got at.
+            let was_put_there = matches!(
+                mind.interrupted,
+                StateId::Stagger | StateId::Ordered | StateId::Flee | StateId::Custom(_)
+            );
+            mind.given_up_at =
+                mind.sight.focus().filter(|_| !was_put_there).map(|focus| focus.memory.last_seen);
         }
         mind.is_leashed.then_some((StateId::Returning, "reached the end of its leash"))
     }

@@ -1,13 +1,13 @@
 //! Asking for a turn to attack, and waiting for it in a ring round the target.
 
-use super::footwork::{has_room_towards, keep_distance, preferred_distance};
+use super::footwork::{find_way, keep_distance, preferred_distance};
 use super::{Facts, Mind};
 use crate::World;
 use crate::combat::Turn;
 use crate::math::flat;
-use crate::motion::{Gait, Go, Intent};
+use crate::motion::{Gait, Go, Intent, Progress};
 use crate::senses::{Actor, Focus};
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use std::f32::consts::TAU;
 
 /// Those who come this near to the ring join the queue, and its rows reach no further.
@@ -15,6 +15,30 @@ const QUEUE_DEPTH: f32 = 8.0;
 /// The ring keeps gaps, for those whose turn it is.
 const RING_FILL: f32 = 0.5;
 const RING_SLACK: f32 = 0.5;
+/// It is held up if it makes less than this share of its speed for this long.
+const LEAST_PACE: f32 = 0.35;
+const TRIAL_TIME: f32 = 1.0;
+
+/// How the walk in from the ring is going.
+#[derive(Default)]
+pub(super) struct Approach {
+    start: Vec3,
+    time: f32,
+}
+
+impl Approach {
+    /// Someone who cannot get past the others must not use up the turns of those who can.
+    pub fn watch(&mut self, turn: Turn, speed: f32, facts: &Facts, world: &mut World) {
+        let is_trying = turn == Turn::Mine && facts.trip.progress != Progress::Unreachable;
+        if !is_trying || self.start.distance(facts.body.origin) > speed * LEAST_PACE * TRIAL_TIME {
+            (self.start, self.time) = (facts.body.origin, 0.0);
+        }
+        self.time += world.delta;
+        if self.time > TRIAL_TIME {
+            world.turns.set_aside(facts.body.id);
+        }
+    }
+}
 
 fn ring_radius(facts: &Facts) -> f32 {
     let combat = &facts.rules.combat;
@@ -45,7 +69,8 @@ pub(super) fn ask_for_turn(
     }
     let reach = mind.arsenal.ranges(combat).map_or(0.0, |ranges| ranges.1);
     let walk_in = (distance - reach).max(0.0) / facts.rules.motion.run_speed.max(0.5);
-    world.turns.ask(facts.body.id, focus.id, combat.max_attackers, 2.0 + combat.cooldown + 2.0 * walk_in)
+    let patience = 2.0 + combat.cooldown + 2.0 * walk_in;
+    world.turns.ask(facts.body.id, focus.id, combat.max_attackers, patience, distance <= reach)
 }
 
 /// Those whose turn is furthest off stand in the outer rows.
@@ -55,7 +80,7 @@ pub(super) fn wait(
     actor: &Actor,
     mind: &mut Mind,
     facts: &Facts,
-    world: &World,
+    world: &mut World,
 ) -> Intent {
     let (inner, width) = (ring_radius(facts), facts.body.shape.radius * 2.0 + facts.rules.motion.spacing);
     let (mut radius, mut ahead) = (inner, ahead as f32);
@@ -88,7 +113,7 @@ fn make_room(
     actor: &Actor,
     mind: &mut Mind,
     facts: &Facts,
-    world: &World,
+    world: &mut World,
 ) -> Option<Vec2> {
     let (body, mut pressure) = (facts.body, 0.0);
     let along = flat(body.origin - actor.origin).normalize_or(Vec2::X).perp();
@@ -105,5 +130,5 @@ fn make_room(
     mind.footwork.shuffle =
         if pressure.abs() > 0.25 || pressure * last > 0.05 { pressure.signum() } else { 0.0 };
     let way = along * mind.footwork.shuffle;
-    (way != Vec2::ZERO && has_room_towards(way, facts, world)).then_some(way)
+    (way != Vec2::ZERO).then(|| find_way((way, &[0.0]), focus, actor, mind, facts, world))?
 }

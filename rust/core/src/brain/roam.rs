@@ -1,7 +1,7 @@
 //! Idling and wandering.
 
 use super::state::Decision;
-use super::{Facts, Mind, StateId};
+use super::{Facts, Mind, StateId, returning};
 use crate::World;
 use crate::box_tree::Bounds;
 use crate::math::{at_height, flat};
@@ -27,7 +27,15 @@ impl Idle {
             self.time_left.get_or_insert_with(|| mind.random.between(roam.idle_time_min, roam.idle_time_max));
         let waited = *time_left <= 0.0;
         *time_left -= world.delta;
-        if waited && !mind.route.is_empty() {
+        // After a flight, or a way home that failed, it first takes a breath.
+        let is_rested = waited || !matches!(mind.interrupted, StateId::Flee | StateId::Returning);
+        let is_astray =
+            || !returning::within_leash(mind.home, &mind.route, facts.body.feet(), 0.0, facts.rules);
+        if is_rested && mind.route.is_empty() && is_astray() {
+            // A hurt one with nothing to gain at home must stay ready to flee.
+            mind.is_leashed = facts.rules.hunt.heals_on_return || !mind.wants_to_flee(facts.rules);
+            Err((StateId::Returning, "is outside its leash"))
+        } else if waited && !mind.route.is_empty() {
             Err((StateId::Patrol, "the idle time is over"))
         } else if waited && roam.wander_radius > 0.0 {
             Err((StateId::Wander, "the idle time is over"))

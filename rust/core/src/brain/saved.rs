@@ -50,6 +50,15 @@ pub struct SavedBrain {
     order_status: OrderStatus,
 }
 
+impl SavedBrain {
+    /// For a blow that has hit someone. Whom is not saved, so it would hit them again.
+    pub fn end_blow(&mut self) {
+        if let Swing::Striking(time_left) = self.swing {
+            self.swing = Swing::FollowingThrough(time_left);
+        }
+    }
+}
+
 impl Brain {
     pub fn save(&self, name_of: &dyn Fn(ActorId) -> Option<String>) -> SavedBrain {
         let mind = &self.mind;

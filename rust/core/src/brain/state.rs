@@ -133,10 +133,14 @@ impl State {
                 if mind.sight.focus().is_some() { StateId::Pursuit } else { StateId::Idle },
                 "the order is over",
             )),
-            Self::Scripted(StateId::Attack) if attack::must_give_way(mind, facts, world) => {
-                Err(attack::GIVE_WAY)
+            Self::Ordered | Self::Scripted(_) => {
+                let end = match self.id() {
+                    StateId::Attack => attack::end_of_replaced(mind, facts, world),
+                    StateId::Pursuit => pursuit::end_of_replaced(mind, facts, world),
+                    _ => None,
+                };
+                end.map_or_else(|| Ok(order::carry_out(mind, facts, world)), Err)
             }
-            Self::Ordered | Self::Scripted(_) => Ok(order::carry_out(mind, facts, world)),
             Self::Dead(corpse) => Ok(corpse.update(mind, &facts.rules.life, world.delta)),
         }
     }

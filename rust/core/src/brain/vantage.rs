@@ -1,7 +1,7 @@
 //! Moving to where a shot is clear.
 
 use super::arsenal::endangers_ally;
-use super::{Facts, Mind};
+use super::{Facts, Mind, returning};
 use crate::World;
 use crate::math::{at_height, flat};
 use crate::motion::{Gait, Goal, Intent};
@@ -66,7 +66,7 @@ fn find(
     let eyes_at = |spot: Vec3| spot + body.eyes() - facts.spot.at;
     let is_clear = |eyes: Vec3, world: &mut World| {
         world.rays.is_clear(eyes, chest, rules.senses.sight_mask)
-            && !(rules.combat.friendly_fire && endangers_ally(eyes, chest, focus, mind, facts, world))
+            && !endangers_ally(eyes, chest, focus, mind, facts, world)
     };
     // If that place is in view from here and empty, the trail is worth more than another view of it.
     if !focus.sensed && is_clear(body.eyes(), world) {
@@ -84,6 +84,7 @@ fn find(
             None => facts.spot.at + at_height(offset, 0.0),
         };
         (spot.distance(facts.spot.at) > 0.5
+            && returning::within_leash(mind.home, &mind.route, spot, -0.3, rules)
             && eyes_at(spot).distance(chest) <= range * 0.95
             && is_clear(eyes_at(spot), world))
         .then_some(spot)

@@ -145,7 +145,7 @@ impl Walker {
         if let Some(step) = self.fly(body, motion, world) {
             return step;
         }
-        let (wish, stride) = self.wish(body, intent, steering_is_due, world);
+        let (wish, stride) = self.wish(body, intent, motion, steering_is_due, world);
         let mut me = self.as_member(body, intent, stride);
         let moving = wish.direction != Vec2::ZERO;
         if !(motion.keeps_spacing && intent.takes_room) || intent.gait == Gait::Shoved {
@@ -192,7 +192,14 @@ impl Walker {
     }
 
     /// Which way the body would go if it were alone.
-    fn wish(&mut self, body: &Body, intent: &Intent, thoroughly: bool, world: &mut World) -> (Wish, Stride) {
+    fn wish(
+        &mut self,
+        body: &Body,
+        intent: &Intent,
+        motion: &Motion,
+        thoroughly: bool,
+        world: &mut World,
+    ) -> (Wish, Stride) {
         let mut wish =
             Wish { direction: Vec2::ZERO, speed: intent.speed, goal: Vec2::ZERO, on_last_leg: false };
         let mut stride = Stride { distance: 0.0, height: self.spot.at.y };
@@ -223,7 +230,8 @@ impl Walker {
                     }
                     Lead::Jump(landing) => {
                         let lift = (self.spot.at.y - body.feet().y).clamp(0.0, 1.0);
-                        self.jump = Some(Jump::new(body.feet(), landing - Vec3::Y * lift, intent.speed));
+                        let speed = intent.speed.max(motion.run_speed);
+                        self.jump = Some(Jump::new(body.feet(), landing - Vec3::Y * lift, speed));
                         self.trip.progress = Progress::CrossingLink;
                     }
                 }

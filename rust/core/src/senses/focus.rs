@@ -54,6 +54,17 @@ impl Focus {
         Self { id, memory, visible_part: None, sensed: false, since_ray: LONGEST_RAY_WAIT }
     }
 
+    /// How far off this actor can be sensed. However dim it is, it is not lost at arm's length.
+    #[inline]
+    pub fn range(actor: &Actor, rules: &Rules) -> f32 {
+        let range = rules.senses.keep_range();
+        if actor.visibility < 1.0 {
+            (range * actor.visibility).max(range.min(rules.combat.melee_range() + 1.0))
+        } else {
+            range
+        }
+    }
+
     pub fn has_hit_lately(&self) -> bool {
         self.memory.grudge > 0.0
     }
@@ -104,12 +115,7 @@ impl Focus {
         self.memory.closing_in -= delta;
         self.memory.grudge -= delta;
 
-        // However dim a target is, it is not lost at arm's length.
-        let dimmed = || {
-            actor.visibility > 0.0 && distance <= senses.keep_range().min(rules.combat.melee_range() + 1.0)
-        };
-        let in_range =
-            distance <= senses.keep_range() * actor.visibility || actor.visibility < 1.0 && dimmed();
+        let in_range = actor.visibility > 0.0 && distance <= Self::range(actor, rules);
         let watching = in_range || self.memory.closing_in > 0.0 && actor.visibility > 0.0;
         if !watching || !(senses.requires_line_of_sight || distance <= rules.combat.longest_range() + 1.0) {
             (self.visible_part, self.since_ray) = (None, LONGEST_RAY_WAIT);

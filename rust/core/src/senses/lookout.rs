@@ -35,8 +35,8 @@ pub(super) struct Looker<'a> {
     pub focus: Option<&'a Focus>,
     /// A look that must not wait for the ray budget.
     pub is_urgent: bool,
-    /// Whether someone who stands there may be gone after.
-    pub may_go: &'a dyn Fn(Vec3) -> bool,
+    /// Whether someone who stands there is in its cone, and worth going after.
+    pub minds: &'a dyn Fn(Vec3) -> bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -115,13 +115,12 @@ impl Looker<'_> {
             candidate.id != body.id
                 && Some(candidate.id) != held
                 && after.is_none_or(|after| candidate.order() > after.order())
-                && view::in_cone(body, origin, senses.field_of_view)
+                && (self.minds)(origin)
                 && cast.living(candidate.id).is_some_and(|actor| {
                     actor.visibility > 0.0
                         && candidate.distance <= senses.sight_range * actor.visibility
                         && (self.named.is_some() || !actor.sides_with(senses.faction))
                 })
-                && (self.may_go)(origin)
         };
         let range = |rank| senses.sight_range.min(if rank == worst_rank { rival_distance } else { f32::MAX });
         if let Some(id) = self.named {

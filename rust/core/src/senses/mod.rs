@@ -17,6 +17,7 @@ pub use hearing::{Sound, Sounds};
 pub use saved::SavedSight;
 pub use sight::{News, Sight};
 pub use threats::{MOST_THREATS, Threats};
+pub(crate) use view::in_cone;
 
 use glam::Vec3;
 

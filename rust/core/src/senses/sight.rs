@@ -121,14 +121,14 @@ impl Sight {
                 || cast.living(id).is_some_and(|actor| !actor.sides_with(senses.faction)))
     }
 
-    /// A `busy` agent keeps a target that it can. `may_go` says where it may look for a new one.
+    /// A `busy` agent keeps a target that it can. `minds` says where it may look for a new one.
     #[inline]
     pub fn update(
         &mut self,
         body: &Body,
         rules: &Rules,
         busy: bool,
-        may_go: &dyn Fn(Vec3) -> bool,
+        minds: &dyn Fn(Vec3) -> bool,
         world: &mut World,
     ) -> Option<News> {
         self.grudges.fade(rules.senses.threat_half_life, world.delta, world.cast);
@@ -141,7 +141,7 @@ impl Sight {
         }
         let is_full = self.suspicion.is_rising() && self.suspicion.level >= 1.0;
         if (self.lookout.is_due(world.delta) || is_full) && !busy {
-            news = self.look(body, &rules.senses, may_go, world).or(news);
+            news = self.look(body, &rules.senses, minds, world).or(news);
         }
         news
     }
@@ -175,11 +175,11 @@ impl Sight {
         &mut self,
         body: &Body,
         senses: &Senses,
-        may_go: &dyn Fn(Vec3) -> bool,
+        minds: &dyn Fn(Vec3) -> bool,
         world: &mut World,
     ) -> Option<News> {
         let (named, focus, is_urgent) = (self.named, self.focus.as_ref(), self.suspicion.is_rising());
-        let looker = Looker { body, senses, named, focus, is_urgent, may_go };
+        let looker = Looker { body, senses, named, focus, is_urgent, minds };
         let found = senses.chases_on_sight.then(|| self.lookout.look(&looker, world)).flatten();
         let Some(((found, part), actor)) =
             found.and_then(|found| Some((found, world.cast.living(found.0.id)?)))

@@ -20,7 +20,7 @@ pub(super) fn visible_part(eyes: Vec3, actor: &Actor, mask: u32, rays: &mut dyn 
     [head, shoulder, -shoulder].into_iter().take(parts).find(|part| rays.is_clear(eyes, chest + *part, mask))
 }
 
-pub(super) fn in_cone(body: &Body, point: Vec3, field_of_view: f32) -> bool {
+pub(crate) fn in_cone(body: &Body, point: Vec3, field_of_view: f32) -> bool {
     field_of_view >= 360.0 || {
         let offset = flat(point - body.origin);
         forward_of(body.yaw).dot(offset) >= offset.length() * (field_of_view.to_radians() * 0.5).cos()

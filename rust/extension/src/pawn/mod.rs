@@ -242,10 +242,18 @@ impl Pawn {
         let (agent, settings) = (self.agent.borrow(), self.settings());
         let motion = &settings.borrow().rules.motion;
         let rig = self.rig.try_borrow();
+        // With root motion the body only moves once a gait plays.
+        let speed = |rig: &Rig| {
+            if rig.game_moves && !self.is_puppet.get() {
+                self.desired_velocity.get().length()
+            } else {
+                rig.mover.ground_speed
+            }
+        };
         Performance {
             state: agent.brain.state(),
             is_swinging: agent.brain.is_swinging(),
-            ground_speed: rig.ok().and_then(|rig| Some(rig.as_ref()?.mover.ground_speed)).unwrap_or(0.0),
+            ground_speed: rig.ok().and_then(|rig| rig.as_ref().map(speed)).unwrap_or(0.0),
             walk_speed: motion.walk_speed,
             run_speed: motion.run_speed,
             swings: self.swings.get(),

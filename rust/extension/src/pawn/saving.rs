@@ -72,6 +72,10 @@ impl Pawn {
         // Whoever is saved in mid-jump is loaded on the far side, and not over the gap.
         let landing =
             agent.walker.link().map(|[_, feet]| feet + Vec3::Y * body::measure(&body).origin_height);
+        let mut brain = agent.brain.save(&|id| scene::path_between(&node, &actor_node(id)?));
+        if self.with_rig(|rig| rig.strike.has_hit()) == Some(true) {
+            brain.end_blow();
+        }
         Some(SavedPawn {
             position: landing.unwrap_or(origin),
             yaw: Some(to_yaw(body.get_global_basis())).filter(|yaw| yaw.is_finite())?,
@@ -81,7 +85,7 @@ impl Pawn {
             previous_state: state_names::name(agent.brain.previous_state()).to_string(),
             target: lookup(self.setup().named).and_then(|target| scene::path_between(&node, &target)),
             own_route: if has_own_route { agent.brain.patrol_route().to_vec() } else { Vec::new() },
-            brain: agent.brain.save(&|id| scene::path_between(&node, &actor_node(id)?)),
+            brain,
         })
     }
 

@@ -22,6 +22,10 @@ impl Strike {
         self.live
     }
 
+    pub fn has_hit(&self) -> bool {
+        !self.already_hit.is_empty()
+    }
+
     pub fn set_hitboxes(&mut self, hitboxes: Vec<InstanceId>) {
         self.hitboxes = hitboxes;
     }

@@ -3,7 +3,7 @@
 use super::EnemySpawner;
 use crate::convert::lookup;
 use crate::pawn::Pawn;
-use crate::{body, scene};
+use crate::{body, scene, server};
 use enemy_ai_core::health::Health;
 use godot::classes::{AnimationPlayer, CollisionObject3D, Skeleton3D};
 use godot::prelude::*;
@@ -17,6 +17,7 @@ pub(super) struct FirstLife {
     groups: Array<StringName>,
     health: Health,
     profile_health: f32,
+    visibility: f32,
 }
 
 impl FirstLife {
@@ -43,6 +44,7 @@ impl FirstLife {
                 .collect(),
             health: pawn.health().bind().vitals.get(),
             profile_health: pawn.profile_health.get(),
+            visibility: pawn.body().map_or(1.0, |body| server::visibility_of(&body)),
         }
     }
 
@@ -55,6 +57,9 @@ impl FirstLife {
     pub fn restore(&self, root: &mut Gd<Node3D>, pawn: &Rc<Pawn>) {
         pawn.health().bind().vitals.set(self.health);
         pawn.profile_health.set(self.profile_health);
+        if let Some(mut body) = pawn.body().filter(|body| server::visibility_of(body) != self.visibility) {
+            server::set_visibility_of(&mut body, self.visibility);
+        }
         scene::descendants::<AnimationPlayer>(root).into_iter().for_each(rewind);
         scene::descendants::<Skeleton3D>(root)
             .into_iter()
