@@ -140,3 +140,30 @@ func test_a_body_that_the_game_moves_plays_the_gait_that_it_wants():
 	sentry(Vector3(2, 0, -1), {}, body).move_body = false
 	await until_playing(body, "Run", 0.5)
 	between(body.get_node("Mixer").speed_scale, 0.99, 1.01, "the playback speed")
+
+
+func test_a_load_stands_the_dead_up_and_lays_them_down_at_once():
+	level()
+	for with_tree in [false, true]:
+		var body = animated_body(with_tree)
+		var model = Build.with(Node3D.new(), {name = "Model"})
+		body.add_child(model)
+		var library = body.get_node("Mixer").get_animation_library("")
+		library.add_animation("RESET", Animation.new())
+		for clip in [library.get_animation("RESET"), library.get_animation("Death")]:
+			clip.track_set_path(clip.add_track(Animation.TYPE_VALUE), "Model:rotation:x")
+			clip.track_insert_key(0, 0, 0.0)
+		library.get_animation("Death").track_insert_key(0, 0.5, 1.5)
+		var brain = sentry(Vector3.ZERO, {target_groups = []}, body)
+		await wait(0.2)
+		var saves = [brain.save_state()]
+		brain.take_damage(1000, null)
+		await wait(1)
+		saves.append(brain.save_state())
+		for index in 2:
+			brain.load_state(saves[index])
+			await wait(0.05)
+			between(
+				model.rotation.x - index * 1.5, -0.01, 0.01, "its tilt, with tree %s," % with_tree
+			)
+		body.free()

@@ -87,3 +87,12 @@ func test_a_placed_health_beats_the_profile():
 	var made = sentry(Vector3(5, 0, 0), {max_health = 40})
 	await wait(0.1)
 	equal([placed.get_health().health, made.get_health().health], [7.0, 40.0], "their health")
+
+
+func test_the_health_of_a_dead_brain_cannot_be_raised():
+	level()
+	var brain = sentry(Vector3.ZERO, {target_groups = []})
+	brain.take_damage(1000, null)
+	brain.get_health().health = 50
+	expect_message("its brain is dead")
+	check(brain.get_health().is_dead(), "it stays dead")

@@ -37,10 +37,14 @@ func host():
 	return Build.with(join(peer), {autostart = false})
 
 
-func client():
+func client_peer():
 	var peer = ENetMultiplayerPeer.new()
 	peer.create_client("127.0.0.1", _worlds[0][1].host.get_local_port())
-	return join(peer)
+	return peer
+
+
+func client():
+	return join(client_peer())
 
 
 ## The network runs in real time, and the test far faster.
@@ -139,3 +143,49 @@ func test_after_a_load_enemies_have_the_same_names_on_the_client():
 	equal(server.load_state(server.save_state()), OK, "the result")
 	await wait(1, OS.delay_msec.bind(1))
 	equal(healths.call(remote), healths.call(server), "the client's enemies")
+
+
+func test_a_player_who_joins_from_a_running_level_sees_the_hosts_enemies():
+	var server = host()
+	var body = server.spawn_at(Vector3(20, 0, 20))
+	var remote = join(OfflineMultiplayerPeer.new())
+	equal(remote.spawn_at(Vector3(-20, 0, 20)).name, body.name, "the name of its own enemy")
+	await wait(0.1)
+	_worlds[1][1] = client_peer()
+	remote.multiplayer.multiplayer_peer = _worlds[1][1]
+	await wait(0.05)
+	var copy = await arrival_of(body, remote)
+	between(copy.global_position.distance_to(body.global_position), 0, 0.5, "the gap")
+
+
+func test_a_late_client_gets_no_past_death():
+	var server = host()
+	var body = server.spawn_at(Vector3(20, 0, 20))
+	body.get_node("Brain").profile = Build.with(EnemyProfile.new(), {corpse_time = 1000})
+	body.get_node("Brain").take_damage(1000, null)
+	var remote = client()
+	var heard = []
+	var listen = func(copy):
+		var brain = copy.get_node("Brain")
+		heard.assign([brain.died, brain.get_health().died, brain.get_health().damaged].map(record))
+	remote.child_entered_tree.connect(listen)
+	var brain = (await arrival_of(body, remote)).get_node("Brain")
+	equal([brain.get_state(), brain.get_health().health], [&"dead", 0.0], "state and health")
+	equal(heard, [[], [], []], "the signals")
+
+
+func test_a_client_keeps_its_gait_when_positions_come_seldom():
+	var brain = Build.ready_made(self, "archer", Vector3.ZERO, {target_groups = []})
+	level()
+	var body = brain.get_parent()
+	body.set_multiplayer_authority(2)
+	var animations = body.get_node("AnimationPlayer")
+	var move = func():
+		if Engine.get_physics_frames() % 6 == 0:
+			body.position.x += 6 * TICK * brain.profile.run_speed
+	await wait(1, move)
+	var clips = record(animations.animation_started)
+	await wait(2, move)
+	equal([clips, animations.current_animation], [[], &"run"], "the changes, and the clip")
+	between(animations.speed_scale, 0.95, 1.05, "the playback speed")
+	await until(func(): return animations.current_animation == "idle", 0.4, "it stands")

@@ -79,3 +79,16 @@ func test_reuse_puts_back_how_visible_it_was():
 	await wait(0.1)
 	equal(made.spawn_at(Vector3.ZERO), body, "the next one")
 	equal(AIServer.get_visibility(body), 1.0, "its visibility")
+
+
+func test_a_grudge_does_not_pass_to_a_life_that_starts_in_the_same_tick():
+	level()
+	var made = spawner()
+	var body = made.spawn_at(Vector3(0, 0, -3))
+	var hunter = sentry(Vector3.ZERO, {target_groups = []})
+	hunter.take_damage(50, body)
+	await until_state(hunter, &"attack", 2)
+	made.despawn(body)
+	equal(made.spawn_at(Vector3(-20, 0, 20)), body, "the next one")
+	await wait(0.1)
+	equal([hunter.get_current_target(), hunter.get_threat_from(body)], [null, 0.0], "its grudge")

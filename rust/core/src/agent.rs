@@ -2,7 +2,7 @@
 
 use crate::brain::{Brain, Event, Facts, StateId};
 use crate::combat::Turns;
-use crate::motion::{Crowd, Step, Walker};
+use crate::motion::{Crowd, Fall, Step, Walker};
 use crate::rules::{Rules, Strategy};
 use crate::senses::{ActorId, Cast, Rays, Sounds};
 use crate::terrain::Terrain;
@@ -101,13 +101,14 @@ pub struct World<'a> {
 
 #[repr(C)]
 pub struct Agent {
+    fall: Fall,
     pub walker: Walker,
     pub brain: Brain,
 }
 
 impl Agent {
     pub fn new(seed: u64) -> Self {
-        let mut agent = Self { brain: Brain::default(), walker: Walker::default() };
+        let mut agent = Self { brain: Brain::default(), walker: Walker::default(), fall: Fall::default() };
         agent.reseed(seed);
         agent
     }
@@ -123,6 +124,13 @@ impl Agent {
         if flight.is_some_and(|flight| flight.flee.strategy == Strategy::Planned) {
             // Asking starts the work on the graph, so that it is ready before it is needed.
             world.terrain.planner(body.layers);
+        }
+        let fallen = self.fall.update(body.origin.y, world.delta);
+        if fallen > 0.0
+            && (f32::MIN_POSITIVE..fallen).contains(&rules.life.fatal_fall_height)
+            && self.walker.link().is_none()
+        {
+            self.brain.die("fell past fatal_fall_height");
         }
         let spot = self.walker.find_footing(body, world.terrain);
         let facts = Facts { body, spot, rules, flight, trip: self.walker.trip() };

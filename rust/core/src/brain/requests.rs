@@ -168,6 +168,11 @@ impl Brain {
         self.mind.swing = if is_swinging { Swing::FollowingThrough(0.0) } else { Swing::Waiting };
     }
 
+    /// Withdraws the news of a death that happened before anyone was listening.
+    pub fn hush_death(&mut self) {
+        self.mind.events.retain(|event| *event != Event::Died);
+    }
+
     pub fn decay(&mut self, life: &Life, delta: f32) {
         if let State::Dead(corpse) = &mut self.state {
             corpse.update(&mut self.mind, life, delta);

@@ -1,6 +1,7 @@
 //! From an intent to a step: following routes, keeping apart, jumping links and working loose.
 
 mod crowd;
+mod fall;
 mod follower;
 mod jump;
 mod steering;
@@ -9,6 +10,7 @@ mod stuck;
 mod walker;
 
 pub use crowd::Crowd;
+pub(crate) use fall::Fall;
 pub use walker::Walker;
 
 use crate::senses::ActorId;

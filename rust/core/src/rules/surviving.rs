@@ -71,12 +71,19 @@ pub enum CorpseRemoval {
 #[derive(Clone, Debug)]
 pub struct Life {
     pub max_health: f32,
+    /// 0 is no limit.
+    pub fatal_fall_height: f32,
     pub corpse_time: f32,
     pub corpse_removal: CorpseRemoval,
 }
 
 impl Default for Life {
     fn default() -> Self {
-        Self { max_health: 100.0, corpse_time: 3.0, corpse_removal: CorpseRemoval::Sink }
+        Self {
+            max_health: 100.0,
+            fatal_fall_height: 100.0,
+            corpse_time: 3.0,
+            corpse_removal: CorpseRemoval::Sink,
+        }
     }
 }

@@ -88,6 +88,19 @@ impl Campaign {
         self.wave
     }
 
+    pub fn is_announced(&self) -> bool {
+        self.stage != Stage::Unannounced
+    }
+
+    /// As [`Self::to_come`], and also before the wave's enemies are drawn.
+    pub fn to_come_of(&self, wave: &Wave, scale: f32) -> u32 {
+        if matches!(self.stage, Stage::Spawning | Stage::Fighting) {
+            return self.to_come();
+        }
+        let drawn = wave.shares.iter().any(|share| share.weight > 0.0).then_some(wave.count);
+        wave.shares.iter().map(|share| share.count).chain(drawn).map(|count| scaled(count, scale)).sum()
+    }
+
     pub fn to_come(&self) -> u32 {
         self.to_come.iter().fold(0, |sum, count| sum.saturating_add(*count))
     }
@@ -134,10 +147,13 @@ impl Campaign {
     }
 }
 
+fn scaled(count: u32, scale: f32) -> u32 {
+    (count as f32 * scale).round().min(LARGEST_COUNT) as u32
+}
+
 fn roll(wave: &Wave, scale: f32, random: &mut Random) -> Vec<u32> {
-    let scaled = |count: u32| (count as f32 * scale).round().min(LARGEST_COUNT) as u32;
-    let mut counts: Vec<u32> = wave.shares.iter().map(|share| scaled(share.count)).collect();
-    for _ in 0..scaled(wave.count) {
+    let mut counts: Vec<u32> = wave.shares.iter().map(|share| scaled(share.count, scale)).collect();
+    for _ in 0..scaled(wave.count, scale) {
         let Some(index) = random.weighted(wave.shares.iter().map(|share| share.weight)) else { break };
         counts[index] += 1;
     }

@@ -5,10 +5,12 @@ mod clamber;
 mod fade;
 mod ground;
 mod mover;
+mod rewind;
 mod rigid;
 mod shape;
 mod teleport;
 
 pub use mover::Mover;
+pub use rewind::rewind_animations;
 pub use shape::{measure, measure_collider};
 pub use teleport::teleport;

@@ -109,10 +109,13 @@ impl AIHealth {
 
     #[func(gd_self)]
     fn set_health(this: impl Unbound, value: f64) {
-        let (this, number) = (
-            this.handle(),
-            value.is_finite().then_some(value as f32).ok_or_else(|| "a finite number".into()),
-        );
+        let this = this.handle();
+        let is_final = this.bind().is_dead() && this.bind().pawn.strong_count() > 0;
+        let number = match value {
+            _ if !value.is_finite() => Err("a finite number".into()),
+            _ if value > 0.0 && is_final => Err("a new enemy or load_state, since its brain is dead".into()),
+            _ => Ok(value as f32),
+        };
         if let Some(current) = report::checked(this.instance_id(), "health", &value, number) {
             let changed = this.bind().vitals.get().with_current(current);
             Self::change(this, changed, None);

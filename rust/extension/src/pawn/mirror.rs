@@ -1,5 +1,6 @@
 //! Multiplayer: what the authority publishes, and how the other peers act it out.
 
+use super::speedometer::Speedometer;
 use super::{Pawn, state_names};
 use crate::convert::{actor_id, actor_node, is_place, to_core, to_engine, widen};
 use crate::nodes::AIHealth;
@@ -32,7 +33,6 @@ struct Report {
 
 #[derive(Clone, Copy)]
 struct Counts {
-    lives: u32,
     swings: u32,
     hits_landed: u32,
     hits_taken: u32,
@@ -43,16 +43,16 @@ struct Counts {
 
 impl Counts {
     fn pack(self) -> PackedInt32Array {
-        let Self { lives, swings, hits_landed, hits_taken, shots, last_attack, is_swinging } = self;
-        let counts = [lives, swings, hits_landed, hits_taken, shots, last_attack.into(), is_swinging.into()];
+        let Self { swings, hits_landed, hits_taken, shots, last_attack, is_swinging } = self;
+        let counts = [swings, hits_landed, hits_taken, shots, last_attack.into(), is_swinging.into()];
         counts.map(u32::cast_signed).into()
     }
 
     fn unpack(array: PackedInt32Array) -> Option<Self> {
-        let counts = <[i32; 7]>::try_from(array.as_slice()).ok()?.map(i32::cast_unsigned);
-        let [lives, swings, hits_landed, hits_taken, shots, last_attack, is_swinging] = counts;
+        let counts = <[i32; 6]>::try_from(array.as_slice()).ok()?.map(i32::cast_unsigned);
+        let [swings, hits_landed, hits_taken, shots, last_attack, is_swinging] = counts;
         let (last_attack, is_swinging) = (last_attack as u8, is_swinging != 0);
-        Some(Self { lives, swings, hits_landed, hits_taken, shots, last_attack, is_swinging })
+        Some(Self { swings, hits_landed, hits_taken, shots, last_attack, is_swinging })
     }
 }
 
@@ -82,6 +82,7 @@ pub(super) struct Mirror {
     last_shot: [Vec3; 2],
     queued: VecDeque<Report>,
     shown: Option<Report>,
+    pub speedometer: Speedometer,
 }
 
 impl Mirror {
@@ -109,7 +110,6 @@ impl Pawn {
             reason: brain.reason().into(),
             target: (&target().unwrap_or_default()).into(),
             counts: Counts {
-                lives: leader.life.get(),
                 swings: leader.swings.get(),
                 hits_landed,
                 hits_taken: leader.hits_taken.get(),
@@ -156,35 +156,50 @@ impl Pawn {
         }
     }
 
+    fn rise(&self) {
+        *self.agent.borrow_mut() = Agent::new(0);
+        self.begin_life();
+        if let Some(mut body) = self.body() {
+            body.show();
+        }
+        if let Some(body) = self.body() {
+            crate::body::rewind_animations(&body);
+        }
+    }
+
     fn act_out(self: &Rc<Self>, report: Report, target: Option<ActorId>) {
         let Some(state) = state_names::find_or_add(&report.state.to_string()) else { return };
-        let before =
-            self.extras().mirror.shown.replace(report.clone()).map_or(report.counts, |shown| shown.counts);
+        let shown = self.extras().mirror.shown.replace(report.clone());
         let (now, last_target) = (report.counts, self.agent.borrow().brain.target());
-        let attack = now.last_attack;
-        if now.lives != before.lives
-            && state != StateId::Dead
-            && self.agent.borrow().brain.state() == StateId::Dead
-        {
-            *self.agent.borrow_mut() = Agent::new(0);
+        let (before, attack) = (shown.as_ref().map_or(now, |shown| shown.counts), now.last_attack);
+        let (was_dead, is_dead) =
+            (self.agent.borrow().brain.state() == StateId::Dead, state == StateId::Dead);
+        let died_long_ago = is_dead && shown.is_none();
+        if was_dead && !is_dead {
+            self.rise();
+        } else if died_long_ago {
             self.begin_life();
-            if let Some(mut body) = self.body() {
-                body.show();
-            }
         }
         self.hits_taken.set(now.hits_taken);
         {
             let brain = &mut self.agent.borrow_mut().brain;
             brain.mirror(state, report.reason.to_string().into(), target, (now.is_swinging, attack));
+            if died_long_ago {
+                brain.hush_death();
+            }
             if let Some(target) = target.filter(|_| now.swings != before.swings) {
                 brain.announce(Event::AttackStarted(target, attack));
             }
         }
-        let health = self.health();
-        let lost = health.bind().vitals.get().current() - report.amounts.x;
-        let was_hit = now.hits_taken != before.hits_taken;
-        let wound = (lost > 0.0 && (was_hit || state == StateId::Dead)).then(|| (widen(lost), None));
-        AIHealth::change(health, Health::full(report.amounts.y).with_current(report.amounts.x), wound);
+        let (health, vitals) = (self.health(), Health::full(report.amounts.y).with_current(report.amounts.x));
+        if died_long_ago {
+            health.bind().vitals.set(vitals);
+            AIHealth::announce_health(health);
+        } else {
+            let lost = health.bind().vitals.get().current() - report.amounts.x;
+            let was_hit = now.hits_taken != before.hits_taken || is_dead;
+            AIHealth::change(health, vitals, (lost > 0.0 && was_hit).then(|| (widen(lost), None)));
+        }
         self.announce();
         let Some(target) = target.or(last_target) else { return };
         if let Some(direction) = to_core(report.shot[1]).try_normalize().filter(|_| now.shots != before.shots)

@@ -16,6 +16,7 @@ pub mod patrol_route;
 mod rig;
 mod saving;
 mod scripts;
+mod speedometer;
 pub mod state_names;
 mod strike;
 mod tick;
@@ -242,9 +243,11 @@ impl Pawn {
         let (agent, settings) = (self.agent.borrow(), self.settings());
         let motion = &settings.borrow().rules.motion;
         let rig = self.rig.try_borrow();
-        // With root motion the body only moves once a gait plays.
         let speed = |rig: &Rig| {
-            if rig.game_moves && !self.is_puppet.get() {
+            if self.is_puppet.get() {
+                self.extras().mirror.speedometer.speed
+            } else if rig.game_moves {
+                // With root motion the body only moves once a gait plays.
                 self.desired_velocity.get().length()
             } else {
                 rig.mover.ground_speed

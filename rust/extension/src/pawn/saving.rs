@@ -142,6 +142,9 @@ impl Pawn {
         }
         self.void_shots();
         self.begin_life();
+        if let Some(body) = self.body().filter(|_| before == StateId::Dead && !is_dead) {
+            body::rewind_animations(&body);
+        }
         if let Some(body) = self.body() {
             put(body, saved.position, saved.yaw);
         }

@@ -79,6 +79,7 @@ impl Pawn {
 
     #[cold]
     fn tick_as_puppet(&self, rig: &mut Rig, stage: &mut Stage, delta: f32) {
+        self.extras().mirror.speedometer.update(rig.mover.pose().0, delta);
         let (life, mut agent) = (rig.settings.borrow().rules.life.clone(), self.agent.borrow_mut());
         if agent.brain.state() == StateId::Dead {
             agent.brain.decay(&life, delta);

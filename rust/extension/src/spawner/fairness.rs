@@ -57,7 +57,7 @@ impl EnemySpawner {
         players
     }
 
-    pub(super) fn cares_for_fairness(&self) -> bool {
+    fn cares_for_fairness(&self) -> bool {
         self.min_player_distance > 0.0 || self.concealment != Self::CONCEALMENT_ANYWHERE
     }
 

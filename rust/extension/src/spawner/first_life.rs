@@ -5,7 +5,7 @@ use crate::convert::lookup;
 use crate::pawn::Pawn;
 use crate::{body, scene, server};
 use enemy_ai_core::health::Health;
-use godot::classes::{AnimationPlayer, CollisionObject3D, Skeleton3D};
+use godot::classes::CollisionObject3D;
 use godot::prelude::*;
 use std::rc::Rc;
 
@@ -60,10 +60,7 @@ impl FirstLife {
         if let Some(mut body) = pawn.body().filter(|body| server::visibility_of(body) != self.visibility) {
             server::set_visibility_of(&mut body, self.visibility);
         }
-        scene::descendants::<AnimationPlayer>(root).into_iter().for_each(rewind);
-        scene::descendants::<Skeleton3D>(root)
-            .into_iter()
-            .for_each(|mut skeleton| skeleton.reset_bone_poses());
+        body::rewind_animations(root);
         for (id, transform, visible) in &self.poses {
             if let Some(mut node) = lookup::<Node3D>(Some(*id)) {
                 node.set_transform(*transform);
@@ -88,18 +85,5 @@ impl FirstLife {
             .iter_shared()
             .filter(|group| !is_the_engines(group))
             .for_each(|group| root.add_to_group(&group));
-    }
-}
-
-/// Undoes what the death animation did to properties other than transforms.
-fn rewind(mut player: Gd<AnimationPlayer>) {
-    if player.has_animation("RESET") {
-        player.play_ex().name("RESET").custom_blend(0.0).done();
-        player.advance(0.0);
-    }
-    player.stop();
-    let autoplay = player.get("autoplay").stringify();
-    if !autoplay.is_empty() {
-        player.play_ex().name(&StringName::from(&autoplay)).done();
     }
 }

@@ -6,6 +6,7 @@ use super::ledger::Membership;
 use super::stock::Breed;
 use crate::convert::to_engine;
 use crate::pawn::SavedPawn;
+use crate::runtime;
 use glam::Vec3;
 use godot::prelude::*;
 
@@ -42,6 +43,11 @@ impl EnemySpawner {
             spawner.stock.launches = spawner.stock.launches.wrapping_add(1);
             (spawner.get_target(), spawner.random.seed(), spawner.stock.launches)
         };
+        // Nobody has seen it go, so its foes would carry their grudges over to its next life.
+        if let Some(body) = instance.pawn.body().filter(|body| saved.is_none() && body.is_inside_tree()) {
+            let body = body.instance_id();
+            runtime::for_each_stage(move |stage| stage.actors.show_as_gone_once(body));
+        }
         instance.name(saved.map(|saved| saved.0), number, this.upcast_ref());
         instance.launch(
             &mut this.clone().upcast(),
@@ -86,7 +92,7 @@ impl EnemySpawner {
 
     /// Moves those who are done out of the tree and into the pool.
     pub(super) fn collect(this: &mut Gd<Self>) {
-        let ledger = this.bind().stock.ledger.clone();
+        let Some(ledger) = this.is_instance_valid().then(|| this.bind().stock.ledger.clone()) else { return };
         for id in ledger.departed.take() {
             let has_left = |instance: &Instance| instance.pawn.membership.borrow().is_none();
             if this.is_instance_valid()

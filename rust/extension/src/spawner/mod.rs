@@ -13,6 +13,7 @@ mod pacing;
 mod placement;
 mod rounds;
 mod saving;
+mod stall;
 mod stock;
 mod telegraph;
 mod waves;

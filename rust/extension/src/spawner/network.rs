@@ -1,10 +1,31 @@
 //! Working with a `MultiplayerSpawner` whose `spawn_path` is the spawner.
 
+use super::EnemySpawner;
+use crate::convert::lookup;
 use crate::pawn::Pawn;
 use crate::scene;
 use godot::prelude::*;
 
 const IS_WATCHED: &str = "_ai_watches_arrivals";
+
+impl EnemySpawner {
+    /// What it spawned before this peer joined a game would stand in for the authority's enemies.
+    pub(super) fn check_authority(this: &mut Gd<Self>) {
+        let Some(thinks) = this.is_inside_tree().then(|| scene::is_authority(this)).flatten() else { return };
+        if std::mem::replace(&mut this.bind_mut().is_puppet, !thinks) || thinks {
+            return;
+        }
+        this.bind_mut().call_off();
+        let is_anothers = |id: &InstanceId| {
+            lookup::<Node>(Some(*id))
+                .is_some_and(|root| root.is_inside_tree() && scene::is_authority(&root) == Some(false))
+        };
+        let present = this.bind().stock.in_world();
+        for id in present.into_iter().filter(is_anothers) {
+            this.is_instance_valid().then(|| Self::take_back(this, id));
+        }
+    }
+}
 
 /// Enemies are top level, so their `position` is global. Their copies on other peers must be too,
 /// before that position is applied.

@@ -3,6 +3,7 @@
 use super::EnemySpawner;
 use crate::nodes::AIHealth;
 use crate::report;
+use enemy_ai_core::health::Health;
 use enemy_ai_core::spawn::Phase;
 use godot::prelude::*;
 
@@ -11,8 +12,8 @@ const COUNT_INTERVAL: f32 = 0.25;
 
 #[derive(Default)]
 pub(super) struct Gauge {
-    /// Each player's share of health in the last tick.
-    healths: Vec<(InstanceId, f32)>,
+    /// Each player's health in the last tick.
+    healths: Vec<(InstanceId, Health)>,
     enemies_near: u32,
     count_in: f32,
 }
@@ -59,12 +60,13 @@ impl EnemySpawner {
     pub(super) fn direct(&mut self, delta: f32) -> Option<StringName> {
         let pacing = self.pacing.as_ref()?.bind().settings.borrow().clone();
         let players = self.players();
-        let share = |player: &Gd<Node3D>| {
-            Some((player.instance_id(), AIHealth::serving(player)?.bind().vitals.get().share()))
+        let health = |player: &Gd<Node3D>| {
+            Some((player.instance_id(), AIHealth::serving(player)?.bind().vitals.get()))
         };
-        let before = std::mem::replace(&mut self.gauge.healths, players.iter().filter_map(share).collect());
-        let loss = |now: &(InstanceId, f32)| {
-            before.iter().find(|then| then.0 == now.0).map_or(0.0, |then| then.1 - now.1)
+        let before = std::mem::replace(&mut self.gauge.healths, players.iter().filter_map(health).collect());
+        let loss = |(id, now): &(InstanceId, Health)| {
+            let then = before.iter().find(|then| then.0 == *id);
+            then.map_or(0.0, |then| now.with_current(then.1.current()).share() - now.share())
         };
         let damage = self.gauge.healths.iter().map(loss).fold(0.0, f32::max);
         self.gauge.count_in -= delta;

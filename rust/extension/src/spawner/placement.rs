@@ -1,6 +1,7 @@
 //! Finds free, walkable places for enemies.
 
 use super::fairness::Fairness;
+use super::stall::{Obstacle, Stall};
 use super::telegraph::IS_TELEGRAPH;
 use crate::convert::{to_core, to_engine, to_yaw};
 use crate::runtime::Stage;
@@ -50,8 +51,7 @@ pub(super) struct Placement {
     places: Option<(PlacesKey, Places)>,
     /// Read once a tick, since the enemies are children too and may be many.
     markers: Option<Vec<Transform3D>>,
-    /// How long it has tried in vain for its first place.
-    waited: f32,
+    pub stall: Stall,
     query: Option<(Gd<PhysicsShapeQueryParameters3D>, Shape)>,
 }
 
@@ -64,13 +64,7 @@ impl Placement {
 
     pub fn reserve(&mut self, feet: Vec3) {
         self.reserved.push(feet);
-        self.waited = f32::MIN;
-    }
-
-    /// How long it has been without its first place. It is negative once it has had one.
-    pub fn has_waited(&mut self, is_waiting: bool, delta: f32) -> f32 {
-        self.waited += delta * f32::from(is_waiting);
-        self.waited
+        self.stall.end();
     }
 
     pub fn release(&mut self, feet: Vec3) {
@@ -175,9 +169,12 @@ impl Placement {
             let wish = at_height(area.random_point(random), centre.y);
             let spot = snap(terrain, layers, wish);
             let from = goal.unwrap_or_else(|| snap(terrain, layers, centre));
-            return Ok(
-                (flat_distance(spot.at, wish) < 0.5 && terrain.leads_to(spot, from, layers)).then_some(spot)
-            );
+            let is_near = flat_distance(spot.at, wish) < 0.5 && terrain.leads_to(spot, from, layers);
+            if !stage.maps[map].has_floor() && ground_under(spot, stage).is_none() {
+                self.stall.note(Obstacle::Void);
+                return Ok(None);
+            }
+            return Ok(is_near.then_some(spot));
         };
         let triangle = goal.map(|goal| goal.triangle).filter(|triangle| *triangle != NONE);
         let floor = floor.map(|floor| floor.triangle);
@@ -229,9 +226,7 @@ impl Placement {
         {
             return None;
         }
-        let depth = if spot.triangle == NONE { 50.0 } else { 1.5 };
-        let ground = stage.rays.ground(spot.at + Vec3::Y * 0.3, spot.at - Vec3::Y * depth, u32::MAX);
-        let feet = ground.map_or(spot.at, |ground| ground.0);
+        let feet = ground_under(spot, stage).unwrap_or(spot.at);
         // The bottom is left out, so that a slope or a kerb does not count as a wall.
         let clearance = (shape.height * 0.25).min(0.3);
         let (query, _) = match self.query.take().filter(|known| known.1 == *shape) {
@@ -241,9 +236,21 @@ impl Placement {
         query.set_transform(
             Transform3D::IDENTITY.translated(to_engine(feet + Vec3::Y * (shape.height + clearance) * 0.5)),
         );
-        (stage.rays.overlaps(query, 1).is_empty() && request.fairness.allows(feet, shape, stage))
-            .then_some(feet)
+        let obstacle = if !stage.rays.overlaps(query, 1).is_empty() {
+            Obstacle::Collider
+        } else if !request.fairness.allows(feet, shape, stage) {
+            Obstacle::Fairness
+        } else {
+            return Some(feet);
+        };
+        self.stall.note(obstacle);
+        None
     }
+}
+
+fn ground_under(spot: Spot, stage: &mut Stage) -> Option<Vec3> {
+    let depth = if spot.triangle == NONE { 50.0 } else { 1.5 };
+    Some(stage.rays.ground(spot.at + Vec3::Y * 0.3, spot.at - Vec3::Y * depth, u32::MAX)?.0)
 }
 
 fn snap(terrain: &Terrain, layers: u32, point: Vec3) -> Spot {

@@ -13,8 +13,6 @@ use godot::prelude::*;
 
 /// Whatever `max_spawns_per_tick` says, so that handlers which spawn more cannot hang a tick.
 const MOST_IN_A_TICK: u32 = 100_000;
-/// Fairness that has let nobody spawn for this long is probably a mistake.
-const FAIRNESS_PATIENCE: f32 = 10.0;
 
 pub(super) struct Announcement {
     pub feet: Vec3,
@@ -26,14 +24,10 @@ pub(super) struct Announcement {
 
 impl EnemySpawner {
     pub fn tick(mut this: Gd<Self>, delta: f32) {
+        Self::check_authority(&mut this);
         Self::collect(&mut this);
         Self::collect_markers(&mut this);
-        if !scene::is_in_tree(&this) || !this.can_process() {
-            return;
-        }
-        let is_puppet = scene::is_authority(&this).map_or(this.bind().is_puppet, |thinks| !thinks);
-        this.bind_mut().is_puppet = is_puppet;
-        if is_puppet {
+        if !scene::is_in_tree(&this) || !this.can_process() || this.bind().is_puppet {
             return;
         }
         Self::prewarm(&mut this);
@@ -73,12 +67,10 @@ impl EnemySpawner {
         // Keeps the copy of the map current while there are no enemies.
         let world = self.base().get_world_3d()?;
         runtime::with_stage(&world, |stage| stage.map_index(world.get_navigation_map()));
-        if self.placement.has_waited(!self.unplaced.is_empty(), delta) > FAIRNESS_PATIENCE
-            && self.cares_for_fairness()
-        {
-            self.complain("nothing has spawned, because no place is far enough from the player and out of sight. Lower min_player_distance or concealment, or give it more places.");
-        }
         let room = if self.is_relaxing() { 0 } else { self.room() };
+        if let Some(problem) = self.placement.stall.update(room > 0 && !self.unplaced.is_empty(), delta) {
+            self.complain(problem);
+        }
         if self.has_waves() {
             return self.advance_waves(room.saturating_sub(self.unplaced.len() as u32), delta);
         }

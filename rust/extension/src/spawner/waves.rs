@@ -36,7 +36,12 @@ impl EnemySpawner {
     /// How many enemies of the current wave have yet to appear.
     #[func]
     fn get_upcoming_count(&self) -> i64 {
-        i64::from(self.campaign.to_come()) + (self.unplaced.len() + self.announced.len()) as i64
+        let to_come = self.current_wave().map_or(0, |(wave, lap)| {
+            let settings = wave.bind().settings.clone();
+            settings.borrow_mut().read_entries();
+            self.campaign.to_come_of(&settings.borrow().rules, self.scale_of(lap))
+        });
+        i64::from(to_come) + (self.unplaced.len() + self.announced.len()) as i64
     }
 }
 
@@ -48,8 +53,13 @@ impl EnemySpawner {
     /// With the number of times that the list has repeated by then.
     fn wave_at(&self, wave: u32) -> Option<(Gd<AIWave>, u32)> {
         let count = self.wave_list.iter().count() as u32;
-        let lap = wave.checked_div(count).filter(|lap| *lap == 0 || self.loop_waves)?;
+        let is_under_way = wave == self.campaign.wave() && self.campaign.is_announced();
+        let lap = wave.checked_div(count).filter(|lap| *lap == 0 || self.loop_waves || is_under_way)?;
         Some((self.wave_list.iter().nth((wave % count) as usize)?, lap))
+    }
+
+    fn scale_of(&self, lap: u32) -> f32 {
+        1.0 + self.wave_growth as f32 * lap as f32
     }
 
     pub(super) fn current_wave(&self) -> Option<(Gd<AIWave>, u32)> {
@@ -80,7 +90,7 @@ impl EnemySpawner {
         let mut settings = settings.borrow_mut();
         settings.read_entries();
         let counts = (self.stock.alive_count(), (self.unplaced.len() + self.announced.len()) as u32, room);
-        let scale = 1.0 + self.wave_growth as f32 * lap as f32;
+        let scale = self.scale_of(lap);
         match self.campaign.update(&settings.rules, scale, counts, delta, &mut self.random)? {
             Cue::Announced(pause) => Some(("wave_announced", vslice![number, widen(pause)].to_vec())),
             Cue::Started => Some(("wave_started", vslice![number].to_vec())),

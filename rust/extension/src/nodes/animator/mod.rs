@@ -210,9 +210,10 @@ impl AIAnimator {
         let now = pawn.performance();
         let last = std::mem::replace(&mut binding.last, now);
         let staggers = now.state == StateId::Stagger && last.state != StateId::Stagger;
+        // It came as a corpse, from a save or from another peer.
+        let is_over = now.state == StateId::Dead && (last.life != now.life || binding.player.is_fresh());
         let one_shot = match now.state {
-            StateId::Dead => (last.state != StateId::Dead || binding.player.is_fresh())
-                .then(|| self.death_animation.clone()),
+            StateId::Dead => (last.state != StateId::Dead || is_over).then(|| self.death_animation.clone()),
             _ if now.swings != last.swings && !staggers => {
                 binding.player.resolve(&pawn.attack_name()).or_else(|| Some(self.attack_animation.clone()))
             }
@@ -225,7 +226,10 @@ impl AIAnimator {
             && now.state != StateId::Dead;
         let cycle = (now.state != StateId::Dead).then(|| self.cycle(&mut binding, &now)).flatten();
         let interrupt = swing_was_left || last.life != now.life;
-        Some((binding, Cue { one_shot, cycle, interrupt, delta: self.base().get_process_delta_time() }))
+        Some((
+            binding,
+            Cue { one_shot, is_over, cycle, interrupt, delta: self.base().get_process_delta_time() },
+        ))
     }
 
     /// The looping animation that suits the moment, and its playback speed.

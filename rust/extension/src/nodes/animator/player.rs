@@ -19,6 +19,8 @@ enum Mixer {
 /// A `one_shot` starts now, and the `cycle` waits for its end unless told to `interrupt`.
 pub struct Cue {
     pub one_shot: Option<StringName>,
+    /// Only the end of the one-shot is shown.
+    pub is_over: bool,
     /// With its playback speed.
     pub cycle: Option<(StringName, f32)>,
     pub interrupt: bool,
@@ -85,7 +87,7 @@ impl Player {
         found
     }
 
-    pub fn update(&mut self, Cue { one_shot, cycle, interrupt, delta }: Cue) {
+    pub fn update(&mut self, Cue { one_shot, is_over, cycle, interrupt, delta }: Cue) {
         let mut speed = 1.0;
         self.one_shot_age = self
             .one_shot_age
@@ -93,7 +95,7 @@ impl Player {
             .filter(|age| !interrupt && *age < self.length().max(0.1));
         if let Some(name) = one_shot.and_then(|name| self.resolve(&name)) {
             self.one_shot_age = Some(0.0);
-            self.start(name);
+            if is_over { self.show_end(name) } else { self.start(name) }
         } else if let Some((name, cycle_speed)) = cycle.filter(|_| self.one_shot_age.is_none()) {
             speed = cycle_speed;
             // Imported clips often do not loop.
@@ -121,6 +123,26 @@ impl Player {
             Mixer::Player(_) => 0.0,
             Mixer::Tree(_, playback, _) => playback.get_current_length().into(),
         }
+    }
+
+    fn show_end(&mut self, name: StringName) {
+        match &mut self.mixer {
+            Mixer::Player(player) => {
+                player.play_ex().name(&name).custom_blend(0.0).done();
+                if player.is_instance_valid() {
+                    let length = player.get_current_animation_length();
+                    player.seek_ex(length).update(true).update_only(true).done();
+                }
+            }
+            Mixer::Tree(tree, playback, _) => {
+                playback.start(&name);
+                tree.advance(0.0);
+                if tree.is_instance_valid() {
+                    tree.advance(playback.get_current_length().into());
+                }
+            }
+        }
+        self.playing = Some(name);
     }
 
     fn start(&mut self, name: StringName) {

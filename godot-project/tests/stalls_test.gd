@@ -1,0 +1,98 @@
+extends "res://tests/support/case.gd"
+## A wave must come to its end, or else the spawner must say why not.
+
+const ENEMY = preload("res://tests/fixtures/enemy.tscn")
+
+
+func wave(count, settings = {}):
+	var usual = {count = count, pause = 0.2, spawn_interval = 0.1}
+	return Build.with(AIWave.new(), usual.merged(settings, true))
+
+
+func spawner(settings, waves = []):
+	var usual = {enemy_scene = ENEMY, spawn_delay = 0.1, random_seed = 1}
+	var made = Build.with(EnemySpawner.new(), usual.merged(settings, true))
+	made.waves.assign(waves)
+	return add(made)
+
+
+func test_without_a_navmesh_nobody_spawns_over_the_void():
+	add(Build.block(Build.ground(40)))
+	player(Vector3.ZERO)
+	var places = []
+	spawner({}, [wave(10)]).enemy_spawned.connect(func(body): places.append(body.position))
+	await wait(4)
+	equal(places.filter(func(at): return at.abs().x < 20 and at.abs().z < 20).size(), 10, "on it")
+	expect_message("no navmesh")
+
+
+func test_one_that_falls_out_of_the_level_dies_and_its_wave_ends():
+	level(30)
+	player(Vector3.ZERO)
+	var made = spawner({area_size = Vector2(20, 20)}, [wave(1)])
+	var ends = record(made.all_waves_finished)
+	var body = await made.enemy_spawned
+	body.position = Vector3(25, 0, 0)
+	await until(func(): return ends.size() == 1, 6, "the wave ends")
+	between(body.position.y, -104, -100, "its height")
+	equal(body.get_node("Brain").get_state_reason(), "fell past fatal_fall_height", "the reason")
+
+
+func test_a_lift_a_teleport_and_a_height_of_0_do_not_kill():
+	level()
+	var peaceful = {target_groups = []}
+	var faller = sentry(Vector3(50, 0, 0), peaceful.merged({fatal_fall_height = 0}))
+	var rider = sentry(Vector3.ZERO, peaceful.merged({fatal_fall_height = 10}))
+	rider.move_body = false
+	await wait(6, func(): rider.get_parent().position.y -= 8 * TICK)
+	rider.get_parent().position.y -= 500
+	await wait(0.1)
+	equal([faller.get_state(), rider.get_state()], [&"idle", &"idle"], "the states")
+
+
+func test_a_player_who_blocks_a_later_wave_is_named():
+	level()
+	var target = player(Vector3(25, 0, 25))
+	var made = spawner({min_player_distance = 12, area_size = Vector2(10, 10)}, [wave(1), wave(3)])
+	made.despawn(await made.enemy_spawned)
+	target.position = Vector3.ZERO
+	await wait(35)
+	expect_message("far enough from the player")
+
+
+func test_an_area_inside_an_unbaked_collider_is_named():
+	level()
+	add(Build.block(wall(0, 0, 12, 12)))
+	spawner({area_size = Vector2(6, 6), target = player(Vector3(25, 0, 25))})
+	await wait(15)
+	expect_message("inside a collider")
+
+
+func test_fairness_is_not_blamed_for_a_missing_navmesh():
+	level()
+	var target = player(Vector3(25, 0, 25))
+	spawner({min_player_distance = 3, position = Vector3(200, 0, 0), target = target})
+	await wait(15)
+	expect_message("no navmesh in its area")
+
+
+func test_a_repeat_is_fought_to_its_end_when_the_loop_is_turned_off():
+	level()
+	player(Vector3(25, 0, 25))
+	var made = spawner({loop_waves = true, wave_growth = 0}, [wave(1)])
+	var signals = [made.wave_finished, made.all_waves_finished].map(record)
+	made.despawn(await made.enemy_spawned)
+	var body = await made.enemy_spawned
+	made.loop_waves = false
+	await wait(1)
+	equal([signals[0].size(), signals[1].size()], [1, 0], "the ends, while one lives")
+	made.despawn(body)
+	await wait(0.1)
+	equal([signals[0].size(), signals[1].size()], [2, 1], "the ends")
+
+
+func test_an_announced_wave_tells_its_size():
+	level()
+	var made = spawner({}, [wave(7, {pause = 2})])
+	await made.wave_announced
+	equal(made.get_upcoming_count(), 7, "those to come")
