@@ -1,65 +1,11 @@
-//! Which attacks are ready, and which of them would reach.
+//! Which attacks are ready.
 
-use super::{Facts, Mind};
-use crate::World;
-use crate::combat::Shooter;
+use super::opening::Opening;
 use crate::random::Random;
-use crate::rules::{Attack, AttackType, Combat};
-use crate::senses::{Actor, Focus};
-use glam::Vec3;
+use crate::rules::{Attack, Combat};
 use serde::{Deserialize, Serialize};
 
-/// How far a blow reaches above the head and below the feet.
-const VERTICAL_REACH: f32 = 0.3;
 const LONG_AGO: f32 = -1e9;
-
-/// How the target is placed, in one tick.
-pub(super) struct Opening {
-    pub distance: f32,
-    allows_blow: bool,
-    pub allows_shot: bool,
-}
-
-impl Opening {
-    #[inline]
-    pub fn of(focus: &Focus, actor: &Actor, mind: &Mind, facts: &Facts, world: &World) -> Self {
-        let body = facts.body;
-        let rise = actor.feet().y - body.feet().y;
-        let heights = -actor.shape.height - VERTICAL_REACH..=body.shape.height + VERTICAL_REACH;
-        let is_safe = |part| !endangers_ally(body.eyes(), actor.chest() + part, focus, mind, facts, world);
-        Self {
-            distance: actor.origin.distance(body.origin),
-            allows_blow: focus.chest_is_clear() && heights.contains(&rise),
-            allows_shot: focus.visible_part.is_some_and(is_safe),
-        }
-    }
-
-    /// `share` is how much of the attack's range counts.
-    #[inline]
-    pub fn suits(&self, attack: &Attack, share: f32) -> bool {
-        let (least, most) = attack.ranges();
-        (least..=least + (most - least) * share).contains(&self.distance)
-            && if attack.kind == AttackType::Melee { self.allows_blow } else { self.allows_shot }
-    }
-}
-
-#[inline]
-pub(super) fn endangers_ally(
-    from: Vec3,
-    to: Vec3,
-    focus: &Focus,
-    mind: &Mind,
-    facts: &Facts,
-    world: &World,
-) -> bool {
-    let shooter = Shooter { id: facts.body.id, target: focus.id, hunts_pools: true };
-    let combat = &facts.rules.combat;
-    combat.friendly_fire
-        && combat.attacks().iter().any(|attack| attack.kind != AttackType::Melee)
-        && shooter.is_blocked(from, to, world.crowd, |id| {
-            mind.sight.would_hunt(id, &facts.rules.senses, world.cast)
-        })
-}
 
 /// The names of these fields are part of the saved format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -89,7 +35,7 @@ impl Arsenal {
     }
 
     /// The attacks that it could choose now or, while all are cooling down, later.
-    fn options<'a>(&'a self, combat: &'a Combat) -> impl Iterator<Item = &'a Attack> {
+    pub fn options<'a>(&'a self, combat: &'a Combat) -> impl Iterator<Item = &'a Attack> {
         let usable = combat.attacks().iter().enumerate().filter(|(_, attack)| attack.weight > 0.0);
         let any_is_ready = usable.clone().any(|(index, _)| self.is_ready(index));
         usable.filter(move |(index, _)| !any_is_ready || self.is_ready(*index)).map(|(_, attack)| attack)

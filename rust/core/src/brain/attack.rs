@@ -1,6 +1,6 @@
 //! Facing the target, winding up and striking.
 
-use super::arsenal::Opening;
+use super::opening::Opening;
 use super::state::{Decision, Next};
 use super::{Event, Facts, Mind, StateId, footwork, ring};
 use crate::World;
@@ -68,7 +68,7 @@ const OUT_OF_REACH: Next = (StateId::Pursuit, "the target is out of reach");
 pub(super) fn end_of_replaced(mind: &Mind, facts: &Facts, world: &mut World) -> Option<Next> {
     let (focus, actor) = target(mind, world).filter(|_| !mind.swing.is_under_way())?;
     let opening = Opening::of(&focus, actor, mind, facts, world);
-    if matches!(ring::ask_for_turn(&focus, opening.distance, mind, facts, world), Turn::Waiting(_)) {
+    if matches!(ring::ask_for_turn(&focus, actor, mind, facts, world), Turn::Waiting(_)) {
         return Some(GIVE_WAY);
     }
     (mind.order.is_none() && !mind.arsenal.can_fight(&opening, 1.0, &facts.rules.combat))
@@ -102,12 +102,19 @@ pub(super) fn update(mind: &mut Mind, facts: &Facts, world: &mut World) -> Decis
         if !mind.arsenal.can_fight(&opening, 1.0, combat) {
             return Err(OUT_OF_REACH);
         }
-        let turn = ring::ask_for_turn(&focus, opening.distance, mind, facts, world);
+        let turn = ring::ask_for_turn(&focus, actor, mind, facts, world);
         if matches!(turn, Turn::Waiting(_)) {
             return Err(GIVE_WAY);
         }
-        if !(turn == Turn::Mine && mind.arsenal.cooldown <= due) {
-            return Ok(footwork::between_attacks(&focus, actor, mind, facts, world).unwrap_or(stand));
+        let is_due = turn == Turn::Mine && mind.arsenal.cooldown <= due;
+        match footwork::keep_up(&opening, &focus, actor, mind, facts) {
+            Some((follow, would_miss)) if would_miss || !is_due => return Ok(follow),
+            None if !is_due => {
+                return Ok(
+                    footwork::between_attacks(&opening, &focus, actor, mind, facts, world).unwrap_or(stand)
+                );
+            }
+            _ => {}
         }
         let offset = flat(actor.origin - facts.body.origin);
         if forward_of(facts.body.yaw).dot(offset) >= offset.length() * FACING_COSINE - 0.05

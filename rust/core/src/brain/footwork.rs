@@ -1,10 +1,11 @@
 //! Keeping a distance from the target, between attacks.
 
-use super::arsenal::endangers_ally;
+use super::opening::{Opening, endangers_ally};
 use super::{Facts, Mind, returning, ring};
 use crate::World;
 use crate::math::{at_height, flat};
-use crate::motion::{Gait, Go, Goal, Intent};
+use crate::motion::{Gait, Go, Goal, Intent, Progress};
+use crate::rules::{Attack, AttackType};
 use crate::senses::{Actor, Focus};
 use glam::{Vec2, Vec3};
 
@@ -13,6 +14,10 @@ const DISTANCE_SLACK: f32 = 0.25;
 const ROOM_TO_STEP: f32 = 1.0;
 /// The shares of the range of its senses at which it stays, at most, and at which it closes in.
 const SENSING_SHARES: (f32, f32) = (0.85, 0.95);
+const LEAST_RECEDING_SPEED: f32 = 0.1;
+/// It follows once less reach than this would be to spare, faster by this rate as that runs out.
+const FOLLOWING_MARGIN: f32 = 0.55;
+const FOLLOWING_RATE: f32 = 10.0;
 /// Straight back, or else to a side, in radians.
 const WAYS_BACK: [f32; 5] = [0.0, 0.7, -0.7, 1.3, -1.3];
 
@@ -51,6 +56,7 @@ pub(super) fn preferred_distance(facts: &Facts) -> f32 {
 
 #[inline]
 pub(super) fn between_attacks(
+    opening: &Opening,
     focus: &Focus,
     actor: &Actor,
     mind: &mut Mind,
@@ -58,7 +64,45 @@ pub(super) fn between_attacks(
     world: &mut World,
 ) -> Option<Intent> {
     let wanted = (facts.rules.combat.preferred_distance > 0.0).then(|| preferred_distance(facts))?;
+    // Out of the range of the attacks that it can make from here, it would only turn back.
+    let usable = mind.arsenal.options(&facts.rules.combat).filter(|attack| opening.suits(attack, 1.0));
+    let (least, most) = usable.map(Attack::ranges).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+    let margin = (most - least) * 0.15;
+    let wanted = wanted.min(most - margin).max(least + margin);
     keep_distance(wanted, wanted * DISTANCE_SLACK, focus, actor, mind, facts, world)
+}
+
+/// Follows a target that is moving out of a blow's reach. Also says whether a swing would miss now.
+#[inline]
+pub(super) fn keep_up(
+    opening: &Opening,
+    focus: &Focus,
+    actor: &Actor,
+    mind: &Mind,
+    facts: &Facts,
+) -> Option<(Intent, bool)> {
+    let (body, run_speed) = (facts.body, facts.rules.motion.run_speed);
+    let receding = actor.velocity.dot(flat(actor.origin - body.origin).normalize_or_zero());
+    if !(LEAST_RECEDING_SPEED..run_speed).contains(&receding)
+        || returning::is_held_back(actor.origin, mind, facts)
+    {
+        return None;
+    }
+    let mut shortfall = f32::MIN;
+    for attack in mind.arsenal.options(&facts.rules.combat).filter(|attack| opening.suits(attack, 1.0)) {
+        let spare = (attack.kind == AttackType::Melee).then(|| opening.reach_to_spare(attack))?;
+        shortfall = shortfall.max(receding * attack.windup - spare);
+    }
+    let within = body.shape.radius + actor.shape.radius + 0.05;
+    let gap = flat(actor.origin - body.origin).length() - within;
+    let speed = ((shortfall + FOLLOWING_MARGIN) * FOLLOWING_RATE).min(run_speed);
+    let go = Intent::go(Goal { at: actor.feet(), within, quarry: Some((focus.id, true)) }, speed);
+    let can_gain = gap > 0.2
+        && matches!(facts.trip.progress, Progress::Moving | Progress::Resting | Progress::AwaitingRoute);
+    (speed > 0.0).then_some((
+        Intent { gait: Gait::Strafing, face_at_rest: Some(actor.origin), ..go },
+        can_gain && shortfall > -0.1,
+    ))
 }
 
 /// It sets off when it is out by `slack`, and goes all the way. `None` stays put.

@@ -8,6 +8,7 @@ mod flight;
 mod footwork;
 mod investigate;
 mod mind;
+mod opening;
 mod order;
 mod patrol;
 mod pursuit;

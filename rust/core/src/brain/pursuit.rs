@@ -1,6 +1,6 @@
 //! Running after a target, or to where it was last sensed.
 
-use super::arsenal::Opening;
+use super::opening::Opening;
 use super::state::{Decision, Next};
 use super::{Facts, Mind, StateId, attack, footwork, returning, ring, vantage};
 use crate::World;
@@ -12,15 +12,19 @@ use crate::senses::{Actor, Focus};
 const APPROACH_RATIO: f32 = 0.85;
 const IN_REACH: Next = (StateId::Attack, "the target is in reach");
 
+fn is_in_reach(opening: &Opening, mind: &Mind, facts: &Facts) -> bool {
+    let closing_in = facts.trip.progress == Progress::Moving && facts.rules.motion.run_speed > 0.0;
+    mind.arsenal.can_fight(opening, if closing_in { APPROACH_RATIO } else { 1.0 }, &facts.rules.combat)
+}
+
 /// Where a pursuit that the game carries out leads, once it is over.
 pub(super) fn end_of_replaced(mind: &mut Mind, facts: &Facts, world: &mut World) -> Option<Next> {
     let is_attacking = mind.order.as_ref().is_some_and(|errand| errand.target().is_some());
     let (focus, actor) = attack::target(mind, world).filter(|_| !is_attacking)?;
     let opening = Opening::of(&focus, actor, mind, facts, world);
-    let turn = ring::ask_for_turn(&focus, opening.distance, mind, facts, world);
+    let turn = ring::ask_for_turn(&focus, actor, mind, facts, world);
     mind.footwork.is_waiting = matches!(turn, Turn::Waiting(_));
-    (!mind.footwork.is_waiting && mind.arsenal.can_fight(&opening, 1.0, &facts.rules.combat))
-        .then_some(IN_REACH)
+    (!mind.footwork.is_waiting && is_in_reach(&opening, mind, facts)).then_some(IN_REACH)
 }
 
 pub(super) fn update(mind: &mut Mind, facts: &Facts, world: &mut World) -> Decision {
@@ -30,17 +34,17 @@ pub(super) fn update(mind: &mut Mind, facts: &Facts, world: &mut World) -> Decis
     let walking = motion.run_distance > 0.0 && at.distance(body.feet()) > motion.run_distance;
     let speed = if walking { motion.walk_speed } else { motion.run_speed };
 
-    let distance = actor.origin.distance(body.origin);
-    let turn = ring::ask_for_turn(&focus, distance, mind, facts, world);
+    let is_near = actor.is_near(body, combat.longest_range(), 0.0);
+    let turn = ring::ask_for_turn(&focus, actor, mind, facts, world);
     mind.footwork.is_waiting = matches!(turn, Turn::Waiting(_));
-    if combat.max_attackers > 0 && distance > combat.longest_range() {
+    if combat.max_attackers > 0 && !is_near {
         mind.footwork.approach.watch(turn, speed, facts, world);
     }
     if let Turn::Waiting(ahead) = turn {
         return Ok(ring::wait((ahead, speed), &focus, actor, mind, facts, world));
     }
-    if (distance <= combat.longest_range() || !focus.sensed)
-        && let Some(decision) = engage(&focus, actor, speed, mind, facts, world)
+    if (is_near || !focus.sensed)
+        && let Some(decision) = engage(&focus, actor, mind, facts, world)
     {
         return decision;
     }
@@ -53,23 +57,34 @@ pub(super) fn update(mind: &mut Mind, facts: &Facts, world: &mut World) -> Decis
 fn engage(
     focus: &Focus,
     actor: &Actor,
-    speed: f32,
     mind: &mut Mind,
     facts: &Facts,
     world: &mut World,
 ) -> Option<Decision> {
     let (opening, combat) = (Opening::of(focus, actor, mind, facts, world), &facts.rules.combat);
-    let closing_in = facts.trip.progress == Progress::Moving && speed > 0.0;
-    if mind.arsenal.can_fight(&opening, if closing_in { APPROACH_RATIO } else { 1.0 }, combat) {
+    if is_in_reach(&opening, mind, facts) {
         return Some(Err(IN_REACH));
     }
+    let stand = Intent { face_at_rest: Some(actor.origin), ..Intent::REST };
+    let has_vantage = mind.footwork.vantage.is_some();
     let least = mind.arsenal.ranges(combat).map_or(0.0, |ranges| ranges.0);
     if focus.sensed && opening.distance < least {
-        let retreat = footwork::keep_distance(least + 0.5, 0.0, focus, actor, mind, facts, world);
-        return Some(Ok(retreat.unwrap_or(Intent { face_at_rest: Some(actor.origin), ..Intent::REST })));
+        let back = (!has_vantage)
+            .then(|| footwork::keep_distance(least + 0.5, 0.0, focus, actor, mind, facts, world));
+        return Some(Ok(back
+            .flatten()
+            .or_else(|| vantage::seek(focus, actor, mind, facts, world))
+            .unwrap_or(stand)));
     }
-    if opening.allows_shot && returning::is_held_back(actor.origin, mind, facts) {
-        return Some(Ok(Intent { face_at_rest: Some(actor.origin), ..Intent::REST }));
-    }
-    (!opening.allows_shot).then(|| vantage::seek(focus, actor, mind, facts, world))?.map(Ok)
+    let is_held_back = opening.allows_shot && returning::is_held_back(actor.origin, mind, facts);
+    // Too far for a blow and too near for a shot, it must go back if it cannot go on.
+    let cannot_go_on = is_held_back
+        || matches!(facts.trip.progress, Progress::Unreachable | Progress::Stuck | Progress::Arrived);
+    let is_too_near = || mind.arsenal.options(combat).any(|attack| opening.distance < attack.ranges().0);
+    let seeks = !opening.allows_shot || (has_vantage || cannot_go_on) && is_too_near();
+    seeks
+        .then(|| vantage::seek(focus, actor, mind, facts, world))
+        .flatten()
+        .or(is_held_back.then_some(stand))
+        .map(Ok)
 }

@@ -53,7 +53,7 @@ fn ring_radius(facts: &Facts) -> f32 {
 #[inline]
 pub(super) fn ask_for_turn(
     focus: &Focus,
-    distance: f32,
+    actor: &Actor,
     mind: &Mind,
     facts: &Facts,
     world: &mut World,
@@ -62,6 +62,7 @@ pub(super) fn ask_for_turn(
     if combat.max_attackers == 0 {
         return Turn::Mine;
     }
+    let distance = actor.origin.distance(facts.body.origin);
     if !focus.sensed && focus.visible_part.is_none()
         || distance > ring_radius(facts).max(combat.longest_range()) + QUEUE_DEPTH
     {
@@ -70,7 +71,13 @@ pub(super) fn ask_for_turn(
     let reach = mind.arsenal.ranges(combat).map_or(0.0, |ranges| ranges.1);
     let walk_in = (distance - reach).max(0.0) / facts.rules.motion.run_speed.max(0.5);
     let patience = 2.0 + combat.cooldown + 2.0 * walk_in;
-    world.turns.ask(facts.body.id, focus.id, combat.max_attackers, patience, distance <= reach)
+    world.turns.ask(
+        facts.body.id,
+        focus.id,
+        combat.max_attackers,
+        patience,
+        actor.is_near(facts.body, reach, 0.0),
+    )
 }
 
 /// Those whose turn is furthest off stand in the outer rows.

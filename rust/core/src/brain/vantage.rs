@@ -1,6 +1,6 @@
-//! Moving to where a shot is clear.
+//! Moving to where a shot is clear, and in range.
 
-use super::arsenal::endangers_ally;
+use super::opening::endangers_ally;
 use super::{Facts, Mind, returning};
 use crate::World;
 use crate::math::{at_height, flat};
@@ -26,13 +26,13 @@ pub(super) fn seek(
     let is_ready_shot = |(index, attack): &(usize, &Attack)| {
         attack.kind != AttackType::Melee && mind.arsenal.is_ready(*index)
     };
-    let range = combat
+    let (least, range) = combat
         .attacks()
         .iter()
         .enumerate()
         .filter(is_ready_shot)
-        .map(|shot| shot.1.ranges().1)
-        .reduce(f32::max)?;
+        .map(|shot| shot.1.ranges())
+        .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
     // Someone who went behind cover is a step further on than where they were last seen.
     let remembered =
         focus.memory.last_seen + at_height(focus.memory.velocity.clamp_length_max(2.0) * 0.5, 0.0);
@@ -47,7 +47,7 @@ pub(super) fn seek(
         || mind.footwork.vantage_in <= -2.0)
         && world.terrain.can_search()
     {
-        mind.footwork.vantage = find(chest, range, focus, mind, facts, world);
+        mind.footwork.vantage = find(chest, (least, range), focus, mind, facts, world);
         mind.footwork.vantage_in = INTERVAL;
     }
     let go = Intent::go(Goal::place(mind.footwork.vantage?), facts.rules.motion.run_speed);
@@ -56,7 +56,7 @@ pub(super) fn seek(
 
 fn find(
     chest: Vec3,
-    range: f32,
+    (least, range): (f32, f32),
     focus: &Focus,
     mind: &Mind,
     facts: &Facts,
@@ -75,7 +75,7 @@ fn find(
     let sideways = flat(chest - body.origin).normalize_or(Vec2::X).perp();
     // Straight sideways comes first, on either side.
     let turn = |index: usize| (index / 2) as f32 * TAU / DIRECTIONS as f32 + (index % 2) as f32 * TAU * 0.5;
-    let offsets = STEPS.into_iter().flat_map(|step| {
+    let offsets = STEPS.into_iter().chain((least > 0.0).then_some(least + 2.0)).flat_map(|step| {
         (0..DIRECTIONS).map(move |index| Vec2::from_angle(turn(index)).rotate(sideways) * step)
     });
     offsets.into_iter().find_map(|offset| {
@@ -85,7 +85,7 @@ fn find(
         };
         (spot.distance(facts.spot.at) > 0.5
             && returning::within_leash(mind.home, &mind.route, spot, -0.3, rules)
-            && eyes_at(spot).distance(chest) <= range * 0.95
+            && (least * 1.1..=range * 0.95).contains(&eyes_at(spot).distance(chest))
             && is_clear(eyes_at(spot), world))
         .then_some(spot)
     })

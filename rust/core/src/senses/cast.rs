@@ -1,8 +1,8 @@
 //! Everyone who could be a target or a threat, indexed so that nobody looks at all of them.
 
-use crate::Shape;
 use crate::box_tree::{Bounds, BoxTree};
 use crate::math::flat;
+use crate::{Body, Shape};
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 use std::cell::Cell;
@@ -78,6 +78,20 @@ impl Actor {
 
     pub fn chest(&self) -> Vec3 {
         self.shape.chest(self.origin)
+    }
+
+    /// A blow from this body reaches it from beside it, however large the two are. The margin is for
+    /// the gap that a navmesh keeps round a building.
+    #[inline]
+    pub fn least_reach(&self, body: &Body) -> f32 {
+        body.shape.radius + self.shape.radius + (self.shape.radius * 0.35).clamp(0.1, 0.5)
+    }
+
+    /// Whether an attack of this range might reach it, with a margin. The height is left out.
+    #[inline]
+    pub fn is_near(&self, body: &Body, range: f32, margin: f32) -> bool {
+        flat(self.origin - body.origin).length_squared()
+            <= (range.max(self.least_reach(body)) + margin).powi(2)
     }
 
     /// Those without a faction have no side.

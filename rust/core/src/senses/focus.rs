@@ -117,7 +117,9 @@ impl Focus {
 
         let in_range = actor.visibility > 0.0 && distance <= Self::range(actor, rules);
         let watching = in_range || self.memory.closing_in > 0.0 && actor.visibility > 0.0;
-        if !watching || !(senses.requires_line_of_sight || distance <= rules.combat.longest_range() + 1.0) {
+        if !watching
+            || !(senses.requires_line_of_sight || actor.is_near(body, rules.combat.longest_range(), 1.0))
+        {
             (self.visible_part, self.since_ray) = (None, LONGEST_RAY_WAIT);
         } else if self.since_ray >= LONGEST_RAY_WAIT
             || self.since_ray >= (distance * 0.025).max(0.1) && rays.has_budget()

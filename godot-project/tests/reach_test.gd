@@ -1,0 +1,86 @@
+extends "res://tests/support/case.gd"
+## An enemy that can get at its target must land blows or shots, and steadily.
+
+const FAR_SIGHTED = {sight_range = 20, lose_range = 30, field_of_view = 360}
+const CHASE = """extends AIState
+func _update(_delta): get_brain().order_move(get_brain().get_current_target().global_position)
+"""
+const BOW = {attack_type = 2, min_range = 4, max_range = 12}
+
+
+func fighter(at, attacks, settings = {}):
+	var brain = sentry(at, FAR_SIGHTED.merged(settings))
+	brain.profile.attacks.assign(attacks.map(func(one): return Build.with(AIAttack.new(), one)))
+	return brain
+
+
+func test_a_target_that_walks_away_is_hit():
+	for case in [[0.2, false], [0.5, false], [1.5, false], [2.5, false], [0.5, true]]:
+		level(120)
+		var target = player(Vector3.ZERO)
+		var brain = sentry(Vector3(0, 0, 3))
+		if case[1]:
+			brain.add_child(Build.with(Build.scripted(AIState.new(), CHASE), {name = "Pursuit"}))
+		var seen = [brain.attack_started, brain.attack_hit, brain.state_changed].map(record)
+		await wait(20, func(): target.position.z -= case[0] * TICK)
+		between(seen[1].size(), maxi(12, seen[0].size() - 2), 20, "the hits with %s" % [case])
+		between(seen[2].size(), 2, seen[0].size() * 2 + 2, "the changes with %s" % [case])
+		await clear()
+
+
+func test_a_preferred_distance_gives_way_to_the_attacks_that_are_ready():
+	var late_bow = {attack_type = 2, max_range = 12, cooldown = 5}
+	for case in [[[{}, late_bow], 7], [[{cooldown = 5}, BOW.merged({min_range = 6}, true)], 4]]:
+		level()
+		player(Vector3.ZERO)
+		var brain = fighter(Vector3(0, 0, 8), case[0], {preferred_distance = case[1]})
+		var seen = [brain.attack_started, brain.state_changed].map(record)
+		await wait(20)
+		between(seen[0].size(), 10, 20, "the attacks")
+		between(seen[1].size(), 2, 20, "the changes of state")
+		await clear()
+
+
+func test_one_that_cannot_close_in_steps_back_to_shoot():
+	for has_crate in [true, false]:
+		level(60, [wall(0, 0, 5, 5, 1.5)] if has_crate else [])
+		player(Vector3(0, 1.5, 0) if has_crate else Vector3(0, 0, -5))
+		var settings = {leash_distance = 0 if has_crate else 10}
+		var brain = fighter(Vector3(0, 0, 8), [{}, BOW.merged({cooldown = 3})], settings)
+		await wait(10)
+		var shots = record(brain.shot_fired)
+		await wait(20)
+		between(shots.size(), 4, 7, "the shots, with crate %s," % has_crate)
+		await clear()
+
+
+func test_a_shooter_slips_out_of_a_corner_to_get_its_distance():
+	level(60, [wall(0, 3, 10, 0.5), wall(2, 0, 0.5, 10)])
+	var target = player(Vector3(-4, 0, -4))
+	var brain = fighter(Vector3(0, 0, 1), [BOW])
+	var close_in = func(): target.position = target.position.move_toward(Vector3.LEFT, 3 * TICK)
+	await wait(4, close_in)
+	var shots = record(brain.shot_fired)
+	await wait(10)
+	between(shots.size(), 7, 10, "the shots")
+
+
+func test_a_building_is_hit_from_its_wall():
+	var box = wall(0, 0, 4, 4, 4)
+	add(Build.region([Build.ground(60)])).navigation_mesh = Build.bake([Build.ground(60), box])
+	var building = StaticBody3D.new()
+	building.add_child(Build.volume(box.size, Vector3(0, 2, 0)))
+	add(building).add_to_group("player")
+	var hits = record(sentry(Vector3(0, 0, 9)).attack_hit)
+	await until(func(): return hits.size() >= 3, 10, "it has hit three times")
+
+
+func test_a_tall_body_with_its_origin_at_its_centre_reaches_its_target():
+	for mode in MODES:
+		level()
+		player(Vector3.ZERO)
+		var body = Build.capsule(Vector3.ZERO, null, true)
+		body.get_child(0).shape.height = 4
+		var hits = record(sentry(Vector3(0, 2, 8), {movement_mode = mode}, body).attack_hit)
+		await until(func(): return hits.size() >= 3, 6, "it has hit three times")
+		await clear()
