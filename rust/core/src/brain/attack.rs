@@ -2,7 +2,7 @@
 
 use super::opening::Opening;
 use super::state::{Decision, Next};
-use super::{Event, Facts, Mind, StateId, footwork, ring};
+use super::{Event, Facts, Mind, StateId, following, footwork, ring};
 use crate::World;
 use crate::combat::Turn;
 use crate::math::{flat, forward_of};
@@ -107,7 +107,7 @@ pub(super) fn update(mind: &mut Mind, facts: &Facts, world: &mut World) -> Decis
             return Err(GIVE_WAY);
         }
         let is_due = turn == Turn::Mine && mind.arsenal.cooldown <= due;
-        match footwork::keep_up(&opening, &focus, actor, mind, facts) {
+        match following::keep_up(&opening, &focus, actor, mind, facts) {
             Some((follow, would_miss)) if would_miss || !is_due => return Ok(follow),
             None if !is_due => {
                 return Ok(

@@ -5,6 +5,7 @@ mod arsenal;
 mod attack;
 mod corpse;
 mod flight;
+mod following;
 mod footwork;
 mod investigate;
 mod mind;
@@ -22,6 +23,7 @@ mod saved;
 mod stagger;
 mod state;
 mod vantage;
+mod way;
 
 pub use order::{Order, OrderStatus};
 pub use patrol::PatrolPoint;

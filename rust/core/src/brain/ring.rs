@@ -1,6 +1,7 @@
 //! Asking for a turn to attack, and waiting for it in a ring round the target.
 
-use super::footwork::{find_way, keep_distance, preferred_distance};
+use super::footwork::{keep_distance, preferred_distance};
+use super::way::find_way;
 use super::{Facts, Mind};
 use crate::World;
 use crate::combat::Turn;

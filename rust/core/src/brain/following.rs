@@ -1,0 +1,46 @@
+//! Keeping up, between blows, with a target that is moving away.
+
+use super::opening::Opening;
+use super::{Facts, Mind, returning};
+use crate::math::flat;
+use crate::motion::{Gait, Goal, Intent, Progress};
+use crate::rules::AttackType;
+use crate::senses::{Actor, Focus};
+
+const LEAST_RECEDING_SPEED: f32 = 0.1;
+/// It follows once less reach than this would be to spare, faster by this rate as that runs out.
+const FOLLOWING_MARGIN: f32 = 0.55;
+const FOLLOWING_RATE: f32 = 10.0;
+
+/// Also says whether a swing had better wait, since it would miss now.
+#[inline]
+pub(super) fn keep_up(
+    opening: &Opening,
+    focus: &Focus,
+    actor: &Actor,
+    mind: &Mind,
+    facts: &Facts,
+) -> Option<(Intent, bool)> {
+    let (body, run_speed) = (facts.body, facts.rules.motion.run_speed);
+    let receding = actor.velocity.dot(flat(actor.origin - body.origin).normalize_or_zero());
+    if !(LEAST_RECEDING_SPEED..run_speed).contains(&receding)
+        || returning::is_held_back(actor.origin, mind, facts)
+    {
+        return None;
+    }
+    let mut shortfall = f32::MIN;
+    for attack in mind.arsenal.options(&facts.rules.combat).filter(|attack| opening.suits(attack, 1.0)) {
+        let spare = (attack.kind == AttackType::Melee).then(|| opening.reach_to_spare(attack))?;
+        shortfall = shortfall.max(receding * attack.windup - spare);
+    }
+    let within = body.shape.radius + actor.shape.radius + 0.05;
+    let gap = flat(actor.origin - body.origin).length() - within;
+    let speed = ((shortfall + FOLLOWING_MARGIN) * FOLLOWING_RATE).min(run_speed);
+    let go = Intent::go(Goal { at: actor.feet(), within, quarry: Some((focus.id, true)) }, speed);
+    let can_gain = gap > 0.2
+        && matches!(facts.trip.progress, Progress::Moving | Progress::Resting | Progress::AwaitingRoute);
+    (speed > 0.0).then_some((
+        Intent { gait: Gait::Strafing, face_at_rest: Some(actor.origin), ..go },
+        can_gain && shortfall > -0.1,
+    ))
+}
