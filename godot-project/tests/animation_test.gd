@@ -167,3 +167,14 @@ func test_a_load_stands_the_dead_up_and_lays_them_down_at_once():
 				model.rotation.x - index * 1.5, -0.01, 0.01, "its tilt, with tree %s," % with_tree
 			)
 		body.free()
+
+
+func test_a_death_that_is_the_only_clip_plays_from_its_start():
+	level()
+	var body = animated_body(false)
+	body.get_node("Animator").idle_animation = &""
+	var brain = sentry(Vector3.ZERO, {target_groups = []}, body)
+	await wait(0.5)
+	brain.take_damage(1000, null)
+	await wait(0.1)
+	between(playing(body)[1], 0.05, 0.15, "the position in the clip")

@@ -92,3 +92,7 @@ func test_a_grudge_does_not_pass_to_a_life_that_starts_in_the_same_tick():
 	equal(made.spawn_at(Vector3(-20, 0, 20)), body, "the next one")
 	await wait(0.1)
 	equal([hunter.get_current_target(), hunter.get_threat_from(body)], [null, 0.0], "its grudge")
+	made.despawn(body)
+	hunter.order_attack(made.spawn_at(Vector3(9, 0, 0)))
+	await wait(0.1)
+	equal(hunter.get_state(), &"ordered", "the state after an order against the new life")

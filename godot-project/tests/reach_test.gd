@@ -66,13 +66,26 @@ func test_a_shooter_slips_out_of_a_corner_to_get_its_distance():
 
 
 func test_a_building_is_hit_from_its_wall():
-	var box = wall(0, 0, 4, 4, 4)
-	add(Build.region([Build.ground(60)])).navigation_mesh = Build.bake([Build.ground(60), box])
-	var building = StaticBody3D.new()
-	building.add_child(Build.volume(box.size, Vector3(0, 2, 0)))
-	add(building).add_to_group("player")
-	var hits = record(sentry(Vector3(0, 0, 9)).attack_hit)
-	await until(func(): return hits.size() >= 3, 10, "it has hit three times")
+	for box in [wall(0, 0, 4, 4, 4), wall(0, 0, 12, 1, 4), wall(0, 0, 12, 6, 4)]:
+		add(Build.region([Build.ground(60)])).navigation_mesh = Build.bake([Build.ground(60), box])
+		var building = StaticBody3D.new()
+		building.add_child(Build.volume(box.size, Vector3(0, 2, 0)))
+		add(building).add_to_group("player")
+		var brain = sentry(Vector3(0, 0, 9))
+		var hits = record(brain.attack_hit)
+		await until(func(): return hits.size() >= 3, 12, "it has hit %s three times" % box.size)
+		check(box.grow(1.5).has_point(brain.global_position), "it stands beside %s" % box.size)
+		await clear()
+
+
+func test_a_spear_does_not_follow_into_its_own_min_range():
+	level(120)
+	var target = player(Vector3.ZERO)
+	var brain = fighter(Vector3(0, 0, 4), [{min_range = 2, max_range = 3, windup = 0.5}])
+	var seen = [brain.attack_started, brain.state_changed].map(record)
+	await wait(20, func(): target.position.z -= 2 * TICK)
+	between(seen[0].size(), 12, 20, "the swings")
+	between(seen[1].size(), 2, seen[0].size() * 2 + 2, "the changes of state")
 
 
 func test_a_tall_body_with_its_origin_at_its_centre_reaches_its_target():

@@ -178,3 +178,30 @@ func test_sizes_past_the_limits_are_refused_or_cut_with_one_message():
 	await wait(1)
 	for part in ["first 2000 points", "only 256 noises", "it is halted"]:
 		expect_message(part)
+
+
+func vetoing(state, settings):
+	var source = "extends EnemyFSM\nfunc _allow_transition(_from, to): return to != '%s'" % state
+	var profile = Build.with(EnemyProfile.new(), STILL.merged(settings))
+	return _with_brain(Build.scripted(EnemyFSM.new(), source), profile, Vector3.ZERO, null)
+
+
+func test_a_replaced_pursuit_goes_on_with_its_order_while_the_attack_is_vetoed():
+	level()
+	player(Vector3(0, 0, -6))
+	var brain = vetoing("attack", {attack_type = 2, attack_range = 9})
+	brain.add_child(Build.with(AIState.new(), {name = "Pursuit"}))
+	await until_state(brain, &"pursuit", 0.3)
+	brain.order_move(Vector3(5, 0, -3))
+	await until(func(): return brain.global_position.x > 4.5, 3, "it gets there")
+
+
+func test_one_that_may_not_go_home_still_turns_on_its_attacker():
+	level()
+	var target = player(Vector3(12, 0, 6))
+	var brain = vetoing("returning", {leash_distance = 6, chase_on_sight = false})
+	await wait(0.1)
+	brain.get_parent().position.x = 12
+	await wait(0.1)
+	brain.take_damage(5, target)
+	await until(func(): return brain.get_current_target() == target, 0.1, "it has a target")

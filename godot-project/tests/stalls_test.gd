@@ -96,3 +96,18 @@ func test_an_announced_wave_tells_its_size():
 	var made = spawner({}, [wave(7, {pause = 2})])
 	await made.wave_announced
 	equal(made.get_upcoming_count(), 7, "those to come")
+
+
+func test_a_drop_that_the_game_takes_over_does_not_kill():
+	level(60, [wall(0, -5, 10, 10, 12)])
+	var ends = {start_position = Vector3(0, 12.3, -1), end_position = Vector3(0, 0.3, 2)}
+	add(Build.with(NavigationLink3D.new(), ends))
+	var brain = sentry(Vector3(0, 12, -4), {fatal_fall_height = 8, target_groups = []})
+	await wait(0.5)
+	brain.order_move(Vector3(0, 0, 8))
+	brain.link_reached.connect(func(_link, _from, _to): brain.take_over_link())
+	var start = (await brain.link_reached)[1]
+	var body = brain.get_parent()
+	await wait(1, func(): body.position += (ends.end_position - start) * TICK)
+	brain.finish_link()
+	await until(func(): return body.position.z > 7.5, 3, "it walks on")

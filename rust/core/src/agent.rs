@@ -12,6 +12,8 @@ use glam::Vec3;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape {
     pub radius: f32,
+    /// Half of its narrow side, which for a gate or a car is far less than its radius.
+    pub inner_radius: f32,
     pub height: f32,
     /// How far the origin is above the feet.
     pub origin_height: f32,
@@ -19,7 +21,7 @@ pub struct Shape {
 
 impl Default for Shape {
     fn default() -> Self {
-        Self { radius: 0.4, height: 1.8, origin_height: 0.0 }
+        Self { radius: 0.4, inner_radius: 0.4, height: 1.8, origin_height: 0.0 }
     }
 }
 
@@ -125,11 +127,8 @@ impl Agent {
             // Asking starts the work on the graph, so that it is ready before it is needed.
             world.terrain.planner(body.layers);
         }
-        let fallen = self.fall.update(body.origin.y, world.delta);
-        if fallen > 0.0
-            && (f32::MIN_POSITIVE..fallen).contains(&rules.life.fatal_fall_height)
-            && self.walker.link().is_none()
-        {
+        let fallen = self.fall.update(body.origin.y, self.walker.link().is_some(), world.delta);
+        if fallen > rules.life.fatal_fall_height && rules.life.fatal_fall_height > 0.0 {
             self.brain.die("fell past fatal_fall_height");
         }
         let spot = self.walker.find_footing(body, world.terrain);

@@ -28,12 +28,12 @@ pub(super) fn keep_up(
     {
         return None;
     }
-    let mut shortfall = f32::MIN;
+    let (mut shortfall, mut within) = (f32::MIN, actor.contact_distance(body));
     for attack in mind.arsenal.options(&facts.rules.combat).filter(|attack| opening.suits(attack, 1.0)) {
         let spare = (attack.kind == AttackType::Melee).then(|| opening.reach_to_spare(attack))?;
         shortfall = shortfall.max(receding * attack.windup - spare);
+        within = within.max(attack.ranges().0 + 0.1);
     }
-    let within = body.shape.radius + actor.shape.radius + 0.05;
     let gap = flat(actor.origin - body.origin).length() - within;
     let speed = ((shortfall + FOLLOWING_MARGIN) * FOLLOWING_RATE).min(run_speed);
     let go = Intent::go(Goal { at: actor.feet(), within, quarry: Some((focus.id, true)) }, speed);

@@ -153,6 +153,7 @@ impl Brain {
             match self.state.update(&mut self.mind, facts, world) {
                 Ok(intent) => self.intent = intent,
                 Err(next) if self.propose(next) => continue,
+                Err(_) if self.is_scripted() => self.intent = order::carry_out(&mut self.mind, facts, world),
                 Err(_) => self.intent = Intent::REST,
             }
             break;

@@ -48,7 +48,7 @@ pub(super) fn update(mind: &mut Mind, facts: &Facts, world: &mut World) -> Decis
     {
         return decision;
     }
-    let within = if focus.sensed { body.shape.radius + actor.shape.radius + 0.05 } else { 0.3 };
+    let within = if focus.sensed { actor.contact_distance(body) } else { 0.3 };
     let goal = Goal { at, within, quarry: Some((focus.id, focus.sensed)) };
     Ok(Intent { face_at_rest: focus.sensed.then_some(at), ..Intent::go(goal, speed) })
 }

@@ -77,8 +77,21 @@ impl Brain {
     }
 
     pub fn add_threat(&mut self, source: ActorId, amount: f32) {
-        if self.state() != StateId::Dead && !self.mind.is_leashed {
+        let minds_nobody =
+            self.mind.is_leashed && matches!(self.state(), StateId::Returning | StateId::Stagger);
+        if self.state() != StateId::Dead && !minds_nobody {
             self.mind.sight.resent(source, amount);
+        }
+    }
+
+    /// For an actor whose body has started a new life, without having been seen to go.
+    pub fn forget(&mut self, id: ActorId) {
+        self.mind.sight.forget_actor(id);
+        if self.mind.threats.attacker() == Some(id) {
+            self.mind.threats.calm_down();
+        }
+        if self.mind.order.as_ref().is_some_and(|errand| errand.target() == Some(id)) {
+            self.mind.finish_order(false);
         }
     }
 

@@ -57,21 +57,22 @@ impl Islands {
         self.of_triangle[triangle as usize]
     }
 
-    /// The largest floor below and around a spot that is on a perch.
+    /// The floor below a spot that is on a perch: the nearest that is no perch, or else the largest.
     pub fn floor_below_perch(&self, mesh: &WalkMesh, spot: Spot) -> Option<Spot> {
         let area_of = |triangle| self.areas.get(&self.of(triangle)).copied().unwrap_or(0.0);
         let own =
             (spot.triangle != NONE).then(|| area_of(spot.triangle)).filter(|area| *area < PERCH_AREA)?;
         let around = Bounds::around([spot.at]).grown(Vec3::splat(PERCH_REACH));
-        let mut largest = (None, own);
+        let mut best = (None, (own, 0.0));
         mesh.for_each_triangle_in(&around, |index| {
             let triangle = mesh.triangle(index);
             let at = triangle.surface_at(triangle.nearest(flat(spot.at)));
-            if at.y < spot.at.y - 0.2 && at.distance(spot.at) < PERCH_REACH && area_of(index) > largest.1 {
-                largest = (Some(Spot { triangle: index, at }), area_of(index));
+            let merit = (area_of(index).min(PERCH_AREA), -at.distance(spot.at));
+            if at.y < spot.at.y - 0.2 && at.distance(spot.at) < PERCH_REACH && merit > best.1 {
+                best = (Some(Spot { triangle: index, at }), merit);
             }
         });
-        largest.0
+        best.0
     }
 
     pub fn leads_to(&self, from_triangle: u32, to_triangle: u32) -> bool {

@@ -15,13 +15,14 @@ pub(crate) struct Fall {
 impl Fall {
     /// Returns how far the body has dropped, if it is falling.
     #[inline]
-    pub fn update(&mut self, height: f32, delta: f32) -> f32 {
+    pub fn update(&mut self, height: f32, is_carried: bool, delta: f32) -> f32 {
         let drop = std::mem::replace(&mut self.last_height, height) - height;
-        (self.speed, self.distance) = if drop > 0.0 && drop < (self.speed + TELEPORT_SPEED_GAIN) * delta {
-            (drop / delta, self.distance + drop)
-        } else {
-            (0.0, 0.0)
-        };
+        (self.speed, self.distance) =
+            if drop > 0.0 && !is_carried && drop < (self.speed + TELEPORT_SPEED_GAIN) * delta {
+                (drop / delta, self.distance + drop)
+            } else {
+                (0.0, 0.0)
+            };
         if self.speed > LEAST_SPEED { self.distance } else { 0.0 }
     }
 }

@@ -80,11 +80,17 @@ impl Actor {
         self.shape.chest(self.origin)
     }
 
+    /// As near to it as this body needs to go.
+    #[inline]
+    pub fn contact_distance(&self, body: &Body) -> f32 {
+        body.shape.radius + self.shape.inner_radius + 0.05
+    }
+
     /// A blow from this body reaches it from beside it, however large the two are. The margin is for
     /// the gap that a navmesh keeps round a building.
     #[inline]
     pub fn least_reach(&self, body: &Body) -> f32 {
-        body.shape.radius + self.shape.radius + (self.shape.radius * 0.35).clamp(0.1, 0.5)
+        self.contact_distance(body) + (self.shape.inner_radius * 0.35).clamp(0.05, 0.5)
     }
 
     /// Whether an attack of this range might reach it, with a margin. The height is left out.

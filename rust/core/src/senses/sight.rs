@@ -81,6 +81,15 @@ impl Sight {
         self.grudges.0.clear();
     }
 
+    pub fn forget_actor(&mut self, id: ActorId) {
+        self.focus.take_if(|focus| focus.id == id);
+        self.provoker.take_if(|provoker| provoker.0 == id);
+        self.grudges.0.retain(|grudge| grudge.id != id);
+        if self.suspicion.suspect == Some(id) {
+            self.suspicion = Suspicion::default();
+        }
+    }
+
     /// The next update turns on this actor, seen or not.
     pub fn provoke(&mut self, id: ActorId) {
         self.provoker = Some((id, true));

@@ -28,6 +28,7 @@ fn fit(body: &Gd<Node3D>, bounds: Option<Bounds>) -> Option<Shape> {
         let size = (max - min) * scale;
         Shape {
             radius: (size.x.max(size.z) * 0.5).clamp(0.05, 50.0),
+            inner_radius: (size.x.min(size.z) * 0.5).clamp(0.05, 50.0),
             height: size.y.max(0.1),
             origin_height: -min.y * scale.y,
         }

@@ -7,10 +7,15 @@ use crate::report;
 use crate::runtime::Stage;
 use enemy_ai_core::brain::Brain;
 use enemy_ai_core::rules::{Role, Rules, Senses};
+use enemy_ai_core::senses::ActorId;
 use glam::Vec3;
 use godot::prelude::*;
 
 impl Pawn {
+    pub fn forget(&self, id: ActorId) {
+        self.agent.borrow_mut().brain.forget(id);
+    }
+
     /// Returns whether anything changed.
     pub(super) fn join_faction(&self, body: &mut Gd<Node3D>, faction: &str) -> bool {
         if faction.is_empty() && !self.has_extras() {

@@ -61,7 +61,7 @@ macro_rules! declare_profile {
                 #[export(range = (1.0, 1000.0, 0.01, or_greater, or_less))]
                 max_health: f64 as Positive => rules.life.max_health;
                 /// It dies once it has fallen this far, in metres, so that one who drops out of the
-                /// level does not hold up a wave. 0 lets it fall for ever.
+                /// level does not hold up a wave. A drop of under 5 m is never fatal, and 0 is no limit.
                 #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
                 fatal_fall_height: f64 as Distance => rules.life.fatal_fall_height;
                 /// How long the corpse lies before it starts to go, in seconds.

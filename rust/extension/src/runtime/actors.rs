@@ -20,7 +20,6 @@ struct Watched {
     collider: Option<Rid>,
     /// False while it is out of the tree or in another world.
     present: bool,
-    skips_a_tick: bool,
     until_review: usize,
     measure_ticks: usize,
 }
@@ -50,27 +49,13 @@ impl Actors {
         let mut actor = Actor::new(to_core(node.get_global_position()), body::measure(&node));
         let until_review = REVIEW_TICKS + self.watched.len() % REVIEW_TICKS;
         let measure_ticks = if Pawn::on(&node).is_some() { REVIEW_TICKS } else { CROUCH_TICKS };
-        let mut watched = Watched {
-            id,
-            node,
-            vitals: None,
-            collider,
-            present: false,
-            skips_a_tick: false,
-            until_review,
-            measure_ticks,
-        };
+        let mut watched =
+            Watched { id, node, vitals: None, collider, present: false, until_review, measure_ticks };
         watched.review(self.world, &mut actor);
         actor.visibility = crate::server::visibility_of(&watched.node);
         actor.alive = watched.is_alive() && is_place(to_engine(actor.origin));
         self.cast.insert(actor_id(id), actor);
         self.watched.push(watched);
-    }
-
-    pub fn show_as_gone_once(&mut self, id: InstanceId) {
-        if let Some(watched) = self.watched.iter_mut().find(|watched| watched.id == id) {
-            watched.skips_a_tick = true;
-        }
     }
 
     /// Nobody looks actors up while the game is `paused`, so none is dropped as unused then.
@@ -92,7 +77,7 @@ impl Actors {
             // Each use of a handle checks it anew, which a battle notices.
             let node: &Node3D = &watched.node;
             let origin = node.is_inside_tree().then(|| node.get_global_position());
-            if origin.is_none() || !paused && std::mem::take(&mut watched.skips_a_tick) {
+            if origin.is_none() {
                 watched.present = false;
             } else if review_is_due || !watched.present {
                 watched.review(self.world, actor);

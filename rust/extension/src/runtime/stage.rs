@@ -12,7 +12,7 @@ use crate::report;
 use enemy_ai_core::brain::Brain;
 use enemy_ai_core::combat::Turns;
 use enemy_ai_core::motion::Crowd;
-use enemy_ai_core::senses::{PoolId, Sound, Sounds};
+use enemy_ai_core::senses::{ActorId, PoolId, Sound, Sounds};
 use glam::Vec3;
 use godot::classes::World3D;
 use godot::prelude::*;
@@ -94,6 +94,12 @@ impl Stage {
 
     pub fn watch_acquaintances(&mut self, brain: &Brain) {
         brain.acquaintances().filter_map(actor_instance).for_each(|id| self.actors.watch(id, &mut self.rays));
+    }
+
+    pub fn forget(&self, id: ActorId) {
+        if self.actors.cast.keep(id) {
+            self.roster.iter().for_each(|entry| entry.0.forget(id));
+        }
     }
 
     /// False if there are too many. Where nobody listens, a sound is not kept for later.

@@ -4,7 +4,7 @@ use super::EnemySpawner;
 use super::instance::Instance;
 use super::ledger::Membership;
 use super::stock::Breed;
-use crate::convert::to_engine;
+use crate::convert::{actor_id, to_engine};
 use crate::pawn::SavedPawn;
 use crate::runtime;
 use glam::Vec3;
@@ -45,8 +45,8 @@ impl EnemySpawner {
         };
         // Nobody has seen it go, so its foes would carry their grudges over to its next life.
         if let Some(body) = instance.pawn.body().filter(|body| saved.is_none() && body.is_inside_tree()) {
-            let body = body.instance_id();
-            runtime::for_each_stage(move |stage| stage.actors.show_as_gone_once(body));
+            let body = actor_id(body.instance_id());
+            runtime::for_each_stage(move |stage| stage.forget(body));
         }
         instance.name(saved.map(|saved| saved.0), number, this.upcast_ref());
         instance.launch(

@@ -194,7 +194,9 @@ impl AIAnimator {
     /// Lends the binding out, since scripts may run while it plays.
     fn choose(&mut self) -> Option<(Binding, Cue)> {
         let intact = |binding: &Binding| binding.pawn.strong_count() > 0 && binding.player.is_valid();
-        let mut binding = match self.binding.take().filter(intact).map_or_else(|| self.bind_to_body(), Ok) {
+        let known = self.binding.take().filter(intact);
+        let is_first = known.is_none();
+        let mut binding = match known.map_or_else(|| self.bind_to_body(), Ok) {
             Ok(binding) => binding,
             Err(problem) => {
                 if !std::mem::replace(&mut self.complained, true) {
@@ -211,7 +213,7 @@ impl AIAnimator {
         let last = std::mem::replace(&mut binding.last, now);
         let staggers = now.state == StateId::Stagger && last.state != StateId::Stagger;
         // It came as a corpse, from a save or from another peer.
-        let is_over = now.state == StateId::Dead && (last.life != now.life || binding.player.is_fresh());
+        let is_over = now.state == StateId::Dead && (last.life != now.life || is_first);
         let one_shot = match now.state {
             StateId::Dead => (last.state != StateId::Dead || is_over).then(|| self.death_animation.clone()),
             _ if now.swings != last.swings && !staggers => {

@@ -69,10 +69,6 @@ impl Player {
         }
     }
 
-    pub fn is_fresh(&self) -> bool {
-        self.playing.is_none()
-    }
-
     /// The mixer's own spelling of a name, if it has such an animation.
     pub fn resolve(&mut self, wanted: &StringName) -> Option<StringName> {
         if let Some(known) = self.resolved.iter().find(|known| known.0 == *wanted) {
