@@ -87,3 +87,20 @@ func test_flee_distances_routes_areas_and_spawn_points_can_be_dragged():
 	equal(
 		sketch_of(spawner).handles.map(func(handle): return handle.title), [&"Door"], "the handles"
 	)
+
+
+func test_a_drag_copies_a_preset_of_the_addon_and_takes_the_least_wander_along():
+	var brain = (await open(holding([agent()]))).get_node("Body/Brain")
+	var preset = load("res://addons/enemy_ai/presets/grunt.tres")
+	brain.profile = preset
+	await select(brain)
+	var radii = func(profile): return [profile.wander_radius_min, profile.wander_radius]
+	await drag(brain, "Wander Radius", Vector3(0, 0, 8), true)
+	equal(brain.profile, preset, "the profile after a cancelled drag")
+	await drag(brain, "Wander Radius", Vector3(0, 0, 8))
+	equal([radii.call(brain.profile), radii.call(preset)], [[8.0, 8.0], [10.0, 10.0]], "the radii")
+	await drag(brain, "Wander Radius", Vector3(0, 0, 5))
+	undo()
+	equal(radii.call(brain.profile), [8.0, 8.0], "the radii after one undo")
+	undo()
+	equal(brain.profile, preset, "the profile after two")

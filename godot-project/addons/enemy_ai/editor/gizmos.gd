@@ -18,13 +18,18 @@ const COLOURS := {
 const MOST_SHOWN := 16
 ## A drag towards the horizon stops here.
 const FARTHEST_DRAG := 1000.0
+## An update replaces what is in here, so a drag works on a copy.
+const ADDON_FOLDER := "res://addons/enemy_ai/"
 
 var undo_redo: EditorUndoRedoManager
 ## By the instance id of the node.
 var sketches: Dictionary[int, Sketch] = {}
 
-## The profile that the current drag had to make.
+## The profile that the current drag had to make, and the one that it replaced.
 var _new_profile: Resource
+var _old_profile: Resource
+## The other properties that the current drag has changed, with their values before it.
+var _dragged_along: Dictionary[StringName, Variant] = {}
 
 
 func _init() -> void:
@@ -115,11 +120,24 @@ func _set_handle(
 	var point: Variant = ground.intersects_ray(eye, camera.project_ray_normal(cursor))
 	if point == null or (point as Vector3).distance_to(handle.place as Vector3) > FARTHEST_DRAG:
 		return
-	if handle.owner == null:
-		_new_profile = BrainSketch.new_profile_for(gizmo.get_node_3d())
-		gizmo.get_node_3d().set(&"profile", _new_profile)
-		handle.owner = _new_profile
-	(handle.owner as Object).set(handle.property, (handle.value_at as Callable).call(point))
+	var owner := _editable(gizmo.get_node_3d(), handle.owner as Object)
+	var value: Variant = (handle.value_at as Callable).call(point)
+	owner.set(handle.property, value)
+	if handle.property == "wander_radius":
+		var least: float = _dragged_along.get_or_add(
+			&"wander_radius_min", owner.get(&"wander_radius_min")
+		)
+		owner.set(&"wander_radius_min", minf(least, value as float))
+
+
+func _editable(node: Node3D, owner: Object) -> Object:
+	var is_profile: bool = owner == node.get(&"profile")
+	if not is_profile or owner and not (owner as Resource).resource_path.begins_with(ADDON_FOLDER):
+		return owner
+	_old_profile = owner
+	_new_profile = _old_profile.duplicate() if owner else BrainSketch.new_profile_for(node)
+	node.set(&"profile", _new_profile)
+	return _new_profile
 
 
 func _commit_handle(
@@ -128,24 +146,28 @@ func _commit_handle(
 	var node := gizmo.get_node_3d()
 	var handle := _handle(gizmo, id)
 	var owner: Object = handle.owner
-	var property: StringName = handle.property
+	var values_before := _dragged_along.merged({StringName(handle.property as String): before})
 	if owner and is_cancelled:
-		owner.set(property, before)
+		for property: StringName in values_before:
+			owner.set(property, values_before[property])
 		if _new_profile:
-			node.set(&"profile", null)
+			node.set(&"profile", _old_profile)
 	elif owner:
 		undo_redo.create_action("Set %s" % handle.title, UndoRedo.MERGE_DISABLE, node)
 		if _new_profile:
 			undo_redo.add_do_property(node, &"profile", _new_profile)
-			undo_redo.add_undo_property(node, &"profile", null)
+			undo_redo.add_undo_property(node, &"profile", _old_profile)
 		else:
 			undo_redo.force_fixed_history()
-			undo_redo.add_do_property(owner, property, owner.get(property))
-			undo_redo.add_undo_property(owner, property, before)
+			for property: StringName in values_before:
+				undo_redo.add_do_property(owner, property, owner.get(property))
+				undo_redo.add_undo_property(owner, property, values_before[property])
 			# Otherwise a profile in a file of its own would not be saved with the scene.
 			EditorInterface.set_object_edited(owner, true)
 		undo_redo.commit_action()
 	_new_profile = null
+	_old_profile = null
+	_dragged_along.clear()
 
 
 func _handle(gizmo: EditorNode3DGizmo, id: int) -> Dictionary:
