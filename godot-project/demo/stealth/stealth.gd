@@ -25,7 +25,8 @@ func _physics_process(delta: float) -> void:
 	AIServer.set_visibility(_player, SNEAKING_VISIBILITY if is_sneaking else 1.0)
 	_player.speed = SNEAKING_SPEED if is_sneaking else _usual_speed
 	_gem.rotate_y(delta)
-	_show_detection()
+	if _gem.visible:
+		_show_detection()
 
 
 func _show_detection() -> void:
@@ -43,6 +44,7 @@ func _show_detection() -> void:
 func _on_prize_body_entered(_body: Node3D) -> void:
 	if _gem.visible:
 		_gem.hide()
+		_hud.meter.hide()
 		$Guards.set_deferred(&"process_mode", PROCESS_MODE_DISABLED)
 		_effects.play(&"chime")
 		_effects.scatter_sparks(_gem.global_position)

@@ -18,7 +18,7 @@ use std::process::ExitCode;
 const USAGE: &str = "\
 Usage: cargo xtask <command>
 
-  demo [-- GODOT ARGUMENTS]     build the addon and play the demo
+  demo [-- GODOT ARGUMENTS]     build the optimised addon and play the demo
   editor [-- GODOT ARGUMENTS]   build the addon and open the demo in the editor
   test [FILTER]                 run the linters, the Rust tests and the engine tests
   stress [FILTER]               run the chases, the monkey and the soak at full size
@@ -43,10 +43,10 @@ fn main() -> ExitCode {
 
 fn run(arguments: &[&str]) -> Result<()> {
     match arguments {
-        ["demo"] => launch(&[], &[]),
-        ["demo", "--", rest @ ..] => launch(&[], rest),
-        ["editor"] => launch(&["--editor"], &[]),
-        ["editor", "--", rest @ ..] => launch(&["--editor"], rest),
+        ["demo"] => play(&[]),
+        ["demo", "--", rest @ ..] => play(rest),
+        ["editor"] => edit(&[]),
+        ["editor", "--", rest @ ..] => edit(rest),
         ["test"] => test::run(""),
         ["test", filter] => test::run(filter),
         ["stress"] => test::stress(""),
@@ -70,7 +70,13 @@ fn package(libraries: Option<&Path>) -> Result<()> {
     addon::package(libraries).map(|zip| println!("{}", zip.display()))
 }
 
-fn launch(mode: &[&str], passed_on: &[&str]) -> Result<()> {
+/// The horde scene shows its tick time, which the development build would make several times longer.
+fn play(passed_on: &[&str]) -> Result<()> {
     let godot = engine::find_or_fetch()?;
-    process::run(Project::checkout()?.command(&godot).args(mode).args(passed_on))
+    process::run(Project::checkout_with(addon::Flavour::Editor)?.command(&godot).args(passed_on))
+}
+
+fn edit(passed_on: &[&str]) -> Result<()> {
+    let godot = engine::find_or_fetch()?;
+    process::run(Project::checkout()?.command(&godot).arg("--editor").args(passed_on))
 }

@@ -13,8 +13,12 @@ pub struct Project {
 impl Project {
     /// The project in the repository, with a fresh development build.
     pub fn checkout() -> Result<Self> {
+        Self::checkout_with(Flavour::Development)
+    }
+
+    pub fn checkout_with(flavour: Flavour) -> Result<Self> {
         let folder = files::root().join("godot-project");
-        Flavour::Development.build_into(&folder.join(addon::FOLDER))?;
+        flavour.build_into(&folder.join(addon::FOLDER))?;
         Self::at(folder)
     }
 

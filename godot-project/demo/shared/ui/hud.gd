@@ -11,6 +11,7 @@ const WRAPS_BELOW_WIDTH := 900.0
 @export var health: AIHealth
 
 var _banner_fade: Tween
+var _uses_gamepad := false
 
 @onready var status: RichTextLabel = %Status
 @onready var banner: Label = %Banner
@@ -39,6 +40,12 @@ func _input(event: InputEvent) -> void:
 		_show_controls(event is InputEventJoypadButton or event is InputEventJoypadMotion)
 
 
+## The menu's title would be mixed up with it.
+func _notification(what: int) -> void:
+	if what in [NOTIFICATION_PAUSED, NOTIFICATION_UNPAUSED] and banner:
+		banner.self_modulate.a = float(what == NOTIFICATION_UNPAUSED)
+
+
 func show_status(bbcode: String) -> void:
 	%Board.show()
 	status.text = bbcode
@@ -61,7 +68,7 @@ func announce(text: String, seconds := 2.0) -> void:
 
 
 func announce_end(text: String) -> void:
-	announce(text + "\nR or Back plays again", INF)
+	announce("%s\n%s plays again" % [text, "Back" if _uses_gamepad else "R"], INF)
 
 
 func _fit_window() -> void:
@@ -73,6 +80,7 @@ func _fit_window() -> void:
 
 
 func _show_controls(for_gamepad: bool) -> void:
+	_uses_gamepad = for_gamepad
 	if for_gamepad:
 		_controls.text = gamepad_controls + "  ·  Y: debug  ·  Start: more scenes"
 	else:
