@@ -13,7 +13,7 @@ pub const KINDS: [(&str, &str); 5] = [
 ];
 pub const COUNTS: [u32; 4] = [100, 1000, 5000, 10_000];
 /// Scenarios that a target rests on take turns this often, so that a noisy spell hits all alike.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 /// In metres a second. A packed crowd can barely move, but it must not drift away.
 const LEAST_CLOSING_SPEED: f64 = 0.3;
 
@@ -59,16 +59,20 @@ impl Results {
 pub(super) fn measure(bench: &Bench) -> Result<Report> {
     let thousands =
         ["tuned", "physics", "navmesh", "floor", "battle", "churn"].map(|kind| (kind, 1000, "small"));
-    let repeated =
-        [thousands.as_slice(), &[("navmesh", 10_000, "small"), ("floor", 10_000, "small")]].concat();
+    let larger = [
+        ("navmesh", 5000, "small"),
+        ("navmesh", 10_000, "small"),
+        ("floor", 10_000, "small"),
+        ("churn", 1000, "large"),
+    ];
+    let repeated = [thousands.as_slice(), &larger].concat();
     let mut results = Results(repeated.iter().copied().zip(side_by_side(bench, &repeated)?).collect());
     let grid = ["small", "large"]
         .into_iter()
         .flat_map(|field| KINDS.into_iter().flat_map(move |kind| COUNTS.map(|count| (kind.0, count, field))));
     let affordable = grid.filter(|(kind, count, _)| *count <= 1000 || !["manual", "tuned"].contains(kind));
-    for scenario in affordable
-        .chain([("noticing", 1000, "small"), ("churn", 1000, "large")])
-        .filter(|scenario| !repeated.contains(scenario))
+    for scenario in
+        affordable.chain([("noticing", 1000, "small")]).filter(|scenario| !repeated.contains(scenario))
     {
         results.0.push((scenario, run(bench, scenario)?));
     }
