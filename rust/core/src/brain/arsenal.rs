@@ -43,7 +43,7 @@ impl Arsenal {
 
     /// The least and the most range among its options.
     pub fn ranges(&self, combat: &Combat) -> Option<(f32, f32)> {
-        self.options(combat).map(Attack::ranges).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+        Attack::span(self.options(combat))
     }
 
     #[inline]

@@ -12,7 +12,7 @@ const LEAST_RECEDING_SPEED: f32 = 0.1;
 const FOLLOWING_MARGIN: f32 = 0.55;
 const FOLLOWING_RATE: f32 = 10.0;
 
-/// Also says whether a swing had better wait, since it would miss now.
+/// The step after the target, and whether a swing had better wait, since it would miss now.
 #[inline]
 pub(super) fn keep_up(
     opening: &Opening,

@@ -54,7 +54,7 @@ pub(super) fn between_attacks(
     let wanted = (facts.rules.combat.preferred_distance > 0.0).then(|| preferred_distance(facts))?;
     // Out of the range of the attacks that it can make from here, it would only turn back.
     let usable = mind.arsenal.options(&facts.rules.combat).filter(|attack| opening.suits(attack, 1.0));
-    let (least, most) = usable.map(Attack::ranges).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+    let (least, most) = Attack::span(usable)?;
     let margin = (most - least) * 0.15;
     let wanted = wanted.min(most - margin).max(least + margin);
     keep_distance(wanted, wanted * DISTANCE_SLACK, focus, actor, mind, facts, world)

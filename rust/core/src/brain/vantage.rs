@@ -26,13 +26,8 @@ pub(super) fn seek(
     let is_ready_shot = |(index, attack): &(usize, &Attack)| {
         attack.kind != AttackType::Melee && mind.arsenal.is_ready(*index)
     };
-    let (least, range) = combat
-        .attacks()
-        .iter()
-        .enumerate()
-        .filter(is_ready_shot)
-        .map(|shot| shot.1.ranges())
-        .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+    let shots = combat.attacks().iter().enumerate().filter(is_ready_shot);
+    let (least, range) = Attack::span(shots.map(|shot| shot.1))?;
     // Someone who went behind cover is a step further on than where they were last seen.
     let remembered =
         focus.memory.last_seen + at_height(focus.memory.velocity.clamp_length_max(2.0) * 0.5, 0.0);

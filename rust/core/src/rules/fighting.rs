@@ -35,6 +35,11 @@ impl Attack {
     pub fn ranges(&self) -> (f32, f32) {
         (self.min_range.min(self.range), self.min_range.max(self.range))
     }
+
+    /// The least and the most range among some attacks.
+    pub fn span<'a>(attacks: impl Iterator<Item = &'a Self>) -> Option<(f32, f32)> {
+        attacks.map(Self::ranges).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+    }
 }
 
 impl Default for Attack {

@@ -70,7 +70,7 @@ declare_resource! {
         /// It is not chosen for a target nearer than this, in metres.
         #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "m"))]
         min_range: f64 as Distance => rules.min_range;
-        /// The reach between the two bodies' origins, in metres.
+        /// The reach in metres, measured as `EnemyProfile`'s `attack_range` is.
         #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "m"))]
         max_range: f64 as Distance => rules.range;
         /// How likely it is to be chosen, against the others. 0 is never.

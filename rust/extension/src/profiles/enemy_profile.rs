@@ -126,8 +126,9 @@ declare_profile! {
         /// Whether its attack is a blow or a shot.
         #[export(enum = (Melee, Instant, Projectile))]
         attack_type: i64 as Plain => rules.combat.basic.kind;
-        /// The reach between the two bodies' origins, in metres. A blow also needs a clear line
-        /// and a target at a height that it can reach.
+        /// The reach between the two bodies' origins, in metres. A blow also reaches as far between
+        /// their feet, and any target that it stands beside. It needs a clear line and a target at a
+        /// height that it can reach.
         #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "m"))]
         attack_range: f64 as Distance => rules.combat.basic.range;
         /// The damage of one hit.
