@@ -97,3 +97,15 @@ func test_a_tall_body_with_its_origin_at_its_centre_reaches_its_target():
 		var hits = record(sentry(Vector3(0, 2, 8), {movement_mode = mode}, body).attack_hit)
 		await until(func(): return hits.size() >= 3, 6, "it has hit three times")
 		await clear()
+
+
+func test_a_hitbox_reaches_a_target_with_no_collider_as_a_plain_blow_does():
+	for case in [[4, 2, 2], [1.8, 0.9, 0.1]]:
+		level()
+		add(Node3D.new()).add_to_group("player")
+		var body = Build.capsule(Vector3.ZERO, null, true)
+		body.get_child(0).shape.height = case[0]
+		var settings = {attack_makes_hitbox = true, attack_range = case[2]}
+		var hits = record(sentry(Vector3(0, case[1], 8), settings, body).attack_hit)
+		await until(func(): return hits.size() >= 3, 8, "it has hit three times with %s" % [case])
+		await clear()

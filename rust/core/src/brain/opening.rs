@@ -13,7 +13,6 @@ const VERTICAL_REACH: f32 = 0.3;
 /// How the target is placed, in one tick.
 pub(super) struct Opening {
     pub distance: f32,
-    /// A blow's distance is also the one between the feet, since an origin may be high up.
     blow_distance: f32,
     least_reach: f32,
     allows_blow: bool,
@@ -27,10 +26,9 @@ impl Opening {
         let rise = actor.feet().y - body.feet().y;
         let heights = -actor.shape.height - VERTICAL_REACH..=body.shape.height + VERTICAL_REACH;
         let is_safe = |part| !endangers_ally(body.eyes(), actor.chest() + part, focus, mind, facts, world);
-        let distance = actor.origin.distance(body.origin);
         Self {
-            distance,
-            blow_distance: distance.min(actor.feet().distance(body.feet())),
+            distance: actor.origin.distance(body.origin),
+            blow_distance: actor.blow_distance(body),
             least_reach: actor.least_reach(body),
             allows_blow: focus.chest_is_clear() && heights.contains(&rise),
             allows_shot: focus.visible_part.is_some_and(is_safe),

@@ -93,6 +93,17 @@ impl Actor {
         self.contact_distance(body) + (self.shape.inner_radius * 0.35).clamp(0.05, 0.5)
     }
 
+    /// The distance between the origins or, since an origin may be high up, between the feet.
+    #[inline]
+    pub fn blow_distance(&self, body: &Body) -> f32 {
+        self.origin.distance(body.origin).min(self.feet().distance(body.feet()))
+    }
+
+    /// Whether a blow of this range is long enough to hit it.
+    pub fn is_within_blow(&self, body: &Body, range: f32) -> bool {
+        self.blow_distance(body) <= range.max(self.least_reach(body))
+    }
+
     /// Whether an attack of this range might reach it, with a margin. The height is left out.
     #[inline]
     pub fn is_near(&self, body: &Body, range: f32, margin: f32) -> bool {

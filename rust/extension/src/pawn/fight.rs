@@ -168,14 +168,16 @@ impl Pawn {
     fn next_victim(&self, strike: &mut Strike) -> Option<Gd<Node3D>> {
         let brain = &self.agent.borrow().brain;
         let (body, target, settings) = (self.body()?, brain.target().and_then(actor_node)?, self.settings());
-        let rules = &settings.borrow().rules;
+        let (rules, origin) = (&settings.borrow().rules, position(&body)?);
+        let swinger = self.with_rig(|rig| rig.as_body(origin, 0.0, rules.motion.mode))?;
+        let range = rules.combat.attack(brain.last_attack()).ranges().1;
         runtime::with_stage(&body.get_world_3d()?, |stage| {
             match strike.can_touch(&target) {
                 Some(true) => {}
                 Some(false) => stage.warn_once(self.node, "its AIHitbox cannot touch the target. Add the target's layer to the hitbox's collision_mask."),
                 None => {
-                    let in_range = position(&target)?.distance(position(&body)?) <= rules.combat.attack(brain.last_attack()).ranges().1;
-                    if in_range && strike.mark_hit(&target) {
+                    let actor = stage.actors.cast.living(actor_id(target.instance_id()));
+                    if actor.is_some_and(|actor| actor.is_within_blow(&swinger, range)) && strike.mark_hit(&target) {
                         return Some(target.clone());
                     }
                 }
