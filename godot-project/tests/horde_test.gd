@@ -49,6 +49,21 @@ func test_a_crowd_flows_through_a_door_surrounds_its_target_and_rests():
 		await clear()
 
 
+func test_those_at_the_back_of_a_pack_walk_round_those_who_attack():
+	for mode in MODES:
+		for speed in [1.5, 2.5, 4.0, 6.0]:
+			level()
+			player(Vector3.ZERO)
+			var settings = {movement_mode = mode, run_speed = speed, sight_range = 20, lose_range = 30}
+			var blows = []
+			for index in 6:
+				var brain = sentry(Vector3(index % 3 - 1, 0, 8 + index * 1.2), settings)
+				blows.append(record(brain.attack_hit))
+			var all_strike = func(): return not [] in blows
+			await until(all_strike, 25, "all hit at %s m/s in mode %d" % [speed, mode])
+			await clear()
+
+
 func test_nobody_is_pushed_off_a_narrow_bridge():
 	for mode in MODES:
 		var bank = AABB(Vector3(-10, -1, 0), Vector3(20, 1, 12))

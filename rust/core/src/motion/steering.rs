@@ -11,6 +11,8 @@ const LOOK_AHEAD_TIME: f32 = 0.25;
 const LONGEST_LOOK: f32 = 1.0;
 /// Each step of a detour turns by 20 degrees.
 const TURN: Vec2 = Vec2::new(0.939_692_6, 0.342_020_14);
+/// Backing out of the notch between two attackers can take nearly a full about-turn.
+const STEPS_TO_CIRCLE: usize = 8;
 /// Rounding a ring of bodies from the notch between two of them takes 120 degrees.
 const STEPS_TO_SURROUND: usize = 6;
 const STEPS_TO_PASS: usize = 4;
@@ -21,6 +23,8 @@ const PATIENCE: f32 = 3.0;
 const POLITENESS: f32 = 1.0;
 /// Getting nearer at this share of its speed keeps a body's patience level.
 const SATISFYING_PACE: f32 = 0.3;
+/// Patience with attackers lasts for at least this many metres: about once round a ring of them.
+const LAP: f32 = 20.0;
 const PUSH_RATE: f32 = 6.0;
 const FASTEST_PUSH: f32 = 2.0;
 
@@ -38,6 +42,7 @@ struct Neighbour {
     velocity: Vec2,
     /// The distance between the centres that keeps the wanted gap.
     room: f32,
+    holds_ground: bool,
 }
 
 impl Neighbour {
@@ -66,6 +71,8 @@ pub(super) struct Steering {
     pub push: Vec2,
     direction: Vec2,
     side: f32,
+    /// Whether it is on its way round someone who will not move.
+    is_circling: bool,
     nearest_yet: f32,
     stalled_for: f32,
     stalled_goal: Vec2,
@@ -78,6 +85,7 @@ impl Default for Steering {
             push: Vec2::ZERO,
             direction: Vec2::ZERO,
             side: 1.0,
+            is_circling: false,
             nearest_yet: f32::MAX,
             stalled_for: 0.0,
             stalled_goal: Vec2::ZERO,
@@ -109,10 +117,12 @@ impl Steering {
         let moving = wish.direction != Vec2::ZERO;
         self.direction = wish.direction;
         if !moving || wish.goal.distance_squared(self.stalled_goal) > 1.0 {
-            (self.nearest_yet, self.stalled_for, self.stalled_goal) = (me.remaining, 0.0, wish.goal);
+            (self.nearest_yet, self.stalled_for, self.stalled_goal) = (f32::MAX, 0.0, wish.goal);
+            self.is_circling = false;
         }
         let gained = (self.nearest_yet - me.remaining).max(0.0) / (wish.speed * SATISFYING_PACE).max(0.01);
-        self.stalled_for = (self.stalled_for + elapsed - gained).clamp(0.0, PATIENCE * 1.5);
+        let spent = if self.is_circling { elapsed * (wish.speed * PATIENCE / LAP).min(1.0) } else { elapsed };
+        self.stalled_for = (self.stalled_for + spent - gained).clamp(0.0, PATIENCE * 1.5);
         self.nearest_yet = self.nearest_yet.min(me.remaining);
 
         let look =
@@ -153,7 +163,8 @@ impl Steering {
             // Leaning on whoever should give way pushes them back, which breaks an arch at a door.
             let room =
                 if gives_way { (me.radius + other.radius) * 0.85 } else { me.radius + other.radius + gap };
-            let neighbour = Neighbour { offset, velocity: other.velocity, room };
+            let neighbour =
+                Neighbour { offset, velocity: other.velocity, room, holds_ground: other.holds_ground };
             if count < found.len() {
                 found[count] = neighbour;
                 count += 1;
@@ -181,8 +192,13 @@ impl Steering {
         };
         let pace = if pace < 0.15 { 0.0 } else { pace.min(1.0) };
 
+        let was_circling = self.is_circling;
+        self.is_circling = wish.on_last_leg
+            && self.stalled_for <= PATIENCE
+            && neighbours.iter().any(|other| other.holds_ground && other.blocks(wanted, time));
         let steps = match (self.stalled_for > PATIENCE, wish.on_last_leg) {
             (true, _) => STEPS_IN_A_QUEUE,
+            _ if self.is_circling => STEPS_TO_CIRCLE,
             (false, true) => STEPS_TO_SURROUND,
             (false, false) => STEPS_TO_PASS,
         };
@@ -196,10 +212,15 @@ impl Steering {
             let turns = std::iter::successors(Some(step), |turn| Some(turn.rotate(step))).take(steps);
             turns.take_while(|turn| pace == 0.0 || turn.x > pace).enumerate().find(|(_, turn)| is_free(*turn))
         };
-        // In mid-detour the other side has to be far better, or a body would dither in a notch.
-        let handicap = if self.factor.y == 0.0 { 0 } else { 3 };
         let usual = first_free(self.side, steps);
-        let other = first_free(-self.side, usual.map_or(steps, |(step, _)| step.saturating_sub(handicap)));
+        let other_steps = match usual {
+            // Attackers will not move, so only a dead end is a reason to turn back.
+            _ if was_circling && self.is_circling && (usual.is_some() || pace > 0.0) => 0,
+            // In mid-detour the other side has to be far better, or a body would dither in a notch.
+            Some((step, _)) => step.saturating_sub(if self.factor.y == 0.0 { 0 } else { 3 }),
+            None => steps,
+        };
+        let other = first_free(-self.side, other_steps);
         if other.is_some() {
             self.side = -self.side;
         }

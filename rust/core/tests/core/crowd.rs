@@ -1,6 +1,7 @@
 use crate::support::*;
 use enemy_ai_core::brain::StateId;
 use enemy_ai_core::math::flat;
+use enemy_ai_core::random::Random;
 use enemy_ai_core::rules::Rules;
 use glam::{Vec2, Vec3};
 
@@ -50,6 +51,28 @@ fn a_crowd_surrounds_its_target_keeps_its_spacing_and_comes_to_rest() {
         let widest_opening = angles.windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f32::max);
         assert!(widest_opening < 100.0, "{count}: {widest_opening}");
     }
+}
+
+#[test]
+fn in_99_of_100_small_packs_each_finds_a_place_to_attack_from() {
+    let leaves_one_out = |seed: &u64| {
+        let mut random = Random::new(*seed);
+        // Half of the targets have their backs to a wall.
+        let target = Vec3::new(20.0, 0.0, [20.0, random.between(0.5, 2.0)][random.below(2)]);
+        let mut game = Game::of_chasers(mesh_of(room(60.0)), target);
+        game.rules.motion.run_speed = random.between(1.5, 6.0);
+        game.rules.combat.basic.range = random.between(1.8, 2.5);
+        for index in 0..if target.z < 20.0 { 5 } else { 6 } {
+            let offset = Vec2::new(random.between(-2.0, 2.0), 8.0 + index as f32 * 1.2);
+            game.add(flat(target) + offset, seed * 10 + index);
+        }
+        game.run(35.0);
+        assert_at_rest(&mut game);
+        game.agents.iter().any(|agent| agent.0.brain.state() != StateId::Attack)
+    };
+    // One that sets off towards a wall may run out of patience on its way back.
+    let failures: Vec<u64> = (0..400).filter(leaves_one_out).collect();
+    assert!(failures.len() <= 4, "{failures:?}");
 }
 
 #[test]
