@@ -109,11 +109,11 @@ impl Combat {
 
     #[inline]
     pub fn longest_range(&self) -> f32 {
-        self.attacks().iter().fold(0.0, |longest, attack| attack.ranges().1.max(longest))
+        Attack::span(self.attacks().iter()).map_or(0.0, |(_, most)| most)
     }
 
     pub fn melee_range(&self) -> f32 {
         let blows = self.attacks().iter().filter(|attack| attack.kind == AttackType::Melee);
-        blows.fold(0.0, |longest, attack| attack.ranges().1.max(longest))
+        Attack::span(blows).map_or(0.0, |(_, most)| most)
     }
 }
