@@ -3,6 +3,7 @@
 mod body;
 mod convert;
 mod editor;
+mod entry;
 mod navigation;
 mod nodes;
 mod pawn;
@@ -14,18 +15,5 @@ mod scene;
 mod server;
 mod spawner;
 
-#[expect(unsafe_code, reason = "the engine's entry point")]
-mod entry {
-    use godot::prelude::*;
-
-    struct EnemyAi;
-
-    #[gdextension(entry_symbol = enemy_ai_init)]
-    unsafe impl ExtensionLibrary for EnemyAi {
-        fn on_stage_deinit(stage: InitStage) {
-            if matches!(stage, InitStage::MainLoop | InitStage::Scene) {
-                crate::runtime::shut_down();
-            }
-        }
-    }
-}
+#[cfg(not(any(feature = "whole-api", feature = "trimmed-api")))]
+compile_error!("without the feature `whole-api`, the library would need a newer Godot than 4.5");

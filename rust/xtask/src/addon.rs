@@ -1,6 +1,6 @@
 //! Builds the libraries, and packs the addon.
 
-use crate::{files, notices, process};
+use crate::{bindings, files, notices, process};
 use anyhow::{Context, Result, ensure};
 use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, OS};
 use std::io::Write;
@@ -11,36 +11,37 @@ pub const MANIFEST: &str = "enemy_ai.gdextension";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Flavour {
+    /// With assertions and overflow checks. It also counts its memory.
     Development,
-    /// What a user's editor loads: optimised, with F1 help.
-    Editor,
-    /// What an exported game loads, debug or not: optimised, without help.
+    /// What users get, for the editor and for exported games alike.
     Release,
+    /// As fast as `Release`, and counts its memory.
+    Counting,
+}
+
+/// Where the manifest expects this system's library, inside the addon.
+pub fn library_place() -> String {
+    let arch = if ARCH == "aarch64" { "arm64" } else { ARCH };
+    format!("bin/{DLL_PREFIX}enemy_ai.{OS}.{arch}{DLL_SUFFIX}")
 }
 
 impl Flavour {
-    /// Where the manifest expects this library, inside the addon.
-    pub fn place(self) -> String {
-        let tag = if matches!(self, Self::Release) { "template" } else { "editor" };
-        let arch = if ARCH == "aarch64" { "arm64" } else { ARCH };
-        format!("bin/{DLL_PREFIX}enemy_ai.{OS}.{tag}.{arch}{DLL_SUFFIX}")
-    }
-
     pub fn build_into(self, addon: &Path) -> Result<()> {
-        let flags: &[&str] = match self {
-            Self::Development => &[],
-            Self::Editor => &["--profile", "editor"],
-            Self::Release => &["--release", "--no-default-features"],
+        let (profile, features): (_, &[&str]) = match self {
+            Self::Development => ("dev", &["count-memory"]),
+            Self::Release => ("release", &[]),
+            Self::Counting => ("counting", &["count-memory"]),
         };
-        let build = ["build", "--package", "enemy-ai", "--message-format=json-render-diagnostics"];
-        let messages = process::output(process::cargo().args(build).args(flags))?;
+        let mut build = process::cargo();
+        build.args(["build", "--package", "enemy-ai", "--message-format=json-render-diagnostics"]);
+        let messages = process::output(bindings::select(build.args(["--profile", profile]), features)?)?;
         let artifacts =
             messages.lines().filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok());
         let ours = artifacts.filter(|message| message["target"]["name"] == "enemy_ai");
         let mut names = ours.flat_map(|message| message["filenames"].as_array().cloned().unwrap_or_default());
         let library =
             names.find_map(|name| name.as_str().filter(|name| name.ends_with(DLL_SUFFIX)).map(PathBuf::from));
-        files::copy(&library.context("cargo built no library")?, &addon.join(self.place()))
+        files::copy(&library.context("cargo built no library")?, &addon.join(library_place()))
     }
 }
 
@@ -66,7 +67,6 @@ pub fn package(libraries: Option<&Path>) -> Result<PathBuf> {
             files::copy(&folder.join(library), &staged.join(place))?;
         }
     } else {
-        Flavour::Editor.build_into(&staged)?;
         Flavour::Release.build_into(&staged)?;
     }
     files::write(
@@ -99,10 +99,10 @@ mod tests {
     fn the_packaged_manifest_lists_exactly_the_libraries_that_were_built() {
         let manifest =
             std::fs::read_to_string(files::root().join("godot-project").join(FOLDER).join(MANIFEST)).unwrap();
-        let built = [Flavour::Editor.place(), Flavour::Release.place()];
+        let built = [library_place()];
         let packaged =
             without_missing_libraries(&manifest, |library| built.iter().any(|built| built == library));
-        assert_eq!(packaged.matches("\"bin/").count(), 2);
+        assert_eq!(packaged.matches("\"bin/").count(), 1);
         assert!(packaged.contains("entry_symbol"));
     }
 }

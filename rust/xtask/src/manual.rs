@@ -46,7 +46,7 @@ pub fn check_reference(godot: &Path) -> Result<()> {
 
 pub fn take_pictures() -> Result<()> {
     let (godot, project) = (engine::find_or_fetch()?, Project::scratch("pictures", &[""])?);
-    Flavour::Editor.build_into(&project.folder.join(addon::FOLDER))?;
+    Flavour::Release.build_into(&project.folder.join(addon::FOLDER))?;
     let (taken, images) = (project.folder.join(".godot/pictures"), files::root().join("docs/images"));
     files::empty_folder(&taken.join("frames"))?;
     let mut command = project.command(&godot);

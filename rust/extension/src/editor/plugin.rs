@@ -23,7 +23,6 @@ impl IEditorPlugin for EnemyAIEditorPlugin {
     }
 }
 
-#[cfg(feature = "editor-help")]
 #[godot_api]
 impl EnemyAIEditorPlugin {
     /// The F1 help of each class, as XML. The manual's class reference is made from it.

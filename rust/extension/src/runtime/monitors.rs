@@ -2,12 +2,25 @@
 
 use godot::classes::Performance;
 use godot::prelude::*;
-use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
-use std::alloc::System;
 
-/// Counts this library's own heap, which the engine's memory monitors cannot see.
-#[global_allocator]
-static HEAP: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+/// The bytes in use on this library's own heap, which the engine's monitors cannot see, and the
+/// allocations so far.
+#[cfg(feature = "count-memory")]
+fn heap() -> (f64, f64) {
+    #[global_allocator]
+    static HEAP: &stats_alloc::StatsAlloc<std::alloc::System> = &stats_alloc::INSTRUMENTED_SYSTEM;
+    let stats = HEAP.stats();
+    (
+        stats.bytes_allocated as f64 - stats.bytes_deallocated as f64,
+        (stats.allocations + stats.reallocations) as f64,
+    )
+}
+
+/// The monitors stay, since reading a missing one is an error in a game's script.
+#[cfg(not(feature = "count-memory"))]
+fn heap() -> (f64, f64) {
+    (0.0, 0.0)
+}
 
 /// Of the last tick, over all worlds.
 #[derive(Clone, Copy, Default)]
@@ -25,10 +38,8 @@ const MONITORS: [(&str, Reading); 6] = [
     ("Enemy AI/Tick time (ms)", |figures| figures.milliseconds),
     ("Enemy AI/Rays", |figures| figures.rays as f64),
     ("Enemy AI/Path queries", |figures| figures.path_queries.into()),
-    ("Enemy AI/Memory (bytes)", |_| {
-        HEAP.stats().bytes_allocated as f64 - HEAP.stats().bytes_deallocated as f64
-    }),
-    ("Enemy AI/Allocations", |_| (HEAP.stats().allocations + HEAP.stats().reallocations) as f64),
+    ("Enemy AI/Memory (bytes)", |_| heap().0),
+    ("Enemy AI/Allocations", |_| heap().1),
 ];
 
 pub fn add(figures: fn() -> Figures) {

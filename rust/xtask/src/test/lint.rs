@@ -1,6 +1,6 @@
 //! The formatters and linters.
 
-use crate::{files, process};
+use crate::{bindings, files, process};
 use anyhow::{Context, Result};
 use std::path::PathBuf;
 use std::process::Command;
@@ -17,14 +17,9 @@ fn rustfmt() -> Result<()> {
 }
 
 fn clippy() -> Result<()> {
-    process::run(process::cargo().args([
-        "clippy",
-        "--workspace",
-        "--all-targets",
-        "--",
-        "--deny",
-        "warnings",
-    ]))
+    let mut clippy = process::cargo();
+    bindings::select(clippy.args(["clippy", "--workspace", "--all-targets"]), &["count-memory"])?;
+    process::run(clippy.args(["--", "--deny", "warnings"]))
 }
 
 fn gdlint() -> Result<()> {

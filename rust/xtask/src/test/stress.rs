@@ -2,13 +2,13 @@
 
 use super::{GODOT_PHYSICS, JOLT, Physics, Tally, test_command};
 use crate::addon::{self, Flavour};
+use crate::engine;
 use crate::project::Project;
-use crate::{engine, files};
 use anyhow::Result;
 
 /// The development build has overflow checks and assertions that the release build lacks.
 const RUNS: [(&str, Physics, Flavour); 7] = [
-    ("endurance.memory", JOLT, Flavour::Release),
+    ("endurance.memory", JOLT, Flavour::Counting),
     ("monkey.", JOLT, Flavour::Development),
     ("monkey.", GODOT_PHYSICS, Flavour::Release),
     ("chases.", JOLT, Flavour::Release),
@@ -22,12 +22,7 @@ pub fn run(filter: &str) -> Result<()> {
     for (tests, physics, flavour) in RUNS.into_iter().filter(|run| run.0.contains(filter)) {
         let name = format!("{}-{}-{flavour:?}", tests.trim_end_matches('.'), physics.0).to_lowercase();
         let project = Project::scratch(&format!("stress-{name}"), &[""])?;
-        let folder = project.folder.join(addon::FOLDER);
-        flavour.build_into(&folder)?;
-        if flavour == Flavour::Release {
-            // Only an exported game would choose this library by itself.
-            files::copy(&folder.join(flavour.place()), &folder.join(Flavour::Editor.place()))?;
-        }
+        flavour.build_into(&project.folder.join(addon::FOLDER))?;
         let mut command = test_command(&project, &godot, physics, tests)?;
         command.arg("--full");
         runs.push((name, command));

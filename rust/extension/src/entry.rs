@@ -1,0 +1,33 @@
+//! What happens when the engine loads and unloads the library.
+#![expect(unsafe_code, reason = "the engine's entry point")]
+
+use godot::classes::Os;
+use godot::prelude::*;
+
+/// godot-rust's list of the start-up warnings that it should keep to itself.
+const SUPPRESSED_WARNINGS: &str = "GDRUST_SUPPRESSED_WARNINGS";
+/// One library serves the editor and exported games, so it carries its F1 help into the games.
+const HELP_IN_EXPORT: &str = ",RegisterDocsInExport";
+
+struct EnemyAi;
+
+#[gdextension(entry_symbol = enemy_ai_init)]
+unsafe impl ExtensionLibrary for EnemyAi {
+    fn on_stage_init(stage: InitStage) {
+        let os = Os::singleton();
+        let listed = os.get_environment(SUPPRESSED_WARNINGS).to_string();
+        // The warning comes between these two stages. Afterwards the game's environment is as it was.
+        match (stage, listed.strip_suffix(HELP_IN_EXPORT)) {
+            (InitStage::Servers, _) => os.set_environment(SUPPRESSED_WARNINGS, &(listed + HELP_IN_EXPORT)),
+            (InitStage::Scene, Some("")) => os.unset_environment(SUPPRESSED_WARNINGS),
+            (InitStage::Scene, Some(before)) => os.set_environment(SUPPRESSED_WARNINGS, before),
+            _ => {}
+        }
+    }
+
+    fn on_stage_deinit(stage: InitStage) {
+        if matches!(stage, InitStage::MainLoop | InitStage::Scene) {
+            crate::runtime::shut_down();
+        }
+    }
+}
