@@ -1,103 +1,22 @@
 //! One enemy or animal, and its tick: sense, decide, move.
 
-use crate::brain::{Brain, Event, Facts, StateId};
-use crate::combat::Turns;
-use crate::motion::{Crowd, Fall, Step, Walker};
-use crate::rules::{Rules, Strategy};
-use crate::senses::{ActorId, Cast, Rays, Sounds};
-use crate::terrain::Terrain;
-use glam::Vec3;
-
-/// A body as an upright cylinder.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Shape {
-    pub radius: f32,
-    /// Half of its narrow side, which for a gate or a car is far less than its radius.
-    pub inner_radius: f32,
-    pub height: f32,
-    /// How far the origin is above the feet.
-    pub origin_height: f32,
-}
-
-impl Default for Shape {
-    fn default() -> Self {
-        Self { radius: 0.4, inner_radius: 0.4, height: 1.8, origin_height: 0.0 }
-    }
-}
-
-impl Shape {
-    /// The point at a fraction of the way from the feet to the top of the head.
-    #[inline]
-    pub fn point(&self, origin: Vec3, fraction: f32) -> Vec3 {
-        origin + Vec3::Y * (self.height * fraction - self.origin_height)
-    }
-
-    #[inline]
-    pub fn feet(&self, origin: Vec3) -> Vec3 {
-        origin - Vec3::Y * self.origin_height
-    }
-
-    #[inline]
-    pub fn eyes(&self, origin: Vec3) -> Vec3 {
-        self.point(origin, 0.85)
-    }
-
-    #[inline]
-    pub fn chest(&self, origin: Vec3) -> Vec3 {
-        self.point(origin, 0.65)
-    }
-}
-
-/// What the host knows of an agent's body in this tick.
-#[derive(Clone, Copy, Debug)]
-pub struct Body {
-    pub id: ActorId,
-    pub origin: Vec3,
-    /// Radians.
-    pub yaw: f32,
-    pub shape: Shape,
-    /// The navigation layers that it may walk on.
-    pub layers: u32,
-    /// True if the body will be put exactly where a step says, false if physics moves it.
-    pub glides: bool,
-    /// The game moves it, at whatever speed it likes.
-    pub is_game_driven: bool,
-    pub has_hitbox: bool,
-}
-
-impl Body {
-    /// Of a person's size, on the first navigation layer, and put wherever its steps say.
-    pub fn gliding(id: ActorId, origin: Vec3) -> Self {
-        Self {
-            id,
-            origin,
-            yaw: 0.0,
-            shape: Shape::default(),
-            layers: 1,
-            glides: true,
-            is_game_driven: false,
-            has_hitbox: false,
-        }
-    }
-
-    #[inline]
-    pub fn feet(&self) -> Vec3 {
-        self.shape.feet(self.origin)
-    }
-
-    pub fn eyes(&self) -> Vec3 {
-        self.shape.eyes(self.origin)
-    }
-}
+use crate::behavior::{Brain, Event, StateId, TickContext};
+use crate::body::Body;
+use crate::combat::AttackTokens;
+use crate::config::{Config, Strategy};
+use crate::locomotion::{Fall, Step, Walker};
+use crate::nav::NavWorld;
+use crate::perception::{ActorRegistry, Rays, Sounds};
+use crate::spatial::Crowd;
 
 /// What all agents on one map share.
 pub struct World<'a> {
     pub delta: f32,
-    pub terrain: &'a mut Terrain,
+    pub terrain: &'a mut NavWorld,
     pub crowd: &'a mut Crowd,
-    pub cast: &'a Cast,
+    pub cast: &'a ActorRegistry,
     pub rays: &'a mut dyn Rays,
-    pub turns: &'a mut Turns,
+    pub turns: &'a mut AttackTokens,
     pub sounds: &'a mut Sounds,
 }
 
@@ -122,19 +41,19 @@ impl Agent {
     }
 
     /// `flight` are the rules for fleeing, if the agent can. For prey they are `rules` again.
-    pub fn tick(&mut self, body: &Body, rules: &Rules, flight: Option<&Rules>, world: &mut World) -> Step {
+    pub fn tick(&mut self, body: &Body, config: &Config, flight: Option<&Config>, world: &mut World) -> Step {
         if flight.is_some_and(|flight| flight.flee.strategy == Strategy::Planned) {
             // Asking starts the work on the graph, so that it is ready before it is needed.
             world.terrain.planner(body.layers);
         }
         let fallen = self.fall.update(body.origin.y, self.walker.link().is_some(), world.delta);
-        if fallen > rules.life.fatal_fall_height && rules.life.fatal_fall_height > 0.0 {
+        if fallen > config.life.fatal_fall_height && config.life.fatal_fall_height > 0.0 {
             self.brain.die("fell past fatal_fall_height");
         }
         let spot = self.walker.find_footing(body, world.terrain);
-        let facts = Facts { body, spot, rules, flight, trip: self.walker.trip() };
-        let intent = self.brain.update(&facts, world);
-        let step = self.walker.step(body, intent, &rules.motion, world);
+        let context = TickContext { body, spot, config, flight, trip: self.walker.trip() };
+        let intent = self.brain.update(&context, world);
+        let step = self.walker.step(body, intent, &config.motion, world);
         if let Some([from, to]) = step.reached_link.then(|| self.walker.link()).flatten() {
             self.brain.announce(Event::ReachedLink(from, to));
         }

@@ -1,26 +1,27 @@
 //! Every decision of the Enemy AI addon, with no engine attached.
 //!
-//! A host describes its level as a [`mesh::WalkMesh`], keeps a [`senses::Cast`] of possible
+//! A host describes its level as a [`mesh::NavMesh`], keeps a [`senses::ActorRegistry`] of possible
 //! targets up to date, and calls [`Agent::tick`] for each enemy. It gets back a step to take and
 //! events to announce. Distances are metres, times seconds, Y is up and -Z is forward.
 
 mod agent;
 pub mod background;
-pub mod box_tree;
-pub mod brain;
+pub mod behavior;
+pub mod body;
 pub mod combat;
-pub mod flee;
-pub mod health;
+mod compat;
+pub mod config;
+pub mod ids;
+pub mod locomotion;
 pub mod math;
-pub mod mesh;
-pub mod motion;
+pub mod nav;
+pub mod perception;
 pub mod random;
-pub mod route;
-pub mod rules;
-pub mod senses;
+pub mod spatial;
 pub mod spawn;
-pub mod terrain;
+pub mod tactics;
 
-pub use agent::{Agent, Body, Shape, World};
+pub use agent::{Agent, World};
+pub use compat::*;
 /// The vectors in this crate's interface, at the version that it uses.
 pub use glam;

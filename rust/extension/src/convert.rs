@@ -1,7 +1,7 @@
 //! Between the engine's types and the core's.
 
+use enemy_ai_core::ids::ActorId;
 use enemy_ai_core::math::{flat, yaw_of};
-use enemy_ai_core::senses::ActorId;
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 

@@ -14,12 +14,12 @@ const DEEPEST: usize = 12;
 const MOST_VALUES: usize = 20_000_000;
 const LARGEST_NUMBER: f64 = 1e10;
 
-pub struct Refusal {
+pub struct LoadError {
     code: Error,
     problem: String,
 }
 
-impl Refusal {
+impl LoadError {
     pub fn damaged(problem: impl std::fmt::Display) -> Self {
         let problem = format!("the save is damaged: {problem}. Pass what save_state returned.");
         Self { code: Error::ERR_INVALID_DATA, problem }
@@ -34,7 +34,7 @@ impl Refusal {
     }
 }
 
-pub fn outcome(node: InstanceId, result: Result<(), Refusal>) -> Error {
+pub fn outcome(node: InstanceId, result: Result<(), LoadError>) -> Error {
     result.map_or_else(
         |refusal| {
             report::error(node, &format!("load_state changed nothing, because {}", refusal.problem));
@@ -59,8 +59,8 @@ pub fn write(node: InstanceId, class: &str, state: Option<impl Serialize>) -> Va
     saved
 }
 
-pub fn read<T: DeserializeOwned>(class: &str, saved: &Variant) -> Result<T, Refusal> {
-    let header = saved.try_to::<AnyDictionary>().map_err(|_| Refusal::damaged("it is not a dictionary"))?;
+pub fn read<T: DeserializeOwned>(class: &str, saved: &Variant) -> Result<T, LoadError> {
+    let header = saved.try_to::<AnyDictionary>().map_err(|_| LoadError::damaged("it is not a dictionary"))?;
     let field = |key: &str| {
         header.get(key).and_then(|field| to_value(&field, DEEPEST, &mut 1).ok()).unwrap_or_default()
     };
@@ -70,15 +70,15 @@ pub fn read<T: DeserializeOwned>(class: &str, saved: &Variant) -> Result<T, Refu
             let problem = format!(
                 "the save is of version {version}, and this release reads up to {VERSION}. Update the addon."
             );
-            return Err(Refusal { code: Error::ERR_FILE_UNRECOGNIZED, problem });
+            return Err(LoadError { code: Error::ERR_FILE_UNRECOGNIZED, problem });
         }
-        _ => return Err(Refusal::damaged("it has no valid version")),
+        _ => return Err(LoadError::damaged("it has no valid version")),
     }
     if field("class") != class {
-        return Err(Refusal::damaged(format!("its class is not {class}")));
+        return Err(LoadError::damaged(format!("its class is not {class}")));
     }
-    let value = to_value(saved, 0, &mut { MOST_VALUES }).map_err(Refusal::damaged)?;
-    serde_path_to_error::deserialize(value).map_err(Refusal::damaged)
+    let value = to_value(saved, 0, &mut { MOST_VALUES }).map_err(LoadError::damaged)?;
+    serde_path_to_error::deserialize(value).map_err(LoadError::damaged)
 }
 
 fn to_variant(value: &Value) -> Variant {

@@ -1,7 +1,7 @@
 use crate::convert::{PLACE_RULE, actor_id, is_place, to_core, widen};
 use crate::profiles::factions;
 use crate::{report, runtime};
-use enemy_ai_core::senses::{Sound, Sounds};
+use enemy_ai_core::perception::{Sound, Sounds};
 use godot::prelude::*;
 
 const VISIBILITY: &str = "_ai_visibility";

@@ -1,7 +1,12 @@
-//! The parts of a fight that involve more than one brain: taking turns, and shots.
+//! Health, hits, shots and attack tokens.
 
+mod health;
 mod shot;
-mod turns;
+mod tokens;
 
+pub use health::Health;
 pub use shot::{Shooter, aim};
-pub use turns::{Turn, Turns};
+pub use tokens::{AttackTokens, Turn};
+
+#[deprecated(note = "use `AttackTokens`")]
+pub type Turns = AttackTokens;

@@ -1,11 +1,12 @@
 //! Where a shot is aimed, and whom it meets. Bodies count as upright cylinders, so a target
 //! needs no collider.
 
+use crate::config::{Attack, AttackType, Config};
+use crate::ids::ActorId;
 use crate::math::{at_height, flat};
-use crate::motion::Crowd;
+use crate::perception::ActorRegistry;
 use crate::random::Random;
-use crate::rules::{Attack, AttackType, Rules};
-use crate::senses::{ActorId, Cast};
+use crate::spatial::Crowd;
 use glam::{Vec2, Vec3};
 use std::cell::Cell;
 
@@ -49,8 +50,8 @@ impl Shooter {
         &self,
         from: Vec3,
         to: Vec3,
-        rules: &Rules,
-        cast: &Cast,
+        config: &Config,
+        actors: &ActorRegistry,
         crowd: &Crowd,
     ) -> Option<(ActorId, f32)> {
         let first = Cell::new(None::<(ActorId, f32)>);
@@ -58,10 +59,11 @@ impl Shooter {
             let is_sooner = |share: &f32| id != self.id && first.get().is_none_or(|first| *share < first.1);
             first.set(share.filter(is_sooner).map(|share| (id, share)).or(first.get()));
         };
-        let (senses, friendly_fire) = (&rules.senses, rules.combat.friendly_fire);
+        let (senses, friendly_fire) = (&config.senses, config.combat.friendly_fire);
         let meet_actor = |id: ActorId| {
             let may_hurt = friendly_fire || id == self.target;
-            if let Some(actor) = cast.living(id).filter(|actor| may_hurt || !actor.sides_with(senses.faction))
+            if let Some(actor) =
+                actors.living(id).filter(|actor| may_hurt || !actor.sides_with(senses.faction))
             {
                 meet(id, entry(from, to, actor.feet(), actor.shape.radius, actor.shape.height));
             }
@@ -69,7 +71,7 @@ impl Shooter {
         meet_actor(self.target);
         let foes = senses.pools.iter().map(|pool| pool.0).filter(|_| self.hunts_pools);
         for pool in foes.chain(senses.faction.filter(|_| friendly_fire)) {
-            cast.nearest(pool, from.midpoint(to), from.distance(to) * 0.5 + INDEX_MARGIN, |id, _, _| {
+            actors.nearest(pool, from.midpoint(to), from.distance(to) * 0.5 + INDEX_MARGIN, |id, _, _| {
                 meet_actor(id);
                 false
             });

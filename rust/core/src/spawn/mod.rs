@@ -8,4 +8,7 @@ mod waves;
 pub use director::{Director, Pacing, Phase};
 pub use places::{Area, Places};
 pub use schedule::{Pace, Schedule};
-pub use waves::{Campaign, Cue, Share, Wave};
+pub use waves::{Cue, Share, Wave, WaveProgress};
+
+#[deprecated(note = "use `WaveProgress`")]
+pub type Campaign = WaveProgress;

@@ -1,8 +1,7 @@
 //! Evenly random points on the walkable floor inside a rectangle.
 
-use crate::box_tree::Bounds;
-use crate::math::{at_height, side};
-use crate::mesh::{Islands, NONE, Spot, WalkMesh};
+use crate::math::{Bounds, at_height, side};
+use crate::nav::mesh::{Islands, NONE, NavMesh, NavPoint};
 use crate::random::Random;
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
@@ -41,7 +40,7 @@ pub struct Places {
 
 impl Places {
     /// The floor in `area` that leads to the triangle `target`, or else the largest island there.
-    pub fn find(mesh: &WalkMesh, islands: &Islands, area: &Area, target: Option<u32>) -> Self {
+    pub fn find(mesh: &NavMesh, islands: &Islands, area: &Area, target: Option<u32>) -> Self {
         let corners = area.corners();
         let column = Bounds::around(corners.map(|corner| at_height(corner, 0.0))).grown(Vec3::Y * f32::MAX);
         let (mut pieces, mut polygon) = (Vec::new(), Vec::new());
@@ -78,7 +77,7 @@ impl Places {
         self.pieces.is_empty()
     }
 
-    pub fn pick(&self, mesh: &WalkMesh, random: &mut Random) -> Option<Spot> {
+    pub fn pick(&self, mesh: &NavMesh, random: &mut Random) -> Option<NavPoint> {
         let share = random.unit() * self.pieces.last()?.area_so_far;
         let piece = self.pieces.get(self.pieces.partition_point(|piece| piece.area_so_far < share))?;
         let [a, b, c] = piece.corners;

@@ -70,7 +70,7 @@ enum Stage {
 
 /// The progress through a list of waves. The names of these fields are part of the saved format.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Campaign {
+pub struct WaveProgress {
     /// It counts on when the list repeats.
     wave: u32,
     stage: Stage,
@@ -79,7 +79,7 @@ pub struct Campaign {
     to_come: Vec<u32>,
 }
 
-impl Campaign {
+impl WaveProgress {
     pub fn starting_at(wave: u32) -> Self {
         Self { wave, ..Self::default() }
     }

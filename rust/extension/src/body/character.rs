@@ -2,8 +2,8 @@
 //! makes as few as the ground allows.
 
 use crate::convert::to_engine;
+use enemy_ai_core::locomotion::{Footing, Step};
 use enemy_ai_core::math::at_height;
-use enemy_ai_core::motion::{Footing, Step};
 use godot::classes::CharacterBody3D;
 use godot::classes::character_body_3d::MotionMode;
 use godot::prelude::*;

@@ -2,8 +2,8 @@
 
 use crate::convert::{to_affine, to_core};
 use crate::scene;
-use enemy_ai_core::Shape;
-use enemy_ai_core::box_tree::Bounds;
+use enemy_ai_core::body::Shape;
+use enemy_ai_core::math::Bounds;
 use glam::{Affine3A, BVec3, Vec3};
 use godot::classes::{
     BoxShape3D, CapsuleShape3D, CollisionObject3D, CylinderShape3D, MeshInstance3D, Shape3D, SphereShape3D,

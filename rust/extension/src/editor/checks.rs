@@ -5,7 +5,7 @@ use crate::nodes::{AIHealth, AIState};
 use crate::pawn::{Pawn, patrol_route};
 use crate::profiles::Settings;
 use crate::{body, scene};
-use enemy_ai_core::rules::{AttackType, Role};
+use enemy_ai_core::config::{AttackType, Role};
 use godot::classes::{NavigationRegion3D, PhysicsBody3D};
 use godot::prelude::*;
 
@@ -39,14 +39,14 @@ pub fn of_brain(node: &Gd<Node>, pawn: &Pawn) -> Vec<String> {
     let (shared, setup) = (pawn.settings(), pawn.setup().clone());
     Settings::read_attacks(&shared);
     let (settings, shape) = (shared.borrow(), body::measure(&body));
-    let rules = &settings.rules;
+    let config = &settings.config;
     let brains: Vec<_> = scene::children(&body).filter_map(Pawn::of).collect();
     let of_role = |role| brains.iter().filter(move |brain| brain.role == role);
     let is_level =
         body.is_class("NavigationRegion3D") || scene::children::<NavigationRegion3D>(&body).next().is_some();
     let has_collider = body::measure_collider(&body).is_some();
     let own_flee = scene::children::<AIState>(node).any(|state| state.bind().effective_name() == "flee");
-    let is_melee = rules.combat.attacks().iter().all(|attack| attack.kind == AttackType::Melee);
+    let is_melee = config.combat.attacks().iter().all(|attack| attack.kind == AttackType::Melee);
     let route = lookup::<Node3D>(setup.patrol_route).filter(scene::is_in_tree);
     let mut mistakes = list([
         (
@@ -58,7 +58,7 @@ pub fn of_brain(node: &Gd<Node>, pawn: &Pawn) -> Vec<String> {
             "Its body has no collision shape, so it would fall through the floor. Add a CollisionShape3D with a shape to the body.",
         ),
         (
-            of_role(rules.role).next().is_some_and(|first| !std::ptr::eq(&**first, pawn)),
+            of_role(config.role).next().is_some_and(|first| !std::ptr::eq(&**first, pawn)),
             "Its body already has a brain of this kind, so this one does nothing. Remove one of them.",
         ),
         (
@@ -70,14 +70,14 @@ pub fn of_brain(node: &Gd<Node>, pawn: &Pawn) -> Vec<String> {
             "Its patrol_route has no points. Give the path a curve, or the node Marker3D children.",
         ),
         (
-            rules.nerve.flee_below_health > 0.0 && of_role(Role::Prey).next().is_none() && !own_flee,
+            config.nerve.flee_below_health > 0.0 && of_role(Role::Prey).next().is_none() && !own_flee,
             "It cannot flee, although flee_below_health is set. Add a FleeBrain beside it.",
         ),
         (
-            rules.role == Role::Hunter
+            config.role == Role::Hunter
                 && !is_level
                 && is_melee
-                && rules.combat.longest_range() <= shape.radius,
+                && config.combat.longest_range() <= shape.radius,
             "Its attack does not reach beyond its own body. Raise attack_range, which is measured between the two bodies' origins.",
         ),
     ]);

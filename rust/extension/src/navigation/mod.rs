@@ -5,8 +5,8 @@ mod server;
 
 use crate::convert::{lookup, to_core};
 use enemy_ai_core::background::Background;
-use enemy_ai_core::mesh::{MeshSource, WalkMesh};
-use enemy_ai_core::terrain::{Floor, Terrain};
+use enemy_ai_core::nav::mesh::{MeshSource, NavMesh};
+use enemy_ai_core::nav::{Floor, NavWorld};
 use glam::Vec3;
 use godot::classes::{NavigationLink3D, NavigationServer3D};
 use godot::prelude::*;
@@ -20,18 +20,18 @@ const DEFAULT_STEP_HEIGHT: f32 = 0.5;
 
 pub struct MapCopy {
     pub map: Rid,
-    pub terrain: Terrain,
+    pub terrain: NavWorld,
     /// How long it has been without any navmesh.
     pub missing_for: f32,
     reader: Reader,
     copied_iteration: Option<u32>,
     reading: bool,
-    building: Option<Background<WalkMesh>>,
+    building: Option<Background<NavMesh>>,
 }
 
 impl MapCopy {
     pub fn new(map: Rid) -> Self {
-        let (terrain, reader) = (Terrain::default(), Reader::default());
+        let (terrain, reader) = (NavWorld::default(), Reader::default());
         let mut copy = Self {
             map,
             terrain,
@@ -99,7 +99,7 @@ impl MapCopy {
             }
             Reading::Unreadable => {}
             Reading::Done(source) if new_level => {
-                self.terrain.set_floor(Floor::Mesh(Arc::new(WalkMesh::build(&source))))
+                self.terrain.set_floor(Floor::Mesh(Arc::new(NavMesh::build(&source))))
             }
             Reading::Done(source) => self.build_in_background(source),
         }
@@ -107,7 +107,7 @@ impl MapCopy {
 
     fn build_in_background(&mut self, source: MeshSource) {
         let ticks = 1 + source.polygon_count() / BUILT_IN_A_TICK;
-        self.building = Some(Background::start(ticks as u32, move || WalkMesh::build(&source)));
+        self.building = Some(Background::start(ticks as u32, move || NavMesh::build(&source)));
     }
 }
 

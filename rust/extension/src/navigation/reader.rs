@@ -1,7 +1,7 @@
 //! Copies a map's regions and links out of the engine, a limited number of polygons at a time.
 
 use crate::convert::{lookup, to_affine, to_core};
-use enemy_ai_core::mesh::{LinkSource, MeshSource, Polygons, RegionSource};
+use enemy_ai_core::nav::mesh::{LinkSource, MeshSource, Polygons, RegionSource};
 use glam::Vec3;
 use godot::classes::{NavigationMesh, NavigationRegion3D, NavigationServer3D};
 use godot::prelude::*;

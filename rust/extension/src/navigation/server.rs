@@ -1,8 +1,8 @@
 //! Routes from the navigation server, for maps whose polygons cannot be read.
 
 use crate::convert::{to_core, to_engine};
-use enemy_ai_core::route::{Route, Waypoint};
-use enemy_ai_core::terrain::PathServer;
+use enemy_ai_core::nav::PathServer;
+use enemy_ai_core::nav::path::{Path, Waypoint};
 use glam::Vec3;
 use godot::classes::navigation_path_query_result_3d::PathSegmentType;
 use godot::classes::{NavigationPathQueryParameters3D, NavigationPathQueryResult3D, NavigationServer3D};
@@ -31,7 +31,7 @@ impl PathServer for Server {
         (point != Vector3::ZERO).then(|| to_core(point))
     }
 
-    fn find_route(&self, from: Vec3, to: Vec3, layers: u32, route: &mut Route) {
+    fn find_route(&self, from: Vec3, to: Vec3, layers: u32, route: &mut Path) {
         let mut query = self.query.clone();
         query.set_start_position(to_engine(from));
         query.set_target_position(to_engine(to));

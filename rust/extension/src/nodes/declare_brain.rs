@@ -34,7 +34,7 @@ macro_rules! declare_brain {
             /// Other peers then animate it and get its signals. What is inside is not for scripts.
             #[var(get, set, usage_flags = [SCRIPT_VARIABLE])]
             network_state: PhantomVar<VarArray>,
-            #[init(val = crate::pawn::Pawn::new(enemy_ai_core::rules::Role::$role, &base))]
+            #[init(val = crate::pawn::Pawn::new(enemy_ai_core::config::Role::$role, &base))]
             pub pawn: std::rc::Rc<crate::pawn::Pawn>,
             base: Base<Node3D>,
         }

@@ -1,10 +1,10 @@
 //! The methods of `EnemyFSM` for hunting, fighting and orders.
 
-use super::EnemyFSM;
+use super::enemy_fsm::EnemyFSM;
 use crate::convert::{PLACE_RULE, actor_id, actor_node, is_place, to_core, to_engine, widen};
 use crate::pawn::actor_behind;
 use crate::report;
-use enemy_ai_core::brain::{Brain, Order, OrderStatus};
+use enemy_ai_core::behavior::{Brain, Order, OrderStatus};
 use godot::prelude::*;
 
 const FASTEST: f64 = 1000.0;

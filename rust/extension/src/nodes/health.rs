@@ -2,7 +2,7 @@ use crate::convert::widen;
 use crate::pawn::Pawn;
 use crate::profiles::values::{Kind, Positive};
 use crate::{report, scene};
-use enemy_ai_core::health::Health;
+use enemy_ai_core::combat::Health;
 use godot::prelude::*;
 use std::cell::Cell;
 use std::rc::Rc;

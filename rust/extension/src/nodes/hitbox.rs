@@ -1,7 +1,7 @@
-use super::EnemyFSM;
+use super::enemy_fsm::EnemyFSM;
 use crate::editor::checks;
 use crate::scene;
-use enemy_ai_core::Shape;
+use enemy_ai_core::body::Shape;
 use godot::classes::{Area3D, BoxShape3D, CollisionShape3D, IArea3D};
 use godot::prelude::*;
 

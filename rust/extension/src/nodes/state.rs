@@ -1,4 +1,4 @@
-use super::EnemyFSM;
+use super::enemy_fsm::EnemyFSM;
 use crate::editor::checks;
 use crate::scene;
 use godot::classes::notify::NodeNotification;

@@ -1,12 +1,13 @@
 //! Everything of a pawn's that can reach a game's scripts. No borrow is held across those calls.
 
 use super::debug_draw::DebugDraw;
+use super::rig::Rig;
 use super::strike::Strike;
-use super::{Pawn, Rig, state_names};
+use super::{Pawn, state_names};
 use crate::convert::{actor_node, to_engine};
 use crate::report;
-use enemy_ai_core::brain::{Event, StateId};
-use enemy_ai_core::rules::Role;
+use enemy_ai_core::behavior::{Event, StateId};
+use enemy_ai_core::config::Role;
 use godot::prelude::*;
 use std::rc::Rc;
 
@@ -164,7 +165,7 @@ impl Pawn {
         if let Some(body) = self.body().filter(|body| body.is_inside_tree() && drawing.is_intact()) {
             drawing.update(
                 &self.agent.borrow(),
-                &self.settings().borrow().rules,
+                &self.settings().borrow().config,
                 body.get_global_transform(),
                 &shape,
             );

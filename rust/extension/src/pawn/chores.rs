@@ -1,14 +1,15 @@
 //! Catching up with whatever the game may have changed without telling us. Nothing here reaches
 //! a game's scripts.
 
-use super::{Pawn, Rig, patrol_route};
+use super::rig::Rig;
+use super::{Pawn, patrol_route};
 use crate::convert::{actor_id, lookup, to_engine};
 use crate::editor::checks;
 use crate::profiles::Settings;
 use crate::report;
 use crate::runtime::Stage;
-use enemy_ai_core::brain::{Brain, StateId};
-use enemy_ai_core::rules::{Role, Rules};
+use enemy_ai_core::behavior::{Brain, StateId};
+use enemy_ai_core::config::{Config, Role};
 use godot::prelude::*;
 
 const CHORES_INTERVAL: f32 = 0.5;
@@ -29,7 +30,7 @@ impl Pawn {
         Settings::read_attacks(&rig.settings);
         let settings = rig.settings.clone();
         let settings = settings.borrow();
-        let rules = &settings.rules;
+        let config = &settings.config;
         rig.settings_version = settings.version;
         if !rig.can_process {
             return;
@@ -40,8 +41,9 @@ impl Pawn {
         rig.chores_done += 1;
         let settled = stage.time - rig.started_at >= f64::from(GRACE_TIME - CHORES_INTERVAL);
         settings.new_complaints().for_each(|complaint| report::warn(self.node, &complaint));
-        rig.health_is_outdated = rig.health_is_ours && self.profile_health.get() != rules.life.max_health;
-        let lacks_hitbox = self.role == Role::Hunter && rules.combat.makes_hitbox && !rig.strike.has_hitbox();
+        rig.health_is_outdated = rig.health_is_ours && self.profile_health.get() != config.life.max_health;
+        let lacks_hitbox =
+            self.role == Role::Hunter && config.combat.makes_hitbox && !rig.strike.has_hitbox();
         rig.needs_furnishing |= lacks_hitbox || lookup::<Node>(self.health.get()).is_none();
 
         let (setup, partner) = (self.setup().clone(), self.partner());
@@ -55,12 +57,12 @@ impl Pawn {
         if self.join_faction(&mut rig.mover.node, &settings.faction)
             && let Some(actor) = stage.actors.cast.get_mut(actor_id(rig.body_id))
         {
-            actor.faction = rules.senses.faction;
+            actor.faction = config.senses.faction;
         }
 
         let brain = &mut self.agent.borrow_mut().brain;
         sync_navigator(rig, brain, &node);
-        self.watch_others(rig, brain, rules, settled, stage);
+        self.watch_others(rig, brain, config, settled, stage);
         if self.is_puppet.get() {
             return;
         }
@@ -71,15 +73,15 @@ impl Pawn {
         }
         let map = stage.map_index(rig.map);
         rig.mover.step_height = stage.maps[map].step_height();
-        self.warn_of_mistakes(rig, rules, settled, stage);
+        self.warn_of_mistakes(rig, config, settled, stage);
     }
 
     /// Those that only show in play.
-    fn warn_of_mistakes(&self, rig: &Rig, rules: &Rules, settled: bool, stage: &mut Stage) {
+    fn warn_of_mistakes(&self, rig: &Rig, config: &Config, settled: bool, stage: &mut Stage) {
         let map = stage.map_index(rig.map);
         // An enemy in a scene of its own never meets its level's navmesh in the editor.
         let baked_radius =
-            stage.maps[map].baked_radius().filter(|_| settled && !rig.mover.glides(rules.motion.mode));
+            stage.maps[map].baked_radius().filter(|_| settled && !rig.mover.glides(config.motion.mode));
         if let Some(mistake) =
             baked_radius.and_then(|radius| checks::too_wide(rig.mover.shape.radius, radius))
         {
@@ -89,7 +91,7 @@ impl Pawn {
             stage.warn_once(self.node, "there is no navmesh, so agents walk in straight lines. Add a NavigationRegion3D and bake it.");
         }
         if settled
-            && rules.nerve.flee_below_health > 0.0
+            && config.nerve.flee_below_health > 0.0
             && rig.flight.is_none()
             && self.script_for(StateId::Flee).is_none()
         {

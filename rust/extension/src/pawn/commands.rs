@@ -3,9 +3,9 @@
 use super::{Pawn, patrol_route};
 use crate::convert::{actor_id, lookup, seed_or_fresh};
 use crate::{report, scene};
-use enemy_ai_core::brain::{Brain, Refusal, StateId};
+use enemy_ai_core::behavior::{Brain, Refusal, StateId};
+use enemy_ai_core::config::{Config, Role};
 use enemy_ai_core::math::flat;
-use enemy_ai_core::rules::{Role, Rules};
 use glam::Vec3;
 use godot::prelude::*;
 use std::rc::Rc;
@@ -33,7 +33,7 @@ impl Pawn {
     pub fn command(
         self: &Rc<Self>,
         call: &str,
-        work: impl FnOnce(&mut Brain, &Rules) -> Result<(), Refusal>,
+        work: impl FnOnce(&mut Brain, &Config) -> Result<(), Refusal>,
     ) {
         if !self.enlisted.get() {
             self.pair_up();
@@ -41,7 +41,7 @@ impl Pawn {
         }
         let leader = self.leader();
         let outcome = (!leader.check_puppet())
-            .then(|| work(&mut leader.agent.borrow_mut().brain, &leader.settings().borrow().rules));
+            .then(|| work(&mut leader.agent.borrow_mut().brain, &leader.settings().borrow().config));
         leader.chores_due.set(true);
         let problem = match outcome {
             Some(Ok(())) => return leader.announce(),
@@ -73,12 +73,12 @@ impl Pawn {
         let reason =
             if reason.is_empty() { "change_state was called".into() } else { reason.to_string().into() };
         let (setup, can_flee) = (leader.setup().clone(), leader.flight_settings().is_some());
-        self.command(&call, |brain, rules| {
+        self.command(&call, |brain, config| {
             brain.name_target(lookup::<Node3D>(setup.named).and(setup.named).map(actor_id));
             if matches!(state, StateId::Patrol | StateId::Returning) && !brain.has_patrol_route() {
                 brain.set_patrol_route(patrol_route::points(lookup(setup.patrol_route)));
             }
-            brain.request(state, reason, rules, can_flee)
+            brain.request(state, reason, config, can_flee)
         });
     }
 
@@ -103,11 +103,11 @@ impl Pawn {
     /// An animal has no state to be pushed in. Like damage, it is ignored on other peers.
     pub fn knock_back(self: &Rc<Self>, push: Vec3) {
         if self.role == Role::Hunter && !self.check_puppet() {
-            self.command("knock_back", |brain, rules| {
-                if rules.nerve.knockback_scale > 0.0 {
+            self.command("knock_back", |brain, config| {
+                if config.nerve.knockback_scale > 0.0 {
                     brain.stagger(
-                        flat(push) * rules.nerve.knockback_scale,
-                        rules.nerve.stagger_time,
+                        flat(push) * config.nerve.knockback_scale,
+                        config.nerve.stagger_time,
                         "was knocked back",
                     );
                 }

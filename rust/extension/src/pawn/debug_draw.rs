@@ -1,11 +1,12 @@
 //! Lines and a label that show what an agent is up to.
 
 use crate::convert::{to_core, to_engine, to_yaw};
-use enemy_ai_core::brain::StateId;
-use enemy_ai_core::flee::Stop;
+use enemy_ai_core::Agent;
+use enemy_ai_core::behavior::StateId;
+use enemy_ai_core::body::Shape;
+use enemy_ai_core::config::{Config, Role};
 use enemy_ai_core::math::{at_height, forward_of};
-use enemy_ai_core::rules::{Role, Rules};
-use enemy_ai_core::{Agent, Shape};
+use enemy_ai_core::tactics::flee::Stop;
 use glam::Vec3;
 use godot::classes::base_material_3d::{BillboardMode, Flags, ShadingMode};
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
@@ -58,7 +59,7 @@ impl DebugDraw {
         }
     }
 
-    pub fn update(&mut self, agent: &Agent, rules: &Rules, body: Transform3D, shape: &Shape) {
+    pub fn update(&mut self, agent: &Agent, config: &Config, body: Transform3D, shape: &Shape) {
         let (state, feet) = (agent.brain.state(), shape.feet(to_core(body.origin)));
         if self.shown_state.replace(state) != Some(state) {
             self.label.set_text(&GString::from(&super::state_names::name(state)));
@@ -69,10 +70,10 @@ impl DebugDraw {
             return;
         }
         self.mesh.surface_begin(PrimitiveType::LINES);
-        let senses = &rules.senses;
+        let senses = &config.senses;
         self.arc(feet, senses.sight_range, 0.0, TAU, Color::RED);
         self.arc(feet + LIFT * 0.2, senses.keep_range(), 0.0, TAU, Color::GREEN);
-        if rules.role == Role::Hunter && senses.field_of_view < 360.0 {
+        if config.role == Role::Hunter && senses.field_of_view < 360.0 {
             let (yaw, angle) = (to_yaw(body.basis), senses.field_of_view.to_radians());
             for edge in [yaw - angle * 0.5, yaw + angle * 0.5] {
                 self.path(

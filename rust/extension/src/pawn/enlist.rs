@@ -1,12 +1,13 @@
 //! Joining and leaving the runtime, and giving the body what it lacks.
 
 use super::health::MADE_BY_BRAIN;
-use super::{Pawn, Rig, Ticket};
+use super::rig::Rig;
+use super::{Pawn, Ticket};
 use crate::convert::lookup;
 use crate::nodes::{AIHealth, AIHitbox};
 use crate::profiles::{Settings, SharedSettings};
 use crate::{report, runtime, scene};
-use enemy_ai_core::rules::Role;
+use enemy_ai_core::config::Role;
 use godot::classes::NavigationAgent3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
@@ -142,7 +143,7 @@ impl Pawn {
         let (settings, mut hitboxes) = (self.settings(), Vec::new());
         if self.role == Role::Hunter {
             Settings::read_attacks(&settings);
-            let combat = &settings.borrow().rules.combat;
+            let combat = &settings.borrow().config.combat;
             hitboxes.extend(scene::descendants::<AIHitbox>(&body).iter().map(Gd::instance_id));
             if combat.makes_hitbox && hitboxes.is_empty() {
                 let made = AIHitbox::in_front_of(

@@ -1,13 +1,14 @@
 //! An agent in words, for the debugger.
 
-use super::{Pawn, Rig, state_names};
+use super::rig::Rig;
+use super::{Pawn, state_names};
 use crate::convert::{actor_node, lookup};
 use crate::nodes::AIHealth;
 use crate::runtime::Stage;
-use enemy_ai_core::brain::{Brain, StateId};
-use enemy_ai_core::motion::Progress;
-use enemy_ai_core::rules::{Role, Rules};
-use enemy_ai_core::senses::ActorId;
+use enemy_ai_core::behavior::{Brain, StateId};
+use enemy_ai_core::config::{Config, Role};
+use enemy_ai_core::ids::ActorId;
+use enemy_ai_core::locomotion::Progress;
 use godot::prelude::*;
 
 fn name_of(id: ActorId) -> String {
@@ -33,7 +34,7 @@ impl Pawn {
     /// Pairs of a heading and a sentence.
     pub fn explain(&self, stage: &mut Stage) -> Option<Vec<(&'static str, String)>> {
         let (rig, agent, settings) = (self.rig.try_borrow().ok()?, self.agent.borrow(), self.settings());
-        let (rig, brain, rules) = (rig.as_ref()?, &agent.brain, &settings.borrow().rules);
+        let (rig, brain, config) = (rig.as_ref()?, &agent.brain, &settings.borrow().config);
         let health = lookup::<AIHealth>(self.health.get())?.bind().vitals.get();
         let map = stage.map_index(rig.map);
         let without_navmesh = if stage.maps[map].has_floor() {
@@ -45,16 +46,16 @@ impl Pawn {
             ("Node", self.body()?.get_path().to_string()),
             ("State", format!("{}: {}", state_names::name(brain.state()), brain.reason())),
             ("Target", brain.target().map_or("none".into(), name_of)),
-            ("Senses", explain_senses(brain, rig, rules, stage)),
+            ("Senses", explain_senses(brain, rig, config, stage)),
             (
                 "Movement",
-                self.explain_movement(brain, agent.walker.trip().progress, rig, rules) + without_navmesh,
+                self.explain_movement(brain, agent.walker.trip().progress, rig, config) + without_navmesh,
             ),
             ("Health", format!("{:.0} of {:.0}", health.current(), health.max())),
         ])
     }
 
-    fn explain_movement(&self, brain: &Brain, progress: Progress, rig: &Rig, rules: &Rules) -> String {
+    fn explain_movement(&self, brain: &Brain, progress: Progress, rig: &Rig, config: &Config) -> String {
         let is_still = rig.mover.ground_speed < 0.05;
         let why = match (progress, brain.state()) {
             _ if !rig.can_process => "it is paused, or its process_mode is disabled",
@@ -74,7 +75,7 @@ impl Pawn {
             (Progress::Moving, _) => "physics is holding its body back",
             _ if brain.is_waiting_for_turn() => "it is waiting for its turn to attack",
             _ if brain.is_scripted() => "its AIState has given no order",
-            (_, StateId::Idle) if rules.roam.wander_radius == 0.0 && !brain.has_patrol_route() => {
+            (_, StateId::Idle) if config.roam.wander_radius == 0.0 && !brain.has_patrol_route() => {
                 "it has no patrol_route, and its wander_radius is 0"
             }
             (_, StateId::Idle) => "it is waiting out its idle time",
@@ -88,7 +89,7 @@ impl Pawn {
     }
 }
 
-fn explain_senses(brain: &Brain, rig: &Rig, rules: &Rules, stage: &mut Stage) -> String {
+fn explain_senses(brain: &Brain, rig: &Rig, config: &Config, stage: &mut Stage) -> String {
     let (origin, yaw) = rig.mover.pose();
     let (sight, cast) = (brain.sight(), &stage.actors.cast);
     if let Some(id) = brain.target() {
@@ -102,10 +103,10 @@ fn explain_senses(brain: &Brain, rig: &Rig, rules: &Rules, stage: &mut Stage) ->
             sight.threat_from(id)
         );
     }
-    let body = rig.as_body(origin, yaw, rules.motion.mode);
-    match sight.nearest_candidate(&body, &rules.senses, cast, &mut stage.rays) {
+    let body = rig.as_body(origin, yaw, config.motion.mode);
+    match sight.nearest_candidate(&body, &config.senses, cast, &mut stage.rays) {
         None => "nobody alive is in the groups or on the layers that it looks among".into(),
-        Some((id, distance, _)) if rules.role == Role::Prey => {
+        Some((id, distance, _)) if config.role == Role::Prey => {
             format!("{} is {distance:.1} m away, beyond detect_range", name_of(id))
         }
         Some((id, distance, obstacle)) => {

@@ -1,17 +1,18 @@
 //! Turning a brain's blows and shots into damage. All of this can reach a game's scripts.
 
-use super::Pawn;
-use super::strike::{self, Strike};
+use super::strike::Strike;
+use super::{Pawn, strike};
 use crate::convert::{actor_id, actor_node, lookup, to_engine, widen};
 use crate::nodes::AIHealth;
-use crate::runtime;
-use crate::runtime::projectiles::{self, Ending, Shot};
-use crate::scene::{self, position};
-use enemy_ai_core::brain::StateId;
-use enemy_ai_core::combat::{self, Shooter};
+use crate::runtime::projectiles;
+use crate::runtime::projectiles::{Ending, Shot};
+use crate::scene::position;
+use crate::{runtime, scene};
+use enemy_ai_core::behavior::StateId;
+use enemy_ai_core::combat::Shooter;
+use enemy_ai_core::config::{AttackType, Role};
+use enemy_ai_core::ids::ActorId;
 use enemy_ai_core::math::{at_height, flat};
-use enemy_ai_core::rules::{AttackType, Role};
-use enemy_ai_core::senses::ActorId;
 use glam::Vec3;
 use godot::prelude::*;
 use std::rc::{Rc, Weak};
@@ -70,13 +71,13 @@ impl Pawn {
     /// `None` if it died between deciding and acting.
     fn blow(self: &Rc<Self>, attack: u8) -> Option<Blow> {
         let settings = self.settings();
-        let rules = settings.borrow().rules.combat.attack(attack).clone();
+        let config = settings.borrow().config.combat.attack(attack).clone();
         let blow = Blow {
             dealer: Rc::downgrade(self),
             life: self.life.get(),
             loads: self.loads.get(),
-            damage: rules.damage,
-            knockback: rules.knockback,
+            damage: config.damage,
+            knockback: config.knockback,
         };
         (self.agent.borrow().brain.state() != StateId::Dead).then_some(blow)
     }
@@ -92,20 +93,20 @@ impl Pawn {
         let eyes = self.with_rig(|rig| rig.mover.shape)?.eyes(position(&body)?);
         let muzzle = lookup(self.setup().muzzle).as_ref().and_then(position);
         let (from, direction) = runtime::with_stage(&body.get_world_3d()?, |stage| {
-            let (actor, rules) = (stage.actors.cast.living(target)?, &settings.borrow().rules);
+            let (actor, config) = (stage.actors.cast.living(target)?, &settings.borrow().config);
             // A long barrel must not shoot from the far side of a wall.
             let from = muzzle
-                .filter(|muzzle| stage.rays.obstacle(eyes, *muzzle, rules.senses.sight_mask).is_none())
+                .filter(|muzzle| stage.rays.obstacle(eyes, *muzzle, config.senses.sight_mask).is_none())
                 .unwrap_or(eyes);
             let brain = &mut self.agent.borrow_mut().brain;
             let part = brain.sight().focus().and_then(|focus| focus.visible_part).unwrap_or_default();
             Some((
                 from,
-                combat::aim(
+                enemy_ai_core::combat::aim(
                     from,
                     actor.chest() + part,
                     actor.velocity,
-                    rules.combat.attack(attack),
+                    config.combat.attack(attack),
                     brain.random(),
                 ),
             ))
@@ -123,20 +124,20 @@ impl Pawn {
         blow: Option<Blow>,
     ) -> Option<()> {
         let (body, settings) = (self.body().filter(scene::is_in_tree)?, self.settings());
-        let (rules, scene) = (
-            settings.borrow().rules.combat.attack(attack).clone(),
+        let (config, scene) = (
+            settings.borrow().config.combat.attack(attack).clone(),
             settings.borrow().weapon(attack).scene.clone(),
         );
         let shooter = Shooter {
             id: actor_id(body.instance_id()),
             target,
-            hunts_pools: self.setup().named.is_none() || settings.borrow().rules.combat.friendly_fire,
+            hunts_pools: self.setup().named.is_none() || settings.borrow().config.combat.friendly_fire,
         };
-        let range_left = rules.ranges().1 * SHOT_RANGE_RATIO;
+        let range_left = config.ranges().1 * SHOT_RANGE_RATIO;
         let mut shot = Shot { at: from, direction, range_left, shooter, settings, blow };
-        if rules.kind == AttackType::Projectile {
-            shot.range_left = range_left.min(rules.projectile_speed * LONGEST_FLIGHT_TIME);
-            projectiles::launch(shot, rules.projectile_speed, &scene, &body);
+        if config.kind == AttackType::Projectile {
+            shot.range_left = range_left.min(config.projectile_speed * LONGEST_FLIGHT_TIME);
+            projectiles::launch(shot, config.projectile_speed, &scene, &body);
             self.emit(
                 Role::Hunter,
                 "shot_fired",
@@ -168,16 +169,16 @@ impl Pawn {
     fn next_victim(&self, strike: &mut Strike) -> Option<Gd<Node3D>> {
         let brain = &self.agent.borrow().brain;
         let (body, target, settings) = (self.body()?, brain.target().and_then(actor_node)?, self.settings());
-        let (rules, origin) = (&settings.borrow().rules, position(&body)?);
-        let swinger = self.with_rig(|rig| rig.as_body(origin, 0.0, rules.motion.mode))?;
-        let range = rules.combat.attack(brain.last_attack()).ranges().1;
+        let (config, origin) = (&settings.borrow().config, position(&body)?);
+        let swinger = self.with_rig(|rig| rig.as_body(origin, 0.0, config.motion.mode))?;
+        let range = config.combat.attack(brain.last_attack()).ranges().1;
         runtime::with_stage(&body.get_world_3d()?, |stage| {
             match strike.can_touch(&target) {
                 Some(true) => {}
                 Some(false) => stage.warn_once(self.node, "its AIHitbox cannot touch the target. Add the target's layer to the hitbox's collision_mask."),
                 None => {
                     let actor = stage.actors.cast.living(actor_id(target.instance_id()));
-                    if actor.is_some_and(|actor| actor.is_within_blow(&swinger, range)) && strike.mark_hit(&target) {
+                    if actor.is_some_and(|actor| actor.is_within_melee_range(&swinger, range)) && strike.mark_hit(&target) {
                         return Some(target.clone());
                     }
                 }
@@ -189,11 +190,11 @@ impl Pawn {
                 }
                 let is_foe = brain.sight().would_hunt(
                     actor_id(owner.instance_id()),
-                    &rules.senses,
+                    &config.senses,
                     &stage.actors.cast,
                 );
                 let is_bystander = || AIHealth::of(&owner).is_some() || owner.has_method("take_damage");
-                (owner != body && (is_foe || rules.combat.friendly_fire && is_bystander())).then_some(owner)
+                (owner != body && (is_foe || config.combat.friendly_fire && is_bystander())).then_some(owner)
             })
         })?
     }

@@ -1,10 +1,11 @@
 //! A pawn's tie to its `AIHealth`.
 
-use super::{Pawn, actor_behind};
+use super::Pawn;
+use super::actor_behind;
 use crate::convert::{actor_id, lookup};
 use crate::nodes::AIHealth;
 use crate::scene::position;
-use enemy_ai_core::health::Health;
+use enemy_ai_core::combat::Health;
 use enemy_ai_core::math::flat;
 use godot::prelude::*;
 use std::rc::Rc;
@@ -27,7 +28,7 @@ impl Pawn {
             let mut made = AIHealth::new_alloc();
             made.set_name("AIHealth");
             made.set_meta(MADE_BY_BRAIN, &true.to_variant());
-            leader.profile_health.set(leader.settings().borrow().rules.life.max_health);
+            leader.profile_health.set(leader.settings().borrow().config.life.max_health);
             made.bind().vitals.set(Health::full(leader.profile_health.get()));
             made
         });
@@ -50,17 +51,17 @@ impl Pawn {
         let Some((damage, source)) = hit else { return };
         self.hits_taken.set(self.hits_taken.get().wrapping_add(1));
         let (attacker, settings) = (source.and_then(actor_behind), self.settings());
-        let rules = &settings.borrow().rules;
+        let config = &settings.borrow().config;
         let away =
             || Some(flat(position(&self.body()?)? - position(attacker.as_ref()?)?).normalize_or_zero());
-        let away = (rules.nerve.stagger_distance > 0.0).then(away).flatten().unwrap_or_default();
+        let away = (config.nerve.stagger_distance > 0.0).then(away).flatten().unwrap_or_default();
         let attacker = attacker.map(|attacker| actor_id(attacker.instance_id()));
-        self.agent.borrow_mut().brain.hurt(damage as f32, attacker, away, rules);
+        self.agent.borrow_mut().brain.hurt(damage as f32, attacker, away, config);
         self.has_new_attacker.set(self.has_new_attacker.get() || attacker.is_some());
     }
 
     pub fn pass_on_max_health(&self) {
-        let max = self.settings().borrow().rules.life.max_health;
+        let max = self.settings().borrow().config.life.max_health;
         let outdated = self.with_rig(|rig| {
             rig.health_is_outdated = false;
             rig.health_is_ours && !self.is_puppet.get() && self.profile_health.replace(max) != max

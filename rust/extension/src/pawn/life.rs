@@ -2,7 +2,7 @@
 
 use super::{Pawn, Setup};
 use enemy_ai_core::Agent;
-use enemy_ai_core::brain::StateId;
+use enemy_ai_core::behavior::StateId;
 use std::rc::Rc;
 
 impl Pawn {

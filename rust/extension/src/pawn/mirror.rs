@@ -6,10 +6,10 @@ use crate::convert::{actor_id, actor_node, is_place, to_core, to_engine, widen};
 use crate::nodes::AIHealth;
 use crate::{report, scene};
 use enemy_ai_core::Agent;
-use enemy_ai_core::brain::{Event, StateId};
-use enemy_ai_core::health::Health;
-use enemy_ai_core::rules::Role;
-use enemy_ai_core::senses::ActorId;
+use enemy_ai_core::behavior::{Event, StateId};
+use enemy_ai_core::combat::Health;
+use enemy_ai_core::config::Role;
+use enemy_ai_core::ids::ActorId;
 use glam::Vec3;
 use godot::prelude::*;
 use std::collections::VecDeque;
@@ -96,7 +96,8 @@ impl Pawn {
         let leader = self.leader();
         let health =
             crate::convert::lookup::<AIHealth>(leader.health.get()).map(|health| health.bind().vitals.get());
-        let health = health.unwrap_or_else(|| Health::full(leader.settings().borrow().rules.life.max_health));
+        let health =
+            health.unwrap_or_else(|| Health::full(leader.settings().borrow().config.life.max_health));
         let (shots, shot) = leader
             .extras
             .borrow()

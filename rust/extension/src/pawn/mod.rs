@@ -11,6 +11,7 @@ mod explain;
 mod fight;
 mod health;
 mod life;
+pub mod membership;
 mod mirror;
 pub mod patrol_route;
 mod rig;
@@ -29,12 +30,12 @@ use crate::convert::{lookup, seed_or_fresh, to_engine};
 use crate::nodes::{EnemyFSM, FleeBrain};
 use crate::profiles::{Settings, SharedSettings};
 use crate::scene;
-use crate::spawner::Membership;
 use enemy_ai_core::Agent;
-use enemy_ai_core::brain::{Brain, StateId};
-use enemy_ai_core::rules::Role;
-use enemy_ai_core::senses::PoolId;
+use enemy_ai_core::behavior::{Brain, StateId};
+use enemy_ai_core::config::Role;
+use enemy_ai_core::ids::TargetGroupId;
 use godot::prelude::*;
+use membership::Membership;
 use rig::Rig;
 use std::borrow::Cow;
 use std::cell::{Cell, Ref, RefCell, RefMut};
@@ -190,8 +191,8 @@ impl Pawn {
         self.is_puppet.get()
     }
 
-    pub fn faction(&self) -> Option<PoolId> {
-        self.settings().try_borrow().ok()?.rules.senses.faction
+    pub fn faction(&self) -> Option<TargetGroupId> {
+        self.settings().try_borrow().ok()?.config.senses.faction
     }
 
     /// The group that its body has joined for its faction's sake.
@@ -241,7 +242,7 @@ impl Pawn {
 
     pub fn performance(&self) -> Performance {
         let (agent, settings) = (self.agent.borrow(), self.settings());
-        let motion = &settings.borrow().rules.motion;
+        let motion = &settings.borrow().config.motion;
         let rig = self.rig.try_borrow();
         let speed = |rig: &Rig| {
             if self.is_puppet.get() {

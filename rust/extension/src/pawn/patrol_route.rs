@@ -2,7 +2,7 @@
 
 use crate::convert::{is_place, to_core, to_engine};
 use crate::scene;
-use enemy_ai_core::brain::PatrolPoint;
+use enemy_ai_core::behavior::PatrolPoint;
 use godot::classes::{Curve3D, Path3D};
 use godot::prelude::*;
 

@@ -4,8 +4,8 @@ use super::debug_draw::DebugDraw;
 use super::strike::Strike;
 use crate::body::Mover;
 use crate::profiles::SharedSettings;
-use enemy_ai_core::Body;
-use enemy_ai_core::rules::MovementMode;
+use enemy_ai_core::body::Body;
+use enemy_ai_core::config::MovementMode;
 use godot::classes::NavigationAgent3D;
 use godot::prelude::*;
 

@@ -3,12 +3,12 @@
 use super::{Pawn, state_names};
 use crate::convert::{actor_id, actor_node, is_place, lookup, to_engine, to_yaw};
 use crate::nodes::AIHealth;
-use crate::saved::{self, Refusal};
-use crate::{body, scene};
-use enemy_ai_core::brain::{Event, PatrolPoint, SavedBrain, StateId};
-use enemy_ai_core::health::Health;
-use enemy_ai_core::rules::Role;
-use enemy_ai_core::senses::ActorId;
+use crate::saved::LoadError;
+use crate::{body, saved, scene};
+use enemy_ai_core::behavior::{Event, PatrolPoint, SavedBrain, StateId};
+use enemy_ai_core::combat::Health;
+use enemy_ai_core::config::Role;
+use enemy_ai_core::ids::ActorId;
 use glam::Vec3;
 use godot::global::Error;
 use godot::prelude::*;
@@ -52,10 +52,10 @@ impl Pawn {
             let saved = saved::read(leader.class(), saved)?;
             leader.check_save(&saved)?;
             if !leader.body().is_some_and(|body| body.is_inside_tree()) {
-                return Err(Refusal::unready("it has no body in the tree. Add it first."));
+                return Err(LoadError::unready("it has no body in the tree. Add it first."));
             }
             if leader.check_puppet() {
-                return Err(Refusal::unready("another peer is its authority. Load it there."));
+                return Err(LoadError::unready("another peer is its authority. Load it there."));
             }
             leader.load(&saved);
             Ok(())
@@ -74,7 +74,7 @@ impl Pawn {
             agent.walker.link().map(|[_, feet]| feet + Vec3::Y * body::measure(&body).origin_height);
         let mut brain = agent.brain.save(&|id| scene::path_between(&node, &actor_node(id)?));
         if self.with_rig(|rig| rig.strike.has_hit()) == Some(true) {
-            brain.end_blow();
+            brain.end_strike();
         }
         Some(SavedPawn {
             position: landing.unwrap_or(origin),
@@ -90,13 +90,13 @@ impl Pawn {
     }
 
     /// The node need not be in the tree.
-    pub fn check_save(&self, saved: &SavedPawn) -> Result<(), Refusal> {
+    pub fn check_save(&self, saved: &SavedPawn) -> Result<(), LoadError> {
         let is_sound = saved.max_health > 0.0 && (0.0..=saved.max_health).contains(&saved.health);
         if !is_sound || saved.health == 0.0 && saved.state != "dead" {
-            return Err(Refusal::damaged("its health does not fit its maximum or its state"));
+            return Err(LoadError::damaged("its health does not fit its maximum or its state"));
         }
         if !is_place(to_engine(saved.position)) {
-            return Err(Refusal::damaged("its position is out of range"));
+            return Err(LoadError::damaged("its position is out of range"));
         }
         let state =
             self.find_state(&saved.state).filter(|state| self.role == Role::Hunter || state.suits_prey());
@@ -106,7 +106,7 @@ impl Pawn {
                 saved.state
             )
         };
-        state.map(drop).ok_or_else(|| Refusal::misfit(problem()))
+        state.map(drop).ok_or_else(|| LoadError::misfit(problem()))
     }
 
     /// The save must have passed [`Self::check_save`]. This reaches scripts.

@@ -4,8 +4,8 @@ use super::{Pawn, state_names};
 use crate::convert::lookup;
 use crate::nodes::AIState;
 use crate::scene;
-use enemy_ai_core::brain::{Scripted, StateId};
-use enemy_ai_core::rules::Role;
+use enemy_ai_core::behavior::{Scripted, StateId};
+use enemy_ai_core::config::Role;
 use godot::prelude::*;
 use std::rc::Rc;
 

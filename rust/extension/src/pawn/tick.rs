@@ -1,11 +1,12 @@
 //! A pawn's turn in the runtime's tick. Nothing here reaches a game's scripts.
 
-use super::{Pawn, Rig};
+use super::Pawn;
+use super::rig::Rig;
 use crate::convert::{is_place, to_engine};
 use crate::runtime::Stage;
 use enemy_ai_core::World;
-use enemy_ai_core::brain::StateId;
-use enemy_ai_core::motion::{Footing, Step};
+use enemy_ai_core::behavior::StateId;
+use enemy_ai_core::locomotion::{Footing, Step};
 
 impl Pawn {
     /// Returns whether there is anything to follow up.
@@ -36,9 +37,9 @@ impl Pawn {
 
         let mut agent = self.agent.borrow_mut();
         let settings = rig.settings.borrow();
-        let body = rig.as_body(origin, yaw, settings.rules.motion.mode);
+        let body = rig.as_body(origin, yaw, settings.config.motion.mode);
         let (glides, has_hitbox, removal) =
-            (body.glides, body.has_hitbox, settings.rules.life.corpse_removal);
+            (body.glides, body.has_hitbox, settings.config.life.corpse_removal);
         let map = stage.map_index(rig.map);
         let terrain = &mut stage.maps[map].terrain;
         let mut world = World {
@@ -52,7 +53,7 @@ impl Pawn {
         };
         let flight = rig.flight.as_ref().map(|flight| flight.borrow());
         let step =
-            agent.tick(&body, &settings.rules, flight.as_ref().map(|flight| &flight.rules), &mut world);
+            agent.tick(&body, &settings.config, flight.as_ref().map(|flight| &flight.config), &mut world);
 
         let brain = &agent.brain;
         let corpse_progress = (brain.state() == StateId::Dead).then(|| brain.removal_progress());
@@ -80,7 +81,7 @@ impl Pawn {
     #[cold]
     fn tick_as_puppet(&self, rig: &mut Rig, stage: &mut Stage, delta: f32) {
         self.extras().mirror.speedometer.update(rig.mover.pose().0, delta);
-        let (life, mut agent) = (rig.settings.borrow().rules.life.clone(), self.agent.borrow_mut());
+        let (life, mut agent) = (rig.settings.borrow().config.life.clone(), self.agent.borrow_mut());
         if agent.brain.state() == StateId::Dead {
             agent.brain.decay(&life, delta);
             let progress = agent.brain.removal_progress();

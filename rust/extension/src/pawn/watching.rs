@@ -1,13 +1,14 @@
 //! Tells the stage whom a pawn looks for, and which side it is on.
 
-use super::{Pawn, Rig};
+use super::Pawn;
+use super::rig::Rig;
 use crate::convert::{actor_id, is_place, lookup, to_core, to_engine};
 use crate::profiles::PoolSource;
 use crate::report;
 use crate::runtime::Stage;
-use enemy_ai_core::brain::Brain;
-use enemy_ai_core::rules::{Role, Rules, Senses};
-use enemy_ai_core::senses::ActorId;
+use enemy_ai_core::behavior::Brain;
+use enemy_ai_core::config::{Config, Role, Senses};
+use enemy_ai_core::ids::ActorId;
 use glam::Vec3;
 use godot::prelude::*;
 
@@ -38,7 +39,7 @@ impl Pawn {
         &self,
         rig: &Rig,
         brain: &mut Brain,
-        rules: &Rules,
+        config: &Config,
         settled: bool,
         stage: &mut Stage,
     ) {
@@ -58,19 +59,19 @@ impl Pawn {
         if !is_place(to_engine(origin)) {
             return;
         }
-        if named.is_none() || rules.combat.friendly_fire {
+        if named.is_none() || config.combat.friendly_fire {
             self.want_pools(
-                &rules.senses,
+                &config.senses,
                 origin,
                 settled && named.is_none() && !self.is_puppet.get(),
                 stage,
             );
         }
-        if let Some(faction) = rules.senses.faction.filter(|_| rules.combat.friendly_fire) {
-            stage.want_pool(faction, origin, rules.senses.keep_range());
+        if let Some(faction) = config.senses.faction.filter(|_| config.combat.friendly_fire) {
+            stage.want_pool(faction, origin, config.senses.keep_range());
         }
         if let Some(flight) = rig.flight.as_ref().filter(|_| self.role == Role::Hunter && threat.is_none()) {
-            self.want_pools(&flight.borrow().rules.senses, origin, false, stage);
+            self.want_pools(&flight.borrow().config.senses, origin, false, stage);
         }
     }
 

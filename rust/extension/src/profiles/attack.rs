@@ -1,6 +1,6 @@
+use super::settings::{Settings, SharedSettings};
 use super::values::*;
-use super::{Settings, SharedSettings};
-use enemy_ai_core::rules::{Attack, AttackType};
+use enemy_ai_core::config::{Attack, AttackType};
 use godot::prelude::*;
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};

@@ -1,17 +1,17 @@
 //! What is wrong with a profile. However many agents share it, each mistake is said once.
 
-use super::Settings;
-use enemy_ai_core::rules::Role;
+use super::settings::Settings;
+use enemy_ai_core::config::Role;
 
 impl Settings {
     /// A message for each pair of settings that is in the wrong order, with its place in the list.
     pub fn reversed_pairs(&self) -> impl Iterator<Item = (usize, String)> {
-        let (roam, senses) = (&self.rules.roam, &self.rules.senses);
-        let [notices, keeps] = match self.rules.role {
+        let (roam, senses) = (&self.config.roam, &self.config.senses);
+        let [notices, keeps] = match self.config.role {
             Role::Hunter => ["sight_range", "lose_range"],
             Role::Prey => ["detect_range", "safe_distance"],
         };
-        let combat = &self.rules.combat;
+        let combat = &self.config.combat;
         let attack =
             combat.attacks().iter().find(|attack| attack.min_range > attack.range).unwrap_or(&combat.basic);
         let pairs = [

@@ -9,67 +9,67 @@ macro_rules! declare_profile {
     ) => {
         declare_resource! {
             $(#[$($class_attribute)*])*
-            $class holds super::Settings = super::Settings::of_profile(enemy_ai_core::rules::Role::$role); {
+            $class holds super::Settings = super::Settings::of_profile(enemy_ai_core::config::Role::$role); {
                 $($rows)*
 
                 /// Speed while wandering and patrolling, in metres a second.
                 #[export_group(name = "Movement")]
                 #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m/s"))]
-                walk_speed: f64 as Speed => rules.motion.walk_speed;
+                walk_speed: f64 as Speed => config.motion.walk_speed;
                 /// Speed while pursuing or fleeing, in metres a second.
                 #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m/s"))]
-                run_speed: f64 as Speed => rules.motion.run_speed;
+                run_speed: f64 as Speed => config.motion.run_speed;
                 /// How fast the body turns, in degrees a second. 0 turns at once.
                 #[export(range = (0.0, 1440.0, 1.0, or_greater, suffix = "°/s"))]
-                turn_speed: f64 as Amount => rules.motion.turn_speed;
+                turn_speed: f64 as Amount => config.motion.turn_speed;
                 /// How the body is moved. It can be changed while playing.
                 #[export(enum = (Physics, Navmesh))]
-                movement_mode: i64 as Plain => rules.motion.mode;
+                movement_mode: i64 as Plain => config.motion.mode;
                 /// Steers round other agents and queues behind them.
                 #[export]
-                keep_spacing: bool as Plain => rules.motion.keeps_spacing;
+                keep_spacing: bool as Plain => config.motion.keeps_spacing;
                 /// The gap that it leaves between its body and another agent's, in metres.
                 #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "m"))]
-                spacing: f64 as UpTo<20> => rules.motion.spacing;
+                spacing: f64 as UpTo<20> => config.motion.spacing;
 
                 /// The shortest pause between two walks, in seconds.
                 #[export_group(name = "Wandering")]
                 #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "s"))]
-                idle_time_min: f64 as Amount => rules.roam.idle_time_min;
+                idle_time_min: f64 as Amount => config.roam.idle_time_min;
                 /// The longest pause between two walks, in seconds.
                 #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "s"))]
-                idle_time_max: f64 as Amount => rules.roam.idle_time_max;
+                idle_time_max: f64 as Amount => config.roam.idle_time_max;
                 /// The farthest that a destination lies from the anchor, in metres. 0 never wanders.
                 #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
-                wander_radius: f64 as Distance => rules.roam.wander_radius;
+                wander_radius: f64 as Distance => config.roam.wander_radius;
                 /// The nearest that a destination lies to the anchor, where there is room, in metres.
                 #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
-                wander_radius_min: f64 as Distance => rules.roam.wander_radius_min;
+                wander_radius_min: f64 as Distance => config.roam.wander_radius_min;
                 /// How long one walk may take, in seconds.
                 #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
-                wander_timeout: f64 as Amount => rules.roam.wander_timeout;
+                wander_timeout: f64 as Amount => config.roam.wander_timeout;
                 /// Whether it roams from where it stands, or around its home: the place where it started.
                 #[export(enum = (Here, Home))]
-                wander_anchor: i64 as Plain => rules.roam.wander_anchor;
+                wander_anchor: i64 as Plain => config.roam.wander_anchor;
                 /// Destinations stay inside this box, which is measured from its home along the
                 /// world's axes. An axis whose size is 0 is unlimited.
                 #[export]
-                wander_box: Aabb as Plain => rules.roam.wander_box;
+                wander_box: Aabb as Plain => config.roam.wander_box;
 
                 /// Its health, unless you gave the body an `AIHealth` of your own.
                 #[export_group(name = "Life")]
                 #[export(range = (1.0, 1000.0, 0.01, or_greater, or_less))]
-                max_health: f64 as Positive => rules.life.max_health;
+                max_health: f64 as Positive => config.life.max_health;
                 /// It dies once it has fallen this far, in metres, so that one who drops out of the
                 /// level does not hold up a wave. A drop of under 5 m is never fatal, and 0 is no limit.
                 #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
-                fatal_fall_height: f64 as Distance => rules.life.fatal_fall_height;
+                fatal_fall_height: f64 as Distance => config.life.fatal_fall_height;
                 /// How long the corpse lies before it starts to go, in seconds.
                 #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
-                corpse_time: f64 as Amount => rules.life.corpse_time;
+                corpse_time: f64 as Amount => config.life.corpse_time;
                 /// How the corpse goes. The body is then freed, or returned to its spawner's pool.
                 #[export(enum = (Sink, Fade, Vanish, Keep))]
-                corpse_removal: i64 as Plain => rules.life.corpse_removal;
+                corpse_removal: i64 as Plain => config.life.corpse_removal;
             }
             constants {
                 $($constants)*

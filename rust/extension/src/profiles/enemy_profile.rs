@@ -29,10 +29,10 @@ declare_profile! {
         target_layer_priority: PackedInt32Array as Plain => layer_priority;
         /// When off, it is peaceful until it is hit.
         #[export]
-        chase_on_sight: bool as Plain => rules.senses.chases_on_sight;
+        chase_on_sight: bool as Plain => config.senses.chases_on_sight;
         /// Turns on whoever hits it, even unseen or from beyond `lose_range`.
         #[export]
-        retaliate: bool as Plain => rules.senses.retaliates;
+        retaliate: bool as Plain => config.senses.retaliates;
 
         /// The side that it fights on. Its body joins the group of this name, and so can a player.
         /// Members never target each other, and answer each other's alerts.
@@ -45,78 +45,78 @@ declare_profile! {
         /// Its hitbox and its shots hurt anyone in their way, and it avoids shooting through
         /// allies. When off, they hurt only those whom it would hunt.
         #[export]
-        friendly_fire: bool as Plain => rules.combat.friendly_fire;
+        friendly_fire: bool as Plain => config.combat.friendly_fire;
         /// On finding a target, it calls allies within this distance, in metres. Those who are
         /// called do not call others. 0 never calls.
         #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
-        alert_range: f64 as Distance => rules.hunt.alert_range;
+        alert_range: f64 as Distance => config.hunt.alert_range;
         /// Damage builds threat, which halves in this time, in seconds.
         #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "s"))]
-        threat_half_life: f64 as Amount => rules.senses.threat_half_life;
+        threat_half_life: f64 as Amount => config.senses.threat_half_life;
         /// An attacker becomes the target once its threat is this many times the current target's.
         #[export(range = (1.0, 3.0, 0.01, or_greater))]
-        threat_switch_ratio: f64 as UpTo<1_000> => rules.senses.threat_switch_ratio;
+        threat_switch_ratio: f64 as UpTo<1_000> => config.senses.threat_switch_ratio;
 
         /// It notices a target within this distance, in metres.
         #[export_group(name = "Senses")]
         #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
-        sight_range: f64 as Distance => rules.senses.sight_range;
+        sight_range: f64 as Distance => config.senses.sight_range;
         /// It keeps a target up to this distance, in metres.
         #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
-        lose_range: f64 as Distance => rules.senses.lose_range;
+        lose_range: f64 as Distance => config.senses.lose_range;
         /// The whole view cone, in degrees; 360 senses all round. It applies to noticing a target,
         /// not to keeping one.
         #[export(range = (0.0, 360.0, 1.0, degrees))]
-        field_of_view: f64 as UpTo<360> => rules.senses.field_of_view;
+        field_of_view: f64 as UpTo<360> => config.senses.field_of_view;
         /// When off, it senses through walls. It still cannot strike through them.
         #[export]
-        require_line_of_sight: bool as Plain => rules.senses.requires_line_of_sight;
+        require_line_of_sight: bool as Plain => config.senses.requires_line_of_sight;
         /// The physics layers that block sight. Agents and their targets never do.
         #[export(flags_3d_physics)]
-        sight_mask: i64 as Mask => rules.senses.sight_mask;
+        sight_mask: i64 as Mask => config.senses.sight_mask;
         /// How long a target must be in view before the chase starts, in seconds. Within half of
         /// `sight_range` it is shorter, down to a quarter.
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
-        detection_time: f64 as Amount => rules.senses.detection_time;
+        detection_time: f64 as Amount => config.senses.detection_time;
         /// How long full suspicion takes to drain once nobody is in view, in seconds.
         #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "s"))]
-        suspicion_drain_time: f64 as Amount => rules.senses.suspicion_drain_time;
+        suspicion_drain_time: f64 as Amount => config.senses.suspicion_drain_time;
         /// It walks over to look once its suspicion passes this. 1 never does.
         #[export(range = (0.0, 1.0, 0.01))]
-        investigate_at_suspicion: f64 as Share => rules.hunt.investigate_at_suspicion;
+        investigate_at_suspicion: f64 as Share => config.hunt.investigate_at_suspicion;
         /// A noise is heard within the smaller of this and the noise's own radius, in metres. 0 is
         /// deaf.
         #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
-        hearing_range: f64 as Distance => rules.senses.hearing_range;
+        hearing_range: f64 as Distance => config.senses.hearing_range;
         /// The share of its reach that a noise or an ally's call keeps behind a wall.
         #[export(range = (0.0, 1.0, 0.01))]
-        hearing_through_walls: f64 as Share => rules.senses.hearing_through_walls;
+        hearing_through_walls: f64 as Share => config.senses.hearing_through_walls;
 
         /// How long it keeps a target that is hidden or out of range, heading for where it last
         /// saw it, in seconds.
         #[export_group(name = "Pursuit")]
         #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "s"))]
-        memory_time: f64 as Amount => rules.senses.memory_time;
+        memory_time: f64 as Amount => config.senses.memory_time;
         /// What it does when it has lost its target. With a leash, it goes back to its post instead
         /// of idling or wandering.
         #[export(enum = (Idle, Wander, Search))]
-        after_losing_target: i64 as Plain => rules.hunt.after_losing;
+        after_losing_target: i64 as Plain => config.hunt.after_losing;
         /// How long it searches after reaching a noise or the end of a trail, in seconds.
         #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
-        search_time: f64 as Amount => rules.hunt.search_time;
+        search_time: f64 as Amount => config.hunt.search_time;
         /// How far from there it searches, in metres.
         #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "m"))]
-        search_radius: f64 as Distance => rules.hunt.search_radius;
+        search_radius: f64 as Distance => config.hunt.search_radius;
         /// It walks after a target until it is this near, and then runs, in metres. 0 always runs.
         #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
-        run_distance: f64 as Distance => rules.motion.run_distance;
+        run_distance: f64 as Distance => config.motion.run_distance;
         /// It gives up and goes back when it is this far from its home, or from its patrol route,
         /// in metres. 0 is no leash.
         #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
-        leash_distance: f64 as Distance => rules.hunt.leash_distance;
+        leash_distance: f64 as Distance => config.hunt.leash_distance;
         /// Its health is restored when it is back from the end of its leash.
         #[export]
-        leash_heals: bool as Plain => rules.hunt.heals_on_return;
+        leash_heals: bool as Plain => config.hunt.heals_on_return;
 
         /// Attacks to choose among. If there are any, they replace the single attack below, but
         /// `attack_cooldown` still sets the pace.
@@ -125,40 +125,40 @@ declare_profile! {
         attacks: Attacks as Plain => attacks;
         /// Whether its attack is a blow or a shot.
         #[export(enum = (Melee, Instant, Projectile))]
-        attack_type: i64 as Plain => rules.combat.basic.kind;
+        attack_type: i64 as Plain => config.combat.basic.kind;
         /// The reach between the two bodies' origins, in metres. A blow also reaches as far between
         /// their feet, and any target that it stands beside. It needs a clear line and a target at a
         /// height that it can reach.
         #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "m"))]
-        attack_range: f64 as Distance => rules.combat.basic.range;
+        attack_range: f64 as Distance => config.combat.basic.range;
         /// The damage of one hit.
         #[export(range = (0.0, 100.0, 0.01, or_greater))]
-        attack_damage: f64 as Amount => rules.combat.basic.damage;
+        attack_damage: f64 as Amount => config.combat.basic.damage;
         /// From the start of one swing to the start of the next, in seconds.
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
-        attack_cooldown: f64 as Amount => rules.combat.cooldown;
+        attack_cooldown: f64 as Amount => config.combat.cooldown;
         /// From the start of a swing to its hit, in seconds.
         #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
-        attack_windup: f64 as Amount => rules.combat.basic.windup;
+        attack_windup: f64 as Amount => config.combat.basic.windup;
         /// The wind-up lasts until an animation's method track calls `land_hit()` on the
         /// `EnemyFSM`.
         #[export]
-        attack_timed_by_animation: bool as Plain => rules.combat.basic.timed_by_animation;
+        attack_timed_by_animation: bool as Plain => config.combat.basic.timed_by_animation;
         /// How long the swing goes on after the wind-up, in seconds. An `AIHitbox` is live for
         /// this time.
         #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
-        attack_active_time: f64 as Amount => rules.combat.basic.active_time;
+        attack_active_time: f64 as Amount => config.combat.basic.active_time;
         /// How far a hit pushes its victim, in metres. A victim without a brain is pushed only if
         /// it has a method `knock_back(push: Vector3)`.
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
-        attack_knockback: f64 as Distance => rules.combat.basic.knockback;
+        attack_knockback: f64 as Distance => config.combat.basic.knockback;
         /// On reaching a target, it waits a full `attack_cooldown` before its first swing.
         #[export]
-        attack_starts_on_cooldown: bool as Plain => rules.combat.starts_on_cooldown;
+        attack_starts_on_cooldown: bool as Plain => config.combat.starts_on_cooldown;
         /// Gives a body without an `AIHitbox` one that reaches `attack_range` ahead. A body that
         /// has one always strikes with it.
         #[export]
-        attack_makes_hitbox: bool as Plain => rules.combat.makes_hitbox;
+        attack_makes_hitbox: bool as Plain => config.combat.makes_hitbox;
 
         /// What flies. The addon moves it and finds what it hits, so it needs only looks. Without
         /// one, a small glowing bolt flies.
@@ -167,59 +167,59 @@ declare_profile! {
         projectile_scene: Scene as Plain => basic_weapon.scene;
         /// How fast a projectile flies, in metres a second. It flies straight.
         #[export(range = (1.0, 100.0, 0.01, or_greater, suffix = "m/s"))]
-        projectile_speed: f64 as Positive => rules.combat.basic.projectile_speed;
+        projectile_speed: f64 as Positive => config.combat.basic.projectile_speed;
         /// The whole cone within which a shot strays, in degrees.
         #[export(range = (0.0, 90.0, 0.1, degrees))]
-        attack_spread: f64 as UpTo<180> => rules.combat.basic.spread;
+        attack_spread: f64 as UpTo<180> => config.combat.basic.spread;
         /// How far a projectile is aimed ahead of a moving target: 0 is not at all, and 1 is where
         /// the two will meet.
         #[export(range = (0.0, 1.0, 0.01))]
-        attack_lead: f64 as Share => rules.combat.basic.lead;
+        attack_lead: f64 as Share => config.combat.basic.lead;
 
         /// The distance that it keeps from its target between attacks, in metres. 0 stays wherever
         /// it can attack from.
         #[export_group(name = "Tactics")]
         #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "m"))]
-        preferred_distance: f64 as Distance => rules.combat.preferred_distance;
+        preferred_distance: f64 as Distance => config.combat.preferred_distance;
         /// How many may attack one target at once. A turn is one attack and its cooldown, and the
         /// others wait in a ring. 0 is no limit.
         #[export(range = (0.0, 10.0, 1.0, or_greater))]
-        max_attackers: i64 as Count => rules.combat.max_attackers;
+        max_attackers: i64 as Count => config.combat.max_attackers;
         /// How far beyond the reach of its blows it waits for its turn, in metres.
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
-        waiting_gap: f64 as Distance => rules.combat.waiting_gap;
+        waiting_gap: f64 as Distance => config.combat.waiting_gap;
         /// With a `FleeBrain` beside it, it flees when its health is below this share of the
         /// maximum. 0 never flees.
         #[export(range = (0.0, 1.0, 0.01))]
-        flee_below_health: f64 as Share => rules.nerve.flee_below_health;
+        flee_below_health: f64 as Share => config.nerve.flee_below_health;
         /// When it is cornered while fleeing for its health, it fights for five seconds.
         #[export]
-        fight_when_cornered: bool as Plain => rules.nerve.fights_when_cornered;
+        fight_when_cornered: bool as Plain => config.nerve.fights_when_cornered;
 
         /// A hit with at least this much damage staggers it, which cancels a swing. 0 is never.
         #[export_group(name = "Stagger")]
         #[export(range = (0.0, 100.0, 0.01, or_greater))]
-        stagger_threshold: f64 as Amount => rules.nerve.stagger_threshold;
+        stagger_threshold: f64 as Amount => config.nerve.stagger_threshold;
         /// How long a stagger lasts, in seconds.
         #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
-        stagger_time: f64 as Amount => rules.nerve.stagger_time;
+        stagger_time: f64 as Amount => config.nerve.stagger_time;
         /// After a stagger, damage causes no other for this long, in seconds.
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
-        stagger_cooldown: f64 as Amount => rules.nerve.stagger_cooldown;
+        stagger_cooldown: f64 as Amount => config.nerve.stagger_cooldown;
         /// How far a staggering hit pushes it away from the source, in metres.
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
-        stagger_distance: f64 as Distance => rules.nerve.stagger_distance;
+        stagger_distance: f64 as Distance => config.nerve.stagger_distance;
         /// Scales how far anything pushes it. At 0, knockback neither moves nor staggers it.
         #[export(range = (0.0, 2.0, 0.01, or_greater))]
-        knockback_scale: f64 as UpTo<100> => rules.nerve.knockback_scale;
+        knockback_scale: f64 as UpTo<100> => config.nerve.knockback_scale;
 
         /// The order in which it visits the points of its `patrol_route`.
         #[export_group(name = "Patrol")]
         #[export(enum = (Loop, BackAndForth, Random))]
-        patrol_mode: i64 as Plain => rules.roam.patrol_mode;
+        patrol_mode: i64 as Plain => config.roam.patrol_mode;
         /// How long it waits at each point, in seconds.
         #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "s"))]
-        patrol_wait_time: f64 as Amount => rules.roam.patrol_wait_time;
+        patrol_wait_time: f64 as Amount => config.roam.patrol_wait_time;
     }
     constants {
         /// It stands a while after losing its target.

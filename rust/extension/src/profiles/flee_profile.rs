@@ -16,35 +16,35 @@ declare_profile! {
         /// How it chooses where to run.
         #[export_group(name = "Fleeing")]
         #[export(enum = (Away, Random, Guarded, Planned))]
-        strategy: i64 as Plain => rules.flee.strategy;
+        strategy: i64 as Plain => config.flee.strategy;
         /// Groups whose members it flees from.
         #[export]
         threat_groups: PackedStringArray as Plain => groups;
         /// It starts fleeing when a threat is this near, in metres. It senses all round and
         /// through walls.
         #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
-        detect_range: f64 as Distance => rules.senses.sight_range;
+        detect_range: f64 as Distance => config.senses.sight_range;
         /// It calms down when every threat is farther than this, in metres.
         #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
-        safe_distance: f64 as Distance => rules.senses.lose_range;
+        safe_distance: f64 as Distance => config.senses.lose_range;
         /// It dies when a threat touches it, which makes a game of tag.
         #[export]
-        die_on_touch: bool as Plain => rules.flee.dies_on_touch;
+        die_on_touch: bool as Plain => config.flee.dies_on_touch;
 
         /// How much it follows whims when it can afford to, from 0 to 1. `random_seed` fixes them.
         #[export_group(name = "Planned Strategy")]
         #[export(range = (0.0, 1.0, 0.01))]
-        unpredictability: f64 as Share => rules.flee.unpredictability;
+        unpredictability: f64 as Share => config.flee.unpredictability;
         /// Prefers places that the nearest threat cannot see, and runs on past `safe_distance`
         /// to reach one.
         #[export]
-        seek_cover: bool as Plain => rules.flee.hides;
+        seek_cover: bool as Plain => config.flee.hides;
         /// The physics layers that count as cover.
         #[export(flags_3d_physics)]
-        cover_mask: i64 as Mask => rules.senses.sight_mask;
+        cover_mask: i64 as Mask => config.senses.sight_mask;
         /// Steers clear of where its neighbours are running, so that a herd splits up.
         #[export]
-        scatter: bool as Plain => rules.flee.scatters;
+        scatter: bool as Plain => config.flee.scatters;
     }
     constants {
         /// Runs directly away from the nearest threat.

@@ -7,7 +7,7 @@ mod complaints;
 mod enemy_profile;
 pub mod factions;
 mod flee_profile;
-mod list;
+pub mod list;
 mod pacing;
 mod pool_source;
 mod relevance;

@@ -1,6 +1,6 @@
 //! The groups and physics layers that profiles name, numbered for the core.
 
-use enemy_ai_core::senses::PoolId;
+use enemy_ai_core::ids::TargetGroupId;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -15,16 +15,16 @@ static POOLS: LazyLock<Mutex<Vec<PoolSource>>> =
     LazyLock::new(|| Mutex::new(vec![PoolSource::Group("player".into())]));
 
 impl PoolSource {
-    pub(super) fn id(self) -> PoolId {
+    pub(super) fn id(self) -> TargetGroupId {
         let mut pools = POOLS.lock().unwrap_or_else(PoisonError::into_inner);
         let index = pools.iter().position(|known| *known == self).unwrap_or_else(|| {
             pools.push(self);
             pools.len() - 1
         });
-        PoolId(index as u32)
+        TargetGroupId(index as u32)
     }
 
-    pub fn of(id: PoolId) -> Self {
+    pub fn of(id: TargetGroupId) -> Self {
         POOLS.lock().unwrap_or_else(PoisonError::into_inner)[id.0 as usize].clone()
     }
 }

@@ -1,12 +1,12 @@
 //! Which of a profile's properties the inspector leaves out.
 
-use super::Settings;
-use enemy_ai_core::rules::{AfterLosing, AttackType, CorpseRemoval, Rules, Strategy};
+use super::settings::Settings;
+use enemy_ai_core::config::{AfterLosing, AttackType, Config, CorpseRemoval, Strategy};
 
 impl Settings {
     /// Whether the other settings leave this property with no effect.
     pub(super) fn is_pointless(&self, property: &str) -> bool {
-        let Rules { senses, hunt, combat, nerve, roam, motion, flee, life, .. } = &self.rules;
+        let Config { senses, hunt, combat, nerve, roam, motion, flee, life, .. } = &self.config;
         let (is_listed, kind) = (self.attacks.has_rows(), combat.basic.kind);
         let searches = hunt.after_losing == AfterLosing::Search
             || senses.hearing_range > 0.0

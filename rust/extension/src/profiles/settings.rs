@@ -1,17 +1,19 @@
 //! What a profile holds, shared with every agent that uses it so that edits apply at once.
 
-use super::attack::Weapon;
-use super::values::{Edited, List};
-use super::{AIAttack, PoolSource, factions};
-use enemy_ai_core::rules::{Role, Rules};
-use enemy_ai_core::senses::PoolId;
+use super::attack::{AIAttack, Weapon};
+use super::factions;
+use super::list::List;
+use super::pool_source::PoolSource;
+use super::values::Edited;
+use enemy_ai_core::config::{Config, Role};
+use enemy_ai_core::ids::TargetGroupId;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 pub type SharedSettings = Rc<RefCell<Settings>>;
 
 pub struct Settings {
-    pub rules: Rules,
+    pub config: Config,
     pub groups: Vec<String>,
     pub layers: u32,
     pub layer_priority: Vec<i32>,
@@ -31,7 +33,7 @@ impl Settings {
     /// It holds no engine object, so it may outlive the engine.
     fn new(role: Role) -> Self {
         Self {
-            rules: if role == Role::Hunter { Rules::hunter() } else { Rules::prey() },
+            config: if role == Role::Hunter { Config::hunter() } else { Config::prey() },
             groups: vec!["player".into()],
             layers: 0,
             layer_priority: Vec::new(),
@@ -65,14 +67,14 @@ impl Settings {
     /// A script can edit the list in place, which no setter sees.
     pub fn read_attacks(shared: &SharedSettings) {
         let Ok(settings) = &mut shared.try_borrow_mut() else { return };
-        let Self { rules, attacks, listed_weapons, .. } = &mut **settings;
-        rules.combat.listed.clear();
+        let Self { config, attacks, listed_weapons, .. } = &mut **settings;
+        config.combat.listed.clear();
         listed_weapons.clear();
         for resource in attacks.iter() {
             let resource = resource.bind();
             let mut attack = resource.settings.borrow_mut();
             attack.add_user(shared);
-            rules.combat.listed.push(attack.rules.clone());
+            config.combat.listed.push(attack.rules.clone());
             listed_weapons.push(attack.weapon.clone());
         }
     }
@@ -83,7 +85,7 @@ impl Settings {
             .iter()
             .filter(|name| !name.is_empty())
             .map(|name| PoolSource::Group(name.clone()).id());
-        let mut pools: Vec<(PoolId, u16)> = groups.zip(0..).collect();
+        let mut pools: Vec<(TargetGroupId, u16)> = groups.zip(0..).collect();
         let first_layer_rank = pools.len().max(1);
         let hostile = self.hostile_factions.iter().filter(|name| !name.is_empty());
         pools.extend(hostile.map(|name| (PoolSource::Group(name.clone()).id(), 0)));
@@ -96,8 +98,8 @@ impl Settings {
             pools.push((PoolSource::Layer(layer as u32).id(), (first_layer_rank + place) as u16));
         }
         pools.sort_by_key(|pool| pool.1);
-        self.rules.senses.pools = pools;
-        self.rules.senses.faction = (!self.faction.is_empty()).then(|| factions::register(&self.faction));
+        self.config.senses.pools = pools;
+        self.config.senses.faction = (!self.faction.is_empty()).then(|| factions::register(&self.faction));
     }
 }
 
@@ -107,7 +109,7 @@ impl Edited for Settings {
         self.rank_pools();
         if !self.attacks.has_rows() {
             // No agent may ever read the list again, and these copies keep scenes alive.
-            self.rules.combat.listed.clear();
+            self.config.combat.listed.clear();
             self.listed_weapons.clear();
         }
     }

@@ -1,10 +1,10 @@
 //! How each kind of property is checked on its way in and shown on its way out.
 
-pub use super::list::{List, Rows};
+pub use super::list::Rows;
 
 use crate::convert::{to_core, to_engine, widen};
-use enemy_ai_core::box_tree::Bounds;
-use enemy_ai_core::rules::*;
+use enemy_ai_core::config::*;
+use enemy_ai_core::math::Bounds;
 use godot::prelude::*;
 
 pub trait Kind<Stored, Shown> {

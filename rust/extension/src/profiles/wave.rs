@@ -1,11 +1,12 @@
+use super::list::{List, Rows};
 use super::values::*;
-use enemy_ai_core::spawn::{self, Wave};
+use enemy_ai_core::spawn::Wave;
 use godot::prelude::*;
 
 #[derive(Default)]
 pub struct EntrySettings {
     scene: Scene,
-    share: spawn::Share,
+    share: enemy_ai_core::spawn::Share,
 }
 
 impl Edited for EntrySettings {}
@@ -51,7 +52,7 @@ impl WaveSettings {
         let shares = &mut self.rules.shares;
         shares.clear();
         shares.extend(self.entries.iter().map(|entry| entry.bind().settings.borrow().share));
-        shares.resize(shares.len().max(1), spawn::Share::default());
+        shares.resize(shares.len().max(1), enemy_ai_core::spawn::Share::default());
     }
 
     /// For each share.

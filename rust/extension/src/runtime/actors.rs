@@ -1,11 +1,11 @@
 //! Watches the nodes that are, or could be, someone's target.
 
-use super::Rays;
+use super::rays::Rays;
 use crate::convert::{actor_id, is_place, lookup, to_core, to_engine};
 use crate::nodes::{AIHealth, Vitals};
 use crate::pawn::Pawn;
 use crate::{body, scene};
-use enemy_ai_core::senses::{Actor, Cast};
+use enemy_ai_core::perception::{Actor, ActorRegistry};
 use godot::prelude::*;
 
 /// How often each actor's size and health node are looked up again, or it is dropped as unused.
@@ -25,14 +25,14 @@ struct Watched {
 }
 
 pub struct Actors {
-    pub cast: Cast,
+    pub cast: ActorRegistry,
     world: InstanceId,
     watched: Vec<Watched>,
 }
 
 impl Actors {
     pub fn new(world: InstanceId) -> Self {
-        Self { cast: Cast::default(), world, watched: Vec::new() }
+        Self { cast: ActorRegistry::default(), world, watched: Vec::new() }
     }
 
     /// Starts watching a node, or keeps it from being dropped.

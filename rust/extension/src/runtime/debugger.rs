@@ -1,7 +1,7 @@
 //! The game's end of the editor's "Enemy AI" debugger tab. It does nothing while that is closed.
 
-use super::Stage;
-use enemy_ai_core::brain::StateId;
+use super::stage::Stage;
+use enemy_ai_core::behavior::StateId;
 use godot::classes::{Engine, EngineDebugger};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;

@@ -1,11 +1,11 @@
 //! Lists the members of the groups and physics layers that brains look among, once for all.
 
-use super::Rays;
 use super::actors::Actors;
+use super::rays::Rays;
 use crate::convert::{actor_id, to_engine};
 use crate::profiles::PoolSource;
-use enemy_ai_core::box_tree::Bounds;
-use enemy_ai_core::senses::PoolId;
+use enemy_ai_core::ids::TargetGroupId;
+use enemy_ai_core::math::Bounds;
 use glam::Vec3;
 use godot::classes::{BoxShape3D, PhysicsShapeQueryParameters3D};
 use godot::prelude::*;
@@ -24,7 +24,7 @@ enum Source {
 }
 
 struct Pool {
-    id: PoolId,
+    id: TargetGroupId,
     source: Source,
     members: Vec<InstanceId>,
     ever_had_members: bool,
@@ -40,7 +40,7 @@ pub struct Pools(Vec<Pool>);
 
 impl Pools {
     /// Returns whether the pool is new.
-    pub fn want(&mut self, id: PoolId, at: Vec3, range: f32) -> bool {
+    pub fn want(&mut self, id: TargetGroupId, at: Vec3, range: f32) -> bool {
         let known = self.0.len();
         let index = self.0.iter().position(|pool| pool.id == id).unwrap_or_else(|| {
             self.0.push(Pool::new(id));
@@ -52,14 +52,14 @@ impl Pools {
     }
 
     /// A layer lists only what is near, so its being empty means nothing.
-    pub fn is_unheard_of(&self, id: PoolId) -> bool {
+    pub fn is_unheard_of(&self, id: TargetGroupId) -> bool {
         self.0
             .iter()
             .any(|pool| pool.id == id && !pool.ever_had_members && matches!(pool.source, Source::Group(_)))
     }
 
     /// True once for each pool.
-    pub fn first_complaint(&mut self, id: PoolId) -> bool {
+    pub fn first_complaint(&mut self, id: TargetGroupId) -> bool {
         self.0.iter_mut().any(|pool| pool.id == id && !std::mem::replace(&mut pool.complained, true))
     }
 
@@ -73,7 +73,7 @@ impl Pools {
                 (pool.census_in, pool.wanted_in) = (CENSUS_INTERVAL, [Bounds::EMPTY, pool.wanted_in[0]]);
             }
             if pool.wanted_in == [Bounds::EMPTY; 2] {
-                actors.cast.index_pool(pool.id, []);
+                actors.cast.index_group(pool.id, []);
                 return false;
             }
             pool.list_in -= delta;
@@ -89,7 +89,7 @@ impl Pools {
                 pool.members.iter().for_each(|id| actors.watch(*id, rays));
             }
             if due || small {
-                actors.cast.index_pool(pool.id, pool.members.iter().copied().map(actor_id));
+                actors.cast.index_group(pool.id, pool.members.iter().copied().map(actor_id));
             }
             true
         });
@@ -97,7 +97,7 @@ impl Pools {
 }
 
 impl Pool {
-    fn new(id: PoolId) -> Self {
+    fn new(id: TargetGroupId) -> Self {
         let source = match PoolSource::of(id) {
             PoolSource::Group(name) => Source::Group(StringName::from(&name)),
             PoolSource::Layer(layer) => {

@@ -1,13 +1,13 @@
 //! Shots on their way. A projectile's node is only for looks, and is kept for the next shot.
 
-use super::Stage;
+use super::stage::Stage;
 use crate::convert::{actor_node, to_engine};
 use crate::pawn::Blow;
 use crate::profiles::SharedSettings;
 use crate::profiles::values::Scene;
 use crate::scene;
 use enemy_ai_core::combat::Shooter;
-use enemy_ai_core::senses::ActorId;
+use enemy_ai_core::ids::ActorId;
 use glam::Vec3;
 use godot::classes::base_material_3d::ShadingMode;
 use godot::classes::node::{InternalMode, ProcessMode};
@@ -30,11 +30,11 @@ impl Shot {
         if self.blow.as_ref().is_some_and(Blow::is_void) {
             return Some(Ending::Spent);
         }
-        let (from, rules) = (self.at, &self.settings.borrow().rules);
+        let (from, config) = (self.at, &self.settings.borrow().config);
         let end = from + self.direction * distance.min(self.range_left);
-        let wall = stage.rays.obstacle(from, end, rules.senses.sight_mask);
+        let wall = stage.rays.obstacle(from, end, config.senses.sight_mask);
         let to = wall.unwrap_or(end);
-        let victim = self.shooter.first_victim(from, to, rules, &stage.actors.cast, &stage.crowd);
+        let victim = self.shooter.first_victim(from, to, config, &stage.actors.cast, &stage.crowd);
         self.at = victim.map_or(to, |(_, share)| from.lerp(to, share));
         self.range_left -= distance;
         match (victim, wall) {

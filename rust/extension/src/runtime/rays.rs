@@ -125,7 +125,7 @@ impl Rays {
     }
 }
 
-impl enemy_ai_core::senses::Rays for Rays {
+impl enemy_ai_core::perception::Rays for Rays {
     fn is_clear(&mut self, from: Vec3, to: Vec3, mask: u32) -> bool {
         self.budget = self.budget.saturating_sub(1);
         self.cast(from, to, mask, true).is_none()

@@ -9,10 +9,11 @@ use crate::convert::{actor_instance, lookup};
 use crate::navigation::MapCopy;
 use crate::pawn::{Pawn, Ticket};
 use crate::report;
-use enemy_ai_core::brain::Brain;
-use enemy_ai_core::combat::Turns;
-use enemy_ai_core::motion::Crowd;
-use enemy_ai_core::senses::{ActorId, PoolId, Sound, Sounds};
+use enemy_ai_core::behavior::Brain;
+use enemy_ai_core::combat::AttackTokens;
+use enemy_ai_core::ids::{ActorId, TargetGroupId};
+use enemy_ai_core::perception::{Sound, Sounds};
+use enemy_ai_core::spatial::Crowd;
 use glam::Vec3;
 use godot::classes::World3D;
 use godot::prelude::*;
@@ -30,7 +31,7 @@ pub struct Stage {
     pub actors: Actors,
     pub pools: Pools,
     pub rays: Rays,
-    pub turns: Turns,
+    pub turns: AttackTokens,
     pub sounds: Sounds,
     pub projectiles: Projectiles,
     roster: Vec<(Rc<Pawn>, Ticket, Option<Rid>)>,
@@ -50,7 +51,7 @@ impl Stage {
             actors: Actors::new(world.instance_id()),
             pools: Pools::default(),
             rays: Rays::new(world.get_space()),
-            turns: Turns::default(),
+            turns: AttackTokens::default(),
             sounds: Sounds::default(),
             projectiles: Projectiles::default(),
             roster: Vec::new(),
@@ -84,7 +85,7 @@ impl Stage {
     }
 
     /// A pool that nobody wanted before is listed at once, so that a first look finds it.
-    pub fn want_pool(&mut self, id: PoolId, at: Vec3, range: f32) {
+    pub fn want_pool(&mut self, id: TargetGroupId, at: Vec3, range: f32) {
         if self.pools.want(id, at, range)
             && let Some(tree) = super::scene_tree()
         {

@@ -3,7 +3,7 @@
 use super::EnemySpawner;
 use crate::convert::{PLACE_RULE, is_place, to_core};
 use crate::{report, scene};
-use enemy_ai_core::spawn::Campaign;
+use enemy_ai_core::spawn::WaveProgress;
 use godot::prelude::*;
 
 #[godot_api(secondary)]
@@ -15,7 +15,7 @@ impl EnemySpawner {
         if self.running.replace(true) != Some(true) {
             self.schedule.restart_interval();
             if self.current_wave().is_none() {
-                self.campaign = Campaign::default();
+                self.wave_progress = WaveProgress::default();
             }
         }
     }

@@ -4,7 +4,7 @@ use super::EnemySpawner;
 use crate::convert::lookup;
 use crate::pawn::Pawn;
 use crate::{body, scene, server};
-use enemy_ai_core::health::Health;
+use enemy_ai_core::combat::Health;
 use godot::classes::CollisionObject3D;
 use godot::prelude::*;
 use std::rc::Rc;

@@ -69,7 +69,7 @@ impl Instance {
     }
 
     /// The height of the root's origin above the body's feet, and the body's size.
-    pub fn measure(&self) -> enemy_ai_core::Shape {
+    pub fn measure(&self) -> enemy_ai_core::body::Shape {
         let Some(body) = self.pawn.body() else { return Default::default() };
         let mut shape = crate::body::measure(&body);
         shape.origin_height -=

@@ -2,10 +2,10 @@
 
 use super::EnemySpawner;
 use super::instance::Instance;
-use super::ledger::Membership;
 use super::stock::Breed;
 use crate::convert::{actor_id, to_engine};
 use crate::pawn::SavedPawn;
+use crate::pawn::membership::Membership;
 use crate::runtime;
 use glam::Vec3;
 use godot::prelude::*;
@@ -16,7 +16,7 @@ impl EnemySpawner {
         let present = {
             let spawner = &mut *this.bind_mut();
             spawner.call_off();
-            (spawner.running, spawner.unplaced, spawner.schedule, spawner.campaign, spawner.director) =
+            (spawner.running, spawner.unplaced, spawner.schedule, spawner.wave_progress, spawner.director) =
                 Default::default();
             spawner.stock.in_world()
         };

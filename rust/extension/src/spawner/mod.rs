@@ -7,7 +7,6 @@ mod fairness;
 mod first_life;
 mod instance;
 mod launching;
-mod ledger;
 mod network;
 mod pacing;
 mod placement;
@@ -18,14 +17,13 @@ mod stock;
 mod telegraph;
 mod waves;
 
-pub use ledger::Membership;
-
 use crate::convert::{lookup, seed_or_fresh};
-use crate::profiles::values::{Amount, Count, Distance, Kind, List, Mask, Plain, Rows, Scene, UpTo};
+use crate::profiles::list::{List, Rows};
+use crate::profiles::values::{Amount, Count, Distance, Kind, Mask, Plain, Scene, UpTo};
 use crate::profiles::{AIPacing, AIWave};
 use crate::{report, runtime, scene};
 use enemy_ai_core::random::Random;
-use enemy_ai_core::spawn::{Campaign, Director, Pace, Schedule};
+use enemy_ai_core::spawn::{Director, Pace, Schedule, WaveProgress};
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use std::collections::VecDeque;
@@ -150,7 +148,7 @@ pub struct EnemySpawner {
     random: Random,
     schedule: Schedule,
     wave_list: List<AIWave>,
-    campaign: Campaign,
+    wave_progress: WaveProgress,
     /// The waves have advanced in this tick.
     may_be_finished: bool,
     director: Director,

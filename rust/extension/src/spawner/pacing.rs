@@ -3,7 +3,7 @@
 use super::EnemySpawner;
 use crate::nodes::AIHealth;
 use crate::report;
-use enemy_ai_core::health::Health;
+use enemy_ai_core::combat::Health;
 use enemy_ai_core::spawn::Phase;
 use godot::prelude::*;
 

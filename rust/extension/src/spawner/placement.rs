@@ -6,12 +6,12 @@ use super::telegraph::IS_TELEGRAPH;
 use crate::convert::{to_core, to_engine, to_yaw};
 use crate::runtime::Stage;
 use crate::{body, scene};
-use enemy_ai_core::Shape;
+use enemy_ai_core::body::Shape;
 use enemy_ai_core::math::{at_height, flat, flat_distance, yaw_of};
-use enemy_ai_core::mesh::{NONE, Spot};
+use enemy_ai_core::nav::mesh::{NONE, NavPoint};
+use enemy_ai_core::nav::{Floor, NavWorld};
 use enemy_ai_core::random::Random;
 use enemy_ai_core::spawn::{Area, Places};
-use enemy_ai_core::terrain::{Floor, Terrain};
 use glam::{Vec2, Vec3};
 use godot::classes::{CapsuleShape3D, Marker3D, PhysicsShapeQueryParameters3D};
 use godot::prelude::*;
@@ -154,11 +154,11 @@ impl Placement {
     fn pick_in_area(
         &mut self,
         request: &Request,
-        (goal, floor): (Option<Spot>, Option<Spot>),
+        (goal, floor): (Option<NavPoint>, Option<NavPoint>),
         map: usize,
         stage: &mut Stage,
         random: &mut Random,
-    ) -> Result<Option<Spot>, NoPlace> {
+    ) -> Result<Option<NavPoint>, NoPlace> {
         let (transform, layers) = (request.spawner.get_global_transform(), request.layers);
         let (centre, across) =
             (to_core(transform.origin), flat(to_core(transform.basis.col_a())).normalize_or(Vec2::X));
@@ -194,7 +194,7 @@ impl Placement {
 
     fn free_place_around(
         &mut self,
-        centre: Spot,
+        centre: NavPoint,
         request: &Request,
         map: usize,
         stage: &mut Stage,
@@ -215,7 +215,7 @@ impl Placement {
     }
 
     /// The real ground under a spot, if nobody and nothing is there.
-    fn free_place(&mut self, spot: Spot, request: &Request, stage: &mut Stage) -> Option<Vec3> {
+    fn free_place(&mut self, spot: NavPoint, request: &Request, stage: &mut Stage) -> Option<Vec3> {
         let shape = &request.shape;
         let crowds = |other: &Vec3| {
             flat_distance(*other, spot.at) < shape.radius * 2.0 + 0.1
@@ -248,14 +248,16 @@ impl Placement {
     }
 }
 
-fn ground_under(spot: Spot, stage: &mut Stage) -> Option<Vec3> {
+fn ground_under(spot: NavPoint, stage: &mut Stage) -> Option<Vec3> {
     let depth = if spot.triangle == NONE { 50.0 } else { 1.5 };
     Some(stage.rays.ground(spot.at + Vec3::Y * 0.3, spot.at - Vec3::Y * depth, u32::MAX)?.0)
 }
 
-fn snap(terrain: &Terrain, layers: u32, point: Vec3) -> Spot {
+fn snap(terrain: &NavWorld, layers: u32, point: Vec3) -> NavPoint {
     match terrain.floor() {
-        Floor::Server(server) => Spot { triangle: NONE, at: server.closest_point(point).unwrap_or(point) },
+        Floor::Server(server) => {
+            NavPoint { triangle: NONE, at: server.closest_point(point).unwrap_or(point) }
+        }
         _ => terrain.locate(point, layers),
     }
 }

@@ -6,10 +6,10 @@ use super::stock::Breed;
 use crate::convert::{is_place, to_engine};
 use crate::pawn::SavedPawn;
 use crate::profiles::values::Scene;
-use crate::saved::{self, Refusal};
-use crate::scene;
+use crate::saved::LoadError;
+use crate::{saved, scene};
 use enemy_ai_core::random::Random;
-use enemy_ai_core::spawn::{Campaign, Director, Schedule};
+use enemy_ai_core::spawn::{Director, Schedule, WaveProgress};
 use glam::Vec3;
 use godot::classes::ResourceLoader;
 use godot::prelude::*;
@@ -24,7 +24,7 @@ struct SavedSpawner {
     random: Random,
     launches: u32,
     rounds: Schedule,
-    waves: Campaign,
+    waves: WaveProgress,
     pacing: Director,
     unplaced: Vec<SavedScene>,
     announced: Vec<SavedAnnouncement>,
@@ -68,7 +68,7 @@ impl SavedScene {
     }
 
     /// Only the game's own files are ever loaded, whatever a save says.
-    fn find(&self, catalogue: &[Scene]) -> Result<Scene, Refusal> {
+    fn find(&self, catalogue: &[Scene]) -> Result<Scene, LoadError> {
         let found = match self {
             Self::EnemyScene => return Ok(None),
             Self::Listed(index) => catalogue.get(*index).cloned().flatten(),
@@ -81,7 +81,9 @@ impl SavedScene {
         };
         let name = if let Self::File(path) = self { path } else { "of a wave" };
         found.map(Some).ok_or_else(|| {
-            Refusal::misfit(format!("the save needs the enemy scene {name}, which is missing. Put it back."))
+            LoadError::misfit(format!(
+                "the save needs the enemy scene {name}, which is missing. Put it back."
+            ))
         })
     }
 }
@@ -129,7 +131,7 @@ impl EnemySpawner {
             random: spawner.random.clone(),
             launches: spawner.stock.launches,
             rounds: spawner.schedule.clone(),
-            waves: spawner.campaign.clone(),
+            waves: spawner.wave_progress.clone(),
             pacing: spawner.director.clone(),
             unplaced: spawner.unplaced.iter().map(|scene| SavedScene::of(scene, &catalogue)).collect(),
             announced: announced.collect(),
@@ -142,15 +144,15 @@ impl EnemySpawner {
         this: &mut Gd<Self>,
         enemies: &[SavedEnemy],
         catalogue: &[Scene],
-    ) -> Result<Vec<Breed>, Refusal> {
+    ) -> Result<Vec<Breed>, LoadError> {
         let unusable = || {
-            Refusal::unready(
+            LoadError::unready(
                 "an enemy scene that the save needs is not set, or has no brain. Mend that first.",
             )
         };
         let check = |enemy: &SavedEnemy| {
             if enemy.name.is_empty() || enemy.name.contains(['/', '.', ':', '\0']) {
-                return Err(Refusal::damaged("an enemy's name is not that of a node"));
+                return Err(LoadError::damaged("an enemy's name is not that of a node"));
             }
             let scene = enemy.scene.find(catalogue)?;
             let breed =
@@ -162,16 +164,16 @@ impl EnemySpawner {
     }
 
     /// Everything is checked before anything is changed.
-    fn load(mut this: Gd<Self>, saved: SavedSpawner) -> Result<(), Refusal> {
+    fn load(mut this: Gd<Self>, saved: SavedSpawner) -> Result<(), LoadError> {
         if !this.is_inside_tree() || scene::is_authority(&this) == Some(false) {
-            return Err(Refusal::unready(
+            return Err(LoadError::unready(
                 "it is not in the tree, or another peer is its authority. Add it first, and load it there.",
             ));
         }
         if saved.enemies.len() + saved.announced.len() + saved.unplaced.len() > MOST_ENEMIES * 2
             || !saved.announced.iter().all(|due| is_place(to_engine(due.position)))
         {
-            return Err(Refusal::damaged("it holds too many enemies, or a position that is out of range"));
+            return Err(LoadError::damaged("it holds too many enemies, or a position that is out of range"));
         }
         let catalogue = this.bind().catalogue();
         let unplaced = saved.unplaced.iter().map(|scene| scene.find(&catalogue)).collect::<Result<_, _>>()?;
@@ -197,7 +199,7 @@ impl EnemySpawner {
             spawner.call_off();
             (spawner.running, spawner.random, spawner.unplaced) =
                 (Some(saved.running), saved.random, unplaced);
-            (spawner.schedule, spawner.campaign, spawner.director) =
+            (spawner.schedule, spawner.wave_progress, spawner.director) =
                 (saved.rounds, saved.waves, saved.pacing);
             (spawner.stock.launches, spawner.gauge) = (saved.launches, Default::default());
         }

@@ -1,8 +1,8 @@
 //! The spawner's enemies, in the world and in the pool.
 
 use super::instance::Instance;
-use super::ledger::{Ledger, Membership};
-use enemy_ai_core::Shape;
+use crate::pawn::membership::{Ledger, Membership};
+use enemy_ai_core::body::Shape;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;

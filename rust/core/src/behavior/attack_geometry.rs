@@ -1,0 +1,80 @@
+//! Which attacks would reach the target, where it stands.
+
+use super::TickContext;
+use super::blackboard::Blackboard;
+use crate::agent::World;
+use crate::combat::Shooter;
+use crate::config::{Attack, AttackType};
+use crate::perception::{Actor, TargetMemory};
+use glam::Vec3;
+
+/// How far a blow reaches above the head and below the feet.
+const VERTICAL_REACH: f32 = 0.3;
+
+/// How the target is placed, in one tick.
+pub(super) struct AttackGeometry {
+    pub distance: f32,
+    melee_distance: f32,
+    least_reach: f32,
+    allows_melee: bool,
+    pub allows_shot: bool,
+}
+
+impl AttackGeometry {
+    #[inline]
+    pub fn of(
+        focus: &TargetMemory,
+        actor: &Actor,
+        blackboard: &Blackboard,
+        context: &TickContext,
+        world: &World,
+    ) -> Self {
+        let body = context.body;
+        let rise = actor.feet().y - body.feet().y;
+        let heights = -actor.shape.height - VERTICAL_REACH..=body.shape.height + VERTICAL_REACH;
+        let is_safe =
+            |part| !endangers_ally(body.eyes(), actor.chest() + part, focus, blackboard, context, world);
+        Self {
+            distance: actor.origin.distance(body.origin),
+            melee_distance: actor.melee_distance(body),
+            least_reach: actor.least_reach(body),
+            allows_melee: focus.chest_is_clear() && heights.contains(&rise),
+            allows_shot: focus.visible_part.is_some_and(is_safe),
+        }
+    }
+
+    /// `share` is how much of the attack's range counts.
+    #[inline]
+    pub fn suits(&self, attack: &Attack, share: f32) -> bool {
+        let (least, most) = attack.ranges();
+        let most = least + (most - least) * share;
+        if attack.kind == AttackType::Melee {
+            self.allows_melee && (least..=most.max(self.least_reach)).contains(&self.melee_distance)
+        } else {
+            self.allows_shot && (least..=most).contains(&self.distance)
+        }
+    }
+
+    /// How much further off the target could be, and still be hit by this blow.
+    pub fn reach_to_spare(&self, attack: &Attack) -> f32 {
+        attack.ranges().1.max(self.least_reach) - self.melee_distance
+    }
+}
+
+#[inline]
+pub(super) fn endangers_ally(
+    from: Vec3,
+    to: Vec3,
+    focus: &TargetMemory,
+    blackboard: &Blackboard,
+    context: &TickContext,
+    world: &World,
+) -> bool {
+    let shooter = Shooter { id: context.body.id, target: focus.id, hunts_pools: true };
+    let combat = &context.config.combat;
+    combat.friendly_fire
+        && combat.attacks().iter().any(|attack| attack.kind != AttackType::Melee)
+        && shooter.is_blocked(from, to, world.crowd, |id| {
+            blackboard.sight.would_hunt(id, &context.config.senses, world.cast)
+        })
+}

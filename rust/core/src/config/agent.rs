@@ -1,0 +1,50 @@
+//! All the settings of one kind of agent.
+
+use super::fighting::Combat;
+use super::hunting::{Hunt, Senses};
+use super::moving::{Motion, Roam};
+use super::surviving::{Flee, Life, Nerve};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Hunter,
+    Prey,
+}
+
+#[derive(Clone, Debug)]
+pub struct Config {
+    pub role: Role,
+    pub motion: Motion,
+    pub roam: Roam,
+    pub senses: Senses,
+    pub hunt: Hunt,
+    pub combat: Combat,
+    pub nerve: Nerve,
+    pub flee: Flee,
+    pub life: Life,
+}
+
+impl Config {
+    pub fn hunter() -> Self {
+        Self {
+            role: Role::Hunter,
+            motion: Motion::default(),
+            roam: Roam::default(),
+            senses: Senses::default(),
+            hunt: Hunt::default(),
+            combat: Combat::default(),
+            nerve: Nerve::default(),
+            flee: Flee::default(),
+            life: Life::default(),
+        }
+    }
+
+    pub fn prey() -> Self {
+        let mut config = Self::hunter();
+        config.role = Role::Prey;
+        (config.motion.walk_speed, config.motion.run_speed) = (1.5, 5.0);
+        (config.senses.sight_range, config.senses.lose_range) = (8.0, 12.0);
+        (config.life.max_health, config.life.corpse_time) = (10.0, 30.0);
+        config
+    }
+}

@@ -1,0 +1,13 @@
+//! The settings of an agent. Scenes omit default values, so these defaults are a file format.
+
+mod agent;
+mod fighting;
+mod hunting;
+mod moving;
+mod surviving;
+
+pub use agent::{Config, Role};
+pub use fighting::{Attack, AttackType, Combat};
+pub use hunting::{AfterLosing, Hunt, Senses};
+pub use moving::{Motion, MovementMode, PatrolMode, Roam, WanderAnchor};
+pub use surviving::{CorpseRemoval, Flee, Life, Nerve, Strategy};

@@ -1,0 +1,81 @@
+//! How an agent moves, and where it goes when it has no target.
+
+use crate::math::Bounds;
+use glam::Vec3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MovementMode {
+    Physics,
+    Navmesh,
+}
+
+#[derive(Clone, Debug)]
+pub struct Motion {
+    pub walk_speed: f32,
+    pub run_speed: f32,
+    /// Degrees a second; 0 turns at once.
+    pub turn_speed: f32,
+    pub mode: MovementMode,
+    /// A pursuer walks until its target is this near; 0 always runs.
+    pub run_distance: f32,
+    pub keeps_spacing: bool,
+    /// The gap left between two bodies.
+    pub spacing: f32,
+}
+
+impl Default for Motion {
+    fn default() -> Self {
+        Self {
+            walk_speed: 2.0,
+            run_speed: 4.0,
+            turn_speed: 540.0,
+            mode: MovementMode::Physics,
+            run_distance: 0.0,
+            keeps_spacing: true,
+            spacing: 0.2,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum WanderAnchor {
+    Here,
+    Home,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PatrolMode {
+    Loop,
+    BackAndForth,
+    Random,
+}
+
+#[derive(Clone, Debug)]
+pub struct Roam {
+    pub idle_time_min: f32,
+    pub idle_time_max: f32,
+    pub wander_radius_min: f32,
+    pub wander_radius: f32,
+    pub wander_timeout: f32,
+    pub wander_anchor: WanderAnchor,
+    /// Measured from home. An axis without extent is unlimited.
+    pub wander_box: Bounds,
+    pub patrol_mode: PatrolMode,
+    pub patrol_wait_time: f32,
+}
+
+impl Default for Roam {
+    fn default() -> Self {
+        Self {
+            idle_time_min: 1.0,
+            idle_time_max: 4.0,
+            wander_radius_min: 0.0,
+            wander_radius: 10.0,
+            wander_timeout: 10.0,
+            wander_anchor: WanderAnchor::Here,
+            wander_box: Bounds { min: Vec3::ZERO, max: Vec3::ZERO },
+            patrol_mode: PatrolMode::Loop,
+            patrol_wait_time: 1.0,
+        }
+    }
+}

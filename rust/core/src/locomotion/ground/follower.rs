@@ -1,0 +1,172 @@
+//! Keeps a route to the goal up to date, and says which way leads along it.
+
+use crate::ids::ActorId;
+use crate::locomotion::intent::Goal;
+use crate::locomotion::step::Progress;
+use crate::math::{flat, flat_distance};
+use crate::nav::mesh::NavPoint;
+use crate::nav::path::{Path, Waypoint};
+use crate::nav::{NavWorld, PathRequest, Planned};
+use glam::{Vec2, Vec3};
+
+/// From this near, a corner is cut as soon as the one after it is in view.
+const SHORTCUT_DISTANCE: f32 = 4.0;
+const TAKE_OFF_DISTANCE: f32 = 0.4;
+/// A route that ends further than this from its goal did not reach it.
+const REACHED_DISTANCE: f32 = 1.0;
+
+pub(super) enum Lead {
+    Stop(Progress),
+    Walk { direction: Vec2, distance: f32, height: f32, on_last_leg: bool },
+    Jump(Vec3),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Follower {
+    path: Path,
+    planned_for: Option<Vec3>,
+    quarry: Option<ActorId>,
+    is_straight: bool,
+    must_plan: bool,
+    check_in: f32,
+    /// The length of the route beyond its next waypoint.
+    length_after_next: f32,
+}
+
+impl Follower {
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn stop(&mut self) {
+        self.planned_for = None;
+        self.path.clear();
+    }
+
+    /// The route stays in use until a new one is ready.
+    pub fn plan_again_in(&mut self, time: f32) {
+        (self.must_plan, self.check_in) = (true, time);
+    }
+
+    pub fn remaining(&self, next_distance: f32) -> f32 {
+        next_distance + self.length_after_next
+    }
+
+    pub fn keep_planned(
+        &mut self,
+        goal: &Goal,
+        spot: NavPoint,
+        layers: u32,
+        delta: f32,
+        terrain: &mut NavWorld,
+    ) {
+        self.check_in -= delta;
+        let quarry = goal.quarry.map(|quarry| quarry.0);
+        let is_another_place = quarry.is_none() && self.planned_for.is_some_and(|planned| planned != goal.at);
+        if std::mem::replace(&mut self.quarry, quarry) != quarry || is_another_place {
+            self.stop();
+        }
+        let ran_out = self.path.is_partial() && self.path.ahead().is_empty();
+        if self.planned_for.is_some() && self.check_in > 0.0 && !ran_out {
+            return;
+        }
+        if self.is_outdated(goal, spot, layers, terrain) {
+            let request = PathRequest { from: spot, to: goal.at, layers, quarry: goal.quarry };
+            let planned = terrain.plan(request, &mut self.path);
+            if planned == Planned::Deferred {
+                return;
+            }
+            (self.planned_for, self.is_straight, self.must_plan) =
+                (Some(goal.at), planned == Planned::Straight, false);
+            self.measure();
+        }
+        self.check_in = (self.path.length_from(spot.at) * 0.04).clamp(0.15, 0.6);
+    }
+
+    fn is_outdated(&self, goal: &Goal, spot: NavPoint, layers: u32, terrain: &NavWorld) -> bool {
+        let Some(planned_for) = self.planned_for.filter(|_| !self.must_plan) else { return true };
+        let tolerance = if self.is_straight { 0.05 } else { (self.length_after_next * 0.1).max(0.3) };
+        let pushed_off_route = || match (terrain.mesh_under(spot), self.path.ahead().first()) {
+            (Some(mesh), Some(next)) => !mesh.is_straight_walk(spot, next.spot, layers),
+            _ => false,
+        };
+        planned_for.distance(goal.at) > tolerance
+            || self.path.is_partial() && self.path.ahead().len() <= 2
+            || pushed_off_route()
+    }
+
+    fn measure(&mut self) {
+        self.length_after_next =
+            self.path.ahead().first().map_or(0.0, |next| self.path.length_from(next.spot.at));
+    }
+
+    fn advance(&mut self) {
+        self.path.advance();
+        self.measure();
+    }
+
+    /// `step` is how far the body goes in a tick. Looking for shortcuts costs a trace, so it is
+    /// done only `thoroughly` or at the corner itself.
+    pub fn lead(
+        &mut self,
+        goal: &Goal,
+        spot: NavPoint,
+        layers: u32,
+        step: f32,
+        thoroughly: bool,
+        terrain: &NavWorld,
+    ) -> Lead {
+        if self.planned_for.is_none() {
+            return Lead::Stop(Progress::AwaitingRoute);
+        }
+        loop {
+            let (next, after) = match *self.path.ahead() {
+                [] if self.path.is_partial() => return Lead::Stop(Progress::AwaitingRoute),
+                [] => return Lead::Stop(Progress::Unreachable),
+                [next] => (next, None),
+                [next, after, ..] => (next, Some(after)),
+            };
+            let point = if self.is_straight { goal.at } else { next.spot.at };
+            let offset = flat(point - spot.at);
+            let distance = offset.length();
+            let on_last_leg = after.is_none() && !self.path.is_partial();
+            if on_last_leg {
+                let shortfall = flat_distance(point, goal.at);
+                if distance <= (goal.within - shortfall).max(0.1) {
+                    let reached = shortfall.max((point.y - goal.at.y).abs()) <= REACHED_DISTANCE;
+                    return Lead::Stop(if reached { Progress::Arrived } else { Progress::Unreachable });
+                }
+            } else if let Some(landing) = after.filter(|after| after.by_link) {
+                if distance <= TAKE_OFF_DISTANCE {
+                    self.path.advance();
+                    self.advance();
+                    return Lead::Jump(landing.spot.at);
+                }
+            } else if is_passed(distance, after, spot, layers, step, thoroughly, terrain) {
+                self.advance();
+                continue;
+            }
+            return Lead::Walk { direction: offset / distance, distance, height: point.y, on_last_leg };
+        }
+    }
+}
+
+fn is_passed(
+    distance: f32,
+    after: Option<Waypoint>,
+    spot: NavPoint,
+    layers: u32,
+    step: f32,
+    thoroughly: bool,
+    terrain: &NavWorld,
+) -> bool {
+    let (Some(mesh), Some(after)) = (terrain.mesh_under(spot), after) else {
+        return distance <= step.max(0.25);
+    };
+    let worth_a_look = distance <= step * 2.0 || thoroughly && distance <= SHORTCUT_DISTANCE;
+    distance <= 0.05
+        || worth_a_look && {
+            let shortcut = mesh.trace(spot, flat(after.spot.at), layers);
+            shortcut.reaches(after.spot) && (!shortcut.cost_changed || distance <= 0.5)
+        }
+}

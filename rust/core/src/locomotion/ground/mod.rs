@@ -1,0 +1,12 @@
+//! Walking: following paths, keeping apart, jumping links and working loose.
+
+mod fall;
+mod follower;
+mod jump;
+mod steering;
+mod stride;
+mod stuck;
+mod walker;
+
+pub(crate) use fall::Fall;
+pub use walker::Walker;

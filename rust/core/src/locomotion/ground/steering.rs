@@ -1,0 +1,234 @@
+//! Getting along in a crowd.
+//!
+//! A body looks for the free direction nearest to the one that it wants, and stands still when
+//! there is none. Forces would balance, and so tremble; here, rest is exactly zero.
+
+use crate::spatial::{Crowd, Member};
+use glam::Vec2;
+
+const MOST_NEIGHBOURS: usize = 12;
+const LOOK_AHEAD_TIME: f32 = 0.25;
+const LONGEST_LOOK: f32 = 1.0;
+/// Each step of a detour turns by 20 degrees.
+const TURN: Vec2 = Vec2::new(0.939_692_6, 0.342_020_14);
+/// Backing out of the notch between two attackers can take nearly a full about-turn.
+const STEPS_TO_CIRCLE: usize = 8;
+/// Rounding a ring of bodies from the notch between two of them takes 120 degrees.
+const STEPS_TO_SURROUND: usize = 6;
+const STEPS_TO_PASS: usize = 4;
+const STEPS_IN_A_QUEUE: usize = 1;
+/// After this long without getting nearer, a body stops looking for a way round.
+const PATIENCE: f32 = 3.0;
+/// After this long, it squeezes past those who are not in the same queue.
+const POLITENESS: f32 = 1.0;
+/// Getting nearer at this share of its speed keeps a body's patience level.
+const SATISFYING_PACE: f32 = 0.3;
+/// Patience with attackers lasts for at least this many metres: about once round a ring of them.
+const LAP: f32 = 20.0;
+const PUSH_RATE: f32 = 6.0;
+const FASTEST_PUSH: f32 = 2.0;
+
+pub(super) struct DesiredVelocity {
+    /// Zero for a body that wants to stay.
+    pub direction: Vec2,
+    pub speed: f32,
+    pub goal: Vec2,
+    pub on_last_leg: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Neighbour {
+    offset: Vec2,
+    velocity: Vec2,
+    /// The distance between the centres that keeps the wanted gap.
+    room: f32,
+    holds_ground: bool,
+}
+
+impl Neighbour {
+    #[inline]
+    fn blocks(&self, velocity: Vec2, time: f32) -> bool {
+        let closing = (velocity - self.velocity) * time;
+        let approach = closing.dot(self.offset);
+        approach > 0.01 && {
+            let nearest = self.offset - closing * (approach / closing.length_squared()).min(1.0);
+            nearest.length_squared() < self.room * self.room
+        }
+    }
+
+    /// The share of `velocity` that keeps the gap.
+    fn pace_behind(&self, velocity: Vec2, time: f32) -> f32 {
+        let distance = self.offset.length().max(1e-3);
+        let towards = self.offset / distance;
+        (self.velocity.dot(towards) + (distance - self.room) / time) / velocity.dot(towards).max(1e-3)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Steering {
+    /// Turns and scales the wanted velocity, as a complex factor.
+    pub factor: Vec2,
+    pub push: Vec2,
+    direction: Vec2,
+    side: f32,
+    /// Whether it is on its way round someone who will not move.
+    is_circling: bool,
+    nearest_yet: f32,
+    stalled_for: f32,
+    stalled_goal: Vec2,
+}
+
+impl Default for Steering {
+    fn default() -> Self {
+        Self {
+            factor: Vec2::X,
+            push: Vec2::ZERO,
+            direction: Vec2::ZERO,
+            side: 1.0,
+            is_circling: false,
+            nearest_yet: f32::MAX,
+            stalled_for: 0.0,
+            stalled_goal: Vec2::ZERO,
+        }
+    }
+}
+
+impl Steering {
+    /// Whether it has been held up for as long as it would wait for anyone.
+    pub fn has_waited(&self) -> bool {
+        self.stalled_for > POLITENESS * 0.7
+    }
+
+    /// Whether the last look at the crowd was in about this direction.
+    pub fn has_looked_along(&self, direction: Vec2) -> bool {
+        self.direction.dot(direction) > 0.94
+    }
+
+    /// `is_open` says whether the floor goes on in a direction.
+    pub fn update(
+        &mut self,
+        me: &Member,
+        gap: f32,
+        wish: &DesiredVelocity,
+        elapsed: f32,
+        crowd: &Crowd,
+        is_open: impl Fn(Vec2) -> bool,
+    ) {
+        let moving = wish.direction != Vec2::ZERO;
+        self.direction = wish.direction;
+        if !moving || wish.goal.distance_squared(self.stalled_goal) > 1.0 {
+            (self.nearest_yet, self.stalled_for, self.stalled_goal) = (f32::MAX, 0.0, wish.goal);
+            self.is_circling = false;
+        }
+        let gained = (self.nearest_yet - me.remaining).max(0.0) / (wish.speed * SATISFYING_PACE).max(0.01);
+        let spent = if self.is_circling { elapsed * (wish.speed * PATIENCE / LAP).min(1.0) } else { elapsed };
+        self.stalled_for = (self.stalled_for + spent - gained).clamp(0.0, PATIENCE * 1.5);
+        self.nearest_yet = self.nearest_yet.min(me.remaining);
+
+        let look =
+            if moving { (wish.speed * LOOK_AHEAD_TIME).min(LONGEST_LOOK).min(me.remaining) } else { 0.0 };
+        let mut neighbours = [Neighbour::default(); MOST_NEIGHBOURS];
+        let count = self.survey(me, gap, look, crowd, &mut neighbours);
+        self.factor = match count {
+            _ if !moving => Vec2::X,
+            0 => Vec2::X,
+            _ => self.choose(wish, look / wish.speed.max(0.01), &neighbours[..count], is_open),
+        };
+    }
+
+    /// Works out the push from overlaps, and lists those who could get in the way.
+    fn survey(&mut self, me: &Member, gap: f32, look: f32, crowd: &Crowd, found: &mut [Neighbour]) -> usize {
+        let (mut count, mut push) = (0, Vec2::ZERO);
+        crowd.for_each_near(me.at, me.radius + gap + look, |other, offset| {
+            let rise = other.feet_height - me.feet_height;
+            if other.id == me.id || rise > me.height || -rise > other.height {
+                return;
+            }
+            let same_queue = me.quarry.is_some() && me.quarry == other.quarry;
+            let gives_way =
+                same_queue && !other.holds_ground && (other.remaining, other.id) > (me.remaining, me.id);
+            // Pushing starts well inside the gap that walking keeps, so the two never fight.
+            let contact = me.radius + other.radius + gap * 0.25;
+            if offset.length_squared() < contact * contact && (other.holds_ground || !me.holds_ground) {
+                let depth = contact + gap * 0.25 - offset.length();
+                let share = if gives_way { 0.25 } else { 1.0 };
+                push -=
+                    offset.try_normalize().unwrap_or_else(|| apart(me, other)) * depth * share * PUSH_RATE;
+            }
+            let is_quarry = me.quarry == Some(other.id);
+            if look == 0.0 || is_quarry || !same_queue && !other.holds_ground && self.stalled_for > POLITENESS
+            {
+                return;
+            }
+            // Leaning on whoever should give way pushes them back, which breaks an arch at a door.
+            let room =
+                if gives_way { (me.radius + other.radius) * 0.85 } else { me.radius + other.radius + gap };
+            let neighbour =
+                Neighbour { offset, velocity: other.velocity, room, holds_ground: other.holds_ground };
+            if count < found.len() {
+                found[count] = neighbour;
+                count += 1;
+            } else if let Some(farther) =
+                found.iter_mut().find(|kept| kept.offset.length_squared() > offset.length_squared() * 1.2)
+            {
+                *farther = neighbour;
+            }
+        });
+        self.push = push.clamp_length_max(FASTEST_PUSH);
+        count
+    }
+
+    fn choose(
+        &mut self,
+        wish: &DesiredVelocity,
+        time: f32,
+        neighbours: &[Neighbour],
+        is_open: impl Fn(Vec2) -> bool,
+    ) -> Vec2 {
+        let wanted = wish.direction * wish.speed;
+        let ahead = neighbours.iter().filter(|other| other.blocks(wanted, time));
+        let Some(pace) = ahead.map(|other| other.pace_behind(wanted, time)).reduce(f32::min) else {
+            return Vec2::X;
+        };
+        let pace = if pace < 0.15 { 0.0 } else { pace.min(1.0) };
+
+        let was_circling = self.is_circling;
+        self.is_circling = wish.on_last_leg
+            && self.stalled_for <= PATIENCE
+            && neighbours.iter().any(|other| other.holds_ground && other.blocks(wanted, time));
+        let steps = match (self.stalled_for > PATIENCE, wish.on_last_leg) {
+            (true, _) => STEPS_IN_A_QUEUE,
+            _ if self.is_circling => STEPS_TO_CIRCLE,
+            (false, true) => STEPS_TO_SURROUND,
+            (false, false) => STEPS_TO_PASS,
+        };
+        let is_free = |turn: Vec2| {
+            let velocity = turn.rotate(wanted);
+            !neighbours.iter().any(|other| other.blocks(velocity, time))
+                && is_open(turn.rotate(wish.direction))
+        };
+        let first_free = |side: f32, steps: usize| {
+            let step = Vec2::new(TURN.x, TURN.y * side);
+            let turns = std::iter::successors(Some(step), |turn| Some(turn.rotate(step))).take(steps);
+            turns.take_while(|turn| pace == 0.0 || turn.x > pace).enumerate().find(|(_, turn)| is_free(*turn))
+        };
+        let usual = first_free(self.side, steps);
+        let other_steps = match usual {
+            // Attackers will not move, so only a dead end is a reason to turn back.
+            _ if was_circling && self.is_circling && (usual.is_some() || pace > 0.0) => 0,
+            // In mid-detour the other side has to be far better, or a body would dither in a notch.
+            Some((step, _)) => step.saturating_sub(if self.factor.y == 0.0 { 0 } else { 3 }),
+            None => steps,
+        };
+        let other = first_free(-self.side, other_steps);
+        if other.is_some() {
+            self.side = -self.side;
+        }
+        other.or(usual).map_or(Vec2::X * pace, |(_, turn)| turn)
+    }
+}
+
+/// A direction for two bodies on one point, opposite for the two and different for each pair.
+fn apart(me: &Member, other: &Member) -> Vec2 {
+    Vec2::from_angle(f32::from(me.quirk) + f32::from(other.quirk)) * if me.id < other.id { 1.0 } else { -1.0 }
+}

@@ -1,0 +1,64 @@
+//! What behaviour asks of a body.
+
+use crate::ids::ActorId;
+use glam::{Vec2, Vec3};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Goal {
+    /// Where the feet should get to.
+    pub at: Vec3,
+    /// How near is near enough, measured flat.
+    pub within: f32,
+    /// Who is being chased, and whether `at` is where they are now.
+    pub quarry: Option<(ActorId, bool)>,
+}
+
+impl Goal {
+    pub fn place(at: Vec3) -> Self {
+        Self { at, within: 0.15, quarry: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Go {
+    Nowhere,
+    To(Goal),
+    /// In a unit direction, sliding along walls.
+    Along(Vec2),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Gait {
+    /// It faces the way that it goes.
+    Forwards,
+    /// It keeps facing what it would at rest.
+    Strafing,
+    /// It neither turns nor steers.
+    Shoved,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Intent {
+    pub go: Go,
+    pub speed: f32,
+    pub gait: Gait,
+    pub face_at_rest: Option<Vec3>,
+    /// Others go round it, and do not push it aside.
+    pub holds_ground: bool,
+    pub takes_room: bool,
+}
+
+impl Intent {
+    pub const REST: Self = Self {
+        go: Go::Nowhere,
+        speed: 0.0,
+        gait: Gait::Forwards,
+        face_at_rest: None,
+        holds_ground: false,
+        takes_room: true,
+    };
+
+    pub fn go(goal: Goal, speed: f32) -> Self {
+        Self { go: Go::To(goal), speed, ..Self::REST }
+    }
+}

@@ -1,0 +1,68 @@
+//! What locomotion answers: the next step, and how the trip is going.
+
+use glam::{Vec2, Vec3};
+
+/// Why a body is moving or not.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Progress {
+    #[default]
+    Resting,
+    AwaitingRoute,
+    Moving,
+    /// Waiting behind others.
+    Queueing,
+    Arrived,
+    CrossingLink,
+    /// As near as it can get.
+    Unreachable,
+    Stuck,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Trip {
+    pub goal: Vec3,
+    pub progress: Progress,
+}
+
+impl Trip {
+    /// Whether there is no point in going on towards this goal.
+    pub fn has_ended_at(&self, goal: Vec3) -> bool {
+        self.goal == goal
+            && matches!(self.progress, Progress::Arrived | Progress::Unreachable | Progress::Stuck)
+    }
+
+    pub fn outcome(&self) -> &'static str {
+        match self.progress {
+            Progress::Unreachable => "the destination cannot be reached",
+            Progress::Stuck => "got stuck on the way",
+            _ => "arrived",
+        }
+    }
+}
+
+/// What the body should do in this tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    pub velocity: Vec2,
+    /// Where that leads. The height is that of the navmesh, which may float above the ground.
+    pub feet: Vec3,
+    pub yaw: f32,
+    pub footing: Footing,
+    /// False off the navmesh, where nothing says what is walkable, and while it is being pushed.
+    pub may_climb: bool,
+    pub became_stuck: bool,
+    /// It sets off across a link in the next tick.
+    pub reached_link: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Footing {
+    /// There is no navmesh to give a height, so it is unchanged.
+    Unknown,
+    Level,
+    Sloping,
+    /// Crossing a link. The body goes exactly to the step's feet, whatever moves it otherwise.
+    InAir,
+    /// The game has taken over a link, and the body must be left alone.
+    HandedOver,
+}

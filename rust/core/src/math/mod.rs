@@ -1,0 +1,11 @@
+//! Geometry and ordering that know nothing of agents.
+
+mod bounds;
+mod cheapest;
+mod plane;
+
+pub use bounds::Bounds;
+pub(crate) use cheapest::Cheapest;
+pub use plane::{
+    at_height, flat, flat_distance, forward_of, fraction_along, nearest_on_segment, side, yaw_between, yaw_of,
+};

@@ -1,0 +1,111 @@
+//! Straight walks across the mesh.
+
+use super::triangles::{Crossing, NONE, NavMesh, NavPoint};
+use crate::math::{flat, nearest_on_segment};
+use glam::Vec2;
+
+/// Ends a walk on a broken mesh. A sound one is crossed in far fewer steps.
+const MOST_STEPS: u32 = 4096;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Trace {
+    pub end: NavPoint,
+    /// The inward normal of the wall that cut the walk short.
+    pub wall: Option<Vec2>,
+    /// Whether the walk crossed ground of another cost, so that a detour might be cheaper.
+    pub cost_changed: bool,
+}
+
+impl NavMesh {
+    #[inline]
+    pub fn trace(&self, from: NavPoint, to: Vec2, layers: u32) -> Trace {
+        let triangle = self.triangle(from.triangle);
+        if triangle.contains(to) && !triangle.is_sliver() {
+            return Trace {
+                end: NavPoint { at: triangle.surface_at(to), ..from },
+                wall: None,
+                cost_changed: false,
+            };
+        }
+        self.trace_across(from, to, layers).unwrap_or_else(|| {
+            // The start lay on an edge or in the gap of a seam, and the line missed its triangle.
+            let inside = self.spot_inside(from.triangle, flat(from.at));
+            let halted = Trace { end: inside, wall: Some(Vec2::ZERO), cost_changed: false };
+            self.trace_across(inside, to, layers).unwrap_or(halted)
+        })
+    }
+
+    fn trace_across(&self, from: NavPoint, to: Vec2, layers: u32) -> Option<Trace> {
+        let start = flat(from.at);
+        let heading = to - start;
+        let cost = self.triangle(from.triangle).travel_cost;
+        let (mut index, mut cost_changed) = (from.triangle, false);
+        for step in 0..MOST_STEPS {
+            let triangle = self.triangle(index);
+            cost_changed |= triangle.travel_cost != cost;
+            // Neighbours agree on which side of the line a shared corner lies, so no rounding
+            // can send the walk in circles.
+            let sides = triangle.corners.map(|corner| heading.perp_dot(corner - start));
+            let Some(edge) = (0..3).find(|edge| sides[*edge] < 0.0 && sides[(edge + 1) % 3] >= 0.0) else {
+                let end = self.spot_inside(index, start);
+                return (step > 0).then_some(Trace { end, wall: Some(Vec2::ZERO), cost_changed });
+            };
+            let next_corner = (edge + 1) % 3;
+            let (right, left) = (triangle.corners[edge], triangle.corners[next_corner]);
+            if (left - right).perp_dot(to - right) >= 0.0 {
+                let end = NavPoint { triangle: index, at: triangle.surface_at(to) };
+                return Some(Trace { end, wall: None, cost_changed });
+            }
+            let exit = || right.lerp(left, sides[edge] / (sides[edge] - sides[next_corner]));
+            let next = match triangle.neighbours[edge] {
+                NONE => self.across_seam(index, edge, exit()),
+                neighbour => neighbour,
+            };
+            if next == NONE || self.triangle(next).layers & layers == 0 {
+                let wall = Some((left - right).perp().normalize_or_zero());
+                return Some(Trace { end: self.spot_inside(index, exit()), wall, cost_changed });
+            }
+            index = next;
+        }
+        None
+    }
+
+    fn across_seam(&self, triangle: u32, edge: usize, exit: Vec2) -> u32 {
+        let portals = self.portals_of(triangle).map(|index| self.portal(index));
+        let mut on_edge = portals.filter(|portal| portal.crossing == Crossing::Edge(edge as u8));
+        let found = on_edge.find(|portal| {
+            let [right, left] = portal.flat_ends();
+            nearest_on_segment(right, left, exit).distance_squared(exit) < 1e-4
+        });
+        found.map_or(NONE, |portal| portal.to)
+    }
+
+    /// Whether a straight walk leads from one spot to the other, on that same floor.
+    pub fn is_straight_walk(&self, from: NavPoint, to: NavPoint, layers: u32) -> bool {
+        self.trace(from, flat(to.at), layers).reaches(to)
+    }
+
+    /// Moves by `step`, sliding along any wall in the way.
+    #[inline]
+    pub fn slide(&self, mut from: NavPoint, mut step: Vec2, layers: u32) -> NavPoint {
+        for _ in 0..3 {
+            let goal = flat(from.at) + step;
+            let trace = self.trace(from, goal, layers);
+            let Some(inward) = trace.wall else { return trace.end };
+            from = trace.end;
+            let along = inward.perp();
+            let slid = along * along.dot(goal - flat(from.at));
+            if slid.dot(step) <= 0.0 || slid.length_squared() < 1e-8 {
+                break;
+            }
+            step = slid;
+        }
+        from
+    }
+}
+
+impl Trace {
+    pub fn reaches(&self, goal: NavPoint) -> bool {
+        self.wall.is_none() && (self.end.triangle == goal.triangle || (self.end.at.y - goal.at.y).abs() < 0.5)
+    }
+}

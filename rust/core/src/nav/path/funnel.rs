@@ -1,0 +1,133 @@
+//! Pulls a run of portals taut into corners.
+
+use super::waypoints::{Path, Waypoint};
+use crate::math::{flat, side};
+use crate::nav::mesh::{NONE, NavMesh, NavPoint, Portal};
+use glam::Vec2;
+
+/// Corners are rounded this wide, so that the next one can be seen in spite of rounding errors.
+const CORNER_CLEARANCE: f32 = 0.2;
+
+pub(super) struct Corridor<'a, Step> {
+    pub mesh: &'a NavMesh,
+    pub layers: u32,
+    pub goal: NavPoint,
+    /// The portal of a step along the corridor, and the next step or [`NONE`].
+    pub step: Step,
+}
+
+enum Turn {
+    Corner { at: Vec2, step: u32 },
+    Link(u32),
+    Goal,
+}
+
+impl<Step: Fn(u32) -> (u32, u32)> Corridor<'_, Step> {
+    fn portal(&self, step: u32) -> &Portal {
+        self.mesh.portal((self.step)(step).0)
+    }
+
+    fn after(&self, step: u32) -> u32 {
+        (self.step)(step).1
+    }
+
+    /// Returns whether the route got all the way to the goal.
+    pub fn pull_taut(&self, from: NavPoint, first: u32, most_corners: usize, path: &mut Path) -> bool {
+        let mut turn = self.next_turn(flat(from.at), first);
+        while path.ahead().len() < most_corners {
+            turn = match turn {
+                Turn::Goal => {
+                    path.push(Waypoint::on_foot(self.goal));
+                    return true;
+                }
+                Turn::Link(index) => {
+                    let link = self.portal(index);
+                    path.push(Waypoint::on_foot(NavPoint { triangle: link.from, at: link.ends[0] }));
+                    path.push(Waypoint {
+                        spot: NavPoint { triangle: link.to, at: link.ends[1] },
+                        by_link: true,
+                    });
+                    self.next_turn(flat(link.ends[1]), self.after(index))
+                }
+                Turn::Corner { at, step } => {
+                    let following = self.next_turn(at, self.after(step));
+                    let here = path.ahead().last().map_or(from, |last| last.spot);
+                    path.push(Waypoint::on_foot(self.round(here, at, step, &following)));
+                    following
+                }
+            };
+        }
+        false
+    }
+
+    fn point_of(&self, turn: &Turn) -> Vec2 {
+        match *turn {
+            Turn::Corner { at, .. } => at,
+            Turn::Link(index) => flat(self.portal(index).ends[0]),
+            Turn::Goal => flat(self.goal.at),
+        }
+    }
+
+    fn next_turn(&self, apex: Vec2, mut index: u32) -> Turn {
+        let (mut right, mut left) = ((apex, NONE), (apex, NONE));
+        loop {
+            let end = match index {
+                NONE => Some(Turn::Goal),
+                _ => self.portal(index).is_link().then_some(Turn::Link(index)),
+            };
+            let [new_right, new_left] = match &end {
+                Some(end) => [self.point_of(end); 2],
+                None => self.portal(index).flat_ends(),
+            };
+            // A portal that the apex lies on, or has already passed, hides nothing.
+            let passed = end.is_none() && right.1 == NONE && side(new_right, new_left, apex) <= 1e-6;
+            if !passed {
+                if side(apex, left.0, new_right) > 0.0 && side(apex, right.0, new_right) >= 0.0 {
+                    return Turn::Corner { at: left.0, step: left.1 };
+                }
+                if side(apex, right.0, new_left) < 0.0 && side(apex, left.0, new_left) <= 0.0 {
+                    return Turn::Corner { at: right.0, step: right.1 };
+                }
+                if side(apex, right.0, new_right) >= 0.0 {
+                    right = (new_right, index);
+                }
+                if side(apex, left.0, new_left) <= 0.0 {
+                    left = (new_left, index);
+                }
+            }
+            match end {
+                Some(end) => return end,
+                None => index = self.after(index),
+            }
+        }
+    }
+
+    fn beside(&self, corner: Vec2, step: u32) -> NavPoint {
+        let portal = self.portal(step);
+        let [right, left] = portal.flat_ends();
+        self.mesh.spot_inside(portal.from, corner.move_towards(right.midpoint(left), 0.01))
+    }
+
+    /// A spot on the outside of the bend at `corner`, where there is room for that.
+    fn round(&self, before: NavPoint, corner: Vec2, step: u32, following: &Turn) -> NavPoint {
+        let after = match *following {
+            Turn::Corner { at, step } => flat(self.beside(at, step).at),
+            _ => self.point_of(following),
+        };
+        let (arriving, leaving) =
+            ((corner - flat(before.at)).normalize_or_zero(), (after - corner).normalize_or_zero());
+        let on_the_right = corner == self.portal(step).flat_ends()[0];
+        let away_from_wall = (arriving + leaving).perp() * if on_the_right { 1.0 } else { -1.0 };
+        let outward = (away_from_wall + arriving - leaving).normalize_or_zero();
+        let tight = self.beside(corner, step);
+        let walk = |from, to| self.mesh.trace(from, to, self.layers);
+        // Twice as far is tried and half of that is taken, which centres it in a narrow door.
+        let far = walk(tight, corner + outward * CORNER_CLEARANCE * 2.0).end;
+        let wide = walk(tight, flat(tight.at).midpoint(flat(far.at))).end;
+        if walk(before, flat(wide.at)).wall.is_none() && walk(wide, after).wall.is_none() {
+            wide
+        } else {
+            tight
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! One search for each popular target, which all who chase it read their routes from.
+
+use super::search::Search;
+use super::waypoints::Path;
+use crate::ids::ActorId;
+use crate::nav::mesh::{NavMesh, NavPoint};
+use rustc_hash::FxHashMap;
+
+/// Each takes memory for the whole mesh, so their number is bounded.
+const MOST_SEARCHES: usize = 8;
+/// Requests within one census that make a search of the whole map cheaper than one each.
+const POPULAR: u32 = 8;
+const CENSUS_TICKS: u32 = 60;
+/// How far the target strays before the search starts again.
+const STALE_DISTANCE: f32 = 0.75;
+/// A walker asks again long before it has passed this many.
+const CORNERS: usize = 4;
+/// A search goes this much further than the farthest walker, who may fall behind.
+const FRONTIER_MARGIN: f32 = 20.0;
+
+/// The target, the walkers' layers and the island of the goal.
+pub(crate) type Key = (ActorId, u32, u32);
+
+struct Shared {
+    key: Key,
+    /// Serves the far walkers while `fresh` is still on its way out to them.
+    finished: Option<Search>,
+    fresh: Search,
+    fresh_is_running: bool,
+    goal: NavPoint,
+    /// The farthest walker of this census and of the last.
+    farthest: [f32; 2],
+    used: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct SharedSearches {
+    searches: Vec<Shared>,
+    requests: FxHashMap<Key, u32>,
+    spare: Vec<Search>,
+    ticks: u32,
+}
+
+pub(crate) enum Answer {
+    Written,
+    NotYet,
+    NotShared,
+}
+
+impl SharedSearches {
+    pub fn clear(&mut self) {
+        self.retire(|_| true);
+        self.requests.clear();
+        self.ticks = 0;
+    }
+
+    fn retire(&mut self, unwanted: impl Fn(&Shared) -> bool) {
+        for shared in self.searches.extract_if(.., |shared| unwanted(shared)) {
+            self.spare.extend(shared.finished.into_iter().chain([shared.fresh]));
+        }
+    }
+
+    /// Spends up to `budget` on the searches, and returns how many it started.
+    pub fn advance(&mut self, mesh: &NavMesh, budget: u32) -> u32 {
+        self.ticks += 1;
+        if self.ticks.is_multiple_of(CENSUS_TICKS) {
+            self.requests.clear();
+        }
+        if self.ticks.is_multiple_of(CENSUS_TICKS * 3) {
+            self.retire(|shared| !shared.used);
+            for shared in &mut self.searches {
+                (shared.used, shared.farthest) = (false, [0.0, shared.farthest[0]]);
+            }
+        }
+        let share = budget / self.searches.len().max(1) as u32;
+        let mut started = 0;
+        for shared in &mut self.searches {
+            let complete =
+                shared.fresh.frontier() > shared.farthest[0].max(shared.farthest[1]) + FRONTIER_MARGIN;
+            if complete
+                && shared.fresh_is_running
+                && shared.fresh.goal().at.distance(shared.goal.at) > STALE_DISTANCE
+            {
+                let next = shared.finished.take().or_else(|| self.spare.pop()).unwrap_or_default();
+                shared.finished = Some(std::mem::replace(&mut shared.fresh, next));
+                shared.fresh_is_running = false;
+            } else if complete && shared.fresh_is_running {
+                continue;
+            }
+            if !std::mem::replace(&mut shared.fresh_is_running, true) {
+                shared.fresh.start(mesh, shared.goal, shared.key.1, None);
+                started += 1;
+            }
+            shared.fresh.advance(mesh, share);
+        }
+        started
+    }
+
+    /// `current` says that `goal` is where the target is now, not where it is remembered.
+    pub fn path(
+        &mut self,
+        mesh: &NavMesh,
+        key: Key,
+        from: NavPoint,
+        goal: NavPoint,
+        current: bool,
+        path: &mut Path,
+    ) -> Answer {
+        let Some(shared) = self.searches.iter_mut().find(|shared| shared.key == key) else {
+            self.count_request(key, goal);
+            return Answer::NotShared;
+        };
+        if current {
+            shared.goal = goal;
+        }
+        let fresh_cost =
+            shared.fresh_is_running.then(|| shared.fresh.way_from(mesh, from)).flatten().map(|way| way.1);
+        let finished_cost =
+            shared.finished.as_ref().and_then(|search| search.way_from(mesh, from)).map(|way| way.1);
+        let (search, cost) = match (fresh_cost, finished_cost, &shared.finished) {
+            (Some(cost), ..) if cost <= shared.fresh.frontier() => (&shared.fresh, cost),
+            (_, Some(cost), Some(finished)) => (finished, cost),
+            _ if !current && shared.goal.at.distance(goal.at) > STALE_DISTANCE => return Answer::NotShared,
+            _ => {
+                shared.used = true;
+                shared.farthest[0] = shared.farthest[0].max(shared.fresh.frontier().min(f32::MAX));
+                let exhausted = shared.fresh_is_running && shared.fresh.frontier().is_infinite();
+                return if exhausted { Answer::NotShared } else { Answer::NotYet };
+            }
+        };
+        // From far away, a route to about the right place starts out the same.
+        let error = search.goal().at.distance(goal.at);
+        let close_enough = error <= STALE_DISTANCE.max(cost * 0.5)
+            && (current || mesh.is_straight_walk(search.goal(), goal, key.1));
+        shared.used |= current || close_enough;
+        shared.farthest[0] = shared.farthest[0].max(cost);
+        if close_enough && search.write_route(mesh, from, CORNERS, path) {
+            path.length_beyond = path.length_beyond.max(error).max(0.01);
+            return Answer::Written;
+        }
+        Answer::NotShared
+    }
+
+    fn count_request(&mut self, key: Key, goal: NavPoint) {
+        let requests = self.requests.entry(key).or_default();
+        *requests += 1;
+        if *requests >= POPULAR && self.searches.len() < MOST_SEARCHES {
+            let fresh = self.spare.pop().unwrap_or_default();
+            let farthest = [0.0; 2];
+            self.searches.push(Shared {
+                key,
+                finished: None,
+                fresh,
+                fresh_is_running: false,
+                goal,
+                farthest,
+                used: true,
+            });
+        }
+    }
+}

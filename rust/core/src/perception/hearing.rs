@@ -1,0 +1,61 @@
+//! Noises and calls for help, which last for one tick.
+
+use super::rays::Rays;
+use crate::body::Body;
+use crate::config::Senses;
+use crate::ids::{ActorId, TargetGroupId};
+use glam::Vec3;
+
+/// A noise is made on a floor or a wall, which must not count as being in its way.
+const CLEARANCE: f32 = 0.3;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Sound {
+    pub at: Vec3,
+    pub radius: f32,
+    pub source: Option<ActorId>,
+    pub faction: Option<TargetGroupId>,
+    /// For a call for help: who was seen, and where.
+    pub report: Option<(ActorId, Vec3)>,
+}
+
+impl Sound {
+    pub(crate) fn reaches(&self, body: &Body, senses: &Senses, rays: &mut dyn Rays) -> bool {
+        let reach = if self.report.is_some() { self.radius } else { self.radius.min(senses.hearing_range) };
+        let (ears, distance) = (body.eyes(), self.at.distance(body.origin));
+        let lifted = || (self.at + Vec3::Y * CLEARANCE).move_towards(ears, CLEARANCE);
+        self.source != Some(body.id)
+            && reach > 0.0
+            && distance <= reach
+            && (distance <= reach * senses.hearing_through_walls
+                || rays.is_clear(ears, lifted(), senses.sight_mask))
+    }
+}
+
+#[derive(Default)]
+pub struct Sounds {
+    made: Vec<Sound>,
+    audible: Vec<Sound>,
+}
+
+impl Sounds {
+    /// Everyone listens to every sound, so the sounds of one tick are limited.
+    pub const MOST: usize = 256;
+
+    /// It is heard in the next tick. False if there are too many.
+    pub fn make(&mut self, sound: Sound) -> bool {
+        let fits = self.made.len() < Self::MOST;
+        self.made.extend(fits.then_some(sound));
+        fits
+    }
+
+    pub fn begin_tick(&mut self) {
+        self.audible.clear();
+        self.audible.append(&mut self.made);
+    }
+
+    #[inline]
+    pub(crate) fn audible(&self) -> &[Sound] {
+        &self.audible
+    }
+}

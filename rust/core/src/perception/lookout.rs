@@ -1,0 +1,150 @@
+//! The periodic look for someone to hunt, or for someone better.
+
+use super::actors::ActorRegistry;
+use super::target::{LONGEST_RAY_WAIT, TargetMemory};
+use super::view;
+use super::view::NEARBY;
+use crate::agent::World;
+use crate::body::Body;
+use crate::config::Senses;
+use crate::ids::ActorId;
+use glam::Vec3;
+
+/// How often an agent checks for newcomers. With the host's own delay in listing them, that is
+/// under a quarter of a second.
+pub(super) const LOOK_INTERVAL: f32 = 0.15;
+/// Hidden candidates tried in one look. The next look goes on from there.
+const CANDIDATES_PER_LOOK: usize = 4;
+/// A rival of equal rank must be this much nearer, and the target held this long, to replace it.
+const RIVAL_DISTANCE_RATIO: f32 = 0.7;
+const LEAST_HOLD_TIME: f32 = 1.0;
+pub(super) const UNRANKED: u16 = u16::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Candidate {
+    pub id: ActorId,
+    pub rank: u16,
+    pub distance: f32,
+}
+
+impl Candidate {
+    fn order(&self) -> (u16, f32, ActorId) {
+        (self.rank, self.distance, self.id)
+    }
+}
+
+/// Who is looking, and for whom.
+pub(super) struct Looker<'a> {
+    pub body: &'a Body,
+    pub senses: &'a Senses,
+    pub named: Option<ActorId>,
+    pub focus: Option<&'a TargetMemory>,
+    /// A look that must not wait for the ray budget.
+    pub is_urgent: bool,
+    /// Whether someone who stands there is in its cone, and worth going after.
+    pub minds: &'a dyn Fn(Vec3) -> bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Lookout {
+    pub look_in: f32,
+    since_rays: f32,
+    last_hidden: Option<Candidate>,
+}
+
+impl Lookout {
+    pub fn set_phase(&mut self, phase: f32) {
+        (self.look_in, self.since_rays) = (phase * LOOK_INTERVAL, LONGEST_RAY_WAIT);
+    }
+
+    #[inline]
+    pub fn is_due(&mut self, delta: f32) -> bool {
+        self.look_in -= delta;
+        self.since_rays += delta;
+        self.look_in <= 0.0
+    }
+
+    /// Whom it finds and, if rays were needed, which part of them.
+    pub fn look(&mut self, looker: &Looker, world: &mut World) -> Option<(Candidate, Option<Vec3>)> {
+        self.look_in = self.look_in.max(-LOOK_INTERVAL) + LOOK_INTERVAL;
+        let bar = looker.bar_to_beat(world.cast)?;
+        let mut candidate = looker.candidate_after(None, bar, world.cast)?;
+        if !looker.senses.requires_line_of_sight {
+            return Some((candidate, None));
+        }
+        let urgent = looker.is_urgent || candidate.distance <= NEARBY || self.since_rays >= LONGEST_RAY_WAIT;
+        let due = self.since_rays >= candidate.distance * 0.02;
+        if !(urgent || due && world.rays.has_budget()) {
+            return None;
+        }
+        self.since_rays = 0.0;
+        let mut resume = self.last_hidden.take();
+        for _ in 0..CANDIDATES_PER_LOOK {
+            let (eyes, mask) = (looker.body.eyes(), looker.senses.sight_mask);
+            let actor = world.cast.living(candidate.id);
+            if let Some(part) = actor.and_then(|actor| view::visible_part(eyes, actor, mask, world.rays)) {
+                return Some((candidate, Some(part)));
+            }
+            let hidden = resume.take().unwrap_or(candidate);
+            self.last_hidden = None;
+            candidate = looker.candidate_after(Some(hidden), bar, world.cast)?;
+            self.last_hidden = Some(hidden);
+        }
+        None
+    }
+}
+
+impl Looker<'_> {
+    /// The worst rank worth a look, and how near a candidate of just that rank has to be.
+    fn bar_to_beat(&self, actors: &ActorRegistry) -> Option<(u16, f32)> {
+        let Some(focus) = self.focus else { return Some((UNRANKED, f32::MAX)) };
+        if focus.memory.grudge > 0.0 || focus.memory.closing_in > 0.0 {
+            return None;
+        }
+        let distance = match (focus.memory.held_for >= LEAST_HOLD_TIME, focus.sensed) {
+            (false, _) => 0.0,
+            (true, true) => actors.living(focus.id)?.origin.distance(self.body.origin) * RIVAL_DISTANCE_RATIO,
+            (true, false) => f32::MAX,
+        };
+        Some((focus.memory.rank, distance))
+    }
+
+    /// The best candidate in range and in the cone that comes after `after`.
+    fn candidate_after(
+        &self,
+        after: Option<Candidate>,
+        (worst_rank, rival_distance): (u16, f32),
+        actors: &ActorRegistry,
+    ) -> Option<Candidate> {
+        let (body, senses, held) = (self.body, self.senses, self.focus.map(|focus| focus.id));
+        let accept = |candidate: Candidate, origin: Vec3| {
+            candidate.id != body.id
+                && Some(candidate.id) != held
+                && after.is_none_or(|after| candidate.order() > after.order())
+                && (self.minds)(origin)
+                && actors.living(candidate.id).is_some_and(|actor| {
+                    actor.visibility > 0.0
+                        && candidate.distance <= senses.sight_range * actor.visibility
+                        && (self.named.is_some() || !actor.sides_with(senses.faction))
+                })
+        };
+        let range = |rank| senses.sight_range.min(if rank == worst_rank { rival_distance } else { f32::MAX });
+        if let Some(id) = self.named {
+            let origin = actors.living(id)?.origin;
+            let candidate = Candidate { id, rank: 0, distance: origin.distance(body.origin) };
+            return (candidate.distance <= range(0) && accept(candidate, origin)).then_some(candidate);
+        }
+        let mut best: Option<Candidate> = None;
+        for &(pool, rank) in &senses.pools {
+            if rank > best.map_or(worst_rank, |best| best.rank) {
+                break;
+            }
+            let range = best.map_or(range(rank), |best| best.distance);
+            let acceptable = |id, origin, distance| accept(Candidate { id, rank, distance }, origin);
+            if let Some((id, distance)) = actors.nearest(pool, body.origin, range, acceptable) {
+                best = Some(Candidate { id, rank, distance });
+            }
+        }
+        best
+    }
+}

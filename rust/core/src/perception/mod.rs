@@ -1,0 +1,22 @@
+//! Who is out there, and who notices whom.
+
+mod actors;
+mod hearing;
+mod lookout;
+mod rays;
+mod saved;
+mod sight;
+mod suspicion;
+mod target;
+mod threat_table;
+mod threats;
+mod view;
+
+pub use actors::{Actor, ActorRegistry};
+pub use hearing::{Sound, Sounds};
+pub use rays::Rays;
+pub use saved::SavedSight;
+pub use sight::{PerceptionEvent, Sight};
+pub use target::TargetMemory;
+pub use threats::{MOST_THREATS, Threats};
+pub(crate) use view::in_cone;

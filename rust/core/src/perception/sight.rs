@@ -1,0 +1,305 @@
+//! How a hunter comes by a target: by seeing it, being hit by it, or being told of it.
+
+use super::actors::{Actor, ActorRegistry};
+use super::lookout::{Looker, Lookout, UNRANKED};
+use super::rays::Rays;
+use super::suspicion::Suspicion;
+use super::target::TargetMemory;
+use super::threat_table::ThreatTable;
+use super::view;
+use crate::agent::World;
+use crate::body::Body;
+use crate::config::{Config, Senses};
+use crate::ids::ActorId;
+use glam::{Vec2, Vec3};
+
+/// The least time for which an attacker outranks everyone else.
+const LEAST_GRUDGE_TIME: f32 = 5.0;
+
+/// What changed in a tick.
+#[derive(Clone, Copy, Debug)]
+pub enum PerceptionEvent {
+    Found(&'static str),
+    /// Someone is in view there, and suspicion is rising.
+    Glimpsed(Vec3),
+    /// Why, where it was last sensed, and how it was moving.
+    Lost(&'static str, Vec3, Vec2),
+    Gone,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Sight {
+    /// When set, the only one to look for.
+    named: Option<ActorId>,
+    pub(super) focus: Option<TargetMemory>,
+    /// Whom to turn on in the next update, and whether to do so whatever the threat.
+    pub(super) provoker: Option<(ActorId, bool)>,
+    pub(super) lookout: Lookout,
+    pub(super) suspicion: Suspicion,
+    pub(super) threat_table: ThreatTable,
+}
+
+impl Sight {
+    /// `phase`, from 0 to 1, keeps agents that start together from looking together.
+    pub fn set_phase(&mut self, phase: f32) {
+        self.lookout.set_phase(phase);
+    }
+
+    pub fn named(&self) -> Option<ActorId> {
+        self.named
+    }
+
+    /// Whoever it is after now gives way to a newly named target, once that is noticed.
+    pub fn name(&mut self, named: Option<ActorId>) {
+        if std::mem::replace(&mut self.named, named) != named
+            && let Some(TargetMemory { memory, .. }) =
+                self.focus.as_mut().filter(|focus| named.is_some_and(|named| named != focus.id))
+        {
+            (memory.rank, memory.grudge, memory.closing_in) = (UNRANKED, 0.0, 0.0);
+        }
+    }
+
+    #[inline]
+    pub fn focus(&self) -> Option<&TargetMemory> {
+        self.focus.as_ref()
+    }
+
+    /// From 0 to 1, and of whom.
+    pub fn suspicion(&self) -> (f32, Option<ActorId>) {
+        self.focus.map_or((self.suspicion.level, self.suspicion.suspect), |focus| (1.0, Some(focus.id)))
+    }
+
+    pub fn threat_from(&self, id: ActorId) -> f32 {
+        self.threat_table.against(id)
+    }
+
+    /// Everyone whom the host must keep in the cast for it.
+    pub fn acquaintances(&self) -> impl Iterator<Item = ActorId> {
+        let current =
+            self.focus.map(|focus| focus.id).into_iter().chain(self.provoker.map(|provoker| provoker.0));
+        current.chain(self.threat_table.0.iter().map(|grudge| grudge.id))
+    }
+
+    pub fn forget(&mut self) {
+        (self.focus, self.provoker, self.suspicion) = (None, None, Suspicion::default());
+        self.threat_table.0.clear();
+    }
+
+    pub fn forget_actor(&mut self, id: ActorId) {
+        self.focus.take_if(|focus| focus.id == id);
+        self.provoker.take_if(|provoker| provoker.0 == id);
+        self.threat_table.0.retain(|grudge| grudge.id != id);
+        if self.suspicion.suspect == Some(id) {
+            self.suspicion = Suspicion::default();
+        }
+    }
+
+    /// The next update turns on this actor, seen or not.
+    pub fn provoke(&mut self, id: ActorId) {
+        self.provoker = Some((id, true));
+    }
+
+    /// The next update turns on this actor, if its threat is then great enough.
+    pub fn resent(&mut self, id: ActorId, threat: f32) {
+        self.threat_table.add(id, threat, None);
+        let Some(id) = (if threat < 0.0 { self.threat_table.strongest() } else { Some(id) }) else { return };
+        let yields = |(other, insists): (ActorId, bool)| {
+            !insists && self.threat_table.against(other) <= self.threat_table.against(id)
+        };
+        if self.provoker.is_none_or(yields) {
+            self.provoker = Some((id, false));
+        }
+    }
+
+    /// It learns where someone is from an ally, or from a noise of theirs.
+    pub fn learn_of(
+        &mut self,
+        id: ActorId,
+        feet: Vec3,
+        body: &Body,
+        config: &Config,
+        actors: &ActorRegistry,
+    ) {
+        let mut focus = self.focus_for(id, feet, &config.senses, actors);
+        focus.memory.last_seen = feet;
+        focus.close_in(body, config);
+        self.focus = Some(focus);
+    }
+
+    /// For one tick it knows where this actor is, wherever that may be.
+    pub fn lock_on(&mut self, id: ActorId, actor: &Actor, senses: &Senses, actors: &ActorRegistry) {
+        let mut focus = self.focus_for(id, actor.feet(), senses, actors);
+        focus.locate(actor);
+        focus.memory.closing_in = focus.memory.closing_in.max(0.5);
+        self.focus = Some(focus);
+    }
+
+    /// Whether it would go after this actor on seeing it.
+    pub fn would_hunt(&self, id: ActorId, senses: &Senses, actors: &ActorRegistry) -> bool {
+        self.rank_of(id, senses, actors) != UNRANKED
+            && (self.named.is_some()
+                || actors.living(id).is_some_and(|actor| !actor.sides_with(senses.faction)))
+    }
+
+    /// A `busy` agent keeps a target that it can. `minds` says where it may look for a new one.
+    #[inline]
+    pub fn update(
+        &mut self,
+        body: &Body,
+        config: &Config,
+        busy: bool,
+        minds: &dyn Fn(Vec3) -> bool,
+        world: &mut World,
+    ) -> Option<PerceptionEvent> {
+        self.threat_table.fade(config.senses.threat_half_life, world.delta, world.cast);
+        let mut event = self.track(body, config, busy, world);
+        if !busy && self.provoker.is_some() && self.turn_on_provoker(body, config, world) {
+            event = Some(PerceptionEvent::Found("was attacked"));
+        }
+        if self.focus.is_none() {
+            self.suspicion.update(&config.senses, world.delta);
+        }
+        let is_full = self.suspicion.is_rising() && self.suspicion.level >= 1.0;
+        if (self.lookout.is_due(world.delta) || is_full) && !busy {
+            event = self.look(body, &config.senses, minds, world).or(event);
+        }
+        event
+    }
+
+    /// Casts rays at the target now, whatever the schedule says.
+    pub fn check_line(&mut self, body: &Body, senses: &Senses, world: &mut World) {
+        if let Some(focus) = &mut self.focus
+            && let Some(actor) = world.cast.living(focus.id)
+        {
+            focus.cast_rays(body, actor, senses, world.rays);
+        }
+    }
+
+    #[inline]
+    fn track(
+        &mut self,
+        body: &Body,
+        config: &Config,
+        busy: bool,
+        world: &mut World,
+    ) -> Option<PerceptionEvent> {
+        let focus = self.focus.as_mut()?;
+        let is_foe =
+            |actor: &&Actor| !actor.sides_with(config.senses.faction) || busy || self.named == Some(focus.id);
+        let Some(actor) = world.cast.living(focus.id).filter(is_foe) else {
+            (self.focus, self.suspicion) = (None, Suspicion::default());
+            self.provoker = self.provoker.or(self.threat_table.strongest().map(|id| (id, false)));
+            return Some(PerceptionEvent::Gone);
+        };
+        let reason = focus.track(body, actor, config, world.delta, world.rays)?;
+        let TargetMemory { id, memory, .. } = self.focus.take()?;
+        self.suspicion.set_certain(id);
+        Some(PerceptionEvent::Lost(reason, memory.last_seen, memory.velocity))
+    }
+
+    fn look(
+        &mut self,
+        body: &Body,
+        senses: &Senses,
+        minds: &dyn Fn(Vec3) -> bool,
+        world: &mut World,
+    ) -> Option<PerceptionEvent> {
+        let (named, focus, is_urgent) = (self.named, self.focus.as_ref(), self.suspicion.is_rising());
+        let looker = Looker { body, senses, named, focus, is_urgent, minds };
+        let found = senses.chases_on_sight.then(|| self.lookout.look(&looker, world)).flatten();
+        let Some(((found, part), actor)) =
+            found.and_then(|found| Some((found, world.cast.living(found.0.id)?)))
+        else {
+            self.suspicion.see(None, senses);
+            return None;
+        };
+        if self.focus.is_none() && senses.detection_time > 0.0 && self.suspicion.level < 1.0 {
+            self.suspicion.see(Some((found, actor)), senses);
+            return Some(PerceptionEvent::Glimpsed(actor.feet()));
+        }
+        let mut focus = TargetMemory::at(found.id, actor.feet(), found.rank, senses);
+        focus.sensed = true;
+        if part.is_some() {
+            focus.see(actor, part);
+        }
+        self.focus = Some(focus);
+        self.suspicion.set_certain(found.id);
+        Some(PerceptionEvent::Found("noticed a target"))
+    }
+
+    /// Returns whether the target changed.
+    fn turn_on_provoker(&mut self, body: &Body, config: &Config, world: &mut World) -> bool {
+        let Some((id, insists)) = self.provoker.take().filter(|provoker| provoker.0 != body.id) else {
+            return false;
+        };
+        let Some(actor) = world.cast.living(id) else { return false };
+        let senses = &config.senses;
+        let is_worse = |other: &TargetMemory| {
+            let threat = self.threat_table.against(other.id);
+            other.id != id
+                && other.sensed
+                && threat > 0.0
+                && self.threat_table.against(id) <= threat * senses.threat_switch_ratio
+        };
+        if !insists && actor.sides_with(senses.faction) {
+            self.threat_table.add(id, f32::MIN, None);
+            return false;
+        }
+        if !insists && self.focus.as_ref().is_some_and(is_worse) {
+            return false;
+        }
+        let mut focus = self.focus_for(id, actor.feet(), senses, world.cast);
+        let hit_from = self.threat_table.find(id).and_then(|grudge| grudge.from).filter(|_| !insists);
+        focus.memory.last_seen = hit_from.unwrap_or(actor.feet());
+        focus.close_in(body, config);
+        focus.memory.grudge = LEAST_GRUDGE_TIME;
+        focus.cast_rays(body, actor, senses, world.rays);
+        focus.sensed = focus.visible_part.is_some() || !senses.requires_line_of_sight;
+        self.suspicion.set_certain(id);
+        self.focus.replace(focus).is_none_or(|before| before.id != id)
+    }
+
+    fn focus_for(&self, id: ActorId, feet: Vec3, senses: &Senses, actors: &ActorRegistry) -> TargetMemory {
+        let held = self.focus.filter(|focus| focus.id == id);
+        held.unwrap_or_else(|| TargetMemory::at(id, feet, self.rank_of(id, senses, actors), senses))
+    }
+
+    fn rank_of(&self, id: ActorId, senses: &Senses, actors: &ActorRegistry) -> u16 {
+        match self.named {
+            Some(named) => [UNRANKED, 0][usize::from(named == id)],
+            None => senses
+                .pools
+                .iter()
+                .find(|pool| actors.is_in_group(pool.0, id))
+                .map_or(UNRANKED, |pool| pool.1),
+        }
+    }
+
+    /// The nearest of those whom it looks for, and what keeps it from noticing them, if anything.
+    pub fn nearest_candidate(
+        &self,
+        body: &Body,
+        senses: &Senses,
+        actors: &ActorRegistry,
+        rays: &mut dyn Rays,
+    ) -> Option<(ActorId, f32, Option<&'static str>)> {
+        let in_pools = senses
+            .pools
+            .iter()
+            .filter_map(|pool| actors.nearest(pool.0, body.origin, 1e6, |id, _, _| id != body.id));
+        let id = self.named.or_else(|| Some(in_pools.min_by(|a, b| a.1.total_cmp(&b.1))?.0))?;
+        let actor = actors.living(id)?;
+        let distance = actor.origin.distance(body.origin);
+        let is_hidden = senses.requires_line_of_sight
+            && view::visible_part(body.eyes(), actor, senses.sight_mask, rays).is_none();
+        let obstacles = [
+            (!senses.chases_on_sight, "ignored, since chase_on_sight is off"),
+            (self.named.is_none() && actor.sides_with(senses.faction), "of its own faction"),
+            (distance > senses.sight_range, "beyond sight_range"),
+            (distance > senses.sight_range * actor.visibility, "too dim to see from here"),
+            (!view::in_cone(body, actor.origin, senses.field_of_view), "outside its field_of_view"),
+            (is_hidden, "behind something on sight_mask"),
+        ];
+        Some((id, distance, obstacles.iter().find(|obstacle| obstacle.0).map(|obstacle| obstacle.1)))
+    }
+}

@@ -1,0 +1,147 @@
+//! What a hunter knows of the one that it is after, and how long it remembers.
+
+use super::actors::Actor;
+use super::rays::Rays;
+use super::view;
+use crate::body::Body;
+use crate::config::{Config, Senses};
+use crate::ids::ActorId;
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+/// The longest wait between two rays for anyone with a target in range.
+pub(super) const LONGEST_RAY_WAIT: f32 = 0.8;
+
+#[derive(Clone, Copy, Debug)]
+pub struct TargetMemory {
+    pub id: ActorId,
+    pub memory: Memory,
+    /// What the last rays reached, as an offset from its chest.
+    pub visible_part: Option<Vec3>,
+    /// In range and, if that is required, in view.
+    pub sensed: bool,
+    since_ray: f32,
+}
+
+/// The names of these fields are part of the saved format.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Memory {
+    /// Where its feet were when it was last sensed, and how it was moving.
+    pub last_seen: Vec3,
+    pub velocity: Vec2,
+    pub(super) rank: u16,
+    pub(super) forgotten_in: f32,
+    pub(super) held_for: f32,
+    /// Time left to get to where it was, during which range and memory do not run out.
+    pub(super) closing_in: f32,
+    /// Time left in which it outranks everyone else.
+    pub(super) grudge: f32,
+}
+
+impl TargetMemory {
+    /// Someone who is known to be at `feet`, and has not been looked at yet.
+    pub(super) fn at(id: ActorId, feet: Vec3, rank: u16, senses: &Senses) -> Self {
+        let memory = Memory {
+            last_seen: feet,
+            velocity: Vec2::ZERO,
+            rank,
+            forgotten_in: senses.memory_time,
+            held_for: 0.0,
+            closing_in: 0.0,
+            grudge: 0.0,
+        };
+        Self::remembered(id, memory)
+    }
+
+    pub(super) fn remembered(id: ActorId, memory: Memory) -> Self {
+        Self { id, memory, visible_part: None, sensed: false, since_ray: LONGEST_RAY_WAIT }
+    }
+
+    /// How far off this actor can be sensed. However dim it is, it is not lost at arm's length.
+    #[inline]
+    pub fn range(actor: &Actor, config: &Config) -> f32 {
+        let range = config.senses.keep_range();
+        if actor.visibility < 1.0 {
+            (range * actor.visibility).max(range.min(config.combat.melee_range() + 1.0))
+        } else {
+            range
+        }
+    }
+
+    pub fn has_hit_lately(&self) -> bool {
+        self.memory.grudge > 0.0
+    }
+
+    /// A blow needs more than a glimpse of a head.
+    pub fn chest_is_clear(&self) -> bool {
+        self.visible_part == Some(Vec3::ZERO)
+    }
+
+    pub(super) fn see(&mut self, actor: &Actor, part: Option<Vec3>) {
+        (self.visible_part, self.since_ray) = (part, 0.0);
+        if part.is_some() {
+            self.locate(actor);
+        }
+    }
+
+    pub(super) fn locate(&mut self, actor: &Actor) {
+        (self.memory.last_seen, self.memory.velocity) = (actor.feet(), actor.velocity);
+    }
+
+    pub(super) fn cast_rays(&mut self, body: &Body, actor: &Actor, senses: &Senses, rays: &mut dyn Rays) {
+        let in_view = || view::visible_part(body.eyes(), actor, senses.sight_mask, rays);
+        self.see(actor, (actor.visibility > 0.0).then(in_view).flatten());
+    }
+
+    /// Keeps the target for as long as the run to where it was should take.
+    pub(super) fn close_in(&mut self, body: &Body, config: &Config) {
+        let motion = &config.motion;
+        let speed = if motion.run_distance > 0.0 { motion.walk_speed } else { motion.run_speed };
+        // Half as long again as the straight run, to allow for detours.
+        self.memory.closing_in = 1.0 + 1.5 * self.memory.last_seen.distance(body.feet()) / speed.max(1.0);
+    }
+
+    /// Returns why the target is forgotten, once it is.
+    #[inline]
+    pub(super) fn track(
+        &mut self,
+        body: &Body,
+        actor: &Actor,
+        config: &Config,
+        delta: f32,
+        rays: &mut dyn Rays,
+    ) -> Option<&'static str> {
+        let senses = &config.senses;
+        let distance = actor.origin.distance(body.origin);
+        self.since_ray += delta;
+        self.memory.held_for += delta;
+        self.memory.closing_in -= delta;
+        self.memory.grudge -= delta;
+
+        let in_range = actor.visibility > 0.0 && distance <= Self::range(actor, config);
+        let watching = in_range || self.memory.closing_in > 0.0 && actor.visibility > 0.0;
+        if !watching
+            || !(senses.requires_line_of_sight || actor.is_near(body, config.combat.longest_range(), 1.0))
+        {
+            (self.visible_part, self.since_ray) = (None, LONGEST_RAY_WAIT);
+        } else if self.since_ray >= LONGEST_RAY_WAIT
+            || self.since_ray >= (distance * 0.025).max(0.1) && rays.has_budget()
+        {
+            self.cast_rays(body, actor, senses, rays);
+        }
+        self.sensed = watching && (self.visible_part.is_some() || !senses.requires_line_of_sight);
+        if self.sensed && !senses.requires_line_of_sight {
+            self.locate(actor);
+        }
+        if self.sensed && in_range {
+            self.memory.closing_in = 0.0;
+        }
+        if self.sensed || self.memory.closing_in > 0.0 {
+            self.memory.forgotten_in = senses.memory_time;
+            return None;
+        }
+        self.memory.forgotten_in -= delta;
+        let reason = if in_range { "lost sight of the target" } else { "the target is beyond lose_range" };
+        (self.memory.forgotten_in <= 0.0).then_some(reason)
+    }
+}

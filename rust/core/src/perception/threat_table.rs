@@ -1,0 +1,59 @@
+//! The threat that damage builds, for the few who have done the most.
+
+use super::actors::ActorRegistry;
+use crate::ids::ActorId;
+use glam::Vec3;
+
+const MOST_GRUDGES: usize = 8;
+/// Threat that has faded below this is forgotten.
+const NEGLIGIBLE: f32 = 0.5;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ThreatEntry {
+    pub id: ActorId,
+    pub threat: f32,
+    /// Where its last hit came from. That is looked up in the tick after the hit.
+    pub from: Option<Vec3>,
+}
+
+/// The greatest comes first.
+#[derive(Clone, Debug, Default)]
+pub(super) struct ThreatTable(pub Vec<ThreatEntry>);
+
+impl ThreatTable {
+    pub fn find(&self, id: ActorId) -> Option<&ThreatEntry> {
+        self.0.iter().find(|grudge| grudge.id == id)
+    }
+
+    pub fn against(&self, id: ActorId) -> f32 {
+        self.find(id).map_or(0.0, |grudge| grudge.threat)
+    }
+
+    /// A negative amount lowers the threat.
+    pub fn add(&mut self, id: ActorId, amount: f32, from: Option<Vec3>) {
+        let threat = (self.against(id) + amount).min(1e9);
+        let from = if amount < 0.0 { self.find(id).and_then(|grudge| grudge.from) } else { from };
+        self.0.retain(|grudge| grudge.id != id);
+        if threat > 0.0 {
+            self.0.insert(
+                self.0.partition_point(|grudge| grudge.threat >= threat),
+                ThreatEntry { id, threat, from },
+            );
+            self.0.truncate(MOST_GRUDGES);
+        }
+    }
+
+    pub fn strongest(&self) -> Option<ActorId> {
+        self.0.first().map(|grudge| grudge.id)
+    }
+
+    #[inline]
+    pub fn fade(&mut self, half_life: f32, delta: f32, actors: &ActorRegistry) {
+        self.0.retain_mut(|grudge| {
+            let Some(actor) = actors.living(grudge.id) else { return false };
+            grudge.from.get_or_insert(actor.feet());
+            grudge.threat *= 0.5_f32.powf(delta / half_life.max(1e-3));
+            grudge.threat >= NEGLIGIBLE
+        });
+    }
+}

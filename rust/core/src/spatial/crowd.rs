@@ -1,0 +1,118 @@
+//! Where everyone stood at the end of the last tick, sorted into a grid.
+
+use crate::body::Shape;
+use crate::ids::ActorId;
+use crate::math::flat;
+use glam::{IVec2, Vec2, Vec3};
+
+const CELL: f32 = 2.0;
+/// Bounds the work for a body inside a heap of others.
+const MOST_VISITS: usize = 96;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Member {
+    pub id: ActorId,
+    pub at: Vec2,
+    pub velocity: Vec2,
+    pub feet_height: f32,
+    pub height: f32,
+    pub radius: f32,
+    /// How far it has to go. Of two who are after the same thing, the nearer goes first.
+    pub remaining: f32,
+    pub quarry: Option<ActorId>,
+    pub holds_ground: bool,
+    /// Tells it from others in a way that follows the seed, as ids do not.
+    pub quirk: u8,
+}
+
+#[derive(Default)]
+pub struct Crowd {
+    arriving: Vec<Member>,
+    members: Vec<Member>,
+    /// The grid wraps around, so its size follows the head count and not the level.
+    cell_starts: Vec<u32>,
+    side: i32,
+    widest: f32,
+}
+
+impl Crowd {
+    pub(crate) fn add(&mut self, member: Member) {
+        self.arriving.push(member);
+    }
+
+    #[inline]
+    fn cell_of(point: Vec2) -> IVec2 {
+        // The offset makes the cast round down on both sides of zero.
+        (point * (1.0 / CELL) + 65536.0).as_ivec2()
+    }
+
+    #[inline]
+    fn slot(&self, x: i32, z: i32) -> usize {
+        ((z & (self.side - 1)) * self.side + (x & (self.side - 1))) as usize
+    }
+
+    /// Makes those who were added since the last call the crowd that queries see.
+    pub fn begin_tick(&mut self) {
+        self.side = (((self.arriving.len() * 2) as f32).sqrt() as u32).next_power_of_two().max(8) as i32;
+        self.cell_starts.clear();
+        self.cell_starts.resize((self.side * self.side) as usize + 1, 0);
+        self.widest = 0.0;
+        for member in &self.arriving {
+            let cell = Self::cell_of(member.at);
+            let slot = self.slot(cell.x, cell.y);
+            self.cell_starts[slot] += 1;
+            self.widest = self.widest.max(member.radius);
+        }
+        let mut end = 0;
+        for count in &mut self.cell_starts {
+            end += *count;
+            *count = end;
+        }
+        self.members.clone_from(&self.arriving);
+        for member in &self.arriving {
+            let cell = Self::cell_of(member.at);
+            let slot = self.slot(cell.x, cell.y);
+            self.cell_starts[slot] -= 1;
+            self.members[self.cell_starts[slot] as usize] = *member;
+        }
+        self.arriving.clear();
+    }
+
+    /// Visits those whose edge is within `reach` of `at`, with their offset from it.
+    #[inline]
+    pub(crate) fn for_each_near(&self, at: Vec2, reach: f32, mut visit: impl FnMut(&Member, Vec2)) {
+        if self.members.is_empty() {
+            return;
+        }
+        let low = Self::cell_of(at - (reach + self.widest));
+        let high =
+            Self::cell_of(at + (reach + self.widest)).min(low.saturating_add(IVec2::splat(self.side - 1)));
+        let mut visits = 0;
+        for z in low.y..=high.y {
+            for x in low.x..=high.x {
+                let slot = self.slot(x, z);
+                for member in
+                    &self.members[self.cell_starts[slot] as usize..self.cell_starts[slot + 1] as usize]
+                {
+                    let offset = member.at - at;
+                    if offset.length_squared() < (reach + member.radius).powi(2) {
+                        visit(member, offset);
+                        visits += 1;
+                        if visits == MOST_VISITS {
+                            return;
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Whether a body of this size would stand clear of everyone.
+    pub fn has_room(&self, feet: Vec3, shape: &Shape) -> bool {
+        let mut free = true;
+        self.for_each_near(flat(feet), shape.radius, |member, _| {
+            free &= (member.feet_height - feet.y).abs() > member.height.max(shape.height);
+        });
+        free
+    }
+}

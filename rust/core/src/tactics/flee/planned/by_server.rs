@@ -1,0 +1,51 @@
+//! Planning where there is no walk mesh to build a graph on, only a server to ask for routes.
+
+use crate::math::{at_height, flat};
+use crate::nav::PathServer;
+use crate::nav::path::Path;
+use crate::perception::ActorRegistry;
+use crate::tactics::flee::context::FleeContext;
+use glam::{Vec2, Vec3};
+
+pub(super) const QUERIES: u32 = 10;
+const DISTANCE: f32 = 12.0;
+
+/// The end of the best of a fan of routes, and the narrowest gap on it. The threats are played
+/// as running straight at the animal.
+pub(super) fn best_destination(
+    server: &dyn PathServer,
+    context: &FleeContext,
+    heading: Vec2,
+    actors: &ActorRegistry,
+) -> Option<(Vec3, f32)> {
+    let (start, speed) = (context.body.feet(), context.speed.max(0.1));
+    let ahead = heading.normalize_or(flat(start - context.nearest.origin).normalize_or(Vec2::X));
+    let mut path = Path::default();
+    let fan = (0..QUERIES).filter_map(|index| {
+        let direction = Vec2::from_angle(index as f32 * std::f32::consts::TAU / QUERIES as f32).rotate(ahead);
+        path.clear();
+        server.find_route(
+            start,
+            start + at_height(direction * DISTANCE, 0.0),
+            context.body.layers,
+            &mut path,
+        );
+        let end = path.ahead().last()?.spot.at;
+        let (mut cost, mut narrowest) = (0.05 * (1.0 - direction.dot(ahead)), f32::MAX);
+        for (_, threat) in context.threats.iter(actors) {
+            let (mut animal, mut hunter, mut corners) = (start, threat.feet(), path.ahead());
+            // A route that a wall cuts short is spent standing at its end.
+            for _ in 0..(DISTANCE * 2.0) as u32 {
+                if let [next, rest @ ..] = corners {
+                    animal = animal.move_towards(next.spot.at, 0.5);
+                    corners = if animal == next.spot.at { rest } else { corners };
+                }
+                hunter = hunter.move_towards(animal, 0.5 * context.assumed_speed(threat) / speed);
+                narrowest = narrowest.min(hunter.distance(animal));
+                cost += 1.0 / (hunter.distance(animal) + 0.1).powi(2);
+            }
+        }
+        Some((cost, end, narrowest))
+    });
+    fan.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, end, narrowest)| (end, narrowest))
+}

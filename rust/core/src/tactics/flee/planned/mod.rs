@@ -1,0 +1,15 @@
+//! Fleeing by looking ahead.
+
+mod beam;
+mod by_server;
+mod costs;
+mod distances;
+mod graph;
+mod hunter;
+mod plan;
+mod planner;
+mod sampling;
+
+pub(crate) use plan::Plan;
+pub use plan::Stop;
+pub(crate) use planner::Planner;

@@ -1,0 +1,221 @@
+//! Fleeing by looking ahead. This file is one animal's plan: when to make it, and following it.
+
+use super::beam::Chase;
+use super::costs::CostModifiers;
+use super::hunter::{Habits, Hunter};
+use super::{by_server, planner};
+use crate::agent::World;
+use crate::locomotion::{Go, Goal};
+use crate::math::{flat, flat_distance};
+use crate::nav::Floor;
+use crate::nav::mesh::NONE;
+use crate::perception::MOST_THREATS;
+use crate::random::Random;
+use crate::tactics::flee::context::FleeContext;
+use glam::{Vec2, Vec3};
+
+/// Added to the two bodies' radii, for the distance that counts as a catch.
+const CATCH_MARGIN: f32 = 0.25;
+/// From this near, the next stop is headed for if it is in view, which rounds the grid's corners.
+const PASSING_DISTANCE: f32 = 0.8;
+/// An animal is cornered if every line ends in a catch and the best gets no further than this.
+const CORNERED_LENGTH: f32 = 5.0;
+const CORNERED_GAP: f32 = 6.0;
+
+/// Running on this long after it is out of sight takes the whole body into cover.
+const HIDING_TIME: f32 = 0.25;
+
+/// A point of a planned flight.
+#[derive(Clone, Copy, Debug)]
+pub struct Stop {
+    pub at: Vec3,
+    /// How far the nearest threat is expected to be from catching the animal there.
+    pub gap: f32,
+    /// Where the first threat is expected to be by then.
+    pub threat: Vec2,
+}
+
+#[derive(Default)]
+pub(crate) struct Plan {
+    /// The two lists run in step, and end where the plan first stands still.
+    nodes: Vec<u32>,
+    stops: Vec<Stop>,
+    graph_serial: u32,
+    since_planning: f32,
+    plan_in: f32,
+    foreseen_speed: f32,
+    heading: Vec2,
+    last_origin: Option<Vec3>,
+    /// Running sums for the least-squares fit of how far the nearest threat leads.
+    lead_fit: Vec2,
+    doomed_plans: u8,
+    leads_to_cover: bool,
+    hidden_for: f32,
+    costs: CostModifiers,
+}
+
+impl Plan {
+    pub fn stops(&self) -> &[Stop] {
+        &self.stops
+    }
+
+    pub fn is_cornered(&self) -> bool {
+        self.doomed_plans >= 2
+    }
+
+    /// Whether it is in view and on its way to cover.
+    pub fn seeks_cover(&self) -> bool {
+        self.leads_to_cover && self.hidden_for < HIDING_TIME
+    }
+
+    /// `None` while there is no ground to plan on.
+    pub fn update(&mut self, context: &FleeContext, random: &mut Random, world: &mut World) -> Option<Go> {
+        self.watch(context, world.delta);
+        if self.leads_to_cover {
+            let (eyes, mask) = (context.nearest.eyes(), context.config.senses.sight_mask);
+            let is_seen = world.rays.is_clear(eyes, context.body.shape.chest(context.body.origin), mask);
+            self.hidden_for = if is_seen { 0.0 } else { self.hidden_for + world.delta };
+        }
+        let is_faster_than_foreseen =
+            context.nearest.top_speed > self.foreseen_speed * 1.07 && self.since_planning > 0.05;
+        let layers = context.body.layers;
+        let ground = world.terrain.planner(layers).and_then(|planner| planner.ground(layers));
+        let ground_has_changed = ground.is_some_and(|(ground, _)| ground.serial != self.graph_serial);
+        if self.plan_in <= 0.0 || is_faster_than_foreseen || ground_has_changed {
+            match world.terrain.floor() {
+                Floor::Missing => return None,
+                Floor::Server(_) => self.plan_by_server(context, world),
+                Floor::Mesh(_) => self.plan(context, random, world)?,
+            }
+        }
+        while let Some(stop) = self.stops.first()
+            && self.has_passed(stop, context, world)
+        {
+            self.stops.remove(0);
+            self.nodes.remove(0);
+            if self.stops.is_empty() {
+                self.plan_in = 0.0;
+            }
+        }
+        let awaits_first_plan = self.graph_serial == 0 && self.stops.is_empty() && self.plan_in <= 0.0;
+        (!awaits_first_plan)
+            .then(|| self.stops.first().map_or(Go::Nowhere, |stop| Go::To(Goal::place(stop.at))))
+    }
+
+    fn watch(&mut self, context: &FleeContext, delta: f32) {
+        self.plan_in -= delta;
+        self.since_planning += delta;
+        let origin = context.body.origin;
+        let velocity = flat(origin - self.last_origin.replace(origin).unwrap_or(origin)) / delta;
+        self.heading = velocity.normalize_or_zero();
+        // A threat that leads moves across the line between the two as the animal does.
+        let across = flat(origin - context.nearest.origin).normalize_or_zero().perp();
+        let (own, its) = (velocity.dot(across).clamp(-30.0, 30.0), context.nearest.velocity.dot(across));
+        self.lead_fit =
+            self.lead_fit * (1.0 - delta / 4.0).max(0.0) + Vec2::new(own * its, own * own) * delta;
+    }
+
+    fn has_passed(&self, stop: &Stop, context: &FleeContext, world: &World) -> bool {
+        let sees_next = || match (self.stops.get(1), world.terrain.mesh_under(context.spot)) {
+            (Some(next), Some(mesh)) => {
+                let walk = mesh.trace(context.spot, flat(next.at), context.body.layers);
+                walk.wall.is_none() && (walk.end.at.y - next.at.y).abs() < 0.5
+            }
+            _ => false,
+        };
+        let distance =
+            flat_distance(stop.at, context.body.origin).max((stop.at.y - context.spot.at.y).abs() - 1.0);
+        distance <= 0.17 || distance <= PASSING_DISTANCE && sees_next() || context.trip.has_ended_at(stop.at)
+    }
+
+    fn plan_by_server(&mut self, context: &FleeContext, world: &mut World) {
+        let Some(server) = world.terrain.consult_server(by_server::QUERIES) else { return };
+        let best = by_server::best_destination(server, context, self.heading, world.cast);
+        self.nodes.clear();
+        self.stops.clear();
+        self.stops.extend(best.map(|(at, gap)| Stop { at, gap, threat: flat(context.nearest.origin) }));
+        self.nodes.resize(self.stops.len(), NONE);
+        self.conclude(best.is_none_or(|best| best.1 < 1.0), context);
+        self.plan_in = 0.4;
+    }
+
+    fn plan(&mut self, context: &FleeContext, random: &mut Random, world: &mut World) -> Option<()> {
+        let layers = context.body.layers;
+        let planner = world.terrain.planner(layers)?;
+        if !planner.has_budget() {
+            world.terrain.refused = true;
+            return Some(());
+        }
+        let (ground, beam) = planner.ground(layers)?;
+        let graph = &ground.graph;
+        let place = |feet: Vec3| {
+            graph.mesh.locate(feet, layers).and_then(|spot| Some((spot, graph.node_near(spot)?)))
+        };
+        let (spot, node) = place(context.body.feet())?;
+        if std::mem::replace(&mut self.graph_serial, ground.serial) != ground.serial {
+            self.nodes.clear();
+            self.costs.forget_cover();
+        }
+
+        let speed = context.speed.max(0.1);
+        let lead = (self.lead_fit.x / (self.lead_fit.y + 2.0)).clamp(0.0, 1.0);
+        let (mut hunters, mut count) = ([(Hunter::default(), Habits::default()); MOST_THREATS], 0);
+        for (_, threat) in context.threats.iter(world.cast) {
+            let Some((spot, node)) = place(threat.feet()) else { continue };
+            let reach = context.body.shape.radius + threat.shape.radius + CATCH_MARGIN;
+            // Someone who is already in reach must still be run from.
+            let reach = reach.min(threat.origin.distance(context.body.origin) * 0.9);
+            hunters[count] = (
+                Hunter { node, at: flat(spot.at) },
+                Habits { pace: context.assumed_speed(threat) / speed, lead, reach },
+            );
+            count += 1;
+        }
+        self.costs.refresh(context, self.since_planning, random, world.crowd);
+        if context.config.flee.hides {
+            ground.distances.prepare(graph, node);
+            self.costs.find_cover(ground.distances.table(node)?, graph, context, world.rays);
+        }
+        let chase =
+            Chase { spot, node, heading: self.heading, hunters: &hunters[..count], last_plan: &self.nodes };
+        let mut price = |node, length| self.costs.price(node, length, graph, context, world.rays);
+        let outcome = beam.search(&chase, graph, &mut ground.distances, planner::TABLE_BUDGET, &mut price);
+
+        self.nodes.clear();
+        self.stops.clear();
+        let mut line = &beam.lines[outcome.line as usize];
+        while line.parent != NONE {
+            if line.waited {
+                self.nodes.clear();
+                self.stops.clear();
+            } else {
+                self.nodes.push(line.node);
+                self.stops.push(Stop {
+                    at: graph.node(line.node).spot.at,
+                    gap: line.gap,
+                    threat: line.first_hunter(),
+                });
+            }
+            line = &beam.lines[line.parent as usize];
+        }
+        self.nodes.reverse();
+        self.stops.reverse();
+        let is_exposed = |node: &u32| self.costs.is_exposed(*node, graph, context, world.rays);
+        self.leads_to_cover = context.config.flee.hides && !self.nodes.iter().all(is_exposed);
+        self.conclude(outcome.is_doomed, context);
+        // The nearer the threat, the sooner what was foreseen goes stale.
+        let distance = context.nearest.origin.distance(context.body.origin);
+        self.plan_in = if outcome.is_hasty { 0.05 } else { (distance / speed * 0.4).clamp(0.15, 0.8) };
+        Some(())
+    }
+
+    fn conclude(&mut self, is_doomed: bool, context: &FleeContext) {
+        self.since_planning = 0.0;
+        self.foreseen_speed = context.assumed_speed(context.nearest);
+        let origin = context.body.origin;
+        let has_nowhere_to_go = self.stops.iter().all(|stop| stop.at.distance(origin) <= CORNERED_LENGTH)
+            && context.nearest.origin.distance(origin) <= CORNERED_GAP;
+        self.doomed_plans =
+            if is_doomed { self.doomed_plans.saturating_add(has_nowhere_to_go.into()) } else { 0 };
+    }
+}

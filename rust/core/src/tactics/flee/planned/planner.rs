@@ -1,0 +1,79 @@
+//! What all planning animals on one map share: graphs, distances, scratch space and a budget.
+
+use super::beam::Beam;
+use super::distances::Distances;
+use super::graph::Graph;
+use super::sampling::walkable_area;
+use crate::background::Background;
+use crate::nav::mesh::NavMesh;
+use std::sync::Arc;
+
+/// Moves that may be weighed in a tick. A plan takes about three thousand.
+const MOVE_BUDGET: u32 = 24_000;
+/// Distance tables that may be worked out in a tick, on a level too large to have them all.
+pub(super) const TABLE_BUDGET: u32 = 24;
+/// Square metres that the worker thread is given a tick for.
+const AREA_IN_A_TICK: f32 = 300.0;
+const MOST_BUILD_TICKS: u32 = 60;
+
+pub(super) struct Ground {
+    pub graph: Graph,
+    pub distances: Distances,
+    /// Tells this graph's node numbers from those of the one that it replaced.
+    pub serial: u32,
+}
+
+struct Slot {
+    layers: u32,
+    ready: Option<Ground>,
+    building: Option<Background<Ground>>,
+}
+
+#[derive(Default)]
+pub(crate) struct Planner {
+    slots: Vec<Slot>,
+    beam: Beam,
+    graphs_started: u32,
+}
+
+impl Planner {
+    pub fn begin_tick(&mut self) {
+        self.beam.work = 0;
+        for slot in &mut self.slots {
+            if let Some(ground) = slot.building.as_mut().and_then(Background::poll) {
+                (slot.ready, slot.building) = (Some(ground), None);
+            }
+            slot.ready.iter_mut().for_each(|ground| ground.distances.built = 0);
+        }
+    }
+
+    /// Starts on the graph for a mesh, unless it exists. Until then the last one serves.
+    pub fn prepare(&mut self, mesh: &Arc<NavMesh>, layers: u32) {
+        if !self.slots.iter().any(|slot| slot.layers == layers) {
+            self.slots.push(Slot { layers, ready: None, building: None });
+        }
+        let is_current = |ground: &Ground| Arc::ptr_eq(&ground.graph.mesh, mesh);
+        let outdated = |slot: &&mut Slot| {
+            slot.layers == layers && slot.building.is_none() && !slot.ready.as_ref().is_some_and(is_current)
+        };
+        if let Some(slot) = self.slots.iter_mut().find(outdated) {
+            self.graphs_started += 1;
+            let ticks = ((walkable_area(mesh, layers) / AREA_IN_A_TICK) as u32).min(MOST_BUILD_TICKS);
+            let (mesh, serial) = (mesh.clone(), self.graphs_started);
+            slot.building = Some(Background::start(ticks, move || {
+                let graph = Graph::build(mesh, layers);
+                let mut distances = Distances::new(&graph);
+                distances.fill(&graph);
+                Ground { graph, distances, serial }
+            }));
+        }
+    }
+
+    pub(super) fn has_budget(&self) -> bool {
+        self.beam.work < MOVE_BUDGET
+    }
+
+    pub(super) fn ground(&mut self, layers: u32) -> Option<(&mut Ground, &mut Beam)> {
+        Some((self.slots.iter_mut().find(|slot| slot.layers == layers)?.ready.as_mut()?, &mut self.beam))
+    }
+}
