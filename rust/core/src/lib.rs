@@ -1,14 +1,17 @@
 //! Every decision of the Enemy AI addon, with no engine attached.
 //!
-//! A host describes its level as a [`mesh::NavMesh`], keeps a [`senses::ActorRegistry`] of possible
-//! targets up to date, and calls [`Agent::tick`] for each enemy. It gets back a step to take and
-//! events to announce. Distances are metres, times seconds, Y is up and -Z is forward.
+//! A host makes a [`sim::Simulation`], gives it a floor and agents, and calls `step` with a snapshot of
+//! its players. It then reads positions and events. See `examples/simulation.rs`.
+//!
+//! Distances are metres, times seconds, Y is up and -Z is forward.
 
-mod agent;
+#![warn(deprecated)]
+
 pub mod background;
 pub mod behavior;
 pub mod body;
 pub mod combat;
+#[expect(deprecated, reason = "its items are built on each other")]
 mod compat;
 pub mod config;
 pub mod ids;
@@ -17,11 +20,13 @@ pub mod math;
 pub mod nav;
 pub mod perception;
 pub mod random;
+pub mod sim;
 pub mod spatial;
 pub mod spawn;
 pub mod tactics;
+#[cfg(test)]
+mod testing;
 
-pub use agent::{Agent, World};
 pub use compat::*;
 /// The vectors in this crate's interface, at the version that it uses.
 pub use glam;

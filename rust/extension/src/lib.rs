@@ -1,5 +1,7 @@
 //! The Godot side of Enemy AI. It reads the scene, lets `enemy-ai-core` decide, and acts.
 
+#![allow(deprecated)]
+
 mod body;
 mod convert;
 mod editor;

@@ -1,18 +1,16 @@
 //! Which attacks would reach the target, where it stands.
 
-use super::TickContext;
-use super::blackboard::Blackboard;
-use crate::agent::World;
+use super::context::TickContext;
 use crate::combat::Shooter;
 use crate::config::{Attack, AttackType};
-use crate::perception::{Actor, TargetMemory};
+use crate::perception::{Actor, Sight, TargetMemory};
 use glam::Vec3;
 
 /// How far a blow reaches above the head and below the feet.
 const VERTICAL_REACH: f32 = 0.3;
 
 /// How the target is placed, in one tick.
-pub(super) struct AttackGeometry {
+pub(crate) struct AttackGeometry {
     pub distance: f32,
     melee_distance: f32,
     least_reach: f32,
@@ -22,18 +20,11 @@ pub(super) struct AttackGeometry {
 
 impl AttackGeometry {
     #[inline]
-    pub fn of(
-        focus: &TargetMemory,
-        actor: &Actor,
-        blackboard: &Blackboard,
-        context: &TickContext,
-        world: &World,
-    ) -> Self {
+    pub fn of(focus: &TargetMemory, actor: &Actor, sight: &Sight, context: &TickContext) -> Self {
         let body = context.body;
         let rise = actor.feet().y - body.feet().y;
         let heights = -actor.shape.height - VERTICAL_REACH..=body.shape.height + VERTICAL_REACH;
-        let is_safe =
-            |part| !endangers_ally(body.eyes(), actor.chest() + part, focus, blackboard, context, world);
+        let is_safe = |part| !endangers_ally(body.eyes(), actor.chest() + part, focus, sight, context);
         Self {
             distance: actor.origin.distance(body.origin),
             melee_distance: actor.melee_distance(body),
@@ -62,19 +53,18 @@ impl AttackGeometry {
 }
 
 #[inline]
-pub(super) fn endangers_ally(
+pub(crate) fn endangers_ally(
     from: Vec3,
     to: Vec3,
     focus: &TargetMemory,
-    blackboard: &Blackboard,
+    sight: &Sight,
     context: &TickContext,
-    world: &World,
 ) -> bool {
     let shooter = Shooter { id: context.body.id, target: focus.id, hunts_pools: true };
     let combat = &context.config.combat;
     combat.friendly_fire
         && combat.attacks().iter().any(|attack| attack.kind != AttackType::Melee)
-        && shooter.is_blocked(from, to, world.crowd, |id| {
-            blackboard.sight.would_hunt(id, &context.config.senses, world.cast)
+        && shooter.is_blocked(from, to, context.crowd, |id| {
+            sight.would_hunt(id, &context.config.senses, context.actors)
         })
 }

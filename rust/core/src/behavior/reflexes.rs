@@ -1,217 +1,184 @@
-//! The changes of state that the senses call for, whatever the agent was doing.
+//! What the senses report to the transition table, whatever the agent was doing.
 
-use super::investigate::Lead;
-use super::state::{Next, StateId};
-use super::{Brain, Event, TickContext, flight, returning};
-use crate::agent::World;
-use crate::config::AfterLosing;
-use crate::perception::{PerceptionEvent, Sound, in_cone};
+use super::blackboard::{Blackboard, Lead};
+use super::context::TickContext;
+use super::fighting::attack;
+use super::listening;
+use super::scripts::Scripts;
+use super::transitions::{StateId, Trigger};
+use crate::body::Body;
+use crate::math::flat_distance;
+use crate::perception::{Actor, Observer, PerceptionEvent, Rays, Sight, in_cone};
 
-impl Brain {
+/// Bodies that collide never quite overlap, so they touch from this far, in metres.
+const TOUCH_MARGIN: f32 = 0.15;
+
+pub(super) struct Hunter<'a> {
+    pub state: StateId,
+    pub scripts: &'a Scripts,
+    pub context: &'a TickContext<'a>,
+}
+
+impl Hunter<'_> {
     #[inline]
-    pub(super) fn sense_as_hunter(&mut self, context: &TickContext, world: &mut World) -> Option<Next> {
-        let (state, config) = (self.state(), context.config);
-        if state != StateId::Investigate {
-            self.blackboard.lead = None;
+    fn is_afraid(&self, blackboard: &Blackboard) -> bool {
+        blackboard.wants_to_flee(self.context.config)
+            && (self.context.flee_config.is_some() || self.scripts.replaces(StateId::Flee))
+    }
+
+    #[inline]
+    fn observe<R>(&self, blackboard: &mut Blackboard, work: impl FnOnce(&mut Sight, &Observer) -> R) -> R {
+        let TickContext { body, config, actors, delta, .. } = *self.context;
+        let is_afraid = self.is_afraid(blackboard);
+        let is_busy = blackboard.swing.is_under_way() || blackboard.ordered_target().is_some();
+        // One that would flee looks over its shoulder, and ignores its leash.
+        let would_notice = &|at| {
+            is_afraid
+                || in_cone(body, at, config.senses.field_of_view)
+                    && blackboard.post.is_worth_going(at, config)
+        };
+        work(&mut blackboard.sight, &Observer { body, config, actors, delta, is_busy, would_notice })
+    }
+
+    #[inline]
+    fn may_release(&self, blackboard: &Blackboard) -> bool {
+        attack::may_release(
+            self.state == StateId::Attack || blackboard.ordered_target().is_some(),
+            blackboard,
+            self.context,
+        )
+    }
+
+    #[inline]
+    pub fn needs_rays(&self, blackboard: &mut Blackboard) -> bool {
+        blackboard.post.is_leashed &= matches!(self.state, StateId::Returning | StateId::Stagger);
+        !blackboard.post.is_leashed
+            && (self.may_release(blackboard)
+                || listening::might_hear(self.context)
+                || self.observe(blackboard, Sight::needs_rays))
+    }
+
+    #[inline]
+    pub fn sense(
+        &self,
+        blackboard: &mut Blackboard,
+        mut rays: Option<&mut (dyn Rays + '_)>,
+    ) -> Option<Trigger> {
+        let context = self.context;
+        if self.state != StateId::Investigate {
+            blackboard.lead = None;
         }
-        self.blackboard.is_leashed &= matches!(state, StateId::Returning | StateId::Stagger);
-        if self.blackboard.is_leashed {
+        if blackboard.post.is_leashed {
             return None;
         }
-        let is_afraid = self.is_afraid(context);
-        let blackboard = &mut self.blackboard;
-        let busy = blackboard.swing.is_under_way()
-            || blackboard.order.as_ref().is_some_and(|active| active.target().is_some());
-        // One that would flee looks over its shoulder, and has no leash to blackboard.
-        let minds = |at| {
-            is_afraid
-                || in_cone(context.body, at, config.senses.field_of_view)
-                    && returning::is_worth_going(
-                        at,
-                        (blackboard.home, blackboard.given_up_at),
-                        &blackboard.route,
-                        config,
-                    )
-        };
-        let mut event = blackboard.sight.update(context.body, config, busy, &minds, world);
-        if matches!(event, Some(PerceptionEvent::Found(_)))
-            && self.target.is_none()
-            && config.hunt.alert_range > 0.0
-        {
-            self.call_for_help(context, world);
+        let mut event =
+            self.observe(blackboard, |sight, observer| sight.perceive(observer, rays.as_deref_mut()));
+        if matches!(event, Some(PerceptionEvent::Found(_))) && blackboard.announced_target.is_none() {
+            listening::call_for_help(blackboard, context);
         }
         let mut noise = None;
-        if !world.sounds.audible().is_empty() {
-            event = self.listen_for_allies(context, world).or(event);
-            noise = self.listen_for_noise(context, world);
+        if let Some(rays) = rays {
+            event = listening::listen_for_allies(blackboard, context, rays).or(event);
+            noise = listening::listen_for_noise(blackboard, context, rays);
+            if self.may_release(blackboard) {
+                blackboard.sight.refresh_line(context.body, &context.config.senses, context.actors, rays);
+            }
         }
-        let target = self.blackboard.sight.focus().map(|focus| focus.id);
-        if target != std::mem::replace(&mut self.target, target) {
-            self.announce(target.map_or(Event::TargetLost, Event::TargetAcquired));
-        }
-        match state {
-            StateId::Flee | StateId::Stagger | StateId::Ordered => None,
-            StateId::Custom(_) if !self.is_interruptible() => None,
+        let target = blackboard.sight.focus().map(|focus| focus.id);
+        blackboard.announce_target(target);
+        match self.state {
+            StateId::Custom(_) if !self.scripts.is_interruptible(self.state) => None,
             // Otherwise a state that is entered in mid-fight would end at once.
             StateId::Custom(_) if event.is_none() && noise.is_none() => None,
-            _ if target.is_some() => self.react_to_target(event, context, world),
-            _ => self.react_to_absence(event, noise, context),
+            _ if target.is_some() => self.with_target(event, blackboard),
+            _ => Some(self.without_target(event, noise, blackboard)),
         }
     }
 
     #[inline]
-    fn is_afraid(&self, context: &TickContext) -> bool {
-        self.blackboard.wants_to_flee(context.config)
-            && (context.flight.is_some() || self.is_replaced(StateId::Flee))
+    fn with_target(&self, event: Option<PerceptionEvent>, blackboard: &mut Blackboard) -> Option<Trigger> {
+        let (context, is_free) = (self.context, !blackboard.swing.is_under_way());
+        if is_free && self.is_afraid(blackboard) {
+            let (focus, actor) = blackboard.target(context)?;
+            let range = context.flee_config.unwrap_or(context.config).senses.sight_range;
+            let is_near = actor.origin.distance(context.body.origin) <= range;
+            return (self.state.is_fighting() || is_near || focus.has_hit_lately())
+                .then_some(Trigger::TooHurt);
+        }
+        Some(match event {
+            _ if is_free && self.state.is_fighting() && self.leash_runs_out(blackboard) => {
+                Trigger::LeashRanOut
+            }
+            Some(PerceptionEvent::Found(reason)) => Trigger::TargetFound(reason),
+            _ => Trigger::TargetKept,
+        })
     }
 
-    #[inline]
-    fn react_to_target(
-        &mut self,
-        event: Option<PerceptionEvent>,
-        context: &TickContext,
-        world: &World,
-    ) -> Option<Next> {
-        let (state, is_swinging) = (self.state(), self.is_swinging());
-        if self.is_afraid(context) && !is_swinging {
-            let distance = world.cast.living(self.target?)?.origin.distance(context.body.origin);
-            let is_near = distance <= context.flight.unwrap_or(context.config).senses.sight_range;
-            return (state.is_fighting() || is_near || self.blackboard.sight.focus()?.has_hit_lately())
-                .then_some((StateId::Flee, "its health is below flee_below_health"));
-        }
-        match event {
-            _ if state.is_fighting() => (!is_swinging).then(|| self.check_leash(context)).flatten(),
-            Some(PerceptionEvent::Found(reason)) => Some((StateId::Pursuit, reason)),
-            _ => Some((StateId::Pursuit, "still has a target")),
-        }
-    }
-
-    fn react_to_absence(
-        &mut self,
+    fn without_target(
+        &self,
         event: Option<PerceptionEvent>,
         noise: Option<Lead>,
-        context: &TickContext,
-    ) -> Option<Next> {
-        let (state, hunt) = (self.state(), &context.config.hunt);
-        if state.is_fighting() {
-            let reason = match event {
-                Some(PerceptionEvent::Lost(reason, ..)) => reason,
-                Some(PerceptionEvent::Gone) => "the target is dead, gone or on its side",
-                _ => "has no target",
-            };
-            let next = match (hunt.after_losing, event) {
-                (AfterLosing::Search, Some(PerceptionEvent::Lost(_, at, velocity))) => {
-                    self.blackboard.lead = Some(Lead::trail(at, velocity));
-                    StateId::Investigate
-                }
-                (AfterLosing::Search, _) => StateId::Returning,
-                _ if hunt.leash_distance > 0.0 => StateId::Returning,
-                (AfterLosing::Idle, _) => StateId::Idle,
-                (AfterLosing::Wander, _) => StateId::Wander,
-            };
-            return Some((next, reason));
-        }
-        let (lead, reason) = match (event, noise) {
-            (Some(PerceptionEvent::Glimpsed(at)), _)
-                if self.blackboard.sight.suspicion().0 > hunt.investigate_at_suspicion =>
-            {
-                (Lead::place(at), "glimpsed something")
+        blackboard: &mut Blackboard,
+    ) -> Trigger {
+        let is_fighting = self.state.is_fighting();
+        let is_suspicious =
+            blackboard.sight.suspicion().0 > self.context.config.hunt.investigate_at_suspicion;
+        let (lead, trigger) = match (event, noise) {
+            (Some(PerceptionEvent::Lost(reason, at, velocity)), _) if is_fighting => {
+                (Lead::trail(at, velocity), Trigger::TargetLost(reason))
             }
-            (_, Some(noise)) => (noise, "heard a noise"),
-            _ => return (state == StateId::Investigate).then(|| self.check_leash(context)).flatten(),
+            (Some(PerceptionEvent::Gone), _) if is_fighting => {
+                return Trigger::TargetGone("the target is dead, gone or on its side");
+            }
+            _ if is_fighting => return Trigger::TargetGone("has no target"),
+            (Some(PerceptionEvent::Glimpsed(at)), _) if is_suspicious => (Lead::place(at), Trigger::Glimpsed),
+            (_, Some(noise)) => (noise, Trigger::HeardNoise),
+            _ if self.state == StateId::Investigate && self.leash_runs_out(blackboard) => {
+                return Trigger::LeashRanOut;
+            }
+            _ => return Trigger::NothingSensed,
         };
-        self.blackboard.lead = Some(lead);
-        Some((StateId::Investigate, reason))
+        blackboard.lead = Some(lead);
+        trigger
     }
 
     #[inline]
-    fn check_leash(&mut self, context: &TickContext) -> Option<Next> {
-        let blackboard = &mut self.blackboard;
-        blackboard.is_leashed = !returning::within_leash(
-            blackboard.home,
-            &blackboard.route,
-            context.body.feet(),
-            0.0,
-            context.config,
-        );
-        if blackboard.is_leashed {
+    fn leash_runs_out(&self, blackboard: &mut Blackboard) -> bool {
+        let post = &mut blackboard.post;
+        post.is_leashed = !post.is_within_leash(self.context.body.feet(), 0.0, self.context.config);
+        if post.is_leashed {
             // Only a chase of its own shows that the target cannot be got at.
             let was_put_there = matches!(
                 blackboard.interrupted,
                 StateId::Stagger | StateId::Ordered | StateId::Flee | StateId::Custom(_)
             );
-            blackboard.given_up_at =
+            post.given_up_at =
                 blackboard.sight.focus().filter(|_| !was_put_there).map(|focus| focus.memory.last_seen);
         }
-        blackboard.is_leashed.then_some((StateId::Returning, "reached the end of its leash"))
+        post.is_leashed
     }
+}
 
-    /// Only what it found out for itself is passed on, so a call never sets off another.
-    fn call_for_help(&self, context: &TickContext, world: &mut World) {
-        world.sounds.make(Sound {
-            at: context.body.shape.point(context.body.origin, 0.5),
-            radius: context.config.hunt.alert_range,
-            source: Some(context.body.id),
-            faction: context.config.senses.faction,
-            report: self.blackboard.sight.focus().map(|focus| (focus.id, focus.memory.last_seen)),
-        });
-    }
-
-    fn listen_for_allies(&mut self, context: &TickContext, world: &mut World) -> Option<PerceptionEvent> {
-        let (blackboard, config, senses) = (&mut self.blackboard, context.config, &context.config.senses);
-        if blackboard.sight.focus().is_some() {
-            return None;
+/// Prey senses all round and through walls, so it needs no rays.
+pub(super) fn sense_as_prey(state: StateId, blackboard: &mut Blackboard, context: &TickContext) -> Trigger {
+    let (TickContext { body, config, actors, .. }, threats) = (*context, &mut blackboard.threats);
+    threats.update(body, config, context.delta, actors);
+    let nearest = threats.nearest(body, actors);
+    let trigger = match nearest {
+        _ if config.flee.dies_on_touch && threats.iter(actors).any(|(_, actor)| touches(body, actor)) => {
+            Trigger::TouchedByThreat
         }
-        let (id, at) =
-            world.sounds.audible().iter().filter(|call| call.faction == senses.faction).find_map(|call| {
-                call.report.filter(|(id, at)| {
-                    // A faction stands together. Others join in only against their own kind of prey.
-                    let stands_together = senses.faction.is_some() && blackboard.sight.named().is_none();
-                    *id != context.body.id
-                        && returning::is_worth_going(
-                            *at,
-                            (blackboard.home, blackboard.given_up_at),
-                            &blackboard.route,
-                            config,
-                        )
-                        && call.reaches(context.body, senses, world.rays)
-                        && world.cast.living(*id).is_some()
-                        && (stands_together || blackboard.sight.would_hunt(*id, senses, world.cast))
-                })
-            })?;
-        blackboard.sight.learn_of(id, at, context.body, config, world.cast);
-        Some(PerceptionEvent::Found("an ally called for help"))
-    }
+        Some((.., distance)) if distance <= config.senses.sight_range => Trigger::ThreatNear,
+        Some(_) if threats.is_frightened() => Trigger::Frightened,
+        _ => Trigger::NothingSensed,
+    };
+    let is_fleeing = trigger != Trigger::NothingSensed || state == StateId::Flee;
+    blackboard.announced_target = nearest.filter(|_| is_fleeing).map(|threat| threat.0);
+    trigger
+}
 
-    fn listen_for_noise(&mut self, context: &TickContext, world: &mut World) -> Option<Lead> {
-        let (body, senses, blackboard) = (context.body, &context.config.senses, &mut self.blackboard);
-        let focus = blackboard.sight.focus().copied();
-        let matters = |noise: &&Sound| match focus {
-            _ if noise.report.is_some() => false,
-            Some(focus) => !focus.sensed && noise.source == Some(focus.id),
-            None => senses.faction.is_none() || noise.faction != senses.faction,
-        };
-        let heard = world
-            .sounds
-            .audible()
-            .iter()
-            .filter(matters)
-            .filter(|noise| noise.reaches(body, senses, world.rays));
-        let noise = heard.min_by(|a, b| a.at.distance(body.origin).total_cmp(&b.at.distance(body.origin)))?;
-        blackboard.events.push_back(Event::Heard(noise.at, noise.source));
-        if let Some(focus) = focus {
-            blackboard.sight.learn_of(focus.id, noise.at, body, context.config, world.cast);
-        }
-        returning::within_leash(blackboard.home, &blackboard.route, noise.at, 0.0, context.config)
-            .then(|| Lead::place(noise.at))
-    }
-
-    pub(super) fn sense_as_prey(&mut self, context: &TickContext, world: &World) -> Option<Next> {
-        let threats = &mut self.blackboard.threats;
-        threats.update(context.body, context.config, world.delta, world.cast);
-        let next = flight::alarm(threats, context, world.cast);
-        let fleeing = next.is_some() || self.state.id() == StateId::Flee;
-        self.target = threats.nearest(context.body, world.cast).filter(|_| fleeing).map(|threat| threat.0);
-        next
-    }
+fn touches(body: &Body, actor: &Actor) -> bool {
+    let rise = actor.feet().y - body.feet().y;
+    flat_distance(actor.origin, body.origin) <= body.shape.radius + actor.shape.radius + TOUCH_MARGIN
+        && (-actor.shape.height - TOUCH_MARGIN..=body.shape.height + TOUCH_MARGIN).contains(&rise)
 }

@@ -1,11 +1,16 @@
 //! Health, hits, shots and attack tokens.
 
 mod health;
+mod hit;
+mod projectile;
 mod shot;
 mod tokens;
 
 pub use health::Health;
+pub use hit::{Hit, SwingVictims};
+pub use projectile::{Impact, Projectile};
 pub use shot::{Shooter, aim};
+pub(crate) use tokens::TokenClaim;
 pub use tokens::{AttackTokens, Turn};
 
 #[deprecated(note = "use `AttackTokens`")]

@@ -1,4 +1,6 @@
-//! The queue of those who want to attack one target, first come first served.
+//! Attack tokens: only so many may attack one target at once, first come first served.
+//!
+//! Each agent keeps its own [`TokenClaim`], with its timers. The shared queue only hands out places.
 
 use crate::ids::ActorId;
 use rustc_hash::FxHashMap;
@@ -6,100 +8,162 @@ use rustc_hash::FxHashMap;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Turn {
     Mine,
-    /// It may close in, but not attack. One that has attacked keeps the turn until its cooldown is over.
+    /// It may close in, but not attack. One that has attacked keeps the token until its cooldown is over.
     Spent,
     /// Behind this many others who wait.
     Waiting(u32),
 }
 
-struct Claim {
+/// What an agent tells the queue after each tick in which it wants to stay in it.
+#[derive(Clone, Copy)]
+pub(crate) struct TokenRequest {
     target: ActorId,
-    place: u32,
-    was_renewed: bool,
+    /// It goes to the back.
+    is_new: bool,
     is_spent: bool,
     /// It keeps its place in the order, but is not counted until it gets within reach.
     is_set_aside: bool,
-    /// Runs while it has the turn.
-    time_left: Option<f32>,
+}
+
+impl TokenRequest {
+    fn new(target: ActorId) -> Self {
+        Self { target, is_new: true, is_spent: false, is_set_aside: false }
+    }
 }
 
 #[derive(Default)]
-pub struct AttackTokens {
-    claims: FxHashMap<ActorId, Claim>,
-    order: Vec<ActorId>,
-    queue_lengths: FxHashMap<ActorId, u32>,
+pub(crate) struct TokenClaim {
+    request: Option<TokenRequest>,
+    was_renewed: bool,
+    /// Runs while it has the token.
+    time_left: Option<f32>,
 }
 
-impl AttackTokens {
-    /// Whoever has stopped asking, or has had its time, leaves the queue.
-    pub fn begin_tick(&mut self, delta: f32) {
-        self.queue_lengths.clear();
-        self.order.retain(|id| {
-            let Some(claim) = self.claims.get_mut(id) else { return false };
-            claim.time_left = claim.time_left.map(|time_left| time_left - delta);
-            let stays = (std::mem::take(&mut claim.was_renewed) || claim.is_spent)
-                && claim.time_left.is_none_or(|time_left| time_left > delta * 0.5);
-            if !stays {
-                self.claims.remove(id);
-            } else if claim.is_spent {
-                claim.place = join(&mut self.queue_lengths, claim.target);
-            }
-            stays
-        });
-        for id in &self.order {
-            if let Some(claim) =
-                self.claims.get_mut(id).filter(|claim| !claim.is_spent && !claim.is_set_aside)
-            {
-                claim.place = join(&mut self.queue_lengths, claim.target);
-            }
-        }
-    }
-
-    /// Must be asked in every tick. A turn that is not used within `patience` is lost.
-    pub(crate) fn ask(
+impl TokenClaim {
+    /// Must be asked in every tick. A token that is not used within `patience` is lost.
+    pub fn ask(
         &mut self,
-        id: ActorId,
-        target: ActorId,
+        (id, target): (ActorId, ActorId),
         limit: u32,
         patience: f32,
         is_in_reach: bool,
+        tokens: &AttackTokens,
     ) -> Turn {
-        let claim = self.claims.entry(id).or_insert_with(|| {
-            self.order.push(id);
-            let place = join(&mut self.queue_lengths, target);
-            Claim { target, place, was_renewed: true, is_spent: false, is_set_aside: false, time_left: None }
-        });
+        let request = self.request.get_or_insert(TokenRequest::new(target));
         // A claim on a former target lapses first.
-        claim.was_renewed = claim.target == target;
-        match claim.place.checked_sub(limit) {
-            _ if claim.is_spent || !claim.was_renewed => Turn::Spent,
-            _ if claim.is_set_aside && !is_in_reach => Turn::Spent,
-            _ if std::mem::take(&mut claim.is_set_aside) => Turn::Waiting(0),
-            Some(ahead) => {
-                claim.time_left = None;
-                Turn::Waiting(ahead)
+        self.was_renewed = request.target == target;
+        match tokens.queued.get(&id).filter(|_| !request.is_new) {
+            _ if request.is_spent || !self.was_renewed => Turn::Spent,
+            None => tokens.length_of_queue(target).checked_sub(limit).map_or(Turn::Spent, Turn::Waiting),
+            _ if request.is_set_aside && !is_in_reach => Turn::Spent,
+            _ if std::mem::take(&mut request.is_set_aside) => Turn::Waiting(0),
+            Some(queued) if queued.place >= limit => {
+                self.time_left = None;
+                Turn::Waiting(queued.place - limit)
             }
-            None => {
-                claim.time_left.get_or_insert(patience);
+            Some(_) => {
+                self.time_left.get_or_insert(patience);
                 Turn::Mine
             }
         }
     }
 
-    pub(crate) fn set_aside(&mut self, id: ActorId) {
-        if let Some(claim) = self.claims.get_mut(&id) {
-            (claim.is_set_aside, claim.time_left) = (true, None);
+    /// Whether it first asked in this tick, and so has no place yet.
+    pub fn is_unanswered(&self) -> bool {
+        self.request.is_some_and(|request| request.is_new)
+    }
+
+    pub fn set_aside(&mut self) {
+        if let Some(request) = &mut self.request {
+            (request.is_set_aside, self.time_left) = (true, None);
         }
     }
 
-    pub(crate) fn spend(&mut self, id: ActorId, time_left: f32) {
-        if let Some(claim) = self.claims.get_mut(&id) {
-            (claim.is_spent, claim.time_left) = (true, Some(time_left));
+    pub fn spend(&mut self, time_left: f32) {
+        if let Some(request) = &mut self.request {
+            (request.is_spent, self.time_left) = (true, Some(time_left));
         }
+    }
+
+    #[inline]
+    pub fn is_held(&self) -> bool {
+        self.request.is_some()
+    }
+
+    /// Whoever has stopped asking leaves the queue, and whoever has had its time goes to the back.
+    pub fn end_tick(&mut self, delta: f32) -> Option<TokenRequest> {
+        let mut request = self.request.take()?;
+        let was_renewed = std::mem::take(&mut self.was_renewed);
+        self.time_left = self.time_left.map(|time_left| time_left - delta);
+        if self.time_left.take_if(|time_left| *time_left <= delta * 0.5).is_some() {
+            request = TokenRequest::new(request.target);
+        }
+        if !(was_renewed || request.is_spent) {
+            self.time_left = None;
+            return None;
+        }
+        self.request = Some(TokenRequest { is_new: false, ..request });
+        Some(request)
     }
 }
 
-fn join(queue_lengths: &mut FxHashMap<ActorId, u32>, target: ActorId) -> u32 {
-    let length = queue_lengths.entry(target).or_default();
-    std::mem::replace(length, *length + 1)
+struct Queued {
+    request: TokenRequest,
+    ticket: u64,
+    place: u32,
+    was_renewed: bool,
+}
+
+#[derive(Default)]
+pub struct AttackTokens {
+    queued: FxHashMap<ActorId, Queued>,
+    /// By ticket. One who has gone to the back is also here with its old ticket, until the next tick.
+    order: Vec<(ActorId, u64)>,
+    queue_lengths: FxHashMap<ActorId, u32>,
+    tickets: u64,
+}
+
+impl AttackTokens {
+    pub(crate) fn renew(&mut self, id: ActorId, request: TokenRequest) {
+        if let Some(queued) = self.queued.get_mut(&id).filter(|_| !request.is_new) {
+            (queued.request, queued.was_renewed) = (request, true);
+        } else {
+            self.tickets += 1;
+            self.order.push((id, self.tickets));
+            self.queued
+                .insert(id, Queued { request, ticket: self.tickets, place: u32::MAX, was_renewed: true });
+        }
+    }
+
+    /// One who is paused keeps its place in the order, and meanwhile holds nobody up.
+    pub(crate) fn assign_places(&mut self, is_paused: impl Fn(ActorId) -> bool) {
+        self.queue_lengths.clear();
+        self.order.retain(|(id, ticket)| {
+            let Some(queued) = self.queued.get_mut(id).filter(|queued| queued.ticket == *ticket) else {
+                return false;
+            };
+            let stays = std::mem::replace(&mut queued.was_renewed, is_paused(*id));
+            if !stays {
+                self.queued.remove(id);
+            }
+            stays
+        });
+        // Those who have attacked come first, since they cannot give their tokens back.
+        for is_spent in [true, false] {
+            for (id, _) in &self.order {
+                let counts = |queued: &&mut Queued| {
+                    let request = queued.request;
+                    request.is_spent == is_spent && (is_spent || !request.is_set_aside) && !is_paused(*id)
+                };
+                if let Some(queued) = self.queued.get_mut(id).filter(counts) {
+                    let length = self.queue_lengths.entry(queued.request.target).or_default();
+                    queued.place = std::mem::replace(length, *length + 1);
+                }
+            }
+        }
+    }
+
+    fn length_of_queue(&self, target: ActorId) -> u32 {
+        self.queue_lengths.get(&target).copied().unwrap_or(0)
+    }
 }

@@ -1,6 +1,8 @@
 //! Modules that have moved, with the names that their items had.
 
+pub use super::tick::World;
 pub use crate::body::{Body, Shape};
+pub use crate::sim::Controller as Agent;
 
 #[deprecated(note = "use `math::Bounds` and `spatial::Bvh`")]
 pub mod box_tree {
@@ -10,10 +12,10 @@ pub mod box_tree {
 
 #[deprecated(note = "use `behavior`")]
 pub mod brain {
-    pub use crate::behavior::TickContext as Facts;
     pub use crate::behavior::{
         Brain, Event, Order, OrderStatus, PatrolPoint, Refusal, SavedBrain, Scripted, StateId,
     };
+    pub use crate::compat::tick::Facts;
 }
 
 #[deprecated(note = "use `tactics::flee`")]
@@ -64,5 +66,6 @@ pub mod senses {
 
 #[deprecated(note = "use `nav`")]
 pub mod terrain {
-    pub use crate::nav::{Floor, NavWorld as Terrain, PathRequest as RouteRequest, PathServer, Planned};
+    pub use crate::compat::map::{RouteRequest, Terrain};
+    pub use crate::nav::{Floor, PathServer, Planned};
 }

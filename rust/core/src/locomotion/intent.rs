@@ -14,6 +14,16 @@ pub struct Goal {
 }
 
 impl Goal {
+    /// `is_current` says that `at` is where the target is now, and not where it is remembered.
+    pub(crate) fn chase(target: ActorId, at: Vec3, is_current: bool, within: f32) -> Self {
+        Self { at, within, quarry: Some((target, is_current)) }
+    }
+
+    #[inline]
+    pub(crate) fn target(&self) -> Option<ActorId> {
+        self.quarry.map(|target| target.0)
+    }
+
     pub fn place(at: Vec3) -> Self {
         Self { at, within: 0.15, quarry: None }
     }

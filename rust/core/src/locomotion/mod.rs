@@ -3,8 +3,10 @@
 mod ground;
 mod intent;
 mod step;
+mod surroundings;
 
 pub(crate) use ground::Fall;
 pub use ground::Walker;
 pub use intent::{Gait, Go, Goal, Intent};
 pub use step::{Footing, Progress, Step, Trip};
+pub(crate) use surroundings::Surroundings;

@@ -1,7 +1,15 @@
 //! Where agents can walk, and the shortest way there.
 
+mod budget;
+mod floor;
 pub mod mesh;
 pub mod path;
+mod pathfinder;
+mod view;
 mod world;
 
-pub use world::{Floor, NavWorld, PathRequest, PathServer, Planned};
+pub use floor::{Floor, PathServer};
+pub(crate) use pathfinder::PathRequest;
+pub use pathfinder::Planned;
+pub(crate) use view::NavView;
+pub use world::NavWorld;

@@ -6,13 +6,33 @@ use crate::math::{Bounds, flat};
 use crate::spatial::Bvh;
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
-use std::cell::Cell;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A jump in position faster than this is a teleport, not a speed.
 const TELEPORT_SPEED: f32 = 60.0;
 const VELOCITY_SMOOTHING_TIME: f32 = 0.1;
 /// A hunter who pauses is still assumed to be about as fast as it was.
 const TOP_SPEED_FADE_TIME: f32 = 20.0;
+
+/// Any thread may set it. It is only ever set during a tick, so their order does not matter.
+#[derive(Debug)]
+struct UseMark(AtomicBool);
+
+impl UseMark {
+    #[inline]
+    fn set(&self) {
+        // Writing each time would make the threads fight over the cache line.
+        if !self.0.load(Ordering::Relaxed) {
+            self.0.store(true, Ordering::Relaxed);
+        }
+    }
+}
+
+impl Clone for UseMark {
+    fn clone(&self) -> Self {
+        Self(self.0.load(Ordering::Relaxed).into())
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Actor {
@@ -26,7 +46,7 @@ pub struct Actor {
     pub top_speed: f32,
     /// How long it has been seen moving, in all.
     pub moving_time: f32,
-    used: Cell<bool>,
+    used: UseMark,
 }
 
 impl Actor {
@@ -40,7 +60,7 @@ impl Actor {
             velocity: Vec2::ZERO,
             top_speed: 0.0,
             moving_time: 0.0,
-            used: Cell::new(true),
+            used: UseMark(true.into()),
         }
     }
 
@@ -108,7 +128,7 @@ impl Actor {
 
     /// Whether any agent has looked this actor up since the last call.
     pub fn take_used(&self) -> bool {
-        self.used.take()
+        self.used.0.swap(false, Ordering::Relaxed)
     }
 }
 
@@ -135,7 +155,7 @@ impl ActorRegistry {
 
     /// Counts an actor as used. False if there is no such actor.
     pub fn keep(&self, id: ActorId) -> bool {
-        self.actors.get(&id).inspect(|actor| actor.used.set(true)).is_some()
+        self.actors.get(&id).inspect(|actor| actor.used.set()).is_some()
     }
 
     pub fn get_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
@@ -145,7 +165,7 @@ impl ActorRegistry {
     #[inline]
     pub fn living(&self, id: ActorId) -> Option<&Actor> {
         let actor = self.actors.get(&id)?;
-        actor.used.set(true);
+        actor.used.set();
         actor.alive.then_some(actor)
     }
 

@@ -20,15 +20,20 @@ pub struct Sound {
 }
 
 impl Sound {
-    pub(crate) fn reaches(&self, body: &Body, senses: &Senses, rays: &mut dyn Rays) -> bool {
+    /// How far it carries to this listener, if it might be heard at all.
+    #[inline]
+    pub(crate) fn reach(&self, body: &Body, senses: &Senses) -> Option<f32> {
         let reach = if self.report.is_some() { self.radius } else { self.radius.min(senses.hearing_range) };
-        let (ears, distance) = (body.eyes(), self.at.distance(body.origin));
-        let lifted = || (self.at + Vec3::Y * CLEARANCE).move_towards(ears, CLEARANCE);
-        self.source != Some(body.id)
-            && reach > 0.0
-            && distance <= reach
-            && (distance <= reach * senses.hearing_through_walls
-                || rays.is_clear(ears, lifted(), senses.sight_mask))
+        (self.source != Some(body.id) && reach > 0.0 && self.at.distance(body.origin) <= reach)
+            .then_some(reach)
+    }
+
+    pub(crate) fn reaches(&self, body: &Body, senses: &Senses, rays: &mut dyn Rays) -> bool {
+        let lifted = || (self.at + Vec3::Y * CLEARANCE).move_towards(body.eyes(), CLEARANCE);
+        self.reach(body, senses).is_some_and(|reach| {
+            self.at.distance(body.origin) <= reach * senses.hearing_through_walls
+                || rays.is_clear(body.eyes(), lifted(), senses.sight_mask)
+        })
     }
 }
 

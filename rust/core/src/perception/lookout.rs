@@ -1,12 +1,10 @@
 //! The periodic look for someone to hunt, or for someone better.
 
-use super::actors::ActorRegistry;
+use super::observer::Observer;
+use super::rays::Rays;
 use super::target::{LONGEST_RAY_WAIT, TargetMemory};
 use super::view;
 use super::view::NEARBY;
-use crate::agent::World;
-use crate::body::Body;
-use crate::config::Senses;
 use crate::ids::ActorId;
 use glam::Vec3;
 
@@ -18,6 +16,9 @@ const CANDIDATES_PER_LOOK: usize = 4;
 /// A rival of equal rank must be this much nearer, and the target held this long, to replace it.
 const RIVAL_DISTANCE_RATIO: f32 = 0.7;
 const LEAST_HOLD_TIME: f32 = 1.0;
+/// The wait between two looks that take rays, in seconds for each metre to the candidate.
+const RAY_WAIT_PER_METRE: f32 = 0.02;
+
 pub(super) const UNRANKED: u16 = u16::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,14 +36,11 @@ impl Candidate {
 
 /// Who is looking, and for whom.
 pub(super) struct Looker<'a> {
-    pub body: &'a Body,
-    pub senses: &'a Senses,
+    pub observer: &'a Observer<'a>,
     pub named: Option<ActorId>,
     pub focus: Option<&'a TargetMemory>,
     /// A look that must not wait for the ray budget.
     pub is_urgent: bool,
-    /// Whether someone who stands there is in its cone, and worth going after.
-    pub minds: &'a dyn Fn(Vec3) -> bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -50,6 +48,8 @@ pub(super) struct Lookout {
     pub look_in: f32,
     since_rays: f32,
     last_hidden: Option<Candidate>,
+    /// The look of this tick is known to find nobody.
+    is_fruitless: bool,
 }
 
 impl Lookout {
@@ -64,30 +64,45 @@ impl Lookout {
         self.look_in <= 0.0
     }
 
+    /// Whether a look now would cast rays.
+    pub fn needs_rays(&mut self, looker: &Looker) -> bool {
+        looker.observer.config.senses.requires_line_of_sight && {
+            self.is_fruitless = looker.first_candidate().is_none();
+            !self.is_fruitless
+        }
+    }
+
     /// Whom it finds and, if rays were needed, which part of them.
-    pub fn look(&mut self, looker: &Looker, world: &mut World) -> Option<(Candidate, Option<Vec3>)> {
+    pub fn look(
+        &mut self,
+        looker: &Looker,
+        rays: Option<&mut (dyn Rays + '_)>,
+    ) -> Option<(Candidate, Option<Vec3>)> {
+        let Observer { body, config, actors, .. } = *looker.observer;
         self.look_in = self.look_in.max(-LOOK_INTERVAL) + LOOK_INTERVAL;
-        let bar = looker.bar_to_beat(world.cast)?;
-        let mut candidate = looker.candidate_after(None, bar, world.cast)?;
-        if !looker.senses.requires_line_of_sight {
+        if std::mem::take(&mut self.is_fruitless) {
+            return None;
+        }
+        let (mut candidate, bar) = looker.first_candidate()?;
+        if !config.senses.requires_line_of_sight {
             return Some((candidate, None));
         }
+        let rays = rays?;
         let urgent = looker.is_urgent || candidate.distance <= NEARBY || self.since_rays >= LONGEST_RAY_WAIT;
-        let due = self.since_rays >= candidate.distance * 0.02;
-        if !(urgent || due && world.rays.has_budget()) {
+        let due = self.since_rays >= candidate.distance * RAY_WAIT_PER_METRE;
+        if !(urgent || due && rays.has_budget()) {
             return None;
         }
         self.since_rays = 0.0;
         let mut resume = self.last_hidden.take();
         for _ in 0..CANDIDATES_PER_LOOK {
-            let (eyes, mask) = (looker.body.eyes(), looker.senses.sight_mask);
-            let actor = world.cast.living(candidate.id);
-            if let Some(part) = actor.and_then(|actor| view::visible_part(eyes, actor, mask, world.rays)) {
+            let in_view = |actor| view::visible_part(body.eyes(), actor, config.senses.sight_mask, rays);
+            if let Some(part) = actors.living(candidate.id).and_then(in_view) {
                 return Some((candidate, Some(part)));
             }
             let hidden = resume.take().unwrap_or(candidate);
             self.last_hidden = None;
-            candidate = looker.candidate_after(Some(hidden), bar, world.cast)?;
+            candidate = looker.candidate_after(Some(hidden), bar)?;
             self.last_hidden = Some(hidden);
         }
         None
@@ -95,15 +110,22 @@ impl Lookout {
 }
 
 impl Looker<'_> {
+    /// With the bar that it has passed.
+    fn first_candidate(&self) -> Option<(Candidate, (u16, f32))> {
+        let bar = self.bar_to_beat()?;
+        Some((self.candidate_after(None, bar)?, bar))
+    }
+
     /// The worst rank worth a look, and how near a candidate of just that rank has to be.
-    fn bar_to_beat(&self, actors: &ActorRegistry) -> Option<(u16, f32)> {
+    fn bar_to_beat(&self) -> Option<(u16, f32)> {
+        let Observer { body, actors, .. } = *self.observer;
         let Some(focus) = self.focus else { return Some((UNRANKED, f32::MAX)) };
-        if focus.memory.grudge > 0.0 || focus.memory.closing_in > 0.0 {
+        if focus.memory.retaliation > 0.0 || focus.memory.closing_in > 0.0 {
             return None;
         }
         let distance = match (focus.memory.held_for >= LEAST_HOLD_TIME, focus.sensed) {
             (false, _) => 0.0,
-            (true, true) => actors.living(focus.id)?.origin.distance(self.body.origin) * RIVAL_DISTANCE_RATIO,
+            (true, true) => actors.living(focus.id)?.origin.distance(body.origin) * RIVAL_DISTANCE_RATIO,
             (true, false) => f32::MAX,
         };
         Some((focus.memory.rank, distance))
@@ -114,14 +136,14 @@ impl Looker<'_> {
         &self,
         after: Option<Candidate>,
         (worst_rank, rival_distance): (u16, f32),
-        actors: &ActorRegistry,
     ) -> Option<Candidate> {
-        let (body, senses, held) = (self.body, self.senses, self.focus.map(|focus| focus.id));
+        let Observer { body, config, actors, would_notice, .. } = *self.observer;
+        let (senses, held) = (&config.senses, self.focus.map(|focus| focus.id));
         let accept = |candidate: Candidate, origin: Vec3| {
             candidate.id != body.id
                 && Some(candidate.id) != held
                 && after.is_none_or(|after| candidate.order() > after.order())
-                && (self.minds)(origin)
+                && would_notice(origin)
                 && actors.living(candidate.id).is_some_and(|actor| {
                     actor.visibility > 0.0
                         && candidate.distance <= senses.sight_range * actor.visibility

@@ -3,6 +3,7 @@
 mod actors;
 mod hearing;
 mod lookout;
+mod observer;
 mod rays;
 mod saved;
 mod sight;
@@ -14,7 +15,8 @@ mod view;
 
 pub use actors::{Actor, ActorRegistry};
 pub use hearing::{Sound, Sounds};
-pub use rays::Rays;
+pub(crate) use observer::Observer;
+pub use rays::{OpenAir, Rays};
 pub use saved::SavedSight;
 pub use sight::{PerceptionEvent, Sight};
 pub use target::TargetMemory;

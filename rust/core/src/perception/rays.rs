@@ -2,13 +2,39 @@
 
 use glam::Vec3;
 
-/// The host's line-of-sight test.
+/// Halvings of a ray that find where it is blocked, to a thousandth of its length.
+const BISECTIONS: u32 = 10;
+
+/// The host's line-of-sight test. It is only called on the thread that steps the simulation.
 pub trait Rays {
     /// Agents and their targets must not block the ray.
     fn is_clear(&mut self, from: Vec3, to: Vec3, mask: u32) -> bool;
 
     /// Whether rays that could wait may still be cast in this tick.
     fn has_budget(&mut self) -> bool {
+        true
+    }
+
+    /// Where a shot meets the level. A host whose rays know that should say so itself.
+    fn obstacle(&mut self, from: Vec3, to: Vec3, mask: u32) -> Option<Vec3> {
+        if self.is_clear(from, to, mask) {
+            return None;
+        }
+        let halve = |(clear, blocked): (Vec3, Vec3), _| {
+            let middle = clear.midpoint(blocked);
+            if self.is_clear(from, middle, mask) { (middle, blocked) } else { (clear, middle) }
+        };
+        Some((0..BISECTIONS).fold((from, to), halve).0)
+    }
+}
+
+/// A level with nothing in it that blocks a view.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct OpenAir;
+
+impl Rays for OpenAir {
+    fn is_clear(&mut self, _from: Vec3, _to: Vec3, _mask: u32) -> bool {
         true
     }
 }

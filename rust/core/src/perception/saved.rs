@@ -19,7 +19,7 @@ impl Sight {
                 .threat_table
                 .0
                 .iter()
-                .filter_map(|grudge| Some((name_of(grudge.id)?, grudge.threat, grudge.from)))
+                .filter_map(|entry| Some((name_of(entry.id)?, entry.threat, entry.from)))
                 .collect(),
         }
     }

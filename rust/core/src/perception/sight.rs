@@ -2,19 +2,22 @@
 
 use super::actors::{Actor, ActorRegistry};
 use super::lookout::{Looker, Lookout, UNRANKED};
+use super::observer::Observer;
 use super::rays::Rays;
 use super::suspicion::Suspicion;
 use super::target::TargetMemory;
 use super::threat_table::ThreatTable;
 use super::view;
-use crate::agent::World;
 use crate::body::Body;
 use crate::config::{Config, Senses};
 use crate::ids::ActorId;
 use glam::{Vec2, Vec3};
 
 /// The least time for which an attacker outranks everyone else.
-const LEAST_GRUDGE_TIME: f32 = 5.0;
+const LEAST_RETALIATION_TIME: f32 = 5.0;
+
+/// How long a target that it was told to attack is kept without being told again, in seconds.
+const LOCK_TIME: f32 = 0.5;
 
 /// What changed in a tick.
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +58,7 @@ impl Sight {
             && let Some(TargetMemory { memory, .. }) =
                 self.focus.as_mut().filter(|focus| named.is_some_and(|named| named != focus.id))
         {
-            (memory.rank, memory.grudge, memory.closing_in) = (UNRANKED, 0.0, 0.0);
+            (memory.rank, memory.retaliation, memory.closing_in) = (UNRANKED, 0.0, 0.0);
         }
     }
 
@@ -77,7 +80,7 @@ impl Sight {
     pub fn acquaintances(&self) -> impl Iterator<Item = ActorId> {
         let current =
             self.focus.map(|focus| focus.id).into_iter().chain(self.provoker.map(|provoker| provoker.0));
-        current.chain(self.threat_table.0.iter().map(|grudge| grudge.id))
+        current.chain(self.threat_table.0.iter().map(|entry| entry.id))
     }
 
     pub fn forget(&mut self) {
@@ -88,7 +91,7 @@ impl Sight {
     pub fn forget_actor(&mut self, id: ActorId) {
         self.focus.take_if(|focus| focus.id == id);
         self.provoker.take_if(|provoker| provoker.0 == id);
-        self.threat_table.0.retain(|grudge| grudge.id != id);
+        self.threat_table.0.retain(|entry| entry.id != id);
         if self.suspicion.suspect == Some(id) {
             self.suspicion = Suspicion::default();
         }
@@ -130,7 +133,7 @@ impl Sight {
     pub fn lock_on(&mut self, id: ActorId, actor: &Actor, senses: &Senses, actors: &ActorRegistry) {
         let mut focus = self.focus_for(id, actor.feet(), senses, actors);
         focus.locate(actor);
-        focus.memory.closing_in = focus.memory.closing_in.max(0.5);
+        focus.memory.closing_in = focus.memory.closing_in.max(LOCK_TIME);
         self.focus = Some(focus);
     }
 
@@ -141,74 +144,96 @@ impl Sight {
                 || actors.living(id).is_some_and(|actor| !actor.sides_with(senses.faction)))
     }
 
-    /// A `busy` agent keeps a target that it can. `minds` says where it may look for a new one.
+    /// Whether the next [`Self::perceive`] has a use for rays.
     #[inline]
-    pub fn update(
+    pub(crate) fn needs_rays(&mut self, observer: &Observer) -> bool {
+        let tracks = |focus: &TargetMemory| {
+            observer.actors.living(focus.id).is_none_or(|actor| focus.needs_rays(actor, observer))
+        };
+        if self.provoker.is_some() || self.suspicion.is_rising() || self.focus.as_ref().is_some_and(tracks) {
+            return true;
+        }
+        let looks = self.lookout.look_in <= observer.delta
+            && !observer.is_busy
+            && observer.config.senses.chases_on_sight;
+        looks
+            && self.lookout.needs_rays(&Looker {
+                observer,
+                named: self.named,
+                focus: self.focus.as_ref(),
+                is_urgent: false,
+            })
+    }
+
+    /// Without `rays`, it goes by what the last ones showed.
+    #[inline]
+    pub(crate) fn perceive(
         &mut self,
-        body: &Body,
-        config: &Config,
-        busy: bool,
-        minds: &dyn Fn(Vec3) -> bool,
-        world: &mut World,
+        observer: &Observer,
+        mut rays: Option<&mut (dyn Rays + '_)>,
     ) -> Option<PerceptionEvent> {
-        self.threat_table.fade(config.senses.threat_half_life, world.delta, world.cast);
-        let mut event = self.track(body, config, busy, world);
-        if !busy && self.provoker.is_some() && self.turn_on_provoker(body, config, world) {
+        let (senses, delta) = (&observer.config.senses, observer.delta);
+        self.threat_table.fade(senses.threat_half_life, delta, observer.actors);
+        let mut event = self.track(observer, rays.as_deref_mut());
+        if !observer.is_busy
+            && self.provoker.is_some()
+            && self.turn_on_provoker(observer, rays.as_deref_mut())
+        {
             event = Some(PerceptionEvent::Found("was attacked"));
         }
         if self.focus.is_none() {
-            self.suspicion.update(&config.senses, world.delta);
+            self.suspicion.update(senses, delta);
         }
         let is_full = self.suspicion.is_rising() && self.suspicion.level >= 1.0;
-        if (self.lookout.is_due(world.delta) || is_full) && !busy {
-            event = self.look(body, &config.senses, minds, world).or(event);
+        if (self.lookout.is_due(delta) || is_full) && !observer.is_busy {
+            event = self.look(observer, rays).or(event);
         }
         event
     }
 
     /// Casts rays at the target now, whatever the schedule says.
-    pub fn check_line(&mut self, body: &Body, senses: &Senses, world: &mut World) {
+    pub(crate) fn refresh_line(
+        &mut self,
+        body: &Body,
+        senses: &Senses,
+        actors: &ActorRegistry,
+        rays: &mut dyn Rays,
+    ) {
         if let Some(focus) = &mut self.focus
-            && let Some(actor) = world.cast.living(focus.id)
+            && let Some(actor) = actors.living(focus.id)
         {
-            focus.cast_rays(body, actor, senses, world.rays);
+            focus.cast_rays(body, actor, senses, rays);
         }
     }
 
     #[inline]
-    fn track(
-        &mut self,
-        body: &Body,
-        config: &Config,
-        busy: bool,
-        world: &mut World,
-    ) -> Option<PerceptionEvent> {
+    fn track(&mut self, observer: &Observer, rays: Option<&mut (dyn Rays + '_)>) -> Option<PerceptionEvent> {
+        let Observer { config, actors, is_busy, .. } = *observer;
         let focus = self.focus.as_mut()?;
-        let is_foe =
-            |actor: &&Actor| !actor.sides_with(config.senses.faction) || busy || self.named == Some(focus.id);
-        let Some(actor) = world.cast.living(focus.id).filter(is_foe) else {
+        let is_foe = |actor: &&Actor| {
+            !actor.sides_with(config.senses.faction) || is_busy || self.named == Some(focus.id)
+        };
+        let Some(actor) = actors.living(focus.id).filter(is_foe) else {
             (self.focus, self.suspicion) = (None, Suspicion::default());
             self.provoker = self.provoker.or(self.threat_table.strongest().map(|id| (id, false)));
             return Some(PerceptionEvent::Gone);
         };
-        let reason = focus.track(body, actor, config, world.delta, world.rays)?;
+        let reason = focus.track(actor, observer, rays)?;
         let TargetMemory { id, memory, .. } = self.focus.take()?;
         self.suspicion.set_certain(id);
         Some(PerceptionEvent::Lost(reason, memory.last_seen, memory.velocity))
     }
 
-    fn look(
-        &mut self,
-        body: &Body,
-        senses: &Senses,
-        minds: &dyn Fn(Vec3) -> bool,
-        world: &mut World,
-    ) -> Option<PerceptionEvent> {
-        let (named, focus, is_urgent) = (self.named, self.focus.as_ref(), self.suspicion.is_rising());
-        let looker = Looker { body, senses, named, focus, is_urgent, minds };
-        let found = senses.chases_on_sight.then(|| self.lookout.look(&looker, world)).flatten();
-        let Some(((found, part), actor)) =
-            found.and_then(|found| Some((found, world.cast.living(found.0.id)?)))
+    fn look(&mut self, observer: &Observer, rays: Option<&mut (dyn Rays + '_)>) -> Option<PerceptionEvent> {
+        let (senses, actors) = (&observer.config.senses, observer.actors);
+        let looker = Looker {
+            observer,
+            named: self.named,
+            focus: self.focus.as_ref(),
+            is_urgent: self.suspicion.is_rising(),
+        };
+        let found = senses.chases_on_sight.then(|| self.lookout.look(&looker, rays)).flatten();
+        let Some(((found, part), actor)) = found.and_then(|found| Some((found, actors.living(found.0.id)?)))
         else {
             self.suspicion.see(None, senses);
             return None;
@@ -228,11 +253,12 @@ impl Sight {
     }
 
     /// Returns whether the target changed.
-    fn turn_on_provoker(&mut self, body: &Body, config: &Config, world: &mut World) -> bool {
+    fn turn_on_provoker(&mut self, observer: &Observer, rays: Option<&mut (dyn Rays + '_)>) -> bool {
+        let Observer { body, config, actors, .. } = *observer;
         let Some((id, insists)) = self.provoker.take().filter(|provoker| provoker.0 != body.id) else {
             return false;
         };
-        let Some(actor) = world.cast.living(id) else { return false };
+        let Some(actor) = actors.living(id) else { return false };
         let senses = &config.senses;
         let is_worse = |other: &TargetMemory| {
             let threat = self.threat_table.against(other.id);
@@ -248,12 +274,14 @@ impl Sight {
         if !insists && self.focus.as_ref().is_some_and(is_worse) {
             return false;
         }
-        let mut focus = self.focus_for(id, actor.feet(), senses, world.cast);
-        let hit_from = self.threat_table.find(id).and_then(|grudge| grudge.from).filter(|_| !insists);
+        let mut focus = self.focus_for(id, actor.feet(), senses, actors);
+        let hit_from = self.threat_table.find(id).and_then(|entry| entry.from).filter(|_| !insists);
         focus.memory.last_seen = hit_from.unwrap_or(actor.feet());
         focus.close_in(body, config);
-        focus.memory.grudge = LEAST_GRUDGE_TIME;
-        focus.cast_rays(body, actor, senses, world.rays);
+        focus.memory.retaliation = LEAST_RETALIATION_TIME;
+        if let Some(rays) = rays {
+            focus.cast_rays(body, actor, senses, rays);
+        }
         focus.sensed = focus.visible_part.is_some() || !senses.requires_line_of_sight;
         self.suspicion.set_certain(id);
         self.focus.replace(focus).is_none_or(|before| before.id != id)

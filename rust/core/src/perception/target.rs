@@ -1,6 +1,7 @@
 //! What a hunter knows of the one that it is after, and how long it remembers.
 
 use super::actors::Actor;
+use super::observer::Observer;
 use super::rays::Rays;
 use super::view;
 use crate::body::Body;
@@ -11,6 +12,15 @@ use serde::{Deserialize, Serialize};
 
 /// The longest wait between two rays for anyone with a target in range.
 pub(super) const LONGEST_RAY_WAIT: f32 = 0.8;
+
+/// The shortest wait between two rays, in seconds, and the wait for each metre of distance.
+const SHORTEST_RAY_WAIT: f32 = 0.1;
+const RAY_WAIT_PER_METRE: f32 = 0.025;
+/// A target this far beyond the reach of an attack is watched as if it were within it, in metres.
+const REACH_MARGIN: f32 = 1.0;
+/// The run to a remembered place may take this many seconds, and this many times the straight run.
+const CLOSING_IN_TIME: f32 = 1.0;
+const DETOUR_RATIO: f32 = 1.5;
 
 #[derive(Clone, Copy, Debug)]
 pub struct TargetMemory {
@@ -35,7 +45,8 @@ pub struct Memory {
     /// Time left to get to where it was, during which range and memory do not run out.
     pub(super) closing_in: f32,
     /// Time left in which it outranks everyone else.
-    pub(super) grudge: f32,
+    #[serde(rename = "grudge")]
+    pub(super) retaliation: f32,
 }
 
 impl TargetMemory {
@@ -48,7 +59,7 @@ impl TargetMemory {
             forgotten_in: senses.memory_time,
             held_for: 0.0,
             closing_in: 0.0,
-            grudge: 0.0,
+            retaliation: 0.0,
         };
         Self::remembered(id, memory)
     }
@@ -62,14 +73,14 @@ impl TargetMemory {
     pub fn range(actor: &Actor, config: &Config) -> f32 {
         let range = config.senses.keep_range();
         if actor.visibility < 1.0 {
-            (range * actor.visibility).max(range.min(config.combat.melee_range() + 1.0))
+            (range * actor.visibility).max(range.min(config.combat.melee_range() + REACH_MARGIN))
         } else {
             range
         }
     }
 
     pub fn has_hit_lately(&self) -> bool {
-        self.memory.grudge > 0.0
+        self.memory.retaliation > 0.0
     }
 
     /// A blow needs more than a glimpse of a head.
@@ -97,35 +108,61 @@ impl TargetMemory {
     pub(super) fn close_in(&mut self, body: &Body, config: &Config) {
         let motion = &config.motion;
         let speed = if motion.run_distance > 0.0 { motion.walk_speed } else { motion.run_speed };
-        // Half as long again as the straight run, to allow for detours.
-        self.memory.closing_in = 1.0 + 1.5 * self.memory.last_seen.distance(body.feet()) / speed.max(1.0);
+
+        self.memory.closing_in =
+            CLOSING_IN_TIME + DETOUR_RATIO * self.memory.last_seen.distance(body.feet()) / speed.max(1.0);
+    }
+
+    /// Whether its senses reach the target, and whether they would without the run to close in.
+    #[inline]
+    fn is_watched(&self, distance: f32, actor: &Actor, config: &Config) -> (bool, bool) {
+        let in_range = actor.visibility > 0.0 && distance <= Self::range(actor, config);
+        (in_range || self.memory.closing_in > 0.0 && actor.visibility > 0.0, in_range)
+    }
+
+    /// Even one who senses through walls does not attack through them.
+    #[inline]
+    fn uses_rays(actor: &Actor, observer: &Observer) -> bool {
+        let config = observer.config;
+        config.senses.requires_line_of_sight
+            || actor.is_near(observer.body, config.combat.longest_range(), REACH_MARGIN)
+    }
+
+    #[inline]
+    fn ray_wait(distance: f32) -> f32 {
+        (distance * RAY_WAIT_PER_METRE).clamp(SHORTEST_RAY_WAIT, LONGEST_RAY_WAIT)
+    }
+
+    /// Whether [`Self::track`] would like to cast rays in this tick.
+    #[inline]
+    pub(super) fn needs_rays(&self, actor: &Actor, observer: &Observer) -> bool {
+        Self::uses_rays(actor, observer) && {
+            let distance = actor.origin.distance(observer.body.origin);
+            self.since_ray + observer.delta >= Self::ray_wait(distance)
+                && self.is_watched(distance, actor, observer.config).0
+        }
     }
 
     /// Returns why the target is forgotten, once it is.
     #[inline]
     pub(super) fn track(
         &mut self,
-        body: &Body,
         actor: &Actor,
-        config: &Config,
-        delta: f32,
-        rays: &mut dyn Rays,
+        observer: &Observer,
+        rays: Option<&mut (dyn Rays + '_)>,
     ) -> Option<&'static str> {
-        let senses = &config.senses;
+        let (body, senses, delta) = (observer.body, &observer.config.senses, observer.delta);
         let distance = actor.origin.distance(body.origin);
         self.since_ray += delta;
         self.memory.held_for += delta;
         self.memory.closing_in -= delta;
-        self.memory.grudge -= delta;
-
-        let in_range = actor.visibility > 0.0 && distance <= Self::range(actor, config);
-        let watching = in_range || self.memory.closing_in > 0.0 && actor.visibility > 0.0;
-        if !watching
-            || !(senses.requires_line_of_sight || actor.is_near(body, config.combat.longest_range(), 1.0))
-        {
+        self.memory.retaliation -= delta;
+        let (watching, in_range) = self.is_watched(distance, actor, observer.config);
+        if !watching || !Self::uses_rays(actor, observer) {
             (self.visible_part, self.since_ray) = (None, LONGEST_RAY_WAIT);
-        } else if self.since_ray >= LONGEST_RAY_WAIT
-            || self.since_ray >= (distance * 0.025).max(0.1) && rays.has_budget()
+        } else if let Some(rays) = rays
+            && (self.since_ray >= LONGEST_RAY_WAIT
+                || self.since_ray >= Self::ray_wait(distance) && rays.has_budget())
         {
             self.cast_rays(body, actor, senses, rays);
         }

@@ -4,7 +4,7 @@ use super::actors::ActorRegistry;
 use crate::ids::ActorId;
 use glam::Vec3;
 
-const MOST_GRUDGES: usize = 8;
+const MOST_ENTRIES: usize = 8;
 /// Threat that has faded below this is forgotten.
 const NEGLIGIBLE: f32 = 0.5;
 
@@ -22,38 +22,38 @@ pub(super) struct ThreatTable(pub Vec<ThreatEntry>);
 
 impl ThreatTable {
     pub fn find(&self, id: ActorId) -> Option<&ThreatEntry> {
-        self.0.iter().find(|grudge| grudge.id == id)
+        self.0.iter().find(|entry| entry.id == id)
     }
 
     pub fn against(&self, id: ActorId) -> f32 {
-        self.find(id).map_or(0.0, |grudge| grudge.threat)
+        self.find(id).map_or(0.0, |entry| entry.threat)
     }
 
     /// A negative amount lowers the threat.
     pub fn add(&mut self, id: ActorId, amount: f32, from: Option<Vec3>) {
         let threat = (self.against(id) + amount).min(1e9);
-        let from = if amount < 0.0 { self.find(id).and_then(|grudge| grudge.from) } else { from };
-        self.0.retain(|grudge| grudge.id != id);
+        let from = if amount < 0.0 { self.find(id).and_then(|entry| entry.from) } else { from };
+        self.0.retain(|entry| entry.id != id);
         if threat > 0.0 {
             self.0.insert(
-                self.0.partition_point(|grudge| grudge.threat >= threat),
+                self.0.partition_point(|entry| entry.threat >= threat),
                 ThreatEntry { id, threat, from },
             );
-            self.0.truncate(MOST_GRUDGES);
+            self.0.truncate(MOST_ENTRIES);
         }
     }
 
     pub fn strongest(&self) -> Option<ActorId> {
-        self.0.first().map(|grudge| grudge.id)
+        self.0.first().map(|entry| entry.id)
     }
 
     #[inline]
     pub fn fade(&mut self, half_life: f32, delta: f32, actors: &ActorRegistry) {
-        self.0.retain_mut(|grudge| {
-            let Some(actor) = actors.living(grudge.id) else { return false };
-            grudge.from.get_or_insert(actor.feet());
-            grudge.threat *= 0.5_f32.powf(delta / half_life.max(1e-3));
-            grudge.threat >= NEGLIGIBLE
+        self.0.retain_mut(|entry| {
+            let Some(actor) = actors.living(entry.id) else { return false };
+            entry.from.get_or_insert(actor.feet());
+            entry.threat *= 0.5_f32.powf(delta / half_life.max(1e-3));
+            entry.threat >= NEGLIGIBLE
         });
     }
 }

@@ -19,7 +19,7 @@ pub(crate) struct Member {
     pub radius: f32,
     /// How far it has to go. Of two who are after the same thing, the nearer goes first.
     pub remaining: f32,
-    pub quarry: Option<ActorId>,
+    pub target: Option<ActorId>,
     pub holds_ground: bool,
     /// Tells it from others in a way that follows the seed, as ids do not.
     pub quirk: u8,

@@ -5,8 +5,9 @@ mod server;
 
 use crate::convert::{lookup, to_core};
 use enemy_ai_core::background::Background;
+use enemy_ai_core::nav::Floor;
 use enemy_ai_core::nav::mesh::{MeshSource, NavMesh};
-use enemy_ai_core::nav::{Floor, NavWorld};
+use enemy_ai_core::terrain::Terrain as NavWorld;
 use glam::Vec3;
 use godot::classes::{NavigationLink3D, NavigationServer3D};
 use godot::prelude::*;

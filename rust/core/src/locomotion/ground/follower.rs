@@ -6,7 +6,7 @@ use crate::locomotion::step::Progress;
 use crate::math::{flat, flat_distance};
 use crate::nav::mesh::NavPoint;
 use crate::nav::path::{Path, Waypoint};
-use crate::nav::{NavWorld, PathRequest, Planned};
+use crate::nav::{NavView, NavWorld, PathRequest, Planned};
 use glam::{Vec2, Vec3};
 
 /// From this near, a corner is cut as soon as the one after it is in view.
@@ -14,6 +14,11 @@ const SHORTCUT_DISTANCE: f32 = 4.0;
 const TAKE_OFF_DISTANCE: f32 = 0.4;
 /// A route that ends further than this from its goal did not reach it.
 const REACHED_DISTANCE: f32 = 1.0;
+
+/// The wait between two checks of a path, in seconds.
+const CHECK_WAIT_PER_METRE: f32 = 0.04;
+const SHORTEST_CHECK_WAIT: f32 = 0.15;
+const LONGEST_CHECK_WAIT: f32 = 0.6;
 
 pub(super) enum Lead {
     Stop(Progress),
@@ -25,7 +30,7 @@ pub(super) enum Lead {
 pub(super) struct Follower {
     path: Path,
     planned_for: Option<Vec3>,
-    quarry: Option<ActorId>,
+    target: Option<ActorId>,
     is_straight: bool,
     must_plan: bool,
     check_in: f32,
@@ -52,41 +57,53 @@ impl Follower {
         next_distance + self.length_after_next
     }
 
-    pub fn keep_planned(
+    /// Whether the path has to be planned again, by [`Self::plan`].
+    #[inline]
+    pub fn needs_path(
         &mut self,
         goal: &Goal,
         spot: NavPoint,
         layers: u32,
         delta: f32,
-        terrain: &mut NavWorld,
-    ) {
+        nav: &NavView,
+    ) -> bool {
         self.check_in -= delta;
-        let quarry = goal.quarry.map(|quarry| quarry.0);
-        let is_another_place = quarry.is_none() && self.planned_for.is_some_and(|planned| planned != goal.at);
-        if std::mem::replace(&mut self.quarry, quarry) != quarry || is_another_place {
+        let target = goal.target();
+        let is_another_place = target.is_none() && self.planned_for.is_some_and(|planned| planned != goal.at);
+        if std::mem::replace(&mut self.target, target) != target || is_another_place {
             self.stop();
         }
         let ran_out = self.path.is_partial() && self.path.ahead().is_empty();
         if self.planned_for.is_some() && self.check_in > 0.0 && !ran_out {
-            return;
+            return false;
         }
-        if self.is_outdated(goal, spot, layers, terrain) {
-            let request = PathRequest { from: spot, to: goal.at, layers, quarry: goal.quarry };
-            let planned = terrain.plan(request, &mut self.path);
-            if planned == Planned::Deferred {
-                return;
-            }
+        let is_outdated = self.is_outdated(goal, spot, layers, nav);
+        if !is_outdated {
+            self.schedule_check(spot);
+        }
+        is_outdated
+    }
+
+    pub fn plan(&mut self, goal: &Goal, spot: NavPoint, layers: u32, nav: &mut NavWorld) {
+        let planned =
+            nav.plan(PathRequest { from: spot, to: goal.at, layers, target: goal.quarry }, &mut self.path);
+        if planned != Planned::Deferred {
             (self.planned_for, self.is_straight, self.must_plan) =
                 (Some(goal.at), planned == Planned::Straight, false);
             self.measure();
+            self.schedule_check(spot);
         }
-        self.check_in = (self.path.length_from(spot.at) * 0.04).clamp(0.15, 0.6);
     }
 
-    fn is_outdated(&self, goal: &Goal, spot: NavPoint, layers: u32, terrain: &NavWorld) -> bool {
+    fn schedule_check(&mut self, spot: NavPoint) {
+        self.check_in = (self.path.length_from(spot.at) * CHECK_WAIT_PER_METRE)
+            .clamp(SHORTEST_CHECK_WAIT, LONGEST_CHECK_WAIT);
+    }
+
+    fn is_outdated(&self, goal: &Goal, spot: NavPoint, layers: u32, nav: &NavView) -> bool {
         let Some(planned_for) = self.planned_for.filter(|_| !self.must_plan) else { return true };
         let tolerance = if self.is_straight { 0.05 } else { (self.length_after_next * 0.1).max(0.3) };
-        let pushed_off_route = || match (terrain.mesh_under(spot), self.path.ahead().first()) {
+        let pushed_off_route = || match (nav.mesh_under(spot), self.path.ahead().first()) {
             (Some(mesh), Some(next)) => !mesh.is_straight_walk(spot, next.spot, layers),
             _ => false,
         };
@@ -114,7 +131,7 @@ impl Follower {
         layers: u32,
         step: f32,
         thoroughly: bool,
-        terrain: &NavWorld,
+        nav: &NavView,
     ) -> Lead {
         if self.planned_for.is_none() {
             return Lead::Stop(Progress::AwaitingRoute);
@@ -142,7 +159,7 @@ impl Follower {
                     self.advance();
                     return Lead::Jump(landing.spot.at);
                 }
-            } else if is_passed(distance, after, spot, layers, step, thoroughly, terrain) {
+            } else if is_passed(distance, after, spot, layers, step, thoroughly, nav) {
                 self.advance();
                 continue;
             }
@@ -158,9 +175,9 @@ fn is_passed(
     layers: u32,
     step: f32,
     thoroughly: bool,
-    terrain: &NavWorld,
+    nav: &NavView,
 ) -> bool {
-    let (Some(mesh), Some(after)) = (terrain.mesh_under(spot), after) else {
+    let (Some(mesh), Some(after)) = (nav.mesh_under(spot), after) else {
         return distance <= step.max(0.25);
     };
     let worth_a_look = distance <= step * 2.0 || thoroughly && distance <= SHORTCUT_DISTANCE;

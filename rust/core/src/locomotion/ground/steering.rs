@@ -109,30 +109,31 @@ impl Steering {
         &mut self,
         me: &Member,
         gap: f32,
-        wish: &DesiredVelocity,
+        desired: &DesiredVelocity,
         elapsed: f32,
         crowd: &Crowd,
         is_open: impl Fn(Vec2) -> bool,
     ) {
-        let moving = wish.direction != Vec2::ZERO;
-        self.direction = wish.direction;
-        if !moving || wish.goal.distance_squared(self.stalled_goal) > 1.0 {
-            (self.nearest_yet, self.stalled_for, self.stalled_goal) = (f32::MAX, 0.0, wish.goal);
+        let moving = desired.direction != Vec2::ZERO;
+        self.direction = desired.direction;
+        if !moving || desired.goal.distance_squared(self.stalled_goal) > 1.0 {
+            (self.nearest_yet, self.stalled_for, self.stalled_goal) = (f32::MAX, 0.0, desired.goal);
             self.is_circling = false;
         }
-        let gained = (self.nearest_yet - me.remaining).max(0.0) / (wish.speed * SATISFYING_PACE).max(0.01);
-        let spent = if self.is_circling { elapsed * (wish.speed * PATIENCE / LAP).min(1.0) } else { elapsed };
+        let gained = (self.nearest_yet - me.remaining).max(0.0) / (desired.speed * SATISFYING_PACE).max(0.01);
+        let spent =
+            if self.is_circling { elapsed * (desired.speed * PATIENCE / LAP).min(1.0) } else { elapsed };
         self.stalled_for = (self.stalled_for + spent - gained).clamp(0.0, PATIENCE * 1.5);
         self.nearest_yet = self.nearest_yet.min(me.remaining);
 
         let look =
-            if moving { (wish.speed * LOOK_AHEAD_TIME).min(LONGEST_LOOK).min(me.remaining) } else { 0.0 };
+            if moving { (desired.speed * LOOK_AHEAD_TIME).min(LONGEST_LOOK).min(me.remaining) } else { 0.0 };
         let mut neighbours = [Neighbour::default(); MOST_NEIGHBOURS];
         let count = self.survey(me, gap, look, crowd, &mut neighbours);
         self.factor = match count {
             _ if !moving => Vec2::X,
             0 => Vec2::X,
-            _ => self.choose(wish, look / wish.speed.max(0.01), &neighbours[..count], is_open),
+            _ => self.choose(desired, look / desired.speed.max(0.01), &neighbours[..count], is_open),
         };
     }
 
@@ -144,7 +145,7 @@ impl Steering {
             if other.id == me.id || rise > me.height || -rise > other.height {
                 return;
             }
-            let same_queue = me.quarry.is_some() && me.quarry == other.quarry;
+            let same_queue = me.target.is_some() && me.target == other.target;
             let gives_way =
                 same_queue && !other.holds_ground && (other.remaining, other.id) > (me.remaining, me.id);
             // Pushing starts well inside the gap that walking keeps, so the two never fight.
@@ -155,8 +156,8 @@ impl Steering {
                 push -=
                     offset.try_normalize().unwrap_or_else(|| apart(me, other)) * depth * share * PUSH_RATE;
             }
-            let is_quarry = me.quarry == Some(other.id);
-            if look == 0.0 || is_quarry || !same_queue && !other.holds_ground && self.stalled_for > POLITENESS
+            let is_target = me.target == Some(other.id);
+            if look == 0.0 || is_target || !same_queue && !other.holds_ground && self.stalled_for > POLITENESS
             {
                 return;
             }
@@ -180,12 +181,12 @@ impl Steering {
 
     fn choose(
         &mut self,
-        wish: &DesiredVelocity,
+        desired: &DesiredVelocity,
         time: f32,
         neighbours: &[Neighbour],
         is_open: impl Fn(Vec2) -> bool,
     ) -> Vec2 {
-        let wanted = wish.direction * wish.speed;
+        let wanted = desired.direction * desired.speed;
         let ahead = neighbours.iter().filter(|other| other.blocks(wanted, time));
         let Some(pace) = ahead.map(|other| other.pace_behind(wanted, time)).reduce(f32::min) else {
             return Vec2::X;
@@ -193,10 +194,10 @@ impl Steering {
         let pace = if pace < 0.15 { 0.0 } else { pace.min(1.0) };
 
         let was_circling = self.is_circling;
-        self.is_circling = wish.on_last_leg
+        self.is_circling = desired.on_last_leg
             && self.stalled_for <= PATIENCE
             && neighbours.iter().any(|other| other.holds_ground && other.blocks(wanted, time));
-        let steps = match (self.stalled_for > PATIENCE, wish.on_last_leg) {
+        let steps = match (self.stalled_for > PATIENCE, desired.on_last_leg) {
             (true, _) => STEPS_IN_A_QUEUE,
             _ if self.is_circling => STEPS_TO_CIRCLE,
             (false, true) => STEPS_TO_SURROUND,
@@ -205,7 +206,7 @@ impl Steering {
         let is_free = |turn: Vec2| {
             let velocity = turn.rotate(wanted);
             !neighbours.iter().any(|other| other.blocks(velocity, time))
-                && is_open(turn.rotate(wish.direction))
+                && is_open(turn.rotate(desired.direction))
         };
         let first_free = |side: f32, steps: usize| {
             let step = Vec2::new(TURN.x, TURN.y * side);

@@ -5,15 +5,15 @@ use super::jump::Jump;
 use super::steering::{DesiredVelocity, Steering};
 use super::stride::{Stride, turned};
 use super::stuck::{StuckWatch, Verdict};
-use crate::agent::World;
 use crate::body::Body;
 use crate::config::Motion;
 use crate::locomotion::intent::{Gait, Go, Intent};
 use crate::locomotion::step::{Footing, Progress, Step, Trip};
+use crate::locomotion::surroundings::Surroundings;
 use crate::math::flat;
-use crate::nav::NavWorld;
 use crate::nav::mesh::{NONE, NavPoint};
 use crate::nav::path::Waypoint;
+use crate::nav::{NavView, NavWorld};
 use crate::spatial::Member;
 use glam::{Vec2, Vec3};
 
@@ -31,13 +31,13 @@ const CROWDED_ARRIVAL: f32 = 3.0;
 const LEAST_GAME_SPEED: f32 = 0.5;
 
 pub struct Walker {
-    pub(super) spot: NavPoint,
+    pub(crate) spot: NavPoint,
     /// The floor's version and the layers that `spot` is valid for.
     located_for: (u32, u32),
     last_feet: Vec3,
     follower: Follower,
-    pub(super) steering: Steering,
-    pub(super) steer_factor: Vec2,
+    steering: Steering,
+    steer_factor: Vec2,
     since_steering: f32,
     stuck: StuckWatch,
     jump: Option<Jump>,
@@ -107,18 +107,18 @@ impl Walker {
     }
 
     /// Brings the spot up to date with wherever physics or the game has put the body.
-    pub(crate) fn find_footing(&mut self, body: &Body, terrain: &NavWorld) -> NavPoint {
+    pub(crate) fn find_footing(&mut self, body: &Body, nav: &NavView) -> NavPoint {
         let feet = body.feet();
         let moved = (feet - std::mem::replace(&mut self.last_feet, feet)).length_squared();
         if moved > 4.0 && !self.jump.is_some_and(|jump| jump.is_handed_over || jump.is_at(feet)) {
             self.jump = None;
             self.follower.plan_again_in(0.0);
         }
-        if self.located_for != (terrain.version(), body.layers) {
-            self.located_for = (terrain.version(), body.layers);
-            self.spot = terrain.locate(feet, body.layers);
+        if self.located_for != (nav.version, body.layers) {
+            self.located_for = (nav.version, body.layers);
+            self.spot = nav.locate(feet, body.layers);
             self.follower.plan_again_in(self.phase * 0.3);
-        } else if let Some(mesh) = terrain.mesh_under(self.spot) {
+        } else if let Some(mesh) = nav.mesh_under(self.spot) {
             if moved == 0.0 || self.jump.is_some() {
                 return self.spot;
             }
@@ -127,7 +127,7 @@ impl Walker {
             }
             let gap = feet - self.spot.at;
             if flat(gap).length_squared() > ASTRAY.x * ASTRAY.x || gap.y.abs() > ASTRAY.y {
-                self.spot = terrain.locate(feet, body.layers);
+                self.spot = nav.locate(feet, body.layers);
             }
         } else {
             self.spot.at = feet;
@@ -135,8 +135,28 @@ impl Walker {
         self.spot
     }
 
-    pub(crate) fn step(&mut self, body: &Body, intent: &Intent, motion: &Motion, world: &mut World) -> Step {
-        let delta = world.delta;
+    /// Whether [`Self::plan_path`] must come before this tick's step.
+    #[inline]
+    pub(crate) fn needs_path(&mut self, body: &Body, intent: &Intent, delta: f32, nav: &NavView) -> bool {
+        let Go::To(goal) = &intent.go else { return false };
+        self.jump.is_none() && self.follower.needs_path(goal, self.spot, body.layers, delta, nav)
+    }
+
+    pub(crate) fn plan_path(&mut self, body: &Body, intent: &Intent, nav: &mut NavWorld) {
+        if let Go::To(goal) = &intent.go {
+            self.follower.plan(goal, self.spot, body.layers, nav);
+        }
+    }
+
+    /// The step, and the place in the crowd that it leads to.
+    pub(crate) fn step(
+        &mut self,
+        body: &Body,
+        intent: &Intent,
+        motion: &Motion,
+        around: &Surroundings,
+    ) -> (Step, Option<Member>) {
+        let delta = around.delta;
         self.since_steering += delta;
         let at_rest = self.trip.progress != Progress::Moving && self.steering.push == Vec2::ZERO;
         let interval = if at_rest { RESTING_STEER_INTERVAL } else { STEER_INTERVAL };
@@ -144,17 +164,17 @@ impl Walker {
 
         let was_under_way =
             matches!(self.trip.progress, Progress::Moving | Progress::Queueing | Progress::Stuck);
-        if let Some(step) = self.fly(body, motion, world) {
-            return step;
+        if let Some(step) = self.fly(body, motion, around) {
+            return (step, None);
         }
-        let (wish, stride) = self.wish(body, intent, motion, steering_is_due, world);
+        let (desired, stride) = self.desired_velocity(body, intent, motion, steering_is_due, around);
         let mut me = self.as_member(body, intent, stride);
-        let moving = wish.direction != Vec2::ZERO;
+        let moving = desired.direction != Vec2::ZERO;
         if !(motion.keeps_spacing && intent.takes_room) || intent.gait == Gait::Shoved {
             self.steering = Steering::default();
-        } else if steering_is_due || moving && !self.steering.has_looked_along(wish.direction) {
-            let is_open = |way: Vec2| world.terrain.has_floor_along(self.spot, way * FEELER, body.layers);
-            self.steering.update(&me, motion.spacing, &wish, self.since_steering, world.crowd, is_open);
+        } else if steering_is_due || moving && !self.steering.has_looked_along(desired.direction) {
+            let is_open = |way: Vec2| around.nav.has_floor_along(self.spot, way * FEELER, body.layers);
+            self.steering.update(&me, motion.spacing, &desired, self.since_steering, around.crowd, is_open);
         }
         if steering_is_due {
             self.since_steering %= interval;
@@ -164,25 +184,27 @@ impl Walker {
             factor => self.steer_factor.lerp(factor, (delta / STEER_SMOOTHING_TIME).min(1.0)),
         };
         let factor = self.stuck.sidestep().unwrap_or(self.steer_factor);
-        let walk = factor.rotate(wish.direction) * wish.speed.min(stride.distance / delta);
+        let walk = factor.rotate(desired.direction) * desired.speed.min(stride.distance / delta);
         let became_stuck = self.judge_progress(body, intent, walk, me.remaining, delta);
 
         let velocity = (walk + self.steering.push)
             .clamp_length_max(intent.speed.max(motion.walk_speed * f32::from(!moving)));
-        let (feet, footing) = self.advance(body, velocity * delta, stride, world.terrain);
+        let is_on_path =
+            self.steer_factor == Vec2::X && self.steering.push == Vec2::ZERO && stride.distance < f32::MAX;
+        let (feet, footing) = stride.advance(&mut self.spot, body, velocity * delta, is_on_path, around);
         me.velocity = flat(feet - body.origin) / delta;
         me.at = flat(feet);
-        if intent.takes_room {
-            world.crowd.add(me);
-        }
+
         let facing = match intent.face_at_rest {
-            _ if intent.gait == Gait::Forwards && walk.length_squared() > wish.speed * wish.speed * 0.1 => {
+            _ if intent.gait == Gait::Forwards
+                && walk.length_squared() > desired.speed * desired.speed * 0.1 =>
+            {
                 walk
             }
             Some(point) => flat(point - body.origin),
             None => Vec2::ZERO,
         };
-        Step {
+        let step = Step {
             velocity: me.velocity,
             feet,
             yaw: turned(body.yaw, facing, motion, delta),
@@ -190,19 +212,20 @@ impl Walker {
             may_climb: footing != Footing::Unknown && intent.gait != Gait::Shoved,
             became_stuck,
             reached_link: self.jump.is_some(),
-        }
+        };
+        (step, intent.takes_room.then_some(me))
     }
 
     /// Which way the body would go if it were alone.
-    fn wish(
+    fn desired_velocity(
         &mut self,
         body: &Body,
         intent: &Intent,
         motion: &Motion,
         thoroughly: bool,
-        world: &mut World,
+        around: &Surroundings,
     ) -> (DesiredVelocity, Stride) {
-        let mut wish = DesiredVelocity {
+        let mut desired = DesiredVelocity {
             direction: Vec2::ZERO,
             speed: intent.speed,
             goal: Vec2::ZERO,
@@ -216,22 +239,22 @@ impl Walker {
             }
             Go::Along(direction) => {
                 self.follower.stop();
-                (wish.direction, stride.distance, self.trip.progress) =
+                (desired.direction, stride.distance, self.trip.progress) =
                     (direction, f32::MAX, Progress::Moving);
-                wish.goal = flat(body.origin);
+                desired.goal = flat(body.origin);
             }
             Go::To(goal) => {
-                if goal.quarry.is_none() && goal.at != self.trip.goal {
+                if goal.target().is_none() && goal.at != self.trip.goal {
                     self.stuck = StuckWatch::default();
                 }
-                self.follower.keep_planned(&goal, self.spot, body.layers, world.delta, world.terrain);
-                let step = intent.speed * world.delta;
+
+                let step = intent.speed * around.delta;
                 self.trip = Trip { goal: goal.at, progress: Progress::Moving };
-                wish.goal = flat(goal.at);
-                match self.follower.lead(&goal, self.spot, body.layers, step, thoroughly, world.terrain) {
+                desired.goal = flat(goal.at);
+                match self.follower.lead(&goal, self.spot, body.layers, step, thoroughly, around.nav) {
                     Lead::Stop(progress) => self.trip.progress = progress,
                     Lead::Walk { direction, distance, height, on_last_leg } => {
-                        (wish.direction, wish.on_last_leg) = (direction, on_last_leg);
+                        (desired.direction, desired.on_last_leg) = (direction, on_last_leg);
                         stride = Stride { distance, height };
                     }
                     Lead::Jump(landing) => {
@@ -243,12 +266,12 @@ impl Walker {
                 }
             }
         }
-        (wish, stride)
+        (desired, stride)
     }
 
     fn as_member(&self, body: &Body, intent: &Intent, stride: Stride) -> Member {
-        let quarry = match intent.go {
-            Go::To(goal) => goal.quarry.map(|quarry| quarry.0),
+        let target = match intent.go {
+            Go::To(goal) => goal.target(),
             _ => None,
         };
         Member {
@@ -259,26 +282,26 @@ impl Walker {
             height: body.shape.height,
             radius: body.shape.radius,
             remaining: self.follower.remaining(stride.distance),
-            quarry,
+            target,
             holds_ground: intent.holds_ground,
             quirk: (self.phase * 256.0) as u8,
         }
     }
 
     /// A jump cannot be called off, or the body would drop into the gap.
-    fn fly(&mut self, body: &Body, motion: &Motion, world: &World) -> Option<Step> {
+    fn fly(&mut self, body: &Body, motion: &Motion, around: &Surroundings) -> Option<Step> {
         let jump = self.jump.as_mut()?;
         let (feet, footing) = if jump.is_handed_over {
             (body.feet(), Footing::HandedOver)
         } else {
-            (jump.advance(world.delta), Footing::InAir)
+            (jump.advance(around.delta), Footing::InAir)
         };
         if jump.has_landed() {
             self.jump = None;
-            self.spot = world.terrain.locate(feet, body.layers);
+            self.spot = around.nav.locate(feet, body.layers);
         }
-        let velocity = flat(feet - body.origin) / world.delta;
-        let yaw = turned(body.yaw, velocity, motion, world.delta);
+        let velocity = flat(feet - body.origin) / around.delta;
+        let yaw = turned(body.yaw, velocity, motion, around.delta);
         Some(Step {
             velocity,
             feet,
@@ -310,7 +333,7 @@ impl Walker {
             self.follower.plan_again_in(0.3);
         }
         if self.trip.progress == Progress::Moving {
-            let place_is_taken = goal.quarry.is_none() && !unhindered && remaining <= CROWDED_ARRIVAL;
+            let place_is_taken = goal.target().is_none() && !unhindered && remaining <= CROWDED_ARRIVAL;
             self.trip.progress = match self.steering.factor {
                 _ if self.stuck.is_stuck() => Progress::Stuck,
                 _ if place_is_taken && self.steering.has_waited() => Progress::Arrived,

@@ -1,10 +1,11 @@
 //! The three strategies that games usually write by hand.
 
 use super::context::FleeContext;
-use crate::agent::World;
 use crate::locomotion::{Go, Goal};
 use crate::math::{at_height, flat, flat_distance, forward_of};
+use crate::nav::NavWorld;
 use crate::random::Random;
+use crate::tactics::query::PositionQuery;
 use glam::{Vec2, Vec3};
 
 const TRIES: usize = 30;
@@ -46,44 +47,43 @@ impl Classic {
         self.halted_for += delta;
     }
 
-    pub fn run_away(&mut self, context: &FleeContext, world: &World) -> Go {
-        self.watch_for_corner(context, world.delta);
-        let away = away_from_threat(context);
-        let feet = context.body.feet();
+    pub fn run_away(&mut self, context: &FleeContext) -> Go {
+        self.watch_for_corner(context, context.delta);
+        let (away, feet) = (away_from_threat(context), context.body.feet());
         self.destination = Some(at_height(flat(feet) + away * context.config.senses.keep_range(), feet.y));
         Go::Along(away)
     }
 
-    pub fn run_to_random_point(
-        &mut self,
-        guarded: bool,
-        context: &FleeContext,
-        random: &mut Random,
-        world: &mut World,
-    ) -> Go {
-        self.watch_for_corner(context, world.delta);
-        self.since_pick += world.delta;
+    /// Whether it is time for [`Self::pick_destination`].
+    pub fn needs_destination(&mut self, is_guarded: bool, context: &FleeContext) -> bool {
+        self.since_pick += context.delta;
         let (origin, threat) = (context.body.origin, context.nearest.origin);
-        let safe_distance = context.config.senses.keep_range();
-        let spent = |destination: Vec3| {
+        self.destination.is_none_or(|destination| {
             let reached =
                 flat_distance(origin, destination) <= CLOSE || context.trip.has_ended_at(destination);
-            let unsafe_now =
-                threat.distance(destination) <= safe_distance || threat.distance(origin) <= CLOSE;
-            self.since_pick >= LEAST_PICK_INTERVAL && (reached || guarded && unsafe_now)
-        };
-        if self.destination.is_none_or(spent) && world.terrain.can_search() {
-            let away = away_from_threat(context);
-            for _ in 0..TRIES {
-                let wish = flat(origin) + random.direction() * safe_distance;
-                let point = world.terrain.reachable_near(context.spot, wish, context.body.layers);
-                self.destination = Some(point);
-                if flat(point - origin).dot(away) > 0.0 {
-                    break;
-                }
-            }
-            self.since_pick = 0.0;
+            let is_unsafe = threat.distance(destination) <= context.config.senses.keep_range()
+                || threat.distance(origin) <= CLOSE;
+            self.since_pick >= LEAST_PICK_INTERVAL && (reached || is_guarded && is_unsafe)
+        })
+    }
+
+    /// At its safe distance, and on the side away from the threat if there is floor there.
+    pub fn pick_destination(&mut self, context: &FleeContext, random: &mut Random, nav: &mut NavWorld) {
+        if !nav.budget.allows_search() {
+            return;
         }
+        let (origin, away) = (context.body.origin, away_from_threat(context));
+        let candidates = (0..TRIES).map(|_| {
+            let wanted = flat(origin) + random.direction() * context.config.senses.keep_range();
+            nav.reachable_near(context.spot, wanted, context.body.layers)
+        });
+        let is_away = |point: &Vec3| f32::from(flat(*point - origin).dot(away) > 0.0);
+        self.destination = PositionQuery::over(candidates).score(is_away).good_enough(1.0);
+        self.since_pick = 0.0;
+    }
+
+    pub fn run_to_destination(&mut self, context: &FleeContext) -> Go {
+        self.watch_for_corner(context, context.delta);
         self.destination.map_or(Go::Nowhere, |at| Go::To(Goal::place(at)))
     }
 }

@@ -3,8 +3,10 @@
 use crate::body::Body;
 use crate::config::Config;
 use crate::locomotion::Trip;
+use crate::nav::NavView;
 use crate::nav::mesh::NavPoint;
-use crate::perception::{Actor, Threats};
+use crate::perception::{Actor, ActorRegistry, Threats};
+use crate::spatial::Crowd;
 
 /// A threat is taken to be as fast as the animal until it has been seen moving for this long, and
 /// after that to manage at least this share of its speed.
@@ -21,6 +23,12 @@ pub(crate) struct FleeContext<'a> {
     pub speed: f32,
     pub threats: &'a Threats,
     pub nearest: &'a Actor,
+    pub delta: f32,
+    pub nav: &'a NavView,
+    pub actors: &'a ActorRegistry,
+    pub crowd: &'a Crowd,
+    /// Of the graph that plans are made on, once it is ready.
+    pub graph_serial: Option<u32>,
 }
 
 impl FleeContext<'_> {

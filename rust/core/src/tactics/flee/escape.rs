@@ -1,9 +1,9 @@
-//! Where to run.
+//! Hands a flight to the strategy that the settings name.
 
 use super::classic::Classic;
 use super::context::FleeContext;
 use super::planned::{Plan, Stop};
-use crate::agent::World;
+use super::services::Services;
 use crate::config::Strategy;
 use crate::locomotion::Go;
 use crate::random::Random;
@@ -38,16 +38,31 @@ impl Escape {
         self.plan().is_some_and(|plan| plan.seeks_cover())
     }
 
-    pub fn update(&mut self, context: &FleeContext, random: &mut Random, world: &mut World) -> Go {
+    /// Returns whether [`Self::serve`] must come before [`Self::go`].
+    pub fn update(&mut self, context: &FleeContext) -> bool {
+        match context.config.flee.strategy {
+            Strategy::Away => false,
+            Strategy::Random => self.classic.needs_destination(false, context),
+            Strategy::Guarded => self.classic.needs_destination(true, context),
+            Strategy::Planned => self.plan.get_or_insert_default().update(context),
+        }
+    }
+
+    pub fn serve(&mut self, context: &FleeContext, random: &mut Random, services: &mut Services) {
+        match (context.config.flee.strategy, &mut self.plan) {
+            (Strategy::Planned, Some(plan)) => plan.serve(context, random, services),
+            _ => self.classic.pick_destination(context, random, services.nav),
+        }
+    }
+
+    pub fn go(&mut self, context: &FleeContext) -> Go {
         let strategy = context.config.flee.strategy;
-        let planned = (strategy == Strategy::Planned)
-            .then(|| self.plan.get_or_insert_default().update(context, random, world))
-            .flatten();
+        let plan = self.plan.as_mut().filter(|_| strategy == Strategy::Planned);
+        let planned = plan.and_then(|plan| plan.follow(context));
         self.follows_plan = planned.is_some();
         planned.unwrap_or_else(|| match strategy {
-            Strategy::Away | Strategy::Planned => self.classic.run_away(context, world),
-            Strategy::Random => self.classic.run_to_random_point(false, context, random, world),
-            Strategy::Guarded => self.classic.run_to_random_point(true, context, random, world),
+            Strategy::Away | Strategy::Planned => self.classic.run_away(context),
+            Strategy::Random | Strategy::Guarded => self.classic.run_to_destination(context),
         })
     }
 }

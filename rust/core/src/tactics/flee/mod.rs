@@ -4,8 +4,10 @@ mod classic;
 mod context;
 mod escape;
 mod planned;
+mod services;
 
 pub(crate) use context::FleeContext;
 pub(crate) use escape::Escape;
-pub(crate) use planned::Planner;
 pub use planned::Stop;
+pub(crate) use planned::{FleeGraphs, FleePlanner};
+pub(crate) use services::Services;

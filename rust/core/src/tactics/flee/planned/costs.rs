@@ -7,6 +7,7 @@ use crate::perception::Rays;
 use crate::random::Random;
 use crate::spatial::Crowd;
 use crate::tactics::flee::context::FleeContext;
+use crate::tactics::query::PositionQuery;
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
@@ -21,6 +22,9 @@ const HERD_RADIUS: f32 = 8.0;
 const MOST_MATES: usize = 6;
 /// How far a threat moves before what it can see is looked at again.
 const STALE_VIEW: f32 = 1.5;
+
+/// The metres of running that it is worth for cover to be a metre further from the threat.
+const COVER_AWAY_WEIGHT: f32 = 0.5;
 
 #[derive(Default)]
 pub(super) struct CostModifiers {
@@ -45,7 +49,7 @@ impl CostModifiers {
             let (mut slots, speed) = (self.mates.iter_mut(), context.speed.max(0.1));
             crowd.for_each_near(flat(context.body.origin), HERD_RADIUS, |other, _| {
                 if other.id != context.body.id
-                    && other.quarry.is_none()
+                    && other.target.is_none()
                     && let Some(slot) = slots.next()
                 {
                     *slot = Some((other.at, other.velocity / speed));
@@ -62,15 +66,13 @@ impl CostModifiers {
     /// Picks a hidden place that is near, and not towards the threat. The search is too narrow to
     /// come upon one by chance.
     pub fn find_cover(&mut self, around: &Table, graph: &Graph, context: &FleeContext, rays: &mut dyn Rays) {
-        let mut best = (None, f32::MAX);
-        for (node, distance) in around.iter().filter(|(node, _)| graph.node(*node).patch == *node) {
-            let at = graph.node(node).at;
-            let effort = distance - 0.5 * at.distance(flat(self.viewpoint));
-            if effort < best.1 && !self.is_exposed(node, graph, context, rays) {
-                best = (Some(at), effort);
-            }
-        }
-        self.cover = best.0;
+        let threat = flat(self.viewpoint);
+        let patches = around.iter().filter(|(node, _)| graph.node(*node).patch == *node);
+        let cover = PositionQuery::over(patches)
+            .filter(|(node, _)| !self.is_exposed(*node, graph, context, rays))
+            .score(|(node, distance)| COVER_AWAY_WEIGHT * graph.node(*node).at.distance(threat) - distance)
+            .best();
+        self.cover = cover.map(|(node, _)| graph.node(node).at);
     }
 
     pub fn forget_cover(&mut self) {

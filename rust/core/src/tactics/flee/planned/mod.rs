@@ -12,4 +12,4 @@ mod sampling;
 
 pub(crate) use plan::Plan;
 pub use plan::Stop;
-pub(crate) use planner::Planner;
+pub(crate) use planner::{FleeGraphs, FleePlanner};

@@ -4,14 +4,14 @@ use super::beam::Chase;
 use super::costs::CostModifiers;
 use super::hunter::{Habits, Hunter};
 use super::{by_server, planner};
-use crate::agent::World;
 use crate::locomotion::{Go, Goal};
 use crate::math::{flat, flat_distance};
-use crate::nav::Floor;
+use crate::nav::NavWorld;
 use crate::nav::mesh::NONE;
 use crate::perception::MOST_THREATS;
 use crate::random::Random;
 use crate::tactics::flee::context::FleeContext;
+use crate::tactics::flee::services::Services;
 use glam::{Vec2, Vec3};
 
 /// Added to the two bodies' radii, for the distance that counts as a catch.
@@ -24,6 +24,11 @@ const CORNERED_GAP: f32 = 6.0;
 
 /// Running on this long after it is out of sight takes the whole body into cover.
 const HIDING_TIME: f32 = 0.25;
+
+/// A threat that is this many times as fast as foreseen calls for a new plan.
+const SURPRISING_PACE: f32 = 1.07;
+/// The least time between two plans, in seconds.
+const SHORTEST_PLAN_TIME: f32 = 0.05;
 
 /// A point of a planned flight.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +54,7 @@ pub(crate) struct Plan {
     /// Running sums for the least-squares fit of how far the nearest threat leads.
     lead_fit: Vec2,
     doomed_plans: u8,
+    lacks_ground: bool,
     leads_to_cover: bool,
     hidden_for: f32,
     costs: CostModifiers,
@@ -68,28 +74,42 @@ impl Plan {
         self.leads_to_cover && self.hidden_for < HIDING_TIME
     }
 
-    /// `None` while there is no ground to plan on.
-    pub fn update(&mut self, context: &FleeContext, random: &mut Random, world: &mut World) -> Option<Go> {
-        self.watch(context, world.delta);
+    fn is_due(&self, context: &FleeContext) -> bool {
+        let is_faster_than_foreseen = context.nearest.top_speed > self.foreseen_speed * SURPRISING_PACE
+            && self.since_planning > SHORTEST_PLAN_TIME;
+        self.plan_in <= 0.0
+            || is_faster_than_foreseen
+            || context.graph_serial.is_some_and(|serial| serial != self.graph_serial)
+    }
+
+    /// Returns whether [`Self::serve`] must come next.
+    pub fn update(&mut self, context: &FleeContext) -> bool {
+        self.watch(context, context.delta);
+        let is_due = self.is_due(context);
+        self.lacks_ground = is_due && !context.nav.has_floor();
+        self.leads_to_cover || is_due && !self.lacks_ground
+    }
+
+    pub fn serve(&mut self, context: &FleeContext, random: &mut Random, services: &mut Services) {
         if self.leads_to_cover {
             let (eyes, mask) = (context.nearest.eyes(), context.config.senses.sight_mask);
-            let is_seen = world.rays.is_clear(eyes, context.body.shape.chest(context.body.origin), mask);
-            self.hidden_for = if is_seen { 0.0 } else { self.hidden_for + world.delta };
+            let is_seen = services.rays.is_clear(eyes, context.body.shape.chest(context.body.origin), mask);
+            self.hidden_for = if is_seen { 0.0 } else { self.hidden_for + context.delta };
         }
-        let is_faster_than_foreseen =
-            context.nearest.top_speed > self.foreseen_speed * 1.07 && self.since_planning > 0.05;
-        let layers = context.body.layers;
-        let ground = world.terrain.planner(layers).and_then(|planner| planner.ground(layers));
-        let ground_has_changed = ground.is_some_and(|(ground, _)| ground.serial != self.graph_serial);
-        if self.plan_in <= 0.0 || is_faster_than_foreseen || ground_has_changed {
-            match world.terrain.floor() {
-                Floor::Missing => return None,
-                Floor::Server(_) => self.plan_by_server(context, world),
-                Floor::Mesh(_) => self.plan(context, random, world)?,
-            }
+        if self.is_due(context) && context.nav.has_server {
+            self.plan_by_server(context, services.nav);
+        } else if self.is_due(context) && !self.lacks_ground {
+            self.lacks_ground = self.plan(context, random, services).is_none();
+        }
+    }
+
+    /// `None` while there is no ground to plan on.
+    pub fn follow(&mut self, context: &FleeContext) -> Option<Go> {
+        if self.lacks_ground {
+            return None;
         }
         while let Some(stop) = self.stops.first()
-            && self.has_passed(stop, context, world)
+            && self.has_passed(stop, context)
         {
             self.stops.remove(0);
             self.nodes.remove(0);
@@ -115,8 +135,8 @@ impl Plan {
             self.lead_fit * (1.0 - delta / 4.0).max(0.0) + Vec2::new(own * its, own * own) * delta;
     }
 
-    fn has_passed(&self, stop: &Stop, context: &FleeContext, world: &World) -> bool {
-        let sees_next = || match (self.stops.get(1), world.terrain.mesh_under(context.spot)) {
+    fn has_passed(&self, stop: &Stop, context: &FleeContext) -> bool {
+        let sees_next = || match (self.stops.get(1), context.nav.mesh_under(context.spot)) {
             (Some(next), Some(mesh)) => {
                 let walk = mesh.trace(context.spot, flat(next.at), context.body.layers);
                 walk.wall.is_none() && (walk.end.at.y - next.at.y).abs() < 0.5
@@ -128,9 +148,9 @@ impl Plan {
         distance <= 0.17 || distance <= PASSING_DISTANCE && sees_next() || context.trip.has_ended_at(stop.at)
     }
 
-    fn plan_by_server(&mut self, context: &FleeContext, world: &mut World) {
-        let Some(server) = world.terrain.consult_server(by_server::QUERIES) else { return };
-        let best = by_server::best_destination(server, context, self.heading, world.cast);
+    fn plan_by_server(&mut self, context: &FleeContext, nav: &mut NavWorld) {
+        let Some(server) = nav.consult_server(by_server::QUERIES) else { return };
+        let best = by_server::best_destination(server, context, self.heading, context.actors);
         self.nodes.clear();
         self.stops.clear();
         self.stops.extend(best.map(|(at, gap)| Stop { at, gap, threat: flat(context.nearest.origin) }));
@@ -139,11 +159,11 @@ impl Plan {
         self.plan_in = 0.4;
     }
 
-    fn plan(&mut self, context: &FleeContext, random: &mut Random, world: &mut World) -> Option<()> {
+    fn plan(&mut self, context: &FleeContext, random: &mut Random, services: &mut Services) -> Option<()> {
         let layers = context.body.layers;
-        let planner = world.terrain.planner(layers)?;
+        let planner = &mut *services.flee_planner;
         if !planner.has_budget() {
-            world.terrain.refused = true;
+            services.nav.budget.refused = true;
             return Some(());
         }
         let (ground, beam) = planner.ground(layers)?;
@@ -160,7 +180,7 @@ impl Plan {
         let speed = context.speed.max(0.1);
         let lead = (self.lead_fit.x / (self.lead_fit.y + 2.0)).clamp(0.0, 1.0);
         let (mut hunters, mut count) = ([(Hunter::default(), Habits::default()); MOST_THREATS], 0);
-        for (_, threat) in context.threats.iter(world.cast) {
+        for (_, threat) in context.threats.iter(context.actors) {
             let Some((spot, node)) = place(threat.feet()) else { continue };
             let reach = context.body.shape.radius + threat.shape.radius + CATCH_MARGIN;
             // Someone who is already in reach must still be run from.
@@ -171,14 +191,14 @@ impl Plan {
             );
             count += 1;
         }
-        self.costs.refresh(context, self.since_planning, random, world.crowd);
+        self.costs.refresh(context, self.since_planning, random, context.crowd);
         if context.config.flee.hides {
             ground.distances.prepare(graph, node);
-            self.costs.find_cover(ground.distances.table(node)?, graph, context, world.rays);
+            self.costs.find_cover(ground.distances.table(node)?, graph, context, services.rays);
         }
         let chase =
             Chase { spot, node, heading: self.heading, hunters: &hunters[..count], last_plan: &self.nodes };
-        let mut price = |node, length| self.costs.price(node, length, graph, context, world.rays);
+        let mut price = |node, length| self.costs.price(node, length, graph, context, services.rays);
         let outcome = beam.search(&chase, graph, &mut ground.distances, planner::TABLE_BUDGET, &mut price);
 
         self.nodes.clear();
@@ -200,12 +220,13 @@ impl Plan {
         }
         self.nodes.reverse();
         self.stops.reverse();
-        let is_exposed = |node: &u32| self.costs.is_exposed(*node, graph, context, world.rays);
+        let is_exposed = |node: &u32| self.costs.is_exposed(*node, graph, context, services.rays);
         self.leads_to_cover = context.config.flee.hides && !self.nodes.iter().all(is_exposed);
         self.conclude(outcome.is_doomed, context);
         // The nearer the threat, the sooner what was foreseen goes stale.
         let distance = context.nearest.origin.distance(context.body.origin);
-        self.plan_in = if outcome.is_hasty { 0.05 } else { (distance / speed * 0.4).clamp(0.15, 0.8) };
+        self.plan_in =
+            if outcome.is_hasty { SHORTEST_PLAN_TIME } else { (distance / speed * 0.4).clamp(0.15, 0.8) };
         Some(())
     }
 

@@ -30,13 +30,41 @@ struct Slot {
 }
 
 #[derive(Default)]
-pub(crate) struct Planner {
+pub(crate) struct FleePlanner {
     slots: Vec<Slot>,
     beam: Beam,
     graphs_started: u32,
 }
 
-impl Planner {
+/// What any thread may know of the planner: for each set of layers whose graph is current or being
+/// built, the serial number of the one that is ready.
+#[derive(Default)]
+pub(crate) struct FleeGraphs(Vec<(u32, Option<u32>)>);
+
+impl FleeGraphs {
+    pub fn is_prepared(&self, layers: u32) -> bool {
+        self.0.iter().any(|graph| graph.0 == layers)
+    }
+
+    pub fn serial(&self, layers: u32) -> Option<u32> {
+        self.0.iter().find(|graph| graph.0 == layers)?.1
+    }
+}
+
+impl Slot {
+    fn is_outdated(&self, mesh: &Arc<NavMesh>) -> bool {
+        self.building.is_none()
+            && !self.ready.as_ref().is_some_and(|ground| Arc::ptr_eq(&ground.graph.mesh, mesh))
+    }
+}
+
+impl FleePlanner {
+    pub fn describe(&self, mesh: Option<&Arc<NavMesh>>, graphs: &mut FleeGraphs) {
+        let prepared = self.slots.iter().filter(|slot| mesh.is_some_and(|mesh| !slot.is_outdated(mesh)));
+        graphs.0.clear();
+        graphs.0.extend(prepared.map(|slot| (slot.layers, slot.ready.as_ref().map(|ground| ground.serial))));
+    }
+
     pub fn begin_tick(&mut self) {
         self.beam.work = 0;
         for slot in &mut self.slots {
@@ -52,11 +80,8 @@ impl Planner {
         if !self.slots.iter().any(|slot| slot.layers == layers) {
             self.slots.push(Slot { layers, ready: None, building: None });
         }
-        let is_current = |ground: &Ground| Arc::ptr_eq(&ground.graph.mesh, mesh);
-        let outdated = |slot: &&mut Slot| {
-            slot.layers == layers && slot.building.is_none() && !slot.ready.as_ref().is_some_and(is_current)
-        };
-        if let Some(slot) = self.slots.iter_mut().find(outdated) {
+        if let Some(slot) = self.slots.iter_mut().find(|slot| slot.layers == layers && slot.is_outdated(mesh))
+        {
             self.graphs_started += 1;
             let ticks = ((walkable_area(mesh, layers) / AREA_IN_A_TICK) as u32).min(MOST_BUILD_TICKS);
             let (mesh, serial) = (mesh.clone(), self.graphs_started);

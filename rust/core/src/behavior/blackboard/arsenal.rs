@@ -1,0 +1,68 @@
+//! Which attacks are ready.
+
+use crate::behavior::attack_geometry::AttackGeometry;
+use crate::config::{Attack, Combat};
+use crate::random::Random;
+use serde::{Deserialize, Serialize};
+
+const LONG_AGO: f32 = -1e9;
+
+/// The names of these fields are part of the saved format.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Arsenal {
+    /// Goes on below zero, where it tells how long the agent has been ready.
+    pub cooldown: f32,
+    /// Of each attack, as far as any has one.
+    own_cooldowns: Vec<f32>,
+    pub last_drawn: u8,
+}
+
+impl Default for Arsenal {
+    fn default() -> Self {
+        Self { cooldown: LONG_AGO, own_cooldowns: Vec::new(), last_drawn: 0 }
+    }
+}
+
+impl Arsenal {
+    #[inline]
+    pub fn cool(&mut self, delta: f32) {
+        self.cooldown -= delta;
+        self.own_cooldowns.iter_mut().for_each(|cooldown| *cooldown = (*cooldown - delta).max(0.0));
+    }
+
+    pub fn is_ready(&self, index: usize) -> bool {
+        self.own_cooldowns.get(index).is_none_or(|cooldown| *cooldown < 1e-3)
+    }
+
+    /// The attacks that it could choose now or, while all are cooling down, later.
+    pub fn options<'a>(&'a self, combat: &'a Combat) -> impl Iterator<Item = &'a Attack> {
+        let usable = combat.attacks().iter().enumerate().filter(|(_, attack)| attack.weight > 0.0);
+        let any_is_ready = usable.clone().any(|(index, _)| self.is_ready(index));
+        usable.filter(move |(index, _)| !any_is_ready || self.is_ready(*index)).map(|(_, attack)| attack)
+    }
+
+    /// The least and the most range among its options.
+    pub fn ranges(&self, combat: &Combat) -> Option<(f32, f32)> {
+        Attack::span(self.options(combat))
+    }
+
+    #[inline]
+    pub fn can_fight(&self, geometry: &AttackGeometry, share: f32, combat: &Combat) -> bool {
+        self.options(combat).any(|attack| geometry.suits(attack, share))
+    }
+
+    /// Picks an attack by weight, and starts its cooldowns.
+    pub fn draw(&mut self, geometry: &AttackGeometry, combat: &Combat, random: &mut Random) -> Option<u8> {
+        let weight = |(index, attack): (usize, &Attack)| {
+            attack.weight * f32::from(self.is_ready(index) && geometry.suits(attack, 1.0))
+        };
+        let index = random.weighted(combat.attacks().iter().enumerate().map(weight))?;
+        (self.cooldown, self.last_drawn) = (combat.cooldown, index as u8);
+        let own = combat.attacks()[index].cooldown;
+        if own > 0.0 {
+            self.own_cooldowns.resize(self.own_cooldowns.len().max(index + 1), 0.0);
+            self.own_cooldowns[index] = own;
+        }
+        Some(index as u8)
+    }
+}

@@ -1,0 +1,168 @@
+//! What outlasts any one state.
+
+use super::arsenal::Arsenal;
+use super::footwork::Footwork;
+use super::lead::Lead;
+use super::order::{ActiveOrder, Order, OrderStatus};
+use super::post::{Home, Post};
+use super::shove::Shove;
+use super::swing::Swing;
+use crate::behavior::context::TickContext;
+use crate::behavior::events::Event;
+use crate::behavior::transitions::{Conditions, StateId};
+use crate::body::Body;
+use crate::combat::TokenClaim;
+use crate::config::Config;
+use crate::ids::ActorId;
+use crate::perception::{Actor, Sight, Sound, TargetMemory, Threats};
+use crate::random::Random;
+use std::collections::VecDeque;
+
+/// What every tick reads comes first, since a horde is limited by the memory that it touches.
+#[repr(C)]
+pub(crate) struct Blackboard {
+    pub sight: Sight,
+    pub arsenal: Arsenal,
+    /// These two are here, and not in their states, because an order to attack uses them too.
+    pub swing: Swing,
+    pub footwork: Footwork,
+    pub events: VecDeque<Event>,
+    pub order: Option<Box<ActiveOrder>>,
+    /// From 0 to 1.
+    pub health: f32,
+    /// Time left in which damage does not stagger it.
+    pub poise: f32,
+    /// Time left in which it fights however hurt it is.
+    pub last_stand: f32,
+    pub post: Post,
+    /// The target that the host was last told of or, for prey, the nearest threat that it flees from.
+    pub announced_target: Option<ActorId>,
+    pub token: TokenClaim,
+    /// A call for help that it makes in this tick.
+    pub call: Option<Box<Sound>>,
+    pub order_status: OrderStatus,
+    pub lead: Option<Lead>,
+    /// The state before this one.
+    pub interrupted: StateId,
+    pub random: Random,
+    pub shove: Shove,
+    pub threats: Threats,
+}
+
+impl Default for Blackboard {
+    fn default() -> Self {
+        Self {
+            random: Random::new(0),
+            sight: Sight::default(),
+            arsenal: Arsenal::default(),
+            swing: Swing::default(),
+            footwork: Footwork::default(),
+            events: VecDeque::with_capacity(4),
+            post: Post::default(),
+            announced_target: None,
+            token: TokenClaim::default(),
+            call: None,
+            interrupted: StateId::Idle,
+
+            health: 1.0,
+            poise: 0.0,
+            last_stand: 0.0,
+            order: None,
+            order_status: OrderStatus::None,
+            lead: None,
+            shove: Shove::default(),
+            threats: Threats::default(),
+        }
+    }
+}
+
+impl Blackboard {
+    #[inline]
+    pub fn begin_tick(&mut self, body: &Body, delta: f32) {
+        self.post.home.get_or_insert(Home { at: body.feet(), yaw: Some(body.yaw) });
+        self.arsenal.cool(delta);
+        self.poise = (self.poise - delta).max(0.0);
+        self.last_stand = (self.last_stand - delta).max(0.0);
+    }
+
+    pub fn leave(&mut self, from: StateId, to: StateId) {
+        if to == StateId::Stagger && self.swing.has_landed() {
+            self.finish_order(true);
+        }
+        self.stop_fighting();
+        self.interrupted = from;
+        if from == StateId::Flee {
+            self.threats.calm_down();
+        }
+        if !matches!((from, to), (StateId::Ordered, StateId::Stagger) | (StateId::Stagger, StateId::Ordered))
+        {
+            self.finish_order(false);
+        }
+    }
+
+    fn stop_fighting(&mut self) {
+        self.swing = Swing::default();
+        self.footwork.reset();
+    }
+
+    #[inline]
+    pub fn conditions<'a>(&self, config: &'a Config) -> Conditions<'a> {
+        Conditions {
+            config,
+            has_target: self.sight.focus().is_some(),
+            has_order: self.order.is_some(),
+            has_route: !self.post.route.is_empty(),
+            is_leashed: self.post.is_leashed,
+            interrupted: self.interrupted,
+        }
+    }
+
+    #[inline]
+    pub fn target<'a>(&self, context: &TickContext<'a>) -> Option<(TargetMemory, &'a Actor)> {
+        let focus = *self.sight.focus()?;
+        Some((focus, context.actors.living(focus.id)?))
+    }
+
+    #[inline]
+    pub fn announce_target(&mut self, target: Option<ActorId>) {
+        if std::mem::replace(&mut self.announced_target, target) != target {
+            self.events.push_back(target.map_or(Event::TargetLost, Event::TargetAcquired));
+        }
+    }
+
+    pub fn drop_target(&mut self) {
+        let was_hunting = self.sight.focus().is_some();
+        self.sight.forget();
+        if self.announced_target.take().is_some() && was_hunting {
+            self.events.push_back(Event::TargetLost);
+        }
+    }
+
+    /// Whom it has been ordered to attack.
+    #[inline]
+    pub fn ordered_target(&self) -> Option<ActorId> {
+        self.order.as_ref()?.target()
+    }
+
+    #[inline]
+    pub fn wants_to_flee(&self, config: &Config) -> bool {
+        self.health < config.nerve.flee_below_health && self.last_stand <= 0.0
+    }
+
+    /// A new order takes the place of the last, which is not announced as finished.
+    pub fn start_order(&mut self, order: Order) {
+        if self.order.as_ref().is_none_or(|active| active.order != order) {
+            self.stop_fighting();
+            self.order = Some(Box::new(ActiveOrder { order, has_started: false, is_in_reach: false }));
+            self.order_status = OrderStatus::Running;
+        }
+    }
+
+    pub fn finish_order(&mut self, succeeded: bool) {
+        if self.order.take().is_some() {
+            self.stop_fighting();
+            self.order_status = if succeeded { OrderStatus::Succeeded } else { OrderStatus::Failed };
+            self.events.push_back(Event::OrderFinished(succeeded));
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! What a host can ask a brain.
+
+use super::machine::Brain;
+use crate::behavior::blackboard::{OrderStatus, PatrolPoint};
+use crate::behavior::states::ActiveState;
+use crate::behavior::transitions::StateId;
+use crate::ids::ActorId;
+use crate::locomotion::Go;
+use crate::perception::Sight;
+use crate::tactics::flee::Stop;
+use glam::Vec3;
+
+impl Brain {
+    #[inline]
+    pub fn state(&self) -> StateId {
+        self.state.id()
+    }
+
+    pub fn previous_state(&self) -> StateId {
+        self.previous
+    }
+
+    pub fn reason(&self) -> &str {
+        &self.reason
+    }
+
+    /// Whom it hunts or, for prey, the nearest one that it flees from.
+    pub fn target(&self) -> Option<ActorId> {
+        self.blackboard.announced_target
+    }
+
+    pub fn sight(&self) -> &Sight {
+        &self.blackboard.sight
+    }
+
+    pub fn senses_target(&self) -> bool {
+        self.blackboard.sight.focus().map_or(self.blackboard.announced_target.is_some(), |focus| focus.sensed)
+    }
+
+    /// Everyone whom the host must keep in the cast for it.
+    pub fn acquaintances(&self) -> impl Iterator<Item = ActorId> {
+        let ordered = self.blackboard.ordered_target();
+        self.blackboard
+            .sight
+            .acquaintances()
+            .chain(self.blackboard.announced_target)
+            .chain(self.blackboard.threats.attacker())
+            .chain(ordered)
+    }
+
+    pub fn home(&self) -> Option<Vec3> {
+        self.blackboard.post.home.map(|home| home.at)
+    }
+
+    pub fn destination(&self) -> Option<Vec3> {
+        match (&self.state, self.intent.go) {
+            (ActiveState::Flee(flee), _) => flee.destination(),
+            (_, Go::To(goal)) => Some(goal.at),
+            _ => None,
+        }
+    }
+
+    /// The escape that it has planned, if it is fleeing by a plan.
+    pub fn planned_flight(&self) -> &[Stop] {
+        match &self.state {
+            ActiveState::Flee(flee) => flee.stops(),
+            _ => &[],
+        }
+    }
+
+    /// Whether the hitbox should be live.
+    #[inline]
+    pub fn is_striking(&self) -> bool {
+        self.blackboard.swing.is_striking()
+    }
+
+    #[inline]
+    pub fn is_swinging(&self) -> bool {
+        self.blackboard.swing.is_under_way()
+    }
+
+    /// The place in the rules of the attack that it started last.
+    pub fn last_attack(&self) -> u8 {
+        self.blackboard.arsenal.last_drawn
+    }
+
+    pub fn is_waiting_for_turn(&self) -> bool {
+        self.blackboard.footwork.is_waiting
+    }
+
+    pub fn order_status(&self) -> OrderStatus {
+        self.blackboard.order_status
+    }
+
+    /// Whether the host carries out the current state.
+    #[inline]
+    pub fn is_scripted(&self) -> bool {
+        matches!(self.state, ActiveState::Scripted(_))
+    }
+
+    /// From 0 to 1 while the corpse sinks or fades.
+    pub fn removal_progress(&self) -> f32 {
+        match &self.state {
+            ActiveState::Dead(corpse) => corpse.removal_progress(),
+            _ => 0.0,
+        }
+    }
+
+    pub fn patrol_route(&self) -> &[PatrolPoint] {
+        &self.blackboard.post.route.points
+    }
+
+    pub fn has_patrol_route(&self) -> bool {
+        !self.blackboard.post.route.is_empty()
+    }
+}

@@ -1,0 +1,163 @@
+//! Facing the target, winding up and striking.
+
+use super::{distance, following, ring};
+use crate::behavior::attack_geometry::AttackGeometry;
+use crate::behavior::blackboard::{Blackboard, Swing};
+use crate::behavior::context::TickContext;
+use crate::behavior::events::Event;
+use crate::behavior::state::Decision;
+use crate::combat::Turn;
+use crate::config::{Attack, AttackType};
+use crate::locomotion::Intent;
+use crate::math::{flat, forward_of};
+use crate::perception::{Actor, TargetMemory};
+
+/// A swing starts once the target is within about 30 degrees of straight ahead.
+const FACING_COSINE: f32 = 0.86;
+/// An area reports what it touches a tick late, so a blow lasts at least this many.
+const LEAST_LIVE_TICKS: f32 = 3.5;
+/// How long a wind-up waits for its animation, beyond its own length.
+const CUE_PATIENCE: f32 = 3.0;
+
+/// A target that is this near counts as ahead, whichever way it lies, in metres.
+const FACING_SLACK: f32 = 0.05;
+
+const GIVE_WAY: Decision = Decision::finished("waits for its turn to attack");
+const OUT_OF_REACH: Decision = Decision::finished("the target is out of reach");
+const MISSED: Decision = Decision::finished("missed: the target left during the wind-up");
+
+/// Keeps up the token of an attack that the game carries out, and says when it is over.
+pub(crate) fn end_of_replaced(blackboard: &mut Blackboard, context: &TickContext) -> Option<Decision> {
+    let (focus, actor) = blackboard.target(context).filter(|_| !blackboard.swing.is_under_way())?;
+    let geometry = AttackGeometry::of(&focus, actor, &blackboard.sight, context);
+    if matches!(ring::ask_for_token(&focus, actor, blackboard, context), Turn::Waiting(_)) {
+        return Some(GIVE_WAY);
+    }
+    (blackboard.order.is_none() && !blackboard.arsenal.can_fight(&geometry, 1.0, &context.config.combat))
+        .then_some(OUT_OF_REACH)
+}
+
+/// Whether a wind-up may end in this tick, so that the line to the target has to be fresh.
+#[inline]
+pub(crate) fn may_release(is_attacking: bool, blackboard: &Blackboard, context: &TickContext) -> bool {
+    match blackboard.swing {
+        Swing::WindingUp { time_left, .. } => context.is_due(time_left - context.delta),
+        _ => {
+            is_attacking
+                && context.is_due(blackboard.arsenal.cooldown)
+                && context.config.combat.attacks().iter().any(|attack| context.is_due(attack.windup))
+        }
+    }
+}
+
+pub(crate) fn update(blackboard: &mut Blackboard, context: &TickContext) -> Decision {
+    let Some((focus, actor)) = blackboard.target(context) else { return Decision::REST };
+    advance_swing(blackboard, context);
+    if blackboard.swing == Swing::Waiting
+        && let Some(decision) = between_swings(&focus, actor, blackboard, context)
+    {
+        return decision;
+    }
+    if blackboard.swing.is_under_way() {
+        blackboard.token.spend(blackboard.arsenal.cooldown.max(context.delta * 2.0));
+    }
+    if let Swing::WindingUp { attack, time_left, awaits_cue } = blackboard.swing
+        && context.is_due(time_left)
+    {
+        blackboard.events.extend(awaits_cue.then_some(Event::MissedCue));
+        blackboard.swing = release(attack, &focus, actor, blackboard, context).unwrap_or(Swing::Waiting);
+        if blackboard.swing == Swing::Waiting {
+            return MISSED;
+        }
+    }
+    Decision::Act(stand(actor))
+}
+
+fn stand(actor: &Actor) -> Intent {
+    Intent { face_at_rest: Some(actor.origin), holds_ground: true, ..Intent::REST }
+}
+
+fn advance_swing(blackboard: &mut Blackboard, context: &TickContext) {
+    let combat = &context.config.combat;
+    match &mut blackboard.swing {
+        Swing::Arriving => {
+            if combat.starts_on_cooldown && blackboard.arsenal.cooldown <= -combat.cooldown {
+                blackboard.arsenal.cooldown = combat.cooldown;
+            }
+            blackboard.swing = Swing::Waiting;
+        }
+        Swing::WindingUp { time_left, .. } => *time_left -= context.delta,
+        Swing::Striking(time_left) | Swing::FollowingThrough(time_left) => {
+            *time_left -= context.delta;
+            if context.is_due(*time_left) {
+                blackboard.swing = Swing::Waiting;
+            }
+        }
+        Swing::Waiting => {}
+    }
+}
+
+/// `None` stands its ground, and may have started a swing.
+fn between_swings(
+    focus: &TargetMemory,
+    actor: &Actor,
+    blackboard: &mut Blackboard,
+    context: &TickContext,
+) -> Option<Decision> {
+    let combat = &context.config.combat;
+    let geometry = AttackGeometry::of(focus, actor, &blackboard.sight, context);
+    if !blackboard.arsenal.can_fight(&geometry, 1.0, combat) {
+        return Some(OUT_OF_REACH);
+    }
+    let turn = ring::ask_for_token(focus, actor, blackboard, context);
+    if matches!(turn, Turn::Waiting(_)) {
+        return Some(GIVE_WAY);
+    }
+    let is_due = turn == Turn::Mine && context.is_due(blackboard.arsenal.cooldown);
+    match following::keep_up(&geometry, focus, actor, blackboard, context) {
+        Some((follow, would_miss)) if would_miss || !is_due => return Some(Decision::Act(follow)),
+        None if !is_due => {
+            return distance::between_attacks(&geometry, focus, actor, blackboard, context).map(Decision::Act);
+        }
+        _ => {}
+    }
+    let offset = flat(actor.origin - context.body.origin);
+    if forward_of(context.body.yaw).dot(offset) >= offset.length() * FACING_COSINE - FACING_SLACK
+        && let Some(index) = blackboard.arsenal.draw(&geometry, combat, &mut blackboard.random)
+    {
+        let (windup, awaits_cue) = (combat.attack(index).windup, combat.attack(index).timed_by_animation);
+        let time_left = windup + if awaits_cue { CUE_PATIENCE } else { 0.0 };
+        blackboard.swing = Swing::WindingUp { attack: index, time_left, awaits_cue };
+        blackboard.events.push_back(Event::AttackStarted(focus.id, index));
+    }
+    None
+}
+
+/// Ends the wind-up, unless the target has got away.
+fn release(
+    index: u8,
+    focus: &TargetMemory,
+    actor: &Actor,
+    blackboard: &mut Blackboard,
+    context: &TickContext,
+) -> Option<Swing> {
+    let (combat, attack) = (&context.config.combat, context.config.combat.attack(index));
+    let follow_through = attack.active_time.min(combat.cooldown - attack.windup);
+    let geometry = AttackGeometry::of(focus, actor, &blackboard.sight, context);
+    match attack.kind {
+        AttackType::Melee if context.body.has_hitbox => focus
+            .chest_is_clear()
+            .then_some(Swing::Striking(follow_through.max(context.delta * LEAST_LIVE_TICKS))),
+        AttackType::Melee => {
+            let reaching = Attack { min_range: 0.0, range: attack.ranges().1, ..*attack };
+            blackboard
+                .events
+                .push_back(geometry.suits(&reaching, 1.0).then_some(Event::Struck(focus.id, index))?);
+            Some(Swing::FollowingThrough(follow_through))
+        }
+        AttackType::Instant | AttackType::Projectile => {
+            blackboard.events.push_back(geometry.allows_shot.then_some(Event::Fired(focus.id, index))?);
+            Some(Swing::FollowingThrough(follow_through))
+        }
+    }
+}

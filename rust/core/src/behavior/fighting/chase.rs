@@ -1,0 +1,106 @@
+//! Running after a target, or to where it was last sensed.
+
+use super::{distance, ring, vantage};
+use crate::behavior::attack_geometry::AttackGeometry;
+use crate::behavior::blackboard::Blackboard;
+use crate::behavior::context::TickContext;
+use crate::behavior::state::Decision;
+use crate::behavior::transitions::Trigger;
+use crate::combat::Turn;
+use crate::locomotion::{Goal, Intent, Progress};
+use crate::perception::{Actor, TargetMemory};
+
+/// Closing in a little further than it must keeps a target that edges away within reach.
+const APPROACH_RATIO: f32 = 0.85;
+/// It goes this near to where it last sensed a target, in metres.
+const TRAIL_END_DISTANCE: f32 = 0.3;
+/// It backs out of an attack's least range by this much, in metres.
+const MIN_RANGE_MARGIN: f32 = 0.5;
+
+const IN_REACH: Decision = Decision::Leave(Trigger::InReach);
+
+fn is_in_reach(geometry: &AttackGeometry, blackboard: &Blackboard, context: &TickContext) -> bool {
+    let closing_in = context.trip.progress == Progress::Moving && context.config.motion.run_speed > 0.0;
+    blackboard.arsenal.can_fight(
+        geometry,
+        if closing_in { APPROACH_RATIO } else { 1.0 },
+        &context.config.combat,
+    )
+}
+
+/// Where a pursuit that the game carries out leads, once it is over.
+pub(crate) fn end_of_replaced(blackboard: &mut Blackboard, context: &TickContext) -> Option<Decision> {
+    let is_attacking = blackboard.ordered_target().is_some();
+    let (focus, actor) = blackboard.target(context).filter(|_| !is_attacking)?;
+    let geometry = AttackGeometry::of(&focus, actor, &blackboard.sight, context);
+    let turn = ring::ask_for_token(&focus, actor, blackboard, context);
+    blackboard.footwork.is_waiting = matches!(turn, Turn::Waiting(_));
+    (!blackboard.footwork.is_waiting
+        && !blackboard.token.is_unanswered()
+        && is_in_reach(&geometry, blackboard, context))
+    .then_some(IN_REACH)
+}
+
+pub(crate) fn update(blackboard: &mut Blackboard, context: &TickContext) -> Decision {
+    let Some((focus, actor)) = blackboard.target(context) else { return Decision::REST };
+    let (body, motion, combat) = (context.body, &context.config.motion, &context.config.combat);
+    let at = if focus.sensed { actor.feet() } else { focus.memory.last_seen };
+    let walking = motion.run_distance > 0.0 && at.distance(body.feet()) > motion.run_distance;
+    let speed = if walking { motion.walk_speed } else { motion.run_speed };
+
+    let is_near = actor.is_near(body, combat.longest_range(), 0.0);
+    let turn = ring::ask_for_token(&focus, actor, blackboard, context);
+    blackboard.footwork.is_waiting = matches!(turn, Turn::Waiting(_));
+    if combat.max_attackers > 0 && !is_near {
+        ring::watch_approach(turn, speed, blackboard, context);
+    }
+    if let Turn::Waiting(ahead) = turn {
+        return Decision::Act(ring::wait((ahead, speed), &focus, actor, blackboard, context));
+    }
+    if (is_near || !focus.sensed)
+        && let Some(decision) = engage(&focus, actor, blackboard, context)
+    {
+        return decision;
+    }
+    let within = if focus.sensed { actor.contact_distance(body) } else { TRAIL_END_DISTANCE };
+    let goal = Goal::chase(focus.id, at, focus.sensed, within);
+    Decision::Act(Intent { face_at_rest: focus.sensed.then_some(at), ..Intent::go(goal, speed) })
+}
+
+/// What it does instead of running on, once the target may be within range.
+fn engage(
+    focus: &TargetMemory,
+    actor: &Actor,
+    blackboard: &mut Blackboard,
+    context: &TickContext,
+) -> Option<Decision> {
+    let (geometry, combat) =
+        (AttackGeometry::of(focus, actor, &blackboard.sight, context), &context.config.combat);
+    let stand = Intent { face_at_rest: Some(actor.origin), ..Intent::REST };
+    if is_in_reach(&geometry, blackboard, context) {
+        // It might have to give way again in the next tick.
+        return Some(if blackboard.token.is_unanswered() { Decision::Act(stand) } else { IN_REACH });
+    }
+    let has_vantage = blackboard.footwork.has_vantage();
+    let least = blackboard.arsenal.ranges(combat).map_or(0.0, |ranges| ranges.0);
+    if focus.sensed && geometry.distance < least {
+        let back = (!has_vantage).then(|| {
+            distance::keep_distance(least + MIN_RANGE_MARGIN, 0.0, focus, actor, blackboard, context)
+        });
+        return Some(Decision::Act(
+            back.flatten().or_else(|| vantage::seek(focus, actor, blackboard, context)).unwrap_or(stand),
+        ));
+    }
+    let is_held_back = geometry.allows_shot && blackboard.post.is_held_back(actor.origin, context);
+    // Too far for a blow and too near for a shot, it must go back if it cannot go on.
+    let cannot_go_on = is_held_back
+        || matches!(context.trip.progress, Progress::Unreachable | Progress::Stuck | Progress::Arrived);
+    let is_too_near =
+        || blackboard.arsenal.options(combat).any(|attack| geometry.distance < attack.ranges().0);
+    let seeks = !geometry.allows_shot || (has_vantage || cannot_go_on) && is_too_near();
+    seeks
+        .then(|| vantage::seek(focus, actor, blackboard, context))
+        .flatten()
+        .or(is_held_back.then_some(stand))
+        .map(Decision::Act)
+}

@@ -1,0 +1,77 @@
+//! Keeping a distance from the target, between attacks.
+
+use super::sidestep;
+use crate::behavior::attack_geometry::AttackGeometry;
+use crate::behavior::blackboard::{Blackboard, Stance};
+use crate::behavior::context::TickContext;
+use crate::config::Attack;
+use crate::locomotion::{Go, Goal, Intent};
+use crate::math::flat;
+use crate::perception::{Actor, TargetMemory};
+use glam::Vec2;
+
+/// The share of its preferred distance that a fighter may be off by.
+const DISTANCE_SLACK: f32 = 0.25;
+/// The shares of the range of its senses at which it stays, at most, and at which it closes in.
+const SENSING_SHARES: (f32, f32) = (0.85, 0.95);
+/// It keeps this share of its attacks' span of ranges away from either end.
+const RANGE_MARGIN: f32 = 0.15;
+/// Closing in ends this near to the target at the latest, in metres.
+const NEAREST_APPROACH: f32 = 0.3;
+
+pub(crate) fn preferred_distance(context: &TickContext) -> f32 {
+    context.config.combat.preferred_distance.min(context.config.combat.longest_range() * (1.0 - RANGE_MARGIN))
+}
+
+#[inline]
+pub(crate) fn between_attacks(
+    geometry: &AttackGeometry,
+    focus: &TargetMemory,
+    actor: &Actor,
+    blackboard: &mut Blackboard,
+    context: &TickContext,
+) -> Option<Intent> {
+    let wanted = (context.config.combat.preferred_distance > 0.0).then(|| preferred_distance(context))?;
+    // Out of the range of the attacks that it can make from here, it would only turn back.
+    let usable =
+        blackboard.arsenal.options(&context.config.combat).filter(|attack| geometry.suits(attack, 1.0));
+    let (least, most) = Attack::span(usable)?;
+    let margin = (most - least) * RANGE_MARGIN;
+    let wanted = wanted.min(most - margin).max(least + margin);
+    keep_distance(wanted, wanted * DISTANCE_SLACK, focus, actor, blackboard, context)
+}
+
+/// It sets off when it is out by `slack`, and goes all the way. `None` stays put.
+pub(crate) fn keep_distance(
+    wanted: f32,
+    slack: f32,
+    focus: &TargetMemory,
+    actor: &Actor,
+    blackboard: &mut Blackboard,
+    context: &TickContext,
+) -> Option<Intent> {
+    let range = TargetMemory::range(actor, context.config);
+    let wanted = wanted.min(range * SENSING_SHARES.0);
+    let excess = actor.origin.distance(context.body.origin) - wanted;
+    let positioning = blackboard.footwork.positioning();
+    positioning.stance = match positioning.stance {
+        _ if excess > slack.min(range * SENSING_SHARES.1 - wanted) => Stance::Advancing,
+        _ if excess < -slack => Stance::Retreating,
+        Stance::Advancing if excess > 0.0 => Stance::Advancing,
+        Stance::Retreating if excess < 0.0 => Stance::Retreating,
+        _ => Stance::Holding,
+    };
+    let facing =
+        Intent { face_at_rest: Some(actor.origin), speed: context.config.motion.run_speed, ..Intent::REST };
+    match positioning.stance {
+        Stance::Holding => None,
+        Stance::Advancing if blackboard.post.is_held_back(actor.origin, context) => None,
+        Stance::Advancing => {
+            Some(Intent { go: Go::To(Goal::chase(focus.id, actor.feet(), true, NEAREST_APPROACH)), ..facing })
+        }
+        Stance::Retreating => {
+            let away = flat(context.body.origin - actor.origin).normalize_or(Vec2::X);
+            sidestep::step(&mut positioning.retreat, away, facing, context)
+        }
+    }
+}

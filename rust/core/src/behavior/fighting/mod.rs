@@ -1,0 +1,9 @@
+//! How to fight, for the states and the orders that do.
+
+pub(crate) mod attack;
+pub(crate) mod chase;
+mod distance;
+mod following;
+mod ring;
+pub(crate) mod sidestep;
+pub(crate) mod vantage;

@@ -1,0 +1,141 @@
+//! Asking for an attack token, and waiting for it in a ring round the target.
+
+use super::distance::{keep_distance, preferred_distance};
+use super::sidestep;
+use crate::behavior::blackboard::{Blackboard, Positioning};
+use crate::behavior::context::TickContext;
+use crate::combat::Turn;
+use crate::locomotion::{Intent, Progress};
+use crate::math::flat;
+use crate::perception::{Actor, TargetMemory};
+use glam::Vec2;
+use std::f32::consts::TAU;
+
+/// Those who come this near to the ring join the queue, and its rows reach no further.
+const QUEUE_DEPTH: f32 = 8.0;
+/// The ring keeps gaps, for those whose turn it is.
+const RING_FILL: f32 = 0.5;
+const RING_SLACK: f32 = 0.5;
+/// It is held up if it makes less than this share of its speed for this long.
+const LEAST_PACE: f32 = 0.35;
+const TRIAL_TIME: f32 = 1.0;
+
+/// A shooter waits at this share of its range.
+const WAITING_RANGE_RATIO: f32 = 0.8;
+/// A token is kept for this many seconds, and this many times the walk to the target, beside its cooldown.
+const TOKEN_PATIENCE: f32 = 2.0;
+const WALK_IN_RATIO: f32 = 2.0;
+/// The distance between two rows of the ring, in widths of a body.
+const ROW_SPACING: f32 = 1.5;
+/// The share of its walking speed at which it moves along the ring.
+const SHUFFLE_PACE: f32 = 0.75;
+/// The pressure of its neighbours at which it sets off, and at which it stops. One that touches it gives 1.
+const SHUFFLE_PRESSURES: (f32, f32) = (0.25, 0.05);
+
+/// Someone who cannot get past the others must not use up the tokens of those who can.
+pub(crate) fn watch_approach(turn: Turn, speed: f32, blackboard: &mut Blackboard, context: &TickContext) {
+    let (start, time) = &mut blackboard.footwork.positioning().approach;
+    let is_trying = turn == Turn::Mine && context.trip.progress != Progress::Unreachable;
+    if !is_trying || start.distance(context.body.origin) > speed * LEAST_PACE * TRIAL_TIME {
+        (*start, *time) = (context.body.origin, 0.0);
+    }
+    *time += context.delta;
+    if *time > TRIAL_TIME {
+        blackboard.token.set_aside();
+    }
+}
+
+fn ring_radius(context: &TickContext) -> f32 {
+    let combat = &context.config.combat;
+    let shoots = combat.longest_range() > combat.melee_range();
+    match preferred_distance(context) {
+        preferred if shoots && preferred > 0.0 => preferred,
+        _ if shoots => combat.longest_range() * WAITING_RANGE_RATIO,
+        _ => combat.melee_range() + combat.waiting_gap,
+    }
+}
+
+#[inline]
+pub(crate) fn ask_for_token(
+    focus: &TargetMemory,
+    actor: &Actor,
+    blackboard: &mut Blackboard,
+    context: &TickContext,
+) -> Turn {
+    let combat = &context.config.combat;
+    if combat.max_attackers == 0 {
+        return Turn::Mine;
+    }
+    let distance = actor.origin.distance(context.body.origin);
+    if !focus.sensed && focus.visible_part.is_none()
+        || distance > ring_radius(context).max(combat.longest_range()) + QUEUE_DEPTH
+    {
+        return Turn::Spent;
+    }
+    let reach = blackboard.arsenal.ranges(combat).map_or(0.0, |ranges| ranges.1);
+    let walk_in = (distance - reach).max(0.0) / context.config.motion.run_speed.max(0.5);
+    let patience = TOKEN_PATIENCE + combat.cooldown + WALK_IN_RATIO * walk_in;
+    let is_in_reach = actor.is_near(context.body, reach, 0.0);
+    blackboard.token.ask(
+        (context.body.id, focus.id),
+        combat.max_attackers,
+        patience,
+        is_in_reach,
+        context.tokens,
+    )
+}
+
+/// Those whose turn is furthest off stand in the outer rows.
+pub(crate) fn wait(
+    (ahead, speed): (u32, f32),
+    focus: &TargetMemory,
+    actor: &Actor,
+    blackboard: &mut Blackboard,
+    context: &TickContext,
+) -> Intent {
+    let (inner, width) =
+        (ring_radius(context), context.body.shape.radius * 2.0 + context.config.motion.spacing);
+    let (mut radius, mut ahead) = (inner, ahead as f32);
+    while ahead >= (radius * TAU * RING_FILL / width).max(1.0)
+        && radius + width * ROW_SPACING < inner + QUEUE_DEPTH - RING_SLACK
+    {
+        ahead -= (radius * TAU * RING_FILL / width).max(1.0);
+        radius += width * ROW_SPACING;
+    }
+    let stand = Intent { face_at_rest: Some(actor.origin), ..Intent::REST };
+    keep_distance(radius, RING_SLACK, focus, actor, blackboard, context)
+        .map(|intent| Intent { speed: intent.speed.min(speed), ..intent })
+        .or_else(|| {
+            let positioning = blackboard.footwork.positioning();
+            let along = make_room(width / RING_FILL, focus, actor, positioning, context)?;
+            let shuffle = Intent { speed: context.config.motion.walk_speed * SHUFFLE_PACE, ..stand };
+            sidestep::step(&mut positioning.ring_step, along, shuffle, context)
+        })
+        .unwrap_or(stand)
+}
+
+/// The way along the ring that leads from its neighbours, which spreads the ring out and opens
+/// it for whoever comes through.
+fn make_room(
+    room: f32,
+    focus: &TargetMemory,
+    actor: &Actor,
+    positioning: &mut Positioning,
+    context: &TickContext,
+) -> Option<Vec2> {
+    let (body, mut pressure) = (context.body, 0.0);
+    let along = flat(body.origin - actor.origin).normalize_or(Vec2::X).perp();
+    context.crowd.for_each_near(flat(body.origin), room, |other, offset| {
+        if other.id != body.id
+            && other.id != focus.id
+            && (other.feet_height - body.feet().y).abs() < body.shape.height
+        {
+            pressure -= offset.dot(along).signum() * (1.0 - offset.length() / room).max(0.0);
+        }
+    });
+    // It goes on for longer than it takes to set it off, so that it does not shuffle on the spot.
+    let goes =
+        pressure.abs() > SHUFFLE_PRESSURES.0 || pressure * positioning.ring_direction > SHUFFLE_PRESSURES.1;
+    positioning.ring_direction = if goes { pressure.signum() } else { 0.0 };
+    goes.then_some(along * positioning.ring_direction)
+}

@@ -1,0 +1,68 @@
+//! Which way a fighter can step without losing anything by it.
+
+use crate::behavior::attack_geometry::endangers_ally;
+use crate::behavior::blackboard::{Blackboard, Positioning, Sidestep};
+use crate::behavior::context::TickContext;
+use crate::locomotion::{Gait, Go, Intent};
+use crate::math::{at_height, flat};
+use crate::perception::Rays;
+use crate::tactics::PositionQuery;
+use glam::Vec2;
+
+/// In metres.
+const ROOM_TO_STEP: f32 = 1.0;
+/// An answer is kept until this share of that room is used up, and for this many seconds at most.
+const TRUSTED_SHARE: f32 = 0.4;
+const LONGEST_TRUST: f32 = 0.25;
+/// An answer also serves a direction within about 25 degrees.
+const SIMILAR_COSINE: f32 = 0.9;
+/// Straight back, or else to a side, in radians.
+const WAYS_BACK: [f32; 5] = [0.0, 0.7, -0.7, 1.3, -1.3];
+
+/// `standing` with a step in about this direction, or as it is while the answer is awaited. `None` if
+/// there is no safe step.
+pub(crate) fn step(
+    sidestep: &mut Sidestep,
+    wanted: Vec2,
+    standing: Intent,
+    context: &TickContext,
+) -> Option<Intent> {
+    sidestep.time_left -= context.delta;
+    let is_similar = sidestep.wanted.dot(wanted) > SIMILAR_COSINE;
+    if !is_similar || sidestep.time_left <= context.delta {
+        (sidestep.wanted, sidestep.is_asked) = (wanted, true);
+    }
+    if !is_similar {
+        return Some(standing);
+    }
+    sidestep.found.map(|way| Intent { go: Go::Along(way), gait: Gait::Strafing, ..standing })
+}
+
+pub(crate) fn serve(blackboard: &mut Blackboard, context: &TickContext, rays: &mut dyn Rays) {
+    let (body, config, target) = (context.body, context.config, blackboard.target(context));
+    let Blackboard { footwork, post, sight, .. } = blackboard;
+    // It has floor, is inside its leash, and keeps its line to the target.
+    let mut is_safe = |way: &Vec2| {
+        let step = at_height(*way * ROOM_TO_STEP, 0.0);
+        let keeps_line = |share: f32| {
+            let eyes = body.eyes() + step * share;
+            target.is_some_and(|(focus, actor)| {
+                focus.visible_part.map(|part| actor.chest() + part).is_none_or(|aim| {
+                    rays.is_clear(eyes, aim, config.senses.sight_mask)
+                        && !endangers_ally(eyes, aim, &focus, sight, context)
+                })
+            })
+        };
+        context.nav.has_floor_along(context.spot, flat(step), body.layers)
+            && post.is_within_leash(body.feet() + step, 0.0, config)
+            && [1.0, 0.5].into_iter().all(keeps_line)
+    };
+    let Positioning { retreat, ring_step, .. } = footwork.positioning();
+    for (sidestep, turns) in [(retreat, &WAYS_BACK[..]), (ring_step, &[0.0])] {
+        if std::mem::take(&mut sidestep.is_asked) {
+            let ways = turns.iter().map(|turn| Vec2::from_angle(*turn).rotate(sidestep.wanted));
+            sidestep.found = PositionQuery::over(ways).filter(&mut is_safe).first();
+            sidestep.time_left = (ROOM_TO_STEP * TRUSTED_SHARE / config.motion.run_speed).min(LONGEST_TRUST);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Moving to where a shot is clear, and in range.
+
+use crate::behavior::attack_geometry::endangers_ally;
+use crate::behavior::blackboard::{Blackboard, VantageRequest};
+use crate::behavior::context::TickContext;
+use crate::config::{Attack, AttackType};
+use crate::locomotion::{Gait, Goal, Intent};
+use crate::math::{at_height, flat};
+use crate::perception::{Actor, Rays, TargetMemory};
+use crate::tactics::PositionQuery;
+use crate::tactics::flee::Services;
+use glam::{Vec2, Vec3};
+use std::f32::consts::TAU;
+
+/// The wait after a search that found nothing, and the longest walk to what one found, in seconds.
+const RETRY_TIME: f32 = 1.0;
+const LONGEST_WALK: f32 = 3.0;
+/// The lengths of the steps that are tried, in metres, each in this many directions.
+const STEPS: [f32; 3] = [1.5, 3.0, 6.0];
+const DIRECTIONS: usize = 8;
+/// One more step is this much longer than the attack's least range, in metres.
+const STEP_BEYOND_MIN_RANGE: f32 = 2.0;
+/// A vantage is at least this far off, and this far inside the leash, in metres.
+const SHORTEST_STEP: f32 = 0.5;
+const LEASH_MARGIN: f32 = 0.3;
+/// The shares of the attack's least and most range between which a vantage lies.
+const RANGE_RATIOS: (f32, f32) = (1.1, 0.95);
+/// Someone who went behind cover is taken to have gone on for this many seconds, and this many metres at most.
+const HIDDEN_TRAVEL: (f32, f32) = (0.5, 1.0);
+
+/// A step aside that would give a shooter a clear line to where it believes its target is.
+pub(crate) fn seek(
+    focus: &TargetMemory,
+    actor: &Actor,
+    blackboard: &mut Blackboard,
+    context: &TickContext,
+) -> Option<Intent> {
+    let combat = &context.config.combat;
+    let is_ready_shot = |(index, attack): &(usize, &Attack)| {
+        attack.kind != AttackType::Melee && blackboard.arsenal.is_ready(*index)
+    };
+    let shots = combat.attacks().iter().enumerate().filter(is_ready_shot);
+    let (least, range) = Attack::span(shots.map(|shot| shot.1))?;
+    let onward = (focus.memory.velocity * HIDDEN_TRAVEL.0).clamp_length_max(HIDDEN_TRAVEL.1);
+    let remembered = focus.memory.last_seen + at_height(onward, 0.0);
+    let chest = actor.chest() - actor.feet() + if focus.sensed { actor.feet() } else { remembered };
+    if chest.distance(context.body.eyes()) > range {
+        return None;
+    }
+    let positioning = blackboard.footwork.positioning();
+    positioning.vantage_in -= context.delta;
+    let is_due = match positioning.vantage {
+        Some(at) => context.trip.has_ended_at(at) || positioning.vantage_in <= RETRY_TIME - LONGEST_WALK,
+        None => positioning.vantage_in <= 0.0,
+    };
+    positioning.vantage_request = is_due.then_some(VantageRequest { chest, ranges: (least, range) });
+    let go = Intent::go(Goal::place(positioning.vantage?), context.config.motion.run_speed);
+    Some(Intent { gait: Gait::Strafing, face_at_rest: Some(chest), ..go })
+}
+
+pub(crate) fn serve(blackboard: &mut Blackboard, context: &TickContext, services: &mut Services) {
+    if let Some(request) = blackboard.footwork.positioning().vantage_request.take()
+        && services.nav.budget.allows_search()
+    {
+        let found = find(request, blackboard, context, services.rays);
+        let positioning = blackboard.footwork.positioning();
+        (positioning.vantage, positioning.vantage_in) = (found, RETRY_TIME);
+    }
+}
+
+fn find(
+    VantageRequest { chest, ranges: (least, most) }: VantageRequest,
+    blackboard: &Blackboard,
+    context: &TickContext,
+    rays: &mut dyn Rays,
+) -> Option<Vec3> {
+    let (body, here, focus) = (context.body, context.spot, blackboard.sight.focus()?);
+    let mut is_clear = |eyes: Vec3| {
+        rays.is_clear(eyes, chest, context.config.senses.sight_mask)
+            && !endangers_ally(eyes, chest, focus, &blackboard.sight, context)
+    };
+    // If that place is in view from here and empty, the trail is worth more than another view of it.
+    if !focus.sensed && is_clear(body.eyes()) {
+        return None;
+    }
+    let sideways = flat(chest - body.origin).normalize_or(Vec2::X).perp();
+    // Straight sideways comes first, on either side.
+    let turn = |index: usize| (index / 2) as f32 * TAU / DIRECTIONS as f32 + (index % 2) as f32 * TAU * 0.5;
+    let steps = STEPS.into_iter().chain((least > 0.0).then_some(least + STEP_BEYOND_MIN_RANGE));
+    let offsets = steps.flat_map(|step| {
+        (0..DIRECTIONS).map(move |index| Vec2::from_angle(turn(index)).rotate(sideways) * step)
+    });
+    let places = offsets.map(|offset| match context.nav.mesh_under(here) {
+        Some(mesh) => mesh.trace(here, flat(here.at) + offset, body.layers).end.at,
+        None => here.at + at_height(offset, 0.0),
+    });
+    let serves = |place: &Vec3| {
+        let eyes = *place + body.eyes() - here.at;
+        place.distance(here.at) > SHORTEST_STEP
+            && blackboard.post.is_within_leash(*place, -LEASH_MARGIN, context.config)
+            && (least * RANGE_RATIOS.0..=most * RANGE_RATIOS.1).contains(&eyes.distance(chest))
+            && is_clear(eyes)
+    };
+    PositionQuery::over(places).filter(serves).first()
+}

@@ -1,0 +1,34 @@
+//! Standing for a while.
+
+use crate::behavior::blackboard::Blackboard;
+use crate::behavior::context::TickContext;
+use crate::behavior::state::{Decision, State};
+use crate::behavior::transitions::{StateId, Trigger};
+use serde::{Deserialize, Serialize};
+
+/// The names of these fields are part of the saved format.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Idle {
+    time_left: Option<f32>,
+}
+
+impl State for Idle {
+    fn update(&mut self, blackboard: &mut Blackboard, context: &TickContext) -> Decision {
+        let roam = &context.config.roam;
+        let time_left = self
+            .time_left
+            .get_or_insert_with(|| blackboard.random.between(roam.idle_time_min, roam.idle_time_max));
+        let waited = *time_left <= 0.0;
+        *time_left -= context.delta;
+        // After a flight, or a way home that failed, it first takes a breath.
+        let is_rested = waited || !matches!(blackboard.interrupted, StateId::Flee | StateId::Returning);
+        let is_astray = || !blackboard.post.is_within_leash(context.body.feet(), 0.0, context.config);
+        if is_rested && blackboard.post.route.is_empty() && is_astray() {
+            // A hurt one with nothing to gain at home must stay ready to flee.
+            blackboard.post.is_leashed =
+                context.config.hunt.heals_on_return || !blackboard.wants_to_flee(context.config);
+            return Decision::Leave(Trigger::OutsideLeash);
+        }
+        if waited { Decision::finished("the idle time is over") } else { Decision::REST }
+    }
+}

@@ -1,0 +1,46 @@
+//! What an attack does to whom it reaches.
+
+use crate::config::Attack;
+use crate::ids::ActorId;
+use crate::math::{at_height, flat};
+use glam::Vec3;
+
+/// It holds no reference to the attacker, since a projectile can outlive that.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    pub attacker: ActorId,
+    pub victim: ActorId,
+    pub damage: f32,
+    /// How far it pushes the victim along the ground, and which way.
+    pub push: Vec3,
+}
+
+impl Hit {
+    /// `direction` is that of a shot, or from the attacker to the victim. Its length does not matter.
+    pub fn new(attacker: ActorId, victim: ActorId, attack: &Attack, direction: Vec3) -> Self {
+        let push = at_height(flat(direction).normalize_or_zero() * attack.knockback, 0.0);
+        Self { attacker, victim, damage: attack.damage, push }
+    }
+}
+
+/// Those whom one swing of a hitbox has hit, so that it hits each once.
+#[derive(Default)]
+pub struct SwingVictims(Vec<ActorId>);
+
+impl SwingVictims {
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Picks one that has not been hit yet. Physics lists them in an order that differs from run to run.
+    pub fn take_next(&mut self, touched: impl IntoIterator<Item = ActorId>) -> Option<ActorId> {
+        let victim = touched.into_iter().filter(|id| !self.0.contains(id)).min()?;
+        self.0.push(victim);
+        Some(victim)
+    }
+}

@@ -1,0 +1,12 @@
+//! What a body steers by.
+
+use crate::nav::{NavView, PathServer};
+use crate::spatial::Crowd;
+
+pub(crate) struct Surroundings<'a> {
+    pub delta: f32,
+    pub nav: &'a NavView,
+    pub crowd: &'a Crowd,
+    /// Given only on the host's thread, and only if the floor is one.
+    pub server: Option<&'a dyn PathServer>,
+}

@@ -1,0 +1,18 @@
+//! Who is looking.
+
+use super::actors::ActorRegistry;
+use crate::body::Body;
+use crate::config::Config;
+use glam::Vec3;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Observer<'a> {
+    pub body: &'a Body,
+    pub config: &'a Config,
+    pub actors: &'a ActorRegistry,
+    pub delta: f32,
+    /// It keeps a target that it can, and looks for no other.
+    pub is_busy: bool,
+    /// Whether someone who stands there is in its cone, and worth going after.
+    pub would_notice: &'a dyn Fn(Vec3) -> bool,
+}

@@ -1,0 +1,62 @@
+//! A navigation map, with what agents have worked out about it.
+
+use crate::nav::{NavView, NavWorld};
+use crate::perception::Rays;
+use crate::tactics::flee::{FleeGraphs, FleePlanner, Services};
+
+slotmap::new_key_type! {
+    /// The default id stands for the map that every simulation starts with.
+    pub struct MapId;
+}
+
+#[derive(Default)]
+pub(crate) struct Map {
+    pub nav: NavWorld,
+    pub flee_planner: FleePlanner,
+}
+
+/// What any thread may read of a map.
+#[derive(Default)]
+pub(crate) struct MapView {
+    pub nav: NavView,
+    pub flee_graphs: FleeGraphs,
+}
+
+impl Map {
+    pub fn begin_tick(&mut self) {
+        self.nav.begin_tick();
+        self.flee_planner.begin_tick();
+    }
+
+    pub fn describe(&self, view: &mut MapView) {
+        view.nav.clone_from(&self.nav.view);
+        self.flee_planner.describe(self.nav.mesh(), &mut view.flee_graphs);
+    }
+
+    pub fn services<'a>(&'a mut self, rays: &'a mut dyn Rays) -> Services<'a> {
+        Services { nav: &mut self.nav, flee_planner: &mut self.flee_planner, rays }
+    }
+}
+
+/// Kept apart, since the views are read while the maps are written.
+#[derive(Default)]
+pub(super) struct MapTable<T> {
+    first: T,
+    pub added: slotmap::SecondaryMap<MapId, T>,
+}
+
+impl<T> MapTable<T> {
+    /// A map that has been removed is replaced by the first.
+    #[inline]
+    pub fn get(&self, id: MapId) -> &T {
+        self.added.get(id).unwrap_or(&self.first)
+    }
+
+    pub fn get_mut(&mut self, id: MapId) -> &mut T {
+        self.added.get_mut(id).unwrap_or(&mut self.first)
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (MapId, &mut T)> {
+        std::iter::once((MapId::default(), &mut self.first)).chain(&mut self.added)
+    }
+}

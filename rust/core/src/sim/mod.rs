@@ -1,0 +1,21 @@
+//! The facade: add agents, give a snapshot, call `step`, read events.
+
+mod agent;
+mod controller;
+mod events;
+mod map;
+mod roster;
+mod simulation;
+#[cfg(test)]
+mod tests;
+mod tick;
+mod workers;
+
+pub use agent::{Agent, AgentId, Control};
+pub use controller::Controller;
+pub(crate) use controller::{Inputs, Phase, TickState, WorldView};
+pub use events::{Outcome, ProjectileId, SimEvent, Snapshot};
+pub use map::MapId;
+pub(crate) use map::{Map, MapView};
+pub use simulation::Simulation;
+pub use workers::Workers;

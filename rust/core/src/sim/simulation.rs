@@ -1,0 +1,288 @@
+//! The owner of a world's agents, projectiles and maps, and its tick.
+
+use super::agent::{Agent, AgentId, Control};
+use super::controller::{Phase, TickState, WorldView};
+use super::events::{Outcome, ProjectileId, SimEvent, Snapshot};
+use super::map::{Map, MapId, MapTable, MapView};
+use super::roster::Roster;
+use super::tick::{Queue, Tick};
+use super::workers::Workers;
+use crate::behavior::Event;
+use crate::combat::{AttackTokens, Health, Hit, Impact, Projectile};
+use crate::ids::{ActorId, TargetGroupId};
+use crate::nav::NavWorld;
+use crate::perception::{Actor, ActorRegistry, Rays, Sound, Sounds};
+use crate::spatial::Crowd;
+use glam::Vec3;
+use slotmap::{DenseSlotMap, SlotMap};
+
+/// The same seeds and the same inputs give the same results, on any number of threads.
+#[derive(Default)]
+pub struct Simulation {
+    roster: Roster,
+    actors: ActorRegistry,
+    projectiles: DenseSlotMap<ProjectileId, Projectile>,
+    map_ids: SlotMap<MapId, ()>,
+    maps: MapTable<Map>,
+    map_views: MapTable<MapView>,
+    crowd: Crowd,
+    tokens: AttackTokens,
+    sounds: Sounds,
+    ray_queue: Queue,
+    search_queue: Queue,
+    workers: Workers,
+    outcomes: Vec<Outcome>,
+    events: Vec<SimEvent>,
+}
+
+impl Simulation {
+    pub fn with_workers(workers: Workers) -> Self {
+        Self { workers, ..Self::default() }
+    }
+
+    /// One tick. While the whole game is paused, do not call it.
+    pub fn step(&mut self, snapshot: &Snapshot, rays: &mut dyn Rays) {
+        self.take_in(snapshot);
+
+        let (delta, count) = (snapshot.delta, self.outcomes.len());
+        let world = WorldView {
+            delta,
+            actors: &self.actors,
+            crowd: &self.crowd,
+            tokens: &self.tokens,
+            sounds: &self.sounds,
+        };
+        let agents = self.roster.agents.values_as_mut_slice();
+        let mut tick = Tick { agents, outcomes: &mut self.outcomes, maps: &self.map_views, world };
+        // Update. Most agents get through in the first pass; those who have to look wait for their rays.
+        tick.update(Phase::Sensing, count, &self.workers);
+        let have_looked = tick.cast_rays(&mut self.ray_queue, rays);
+        tick.update(Phase::Deciding, have_looked, &self.workers);
+
+        // Resolve.
+        tick.serve_requests(&mut self.search_queue, &mut self.maps, rays);
+        self.collect_reports(delta, rays);
+        self.move_projectiles(delta, rays);
+    }
+
+    fn take_in(&mut self, snapshot: &Snapshot) {
+        self.events.clear();
+        self.outcomes.clear();
+        self.outcomes.extend(self.roster.agents.keys().map(Outcome::new));
+        self.roster.update_actors(snapshot, &mut self.actors);
+        for (id, map) in self.maps.iter_mut() {
+            map.begin_tick();
+            map.describe(self.map_views.get_mut(id));
+        }
+        self.crowd.begin_tick();
+        self.tokens.assign_places(|actor| self.roster.is_paused(actor));
+        snapshot.noises.iter().for_each(|noise| _ = self.sounds.make(*noise));
+        self.sounds.begin_tick();
+    }
+
+    fn collect_reports(&mut self, delta: f32, rays: &mut dyn Rays) {
+        for index in 0..self.outcomes.len() {
+            let Outcome { agent: id, needs_resolving, tick: TickState { member, .. }, .. } =
+                self.outcomes[index];
+            member.into_iter().for_each(|member| self.crowd.add(member));
+            if !needs_resolving {
+                continue;
+            }
+            let agent = &mut self.roster.agents[id];
+            if agent.has_failed {
+                self.events.push(SimEvent::Failed(id));
+                continue;
+            }
+            agent.controller.brain.report(agent.body.id, delta, &mut self.tokens, &mut self.sounds);
+            if agent.control == Control::Simulation {
+                self.carry_out_events(id, rays);
+            }
+        }
+    }
+
+    fn carry_out_events(&mut self, id: AgentId, rays: &mut dyn Rays) {
+        while let Some(event) = self.roster.agents[id].brain_mut().next_event() {
+            self.events.push(SimEvent::Agent(id, event.clone()));
+            let agent = &mut self.roster.agents[id];
+            match event {
+                Event::Struck(victim, attack) => {
+                    let hit = self
+                        .actors
+                        .living(victim)
+                        .and_then(|actor| agent.melee_hit(attack, victim, actor.origin));
+                    hit.into_iter().for_each(|hit| self.land(hit));
+                }
+                Event::Fired(target, attack) => match agent.aim(attack, target, None, &self.actors, rays) {
+                    Some(mut shot) if shot.is_instant() => {
+                        if let Impact::Hit(hit) = self.trace(&mut shot, rays) {
+                            self.land(hit);
+                        }
+                    }
+                    Some(shot) => {
+                        let launched = self.launch(shot);
+                        self.events.push(SimEvent::Launched(launched));
+                    }
+                    None => {}
+                },
+                Event::Recovered if !agent.is_dead() => agent.set_health(Health::full(agent.health().max())),
+                Event::Died => agent.set_health(agent.health().with_current(0.0)),
+                _ => {}
+            }
+        }
+    }
+
+    fn move_projectiles(&mut self, delta: f32, rays: &mut dyn Rays) {
+        let first = self.events.len();
+        self.projectiles.retain(|id, projectile| {
+            self.actors.keep(projectile.target());
+            let impact = (!projectile.is_paused)
+                .then(|| projectile.advance(delta, &self.actors, &self.crowd, rays))
+                .flatten();
+            self.events.extend(impact.map(|impact| SimEvent::ProjectileEnded(id, projectile.at, impact)));
+            impact.is_none()
+        });
+        for index in first..self.events.len() {
+            if let SimEvent::ProjectileEnded(.., Impact::Hit(hit)) = self.events[index] {
+                self.land(hit);
+            }
+        }
+    }
+
+    fn land(&mut self, hit: Hit) {
+        self.events.push(SimEvent::Hit(hit));
+        let victim =
+            self.roster.find(hit.victim).filter(|id| self.roster.agents[*id].control == Control::Simulation);
+        if let Some(victim) = victim {
+            self.damage(victim, hit.damage, Some(hit.attacker));
+            if hit.push != Vec3::ZERO {
+                self.roster.agents[victim].knock_back(hit.push);
+            }
+        }
+    }
+}
+
+/// What a host does between ticks.
+impl Simulation {
+    /// Those of the last tick, in the order in which they happened.
+    pub fn events(&self) -> &[SimEvent] {
+        &self.events
+    }
+
+    /// Swaps the last tick's outcomes, one for each agent, with a list that the next tick may reuse.
+    pub fn swap_outcomes(&mut self, outcomes: &mut Vec<Outcome>) {
+        std::mem::swap(&mut self.outcomes, outcomes);
+    }
+
+    /// One that the simulation controls also becomes an actor, in the group of its faction.
+    pub fn add_agent(&mut self, agent: Agent) -> AgentId {
+        self.roster.add(agent, &mut self.actors)
+    }
+
+    pub fn remove_agent(&mut self, id: AgentId) -> Option<Agent> {
+        self.roster.remove(id, &mut self.actors)
+    }
+
+    #[inline]
+    pub fn agent(&self, id: AgentId) -> Option<&Agent> {
+        self.roster.agents.get(id)
+    }
+
+    #[inline]
+    pub fn agent_mut(&mut self, id: AgentId) -> Option<&mut Agent> {
+        self.roster.agents.get_mut(id)
+    }
+
+    /// For the agent's methods that need to know where others are.
+    pub fn agent_among_actors(&mut self, id: AgentId) -> Option<(&mut Agent, &mut ActorRegistry)> {
+        Some((self.roster.agents.get_mut(id)?, &mut self.actors))
+    }
+
+    pub fn agents(&self) -> impl ExactSizeIterator<Item = (AgentId, &Agent)> {
+        self.roster.agents.iter()
+    }
+
+    /// Lowers an agent's health, and lets it react.
+    pub fn damage(&mut self, id: AgentId, amount: f32, attacker: Option<ActorId>) {
+        if let Some(agent) = self.roster.agents.get_mut(id) {
+            agent.set_health(agent.health().changed_by(-amount));
+            let from = attacker.and_then(|attacker| self.actors.living(attacker)).map(|actor| actor.origin);
+            agent.react_to_damage(amount, attacker, from);
+        }
+    }
+
+    /// Makes every agent forget an actor whose body has started a new life.
+    pub fn forget_actor(&mut self, actor: ActorId) {
+        if self.actors.keep(actor) {
+            self.roster.agents.values_mut().for_each(|agent| agent.brain_mut().forget(actor));
+        }
+    }
+
+    /// Someone whom the host moves, such as a player. [`Snapshot::positions`] keeps it up to date.
+    pub fn add_actor(&mut self, id: ActorId, actor: Actor, groups: &[TargetGroupId]) {
+        self.actors.insert(id, actor);
+        groups.iter().for_each(|group| self.roster.join_group(*group, id));
+    }
+
+    pub fn actors(&self) -> &ActorRegistry {
+        &self.actors
+    }
+
+    pub fn actors_mut(&mut self) -> &mut ActorRegistry {
+        &mut self.actors
+    }
+
+    /// It is heard in the next tick. False if there are too many.
+    pub fn make_sound(&mut self, sound: Sound) -> bool {
+        self.sounds.make(sound)
+    }
+
+    /// Takes an instant shot to its end. The host lands the hit.
+    pub fn trace(&self, shot: &mut Projectile, rays: &mut dyn Rays) -> Impact {
+        shot.advance(0.0, &self.actors, &self.crowd, rays).unwrap_or(Impact::OutOfRange)
+    }
+
+    pub fn launch(&mut self, projectile: Projectile) -> ProjectileId {
+        self.projectiles.insert(projectile)
+    }
+
+    pub fn projectile_mut(&mut self, id: ProjectileId) -> Option<&mut Projectile> {
+        self.projectiles.get_mut(id)
+    }
+
+    pub fn remove_projectile(&mut self, id: ProjectileId) -> Option<Projectile> {
+        self.projectiles.remove(id)
+    }
+
+    /// For agents that do not walk on the first map.
+    pub fn add_map(&mut self) -> MapId {
+        let id = self.map_ids.insert(());
+        self.maps.added.insert(id, Map::default());
+        self.map_views.added.insert(id, MapView::default());
+        id
+    }
+
+    /// Its agents go to the first map.
+    pub fn remove_map(&mut self, id: MapId) {
+        self.map_ids.remove(id);
+        self.maps.added.remove(id);
+        self.map_views.added.remove(id);
+    }
+
+    pub fn nav(&self, map: MapId) -> &NavWorld {
+        &self.maps.get(map).nav
+    }
+
+    pub fn nav_mut(&mut self, map: MapId) -> &mut NavWorld {
+        &mut self.maps.get_mut(map).nav
+    }
+
+    /// What it takes to find a free place on a map.
+    pub fn nav_and_crowd(&mut self, map: MapId) -> (&mut NavWorld, &Crowd) {
+        (&mut self.maps.get_mut(map).nav, &self.crowd)
+    }
+
+    /// Forgets all actors, and what the agents that have left did in their last tick. The maps stay.
+    pub fn clear_traces(&mut self) {
+        (self.actors, self.crowd, self.tokens, self.sounds) = Default::default();
+    }
+}

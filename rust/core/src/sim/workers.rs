@@ -1,0 +1,81 @@
+//! The threads that agents are updated on.
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::sync::{Arc, OnceLock};
+use std::thread::JoinHandle;
+
+/// Waking the threads costs about as much as updating this many agents.
+const LEAST_SHARED_JOBS: usize = 512;
+/// The agents that a thread takes at a time, at least.
+const SMALLEST_BATCH: usize = 64;
+/// More would only wait for memory, and take cores from the game.
+const MOST_THREADS: usize = 8;
+
+/// They start when there is first enough to do. Clones share them, and the last clone joins them.
+#[derive(Clone)]
+pub struct Workers {
+    count: usize,
+    pool: Arc<OnceLock<Option<Pool>>>,
+}
+
+/// One for each core, up to a limit.
+impl Default for Workers {
+    fn default() -> Self {
+        Self::new(std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS))
+    }
+}
+
+impl Workers {
+    /// With a count of 1, all work is done on the caller's thread.
+    pub fn new(count: usize) -> Self {
+        Self { count, pool: Arc::default() }
+    }
+
+    /// Runs `work` on each pair. `jobs` is how many of them have anything to do.
+    pub(super) fn for_each<A: Send, B: Send>(
+        &self,
+        first: &mut [A],
+        second: &mut [B],
+        jobs: usize,
+        work: impl Fn(&mut A, &mut B) + Send + Sync,
+    ) {
+        let is_worthwhile = self.count > 1 && jobs >= LEAST_SHARED_JOBS;
+        let pool =
+            is_worthwhile.then(|| self.pool.get_or_init(|| Pool::start(self.count)).as_ref()).flatten();
+        match pool {
+            Some(pool) => pool.rayon.install(|| {
+                first.par_iter_mut().zip(second).with_min_len(SMALLEST_BATCH).for_each(|(a, b)| work(a, b))
+            }),
+            None => first.iter_mut().zip(second).for_each(|(a, b)| work(a, b)),
+        }
+    }
+}
+
+/// The first field tells the threads to end when it is dropped, and the second waits for them.
+struct Pool {
+    rayon: ThreadPool,
+    _threads: Joined,
+}
+
+/// A thread that outlived an unloaded library would crash the process, which rules out rayon's global pool.
+struct Joined(Vec<JoinHandle<()>>);
+
+impl Drop for Joined {
+    fn drop(&mut self) {
+        self.0.drain(..).for_each(|thread| drop(thread.join()));
+    }
+}
+
+impl Pool {
+    /// `None` on a system that has no threads to give.
+    fn start(count: usize) -> Option<Self> {
+        let mut threads = Joined(Vec::new());
+        let spawn = |worker: rayon::ThreadBuilder| {
+            threads.0.push(std::thread::Builder::new().name("Enemy AI".into()).spawn(|| worker.run())?);
+            Ok(())
+        };
+        let rayon = ThreadPoolBuilder::new().num_threads(count).spawn_handler(spawn).build().ok()?;
+        Some(Self { rayon, _threads: threads })
+    }
+}

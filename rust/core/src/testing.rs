@@ -1,0 +1,188 @@
+//! A small world for tests: a square floor, with walls that block both walking and rays.
+
+use crate::behavior::{Event, StateId};
+use crate::body::{Body, Shape};
+use crate::combat::Hit;
+use crate::config::Config;
+use crate::ids::{ActorId, TargetGroupId};
+use crate::math::Bounds;
+use crate::nav::Floor;
+use crate::nav::mesh::{MeshSource, NavMesh, Polygons, RegionSource};
+use crate::perception::{Actor, Rays, Sound};
+use crate::sim::{Agent, AgentId, MapId, SimEvent, Simulation, Snapshot, Workers};
+use glam::Vec3;
+use std::sync::Arc;
+
+pub const TICK: f32 = 1.0 / 60.0;
+/// The floor ends this far before a wall, as a baked one does.
+const WALL_CLEARANCE: f32 = 0.5;
+
+pub fn point(x: f32, z: f32) -> Vec3 {
+    Vec3::new(x, 0.0, z)
+}
+
+/// A box that stands on the floor, by its middle.
+pub fn wall(x: f32, z: f32, width: f32, depth: f32, height: f32) -> Bounds {
+    let half = point(width, depth) * 0.5;
+    Bounds { min: point(x, z) - half, max: point(x, z) + half + Vec3::Y * height }
+}
+
+/// A hunter that stays where it is until it has a reason to move. It faces -Z.
+pub fn sentry() -> Config {
+    let mut config = Config::hunter();
+    (config.roam.idle_time_min, config.roam.idle_time_max) = (1000.0, 1000.0);
+    config
+}
+
+/// A sentry that sees all round, however far.
+pub fn keen_sentry() -> Config {
+    let mut config = sentry();
+    (config.senses.sight_range, config.senses.field_of_view) = (1000.0, 360.0);
+    config
+}
+
+pub struct Walls {
+    pub boxes: Vec<Bounds>,
+    /// The rays that could wait, for each tick.
+    pub budget: usize,
+    pub cast_this_tick: usize,
+}
+
+impl Rays for Walls {
+    fn is_clear(&mut self, from: Vec3, to: Vec3, _mask: u32) -> bool {
+        self.cast_this_tick += 1;
+        let along = Vec3::select((to - from).cmpeq(Vec3::ZERO), Vec3::splat(1e-9), to - from);
+        !self.boxes.iter().any(|wall| {
+            let (a, b) = ((wall.min - from) / along, (wall.max - from) / along);
+            a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(1.0)
+        })
+    }
+
+    fn has_budget(&mut self) -> bool {
+        self.cast_this_tick < self.budget
+    }
+}
+
+pub struct TestWorld {
+    pub sim: Simulation,
+    /// Changing them changes the rays, and not the floor.
+    pub walls: Walls,
+    pub time: f32,
+    /// All so far, with their times.
+    pub log: Vec<(f32, SimEvent)>,
+    /// These are made in the next tick.
+    pub noises: Vec<Sound>,
+    players: Vec<(ActorId, Vec3)>,
+    actors: u64,
+}
+
+impl TestWorld {
+    /// The floor is centred on the origin.
+    pub fn new(side: f32, walls: &[Bounds]) -> Self {
+        Self::on_threads(1, side, walls)
+    }
+
+    pub fn on_threads(threads: usize, side: f32, walls: &[Bounds]) -> Self {
+        let mut sim = Simulation::with_workers(Workers::new(threads));
+        sim.nav_mut(MapId::default()).set_floor(Floor::Mesh(Arc::new(floor_round(walls, side))));
+        let walls = Walls { boxes: walls.to_vec(), budget: usize::MAX, cast_this_tick: 0 };
+        Self { sim, walls, time: 0.0, log: Vec::new(), noises: Vec::new(), players: Vec::new(), actors: 0 }
+    }
+
+    fn next_id(&mut self) -> ActorId {
+        self.actors += 1;
+        ActorId(self.actors)
+    }
+
+    pub fn add_player(&mut self, at: Vec3) -> ActorId {
+        self.add_to_groups(at, &[TargetGroupId::PLAYERS])
+    }
+
+    /// Someone with no brain, whom the test moves.
+    pub fn add_to_groups(&mut self, at: Vec3, groups: &[TargetGroupId]) -> ActorId {
+        let id = self.next_id();
+        self.sim.add_actor(id, Actor::new(at, Shape::default()), groups);
+        self.players.push((id, at));
+        id
+    }
+
+    pub fn move_player(&mut self, id: ActorId, to: Vec3) {
+        self.players.iter_mut().find(|player| player.0 == id).unwrap().1 = to;
+    }
+
+    pub fn add_agent(&mut self, at: Vec3, config: impl Into<Arc<Config>>) -> AgentId {
+        let id = self.next_id();
+        self.sim.add_agent(Agent::new(Body::gliding(id, at), config.into(), id.0))
+    }
+
+    pub fn agent(&mut self, id: AgentId) -> &mut Agent {
+        self.sim.agent_mut(id).unwrap()
+    }
+
+    pub fn state(&self, id: AgentId) -> StateId {
+        self.sim.agent(id).unwrap().brain().state()
+    }
+
+    pub fn position(&self, id: AgentId) -> Vec3 {
+        self.sim.agent(id).unwrap().body.origin
+    }
+
+    pub fn tick(&mut self) {
+        (self.time, self.walls.cast_this_tick) = (self.time + TICK, 0);
+        let noises = std::mem::take(&mut self.noises);
+        self.sim
+            .step(&Snapshot::new(TICK).with_positions(&self.players).with_noises(&noises), &mut self.walls);
+        self.log.extend(self.sim.events().iter().map(|event| (self.time, event.clone())));
+    }
+
+    pub fn run(&mut self, seconds: f32) {
+        (0..(seconds / TICK).round() as u32).for_each(|_| self.tick());
+    }
+
+    /// Fails unless the agent is in that state in time.
+    #[track_caller]
+    pub fn until_state(&mut self, id: AgentId, state: StateId, seconds: f32) {
+        let deadline = self.time + seconds;
+        while self.state(id) != state {
+            assert!(self.time < deadline, "it is in {:?}, and not in {state:?}", self.state(id));
+            self.tick();
+        }
+    }
+
+    /// One agent's events so far, with their times.
+    pub fn events_of(&self, id: AgentId) -> impl Iterator<Item = (f32, &Event)> {
+        self.log.iter().filter_map(move |(time, event)| match event {
+            SimEvent::Agent(agent, event) if *agent == id => Some((*time, event)),
+            _ => None,
+        })
+    }
+
+    pub fn hits(&self) -> impl Iterator<Item = (f32, Hit)> {
+        self.log.iter().filter_map(
+            |(time, event)| if let SimEvent::Hit(hit) = event { Some((*time, *hit)) } else { None },
+        )
+    }
+}
+
+/// A grid with a line along each side of each wall, less the cells that the walls cover.
+fn floor_round(walls: &[Bounds], side: f32) -> NavMesh {
+    let holes: Vec<Bounds> = walls.iter().map(|wall| wall.grown(Vec3::splat(WALL_CLEARANCE))).collect();
+    let [xs, zs] = [0, 2].map(|axis| {
+        let sides = holes.iter().flat_map(|hole| [hole.min[axis], hole.max[axis]]);
+        let mut lines: Vec<f32> =
+            sides.chain([-side, side]).map(|line| line.clamp(-side * 0.5, side * 0.5)).collect();
+        lines.sort_by(f32::total_cmp);
+        lines.dedup();
+        lines
+    });
+    let mut polygons = Polygons::new(zs.iter().flat_map(|z| xs.iter().map(|x| point(*x, *z))).collect());
+    for (x, z) in (1..zs.len()).flat_map(|z| (1..xs.len()).map(move |x| (x, z))) {
+        let middle = point(xs[x - 1].midpoint(xs[x]), zs[z - 1].midpoint(zs[z]));
+        if holes.iter().all(|hole| hole.nearest(middle) != middle) {
+            polygons.push(
+                [(x - 1, z - 1), (x, z - 1), (x, z), (x - 1, z)].map(|(x, z)| (z * xs.len() + x) as u32),
+            );
+        }
+    }
+    NavMesh::build(&MeshSource::new(vec![RegionSource::new(polygons)]))
+}
