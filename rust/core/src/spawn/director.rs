@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The rest does not begin until the pressure has fallen to this.
+/// The rest does not begin until the pressure has fallen to this share of the full pressure.
 const CALM: f32 = 0.25;
+/// The least `peak_damage`, as a share of the health, so that it can be divided by.
+const LEAST_PEAK_DAMAGE: f32 = 1e-3;
 
 #[derive(Clone, Debug)]
 pub struct Pacing {
@@ -64,8 +66,8 @@ impl Director {
 
     /// `damage` is the share of its health that the player lost in this tick. Returns a new phase.
     pub fn update(&mut self, pacing: &Pacing, damage: f32, enemies_near: u32, delta: f32) -> Option<Phase> {
-        let gain =
-            damage / pacing.peak_damage.max(1e-3) + enemies_near as f32 * pacing.crowd_pressure * delta;
+        let gain = damage / pacing.peak_damage.max(LEAST_PEAK_DAMAGE)
+            + enemies_near as f32 * pacing.crowd_pressure * delta;
         self.add_pressure(gain);
         if self.phase != Phase::Relax || self.pressure <= CALM {
             self.time_in_phase += delta;

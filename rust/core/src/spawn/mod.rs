@@ -1,14 +1,33 @@
-//! When and where enemies appear.
+//! When and where enemies appear. A [`Scheduler`] says when, and a [`Placement`] says where.
 
+mod clearance;
 mod director;
+mod fairness;
+mod laps;
+mod level;
+mod placement;
 mod places;
+mod pressure;
+mod queue;
+mod request;
 mod schedule;
+mod scheduler;
+mod stall;
+#[cfg(test)]
+mod test_level;
 mod waves;
 
 pub use director::{Director, Pacing, Phase};
+pub use fairness::{Concealment, Fairness};
+pub use level::{SpawnLevel, SpawnProbe};
+pub use placement::Placement;
 pub use places::{Area, Places};
+pub use pressure::PlayerStatus;
+pub use queue::{Announcement, SpawnQueue};
+pub use request::{PlaceRequest, SpawnPoint, SpawnZone};
 pub use schedule::{Pace, Schedule};
+pub use scheduler::{Scheduler, SpawnConfig, WaveEvent, WaveList};
+pub use stall::SpawnProblem;
+#[allow(deprecated)]
+pub use waves::Campaign;
 pub use waves::{Cue, Share, Wave, WaveProgress};
-
-#[deprecated(note = "use `WaveProgress`")]
-pub type Campaign = WaveProgress;

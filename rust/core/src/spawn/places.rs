@@ -6,6 +6,9 @@ use crate::random::Random;
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
+/// In metres. An area with no width is still a strip of floor.
+const SHORTEST_SIDE: f32 = 0.02;
+
 /// A rectangle on the ground, reaching through every floor above and below.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Area {
@@ -21,7 +24,7 @@ impl Area {
     }
 
     fn corners(&self) -> [Vec2; 4] {
-        let half = self.size.max(Vec2::splat(0.02)) * 0.5;
+        let half = self.size.max(Vec2::splat(SHORTEST_SIDE)) * 0.5;
         [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
             .map(|sign| self.centre + self.across.rotate(half * Vec2::from(sign)))
     }

@@ -79,6 +79,9 @@ pub struct WaveProgress {
     to_come: Vec<u32>,
 }
 
+#[deprecated(note = "use `WaveProgress`")]
+pub type Campaign = WaveProgress;
+
 impl WaveProgress {
     pub fn starting_at(wave: u32) -> Self {
         Self { wave, ..Self::default() }

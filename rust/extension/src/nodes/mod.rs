@@ -7,6 +7,8 @@ mod declare_brain;
 mod animator;
 mod enemy_commands;
 mod enemy_fsm;
+mod enemy_spawner;
+mod enemy_spawner_commands;
 mod flee_brain;
 mod health;
 mod hitbox;

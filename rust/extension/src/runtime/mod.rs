@@ -14,9 +14,7 @@ mod stage;
 pub use rays::Rays;
 pub use stage::Stage;
 
-use crate::convert::lookup;
 use crate::pawn::Pawn;
-use crate::spawner::EnemySpawner;
 use godot::classes::{Engine, World3D};
 use godot::prelude::*;
 use monitors::Figures;
@@ -24,16 +22,18 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 type StageWork = Box<dyn Fn(&mut Stage)>;
+/// Called with its object and the tick's length, after the brains. The object may have been freed.
+type Ticker = fn(InstanceId, f32);
 
 #[derive(Default)]
 struct Runtime {
     stages: RefCell<Vec<Stage>>,
     /// Brains that entered the tree since the last tick.
     arrivals: RefCell<Vec<Rc<Pawn>>>,
-    spawners: RefCell<Vec<InstanceId>>,
+    tickers: RefCell<Vec<(InstanceId, Ticker)>>,
     /// Brains with something to announce. These two are kept only for their capacity.
     outbox: RefCell<Vec<Rc<Pawn>>>,
-    due_spawners: RefCell<Vec<InstanceId>>,
+    due_tickers: RefCell<Vec<(InstanceId, Ticker)>>,
     postponed: RefCell<Vec<StageWork>>,
     connection: RefCell<Option<Callable>>,
     figures: Cell<Figures>,
@@ -54,11 +54,11 @@ pub fn admit(pawn: Rc<Pawn>) {
     });
 }
 
-pub fn set_spawner_present(spawner: InstanceId, present: bool) {
+pub fn set_ticker(id: InstanceId, tick: Option<Ticker>) {
     RUNTIME.with(|runtime| {
         runtime.connect();
-        runtime.spawners.borrow_mut().retain(|known| *known != spawner);
-        runtime.spawners.borrow_mut().extend(present.then_some(spawner));
+        runtime.tickers.borrow_mut().retain(|known| known.0 != id);
+        runtime.tickers.borrow_mut().extend(tick.map(|tick| (id, tick)));
     });
 }
 
@@ -93,7 +93,7 @@ pub fn shut_down() {
                 tree.disconnect("physics_frame", &callable);
             }
         }
-        drop((runtime.stages.take(), runtime.arrivals.take(), runtime.spawners.take()));
+        drop((runtime.stages.take(), runtime.arrivals.take(), runtime.tickers.take()));
     });
 }
 
@@ -137,12 +137,10 @@ impl Runtime {
         impacts.into_iter().for_each(projectiles::Impact::deliver);
         self.postponed.take().into_iter().for_each(for_each_stage);
 
-        let mut due = self.due_spawners.take();
-        due.clone_from(&self.spawners.borrow());
-        for spawner in due.iter().filter_map(|id| lookup(Some(*id))) {
-            EnemySpawner::tick(spawner, delta);
-        }
-        self.due_spawners.replace(due);
+        let mut due = self.due_tickers.take();
+        due.clone_from(&self.tickers.borrow());
+        due.iter().for_each(|(id, tick)| tick(*id, delta));
+        self.due_tickers.replace(due);
 
         let mut figures = Figures { milliseconds: start.elapsed().as_secs_f64() * 1e3, ..Figures::default() };
         self.stages.borrow().iter().for_each(|stage| stage.add_figures(&mut figures));

@@ -1,36 +1,54 @@
-//! One copy of the enemy scene.
+//! One copy of an enemy scene.
 
-use super::first_life::FirstLife;
-use crate::nodes::AIHealth;
-use crate::pawn::{Pawn, Setup};
-use crate::scene;
+use super::brain::{Brain, Setups};
+use super::host::Host;
+use super::initial_state::InitialState;
+use super::network;
+use crate::{body, scene};
+use enemy_ai_core::body::Shape;
 use godot::classes::NavigationAgent3D;
 use godot::prelude::*;
-use std::rc::Rc;
 
-pub(super) const SPAWNED_FROM: &str = "_ai_spawned_from";
+const SPAWNED_FROM: &str = "_ai_spawned_from";
+/// For a body without a `NavigationAgent3D`: the first layer.
+const DEFAULT_NAVIGATION_LAYERS: u32 = 1;
 
-pub struct Instance {
+/// An enemy scene, with what its first instance showed of it.
+#[derive(Clone)]
+pub(super) struct Prefab {
+    pub scene: Gd<PackedScene>,
+    /// The body's size, and the height of the root's origin above its feet.
+    pub shape: Shape,
+    pub layers: u32,
+}
+
+/// Whether a node belongs to an enemy that was spawned from this scene.
+pub(super) fn is_inside_instance_of(node: Gd<Node3D>, scene: &Gd<PackedScene>) -> bool {
+    scene::ancestry(node).skip(1).any(|node| {
+        node.has_meta(SPAWNED_FROM) && node.get_meta(SPAWNED_FROM) == scene.instance_id().to_variant()
+    })
+}
+
+pub(super) struct Instance {
     pub root: Gd<Node3D>,
     pub scene: Gd<PackedScene>,
-    /// The root's name in its scene.
+    pub brain: Brain,
+    /// The root's name and basis in its scene.
     kind: StringName,
-    pub pawn: Rc<Pawn>,
-    /// The properties of each brain on the body.
-    setups: Vec<(Rc<Pawn>, Setup)>,
     basis: Basis,
-    first_life: Option<FirstLife>,
+    setups: Setups,
+    /// `None` until its first spawn.
+    initial_state: Option<InitialState>,
 }
 
 impl Instance {
+    /// This runs scripts.
     pub fn new(scene: &Gd<PackedScene>) -> Result<Self, &'static str> {
         let node = scene.can_instantiate().then(|| scene.instantiate()).flatten();
         let node = node.ok_or(
             "nothing spawns, because its enemy scene cannot be instantiated. Open it and mend its errors.",
         )?;
-        let brain = scene::descendants(&node).into_iter().find_map(Pawn::of);
-        let pawn = brain.and_then(|brain| Pawn::on(&*brain.body()?));
-        let (Ok(mut root), Some(pawn)) = (node.clone().try_cast::<Node3D>(), pawn) else {
+        let (Ok(mut root), Some(brain)) = (node.clone().try_cast::<Node3D>(), Brain::under(&node)) else {
             node.free();
             return Err(
                 "nothing spawns, because its enemy scene has no brain. Give it a 3D root, and a body with an EnemyFSM or a FleeBrain.",
@@ -39,18 +57,37 @@ impl Instance {
         // Enemies are the spawner's children, but must not follow it when it moves.
         root.set_as_top_level(true);
         root.set_meta(SPAWNED_FROM, &scene.instance_id().to_variant());
-        let (setups, basis) = (setups_beside(&pawn), root.get_basis());
-        Ok(Self { kind: root.get_name(), root, scene: scene.clone(), pawn, setups, basis, first_life: None })
+        let (kind, basis, setups) = (root.get_name(), root.get_basis(), Setups::beside(&brain));
+        Ok(Self { root, scene: scene.clone(), brain, kind, basis, setups, initial_state: None })
     }
 
     pub fn is_usable(&self) -> bool {
-        self.root.is_instance_valid() && !self.root.is_queued_for_deletion() && self.pawn.body().is_some()
+        self.root.is_instance_valid() && !self.root.is_queued_for_deletion() && self.brain.body().is_some()
+    }
+
+    /// Alive, and in the tree.
+    pub fn is_living(&self) -> bool {
+        self.brain.is_alive()
+            && scene::is_in_tree(&self.root)
+            && self.brain.body().is_none_or(|body| body.is_inside_tree())
     }
 
     pub fn discard(mut self) {
         if self.root.is_instance_valid() {
             self.root.queue_free();
         }
+    }
+
+    pub fn measure(&self) -> Prefab {
+        let (mut shape, mut layers) = (Shape::default(), DEFAULT_NAVIGATION_LAYERS);
+        if let Some(body) = self.brain.body() {
+            let agent = scene::children::<NavigationAgent3D>(&body).next();
+            (shape, layers) =
+                (body::measure(&body), agent.map_or(layers, |agent| agent.get_navigation_layers()));
+            shape.origin_height -=
+                scene::chain_below(body, &self.root).map(|node| node.get_position().y).sum::<f32>();
+        }
+        Prefab { scene: self.scene.clone(), shape, layers }
     }
 
     pub fn name(&mut self, saved: Option<&str>, number: u32, spawner: &Node) {
@@ -68,81 +105,60 @@ impl Instance {
         }
     }
 
-    /// The height of the root's origin above the body's feet, and the body's size.
-    pub fn measure(&self) -> enemy_ai_core::body::Shape {
-        let Some(body) = self.pawn.body() else { return Default::default() };
-        let mut shape = crate::body::measure(&body);
-        shape.origin_height -=
-            scene::chain_below(body, &self.root).map(|node| node.get_position().y).sum::<f32>();
-        shape
-    }
-
-    pub fn navigation_layers(&self) -> Option<u32> {
-        Some(scene::children::<NavigationAgent3D>(&*self.pawn.body()?).next()?.get_navigation_layers())
-    }
-
     /// Places it and puts it to work. This runs scripts, which may free it.
-    pub fn launch(
+    pub fn activate(
         &mut self,
-        parent: &mut Gd<Node3D>,
+        host: &dyn Host,
         origin: Vector3,
         yaw: f32,
         target: Option<Gd<Node3D>>,
         seed: u64,
     ) {
-        self.setups.iter().for_each(|(pawn, setup)| pawn.reset(setup, seed));
-        let (own_target, given_target) = (self.pawn.setup().named, target.as_ref().map(Gd::instance_id));
-        if target.is_some() {
-            self.pawn.name(target);
+        self.setups.reset_brains(seed);
+        let (own_target, given_target) = (self.brain.target(), target.as_ref().map(Gd::instance_id));
+        if let Some(target) = target {
+            self.brain.set_target(target);
         }
-        if let Some(first_life) = &self.first_life {
-            first_life.restore(&mut self.root, &self.pawn);
+        if let Some(initial_state) = &self.initial_state {
+            initial_state.restore(&mut self.root, &self.brain);
         }
         self.root
             .set_transform(Transform3D::new(Basis::from_axis_angle(Vector3::UP, yaw) * self.basis, origin));
-        if self.root.get_parent().as_ref() != Some(&parent.clone().upcast()) {
-            if let Some(mut other) = self.root.get_parent() {
-                other.remove_child(&self.root);
-            }
-            match self.first_life {
-                Some(_) => super::network::add_reused(parent, &mut self.root),
-                None => parent.add_child(&self.root),
-            }
-        }
+        self.enter_tree(host);
         if !scene::is_in_tree(&self.root) {
             return;
         }
         self.root.reset_physics_interpolation();
-        self.pawn.enlist();
-        self.pawn.pass_on_max_health();
+        self.brain.activate();
         if !self.root.is_instance_valid() {
             return;
         }
-        match &self.first_life {
-            Some(first_life) => {
-                first_life.resume();
-                AIHealth::announce_health(self.pawn.health());
-                if self.root.is_instance_valid() {
-                    scene::call_reuse_hooks(&self.root);
-                }
+        if let Some(initial_state) = &self.initial_state {
+            initial_state.resume(host);
+            self.brain.announce_health();
+            if self.root.is_instance_valid() {
+                scene::call_reuse_hooks(&self.root);
             }
-            None => {
-                self.first_life = Some(FirstLife::of(&self.root, &self.pawn));
-                self.setups = setups_beside(&self.pawn);
-                // The spawner's target is given afresh to each life.
-                let given = self
-                    .setups
-                    .iter_mut()
-                    .filter(|(_, setup)| given_target.is_some() && setup.named == given_target);
-                given
-                    .filter(|(pawn, _)| Rc::ptr_eq(pawn, &self.pawn))
-                    .for_each(|(_, setup)| setup.named = own_target);
+        } else {
+            self.initial_state = Some(InitialState::of(&self.root, &self.brain));
+            self.setups = Setups::beside(&self.brain);
+            // The spawner's target is given afresh to each life.
+            if let Some(given) = given_target {
+                self.setups.replace_target(&self.brain, given, own_target);
             }
         }
     }
-}
 
-fn setups_beside(pawn: &Pawn) -> Vec<(Rc<Pawn>, Setup)> {
-    let with_setup = |pawn: Rc<Pawn>| (pawn.clone(), pawn.setup().clone());
-    pawn.body().iter().flat_map(|body| scene::children(body)).filter_map(Pawn::of).map(with_setup).collect()
+    fn enter_tree(&mut self, host: &dyn Host) {
+        let Some(mut spawner) = host.node() else { return };
+        match self.root.get_parent() {
+            Some(parent) if parent.instance_id() == spawner.instance_id() => return,
+            Some(mut other) => other.remove_child(&self.root),
+            None => {}
+        }
+        match self.initial_state {
+            Some(_) => network::add_reused(&mut spawner, &mut self.root),
+            None => spawner.add_child(&self.root),
+        }
+    }
 }

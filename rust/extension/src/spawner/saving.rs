@@ -1,21 +1,25 @@
 //! A spawner and its living enemies as plain data, and back.
 
-use super::EnemySpawner;
-use super::rounds::Announcement;
-use super::stock::Breed;
+use super::brain::SavedBrain;
+use super::controller::Controller;
+use super::host::{Event, Host};
+use super::instance::Prefab;
+use super::population::Population;
 use crate::convert::{is_place, to_engine};
-use crate::pawn::SavedPawn;
 use crate::profiles::values::Scene;
 use crate::saved::LoadError;
 use crate::{saved, scene};
 use enemy_ai_core::random::Random;
-use enemy_ai_core::spawn::{Director, Schedule, WaveProgress};
+use enemy_ai_core::spawn::{Announcement, Director, Schedule, SpawnPoint, WaveProgress};
 use glam::Vec3;
 use godot::classes::ResourceLoader;
+use godot::global::Error;
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 
-const MOST_ENEMIES: usize = 100_000;
+const CLASS: &str = "EnemySpawner";
+/// The living, the announced and the due together. It is twice what a spawner ever keeps alive.
+const MOST_ENEMIES: usize = 200_000;
 
 /// Every name in these types is part of the saved format.
 #[derive(Serialize, Deserialize)]
@@ -36,7 +40,7 @@ struct SavedSpawner {
 enum SavedScene {
     EnemyScene,
     File(String),
-    /// The place in the catalogue of a scene that has no file.
+    /// The place in `Settings::scenes` of a scene that has no file.
     Listed(usize),
 }
 
@@ -52,15 +56,25 @@ struct SavedAnnouncement {
 struct SavedEnemy {
     scene: SavedScene,
     name: String,
-    state: SavedPawn,
+    state: SavedBrain,
+}
+
+impl SavedAnnouncement {
+    fn read(&self, scenes: &[Scene]) -> Result<Announcement<Gd<PackedScene>>, LoadError> {
+        Ok(Announcement::new(
+            self.scene.find(scenes)?,
+            SpawnPoint::new(self.position, self.yaw),
+            self.time_left,
+        ))
+    }
 }
 
 impl SavedScene {
-    fn of(scene: &Scene, catalogue: &[Scene]) -> Self {
+    fn of(scene: &Scene, scenes: &[Scene]) -> Self {
         let path = scene.as_ref().map(|scene| scene.get_path().to_string());
         match path.filter(|path| path.starts_with("res://") && !path.contains("::")) {
             Some(path) => Self::File(path),
-            None => catalogue
+            None => scenes
                 .iter()
                 .position(|listed| scene.is_some() && listed == scene)
                 .map_or(Self::EnemyScene, Self::Listed),
@@ -68,10 +82,10 @@ impl SavedScene {
     }
 
     /// Only the game's own files are ever loaded, whatever a save says.
-    fn find(&self, catalogue: &[Scene]) -> Result<Scene, LoadError> {
+    fn find(&self, scenes: &[Scene]) -> Result<Scene, LoadError> {
         let found = match self {
             Self::EnemyScene => return Ok(None),
-            Self::Listed(index) => catalogue.get(*index).cloned().flatten(),
+            Self::Listed(index) => scenes.get(*index).cloned().flatten(),
             Self::File(path) => {
                 let is_own = path.starts_with("res://") && !path.contains("..") && !path.contains('\0');
                 let exists =
@@ -88,140 +102,120 @@ impl SavedScene {
     }
 }
 
-#[godot_api(secondary)]
-impl EnemySpawner {
-    /// Its progress, its random state and its living enemies, in a dictionary that survives a
-    /// trip through JSON.
-    #[func(gd_self)]
-    fn save_state(this: Gd<Self>) -> VarDictionary {
-        saved::write(this.instance_id(), "EnemySpawner", Self::save(&this))
-    }
+pub fn save_state(controller: &Controller, host: &dyn Host, id: InstanceId) -> VarDictionary {
+    saved::write(id, CLASS, save(controller, host))
+}
 
-    /// Replaces its enemies with those that `save_state()` returned, and goes on from there. A
-    /// damaged or newer save is refused with an error, and changes nothing.
-    #[func(gd_self)]
-    fn load_state(this: Gd<Self>, saved: Variant) -> godot::global::Error {
-        let id = this.instance_id();
-        saved::outcome(id, saved::read("EnemySpawner", &saved).and_then(|saved| Self::load(this, saved)))
+pub fn load_state(controller: &Controller, host: &dyn Host, id: InstanceId, saved: &Variant) -> Error {
+    saved::outcome(id, saved::read(CLASS, saved).and_then(|saved| load(controller, host, saved)))
+}
+
+fn save(controller: &Controller, host: &dyn Host) -> Option<SavedSpawner> {
+    let settings = host.node_in_tree().and_then(|_| host.settings())?;
+    let scenes = settings.scenes();
+    let enemies = save_enemies(&controller.population, &scenes);
+    let scheduler = controller.scheduler();
+    let announced = scheduler.queue.announced().map(|announcement| SavedAnnouncement {
+        scene: SavedScene::of(&announcement.scene, &scenes),
+        position: announcement.place.feet,
+        yaw: announcement.place.yaw,
+        time_left: announcement.time_left,
+    });
+    Some(SavedSpawner {
+        running: scheduler.is_running(&settings.config),
+        random: controller.random.borrow().clone(),
+        launches: controller.population.spawn_count.get(),
+        rounds: scheduler.rounds.clone(),
+        waves: scheduler.waves.clone(),
+        pacing: scheduler.director.clone(),
+        unplaced: scheduler.queue.due().map(|scene| SavedScene::of(scene, &scenes)).collect(),
+        announced: announced.collect(),
+        enemies,
+    })
+}
+
+/// In the order of the tree.
+fn save_enemies(population: &Population, scenes: &[Scene]) -> Vec<SavedEnemy> {
+    let mut living = population.map_living(|instance| {
+        let scene = SavedScene::of(&Some(instance.scene.clone()), scenes);
+        Some((instance.root.get_index(), scene, instance.root.get_name().to_string(), instance.brain.clone()))
+    });
+    living.sort_by_key(|enemy| enemy.0);
+    living
+        .into_iter()
+        .filter_map(|(_, scene, name, brain)| Some(SavedEnemy { scene, name, state: brain.save()? }))
+        .collect()
+}
+
+/// Everything is checked before anything is changed.
+fn load(controller: &Controller, host: &dyn Host, saved: SavedSpawner) -> Result<(), LoadError> {
+    let spawner = host.node_in_tree().filter(|spawner| scene::is_authority(spawner) != Some(false));
+    let Some(settings) = spawner.and_then(|_| host.settings()) else {
+        return Err(LoadError::unready(
+            "it is not in the tree, or another peer is its authority. Add it first, and load it there.",
+        ));
+    };
+    if saved.enemies.len() + saved.announced.len() + saved.unplaced.len() > MOST_ENEMIES
+        || !saved.announced.iter().all(|announcement| is_place(to_engine(announcement.position)))
+    {
+        return Err(LoadError::damaged("it holds too many enemies, or a position that is out of range"));
+    }
+    let (scenes, population) = (settings.scenes(), &controller.population);
+    let due = saved.unplaced.iter().map(|scene| scene.find(&scenes)).collect::<Result<_, _>>()?;
+    let announced = saved.announced.iter().map(|saved| saved.read(&scenes)).collect::<Result<_, _>>()?;
+    let prefabs = saved.enemies.iter().map(|enemy| check_enemy(population, host, enemy, &scenes));
+    let prefabs = prefabs.collect::<Result<Vec<_>, _>>()?;
+
+    replace_enemies(controller, host, &saved.enemies, &prefabs);
+    restore_progress(controller, host, saved, due, announced);
+    Ok(())
+}
+
+/// Finds its prefab, and whether that could take its save.
+fn check_enemy(
+    population: &Population,
+    host: &dyn Host,
+    enemy: &SavedEnemy,
+    scenes: &[Scene],
+) -> Result<Prefab, LoadError> {
+    let unusable = || {
+        LoadError::unready("an enemy scene that the save needs is not set, or has no brain. Mend that first.")
+    };
+    if enemy.name.is_empty() || enemy.name.contains(['/', '.', ':', '\0']) {
+        return Err(LoadError::damaged("an enemy's name is not that of a node"));
+    }
+    let prefab = population.pool.prefab(host, &enemy.scene.find(scenes)?).ok_or_else(unusable)?;
+    population.with_sample(host, &prefab, |brain| brain.check_save(&enemy.state)).ok_or_else(unusable)??;
+    Ok(prefab)
+}
+
+fn replace_enemies(controller: &Controller, host: &dyn Host, enemies: &[SavedEnemy], prefabs: &[Prefab]) {
+    let population = &controller.population;
+    population.cancel_projectiles();
+    population.despawn_all(host, population.roots());
+    for (enemy, prefab) in enemies.iter().zip(prefabs).filter(|_| host.node_in_tree().is_some()) {
+        let place = SpawnPoint::new(prefab.shape.feet(enemy.state.position), 0.0);
+        population.spawn(host, prefab, place, &controller.random, Some((&enemy.name, &enemy.state)));
     }
 }
 
-impl EnemySpawner {
-    fn save(this: &Gd<Self>) -> Option<SavedSpawner> {
-        let spawner = this.is_inside_tree().then(|| this.bind())?;
-        let catalogue = spawner.catalogue();
-        let mut living: Vec<_> = spawner.stock.living().collect();
-        living.sort_by_key(|instance| instance.root.get_index());
-        let enemies = living.into_iter().filter_map(|instance| {
-            let scene = SavedScene::of(&Some(instance.scene.clone()), &catalogue);
-            Some(SavedEnemy {
-                scene,
-                name: instance.root.get_name().to_string(),
-                state: instance.pawn.save()?,
-            })
-        });
-        let announced = spawner.announced.iter().map(|due| SavedAnnouncement {
-            scene: SavedScene::of(&due.scene, &catalogue),
-            position: due.feet,
-            yaw: due.yaw,
-            time_left: due.time_left,
-        });
-        Some(SavedSpawner {
-            running: spawner.is_running(),
-            random: spawner.random.clone(),
-            launches: spawner.stock.launches,
-            rounds: spawner.schedule.clone(),
-            waves: spawner.wave_progress.clone(),
-            pacing: spawner.director.clone(),
-            unplaced: spawner.unplaced.iter().map(|scene| SavedScene::of(scene, &catalogue)).collect(),
-            announced: announced.collect(),
-            enemies: enemies.collect(),
-        })
+fn restore_progress(
+    controller: &Controller,
+    host: &dyn Host,
+    saved: SavedSpawner,
+    due: Vec<Scene>,
+    announced: Vec<Announcement<Gd<PackedScene>>>,
+) {
+    let phase = || host.settings().map(|settings| controller.scheduler().phase(&settings.config));
+    let Some(old_phase) = phase() else { return };
+    controller.random.replace(saved.random);
+    controller.population.spawn_count.set(saved.launches);
+    controller.scheduler_mut().restore(saved.running, saved.rounds, saved.waves, saved.pacing);
+    due.into_iter().for_each(|scene| controller.scheduler_mut().queue.push_due(scene));
+    for announcement in announced.into_iter().filter(|_| host.node_in_tree().is_some()) {
+        controller.announce(host, announcement, true);
     }
-
-    /// Finds the breed of each enemy, and whether it could take its save.
-    fn check_enemies(
-        this: &mut Gd<Self>,
-        enemies: &[SavedEnemy],
-        catalogue: &[Scene],
-    ) -> Result<Vec<Breed>, LoadError> {
-        let unusable = || {
-            LoadError::unready(
-                "an enemy scene that the save needs is not set, or has no brain. Mend that first.",
-            )
-        };
-        let check = |enemy: &SavedEnemy| {
-            if enemy.name.is_empty() || enemy.name.contains(['/', '.', ':', '\0']) {
-                return Err(LoadError::damaged("an enemy's name is not that of a node"));
-            }
-            let scene = enemy.scene.find(catalogue)?;
-            let breed =
-                this.is_instance_valid().then(|| Self::breed(this, &scene)).flatten().ok_or_else(unusable)?;
-            Self::with_sample(this, &breed, |pawn| pawn.check_save(&enemy.state)).ok_or_else(unusable)??;
-            Ok(breed)
-        };
-        enemies.iter().map(check).collect()
-    }
-
-    /// Everything is checked before anything is changed.
-    fn load(mut this: Gd<Self>, saved: SavedSpawner) -> Result<(), LoadError> {
-        if !this.is_inside_tree() || scene::is_authority(&this) == Some(false) {
-            return Err(LoadError::unready(
-                "it is not in the tree, or another peer is its authority. Add it first, and load it there.",
-            ));
-        }
-        if saved.enemies.len() + saved.announced.len() + saved.unplaced.len() > MOST_ENEMIES * 2
-            || !saved.announced.iter().all(|due| is_place(to_engine(due.position)))
-        {
-            return Err(LoadError::damaged("it holds too many enemies, or a position that is out of range"));
-        }
-        let catalogue = this.bind().catalogue();
-        let unplaced = saved.unplaced.iter().map(|scene| scene.find(&catalogue)).collect::<Result<_, _>>()?;
-        let due_scenes =
-            saved.announced.iter().map(|due| due.scene.find(&catalogue)).collect::<Result<Vec<_>, _>>()?;
-        let breeds = Self::check_enemies(&mut this, &saved.enemies, &catalogue)?;
-
-        let present = if this.is_instance_valid() { this.bind().stock.in_world() } else { Vec::new() };
-        this.is_instance_valid().then(|| this.bind().stock.void_shots());
-        for id in present {
-            this.is_instance_valid().then(|| Self::take_back(&this, id));
-        }
-        for (enemy, breed) in saved.enemies.iter().zip(&breeds) {
-            let feet = breed.shape.feet(enemy.state.position);
-            scene::is_in_tree(&this)
-                .then(|| Self::launch(&mut this, breed, feet, 0.0, Some((&enemy.name, &enemy.state))));
-        }
-        let Some(phase) = this.is_instance_valid().then(|| this.bind().get_pacing_phase()) else {
-            return Ok(());
-        };
-        {
-            let spawner = &mut *this.bind_mut();
-            spawner.call_off();
-            (spawner.running, spawner.random, spawner.unplaced) =
-                (Some(saved.running), saved.random, unplaced);
-            (spawner.schedule, spawner.wave_progress, spawner.director) =
-                (saved.rounds, saved.waves, saved.pacing);
-            (spawner.stock.launches, spawner.gauge) = (saved.launches, Default::default());
-        }
-        for (due, scene) in saved.announced.into_iter().zip(due_scenes) {
-            if scene::is_in_tree(&this) {
-                let SavedAnnouncement { position: feet, yaw, time_left, .. } = due;
-                this.bind_mut().placement.reserve(feet);
-                this.bind_mut().announced.push_back(Announcement {
-                    feet,
-                    marker: None,
-                    scene,
-                    yaw,
-                    time_left,
-                });
-                Self::mark(&mut this, feet);
-            }
-        }
-        if let Some(now) =
-            this.is_instance_valid().then(|| this.bind().get_pacing_phase()).filter(|now| *now != phase)
-        {
-            this.emit_signal("pacing_changed", vslice![now]);
-        }
-        Ok(())
+    if let Some(new_phase) = phase().filter(|new_phase| *new_phase != old_phase) {
+        host.emit(Event::PacingChanged(new_phase));
     }
 }

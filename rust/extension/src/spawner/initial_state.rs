@@ -1,27 +1,23 @@
 //! What it takes to make a used enemy like new.
 
-use super::EnemySpawner;
+use super::brain::{Brain, Condition};
+use super::host::Host;
 use crate::convert::lookup;
-use crate::pawn::Pawn;
-use crate::{body, scene, server};
-use enemy_ai_core::combat::Health;
+use crate::{body, scene};
 use godot::classes::CollisionObject3D;
 use godot::prelude::*;
-use std::rc::Rc;
 
 /// The scene as it was just after its first `_ready`.
-pub(super) struct FirstLife {
+pub(super) struct InitialState {
     poses: Vec<(InstanceId, Transform3D, bool)>,
     layers: Vec<(InstanceId, u32, u32)>,
     spawners: Vec<InstanceId>,
     groups: Array<StringName>,
-    health: Health,
-    profile_health: f32,
-    visibility: f32,
+    condition: Condition,
 }
 
-impl FirstLife {
-    pub fn of(root: &Gd<Node3D>, pawn: &Rc<Pawn>) -> Self {
+impl InitialState {
+    pub fn of(root: &Gd<Node3D>, brain: &Brain) -> Self {
         let nodes: Vec<Gd<Node3D>> = scene::descendants(root).into_iter().chain([root.clone()]).collect();
         let colliders = nodes.iter().filter_map(|node| node.clone().try_cast::<CollisionObject3D>().ok());
         Self {
@@ -40,26 +36,20 @@ impl FirstLife {
             groups: root
                 .get_groups()
                 .iter_shared()
-                .filter(|group| Some(group) != pawn.faction_group().as_ref())
+                .filter(|group| Some(group) != brain.faction_group().as_ref())
                 .collect(),
-            health: pawn.health().bind().vitals.get(),
-            profile_health: pawn.profile_health.get(),
-            visibility: pawn.body().map_or(1.0, |body| server::visibility_of(&body)),
+            condition: Condition::of(brain),
         }
     }
 
     /// The part of [`Self::restore`] that has to wait until it is back in the tree.
-    pub fn resume(&self) {
+    pub fn resume(&self, host: &dyn Host) {
         self.layers.iter().filter_map(|layers| lookup(Some(layers.0))).for_each(body::teleport);
-        self.spawners.iter().filter_map(|id| lookup(Some(*id))).for_each(EnemySpawner::start_over);
+        self.spawners.iter().for_each(|spawner| host.reset_nested(*spawner));
     }
 
-    pub fn restore(&self, root: &mut Gd<Node3D>, pawn: &Rc<Pawn>) {
-        pawn.health().bind().vitals.set(self.health);
-        pawn.profile_health.set(self.profile_health);
-        if let Some(mut body) = pawn.body().filter(|body| server::visibility_of(body) != self.visibility) {
-            server::set_visibility_of(&mut body, self.visibility);
-        }
+    pub fn restore(&self, root: &mut Gd<Node3D>, brain: &Brain) {
+        self.condition.restore(brain);
         body::rewind_animations(root);
         for (id, transform, visible) in &self.poses {
             if let Some(mut node) = lookup::<Node3D>(Some(*id)) {

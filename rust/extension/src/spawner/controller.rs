@@ -1,0 +1,244 @@
+//! The spawner's tick, and the commands that scripts give it.
+
+use super::host::{Event, Host};
+use super::instance::Prefab;
+use super::placer::{self, Placer, Wanted};
+use super::population::Population;
+use super::settings::Settings;
+use super::telegraphs::{Telegraph, Telegraphs};
+use super::{network, players, world};
+use crate::convert::{seed_or_fresh, to_engine};
+use crate::scene;
+use enemy_ai_core::random::Random;
+use enemy_ai_core::spawn::{Announcement, Phase, Scheduler, SpawnPoint, WaveEvent};
+use glam::Vec3;
+use godot::prelude::*;
+use std::cell::{Cell, Ref, RefCell, RefMut};
+
+/// Spawns in a tick when `max_spawns_per_tick` is 0, so that handlers which spawn more cannot hang it.
+const MOST_SPAWNS_PER_TICK: u32 = 100_000;
+
+type SceneScheduler = Scheduler<Gd<PackedScene>, Telegraph>;
+
+pub struct Controller {
+    pub(super) random: RefCell<Random>,
+    pub(super) population: Population,
+    scheduler: RefCell<SceneScheduler>,
+    placer: RefCell<Placer>,
+    telegraphs: Telegraphs,
+    /// Another peer spawns for it.
+    is_puppet: Cell<bool>,
+}
+
+impl Default for Controller {
+    fn default() -> Self {
+        Self {
+            random: RefCell::new(Random::new(seed_or_fresh(0))),
+            population: Population::default(),
+            scheduler: RefCell::default(),
+            placer: RefCell::default(),
+            telegraphs: Telegraphs::default(),
+            is_puppet: Cell::new(false),
+        }
+    }
+}
+
+impl Controller {
+    /// Each step can run scripts, so the spawner may be gone or out of the tree after it.
+    pub fn tick(&self, host: &dyn Host, delta: f32) {
+        self.follow_authority(host);
+        self.population.collect(host);
+        self.hide_spent_telegraphs(host);
+        if self.is_puppet.get() || !host.node_in_tree().is_some_and(|spawner| spawner.can_process()) {
+            return;
+        }
+        self.population.pool.prewarm(host);
+        self.advance(host, delta);
+        self.serve_queue(host);
+        self.hide_spent_telegraphs(host);
+    }
+
+    /// Let go of it before anything that runs scripts.
+    pub fn scheduler(&self) -> Ref<'_, SceneScheduler> {
+        self.scheduler.borrow()
+    }
+
+    /// Let go of it before anything that runs scripts.
+    pub fn scheduler_mut(&self) -> RefMut<'_, SceneScheduler> {
+        self.scheduler.borrow_mut()
+    }
+
+    pub fn alive_count(&self) -> u32 {
+        self.population.alive_count()
+    }
+
+    pub fn pooled_count(&self) -> usize {
+        self.population.pool.count()
+    }
+
+    pub fn set_seed(&self, seed: i64) {
+        self.random.replace(Random::new(seed_or_fresh(seed)));
+    }
+
+    pub fn spawn_at(&self, host: &dyn Host, at: Vec3) -> Option<Gd<Node3D>> {
+        let prefab = self.population.pool.prefab(host, &None)?;
+        let place = self.claim_place(host, Wanted::Near(at), &prefab)?;
+        self.population.spawn(host, &prefab, place, &self.random, None)
+    }
+
+    /// False if `root` is not one of its enemies in the world.
+    pub fn despawn(&self, host: &dyn Host, root: InstanceId) -> bool {
+        self.population.despawn(host, root)
+    }
+
+    /// For a spawner inside an enemy that is being reused.
+    pub fn reset(&self, host: &dyn Host) {
+        self.scheduler_mut().reset();
+        self.population.despawn_all(host, self.population.roots());
+    }
+
+    /// Frees the pooled nodes, which no tree would.
+    pub fn close(&self) {
+        self.population.close();
+        self.telegraphs.free_pooled();
+    }
+
+    /// This runs scripts.
+    pub(super) fn announce(
+        &self,
+        host: &dyn Host,
+        announcement: Announcement<Gd<PackedScene>>,
+        is_shown: bool,
+    ) {
+        let feet = announcement.place.feet;
+        self.scheduler_mut().queue.announce(announcement);
+        self.placer.borrow_mut().placement.end_stall();
+        if is_shown && let Some(telegraph) = self.telegraphs.show(host, feet) {
+            self.scheduler_mut().queue.attach_telegraph(feet, telegraph);
+        }
+    }
+
+    /// What it spawned before this peer joined a game would stand in for the authority's enemies.
+    fn follow_authority(&self, host: &dyn Host) {
+        let Some(is_authority) = host.node_in_tree().and_then(|spawner| scene::is_authority(&spawner)) else {
+            return;
+        };
+        let was_puppet = self.is_puppet.replace(!is_authority);
+        if !is_authority && !was_puppet {
+            self.scheduler_mut().queue.call_off();
+            let roots = self.population.roots().into_iter();
+            self.population.despawn_all(host, roots.filter(|root| network::is_remote(*root)));
+        }
+    }
+
+    /// Moves the pacing and the rounds or the waves on, then tells the game.
+    fn advance(&self, host: &dyn Host, delta: f32) {
+        let (Some(spawner), Some(settings)) = (host.node_in_tree(), host.settings()) else { return };
+        let phase = self.update_pacing(&spawner, &settings, delta);
+        let wave_event = self.update_schedule(host, &spawner, &settings, delta);
+        for event in [phase.map(Event::PacingChanged), wave_event.map(Event::Wave)].into_iter().flatten() {
+            host.emit(event);
+        }
+        let Some(settings) = host.settings() else { return };
+        if self.scheduler_mut().finish_waves(&settings.config, &settings.waves) {
+            host.emit(Event::AllWavesFinished);
+        }
+    }
+
+    fn update_pacing(&self, spawner: &Node3D, settings: &Settings, delta: f32) -> Option<Phase> {
+        let pacing = settings.pacing.as_ref()?;
+        let players: Vec<_> = players::find(spawner, settings.target).iter().map(players::status).collect();
+        self.scheduler_mut().update_pacing(pacing, &players, || self.population.living_positions(), delta)
+    }
+
+    fn update_schedule(
+        &self,
+        host: &dyn Host,
+        spawner: &Node3D,
+        Settings { config, waves, .. }: &Settings,
+        delta: f32,
+    ) -> Option<WaveEvent> {
+        self.placer.borrow_mut().begin_tick();
+        if !self.scheduler_mut().begin_tick(config, delta) {
+            return None;
+        }
+        world::keep_awake(spawner);
+        let is_waiting = self.scheduler().next_to_announce(config, self.alive_count()).is_some();
+        let stall = self.placer.borrow_mut().placement.diagnose_stall(is_waiting, delta);
+        if let Some(problem) = stall {
+            host.warn(placer::describe(problem));
+        }
+        self.scheduler_mut().advance(config, waves, self.alive_count(), delta, &mut self.random.borrow_mut())
+    }
+
+    fn serve_queue(&self, host: &dyn Host) {
+        let Some(settings) = host.settings() else { return };
+        let limit = match settings.max_spawns_per_tick {
+            0 => MOST_SPAWNS_PER_TICK,
+            limit => limit,
+        };
+        for step in [Self::announce_next, Self::spawn_next] {
+            for _ in 0..limit {
+                if host.node_in_tree().is_none() || step(self, host).is_none() {
+                    break;
+                }
+            }
+        }
+    }
+
+    /// `None` if no more can be announced in this tick.
+    fn announce_next(&self, host: &dyn Host) -> Option<()> {
+        let scene = self.scheduler().next_to_announce(&host.settings()?.config, self.alive_count())?.clone();
+        let Some(prefab) = self.population.pool.prefab(host, &scene) else {
+            // A wave must not wait for ever on an enemy that cannot be made.
+            return self.scheduler_mut().queue.pop_due().then_some(());
+        };
+        let (place, delay) =
+            (self.find_place(host, Wanted::Anywhere, &prefab)?, host.settings()?.spawn_delay);
+        self.scheduler_mut().queue.pop_due().then_some(())?;
+        self.announce(host, Announcement::new(scene, place, delay), delay > 0.0);
+        host.emit(Event::Telegraphed(to_engine(place.feet)));
+        Some(())
+    }
+
+    /// `None` if no more can be spawned in this tick.
+    fn spawn_next(&self, host: &dyn Host) -> Option<()> {
+        let Announcement { scene, place, .. } = self.scheduler_mut().queue.pop_ready()?;
+        let prefab = self.population.pool.prefab(host, &scene)?;
+        // Someone may have walked onto the marker, or the limit may have been lowered.
+        if let Some(free) = self.claim_place(host, Wanted::FairNear(place.feet), &prefab) {
+            self.population.spawn(host, &prefab, SpawnPoint::new(free.feet, place.yaw), &self.random, None);
+        } else {
+            self.scheduler_mut().queue.push_due(scene);
+        }
+        Some(())
+    }
+
+    /// A place for an enemy that appears now, if there is room under the cap.
+    fn claim_place(&self, host: &dyn Host, wanted: Wanted, prefab: &Prefab) -> Option<SpawnPoint> {
+        if self.scheduler().room(&host.settings()?.config, self.alive_count()) == 0 {
+            return None;
+        }
+        let place = self.find_place(host, wanted, prefab)?;
+        self.placer.borrow_mut().placement.occupy(place.feet);
+        Some(place)
+    }
+
+    fn find_place(&self, host: &dyn Host, wanted: Wanted, prefab: &Prefab) -> Option<SpawnPoint> {
+        let found = self.placer.borrow_mut().find(
+            host,
+            wanted,
+            prefab,
+            self.scheduler().queue.reserved(),
+            &mut self.random.borrow_mut(),
+        );
+        found.inspect_err(|problem| host.warn(placer::describe(*problem))).ok()?
+    }
+
+    fn hide_spent_telegraphs(&self, host: &dyn Host) {
+        while host.exists() {
+            let Some(telegraph) = self.scheduler_mut().queue.pop_spent_telegraph() else { break };
+            self.telegraphs.hide(host, telegraph);
+        }
+    }
+}

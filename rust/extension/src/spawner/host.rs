@@ -1,0 +1,33 @@
+//! What the spawner's parts may ask of the node that they work for.
+
+use super::settings::Settings;
+use enemy_ai_core::spawn::{Phase, WaveEvent};
+use godot::prelude::*;
+
+pub enum Event {
+    Telegraphed(Vector3),
+    Spawned(Gd<Node3D>),
+    Despawned(Gd<Node3D>),
+    Wave(WaveEvent),
+    AllWavesFinished,
+    PacingChanged(Phase),
+}
+
+/// Every method may be called after the node has been freed.
+pub trait Host {
+    fn exists(&self) -> bool;
+    /// `None` once it is freed.
+    fn node(&self) -> Option<Gd<Node3D>>;
+    /// Its properties as they are now. `None` once it is freed.
+    fn settings(&self) -> Option<Settings>;
+    /// This runs scripts.
+    fn emit(&self, event: Event);
+    /// Each message is said once.
+    fn warn(&self, message: &'static str);
+    /// Resets another spawner, which is part of an enemy that is being reused. This runs scripts.
+    fn reset_nested(&self, spawner: InstanceId);
+
+    fn node_in_tree(&self) -> Option<Gd<Node3D>> {
+        self.node().filter(|node| node.is_inside_tree())
+    }
+}

@@ -1,0 +1,112 @@
+//! Reads the scene into the core's request for a place, and reports why there is none.
+
+use super::host::Host;
+use super::instance::Prefab;
+use super::players;
+use super::telegraphs::is_telegraph;
+use super::world::{self, CapsuleQuery};
+use crate::convert::{lookup, to_core, to_yaw};
+use crate::{body, scene};
+use enemy_ai_core::math::flat;
+use enemy_ai_core::random::Random;
+use enemy_ai_core::spawn::{Area, PlaceRequest, Placement, SpawnPoint, SpawnProblem, SpawnZone};
+use glam::{Vec2, Vec3};
+use godot::classes::Marker3D;
+use godot::prelude::*;
+
+#[derive(Clone, Copy)]
+pub(super) enum Wanted {
+    /// A fair place at a spawn point, or else in the area.
+    Anywhere,
+    FairNear(Vec3),
+    /// The game chose it, so it need not be fair.
+    Near(Vec3),
+}
+
+#[derive(Default)]
+pub(super) struct Placer {
+    pub placement: Placement,
+    /// Read once a tick, since the enemies are children too and may be many.
+    spawn_points: Option<Vec<SpawnPoint>>,
+    capsule: CapsuleQuery,
+}
+
+impl Placer {
+    pub fn begin_tick(&mut self) {
+        self.placement.begin_tick();
+        self.spawn_points = None;
+    }
+
+    /// As [`Placement::find`]. It runs no scripts.
+    pub fn find(
+        &mut self,
+        host: &dyn Host,
+        wanted: Wanted,
+        prefab: &Prefab,
+        reserved: impl Iterator<Item = Vec3> + Clone,
+        random: &mut Random,
+    ) -> Result<Option<SpawnPoint>, SpawnProblem> {
+        let (Some(spawner), Some(settings)) = (host.node_in_tree(), host.settings()) else { return Ok(None) };
+        let zone = match wanted {
+            Wanted::FairNear(point) | Wanted::Near(point) => SpawnZone::Near(point),
+            Wanted::Anywhere => {
+                match self.spawn_points.get_or_insert_with(|| spawn_points(&spawner)).as_slice() {
+                    [] => area(&spawner, settings.area_size),
+                    points => SpawnZone::Points(points),
+                }
+            }
+        };
+        let mut request = PlaceRequest::new(zone, prefab.shape, prefab.layers);
+        let target = lookup::<Node3D>(settings.target).filter(|target| target.is_inside_tree());
+        request.target =
+            target.map(|target| body::measure(&target).feet(to_core(target.get_global_position())));
+        let mut players = Vec::new();
+        if settings.fairness.is_restrictive() && !matches!(wanted, Wanted::Near(_)) {
+            (players, request.fairness) = (players::find(&spawner, settings.target), settings.fairness);
+            for player in &players {
+                request.fairness.add_player(to_core(player.get_global_position()), &body::measure(player));
+            }
+        }
+        world::with_level(&spawner, &players, &mut self.capsule, |level| {
+            self.placement.find(&request, reserved, level, random)
+        })
+        .unwrap_or(Ok(None))
+    }
+}
+
+fn spawn_points(spawner: &Node3D) -> Vec<SpawnPoint> {
+    scene::children::<Marker3D>(spawner)
+        .filter(|marker| !is_telegraph(marker) && !marker.is_set_as_top_level())
+        .map(|marker| marker.get_global_transform())
+        .map(|transform| SpawnPoint::new(to_core(transform.origin), to_yaw(transform.basis)))
+        .collect()
+}
+
+fn area(spawner: &Node3D, size: Vector2) -> SpawnZone<'static> {
+    let transform = spawner.get_global_transform();
+    let (centre, across) =
+        (to_core(transform.origin), flat(to_core(transform.basis.col_a())).normalize_or(Vec2::X));
+    let area = Area { centre: flat(centre), size: Vec2::new(size.x, size.y), across };
+    SpawnZone::Area { area, height: centre.y }
+}
+
+pub(super) fn describe(problem: SpawnProblem) -> &'static str {
+    match problem {
+        SpawnProblem::PointsUnreachable => {
+            "nothing spawns while no spawn point is on navmesh that leads to the target. Move the markers, or bake again."
+        }
+        SpawnProblem::AreaUnreachable => {
+            "nothing spawns while no navmesh in its area leads to the target. Move the spawner, or raise area_size."
+        }
+        SpawnProblem::NoGround => {
+            "nothing spawns while there is neither navmesh nor a collider under its area. Bake a NavigationRegion3D, or move the spawner."
+        }
+        SpawnProblem::InsideCollider => {
+            "nothing spawns while every place is inside a collider. Bake the navmesh again, or move the spawner."
+        }
+        SpawnProblem::Unfair => {
+            "nothing spawns while no place is far enough from the player and out of sight. Lower min_player_distance or concealment, or give it more places."
+        }
+        _ => "nothing spawns while it finds no place. Move the spawner.",
+    }
+}

@@ -1,0 +1,183 @@
+//! Makes instances of the enemy scenes, and keeps the unused ones.
+
+use super::brain::Brain;
+use super::host::Host;
+use super::instance::{Instance, Prefab, is_inside_instance_of};
+use crate::profiles::values::Scene;
+use crate::scene;
+use godot::prelude::*;
+use std::cell::{RefCell, RefMut};
+use std::collections::VecDeque;
+
+struct ScenePool {
+    scene: Gd<PackedScene>,
+    /// `None` if the scene is unusable.
+    prefab: Option<Prefab>,
+    /// Out of the tree, where they cost nothing and are in no group.
+    idle: VecDeque<Instance>,
+    made: u32,
+}
+
+#[derive(Default)]
+pub(super) struct InstancePool {
+    pools: RefCell<Vec<ScenePool>>,
+    /// Despawned in a physics callback perhaps, where no body may leave the tree.
+    leaving: RefCell<Vec<Instance>>,
+}
+
+impl InstancePool {
+    pub fn count(&self) -> usize {
+        let (pools, leaving) = (self.pools.borrow(), self.leaving.borrow());
+        let idle = pools.iter().flat_map(|pool| &pool.idle);
+        idle.chain(&*leaving).filter(|instance| instance.root.is_instance_valid()).count()
+    }
+
+    /// `None` if the scene is missing or unusable, or the spawner is gone. This runs scripts.
+    pub fn prefab(&self, host: &dyn Host, scene: &Scene) -> Option<Prefab> {
+        let Some(scene) = scene.clone().or_else(|| host.settings()?.enemy_scene) else {
+            host.warn("nothing spawns, because enemy_scene is not set. Choose a scene in the inspector.");
+            return None;
+        };
+        if is_inside_instance_of(host.node()?, &scene) {
+            host.warn("nothing spawns, because it is part of the very scene that it would spawn, and would multiply without end. Spawn that scene from a spawner in the level.");
+            return None;
+        }
+        if let Some(pool) = self.pool(&scene) {
+            return pool.prefab.clone();
+        }
+        self.add_pool(host, scene)
+    }
+
+    /// A pooled instance, or else a new one. One that is still in the tree keeps its name, by which
+    /// other peers know it. This runs scripts.
+    pub fn acquire(&self, host: &dyn Host, scene: &Gd<PackedScene>, name: Option<&str>) -> Option<Instance> {
+        self.take_pooled(scene, name).or_else(|| self.instantiate(host, scene))
+    }
+
+    /// It stays in the tree until [`Self::collect`].
+    pub fn release(&self, instance: Instance) {
+        self.leaving.borrow_mut().push(instance);
+    }
+
+    /// Takes the released out of the tree. This runs scripts.
+    pub fn collect(&self, host: &dyn Host) {
+        while host.exists() {
+            let Some(instance) = self.leaving.borrow_mut().pop() else { break };
+            if !instance.root.is_instance_valid() {
+                continue;
+            }
+            if let Some(mut parent) = instance.root.get_parent() {
+                parent.remove_child(&instance.root);
+            }
+            // A spawner inside its own pool would never be freed.
+            let may_be_kept = instance.root.is_instance_valid()
+                && host.node().is_some_and(|spawner| !instance.root.is_ancestor_of(&spawner));
+            if may_be_kept { self.store(host, instance) } else { instance.discard() }
+        }
+    }
+
+    /// Makes up to `prewarm_count` of each scene. This runs scripts.
+    pub fn prewarm(&self, host: &dyn Host) {
+        let Some(settings) = host.settings() else { return };
+        let wanted = settings.prewarm_count;
+        let is_short = |scene: &Gd<PackedScene>| {
+            host.exists() && self.pool(scene).is_none_or(|pool| pool.prefab.is_some() && pool.made < wanted)
+        };
+        if wanted == 0 || settings.waves.is_empty() && !settings.enemy_scene.as_ref().is_some_and(is_short) {
+            return;
+        }
+        for scene in settings.scenes().into_iter().flatten() {
+            if is_short(&scene) {
+                self.prefab(host, &Some(scene.clone()));
+            }
+            (0..wanted)
+                .map_while(|_| is_short(&scene).then(|| self.instantiate(host, &scene))?)
+                .for_each(|instance| self.store(host, instance));
+        }
+    }
+
+    /// This runs scripts.
+    pub fn instantiate(&self, host: &dyn Host, scene: &Gd<PackedScene>) -> Option<Instance> {
+        if let Some(mut pool) = self.pool(scene) {
+            pool.made += 1;
+        }
+        let instance = Instance::new(scene).ok()?;
+        if !host.exists() {
+            scene::free_orphan(instance.root);
+            return None;
+        }
+        Some(instance)
+    }
+
+    /// For one that is out of the tree. It is freed if its scene is no longer spawned.
+    pub fn store(&self, host: &dyn Host, instance: Instance) {
+        let is_wanted = host.settings().is_some_and(|settings| settings.may_spawn(&instance.scene))
+            && instance.brain.body().is_some();
+        match self.pool(&instance.scene).filter(|_| is_wanted) {
+            Some(mut pool) => pool.idle.push_back(instance),
+            None => instance.discard(),
+        }
+    }
+
+    pub fn idle_brain_of(&self, scene: &Gd<PackedScene>) -> Option<Brain> {
+        self.pool(scene)?
+            .idle
+            .iter()
+            .find(|instance| instance.is_usable())
+            .map(|instance| instance.brain.clone())
+    }
+
+    pub fn cancel_projectiles(&self) {
+        let pools = self.pools.borrow();
+        pools.iter().flat_map(|pool| &pool.idle).for_each(|instance| instance.brain.cancel_projectiles());
+    }
+
+    pub fn free_idle(&self) {
+        let idle = self.pools.take().into_iter().flat_map(|pool| pool.idle);
+        idle.for_each(|instance| scene::free_orphan(instance.root));
+    }
+
+    fn pool(&self, scene: &Gd<PackedScene>) -> Option<RefMut<'_, ScenePool>> {
+        RefMut::filter_map(self.pools.borrow_mut(), |pools| {
+            pools.iter_mut().find(|pool| pool.scene == *scene)
+        })
+        .ok()
+    }
+
+    /// Also drops the pools of scenes that are no longer spawned.
+    fn add_pool(&self, host: &dyn Host, scene: Gd<PackedScene>) -> Option<Prefab> {
+        let instance = Instance::new(&scene).inspect_err(|problem| host.warn(problem)).ok();
+        let Some(settings) = host.settings() else {
+            instance.into_iter().for_each(|instance| scene::free_orphan(instance.root));
+            return None;
+        };
+        let (prefab, scenes) = (instance.as_ref().map(Instance::measure), settings.scenes());
+        let mut pools = self.pools.borrow_mut();
+        let stale = pools.extract_if(.., |pool| !scenes.contains(&Some(pool.scene.clone())));
+        stale.flat_map(|pool| pool.idle).for_each(Instance::discard);
+        pools.push(ScenePool {
+            scene,
+            prefab: prefab.clone(),
+            idle: instance.into_iter().collect(),
+            made: 1,
+        });
+        prefab
+    }
+
+    fn take_pooled(&self, scene: &Gd<PackedScene>, name: Option<&str>) -> Option<Instance> {
+        let mut leaving = self.leaving.borrow_mut();
+        let fits = |instance: &Instance| instance.scene == *scene && instance.is_usable();
+        if let Some(index) = name.and_then(|name| {
+            leaving.iter().position(|instance| fits(instance) && instance.root.get_name() == name)
+        }) {
+            return Some(leaving.remove(index));
+        }
+        while let Some(instance) = self.pool(scene).and_then(|mut pool| pool.idle.pop_front()) {
+            if instance.is_usable() {
+                return Some(instance);
+            }
+            instance.discard();
+        }
+        leaving.pop_if(|instance| name.is_none() && fits(instance))
+    }
+}

@@ -1,0 +1,160 @@
+//! A spawner's enemies in the world: it sends them out, counts them, and takes them back.
+
+use super::brain::{Brain, Ledger, SavedBrain};
+use super::host::{Event, Host};
+use super::instance::{Instance, Prefab};
+use super::pool::InstancePool;
+use super::world;
+use crate::convert::{lookup, to_core, to_engine};
+use enemy_ai_core::random::Random;
+use enemy_ai_core::spawn::SpawnPoint;
+use glam::Vec3;
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+#[derive(Default)]
+pub(super) struct Population {
+    pub pool: InstancePool,
+    /// Numbers the enemies' names, which multiplayer and saved paths need to be unique.
+    pub spawn_count: Cell<u32>,
+    ledger: Rc<Ledger>,
+    /// By their roots. `None` while an enemy's scripts are being run for its spawn.
+    active: RefCell<FxHashMap<InstanceId, Option<Instance>>>,
+}
+
+impl Population {
+    pub fn alive_count(&self) -> u32 {
+        self.ledger.alive.get()
+    }
+
+    /// The roots of the living and of the corpses, in a fixed order.
+    pub fn roots(&self) -> Vec<InstanceId> {
+        let mut ids: Vec<_> = self.active.borrow().keys().copied().collect();
+        ids.sort_unstable();
+        ids
+    }
+
+    /// Reads each of the living who are in the tree. `read` must not run scripts.
+    pub fn map_living<T>(&self, read: impl FnMut(&Instance) -> Option<T>) -> Vec<T> {
+        self.active
+            .borrow()
+            .values()
+            .flatten()
+            .filter(|instance| instance.is_living())
+            .filter_map(read)
+            .collect()
+    }
+
+    pub fn living_positions(&self) -> Vec<Vec3> {
+        self.map_living(|instance| Some(to_core(instance.brain.body()?.get_global_position())))
+    }
+
+    /// With `saved`, the enemy gets that name and that state before anyone is told of it. This runs scripts.
+    pub fn spawn(
+        &self,
+        host: &dyn Host,
+        prefab: &Prefab,
+        place: SpawnPoint,
+        random: &RefCell<Random>,
+        saved: Option<(&str, &SavedBrain)>,
+    ) -> Option<Gd<Node3D>> {
+        let (name, state) = saved.unzip();
+        let mut instance = self.pool.acquire(host, &prefab.scene, name)?;
+        let (spawner, target) = (host.node()?, lookup(host.settings()?.target));
+        let (root, id, seed) =
+            (instance.root.clone(), instance.root.instance_id(), random.borrow_mut().seed());
+        instance.brain.join(&self.ledger, id);
+        self.active.borrow_mut().insert(id, None);
+        self.spawn_count.update(|count| count.wrapping_add(1));
+        // Nobody has seen it go, so its foes would still hold its last life against it.
+        if let Some(body) = instance.brain.body().filter(|body| saved.is_none() && body.is_inside_tree()) {
+            world::forget(body.instance_id());
+        }
+        instance.name(name, self.spawn_count.get(), &spawner);
+        let origin = to_engine(place.feet + Vec3::Y * prefab.shape.origin_height);
+        instance.activate(host, origin, place.yaw, target, seed);
+        if let Some(state) = state {
+            instance.brain.load(state);
+        }
+        if !host.exists() || !root.is_instance_valid() {
+            return None;
+        }
+        let despawned_meanwhile = self.active.borrow_mut().insert(id, Some(instance)).is_none();
+        host.emit(Event::Spawned(root.clone()));
+        if despawned_meanwhile {
+            self.despawn_all(host, [id]);
+        }
+        root.is_instance_valid().then_some(root)
+    }
+
+    /// False if `id` is not the root of one of its enemies in the world. This runs scripts.
+    pub fn despawn(&self, host: &dyn Host, id: InstanceId) -> bool {
+        let Some(entry) = self.active.borrow_mut().remove(&id) else { return false };
+        let Some(instance) = entry.filter(|instance| instance.root.is_instance_valid()) else { return true };
+        let mut root = instance.root.clone();
+        instance.brain.deactivate();
+        if host.exists() && root.is_instance_valid() {
+            self.pool.release(instance);
+            root.hide();
+            if root.is_instance_valid() {
+                host.emit(Event::Despawned(root));
+            }
+        }
+        true
+    }
+
+    /// It stops if a script frees the spawner.
+    pub fn despawn_all(&self, host: &dyn Host, ids: impl IntoIterator<Item = InstanceId>) {
+        for id in ids.into_iter().take_while(|_| host.exists()) {
+            self.despawn(host, id);
+        }
+    }
+
+    /// Moves those who are done out of the tree and into the pool. This runs scripts.
+    pub fn collect(&self, host: &dyn Host) {
+        // One who departed may have been spawned again since.
+        let has_left = |id: &InstanceId| {
+            let active = self.active.borrow();
+            active
+                .get(id)
+                .is_some_and(|entry| entry.as_ref().is_none_or(|instance| !instance.brain.is_member()))
+        };
+        self.despawn_all(host, self.ledger.departed.take().into_iter().filter(has_left));
+        self.pool.collect(host);
+    }
+
+    /// Lends a brain of this prefab, to try a save on. This runs scripts.
+    pub fn with_sample<R>(
+        &self,
+        host: &dyn Host,
+        prefab: &Prefab,
+        work: impl FnOnce(&Brain) -> R,
+    ) -> Option<R> {
+        let living = || {
+            let active = self.active.borrow();
+            let mut living = active.values().flatten().filter(|instance| instance.is_living());
+            living.find(|instance| instance.scene == prefab.scene).map(|instance| instance.brain.clone())
+        };
+        if let Some(brain) = self.pool.idle_brain_of(&prefab.scene).or_else(living) {
+            return Some(work(&brain));
+        }
+        let instance = self.pool.instantiate(host, &prefab.scene)?;
+        let result = work(&instance.brain);
+        self.pool.store(host, instance);
+        Some(result)
+    }
+
+    /// Also those of enemies that have gone back to the pool.
+    pub fn cancel_projectiles(&self) {
+        self.active.borrow().values().flatten().for_each(|instance| instance.brain.cancel_projectiles());
+        self.pool.cancel_projectiles();
+    }
+
+    /// For when the spawner is freed. Enemies that outlive it then free themselves.
+    pub fn close(&self) {
+        self.ledger.closed.set(true);
+        self.pool.free_idle();
+    }
+}

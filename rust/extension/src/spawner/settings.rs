@@ -1,0 +1,40 @@
+//! A spawner's properties at one moment.
+
+use super::waves::Waves;
+use crate::profiles::values::Scene;
+use enemy_ai_core::spawn::{Fairness, Pacing, SpawnConfig};
+use godot::prelude::*;
+
+pub struct Settings {
+    pub enemy_scene: Scene,
+    pub telegraph_scene: Scene,
+    pub target: Option<InstanceId>,
+    /// Metres.
+    pub area_size: Vector2,
+    /// Seconds.
+    pub spawn_delay: f32,
+    pub config: SpawnConfig,
+    pub waves: Waves,
+    pub pacing: Option<Pacing>,
+    /// Without its players.
+    pub fairness: Fairness,
+    pub prewarm_count: u32,
+    /// 0 is no limit.
+    pub max_spawns_per_tick: u32,
+}
+
+impl Settings {
+    /// Every scene that it may spawn, in an order that saves rely on. The first is `enemy_scene`, set or not.
+    pub fn scenes(&self) -> Vec<Scene> {
+        std::iter::once(self.enemy_scene.clone()).chain(self.waves.scenes().filter(Option::is_some)).collect()
+    }
+
+    pub fn may_spawn(&self, scene: &Gd<PackedScene>) -> bool {
+        self.enemy_scene.as_ref() == Some(scene)
+            || self.waves.scenes().flatten().any(|listed| listed == *scene)
+    }
+
+    pub fn needs_enemy_scene(&self) -> bool {
+        self.waves.is_empty() || self.waves.scenes().any(|scene| scene.is_none())
+    }
+}
