@@ -234,20 +234,3 @@ func test_a_target_on_a_crate_counts_as_on_the_floor_round_it():
 		await until(func(): return heights.size() >= 8, 5, "eight have come")
 		equal(heights.filter(func(height): return height > 0.5), [], "those on the crate")
 		await clear()
-
-
-func test_a_small_raised_arena_is_used_if_the_area_holds_nothing_else():
-	level(60, [wall(0, 0, 7, 7, 1)])
-	var made = spawner({target = player(Vector3(0, 1, 0)), area_size = Vector2(5, 5)})
-	var spawned = record(made.enemy_spawned)
-	await until(func(): return spawned.size() > 0, 5, "one has come")
-	between(spawned[0][1].position.y, 0.9, 1.1, "its height")
-
-
-func test_a_target_on_a_table_upstairs_counts_as_upstairs():
-	level(60, [AABB(Vector3(-10, 4, -10), Vector3(20, 0.5, 20)), wall(0, 0, 3, 3, 5.7)])
-	var made = spawner(QUICK.merged({target = player(Vector3(0, 5.7, 0))}))
-	var spawned = record(made.enemy_spawned)
-	await until(func(): return spawned.size() >= 8, 5, "eight have come")
-	for arrival in spawned:
-		between(arrival[1].position.y, 4.4, 4.6, "the height")

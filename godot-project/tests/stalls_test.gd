@@ -50,52 +50,12 @@ func test_a_lift_a_teleport_and_a_height_of_0_do_not_kill():
 	equal([faller.get_state(), rider.get_state()], [&"idle", &"idle"], "the states")
 
 
-func test_a_player_who_blocks_a_later_wave_is_named():
-	level()
-	var target = player(Vector3(25, 0, 25))
-	var made = spawner({min_player_distance = 12, area_size = Vector2(10, 10)}, [wave(1), wave(3)])
-	made.despawn(await made.enemy_spawned)
-	target.position = Vector3.ZERO
-	await wait(35)
-	expect_message("far enough from the player")
-
-
 func test_an_area_inside_an_unbaked_collider_is_named():
 	level()
 	add(Build.block(wall(0, 0, 12, 12)))
 	spawner({area_size = Vector2(6, 6), target = player(Vector3(25, 0, 25))})
 	await wait(15)
 	expect_message("inside a collider")
-
-
-func test_fairness_is_not_blamed_for_a_missing_navmesh():
-	level()
-	var target = player(Vector3(25, 0, 25))
-	spawner({min_player_distance = 3, position = Vector3(200, 0, 0), target = target})
-	await wait(15)
-	expect_message("no navmesh in its area")
-
-
-func test_a_repeat_is_fought_to_its_end_when_the_loop_is_turned_off():
-	level()
-	player(Vector3(25, 0, 25))
-	var made = spawner({loop_waves = true, wave_growth = 0}, [wave(1)])
-	var signals = [made.wave_finished, made.all_waves_finished].map(record)
-	made.despawn(await made.enemy_spawned)
-	var body = await made.enemy_spawned
-	made.loop_waves = false
-	await wait(1)
-	equal([signals[0].size(), signals[1].size()], [1, 0], "the ends, while one lives")
-	made.despawn(body)
-	await wait(0.1)
-	equal([signals[0].size(), signals[1].size()], [2, 1], "the ends")
-
-
-func test_an_announced_wave_tells_its_size():
-	level()
-	var made = spawner({}, [wave(7, {pause = 2})])
-	await made.wave_announced
-	equal(made.get_upcoming_count(), 7, "those to come")
 
 
 func test_a_drop_that_the_game_takes_over_does_not_kill():

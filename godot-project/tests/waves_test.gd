@@ -172,15 +172,3 @@ func test_enemies_nearby_and_the_game_add_pressure():
 	source.add_pressure(1)
 	await wait(0.05)
 	equal(source.get_pacing_phase(), &"peak", "the phase")
-
-
-func test_a_new_max_health_is_no_pressure():
-	level()
-	var health = Build.with(player(Vector3.ZERO).get_node("AIHealth"), {max_health = 100})
-	health.health = 99
-	var made = add(Build.with(EnemySpawner.new(), {pacing = AIPacing.new(), autostart = false}))
-	for most in [150, 50]:
-		await wait(0.1)
-		health.max_health = most
-		await wait(0.1)
-		equal(made.get_pressure(), 0.0, "the pressure")

@@ -463,8 +463,12 @@ mod tests {
     }
 
     #[test]
-    fn an_area_off_the_navmesh_is_a_mistake_at_once() {
+    fn an_area_off_the_navmesh_is_a_mistake_at_once_and_fairness_is_not_blamed() {
         let mut fixture = Fixture::new(TestLevel::on(&[block(200.0, 0.0, 40.0, 40.0, 0.0)]));
-        assert_eq!(fixture.find(&request(square(10.0), None)), Err(SpawnProblem::AreaUnreachable));
+        let mut request = request(square(10.0), None);
+        request.fairness = Fairness::new(3.0, Concealment::Anywhere, 1);
+        request.fairness.add_player(Vec3::ZERO, &Shape::default());
+        assert_eq!(fixture.find(&request), Err(SpawnProblem::AreaUnreachable));
+        assert_eq!(fixture.placement.diagnose_stall(true, 60.0), None);
     }
 }
