@@ -367,12 +367,12 @@ mod tests {
 
     #[test]
     fn every_spawn_point_is_used_before_the_floor_beside_one() {
-        let points = points_at(&[-10.0, 0.0, 10.0]);
-        let places = room().reserve(&request(SpawnZone::Points(&points), None), 9);
+        let points = points_at(&[-15.0, -10.0, -5.0, 0.0, 5.0, 10.0, 15.0]);
+        let places = room().reserve(&request(SpawnZone::Points(&points), None), 14);
         // Each point's yaw is its x.
         let misses: Vec<_> = places.iter().map(|place| place.feet.distance(Vec3::X * place.yaw)).collect();
-        assert!(misses[..3].iter().all(|miss| *miss < 0.01), "{misses:?}");
-        assert!(misses[3..].iter().all(|miss| (0.8..4.0).contains(miss)), "{misses:?}");
+        assert!(misses[..7].iter().all(|miss| *miss < 0.01), "{misses:?}");
+        assert!(misses[7..].iter().all(|miss| (0.8..4.0).contains(miss)), "{misses:?}");
     }
 
     #[test]
