@@ -2,7 +2,7 @@ extends "res://tests/support/case.gd"
 ## Waves, fair places and pacing.
 
 
-func breed(title, settings = {chase_on_sight = false}):
+func prefab(title, settings = {chase_on_sight = false}):
 	var body = Build.with(Build.capsule(), {name = title})
 	body.add_to_group(title, true)
 	var profile = Build.with(EnemyProfile.new(), STILL.merged(settings).merged({corpse_time = 0}))
@@ -11,7 +11,7 @@ func breed(title, settings = {chase_on_sight = false}):
 
 
 func spawner(settings):
-	var usual = {enemy_scene = breed("grunts"), spawn_delay = 0, random_seed = 1}
+	var usual = {enemy_scene = prefab("grunts"), spawn_delay = 0, random_seed = 1}
 	return add(Build.with(EnemySpawner.new(), usual.merged(settings, true)))
 
 
@@ -54,8 +54,8 @@ func test_waves_pause_spawn_and_end_in_order():
 
 func test_entries_give_their_counts_and_share_the_rest_by_weight():
 	level()
-	var entries = [entry({weight = 3}), entry({scene = breed("archers")})]
-	entries.append(entry({scene = breed("bosses"), weight = 0, guaranteed_count = 2}))
+	var entries = [entry({weight = 3}), entry({scene = prefab("archers")})]
+	entries.append(entry({scene = prefab("bosses"), weight = 0, guaranteed_count = 2}))
 	spawner({waves = [wave({count = 200, batch_size = 20, entries = entries})], max_alive = 0})
 	await wait(4)
 	var count = get_tree().get_node_count_in_group
