@@ -83,7 +83,88 @@ func test_a_profile_loads_on_another_thread():
 	# Not load_threaded_request, with which the engine itself now and then leaks an object.
 	var thread = Thread.new()
 	thread.start(ResourceLoader.load.bind(path, "", ResourceLoader.CACHE_MODE_IGNORE))
-	equal(thread.wait_to_finish().run_speed, 3.5, "its speed")
+	var profile = thread.wait_to_finish()
+	equal(profile.run_speed, 3.5, "its speed")
+	level()
+	var civilian = player(Vector3(0, 0, 7), "civilian")
+	player(Vector3(0, 0, -3))
+	var brain = sentry(Vector3.ZERO)
+	brain.profile = profile
+	await until(func(): return brain.get_current_target() == civilian, 1, "it ranks the groups")
+
+
+func test_a_profile_in_use_is_read_copied_and_instantiated_on_other_threads():
+	level()
+	player(Vector3(0, 0, -20))
+	var slam = AIAttack.new()
+	var keen = {sight_range = 90, lose_range = 90, field_of_view = 360, faction = &"orcs"}
+	var first = sentry(Vector3.ZERO, keen.merged({attacks = [slam], movement_mode = 1}))
+	var profile = first.profile
+	for index in 100:
+		sentry(Vector3(index % 10 - 5, 0, 2 + floori(index / 10.0)) * 1.5).profile = profile
+	first.owner = first.get_parent()
+	var scene = PackedScene.new()
+	scene.pack(first.get_parent())
+	var wrong = []
+	var is_over = [false]
+	var work = func():
+		while not is_over[0]:
+			var copy = profile.duplicate(true)
+			var body = scene.instantiate()
+			if copy.attacks.size() != 1 or body.get_child(0).profile.sight_range != 90:
+				wrong.append(copy)
+			body.free()
+	var threads = [Thread.new(), Thread.new()]
+	for thread in threads:
+		thread.start(work)
+	var edit = func():
+		profile.run_speed = randf_range(5, 6)
+		slam.damage = randf_range(1, 2)
+	await wait(4, edit)
+	is_over[0] = true
+	for thread in threads:
+		thread.wait_to_finish()
+	equal(wrong.size(), 0, "the wrong copies")
+	equal(first.get_state(), &"attack", "the state of one who used it meanwhile")
+
+
+func test_a_pause_changes_nothing_about_who_attacks_when():
+	var unpaused = await _attacks_with_pauses_of(0)
+	check(unpaused.size() >= 5, "they take turns")
+	equal(await _attacks_with_pauses_of(10), unpaused, "the attackers and their ticks")
+
+
+func test_a_turret_stays_on_the_enemy_that_carries_it():
+	level()
+	player(Vector3(6, 0, -14))
+	var keen = {sight_range = 90, lose_range = 90, field_of_view = 360, keep_spacing = false}
+	var carrier = sentry(Vector3.ZERO, keen.merged({movement_mode = 1})).get_parent()
+	var turret = sentry(Vector3(0, 0, 0.1), keen.merged({run_speed = 0, walk_speed = 0, turn_speed = 20}), Node3D.new())
+	turret.get_parent().rotation.y = PI
+	turret.get_parent().reparent(carrier)
+	await wait(3)
+	check(carrier.position.length() > 10, "the carrier has run")
+	between(flat_distance(turret.global_position, carrier.position), 0.05, 0.15, "the turret's offset")
+
+
+## Each attacker's number, with the ticks of play until it attacked.
+func _attacks_with_pauses_of(seconds):
+	level()
+	player(Vector3.ZERO)
+	var settings = {field_of_view = 360, max_attackers = 1, attack_cooldown = 3, attack_windup = 1.5}
+	var attacks = []
+	var played = [0]
+	for index in 5:
+		var brain = sentry(Vector3(4, 0, 0).rotated(Vector3.UP, index * TAU / 5), settings.merged({movement_mode = 1}))
+		brain.attack_started.connect(func(_target): attacks.append([index, played[0]]))
+	for round_number in 4:
+		await wait(4.3, func(): played[0] += 1)
+		if seconds > 0:
+			get_tree().paused = true
+			await wait(seconds)
+			get_tree().paused = false
+	await clear()
+	return attacks
 
 
 func test_a_bad_value_is_refused_and_the_last_good_one_stays():

@@ -1,21 +1,21 @@
 //! The Godot side of Enemy AI. It reads the scene, lets `enemy-ai-core` decide, and acts.
 
-#![allow(deprecated)]
-
-mod body;
+mod animation;
+mod backend;
 mod convert;
 mod editor;
 mod entry;
-mod navigation;
 mod nodes;
-mod pawn;
-mod profiles;
+mod registry;
 mod report;
+mod resources;
 mod runtime;
-mod saved;
+mod save;
 mod scene;
-mod server;
 mod spawner;
+mod state_names;
+mod views;
+mod vitals;
 
 #[cfg(not(any(feature = "whole-api", feature = "trimmed-api")))]
 compile_error!("without the feature `whole-api`, the library would need a newer Godot than 4.5");

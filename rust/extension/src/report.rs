@@ -12,6 +12,14 @@ pub fn error(object: InstanceId, message: &str) {
     godot_error!("{}: {message}", describe(object));
 }
 
+/// A panic, after which the object no longer runs.
+pub fn fault(object: InstanceId) {
+    error(
+        object,
+        "it is halted, because of a fault in Enemy AI. The others go on. Please report this, with the log.",
+    );
+}
+
 /// Reports a value that a setter refused, and passes on one that it took.
 pub fn checked<T>(
     object: InstanceId,

@@ -11,6 +11,10 @@ pub fn in_editor() -> bool {
     Engine::singleton().is_editor_hint()
 }
 
+pub fn tree() -> Option<Gd<SceneTree>> {
+    Engine::singleton().get_main_loop()?.try_cast().ok()
+}
+
 pub fn children<T: Inherits<Node>>(parent: &Node) -> impl Iterator<Item = Gd<T>> {
     (0..parent.get_child_count()).filter_map(|index| parent.get_child(index)?.try_cast().ok())
 }
@@ -59,6 +63,13 @@ pub fn position(node: &Gd<Node3D>) -> Option<Vec3> {
 /// `None` if the scene is broken, or its root is not a `Node3D`.
 pub fn instantiate(scene: &Gd<PackedScene>) -> Option<Gd<Node3D>> {
     scene.can_instantiate().then(|| scene.instantiate())??.try_cast().map_err(Gd::free).ok()
+}
+
+/// A node of one of the addon's own classes, named after it.
+pub fn create<T: Inherits<Node>>(class: &str) -> Gd<T> {
+    let mut node: Gd<T> = godot::classes::ClassDb::singleton().instantiate(class).to();
+    node.upcast_mut::<Node>().set_name(class);
+    node
 }
 
 /// Frees a node that no tree would.

@@ -1,14 +1,14 @@
-//! All that an agent may read in a tick, beside its own state.
+//! What an agent is given in a tick, beside its own state.
 
 use crate::body::Body;
 use crate::combat::AttackTokens;
 use crate::config::Config;
 use crate::locomotion::Trip;
-use crate::nav::NavView;
 use crate::nav::mesh::NavPoint;
-use crate::perception::{ActorRegistry, Sounds};
+use crate::nav::{NavView, NavWorld};
+use crate::perception::{ActorRegistry, Rays, Sounds};
 use crate::spatial::Crowd;
-use crate::tactics::flee::FleeGraphs;
+use crate::tactics::flee::{FleeGraphs, FleePlanner};
 
 #[derive(Clone, Copy)]
 pub(crate) struct TickContext<'a> {
@@ -33,4 +33,11 @@ impl TickContext<'_> {
     pub fn is_due(&self, time_left: f32) -> bool {
         time_left <= self.delta * 0.5
     }
+}
+
+/// What agents share and must use one at a time. An agent gets these in the Resolve phase, if it has asked for them.
+pub(crate) struct Services<'a> {
+    pub nav: &'a mut NavWorld,
+    pub flee_planner: &'a mut FleePlanner,
+    pub rays: &'a mut dyn Rays,
 }

@@ -16,7 +16,7 @@ mod transitions;
 
 pub use blackboard::{Order, OrderStatus, PatrolPoint};
 pub use brain::{Brain, Refusal, SavedBrain};
-pub(crate) use context::TickContext;
+pub(crate) use context::{Services, TickContext};
 pub use events::Event;
 pub use scripts::Scripted;
 pub use transitions::StateId;

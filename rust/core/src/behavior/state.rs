@@ -1,10 +1,9 @@
 //! What every state is.
 
 use super::blackboard::Blackboard;
-use super::context::TickContext;
+use super::context::{Services, TickContext};
 use super::transitions::Trigger;
 use crate::locomotion::Intent;
-use crate::tactics::flee::Services;
 
 pub(crate) enum Decision {
     Act(Intent),

@@ -57,6 +57,11 @@ impl Projectile {
         self.attack().ranges().1 * RANGE_RATIO
     }
 
+    /// It ends where it is, in its next tick, and hits nobody.
+    pub fn cancel(&mut self) {
+        self.range_left = 0.0;
+    }
+
     /// Moves it on by one tick. Returns what ended it, if anything did.
     pub(crate) fn advance(
         &mut self,
@@ -65,6 +70,9 @@ impl Projectile {
         crowd: &Crowd,
         rays: &mut dyn Rays,
     ) -> Option<Impact> {
+        if self.range_left <= 0.0 {
+            return Some(Impact::OutOfRange);
+        }
         let distance =
             if self.is_instant() { self.range_left } else { self.attack().projectile_speed * delta };
         let (from, end) = (self.at, self.at + self.direction * distance.min(self.range_left));

@@ -3,7 +3,7 @@
 //! It goes as far as it can on any thread, and stops where it needs something that agents share.
 
 use super::map::MapView;
-use crate::behavior::{Brain, Event, StateId, TickContext};
+use crate::behavior::{Brain, Event, Services, StateId, TickContext};
 use crate::body::Body;
 use crate::combat::AttackTokens;
 use crate::config::{Config, Strategy};
@@ -12,7 +12,6 @@ use crate::nav::PathServer;
 use crate::nav::mesh::{NavMesh, NavPoint};
 use crate::perception::{ActorRegistry, Rays, Sounds};
 use crate::spatial::{Crowd, Member};
-use crate::tactics::flee::Services;
 
 /// Where an agent is in its tick.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,8 +1,9 @@
 //! A navigation map, with what agents have worked out about it.
 
+use crate::behavior::Services;
 use crate::nav::{NavView, NavWorld};
 use crate::perception::Rays;
-use crate::tactics::flee::{FleeGraphs, FleePlanner, Services};
+use crate::tactics::flee::{FleeGraphs, FleePlanner};
 
 slotmap::new_key_type! {
     /// The default id stands for the map that every simulation starts with.

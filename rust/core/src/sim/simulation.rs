@@ -14,7 +14,7 @@ use crate::nav::NavWorld;
 use crate::perception::{Actor, ActorRegistry, Rays, Sound, Sounds};
 use crate::spatial::Crowd;
 use glam::Vec3;
-use slotmap::{DenseSlotMap, SlotMap};
+use slotmap::{DenseSlotMap, SecondaryMap, SlotMap};
 
 /// The same seeds and the same inputs give the same results, on any number of threads.
 #[derive(Default)]
@@ -32,6 +32,7 @@ pub struct Simulation {
     search_queue: Queue,
     workers: Workers,
     outcomes: Vec<Outcome>,
+    outcome_of: SecondaryMap<AgentId, u32>,
     events: Vec<SimEvent>,
 }
 
@@ -69,6 +70,7 @@ impl Simulation {
         self.events.clear();
         self.outcomes.clear();
         self.outcomes.extend(self.roster.agents.keys().map(Outcome::new));
+        self.outcome_of.extend(self.roster.agents.keys().zip(0..));
         self.roster.update_actors(snapshot, &mut self.actors);
         for (id, map) in self.maps.iter_mut() {
             map.begin_tick();
@@ -168,9 +170,10 @@ impl Simulation {
         &self.events
     }
 
-    /// Swaps the last tick's outcomes, one for each agent, with a list that the next tick may reuse.
-    pub fn swap_outcomes(&mut self, outcomes: &mut Vec<Outcome>) {
-        std::mem::swap(&mut self.outcomes, outcomes);
+    /// What an agent did in the last tick. `None` if it has been added since.
+    #[inline]
+    pub fn outcome(&self, id: AgentId) -> Option<&Outcome> {
+        self.outcomes.get(*self.outcome_of.get(id)? as usize)
     }
 
     /// One that the simulation controls also becomes an actor, in the group of its faction.
@@ -190,6 +193,10 @@ impl Simulation {
     #[inline]
     pub fn agent_mut(&mut self, id: AgentId) -> Option<&mut Agent> {
         self.roster.agents.get_mut(id)
+    }
+
+    pub fn find_agent(&self, actor: ActorId) -> Option<AgentId> {
+        self.roster.find(actor)
     }
 
     /// For the agent's methods that need to know where others are.

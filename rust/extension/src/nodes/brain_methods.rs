@@ -3,10 +3,24 @@
 /// Methods that can reach a game's scripts take `gd_self`, so that those can call back in.
 macro_rules! brain_methods {
     ($class:ident) => {
+        #[godot_dyn]
+        impl crate::views::node::ViewNode for $class {
+            fn view(&self) -> std::rc::Rc<crate::views::node::NodeView> {
+                self.view.clone()
+            }
+        }
+
+        #[godot_dyn]
+        impl crate::registry::BrainNode for $class {
+            fn faction(&self) -> Option<enemy_ai_core::ids::TargetGroupId> {
+                self.view.profile().config.senses.faction
+            }
+        }
+
         #[godot_api]
         impl INode3D for $class {
             fn on_notification(&mut self, what: godot::classes::notify::Node3DNotification) {
-                self.pawn.notify(what);
+                crate::views::node::register::notify(&self.view, what);
             }
 
             fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -19,20 +33,22 @@ macro_rules! brain_methods {
             /// The current state, such as `&"idle"`.
             #[func]
             fn get_state(&self) -> StringName {
-                crate::pawn::state_names::name(self.pawn.read(|brain| brain.state()))
+                crate::state_names::name(crate::views::node::queries::read(&self.view, |brain| brain.state()))
             }
 
             /// The state before the current one.
             #[func]
             fn get_previous_state(&self) -> StringName {
-                crate::pawn::state_names::name(self.pawn.read(|brain| brain.previous_state()))
+                crate::state_names::name(crate::views::node::queries::read(&self.view, |brain| {
+                    brain.previous_state()
+                }))
             }
 
             /// Why it entered the current state, in words meant for people. Inside a
             /// `state_changed` handler, it is the reason for that change.
             #[func]
             fn get_state_reason(&self) -> GString {
-                self.pawn.reason()
+                crate::views::node::queries::reason(&self.view)
             }
 
             /// Changes the state now. Changing to the current state does nothing, and `&"dead"`
@@ -40,84 +56,83 @@ macro_rules! brain_methods {
             /// `reason` is what `get_state_reason()` will return.
             #[func(gd_self)]
             fn change_state(this: Gd<Self>, state: StringName, #[opt(default = "")] reason: GString) {
-                let pawn = this.bind().pawn.clone();
-                pawn.change_state(&state.to_string(), &reason.to_string());
+                let view = this.bind().view.clone();
+                crate::views::node::commands::change_state(&view, &state.to_string(), &reason.to_string());
             }
 
             /// Whom it is hunting or fleeing from, or `null`.
             #[func]
             fn get_current_target(&self) -> Option<Gd<Node3D>> {
-                self.pawn.read(|brain| brain.target()).and_then(crate::convert::actor_node)
+                crate::views::node::queries::read(&self.view, |brain| brain.target())
+                    .and_then(crate::convert::actor_node)
             }
 
             /// Whether it senses its current target now, and does not merely remember it.
             #[func]
             fn can_see_target(&self) -> bool {
-                self.get_current_target().is_some() && self.pawn.read(|brain| brain.senses_target())
+                self.get_current_target().is_some()
+                    && crate::views::node::queries::read(&self.view, |brain| brain.senses_target())
             }
 
             /// Where it is going, in global coordinates. At rest, that is the body's position.
             #[func]
             fn get_destination(&self) -> Vector3 {
-                self.pawn.destination()
+                crate::views::node::queries::destination(&self.view)
             }
 
             /// The setup mistakes that the editor would warn of, each with its fix.
             #[func]
             fn check_setup(&self) -> PackedStringArray {
-                crate::editor::checks::pack(crate::editor::checks::of_brain(
-                    &self.to_gd().upcast(),
-                    &self.pawn,
-                ))
+                super::checks::pack(super::checks::of_brain(&self.to_gd().upcast(), &self.view))
             }
 
             /// The velocity that it wants in this tick, along the ground. With `move_body` off,
             /// your script moves the body by it.
             #[func]
             fn get_desired_velocity(&self) -> Vector3 {
-                self.pawn.desired_velocity()
+                crate::views::node::queries::desired_velocity(&self.view)
             }
 
             /// Call it from a `link_reached` handler to cross that link your own way. The body is
             /// left alone until you call `finish_link()`, or it dies.
             #[func]
             fn take_over_link(&self) {
-                self.pawn.take_over_link();
+                crate::views::node::commands::take_over_link(&self.view);
             }
 
             /// Ends `take_over_link()`. It goes on from wherever you have put the body.
             #[func]
             fn finish_link(&self) {
-                self.pawn.finish_link();
+                crate::views::node::commands::finish_link(&self.view);
             }
 
             /// Its position, health, state, timers, target and random state, in a dictionary that
             /// survives a trip through JSON. Its properties and its profile are not in it.
             #[func(gd_self)]
             fn save_state(this: Gd<Self>) -> VarDictionary {
-                let pawn = this.bind().pawn.clone();
-                pawn.save_state()
+                let view = this.bind().view.clone();
+                crate::views::node::saving::save_state(&view)
             }
 
             /// Restores what `save_state()` returned, even after death. A damaged or newer save is
             /// refused with an error, and changes nothing.
             #[func(gd_self)]
             fn load_state(this: Gd<Self>, saved: Variant) -> godot::global::Error {
-                let pawn = this.bind().pawn.clone();
-                pawn.load_state(&saved)
+                let view = this.bind().view.clone();
+                crate::views::node::saving::load_state(&view, &saved)
             }
 
             /// The body's `AIHealth`, which is made if you did not place one.
             #[func(gd_self)]
-            fn get_health(this: Gd<Self>) -> Gd<crate::nodes::AIHealth> {
-                let pawn = this.bind().pawn.clone();
-                pawn.health()
+            fn get_health(this: Gd<Self>) -> Gd<super::health::AIHealth> {
+                let view = this.bind().view.clone();
+                Gd::from_instance_id(crate::views::node::health::vitals(&view).node)
             }
 
             /// Passes damage to the body's `AIHealth`. `source` is the attacker, or `null`.
             #[func(gd_self)]
             fn take_damage(this: Gd<Self>, amount: f64, source: Option<Gd<Node>>) {
-                crate::nodes::AIHealth::take_damage(Self::get_health(this), amount, source);
+                super::health::AIHealth::take_damage(Self::get_health(this), amount, source);
             }
         }
     };

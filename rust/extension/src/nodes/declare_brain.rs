@@ -6,6 +6,7 @@ macro_rules! declare_brain {
         $(#[$($class_attribute:tt)*])*
         $class:ident for $role:ident with $profile:ident { $($properties:tt)* }
         members { $($members:tt)* }
+        signals { $($variant:ident$(($($argument:ident),*))? => $signal:ident($($value:expr),*),)* }
     ) => {
         $(#[$($class_attribute)*])*
         #[derive(GodotClass)]
@@ -34,8 +35,8 @@ macro_rules! declare_brain {
             /// Other peers then animate it and get its signals. What is inside is not for scripts.
             #[var(get, set, usage_flags = [SCRIPT_VARIABLE])]
             network_state: PhantomVar<VarArray>,
-            #[init(val = crate::pawn::Pawn::new(enemy_ai_core::config::Role::$role, &base))]
-            pub pawn: std::rc::Rc<crate::pawn::Pawn>,
+            #[init(val = crate::views::node::NodeView::new(enemy_ai_core::config::Role::$role, &base, $class::emit))]
+            pub view: std::rc::Rc<crate::views::node::NodeView>,
             base: Base<Node3D>,
         }
 
@@ -47,7 +48,7 @@ macro_rules! declare_brain {
             /// It is at a link, and will jump from `from` to `to` unless you call `take_over_link()`. `link`
             /// is `null` for one that has no node.
             #[signal]
-            fn link_reached(link: Gd<godot::classes::NavigationLink3D>, from: Vector3, to: Vector3);
+            fn link_reached(link: Option<Gd<godot::classes::NavigationLink3D>>, from: Vector3, to: Vector3);
             /// Something is in its way, and stepping aside did not help.
             #[signal]
             fn stuck();
@@ -59,65 +60,80 @@ macro_rules! declare_brain {
 
             #[func]
             fn get_profile(&self) -> Option<Gd<$profile>> {
-                self.pawn.setup().profile.as_ref()?.0.clone().try_cast().ok()
+                self.view.setup().profile.resource()?.try_cast().ok()
             }
 
             #[func]
             fn set_profile(&mut self, profile: Option<Gd<$profile>>) {
-                let profile = profile.map(|profile| (profile.clone().upcast(), profile.bind().settings.clone()));
-                self.pawn.configure(|setup| setup.profile = profile);
+                self.view.configure(|setup| setup.profile = profile.into());
             }
 
             #[func]
             fn get_random_seed(&self) -> i64 {
-                self.pawn.setup().seed
+                self.view.setup().seed
             }
 
             #[func]
             fn set_random_seed(&mut self, seed: i64) {
-                self.pawn.set_seed(seed);
+                crate::views::node::commands::set_seed(&self.view, seed);
             }
 
             #[func]
             fn get_debug_draw(&self) -> bool {
-                self.pawn.setup().debug_draw
+                self.view.setup().debug_draw
             }
 
             #[func]
             fn set_debug_draw(&mut self, enabled: bool) {
-                self.pawn.configure(|setup| setup.debug_draw = enabled);
+                self.view.configure(|setup| setup.debug_draw = enabled);
             }
 
             #[func]
             fn get_move_body(&self) -> bool {
-                !self.pawn.setup().game_moves
+                self.view.setup().move_body
             }
 
             #[func]
             fn set_move_body(&mut self, enabled: bool) {
-                self.pawn.configure(|setup| setup.game_moves = !enabled);
+                self.view.configure(|setup| setup.move_body = enabled);
             }
 
             #[func]
             fn get_turn_body(&self) -> bool {
-                !self.pawn.setup().game_turns
+                self.view.setup().turn_body
             }
 
             #[func]
             fn set_turn_body(&mut self, enabled: bool) {
-                self.pawn.configure(|setup| setup.game_turns = !enabled);
+                self.view.configure(|setup| setup.turn_body = enabled);
             }
 
             #[func]
             fn get_network_state(&self) -> VarArray {
-                self.pawn.network_state()
+                crate::views::node::replication::network_state(&self.view)
             }
 
             #[func]
             fn set_network_state(&mut self, state: VarArray) {
-                let pawn = self.pawn.clone();
+                let view = self.view.clone();
                 let _lets_it_look_at_this_node = self.base_mut();
-                pawn.receive(&state);
+                crate::views::node::replication::receive(&view, &state);
+            }
+        }
+
+        impl $class {
+            fn emit(node: Gd<Node3D>, signal: crate::views::node::BrainSignal) {
+                use crate::state_names::name;
+                use crate::views::node::BrainSignal::*;
+                let node = node.cast::<Self>();
+                match signal {
+                    StateChanged(from, to) => node.signals().state_changed().emit(&name(from), &name(to)),
+                    LinkReached(link, from, to) => node.signals().link_reached().emit(link.as_ref(), from, to),
+                    Stuck => node.signals().stuck().emit(),
+                    Died => node.signals().died().emit(),
+                    $($variant$(($($argument),*))? => node.signals().$signal().emit($($value),*),)*
+                    _ => {}
+                }
             }
         }
 

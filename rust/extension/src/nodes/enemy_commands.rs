@@ -2,8 +2,8 @@
 
 use super::enemy_fsm::EnemyFSM;
 use crate::convert::{PLACE_RULE, actor_id, actor_node, is_place, to_core, to_engine, widen};
-use crate::pawn::actor_behind;
-use crate::report;
+use crate::views::node::{attacks, commands, queries};
+use crate::{registry, report};
 use enemy_ai_core::behavior::{Brain, Order, OrderStatus};
 use godot::prelude::*;
 
@@ -15,19 +15,19 @@ impl EnemyFSM {
     /// From 0 to 1, for a detection meter. It is 1 while it has a target.
     #[func]
     fn get_suspicion(&self) -> f64 {
-        self.pawn.read(|brain| brain.target().map_or(brain.sight().suspicion().0, |_| 1.0)).into()
+        queries::read(&self.view, |brain| brain.target().map_or(brain.sight().suspicion().0, |_| 1.0)).into()
     }
 
     /// Whom `get_suspicion()` is about, or `null`.
     #[func]
     fn get_suspect(&self) -> Option<Gd<Node3D>> {
-        self.pawn.read(|brain| brain.target().or(brain.sight().suspicion().1)).and_then(actor_node)
+        queries::read(&self.view, |brain| brain.target().or(brain.sight().suspicion().1)).and_then(actor_node)
     }
 
     /// Where it goes back to, in global coordinates. At first that is where it started.
     #[func]
     fn get_home(&self) -> Vector3 {
-        self.pawn.read(Brain::home).map_or_else(|| self.pawn.destination(), to_engine)
+        queries::read(&self.view, Brain::home).map_or_else(|| queries::destination(&self.view), to_engine)
     }
 
     /// Moves its home, and with it its leash and its wandering.
@@ -39,17 +39,17 @@ impl EnemyFSM {
     /// The threat that this attacker has built, which is its damage as it fades.
     #[func]
     fn get_threat_from(&self, attacker: Option<Gd<Node>>) -> f64 {
-        let id = attacker.and_then(actor_behind).map(|attacker| actor_id(attacker.instance_id()));
-        id.map_or(0.0, |id| widen(self.pawn.read(|brain| brain.sight().threat_from(id))))
+        let id = attacker.and_then(registry::actor_behind).map(|attacker| actor_id(attacker.instance_id()));
+        id.map_or(0.0, |id| widen(queries::read(&self.view, |brain| brain.sight().threat_from(id))))
     }
 
     /// Adds threat as that much damage would, for a taunt. A negative amount takes threat away.
     #[func(gd_self)]
     fn add_threat(this: Gd<Self>, amount: f64, source: Option<Gd<Node>>) {
-        if this.bind().pawn.is_puppet() {
+        if this.bind().view.is_remote() {
             return;
         }
-        let id = source.and_then(actor_behind).map(|source| actor_id(source.instance_id()));
+        let id = source.and_then(registry::actor_behind).map(|source| actor_id(source.instance_id()));
         Self::tell(
             this,
             "add_threat",
@@ -73,8 +73,8 @@ impl EnemyFSM {
             push.length() <= LONGEST_PUSH,
             "a push of at most 100 m",
         ) {
-            let pawn = this.bind().pawn.clone();
-            pawn.knock_back(to_core(push));
+            let view = this.bind().view.clone();
+            attacks::knock_back(view, to_core(push));
         }
     }
 
@@ -82,19 +82,19 @@ impl EnemyFSM {
     /// the attack's animation. At any other time, and on other peers, it does nothing.
     #[func]
     fn land_hit(&self) {
-        self.pawn.land_hit();
+        commands::land_hit(&self.view);
     }
 
     /// The `attack_name` of the `AIAttack` that it started last.
     #[func]
     fn get_attack_name(&self) -> StringName {
-        self.pawn.attack_name()
+        queries::attack_name(&self.view)
     }
 
     /// Whether `max_attackers` is keeping it in the ring.
     #[func]
     fn is_waiting_for_turn(&self) -> bool {
-        self.pawn.read(Brain::is_waiting_for_turn)
+        queries::read(&self.view, Brain::is_waiting_for_turn)
     }
 
     /// Sends it to a global position. A `speed` of 0 runs. The order fails if it cannot get there.
@@ -128,7 +128,7 @@ impl EnemyFSM {
     /// How its last order stands: one of the `ORDER_` constants.
     #[func]
     fn get_order_status(&self) -> i64 {
-        match self.pawn.read(Brain::order_status) {
+        match queries::read(&self.view, Brain::order_status) {
             OrderStatus::None => Self::ORDER_NONE,
             OrderStatus::Running => Self::ORDER_RUNNING,
             OrderStatus::Succeeded => Self::ORDER_SUCCEEDED,
@@ -139,20 +139,20 @@ impl EnemyFSM {
 
 impl EnemyFSM {
     fn tell(this: Gd<Self>, call: &str, valid: bool, rule: &str, work: impl FnOnce(&mut Brain)) {
-        let pawn = this.bind().pawn.clone();
+        let view = this.bind().view.clone();
         if report::accepts(this.instance_id(), call, valid, rule) {
-            pawn.command(call, |brain, _| {
-                work(brain);
+            commands::command(&view, call, |agent| {
+                work(agent.brain_mut());
                 Ok(())
             });
         }
     }
 
     fn order(this: Gd<Self>, call: &str, order: Option<Order>, rule: &str) {
-        let pawn = this.bind().pawn.clone();
+        let view = this.bind().view.clone();
         report::accepts(this.instance_id(), call, order.is_some(), rule);
         if let Some(order) = order {
-            pawn.command(call, |brain, _| brain.give_order(order));
+            commands::command(&view, call, |agent| agent.brain_mut().give_order(order));
         }
     }
 }

@@ -1,5 +1,6 @@
 use crate::convert::lookup;
-use crate::profiles::EnemyProfile;
+use crate::resources::EnemyProfile;
+use crate::views::node::commands;
 use godot::prelude::*;
 
 declare_brain! {
@@ -61,13 +62,13 @@ declare_brain! {
         fn attack_started(target: Gd<Node3D>);
         /// A swing hit, whether or not the target can take damage.
         #[signal]
-        fn attack_hit(target: Gd<Node3D>, damage: f64);
+        fn attack_hit(target: Option<Gd<Node3D>>, damage: f64);
         /// It shot. An instant shot ended at `to`; a projectile is on its way there.
         #[signal]
         fn shot_fired(from: Vector3, to: Vector3);
         /// It heard a noise that matters to it. `source` may be `null`.
         #[signal]
-        fn noise_heard(at: Vector3, source: Gd<Node3D>);
+        fn noise_heard(at: Vector3, source: Option<Gd<Node3D>>);
         /// An order was carried out, or else failed or was cancelled.
         #[signal]
         fn order_finished(succeeded: bool);
@@ -87,32 +88,41 @@ declare_brain! {
 
         #[func]
         fn get_target(&self) -> Option<Gd<Node3D>> {
-            lookup(self.pawn.setup().named)
+            lookup(self.view.setup().named)
         }
 
         #[func]
         fn set_target(&mut self, target: Option<Gd<Node3D>>) {
-            self.pawn.name(target);
+            commands::set_named(&self.view, target);
         }
 
         #[func]
         fn get_patrol_route(&self) -> Option<Gd<Node3D>> {
-            lookup(self.pawn.setup().patrol_route)
+            lookup(self.view.setup().patrol_route)
         }
 
         #[func]
         fn set_patrol_route(&mut self, route: Option<Gd<Node3D>>) {
-            self.pawn.configure(|setup| setup.patrol_route = route.map(|route| route.instance_id()));
+            self.view.configure(|setup| setup.patrol_route = route.map(|route| route.instance_id()));
         }
 
         #[func]
         fn get_muzzle(&self) -> Option<Gd<Node3D>> {
-            lookup(self.pawn.setup().muzzle)
+            lookup(self.view.setup().muzzle)
         }
 
         #[func]
         fn set_muzzle(&mut self, muzzle: Option<Gd<Node3D>>) {
-            self.pawn.configure(|setup| setup.muzzle = muzzle.map(|muzzle| muzzle.instance_id()));
+            self.view.configure(|setup| setup.muzzle = muzzle.map(|muzzle| muzzle.instance_id()));
         }
+    }
+    signals {
+        TargetAcquired(target) => target_acquired(&target),
+        TargetLost => target_lost(),
+        AttackStarted(target) => attack_started(&target),
+        AttackHit(target, damage) => attack_hit(target.as_ref(), damage),
+        ShotFired(from, to) => shot_fired(from, to),
+        NoiseHeard(at, source) => noise_heard(at, source.as_ref()),
+        OrderFinished(succeeded) => order_finished(succeeded),
     }
 }

@@ -1,5 +1,6 @@
 use crate::convert::lookup;
-use crate::profiles::FleeProfile;
+use crate::resources::FleeProfile;
+use crate::views::node::commands;
 use godot::prelude::*;
 
 declare_brain! {
@@ -37,12 +38,15 @@ declare_brain! {
 
         #[func]
         fn get_threat(&self) -> Option<Gd<Node3D>> {
-            lookup(self.pawn.setup().named)
+            lookup(self.view.setup().named)
         }
 
         #[func]
         fn set_threat(&mut self, threat: Option<Gd<Node3D>>) {
-            self.pawn.name(threat);
+            commands::set_named(&self.view, threat);
         }
+    }
+    signals {
+        Cornered => cornered(),
     }
 }

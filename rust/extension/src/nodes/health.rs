@@ -1,14 +1,14 @@
-use crate::convert::widen;
-use crate::pawn::Pawn;
-use crate::profiles::values::{Kind, Positive};
-use crate::{report, scene};
+use super::checks;
+use crate::convert::{lookup, widen};
+use crate::report;
+use crate::resources::values::{Kind, Positive};
+use crate::vitals::{HealthNode, HealthSignal, Vitals};
 use enemy_ai_core::combat::Health;
 use godot::prelude::*;
-use std::cell::Cell;
+
 use std::rc::Rc;
 
-/// Health that the runtime can read without binding the node.
-pub type Vitals = Rc<Cell<Health>>;
+const DEFAULT_MAX_HEALTH: f32 = 100.0;
 
 /// Hit points for its parent: an enemy, an animal or the player.
 ///
@@ -30,10 +30,8 @@ pub struct AIHealth {
     /// of a brain is final.
     #[var(get, set)]
     health: PhantomVar<f64>,
-    #[init(val = Rc::new(Cell::new(Health::full(100.0))))]
-    pub vitals: Vitals,
-    /// The brain that lives and dies by this health.
-    pub pawn: std::rc::Weak<Pawn>,
+    #[init(val = Vitals::new(base.to_init_gd().instance_id(), Health::full(DEFAULT_MAX_HEALTH), Self::emit))]
+    vitals: Rc<Vitals>,
     base: Base<Node>,
 }
 
@@ -48,7 +46,7 @@ impl INode for AIHealth {
 impl AIHealth {
     /// It took damage. `source` may be `null`.
     #[signal]
-    fn damaged(amount: f64, source: Gd<Node>);
+    fn damaged(amount: f64, source: Option<Gd<Node>>);
     /// `health` changed, for whatever reason.
     #[signal]
     fn health_changed(health: f64);
@@ -60,18 +58,17 @@ impl AIHealth {
     /// A brain takes damage, and is healed, only on its multiplayer authority.
     #[func(gd_self)]
     pub fn take_damage(this: Gd<Self>, amount: f64, source: Option<Gd<Node>>) {
-        let health = this.bind().vitals.get();
-        if Self::accepts(&this, "take_damage", amount) && !health.is_dead() {
-            Self::change(this, health.changed_by(-amount as f32), Some((amount, source)));
+        if Self::accepts(&this, "take_damage", amount) {
+            Self::vitals_of(&this).take_damage(amount, source);
         }
     }
 
     /// Raises `health`, up to `max_health`. The dead cannot be healed.
     #[func(gd_self)]
     fn heal(this: Gd<Self>, amount: f64) {
-        let health = this.bind().vitals.get();
-        if Self::accepts(&this, "heal", amount) {
-            Self::change(this, health.changed_by(amount as f32), None);
+        let vitals = Self::vitals_of(&this);
+        if Self::accepts(&this, "heal", amount) && !vitals.is_remote() {
+            vitals.change(vitals.get().changed_by(amount as f32), None);
         }
     }
 
@@ -84,7 +81,7 @@ impl AIHealth {
     /// The setup mistakes that the editor would warn of, each with its fix.
     #[func]
     fn check_setup(&self) -> PackedStringArray {
-        crate::editor::checks::pack(crate::editor::checks::of_health(&self.to_gd().upcast()))
+        checks::pack(checks::of_health(&self.to_gd().upcast()))
     }
 
     #[func]
@@ -97,8 +94,8 @@ impl AIHealth {
         let this = this.handle();
         if let Some(max) = report::checked(this.instance_id(), "max_health", &value, Positive::store(&value))
         {
-            let resized = this.bind().vitals.get().with_max(max);
-            Self::change(this, resized, None);
+            let vitals = Self::vitals_of(&this);
+            vitals.change(vitals.get().with_max(max), None);
         }
     }
 
@@ -110,15 +107,15 @@ impl AIHealth {
     #[func(gd_self)]
     fn set_health(this: impl Unbound, value: f64) {
         let this = this.handle();
-        let is_final = this.bind().is_dead() && this.bind().pawn.strong_count() > 0;
+        let vitals = Self::vitals_of(&this);
+        let is_final = vitals.get().is_dead() && vitals.owner().is_some();
         let number = match value {
             _ if !value.is_finite() => Err("a finite number".into()),
             _ if value > 0.0 && is_final => Err("a new enemy or load_state, since its brain is dead".into()),
             _ => Ok(value as f32),
         };
         if let Some(current) = report::checked(this.instance_id(), "health", &value, number) {
-            let changed = this.bind().vitals.get().with_current(current);
-            Self::change(this, changed, None);
+            vitals.change(vitals.get().with_current(current), None);
         }
     }
 }
@@ -141,54 +138,39 @@ impl Unbound for &mut AIHealth {
     }
 }
 
-impl AIHealth {
-    pub fn of(body: &Node) -> Option<Gd<Self>> {
-        scene::children(body).next()
+#[godot_dyn]
+impl HealthNode for AIHealth {
+    fn vitals(&self) -> Rc<Vitals> {
+        self.vitals.clone()
     }
+}
 
-    /// The health of a target, which may be a marker or a hurt box on a body.
-    pub fn serving(target: &Gd<Node3D>) -> Option<Gd<Self>> {
-        Self::of(target).or_else(|| Self::of(&scene::owning_body(target.clone())))
+impl AIHealth {
+    fn vitals_of(this: &Gd<Self>) -> Rc<Vitals> {
+        this.bind().vitals()
     }
 
     fn accepts(this: &Gd<Self>, method: &str, amount: f64) -> bool {
-        if amount.is_nan() || amount < 0.0 {
-            return report::accepts(
+        amount >= 0.0
+            || report::accepts(
                 this.instance_id(),
                 &format!("{method}({amount})"),
                 false,
                 "an amount of 0 or more",
-            );
-        }
-        // Games often run their weapons on every peer, so this is no mistake.
-        let pawn = this.bind().pawn.upgrade();
-        !pawn.is_some_and(|pawn| pawn.is_puppet())
+            )
     }
 
-    pub fn announce_health(mut this: Gd<Self>) {
-        let health = this.bind().get_health();
-        this.emit_signal("health_changed", vslice![health]);
-    }
-
-    /// The brain learns first, so that every handler sees a state that matches the health.
-    pub fn change(this: Gd<Self>, health: Health, hit: Option<(f64, Option<Gd<Node>>)>) {
-        let (vitals, pawn) = (this.bind().vitals.clone(), this.bind().pawn.upgrade());
-        let before = vitals.replace(health);
-        if let Some(pawn) = &pawn {
-            pawn.on_health(health, hit.clone());
-        }
-        let mut node = this;
-        if let Some((amount, source)) = hit {
-            node.emit_signal("damaged", vslice![amount, source]);
-        }
-        if before.current() != health.current() && node.is_instance_valid() {
-            Self::announce_health(node.clone());
-        }
-        if health.is_dead() && !before.is_dead() && node.is_instance_valid() {
-            node.emit_signal("died", &[]);
-        }
-        if let Some(pawn) = pawn {
-            pawn.announce();
+    /// An earlier handler may have freed it.
+    fn emit(id: InstanceId, signal: HealthSignal) {
+        let Some(node) = lookup::<Self>(Some(id)) else { return };
+        let health = node.bind().get_health();
+        match signal {
+            HealthSignal::Damaged((amount, source)) => node
+                .signals()
+                .damaged()
+                .emit(amount, source.as_ref().filter(|source| source.is_instance_valid())),
+            HealthSignal::Changed => node.signals().health_changed().emit(health),
+            HealthSignal::Died => node.signals().died().emit(),
         }
     }
 }

@@ -1,8 +1,8 @@
+use super::checks;
 use super::enemy_fsm::EnemyFSM;
-use crate::editor::checks;
+use crate::backend::hitbox;
 use crate::scene;
-use enemy_ai_core::body::Shape;
-use godot::classes::{Area3D, BoxShape3D, CollisionShape3D, IArea3D};
+use godot::classes::{Area3D, IArea3D};
 use godot::prelude::*;
 
 /// The area that an enemy's swing makes live.
@@ -24,7 +24,7 @@ pub struct AIHitbox {
 #[godot_api]
 impl IArea3D for AIHitbox {
     fn init(base: Base<Area3D>) -> Self {
-        Self::set_live(&mut base.to_init_gd(), false);
+        hitbox::set_live(&mut base.to_init_gd(), false);
         Self { base }
     }
 
@@ -58,31 +58,5 @@ impl AIHitbox {
                 "It can touch nothing. Add your targets' layer to its collision_mask.",
             ),
         ]))
-    }
-}
-
-impl AIHitbox {
-    pub fn set_live(area: &mut Gd<Area3D>, live: bool) {
-        area.set_monitoring(live);
-        if area.is_instance_valid() {
-            area.set_monitorable(live);
-        }
-    }
-
-    /// A box in front of a body, as tall as it is.
-    pub fn in_front_of(shape: &Shape, reach: f32, body_scale: Vector3) -> Gd<Area3D> {
-        let mut volume = BoxShape3D::new_gd();
-        volume.set_size(Vector3::new(shape.radius * 2.0, shape.height, reach) / body_scale.abs());
-        let mut collision = CollisionShape3D::new_alloc();
-        collision.set_shape(&volume);
-        collision.set_position(
-            Vector3::new(0.0, shape.height * 0.5 - shape.origin_height, -reach * 0.5) / body_scale,
-        );
-        let mut area = Self::new_alloc().upcast::<Area3D>();
-        area.set_name("AIHitbox");
-        area.set_collision_layer(0);
-        area.set_collision_mask(u32::MAX);
-        area.add_child(&collision);
-        area
     }
 }

@@ -1,6 +1,7 @@
+use super::checks;
 use super::enemy_fsm::EnemyFSM;
-use crate::editor::checks;
 use crate::scene;
+use crate::views::node::scripts::StateNode;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
@@ -29,7 +30,7 @@ pub struct AIState {
     /// Lets a new target, a noise or a stagger end this state. Otherwise only your script and
     /// death do. A replaced built-in state keeps its own rules.
     #[export]
-    pub interruptible: bool,
+    interruptible: bool,
     base: Base<Node>,
 }
 
@@ -39,7 +40,7 @@ impl INode for AIState {
         if matches!(what, NodeNotification::ENTER_TREE | NodeNotification::EXIT_TREE)
             && let Some(brain) = self.get_brain()
         {
-            brain.bind().pawn.configure(|_| {});
+            brain.bind().view.configure(|_| {});
         }
     }
 
@@ -92,8 +93,13 @@ impl AIState {
     }
 }
 
-impl AIState {
-    pub fn effective_name(&self) -> String {
+#[godot_dyn]
+impl StateNode for AIState {
+    fn is_interruptible(&self) -> bool {
+        self.interruptible
+    }
+
+    fn effective_name(&self) -> String {
         if self.state_name.is_empty() {
             self.base().get_name().to_snake_case().to_string()
         } else {

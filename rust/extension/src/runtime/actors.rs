@@ -1,12 +1,14 @@
 //! Watches the nodes that are, or could be, someone's target.
 
-use super::rays::Rays;
+use crate::backend::{Rays, body};
 use crate::convert::{actor_id, is_place, lookup, to_core, to_engine};
-use crate::nodes::{AIHealth, Vitals};
-use crate::pawn::Pawn;
-use crate::{body, scene};
+use crate::registry::BrainNode;
+use crate::resources::factions;
+use crate::vitals::Vitals;
+use crate::{registry, scene};
 use enemy_ai_core::perception::{Actor, ActorRegistry};
 use godot::prelude::*;
+use std::rc::Rc;
 
 /// How often each actor's size and health node are looked up again, or it is dropped as unused.
 const REVIEW_TICKS: usize = 60;
@@ -16,7 +18,7 @@ const CROUCH_TICKS: usize = 10;
 struct Watched {
     id: InstanceId,
     node: Gd<Node3D>,
-    vitals: Option<Vitals>,
+    vitals: Option<Rc<Vitals>>,
     collider: Option<Rid>,
     /// False while it is out of the tree or in another world.
     present: bool,
@@ -24,20 +26,19 @@ struct Watched {
     measure_ticks: usize,
 }
 
-pub struct Actors {
-    pub cast: ActorRegistry,
+pub struct WatchedActors {
     world: InstanceId,
     watched: Vec<Watched>,
 }
 
-impl Actors {
+impl WatchedActors {
     pub fn new(world: InstanceId) -> Self {
-        Self { cast: ActorRegistry::default(), world, watched: Vec::new() }
+        Self { world, watched: Vec::new() }
     }
 
     /// Starts watching a node, or keeps it from being dropped.
-    pub fn watch(&mut self, id: InstanceId, rays: &mut Rays) {
-        if self.cast.keep(actor_id(id)) {
+    pub fn watch(&mut self, id: InstanceId, known: &mut ActorRegistry, rays: &mut Rays) {
+        if known.keep(actor_id(id)) {
             return;
         }
         let Some(node) = lookup::<Node3D>(Some(id)).filter(|node| node.is_inside_tree()) else { return };
@@ -48,27 +49,31 @@ impl Actors {
         }
         let mut actor = Actor::new(to_core(node.get_global_position()), body::measure(&node));
         let until_review = REVIEW_TICKS + self.watched.len() % REVIEW_TICKS;
-        let measure_ticks = if Pawn::on(&node).is_some() { REVIEW_TICKS } else { CROUCH_TICKS };
+        let measure_ticks = if registry::children::<dyn BrainNode>(&node).next().is_some() {
+            REVIEW_TICKS
+        } else {
+            CROUCH_TICKS
+        };
         let mut watched =
             Watched { id, node, vitals: None, collider, present: false, until_review, measure_ticks };
         watched.review(self.world, &mut actor);
-        actor.visibility = crate::server::visibility_of(&watched.node);
+        actor.visibility = registry::visibility_of(&watched.node);
         actor.alive = watched.is_alive() && is_place(to_engine(actor.origin));
-        self.cast.insert(actor_id(id), actor);
+        known.insert(actor_id(id), actor);
         self.watched.push(watched);
     }
 
     /// Nobody looks actors up while the game is `paused`, so none is dropped as unused then.
-    pub fn observe(&mut self, delta: f32, paused: bool, rays: &mut Rays) {
+    pub fn observe(&mut self, delta: f32, paused: bool, known: &mut ActorRegistry, rays: &mut Rays) {
         self.watched.retain_mut(|watched| {
-            let Some(actor) = self.cast.get_mut(actor_id(watched.id)) else { return false };
+            let Some(actor) = known.get_mut(actor_id(watched.id)) else { return false };
             watched.until_review -= 1;
             let review_is_due = watched.until_review == 0;
             if !watched.node.is_instance_valid() || review_is_due && !paused && !actor.take_used() {
                 if let Some(body) = watched.collider {
                     rays.stop_seeing_through(body);
                 }
-                self.cast.remove(actor_id(watched.id));
+                known.remove(actor_id(watched.id));
                 return false;
             }
             if review_is_due {
@@ -97,11 +102,10 @@ impl Actors {
 
 impl Watched {
     fn review(&mut self, world: InstanceId, actor: &mut Actor) {
-        actor.faction = crate::profiles::factions::of(&self.node);
+        actor.faction = factions::of(&self.node);
         self.present = self.node.get_world_3d().is_some_and(|own| own.instance_id() == world);
-        // While its node exists, the health is shared with it.
-        if self.vitals.as_ref().is_none_or(|vitals| std::rc::Rc::strong_count(vitals) == 1) {
-            self.vitals = AIHealth::serving(&self.node).map(|health| health.bind().vitals.clone());
+        if self.vitals.as_ref().is_none_or(|vitals| !vitals.node.lookup_validity()) {
+            self.vitals = Vitals::serving(&self.node);
         }
     }
 

@@ -1,6 +1,7 @@
 //! The game's end of the editor's "Enemy AI" debugger tab. It does nothing while that is closed.
 
-use super::stage::Stage;
+use super::world::WorldRuntime;
+use crate::state_names;
 use enemy_ai_core::behavior::StateId;
 use godot::classes::{Engine, EngineDebugger};
 use godot::prelude::*;
@@ -66,10 +67,10 @@ pub fn note_transition(brain: InstanceId, from: StateId, to: StateId, reason: &s
     });
 }
 
-pub(super) fn report(stages: &mut [Stage]) {
+pub(super) fn report(worlds: &mut [WorldRuntime]) {
     let is_due = |watch: &&mut Watch| watch.last_report.is_none_or(|last| last.elapsed() >= REPORT_INTERVAL);
     if let Some(message) =
-        WATCH.with_borrow_mut(|watch| watch.as_mut().filter(is_due).map(|watch| watch.compose(stages)))
+        WATCH.with_borrow_mut(|watch| watch.as_mut().filter(is_due).map(|watch| watch.compose(worlds)))
     {
         EngineDebugger::singleton().send_message(&format!("{CHANNEL}:agents"), &message);
     }
@@ -77,31 +78,30 @@ pub(super) fn report(stages: &mut [Stage]) {
 
 impl Watch {
     /// The number of agents, the number that match, their rows, and the chosen one's details and past.
-    fn compose(&mut self, stages: &mut [Stage]) -> VarArray {
+    fn compose(&mut self, worlds: &mut [WorldRuntime]) -> VarArray {
         self.last_report = Some(Instant::now());
         self.transitions.retain(|brain, _| brain.lookup_validity());
         let (mut total, mut matches, mut rows, mut details) = (0, 0, VarArray::new(), VarDictionary::new());
-        for stage in stages {
-            for pawn in stage.pawns() {
+        for world in worlds {
+            for view in world.views() {
                 total += 1;
-                if pawn.id().to_i64() == self.chosen {
-                    pawn.explain(stage)
+                if view.node_id().to_i64() == self.chosen {
+                    view.explain(&mut world.context)
                         .into_iter()
-                        .flatten()
                         .for_each(|(heading, text)| details.set(heading, text.as_str()));
                 }
-                let summary = (rows.len() < MOST_ROWS || !self.words.is_empty()).then(|| pawn.summary());
+                let summary = (rows.len() < MOST_ROWS || !self.words.is_empty()).then(|| view.summary());
                 let text =
                     summary.as_ref().map(|summary| summary.join(" ").to_lowercase()).unwrap_or_default();
                 if self.words.iter().all(|word| text.contains(word)) {
                     matches += 1;
                     if let Some([name, state, target]) = summary.filter(|_| rows.len() < MOST_ROWS) {
-                        rows.push(&varray![pawn.id().to_i64(), name, state, target].to_variant());
+                        rows.push(&varray![view.node_id().to_i64(), name, state, target].to_variant());
                     }
                 }
             }
         }
-        let (engine, name) = (Engine::singleton(), crate::pawn::state_names::name);
+        let (engine, name) = (Engine::singleton(), state_names::name);
         let past = InstanceId::try_from_i64(self.chosen)
             .and_then(|brain| self.transitions.get(&brain))
             .into_iter()

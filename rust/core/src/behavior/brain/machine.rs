@@ -1,7 +1,7 @@
 //! The state machine, and its part in a tick.
 
 use crate::behavior::blackboard::Blackboard;
-use crate::behavior::context::TickContext;
+use crate::behavior::context::{Services, TickContext};
 use crate::behavior::events::Event;
 use crate::behavior::fighting::{sidestep, vantage};
 use crate::behavior::reflexes::{Hunter, sense_as_prey};
@@ -16,7 +16,6 @@ use crate::ids::ActorId;
 use crate::locomotion::Intent;
 use crate::perception::{Rays, Sounds};
 use crate::random::Random;
-use crate::tactics::flee::Services;
 use std::borrow::Cow;
 
 /// A new state acts in the tick that it starts in, so the body never misses a step. This many may.

@@ -117,7 +117,8 @@ fn between_swings(
     match following::keep_up(&geometry, focus, actor, blackboard, context) {
         Some((follow, would_miss)) if would_miss || !is_due => return Some(Decision::Act(follow)),
         None if !is_due => {
-            return distance::between_attacks(&geometry, focus, actor, blackboard, context).map(Decision::Act);
+            return distance::between_attacks(&geometry, focus, actor, blackboard, context)
+                .map(Decision::Act);
         }
         _ => {}
     }

@@ -2,13 +2,12 @@
 
 use crate::behavior::attack_geometry::endangers_ally;
 use crate::behavior::blackboard::{Blackboard, VantageRequest};
-use crate::behavior::context::TickContext;
+use crate::behavior::context::{Services, TickContext};
 use crate::config::{Attack, AttackType};
 use crate::locomotion::{Gait, Goal, Intent};
 use crate::math::{at_height, flat};
 use crate::perception::{Actor, Rays, TargetMemory};
 use crate::tactics::PositionQuery;
-use crate::tactics::flee::Services;
 use glam::{Vec2, Vec3};
 use std::f32::consts::TAU;
 

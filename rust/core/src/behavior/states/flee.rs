@@ -1,7 +1,7 @@
 //! Running away, until it is safe or cornered. Where to run is up to the strategy.
 
 use crate::behavior::blackboard::Blackboard;
-use crate::behavior::context::TickContext;
+use crate::behavior::context::{Services, TickContext};
 use crate::behavior::events::Event;
 use crate::behavior::state::{Decision, State};
 use crate::behavior::transitions::Trigger;
@@ -9,7 +9,7 @@ use crate::config::{Config, Role};
 use crate::ids::ActorId;
 use crate::locomotion::{Go, Intent};
 use crate::perception::{Actor, Threats};
-use crate::tactics::flee::{Escape, FleeContext, Services, Stop};
+use crate::tactics::flee::{Escape, FleeContext, Stop};
 use glam::Vec3;
 
 /// How long a cornered enemy fights before it tries to flee again.
@@ -128,7 +128,13 @@ impl State for FleeState {
     ) -> Decision {
         let threats = blackboard.threats.clone();
         let Some((id, situation)) = situation(&threats, context) else { return Decision::REST };
-        self.escape.serve(&situation, &mut blackboard.random, services);
+        self.escape.serve(
+            &situation,
+            &mut blackboard.random,
+            services.nav,
+            services.flee_planner,
+            services.rays,
+        );
         let go = self.escape.go(&situation);
         self.run(go, (id, situation.nearest), blackboard, context.config)
     }

@@ -1,12 +1,11 @@
 //! Going to look at a place, then searching the hiding places around it.
 
 use crate::behavior::blackboard::{Blackboard, Lead};
-use crate::behavior::context::TickContext;
+use crate::behavior::context::{Services, TickContext};
 use crate::behavior::state::{Decision, State};
 use crate::locomotion::{Goal, Intent};
 use crate::math::{at_height, flat, flat_distance, forward_of};
 use crate::tactics::PositionQuery;
-use crate::tactics::flee::Services;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 

@@ -1,11 +1,10 @@
 //! Reeling from a hit, and sliding with it.
 
 use crate::behavior::blackboard::Blackboard;
-use crate::behavior::context::TickContext;
+use crate::behavior::context::{Services, TickContext};
 use crate::behavior::state::{Decision, State};
 use crate::locomotion::{Gait, Go, Intent};
 use crate::math::at_height;
-use crate::tactics::flee::Services;
 use glam::Vec2;
 
 /// The shares of a step that are tried, until one is clear.

@@ -1,14 +1,13 @@
 //! Walking to a random point that it can walk back from.
 
 use crate::behavior::blackboard::Blackboard;
-use crate::behavior::context::TickContext;
+use crate::behavior::context::{Services, TickContext};
 use crate::behavior::state::{Decision, State};
 use crate::config::{Roam, WanderAnchor};
 use crate::locomotion::{Goal, Intent};
 use crate::math::{Bounds, at_height, flat};
 use crate::nav::NavWorld;
 use crate::tactics::PositionQuery;
-use crate::tactics::flee::Services;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 

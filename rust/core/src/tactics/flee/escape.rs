@@ -2,10 +2,11 @@
 
 use super::classic::Classic;
 use super::context::FleeContext;
-use super::planned::{Plan, Stop};
-use super::services::Services;
+use super::planned::{FleePlanner, Plan, Stop};
 use crate::config::Strategy;
 use crate::locomotion::Go;
+use crate::nav::NavWorld;
+use crate::perception::Rays;
 use crate::random::Random;
 use glam::Vec3;
 
@@ -48,10 +49,17 @@ impl Escape {
         }
     }
 
-    pub fn serve(&mut self, context: &FleeContext, random: &mut Random, services: &mut Services) {
+    pub fn serve(
+        &mut self,
+        context: &FleeContext,
+        random: &mut Random,
+        nav: &mut NavWorld,
+        planner: &mut FleePlanner,
+        rays: &mut dyn Rays,
+    ) {
         match (context.config.flee.strategy, &mut self.plan) {
-            (Strategy::Planned, Some(plan)) => plan.serve(context, random, services),
-            _ => self.classic.pick_destination(context, random, services.nav),
+            (Strategy::Planned, Some(plan)) => plan.serve(context, random, nav, planner, rays),
+            _ => self.classic.pick_destination(context, random, nav),
         }
     }
 

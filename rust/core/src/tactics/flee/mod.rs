@@ -4,10 +4,8 @@ mod classic;
 mod context;
 mod escape;
 mod planned;
-mod services;
 
 pub(crate) use context::FleeContext;
 pub(crate) use escape::Escape;
 pub use planned::Stop;
 pub(crate) use planned::{FleeGraphs, FleePlanner};
-pub(crate) use services::Services;

@@ -3,15 +3,15 @@
 use super::beam::Chase;
 use super::costs::CostModifiers;
 use super::hunter::{Habits, Hunter};
+use super::planner::FleePlanner;
 use super::{by_server, planner};
 use crate::locomotion::{Go, Goal};
 use crate::math::{flat, flat_distance};
 use crate::nav::NavWorld;
 use crate::nav::mesh::NONE;
-use crate::perception::MOST_THREATS;
+use crate::perception::{MOST_THREATS, Rays};
 use crate::random::Random;
 use crate::tactics::flee::context::FleeContext;
-use crate::tactics::flee::services::Services;
 use glam::{Vec2, Vec3};
 
 /// Added to the two bodies' radii, for the distance that counts as a catch.
@@ -90,16 +90,23 @@ impl Plan {
         self.leads_to_cover || is_due && !self.lacks_ground
     }
 
-    pub fn serve(&mut self, context: &FleeContext, random: &mut Random, services: &mut Services) {
+    pub fn serve(
+        &mut self,
+        context: &FleeContext,
+        random: &mut Random,
+        nav: &mut NavWorld,
+        planner: &mut FleePlanner,
+        rays: &mut dyn Rays,
+    ) {
         if self.leads_to_cover {
             let (eyes, mask) = (context.nearest.eyes(), context.config.senses.sight_mask);
-            let is_seen = services.rays.is_clear(eyes, context.body.shape.chest(context.body.origin), mask);
+            let is_seen = rays.is_clear(eyes, context.body.shape.chest(context.body.origin), mask);
             self.hidden_for = if is_seen { 0.0 } else { self.hidden_for + context.delta };
         }
         if self.is_due(context) && context.nav.has_server {
-            self.plan_by_server(context, services.nav);
+            self.plan_by_server(context, nav);
         } else if self.is_due(context) && !self.lacks_ground {
-            self.lacks_ground = self.plan(context, random, services).is_none();
+            self.lacks_ground = self.plan(context, random, nav, planner, rays).is_none();
         }
     }
 
@@ -159,11 +166,18 @@ impl Plan {
         self.plan_in = 0.4;
     }
 
-    fn plan(&mut self, context: &FleeContext, random: &mut Random, services: &mut Services) -> Option<()> {
+    fn plan(
+        &mut self,
+        context: &FleeContext,
+        random: &mut Random,
+        nav: &mut NavWorld,
+        planner: &mut FleePlanner,
+        rays: &mut dyn Rays,
+    ) -> Option<()> {
         let layers = context.body.layers;
-        let planner = &mut *services.flee_planner;
+
         if !planner.has_budget() {
-            services.nav.budget.refused = true;
+            nav.budget.refused = true;
             return Some(());
         }
         let (ground, beam) = planner.ground(layers)?;
@@ -194,11 +208,11 @@ impl Plan {
         self.costs.refresh(context, self.since_planning, random, context.crowd);
         if context.config.flee.hides {
             ground.distances.prepare(graph, node);
-            self.costs.find_cover(ground.distances.table(node)?, graph, context, services.rays);
+            self.costs.find_cover(ground.distances.table(node)?, graph, context, rays);
         }
         let chase =
             Chase { spot, node, heading: self.heading, hunters: &hunters[..count], last_plan: &self.nodes };
-        let mut price = |node, length| self.costs.price(node, length, graph, context, services.rays);
+        let mut price = |node, length| self.costs.price(node, length, graph, context, rays);
         let outcome = beam.search(&chase, graph, &mut ground.distances, planner::TABLE_BUDGET, &mut price);
 
         self.nodes.clear();
@@ -220,7 +234,7 @@ impl Plan {
         }
         self.nodes.reverse();
         self.stops.reverse();
-        let is_exposed = |node: &u32| self.costs.is_exposed(*node, graph, context, services.rays);
+        let is_exposed = |node: &u32| self.costs.is_exposed(*node, graph, context, rays);
         self.leads_to_cover = context.config.flee.hides && !self.nodes.iter().all(is_exposed);
         self.conclude(outcome.is_doomed, context);
         // The nearer the threat, the sooner what was foreseen goes stale.

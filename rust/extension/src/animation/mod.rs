@@ -1,0 +1,5 @@
+//! Playing a body's animations.
+
+mod player;
+
+pub use player::{Cue, Player};

@@ -1,0 +1,306 @@
+//! Carries out a step on whichever kind of body the user chose.
+
+use super::character::Slider;
+use super::fade::Fade;
+use super::ground::Ground;
+use super::shape::measure;
+use super::{clamber, rigid};
+use crate::backend::rays::Rays;
+use crate::convert::{to_core, to_engine, to_yaw};
+use clamber::Clamber;
+use enemy_ai_core::body::Shape;
+use enemy_ai_core::config::{CorpseRemoval, MovementMode};
+use enemy_ai_core::locomotion::{Footing, Step};
+use enemy_ai_core::math::{at_height, flat, yaw_between};
+use glam::{Vec2, Vec3};
+use godot::classes::physics_server_3d::BodyAxis;
+use godot::classes::rigid_body_3d::FreezeMode;
+use godot::classes::{CharacterBody3D, CollisionObject3D, RigidBody3D};
+use godot::prelude::*;
+
+const SPEED_SMOOTHING_TIME: f32 = 0.08;
+/// How fast a gliding body rises or drops to the ground, beyond what its slope asks for.
+const SETTLING_SPEED: f32 = 6.0;
+
+enum Kind {
+    Character(Gd<CharacterBody3D>),
+    /// With its own freeze settings, while ours replace them.
+    Rigid(Gd<RigidBody3D>, Option<(bool, FreezeMode)>),
+    Plain,
+}
+
+struct Remains {
+    collision_layer: u32,
+    sunk: f32,
+    fade: Option<Fade>,
+}
+
+pub struct Mover {
+    pub node: Gd<Node3D>,
+    pub shape: Shape,
+    pub ground_speed: f32,
+    kind: Kind,
+    transform: Transform3D,
+    measured_scale: f32,
+    yaw: f32,
+    last_origin: Vec3,
+    ground: Ground,
+    ground_mask: u32,
+    shown_velocity: Vec2,
+    slider: Slider,
+    /// The highest step that the navmesh may lead over.
+    pub step_height: f32,
+    clamber: Clamber,
+    remains: Option<Box<Remains>>,
+}
+
+impl Mover {
+    pub fn new(node: Gd<Node3D>) -> Self {
+        let kind = match_class! { node.clone(),
+            character @ CharacterBody3D => Kind::Character(character),
+            mut rigid @ RigidBody3D => {
+                rigid.set_axis_lock(BodyAxis::ANGULAR_X, true);
+                rigid.set_axis_lock(BodyAxis::ANGULAR_Z, true);
+                Kind::Rigid(rigid, None)
+            },
+            _ => Kind::Plain,
+        };
+        let mut mover = Self {
+            shape: measure(&node),
+            node,
+            ground_speed: 0.0,
+            kind,
+            transform: Transform3D::IDENTITY,
+            measured_scale: 1.0,
+            yaw: 0.0,
+            last_origin: Vec3::NAN,
+            ground: Ground::UNKNOWN,
+            ground_mask: 1,
+            shown_velocity: Vec2::ZERO,
+            slider: Slider::default(),
+            step_height: 0.0,
+            clamber: Clamber::default(),
+            remains: None,
+        };
+        mover.refresh();
+        mover
+    }
+
+    pub fn collider(&self) -> Option<Gd<CollisionObject3D>> {
+        crate::scene::collider_of(&self.node)
+    }
+
+    /// Picks up settings that the game may have changed.
+    pub fn refresh(&mut self) {
+        let mask = match &self.kind {
+            Kind::Character(body) => body.get_collision_mask(),
+            Kind::Rigid(body, _) => body.get_collision_mask(),
+            Kind::Plain => 0,
+        };
+        self.ground_mask = if mask == 0 { 1 } else { mask };
+        let scale = self.transform.basis.col_b().length();
+        if (scale - std::mem::replace(&mut self.measured_scale, scale)).abs() > 1e-3 {
+            self.shape = measure(&self.node);
+        }
+    }
+
+    /// The origin and the yaw at the start of the tick, or where it has been placed since.
+    pub fn pose(&self) -> (Vec3, f32) {
+        (to_core(self.transform.origin), self.yaw)
+    }
+
+    pub fn glides(&self, mode: MovementMode) -> bool {
+        mode == MovementMode::Navmesh || matches!(self.kind, Kind::Plain)
+    }
+
+    /// Moves a step along with a body that has been carried since it was read.
+    pub fn carry(&mut self, step: &mut Step) {
+        let (origin, yaw) = self.pose();
+        self.transform = self.node.get_global_transform();
+        self.yaw = to_yaw(self.transform.basis);
+        step.feet += to_core(self.transform.origin) - origin;
+        step.yaw += self.yaw - yaw;
+    }
+
+    /// The body's origin and yaw, wherever physics or a script has put it.
+    #[inline]
+    pub fn read(&mut self, delta: f32) -> (Vec3, f32) {
+        let transform = self.node.get_global_transform();
+        if transform.basis != self.transform.basis {
+            self.yaw = to_yaw(transform.basis);
+        }
+        self.transform = transform;
+        let origin = to_core(transform.origin);
+        let speed = flat(origin - std::mem::replace(&mut self.last_origin, origin)).length() / delta;
+        // A teleport, or the first tick, is no speed at all.
+        if speed < 100.0 {
+            self.ground_speed += (speed - self.ground_speed) * (delta / SPEED_SMOOTHING_TIME).min(1.0);
+        } else {
+            (self.ground, self.slider, self.clamber) =
+                (Ground::UNKNOWN, Slider::default(), Clamber::default());
+        }
+        (origin, self.yaw)
+    }
+
+    #[inline]
+    pub fn apply(&mut self, step: &Step, glides: bool, delta: f32, rays: &mut Rays) {
+        let placed = glides || step.footing == Footing::InAir;
+        let clambering = if placed { None } else { self.clamber(step, delta) };
+        self.freeze(placed || clambering.is_some());
+        if placed {
+            return self.place(step, delta, rays);
+        }
+        if let Some(stride) = clambering {
+            self.transform.origin += stride;
+            self.turn(step.yaw);
+            self.slider = Slider::default();
+            return self.node.set_global_transform(self.transform);
+        }
+        if step.yaw != self.yaw && matches!(self.kind, Kind::Character(_)) {
+            self.turn(step.yaw);
+            self.node.set_global_transform(self.transform);
+        }
+        match &mut self.kind {
+            Kind::Character(body) => {
+                self.slider.apply(body, self.transform.origin, step, self.shape.radius, delta)
+            }
+            Kind::Rigid(body, _) => rigid::drive(
+                body,
+                to_engine(at_height(step.velocity, 0.0)),
+                yaw_between(self.yaw, step.yaw),
+                delta,
+            ),
+            Kind::Plain => {}
+        }
+        (self.ground, self.shown_velocity) = (Ground::UNKNOWN, step.velocity);
+    }
+
+    fn clamber(&mut self, step: &Step, delta: f32) -> Option<Vector3> {
+        let wanted =
+            if step.may_climb { to_engine(at_height(step.velocity * delta, 0.0)) } else { Vector3::ZERO };
+        let (node, shape, height) = (&self.node, self.shape, self.step_height);
+        let find_way = |ahead, extra: f32| {
+            clamber::find_way_over(&mut node.clone().try_cast().ok()?, ahead, shape.radius, height + extra)
+        };
+        self.clamber.update(self.transform.origin, wanted, delta, find_way)
+    }
+
+    /// For a body that the game moves. It is still carried across links.
+    pub fn turn_only(&mut self, step: &Step, delta: f32, rays: &mut Rays) {
+        if step.footing == Footing::InAir {
+            return self.apply(step, false, delta, rays);
+        }
+        self.freeze(false);
+        if step.yaw != self.yaw {
+            self.turn(step.yaw);
+            self.node.set_global_transform(self.transform);
+        }
+    }
+
+    /// Turns about the world's vertical, which keeps the body's scale.
+    fn turn(&mut self, yaw: f32) {
+        let (sin, cos) = (yaw - std::mem::replace(&mut self.yaw, yaw)).sin_cos();
+        let [x, y, z] = self.transform.basis.rows;
+        self.transform.basis.rows = [x * cos + z * sin, y, z * cos - x * sin];
+    }
+
+    #[inline]
+    fn place(&mut self, step: &Step, delta: f32, rays: &mut Rays) {
+        let feet_height = self.transform.origin.y - self.shape.origin_height;
+        let rise = if step.footing == Footing::InAir {
+            self.ground = Ground::UNKNOWN;
+            step.feet.y - feet_height
+        } else {
+            let most = (step.velocity.length() + SETTLING_SPEED) * delta;
+            (self.ground.height(step, feet_height, self.ground_mask, rays) - feet_height).clamp(-most, most)
+        };
+        if step.velocity != Vec2::ZERO || rise.abs() > 1e-3 || step.yaw != self.yaw {
+            self.transform.origin = Vector3::new(step.feet.x, self.transform.origin.y + rise, step.feet.z);
+            if step.yaw != self.yaw {
+                self.turn(step.yaw);
+            }
+            self.node.set_global_transform(self.transform);
+        }
+        // Scripts read a character's velocity, to animate it for instance.
+        let stopped = step.velocity == Vec2::ZERO && self.shown_velocity != Vec2::ZERO;
+        if let Kind::Character(body) = &mut self.kind
+            && (stopped || step.velocity.distance_squared(self.shown_velocity) > 0.04)
+            && body.is_instance_valid()
+        {
+            self.shown_velocity = step.velocity;
+            body.set_velocity(to_engine(at_height(step.velocity, 0.0)));
+        }
+        self.slider = Slider::default();
+    }
+
+    /// Physics must leave a rigid body alone while we place it.
+    #[inline]
+    fn freeze(&mut self, frozen: bool) {
+        let Kind::Rigid(body, own) = &mut self.kind else { return };
+        let (enabled, mode) = match (frozen, *own) {
+            (true, None) => (true, FreezeMode::KINEMATIC),
+            (false, Some(own)) => own,
+            _ => return,
+        };
+        *own = frozen.then(|| (body.is_freeze_enabled(), body.get_freeze_mode()));
+        body.set_freeze_mode(mode);
+        body.set_freeze_enabled(enabled);
+    }
+
+    /// Moves a dead body: it falls, then sinks or fades as `progress` goes from 0 to 1. Without
+    /// a step it is not moved, since another peer does that.
+    pub fn lie(
+        &mut self,
+        step: Option<&Step>,
+        glides: bool,
+        removal: CorpseRemoval,
+        progress: f32,
+        delta: f32,
+        rays: &mut Rays,
+    ) {
+        let mut remains = self.remains.take().unwrap_or_else(|| {
+            let collision_layer = self.collider().map_or(0, |mut collider| {
+                let layer = collider.get_collision_layer();
+                collider.set_collision_layer(0);
+                layer
+            });
+            Box::new(Remains { collision_layer, sunk: 0.0, fade: None })
+        });
+        if progress > 0.0 && removal == CorpseRemoval::Sink && step.is_some() {
+            self.freeze(true);
+            self.transform.origin.y -=
+                (progress - std::mem::replace(&mut remains.sunk, progress)) * self.shape.height;
+            self.node.set_global_transform(self.transform);
+        } else {
+            if progress > 0.0 && removal == CorpseRemoval::Fade {
+                remains.fade.get_or_insert_with(|| Fade::start(&self.node)).show(progress);
+            }
+            if let Some(step) = step {
+                self.apply(step, glides, delta, rays);
+            }
+        }
+        self.remains = Some(remains);
+    }
+
+    /// Undoes all that living and dying did to the body, but for its place.
+    pub fn restore(&mut self) {
+        self.freeze(false);
+        if let Some(remains) = self.remains.take() {
+            if let Some(mut collider) = self.collider() {
+                collider.set_collision_layer(remains.collision_layer);
+            }
+            if let Some(fade) = remains.fade {
+                fade.undo();
+            }
+        }
+        match &mut self.kind {
+            Kind::Character(body) => body.set_velocity(Vector3::ZERO),
+            Kind::Rigid(body, _) => {
+                body.set_linear_velocity(Vector3::ZERO);
+                body.set_angular_velocity(Vector3::ZERO);
+            }
+            Kind::Plain => {}
+        }
+        (self.ground_speed, self.last_origin, self.shown_velocity) = (0.0, Vec3::NAN, Vec2::ZERO);
+    }
+}

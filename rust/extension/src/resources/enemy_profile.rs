@@ -1,0 +1,279 @@
+use super::attack::AIAttack;
+use super::list::Rows;
+use super::values::*;
+use enemy_ai_core::config::{AfterLosing, AttackType, CorpseRemoval, MovementMode, PatrolMode, WanderAnchor};
+use godot::prelude::*;
+
+type Attacks = Rows<AIAttack>;
+
+declare_profile! {
+    /// How an `EnemyFSM` senses, moves and fights.
+    ///
+    /// Enemies that share a profile follow its edits at once. Ready-made ones are in
+    /// `res://addons/enemy_ai/presets`.
+    ///
+    /// ```gdscript
+    /// func enrage(brain: EnemyFSM) -> void:
+    ///     brain.profile = brain.profile.duplicate()
+    ///     brain.profile.run_speed *= 1.5
+    /// ```
+    EnemyProfile for Hunter {
+        /// Groups whose members are targets, the most wanted first. The nearest wins a tie.
+        #[export_group(name = "Targets")]
+        #[export]
+        target_groups: PackedStringArray as Plain => groups;
+        /// Physics layers whose bodies are targets too. They rank below every group.
+        #[export(flags_3d_physics)]
+        target_layers: i64 as Mask => layers;
+        /// Numbers (1 to 32) of layers in `target_layers`, the most wanted first. Those left out
+        /// share the last place.
+        #[export]
+        target_layer_priority: PackedInt32Array as Plain => layer_priority,
+            hidden if |it| it.layers.count_ones() < 2;
+        /// When off, it is peaceful until it is hit.
+        #[export]
+        chase_on_sight: bool as Plain => config.senses.chases_on_sight;
+        /// Turns on whoever hits it, even unseen or from beyond `lose_range`.
+        #[export]
+        retaliate: bool as Plain => config.senses.retaliates;
+
+        /// The side that it fights on. Its body joins the group of this name, and so can a player.
+        /// Members never target each other, and answer each other's alerts.
+        #[export_group(name = "Factions")]
+        #[export]
+        faction: StringName as Plain => faction;
+        /// Factions whose members are targets. They rank with the first of `target_groups`.
+        #[export]
+        hostile_factions: PackedStringArray as Plain => hostile_factions;
+        /// Its hitbox and its shots hurt anyone in their way, and it avoids shooting through
+        /// allies. When off, they hurt only those whom it would hunt.
+        #[export]
+        friendly_fire: bool as Plain => config.combat.friendly_fire;
+        /// On finding a target, it calls allies within this distance, in metres. Those who are
+        /// called do not call others. 0 never calls.
+        #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
+        alert_range: f64 as Distance => config.hunt.alert_range;
+        /// Damage builds threat, which halves in this time, in seconds.
+        #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "s"))]
+        threat_half_life: f64 as Amount => config.senses.threat_half_life,
+            hidden if |it| !it.config.senses.retaliates;
+        /// An attacker becomes the target once its threat is this many times the current target's.
+        #[export(range = (1.0, 3.0, 0.01, or_greater))]
+        threat_switch_ratio: f64 as UpTo<1_000> => config.senses.threat_switch_ratio,
+            hidden if |it| !it.config.senses.retaliates;
+
+        /// It notices a target within this distance, in metres.
+        #[export_group(name = "Senses")]
+        #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
+        sight_range: f64 as Distance => config.senses.sight_range;
+        /// It keeps a target up to this distance, in metres.
+        #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
+        lose_range: f64 as Distance => config.senses.lose_range;
+        /// The whole view cone, in degrees; 360 senses all round. It applies to noticing a target,
+        /// not to keeping one.
+        #[export(range = (0.0, 360.0, 1.0, degrees))]
+        field_of_view: f64 as UpTo<360> => config.senses.field_of_view;
+        /// When off, it senses through walls. It still cannot strike through them.
+        #[export]
+        require_line_of_sight: bool as Plain => config.senses.requires_line_of_sight;
+        /// The physics layers that block sight. Agents and their targets never do.
+        #[export(flags_3d_physics)]
+        sight_mask: i64 as Mask => config.senses.sight_mask;
+        /// How long a target must be in view before the chase starts, in seconds. Within half of
+        /// `sight_range` it is shorter, down to a quarter.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
+        detection_time: f64 as Amount => config.senses.detection_time;
+        /// How long full suspicion takes to drain once nobody is in view, in seconds.
+        #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "s"))]
+        suspicion_drain_time: f64 as Amount => config.senses.suspicion_drain_time,
+            hidden if |it| it.config.senses.detection_time == 0.0;
+        /// It walks over to look once its suspicion passes this. 1 never does.
+        #[export(range = (0.0, 1.0, 0.01))]
+        investigate_at_suspicion: f64 as Share => config.hunt.investigate_at_suspicion,
+            hidden if |it| it.config.senses.detection_time == 0.0;
+        /// A noise is heard within the smaller of this and the noise's own radius, in metres. 0 is
+        /// deaf.
+        #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
+        hearing_range: f64 as Distance => config.senses.hearing_range;
+        /// The share of its reach that a noise or an ally's call keeps behind a wall.
+        #[export(range = (0.0, 1.0, 0.01))]
+        hearing_through_walls: f64 as Share => config.senses.hearing_through_walls;
+
+        /// How long it keeps a target that is hidden or out of range, heading for where it last
+        /// saw it, in seconds.
+        #[export_group(name = "Pursuit")]
+        #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "s"))]
+        memory_time: f64 as Amount => config.senses.memory_time;
+        /// What it does when it has lost its target. With a leash, it goes back to its post instead
+        /// of idling or wandering.
+        #[export(enum = (Idle, Wander, Search))]
+        after_losing_target: i64 as Plain => config.hunt.after_losing;
+        /// How long it searches after reaching a noise or the end of a trail, in seconds.
+        #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
+        search_time: f64 as Amount => config.hunt.search_time,
+            hidden if |it| !it.may_search();
+        /// How far from there it searches, in metres.
+        #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "m"))]
+        search_radius: f64 as Distance => config.hunt.search_radius,
+            hidden if |it| !it.may_search();
+        /// It walks after a target until it is this near, and then runs, in metres. 0 always runs.
+        #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
+        run_distance: f64 as Distance => config.motion.run_distance;
+        /// It gives up and goes back when it is this far from its home, or from its patrol route,
+        /// in metres. 0 is no leash.
+        #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
+        leash_distance: f64 as Distance => config.hunt.leash_distance;
+        /// Its health is restored when it is back from the end of its leash.
+        #[export]
+        leash_heals: bool as Plain => config.hunt.heals_on_return,
+            hidden if |it| it.config.hunt.leash_distance == 0.0;
+
+        /// Attacks to choose among. If there are any, they replace the single attack below, but
+        /// `attack_cooldown` still sets the pace.
+        #[export_group(name = "Attack")]
+        #[export]
+        attacks: Attacks as Plain => attacks;
+        /// Whether its attack is a blow or a shot.
+        #[export(enum = (Melee, Instant, Projectile))]
+        attack_type: i64 as Plain => config.combat.basic.kind,
+            hidden if |it| it.attacks.has_rows();
+        /// The reach between the two bodies' origins, in metres. A blow also reaches as far between
+        /// their feet, and any target that it stands beside. It needs a clear line and a target at a
+        /// height that it can reach.
+        #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "m"))]
+        attack_range: f64 as Distance => config.combat.basic.range,
+            hidden if |it| it.attacks.has_rows();
+        /// The damage of one hit.
+        #[export(range = (0.0, 100.0, 0.01, or_greater))]
+        attack_damage: f64 as Amount => config.combat.basic.damage,
+            hidden if |it| it.attacks.has_rows();
+        /// From the start of one swing to the start of the next, in seconds.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
+        attack_cooldown: f64 as Amount => config.combat.cooldown;
+        /// From the start of a swing to its hit, in seconds.
+        #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
+        attack_windup: f64 as Amount => config.combat.basic.windup,
+            hidden if |it| it.attacks.has_rows();
+        /// The wind-up lasts until an animation's method track calls `land_hit()` on the
+        /// `EnemyFSM`.
+        #[export]
+        attack_timed_by_animation: bool as Plain => config.combat.basic.timed_by_animation,
+            hidden if |it| it.attacks.has_rows();
+        /// How long the swing goes on after the wind-up, in seconds. An `AIHitbox` is live for
+        /// this time.
+        #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+        attack_active_time: f64 as Amount => config.combat.basic.active_time,
+            hidden if |it| it.attacks.has_rows();
+        /// How far a hit pushes its victim, in metres. A victim without a brain is pushed only if
+        /// it has a method `knock_back(push: Vector3)`.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
+        attack_knockback: f64 as Distance => config.combat.basic.knockback,
+            hidden if |it| it.attacks.has_rows();
+        /// On reaching a target, it waits a full `attack_cooldown` before its first swing.
+        #[export]
+        attack_starts_on_cooldown: bool as Plain => config.combat.starts_on_cooldown;
+        /// Gives a body without an `AIHitbox` one that reaches `attack_range` ahead. A body that
+        /// has one always strikes with it.
+        #[export]
+        attack_makes_hitbox: bool as Plain => config.combat.makes_hitbox,
+            hidden if |it| it.only_attack().is_some_and(|kind| kind != AttackType::Melee);
+
+        /// What flies. The addon moves it and finds what it hits, so it needs only looks. Without
+        /// one, a small glowing bolt flies.
+        #[export_group(name = "Shots")]
+        #[export]
+        projectile_scene: Scene as Plain => projectile_scene,
+            hidden if |it| it.only_attack() != Some(AttackType::Projectile);
+        /// How fast a projectile flies, in metres a second. It flies straight.
+        #[export(range = (1.0, 100.0, 0.01, or_greater, suffix = "m/s"))]
+        projectile_speed: f64 as Positive => config.combat.basic.projectile_speed,
+            hidden if |it| it.only_attack() != Some(AttackType::Projectile);
+        /// The whole cone within which a shot strays, in degrees.
+        #[export(range = (0.0, 90.0, 0.1, degrees))]
+        attack_spread: f64 as UpTo<180> => config.combat.basic.spread,
+            hidden if |it| it.only_attack().is_none_or(|kind| kind == AttackType::Melee);
+        /// How far a projectile is aimed ahead of a moving target: 0 is not at all, and 1 is where
+        /// the two will meet.
+        #[export(range = (0.0, 1.0, 0.01))]
+        attack_lead: f64 as Share => config.combat.basic.lead,
+            hidden if |it| it.only_attack() != Some(AttackType::Projectile);
+
+        /// The distance that it keeps from its target between attacks, in metres. 0 stays wherever
+        /// it can attack from.
+        #[export_group(name = "Tactics")]
+        #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "m"))]
+        preferred_distance: f64 as Distance => config.combat.preferred_distance;
+        /// How many may attack one target at once. A turn is one attack and its cooldown, and the
+        /// others wait in a ring. 0 is no limit.
+        #[export(range = (0.0, 10.0, 1.0, or_greater))]
+        max_attackers: i64 as Count => config.combat.max_attackers;
+        /// How far beyond the reach of its blows it waits for its turn, in metres.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
+        waiting_gap: f64 as Distance => config.combat.waiting_gap,
+            hidden if |it| it.config.combat.max_attackers == 0;
+        /// With a `FleeBrain` beside it, it flees when its health is below this share of the
+        /// maximum. 0 never flees.
+        #[export(range = (0.0, 1.0, 0.01))]
+        flee_below_health: f64 as Share => config.nerve.flee_below_health;
+        /// When it is cornered while fleeing for its health, it fights for five seconds.
+        #[export]
+        fight_when_cornered: bool as Plain => config.nerve.fights_when_cornered,
+            hidden if |it| it.config.nerve.flee_below_health == 0.0;
+
+        /// A hit with at least this much damage staggers it, which cancels a swing. 0 is never.
+        #[export_group(name = "Stagger")]
+        #[export(range = (0.0, 100.0, 0.01, or_greater))]
+        stagger_threshold: f64 as Amount => config.nerve.stagger_threshold;
+        /// How long a stagger lasts, in seconds.
+        #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
+        stagger_time: f64 as Amount => config.nerve.stagger_time;
+        /// After a stagger, damage causes no other for this long, in seconds.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
+        stagger_cooldown: f64 as Amount => config.nerve.stagger_cooldown,
+            hidden if |it| it.config.nerve.stagger_threshold == 0.0;
+        /// How far a staggering hit pushes it away from the source, in metres.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
+        stagger_distance: f64 as Distance => config.nerve.stagger_distance,
+            hidden if |it| it.config.nerve.stagger_threshold == 0.0;
+        /// Scales how far anything pushes it. At 0, knockback neither moves nor staggers it.
+        #[export(range = (0.0, 2.0, 0.01, or_greater))]
+        knockback_scale: f64 as UpTo<100> => config.nerve.knockback_scale;
+
+        /// The order in which it visits the points of its `patrol_route`.
+        #[export_group(name = "Patrol")]
+        #[export(enum = (Loop, BackAndForth, Random))]
+        patrol_mode: i64 as Plain => config.roam.patrol_mode;
+        /// How long it waits at each point, in seconds.
+        #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "s"))]
+        patrol_wait_time: f64 as Amount => config.roam.patrol_wait_time;
+    }
+    constants {
+        /// It stands a while after losing its target.
+        AFTER_LOSING_IDLE = 0;
+        /// It walks off at once after losing its target.
+        AFTER_LOSING_WANDER = 1;
+        /// It searches where it lost its target, and then goes back to its post.
+        AFTER_LOSING_SEARCH = 2;
+        /// A blow, which lands by range or by the body's `AIHitbox`.
+        ATTACK_MELEE = 0;
+        /// A shot that arrives at once.
+        ATTACK_INSTANT = 1;
+        /// A shot that flies, and can be dodged.
+        ATTACK_PROJECTILE = 2;
+        /// The first point follows the last.
+        PATROL_LOOP = 0;
+        /// It turns round at each end of the route.
+        PATROL_BACK_AND_FORTH = 1;
+        /// Any other point may come next.
+        PATROL_RANDOM = 2;
+    }
+}
+
+choices! {
+    MovementMode: Physics, Navmesh;
+    WanderAnchor: Here, Home;
+    PatrolMode: Loop, BackAndForth, Random;
+    AfterLosing: Idle, Wander, Search;
+    AttackType: Melee, Instant, Projectile;
+    CorpseRemoval: Sink, Fade, Vanish, Keep;
+}

@@ -1,0 +1,26 @@
+//! The resources that hold settings.
+
+#[macro_use]
+mod declare;
+
+mod attack;
+mod enemy_profile;
+pub mod factions;
+mod flee_profile;
+mod group_source;
+pub mod inspector;
+pub mod list;
+mod pacing;
+mod profile;
+mod profile_source;
+mod settings;
+pub mod values;
+mod wave;
+
+pub use enemy_profile::EnemyProfile;
+pub use flee_profile::FleeProfile;
+pub use group_source::GroupSource;
+pub use pacing::AIPacing;
+pub use profile::Profile;
+pub use profile_source::{EditWatch, ProfileSource};
+pub use wave::AIWave;

@@ -1,0 +1,139 @@
+//! What the views of one `World3D` share.
+
+use super::actors::WatchedActors;
+use super::agent_handle::{AgentHandle, SharedSimulation};
+use super::groups::TargetGroups;
+use super::projectiles::ProjectileViews;
+use crate::backend::Rays;
+use crate::backend::navigation::MapCopy;
+use crate::convert::actor_instance;
+use crate::{report, scene};
+use enemy_ai_core::ids::TargetGroupId;
+use enemy_ai_core::perception::{Sound, Sounds};
+use enemy_ai_core::sim::{Simulation, Workers};
+use glam::Vec3;
+use godot::classes::World3D;
+use godot::prelude::*;
+
+/// Ticks without any user before a world sleeps.
+const AWAKE_TICKS: u32 = 2;
+
+pub struct WorldContext {
+    pub world: InstanceId,
+    pub sim: SharedSimulation,
+    pub rays: Rays,
+    pub groups: TargetGroups,
+    pub(super) actors: WatchedActors,
+    pub(super) maps: Vec<MapCopy>,
+    pub(super) projectiles: ProjectileViews,
+    /// While the game is paused, the noises since the last tick. They count only if the next one runs.
+    pub(super) paused_noises: Option<Vec<Sound>>,
+    idle_ticks: u32,
+    warned: Vec<String>,
+}
+
+impl WorldContext {
+    pub(super) fn new(world: &Gd<World3D>, workers: Workers) -> Self {
+        Self {
+            world: world.instance_id(),
+            sim: SharedSimulation::new(Simulation::with_workers(workers).into()),
+            rays: Rays::new(world.get_space()),
+            groups: TargetGroups::default(),
+            actors: WatchedActors::new(world.instance_id()),
+            maps: Vec::new(),
+            projectiles: ProjectileViews::default(),
+            paused_noises: None,
+            idle_ticks: 0,
+            warned: Vec::new(),
+        }
+    }
+
+    /// The copy of a navigation map, made on first use.
+    pub fn map(&mut self, map: Rid) -> &mut MapCopy {
+        let index = self.maps.iter().position(|copy| copy.map == map).unwrap_or_else(|| {
+            let mut sim = self.sim.borrow_mut();
+            let mut copy = MapCopy::new(map, sim.add_map());
+            copy.update(sim.nav_mut(copy.id), 0.0);
+            self.maps.push(copy);
+            self.maps.len() - 1
+        });
+        &mut self.maps[index]
+    }
+
+    pub(super) fn update_maps(&mut self, delta: f32) {
+        let mut sim = self.sim.borrow_mut();
+        self.maps.extract_if(.., |copy| !copy.still_exists()).for_each(|copy| sim.remove_map(copy.id));
+        self.maps.iter_mut().for_each(|copy| copy.update(sim.nav_mut(copy.id), delta));
+    }
+
+    /// Makes a node known to the simulation, or keeps it known.
+    pub fn watch(&mut self, node: InstanceId) {
+        self.actors.watch(node, self.sim.borrow_mut().actors_mut(), &mut self.rays);
+    }
+
+    /// Everyone whom an agent remembers.
+    pub fn watch_acquaintances(&mut self, agent: &AgentHandle) {
+        agent.among_actors(|agent, known| {
+            let nodes = agent.brain().acquaintances().filter_map(actor_instance);
+            nodes.for_each(|node| self.actors.watch(node, known, &mut self.rays));
+        });
+    }
+
+    /// A group that nobody wanted before is listed at once, so that it is not taken for an empty one.
+    pub fn want_group(&mut self, id: TargetGroupId, at: Vec3, range: f32) {
+        if self.groups.want(id, at, range)
+            && let Some(tree) = scene::tree()
+        {
+            self.groups.refresh(
+                &tree,
+                0.0,
+                &mut self.actors,
+                self.sim.borrow_mut().actors_mut(),
+                &mut self.rays,
+            );
+        }
+    }
+
+    pub(super) fn observe_actors(&mut self, tree: &Gd<SceneTree>, delta: f32) {
+        let mut sim = self.sim.borrow_mut();
+        self.actors.observe(delta, tree.is_paused(), sim.actors_mut(), &mut self.rays);
+        self.groups.refresh(tree, delta, &mut self.actors, sim.actors_mut(), &mut self.rays);
+    }
+
+    /// False if there are too many. Where nobody listens, a sound is not kept for later.
+    pub fn make_sound(&mut self, sound: Sound) -> bool {
+        match &mut self.paused_noises {
+            _ if self.idle_ticks > AWAKE_TICKS => true,
+            Some(noises) => (noises.len() < Sounds::MOST).then(|| noises.push(sound)).is_some(),
+            None => self.sim.borrow_mut().make_sound(sound),
+        }
+    }
+
+    /// A mistake that a thousand enemies share is still one warning.
+    pub fn warn_once(&mut self, object: InstanceId, message: &str) {
+        if !self.warned.iter().any(|said| said == message) {
+            self.warned.push(message.into());
+            report::warn(object, message);
+        }
+    }
+
+    pub(super) fn wake(&mut self) {
+        if std::mem::take(&mut self.idle_ticks) > AWAKE_TICKS {
+            self.update_maps(0.0);
+        }
+    }
+
+    /// Call once a tick. The maps are kept in its sleep, since a pause between two waves should not cost
+    /// a new copy.
+    pub(super) fn stays_awake(&mut self, is_used: bool) -> bool {
+        self.idle_ticks = if is_used { 0 } else { self.idle_ticks.saturating_add(1) };
+        if self.idle_ticks == AWAKE_TICKS + 1 {
+            self.warned.clear();
+            (self.groups, self.actors) = (TargetGroups::default(), WatchedActors::new(self.world));
+            self.rays.forget_bodies();
+            self.sim.borrow_mut().clear_traces();
+            self.maps.iter_mut().for_each(|map| map.missing_for = 0.0);
+        }
+        self.idle_ticks <= AWAKE_TICKS
+    }
+}

@@ -1,0 +1,137 @@
+//! The simulation of one `World3D`, and the views that feed it and show it.
+
+use super::context::WorldContext;
+use super::monitors::Figures;
+use super::projectiles::Flying;
+use super::view::{AgentView, halt, isolated};
+use enemy_ai_core::combat::Impact;
+use enemy_ai_core::sim::{AgentId, Outcome, SimEvent, Snapshot, Workers};
+use godot::classes::World3D;
+use godot::prelude::*;
+
+use std::rc::Rc;
+
+/// What has to wait until no world is borrowed, since it reaches scripts.
+#[derive(Default)]
+pub(super) struct Outbox {
+    pub views: Vec<Rc<dyn AgentView>>,
+    pub landings: Vec<Landing>,
+}
+
+pub(super) struct Landing {
+    pub flying: Flying,
+    pub impact: Impact,
+    pub world: InstanceId,
+}
+
+struct Member {
+    agent: AgentId,
+    view: Rc<dyn AgentView>,
+    /// Rays see through it.
+    collider: Option<Rid>,
+}
+
+pub(super) struct WorldRuntime {
+    pub context: WorldContext,
+    /// In the order of joining. One who has left stays until the next tick.
+    members: Vec<Member>,
+    /// For each member. They are copied, since the simulation must be free while bodies move.
+    outcomes: Vec<Option<Outcome>>,
+}
+
+impl WorldRuntime {
+    pub fn new(world: &Gd<World3D>, workers: Workers) -> Self {
+        Self { context: WorldContext::new(world, workers), members: Vec::new(), outcomes: Vec::new() }
+    }
+
+    /// Snapshot, step and apply. No script is called, though moving a body may notify one.
+    pub fn tick(&mut self, tree: &Gd<SceneTree>, delta: f32, outbox: &mut Outbox) {
+        if !self.context.stays_awake(!(self.members.is_empty() && self.context.projectiles.flying.is_empty()))
+        {
+            return;
+        }
+        let anything_runs = self.snapshot(delta);
+        if tree.is_paused() && !anything_runs {
+            return self.context.paused_noises.get_or_insert_default().clear();
+        }
+        self.context.observe_actors(tree, delta);
+        self.step(delta);
+        self.apply(delta, outbox);
+    }
+
+    fn snapshot(&mut self, delta: f32) -> bool {
+        let context = &mut self.context;
+        context.update_maps(delta);
+        context.rays.begin_tick(self.members.len());
+        let mut anything_runs = context.projectiles.snapshot(&mut context.sim.borrow_mut());
+        self.members.retain(|Member { agent, view, collider }| {
+            let is_present = view.agent().is_at(&context.sim, *agent);
+            if is_present {
+                anything_runs |= isolated(&**view, || view.snapshot(context, delta));
+            } else if let Some(body) = collider {
+                context.rays.stop_seeing_through(*body);
+            }
+            is_present
+        });
+        anything_runs
+    }
+
+    fn step(&mut self, delta: f32) {
+        let noises = self.context.paused_noises.take().unwrap_or_default();
+        let mut sim = self.context.sim.borrow_mut();
+        sim.step(&Snapshot::new(delta).with_noises(&noises), &mut self.context.rays);
+        self.outcomes.clear();
+        self.outcomes.extend(self.members.iter().map(|member| sim.outcome(member.agent).copied()));
+        let failed = sim
+            .events()
+            .iter()
+            .filter_map(|event| if let SimEvent::Failed(id) = event { Some(*id) } else { None });
+        let failed: Vec<AgentId> = failed.collect();
+        drop(sim);
+        self.members
+            .iter()
+            .filter(|member| failed.contains(&member.agent))
+            .for_each(|member| halt(&*member.view));
+    }
+
+    fn apply(&mut self, delta: f32, outbox: &mut Outbox) {
+        let WorldContext { world, sim, rays, projectiles, .. } = &mut self.context;
+        for (Member { view, .. }, outcome) in self.members.iter().zip(&self.outcomes) {
+            let Some(outcome) = outcome.as_ref().filter(|outcome| outcome.has_run) else { continue };
+            // A notification from an earlier move may have taken it out of the tree.
+            if view.agent().is_attached() && isolated(&**view, || view.apply(outcome, rays, delta)) {
+                outbox.views.push(view.clone());
+            }
+        }
+        projectiles
+            .apply(sim, |flying, impact| outbox.landings.push(Landing { flying, impact, world: *world }));
+    }
+
+    pub fn add(&mut self, view: Rc<dyn AgentView>, collider: Option<Rid>) {
+        collider.into_iter().for_each(|body| self.context.rays.see_through(body));
+        self.members.push(Member { agent: view.agent().attach(&self.context.sim), view, collider });
+    }
+
+    pub fn views(&self) -> Vec<Rc<dyn AgentView>> {
+        let present =
+            self.members.iter().filter(|member| member.view.agent().is_at(&self.context.sim, member.agent));
+        present.map(|member| member.view.clone()).collect()
+    }
+
+    pub fn add_figures(&self, figures: &mut Figures) {
+        let (context, sim) = (&self.context, self.context.sim.borrow());
+        if !self.members.is_empty() {
+            figures.agents += self.members.len();
+            figures.rays += context.rays.cast_this_tick;
+            figures.path_queries +=
+                context.maps.iter().map(|map| sim.nav(map.id).searches_started()).sum::<u32>();
+        }
+    }
+}
+
+/// Views outlive their world, and the simulation must not, since it holds threads and engine objects.
+impl Drop for WorldRuntime {
+    fn drop(&mut self) {
+        self.views().iter().for_each(|view| view.agent().detach());
+    }
+}

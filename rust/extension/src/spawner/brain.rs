@@ -1,0 +1,142 @@
+//! The spawner's one way to brains and to health.
+
+use crate::save::LoadError;
+use crate::views::node::membership::{Ledger, Membership};
+use crate::views::node::{NodeView, SavedAgent, Setup, commands, health, life, queries, register, saving};
+use crate::vitals::Vitals;
+use crate::{registry, runtime, scene};
+use enemy_ai_core::combat::Health;
+use godot::prelude::*;
+use std::rc::Rc;
+
+pub(super) fn health_of(player: &Gd<Node3D>) -> Option<Health> {
+    Some(Vitals::serving(player)?.get())
+}
+
+pub(super) fn contains_brain(root: &Node) -> bool {
+    scene::descendants(root).into_iter().any(|node| NodeView::of(node).is_some())
+}
+
+/// The main brain of a spawned enemy.
+#[derive(Clone)]
+pub(super) struct SpawnedBrain(Rc<NodeView>);
+
+/// The properties of each brain on one body.
+pub(super) struct Setups(Vec<(Rc<NodeView>, Setup)>);
+
+/// What a life changes in an enemy, beyond its nodes and its brains' properties.
+pub(super) struct Condition {
+    health: Health,
+    profile_health: Option<f32>,
+    visibility: f32,
+}
+
+impl SpawnedBrain {
+    pub fn under(root: &Node) -> Option<Self> {
+        let nearest = scene::descendants(root).into_iter().find_map(NodeView::of)?;
+        NodeView::on(&*nearest.body()?).map(Self)
+    }
+
+    pub fn body(&self) -> Option<Gd<Node3D>> {
+        self.0.body()
+    }
+
+    pub fn faction_group(&self) -> Option<StringName> {
+        queries::faction_group(&self.0)
+    }
+
+    pub fn target(&self) -> Option<InstanceId> {
+        self.0.setup().named
+    }
+
+    pub fn set_target(&self, target: Gd<Node3D>) {
+        commands::set_named(&self.0, Some(target));
+    }
+
+    /// From now on it counts as one of the ledger's living.
+    pub fn join(&self, ledger: &Rc<Ledger>, root: InstanceId) {
+        self.0.links().membership = Some(Membership::new(ledger, root));
+    }
+
+    /// Alive, or a corpse that is still there.
+    pub fn is_member(&self) -> bool {
+        self.0.links().membership.is_some()
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.0.links().membership.as_ref().is_some_and(Membership::is_counted)
+    }
+
+    /// Sets it thinking, once it is in the tree. This runs scripts.
+    pub fn activate(&self) {
+        register::register(&self.0);
+        health::pass_on_max(&self.0);
+    }
+
+    /// This runs scripts.
+    pub fn deactivate(&self) {
+        commands::wind_down(&self.0);
+    }
+
+    /// This runs scripts.
+    pub fn announce_health(&self) {
+        health::vitals(&self.0).announce_health();
+    }
+
+    pub fn cancel_projectiles(&self) {
+        life::cancel_projectiles(&self.0);
+    }
+
+    pub fn save(&self) -> Option<SavedAgent> {
+        saving::save(&self.0)
+    }
+
+    pub fn check_save(&self, saved: &SavedAgent) -> Result<(), LoadError> {
+        saving::check_save(&self.0, saved)
+    }
+
+    /// This runs scripts.
+    pub fn load(&self, saved: &SavedAgent) {
+        saving::load(&self.0, saved);
+    }
+}
+
+impl Setups {
+    pub fn beside(brain: &SpawnedBrain) -> Self {
+        let body = brain.body();
+        let views = body.iter().flat_map(|body| scene::children(body)).filter_map(NodeView::of);
+        Self(views.map(|view| (view.clone(), view.setup().clone())).collect())
+    }
+
+    /// Makes each brain new. `seed` is for those that have none of their own.
+    pub fn reset_brains(&self, seed: u64) {
+        self.0.iter().for_each(|(view, setup)| life::reset(view, setup, seed));
+    }
+
+    /// Changes the target that is kept for one brain, if it is `old`.
+    pub fn replace_target(&mut self, brain: &SpawnedBrain, old: InstanceId, new: Option<InstanceId>) {
+        for (view, setup) in &mut self.0 {
+            if Rc::ptr_eq(view, &brain.0) && setup.named == Some(old) {
+                setup.named = new;
+            }
+        }
+    }
+}
+
+impl Condition {
+    pub fn of(SpawnedBrain(view): &SpawnedBrain) -> Self {
+        Self {
+            health: health::vitals(view).get(),
+            profile_health: view.links().profile_health,
+            visibility: view.body().map_or(1.0, |body| registry::visibility_of(&body)),
+        }
+    }
+
+    pub fn restore(&self, SpawnedBrain(view): &SpawnedBrain) {
+        health::vitals(view).replace_quietly(self.health);
+        view.links().profile_health = self.profile_health;
+        if let Some(mut body) = view.body().filter(|body| registry::visibility_of(body) != self.visibility) {
+            runtime::set_visibility(&mut body, self.visibility);
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! What shows an agent in the scene.
+
+pub mod node;

@@ -1,0 +1,167 @@
+//! Carries out a brain's attacks on nodes. All of this can reach a game's scripts.
+
+use super::damage::deal_damage;
+use super::hitboxes::Hitboxes;
+use super::scripts;
+use super::signals::BrainSignal;
+use super::view::{Counters, NodeView};
+use crate::convert::{actor_id, actor_node, lookup, to_engine, widen};
+use crate::runtime::HitDealer;
+use crate::vitals::{HealthOwner, Vitals};
+use crate::{runtime, scene};
+use enemy_ai_core::combat::{Hit, Impact, Projectile};
+use enemy_ai_core::ids::ActorId;
+use enemy_ai_core::sim::Agent;
+use glam::Vec3;
+use godot::prelude::*;
+use std::rc::{Rc, Weak};
+
+/// It can outlive the enemy that it stands for.
+struct Attacker {
+    view: Weak<NodeView>,
+    /// As they were when it attacked.
+    counters: Counters,
+}
+
+impl Attacker {
+    fn new(view: &Rc<NodeView>) -> Self {
+        Self { view: Rc::downgrade(view), counters: view.counters() }
+    }
+}
+
+impl HitDealer for Attacker {
+    fn is_void(&self) -> bool {
+        self.view.upgrade().is_some_and(|view| view.counters().loads != self.counters.loads)
+    }
+
+    fn deal(&self, hit: Hit) {
+        let Some(victim) = actor_node(hit.victim) else { return };
+        let view = self.view.upgrade().filter(|view| view.counters().lives == self.counters.lives);
+        deal_damage(victim, widen(hit.damage), view.as_ref().and_then(|view| view.body()));
+        if let Some(victim) =
+            actor_node(hit.victim).filter(|_| hit.push != Vec3::ZERO).map(scene::owning_body)
+        {
+            match NodeView::on(&victim) {
+                Some(victim) => knock_back(victim, hit.push),
+                None => _ = scene::call_hook(&victim, "knock_back", vslice![to_engine(hit.push)]),
+            }
+        }
+        if let Some(view) = view {
+            view.count(|counters| &mut counters.hits_landed);
+            view.edit_counters(|counters| counters.last_damage_dealt = hit.damage);
+            view.emit(BrainSignal::AttackHit(actor_node(hit.victim), widen(hit.damage)));
+        }
+    }
+}
+
+/// Like damage, it is ignored on other peers.
+pub fn knock_back(view: Rc<NodeView>, push: Vec3) {
+    if !view.check_remote() {
+        if !view.agent.is_attached() {
+            scripts::read(&view);
+        }
+        view.with_current_agent(|agent| agent.knock_back(push));
+        HealthOwner::announce(view);
+    }
+}
+
+/// Its body has moved since the snapshot, and a handler may have edited its profile.
+fn with_placed_agent<R>(view: &NodeView, work: impl FnOnce(&mut Agent) -> R) -> Option<R> {
+    let origin = scene::position(&view.body()?)?;
+    Some(view.with_current_agent(|agent| {
+        agent.body.origin = origin;
+        work(agent)
+    }))
+}
+
+pub(super) fn strike(view: &Rc<NodeView>, victim: ActorId, attack: u8) -> Option<()> {
+    let at = scene::position(&actor_node(victim)?);
+    let hit =
+        with_placed_agent(view, |agent| agent.melee_hit(attack, victim, at.unwrap_or(agent.body.origin)))??;
+    Attacker::new(view).deal(hit);
+    Some(())
+}
+
+pub(super) fn fire(view: &Rc<NodeView>, target: ActorId, attack: u8) -> Option<()> {
+    with_placed_agent(view, |_| ())?;
+    let muzzle = lookup(view.setup().muzzle).as_ref().and_then(scene::position);
+    let shot = runtime::with_world(&view.body()?.get_world_3d()?, |context| {
+        view.agent
+            .among_actors(|agent, actors| agent.aim(attack, target, muzzle, actors, &mut context.rays))?
+    })??;
+    view.extras().mirror.note_shot(shot.at, shot.direction);
+    shoot(view, shot, attack, Some(Box::new(Attacker::new(view))))
+}
+
+/// Without a `dealer`, the shot is only shown.
+pub(super) fn shoot(
+    view: &Rc<NodeView>,
+    mut shot: Projectile,
+    attack: u8,
+    dealer: Option<Box<dyn HitDealer>>,
+) -> Option<()> {
+    let (body, from) = (view.body().filter(scene::is_in_tree)?, to_engine(shot.at));
+    if !shot.is_instant() {
+        let to = to_engine(shot.at + shot.direction * shot.range());
+        runtime::launch_projectile(shot, dealer, &lookup(view.profile().weapon(attack).scene), &body);
+        view.emit(BrainSignal::ShotFired(from, to));
+        return Some(());
+    }
+    let impact = runtime::with_world(&body.get_world_3d()?, |context| {
+        context.sim.borrow().trace(&mut shot, &mut context.rays)
+    })?;
+    view.emit(BrainSignal::ShotFired(from, to_engine(shot.at)));
+    if let (Impact::Hit(hit), Some(dealer)) = (impact, dealer) {
+        dealer.deal(hit);
+    }
+    Some(())
+}
+
+/// Lends the hitboxes out of the rig, since scripts may run while they are in use.
+fn with_hitboxes<R>(view: &NodeView, work: impl FnOnce(&mut Hitboxes) -> R) -> Option<R> {
+    let mut hitboxes = view.with_rig(|rig| std::mem::take(&mut rig.hitboxes))?;
+    let result = work(&mut hitboxes);
+    view.with_rig(|rig| rig.hitboxes = hitboxes);
+    Some(result)
+}
+
+pub(super) fn swing_hitboxes(view: &Rc<NodeView>) {
+    if view.with_rig(|rig| rig.hitboxes.exist()) != Some(true) {
+        return;
+    }
+    let is_striking = || view.agent.is_attached() && view.brain(|brain| brain.is_striking());
+    with_hitboxes(view, |hitboxes| hitboxes.set_live(is_striking()));
+    while is_striking()
+        && let Some(victim) = with_hitboxes(view, |hitboxes| next_victim(view, hitboxes)).flatten()
+    {
+        strike(view, victim, view.brain(|brain| brain.last_attack()));
+    }
+}
+
+/// A swing hits its target, and anyone else in the way who could have been it.
+fn next_victim(view: &NodeView, hitboxes: &mut Hitboxes) -> Option<ActorId> {
+    let target_id = with_placed_agent(view, |agent| agent.brain().target())??;
+    let (target, world) = (actor_node(target_id)?, view.body()?.get_world_3d()?);
+    let (can_touch, touched) = (hitboxes.can_touch(&target), hitboxes.touched());
+    if can_touch == Some(false) {
+        let mistake =
+            "its AIHitbox cannot touch the target. Add the target's layer to the hitbox's collision_mask.";
+        runtime::with_world(&world, |context| context.warn_once(view.node_id, mistake));
+    }
+    view.agent.among_actors(|agent, actors| {
+        let is_in_range =
+            can_touch.is_none() && actors.living(target_id).is_some_and(|actor| agent.swing_reaches(actor));
+        let victims = touched.into_iter().filter_map(|collider| {
+            let owner = scene::owning_body(collider.clone());
+            if owner == scene::owning_body(target.clone()) || target.is_ancestor_of(&collider) {
+                return Some(target_id);
+            }
+            let has_health = || Vitals::of(&owner).is_some() || owner.has_method("take_damage");
+            Some(actor_id(owner.instance_id())).filter(|id| agent.hitbox_hurts(*id, has_health, actors))
+        });
+        hitboxes
+            .victims
+            .take_next(is_in_range.then_some(target_id))
+            .or_else(|| hitboxes.victims.take_next(victims))
+    })?
+}

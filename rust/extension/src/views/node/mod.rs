@@ -1,0 +1,33 @@
+//! An agent as a node: what is behind `EnemyFSM` and `FleeBrain`.
+//!
+//! `view` holds the data, and each other file is one job that is done with it.
+
+pub mod attacks;
+pub mod commands;
+mod damage;
+mod debug_draw;
+mod events;
+mod explain;
+pub mod health;
+mod hitboxes;
+pub mod life;
+pub mod membership;
+mod network_state;
+pub mod patrol_route;
+pub mod queries;
+pub mod register;
+pub mod replication;
+mod rig;
+mod saved_agent;
+pub mod saving;
+pub mod scripts;
+mod signals;
+mod speedometer;
+mod sync;
+mod targets;
+mod tick;
+mod view;
+
+pub use saved_agent::SavedAgent;
+pub use signals::BrainSignal;
+pub use view::{NodeView, Setup, ViewNode};

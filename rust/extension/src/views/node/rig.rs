@@ -1,0 +1,90 @@
+//! A view's hold on one body and the nodes under it.
+
+use super::debug_draw::DebugDraw;
+use super::hitboxes::Hitboxes;
+use crate::backend::body::Mover;
+use crate::convert::actor_id;
+use crate::resources::EditWatch;
+use enemy_ai_core::body::Body;
+use enemy_ai_core::config::CorpseRemoval;
+use godot::classes::NavigationAgent3D;
+use godot::prelude::*;
+
+/// What every tick reads comes first, since a horde is limited by the memory that it touches.
+#[repr(C)]
+pub(super) struct Rig {
+    pub body_id: InstanceId,
+    pub profile_watch: Option<EditWatch>,
+    pub layers: u32,
+    pub sync_in: f32,
+    /// For how long it has run in this life, in seconds.
+    pub age: f32,
+    pub can_process: bool,
+    pub glides: bool,
+    pub game_moves: bool,
+    pub game_turns: bool,
+    /// It is under the body of another agent, as a turret is.
+    pub is_carried: bool,
+    pub corpse_removal: CorpseRemoval,
+    /// Something waits for the next follow-up.
+    pub has_work: bool,
+    pub lacks_children: bool,
+    pub wants_drawing: bool,
+    pub drawing: Option<Box<DebugDraw>>,
+    pub mover: Mover,
+    pub hitboxes: Hitboxes,
+    pub navigator: Option<Gd<NavigationAgent3D>>,
+    pub map: Rid,
+    pub syncs_done: u32,
+}
+
+impl Rig {
+    pub fn new(body: Gd<Node3D>) -> Self {
+        Self {
+            body_id: body.instance_id(),
+            profile_watch: None,
+            layers: 1,
+            sync_in: 0.0,
+            age: 0.0,
+            can_process: true,
+            glides: false,
+            game_moves: false,
+            game_turns: false,
+            is_carried: false,
+            corpse_removal: CorpseRemoval::Keep,
+            has_work: false,
+            lacks_children: false,
+            wants_drawing: false,
+            drawing: None,
+            mover: Mover::new(body),
+            hitboxes: Hitboxes::default(),
+            navigator: None,
+            map: Rid::Invalid,
+            syncs_done: 0,
+        }
+    }
+
+    /// As the mover last read or placed it.
+    #[inline]
+    pub fn body(&self) -> Body {
+        let (origin, yaw) = self.mover.pose();
+        Body {
+            id: actor_id(self.body_id),
+            origin,
+            yaw,
+            shape: self.mover.shape,
+            layers: self.layers,
+            glides: self.glides,
+            is_game_driven: self.game_moves,
+            has_hitbox: self.hitboxes.exist(),
+        }
+    }
+
+    pub fn restore(&mut self) {
+        if self.mover.node.is_instance_valid() {
+            self.mover.restore();
+        }
+        self.hitboxes.set_live(false);
+        (self.syncs_done, self.age) = (0, 0.0);
+    }
+}

@@ -1,0 +1,25 @@
+//! A brain and its body as plain data.
+
+use enemy_ai_core::behavior::{PatrolPoint, SavedBrain};
+use glam::Vec3;
+use godot::prelude::*;
+use serde::{Deserialize, Serialize};
+
+/// The names of these fields are part of the saved format.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct SavedAgent {
+    pub position: Vec3,
+    pub(super) yaw: f32,
+    pub health: f32,
+    pub(super) max_health: f32,
+    pub(super) state: String,
+    pub(super) previous_state: String,
+    /// The `target` or the `threat` property.
+    pub(super) target: Option<String>,
+    /// The points of a route that is under the body, and so has moved since it was read.
+    pub(super) own_route: Vec<PatrolPoint>,
+    pub(super) brain: SavedBrain,
+}
+
+/// Each path of a save, with where it led.
+pub(super) type FollowedPaths = Vec<(String, Option<InstanceId>)>;

@@ -1,0 +1,188 @@
+//! Saving a brain and its body, and loading them.
+
+use super::saved_agent::{FollowedPaths, SavedAgent};
+use super::view::NodeView;
+use super::{events, health, life, scripts};
+use crate::backend::body;
+use crate::convert::{actor_id, actor_node, is_place, lookup, to_engine, to_yaw};
+use crate::save::LoadError;
+use crate::{save, scene, state_names};
+use enemy_ai_core::behavior::{Event, StateId};
+use enemy_ai_core::combat::Health;
+use enemy_ai_core::config::Role;
+use enemy_ai_core::ids::ActorId;
+use enemy_ai_core::sim::{Agent, Controller};
+use glam::Vec3;
+use godot::global::Error;
+use godot::prelude::*;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+fn class(view: &NodeView) -> &'static str {
+    if view.role == Role::Hunter { "EnemyFSM" } else { "FleeBrain" }
+}
+
+pub fn save_state(view: &Rc<NodeView>) -> VarDictionary {
+    view.pair_up();
+    save::write(view.node_id, class(&view.leader()), save(&view.leader()))
+}
+
+pub fn load_state(view: &Rc<NodeView>, saved: &Variant) -> Error {
+    view.pair_up();
+    let leader = view.leader();
+    let load = || {
+        let saved = save::read(class(&leader), saved)?;
+        check_save(&leader, &saved)?;
+        if !leader.body().is_some_and(|body| body.is_inside_tree()) {
+            return Err(LoadError::unready("it has no body in the tree. Add it first."));
+        }
+        if leader.check_remote() {
+            return Err(LoadError::unready("another peer is its authority. Load it there."));
+        }
+        load(&leader, &saved);
+        Ok(())
+    };
+    save::outcome(view.node_id, load())
+}
+
+pub fn save(view: &Rc<NodeView>) -> Option<SavedAgent> {
+    let (node, body) = (view.node()?, view.body()?);
+    let (origin, health) = (scene::position(&body)?, health::vitals(view).get());
+    let yaw = Some(to_yaw(body.get_global_basis())).filter(|yaw| yaw.is_finite())?;
+    let has_own_route =
+        lookup::<Node>(view.setup().patrol_route).is_some_and(|route| body.is_ancestor_of(&route));
+    let has_hit = view.with_rig(|rig| !rig.hitboxes.victims.is_empty()) == Some(true);
+    view.agent.with(|Agent { controller: Controller { brain, walker, .. }, .. }| {
+        // Whoever is saved in mid-jump is loaded on the far side, and not over the gap.
+        let landing = walker.link().map(|[_, feet]| feet + Vec3::Y * body::measure(&body).origin_height);
+        let mut saved = brain.save(&|id| scene::path_between(&node, &actor_node(id)?));
+        if has_hit {
+            saved.end_strike();
+        }
+        Some(SavedAgent {
+            position: landing.unwrap_or(origin),
+            yaw,
+            health: health.current(),
+            max_health: health.max(),
+            state: state_names::name(brain.state()).to_string(),
+            previous_state: state_names::name(brain.previous_state()).to_string(),
+            target: lookup(view.setup().named).and_then(|target| scene::path_between(&node, &target)),
+            own_route: if has_own_route { brain.patrol_route().to_vec() } else { Vec::new() },
+            brain: saved,
+        })
+    })
+}
+
+/// The node need not be in the tree.
+pub fn check_save(view: &NodeView, saved: &SavedAgent) -> Result<(), LoadError> {
+    let is_sound = saved.max_health > 0.0 && (0.0..=saved.max_health).contains(&saved.health);
+    if !is_sound || saved.health == 0.0 && saved.state != "dead" {
+        return Err(LoadError::damaged("its health does not fit its maximum or its state"));
+    }
+    if !is_place(to_engine(saved.position)) {
+        return Err(LoadError::damaged("its position is out of range"));
+    }
+    let state = scripts::find_state(view, &saved.state)
+        .filter(|state| view.role == Role::Hunter || state.suits_prey());
+    let problem = || {
+        format!(
+            "the save is in the state \"{}\", which this brain lacks. Add an AIState of that name.",
+            saved.state
+        )
+    };
+    state.map(drop).ok_or_else(|| LoadError::misfit(problem()))
+}
+
+/// The save must have passed [`check_save`]. This reaches scripts.
+pub fn load(view: &Rc<NodeView>, saved: &SavedAgent) {
+    let Some(state) = scripts::find_state(view, &saved.state) else { return };
+    let (before, last_target) = view.brain(|brain| (brain.state(), brain.target()));
+    let (is_dead, vitals) = (state == StateId::Dead, health::vitals(view));
+    let health = Health::full(saved.max_health).with_current(if is_dead { 0.0 } else { saved.health });
+    let health_changed = vitals.replace_quietly(health) != health;
+    health::set_counted(view, !is_dead);
+    view.agent.with(|agent| {
+        agent.controller.walker.restart();
+        agent.brain_mut().load(
+            &saved.brain,
+            state,
+            state_names::find(&saved.previous_state).unwrap_or(StateId::Idle),
+        );
+        agent.set_health(health);
+        if !saved.own_route.is_empty() {
+            agent.brain_mut().set_patrol_route(saved.own_route.iter().copied());
+        }
+    });
+    let paths = load_actors(view, saved, last_target);
+    view.extras().last_load = (!paths.is_empty()).then(|| (saved.clone(), paths));
+    if before != state {
+        view.brain(|brain| {
+            brain.announce(Event::StateChanged {
+                from: before,
+                to: state,
+                reason: brain.reason().to_string().into(),
+            })
+        });
+    }
+    life::cancel_projectiles(view);
+    life::begin(view);
+    if let Some(body) = view.body().filter(|_| before == StateId::Dead && !is_dead) {
+        body::rewind_animations(&body);
+    }
+    if let Some(body) = view.body() {
+        put(body, saved.position, saved.yaw);
+    }
+    if health_changed {
+        vitals.announce_health();
+    }
+    events::announce(view);
+}
+
+fn load_actors(view: &NodeView, saved: &SavedAgent, last_target: Option<ActorId>) -> FollowedPaths {
+    let (Some(node), paths) = (view.node(), RefCell::new(Vec::new())) else { return Vec::new() };
+    let find = |path: &str| {
+        let found = follow(&node, path);
+        paths.borrow_mut().push((path.to_string(), found));
+        found
+    };
+    let named = saved.target.as_deref().and_then(|path| find(path).or(view.setup().named));
+    view.setup.borrow_mut().named = named;
+    view.brain(|brain| {
+        brain.name_target(named.map(actor_id));
+        brain.load_actors(&saved.brain, &|path| find(path).map(actor_id));
+        if brain.target() != last_target && view.role == Role::Hunter {
+            brain.announce(brain.target().map_or(Event::TargetLost, Event::TargetAcquired));
+        }
+    });
+    paths.into_inner()
+}
+
+/// A game loads its nodes one after another, so by the next tick a path may lead elsewhere.
+pub(super) fn resolve_actors(view: &NodeView, node: &Node) {
+    if let Some((saved, paths)) = view.in_extras(|extras| extras.last_load.take())
+        && paths.iter().any(|(path, found)| follow(node, path).is_some_and(|now| Some(now) != *found))
+    {
+        let target = view.brain(|brain| brain.target());
+        load_actors(view, &saved, target);
+    }
+}
+
+fn follow(node: &Node, path: &str) -> Option<InstanceId> {
+    scene::follow_path(node, path).map(|found| found.instance_id())
+}
+
+fn put(mut body: Gd<Node3D>, origin: Vec3, saved_yaw: f32) {
+    if !body.is_inside_tree() {
+        return;
+    }
+    let turned = Basis::from_axis_angle(Vector3::UP, saved_yaw - to_yaw(body.get_global_basis()))
+        * body.get_global_basis();
+    let basis = if turned.is_finite() { turned } else { Basis::from_axis_angle(Vector3::UP, saved_yaw) };
+    body.set_global_transform(Transform3D::new(basis, to_engine(origin)));
+    if scene::is_in_tree(&body) {
+        body.reset_physics_interpolation();
+        if let Some(collider) = scene::collider_of(&body).and_then(|collider| collider.try_cast().ok()) {
+            body::teleport(collider);
+        }
+    }
+}

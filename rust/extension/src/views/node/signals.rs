@@ -1,0 +1,43 @@
+//! The signals of `EnemyFSM` and `FleeBrain`, as values. The classes turn them into their own.
+
+use enemy_ai_core::behavior::StateId;
+use enemy_ai_core::config::Role;
+use godot::classes::NavigationLink3D;
+use godot::prelude::*;
+
+#[derive(Clone)]
+pub enum BrainSignal {
+    StateChanged(StateId, StateId),
+    LinkReached(Option<Gd<NavigationLink3D>>, Vector3, Vector3),
+    Stuck,
+    Died,
+    TargetAcquired(Gd<Node3D>),
+    TargetLost,
+    AttackStarted(Gd<Node3D>),
+    AttackHit(Option<Gd<Node3D>>, f64),
+    ShotFired(Vector3, Vector3),
+    NoiseHeard(Vector3, Option<Gd<Node3D>>),
+    OrderFinished(bool),
+    Cornered,
+}
+
+impl BrainSignal {
+    /// With the role of the only node that has it, if the other does not.
+    pub(super) fn name(&self) -> (&'static str, Option<Role>) {
+        let hunter = Some(Role::Hunter);
+        match self {
+            Self::StateChanged(..) => ("state_changed", None),
+            Self::LinkReached(..) => ("link_reached", None),
+            Self::Stuck => ("stuck", None),
+            Self::Died => ("died", None),
+            Self::TargetAcquired(_) => ("target_acquired", hunter),
+            Self::TargetLost => ("target_lost", hunter),
+            Self::AttackStarted(_) => ("attack_started", hunter),
+            Self::AttackHit(..) => ("attack_hit", hunter),
+            Self::ShotFired(..) => ("shot_fired", hunter),
+            Self::NoiseHeard(..) => ("noise_heard", hunter),
+            Self::OrderFinished(_) => ("order_finished", hunter),
+            Self::Cornered => ("cornered", Some(Role::Prey)),
+        }
+    }
+}

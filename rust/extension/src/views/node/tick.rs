@@ -1,0 +1,153 @@
+//! A view's part in the runtime's tick, and in a change of health.
+
+use super::debug_draw::DebugDraw;
+use super::view::{NodeView, Pending};
+use super::{attacks, events, explain, health, register, replication, scripts, sync};
+use crate::backend::Rays;
+use crate::convert::{is_place, to_engine};
+use crate::resources::EditWatch;
+use crate::runtime::{AgentHandle, AgentView, WorldContext};
+use crate::vitals::{Damage, HealthOwner};
+use enemy_ai_core::combat::Health;
+use enemy_ai_core::locomotion::Footing;
+use enemy_ai_core::sim::Outcome;
+use godot::prelude::*;
+use std::rc::Rc;
+
+impl AgentView for NodeView {
+    fn node_id(&self) -> InstanceId {
+        self.node_id
+    }
+
+    fn agent(&self) -> &AgentHandle {
+        &self.agent
+    }
+
+    fn register(self: Rc<Self>) {
+        register::register(&self);
+    }
+
+    fn snapshot(&self, context: &mut WorldContext, delta: f32) -> bool {
+        let mut rig = self.rig.borrow_mut();
+        let Some(rig) = rig.as_mut() else { return false };
+        rig.sync_in -= delta;
+        let pending = self.pending.take();
+        if pending == Pending::Sync
+            || rig.sync_in <= 0.0
+            || rig.profile_watch.as_ref().is_some_and(EditWatch::was_edited)
+        {
+            sync::sync(self, rig, pending == Pending::Sync, context);
+        } else if pending == Pending::NewAttacker {
+            context.watch_acquaintances(&self.agent);
+        }
+        let runs = rig.can_process && {
+            rig.age += delta;
+            let (origin, yaw) = rig.mover.read(delta);
+            is_place(to_engine(origin)) && yaw.is_finite()
+        };
+        if rig.can_process && !runs {
+            context.warn_once(self.node_id, "it is halted, because its body's transform is not finite, or is over 10,000 km out. Look for a division by zero in what moves it.");
+        }
+        self.agent.with(|agent| {
+            agent.is_paused = !runs;
+            if runs {
+                agent.body = rig.body();
+            }
+        });
+        runs
+    }
+
+    fn apply(&self, outcome: &Outcome, rays: &mut Rays, delta: f32) -> bool {
+        let mut rig = self.rig.borrow_mut();
+        let Some(rig) = rig.as_mut() else { return false };
+        let Some(mut step) = outcome.step().copied() else {
+            self.extras().mirror.speedometer.update(rig.mover.pose().0, delta);
+            if let Some(progress) = outcome.corpse_removal {
+                rig.mover.lie(None, true, rig.corpse_removal, progress, delta, rays);
+            }
+            return true;
+        };
+        self.desired_velocity.set(step.velocity);
+        if rig.is_carried {
+            rig.mover.carry(&mut step);
+        }
+        if rig.game_turns {
+            step.yaw = rig.mover.pose().1;
+        }
+        match outcome.corpse_removal {
+            _ if step.footing == Footing::HandedOver => {}
+            Some(progress) => {
+                rig.mover.lie(Some(&step), rig.glides, rig.corpse_removal, progress, delta, rays)
+            }
+            None if rig.game_moves => rig.mover.turn_only(&step, delta, rays),
+            None => rig.mover.apply(&step, rig.glides, delta, rays),
+        }
+        outcome.needs_host
+            || rig.has_work
+            || rig.hitboxes.is_live()
+            || rig.wants_drawing
+            || rig.drawing.is_some()
+            || scripts::running(self).is_some()
+    }
+
+    fn follow_up(self: Rc<Self>, delta: f32) {
+        // Any step can run a script that takes it out of the world.
+        let is_present = || self.agent.is_attached();
+        if self.with_rig(|rig| std::mem::take(&mut rig.has_work)) == Some(true) {
+            if is_present() && self.with_rig(|rig| rig.lacks_children) == Some(true) {
+                register::ensure_children(&self);
+            }
+            health::pass_on_max(&self);
+        }
+        replication::follow_authority(&self);
+        events::announce(&self);
+        if is_present() && self.extras.borrow().is_some() {
+            scripts::enter_current(&self);
+            events::announce(&self);
+            is_present().then(|| scripts::update(&self, delta));
+        }
+        if is_present() && !self.is_remote() {
+            attacks::swing_hitboxes(&self);
+        }
+        if is_present() {
+            draw(&self);
+        }
+    }
+
+    fn summary(&self) -> [String; 3] {
+        explain::summary(self)
+    }
+
+    fn explain(&self, context: &mut WorldContext) -> Vec<(&'static str, String)> {
+        explain::details(self, context).unwrap_or_default()
+    }
+}
+
+impl HealthOwner for NodeView {
+    fn is_remote(&self) -> bool {
+        self.is_remote()
+    }
+
+    fn on_health_changed(&self, health: Health, damage: Option<&Damage>) {
+        health::tell_agent(self, health, damage);
+    }
+
+    fn announce(self: Rc<Self>) {
+        events::announce(&self);
+    }
+}
+
+fn draw(view: &NodeView) -> Option<()> {
+    let (is_wanted, drawing, shape) =
+        view.with_rig(|rig| (rig.wants_drawing, rig.drawing.take(), rig.mover.shape))?;
+    let Some(node) = is_wanted.then(|| view.node()).flatten() else {
+        return drawing.map(|drawing| drawing.remove());
+    };
+    let mut drawing =
+        drawing.filter(|drawing| drawing.is_intact()).unwrap_or_else(|| Box::new(DebugDraw::under(node)));
+    if let Some(body) = view.body().filter(|body| body.is_inside_tree() && drawing.is_intact()) {
+        let transform = body.get_global_transform();
+        view.agent.with(|agent| drawing.update(&agent.controller, &agent.config, transform, &shape));
+    }
+    view.with_rig(|rig| rig.drawing = Some(drawing))
+}
