@@ -6,7 +6,7 @@ use crate::config::{Attack, AttackType};
 use crate::perception::{Actor, Sight, TargetMemory};
 use glam::Vec3;
 
-/// How far a blow reaches above the head and below the feet.
+/// How far a melee attack reaches above the head and below the feet, in metres.
 const VERTICAL_REACH: f32 = 0.3;
 
 /// How the target is placed, in one tick.
@@ -46,7 +46,7 @@ impl AttackGeometry {
         }
     }
 
-    /// How much further off the target could be, and still be hit by this blow.
+    /// How much further off the target could be, and still be hit by this melee attack.
     pub fn reach_to_spare(&self, attack: &Attack) -> f32 {
         attack.ranges().1.max(self.least_reach) - self.melee_distance
     }

@@ -6,7 +6,7 @@ use super::transitions::StateId;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scripted {
     pub id: StateId,
-    /// Whether the senses and a stagger may end it. A built-in state keeps its own rules on that.
+    /// Whether the senses and a stagger may end it. A built-in state decides that for itself.
     pub is_interruptible: bool,
 }
 

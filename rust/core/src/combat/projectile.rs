@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 /// A shot goes this many times the attack's range, since it may have been aimed ahead of the target.
 const RANGE_RATIO: f32 = 1.5;
-/// In seconds.
+/// The slowest projectile ends after this many seconds.
 const LONGEST_FLIGHT_TIME: f32 = 60.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -10,18 +10,27 @@ use crate::spatial::Crowd;
 use glam::{Vec2, Vec3};
 use std::cell::Cell;
 
+/// In metres.
 const SHOT_RADIUS: f32 = 0.05;
-/// How far from its indexed origin a body may be hit: its size, and its travel since the indexing.
+/// How far from its indexed origin a body may be hit: its size, and its travel since the indexing. In
+/// metres.
 const INDEX_MARGIN: f32 = 4.0;
-/// The crowd is asked about one stretch of this length at a time.
+/// The crowd is asked about one stretch of this length at a time, in metres.
 const STRETCH: f32 = 3.0;
+/// A shot is aimed at most this many seconds ahead of its target.
 const LONGEST_LEAD_TIME: f32 = 3.0;
+/// How many times the meeting point of a projectile and its target is refined.
+const LEAD_REFINEMENTS: u32 = 6;
+/// With friendly fire, a line of fire must pass an ally by this many metres.
+const ALLY_CLEARANCE: f32 = 0.2;
+/// A longer shot has longer stretches, and no more of them.
+const MOST_STRETCHES: f32 = 256.0;
 
 /// The unit direction of a shot at a point that moves with `velocity`.
 pub fn aim(from: Vec3, point: Vec3, velocity: Vec2, attack: &Attack, random: &mut Random) -> Vec3 {
     let mut meeting = point;
     if attack.kind == AttackType::Projectile {
-        for _ in 0..6 {
+        for _ in 0..LEAD_REFINEMENTS {
             let time = (from.distance(meeting) / attack.projectile_speed.max(0.01)).min(LONGEST_LEAD_TIME);
             meeting = point + at_height(velocity * time * attack.lead, 0.0);
         }
@@ -69,9 +78,9 @@ impl Shooter {
             }
         };
         meet_actor(self.target);
-        let foes = senses.pools.iter().map(|pool| pool.0).filter(|_| self.hunts_pools);
-        for pool in foes.chain(senses.faction.filter(|_| friendly_fire)) {
-            actors.nearest(pool, from.midpoint(to), from.distance(to) * 0.5 + INDEX_MARGIN, |id, _, _| {
+        let foes = senses.pools.iter().map(|group| group.0).filter(|_| self.hunts_pools);
+        for group in foes.chain(senses.faction.filter(|_| friendly_fire)) {
+            actors.nearest(group, from.midpoint(to), from.distance(to) * 0.5 + INDEX_MARGIN, |id, _, _| {
                 meet_actor(id);
                 false
             });
@@ -91,7 +100,7 @@ impl Shooter {
         is_foe: impl Fn(ActorId) -> bool,
     ) -> bool {
         let mut blocked = false;
-        for_each_in_line(from, to, 0.2, crowd, |id, _| {
+        for_each_in_line(from, to, ALLY_CLEARANCE, crowd, |id, _| {
             blocked |= id != self.id && id != self.target && !is_foe(id)
         });
         blocked
@@ -99,7 +108,7 @@ impl Shooter {
 }
 
 fn for_each_in_line(from: Vec3, to: Vec3, margin: f32, crowd: &Crowd, mut visit: impl FnMut(ActorId, f32)) {
-    let stretches = (flat(to - from).length() / STRETCH).ceil().clamp(1.0, 256.0);
+    let stretches = (flat(to - from).length() / STRETCH).ceil().clamp(1.0, MOST_STRETCHES);
     let reach = flat(to - from).length() / stretches * 0.5 + margin + SHOT_RADIUS;
     for index in 0..stretches as u32 {
         crowd.for_each_near(flat(from.lerp(to, (index as f32 + 0.5) / stretches)), reach, |member, _| {

@@ -19,7 +19,7 @@ pub struct Attack {
     pub windup: f32,
     /// The wind-up lasts until the host calls for the hit.
     pub timed_by_animation: bool,
-    /// How long the blow lasts after the wind-up.
+    /// How long the attack lasts after the wind-up.
     pub active_time: f32,
     pub knockback: f32,
     pub projectile_speed: f32,
@@ -113,7 +113,7 @@ impl Combat {
     }
 
     pub fn melee_range(&self) -> f32 {
-        let blows = self.attacks().iter().filter(|attack| attack.kind == AttackType::Melee);
-        Attack::span(blows).map_or(0.0, |(_, most)| most)
+        let melee = self.attacks().iter().filter(|attack| attack.kind == AttackType::Melee);
+        Attack::span(melee).map_or(0.0, |(_, most)| most)
     }
 }

@@ -25,7 +25,7 @@ pub struct Senses {
     pub hearing_range: f32,
     /// The share of its reach that a sound keeps behind a wall.
     pub hearing_through_walls: f32,
-    /// The pool of its own side.
+    /// The target group of its own side.
     pub faction: Option<TargetGroupId>,
     pub threat_half_life: f32,
     /// An attacker needs this many times the target's threat to replace it.

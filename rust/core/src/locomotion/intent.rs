@@ -3,6 +3,9 @@
 use crate::ids::ActorId;
 use glam::{Vec2, Vec3};
 
+/// A place is reached from this near, in metres.
+const ARRIVAL_DISTANCE: f32 = 0.15;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Goal {
     /// Where the feet should get to.
@@ -25,7 +28,7 @@ impl Goal {
     }
 
     pub fn place(at: Vec3) -> Self {
-        Self { at, within: 0.15, quarry: None }
+        Self { at, within: ARRIVAL_DISTANCE, quarry: None }
     }
 }
 

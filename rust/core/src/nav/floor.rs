@@ -8,7 +8,7 @@ use std::sync::Arc;
 /// Answers for a map whose polygons cannot be read.
 pub trait PathServer {
     fn closest_point(&self, to: Vec3) -> Option<Vec3>;
-    /// Writes the route to the reachable point nearest to `to`, without its starting point.
+    /// Writes the path to the reachable point nearest to `to`, without its starting point.
     fn find_route(&self, from: Vec3, to: Vec3, layers: u32, path: &mut Path);
 }
 

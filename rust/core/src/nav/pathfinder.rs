@@ -24,7 +24,7 @@ pub enum Planned {
     /// Nothing is in the way of a straight walk to the goal itself.
     Straight,
     Routed,
-    /// This tick's budget is spent, and the route is as it was.
+    /// This tick's budget is spent, and the path is as it was.
     Deferred,
 }
 

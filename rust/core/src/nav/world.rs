@@ -110,32 +110,32 @@ impl NavWorld {
         }
     }
 
-    /// The nearest point to `wish` that can be walked to from `from`, and back.
-    pub fn reachable_near(&mut self, from: NavPoint, wish: Vec2, layers: u32) -> Vec3 {
-        let wish = at_height(wish, from.at.y);
+    /// The nearest point to `wanted` that can be walked to from `from`, and back.
+    pub fn reachable_near(&mut self, from: NavPoint, wanted: Vec2, layers: u32) -> Vec3 {
+        let wanted = at_height(wanted, from.at.y);
         let islands = self.islands(layers).filter(|_| from.triangle != NONE);
         let found = match (&self.floor, islands) {
             (Floor::Mesh(mesh), Some(islands)) => {
                 let home = islands.of(from.triangle);
                 // Following the ground first finds the right height on hills and stairs.
-                let walk = mesh.trace(from, flat(wish), layers);
+                let walk = mesh.trace(from, flat(wanted), layers);
                 match walk.wall {
                     None => Some(walk.end.at),
                     Some(_) => {
-                        mesh.locate_among(wish, |triangle| islands.of(triangle) == home).map(|spot| spot.at)
+                        mesh.locate_among(wanted, |triangle| islands.of(triangle) == home).map(|spot| spot.at)
                     }
                 }
             }
             (Floor::Server(server), _) => {
                 let mut path = Path::default();
-                server.find_route(from.at, wish, layers, &mut path);
+                server.find_route(from.at, wanted, layers, &mut path);
 
                 self.budget.spend_on_server(1);
                 Some(path.ahead().last().map_or(from.at, |end| end.spot.at))
             }
             _ => None,
         };
-        found.unwrap_or(wish)
+        found.unwrap_or(wanted)
     }
 
     /// Where the goal cannot be reached, the path ends at the nearest point that can.

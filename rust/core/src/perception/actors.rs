@@ -8,11 +8,19 @@ use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// A jump in position faster than this is a teleport, not a speed.
+/// A jump in position faster than this is a teleport, not a speed. In metres a second.
 const TELEPORT_SPEED: f32 = 60.0;
+/// A velocity is averaged over this many seconds.
 const VELOCITY_SMOOTHING_TIME: f32 = 0.1;
-/// A hunter who pauses is still assumed to be about as fast as it was.
+/// A hunter who pauses is still assumed to be about as fast as it was, for this many seconds.
 const TOP_SPEED_FADE_TIME: f32 = 20.0;
+/// The gap that is left between two bodies in contact, in metres.
+const CONTACT_GAP: f32 = 0.05;
+/// The least reach goes beyond contact by this share of the target's inner radius.
+const REACH_MARGIN_SHARE: f32 = 0.35;
+/// The limits of that margin, in metres.
+const LEAST_REACH_MARGIN: f32 = 0.05;
+const MOST_REACH_MARGIN: f32 = 0.5;
 
 /// Any thread may set it. It is only ever set during a tick, so their order does not matter.
 #[derive(Debug)]
@@ -93,14 +101,15 @@ impl Actor {
     /// As near to it as this body needs to go.
     #[inline]
     pub fn contact_distance(&self, body: &Body) -> f32 {
-        body.shape.radius + self.shape.inner_radius + 0.05
+        body.shape.radius + self.shape.inner_radius + CONTACT_GAP
     }
 
-    /// A blow from this body reaches it from beside it, however large the two are. The margin is for
+    /// A melee attack from this body reaches it from beside it, however large the two are. The margin is for
     /// the gap that a navmesh keeps round a building.
     #[inline]
     pub fn least_reach(&self, body: &Body) -> f32 {
-        self.contact_distance(body) + (self.shape.inner_radius * 0.35).clamp(0.05, 0.5)
+        self.contact_distance(body)
+            + (self.shape.inner_radius * REACH_MARGIN_SHARE).clamp(LEAST_REACH_MARGIN, MOST_REACH_MARGIN)
     }
 
     /// The distance between the origins or, since an origin may be high up, between the feet.
@@ -109,7 +118,7 @@ impl Actor {
         self.origin.distance(body.origin).min(self.feet().distance(body.feet()))
     }
 
-    /// Whether a blow of this range is long enough to hit it.
+    /// Whether a melee attack of this range is long enough to hit it.
     pub fn is_within_melee_range(&self, body: &Body, range: f32) -> bool {
         self.melee_distance(body) <= range.max(self.least_reach(body))
     }

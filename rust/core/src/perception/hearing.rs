@@ -6,7 +6,8 @@ use crate::config::Senses;
 use crate::ids::{ActorId, TargetGroupId};
 use glam::Vec3;
 
-/// A noise is made on a floor or a wall, which must not count as being in its way.
+/// A noise is moved this many metres off the floor or wall that it was made on, which must not count as
+/// being in its way.
 const CLEARANCE: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug)]

@@ -8,12 +8,13 @@ use super::view::NEARBY;
 use crate::ids::ActorId;
 use glam::Vec3;
 
-/// How often an agent checks for newcomers. With the host's own delay in listing them, that is
-/// under a quarter of a second.
+/// The seconds between two checks for newcomers. With the host's own delay in listing them, one is noticed
+/// in under a quarter of a second.
 pub(super) const LOOK_INTERVAL: f32 = 0.15;
 /// Hidden candidates tried in one look. The next look goes on from there.
 const CANDIDATES_PER_LOOK: usize = 4;
-/// A rival of equal rank must be this much nearer, and the target held this long, to replace it.
+/// To replace the target, a rival of equal rank must be within this share of its distance, and the target
+/// held for this many seconds.
 const RIVAL_DISTANCE_RATIO: f32 = 0.7;
 const LEAST_HOLD_TIME: f32 = 1.0;
 /// The wait between two looks that take rays, in seconds for each metre to the candidate.
@@ -157,13 +158,13 @@ impl Looker<'_> {
             return (candidate.distance <= range(0) && accept(candidate, origin)).then_some(candidate);
         }
         let mut best: Option<Candidate> = None;
-        for &(pool, rank) in &senses.pools {
+        for &(group, rank) in &senses.pools {
             if rank > best.map_or(worst_rank, |best| best.rank) {
                 break;
             }
             let range = best.map_or(range(rank), |best| best.distance);
             let acceptable = |id, origin, distance| accept(Candidate { id, rank, distance }, origin);
-            if let Some((id, distance)) = actors.nearest(pool, body.origin, range, acceptable) {
+            if let Some((id, distance)) = actors.nearest(group, body.origin, range, acceptable) {
                 best = Some(Candidate { id, rank, distance });
             }
         }

@@ -13,11 +13,13 @@ use crate::config::{Config, Senses};
 use crate::ids::ActorId;
 use glam::{Vec2, Vec3};
 
-/// The least time for which an attacker outranks everyone else.
+/// The least time for which an attacker outranks everyone else, in seconds.
 const LEAST_RETALIATION_TIME: f32 = 5.0;
 
 /// How long a target that it was told to attack is kept without being told again, in seconds.
 const LOCK_TIME: f32 = 0.5;
+/// Further than any level is wide, in metres.
+const ANY_DISTANCE: f32 = 1e6;
 
 /// What changed in a tick.
 #[derive(Clone, Copy, Debug)]
@@ -76,7 +78,7 @@ impl Sight {
         self.threat_table.against(id)
     }
 
-    /// Everyone whom the host must keep in the cast for it.
+    /// Everyone whom the host must keep in the actor registry for it.
     pub fn acquaintances(&self) -> impl Iterator<Item = ActorId> {
         let current =
             self.focus.map(|focus| focus.id).into_iter().chain(self.provoker.map(|provoker| provoker.0));
@@ -298,8 +300,8 @@ impl Sight {
             None => senses
                 .pools
                 .iter()
-                .find(|pool| actors.is_in_group(pool.0, id))
-                .map_or(UNRANKED, |pool| pool.1),
+                .find(|group| actors.is_in_group(group.0, id))
+                .map_or(UNRANKED, |group| group.1),
         }
     }
 
@@ -311,11 +313,11 @@ impl Sight {
         actors: &ActorRegistry,
         rays: &mut dyn Rays,
     ) -> Option<(ActorId, f32, Option<&'static str>)> {
-        let in_pools = senses
+        let in_groups = senses
             .pools
             .iter()
-            .filter_map(|pool| actors.nearest(pool.0, body.origin, 1e6, |id, _, _| id != body.id));
-        let id = self.named.or_else(|| Some(in_pools.min_by(|a, b| a.1.total_cmp(&b.1))?.0))?;
+            .filter_map(|group| actors.nearest(group.0, body.origin, ANY_DISTANCE, |id, _, _| id != body.id));
+        let id = self.named.or_else(|| Some(in_groups.min_by(|a, b| a.1.total_cmp(&b.1))?.0))?;
         let actor = actors.living(id)?;
         let distance = actor.origin.distance(body.origin);
         let is_hidden = senses.requires_line_of_sight

@@ -5,8 +5,10 @@ use super::lookout::Candidate;
 use crate::config::Senses;
 use crate::ids::ActorId;
 
-/// The meter fills at its plain rate beyond half the sight range, and at most this much faster.
+/// Nearer than [`PLAIN_RATE_SHARE`], the meter fills up to this many times as fast.
 const FASTEST: f32 = 4.0;
+/// The meter fills at its plain rate beyond this share of the sight range.
+const PLAIN_RATE_SHARE: f32 = 0.5;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Suspicion {
@@ -25,7 +27,8 @@ impl Suspicion {
     pub fn see(&mut self, found: Option<(Candidate, &Actor)>, senses: &Senses) {
         self.rate = found.map_or(0.0, |(candidate, actor)| {
             self.suspect = Some(candidate.id);
-            let nearness = (senses.sight_range * 0.5 / candidate.distance.max(0.01)).clamp(1.0, FASTEST);
+            let nearness =
+                (senses.sight_range * PLAIN_RATE_SHARE / candidate.distance.max(0.01)).clamp(1.0, FASTEST);
             nearness * actor.visibility / senses.detection_time.max(1e-3)
         });
     }

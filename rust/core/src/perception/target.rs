@@ -10,7 +10,7 @@ use crate::ids::ActorId;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-/// The longest wait between two rays for anyone with a target in range.
+/// The longest wait between two rays for anyone with a target in range, in seconds.
 pub(super) const LONGEST_RAY_WAIT: f32 = 0.8;
 
 /// The shortest wait between two rays, in seconds, and the wait for each metre of distance.
@@ -21,6 +21,8 @@ const REACH_MARGIN: f32 = 1.0;
 /// The run to a remembered place may take this many seconds, and this many times the straight run.
 const CLOSING_IN_TIME: f32 = 1.0;
 const DETOUR_RATIO: f32 = 1.5;
+/// That run is timed at no less than this, in metres a second.
+const LEAST_ASSUMED_SPEED: f32 = 1.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct TargetMemory {
@@ -83,7 +85,7 @@ impl TargetMemory {
         self.memory.retaliation > 0.0
     }
 
-    /// A blow needs more than a glimpse of a head.
+    /// A melee attack needs more than a glimpse of a head.
     pub fn chest_is_clear(&self) -> bool {
         self.visible_part == Some(Vec3::ZERO)
     }
@@ -109,8 +111,8 @@ impl TargetMemory {
         let motion = &config.motion;
         let speed = if motion.run_distance > 0.0 { motion.walk_speed } else { motion.run_speed };
 
-        self.memory.closing_in =
-            CLOSING_IN_TIME + DETOUR_RATIO * self.memory.last_seen.distance(body.feet()) / speed.max(1.0);
+        self.memory.closing_in = CLOSING_IN_TIME
+            + DETOUR_RATIO * self.memory.last_seen.distance(body.feet()) / speed.max(LEAST_ASSUMED_SPEED);
     }
 
     /// Whether its senses reach the target, and whether they would without the run to close in.

@@ -5,8 +5,10 @@ use crate::ids::ActorId;
 use glam::Vec3;
 
 const MOST_ENTRIES: usize = 8;
-/// Threat that has faded below this is forgotten.
+/// Threat that has faded below this is forgotten, in hit points.
 const NEGLIGIBLE: f32 = 0.5;
+/// Keeps a sum of threat finite, in hit points.
+const MOST_THREAT: f32 = 1e9;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ThreatEntry {
@@ -31,7 +33,7 @@ impl ThreatTable {
 
     /// A negative amount lowers the threat.
     pub fn add(&mut self, id: ActorId, amount: f32, from: Option<Vec3>) {
-        let threat = (self.against(id) + amount).min(1e9);
+        let threat = (self.against(id) + amount).min(MOST_THREAT);
         let from = if amount < 0.0 { self.find(id).and_then(|entry| entry.from) } else { from };
         self.0.retain(|entry| entry.id != id);
         if threat > 0.0 {

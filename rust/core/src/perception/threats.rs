@@ -1,4 +1,4 @@
-//! The few nearest dangers that an animal keeps in blackboard.
+//! The few nearest dangers that an animal keeps track of.
 
 use super::actors::{Actor, ActorRegistry};
 use super::lookout::LOOK_INTERVAL;
@@ -7,14 +7,17 @@ use crate::config::Config;
 use crate::ids::ActorId;
 
 pub const MOST_THREATS: usize = 4;
-/// Threats are listed before they are in range, so that their arrival is caught to the tick.
+/// Threats are listed this many metres before they are in range, so that their arrival is caught to the
+/// tick.
 const EARLY_WARNING: f32 = 3.0;
-/// How long an attacker counts as a threat, whatever its group and distance.
+/// How long an attacker counts as a threat, whatever its group and distance. In seconds.
 const FRIGHT_TIME: f32 = 5.0;
+/// One that hides keeps track of threats up to this many times its safe distance.
+const HIDING_RANGE_RATIO: f32 = 3.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct Threats {
-    /// When set, it takes the place of the pools.
+    /// When set, it takes the place of the target groups.
     pub named: Option<ActorId>,
     known: [Option<ActorId>; MOST_THREATS],
     attacker: Option<(ActorId, f32)>,
@@ -50,7 +53,8 @@ impl Threats {
         }
         self.look_in = LOOK_INTERVAL;
         // On the way to cover it may be well past its safe distance.
-        let range = config.senses.keep_range() * if config.flee.hides { 3.0 } else { 1.0 } + EARLY_WARNING;
+        let range = config.senses.keep_range() * if config.flee.hides { HIDING_RANGE_RATIO } else { 1.0 }
+            + EARLY_WARNING;
         let mut known = [None; MOST_THREATS];
         let certain = self
             .named
@@ -59,10 +63,10 @@ impl Threats {
         let mut certain = certain.filter(|id| *id != body.id);
         for slot in 0..MOST_THREATS {
             let is_new = |id, _, _| id != body.id && !known.contains(&Some(id));
-            let pools = config.senses.pools.iter().filter(|_| self.named.is_none());
+            let groups = config.senses.pools.iter().filter(|_| self.named.is_none());
             let nearest = || {
-                pools
-                    .filter_map(|pool| actors.nearest(pool.0, body.origin, range, is_new))
+                groups
+                    .filter_map(|group| actors.nearest(group.0, body.origin, range, is_new))
                     .min_by(|a, b| a.1.total_cmp(&b.1))
             };
             let Some(found) = certain.next().or_else(|| nearest().map(|found| found.0)) else { break };

@@ -6,8 +6,11 @@ use crate::body::Body;
 use crate::math::{at_height, flat, forward_of};
 use glam::Vec3;
 
-/// Beyond this distance, a shoulder alone does not give anyone away.
+/// Beyond this many metres, a shoulder alone does not give anyone away.
 pub(super) const NEARBY: f32 = 15.0;
+/// A head is looked for at this share of a body's height, and a shoulder at this share of its radius.
+const HEAD_HEIGHT_SHARE: f32 = 0.93;
+const SHOULDER_RADIUS_SHARE: f32 = 0.7;
 
 /// The first of the chest, the head and the shoulders that is in view, as an offset from the chest.
 pub(super) fn visible_part(eyes: Vec3, actor: &Actor, mask: u32, rays: &mut dyn Rays) -> Option<Vec3> {
@@ -15,8 +18,11 @@ pub(super) fn visible_part(eyes: Vec3, actor: &Actor, mask: u32, rays: &mut dyn 
     if rays.is_clear(eyes, chest, mask) {
         return Some(Vec3::ZERO);
     }
-    let head = actor.shape.point(actor.origin, 0.93) - chest;
-    let shoulder = at_height(flat(chest - eyes).perp().normalize_or_zero() * actor.shape.radius * 0.7, 0.0);
+    let head = actor.shape.point(actor.origin, HEAD_HEIGHT_SHARE) - chest;
+    let shoulder = at_height(
+        flat(chest - eyes).perp().normalize_or_zero() * actor.shape.radius * SHOULDER_RADIUS_SHARE,
+        0.0,
+    );
     let parts = if eyes.distance(chest) <= NEARBY { 3 } else { 1 };
     [head, shoulder, -shoulder].into_iter().take(parts).find(|part| rays.is_clear(eyes, chest + *part, mask))
 }

@@ -2,7 +2,10 @@
 
 use crate::math::Bounds;
 
+/// The items that one leaf holds, at most.
 const LEAF_SIZE: usize = 4;
+/// The branches that a search keeps pending. Each level halves the items, so 2^32 of them fit.
+const MOST_DEPTH: usize = 40;
 
 #[derive(Clone, Copy)]
 struct Branch {
@@ -60,7 +63,7 @@ impl Bvh {
         mut score: impl FnMut(u32) -> Option<f32>,
     ) -> Option<(u32, f32)> {
         let mut best = None;
-        let mut stack = [(0u32, lowest_in(&self.branches.first()?.bounds)); 40];
+        let mut stack = [(0u32, lowest_in(&self.branches.first()?.bounds)); MOST_DEPTH];
         let mut depth = 1;
         while depth > 0 {
             depth -= 1;

@@ -5,9 +5,15 @@ use crate::ids::ActorId;
 use crate::math::flat;
 use glam::{IVec2, Vec2, Vec3};
 
+/// The side of a cell, in metres.
 const CELL: f32 = 2.0;
 /// Bounds the work for a body inside a heap of others.
 const MOST_VISITS: usize = 96;
+/// The number of the cell at the world's origin.
+const ORIGIN_CELL: f32 = 65536.0;
+/// The grid has at least this many cells for each member, and this many along a side.
+const CELLS_PER_MEMBER: usize = 2;
+const LEAST_SIDE: u32 = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Member {
@@ -42,8 +48,8 @@ impl Crowd {
 
     #[inline]
     fn cell_of(point: Vec2) -> IVec2 {
-        // The offset makes the cast round down on both sides of zero.
-        (point * (1.0 / CELL) + 65536.0).as_ivec2()
+        // The offset makes the conversion round down on both sides of zero.
+        (point * (1.0 / CELL) + ORIGIN_CELL).as_ivec2()
     }
 
     #[inline]
@@ -53,7 +59,9 @@ impl Crowd {
 
     /// Makes those who were added since the last call the crowd that queries see.
     pub fn begin_tick(&mut self) {
-        self.side = (((self.arriving.len() * 2) as f32).sqrt() as u32).next_power_of_two().max(8) as i32;
+        self.side = (((self.arriving.len() * CELLS_PER_MEMBER) as f32).sqrt() as u32)
+            .next_power_of_two()
+            .max(LEAST_SIDE) as i32;
         self.cell_starts.clear();
         self.cell_starts.resize((self.side * self.side) as usize + 1, 0);
         self.widest = 0.0;

@@ -5,6 +5,7 @@ use crate::config::{Attack, Combat};
 use crate::random::Random;
 use serde::{Deserialize, Serialize};
 
+/// The cooldown of one who has never attacked, in seconds.
 const LONG_AGO: f32 = -1e9;
 
 /// The names of these fields are part of the saved format.

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-/// A slide slows evenly to a stop within this time.
+/// A slide slows evenly to a stop within this many seconds.
 const SLIDE_TIME: f32 = 0.3;
 
 /// The names of these fields are part of the saved format.

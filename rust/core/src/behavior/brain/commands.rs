@@ -185,7 +185,7 @@ impl Brain {
         self.blackboard.swing = if is_swinging { Swing::FollowingThrough(0.0) } else { Swing::Waiting };
     }
 
-    /// Withdraws the news of a death that happened before anyone was listening.
+    /// Withdraws the event for a death that happened before anyone was listening.
     pub fn hush_death(&mut self) {
         self.blackboard.events.retain(|event| *event != Event::Died);
     }

@@ -37,7 +37,7 @@ impl Brain {
         self.blackboard.sight.focus().map_or(self.blackboard.announced_target.is_some(), |focus| focus.sensed)
     }
 
-    /// Everyone whom the host must keep in the cast for it.
+    /// Everyone whom the host must keep in the actor registry for it.
     pub fn acquaintances(&self) -> impl Iterator<Item = ActorId> {
         let ordered = self.blackboard.ordered_target();
         self.blackboard
@@ -79,7 +79,7 @@ impl Brain {
         self.blackboard.swing.is_under_way()
     }
 
-    /// The place in the rules of the attack that it started last.
+    /// The place in the config of the attack that it started last.
     pub fn last_attack(&self) -> u8 {
         self.blackboard.arsenal.last_drawn
     }

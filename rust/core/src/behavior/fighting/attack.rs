@@ -14,13 +14,15 @@ use crate::perception::{Actor, TargetMemory};
 
 /// A swing starts once the target is within about 30 degrees of straight ahead.
 const FACING_COSINE: f32 = 0.86;
-/// An area reports what it touches a tick late, so a blow lasts at least this many.
+/// An area reports what it touches a tick late, so a hitbox is live for at least this many ticks.
 const LEAST_LIVE_TICKS: f32 = 3.5;
-/// How long a wind-up waits for its animation, beyond its own length.
+/// How long a wind-up waits for its animation, beyond its own length. In seconds.
 const CUE_PATIENCE: f32 = 3.0;
 
 /// A target that is this near counts as ahead, whichever way it lies, in metres.
 const FACING_SLACK: f32 = 0.05;
+/// A swing under way keeps its token for at least this many more ticks.
+const LEAST_TOKEN_TICKS: f32 = 2.0;
 
 const GIVE_WAY: Decision = Decision::finished("waits for its turn to attack");
 const OUT_OF_REACH: Decision = Decision::finished("the target is out of reach");
@@ -59,7 +61,7 @@ pub(crate) fn update(blackboard: &mut Blackboard, context: &TickContext) -> Deci
         return decision;
     }
     if blackboard.swing.is_under_way() {
-        blackboard.token.spend(blackboard.arsenal.cooldown.max(context.delta * 2.0));
+        blackboard.token.spend(blackboard.arsenal.cooldown.max(context.delta * LEAST_TOKEN_TICKS));
     }
     if let Swing::WindingUp { attack, time_left, awaits_cue } = blackboard.swing
         && context.is_due(time_left)
@@ -117,7 +119,8 @@ fn between_swings(
     match following::keep_up(&geometry, focus, actor, blackboard, context) {
         Some((follow, would_miss)) if would_miss || !is_due => return Some(Decision::Act(follow)),
         None if !is_due => {
-            return distance::between_attacks(&geometry, focus, actor, blackboard, context).map(Decision::Act);
+            return distance::between_attacks(&geometry, focus, actor, blackboard, context)
+                .map(Decision::Act);
         }
         _ => {}
     }

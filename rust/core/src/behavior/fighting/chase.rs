@@ -10,7 +10,7 @@ use crate::combat::Turn;
 use crate::locomotion::{Goal, Intent, Progress};
 use crate::perception::{Actor, TargetMemory};
 
-/// Closing in a little further than it must keeps a target that edges away within reach.
+/// It closes in to this share of its range, which keeps a target that edges away within reach.
 const APPROACH_RATIO: f32 = 0.85;
 /// It goes this near to where it last sensed a target, in metres.
 const TRAIL_END_DISTANCE: f32 = 0.3;
@@ -92,7 +92,7 @@ fn engage(
         ));
     }
     let is_held_back = geometry.allows_shot && blackboard.post.is_held_back(actor.origin, context);
-    // Too far for a blow and too near for a shot, it must go back if it cannot go on.
+    // Too far for a melee attack and too near for a shot, it must go back if it cannot go on.
     let cannot_go_on = is_held_back
         || matches!(context.trip.progress, Progress::Unreachable | Progress::Stuck | Progress::Arrived);
     let is_too_near =

@@ -1,4 +1,4 @@
-//! Keeping up, between blows, with a target that is moving away.
+//! Keeping up, between melee attacks, with a target that is moving away.
 
 use crate::behavior::attack_geometry::AttackGeometry;
 use crate::behavior::blackboard::Blackboard;
@@ -8,10 +8,18 @@ use crate::locomotion::{Gait, Goal, Intent, Progress};
 use crate::math::flat;
 use crate::perception::{Actor, TargetMemory};
 
+/// A slower target counts as standing still, in metres a second.
 const LEAST_RECEDING_SPEED: f32 = 0.1;
-/// It follows once less reach than this would be to spare, faster by this rate as that runs out.
+/// It follows once fewer metres of reach than this would be to spare.
 const FOLLOWING_MARGIN: f32 = 0.55;
+/// Its speed, in metres a second for each metre of that margin that is used up.
 const FOLLOWING_RATE: f32 = 10.0;
+/// It stays this far outside an attack's least range, in metres.
+const MIN_RANGE_MARGIN: f32 = 0.1;
+/// A swing waits only while it could still get this much nearer, in metres.
+const LEAST_GAIN: f32 = 0.2;
+/// A swing with this much reach to spare at the end of its wind-up does not wait, in metres.
+const SAFE_REACH: f32 = 0.1;
 
 /// The step after the target, and whether a swing had better wait, since it would miss now.
 #[inline]
@@ -35,15 +43,15 @@ pub(crate) fn keep_up(
     {
         let spare = (attack.kind == AttackType::Melee).then(|| geometry.reach_to_spare(attack))?;
         shortfall = shortfall.max(receding * attack.windup - spare);
-        within = within.max(attack.ranges().0 + 0.1);
+        within = within.max(attack.ranges().0 + MIN_RANGE_MARGIN);
     }
     let gap = flat(actor.origin - body.origin).length() - within;
     let speed = ((shortfall + FOLLOWING_MARGIN) * FOLLOWING_RATE).min(run_speed);
     let go = Intent::go(Goal::chase(focus.id, actor.feet(), true, within), speed);
-    let can_gain = gap > 0.2
+    let can_gain = gap > LEAST_GAIN
         && matches!(context.trip.progress, Progress::Moving | Progress::Resting | Progress::AwaitingRoute);
     (speed > 0.0).then_some((
         Intent { gait: Gait::Strafing, face_at_rest: Some(actor.origin), ..go },
-        can_gain && shortfall > -0.1,
+        can_gain && shortfall > -SAFE_REACH,
     ))
 }

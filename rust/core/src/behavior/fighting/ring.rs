@@ -11,12 +11,13 @@ use crate::perception::{Actor, TargetMemory};
 use glam::Vec2;
 use std::f32::consts::TAU;
 
-/// Those who come this near to the ring join the queue, and its rows reach no further.
+/// Those who come this near to the ring join the queue, and its rows reach no further. In metres.
 const QUEUE_DEPTH: f32 = 8.0;
-/// The ring keeps gaps, for those whose turn it is.
+/// The share of the ring that is filled. The gaps are for those who get a token.
 const RING_FILL: f32 = 0.5;
+/// How far from its row one who waits may stand, in metres.
 const RING_SLACK: f32 = 0.5;
-/// It is held up if it makes less than this share of its speed for this long.
+/// It is held up if it makes less than this share of its speed for this many seconds.
 const LEAST_PACE: f32 = 0.35;
 const TRIAL_TIME: f32 = 1.0;
 
@@ -31,6 +32,8 @@ const ROW_SPACING: f32 = 1.5;
 const SHUFFLE_PACE: f32 = 0.75;
 /// The pressure of its neighbours at which it sets off, and at which it stops. One that touches it gives 1.
 const SHUFFLE_PRESSURES: (f32, f32) = (0.25, 0.05);
+/// The walk to the target is timed at no less than this, in metres a second.
+const LEAST_ASSUMED_SPEED: f32 = 0.5;
 
 /// Someone who cannot get past the others must not use up the tokens of those who can.
 pub(crate) fn watch_approach(turn: Turn, speed: f32, blackboard: &mut Blackboard, context: &TickContext) {
@@ -73,7 +76,7 @@ pub(crate) fn ask_for_token(
         return Turn::Spent;
     }
     let reach = blackboard.arsenal.ranges(combat).map_or(0.0, |ranges| ranges.1);
-    let walk_in = (distance - reach).max(0.0) / context.config.motion.run_speed.max(0.5);
+    let walk_in = (distance - reach).max(0.0) / context.config.motion.run_speed.max(LEAST_ASSUMED_SPEED);
     let patience = TOKEN_PATIENCE + combat.cooldown + WALK_IN_RATIO * walk_in;
     let is_in_reach = actor.is_near(context.body, reach, 0.0);
     blackboard.token.ask(

@@ -9,7 +9,7 @@ use crate::perception::Rays;
 use crate::tactics::PositionQuery;
 use glam::Vec2;
 
-/// In metres.
+/// How far a step must be safe for, in metres.
 const ROOM_TO_STEP: f32 = 1.0;
 /// An answer is kept until this share of that room is used up, and for this many seconds at most.
 const TRUSTED_SHARE: f32 = 0.4;
@@ -18,6 +18,8 @@ const LONGEST_TRUST: f32 = 0.25;
 const SIMILAR_COSINE: f32 = 0.9;
 /// Straight back, or else to a side, in radians.
 const WAYS_BACK: [f32; 5] = [0.0, 0.7, -0.7, 1.3, -1.3];
+/// The shares of that step at which the line to the target is checked.
+const CHECKED_SHARES: [f32; 2] = [1.0, 0.5];
 
 /// `standing` with a step in about this direction, or as it is while the answer is awaited. `None` if
 /// there is no safe step.
@@ -55,7 +57,7 @@ pub(crate) fn serve(blackboard: &mut Blackboard, context: &TickContext, rays: &m
         };
         context.nav.has_floor_along(context.spot, flat(step), body.layers)
             && post.is_within_leash(body.feet() + step, 0.0, config)
-            && [1.0, 0.5].into_iter().all(keeps_line)
+            && CHECKED_SHARES.into_iter().all(keeps_line)
     };
     let Positioning { retreat, ring_step, .. } = footwork.positioning();
     for (sidestep, turns) in [(retreat, &WAYS_BACK[..]), (ring_step, &[0.0])] {

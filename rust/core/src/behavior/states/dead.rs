@@ -8,7 +8,7 @@ use crate::config::{CorpseRemoval, Life};
 use crate::locomotion::Intent;
 use serde::{Deserialize, Serialize};
 
-/// How long sinking or fading takes.
+/// How long sinking or fading takes, in seconds.
 const REMOVAL_TIME: f32 = 1.0;
 
 /// The names of these fields are part of the saved format.

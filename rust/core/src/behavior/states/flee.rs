@@ -12,7 +12,7 @@ use crate::perception::{Actor, Threats};
 use crate::tactics::flee::{Escape, FleeContext, Services, Stop};
 use glam::Vec3;
 
-/// How long a cornered enemy fights before it tries to flee again.
+/// How long a cornered enemy fights before it tries to flee again, in seconds.
 const LAST_STAND_TIME: f32 = 5.0;
 
 #[derive(Default)]

@@ -20,7 +20,7 @@ impl State for Idle {
             .get_or_insert_with(|| blackboard.random.between(roam.idle_time_min, roam.idle_time_max));
         let waited = *time_left <= 0.0;
         *time_left -= context.delta;
-        // After a flight, or a way home that failed, it first takes a breath.
+        // After fleeing, or a way home that failed, it first takes a breath.
         let is_rested = waited || !matches!(blackboard.interrupted, StateId::Flee | StateId::Returning);
         let is_astray = || !blackboard.post.is_within_leash(context.body.feet(), 0.0, context.config);
         if is_rested && blackboard.post.route.is_empty() && is_astray() {

@@ -10,12 +10,15 @@ use crate::tactics::flee::Services;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+/// How long it looks around at each place, in seconds.
 const LOOK_AROUND_TIME: f32 = 1.2;
 /// How far it turns its head to either side, in radians.
 const GLANCE: f32 = 1.1;
+/// It looks at a place from this near, in metres.
 const NEAR_ENOUGH: f32 = 0.8;
+/// The places that are scored for each leg of a search.
 const CANDIDATES: usize = 16;
-/// A place this near to one that was visited counts as searched.
+/// A place this near to one that was visited counts as searched, in metres.
 const SEARCHED_RADIUS: f32 = 3.0;
 const MOST_VISITED: usize = 16;
 
@@ -33,6 +36,10 @@ const SCORE_PER_RADIUS: f32 = -0.5;
 /// A walk is given up after this many seconds, and this many times the straight walk.
 const WALK_PATIENCE: f32 = 10.0;
 const DETOUR_RATIO: f32 = 4.0;
+/// That walk is timed at no less than this, in metres a second.
+const LEAST_ASSUMED_SPEED: f32 = 0.5;
+/// A smaller search radius is scored as this one, in metres.
+const LEAST_SCORED_RADIUS: f32 = 1.0;
 
 /// The names of these variants and fields, and of those below, are part of the saved format.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -63,7 +70,7 @@ impl State for Investigate {
     fn update(&mut self, blackboard: &mut Blackboard, context: &TickContext) -> Decision {
         let (body, motion) = (context.body, &context.config.motion);
         if let Some(lead) = blackboard.lead.take().or(self.lead.is_none().then(|| Lead::place(body.feet()))) {
-            // A suspect who has barely moved is no reason to plan a new route.
+            // A suspect who has barely moved is no reason to plan a new path.
             let is_old = matches!(self.leg, Leg::Walking { to, .. } if self.search_left.is_none() && to.distance(lead.at) < SAME_LEAD);
             if !is_old {
                 *self = Self { lead: Some(lead), leg: walk_to(lead.at, context), ..Self::default() };
@@ -139,7 +146,7 @@ impl Investigate {
             HIDDEN_SCORE * f32::from(is_hidden)
                 + SEARCHED_SCORE * f32::from(is_searched)
                 + flat(*place - lead.at).normalize_or_zero().dot(lead.heading)
-                + SCORE_PER_RADIUS * flat_distance(*place, body.origin) / radius.max(1.0)
+                + SCORE_PER_RADIUS * flat_distance(*place, body.origin) / radius.max(LEAST_SCORED_RADIUS)
         };
         let is_allowed = |place: &Vec3| blackboard.post.is_within_leash(*place, -LEASH_MARGIN, config);
         PositionQuery::over(candidates).filter(is_allowed).score(score).best().unwrap_or(body.feet())
@@ -149,6 +156,7 @@ impl Investigate {
 /// A walk that takes far longer than it should is given up.
 fn walk_to(to: Vec3, context: &TickContext) -> Leg {
     let time_left = WALK_PATIENCE
-        + DETOUR_RATIO * to.distance(context.body.feet()) / context.config.motion.walk_speed.max(0.5);
+        + DETOUR_RATIO * to.distance(context.body.feet())
+            / context.config.motion.walk_speed.max(LEAST_ASSUMED_SPEED);
     Leg::Walking { to, time_left }
 }

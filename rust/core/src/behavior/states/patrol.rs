@@ -1,4 +1,4 @@
-//! Walking a route.
+//! Walking a patrol route.
 
 use crate::behavior::blackboard::Blackboard;
 use crate::behavior::context::TickContext;
@@ -7,7 +7,7 @@ use crate::locomotion::{Goal, Intent};
 use crate::math::flat_distance;
 use serde::{Deserialize, Serialize};
 
-/// A point that only shapes a curve is left behind from this far, without slowing down.
+/// A point that only shapes a curve is left behind from this far, without slowing down. In metres.
 const PASSING_DISTANCE: f32 = 0.4;
 
 /// The names of these fields are part of the saved format.

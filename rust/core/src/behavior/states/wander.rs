@@ -13,7 +13,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 const TRIES: usize = 8;
-/// How far a wall may displace a point before another is tried.
+/// How far a wall may displace a point before another is tried, in metres.
 const GOOD_FIT: f32 = 0.3;
 /// The metres of displacement that a metre outside the limits counts as.
 const EXCESS_WEIGHT: f32 = 1e3;

@@ -1,4 +1,4 @@
-//! Keeps a route to the goal up to date, and says which way leads along it.
+//! Keeps a path to the goal up to date, and says which way leads along it.
 
 use crate::ids::ActorId;
 use crate::locomotion::intent::Goal;
@@ -9,16 +9,34 @@ use crate::nav::path::{Path, Waypoint};
 use crate::nav::{NavView, NavWorld, PathRequest, Planned};
 use glam::{Vec2, Vec3};
 
-/// From this near, a corner is cut as soon as the one after it is in view.
+/// From this near, a corner is cut as soon as the one after it is in view. In metres.
 const SHORTCUT_DISTANCE: f32 = 4.0;
+/// It jumps from this near to the start of a link, in metres.
 const TAKE_OFF_DISTANCE: f32 = 0.4;
-/// A route that ends further than this from its goal did not reach it.
+/// A path that ends further than this from its goal did not reach it, in metres.
 const REACHED_DISTANCE: f32 = 1.0;
 
 /// The wait between two checks of a path, in seconds.
 const CHECK_WAIT_PER_METRE: f32 = 0.04;
 const SHORTEST_CHECK_WAIT: f32 = 0.15;
 const LONGEST_CHECK_WAIT: f32 = 0.6;
+/// How far the goal of a straight path may move before it is planned again, in metres.
+const STRAIGHT_GOAL_DRIFT: f32 = 0.05;
+/// For any other path that is this share of its length, and at least this many metres.
+const GOAL_DRIFT_SHARE: f32 = 0.1;
+const LEAST_GOAL_DRIFT: f32 = 0.3;
+/// A partial path is extended once it is down to this many corners.
+const LEAST_CORNERS_AHEAD: usize = 2;
+/// The end of a path is always reached from this near, in metres.
+const LEAST_ARRIVAL_DISTANCE: f32 = 0.1;
+/// With no navmesh to look along, a corner is passed from this near, in metres.
+const BLIND_PASSING_DISTANCE: f32 = 0.25;
+/// Within this many steps of a corner, a shortcut is looked for in every tick.
+const LOOK_AHEAD_STEPS: f32 = 2.0;
+/// From this near, a corner is passed whatever is in view, in metres.
+const AT_CORNER: f32 = 0.05;
+/// A corner is cut across ground of another cost only from this near, in metres.
+const COSTLY_SHORTCUT_DISTANCE: f32 = 0.5;
 
 pub(super) enum Lead {
     Stop(Progress),
@@ -34,7 +52,7 @@ pub(super) struct Follower {
     is_straight: bool,
     must_plan: bool,
     check_in: f32,
-    /// The length of the route beyond its next waypoint.
+    /// The length of the path beyond its next waypoint.
     length_after_next: f32,
 }
 
@@ -48,7 +66,7 @@ impl Follower {
         self.path.clear();
     }
 
-    /// The route stays in use until a new one is ready.
+    /// The path stays in use until a new one is ready.
     pub fn plan_again_in(&mut self, time: f32) {
         (self.must_plan, self.check_in) = (true, time);
     }
@@ -102,14 +120,18 @@ impl Follower {
 
     fn is_outdated(&self, goal: &Goal, spot: NavPoint, layers: u32, nav: &NavView) -> bool {
         let Some(planned_for) = self.planned_for.filter(|_| !self.must_plan) else { return true };
-        let tolerance = if self.is_straight { 0.05 } else { (self.length_after_next * 0.1).max(0.3) };
-        let pushed_off_route = || match (nav.mesh_under(spot), self.path.ahead().first()) {
+        let tolerance = if self.is_straight {
+            STRAIGHT_GOAL_DRIFT
+        } else {
+            (self.length_after_next * GOAL_DRIFT_SHARE).max(LEAST_GOAL_DRIFT)
+        };
+        let pushed_off_path = || match (nav.mesh_under(spot), self.path.ahead().first()) {
             (Some(mesh), Some(next)) => !mesh.is_straight_walk(spot, next.spot, layers),
             _ => false,
         };
         planned_for.distance(goal.at) > tolerance
-            || self.path.is_partial() && self.path.ahead().len() <= 2
-            || pushed_off_route()
+            || self.path.is_partial() && self.path.ahead().len() <= LEAST_CORNERS_AHEAD
+            || pushed_off_path()
     }
 
     fn measure(&mut self) {
@@ -149,7 +171,7 @@ impl Follower {
             let on_last_leg = after.is_none() && !self.path.is_partial();
             if on_last_leg {
                 let shortfall = flat_distance(point, goal.at);
-                if distance <= (goal.within - shortfall).max(0.1) {
+                if distance <= (goal.within - shortfall).max(LEAST_ARRIVAL_DISTANCE) {
                     let reached = shortfall.max((point.y - goal.at.y).abs()) <= REACHED_DISTANCE;
                     return Lead::Stop(if reached { Progress::Arrived } else { Progress::Unreachable });
                 }
@@ -178,12 +200,12 @@ fn is_passed(
     nav: &NavView,
 ) -> bool {
     let (Some(mesh), Some(after)) = (nav.mesh_under(spot), after) else {
-        return distance <= step.max(0.25);
+        return distance <= step.max(BLIND_PASSING_DISTANCE);
     };
-    let worth_a_look = distance <= step * 2.0 || thoroughly && distance <= SHORTCUT_DISTANCE;
-    distance <= 0.05
+    let worth_a_look = distance <= step * LOOK_AHEAD_STEPS || thoroughly && distance <= SHORTCUT_DISTANCE;
+    distance <= AT_CORNER
         || worth_a_look && {
             let shortcut = mesh.trace(spot, flat(after.spot.at), layers);
-            shortcut.reaches(after.spot) && (!shortcut.cost_changed || distance <= 0.5)
+            shortcut.reaches(after.spot) && (!shortcut.cost_changed || distance <= COSTLY_SHORTCUT_DISTANCE)
         }
 }

@@ -3,6 +3,18 @@
 use crate::math::flat_distance;
 use glam::Vec3;
 
+/// In metres a second, so that every jump ends.
+const LEAST_SPEED: f32 = 0.5;
+/// A body further than this from its arc has been moved by the game, in metres.
+const ON_ARC_DISTANCE: f32 = 0.5;
+/// The metres of an arc's height for each metre of its length, and for each of its rise or drop.
+const HEIGHT_PER_LENGTH: f32 = 0.15;
+const HEIGHT_PER_RISE: f32 = 0.5;
+/// The share of an arc that one tick may cover.
+const LONGEST_ADVANCE: f32 = 0.25;
+/// How many times an advance is shortened to fit the body's speed.
+const REFINEMENTS: u32 = 3;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Jump {
     from: Vec3,
@@ -15,7 +27,7 @@ pub(super) struct Jump {
 
 impl Jump {
     pub fn new(from: Vec3, to: Vec3, speed: f32) -> Self {
-        Self { from, to, speed: speed.max(0.5), progress: 0.0, is_handed_over: false }
+        Self { from, to, speed: speed.max(LEAST_SPEED), progress: 0.0, is_handed_over: false }
     }
 
     pub fn ends(&self) -> [Vec3; 2] {
@@ -24,7 +36,7 @@ impl Jump {
 
     /// Whether the body is where the last advance put it.
     pub fn is_at(&self, feet: Vec3) -> bool {
-        self.point(self.progress).distance(feet) < 0.5
+        self.point(self.progress).distance(feet) < ON_ARC_DISTANCE
     }
 
     pub fn has_landed(&self) -> bool {
@@ -33,15 +45,16 @@ impl Jump {
 
     fn point(&self, progress: f32) -> Vec3 {
         // High enough to clear the lip of a ledge, going up or down.
-        let height = 0.15 * flat_distance(self.from, self.to) + 0.5 * (self.to.y - self.from.y).abs();
+        let height = HEIGHT_PER_LENGTH * flat_distance(self.from, self.to)
+            + HEIGHT_PER_RISE * (self.to.y - self.from.y).abs();
         self.from.lerp(self.to, progress) + Vec3::Y * (4.0 * height * progress * (1.0 - progress))
     }
 
     /// Moves along the arc, never faster than the body could run.
     pub fn advance(&mut self, delta: f32) -> Vec3 {
         let (start, allowed) = (self.point(self.progress), self.speed * delta);
-        let mut advance = (1.0 - self.progress).min(0.25);
-        for _ in 0..3 {
+        let mut advance = (1.0 - self.progress).min(LONGEST_ADVANCE);
+        for _ in 0..REFINEMENTS {
             advance *= (allowed / self.point(self.progress + advance).distance(start).max(1e-6)).min(1.0);
         }
         self.progress = if self.progress + advance > 0.9999 { 1.0 } else { self.progress + advance };

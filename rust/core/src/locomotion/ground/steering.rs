@@ -7,6 +7,7 @@ use crate::spatial::{Crowd, Member};
 use glam::Vec2;
 
 const MOST_NEIGHBOURS: usize = 12;
+/// It looks this many seconds ahead, and this many metres at most.
 const LOOK_AHEAD_TIME: f32 = 0.25;
 const LONGEST_LOOK: f32 = 1.0;
 /// Each step of a detour turns by 20 degrees.
@@ -17,16 +18,41 @@ const STEPS_TO_CIRCLE: usize = 8;
 const STEPS_TO_SURROUND: usize = 6;
 const STEPS_TO_PASS: usize = 4;
 const STEPS_IN_A_QUEUE: usize = 1;
-/// After this long without getting nearer, a body stops looking for a way round.
+/// After this many seconds without getting nearer, a body stops looking for a way round.
 const PATIENCE: f32 = 3.0;
-/// After this long, it squeezes past those who are not in the same queue.
+/// After this many seconds, it squeezes past those who are not in the same queue.
 const POLITENESS: f32 = 1.0;
 /// Getting nearer at this share of its speed keeps a body's patience level.
 const SATISFYING_PACE: f32 = 0.3;
 /// Patience with attackers lasts for at least this many metres: about once round a ring of them.
 const LAP: f32 = 20.0;
+/// An overlap pushes at this many metres a second for each metre of its depth.
 const PUSH_RATE: f32 = 6.0;
+/// In metres a second.
 const FASTEST_PUSH: f32 = 2.0;
+/// A neighbour is no obstacle unless the step towards it, times its distance, exceeds this many square
+/// metres.
+const LEAST_APPROACH: f32 = 0.01;
+/// After this share of [`POLITENESS`], a place that is taken counts as reached.
+const WAITED_SHARE: f32 = 0.7;
+/// A look at the crowd also serves a direction within about 20 degrees.
+const SAME_LOOK_COSINE: f32 = 0.94;
+/// A goal that has moved by more renews its patience, in square metres.
+const NEW_GOAL_DISTANCE_SQUARED: f32 = 1.0;
+/// The time for which it has stalled is counted up to this many times its patience.
+const LONGEST_STALL_RATIO: f32 = 1.5;
+/// Pushing starts at this share of the wanted gap, and aims for as much again.
+const PUSH_GAP_SHARE: f32 = 0.25;
+/// The share of a push that it takes from one who should give way.
+const YIELDING_PUSH_SHARE: f32 = 0.25;
+/// It walks up to such a one until this share of their two radii is left.
+const LEANING_SHARE: f32 = 0.85;
+/// A full list drops a neighbour whose squared distance is this many times that of a new one.
+const FARTHER_RATIO: f32 = 1.2;
+/// It stands still rather than go at less than this share of its speed.
+const LEAST_PACE: f32 = 0.15;
+/// In mid-detour, the other side must be free this many steps sooner.
+const STEPS_TO_CHANGE_SIDE: usize = 3;
 
 pub(super) struct DesiredVelocity {
     /// Zero for a body that wants to stay.
@@ -50,7 +76,7 @@ impl Neighbour {
     fn blocks(&self, velocity: Vec2, time: f32) -> bool {
         let closing = (velocity - self.velocity) * time;
         let approach = closing.dot(self.offset);
-        approach > 0.01 && {
+        approach > LEAST_APPROACH && {
             let nearest = self.offset - closing * (approach / closing.length_squared()).min(1.0);
             nearest.length_squared() < self.room * self.room
         }
@@ -96,12 +122,12 @@ impl Default for Steering {
 impl Steering {
     /// Whether it has been held up for as long as it would wait for anyone.
     pub fn has_waited(&self) -> bool {
-        self.stalled_for > POLITENESS * 0.7
+        self.stalled_for > POLITENESS * WAITED_SHARE
     }
 
     /// Whether the last look at the crowd was in about this direction.
     pub fn has_looked_along(&self, direction: Vec2) -> bool {
-        self.direction.dot(direction) > 0.94
+        self.direction.dot(direction) > SAME_LOOK_COSINE
     }
 
     /// `is_open` says whether the floor goes on in a direction.
@@ -116,14 +142,14 @@ impl Steering {
     ) {
         let moving = desired.direction != Vec2::ZERO;
         self.direction = desired.direction;
-        if !moving || desired.goal.distance_squared(self.stalled_goal) > 1.0 {
+        if !moving || desired.goal.distance_squared(self.stalled_goal) > NEW_GOAL_DISTANCE_SQUARED {
             (self.nearest_yet, self.stalled_for, self.stalled_goal) = (f32::MAX, 0.0, desired.goal);
             self.is_circling = false;
         }
         let gained = (self.nearest_yet - me.remaining).max(0.0) / (desired.speed * SATISFYING_PACE).max(0.01);
         let spent =
             if self.is_circling { elapsed * (desired.speed * PATIENCE / LAP).min(1.0) } else { elapsed };
-        self.stalled_for = (self.stalled_for + spent - gained).clamp(0.0, PATIENCE * 1.5);
+        self.stalled_for = (self.stalled_for + spent - gained).clamp(0.0, PATIENCE * LONGEST_STALL_RATIO);
         self.nearest_yet = self.nearest_yet.min(me.remaining);
 
         let look =
@@ -149,10 +175,10 @@ impl Steering {
             let gives_way =
                 same_queue && !other.holds_ground && (other.remaining, other.id) > (me.remaining, me.id);
             // Pushing starts well inside the gap that walking keeps, so the two never fight.
-            let contact = me.radius + other.radius + gap * 0.25;
+            let contact = me.radius + other.radius + gap * PUSH_GAP_SHARE;
             if offset.length_squared() < contact * contact && (other.holds_ground || !me.holds_ground) {
-                let depth = contact + gap * 0.25 - offset.length();
-                let share = if gives_way { 0.25 } else { 1.0 };
+                let depth = contact + gap * PUSH_GAP_SHARE - offset.length();
+                let share = if gives_way { YIELDING_PUSH_SHARE } else { 1.0 };
                 push -=
                     offset.try_normalize().unwrap_or_else(|| apart(me, other)) * depth * share * PUSH_RATE;
             }
@@ -162,15 +188,19 @@ impl Steering {
                 return;
             }
             // Leaning on whoever should give way pushes them back, which breaks an arch at a door.
-            let room =
-                if gives_way { (me.radius + other.radius) * 0.85 } else { me.radius + other.radius + gap };
+            let room = if gives_way {
+                (me.radius + other.radius) * LEANING_SHARE
+            } else {
+                me.radius + other.radius + gap
+            };
             let neighbour =
                 Neighbour { offset, velocity: other.velocity, room, holds_ground: other.holds_ground };
             if count < found.len() {
                 found[count] = neighbour;
                 count += 1;
-            } else if let Some(farther) =
-                found.iter_mut().find(|kept| kept.offset.length_squared() > offset.length_squared() * 1.2)
+            } else if let Some(farther) = found
+                .iter_mut()
+                .find(|kept| kept.offset.length_squared() > offset.length_squared() * FARTHER_RATIO)
             {
                 *farther = neighbour;
             }
@@ -191,7 +221,7 @@ impl Steering {
         let Some(pace) = ahead.map(|other| other.pace_behind(wanted, time)).reduce(f32::min) else {
             return Vec2::X;
         };
-        let pace = if pace < 0.15 { 0.0 } else { pace.min(1.0) };
+        let pace = if pace < LEAST_PACE { 0.0 } else { pace.min(1.0) };
 
         let was_circling = self.is_circling;
         self.is_circling = desired.on_last_leg
@@ -218,7 +248,9 @@ impl Steering {
             // Attackers will not move, so only a dead end is a reason to turn back.
             _ if was_circling && self.is_circling && (usual.is_some() || pace > 0.0) => 0,
             // In mid-detour the other side has to be far better, or a body would dither in a notch.
-            Some((step, _)) => step.saturating_sub(if self.factor.y == 0.0 { 0 } else { 3 }),
+            Some((step, _)) => {
+                step.saturating_sub(if self.factor.y == 0.0 { 0 } else { STEPS_TO_CHANGE_SIDE })
+            }
             None => steps,
         };
         let other = first_free(-self.side, other_steps);

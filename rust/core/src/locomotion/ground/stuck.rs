@@ -2,13 +2,22 @@
 
 use glam::Vec2;
 
-/// How long a body pushes before its progress is judged.
+/// How long a body pushes before its progress is judged, in seconds.
 const TRIAL_TIME: f32 = 0.6;
+/// It has snagged if it covers less than this share of the distance that it was asked to.
 const LEAST_SHARE_COVERED: f32 = 0.2;
+/// Each attempt steps aside for this many seconds longer than the last.
 const SIDESTEP_TIME: f32 = 0.3;
 const ATTEMPTS: u8 = 3;
-/// Getting this far from the place of the first failure counts as having worked loose.
+/// Getting this far from the place of the first failure counts as having worked loose, in metres.
 const CLEAR_DISTANCE: f32 = 2.0;
+/// A sidestep turns by about 96 degrees, so it backs off a little.
+const SIDESTEP_COSINE: f32 = -0.1;
+const SIDESTEP_SINE: f32 = 0.995;
+/// A slower body is not judged, in metres a second.
+const LEAST_SPEED: f32 = 0.05;
+/// A sidestep covers at most this share of [`CLEAR_DISTANCE`].
+const SIDESTEP_SHARE: f32 = 0.8;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct StuckWatch {
@@ -35,13 +44,13 @@ impl StuckWatch {
     /// The turn to apply while stepping aside, to the other side and for longer each time.
     pub fn sidestep(&self) -> Option<Vec2> {
         let side = if self.failures.is_multiple_of(2) { 1.0 } else { -1.0 };
-        (self.sidestep_left > 0.0).then_some(Vec2::new(-0.1, 0.995 * side))
+        (self.sidestep_left > 0.0).then_some(Vec2::new(SIDESTEP_COSINE, SIDESTEP_SINE * side))
     }
 
     /// `speed` is how fast the body was told to go, crowds allowed for.
     pub fn update(&mut self, at: Vec2, speed: f32, delta: f32) -> Verdict {
         self.sidestep_left -= delta;
-        if speed < 0.05 || self.sidestep_left > 0.0 || self.trial_time == 0.0 {
+        if speed < LEAST_SPEED || self.sidestep_left > 0.0 || self.trial_time == 0.0 {
             (self.trial_start, self.trial_time, self.asked_to_cover) = (at, 0.0, 0.0);
         }
         self.trial_time += delta;
@@ -63,7 +72,8 @@ impl StuckWatch {
         if self.is_stuck() {
             return Verdict::BecameStuck;
         }
-        self.sidestep_left = (SIDESTEP_TIME * f32::from(self.failures)).min(0.8 * CLEAR_DISTANCE / speed);
+        self.sidestep_left =
+            (SIDESTEP_TIME * f32::from(self.failures)).min(SIDESTEP_SHARE * CLEAR_DISTANCE / speed);
         Verdict::Snagged
     }
 }

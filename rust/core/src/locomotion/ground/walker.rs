@@ -17,18 +17,31 @@ use crate::nav::{NavView, NavWorld};
 use crate::spatial::Member;
 use glam::{Vec2, Vec3};
 
-/// How often the crowd is looked at, by those who move and by those at rest.
+/// How often the crowd is looked at, by those who move and by those at rest. In seconds.
 const STEER_INTERVAL: f32 = 0.083;
 const RESTING_STEER_INTERVAL: f32 = 0.25;
+/// A change of course blends in over this many seconds.
 const STEER_SMOOTHING_TIME: f32 = 0.08;
-/// How far the floor must go on for a detour to be taken.
+/// How far the floor must go on for a detour to be taken, in metres.
 const FEELER: f32 = 0.3;
-/// A body further than this from its spot, flat or in height, is looked up afresh.
+/// A body further than this from its spot, flat or in height, is looked up afresh. In metres.
 const ASTRAY: Vec2 = Vec2::new(0.35, 1.2);
-/// A place that others stand on counts as reached from this near.
+/// A place that others stand on counts as reached from this near, in metres.
 const CROWDED_ARRIVAL: f32 = 3.0;
-/// All that is expected of a body that the game moves, since its animation may be slow.
+/// All that is expected of a body that the game moves, since its animation may be slow. In metres a second.
 const LEAST_GAME_SPEED: f32 = 0.5;
+/// A longer move in one tick is a teleport, in square metres.
+const TELEPORT_DISTANCE_SQUARED: f32 = 4.0;
+/// After a change of floor, walkers plan again within this many seconds.
+const REPLAN_SPREAD_TIME: f32 = 0.3;
+/// A body that has snagged plans again after this many seconds.
+const SNAG_REPLAN_TIME: f32 = 0.3;
+/// A change of course is made at once if it is below this squared share of the speed.
+const SLIGHT_STEER_SQUARED: f32 = 0.01;
+/// It faces the way that it goes above this squared share of its speed.
+const FACING_PACE_SQUARED: f32 = 0.1;
+/// A landing allows for a navmesh that floats up to this high above the ground, in metres.
+const MOST_MESH_LIFT: f32 = 1.0;
 
 pub struct Walker {
     pub(crate) spot: NavPoint,
@@ -73,7 +86,7 @@ impl Walker {
         self.phase
     }
 
-    /// Forgets its route, for a body that has been put somewhere else.
+    /// Forgets its path, for a body that has been put somewhere else.
     pub fn restart(&mut self) {
         let phase = std::mem::take(self).phase;
         self.set_phase(phase);
@@ -110,14 +123,16 @@ impl Walker {
     pub(crate) fn find_footing(&mut self, body: &Body, nav: &NavView) -> NavPoint {
         let feet = body.feet();
         let moved = (feet - std::mem::replace(&mut self.last_feet, feet)).length_squared();
-        if moved > 4.0 && !self.jump.is_some_and(|jump| jump.is_handed_over || jump.is_at(feet)) {
+        if moved > TELEPORT_DISTANCE_SQUARED
+            && !self.jump.is_some_and(|jump| jump.is_handed_over || jump.is_at(feet))
+        {
             self.jump = None;
             self.follower.plan_again_in(0.0);
         }
         if self.located_for != (nav.version, body.layers) {
             self.located_for = (nav.version, body.layers);
             self.spot = nav.locate(feet, body.layers);
-            self.follower.plan_again_in(self.phase * 0.3);
+            self.follower.plan_again_in(self.phase * REPLAN_SPREAD_TIME);
         } else if let Some(mesh) = nav.mesh_under(self.spot) {
             if moved == 0.0 || self.jump.is_some() {
                 return self.spot;
@@ -180,7 +195,9 @@ impl Walker {
             self.since_steering %= interval;
         }
         self.steer_factor = match self.steering.factor {
-            factor if !was_under_way || factor.distance_squared(self.steer_factor) < 0.01 => factor,
+            factor if !was_under_way || factor.distance_squared(self.steer_factor) < SLIGHT_STEER_SQUARED => {
+                factor
+            }
             factor => self.steer_factor.lerp(factor, (delta / STEER_SMOOTHING_TIME).min(1.0)),
         };
         let factor = self.stuck.sidestep().unwrap_or(self.steer_factor);
@@ -197,7 +214,7 @@ impl Walker {
 
         let facing = match intent.face_at_rest {
             _ if intent.gait == Gait::Forwards
-                && walk.length_squared() > desired.speed * desired.speed * 0.1 =>
+                && walk.length_squared() > desired.speed * desired.speed * FACING_PACE_SQUARED =>
             {
                 walk
             }
@@ -258,7 +275,7 @@ impl Walker {
                         stride = Stride { distance, height };
                     }
                     Lead::Jump(landing) => {
-                        let lift = (self.spot.at.y - body.feet().y).clamp(0.0, 1.0);
+                        let lift = (self.spot.at.y - body.feet().y).clamp(0.0, MOST_MESH_LIFT);
                         let speed = intent.speed.max(motion.run_speed);
                         self.jump = Some(Jump::new(body.feet(), landing - Vec3::Y * lift, speed));
                         self.trip.progress = Progress::CrossingLink;
@@ -330,7 +347,7 @@ impl Walker {
         let expected = walk.length().min(if body.is_game_driven { LEAST_GAME_SPEED } else { f32::MAX });
         let verdict = self.stuck.update(flat(body.origin), if unhindered { expected } else { 0.0 }, delta);
         if verdict == Verdict::Snagged {
-            self.follower.plan_again_in(0.3);
+            self.follower.plan_again_in(SNAG_REPLAN_TIME);
         }
         if self.trip.progress == Progress::Moving {
             let place_is_taken = goal.target().is_none() && !unhindered && remaining <= CROWDED_ARRIVAL;

@@ -8,6 +8,9 @@ use crate::math::{flat, side};
 use glam::{IVec3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
+/// The least cost of a metre. On free ground a search could not tell near from far.
+const LEAST_TRAVEL_COST: f32 = 0.01;
+
 impl NavMesh {
     /// Polygons with bad indices or coordinates are left out.
     pub fn build(source: &MeshSource) -> Self {
@@ -66,7 +69,7 @@ fn make_triangle(corners: [Vec3; 3], region: &RegionSource) -> Triangle {
         corners: corners.map(flat),
         neighbours: [NONE; 3],
         layers: region.layers,
-        travel_cost: region.travel_cost.max(0.01),
+        travel_cost: region.travel_cost.max(LEAST_TRAVEL_COST),
         heights: corners.map(|corner| corner.y),
         slope: Vec2::ZERO,
         portals: 0..0,

@@ -7,8 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// An island of fewer square metres than this may be the top of a crate, a car or a table.
 const PERCH_AREA: f32 = 50.0;
-/// How far from someone on a perch the floor is looked for, sideways and down.
+/// How far from someone on a perch the floor is looked for, sideways and down. In metres.
 const PERCH_REACH: f32 = 8.0;
+/// A perch is at least this far above its floor, in metres.
+const LEAST_PERCH_HEIGHT: f32 = 0.2;
 
 /// An island is ground that can be walked there and back. One-way links join islands.
 pub struct Islands {
@@ -67,7 +69,7 @@ impl Islands {
             let triangle = mesh.triangle(index);
             let at = triangle.surface_at(triangle.nearest(flat(spot.at)));
             let merit = (area_of(index).min(PERCH_AREA), -at.distance(spot.at));
-            if at.y < spot.at.y - 0.2 && at.distance(spot.at) < PERCH_REACH && merit > best.1 {
+            if at.y < spot.at.y - LEAST_PERCH_HEIGHT && at.distance(spot.at) < PERCH_REACH && merit > best.1 {
                 best = (Some(NavPoint { triangle: index, at }), merit);
             }
         });

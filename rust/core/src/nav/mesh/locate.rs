@@ -4,14 +4,23 @@ use super::triangles::{NavMesh, NavPoint};
 use crate::math::flat;
 use glam::{Vec2, Vec3};
 
-/// A default bake floats this far above the real floor.
+/// A default bake floats this far above the real floor, in metres.
 const BAKE_LIFT: f32 = 0.5;
+/// The metres sideways that a metre counts as, to a floor above the feet and to one below.
+const ABOVE_WEIGHT: f32 = 2.0;
+const BELOW_WEIGHT: f32 = 0.5;
+/// A point is kept this many metres inside its triangle, and more by this share of its coordinates.
+const SKIN: f32 = 1e-3;
+const SKIN_SHARE: f32 = 1e-6;
+/// In a sharp corner it is moved this many times as far.
+const CORNER_SKINS: f32 = 10.0;
 
 /// How unlikely it is that feet stand on a floor at this offset from them. Someone in mid-jump
 /// belongs to the floor below, and someone under a bridge does not belong to the bridge.
 #[inline]
 fn mismatch(offset: Vec3) -> f32 {
-    let vertical = if offset.y > 0.0 { (offset.y - BAKE_LIFT).max(0.0) * 2.0 } else { offset.y * 0.5 };
+    let vertical =
+        if offset.y > 0.0 { (offset.y - BAKE_LIFT).max(0.0) * ABOVE_WEIGHT } else { offset.y * BELOW_WEIGHT };
     flat(offset).length_squared() + vertical * vertical
 }
 
@@ -49,7 +58,7 @@ impl NavMesh {
     /// The nearest point of a triangle, kept off its edges so that rounding cannot lose it.
     pub fn spot_inside(&self, index: u32, point: Vec2) -> NavPoint {
         let triangle = self.triangle(index);
-        let skin = 1e-3 + point.abs().max_element() * 1e-6;
+        let skin = SKIN + point.abs().max_element() * SKIN_SHARE;
         let mut at = triangle.nearest(point);
         for edge in 0..3 {
             let start = triangle.corners[edge];
@@ -58,7 +67,7 @@ impl NavMesh {
         }
         if !triangle.contains(at) {
             // In a sharp corner, stepping off one edge steps over the other.
-            at = triangle.nearest(point).move_towards(triangle.centre(), skin * 10.0);
+            at = triangle.nearest(point).move_towards(triangle.centre(), skin * CORNER_SKINS);
         }
         NavPoint { triangle: index, at: triangle.surface_at(at) }
     }

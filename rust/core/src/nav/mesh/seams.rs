@@ -5,8 +5,10 @@ use crate::math::{Bounds, flat, fraction_along};
 use crate::spatial::Bvh;
 use glam::Vec3;
 
-/// Edges that merely touch at a corner make no doorway.
+/// Edges that merely touch at a corner make no doorway, in metres.
 const NARROWEST_SEAM: f32 = 0.02;
+/// Two edges face each other if they run within 60 degrees of opposite ways.
+const FACING_COSINE: f32 = -0.5;
 
 pub(super) fn join_nearby_edges(builder: &mut Builder, free_edges: &[Edge]) {
     if builder.source.regions.len() < 2 {
@@ -44,7 +46,7 @@ pub(super) fn join_nearby_edges(builder: &mut Builder, free_edges: &[Edge]) {
 /// The parts of two edges that face each other within `margin`.
 fn shared_stretch(a: [Vec3; 2], b: [Vec3; 2], margin: f32) -> Option<([Vec3; 2], [Vec3; 2])> {
     let heading = |[start, end]: [Vec3; 2]| flat(end - start).normalize_or_zero();
-    if heading(a).dot(heading(b)) > -0.5 {
+    if heading(a).dot(heading(b)) > FACING_COSINE {
         return None;
     }
     let onto = |[start, end]: [Vec3; 2], point: Vec3| {

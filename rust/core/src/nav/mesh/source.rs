@@ -1,7 +1,12 @@
-//! What a walk mesh is built from: a navigation map as plain data.
+//! What a navmesh is built from: a navigation map as plain data.
 
 use glam::{Affine3A, Vec3};
 use std::sync::Arc;
+
+/// The tolerances of a default navigation map, in metres.
+const DEFAULT_WELD_CELL: f32 = 0.025;
+const DEFAULT_EDGE_MARGIN: f32 = 0.25;
+const DEFAULT_LINK_RADIUS: f32 = 1.0;
 
 /// Convex polygons that index into a list of vertices, wound either way.
 #[derive(Clone, Default, PartialEq)]
@@ -87,9 +92,9 @@ impl MeshSource {
         Self {
             regions,
             links: Vec::new(),
-            weld_cell: Vec3::splat(0.025),
-            edge_margin: 0.25,
-            link_radius: 1.0,
+            weld_cell: Vec3::splat(DEFAULT_WELD_CELL),
+            edge_margin: DEFAULT_EDGE_MARGIN,
+            link_radius: DEFAULT_LINK_RADIUS,
         }
     }
 

@@ -6,6 +6,10 @@ use glam::Vec2;
 
 /// Ends a walk on a broken mesh. A sound one is crossed in far fewer steps.
 const MOST_STEPS: u32 = 4096;
+/// The walls that one step may slide along.
+const MOST_SLIDES: u32 = 3;
+/// Two points that differ less in height are on one floor, in metres.
+const SAME_FLOOR_HEIGHT: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Trace {
@@ -88,7 +92,7 @@ impl NavMesh {
     /// Moves by `step`, sliding along any wall in the way.
     #[inline]
     pub fn slide(&self, mut from: NavPoint, mut step: Vec2, layers: u32) -> NavPoint {
-        for _ in 0..3 {
+        for _ in 0..MOST_SLIDES {
             let goal = flat(from.at) + step;
             let trace = self.trace(from, goal, layers);
             let Some(inward) = trace.wall else { return trace.end };
@@ -106,6 +110,7 @@ impl NavMesh {
 
 impl Trace {
     pub fn reaches(&self, goal: NavPoint) -> bool {
-        self.wall.is_none() && (self.end.triangle == goal.triangle || (self.end.at.y - goal.at.y).abs() < 0.5)
+        self.wall.is_none()
+            && (self.end.triangle == goal.triangle || (self.end.at.y - goal.at.y).abs() < SAME_FLOOR_HEIGHT)
     }
 }

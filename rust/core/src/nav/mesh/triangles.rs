@@ -31,7 +31,7 @@ pub struct Triangle {
 
 impl Triangle {
     /// Bakes leave upright slivers along the edges of uneven ground. They join their
-    /// neighbours, but nothing stands on them.
+    /// neighbours, but nothing stands on them. In square metres.
     pub(super) const SLIVER_AREA: f32 = 1e-4;
 
     pub fn corner(&self, index: usize) -> Vec3 {

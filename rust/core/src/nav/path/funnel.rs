@@ -5,8 +5,10 @@ use crate::math::{flat, side};
 use crate::nav::mesh::{NONE, NavMesh, NavPoint, Portal};
 use glam::Vec2;
 
-/// Corners are rounded this wide, so that the next one can be seen in spite of rounding errors.
+/// Corners are rounded this wide, so that the next one can be seen in spite of rounding errors. In metres.
 const CORNER_CLEARANCE: f32 = 0.2;
+/// A tight corner lies this far along its portal, in metres.
+const CORNER_INSET: f32 = 0.01;
 
 pub(super) struct Corridor<'a, Step> {
     pub mesh: &'a NavMesh,
@@ -31,7 +33,7 @@ impl<Step: Fn(u32) -> (u32, u32)> Corridor<'_, Step> {
         (self.step)(step).1
     }
 
-    /// Returns whether the route got all the way to the goal.
+    /// Returns whether the path got all the way to the goal.
     pub fn pull_taut(&self, from: NavPoint, first: u32, most_corners: usize, path: &mut Path) -> bool {
         let mut turn = self.next_turn(flat(from.at), first);
         while path.ahead().len() < most_corners {
@@ -105,7 +107,7 @@ impl<Step: Fn(u32) -> (u32, u32)> Corridor<'_, Step> {
     fn beside(&self, corner: Vec2, step: u32) -> NavPoint {
         let portal = self.portal(step);
         let [right, left] = portal.flat_ends();
-        self.mesh.spot_inside(portal.from, corner.move_towards(right.midpoint(left), 0.01))
+        self.mesh.spot_inside(portal.from, corner.move_towards(right.midpoint(left), CORNER_INSET))
     }
 
     /// A spot on the outside of the bend at `corner`, where there is room for that.

@@ -8,10 +8,13 @@ use crate::nav::mesh::{Crossing, NONE, NavMesh, NavPoint, Portal};
 use glam::{Vec2, Vec3};
 use std::collections::BinaryHeap;
 
-/// A portal longer than this may be best reached by different ways at its two ends.
+/// A portal longer than this may be best reached by different ways at its two ends, in metres.
 const LONG_PORTAL: f32 = 2.0;
-/// A way must be this much cheaper to replace another, or near ties would spread for ever.
+/// A way replaces another only below this share of its cost, or near ties would spread for ever.
 const WORTHWHILE: f32 = 0.99;
+/// The shares of the way along a long portal at which its two ends are priced.
+const NEAR_RIGHT_END: f32 = 0.1;
+const NEAR_LEFT_END: f32 = 0.9;
 
 /// One way from a portal to the goal.
 #[derive(Clone, Copy)]
@@ -165,7 +168,8 @@ impl Search {
     fn offer(&mut self, way: Way, opening: [Vec2; 2]) {
         let cost_at = |fraction| way.window.cost_from(opening, opening[0].lerp(opening[1], fraction));
         let is_long = opening[0].distance_squared(opening[1]) > LONG_PORTAL * LONG_PORTAL;
-        let costs = if is_long { [cost_at(0.1), cost_at(0.9)] } else { [cost_at(0.5); 2] };
+        let costs =
+            if is_long { [cost_at(NEAR_RIGHT_END), cost_at(NEAR_LEFT_END)] } else { [cost_at(0.5); 2] };
         let (index, label) = (self.ways.len() as u32, &mut self.labels[way.portal as usize]);
         if label.search != self.number {
             *label = Label { ways: [NONE; 2], costs: [f32::MAX; 2], search: self.number };

@@ -1,4 +1,4 @@
-//! One search for each popular target, which all who chase it read their routes from.
+//! One search for each popular target, which all who chase it read their paths from.
 
 use super::search::Search;
 use super::waypoints::Path;
@@ -11,12 +11,16 @@ const MOST_SEARCHES: usize = 8;
 /// Requests within one census that make a search of the whole map cheaper than one each.
 const POPULAR: u32 = 8;
 const CENSUS_TICKS: u32 = 60;
-/// How far the target strays before the search starts again.
+/// How far the target strays before the search starts again, in metres.
 const STALE_DISTANCE: f32 = 0.75;
-/// A walker asks again long before it has passed this many.
+/// A walker asks again long before it has passed this many corners.
 const CORNERS: usize = 4;
-/// A search goes this much further than the farthest walker, who may fall behind.
+/// A search goes this much further than the farthest walker, who may fall behind. In metres.
 const FRONTIER_MARGIN: f32 = 20.0;
+/// A search that nobody reads for this many censuses is dropped.
+const IDLE_CENSUSES: u32 = 3;
+/// A search serves a walker if its goal is off by no more than this share of the path's cost.
+const GOAL_ERROR_SHARE: f32 = 0.5;
 
 /// The target, the walkers' layers and the island of the goal.
 pub(crate) type Key = (ActorId, u32, u32);
@@ -66,7 +70,7 @@ impl SharedSearches {
         if self.ticks.is_multiple_of(CENSUS_TICKS) {
             self.requests.clear();
         }
-        if self.ticks.is_multiple_of(CENSUS_TICKS * 3) {
+        if self.ticks.is_multiple_of(CENSUS_TICKS * IDLE_CENSUSES) {
             self.retire(|shared| !shared.used);
             for shared in &mut self.searches {
                 (shared.used, shared.farthest) = (false, [0.0, shared.farthest[0]]);
@@ -128,9 +132,9 @@ impl SharedSearches {
                 return if exhausted { Answer::NotShared } else { Answer::NotYet };
             }
         };
-        // From far away, a route to about the right place starts out the same.
+        // From far away, a path to about the right place starts out the same.
         let error = search.goal().at.distance(goal.at);
-        let close_enough = error <= STALE_DISTANCE.max(cost * 0.5)
+        let close_enough = error <= STALE_DISTANCE.max(cost * GOAL_ERROR_SHARE)
             && (current || mesh.is_straight_walk(search.goal(), goal, key.1));
         shared.used |= current || close_enough;
         shared.farthest[0] = shared.farthest[0].max(cost);

@@ -5,7 +5,7 @@ use glam::Vec3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Waypoint {
-    /// The triangle is [`NONE`] where the route did not come from a walk mesh.
+    /// The triangle is [`NONE`] where the path did not come from a navmesh.
     pub spot: NavPoint,
     /// Reached from the waypoint before it by a link, not on foot.
     pub by_link: bool,
@@ -26,12 +26,12 @@ impl Waypoint {
 pub struct Path {
     points: Vec<Waypoint>,
     next: usize,
-    /// How far it still is from the last waypoint, for a route that holds only its first corners.
+    /// How far it still is from the last waypoint, for a path that holds only its first corners.
     pub length_beyond: f32,
 }
 
 impl Path {
-    /// A walker asks again for the rest of a longer route, which bounds the memory of each.
+    /// A walker asks again for the rest of a longer path, which bounds the memory of each.
     pub const MOST_CORNERS: usize = 14;
 
     pub fn clear(&mut self) {

@@ -4,8 +4,8 @@ use crate::math::{nearest_on_segment, side};
 use glam::Vec2;
 
 /// The view back from the last corner before the goal (the apex) through a run of portals.
-/// Carrying it through the search is what makes routes direct: costs are those of the taut
-/// route, not of a tour of the portals' middles.
+/// Carrying it through the search is what makes paths direct: costs are those of the taut
+/// path, not of a tour of the portals' middles.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Window {
     apex: Vec2,

@@ -9,10 +9,12 @@ use crate::tactics::query::PositionQuery;
 use glam::{Vec2, Vec3};
 
 const TRIES: usize = 30;
+/// A destination or a threat is close within this many metres: about a body's length.
 const CLOSE: f32 = 1.0;
-/// Where every point is a bad one, picking again in every tick would leave it trembling.
+/// Where every point is a bad one, picking again in every tick would leave it trembling. In seconds.
 const LEAST_PICK_INTERVAL: f32 = 0.2;
-/// With a threat this near, an animal that has not got a body's length in a second is cornered.
+/// With a threat within this many metres, an animal that has not got a body's length in this many seconds
+/// is cornered.
 const CORNERING_DISTANCE: f32 = 4.0;
 const CORNERING_TIME: f32 = 1.0;
 

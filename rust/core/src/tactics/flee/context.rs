@@ -8,10 +8,14 @@ use crate::nav::mesh::NavPoint;
 use crate::perception::{Actor, ActorRegistry, Threats};
 use crate::spatial::Crowd;
 
-/// A threat is taken to be as fast as the animal until it has been seen moving for this long, and
+/// A threat is taken to be as fast as the animal until it has been seen moving for this many seconds, and
 /// after that to manage at least this share of its speed.
 const SIZING_UP_TIME: f32 = 0.5;
 const LEAST_ASSUMED_PACE: f32 = 0.75;
+/// One that hides assumes only this share of that.
+const HIDING_PACE_SHARE: f32 = 0.5;
+/// Plans take everyone to be at least this fast, in metres a second.
+const LEAST_SPEED: f32 = 0.1;
 
 /// An animal's situation in one tick.
 pub(crate) struct FleeContext<'a> {
@@ -19,7 +23,7 @@ pub(crate) struct FleeContext<'a> {
     pub spot: NavPoint,
     pub trip: Trip,
     pub config: &'a Config,
-    /// An enemy that flees runs at its own speed, not at that of the rules for fleeing.
+    /// An enemy that flees runs at its own speed, not at that of the config for fleeing.
     pub speed: f32,
     pub threats: &'a Threats,
     pub nearest: &'a Actor,
@@ -32,13 +36,18 @@ pub(crate) struct FleeContext<'a> {
 }
 
 impl FleeContext<'_> {
+    /// Its own speed, as one that can be divided by.
+    pub fn planning_speed(&self) -> f32 {
+        self.speed.max(LEAST_SPEED)
+    }
+
     pub fn assumed_speed(&self, threat: &Actor) -> f32 {
         let least_pace = match threat.moving_time < SIZING_UP_TIME {
             // Hiding is a bet that the threat does not come straight for it.
-            _ if self.config.flee.hides => LEAST_ASSUMED_PACE * 0.5,
+            _ if self.config.flee.hides => LEAST_ASSUMED_PACE * HIDING_PACE_SHARE,
             true => 1.0,
             false => LEAST_ASSUMED_PACE,
         };
-        threat.top_speed.max(self.speed * least_pace).max(0.1)
+        threat.top_speed.max(self.speed * least_pace).max(LEAST_SPEED)
     }
 }

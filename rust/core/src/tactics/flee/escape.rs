@@ -1,4 +1,4 @@
-//! Hands a flight to the strategy that the settings name.
+//! Hands an escape to the strategy that the settings name.
 
 use super::classic::Classic;
 use super::context::FleeContext;

@@ -1,4 +1,4 @@
-//! Plays the chase forward along many lines of flight, and keeps the best.
+//! Plays the chase forward along many lines of escape, and keeps the best.
 //!
 //! A line is judged by how near the hunters come along it and by the trap that it ends in. Since
 //! the hunters are played too, a wide circle beats a far corner, and a dash past a hunter is
@@ -15,10 +15,11 @@ use glam::Vec2;
 /// The lines kept in each layer, and the layers searched: about 40 m of running.
 const WIDTH: usize = 16;
 const DEPTH: u32 = 18;
-/// What happens this many metres into the flight counts for about a third.
+/// What happens this many metres into the escape counts for about a third.
 const HORIZON: f32 = 45.0;
 /// The end of a line stands for this many more metres at its last gap.
 const AFTERMATH: f32 = 10.0;
+/// The weights in a line's score of the trap that it ends in, and of a hunter who is sure to catch up.
 const TRAP_WEIGHT: f32 = 3.0;
 const DOOM_WEIGHT: f32 = 80.0;
 /// What keeps an animal from dithering: a price on turning, higher at the first move, and a
@@ -28,12 +29,27 @@ const FIRST_TURN_COST: f32 = 0.3;
 const LOYALTY_DISCOUNT: f32 = 0.9;
 /// In units of the graph's spacing.
 const LAYER_LENGTH: f32 = 1.3;
-/// Beyond this gap a hunter is no danger.
+/// Beyond this gap a hunter is no danger, in metres.
 const FAR: f32 = 16.0;
 /// What a metre of running costs, so that an animal that is safe stands still.
 const EFFORT: f32 = 0.002;
 /// Lines that end in one layer can come from at most this many layers back.
 const OPEN_LAYERS: usize = 4;
+/// A hunter above this share of the animal's speed is taken to gain on it.
+const GAINING_PACE: f32 = 0.95;
+/// The layers that are searched whatever the budget.
+const LEAST_DEPTH: u32 = 3;
+/// The danger of a move is judged at no more than this beyond its narrowest gap, in metres.
+const GAP_ALLOWANCE: f32 = 0.3;
+/// A first move keeps to the last plan if it goes to one of this many of its nodes.
+const FIRST_LOYAL_NODES: usize = 2;
+/// After its first move, a line turns by no more than about 150 degrees.
+const SHARPEST_TURN_COSINE: f32 = -0.85;
+/// In metres.
+const SHORTEST_FIRST_MOVE: f32 = 0.15;
+/// From this near to a node its runs need no check, and from this near its links, in metres.
+const AT_NODE: f32 = 0.3;
+const AT_LINK: f32 = 1.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Line {
@@ -110,12 +126,12 @@ fn danger(gap: f32) -> f32 {
 /// Ground lost to a hunter who is as fast is never won back, so every metre of the gap counts.
 #[inline]
 fn doom(gap: f32, habits: &Habits) -> f32 {
-    let closing = (habits.pace - 0.95).max(0.0) * HORIZON;
+    let closing = (habits.pace - GAINING_PACE).max(0.0) * HORIZON;
     DOOM_WEIGHT * closing / (closing + gap.max(0.01))
 }
 
 impl Beam {
-    /// `costs` prices a metre at a node, given how far into the flight it is.
+    /// `costs` prices a metre at a node, given how far into the escape it is.
     pub fn search(
         &mut self,
         chase: &Chase,
@@ -158,7 +174,7 @@ impl Beam {
             let first = self.lines.len() as u32;
             self.adopt_best_offers(chase, graph, distances, costs);
             let adopted = first..self.lines.len() as u32;
-            is_hasty = distances.built > most_tables && depth >= 3;
+            is_hasty = distances.built > most_tables && depth >= LEAST_DEPTH;
             if depth == DEPTH || is_hasty {
                 // Offers for later layers have outlived this one, so they count as well.
                 for _ in 1..OPEN_LAYERS {
@@ -244,7 +260,7 @@ impl Beam {
                 let gap = hunter.gap_during(habits, &step, table, graph);
                 (least, during, after) = (
                     least.min(gap.least),
-                    during + danger(gap.least.midpoint(gap.last).min(gap.least + 0.3)),
+                    during + danger(gap.least.midpoint(gap.last).min(gap.least + GAP_ALLOWANCE)),
                     after + danger(gap.last) * AFTERMATH + doom(gap.last, habits),
                 );
             }
@@ -257,7 +273,7 @@ impl Beam {
             let ahead = chase.last_plan.get(line.loyalty as usize..).unwrap_or_default();
             let place = ahead
                 .iter()
-                .take(if index == 0 { 2 } else { 1 })
+                .take(if index == 0 { FIRST_LOYAL_NODES } else { 1 })
                 .position(|node| *node == step.node)
                 .filter(|_| moves);
             let loyalty = place.map_or(NONE, |place| line.loyalty + place as u32 + 1);
@@ -287,7 +303,7 @@ impl Beam {
         let runs = graph.runs_from(line.node);
         if index != 0 {
             // Jinking on the spot would fool only the model of the hunter.
-            for run in runs.iter().filter(|run| run.direction.dot(line.direction) > -0.85) {
+            for run in runs.iter().filter(|run| run.direction.dot(line.direction) > SHARPEST_TURN_COSINE) {
                 offer(
                     Move { from: line.at, to: graph.node(run.to).at, node: run.to, length: run.length },
                     run.direction,
@@ -303,7 +319,9 @@ impl Beam {
             let length = chase.spot.at.distance(to.spot.at);
             let off_node = line.at.distance(graph.node(line.node).at);
             let in_view = || graph.mesh.is_straight_walk(chase.spot, to.spot, graph.layers);
-            if length > 0.15 && (off_node <= 0.3 || if is_link { off_node < 1.0 } else { in_view() }) {
+            if length > SHORTEST_FIRST_MOVE
+                && (off_node <= AT_NODE || if is_link { off_node < AT_LINK } else { in_view() })
+            {
                 offer(
                     Move { from: line.at, to: to.at, node, length },
                     (to.at - line.at).normalize_or_zero(),

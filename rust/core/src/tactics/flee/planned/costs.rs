@@ -15,12 +15,13 @@ use rustc_hash::FxHashMap;
 const NOISE: f32 = 0.1;
 const EXPOSURE: f32 = 0.5;
 const COMPANY: f32 = 0.15;
-/// How long a noise lasts, in seconds, and the size of the ground that it favours, in metres.
+/// How long one pattern of random noise lasts, in seconds, and the size of the ground that it favours, in metres.
 const NOISE_TIME: f32 = 5.0;
 const NOISE_SIZE: f32 = 8.0;
+/// Others within this many metres are company.
 const HERD_RADIUS: f32 = 8.0;
 const MOST_MATES: usize = 6;
-/// How far a threat moves before what it can see is looked at again.
+/// How far a threat moves before what it can see is looked at again, in metres.
 const STALE_VIEW: f32 = 1.5;
 
 /// The metres of running that it is worth for cover to be a metre further from the threat.
@@ -46,7 +47,7 @@ impl CostModifiers {
         }
         self.mates = [None; MOST_MATES];
         if context.config.flee.scatters {
-            let (mut slots, speed) = (self.mates.iter_mut(), context.speed.max(0.1));
+            let (mut slots, speed) = (self.mates.iter_mut(), context.planning_speed());
             crowd.for_each_near(flat(context.body.origin), HERD_RADIUS, |other, _| {
                 if other.id != context.body.id
                     && other.target.is_none()
@@ -92,7 +93,7 @@ impl CostModifiers {
         })
     }
 
-    /// The price of a metre at a node, `length` into the flight.
+    /// The price of a metre at a node, `length` into the escape.
     pub fn price(
         &mut self,
         node: u32,

@@ -20,11 +20,23 @@ const EASY_RADIUS: f32 = 3.0;
 /// The dearest turn and the cheapest.
 const ABOUT_TURN: f32 = 30.0;
 const ROUNDING: f32 = 0.05;
+/// In metres.
+const SHORTEST_RUN: f32 = 0.05;
+/// In units of the spacing.
+const PATCH_RADIUS: f32 = 1.3;
+/// A turn is spread over at least this many metres.
+const SHORTEST_TURN_LENGTH: f32 = 1.0;
+/// A turn rounds a corner if it bends within 60 degrees of towards it.
+const ROUNDING_COSINE: f32 = 0.5;
+/// The squared change of a unit direction that counts as an about-turn: some 114 degrees.
+const ABOUT_TURN_CHANGE: f32 = 2.8;
+/// How many times the value of every run is updated.
+const TRAP_SWEEPS: u32 = 40;
 
 pub(crate) struct Node {
     pub spot: NavPoint,
     pub at: Vec2,
-    /// Nodes that lie close together share one, and the planner keeps one line of flight for each.
+    /// Nodes that lie close together share one, and the planner keeps one line of escape for each.
     pub patch: u32,
     /// What [`Run::trap`] is for a run, for standing here.
     pub trap: f32,
@@ -103,7 +115,7 @@ impl Graph {
                 let offset = self.nodes[to as usize].spot.at - here.at;
                 Run {
                     to,
-                    length: offset.length().max(0.05),
+                    length: offset.length().max(SHORTEST_RUN),
                     direction: flat(offset).normalize_or_zero(),
                     trap: 0.0,
                     is_link,
@@ -136,7 +148,7 @@ impl Graph {
             self.nodes[seed as usize].patch = seed;
             for run in self.node(seed).runs.clone().map(|run| &self.runs[run as usize]) {
                 let node = &mut self.nodes[run.to as usize];
-                if node.patch == NONE && run.length <= self.spacing * 1.3 {
+                if node.patch == NONE && run.length <= self.spacing * PATCH_RADIUS {
                     node.patch = seed;
                 }
             }
@@ -147,13 +159,14 @@ impl Graph {
     /// nothing, since the hunter has to go round it too.
     fn turn_cost(&self, arriving: &Run, leaving: &Run) -> f32 {
         let change = leaving.direction - arriving.direction;
-        let length =
-            ((arriving.length + leaving.length) * 0.5).max(1.0) * sampling::USUAL_SPACING / self.spacing;
+        let length = ((arriving.length + leaving.length) * 0.5).max(SHORTEST_TURN_LENGTH)
+            * sampling::USUAL_SPACING
+            / self.spacing;
         let tightness = change.length_squared() * (EASY_RADIUS / length).powi(2);
         let cost = (tightness * tightness * length / EASY_RADIUS).min(ABOUT_TURN);
         let corners = &self.index.places[arriving.to as usize].corners;
-        match corners.iter().find(|corner| change.dot(corner.towards) > 0.5 * change.length()) {
-            _ if change.length_squared() > 2.8 => ABOUT_TURN,
+        match corners.iter().find(|corner| change.dot(corner.towards) > ROUNDING_COSINE * change.length()) {
+            _ if change.length_squared() > ABOUT_TURN_CHANGE => ABOUT_TURN,
             // Circling a thin post keeps a hunter no further off than the post is wide.
             Some(corner) => cost.min(ROUNDING * (sampling::LARGE_GIRTH / corner.girth).powi(3)),
             None if arriving.is_link || leaving.is_link => cost.min(ROUNDING),
@@ -176,7 +189,7 @@ impl Graph {
             starts.push(onward.len());
         }
         let mut traps = vec![0.0f32; self.runs.len()];
-        for sweep in 0..40 {
+        for sweep in 0..TRAP_SWEEPS {
             for step in 0..traps.len() {
                 let index = if sweep % 2 == 0 { step } else { traps.len() - 1 - step };
                 let choices = &onward[starts[index]..starts[index + 1]];

@@ -5,6 +5,17 @@ use super::graph::Graph;
 use crate::math::nearest_on_segment;
 use glam::Vec2;
 
+/// A hunter leads as if it were no further off than this, in metres.
+const LONGEST_LEAD: f32 = 8.0;
+/// The corners that a hunter may round in one move.
+const MOST_CORNERS: u32 = 6;
+/// The runs that are followed to find its node.
+const MOST_HOPS: u32 = 3;
+/// It keeps its node within this squared share of the spacing.
+const AT_NODE_SQUARED: f32 = 0.25;
+/// In units of the spacing.
+const FARTHEST_FROM_NODE: f32 = 0.7;
+
 /// What stays the same through a plan.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Habits {
@@ -43,7 +54,7 @@ impl Hunter {
     #[inline]
     fn after_straight_run(&self, habits: &Habits, step: &Move) -> Vec2 {
         let middle = step.from.midpoint(step.to);
-        let ahead = habits.lead * middle.distance(self.at).min(8.0) / (habits.pace * step.length);
+        let ahead = habits.lead * middle.distance(self.at).min(LONGEST_LEAD) / (habits.pace * step.length);
         self.at.move_towards(middle + (step.to - step.from) * ahead, habits.pace * step.length)
     }
 
@@ -76,7 +87,7 @@ impl Hunter {
 
     pub fn chase(&mut self, habits: &Habits, step: &Move, distances: &mut Distances, graph: &Graph) {
         let mut left = habits.pace * step.length;
-        for _ in 0..6 {
+        for _ in 0..MOST_CORNERS {
             distances.prepare(graph, self.node);
             let Some(Way::Round(corner, _)) = distances.table(self.node).map(|table| table.way_to(step.node))
             else {
@@ -101,8 +112,8 @@ impl Hunter {
     /// put back.
     fn find_node(&mut self, graph: &Graph) {
         let mut distance = graph.node(self.node).at.distance_squared(self.at);
-        for _ in 0..3 {
-            if distance < graph.spacing * graph.spacing * 0.25 {
+        for _ in 0..MOST_HOPS {
+            if distance < graph.spacing * graph.spacing * AT_NODE_SQUARED {
                 return;
             }
             let start = self.node;
@@ -116,6 +127,6 @@ impl Hunter {
                 break;
             }
         }
-        self.at = graph.node(self.node).at.move_towards(self.at, graph.spacing * 0.7);
+        self.at = graph.node(self.node).at.move_towards(self.at, graph.spacing * FARTHEST_FROM_NODE);
     }
 }

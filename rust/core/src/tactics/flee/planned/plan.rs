@@ -14,23 +14,50 @@ use crate::tactics::flee::context::FleeContext;
 use crate::tactics::flee::services::Services;
 use glam::{Vec2, Vec3};
 
-/// Added to the two bodies' radii, for the distance that counts as a catch.
+/// Added to the two bodies' radii, for the distance that counts as a catch. In metres.
 const CATCH_MARGIN: f32 = 0.25;
-/// From this near, the next stop is headed for if it is in view, which rounds the grid's corners.
+/// From this near, the next stop is headed for if it is in view, which rounds the grid's corners. In
+/// metres.
 const PASSING_DISTANCE: f32 = 0.8;
-/// An animal is cornered if every line ends in a catch and the best gets no further than this.
+/// An animal is cornered if every line ends in a catch and the best gets no further than this many metres.
 const CORNERED_LENGTH: f32 = 5.0;
+/// The threat must also be this near, in metres.
 const CORNERED_GAP: f32 = 6.0;
 
-/// Running on this long after it is out of sight takes the whole body into cover.
+/// Running on for this many seconds after it is out of sight takes the whole body into cover.
 const HIDING_TIME: f32 = 0.25;
 
 /// A threat that is this many times as fast as foreseen calls for a new plan.
 const SURPRISING_PACE: f32 = 1.07;
 /// The least time between two plans, in seconds.
 const SHORTEST_PLAN_TIME: f32 = 0.05;
+/// The doomed plans in a row after which it is cornered.
+const CORNERED_PLANS: u8 = 2;
+/// A teleport counts as no faster than this in the fit of the lead, in metres a second.
+const FASTEST_CROSSING: f32 = 30.0;
+/// The fit of the lead forgets over this many seconds.
+const LEAD_MEMORY_TIME: f32 = 4.0;
+/// The evidence for no lead that the fit starts with, in square metres a second.
+const LEAD_PRIOR: f32 = 2.0;
+/// Two points that differ less in height are on one floor, in metres.
+const SAME_FLOOR_HEIGHT: f32 = 0.5;
+/// The distance to a stop leaves out this much height, in metres.
+const STOP_HEIGHT_SLACK: f32 = 1.0;
+/// From this near, a stop is passed whatever is in view, in metres.
+const AT_STOP: f32 = 0.17;
+/// A narrower gap on a server's path counts as a catch, in metres.
+const SERVER_CATCH_GAP: f32 = 1.0;
+/// The time between two plans that a server is asked for, in seconds.
+const SERVER_PLAN_TIME: f32 = 0.4;
+/// A threat's reach counts as at most this share of its distance.
+const MOST_REACH_SHARE: f32 = 0.9;
+/// A finished plan lasts for this share of the time that a run to the threat would take.
+const PLAN_TIME_SHARE: f32 = 0.4;
+/// The limits of that, in seconds.
+const LEAST_FULL_PLAN_TIME: f32 = 0.15;
+const LONGEST_PLAN_TIME: f32 = 0.8;
 
-/// A point of a planned flight.
+/// A point of a planned escape.
 #[derive(Clone, Copy, Debug)]
 pub struct Stop {
     pub at: Vec3,
@@ -66,7 +93,7 @@ impl Plan {
     }
 
     pub fn is_cornered(&self) -> bool {
-        self.doomed_plans >= 2
+        self.doomed_plans >= CORNERED_PLANS
     }
 
     /// Whether it is in view and on its way to cover.
@@ -130,22 +157,27 @@ impl Plan {
         self.heading = velocity.normalize_or_zero();
         // A threat that leads moves across the line between the two as the animal does.
         let across = flat(origin - context.nearest.origin).normalize_or_zero().perp();
-        let (own, its) = (velocity.dot(across).clamp(-30.0, 30.0), context.nearest.velocity.dot(across));
-        self.lead_fit =
-            self.lead_fit * (1.0 - delta / 4.0).max(0.0) + Vec2::new(own * its, own * own) * delta;
+        let (own, its) = (
+            velocity.dot(across).clamp(-FASTEST_CROSSING, FASTEST_CROSSING),
+            context.nearest.velocity.dot(across),
+        );
+        self.lead_fit = self.lead_fit * (1.0 - delta / LEAD_MEMORY_TIME).max(0.0)
+            + Vec2::new(own * its, own * own) * delta;
     }
 
     fn has_passed(&self, stop: &Stop, context: &FleeContext) -> bool {
         let sees_next = || match (self.stops.get(1), context.nav.mesh_under(context.spot)) {
             (Some(next), Some(mesh)) => {
                 let walk = mesh.trace(context.spot, flat(next.at), context.body.layers);
-                walk.wall.is_none() && (walk.end.at.y - next.at.y).abs() < 0.5
+                walk.wall.is_none() && (walk.end.at.y - next.at.y).abs() < SAME_FLOOR_HEIGHT
             }
             _ => false,
         };
-        let distance =
-            flat_distance(stop.at, context.body.origin).max((stop.at.y - context.spot.at.y).abs() - 1.0);
-        distance <= 0.17 || distance <= PASSING_DISTANCE && sees_next() || context.trip.has_ended_at(stop.at)
+        let distance = flat_distance(stop.at, context.body.origin)
+            .max((stop.at.y - context.spot.at.y).abs() - STOP_HEIGHT_SLACK);
+        distance <= AT_STOP
+            || distance <= PASSING_DISTANCE && sees_next()
+            || context.trip.has_ended_at(stop.at)
     }
 
     fn plan_by_server(&mut self, context: &FleeContext, nav: &mut NavWorld) {
@@ -155,8 +187,8 @@ impl Plan {
         self.stops.clear();
         self.stops.extend(best.map(|(at, gap)| Stop { at, gap, threat: flat(context.nearest.origin) }));
         self.nodes.resize(self.stops.len(), NONE);
-        self.conclude(best.is_none_or(|best| best.1 < 1.0), context);
-        self.plan_in = 0.4;
+        self.conclude(best.is_none_or(|best| best.1 < SERVER_CATCH_GAP), context);
+        self.plan_in = SERVER_PLAN_TIME;
     }
 
     fn plan(&mut self, context: &FleeContext, random: &mut Random, services: &mut Services) -> Option<()> {
@@ -177,14 +209,14 @@ impl Plan {
             self.costs.forget_cover();
         }
 
-        let speed = context.speed.max(0.1);
-        let lead = (self.lead_fit.x / (self.lead_fit.y + 2.0)).clamp(0.0, 1.0);
+        let speed = context.planning_speed();
+        let lead = (self.lead_fit.x / (self.lead_fit.y + LEAD_PRIOR)).clamp(0.0, 1.0);
         let (mut hunters, mut count) = ([(Hunter::default(), Habits::default()); MOST_THREATS], 0);
         for (_, threat) in context.threats.iter(context.actors) {
             let Some((spot, node)) = place(threat.feet()) else { continue };
             let reach = context.body.shape.radius + threat.shape.radius + CATCH_MARGIN;
             // Someone who is already in reach must still be run from.
-            let reach = reach.min(threat.origin.distance(context.body.origin) * 0.9);
+            let reach = reach.min(threat.origin.distance(context.body.origin) * MOST_REACH_SHARE);
             hunters[count] = (
                 Hunter { node, at: flat(spot.at) },
                 Habits { pace: context.assumed_speed(threat) / speed, lead, reach },
@@ -225,8 +257,11 @@ impl Plan {
         self.conclude(outcome.is_doomed, context);
         // The nearer the threat, the sooner what was foreseen goes stale.
         let distance = context.nearest.origin.distance(context.body.origin);
-        self.plan_in =
-            if outcome.is_hasty { SHORTEST_PLAN_TIME } else { (distance / speed * 0.4).clamp(0.15, 0.8) };
+        self.plan_in = if outcome.is_hasty {
+            SHORTEST_PLAN_TIME
+        } else {
+            (distance / speed * PLAN_TIME_SHARE).clamp(LEAST_FULL_PLAN_TIME, LONGEST_PLAN_TIME)
+        };
         Some(())
     }
 

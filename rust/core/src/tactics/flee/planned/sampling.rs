@@ -1,18 +1,37 @@
-//! Scatters places over a walk mesh: at corners, along walls, and on a grid in the open.
+//! Scatters places over a navmesh: at corners, along walls, and on a grid in the open.
 
 use crate::math::flat;
 use crate::nav::mesh::{Crossing, NONE, NavMesh, NavPoint};
 use glam::{IVec2, IVec3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
+/// The distance between two places, in metres.
 pub(super) const USUAL_SPACING: f32 = 1.75;
 /// A larger level gets a wider spacing instead of more places than about this.
 const MOST_PLACES: f32 = 20_000.0;
+/// An obstacle counts as large if the way round it is this many metres.
 pub(super) const LARGE_GIRTH: f32 = 16.0;
-/// The navmesh already allows for the body, and every detour at a corner is ground lost.
+/// The navmesh already allows for the body, and every detour at a corner is ground lost. In metres.
 const WALL_CLEARANCE: f32 = 0.05;
-/// Corners nearer to each other than this share a place.
+/// Corners nearer to each other than this share a place, in metres.
 const SAME_CORNER: f32 = 0.1;
+/// The ends of walls are matched on a grid this fine.
+const KEYS_PER_METRE: f32 = 40.0;
+/// Walls make a corner if they bend outwards by about 3 degrees, and a nook if inwards by about 45.
+const JUTTING_SINE: f32 = -0.05;
+const NOOK_SINE: f32 = 0.7;
+/// The walls that are followed to measure a girth.
+const MOST_OUTLINE_WALLS: usize = 64;
+/// A corner's place starts this far back along its wall, in metres.
+const CORNER_INSET: f32 = 0.01;
+/// The end of a link shares a place that is this near, in metres.
+const SAME_LINK_END: f32 = 0.05;
+/// The room that a new place needs, in units of the spacing: on a seam, in a nook, and elsewhere.
+const SEAM_ROOM: f32 = 0.3;
+const NOOK_ROOM: f32 = 0.4;
+const USUAL_ROOM: f32 = 0.6;
+/// The distance between the rows of a triangular grid, in units of the spacing.
+const ROW_PITCH: f32 = 0.866;
 
 pub(super) struct Place {
     pub spot: NavPoint,
@@ -66,7 +85,7 @@ struct Wall {
 }
 
 fn key(point: Vec3) -> IVec3 {
-    (point * 40.0).round().as_ivec3()
+    (point * KEYS_PER_METRE).round().as_ivec3()
 }
 
 fn by_start(walls: &[Wall]) -> FxHashMap<IVec3, &Wall> {
@@ -144,19 +163,20 @@ impl Sampler<'_> {
         let leaving = by_start(walls);
         let after = |wall: &Wall| leaving.get(&key(wall.ends[1])).copied();
         for wall in walls {
-            let Some(next) = after(wall).filter(|next| wall.direction.perp_dot(next.direction) < -0.05)
+            let Some(next) =
+                after(wall).filter(|next| wall.direction.perp_dot(next.direction) < JUTTING_SINE)
             else {
                 continue;
             };
             let mut girth = 0.0;
-            let mut outline = std::iter::successors(Some(next), |wall| after(wall)).take(64);
+            let mut outline = std::iter::successors(Some(next), |wall| after(wall)).take(MOST_OUTLINE_WALLS);
             let closes = outline.any(|other| {
                 girth += other.ends[0].distance(other.ends[1]);
                 std::ptr::eq(other, wall) || girth > LARGE_GIRTH
             });
             let outward = ((wall.direction + next.direction).perp() + wall.direction - next.direction)
                 .normalize_or_zero();
-            let spot = self.off_wall(wall, flat(wall.ends[1]) - wall.direction * 0.01, outward);
+            let spot = self.off_wall(wall, flat(wall.ends[1]) - wall.direction * CORNER_INSET, outward);
             let girth = if closes { girth.min(LARGE_GIRTH) } else { LARGE_GIRTH };
             let place = self.add(spot, SAME_CORNER);
             self.index.places[place as usize].corners.push(Corner { towards: -outward, girth });
@@ -172,11 +192,14 @@ impl Sampler<'_> {
                 Crossing::Link { .. } => {
                     let ends = [(portal.from, start), (portal.to, end)];
                     let [from, to] =
-                        ends.map(|(triangle, at)| self.add(mesh.spot_inside(triangle, at), 0.05));
+                        ends.map(|(triangle, at)| self.add(mesh.spot_inside(triangle, at), SAME_LINK_END));
                     self.index.links.push((from, to));
                 }
                 Crossing::Edge(edge) if mesh.triangle(portal.from).neighbours[usize::from(edge)] == NONE => {
-                    self.add(mesh.spot_inside(portal.from, start.midpoint(end)), self.index.spacing * 0.3);
+                    self.add(
+                        mesh.spot_inside(portal.from, start.midpoint(end)),
+                        self.index.spacing * SEAM_ROOM,
+                    );
                 }
                 Crossing::Edge(_) => {}
             }
@@ -188,12 +211,13 @@ impl Sampler<'_> {
     fn add_nooks(&mut self, walls: &[Wall]) {
         let leaving = by_start(walls);
         for wall in walls {
-            if let Some(next) =
-                leaving.get(&key(wall.ends[1])).filter(|next| wall.direction.perp_dot(next.direction) > 0.7)
+            if let Some(next) = leaving
+                .get(&key(wall.ends[1]))
+                .filter(|next| wall.direction.perp_dot(next.direction) > NOOK_SINE)
             {
                 let inward = (next.direction - wall.direction).normalize_or_zero();
-                let spot = self.off_wall(wall, flat(wall.ends[1]) - wall.direction * 0.01, inward);
-                self.add(spot, self.index.spacing * 0.4);
+                let spot = self.off_wall(wall, flat(wall.ends[1]) - wall.direction * CORNER_INSET, inward);
+                self.add(spot, self.index.spacing * NOOK_ROOM);
             }
         }
     }
@@ -205,13 +229,13 @@ impl Sampler<'_> {
             for step in 0..count as u32 {
                 let spot =
                     self.off_wall(wall, start.lerp(end, (step as f32 + 0.5) / count), wall.direction.perp());
-                self.add(spot, self.index.spacing * 0.6);
+                self.add(spot, self.index.spacing * USUAL_ROOM);
             }
         }
     }
 
     fn add_grid(&mut self) {
-        let (mesh, pitch) = (self.mesh, self.index.spacing * Vec2::new(1.0, 0.866));
+        let (mesh, pitch) = (self.mesh, self.index.spacing * Vec2::new(1.0, ROW_PITCH));
         for index in self.triangles().collect::<Vec<_>>() {
             let triangle = mesh.triangle(index);
             let bounds = triangle.bounds();
@@ -222,7 +246,7 @@ impl Sampler<'_> {
             {
                 let point = Vec2::new(column as f32 + 0.5 * (row & 1) as f32, row as f32) * pitch;
                 if !triangle.is_sliver() && triangle.contains(point) {
-                    self.add(mesh.spot_inside(index, point), self.index.spacing * 0.6);
+                    self.add(mesh.spot_inside(index, point), self.index.spacing * USUAL_ROOM);
                 }
             }
         }
