@@ -1,9 +1,9 @@
 //! A small world for tests: a square floor, with walls that block both walking and rays.
 
-use crate::behavior::{Event, StateId};
+use crate::behavior::{Brain, Event, PatrolPoint, StateId};
 use crate::body::{Body, Shape};
 use crate::combat::Hit;
-use crate::config::Config;
+use crate::config::{AfterLosing, Attack, AttackType, Config};
 use crate::ids::{ActorId, TargetGroupId};
 use crate::math::Bounds;
 use crate::nav::Floor;
@@ -11,6 +11,8 @@ use crate::nav::mesh::{MeshSource, NavMesh, Polygons, RegionSource};
 use crate::perception::{Actor, Rays, Sound};
 use crate::sim::{Agent, AgentId, MapId, SimEvent, Simulation, Snapshot, Workers};
 use glam::Vec3;
+use std::fmt::Debug;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub const TICK: f32 = 1.0 / 60.0;
@@ -39,6 +41,38 @@ pub fn keen_sentry() -> Config {
     let mut config = sentry();
     (config.senses.sight_range, config.senses.field_of_view) = (1000.0, 360.0);
     config
+}
+
+pub fn sentry_with(change: impl FnOnce(&mut Config)) -> Config {
+    let mut config = sentry();
+    change(&mut config);
+    config
+}
+
+/// A sentry with the numbers of the addon's archer preset.
+pub fn archer() -> Config {
+    let mut config = sentry();
+    (config.senses.sight_range, config.senses.lose_range, config.senses.field_of_view) = (18.0, 24.0, 160.0);
+    (config.combat.cooldown, config.combat.preferred_distance) = (2.0, 10.0);
+    (config.hunt.after_losing, config.motion.run_speed) = (AfterLosing::Search, 3.2);
+    config.combat.basic = Attack {
+        damage: 12.0,
+        windup: 0.6,
+        projectile_speed: 18.0,
+        spread: 3.0,
+        lead: 0.8,
+        ..bow(0.0, 16.0)
+    };
+    config
+}
+
+pub fn bow(min_range: f32, range: f32) -> Attack {
+    Attack { kind: AttackType::Projectile, min_range, range, ..Attack::default() }
+}
+
+#[track_caller]
+pub fn assert_within<T: PartialOrd + Debug>(value: T, range: RangeInclusive<T>) {
+    assert!(range.contains(&value), "{value:?} is not within {range:?}");
 }
 
 pub struct Walls {
@@ -110,6 +144,15 @@ impl TestWorld {
         self.players.iter_mut().find(|player| player.0 == id).unwrap().1 = to;
     }
 
+    pub fn actor(&mut self, id: ActorId) -> &mut Actor {
+        self.sim.actors_mut().get_mut(id).unwrap()
+    }
+
+    pub fn make_noise(&mut self, at: Vec3, radius: f32, source: Option<ActorId>) {
+        let faction = source.and_then(|source| self.actor(source).faction);
+        self.noises.push(Sound { at, radius, source, faction, report: None });
+    }
+
     pub fn add_agent(&mut self, at: Vec3, config: impl Into<Arc<Config>>) -> AgentId {
         let id = self.next_id();
         self.sim.add_agent(Agent::new(Body::gliding(id, at), config.into(), id.0))
@@ -119,8 +162,24 @@ impl TestWorld {
         self.sim.agent_mut(id).unwrap()
     }
 
+    pub fn brain(&self, id: AgentId) -> &Brain {
+        self.sim.agent(id).unwrap().brain()
+    }
+
+    /// Changes the state as the game would.
+    pub fn request(&mut self, id: AgentId, state: StateId) {
+        let agent = self.agent(id);
+        agent.controller.brain.request(state, "was told to".into(), &agent.config, true).unwrap();
+    }
+
+    pub fn set_patrol(&mut self, id: AgentId, stops: &[Vec3]) {
+        self.agent(id)
+            .brain_mut()
+            .set_patrol_route(stops.iter().map(|at| PatrolPoint { at: *at, is_stop: true }));
+    }
+
     pub fn state(&self, id: AgentId) -> StateId {
-        self.sim.agent(id).unwrap().brain().state()
+        self.brain(id).state()
     }
 
     pub fn position(&self, id: AgentId) -> Vec3 {
@@ -136,7 +195,25 @@ impl TestWorld {
     }
 
     pub fn run(&mut self, seconds: f32) {
-        (0..(seconds / TICK).round() as u32).for_each(|_| self.tick());
+        self.run_with(seconds, |_| {});
+    }
+
+    pub fn run_with(&mut self, seconds: f32, mut before_each_tick: impl FnMut(&mut Self)) {
+        for _ in 0..(seconds / TICK).round() as u32 {
+            before_each_tick(self);
+            self.tick();
+        }
+    }
+
+    /// Fails unless this holds in time. Returns how long it took.
+    #[track_caller]
+    pub fn until(&mut self, seconds: f32, mut holds: impl FnMut(&mut Self) -> bool) -> f32 {
+        let start = self.time;
+        while !holds(self) {
+            assert!(self.time < start + seconds, "it did not happen within {seconds} s");
+            self.tick();
+        }
+        self.time - start
     }
 
     /// Fails unless the agent is in that state in time.
@@ -155,6 +232,27 @@ impl TestWorld {
             SimEvent::Agent(agent, event) if *agent == id => Some((*time, event)),
             _ => None,
         })
+    }
+
+    pub fn times_of(&self, id: AgentId, is_wanted: impl Fn(&Event) -> bool) -> Vec<f32> {
+        self.events_of(id).filter(|event| is_wanted(event.1)).map(|event| event.0).collect()
+    }
+
+    /// When each of its attacks started.
+    pub fn attacks_of(&self, id: AgentId) -> Vec<f32> {
+        self.times_of(id, |event| matches!(event, Event::AttackStarted(..)))
+    }
+
+    pub fn shots_of(&self, id: AgentId) -> usize {
+        self.times_of(id, |event| matches!(event, Event::Fired(..))).len()
+    }
+
+    /// The states that it has entered so far.
+    pub fn states_of(&self, id: AgentId) -> Vec<StateId> {
+        let entered = |(_, event): (f32, &Event)| {
+            if let Event::StateChanged { to, .. } = event { Some(*to) } else { None }
+        };
+        self.events_of(id).filter_map(entered).collect()
     }
 
     pub fn hits(&self) -> impl Iterator<Item = (f32, Hit)> {

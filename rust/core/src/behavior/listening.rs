@@ -70,3 +70,79 @@ pub(super) fn listen_for_noise(
     }
     blackboard.post.is_within_leash(noise.at, 0.0, context.config).then(|| Lead::place(noise.at))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::behavior::StateId;
+    use crate::ids::TargetGroupId;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    const GUARDS: Option<TargetGroupId> = Some(TargetGroupId(1));
+
+    #[test]
+    fn its_own_noise_and_an_allys_are_ignored() {
+        let mut world = TestWorld::new(60.0, &[]);
+        let agents = [(0.0, GUARDS), (3.0, GUARDS), (-3.0, None), (20.0, None)].map(|(x, faction)| {
+            world.add_agent(point(x, 0.0), sentry_with(|config| config.senses.faction = faction))
+        });
+        world.run(0.1);
+        for maker in [agents[1], agents[3]] {
+            let body = world.agent(maker).body;
+            world.make_noise(body.origin, 10.0, Some(body.id));
+        }
+        world.run(0.1);
+        assert_eq!(
+            agents.map(|agent| world.state(agent)),
+            [StateId::Idle, StateId::Idle, StateId::Investigate, StateId::Idle]
+        );
+    }
+
+    #[test]
+    fn a_hidden_targets_noise_gives_it_away_and_others_do_not_distract() {
+        let mut world = TestWorld::new(60.0, &[wall(0.0, -12.0, 20.0, 0.5, 3.0)]);
+        let config =
+            sentry_with(|config| (config.motion.run_speed, config.senses.hearing_range) = (0.1, 40.0));
+        let (player, hunter) = (world.add_player(point(0.0, -8.0)), world.add_agent(Vec3::ZERO, config));
+        world.until_state(hunter, StateId::Pursuit, 0.3);
+        world.move_player(player, point(4.0, -14.0));
+        world.run(1.0);
+        world.make_noise(point(4.0, -14.0), 40.0, Some(player));
+        world.make_noise(point(1.0, 1.0), 40.0, None);
+        world.run(0.1);
+        assert_eq!(
+            (world.state(hunter), world.brain(hunter).destination()),
+            (StateId::Pursuit, Some(point(4.0, -14.0)))
+        );
+    }
+
+    #[test]
+    fn a_call_for_help_reaches_neighbours_and_goes_no_further() {
+        let mut world = TestWorld::new(100.0, &[]);
+        world.add_player(point(0.0, -8.0));
+        let line = [0.0, 5.0, 10.0]
+            .map(|z| world.add_agent(point(0.0, z), sentry_with(|config| config.hunt.alert_range = 6.0)));
+        world.run(0.4);
+        assert_eq!(world.brain(line[1]).reason(), "an ally called for help");
+        world.until_state(line[1], StateId::Attack, 5.0);
+        assert_eq!(world.states_of(line[2]), []);
+    }
+
+    #[test]
+    fn a_call_for_help_tells_where_the_target_was_and_only_to_allies() {
+        let mut world = TestWorld::new(100.0, &[wall(0.0, -12.0, 30.0, 1.0, 3.0)]);
+        let player = world.add_player(point(0.0, -8.0));
+        let caller = world.add_agent(
+            Vec3::ZERO,
+            sentry_with(|config| (config.hunt.alert_range, config.senses.faction) = (20.0, GUARDS)),
+        );
+        let [ally, stranger] = [(0.0, GUARDS), (3.0, Some(TargetGroupId(2)))].map(|(x, faction)| {
+            world.add_agent(point(x, 15.0), sentry_with(|config| config.senses.faction = faction))
+        });
+        world.until_state(caller, StateId::Pursuit, 0.3);
+        world.move_player(player, point(5.0, -14.0));
+        world.run(1.0);
+        assert_eq!([world.state(ally), world.state(stranger)], [StateId::Pursuit, StateId::Idle]);
+        assert_eq!(world.brain(ally).destination(), Some(point(0.0, -8.0)));
+    }
+}

@@ -182,3 +182,52 @@ fn touches(body: &Body, actor: &Actor) -> bool {
     flat_distance(actor.origin, body.origin) <= body.shape.radius + actor.shape.radius + TOUCH_MARGIN
         && (-actor.shape.height - TOUCH_MARGIN..=body.shape.height + TOUCH_MARGIN).contains(&rise)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::behavior::StateId;
+    use crate::config::{Config, Strategy};
+    use crate::sim::AgentId;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    fn add_coward(world: &mut TestWorld) -> AgentId {
+        let coward = world.add_agent(Vec3::ZERO, sentry_with(|config| config.nerve.flee_below_health = 0.5));
+        let mut fleeing = Config::prey();
+        fleeing.flee.strategy = Strategy::Away;
+        world.agent(coward).flee_config = Some(fleeing.into());
+        coward
+    }
+
+    #[test]
+    fn an_idle_enemy_that_is_sniped_below_its_threshold_flees() {
+        let mut world = TestWorld::new(60.0, &[]);
+        let (sniper, coward) = (world.add_player(point(0.0, -11.0)), add_coward(&mut world));
+        world.run(0.5);
+        world.sim.damage(coward, 60.0, Some(sniper));
+        world.until_state(coward, StateId::Flee, 0.05);
+    }
+
+    #[test]
+    fn a_coward_flees_again_from_someone_behind_it() {
+        let mut world = TestWorld::new(80.0, &[]);
+        let (player, coward) = (world.add_player(point(0.0, -3.0)), add_coward(&mut world));
+        world.run(1.0);
+        world.sim.damage(coward, 60.0, Some(player));
+        world.run(15.0);
+        assert_eq!((world.state(coward), world.brain(coward).target()), (StateId::Idle, None));
+        let body = world.agent(coward).body;
+        world.move_player(player, body.origin + glam::Quat::from_rotation_y(body.yaw) * point(0.0, 3.0));
+        world.until_state(coward, StateId::Flee, 0.3);
+    }
+
+    #[test]
+    fn a_shot_from_afar_frightens_an_animal_for_a_while() {
+        let (mut world, mut config) = (TestWorld::new(100.0, &[]), Config::prey());
+        config.flee.strategy = Strategy::Away;
+        let (player, animal) = (world.add_player(point(0.0, 25.0)), world.add_agent(Vec3::ZERO, config));
+        world.sim.damage(animal, 1.0, Some(player));
+        world.until_state(animal, StateId::Flee, 0.1);
+        assert_within(world.until(5.2, |world| world.state(animal) == StateId::Idle), 4.9..=5.1);
+    }
+}

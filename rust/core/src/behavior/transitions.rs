@@ -137,3 +137,87 @@ pub(crate) fn next(from: StateId, trigger: Trigger, now: &Conditions) -> Option<
     };
     Some(Transition { to, reason })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::StateId::*;
+    use super::Trigger::*;
+    use super::{AfterLosing, Conditions, Config, StateId, Trigger, next};
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
+    const TRIGGERS: [Trigger; 16] = [
+        Finished(""),
+        OutsideLeash,
+        InReach,
+        Cornered,
+        TouchedByThreat,
+        ThreatNear,
+        Frightened,
+        TooHurt,
+        LeashRanOut,
+        TargetFound(""),
+        TargetKept,
+        TargetLost(""),
+        TargetGone(""),
+        Glimpsed,
+        HeardNoise,
+        NothingSensed,
+    ];
+
+    fn conditions(
+        config: &Config,
+        [has_target, has_order, has_route, is_leashed]: [bool; 4],
+        interrupted: StateId,
+    ) -> Conditions<'_> {
+        Conditions { config, has_target, has_order, has_route, is_leashed, interrupted }
+    }
+
+    fn any_state() -> impl Strategy<Value = StateId> {
+        select(StateId::BUILT_IN.map(|state| state.0).to_vec())
+    }
+
+    proptest! {
+        #[test]
+        fn nothing_leads_out_of_death(flags: [bool; 4], interrupted in any_state()) {
+            let config = Config::hunter();
+            let now = conditions(&config, flags, interrupted);
+            prop_assert!(TRIGGERS.iter().all(|trigger| next(Dead, *trigger, &now).is_none()));
+        }
+
+        #[test]
+        fn a_stagger_ends_in_the_most_pressing_business(flags: [bool; 4], interrupted in any_state()) {
+            let [has_target, has_order, _, is_leashed] = flags;
+            let was_away = matches!(interrupted, Investigate | Returning);
+            let by_rank = [(has_order, Ordered), (is_leashed, Returning), (has_target, Pursuit), (was_away, Returning)];
+            let expected = by_rank.iter().find(|row| row.0).map_or(Idle, |row| row.1);
+            let found = next(Stagger, Finished(""), &conditions(&Config::hunter(), flags, interrupted));
+            prop_assert_eq!(found.map(|transition| transition.to), Some(expected));
+        }
+
+        #[test]
+        fn a_hunters_senses_interrupt_no_escape_stagger_or_order(flags: [bool; 4], from in any_state()) {
+            let config = Config::hunter();
+            let now = conditions(&config, flags, Idle);
+            let is_deaf = matches!(from, Flee | Stagger | Ordered | Dead);
+            for trigger in [TooHurt, LeashRanOut, TargetLost(""), TargetGone(""), Glimpsed, HeardNoise] {
+                prop_assert_eq!(next(from, trigger, &now).is_none(), is_deaf);
+            }
+        }
+    }
+
+    #[test]
+    fn where_a_lost_target_leads_follows_the_settings() {
+        for (after_losing, leash, lost, gone) in [
+            (AfterLosing::Idle, 0.0, Idle, Idle),
+            (AfterLosing::Wander, 0.0, Wander, Wander),
+            (AfterLosing::Search, 0.0, Investigate, Returning),
+            (AfterLosing::Wander, 5.0, Returning, Returning),
+        ] {
+            let mut config = Config::hunter();
+            (config.hunt.after_losing, config.hunt.leash_distance) = (after_losing, leash);
+            let to = |trigger| next(Pursuit, trigger, &conditions(&config, [false; 4], Idle)).unwrap().to;
+            assert_eq!([TargetLost(""), TargetGone("")].map(to), [lost, gone]);
+        }
+    }
+}

@@ -42,3 +42,30 @@ impl Health {
         if self.is_dead() { self } else { self.with_current(self.current + amount) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #[test]
+        fn health_stays_within_its_limits_and_the_dead_stay_dead(changes in prop::collection::vec(-80.0_f32..80.0, 1..30)) {
+            let mut health = Health::full(100.0);
+            for change in changes {
+                let expected = if health.is_dead() { 0.0 } else { (health.current() + change).clamp(0.0, 100.0) };
+                health = health.changed_by(change);
+                prop_assert_eq!((health.current(), health.is_dead()), (expected, expected == 0.0));
+            }
+        }
+    }
+
+    #[test]
+    fn a_new_maximum_fills_only_the_unhurt() {
+        let (full, hurt) = (Health::full(100.0), Health::full(100.0).with_current(60.0));
+        assert_eq!(
+            [full.with_max(200.0), hurt.with_max(200.0), hurt.with_max(50.0)].map(Health::current),
+            [200.0, 60.0, 50.0]
+        );
+    }
+}

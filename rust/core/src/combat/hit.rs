@@ -44,3 +44,27 @@ impl SwingVictims {
         Some(victim)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    #[test]
+    fn a_hit_pushes_along_the_ground_by_its_knockback() {
+        let attack = Attack { knockback: 2.0, ..Attack::default() };
+        let push = |direction| Hit::new(ActorId(1), ActorId(2), &attack, direction).push;
+        assert_eq!([Vec3::new(0.0, 5.0, -8.0), Vec3::Y].map(push), [Vec3::NEG_Z * 2.0, Vec3::ZERO]);
+    }
+
+    proptest! {
+        #[test]
+        fn a_swing_hits_each_once_in_the_order_of_their_ids(mut touched in prop::collection::vec((0..8_u64).prop_map(ActorId), 0..12)) {
+            let mut victims = SwingVictims::default();
+            let hit: Vec<_> = (0..20).map_while(|_| victims.take_next(touched.clone())).collect();
+            touched.sort();
+            touched.dedup();
+            prop_assert_eq!(hit, touched);
+        }
+    }
+}

@@ -86,3 +86,52 @@ impl Projectile {
         self.shooter.target
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Impact;
+    use crate::math::Bounds;
+    use crate::sim::SimEvent;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    /// When, where and how a shot along -Z from the origin ends.
+    fn shoot(speed: f32, target: Vec3, walls: &[Bounds]) -> (f32, Vec3, Impact) {
+        let (mut world, mut config) = (TestWorld::new(60.0, walls), sentry());
+        (config.combat.basic, config.senses.chases_on_sight) = (bow(0.0, 12.0), false);
+        config.combat.basic.projectile_speed = speed;
+        let (player, shooter) = (world.add_player(target), world.add_agent(Vec3::ZERO, config));
+        let shot = world.agent(shooter).shot(0, player, Vec3::Y, Vec3::NEG_Z);
+        world.sim.launch(shot);
+        world.run(2.0);
+        let end = |(time, event): &(f32, SimEvent)| match event {
+            SimEvent::ProjectileEnded(_, at, impact) => Some((*time, *at, *impact)),
+            _ => None,
+        };
+        world.log.iter().find_map(end).unwrap()
+    }
+
+    #[test]
+    fn a_projectile_takes_its_time_and_ends_on_its_victim() {
+        let (time, at, impact) = shoot(20.0, point(0.0, -10.0), &[]);
+        assert!(matches!(impact, Impact::Hit(hit) if hit.damage == 10.0));
+        assert_within(time, 0.47..=0.5);
+        assert_within(at.z, -9.56..=-9.54);
+    }
+
+    #[test]
+    fn a_thin_wall_stops_a_projectile_at_any_speed() {
+        for speed in [20.0, 90.0, 5000.0] {
+            let (_, at, impact) = shoot(speed, point(0.0, -10.0), &[wall(0.0, -9.0, 10.0, 0.05, 3.0)]);
+            assert_eq!(impact, Impact::Wall);
+            assert_within(at.z, -8.976..=-8.95);
+        }
+    }
+
+    #[test]
+    fn a_projectile_that_misses_ends_at_half_as_much_again_as_its_range() {
+        let (_, at, impact) = shoot(23.0, point(0.5, -10.0), &[]);
+        assert_eq!(impact, Impact::OutOfRange);
+        assert_within(at.z, -18.01..=-17.99);
+    }
+}

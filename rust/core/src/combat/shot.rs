@@ -133,3 +133,29 @@ fn entry(from: Vec3, to: Vec3, feet: Vec3, radius: f32, height: f32) -> Option<f
         ((nearest - half).max(bottom.min(top)).max(0.0), (nearest + half).min(bottom.max(top)).min(1.0));
     (enters <= leaves).then_some(enters)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{assert_within, bow, point};
+    use proptest::prelude::*;
+
+    #[test]
+    fn spread_fills_its_cone_and_no_more() {
+        let (attack, mut random) = (Attack { spread: 20.0, ..Attack::default() }, Random::new(1));
+        let error = |_| {
+            aim(Vec3::ZERO, point(0.0, -10.0), Vec2::ZERO, &attack, &mut random).angle_between(Vec3::NEG_Z)
+        };
+        assert_within((0..300).map(error).fold(0.0, f32::max).to_degrees(), 9.8..=10.01);
+    }
+
+    proptest! {
+        #[test]
+        fn a_projectile_meets_a_target_that_keeps_its_course(x in -5.0_f32..5.0, z in -5.0_f32..5.0, distance in 3.0_f32..20.0) {
+            let (start, attack) = (point(0.0, -distance), bow(0.0, 30.0));
+            let direction = aim(Vec3::ZERO, start, Vec2::new(x, z), &attack, &mut Random::new(1));
+            let closing = direction * attack.projectile_speed - point(x, z);
+            prop_assert!(start.reject_from(closing).length() < 0.05);
+        }
+    }
+}

@@ -167,3 +167,52 @@ impl AttackTokens {
         self.queue_lengths.get(&target).copied().unwrap_or(0)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    const DELTA: f32 = 0.1;
+    const PATIENCE: f32 = 1.0;
+
+    /// Those who ask do so for the same target.
+    fn tick(
+        tokens: &mut AttackTokens,
+        claims: &mut [TokenClaim],
+        limit: u32,
+        asks: impl Fn(usize) -> bool,
+    ) -> Vec<Option<Turn>> {
+        tokens.assign_places(|_| false);
+        let turn = |(index, claim): (usize, &mut TokenClaim)| {
+            let id = ActorId(index as u64);
+            let turn = asks(index).then(|| claim.ask((id, ActorId(99)), limit, PATIENCE, true, tokens));
+            claim.end_tick(DELTA).into_iter().for_each(|request| tokens.renew(id, request));
+            turn
+        };
+        claims.iter_mut().enumerate().map(turn).collect()
+    }
+
+    proptest! {
+        #[test]
+        fn no_more_hold_a_token_than_the_limit(limit in 1..4_u32, rounds in prop::collection::vec(any::<u8>(), 1..30)) {
+            let (mut tokens, mut claims) = (AttackTokens::default(), <[TokenClaim; 8]>::default());
+            for askers in rounds.into_iter().flat_map(|askers| [askers; 3]) {
+                let turns = tick(&mut tokens, &mut claims, limit, |index| askers >> index & 1 == 1);
+                prop_assert!(turns.iter().filter(|turn| **turn == Some(Turn::Mine)).count() <= limit as usize);
+            }
+        }
+    }
+
+    #[test]
+    fn an_unused_token_goes_round_in_the_order_of_asking() {
+        let (mut tokens, mut claims) = (AttackTokens::default(), <[TokenClaim; 3]>::default());
+        tick(&mut tokens, &mut claims, 1, |index| index == 2);
+        let holder =
+            |_| tick(&mut tokens, &mut claims, 1, |_| true).iter().position(|turn| *turn == Some(Turn::Mine));
+        assert_eq!(
+            (0..40).map(holder).collect::<Vec<_>>(),
+            [2, 0, 1, 2].map(|holder| [Some(holder); 10]).concat()
+        );
+    }
+}

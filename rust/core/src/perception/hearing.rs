@@ -65,3 +65,29 @@ impl Sounds {
         &self.audible
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::behavior::Event;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    #[test]
+    fn hearing_takes_the_smaller_range_and_walls_muffle() {
+        for (z, radius, is_heard) in [
+            (9.0, 10.0, true),
+            (11.0, 10.0, false),
+            (19.0, 50.0, true),
+            (21.0, 50.0, false),
+            (-5.5, 10.0, false),
+            (-4.5, 10.0, true),
+        ] {
+            let mut world = TestWorld::new(80.0, &[wall(0.0, -2.0, 6.0, 0.5, 3.0)]);
+            let guard = world.add_agent(Vec3::ZERO, sentry());
+            world.make_noise(point(0.0, z), radius, None);
+            world.run(0.1);
+            let heard = world.times_of(guard, |event| matches!(event, Event::Heard(..)));
+            assert_eq!(heard.len(), usize::from(is_heard), "at {z} m of {radius} m");
+        }
+    }
+}

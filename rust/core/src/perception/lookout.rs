@@ -171,3 +171,50 @@ impl Looker<'_> {
         best
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::behavior::Event;
+    use crate::config::Config;
+    use crate::ids::TargetGroupId;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    fn rooted() -> Config {
+        sentry_with(|config| (config.motion.run_speed, config.senses.field_of_view) = (0.0, 360.0))
+    }
+
+    #[test]
+    fn a_visible_candidate_is_found_behind_many_nearer_hidden_ones() {
+        let mut world = TestWorld::new(60.0, &[wall(0.0, -2.0, 14.0, 0.5, 3.0)]);
+        for x in -4..=4 {
+            world.add_player(point(x as f32, -3.5));
+        }
+        let (in_view, guard) = (world.add_player(point(0.0, 9.0)), world.add_agent(Vec3::ZERO, rooted()));
+        world.until(1.0, |world| world.brain(guard).target() == Some(in_view));
+    }
+
+    #[test]
+    fn a_better_group_replaces_a_worse_one_that_is_nearer() {
+        let (mut world, mut config) = (TestWorld::new(60.0, &[]), rooted());
+        config.senses.pools = vec![(TargetGroupId(1), 0), (TargetGroupId::PLAYERS, 1)];
+        let (civilian, guard) = (world.add_player(point(0.0, -4.0)), world.add_agent(Vec3::ZERO, config));
+        world.until(0.25, |world| world.brain(guard).target() == Some(civilian));
+        let soldier = world.add_to_groups(point(9.0, 0.0), &[TargetGroupId(1)]);
+        world.run(0.25);
+        world.run_with(3.0, |world| assert_eq!(world.brain(guard).target(), Some(soldier)));
+    }
+
+    #[test]
+    fn equals_do_not_flicker_but_a_much_nearer_one_wins() {
+        let mut world = TestWorld::new(60.0, &[]);
+        let [left, right] = [-6.0, 6.0].map(|x| world.add_player(point(x, 0.0)));
+        let guard = world.add_agent(Vec3::ZERO, rooted());
+        world
+            .run_with(6.0, |world| world.move_player(left, point((world.time * 5.0).sin() * 0.8 - 6.0, 0.0)));
+        assert_eq!(world.times_of(guard, |event| matches!(event, Event::TargetAcquired(_))).len(), 1);
+        let other = if world.brain(guard).target() == Some(left) { right } else { left };
+        world.move_player(other, point(0.0, 3.0));
+        world.until(0.3, |world| world.brain(guard).target() == Some(other));
+    }
+}

@@ -38,3 +38,21 @@ impl Rays for OpenAir {
         true
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Walls, point, wall};
+    use proptest::prelude::*;
+
+    proptest! {
+        #[test]
+        fn an_obstacle_is_found_just_before_the_wall(face in 0.1_f32..19.9) {
+            let boxes = vec![wall(face + 0.5, 0.0, 1.0, 4.0, 3.0)];
+            let mut walls = Walls { boxes, budget: 0, cast_this_tick: 0 };
+            let found = walls.obstacle(Vec3::Y, point(20.0, 0.0) + Vec3::Y, 1).unwrap();
+            prop_assert!((face - 0.02..=face + 1e-5).contains(&found.x), "{found}");
+            prop_assert_eq!(walls.obstacle(Vec3::Y, point(-20.0, 0.0) + Vec3::Y, 1), None);
+        }
+    }
+}

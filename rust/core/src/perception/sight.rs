@@ -333,3 +333,69 @@ impl Sight {
         Some((id, distance, obstacles.iter().find(|obstacle| obstacle.0).map(|obstacle| obstacle.1)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::behavior::StateId;
+    use crate::ids::ActorId;
+    use crate::sim::AgentId;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    /// Returns whom it is after, a moment later.
+    fn threaten(world: &mut TestWorld, guard: AgentId, source: ActorId, amount: f32) -> Option<ActorId> {
+        world.agent(guard).brain_mut().add_threat(source, amount);
+        world.run(0.1);
+        world.brain(guard).target()
+    }
+
+    #[test]
+    fn threat_changes_the_target_only_when_it_is_clearly_greater() {
+        let mut world = TestWorld::new(60.0, &[]);
+        let [tank, mage] = [-1.5, 8.0].map(|z| world.add_player(point(0.0, z)));
+        let guard = world.add_agent(
+            Vec3::ZERO,
+            sentry_with(|config| (config.motion.run_speed, config.combat.basic.range) = (0.0, 0.1)),
+        );
+        let targets = [(tank, 50.0), (mage, 55.0), (mage, 10.0)]
+            .map(|(source, amount)| threaten(&mut world, guard, source, amount));
+        assert_eq!(targets, [tank, tank, mage].map(Some));
+    }
+
+    #[test]
+    fn taking_threat_away_changes_the_target() {
+        let mut world = TestWorld::new(60.0, &[]);
+        let [rogue, tank] = [-1.5, 3.0].map(|z| world.add_player(point(0.0, z)));
+        let guard = world.add_agent(Vec3::ZERO, sentry());
+        threaten(&mut world, guard, rogue, 100.0);
+        threaten(&mut world, guard, tank, 80.0);
+        world.run(1.0);
+        assert_eq!(world.brain(guard).target(), Some(rogue));
+        threaten(&mut world, guard, rogue, -80.0);
+        world.until(0.9, |world| world.brain(guard).target() == Some(tank));
+    }
+
+    #[test]
+    fn the_next_greatest_threat_is_sought_where_its_hit_came_from() {
+        let mut world = TestWorld::new(60.0, &[wall(10.0, 0.0, 1.0, 30.0, 3.0)]);
+        let [tank, mage] = [-1.5, 8.0].map(|z| world.add_player(point(0.0, z)));
+        let guard = world.add_agent(Vec3::ZERO, sentry());
+        threaten(&mut world, guard, tank, 100.0);
+        threaten(&mut world, guard, mage, 20.0);
+        world.move_player(mage, point(25.0, 0.0));
+        world.run(4.0);
+        world.actor(tank).alive = false;
+        world.run(0.6);
+        assert_eq!(world.brain(guard).destination(), Some(point(0.0, 8.0)));
+    }
+
+    #[test]
+    fn an_unseen_attacker_is_run_down_from_far_beyond_the_lose_range() {
+        let mut world = TestWorld::new(100.0, &[]);
+        let sniper = world.add_to_groups(point(0.0, 40.0), &[]);
+        let guard = world.add_agent(Vec3::ZERO, sentry_with(|config| config.senses.memory_time = 0.0));
+        world.sim.damage(guard, 1.0, Some(sniper));
+        world.until_state(guard, StateId::Pursuit, 0.05);
+        world.until_state(guard, StateId::Attack, 11.0);
+    }
+}

@@ -46,3 +46,48 @@ impl Suspicion {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::behavior::StateId;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    fn time_to_notice(distance: f32, visibility: f32) -> Option<f32> {
+        let mut world = TestWorld::new(60.0, &[]);
+        let player = world.add_player(point(0.0, -distance));
+        world.actor(player).visibility = visibility;
+        let guard = world.add_agent(Vec3::ZERO, sentry_with(|config| config.senses.detection_time = 2.0));
+        world.run(10.0);
+        world.events_of(guard).next().map(|event| event.0)
+    }
+
+    #[test]
+    fn noticing_takes_the_detection_time_and_less_up_close() {
+        for (distance, time) in [(9.0, 2.0), (2.5, 1.0), (1.0, 0.5)] {
+            assert_within(time_to_notice(distance, 1.0).unwrap(), time..=time + 0.2);
+        }
+    }
+
+    #[test]
+    fn a_dim_target_is_noticed_later_and_from_less_far() {
+        assert_within(time_to_notice(5.0, 0.6).unwrap(), 3.3..=3.55);
+        assert_eq!([time_to_notice(7.0, 0.6), time_to_notice(1.0, 0.0)], [None, None]);
+    }
+
+    #[test]
+    fn the_meter_drains_once_the_suspect_is_out_of_view() {
+        let mut world = TestWorld::new(60.0, &[]);
+        let player = world.add_player(point(0.0, -9.0));
+        let guard = world.add_agent(Vec3::ZERO, sentry_with(|config| config.senses.detection_time = 2.0));
+        world.until(1.3, |world| world.brain(guard).sight().suspicion().0 >= 0.5);
+        world.move_player(player, point(0.0, 9.0));
+        world.run(1.1);
+        assert_within(world.brain(guard).sight().suspicion().0, 0.2..=0.35);
+        world.run(1.5);
+        assert_eq!(
+            (world.brain(guard).sight().suspicion(), world.state(guard)),
+            ((0.0, None), StateId::Idle)
+        );
+    }
+}

@@ -184,3 +184,23 @@ impl TargetMemory {
         (self.memory.forgotten_in <= 0.0).then_some(reason)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::behavior::StateId;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    #[test]
+    fn a_target_is_kept_up_to_the_lose_range_and_then_for_the_memory_time() {
+        let mut world = TestWorld::new(60.0, &[]);
+        let player = world.add_player(point(0.0, -8.0));
+        let guard = world.add_agent(Vec3::ZERO, sentry_with(|config| config.motion.run_speed = 0.0));
+        world.until_state(guard, StateId::Pursuit, 0.3);
+        world.move_player(player, point(0.0, 11.9));
+        world.run(4.0);
+        assert!(world.brain(guard).senses_target());
+        world.move_player(player, point(0.0, 12.1));
+        assert_within(world.until(3.2, |world| world.state(guard) == StateId::Idle), 2.95..=3.05);
+    }
+}

@@ -59,3 +59,36 @@ impl ThreatTable {
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::body::Shape;
+    use crate::perception::Actor;
+    use proptest::prelude::*;
+
+    proptest! {
+        #[test]
+        fn the_table_keeps_the_greatest_few_in_order(mut threats in prop::collection::vec(1.0_f32..100.0, 0..20)) {
+            let mut table = ThreatTable::default();
+            threats.iter().zip(0..).for_each(|(threat, id)| table.add(ActorId(id), *threat, None));
+            threats.sort_by(|a, b| b.total_cmp(a));
+            threats.truncate(MOST_ENTRIES);
+            prop_assert_eq!(table.0.iter().map(|entry| entry.threat).collect::<Vec<_>>(), threats);
+        }
+    }
+
+    #[test]
+    fn threat_halves_in_its_half_life_and_the_faint_and_the_gone_are_dropped() {
+        let (mut table, mut actors) = (ThreatTable::default(), ActorRegistry::default());
+        let [strong, faint, gone] = [1, 2, 3].map(ActorId);
+        for id in [strong, faint] {
+            actors.insert(id, Actor::new(Vec3::ZERO, Shape::default()));
+        }
+        for (id, amount) in [(strong, 30.0), (strong, 10.0), (faint, 0.9), (gone, 99.0)] {
+            table.add(id, amount, None);
+        }
+        table.fade(5.0, 5.0, &actors);
+        assert_eq!([strong, faint, gone].map(|id| table.against(id)), [20.0, 0.0, 0.0]);
+    }
+}

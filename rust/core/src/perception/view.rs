@@ -33,3 +33,31 @@ pub(crate) fn in_cone(body: &Body, point: Vec3, field_of_view: f32) -> bool {
         forward_of(body.yaw).dot(offset) >= offset.length() * (field_of_view.to_radians() * 0.5).cos()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::math::Bounds;
+    use crate::testing::*;
+    use glam::{Quat, Vec3};
+
+    fn is_noticed(at: Vec3, walls: &[Bounds]) -> bool {
+        let mut world = TestWorld::new(60.0, walls);
+        let (player, guard) = (world.add_player(at), world.add_agent(Vec3::ZERO, sentry()));
+        world.run(0.25);
+        world.brain(guard).target() == Some(player)
+    }
+
+    #[test]
+    fn sight_ends_at_its_range_and_at_the_edge_of_its_cone() {
+        let aside = |degrees: f32| Quat::from_rotation_y(degrees.to_radians()) * point(0.0, -5.0);
+        let places = [point(0.0, -9.9), point(0.0, -10.1), aside(59.0), aside(-61.0)];
+        assert_eq!(places.map(|at| is_noticed(at, &[])), [true, false, true, false]);
+    }
+
+    #[test]
+    fn a_head_or_a_shoulder_that_shows_is_seen() {
+        let covers =
+            [wall(0.0, -7.0, 6.0, 0.3, 1.5), wall(0.0, -7.0, 6.0, 0.3, 2.0), wall(-2.9, -7.0, 6.0, 0.3, 3.0)];
+        assert_eq!(covers.map(|cover| is_noticed(point(0.0, -8.0), &[cover])), [true, false, true]);
+    }
+}

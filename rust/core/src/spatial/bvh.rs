@@ -110,3 +110,40 @@ impl Bvh {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use glam::Vec3;
+    use proptest::prelude::*;
+
+    fn any_box() -> impl Strategy<Value = Bounds> {
+        (prop::array::uniform3(-50.0_f32..50.0), 0.0_f32..20.0)
+            .prop_map(|(at, size)| Bounds::around([at.into()]).grown(Vec3::splat(size)))
+    }
+
+    fn tree_of(boxes: &[Bounds]) -> Bvh {
+        let mut tree = Bvh::default();
+        tree.rebuild(boxes.iter().copied().zip(0..));
+        tree
+    }
+
+    proptest! {
+        #[test]
+        fn the_best_is_the_nearest_within_the_limit(boxes in prop::collection::vec(any_box(), 0..60), limit in 0.0_f32..60.0) {
+            let distance = |bounds: &Bounds| bounds.nearest(Vec3::ZERO).length();
+            let found = tree_of(&boxes).best(limit, distance, |index| Some(distance(&boxes[index as usize])));
+            let expected = boxes.iter().map(distance).filter(|distance| *distance <= limit).reduce(f32::min);
+            prop_assert_eq!(found.map(|found| found.1), expected);
+        }
+
+        #[test]
+        fn every_overlapping_item_is_visited_once(boxes in prop::collection::vec(any_box(), 0..60), region in any_box()) {
+            let mut found = Vec::new();
+            tree_of(&boxes).for_each_overlapping(&region, |index| found.push(index as usize));
+            found.sort();
+            let expected: Vec<_> = (0..boxes.len()).filter(|index| boxes[*index].overlaps(&region)).collect();
+            prop_assert_eq!(found, expected);
+        }
+    }
+}

@@ -124,3 +124,51 @@ impl Crowd {
         free
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    fn crowd_of(bodies: &[(f32, f32, f32)]) -> Crowd {
+        let mut crowd = Crowd::default();
+        for (&(x, z, radius), id) in bodies.iter().zip(0..) {
+            crowd.add(Member {
+                id: ActorId(id),
+                at: Vec2::new(x, z),
+                velocity: Vec2::ZERO,
+                feet_height: 0.0,
+                height: 1.8,
+                radius,
+                remaining: 0.0,
+                target: None,
+                holds_ground: false,
+                quirk: 0,
+            });
+        }
+        crowd.begin_tick();
+        crowd
+    }
+
+    proptest! {
+        #[test]
+        fn everyone_within_reach_is_visited_once(
+            bodies in prop::collection::vec((-20.0_f32..20.0, -20.0_f32..20.0, 0.1_f32..3.0), 0..60),
+            reach in 0.0_f32..25.0,
+        ) {
+            let mut found = Vec::new();
+            crowd_of(&bodies).for_each_near(Vec2::ZERO, reach, |member, _| found.push(member.id.0 as usize));
+            found.sort();
+            let is_near = |(x, z, radius): (f32, f32, f32)| x * x + z * z < (reach + radius).powi(2);
+            let expected: Vec<_> = (0..bodies.len()).filter(|index| is_near(bodies[*index])).collect();
+            prop_assert_eq!(found, expected);
+        }
+    }
+
+    #[test]
+    fn there_is_room_beside_and_above_a_body_but_not_in_it() {
+        let crowd = crowd_of(&[(0.0, 0.0, 0.4)]);
+        let places = [Vec3::X * 0.75, Vec3::X * 0.85, Vec3::Y * 2.0];
+        assert_eq!(places.map(|feet| crowd.has_room(feet, &Shape::default())), [false, true, true]);
+    }
+}

@@ -67,3 +67,48 @@ impl Arsenal {
         Some(index as u8)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::behavior::Event;
+    use crate::config::Attack;
+    use crate::sim::AgentId;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    fn drawn(world: &TestWorld, fighter: AgentId) -> Vec<u8> {
+        let index = |(_, event): (f32, &Event)| {
+            if let Event::AttackStarted(_, index) = event { Some(*index) } else { None }
+        };
+        world.events_of(fighter).filter_map(index).collect()
+    }
+
+    #[test]
+    fn attacks_are_drawn_by_weight() {
+        let (mut world, mut config) = (TestWorld::new(60.0, &[]), sentry());
+        config.combat.cooldown = 0.35;
+        config.combat.listed = [3.0, 1.0, 0.0].map(|weight| Attack { weight, ..Attack::default() }).to_vec();
+        world.add_player(point(0.0, -1.5));
+        let fighter = world.add_agent(Vec3::ZERO, config);
+        world.run(70.0);
+        let drawn = drawn(&world, fighter);
+        assert_within(
+            drawn.iter().filter(|index| **index == 0).count() as f32 / drawn.len() as f32,
+            0.67..=0.83,
+        );
+        assert!(!drawn.contains(&2));
+    }
+
+    #[test]
+    fn it_closes_in_while_its_throw_cools_down() {
+        let (mut world, mut config) = (TestWorld::new(60.0, &[]), sentry());
+        config.combat.listed = vec![Attack::default(), Attack { cooldown: 8.0, ..bow(4.0, 12.0) }];
+        let (player, fighter) = (world.add_player(point(0.0, -9.0)), world.add_agent(Vec3::ZERO, config));
+        world.run(7.0);
+        assert_eq!(drawn(&world, fighter), [1, 0, 0, 0, 0, 0]);
+        world.run(3.0);
+        world.move_player(player, point(0.0, -16.0));
+        world.run(1.1);
+        assert_eq!(drawn(&world, fighter).last(), Some(&1));
+    }
+}

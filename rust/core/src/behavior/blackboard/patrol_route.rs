@@ -73,3 +73,33 @@ impl PatrolRoute {
         };
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn visits(mode: PatrolMode, count: usize) -> Vec<usize> {
+        let (mut route, mut random) = (PatrolRoute::default(), Random::new(1));
+        route.set_points((0..4).map(|index| PatrolPoint { at: Vec3::X * index as f32, is_stop: index != 2 }));
+        let next = |_| {
+            route.advance(mode, &mut random);
+            route.index
+        };
+        (0..count).map(next).collect()
+    }
+
+    #[test]
+    fn a_patrol_loops_or_turns_round_at_its_ends() {
+        assert_eq!(visits(PatrolMode::Loop, 6), [1, 2, 3, 0, 1, 2]);
+        assert_eq!(visits(PatrolMode::BackAndForth, 8), [1, 2, 3, 2, 1, 0, 1, 2]);
+    }
+
+    #[test]
+    fn a_random_patrol_goes_to_any_other_stop_and_never_to_a_bend() {
+        let mut legs: Vec<_> =
+            visits(PatrolMode::Random, 100).windows(2).map(|leg| (leg[0], leg[1])).collect();
+        legs.sort();
+        legs.dedup();
+        assert_eq!(legs, [(0, 1), (0, 3), (1, 0), (1, 3), (3, 0), (3, 1)]);
+    }
+}

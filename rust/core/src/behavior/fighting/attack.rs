@@ -164,3 +164,67 @@ fn release(
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::behavior::StateId;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    #[test]
+    fn it_hits_once_a_swing_at_the_end_of_the_wind_up() {
+        let mut world = TestWorld::new(60.0, &[]);
+        world.add_player(point(0.0, -6.0));
+        let fighter = world.add_agent(Vec3::ZERO, sentry());
+        world.until_state(fighter, StateId::Attack, 2.0);
+        world.run(2.5);
+        let (swings, hits) = (world.attacks_of(fighter), world.hits().collect::<Vec<_>>());
+        assert_eq!((swings.len(), hits.len()), (3, 3));
+        assert_within(hits[0].0 - swings[0], 0.29..=0.31);
+        assert_within(swings[2] - swings[0], 1.99..=2.01);
+    }
+
+    #[test]
+    fn it_turns_before_it_swings() {
+        let (mut world, mut config) = (TestWorld::new(60.0, &[]), keen_sentry());
+        config.motion.turn_speed = 90.0;
+        world.add_player(point(0.0, 1.5));
+        let fighter = world.add_agent(Vec3::ZERO, config);
+        world.until(2.5, |world| !world.attacks_of(fighter).is_empty());
+        assert_within(world.agent(fighter).body.yaw.to_degrees().abs(), 145.0..=155.0);
+    }
+
+    #[test]
+    fn a_target_that_leaves_in_the_wind_up_is_missed_then_chased() {
+        let mut world = TestWorld::new(60.0, &[]);
+        let (player, fighter) = (world.add_player(point(0.0, -1.5)), world.add_agent(Vec3::ZERO, sentry()));
+        world.until(0.3, |world| !world.attacks_of(fighter).is_empty());
+        world.move_player(player, point(0.0, -6.0));
+        assert_within(world.until(0.4, |world| world.state(fighter) == StateId::Pursuit), 0.29..=0.31);
+        assert_eq!(world.hits().count(), 0);
+        world.until(2.0, |world| world.hits().count() == 1);
+    }
+
+    #[test]
+    fn stepping_in_and_out_does_not_reset_the_cooldown() {
+        let (mut world, mut config) = (TestWorld::new(60.0, &[]), sentry());
+        (config.combat.cooldown, config.motion.run_speed) = (2.0, 0.0);
+        let (player, fighter) = (world.add_player(point(0.0, -1.5)), world.add_agent(Vec3::ZERO, config));
+        world.run_with(9.0, |world| {
+            world.move_player(player, point(0.0, if world.time % 0.2 < 0.1 { -1.5 } else { -4.0 }))
+        });
+        let swings = world.attacks_of(fighter);
+        assert_within(swings.len(), 4..=5);
+        swings.windows(2).for_each(|pair| assert_within(pair[1] - pair[0], 1.99..=2.25));
+    }
+
+    #[test]
+    fn one_that_senses_through_walls_does_not_swing_through_them() {
+        let mut world = TestWorld::new(60.0, &[wall(0.0, -0.75, 60.0, 0.1, 3.0)]);
+        world.add_player(point(0.0, -1.5));
+        let fighter =
+            world.add_agent(Vec3::ZERO, sentry_with(|config| config.senses.requires_line_of_sight = false));
+        world.run(2.0);
+        assert_eq!(world.states_of(fighter), [StateId::Pursuit]);
+    }
+}

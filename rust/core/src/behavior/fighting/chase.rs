@@ -104,3 +104,45 @@ fn engage(
         .or(is_held_back.then_some(stand))
         .map(Decision::Act)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::behavior::StateId;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    #[test]
+    fn it_runs_round_a_wall_by_the_shortest_way() {
+        let (mut world, mut config) =
+            (TestWorld::new(60.0, &[wall(0.0, -5.0, 20.0, 1.0, 3.0)]), keen_sentry());
+        config.senses.requires_line_of_sight = false;
+        world.add_player(point(0.0, -10.0));
+        let hunter = world.add_agent(Vec3::ZERO, config);
+        world.until_state(hunter, StateId::Pursuit, 0.3);
+        // The taut path is 24.5 m, less the last 1.7.
+        assert_within(world.until(8.0, |world| world.state(hunter) == StateId::Attack), 5.65..=5.9);
+    }
+
+    #[test]
+    fn it_heads_for_where_a_hidden_target_was_last_seen() {
+        let mut world = TestWorld::new(60.0, &[wall(6.0, -4.0, 0.5, 16.0, 3.0)]);
+        let (player, hunter) = (world.add_player(point(0.0, -9.0)), world.add_agent(Vec3::ZERO, sentry()));
+        world.until_state(hunter, StateId::Pursuit, 0.3);
+        world.move_player(player, point(8.0, -4.0));
+        world.run(2.7);
+        assert_eq!(
+            (world.brain(hunter).senses_target(), world.brain(hunter).target()),
+            (false, Some(player))
+        );
+        assert_within(world.position(hunter).distance(point(0.0, -9.0)), 0.0..=0.5);
+    }
+
+    #[test]
+    fn it_backs_out_of_its_least_range() {
+        let mut world = TestWorld::new(60.0, &[]);
+        world.add_player(point(0.0, -1.5));
+        let shooter = world.add_agent(Vec3::ZERO, sentry_with(|config| config.combat.basic = bow(5.0, 9.0)));
+        world.until(2.0, |world| !world.attacks_of(shooter).is_empty());
+        assert_within(world.position(shooter).distance(point(0.0, -1.5)), 5.0..=6.0);
+    }
+}

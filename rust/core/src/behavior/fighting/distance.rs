@@ -75,3 +75,36 @@ pub(crate) fn keep_distance(
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::config::Attack;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    #[test]
+    fn an_archer_stays_near_enough_to_see_a_dim_target() {
+        let mut world = TestWorld::new(60.0, &[]);
+        let (player, shooter) = (world.add_player(point(0.0, -4.0)), world.add_agent(Vec3::ZERO, archer()));
+        world.actor(player).visibility = 0.3;
+        world.run(20.0);
+        assert_eq!((world.states_of(shooter).len(), world.shots_of(shooter)), (2, 10));
+    }
+
+    #[test]
+    fn a_preferred_distance_gives_way_to_the_attacks_that_are_ready() {
+        let slow = |attack| Attack { cooldown: 5.0, ..attack };
+        for (attacks, preferred) in [
+            ([Attack::default(), slow(bow(0.0, 12.0))], 7.0),
+            ([slow(Attack::default()), bow(6.0, 12.0)], 4.0),
+        ] {
+            let (mut world, mut config) = (TestWorld::new(60.0, &[]), keen_sentry());
+            (config.combat.listed, config.combat.preferred_distance) = (attacks.to_vec(), preferred);
+            world.add_player(Vec3::ZERO);
+            let fighter = world.add_agent(point(0.0, 8.0), config);
+            world.run(20.0);
+            assert_within(world.attacks_of(fighter).len(), 10..=20);
+            assert_within(world.states_of(fighter).len(), 2..=20);
+        }
+    }
+}

@@ -55,3 +55,34 @@ pub(crate) fn keep_up(
         can_gain && shortfall > -SAFE_REACH,
     ))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::config::{Attack, Config};
+    use crate::sim::AgentId;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    fn follow(speed: f32, config: Config) -> (TestWorld, AgentId) {
+        let mut world = TestWorld::new(120.0, &[]);
+        let (player, fighter) = (world.add_player(Vec3::ZERO), world.add_agent(point(0.0, 4.0), config));
+        world.run_with(20.0, |world| world.move_player(player, point(0.0, -speed * world.time)));
+        assert_within(world.states_of(fighter).len(), 2..=world.attacks_of(fighter).len() * 2 + 2);
+        (world, fighter)
+    }
+
+    #[test]
+    fn a_target_that_walks_away_is_hit() {
+        for speed in [0.2, 0.5, 1.5, 2.5] {
+            let (world, fighter) = follow(speed, sentry());
+            assert_within(world.hits().count(), (world.attacks_of(fighter).len() - 2).max(12)..=20);
+        }
+    }
+
+    #[test]
+    fn a_spear_does_not_follow_into_its_own_least_range() {
+        let spear = Attack { min_range: 2.0, range: 3.0, windup: 0.5, ..Attack::default() };
+        let (world, fighter) = follow(2.0, sentry_with(|config| config.combat.basic = spear));
+        assert_within(world.attacks_of(fighter).len(), 12..=20);
+    }
+}

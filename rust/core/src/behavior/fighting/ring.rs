@@ -142,3 +142,63 @@ fn make_room(
     positioning.ring_direction = if goes { pressure.signum() } else { 0.0 };
     goes.then_some(along * positioning.ring_direction)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::behavior::StateId;
+    use crate::config::Config;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    fn one_at_a_time() -> Config {
+        sentry_with(|config| config.combat.max_attackers = 1)
+    }
+
+    #[test]
+    fn a_token_is_passed_on_when_its_holder_cannot_use_it_or_dies() {
+        let (mut world, mut rooted) = (TestWorld::new(60.0, &[]), one_at_a_time());
+        rooted.motion.run_speed = 0.0;
+        world.add_player(Vec3::ZERO);
+        let lame = world.add_agent(point(0.0, 3.0), rooted);
+        world.run(0.3);
+        let second = world.add_agent(point(2.0, 5.0), one_at_a_time());
+        world.run(0.4);
+        assert!(world.brain(second).is_waiting_for_turn());
+        world.until_state(second, StateId::Attack, 3.0);
+        world.sim.remove_agent(lame);
+        let third = world.add_agent(point(-2.0, 5.0), one_at_a_time());
+        world.sim.damage(second, 1000.0, None);
+        world.until_state(third, StateId::Attack, 2.0);
+    }
+
+    #[test]
+    fn those_who_wait_stay_within_their_lose_range() {
+        for (range, visibility) in [(20.0, 1.0), (15.0, 1.0), (15.0, 0.7)] {
+            let (mut world, mut config) = (TestWorld::new(60.0, &[]), one_at_a_time());
+            config.combat.basic = bow(0.0, range);
+            let player = world.add_player(Vec3::ZERO);
+            world.actor(player).visibility = visibility;
+            let shooters = [-3.0, -1.0, 1.0, 3.0].map(|x| world.add_agent(point(x, 5.0), config.clone()));
+            world.run(24.0);
+            shooters.iter().for_each(|shooter| assert_within(world.attacks_of(*shooter).len(), 4..=6));
+        }
+    }
+
+    #[test]
+    fn those_who_cannot_get_past_in_a_corridor_do_not_hold_up_the_rest() {
+        // Gliding bodies do not collide, so the floor itself has to be narrower than one of them.
+        let walls = [
+            wall(-1.25, 0.0, 1.0, 30.0, 3.0),
+            wall(1.25, 0.0, 1.0, 30.0, 3.0),
+            wall(0.0, -3.0, 3.0, 1.0, 3.0),
+        ];
+        let mut world = TestWorld::new(60.0, &walls);
+        world.add_player(point(0.0, -1.5));
+        let fighters = [2.0, 3.3, 4.6, 5.9, 7.2].map(|z| world.add_agent(point(0.0, z), one_at_a_time()));
+        world.run(40.0);
+        let mut times: Vec<_> = fighters.iter().flat_map(|fighter| world.attacks_of(*fighter)).collect();
+        times.sort_by(f32::total_cmp);
+        assert_within(times.len(), 20..=40);
+        times.windows(2).for_each(|pair| assert_within(pair[1] - pair[0], 0.95..=8.0));
+    }
+}

@@ -68,3 +68,38 @@ pub(crate) fn serve(blackboard: &mut Blackboard, context: &TickContext, rays: &m
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::*;
+    use glam::{Quat, Vec3};
+
+    #[test]
+    fn archers_do_not_back_behind_pillars() {
+        let pillar = |index: u8| {
+            wall(f32::from(index % 7) * 5.0 - 12.5, f32::from(index / 7) * 5.0 - 12.5, 1.5, 1.5, 3.0)
+        };
+        let mut world = TestWorld::new(60.0, &(0..49).map(pillar).collect::<Vec<_>>());
+        let player = world.add_player(point(0.5, 0.3));
+        let place = |index: u8| Quat::from_rotation_y(f32::from(index) * 1.05 + 0.1) * point(4.5, 0.0);
+        let shooters: Vec<_> = (0..6).map(|index| world.add_agent(place(index), archer())).collect();
+        shooters.iter().for_each(|shooter| world.sim.damage(*shooter, 1.0, Some(player)));
+        world.run(20.0);
+        for shooter in shooters {
+            assert_within(world.states_of(shooter).len(), 2..=4);
+            assert_within(world.shots_of(shooter), 9..=11);
+        }
+    }
+
+    #[test]
+    fn a_leashed_archer_does_not_back_out_of_its_leash() {
+        let (mut world, mut config) = (TestWorld::new(60.0, &[]), archer());
+        config.hunt.leash_distance = 6.0;
+        let (player, shooter) = (world.add_player(point(0.0, -12.0)), world.add_agent(Vec3::ZERO, config));
+        world.run_with(2.5, |world| world.move_player(player, point(0.0, 4.0 * world.time - 12.0)));
+        world.log.clear();
+        world.run(20.0);
+        assert_eq!((world.states_of(shooter), world.shots_of(shooter)), (vec![], 10));
+        assert_within(world.position(shooter).length(), 3.0..=6.0);
+    }
+}

@@ -103,3 +103,39 @@ fn find(
     };
     PositionQuery::over(places).filter(serves).first()
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::config::Attack;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    #[test]
+    fn a_shooter_slips_out_of_a_corner_to_get_its_distance() {
+        let mut world =
+            TestWorld::new(60.0, &[wall(0.0, 3.0, 10.0, 0.5, 3.0), wall(2.0, 0.0, 0.5, 10.0, 3.0)]);
+        let mut config = keen_sentry();
+        config.combat.basic = bow(4.0, 12.0);
+        let (player, shooter) =
+            (world.add_player(point(-4.0, -4.0)), world.add_agent(point(0.0, 1.0), config));
+        world.run_with(4.0, |world| {
+            world.move_player(player, point(-4.0, -4.0).move_towards(Vec3::NEG_X, 3.0 * world.time))
+        });
+        world.log.clear();
+        world.run(10.0);
+        assert_within(world.shots_of(shooter), 7..=10);
+    }
+
+    #[test]
+    fn one_whose_leash_keeps_it_from_closing_in_steps_back_to_shoot() {
+        let (mut world, mut config) = (TestWorld::new(60.0, &[]), keen_sentry());
+        config.combat.listed = vec![Attack::default(), Attack { cooldown: 3.0, ..bow(4.0, 12.0) }];
+        config.hunt.leash_distance = 10.0;
+        world.add_player(point(0.0, -5.0));
+        let shooter = world.add_agent(point(0.0, 8.0), config);
+        world.run(10.0);
+        world.log.clear();
+        world.run(20.0);
+        assert_within(world.shots_of(shooter), 4..=7);
+    }
+}

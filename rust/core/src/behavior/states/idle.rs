@@ -32,3 +32,26 @@ impl State for Idle {
         if waited { Decision::finished("the idle time is over") } else { Decision::REST }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::behavior::StateId;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    #[test]
+    fn its_timer_starts_afresh_only_when_the_state_is_left() {
+        for (requests, wait) in
+            [(&[StateId::Idle][..], 0.3..=0.36), (&[StateId::Wander, StateId::Idle], 1.0..=1.06)]
+        {
+            let mut world = TestWorld::new(60.0, &[]);
+            let idler = world.add_agent(
+                Vec3::ZERO,
+                sentry_with(|config| (config.roam.idle_time_min, config.roam.idle_time_max) = (1.0, 1.0)),
+            );
+            world.run(0.7);
+            requests.iter().for_each(|state| world.request(idler, *state));
+            assert_within(world.until(1.1, |world| world.state(idler) == StateId::Wander), wait);
+        }
+    }
+}

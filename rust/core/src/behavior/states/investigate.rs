@@ -160,3 +160,55 @@ fn walk_to(to: Vec3, context: &TickContext) -> Leg {
             / context.config.motion.walk_speed.max(LEAST_ASSUMED_SPEED);
     Leg::Walking { to, time_left }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::behavior::{Event, StateId};
+    use crate::config::{AfterLosing, Config};
+    use crate::testing::*;
+    use glam::Vec3;
+
+    fn searcher(search_time: f32) -> Config {
+        let mut config = sentry();
+        (config.hunt.after_losing, config.hunt.search_time, config.senses.memory_time) =
+            (AfterLosing::Search, search_time, 0.5);
+        config
+    }
+
+    #[test]
+    fn it_follows_the_trail_and_not_the_target_then_goes_back() {
+        let mut world = TestWorld::new(80.0, &[wall(15.0, 0.0, 1.0, 40.0, 3.0)]);
+        let (player, guard) =
+            (world.add_player(point(0.0, -8.0)), world.add_agent(Vec3::ZERO, searcher(8.0)));
+        world.until_state(guard, StateId::Pursuit, 0.3);
+        world.move_player(player, point(17.0, -8.0));
+        world.until_state(guard, StateId::Investigate, 1.0);
+        assert_eq!(world.brain(guard).destination(), Some(point(0.0, -8.0)));
+        world.run_with(25.0, |world| assert!(world.position(guard).x < 9.0));
+        assert_eq!(
+            world.states_of(guard),
+            [StateId::Pursuit, StateId::Investigate, StateId::Returning, StateId::Idle]
+        );
+        let changes = world.times_of(guard, |event| matches!(event, Event::StateChanged { .. }));
+        assert_within(changes[2] - changes[1], 8.0..=10.5);
+        assert_within(world.position(guard).length(), 0.0..=0.2);
+    }
+
+    #[test]
+    fn a_search_looks_behind_cover() {
+        let finds_hider = |seed: &u64| {
+            let side = if seed.is_multiple_of(2) { 1.0 } else { -1.0 };
+            let mut world = TestWorld::new(60.0, &[wall(4.0 * side, -8.0, 1.0, 4.0, 3.0)]);
+            let (player, guard) =
+                (world.add_player(point(0.0, -8.0)), world.add_agent(point(0.0, -2.0), searcher(12.0)));
+            world.agent(guard).restart(*seed);
+            world.until_state(guard, StateId::Pursuit, 0.3);
+            world.move_player(player, point(25.0, 25.0));
+            world.until(3.0, |world| world.position(guard).z < -7.0);
+            world.move_player(player, point(5.2 * side, -8.0));
+            world.run(12.0);
+            world.brain(guard).target().is_some()
+        };
+        assert_within((1..=20).filter(finds_hider).count(), 16..=20);
+    }
+}

@@ -50,3 +50,48 @@ impl State for Returning {
         Decision::finished(reason)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::behavior::StateId;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    #[test]
+    fn a_patroller_goes_back_to_its_round() {
+        let mut world = TestWorld::new(60.0, &[]);
+        let guard = world.add_agent(Vec3::ZERO, sentry_with(|config| config.hunt.search_time = 0.0));
+        world.set_patrol(guard, &[point(-5.0, 0.0), point(5.0, 0.0)]);
+        world.make_noise(point(0.0, -5.0), 10.0, None);
+        world.until_state(guard, StateId::Returning, 4.0);
+        world.until_state(guard, StateId::Patrol, 5.0);
+        assert_within(world.position(guard).distance(point(-5.0, 0.0)), 0.0..=0.3);
+    }
+
+    #[test]
+    fn a_guard_that_is_staggered_in_a_search_still_goes_back_to_its_post() {
+        let mut world = TestWorld::new(60.0, &[]);
+        let guard = world.add_agent(Vec3::ZERO, sentry_with(|config| config.nerve.stagger_threshold = 5.0));
+        world.make_noise(point(12.0, 0.0), 20.0, None);
+        world.run(5.0);
+        world.sim.damage(guard, 10.0, None);
+        world.run(30.0);
+        assert_eq!(
+            world.states_of(guard),
+            [StateId::Investigate, StateId::Stagger, StateId::Returning, StateId::Idle]
+        );
+        assert_within(world.position(guard).length(), 0.0..=0.2);
+    }
+
+    #[test]
+    fn a_guard_whose_target_dies_during_a_stagger_goes_back_to_its_post() {
+        let mut world = TestWorld::new(60.0, &[]);
+        let player = world.add_player(point(0.0, -9.0));
+        let guard = world.add_agent(Vec3::ZERO, sentry_with(|config| config.hunt.leash_distance = 20.0));
+        world.until_state(guard, StateId::Attack, 4.0);
+        world.agent(guard).knock_back(Vec3::ZERO);
+        world.actor(player).alive = false;
+        world.run(15.0);
+        assert_within(world.position(guard).length(), 0.0..=0.2);
+    }
+}

@@ -45,3 +45,40 @@ impl State for Stagger {
         Decision::Act(Intent { go: Go::Along(direction), speed, gait: Gait::Shoved, ..Intent::REST })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::behavior::StateId;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    #[test]
+    fn a_heavy_hit_cancels_a_swing_but_a_hail_of_them_cannot_lock_it() {
+        let mut world = TestWorld::new(60.0, &[]);
+        let config =
+            sentry_with(|config| (config.nerve.stagger_threshold, config.life.max_health) = (20.0, 1e5));
+        let (player, fighter) = (world.add_player(point(0.0, -1.5)), world.add_agent(Vec3::ZERO, config));
+        world.until(0.3, |world| !world.attacks_of(fighter).is_empty());
+        world.sim.damage(fighter, 19.0, Some(player));
+        assert_eq!(world.state(fighter), StateId::Attack);
+        world.sim.damage(fighter, 20.0, Some(player));
+        world.run(0.45);
+        assert_eq!((world.state(fighter), world.hits().count()), (StateId::Stagger, 0));
+        world.until_state(fighter, StateId::Attack, 0.12);
+        world.run_with(6.0, |world| world.sim.damage(fighter, 20.0, Some(player)));
+        assert_within(world.hits().count(), 3..=4);
+    }
+
+    #[test]
+    fn knockback_goes_its_distance_but_not_through_a_wall_that_the_navmesh_lacks() {
+        for (push, end) in [(3.0, 2.99..=3.01), (-30.0, -2.6..=-2.1)] {
+            let mut world = TestWorld::new(20.0, &[]);
+            world.walls.boxes.push(wall(-3.0, 0.0, 0.1, 10.0, 3.0));
+            let victim = world.add_agent(Vec3::ZERO, sentry());
+            world.agent(victim).knock_back(point(push, 0.0));
+            world.run(1.0);
+            assert_within(world.position(victim).x, end);
+            assert_eq!(world.agent(victim).body.yaw, 0.0);
+        }
+    }
+}

@@ -97,3 +97,55 @@ fn limits(roam: &Roam, home: Vec3) -> Bounds {
         max: Vec3::select(limited, home + max, Vec3::MAX),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::behavior::StateId;
+    use crate::config::{Roam, WanderAnchor};
+    use crate::math::Bounds;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    /// The start and the destination of each walk.
+    fn walks(home: Vec3, walls: &[Bounds], roam: Roam) -> Vec<(Vec3, Vec3)> {
+        let (mut world, mut config) = (TestWorld::new(40.0, walls), sentry());
+        (config.roam, config.motion.walk_speed) =
+            (Roam { idle_time_min: 0.1, idle_time_max: 0.1, ..roam }, 6.0);
+        let wanderer = world.add_agent(home, config);
+        let walk = |_| {
+            world.until_state(wanderer, StateId::Wander, 0.2);
+            let walk = (world.position(wanderer), world.brain(wanderer).destination().unwrap());
+            world.until_state(wanderer, StateId::Idle, 5.0);
+            assert_eq!(world.brain(wanderer).reason(), "arrived");
+            walk
+        };
+        (0..30).map(walk).collect()
+    }
+
+    #[test]
+    fn it_picks_only_places_that_it_can_reach() {
+        let block = wall(-5.0, 0.0, 5.0, 5.0, 3.0);
+        for (from, to) in walks(Vec3::ZERO, &[wall(3.0, 0.0, 1.0, 40.0, 3.0), block], Roam::default()) {
+            assert!(to.x < 2.5 && block.nearest(to) != to, "{to}");
+            assert_within(from.distance(to), 0.0..=10.1);
+        }
+    }
+
+    #[test]
+    fn it_stays_round_its_home_or_in_its_box() {
+        let home = point(10.0, 0.0);
+        for (_, to) in walks(
+            home,
+            &[],
+            Roam { wander_anchor: WanderAnchor::Home, wander_radius: 3.0, ..Roam::default() },
+        ) {
+            assert_within(to.distance(home), 0.0..=3.05);
+        }
+        for (_, to) in
+            walks(home, &[], Roam { wander_box: wall(0.0, 0.0, 4.0, 12.0, 0.0), ..Roam::default() })
+        {
+            assert_within(to.x, 7.95..=12.05);
+            assert_within(to.z, -6.05..=6.05);
+        }
+    }
+}

@@ -89,3 +89,65 @@ impl Classic {
         self.destination.map_or(Go::Nowhere, |at| Go::To(Goal::place(at)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::behavior::StateId;
+    use crate::config::{Config, Strategy};
+    use crate::ids::ActorId;
+    use crate::sim::AgentId;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    fn start(strategy: Strategy) -> (TestWorld, ActorId, AgentId) {
+        let (mut world, mut config) = (TestWorld::new(100.0, &[]), Config::prey());
+        (config.flee.strategy, config.senses.sight_range) = (strategy, 5.0);
+        let (threat, animal) = (world.add_player(point(0.0, 3.0)), world.add_agent(Vec3::ZERO, config));
+        world.until_state(animal, StateId::Flee, 0.1);
+        (world, threat, animal)
+    }
+
+    #[test]
+    fn random_picks_at_the_safe_distance_on_the_far_side_and_again_on_arrival() {
+        let (mut world, threat, animal) = start(Strategy::Random);
+        for _ in 0..3 {
+            let (from, destination) = (world.position(animal), world.brain(animal).destination().unwrap());
+            assert_within(destination.distance(from), 11.8..=12.1);
+            assert!(destination.z < from.z + 0.2);
+            world.until(3.0, |world| {
+                world.move_player(threat, world.position(animal) + point(0.0, 3.0));
+                world.brain(animal).destination() != Some(destination)
+            });
+            assert_within(destination.distance(world.position(animal)), 0.8..=1.1);
+        }
+    }
+
+    #[test]
+    fn only_guarded_picks_again_when_the_threat_nears_its_destination() {
+        for strategy in [Strategy::Random, Strategy::Guarded] {
+            let (mut world, threat, animal) = start(strategy);
+            world.run(0.4);
+            let destination = world.brain(animal).destination().unwrap();
+            world.move_player(threat, world.position(animal).lerp(destination, 0.7));
+            world.run(0.25);
+            assert_eq!(world.brain(animal).destination() != Some(destination), strategy == Strategy::Guarded);
+        }
+    }
+
+    #[test]
+    fn guarded_picks_again_when_the_threat_is_on_its_heels() {
+        let (mut world, threat, animal) = start(Strategy::Guarded);
+        world.run(0.4);
+        let destination = world.brain(animal).destination();
+        // With so short a safe distance, the destination itself stays safe.
+        let mut config = Config::clone(&world.agent(animal).config);
+        config.senses.lose_range = 5.0;
+        world.agent(animal).flee_config = Some(config.into());
+        for (gap, seconds, picks_again) in [(2.0, 0.3, false), (0.5, 0.1, true)] {
+            world.run_with(seconds, |world| {
+                world.move_player(threat, world.position(animal) + point(0.0, gap))
+            });
+            assert_eq!(world.brain(animal).destination() != destination, picks_again, "at {gap} m");
+        }
+    }
+}

@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 const NOISE: f32 = 0.1;
 const EXPOSURE: f32 = 0.5;
 const COMPANY: f32 = 0.15;
-/// How long one pattern of random noise lasts, in seconds, and the size of the ground that it favours, in metres.
+/// How long one pattern of noise lasts, in seconds, and the size of the ground that it favours, in metres.
 const NOISE_TIME: f32 = 5.0;
 const NOISE_SIZE: f32 = 8.0;
 /// Others within this many metres are company.
