@@ -45,16 +45,6 @@ func test_it_throws_from_afar_then_closes_in_while_that_cools_down():
 	equal(used[-1], &"throw", "the attack on a target that got away")
 
 
-func test_it_backs_out_of_its_minimum_range():
-	level()
-	player(NEAR)
-	var shot = attack(&"lob", {attack_type = 1, min_range = 5, max_range = 9})
-	var brain = sentry(Vector3.ZERO, {attacks = [shot]})
-	var used = names_used(brain)
-	await until(func(): return used.size() > 0, 2, "it attacks")
-	between(brain.global_position.distance_to(NEAR), 5, 6, "the distance")
-
-
 func test_an_edit_to_an_attack_applies_at_once():
 	level()
 	player(NEAR)

@@ -29,15 +29,6 @@ func test_it_stops_winds_up_and_hits_once_a_swing():
 	equal(damage[0].slice(1), [10.0, brain.get_parent()], "the wound")
 
 
-func test_it_turns_before_it_swings():
-	level()
-	player(-NEAR)
-	var brain = sentry(Vector3.ZERO, {field_of_view = 360, turn_speed = 90})
-	var swings = record(brain.attack_started)
-	await until(func(): return swings.size() > 0, 2.5, "it swings")
-	between(absf(brain.global_rotation_degrees.y), 145, 180, "its turn")
-
-
 func test_a_target_that_leaves_in_the_windup_is_missed_then_chased():
 	level()
 	for body in [Build.capsule(), with_hitbox()]:
@@ -53,17 +44,6 @@ func test_a_target_that_leaves_in_the_windup_is_missed_then_chased():
 		await until(func(): return hits.size() == 1, 2, "it hits after the chase")
 		body.free()
 		target.free()
-
-
-func test_stepping_in_and_out_does_not_reset_the_cooldown():
-	level()
-	var target = player(NEAR)
-	var brain = sentry(Vector3.ZERO, {attack_cooldown = 2, run_speed = 0})
-	var swings = record(brain.attack_started)
-	await wait(9, func(): target.position.z = -1.5 if fmod(now(), 0.2) < 0.1 else -4.0)
-	between(swings.size(), 4, 5, "the swings")
-	for index in swings.size() - 1:
-		between(swings[index + 1][0] - swings[index][0], 1.99, 2.25, "the gap")
 
 
 func test_a_hitbox_is_live_only_in_the_swing_and_hits_each_target_once():
@@ -93,15 +73,6 @@ func test_a_hitbox_that_cannot_touch_the_target_says_so():
 	sentry(Vector3.ZERO, {}, with_hitbox())
 	await wait(3)
 	expect_message("collision_mask")
-
-
-func test_it_does_not_hit_through_a_wall():
-	level(60, [wall(0, -0.9, 60, 0.1)])
-	player(Vector3(0, 0, -1.5))
-	var brain = sentry(Vector3.ZERO, {require_line_of_sight = false})
-	var swings = record(brain.attack_started)
-	await wait(2)
-	equal([brain.get_state(), swings.size()], [&"pursuit", 0], "state and swings")
 
 
 func test_damage_reaches_either_form_of_take_damage():

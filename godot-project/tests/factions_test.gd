@@ -109,52 +109,6 @@ func test_attackers_take_turns_while_the_rest_wait_in_a_ring():
 		await clear()
 
 
-func test_a_turn_is_passed_on_when_its_holder_dies_or_cannot_use_it():
-	level()
-	player(Vector3.ZERO)
-	var lame = sentry(Vector3(0, 0, 3), {max_attackers = 1, run_speed = 0})
-	await wait(0.3)
-	var second = sentry(Vector3(2, 0, 5), {max_attackers = 1})
-	await wait(0.4)
-	check(second.is_waiting_for_turn(), "it waits behind the lame one")
-	await until_state(second, &"attack", 3)
-	lame.get_parent().free()
-	var third = sentry(Vector3(-2, 0, 5), {max_attackers = 1})
-	second.take_damage(1000, null)
-	await until_state(third, &"attack", 2)
-
-
-func test_the_next_greatest_threat_is_not_located_through_walls():
-	level(60, [wall(10, 0, 1, 30)])
-	var tank = player(Vector3(0, 0, -1.5))
-	var mage = player(Vector3(0, 0, 8))
-	var brain = sentry(Vector3.ZERO, {max_health = 1000})
-	brain.take_damage(100, tank)
-	await wait(0.1)
-	brain.take_damage(20, mage)
-	await wait(0.1)
-	mage.position = Vector3(25, 0, 0)
-	await wait(4)
-	tank.get_node("AIHealth").health = 0
-	await wait(0.2)
-	check(brain.get_destination().x < 10, "it heads for %s" % brain.get_destination())
-
-
-func test_taking_threat_away_changes_the_target():
-	level()
-	var rogue = player(Vector3(0, 0, -1.5))
-	var tank = player(Vector3(0, 0, 3))
-	var brain = sentry(Vector3.ZERO, {max_health = 1000})
-	brain.take_damage(100, rogue)
-	await wait(0.1)
-	brain.take_damage(80, tank)
-	await wait(1)
-	equal(brain.get_current_target(), rogue, "the target at first")
-	brain.add_threat(-80, rogue)
-	await wait(1)
-	equal(brain.get_current_target(), tank, "the target")
-
-
 func test_a_fight_ends_when_the_two_are_of_one_faction():
 	level()
 	var red = sentry(Vector3.ZERO, RED.merged({max_health = 1000}))

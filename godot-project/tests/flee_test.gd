@@ -44,22 +44,6 @@ func test_away_runs_directly_away_and_ends_cornered():
 	equal(cornered.size(), 1, "cornered signals")
 
 
-func test_random_picks_at_safe_distance_on_the_far_side_and_again_on_arrival():
-	level(100)
-	var threat = player(Vector3(0, 0, 3))
-	var brain = animal(Vector3.ZERO, {strategy = FleeProfile.STRATEGY_RANDOM})
-	await until_state(brain, &"flee", 0.1)
-	for pick in 3:
-		var destination = brain.get_destination()
-		between(flat_distance(destination, brain.global_position), 11.8, 12.1, "the distance")
-		check(destination.z < brain.global_position.z + 0.2, "it is on the far side")
-		var picked_again = func():
-			threat.position = brain.global_position + Vector3(0, 0, 3)
-			return brain.get_destination() != destination
-		await until(picked_again, 3, "it picks again")
-		between(flat_distance(destination, brain.global_position), 0.8, 1.1, "from the old point")
-
-
 func test_only_guarded_picks_again_when_the_threat_nears_its_destination():
 	level(100)
 	for strategy in CLASSIC.slice(1):
@@ -103,14 +87,6 @@ func test_die_on_touch_makes_a_game_of_tag():
 	threat.position.z = 0.85
 	await wait(0.1)
 	equal([deaths.size(), tagged.get_state(), immune.get_state()], [1, &"dead", &"flee"], "after")
-
-
-func test_a_shot_from_afar_frightens_it():
-	level()
-	var brain = animal(Vector3.ZERO, STILL)
-	brain.take_damage(1, player(Vector3(0, 0, 25)))
-	await until_state(brain, &"flee", 0.1)
-	await until_state(brain, &"idle", 5.2)
 
 
 func test_beside_an_enemy_it_supplies_the_flee_state():

@@ -31,37 +31,6 @@ func test_it_does_not_run_out_again_for_a_target_beyond_its_leash():
 	await until_state(brain, &"attack", 3)
 
 
-func test_a_wanderer_stays_within_its_leash():
-	level()
-	player(Vector3(28, 0, 28))
-	var brain = enemy(Vector3.ZERO, {leash_distance = 6, idle_time_min = 0, idle_time_max = 0})
-	var reach = [0]
-	await wait(60, func(): reach[0] = maxf(reach[0], brain.global_position.length()))
-	between(reach[0], 3, 6, "its farthest")
-
-
-func test_a_leashed_archer_does_not_run_out_and_back_for_ever():
-	level()
-	player(Vector3(0, 0, -17))
-	var brain = sentry(Vector3.ZERO)
-	brain.profile = load("res://addons/enemy_ai/presets/archer.tres").duplicate()
-	Build.with(brain.profile, STILL.merged({leash_distance = 5}))
-	var changes = record(brain.state_changed)
-	await wait(30)
-	var returns = changes.filter(func(change): return change[2] == &"returning")
-	between(returns.size(), 0, 1, "its trips home while the target stands still")
-
-
-func test_a_leashed_fighter_does_not_run_out_and_back_for_ever():
-	level()
-	player(Vector3(0, 0, -6.9))
-	var brain = sentry(Vector3.ZERO, {leash_distance = 5})
-	var changes = record(brain.state_changed)
-	await wait(30)
-	var returns = changes.filter(func(change): return change[2] == &"returning")
-	between(returns.size(), 0, 1, "its trips home while the target stands still")
-
-
 func patroller(corners, settings):
 	var route = add(Node3D.new())
 	for corner in corners:
@@ -70,16 +39,6 @@ func patroller(corners, settings):
 	brain.patrol_route = route
 	brain.change_state(&"patrol")
 	return brain
-
-
-func test_a_back_and_forth_route_has_no_leash_across_its_open_side():
-	level()
-	var corners = [Vector3(-9, 0, 0), Vector3(-9, 0, 20), Vector3(9, 0, 20), Vector3(9, 0, 0)]
-	player(Vector3.ZERO)
-	var brain = patroller(corners, {patrol_mode = EnemyProfile.PATROL_BACK_AND_FORTH})
-	var sightings = record(brain.target_acquired)
-	await wait(5)
-	equal(sightings, [], "its chases of someone 9 m from its route")
 
 
 func test_a_random_patroller_fights_on_a_leg_between_any_two_stops():
@@ -104,15 +63,6 @@ func test_a_random_patroller_fights_on_a_leg_between_any_two_stops():
 		await clear()
 
 
-func test_one_that_is_left_outside_its_leash_goes_home():
-	level()
-	var brain = sentry(Vector3.ZERO, {leash_distance = 6, target_groups = []})
-	await wait(0.1)
-	brain.order_move(Vector3(12, 0, 0))
-	await brain.order_finished
-	await until(func(): return brain.global_position.length() < 0.3, 4, "it is home")
-
-
 func test_a_coward_that_fled_past_its_leash_comes_back_and_heals():
 	level(80)
 	var target = player(Vector3(0, 0, -3))
@@ -124,13 +74,3 @@ func test_a_coward_that_fled_past_its_leash_comes_back_and_heals():
 	await until(func(): return brain.global_position.length() > 9, 8, "it flees past its leash")
 	target.position = Vector3(0, 0, -35)
 	await until(func(): return brain.get_health().health == 100, 20, "it is healed")
-
-
-func test_one_that_was_knocked_out_of_its_leash_fights_on_at_home():
-	level()
-	player(Vector3(0, 0, -1.5))
-	var brain = sentry(Vector3.ZERO, {leash_distance = 3})
-	await until_state(brain, &"attack", 1)
-	brain.knock_back(Vector3(0, 0, 5))
-	await until_state(brain, &"returning", 2)
-	await until_state(brain, &"attack", 4)

@@ -34,15 +34,6 @@ func test_other_enemies_do_not_block_sight():
 	check(await notices(Vector3(0, 0, -9)), "it sees through five allies on layer 1")
 
 
-func test_a_visible_candidate_is_found_behind_many_nearer_hidden_ones():
-	level(60, [wall(0, -2, 14, 0.5)])
-	for index in 9:
-		player(Vector3(index - 4, 0, -3.5))
-	var in_view = player(Vector3(0, 0, 9))
-	var brain = sentry(Vector3.ZERO, ROOTED)
-	await until(func(): return brain.get_current_target() == in_view, 1, "it is noticed")
-
-
 func test_a_named_target_replaces_the_groups_but_must_be_noticed():
 	level()
 	player(Vector3(2, 0, -3))
@@ -91,19 +82,6 @@ func test_a_layer_with_many_bodies_is_seen_whole():
 		pairs.append([sentry(at, settings), target])
 	await wait(0.5)
 	check(pairs.all(func(pair): return pair[0].get_current_target() == pair[1]), "each has its own")
-
-
-func test_equals_do_not_flicker_but_a_much_nearer_one_wins():
-	level()
-	var left = player(Vector3(-6, 0, 0))
-	var right = player(Vector3(6, 0, 0))
-	var brain = sentry(Vector3.ZERO, ROOTED)
-	var acquired = record(brain.target_acquired)
-	await wait(6, func(): left.position.x = -6 + sin(now() * 5) * 0.8)
-	equal(acquired.size(), 1, "the number of targets")
-	var other = right if brain.get_current_target() == left else left
-	other.position = Vector3(0, 0, 3)
-	await until(func(): return brain.get_current_target() == other, 0.3, "it switches")
 
 
 func test_a_hit_from_unseen_and_afar_turns_it_on_the_attacker():

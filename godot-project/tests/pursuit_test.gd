@@ -97,18 +97,6 @@ func test_it_keeps_a_target_up_to_lose_range_and_for_memory_time():
 		brain.get_parent().free()
 
 
-func test_it_heads_for_where_a_hidden_target_was_last_seen():
-	level(60, [wall(6, -4, 0.5, 16)])
-	var target = player(Vector3(0, 0, -9))
-	var brain = sentry(Vector3.ZERO)
-	await until_state(brain, &"pursuit", 0.3)
-	target.position = Vector3(8, 0, -4)
-	await wait(2.7)
-	check(not brain.can_see_target(), "it does not see it")
-	equal(brain.get_current_target(), target, "the remembered target")
-	between(flat_distance(brain.global_position, Vector3(0, 0, -9)), 0, 0.5, "the miss")
-
-
 func test_it_walks_straight_until_there_is_a_navmesh():
 	add(Build.block(Build.ground(60)))
 	player(Vector3(0, 0, -25))

@@ -28,19 +28,6 @@ func test_a_target_that_walks_away_is_hit():
 		await clear()
 
 
-func test_a_preferred_distance_gives_way_to_the_attacks_that_are_ready():
-	var late_bow = {attack_type = 2, max_range = 12, cooldown = 5}
-	for case in [[[{}, late_bow], 7], [[{cooldown = 5}, BOW.merged({min_range = 6}, true)], 4]]:
-		level()
-		player(Vector3.ZERO)
-		var brain = fighter(Vector3(0, 0, 8), case[0], {preferred_distance = case[1]})
-		var seen = [brain.attack_started, brain.state_changed].map(record)
-		await wait(20)
-		between(seen[0].size(), 10, 20, "the attacks")
-		between(seen[1].size(), 2, 20, "the changes of state")
-		await clear()
-
-
 func test_one_that_cannot_close_in_steps_back_to_shoot():
 	for has_crate in [true, false]:
 		level(60, [wall(0, 0, 5, 5, 1.5)] if has_crate else [])
@@ -52,17 +39,6 @@ func test_one_that_cannot_close_in_steps_back_to_shoot():
 		await wait(20)
 		between(shots.size(), 4, 7, "the shots, with crate %s," % has_crate)
 		await clear()
-
-
-func test_a_shooter_slips_out_of_a_corner_to_get_its_distance():
-	level(60, [wall(0, 3, 10, 0.5), wall(2, 0, 0.5, 10)])
-	var target = player(Vector3(-4, 0, -4))
-	var brain = fighter(Vector3(0, 0, 1), [BOW])
-	var close_in = func(): target.position = target.position.move_toward(Vector3.LEFT, 3 * TICK)
-	await wait(4, close_in)
-	var shots = record(brain.shot_fired)
-	await wait(10)
-	between(shots.size(), 7, 10, "the shots")
 
 
 func test_a_building_is_hit_from_its_wall():

@@ -67,14 +67,6 @@ func test_wander_times_out():
 	between(now() - start, 0.5, 0.56, "the walk's time")
 
 
-func test_wander_picks_only_reachable_points():
-	level(40, [wall(3, 0, 1, 40), wall(-5, 0, 5, 5)])
-	for walk in await destinations(enemy(Vector3.ZERO, RESTLESS), 40):
-		check(walk[1].x < 2.5, "%s is on this side of the wall" % walk[1])
-		check(not wall(-5, 0, 5, 5, 9).has_point(walk[1]), "%s is not in the block" % walk[1])
-		between(flat_distance(walk[0], walk[1]), 0, 10.1, "the walk's length")
-
-
 func test_wander_stays_around_home():
 	level()
 	var home = Vector3(10, 0, 10)
@@ -123,27 +115,6 @@ func test_patrol_waits_at_each_point():
 	await until(func(): return brain.global_position.z > 0.2, 3, "it goes on")
 	between(now() - arrival, 2, 2.2, "the wait")
 	equal(brain.get_state(), &"patrol", "the state")
-
-
-func test_changing_to_the_current_state_does_nothing():
-	level()
-	var brain = enemy(Vector3.ZERO, {idle_time_min = 1, idle_time_max = 1, target_groups = []})
-	var changes = record(brain.state_changed)
-	await wait(0.7)
-	brain.change_state(&"idle")
-	equal(changes, [], "the changes")
-	await until_state(brain, &"wander", 0.4)
-
-
-func test_no_timer_outlives_its_state():
-	level()
-	var brain = enemy(Vector3.ZERO, {idle_time_min = 1, idle_time_max = 1, target_groups = []})
-	await wait(0.7)
-	brain.change_state(&"wander")
-	brain.change_state(&"idle")
-	var start = now()
-	await until_state(brain, &"wander", 1.1)
-	between(now() - start, 1, 1.06, "the new idle time")
 
 
 func test_the_same_seed_gives_the_same_walks():

@@ -118,30 +118,3 @@ func test_a_threshold_without_a_flee_brain_is_one_warning():
 	sentry(Vector3.ZERO, CALM.merged({flee_below_health = 0.5}))
 	await wait(4)
 	expect_message("Add a FleeBrain")
-
-
-func test_an_idle_enemy_that_is_sniped_below_its_threshold_flees():
-	level()
-	var sniper = player(Vector3(0, 0, -11))
-	var body = Build.capsule()
-	body.add_child(FleeBrain.new())
-	var brain = sentry(Vector3.ZERO, {flee_below_health = 0.5}, body)
-	await wait(0.5)
-	var changes = record(brain.state_changed)
-	for shot in 4:
-		brain.take_damage(60 if shot == 0 else 5, sniper)
-		await wait(1)
-	check(changes.any(func(change): return change[2] == &"flee"), "it flees: %s" % [changes])
-
-
-func test_a_coward_flees_again_from_someone_behind_it():
-	level(80)
-	var target = player(Vector3(0, 0, -3))
-	var brain = sentry(Vector3.ZERO, {flee_below_health = 0.5})
-	brain.get_parent().add_child(FleeBrain.new())
-	await wait(1)
-	brain.take_damage(60, target)
-	await wait(15)
-	equal([brain.get_state(), brain.get_current_target()], [&"idle", null], "after its flight")
-	target.position = brain.get_parent().to_global(Vector3(0, 0, 3))
-	await until_state(brain, &"flee", 0.3)

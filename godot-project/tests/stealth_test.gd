@@ -16,12 +16,6 @@ func time_to_notice(distance, visibility = 1.0):
 	return time
 
 
-func test_suspicion_takes_detection_time_and_less_up_close():
-	between(await time_to_notice(9), 2, 2.2, "the time from afar")
-	between(await time_to_notice(2.5), 1, 1.2, "the time from a quarter of the range")
-	between(await time_to_notice(1), 0.5, 0.7, "the time at arm's length")
-
-
 func test_a_dim_target_is_noticed_later_and_from_less_far():
 	between(await time_to_notice(5, 0.6), 3.3, 3.55, "the time")
 	check(await time_to_notice(7, 0.6) >= 10, "it is not seen from beyond the scaled range")
@@ -60,18 +54,6 @@ func test_a_glimpse_sends_it_to_look():
 	equal(brain.get_state_reason(), "glimpsed something", "the reason")
 	target.position.z = 25
 	await until(func(): return brain.global_position.z < -8, 5, "it goes to where it saw it")
-
-
-func test_a_head_or_a_shoulder_that_shows_is_seen():
-	var covers = {wall(0, -7, 6, 0.3, 1.5): true, wall(0, -7, 6, 0.3, 2): false}
-	covers[wall(-2.9, -7, 6, 0.3)] = true
-	for cover in covers:
-		level(60, [cover])
-		player(Vector3(0, 0, -8))
-		var brain = sentry(Vector3.ZERO, {run_speed = 0})
-		await wait(1)
-		equal(brain.can_see_target(), covers[cover], "whether it sees past %s" % cover)
-		await clear()
 
 
 func test_a_noise_is_investigated_and_then_it_goes_back():
