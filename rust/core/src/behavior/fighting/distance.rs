@@ -89,6 +89,8 @@ mod tests {
         world.actor(player).visibility = 0.3;
         world.run(20.0);
         assert_eq!((world.states_of(shooter).len(), world.shots_of(shooter)), (2, 10));
+        // It would lose sight of the target at 7.2 m.
+        assert_within(world.position(shooter).distance(point(0.0, -4.0)), 6.0..=6.3);
     }
 
     #[test]

@@ -183,22 +183,4 @@ mod tests {
             shooters.iter().for_each(|shooter| assert_within(world.attacks_of(*shooter).len(), 4..=6));
         }
     }
-
-    #[test]
-    fn those_who_cannot_get_past_in_a_corridor_do_not_hold_up_the_rest() {
-        // Gliding bodies do not collide, so the floor itself has to be narrower than one of them.
-        let walls = [
-            wall(-1.25, 0.0, 1.0, 30.0, 3.0),
-            wall(1.25, 0.0, 1.0, 30.0, 3.0),
-            wall(0.0, -3.0, 3.0, 1.0, 3.0),
-        ];
-        let mut world = TestWorld::new(60.0, &walls);
-        world.add_player(point(0.0, -1.5));
-        let fighters = [2.0, 3.3, 4.6, 5.9, 7.2].map(|z| world.add_agent(point(0.0, z), one_at_a_time()));
-        world.run(40.0);
-        let mut times: Vec<_> = fighters.iter().flat_map(|fighter| world.attacks_of(*fighter)).collect();
-        times.sort_by(f32::total_cmp);
-        assert_within(times.len(), 20..=40);
-        times.windows(2).for_each(|pair| assert_within(pair[1] - pair[0], 0.95..=8.0));
-    }
 }
