@@ -15,7 +15,7 @@ const SHOT_RADIUS: f32 = 0.05;
 /// How far from its indexed origin a body may be hit: its size, and its travel since the indexing. In
 /// metres.
 const INDEX_MARGIN: f32 = 4.0;
-/// The crowd is asked about one stretch of this length at a time, in metres.
+/// The crowd is asked about one stretch of this many metres at a time.
 const STRETCH: f32 = 3.0;
 /// A shot is aimed at most this many seconds ahead of its target.
 const LONGEST_LEAD_TIME: f32 = 3.0;

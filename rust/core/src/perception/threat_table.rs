@@ -5,7 +5,7 @@ use crate::ids::ActorId;
 use glam::Vec3;
 
 const MOST_ENTRIES: usize = 8;
-/// Threat that has faded below this is forgotten, in hit points.
+/// Threat that has faded below this many hit points is forgotten.
 const NEGLIGIBLE: f32 = 0.5;
 /// Keeps a sum of threat finite, in hit points.
 const MOST_THREAT: f32 = 1e9;

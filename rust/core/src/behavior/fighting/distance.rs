@@ -84,13 +84,15 @@ mod tests {
 
     #[test]
     fn an_archer_stays_near_enough_to_see_a_dim_target() {
-        let mut world = TestWorld::new(60.0, &[]);
-        let (player, shooter) = (world.add_player(point(0.0, -4.0)), world.add_agent(Vec3::ZERO, archer()));
-        world.actor(player).visibility = 0.3;
-        world.run(20.0);
-        assert_eq!((world.states_of(shooter).len(), world.shots_of(shooter)), (2, 10));
-        // It would lose sight of the target at 7.2 m.
-        assert_within(world.position(shooter).distance(point(0.0, -4.0)), 6.0..=6.3);
+        // It would lose sight of the target at 7.2 m. From 4 m, backing off is not worth it.
+        for (start, end) in [(4.0, 4.0..=4.1), (3.0, 6.0..=6.3)] {
+            let (mut world, at) = (TestWorld::new(60.0, &[]), point(0.0, -start));
+            let (player, shooter) = (world.add_player(at), world.add_agent(Vec3::ZERO, archer()));
+            world.actor(player).visibility = 0.3;
+            world.run(20.0);
+            assert_eq!((world.states_of(shooter).len(), world.shots_of(shooter)), (2, 10));
+            assert_within(world.position(shooter).distance(at), end);
+        }
     }
 
     #[test]

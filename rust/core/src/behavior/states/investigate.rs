@@ -18,7 +18,7 @@ const GLANCE: f32 = 1.1;
 const NEAR_ENOUGH: f32 = 0.8;
 /// The places that are scored for each leg of a search.
 const CANDIDATES: usize = 16;
-/// A place this near to one that was visited counts as searched, in metres.
+/// A place within this many metres of one that was visited counts as searched.
 const SEARCHED_RADIUS: f32 = 3.0;
 const MOST_VISITED: usize = 16;
 

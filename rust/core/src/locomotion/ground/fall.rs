@@ -1,8 +1,8 @@
 //! Tells a fall from a ride in a lift, and from a teleport.
 
-/// A free fall is this fast after 5 m, in metres a second.
+/// In metres a second. A free fall is this fast after 5 m.
 const LEAST_SPEED: f32 = 10.0;
-/// Gravity does not add this much speed in one tick, in metres a second.
+/// Gravity does not add this many metres a second in one tick.
 const TELEPORT_SPEED_GAIN: f32 = 20.0;
 
 #[derive(Default)]

@@ -13,7 +13,7 @@ use glam::{Vec2, Vec3};
 const SHORTCUT_DISTANCE: f32 = 4.0;
 /// It jumps from this near to the start of a link, in metres.
 const TAKE_OFF_DISTANCE: f32 = 0.4;
-/// A path that ends further than this from its goal did not reach it, in metres.
+/// A path that ends more than this many metres from its goal did not reach it.
 const REACHED_DISTANCE: f32 = 1.0;
 
 /// The wait between two checks of a path, in seconds.

@@ -5,7 +5,7 @@ use glam::Vec3;
 
 /// In metres a second, so that every jump ends.
 const LEAST_SPEED: f32 = 0.5;
-/// A body further than this from its arc has been moved by the game, in metres.
+/// A body more than this many metres from its arc has been moved by the game.
 const ON_ARC_DISTANCE: f32 = 0.5;
 /// The metres of an arc's height for each metre of its length, and for each of its rise or drop.
 const HEIGHT_PER_LENGTH: f32 = 0.15;

@@ -37,7 +37,7 @@ const LEAST_APPROACH: f32 = 0.01;
 const WAITED_SHARE: f32 = 0.7;
 /// A look at the crowd also serves a direction within about 20 degrees.
 const SAME_LOOK_COSINE: f32 = 0.94;
-/// A goal that has moved by more renews its patience, in square metres.
+/// A goal that has moved by more than this squared distance renews its patience. In square metres.
 const NEW_GOAL_DISTANCE_SQUARED: f32 = 1.0;
 /// The time for which it has stalled is counted up to this many times its patience.
 const LONGEST_STALL_RATIO: f32 = 1.5;

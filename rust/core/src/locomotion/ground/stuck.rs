@@ -9,7 +9,7 @@ const LEAST_SHARE_COVERED: f32 = 0.2;
 /// Each attempt steps aside for this many seconds longer than the last.
 const SIDESTEP_TIME: f32 = 0.3;
 const ATTEMPTS: u8 = 3;
-/// Getting this far from the place of the first failure counts as having worked loose, in metres.
+/// Getting this many metres from the place of the first failure counts as having worked loose.
 const CLEAR_DISTANCE: f32 = 2.0;
 /// A sidestep turns by about 96 degrees, so it backs off a little.
 const SIDESTEP_COSINE: f32 = -0.1;

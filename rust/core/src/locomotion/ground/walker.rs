@@ -30,7 +30,7 @@ const ASTRAY: Vec2 = Vec2::new(0.35, 1.2);
 const CROWDED_ARRIVAL: f32 = 3.0;
 /// All that is expected of a body that the game moves, since its animation may be slow. In metres a second.
 const LEAST_GAME_SPEED: f32 = 0.5;
-/// A longer move in one tick is a teleport, in square metres.
+/// A move of more than 2 m in one tick is a teleport. In square metres.
 const TELEPORT_DISTANCE_SQUARED: f32 = 4.0;
 /// After a change of floor, walkers plan again within this many seconds.
 const REPLAN_SPREAD_TIME: f32 = 0.3;

@@ -5,7 +5,7 @@ use crate::math::{Bounds, flat, fraction_along};
 use crate::spatial::Bvh;
 use glam::Vec3;
 
-/// Edges that merely touch at a corner make no doorway, in metres.
+/// In metres. Edges that merely touch at a corner make no doorway.
 const NARROWEST_SEAM: f32 = 0.02;
 /// Two edges face each other if they run within 60 degrees of opposite ways.
 const FACING_COSINE: f32 = -0.5;

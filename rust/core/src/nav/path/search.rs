@@ -8,7 +8,7 @@ use crate::nav::mesh::{Crossing, NONE, NavMesh, NavPoint, Portal};
 use glam::{Vec2, Vec3};
 use std::collections::BinaryHeap;
 
-/// A portal longer than this may be best reached by different ways at its two ends, in metres.
+/// A portal of more metres than this may be best reached by different ways at its two ends.
 const LONG_PORTAL: f32 = 2.0;
 /// A way replaces another only below this share of its cost, or near ties would spread for ever.
 const WORTHWHILE: f32 = 0.99;

@@ -29,7 +29,7 @@ const FIRST_TURN_COST: f32 = 0.3;
 const LOYALTY_DISCOUNT: f32 = 0.9;
 /// In units of the graph's spacing.
 const LAYER_LENGTH: f32 = 1.3;
-/// Beyond this gap a hunter is no danger, in metres.
+/// Beyond a gap of this many metres a hunter is no danger.
 const FAR: f32 = 16.0;
 /// What a metre of running costs, so that an animal that is safe stands still.
 const EFFORT: f32 = 0.002;

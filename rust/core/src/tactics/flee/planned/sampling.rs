@@ -13,7 +13,7 @@ const MOST_PLACES: f32 = 20_000.0;
 pub(super) const LARGE_GIRTH: f32 = 16.0;
 /// The navmesh already allows for the body, and every detour at a corner is ground lost. In metres.
 const WALL_CLEARANCE: f32 = 0.05;
-/// Corners nearer to each other than this share a place, in metres.
+/// Corners within this many metres of each other share a place.
 const SAME_CORNER: f32 = 0.1;
 /// The ends of walls are matched on a grid this fine.
 const KEYS_PER_METRE: f32 = 40.0;
