@@ -11,6 +11,7 @@ use crate::nav::mesh::{MeshSource, NavMesh, Polygons, RegionSource};
 use crate::perception::{Actor, Rays, Sound};
 use crate::sim::{Agent, AgentId, MapId, SimEvent, Simulation, Snapshot, Workers};
 use glam::Vec3;
+use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 use std::fmt::Debug;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -68,6 +69,11 @@ pub fn archer() -> Config {
 
 pub fn bow(min_range: f32, range: f32) -> Attack {
     Attack { kind: AttackType::Projectile, min_range, range, ..Attack::default() }
+}
+
+/// The same cases in every run, so there are no failures to keep in files.
+pub fn seeded_cases() -> ProptestConfig {
+    ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
 }
 
 #[track_caller]

@@ -95,7 +95,8 @@ pub(crate) fn next(from: StateId, trigger: Trigger, now: &Conditions) -> Option<
     let searches = now.config.hunt.after_losing == AfterLosing::Search;
     let wanders_off = now.config.hunt.after_losing == AfterLosing::Wander;
     let keeps_a_post = searches || now.config.hunt.leash_distance > 0.0;
-    let was_away = matches!(now.interrupted, Investigate | Returning) || now.interrupted.is_fighting() && keeps_a_post;
+    let was_away =
+        matches!(now.interrupted, Investigate | Returning) || now.interrupted.is_fighting() && keeps_a_post;
 
     let (to, reason) = match (from, trigger) {
         (Dead, _)                                                           => return None,
@@ -178,6 +179,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(crate::testing::seeded_cases())]
+
         #[test]
         fn nothing_leads_out_of_death(flags: [bool; 4], interrupted in any_state()) {
             let config = Config::hunter();
@@ -189,7 +192,8 @@ mod tests {
         fn a_stagger_ends_in_the_most_pressing_business(flags: [bool; 4], interrupted in any_state()) {
             let [has_target, has_order, _, is_leashed] = flags;
             let was_away = matches!(interrupted, Investigate | Returning);
-            let by_rank = [(has_order, Ordered), (is_leashed, Returning), (has_target, Pursuit), (was_away, Returning)];
+            let by_rank =
+                [(has_order, Ordered), (is_leashed, Returning), (has_target, Pursuit), (was_away, Returning)];
             let expected = by_rank.iter().find(|row| row.0).map_or(Idle, |row| row.1);
             let found = next(Stagger, Finished(""), &conditions(&Config::hunter(), flags, interrupted));
             prop_assert_eq!(found.map(|transition| transition.to), Some(expected));

@@ -49,11 +49,16 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
+        #![proptest_config(crate::testing::seeded_cases())]
+
         #[test]
-        fn health_stays_within_its_limits_and_the_dead_stay_dead(changes in prop::collection::vec(-80.0_f32..80.0, 1..30)) {
+        fn health_stays_within_its_limits_and_the_dead_stay_dead(
+            changes in prop::collection::vec(-80.0_f32..80.0, 1..30),
+        ) {
             let mut health = Health::full(100.0);
             for change in changes {
-                let expected = if health.is_dead() { 0.0 } else { (health.current() + change).clamp(0.0, 100.0) };
+                let expected =
+                    if health.is_dead() { 0.0 } else { (health.current() + change).clamp(0.0, 100.0) };
                 health = health.changed_by(change);
                 prop_assert_eq!((health.current(), health.is_dead()), (expected, expected == 0.0));
             }

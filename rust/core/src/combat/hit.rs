@@ -58,8 +58,12 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(crate::testing::seeded_cases())]
+
         #[test]
-        fn a_swing_hits_each_once_in_the_order_of_their_ids(mut touched in prop::collection::vec((0..8_u64).prop_map(ActorId), 0..12)) {
+        fn a_swing_hits_each_once_in_the_order_of_their_ids(
+            mut touched in prop::collection::vec((0..8_u64).prop_map(ActorId), 0..12),
+        ) {
             let mut victims = SwingVictims::default();
             let hit: Vec<_> = (0..20).map_while(|_| victims.take_next(touched.clone())).collect();
             touched.sort();

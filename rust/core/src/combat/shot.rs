@@ -150,8 +150,14 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(crate::testing::seeded_cases())]
+
         #[test]
-        fn a_projectile_meets_a_target_that_keeps_its_course(x in -5.0_f32..5.0, z in -5.0_f32..5.0, distance in 3.0_f32..20.0) {
+        fn a_projectile_meets_a_target_that_keeps_its_course(
+            x in -5.0_f32..5.0,
+            z in -5.0_f32..5.0,
+            distance in 3.0_f32..20.0,
+        ) {
             let (start, attack) = (point(0.0, -distance), bow(0.0, 30.0));
             let direction = aim(Vec3::ZERO, start, Vec2::new(x, z), &attack, &mut Random::new(1));
             let closing = direction * attack.projectile_speed - point(x, z);

@@ -194,12 +194,18 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(crate::testing::seeded_cases())]
+
         #[test]
-        fn no_more_hold_a_token_than_the_limit(limit in 1..4_u32, rounds in prop::collection::vec(any::<u8>(), 1..30)) {
+        fn no_more_hold_a_token_than_the_limit(
+            limit in 1..4_u32,
+            rounds in prop::collection::vec(any::<u8>(), 1..30),
+        ) {
             let (mut tokens, mut claims) = (AttackTokens::default(), <[TokenClaim; 8]>::default());
             for askers in rounds.into_iter().flat_map(|askers| [askers; 3]) {
                 let turns = tick(&mut tokens, &mut claims, limit, |index| askers >> index & 1 == 1);
-                prop_assert!(turns.iter().filter(|turn| **turn == Some(Turn::Mine)).count() <= limit as usize);
+                let holders = turns.iter().filter(|turn| **turn == Some(Turn::Mine)).count();
+                prop_assert!(holders <= limit as usize);
             }
         }
     }

@@ -46,6 +46,8 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
+        #![proptest_config(crate::testing::seeded_cases())]
+
         #[test]
         fn an_obstacle_is_found_just_before_the_wall(face in 0.1_f32..19.9) {
             let boxes = vec![wall(face + 0.5, 0.0, 1.0, 4.0, 3.0)];

@@ -68,8 +68,12 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
+        #![proptest_config(crate::testing::seeded_cases())]
+
         #[test]
-        fn the_table_keeps_the_greatest_few_in_order(mut threats in prop::collection::vec(1.0_f32..100.0, 0..20)) {
+        fn the_table_keeps_the_greatest_few_in_order(
+            mut threats in prop::collection::vec(1.0_f32..100.0, 0..20),
+        ) {
             let mut table = ThreatTable::default();
             threats.iter().zip(0..).for_each(|(threat, id)| table.add(ActorId(id), *threat, None));
             threats.sort_by(|a, b| b.total_cmp(a));

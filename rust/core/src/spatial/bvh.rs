@@ -129,8 +129,13 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(crate::testing::seeded_cases())]
+
         #[test]
-        fn the_best_is_the_nearest_within_the_limit(boxes in prop::collection::vec(any_box(), 0..60), limit in 0.0_f32..60.0) {
+        fn the_best_is_the_nearest_within_the_limit(
+            boxes in prop::collection::vec(any_box(), 0..60),
+            limit in 0.0_f32..60.0,
+        ) {
             let distance = |bounds: &Bounds| bounds.nearest(Vec3::ZERO).length();
             let found = tree_of(&boxes).best(limit, distance, |index| Some(distance(&boxes[index as usize])));
             let expected = boxes.iter().map(distance).filter(|distance| *distance <= limit).reduce(f32::min);
@@ -138,7 +143,10 @@ mod tests {
         }
 
         #[test]
-        fn every_overlapping_item_is_visited_once(boxes in prop::collection::vec(any_box(), 0..60), region in any_box()) {
+        fn every_overlapping_item_is_visited_once(
+            boxes in prop::collection::vec(any_box(), 0..60),
+            region in any_box(),
+        ) {
             let mut found = Vec::new();
             tree_of(&boxes).for_each_overlapping(&region, |index| found.push(index as usize));
             found.sort();

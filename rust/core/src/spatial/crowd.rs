@@ -151,6 +151,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(crate::testing::seeded_cases())]
+
         #[test]
         fn everyone_within_reach_is_visited_once(
             bodies in prop::collection::vec((-20.0_f32..20.0, -20.0_f32..20.0, 0.1_f32..3.0), 0..60),

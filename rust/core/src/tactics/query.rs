@@ -64,6 +64,8 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
+        #![proptest_config(crate::testing::seeded_cases())]
+
         #[test]
         fn the_best_is_the_highest_score_that_passes_the_filter(places: Vec<i16>) {
             let query = PositionQuery::over(places.iter().copied()).filter(|place| place % 3 != 0);
