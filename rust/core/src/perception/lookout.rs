@@ -8,12 +8,13 @@ use super::view::NEARBY;
 use crate::ids::ActorId;
 use glam::Vec3;
 
-/// How often an agent checks for newcomers. With the host's own delay in listing them, that is
-/// under a quarter of a second.
+/// The seconds between two checks for newcomers. With the host's own delay in listing them, one is noticed
+/// in under a quarter of a second.
 pub(super) const LOOK_INTERVAL: f32 = 0.15;
 /// Hidden candidates tried in one look. The next look goes on from there.
 const CANDIDATES_PER_LOOK: usize = 4;
-/// A rival of equal rank must be this much nearer, and the target held this long, to replace it.
+/// To replace the target, a rival of equal rank must be within this share of its distance, and the target
+/// held for this many seconds.
 const RIVAL_DISTANCE_RATIO: f32 = 0.7;
 const LEAST_HOLD_TIME: f32 = 1.0;
 /// The wait between two looks that take rays, in seconds for each metre to the candidate.
@@ -157,16 +158,63 @@ impl Looker<'_> {
             return (candidate.distance <= range(0) && accept(candidate, origin)).then_some(candidate);
         }
         let mut best: Option<Candidate> = None;
-        for &(pool, rank) in &senses.pools {
+        for &(group, rank) in &senses.pools {
             if rank > best.map_or(worst_rank, |best| best.rank) {
                 break;
             }
             let range = best.map_or(range(rank), |best| best.distance);
             let acceptable = |id, origin, distance| accept(Candidate { id, rank, distance }, origin);
-            if let Some((id, distance)) = actors.nearest(pool, body.origin, range, acceptable) {
+            if let Some((id, distance)) = actors.nearest(group, body.origin, range, acceptable) {
                 best = Some(Candidate { id, rank, distance });
             }
         }
         best
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::behavior::Event;
+    use crate::config::Config;
+    use crate::ids::TargetGroupId;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    fn rooted() -> Config {
+        sentry_with(|config| (config.motion.run_speed, config.senses.field_of_view) = (0.0, 360.0))
+    }
+
+    #[test]
+    fn a_visible_candidate_is_found_behind_many_nearer_hidden_ones() {
+        let mut world = TestWorld::new(60.0, &[wall(0.0, -2.0, 14.0, 0.5, 3.0)]);
+        for x in -4..=4 {
+            world.add_player(point(x as f32, -3.5));
+        }
+        let (in_view, guard) = (world.add_player(point(0.0, 9.0)), world.add_agent(Vec3::ZERO, rooted()));
+        world.until(1.0, |world| world.brain(guard).target() == Some(in_view));
+    }
+
+    #[test]
+    fn a_better_group_replaces_a_worse_one_that_is_nearer() {
+        let (mut world, mut config) = (TestWorld::new(60.0, &[]), rooted());
+        config.senses.pools = vec![(TargetGroupId(1), 0), (TargetGroupId::PLAYERS, 1)];
+        let (civilian, guard) = (world.add_player(point(0.0, -4.0)), world.add_agent(Vec3::ZERO, config));
+        world.until(0.25, |world| world.brain(guard).target() == Some(civilian));
+        let soldier = world.add_to_groups(point(9.0, 0.0), &[TargetGroupId(1)]);
+        world.run(0.25);
+        world.run_with(3.0, |world| assert_eq!(world.brain(guard).target(), Some(soldier)));
+    }
+
+    #[test]
+    fn equals_do_not_flicker_but_a_much_nearer_one_wins() {
+        let mut world = TestWorld::new(60.0, &[]);
+        let [left, right] = [-6.0, 6.0].map(|x| world.add_player(point(x, 0.0)));
+        let guard = world.add_agent(Vec3::ZERO, rooted());
+        world
+            .run_with(6.0, |world| world.move_player(left, point((world.time * 5.0).sin() * 0.8 - 6.0, 0.0)));
+        assert_eq!(world.times_of(guard, |event| matches!(event, Event::TargetAcquired(_))).len(), 1);
+        let other = if world.brain(guard).target() == Some(left) { right } else { left };
+        world.move_player(other, point(0.0, 3.0));
+        world.until(0.3, |world| world.brain(guard).target() == Some(other));
     }
 }

@@ -13,11 +13,13 @@ use crate::config::{Config, Senses};
 use crate::ids::ActorId;
 use glam::{Vec2, Vec3};
 
-/// The least time for which an attacker outranks everyone else.
+/// The least time for which an attacker outranks everyone else, in seconds.
 const LEAST_RETALIATION_TIME: f32 = 5.0;
 
 /// How long a target that it was told to attack is kept without being told again, in seconds.
 const LOCK_TIME: f32 = 0.5;
+/// Further than any level is wide, in metres.
+const ANY_DISTANCE: f32 = 1e6;
 
 /// What changed in a tick.
 #[derive(Clone, Copy, Debug)]
@@ -76,7 +78,7 @@ impl Sight {
         self.threat_table.against(id)
     }
 
-    /// Everyone whom the host must keep in the cast for it.
+    /// Everyone whom the host must keep in the actor registry for it.
     pub fn acquaintances(&self) -> impl Iterator<Item = ActorId> {
         let current =
             self.focus.map(|focus| focus.id).into_iter().chain(self.provoker.map(|provoker| provoker.0));
@@ -298,8 +300,8 @@ impl Sight {
             None => senses
                 .pools
                 .iter()
-                .find(|pool| actors.is_in_group(pool.0, id))
-                .map_or(UNRANKED, |pool| pool.1),
+                .find(|group| actors.is_in_group(group.0, id))
+                .map_or(UNRANKED, |group| group.1),
         }
     }
 
@@ -311,11 +313,11 @@ impl Sight {
         actors: &ActorRegistry,
         rays: &mut dyn Rays,
     ) -> Option<(ActorId, f32, Option<&'static str>)> {
-        let in_pools = senses
+        let in_groups = senses
             .pools
             .iter()
-            .filter_map(|pool| actors.nearest(pool.0, body.origin, 1e6, |id, _, _| id != body.id));
-        let id = self.named.or_else(|| Some(in_pools.min_by(|a, b| a.1.total_cmp(&b.1))?.0))?;
+            .filter_map(|group| actors.nearest(group.0, body.origin, ANY_DISTANCE, |id, _, _| id != body.id));
+        let id = self.named.or_else(|| Some(in_groups.min_by(|a, b| a.1.total_cmp(&b.1))?.0))?;
         let actor = actors.living(id)?;
         let distance = actor.origin.distance(body.origin);
         let is_hidden = senses.requires_line_of_sight
@@ -329,5 +331,71 @@ impl Sight {
             (is_hidden, "behind something on sight_mask"),
         ];
         Some((id, distance, obstacles.iter().find(|obstacle| obstacle.0).map(|obstacle| obstacle.1)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::behavior::StateId;
+    use crate::ids::ActorId;
+    use crate::sim::AgentId;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    /// Returns whom it is after, a moment later.
+    fn threaten(world: &mut TestWorld, guard: AgentId, source: ActorId, amount: f32) -> Option<ActorId> {
+        world.agent(guard).brain_mut().add_threat(source, amount);
+        world.run(0.1);
+        world.brain(guard).target()
+    }
+
+    #[test]
+    fn threat_changes_the_target_only_when_it_is_clearly_greater() {
+        let mut world = TestWorld::new(60.0, &[]);
+        let [tank, mage] = [-1.5, 8.0].map(|z| world.add_player(point(0.0, z)));
+        let guard = world.add_agent(
+            Vec3::ZERO,
+            sentry_with(|config| (config.motion.run_speed, config.combat.basic.range) = (0.0, 0.1)),
+        );
+        let targets = [(tank, 50.0), (mage, 55.0), (mage, 10.0)]
+            .map(|(source, amount)| threaten(&mut world, guard, source, amount));
+        assert_eq!(targets, [tank, tank, mage].map(Some));
+    }
+
+    #[test]
+    fn taking_threat_away_changes_the_target() {
+        let mut world = TestWorld::new(60.0, &[]);
+        let [rogue, tank] = [-1.5, 3.0].map(|z| world.add_player(point(0.0, z)));
+        let guard = world.add_agent(Vec3::ZERO, sentry());
+        threaten(&mut world, guard, rogue, 100.0);
+        threaten(&mut world, guard, tank, 80.0);
+        world.run(1.0);
+        assert_eq!(world.brain(guard).target(), Some(rogue));
+        threaten(&mut world, guard, rogue, -80.0);
+        world.until(0.9, |world| world.brain(guard).target() == Some(tank));
+    }
+
+    #[test]
+    fn the_next_greatest_threat_is_sought_where_its_hit_came_from() {
+        let mut world = TestWorld::new(60.0, &[wall(10.0, 0.0, 1.0, 30.0, 3.0)]);
+        let [tank, mage] = [-1.5, 8.0].map(|z| world.add_player(point(0.0, z)));
+        let guard = world.add_agent(Vec3::ZERO, sentry());
+        threaten(&mut world, guard, tank, 100.0);
+        threaten(&mut world, guard, mage, 20.0);
+        world.move_player(mage, point(25.0, 0.0));
+        world.run(4.0);
+        world.actor(tank).alive = false;
+        world.run(0.6);
+        assert_eq!(world.brain(guard).destination(), Some(point(0.0, 8.0)));
+    }
+
+    #[test]
+    fn an_unseen_attacker_is_run_down_from_far_beyond_the_lose_range() {
+        let mut world = TestWorld::new(100.0, &[]);
+        let sniper = world.add_to_groups(point(0.0, 40.0), &[]);
+        let guard = world.add_agent(Vec3::ZERO, sentry_with(|config| config.senses.memory_time = 0.0));
+        world.sim.damage(guard, 1.0, Some(sniper));
+        world.until_state(guard, StateId::Pursuit, 0.05);
+        world.until_state(guard, StateId::Attack, 11.0);
     }
 }

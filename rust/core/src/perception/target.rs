@@ -10,7 +10,7 @@ use crate::ids::ActorId;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-/// The longest wait between two rays for anyone with a target in range.
+/// The longest wait between two rays for anyone with a target in range, in seconds.
 pub(super) const LONGEST_RAY_WAIT: f32 = 0.8;
 
 /// The shortest wait between two rays, in seconds, and the wait for each metre of distance.
@@ -21,6 +21,8 @@ const REACH_MARGIN: f32 = 1.0;
 /// The run to a remembered place may take this many seconds, and this many times the straight run.
 const CLOSING_IN_TIME: f32 = 1.0;
 const DETOUR_RATIO: f32 = 1.5;
+/// That run is timed at no less than this, in metres a second.
+const LEAST_ASSUMED_SPEED: f32 = 1.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct TargetMemory {
@@ -83,7 +85,7 @@ impl TargetMemory {
         self.memory.retaliation > 0.0
     }
 
-    /// A blow needs more than a glimpse of a head.
+    /// A melee attack needs more than a glimpse of a head.
     pub fn chest_is_clear(&self) -> bool {
         self.visible_part == Some(Vec3::ZERO)
     }
@@ -109,8 +111,8 @@ impl TargetMemory {
         let motion = &config.motion;
         let speed = if motion.run_distance > 0.0 { motion.walk_speed } else { motion.run_speed };
 
-        self.memory.closing_in =
-            CLOSING_IN_TIME + DETOUR_RATIO * self.memory.last_seen.distance(body.feet()) / speed.max(1.0);
+        self.memory.closing_in = CLOSING_IN_TIME
+            + DETOUR_RATIO * self.memory.last_seen.distance(body.feet()) / speed.max(LEAST_ASSUMED_SPEED);
     }
 
     /// Whether its senses reach the target, and whether they would without the run to close in.
@@ -180,5 +182,25 @@ impl TargetMemory {
         self.memory.forgotten_in -= delta;
         let reason = if in_range { "lost sight of the target" } else { "the target is beyond lose_range" };
         (self.memory.forgotten_in <= 0.0).then_some(reason)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::behavior::StateId;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    #[test]
+    fn a_target_is_kept_up_to_the_lose_range_and_then_for_the_memory_time() {
+        let mut world = TestWorld::new(60.0, &[]);
+        let player = world.add_player(point(0.0, -8.0));
+        let guard = world.add_agent(Vec3::ZERO, sentry_with(|config| config.motion.run_speed = 0.0));
+        world.until_state(guard, StateId::Pursuit, 0.3);
+        world.move_player(player, point(0.0, 11.9));
+        world.run(4.0);
+        assert!(world.brain(guard).senses_target());
+        world.move_player(player, point(0.0, 12.1));
+        assert_within(world.until(3.2, |world| world.state(guard) == StateId::Idle), 2.95..=3.05);
     }
 }

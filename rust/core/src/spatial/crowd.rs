@@ -5,9 +5,15 @@ use crate::ids::ActorId;
 use crate::math::flat;
 use glam::{IVec2, Vec2, Vec3};
 
+/// The side of a cell, in metres.
 const CELL: f32 = 2.0;
 /// Bounds the work for a body inside a heap of others.
 const MOST_VISITS: usize = 96;
+/// The number of the cell at the world's origin.
+const ORIGIN_CELL: f32 = 65536.0;
+/// The grid has at least this many cells for each member, and this many along a side.
+const CELLS_PER_MEMBER: usize = 2;
+const LEAST_SIDE: u32 = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Member {
@@ -42,8 +48,8 @@ impl Crowd {
 
     #[inline]
     fn cell_of(point: Vec2) -> IVec2 {
-        // The offset makes the cast round down on both sides of zero.
-        (point * (1.0 / CELL) + 65536.0).as_ivec2()
+        // The offset makes the conversion round down on both sides of zero.
+        (point * (1.0 / CELL) + ORIGIN_CELL).as_ivec2()
     }
 
     #[inline]
@@ -53,7 +59,9 @@ impl Crowd {
 
     /// Makes those who were added since the last call the crowd that queries see.
     pub fn begin_tick(&mut self) {
-        self.side = (((self.arriving.len() * 2) as f32).sqrt() as u32).next_power_of_two().max(8) as i32;
+        self.side = (((self.arriving.len() * CELLS_PER_MEMBER) as f32).sqrt() as u32)
+            .next_power_of_two()
+            .max(LEAST_SIDE) as i32;
         self.cell_starts.clear();
         self.cell_starts.resize((self.side * self.side) as usize + 1, 0);
         self.widest = 0.0;
@@ -114,5 +122,55 @@ impl Crowd {
             free &= (member.feet_height - feet.y).abs() > member.height.max(shape.height);
         });
         free
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    fn crowd_of(bodies: &[(f32, f32, f32)]) -> Crowd {
+        let mut crowd = Crowd::default();
+        for (&(x, z, radius), id) in bodies.iter().zip(0..) {
+            crowd.add(Member {
+                id: ActorId(id),
+                at: Vec2::new(x, z),
+                velocity: Vec2::ZERO,
+                feet_height: 0.0,
+                height: 1.8,
+                radius,
+                remaining: 0.0,
+                target: None,
+                holds_ground: false,
+                quirk: 0,
+            });
+        }
+        crowd.begin_tick();
+        crowd
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded_cases())]
+
+        #[test]
+        fn everyone_within_reach_is_visited_once(
+            bodies in prop::collection::vec((-20.0_f32..20.0, -20.0_f32..20.0, 0.1_f32..3.0), 0..60),
+            reach in 0.0_f32..25.0,
+        ) {
+            let mut found = Vec::new();
+            crowd_of(&bodies).for_each_near(Vec2::ZERO, reach, |member, _| found.push(member.id.0 as usize));
+            found.sort();
+            let is_near = |(x, z, radius): (f32, f32, f32)| x * x + z * z < (reach + radius).powi(2);
+            let expected: Vec<_> = (0..bodies.len()).filter(|index| is_near(bodies[*index])).collect();
+            prop_assert_eq!(found, expected);
+        }
+    }
+
+    #[test]
+    fn there_is_room_beside_and_above_a_body_but_not_in_it() {
+        let crowd = crowd_of(&[(0.0, 0.0, 0.4)]);
+        let places = [Vec3::X * 0.75, Vec3::X * 0.85, Vec3::Y * 2.0];
+        assert_eq!(places.map(|feet| crowd.has_room(feet, &Shape::default())), [false, true, true]);
     }
 }

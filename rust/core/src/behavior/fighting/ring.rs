@@ -11,12 +11,13 @@ use crate::perception::{Actor, TargetMemory};
 use glam::Vec2;
 use std::f32::consts::TAU;
 
-/// Those who come this near to the ring join the queue, and its rows reach no further.
+/// Those who come this near to the ring join the queue, and its rows reach no further. In metres.
 const QUEUE_DEPTH: f32 = 8.0;
-/// The ring keeps gaps, for those whose turn it is.
+/// The share of the ring that is filled. The gaps are for those who get a token.
 const RING_FILL: f32 = 0.5;
+/// How far from its row one who waits may stand, in metres.
 const RING_SLACK: f32 = 0.5;
-/// It is held up if it makes less than this share of its speed for this long.
+/// It is held up if it makes less than this share of its speed for this many seconds.
 const LEAST_PACE: f32 = 0.35;
 const TRIAL_TIME: f32 = 1.0;
 
@@ -31,6 +32,8 @@ const ROW_SPACING: f32 = 1.5;
 const SHUFFLE_PACE: f32 = 0.75;
 /// The pressure of its neighbours at which it sets off, and at which it stops. One that touches it gives 1.
 const SHUFFLE_PRESSURES: (f32, f32) = (0.25, 0.05);
+/// The walk to the target is timed at no less than this, in metres a second.
+const LEAST_ASSUMED_SPEED: f32 = 0.5;
 
 /// Someone who cannot get past the others must not use up the tokens of those who can.
 pub(crate) fn watch_approach(turn: Turn, speed: f32, blackboard: &mut Blackboard, context: &TickContext) {
@@ -73,7 +76,7 @@ pub(crate) fn ask_for_token(
         return Turn::Spent;
     }
     let reach = blackboard.arsenal.ranges(combat).map_or(0.0, |ranges| ranges.1);
-    let walk_in = (distance - reach).max(0.0) / context.config.motion.run_speed.max(0.5);
+    let walk_in = (distance - reach).max(0.0) / context.config.motion.run_speed.max(LEAST_ASSUMED_SPEED);
     let patience = TOKEN_PATIENCE + combat.cooldown + WALK_IN_RATIO * walk_in;
     let is_in_reach = actor.is_near(context.body, reach, 0.0);
     blackboard.token.ask(
@@ -138,4 +141,46 @@ fn make_room(
         pressure.abs() > SHUFFLE_PRESSURES.0 || pressure * positioning.ring_direction > SHUFFLE_PRESSURES.1;
     positioning.ring_direction = if goes { pressure.signum() } else { 0.0 };
     goes.then_some(along * positioning.ring_direction)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::behavior::StateId;
+    use crate::config::Config;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    fn one_at_a_time() -> Config {
+        sentry_with(|config| config.combat.max_attackers = 1)
+    }
+
+    #[test]
+    fn a_token_is_passed_on_when_its_holder_cannot_use_it_or_dies() {
+        let (mut world, mut rooted) = (TestWorld::new(60.0, &[]), one_at_a_time());
+        rooted.motion.run_speed = 0.0;
+        world.add_player(Vec3::ZERO);
+        let lame = world.add_agent(point(0.0, 3.0), rooted);
+        world.run(0.3);
+        let second = world.add_agent(point(2.0, 5.0), one_at_a_time());
+        world.run(0.4);
+        assert!(world.brain(second).is_waiting_for_turn());
+        world.until_state(second, StateId::Attack, 3.0);
+        world.sim.remove_agent(lame);
+        let third = world.add_agent(point(-2.0, 5.0), one_at_a_time());
+        world.sim.damage(second, 1000.0, None);
+        world.until_state(third, StateId::Attack, 2.0);
+    }
+
+    #[test]
+    fn those_who_wait_stay_within_their_lose_range() {
+        for (range, visibility) in [(20.0, 1.0), (15.0, 1.0), (15.0, 0.7)] {
+            let (mut world, mut config) = (TestWorld::new(60.0, &[]), one_at_a_time());
+            config.combat.basic = bow(0.0, range);
+            let player = world.add_player(Vec3::ZERO);
+            world.actor(player).visibility = visibility;
+            let shooters = [-3.0, -1.0, 1.0, 3.0].map(|x| world.add_agent(point(x, 5.0), config.clone()));
+            world.run(24.0);
+            shooters.iter().for_each(|shooter| assert_within(world.attacks_of(*shooter).len(), 4..=6));
+        }
+    }
 }

@@ -9,12 +9,15 @@ use crate::tactics::PositionQuery;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+/// How long it looks around at each place, in seconds.
 const LOOK_AROUND_TIME: f32 = 1.2;
 /// How far it turns its head to either side, in radians.
 const GLANCE: f32 = 1.1;
+/// It looks at a place from this near, in metres.
 const NEAR_ENOUGH: f32 = 0.8;
+/// The places that are scored for each leg of a search.
 const CANDIDATES: usize = 16;
-/// A place this near to one that was visited counts as searched.
+/// A place within this many metres of one that was visited counts as searched.
 const SEARCHED_RADIUS: f32 = 3.0;
 const MOST_VISITED: usize = 16;
 
@@ -32,6 +35,10 @@ const SCORE_PER_RADIUS: f32 = -0.5;
 /// A walk is given up after this many seconds, and this many times the straight walk.
 const WALK_PATIENCE: f32 = 10.0;
 const DETOUR_RATIO: f32 = 4.0;
+/// That walk is timed at no less than this, in metres a second.
+const LEAST_ASSUMED_SPEED: f32 = 0.5;
+/// A smaller search radius is scored as this one, in metres.
+const LEAST_SCORED_RADIUS: f32 = 1.0;
 
 /// The names of these variants and fields, and of those below, are part of the saved format.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -62,7 +69,7 @@ impl State for Investigate {
     fn update(&mut self, blackboard: &mut Blackboard, context: &TickContext) -> Decision {
         let (body, motion) = (context.body, &context.config.motion);
         if let Some(lead) = blackboard.lead.take().or(self.lead.is_none().then(|| Lead::place(body.feet()))) {
-            // A suspect who has barely moved is no reason to plan a new route.
+            // A suspect who has barely moved is no reason to plan a new path.
             let is_old = matches!(self.leg, Leg::Walking { to, .. } if self.search_left.is_none() && to.distance(lead.at) < SAME_LEAD);
             if !is_old {
                 *self = Self { lead: Some(lead), leg: walk_to(lead.at, context), ..Self::default() };
@@ -138,7 +145,7 @@ impl Investigate {
             HIDDEN_SCORE * f32::from(is_hidden)
                 + SEARCHED_SCORE * f32::from(is_searched)
                 + flat(*place - lead.at).normalize_or_zero().dot(lead.heading)
-                + SCORE_PER_RADIUS * flat_distance(*place, body.origin) / radius.max(1.0)
+                + SCORE_PER_RADIUS * flat_distance(*place, body.origin) / radius.max(LEAST_SCORED_RADIUS)
         };
         let is_allowed = |place: &Vec3| blackboard.post.is_within_leash(*place, -LEASH_MARGIN, config);
         PositionQuery::over(candidates).filter(is_allowed).score(score).best().unwrap_or(body.feet())
@@ -148,6 +155,59 @@ impl Investigate {
 /// A walk that takes far longer than it should is given up.
 fn walk_to(to: Vec3, context: &TickContext) -> Leg {
     let time_left = WALK_PATIENCE
-        + DETOUR_RATIO * to.distance(context.body.feet()) / context.config.motion.walk_speed.max(0.5);
+        + DETOUR_RATIO * to.distance(context.body.feet())
+            / context.config.motion.walk_speed.max(LEAST_ASSUMED_SPEED);
     Leg::Walking { to, time_left }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::behavior::{Event, StateId};
+    use crate::config::{AfterLosing, Config};
+    use crate::testing::*;
+    use glam::Vec3;
+
+    fn searcher(search_time: f32) -> Config {
+        let mut config = sentry();
+        (config.hunt.after_losing, config.hunt.search_time, config.senses.memory_time) =
+            (AfterLosing::Search, search_time, 0.5);
+        config
+    }
+
+    #[test]
+    fn it_follows_the_trail_and_not_the_target_then_goes_back() {
+        let mut world = TestWorld::new(80.0, &[wall(15.0, 0.0, 1.0, 40.0, 3.0)]);
+        let (player, guard) =
+            (world.add_player(point(0.0, -8.0)), world.add_agent(Vec3::ZERO, searcher(8.0)));
+        world.until_state(guard, StateId::Pursuit, 0.3);
+        world.move_player(player, point(17.0, -8.0));
+        world.until_state(guard, StateId::Investigate, 1.0);
+        assert_eq!(world.brain(guard).destination(), Some(point(0.0, -8.0)));
+        world.run_with(25.0, |world| assert!(world.position(guard).x < 9.0));
+        assert_eq!(
+            world.states_of(guard),
+            [StateId::Pursuit, StateId::Investigate, StateId::Returning, StateId::Idle]
+        );
+        let changes = world.times_of(guard, |event| matches!(event, Event::StateChanged { .. }));
+        assert_within(changes[2] - changes[1], 8.0..=10.5);
+        assert_within(world.position(guard).length(), 0.0..=0.2);
+    }
+
+    #[test]
+    fn a_search_looks_behind_cover() {
+        let finds_hider = |seed: &u64| {
+            let side = if seed.is_multiple_of(2) { 1.0 } else { -1.0 };
+            let mut world = TestWorld::new(60.0, &[wall(4.0 * side, -8.0, 1.0, 4.0, 3.0)]);
+            let (player, guard) =
+                (world.add_player(point(0.0, -8.0)), world.add_agent(point(0.0, -2.0), searcher(12.0)));
+            world.agent(guard).restart(*seed);
+            world.until_state(guard, StateId::Pursuit, 0.3);
+            world.move_player(player, point(25.0, 25.0));
+            world.until(3.0, |world| world.position(guard).z < -7.0);
+            world.move_player(player, point(5.2 * side, -8.0));
+            world.run(12.0);
+            world.brain(guard).target().is_some()
+        };
+        assert_within((1..=20).filter(finds_hider).count(), 16..=20);
+    }
 }
