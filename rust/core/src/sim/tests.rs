@@ -14,6 +14,8 @@ use crate::testing::*;
 use glam::{Vec2, Vec3};
 use std::sync::Arc;
 
+type Log = Vec<(f32, SimEvent)>;
+
 const SIDES: [TargetGroupId; 2] = [TargetGroupId(1), TargetGroupId(2)];
 
 fn fighter(side: usize, kind: AttackType) -> Config {
@@ -25,7 +27,7 @@ fn fighter(side: usize, kind: AttackType) -> Config {
 }
 
 /// Two armies, bystanders and animals among walls, with every kind of request in use.
-fn battle(threads: usize) -> (Vec<(f32, SimEvent)>, Vec<(Vec3, f32)>) {
+fn battle(threads: usize) -> (Log, Vec<(Vec3, f32)>) {
     let walls: Vec<_> = (0..16)
         .map(|index| wall((index % 4) as f32 * 20.0 - 30.0, (index / 4) as f32 * 20.0 - 30.0, 8.0, 2.0, 3.0))
         .collect();
