@@ -2,7 +2,7 @@ use super::values::*;
 use enemy_ai_core::config::{Attack, AttackType};
 use godot::prelude::*;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 
 #[derive(Default)]
 pub struct AttackSettings {
@@ -10,21 +10,19 @@ pub struct AttackSettings {
     pub(super) name: String,
     pub(super) scene: Scene,
     /// The versions of the profiles that have read it.
-    users: Mutex<Vec<Weak<AtomicU32>>>,
+    users: Vec<Weak<AtomicU32>>,
 }
 
 impl AttackSettings {
-    pub(super) fn add_user(&self, version: &Arc<AtomicU32>) {
-        let mut users = self.users.lock().unwrap_or_else(PoisonError::into_inner);
-        users.retain(|known| known.strong_count() > 0 && known.as_ptr() != Arc::as_ptr(version));
-        users.push(Arc::downgrade(version));
+    pub(super) fn add_user(&mut self, version: &Arc<AtomicU32>) {
+        self.users.retain(|known| known.strong_count() > 0 && known.as_ptr() != Arc::as_ptr(version));
+        self.users.push(Arc::downgrade(version));
     }
 }
 
 impl Edited for AttackSettings {
     fn changed(&mut self) {
-        let users = self.users.get_mut().unwrap_or_else(PoisonError::into_inner);
-        users
+        self.users
             .iter()
             .filter_map(Weak::upgrade)
             .for_each(|version| _ = version.fetch_add(1, Ordering::Relaxed));

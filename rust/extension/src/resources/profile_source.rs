@@ -43,8 +43,8 @@ impl ProfileSource {
             Self::Defaults(role) => DEFAULTS[usize::from(*role == Role::Prey)]
                 .get_or_init(|| Settings::new(*role).snapshot())
                 .clone(),
-            Self::Enemy(resource) => resource.bind().settings.snapshot(),
-            Self::Flee(resource) => resource.bind().settings.snapshot(),
+            Self::Enemy(resource) => resource.bind().settings().snapshot(),
+            Self::Flee(resource) => resource.bind().settings().snapshot(),
         }
     }
 
@@ -52,8 +52,8 @@ impl ProfileSource {
     pub fn watch(&self) -> Option<EditWatch> {
         let version = match self {
             Self::Defaults(_) => return None,
-            Self::Enemy(resource) => resource.bind().settings.version.clone(),
-            Self::Flee(resource) => resource.bind().settings.version.clone(),
+            Self::Enemy(resource) => resource.bind().settings().version.clone(),
+            Self::Flee(resource) => resource.bind().settings().version.clone(),
         };
         Some(EditWatch { seen: version.load(Ordering::Relaxed), version })
     }

@@ -9,8 +9,8 @@ use super::values::{Edited, Scene};
 use enemy_ai_core::config::{AfterLosing, AttackType, Config, Role};
 use enemy_ai_core::ids::TargetGroupId;
 use godot::prelude::*;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, AtomicU32, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
 
 pub struct Settings {
     pub(super) config: Config,
@@ -24,7 +24,7 @@ pub struct Settings {
     /// Goes up with every edit of the profile, or of one of its attacks.
     pub(super) version: Arc<AtomicU32>,
     complaints: Arc<AtomicU8>,
-    latest: Mutex<Option<Latest>>,
+    latest: Option<Latest>,
 }
 
 struct Latest {
@@ -47,18 +47,19 @@ impl Settings {
             attacks: List::default(),
             version: Arc::default(),
             complaints: Arc::default(),
-            latest: Mutex::default(),
+            latest: None,
         }
     }
 
-    pub(super) fn snapshot(&self) -> Arc<Profile> {
-        let version = self.version.load(Ordering::Relaxed);
+    pub(super) fn snapshot(&mut self) -> Arc<Profile> {
+        let (version, latest) = (self.version.load(Ordering::Relaxed), self.latest.take());
         let attacks = || self.attacks.iter().map(|attack| attack.instance_id());
-        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
-        latest.take_if(|latest| latest.version != version || !attacks().eq(latest.attacks.iter().copied()));
+        let is_current =
+            |latest: &Latest| latest.version == version && attacks().eq(latest.attacks.iter().copied());
         let make =
             || Latest { version, attacks: attacks().collect(), profile: Arc::new(self.make_profile()) };
-        latest.get_or_insert_with(make).profile.clone()
+        let latest = latest.filter(is_current).unwrap_or_else(make);
+        self.latest.insert(latest).profile.clone()
     }
 
     fn make_profile(&self) -> Profile {
@@ -69,7 +70,8 @@ impl Settings {
         let (mut config, mut listed_weapons) = (self.config.clone(), Vec::new());
         config.senses.pools = self.ranked_groups();
         for attack in self.attacks.iter() {
-            let attack = &attack.bind().settings;
+            let attack = attack.bind();
+            let mut attack = attack.settings();
             attack.add_user(&self.version);
             config.combat.listed.push(attack.config.clone());
             listed_weapons.push(weapon(&attack.name, &attack.scene));
