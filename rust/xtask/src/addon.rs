@@ -1,9 +1,9 @@
-//! Builds the libraries, and packs the addon.
+//! Builds the addon's library for this system.
 
-use crate::{bindings, files, notices, process};
+use crate::platform::{Os, Platform};
+use crate::{bindings, files, process};
 use anyhow::{Context, Result, ensure};
-use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, OS};
-use std::io::Write;
+use std::env::consts::DLL_SUFFIX;
 use std::path::{Path, PathBuf};
 
 pub const FOLDER: &str = "addons/enemy_ai";
@@ -19,14 +19,22 @@ pub enum Flavour {
     Counting,
 }
 
-/// Where the manifest expects this system's library, inside the addon.
-pub fn library_place() -> String {
-    let arch = if ARCH == "aarch64" { "arm64" } else { ARCH };
-    format!("bin/{DLL_PREFIX}enemy_ai.{OS}.{arch}{DLL_SUFFIX}")
-}
-
 impl Flavour {
+    /// Puts the library where the repository's manifest looks for it.
     pub fn build_into(self, addon: &Path) -> Result<()> {
+        let host = Platform::host()?;
+        // A Mac loads a library for its own processor as readily as a universal one.
+        let platform = if host.os == Os::MacOs { Platform::MACOS } else { host };
+        ensure!(
+            Platform::SHIPPED.contains(&platform),
+            "{MANIFEST} has no place for {}. `cargo xtask package` makes an addon for this system",
+            platform.library()
+        );
+        files::copy(&self.build()?, &addon.join("bin").join(platform.library()))
+    }
+
+    /// Returns the library, in cargo's folder.
+    pub fn build(self) -> Result<PathBuf> {
         let (profile, features): (_, &[&str]) = match self {
             Self::Development => ("dev", &["count-memory"]),
             Self::Release => ("release", &[]),
@@ -41,68 +49,6 @@ impl Flavour {
         let mut names = ours.flat_map(|message| message["filenames"].as_array().cloned().unwrap_or_default());
         let library =
             names.find_map(|name| name.as_str().filter(|name| name.ends_with(DLL_SUFFIX)).map(PathBuf::from));
-        files::copy(&library.context("cargo built no library")?, &addon.join(library_place()))
-    }
-}
-
-/// `libraries` is a folder of libraries that were built elsewhere. Without it, they are built here.
-pub fn package(libraries: Option<&Path>) -> Result<PathBuf> {
-    let (source, staged) =
-        (files::root().join("godot-project").join(FOLDER), files::target().join("dist/staged"));
-    files::empty_folder(&staged)?;
-    for file in files::list(&source)?.iter().filter(|file| !file.starts_with("bin")) {
-        files::copy(&source.join(file), &staged.join(file))?;
-    }
-    files::copy(&files::root().join("LICENSE"), &staged.join("LICENSE"))?;
-    files::write(&staged.join("THIRD_PARTY_NOTICES.txt"), notices::compose()?)?;
-    let manifest = std::fs::read_to_string(staged.join(MANIFEST))?;
-    if let Some(folder) = libraries {
-        for library in files::list(folder)? {
-            let place = format!("bin/{}", library.display());
-            ensure!(
-                manifest.contains(&format!("\"{place}\"")),
-                "the manifest has no place for {}",
-                library.display()
-            );
-            files::copy(&folder.join(library), &staged.join(place))?;
-        }
-    } else {
-        Flavour::Release.build_into(&staged)?;
-    }
-    files::write(
-        &staged.join(MANIFEST),
-        without_missing_libraries(&manifest, |library| staged.join(library).exists()),
-    )?;
-
-    let path = files::target().join(format!("dist/enemy_ai-{}.zip", env!("CARGO_PKG_VERSION")));
-    let mut zip = zip::ZipWriter::new(std::fs::File::create(&path)?);
-    for file in files::list(&staged)? {
-        let name = format!("{FOLDER}/{}", file.to_string_lossy().replace('\\', "/"));
-        zip.start_file(name, zip::write::SimpleFileOptions::default())?;
-        zip.write_all(&std::fs::read(staged.join(file))?)?;
-    }
-    zip.finish()?;
-    Ok(path)
-}
-
-fn without_missing_libraries(manifest: &str, exists: impl Fn(&str) -> bool) -> String {
-    let is_kept =
-        |line: &&str| line.split('"').nth(1).filter(|path| path.starts_with("bin/")).is_none_or(&exists);
-    manifest.lines().filter(is_kept).flat_map(|line| [line, "\n"]).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_packaged_manifest_lists_exactly_the_libraries_that_were_built() {
-        let manifest =
-            std::fs::read_to_string(files::root().join("godot-project").join(FOLDER).join(MANIFEST)).unwrap();
-        let built = [library_place()];
-        let packaged =
-            without_missing_libraries(&manifest, |library| built.iter().any(|built| built == library));
-        assert_eq!(packaged.matches("\"bin/").count(), 1);
-        assert!(packaged.contains("entry_symbol"));
+        library.context("cargo built no library")
     }
 }

@@ -3,15 +3,19 @@
 mod addon;
 mod bench;
 mod bindings;
+mod cross;
 mod engine;
 mod files;
 mod manual;
-mod notices;
+mod package;
+mod platform;
 mod process;
 mod project;
+mod python;
 mod test;
 
 use anyhow::{Result, bail};
+use package::Libraries;
 use project::Project;
 use std::path::Path;
 use std::process::ExitCode;
@@ -25,7 +29,9 @@ Usage: cargo xtask <command>
   stress [FILTER]               run the chases, the monkey and the soak at full size
   bench flee|horde [--docs]     run a benchmark; --docs puts its figures into docs/
   build                         build the addon into godot-project/addons/enemy_ai
-  package [--libraries FOLDER]  write target/dist/enemy_ai-VERSION.zip
+  package                       write target/dist/enemy_ai-VERSION.zip, for this system
+  package --all-platforms       the same, for Windows, macOS and Linux
+  package --libraries FOLDER    the same, with libraries that were built elsewhere
   docs                          write docs/reference from the F1 help
   pictures                      take the README's pictures of the demo
 
@@ -55,8 +61,9 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["bench", name] => bench::run(name, false),
         ["bench", name, "--docs"] => bench::run(name, true),
         ["build"] => Project::checkout().map(drop),
-        ["package"] => package(None),
-        ["package", "--libraries", folder] => package(Some(Path::new(folder))),
+        ["package"] => package(Libraries::ThisSystem),
+        ["package", "--all-platforms"] => package(Libraries::AllPlatforms),
+        ["package", "--libraries", folder] => package(Libraries::Folder(Path::new(folder))),
         ["docs"] => manual::write_reference(),
         ["pictures"] => manual::take_pictures(),
         [] | ["help" | "--help" | "-h"] => {
@@ -67,8 +74,8 @@ fn run(arguments: &[&str]) -> Result<()> {
     }
 }
 
-fn package(libraries: Option<&Path>) -> Result<()> {
-    addon::package(libraries).map(|zip| println!("{}", zip.display()))
+fn package(libraries: Libraries) -> Result<()> {
+    package::build(libraries).map(|zip| println!("{}", zip.display()))
 }
 
 /// The horde scene shows its tick time, which the development build would make several times longer.

@@ -1,6 +1,7 @@
 //! Running other programs.
 
 use anyhow::{Context, Result, ensure};
+use std::ffi::OsStr;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{RecvTimeoutError, channel};
@@ -11,7 +12,11 @@ fn name(command: &Command) -> String {
 }
 
 pub fn cargo() -> Command {
-    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    in_workspace(std::env::var_os("CARGO").unwrap_or("cargo".into()))
+}
+
+pub fn in_workspace(program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
     command.current_dir(crate::files::root());
     // `cargo run` sets these for xtask itself. Build scripts that saw them would run again.
     let inherited = std::env::vars_os().map(|variable| variable.0);
@@ -21,6 +26,12 @@ pub fn cargo() -> Command {
         command.env_remove(name);
     }
     command
+}
+
+/// Tries a tool with a harmless command. If that fails, the error is all that the user sees.
+pub fn require(trial: &mut Command, tool: &str, how_to_get: &str) -> Result<()> {
+    ensure!(trial.output().is_ok_and(|output| output.status.success()), "{tool} is missing. {how_to_get}");
+    Ok(())
 }
 
 pub fn run(command: &mut Command) -> Result<()> {
@@ -62,5 +73,14 @@ pub fn stream(mut command: Command, patience: Duration, mut on_line: impl FnMut(
                 anyhow::bail!("{program} printed nothing for {} s, and was ended", patience.as_secs());
             }
         }
+    }
+}
+
+#[test]
+fn a_tool_that_is_absent_or_broken_is_named_with_the_way_to_get_it() {
+    assert!(require(cargo().arg("--version"), "Cargo", "Install Rust").is_ok());
+    for trial in [&mut Command::new("no-such-tool"), cargo().arg("--no-such-option")] {
+        let error = require(trial, "Wine", "Install wine64").unwrap_err();
+        assert_eq!(format!("{error:#}"), "Wine is missing. Install wine64");
     }
 }

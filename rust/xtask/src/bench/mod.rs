@@ -6,7 +6,7 @@ mod pictures;
 
 use crate::project::Project;
 use crate::test::EngineLog;
-use crate::{addon, engine, files, process};
+use crate::{engine, files, package, process};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 use std::path::PathBuf;
@@ -53,7 +53,7 @@ impl Bench {
     fn set_up(name: &str) -> Result<Self> {
         let godot = engine::find_or_fetch()?;
         let project = Project::scratch(&format!("bench-{name}"), &["project.godot", "bench"])?;
-        files::unzip(&addon::package(None)?, &project.folder)?;
+        files::unzip(&package::build(package::Libraries::ThisSystem)?, &project.folder)?;
         files::write(
             &project.folder.join("override.cfg"),
             "[physics]\njolt_physics_3d/limits/max_bodies=16384\n",

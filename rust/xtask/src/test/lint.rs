@@ -1,8 +1,7 @@
 //! The formatters and linters.
 
-use crate::{bindings, files, process};
-use anyhow::{Context, Result};
-use std::path::PathBuf;
+use crate::{bindings, files, process, python};
+use anyhow::Result;
 use std::process::Command;
 
 const GDTOOLKIT: &str = "gdtoolkit==4.5.0";
@@ -23,25 +22,6 @@ fn clippy() -> Result<()> {
 }
 
 fn gdlint() -> Result<()> {
-    let linter = install_gdlint().context("cannot set up gdlint. It needs Python 3, with its venv module")?;
+    let linter = python::Environment::with(&[GDTOOLKIT])?.program("gdlint");
     process::run(Command::new(linter).arg(".").current_dir(files::root().join("godot-project")))
-}
-
-fn install_gdlint() -> Result<PathBuf> {
-    let environment = files::cache().join(GDTOOLKIT.replace("==", "-"));
-    let program = |name: &str| {
-        if cfg!(windows) {
-            environment.join(format!("Scripts/{name}.exe"))
-        } else {
-            environment.join("bin").join(name)
-        }
-    };
-    if !Command::new(program("gdlint")).arg("--version").output().is_ok_and(|output| output.status.success())
-    {
-        eprintln!("Installing gdlint into {}", environment.display());
-        let python = if cfg!(windows) { "python" } else { "python3" };
-        process::run(Command::new(python).args(["-m", "venv", "--clear"]).arg(&environment))?;
-        process::run(Command::new(program("python")).args(["-m", "pip", "install", "--quiet", GDTOOLKIT]))?;
-    }
-    Ok(program("gdlint"))
 }

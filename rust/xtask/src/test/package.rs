@@ -2,7 +2,7 @@
 
 use super::{Tally, run_in_engine};
 use crate::project::Project;
-use crate::{addon, engine, files};
+use crate::{addon, engine, files, package};
 use anyhow::{Context, Result, ensure};
 use std::env::consts::{ARCH, OS};
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ pub(super) fn run(godot: &Path, tally: &mut Tally) -> Result<()> {
         &["tests/run.gd", "tests/support", "tests/first_use_test.gd", "tests/export"],
     )?;
     files::write(&project.folder.join("project.godot"), "config_version=5\n")?;
-    let zip = addon::package(None)?;
+    let zip = package::build(package::Libraries::ThisSystem)?;
     tally.record("package.layout", check_layout(&zip));
     files::unzip(&zip, &project.folder)?;
     tally.add("package", run_in_engine("package", project.headless(godot, "res://tests/run.gd")));

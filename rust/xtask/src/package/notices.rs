@@ -18,7 +18,8 @@ https://mozilla.org/MPL/2.0/. It lets you ship them in a game under any terms, p
 pass on this notice.
 ";
 
-pub fn compose() -> Result<String> {
+/// `others` are the names and licences of anything else that was linked in.
+pub fn compose(others: &[(&str, String)]) -> Result<String> {
     let metadata: Value = serde_json::from_str(&process::output(process::cargo().args([
         "metadata",
         "--format-version=1",
@@ -46,6 +47,7 @@ pub fn compose() -> Result<String> {
         }
     }
     ensure!(!users.is_empty(), "cargo listed no dependencies");
+    users.extend(others.iter().map(|(name, text)| (text.trim().into(), format!("{name}\n"))));
     let rule = "=".repeat(100);
     Ok(users.iter().fold(PREFACE.into(), |all, (text, crates)| format!("{all}\n{rule}\n{crates}\n{text}\n")))
 }

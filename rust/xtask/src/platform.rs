@@ -1,0 +1,118 @@
+//! The systems that Godot can load a library on, and what each one's library is called.
+
+use anyhow::{Result, bail};
+use std::env::consts::{ARCH, OS};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Os {
+    Linux,
+    Windows,
+    MacOs,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Arch {
+    X86_64,
+    Arm64,
+    /// Both in one file, as macOS has it.
+    Universal,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Platform {
+    pub os: Os,
+    pub arch: Arch,
+}
+
+impl Os {
+    fn tag(self) -> &'static str {
+        match self {
+            Self::Linux => "linux",
+            Self::Windows => "windows",
+            Self::MacOs => "macos",
+        }
+    }
+
+    /// The file of a library with this name.
+    pub fn library_file(self, name: &str) -> String {
+        match self {
+            Self::Linux => format!("lib{name}.so"),
+            Self::Windows => format!("{name}.dll"),
+            Self::MacOs => format!("lib{name}.dylib"),
+        }
+    }
+}
+
+impl Arch {
+    /// The processors that it serves.
+    pub fn parts(self) -> Vec<Self> {
+        if self == Self::Universal { vec![Self::X86_64, Self::Arm64] } else { vec![self] }
+    }
+
+    pub fn tag(self) -> &'static str {
+        match self {
+            Self::X86_64 => "x86_64",
+            Self::Arm64 => "arm64",
+            Self::Universal => "universal",
+        }
+    }
+}
+
+impl Platform {
+    pub const LINUX_X86_64: Self = Self { os: Os::Linux, arch: Arch::X86_64 };
+    pub const LINUX_ARM64: Self = Self { os: Os::Linux, arch: Arch::Arm64 };
+    pub const WINDOWS: Self = Self { os: Os::Windows, arch: Arch::X86_64 };
+    pub const MACOS: Self = Self { os: Os::MacOs, arch: Arch::Universal };
+    /// What the addon's manifest lists, and `package --all-platforms` builds.
+    pub const SHIPPED: [Self; 4] = [Self::LINUX_X86_64, Self::LINUX_ARM64, Self::WINDOWS, Self::MACOS];
+
+    pub fn host() -> Result<Self> {
+        let os = [Os::Linux, Os::Windows, Os::MacOs].into_iter().find(|os| os.tag() == OS);
+        match (os, ARCH) {
+            (Some(os), "x86_64") => Ok(Self { os, arch: Arch::X86_64 }),
+            (Some(os), "aarch64") => Ok(Self { os, arch: Arch::Arm64 }),
+            _ => bail!("the addon cannot be built for {OS} on {ARCH}"),
+        }
+    }
+
+    /// The name of its library in the addon's `bin` folder.
+    pub fn library(self) -> String {
+        self.os.library_file(&format!("enemy_ai.{}.{}", self.os.tag(), self.arch.tag()))
+    }
+
+    /// The platform of a library, and its key in the manifest. Version 0.1 had one library for the
+    /// editor and one for exports, whose names are still understood.
+    pub fn of_library(file: &str) -> Option<(Self, String)> {
+        let [_, os, build @ .., arch, _] = &file.split('.').collect::<Vec<_>>()[..] else { return None };
+        let os = [Os::Linux, Os::Windows, Os::MacOs].into_iter().find(|known| known.tag() == *os)?;
+        let arch = [Arch::X86_64, Arch::Arm64, Arch::Universal].into_iter().find(|known| known.tag() == *arch)?;
+        let build = match build {
+            [] => String::new(),
+            [build @ ("editor" | "template")] => format!(".{build}"),
+            _ => return None,
+        };
+        let key = match (os, arch) {
+            (Os::MacOs, Arch::Universal) => format!("macos{build}"),
+            (_, Arch::Universal) => return None,
+            _ => format!("{}{build}.{}", os.tag(), arch.tag()),
+        };
+        let platform = Self { os, arch };
+        (file.replacen(&build, "", 1) == platform.library()).then_some((platform, key))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_library_is_known_by_its_present_name_or_that_of_the_first_release() {
+        let key = |file| Platform::of_library(file).map(|library| library.1);
+        assert_eq!(key("enemy_ai.windows.x86_64.dll").unwrap(), "windows.x86_64");
+        assert_eq!(key("libenemy_ai.macos.universal.dylib").unwrap(), "macos");
+        assert_eq!(key("libenemy_ai.macos.template.arm64.dylib").unwrap(), "macos.template.arm64");
+        for wrong in ["notes.txt", "libenemy_ai.linux.x86_64.dll", "libenemy_ai.linux.universal.so"] {
+            assert_eq!(key(wrong), None, "{wrong}");
+        }
+    }
+}
