@@ -10,46 +10,46 @@ on:
 permissions:
   contents: read
 
+env:
+  RUSTUP_TOOLCHAIN: stable
+
+defaults:
+  run:
+    shell: bash
+
 jobs:
-  test:
-    runs-on: ubuntu-24.04
-    # On Debian, the tests fetch Godot together with its export templates.
-    container: rust:1-bookworm
-    steps:
-      - uses: actions/checkout@v4
-      - run: rustup component add rustfmt clippy
-      - run: apt-get update && .ci/run
-
-  build:
-    strategy:
-      matrix:
-        # The oldest Ubuntu, so that the libraries load on older systems too.
-        runner: [ubuntu-22.04, ubuntu-22.04-arm, windows-2022, macos-15, macos-15-intel]
-    runs-on: ${{ matrix.runner }}
-    steps:
-      - uses: actions/checkout@v4
-      - run: rustup toolchain install stable --profile minimal --no-self-update
-      - run: cargo +stable xtask package
-      - uses: actions/upload-artifact@v4
-        with:
-          name: libraries-${{ matrix.runner }}
-          path: target/dist/staged/bin
-          if-no-files-found: error
-
   package:
-    needs: [test, build]
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
-        with:
-          pattern: libraries-*
-          path: libraries
-          merge-multiple: true
       - run: rustup toolchain install stable --profile minimal --no-self-update
-      - run: cargo +stable xtask package --libraries libraries
+      - run: cargo xtask package --all-platforms
       - uses: actions/upload-artifact@v4
         with:
           name: enemy_ai
           path: target/dist/enemy_ai-*.zip
           if-no-files-found: error
+
+  test:
+    needs: package
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, windows-2022, macos-15, macos-15-intel]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: rustup toolchain install stable --profile minimal --component rustfmt,clippy --no-self-update
+      - uses: actions/download-artifact@v4
+        with:
+          name: enemy_ai
+          path: shipped
+      - name: Install, run and export the zip that users get
+        run: cargo xtask test package --zip shipped/enemy_ai-*.zip
+      - name: Run every test on this system's own build
+        if: ${{ !cancelled() }}
+        run: cargo xtask test

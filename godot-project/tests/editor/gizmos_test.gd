@@ -62,6 +62,24 @@ func test_a_drag_sets_the_value_and_undo_takes_it_back():
 	equal(brain.profile, null, "the profile that the first drag made")
 
 
+func test_a_dragged_profile_in_a_file_of_its_own_is_saved_with_the_scene():
+	var path = "res://dragged_profile.tres"
+	ResourceSaver.save(EnemyProfile.new(), path)
+	var body = agent()
+	body.get_node("Brain").profile = load(path)
+	var brain = (await open(holding([body]))).get_node("Body/Brain")
+	await select(brain)
+	var saved_range = func():
+		# Without a screen there is no thumbnail to take.
+		EditorInterface.save_scene_as(SCENE, false)
+		return ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE).sight_range
+	equal(saved_range.call(), 10.0, "the range in the file at first")
+	await drag(brain, "Sight Range", Vector3(0, 0, -7))
+	equal(saved_range.call(), 7.0, "the range in the file after a drag")
+	undo()
+	equal(saved_range.call(), 10.0, "the range in the file after undo")
+
+
 func test_flee_distances_routes_areas_and_spawn_points_can_be_dragged():
 	var route = Build.with(Node3D.new(), {name = "Route"})
 	route.add_child(Build.with(Marker3D.new(), {name = "Gate", position = Vector3(4, 0, 0)}))

@@ -17,15 +17,8 @@ const UNNAMED_CLASSES: &str = "\
 
 /// Makes a cargo command build the extension with these features, against the trimmed API.
 pub fn select<'a>(cargo: &'a mut Command, features: &[&str]) -> Result<&'a mut Command> {
-    let mut api: Value = serde_json::from_str(&gdextension_api::version_4_5::load_extension_api_json())?;
-    let source = files::root().join("rust/extension/src");
-    let mut wanted: BTreeSet<String> = UNNAMED_CLASSES.split_whitespace().map(plain).collect();
-    for file in files::list(&source)? {
-        wanted.extend(classes_named_in(&std::fs::read_to_string(source.join(file))?));
-    }
-    trim(&mut api, &wanted).context("Godot's API description has an unknown layout")?;
     // godot-rust makes its bindings again when the path changes, and not when the file does.
-    let text = api.to_string();
+    let text = trimmed_api()?.to_string();
     let path = files::target().join(format!("bindings/{:.16x}.json", Sha256::digest(&text)));
     if !path.exists() {
         files::write(&path, text)?;
@@ -37,6 +30,18 @@ pub fn select<'a>(cargo: &'a mut Command, features: &[&str]) -> Result<&'a mut C
         "--features",
         &features.join(","),
     ]))
+}
+
+/// Godot 4.5's API, with only the classes that the extension's source names.
+pub fn trimmed_api() -> Result<Value> {
+    let mut api: Value = serde_json::from_str(&gdextension_api::version_4_5::load_extension_api_json())?;
+    let source = files::root().join("rust/extension/src");
+    let mut wanted: BTreeSet<String> = UNNAMED_CLASSES.split_whitespace().map(plain).collect();
+    for file in files::list(&source)? {
+        wanted.extend(classes_named_in(&std::fs::read_to_string(source.join(file))?));
+    }
+    trim(&mut api, &wanted).context("Godot's API description has an unknown layout")?;
+    Ok(api)
 }
 
 /// The spelling that a class, its Rust type and its module have in common.

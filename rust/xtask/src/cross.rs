@@ -29,7 +29,8 @@ impl Toolchain {
         for target in platforms.iter().flat_map(|platform| rust_targets(*platform)) {
             add_rust_target(&target)?;
         }
-        let metadata = process::output(process::cargo().args(["metadata", "--format-version=1", "--no-deps"]))?;
+        let metadata =
+            process::output(process::cargo().args(["metadata", "--format-version=1", "--no-deps"]))?;
         let metadata: serde_json::Value = serde_json::from_str(&metadata)?;
         let target_folder = metadata["target_directory"].as_str().context("cargo named no target folder")?;
         Ok(Self { environment: python::Environment::with(&PACKAGES)?, target_folder: target_folder.into() })
@@ -41,7 +42,8 @@ impl Toolchain {
         command.args([subcommand, "--config", MACOS_LINKING]).env("MACOSX_DEPLOYMENT_TARGET", MACOS);
         command.env("CARGO_ZIGBUILD_PYTHON_PATH", self.environment.program("python"));
         for platform in platforms {
-            let glibc = if platform.os == Os::Linux { format!(".{}.{}", GLIBC[0], GLIBC[1]) } else { "".into() };
+            let glibc =
+                if platform.os == Os::Linux { format!(".{}.{}", GLIBC[0], GLIBC[1]) } else { "".into() };
             command.arg(format!("--target={}{glibc}", target(*platform)));
         }
         command

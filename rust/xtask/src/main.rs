@@ -5,6 +5,8 @@ mod bench;
 mod bindings;
 mod cross;
 mod engine;
+#[cfg(test)]
+mod engine_api;
 mod files;
 mod manual;
 mod package;
@@ -26,6 +28,8 @@ Usage: cargo xtask <command>
   demo [-- GODOT ARGUMENTS]     build the optimised addon and play the demo
   editor [-- GODOT ARGUMENTS]   build the addon and open the demo in the editor
   test [FILTER]                 run the linters, the Rust tests and the engine tests
+  test package --zip FILE       install, run and export a zip that is already built
+  emulate [windows|arm64]       load the libraries and test the core under Wine and qemu
   stress [FILTER]               run the chases, the monkey and the soak at full size
   bench flee|horde [--docs]     run a benchmark; --docs puts its figures into docs/
   build                         build the addon into godot-project/addons/enemy_ai
@@ -56,6 +60,9 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["editor", "--", rest @ ..] => edit(rest),
         ["test"] => test::run(""),
         ["test", filter] => test::run(filter),
+        ["test", "package", "--zip", zip] => test::zip(Path::new(zip)),
+        ["emulate"] => test::emulated(""),
+        ["emulate", filter] => test::emulated(filter),
         ["stress"] => test::stress(""),
         ["stress", filter] => test::stress(filter),
         ["bench", name] => bench::run(name, false),

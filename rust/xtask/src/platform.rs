@@ -85,7 +85,8 @@ impl Platform {
     pub fn of_library(file: &str) -> Option<(Self, String)> {
         let [_, os, build @ .., arch, _] = &file.split('.').collect::<Vec<_>>()[..] else { return None };
         let os = [Os::Linux, Os::Windows, Os::MacOs].into_iter().find(|known| known.tag() == *os)?;
-        let arch = [Arch::X86_64, Arch::Arm64, Arch::Universal].into_iter().find(|known| known.tag() == *arch)?;
+        let arch =
+            [Arch::X86_64, Arch::Arm64, Arch::Universal].into_iter().find(|known| known.tag() == *arch)?;
         let build = match build {
             [] => String::new(),
             [build @ ("editor" | "template")] => format!(".{build}"),

@@ -162,8 +162,7 @@ func _commit_handle(
 			for property: StringName in values_before:
 				undo_redo.add_do_property(owner, property, owner.get(property))
 				undo_redo.add_undo_property(owner, property, values_before[property])
-			# Otherwise a profile in a file of its own would not be saved with the scene.
-			EditorInterface.set_object_edited(owner, true)
+		# Committing marks a profile as edited, so one in a file of its own is saved with the scene.
 		undo_redo.commit_action()
 	_new_profile = null
 	_old_profile = null

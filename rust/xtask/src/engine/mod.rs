@@ -16,7 +16,7 @@ pub fn find_or_fetch() -> Result<PathBuf> {
         check(&named).context("GODOT4_BIN is not usable. Point it at Godot's executable, or unset it")?;
         return Ok(named);
     }
-    let (debian, official) = (files::cache().join("godot-debian"), files::cache().join("godot-official"));
+    let (debian, official) = (files::cache().join("godot-debian"), official_folder());
     let release = official::Release::for_this_machine();
     let cached = debian::template(&debian, "release")
         .exists()
@@ -38,9 +38,17 @@ pub fn find_or_fetch() -> Result<PathBuf> {
     })
 }
 
-/// The export template that came with this engine. Any other engine uses those that are installed.
-pub fn template_of(godot: &Path, kind: &str) -> Option<PathBuf> {
-    godot.parent().map(|folder| debian::template(folder, kind)).filter(|template| template.exists())
+fn official_folder() -> PathBuf {
+    files::cache().join("godot-official")
+}
+
+/// The export template for an engine that we fetched. Any other engine uses those that are installed.
+pub fn template_of(godot: &Path, kind: &str) -> Result<Option<PathBuf>> {
+    if godot.starts_with(official_folder()) {
+        let release = official::Release::for_this_machine()?;
+        return release.fetch_template(official::RELEASES, &official_folder(), kind).map(Some);
+    }
+    Ok(godot.parent().map(|folder| debian::template(folder, kind)).filter(|template| template.exists()))
 }
 
 fn check(godot: &Path) -> Result<()> {

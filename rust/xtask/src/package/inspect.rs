@@ -18,7 +18,8 @@ const LINUX_LIBRARIES: &str = "\
 const WINDOWS_LIBRARIES: &str = "\
     advapi32.dll bcrypt.dll bcryptprimitives.dll kernel32.dll msvcrt.dll ntdll.dll ucrtbase.dll user32.dll
     userenv.dll ws2_32.dll";
-const MACOS_LIBRARIES: &str = "/usr/lib/libSystem.B.dylib /usr/lib/libiconv.2.dylib /usr/lib/libcharset.1.dylib";
+const MACOS_LIBRARIES: &str =
+    "/usr/lib/libSystem.B.dylib /usr/lib/libiconv.2.dylib /usr/lib/libcharset.1.dylib";
 
 /// Each one completes a sentence that starts with the library's name.
 pub fn faults(library: &[u8], platform: Platform, entry_symbol: &str) -> Vec<String> {
@@ -71,10 +72,15 @@ fn faults_of_part(data: &[u8], platform: Platform, entry_symbol: &str) -> Result
     }
     if let File::MachO64(file) = &file {
         match signature_command(file)? {
-            Some(command) => faults
-                .extend(check_signature(file, command).err().map(|error| format!("has a broken signature: {error}"))),
-            None if platform.arch == Arch::Arm64 => faults.push("is not signed, as Apple silicon demands".into()),
-            None if !has_room_for_signature(file) => faults.push("has no room in its header to be signed".into()),
+            Some(command) => faults.extend(
+                check_signature(file, command).err().map(|error| format!("has a broken signature: {error}")),
+            ),
+            None if platform.arch == Arch::Arm64 => {
+                faults.push("is not signed, as Apple silicon demands".into())
+            }
+            None if !has_room_for_signature(file) => {
+                faults.push("has no room in its header to be signed".into())
+            }
             None => {}
         }
     }
@@ -106,14 +112,16 @@ fn newest_glibc(file: &File) -> Result<Option<Vec<u32>>> {
 
 fn signature_command<'a>(file: &MachOFile64<'a>) -> Result<Option<&'a SignatureCommand>> {
     let mut commands = file.macho_load_commands()?;
-    let found = std::iter::from_fn(|| commands.next().ok()?).find(|command| command.cmd() == macho::LC_CODE_SIGNATURE);
+    let found = std::iter::from_fn(|| commands.next().ok()?)
+        .find(|command| command.cmd() == macho::LC_CODE_SIGNATURE);
     Ok(found.map(|command| command.data()).transpose()?)
 }
 
 /// Without it, signing overwrites the start of the code.
 fn has_room_for_signature(file: &MachOFile64) -> bool {
     let header = file.macho_header();
-    let needed = size_of_val(header) + header.sizeofcmds.get(file.endian()) as usize + size_of::<SignatureCommand>();
+    let needed =
+        size_of_val(header) + header.sizeofcmds.get(file.endian()) as usize + size_of::<SignatureCommand>();
     file.sections().filter_map(|section| section.file_range()).all(|(start, _)| start >= needed as u64)
 }
 
@@ -127,9 +135,66 @@ fn check_signature(file: &MachOFile64, command: &SignatureCommand) -> Result<()>
         .find(|directory| directory.header().hash_type == macho::CS_HASHTYPE_SHA256)
         .context("it has no SHA-256 hashes")?;
     let code = data.get(..directory.code_limit() as usize).context("it is cut short")?;
-    let page_size = 1_usize.checked_shl(directory.header().page_size.into()).context("its pages are too large")?;
+    let page_size =
+        1_usize.checked_shl(directory.header().page_size.into()).context("its pages are too large")?;
     for (index, page) in (0..).zip(code.chunks(page_size)) {
         ensure!(directory.code_hash(index)? == &Sha256::digest(page)[..], "it was changed after signing");
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{files, process};
+
+    /// A library for this system that exports `start`.
+    fn library(flags: &[&str]) -> Vec<u8> {
+        let folder = tempfile::tempdir().unwrap();
+        let (source, output) = (folder.path().join("sample.rs"), folder.path().join("sample.library"));
+        files::write(&source, "#[no_mangle] pub extern \"C\" fn start() { println!() }").unwrap();
+        let mut rustc = process::in_workspace("rustc");
+        process::run(rustc.arg("--crate-type=cdylib").args(flags).arg(source).arg("-o").arg(&output))
+            .unwrap();
+        std::fs::read(output).unwrap()
+    }
+
+    fn has(faults: Vec<String>, text: &str) -> bool {
+        faults.iter().any(|fault| fault.contains(text))
+    }
+
+    #[test]
+    fn a_library_must_be_for_its_platform_and_export_the_entry_symbol() {
+        let (library, host) = (library(&[]), Platform::host().unwrap());
+        for text in ["is no", "does not export", "sign"] {
+            assert!(!has(faults(&library, host, "start"), text), "{text}");
+        }
+        assert!(has(faults(&library, host, "begin"), "does not export begin"));
+        assert!(has(faults(&library[..200], host, "start"), "is no"));
+        for other in Platform::SHIPPED.into_iter().filter(|platform| *platform != host) {
+            assert!(has(faults(&library, other, "start"), "is no"), "{other:?}");
+        }
+    }
+
+    #[test]
+    fn a_library_must_not_import_one_that_only_developers_have() {
+        assert!(has(faults(&library(&["-Cprefer-dynamic"]), Platform::host().unwrap(), "start"), "std-"));
+        for runtime in ["VCRUNTIME140.dll", "libgcc_s_seh-1.dll", "libwinpthread-1.dll"] {
+            assert!(!is_always_there(runtime, Os::Windows), "{runtime}");
+        }
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn the_newest_glibc_that_a_program_needs_is_found() {
+        let program = std::env::current_exe().unwrap();
+        let listed =
+            process::output(std::process::Command::new("readelf").arg("--version-info").arg(&program));
+        let listed = listed.unwrap();
+        let versions = listed.split_whitespace().filter_map(|word| word.strip_prefix("GLIBC_2."));
+        let minor = versions.filter_map(|minor| minor.parse().ok()).max().unwrap();
+        let program = std::fs::read(program).unwrap();
+        assert_eq!(newest_glibc(&File::parse(&program[..]).unwrap()).unwrap(), Some(vec![2, minor]));
+        assert_eq!(has(faults(&program, Platform::host().unwrap(), "main"), "needs glibc"), minor > GLIBC[1]);
+    }
 }

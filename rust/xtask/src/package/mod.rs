@@ -93,7 +93,8 @@ fn faults_of(zip: &Path) -> Result<Vec<String>> {
     let manifest = std::fs::read_to_string(addon.join(MANIFEST))?;
     let mut faults = Vec::new();
     for name in manifest::libraries(&manifest) {
-        let (platform, _) = Platform::of_library(name).with_context(|| format!("{name} is for no platform"))?;
+        let (platform, _) =
+            Platform::of_library(name).with_context(|| format!("{name} is for no platform"))?;
         let found = match std::fs::read(addon.join("bin").join(name)) {
             Ok(library) => inspect::faults(&library, platform, entry_symbol(&manifest)?),
             Err(_) => vec!["is not in the zip".into()],

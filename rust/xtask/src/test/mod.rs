@@ -1,13 +1,16 @@
 //! `cargo xtask test`: every check, with one tally at the end.
 
+mod emulated;
 mod engine_log;
 mod lint;
 mod package;
 mod stress;
 
+pub use emulated::run as emulated;
 pub use engine_log::EngineLog;
 pub use stress::run as stress;
 
+use crate::package::Libraries;
 use crate::project::Project;
 use crate::{engine, files, manual, process};
 use anyhow::{Result, ensure};
@@ -86,7 +89,17 @@ pub fn run(filter: &str) -> Result<()> {
         tally.record(name, lint());
     }
     println!("== Rust tests");
-    tally.add("rust", rust_tests(filter));
+    let mut cargo = process::cargo();
+    cargo.args([
+        "test",
+        "--workspace",
+        "--exclude=enemy-ai",
+        "--exclude=loader",
+        "--no-fail-fast",
+        "--",
+        filter,
+    ]);
+    tally.add("rust", rust_tests(cargo));
     match engine::find_or_fetch() {
         Ok(godot) => {
             println!("== Engine tests");
@@ -97,7 +110,9 @@ pub fn run(filter: &str) -> Result<()> {
             }
             if "package".contains(filter) {
                 println!("== package");
-                package::run(&godot, &mut tally).unwrap_or_else(|error| tally.record("package", Err(error)));
+                crate::package::build(Libraries::ThisSystem)
+                    .and_then(|zip| package::run(&godot, &zip, &mut tally))
+                    .unwrap_or_else(|error| tally.record("package", Err(error)));
             }
         }
         Err(error) => tally.record("engine", Err(error)),
@@ -105,9 +120,15 @@ pub fn run(filter: &str) -> Result<()> {
     tally.conclude(filter)
 }
 
-fn rust_tests(filter: &str) -> Result<Tally> {
-    let mut command = process::cargo();
-    command.args(["test", "--workspace", "--exclude", "enemy-ai", "--no-fail-fast", "--", filter]);
+/// Runs the `package` checks on a zip that was built before, perhaps on another system.
+pub fn zip(zip: &Path) -> Result<()> {
+    ensure!(zip.is_file(), "there is no file {}", zip.display());
+    let mut tally = Tally::default();
+    package::run(&engine::find_or_fetch()?, zip, &mut tally)?;
+    tally.conclude("package")
+}
+
+fn rust_tests(command: Command) -> Result<Tally> {
     let mut tally = Tally::default();
     let succeeded = process::stream(command, PATIENCE * 4, |line| {
         if !(line.is_empty()

@@ -1,25 +1,39 @@
 //! What a new user does: an empty project, the zip, and in the end an export.
 
 use super::{Tally, run_in_engine};
+use crate::platform::{Os, Platform};
 use crate::project::Project;
-use crate::{addon, engine, files, package};
+use crate::{addon, engine, files};
 use anyhow::{Context, Result, ensure};
-use std::env::consts::{ARCH, OS};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-pub(super) fn run(godot: &Path, tally: &mut Tally) -> Result<()> {
+/// Godot refuses to export for macOS without that texture format.
+const GAME_SETTINGS: &str = r#"config_version=5
+[application]
+config/name="Game"
+run/main_scene="res://tests/export/game.tscn"
+[rendering]
+textures/vram_compression/import_etc2_astc=true
+"#;
+/// A Mac signs the game ad hoc, which needs no account.
+const EXPORT_OPTIONS: &str = r#"application/bundle_identifier="test.game"
+application/modify_resources=false
+debug/export_console_wrapper=0
+codesign/codesign=1
+codesign/entitlements/disable_library_validation=true
+"#;
+
+pub(super) fn run(godot: &Path, zip: &Path, tally: &mut Tally) -> Result<()> {
     let project = Project::scratch(
         "package",
         &["tests/run.gd", "tests/support", "tests/first_use_test.gd", "tests/export"],
     )?;
     files::write(&project.folder.join("project.godot"), "config_version=5\n")?;
-    let zip = package::build(package::Libraries::ThisSystem)?;
-    tally.record("package.layout", check_layout(&zip));
-    files::unzip(&zip, &project.folder)?;
+    tally.record("package.layout", check_layout(zip));
+    files::unzip(zip, &project.folder)?;
     tally.add("package", run_in_engine("package", project.headless(godot, "res://tests/run.gd")));
-    let settings = "config_version=5\n[application]\nconfig/name=\"Game\"\nrun/main_scene=\"res://tests/export/game.tscn\"\n";
-    files::write(&project.folder.join("project.godot"), settings)?;
+    files::write(&project.folder.join("project.godot"), GAME_SETTINGS)?;
     for kind in ["debug", "release"] {
         let played = export(&project, godot, kind).and_then(|game| {
             let mut command = Command::new(game);
@@ -60,16 +74,22 @@ fn check_layout(zip: &Path) -> Result<()> {
 
 /// Returns the game's executable.
 fn export(project: &Project, godot: &Path, kind: &str) -> Result<PathBuf> {
-    let (platform, output, inside) = match OS {
-        "windows" => ("Windows Desktop", "game.exe", None),
-        "macos" => ("macOS", "game.app", Some("Contents/MacOS/Game")),
-        _ => ("Linux", "game", None),
+    let host = Platform::host()?;
+    let (platform, architecture, output, inside) = match host.os {
+        Os::Linux => ("Linux", host.arch.tag(), "game", None),
+        Os::Windows => ("Windows Desktop", host.arch.tag(), "game.exe", None),
+        Os::MacOs => ("macOS", "universal", "game.app", Some("Contents/MacOS/Game")),
     };
-    let template = engine::template_of(godot, kind).unwrap_or_default();
-    let architecture = if ARCH == "aarch64" { "arm64" } else { ARCH };
+    if host.os == Os::MacOs {
+        // The only template is universal, and warns of a library that serves one processor.
+        let path = project.folder.join(addon::FOLDER).join(addon::MANIFEST);
+        let key = format!("\nmacos.{} =", host.arch.tag());
+        files::write(&path, std::fs::read_to_string(&path)?.replace(&key, "\nmacos ="))?;
+    }
+    let template = engine::template_of(godot, kind)?.unwrap_or_default();
     let preset = format!(
         "[preset.0]\nname=\"game\"\nplatform=\"{platform}\"\nrunnable=true\nexport_path=\"\"\nexport_filter=\"all_resources\"\ninclude_filter=\"\"\nexclude_filter=\"\"\n\
-         [preset.0.options]\ncustom_template/{kind}={template:?}\nbinary_format/architecture=\"{architecture}\"\napplication/bundle_identifier=\"test.game\"\n"
+         [preset.0.options]\ncustom_template/{kind}={template:?}\nbinary_format/architecture=\"{architecture}\"\n{EXPORT_OPTIONS}"
     );
     files::write(&project.folder.join("export_presets.cfg"), preset)?;
     let folder = files::target().join("exports").join(kind);
