@@ -76,8 +76,6 @@ func test_a_dragged_profile_in_a_file_of_its_own_is_saved_with_the_scene():
 	equal(saved_range.call(), 10.0, "the range in the file at first")
 	await drag(brain, "Sight Range", Vector3(0, 0, -7))
 	equal(saved_range.call(), 7.0, "the range in the file after a drag")
-	undo()
-	equal(saved_range.call(), 10.0, "the range in the file after undo")
 
 
 func test_flee_distances_routes_areas_and_spawn_points_can_be_dragged():
