@@ -3,15 +3,21 @@
 mod addon;
 mod bench;
 mod bindings;
+mod cross;
 mod engine;
+#[cfg(test)]
+mod engine_api;
 mod files;
 mod manual;
-mod notices;
+mod package;
+mod platform;
 mod process;
 mod project;
+mod python;
 mod test;
 
 use anyhow::{Result, bail};
+use package::Libraries;
 use project::Project;
 use std::path::Path;
 use std::process::ExitCode;
@@ -22,10 +28,14 @@ Usage: cargo xtask <command>
   demo [-- GODOT ARGUMENTS]     build the optimised addon and play the demo
   editor [-- GODOT ARGUMENTS]   build the addon and open the demo in the editor
   test [FILTER]                 run the linters, the Rust tests and the engine tests
+  test package --zip FILE       install, run and export a zip that is already built
+  emulate [windows|arm64]       load the libraries and test the core under Wine and qemu
   stress [FILTER]               run the chases, the monkey and the soak at full size
   bench flee|horde [--docs]     run a benchmark; --docs puts its figures into docs/
   build                         build the addon into godot-project/addons/enemy_ai
-  package [--libraries FOLDER]  write target/dist/enemy_ai-VERSION.zip
+  package                       write target/dist/enemy_ai-VERSION.zip, for this system
+  package --all-platforms       the same, for Windows, macOS and Linux
+  package --libraries FOLDER    the same, with libraries that were built elsewhere
   docs                          write docs/reference from the F1 help
   pictures                      take the README's pictures of the demo
 
@@ -50,13 +60,17 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["editor", "--", rest @ ..] => edit(rest),
         ["test"] => test::run(""),
         ["test", filter] => test::run(filter),
+        ["test", "package", "--zip", zip] => test::zip(Path::new(zip)),
+        ["emulate"] => test::emulated(""),
+        ["emulate", filter] => test::emulated(filter),
         ["stress"] => test::stress(""),
         ["stress", filter] => test::stress(filter),
         ["bench", name] => bench::run(name, false),
         ["bench", name, "--docs"] => bench::run(name, true),
         ["build"] => Project::checkout().map(drop),
-        ["package"] => package(None),
-        ["package", "--libraries", folder] => package(Some(Path::new(folder))),
+        ["package"] => package(Libraries::ThisSystem),
+        ["package", "--all-platforms"] => package(Libraries::AllPlatforms),
+        ["package", "--libraries", folder] => package(Libraries::Folder(Path::new(folder))),
         ["docs"] => manual::write_reference(),
         ["pictures"] => manual::take_pictures(),
         [] | ["help" | "--help" | "-h"] => {
@@ -67,8 +81,8 @@ fn run(arguments: &[&str]) -> Result<()> {
     }
 }
 
-fn package(libraries: Option<&Path>) -> Result<()> {
-    addon::package(libraries).map(|zip| println!("{}", zip.display()))
+fn package(libraries: Libraries) -> Result<()> {
+    package::build(libraries).map(|zip| println!("{}", zip.display()))
 }
 
 /// The horde scene shows its tick time, which the development build would make several times longer.

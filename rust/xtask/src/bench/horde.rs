@@ -1,6 +1,7 @@
 //! The cost of a whole physics tick, beside scripts that do the same job.
 
 use super::{Bench, Report, TARGET_HEADER, number, pictures, table, target};
+use crate::addon::{self, Flavour};
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
@@ -76,9 +77,24 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
     {
         results.0.push((scenario, run(bench, scenario)?));
     }
+    count_memory(bench, &mut results)?;
     let markdown =
         [targets(&results), timings(&results, "small"), timings(&results, "large"), details(&results)];
     Ok(Report { markdown: markdown.join("\n"), picture: pictures::chart(&results) })
+}
+
+/// The packaged library does not count its memory, so these figures come from runs that are not timed.
+fn count_memory(bench: &Bench, results: &mut Results) -> Result<()> {
+    Flavour::Development.build_into(&bench.project.folder.join(addon::FOLDER))?;
+    for (scenario, result) in
+        results.0.iter_mut().filter(|result| matches!(result.0, ("physics" | "navmesh", 1000, "small")))
+    {
+        let counted = run(bench, *scenario)?;
+        for figure in ["own_bytes", "allocations"] {
+            result[figure] = counted[figure].clone();
+        }
+    }
+    Ok(())
 }
 
 fn targets(results: &Results) -> String {
@@ -102,7 +118,7 @@ fn targets(results: &Results) -> String {
             12.0,
             median("tuned", 1000) / median("navmesh", 1000),
         ),
-        at_most("navmesh mode: times the floor", 2.5, over_floor("navmesh", 1000)),
+        at_most("navmesh mode: times the floor", 2.3, over_floor("navmesh", 1000)),
         at_least(
             "physics mode: times faster than tuned GDScript",
             1.2,
