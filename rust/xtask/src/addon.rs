@@ -15,7 +15,7 @@ pub enum Flavour {
     Development,
     /// What users get, for the editor and for exported games alike.
     Release,
-    /// As fast as `Release`, and counts its memory.
+    /// Nearly as fast as `Release`, far quicker to build, and counts its memory.
     Counting,
 }
 

@@ -88,7 +88,7 @@ fn package(libraries: Libraries) -> Result<()> {
 /// The horde scene shows its tick time, which the development build would make several times longer.
 fn play(passed_on: &[&str]) -> Result<()> {
     let godot = engine::find_or_fetch()?;
-    process::run(Project::checkout_with(addon::Flavour::Release)?.command(&godot).args(passed_on))
+    process::run(Project::checkout_with(addon::Flavour::Counting)?.command(&godot).args(passed_on))
 }
 
 fn edit(passed_on: &[&str]) -> Result<()> {

@@ -369,7 +369,7 @@ impl EnemySpawner {
             spawn_delay: self.spawn_delay as f32,
             config: self.config(),
             waves: self.wave_list.clone(),
-            pacing: self.pacing.as_ref().map(|pacing| pacing.bind().settings().clone()),
+            pacing: self.pacing.as_ref().map(|pacing| pacing.bind().settings.lock().clone()),
             fairness: Fairness::new(self.min_player_distance as f32, concealment, self.cover_mask as u32),
             prewarm_count: self.prewarm_count as u32,
             max_spawns_per_tick: self.max_spawns_per_tick as u32,

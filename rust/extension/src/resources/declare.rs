@@ -121,8 +121,8 @@ macro_rules! declare_resource {
                     #[var(get, set)]
                     $name: PhantomVar<$shown>,
                 )*
-                #[init(val = std::sync::Mutex::new($initial))]
-                settings: std::sync::Mutex<$settings>,
+                #[init(val = super::values::Shared::new($initial))]
+                pub settings: super::values::Shared<$settings>,
                 base: Base<Resource>,
             }
 
@@ -134,16 +134,10 @@ macro_rules! declare_resource {
             }
 
             impl $class {
-                /// No method takes `&mut self`, since godot-rust can panic when that meets a reader on another
-                /// thread. Nothing may reach a script under this lock.
-                pub fn settings(&self) -> std::sync::MutexGuard<'_, $settings> {
-                    self.settings.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-                }
-
                 /// Whether the other settings leave this property with no effect.
                 fn hides(&self, property: &str) -> bool {
                     let rules: &[(&str, fn(&$settings) -> bool)] = &[$($((stringify!($name), $is_hidden),)?)*];
-                    rules.iter().any(|(name, is_hidden)| *name == property && is_hidden(&self.settings()))
+                    rules.iter().any(|(name, is_hidden)| *name == property && is_hidden(&self.settings.lock()))
                 }
 
                 fn hidden_properties(&self) -> Vec<&'static str> {
@@ -153,7 +147,7 @@ macro_rules! declare_resource {
 
                 /// Rebuilding the inspector interrupts a drag, so that is done only when it must be.
                 fn announce_edit(&self, hidden_before: Vec<&'static str>) {
-                    self.settings().changed();
+                    self.settings.lock().changed();
                     if self.hidden_properties() != hidden_before {
                         self.to_gd().notify_property_list_changed();
                     }
@@ -168,10 +162,11 @@ macro_rules! declare_resource {
                     #[constant]
                     const $constant: i64 = $value;
                 )*
+                // None takes `&mut self`, since godot-rust can panic when that meets a reader on another thread.
                 $(
                     #[func]
                     fn [<get_ $name>](&self) -> $shown {
-                        <$kind>::show(&self.settings().$($field).+)
+                        <$kind>::show(&self.settings.lock().$($field).+)
                     }
 
                     #[func]
@@ -179,7 +174,7 @@ macro_rules! declare_resource {
                         let id = self.base().instance_id();
                         if let Some(stored) = crate::report::checked(id, stringify!($name), &value, <$kind>::store(&value)) {
                             let hidden = self.hidden_properties();
-                            let _freed_after_the_lock = std::mem::replace(&mut self.settings().$($field).+, stored);
+                            let _freed_after_the_lock = std::mem::replace(&mut self.settings.lock().$($field).+, stored);
                             self.announce_edit(hidden);
                         }
                     }

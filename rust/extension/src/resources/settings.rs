@@ -70,8 +70,8 @@ impl Settings {
         let (mut config, mut listed_weapons) = (self.config.clone(), Vec::new());
         config.senses.pools = self.ranked_groups();
         for attack in self.attacks.iter() {
-            let attack = attack.bind();
-            let mut attack = attack.settings();
+            let settings = attack.bind().settings.clone();
+            let mut attack = settings.lock();
             attack.add_user(&self.version);
             config.combat.listed.push(attack.config.clone());
             listed_weapons.push(weapon(&attack.name, &attack.scene));

@@ -4,11 +4,31 @@ use crate::convert::{to_core, to_engine, widen};
 
 use enemy_ai_core::math::Bounds;
 use godot::prelude::*;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub trait Kind<Stored, Shown> {
     fn show(stored: &Stored) -> Shown;
     /// The error describes what is allowed.
     fn store(shown: &Shown) -> Result<Stored, String>;
+}
+
+/// A resource's settings, which can be reached without binding it. No script may run under the lock.
+pub struct Shared<T>(Arc<Mutex<T>>);
+
+impl<T> Shared<T> {
+    pub fn new(settings: T) -> Self {
+        Self(Arc::new(Mutex::new(settings)))
+    }
+
+    pub fn lock(&self) -> MutexGuard<'_, T> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl<T> Clone for Shared<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
 }
 
 /// The settings behind a resource.

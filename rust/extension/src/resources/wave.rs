@@ -51,14 +51,14 @@ impl WaveSettings {
     pub fn read_entries(&mut self) {
         let shares = &mut self.rules.shares;
         shares.clear();
-        shares.extend(self.entries.iter().map(|entry| entry.bind().settings().share));
+        shares.extend(self.entries.iter().map(|entry| entry.bind().settings.lock().share));
         shares.resize(shares.len().max(1), enemy_ai_core::spawn::Share::default());
     }
 
     /// For each share.
     pub fn scenes(&self) -> impl Iterator<Item = Scene> {
         let own = self.entries.iter().next().is_none().then_some(None);
-        self.entries.iter().map(|entry| entry.bind().settings().scene.clone()).chain(own)
+        self.entries.iter().map(|entry| entry.bind().settings.lock().scene.clone()).chain(own)
     }
 }
 

@@ -26,7 +26,7 @@ impl Waves {
 
     /// Those of each wave in turn. `None` stands for `enemy_scene`.
     pub fn scenes(&self) -> impl Iterator<Item = Scene> {
-        self.0.iter().flat_map(|wave| wave.bind().settings().scenes().collect::<Vec<_>>())
+        self.0.iter().flat_map(|wave| wave.bind().settings.lock().scenes().collect::<Vec<_>>())
     }
 }
 
@@ -36,14 +36,13 @@ impl WaveList<Gd<PackedScene>> for Waves {
     }
 
     fn read<R>(&self, index: usize, read: impl FnOnce(&Wave) -> R) -> Option<R> {
-        let wave = self.0.iter().nth(index)?;
-        let wave = wave.bind();
-        let mut settings = wave.settings();
+        let settings = self.0.iter().nth(index)?.bind().settings.clone();
+        let mut settings = settings.lock();
         settings.read_entries();
         Some(read(&settings.rules))
     }
 
     fn scene(&self, index: usize, share: usize) -> Scene {
-        self.0.iter().nth(index)?.bind().settings().scenes().nth(share)?
+        self.0.iter().nth(index)?.bind().settings.lock().scenes().nth(share)?
     }
 }

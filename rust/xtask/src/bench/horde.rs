@@ -85,7 +85,7 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
 
 /// The packaged library does not count its memory, so these figures come from runs that are not timed.
 fn count_memory(bench: &Bench, results: &mut Results) -> Result<()> {
-    Flavour::Development.build_into(&bench.project.folder.join(addon::FOLDER))?;
+    Flavour::Counting.build_into(&bench.project.folder.join(addon::FOLDER))?;
     for (scenario, result) in
         results.0.iter_mut().filter(|result| matches!(result.0, ("physics" | "navmesh", 1000, "small")))
     {
