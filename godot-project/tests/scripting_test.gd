@@ -147,6 +147,57 @@ func test_a_turret_stays_on_the_enemy_that_carries_it():
 	between(flat_distance(turret.global_position, carrier.position), 0.05, 0.15, "the turret's offset")
 
 
+func test_an_edit_to_the_flee_profile_beside_an_enemy_applies_at_once():
+	level()
+	player(Vector3(0, 0, -5))
+	var brain = sentry(Vector3.ZERO, {run_speed = 0, chase_on_sight = false})
+	var animal_brain = Build.with(FleeBrain.new(), {profile = FleeProfile.new()})
+	brain.add_sibling(animal_brain)
+	for attempt in 3:
+		Build.with(animal_brain.profile, {detect_range = 8, safe_distance = 12})
+		brain.change_state(&"flee")
+		await wait(0.62)
+		equal(brain.get_state(), &"flee", "the state before the edit")
+		Build.with(animal_brain.profile, {detect_range = 1, safe_distance = 2})
+		await wait(2 * TICK)
+		equal(brain.get_state(), &"idle", "the state after it")
+
+
+func test_a_handler_may_free_the_link_that_it_is_told_of():
+	add(Build.region([AABB(Vector3(-5, -1, -5), Vector3(10, 1, 10)), AABB(Vector3(-5, -1, -18), Vector3(10, 1, 10))]))
+	add(Build.with(NavigationLink3D.new(), {start_position = Vector3(0, 0, -4), end_position = Vector3(0, 0, -9)}))
+	player(Vector3(0, 0, -14))
+	var brain = sentry(Vector3.ZERO, {sight_range = 30, lose_range = 30})
+	var animal_brain = FleeBrain.new()
+	brain.add_sibling(animal_brain)
+	brain.link_reached.connect(func(link, _from, _to): link.free())
+	var told = record(animal_brain.link_reached)
+	await until_state(brain, &"attack", 6)
+	equal(told.map(func(entry): return entry[1]), [null], "the links that the other node is told of")
+
+
+func test_one_that_becomes_the_authority_keeps_to_the_navmesh_at_once():
+	level(60, [wall(0, -2, 10, 1)])
+	var brain = sentry(Vector3.ZERO, {movement_mode = 1, sight_mask = 0})
+	brain.get_parent().set_multiplayer_authority(2)
+	await wait(0.6)
+	brain.get_parent().set_multiplayer_authority(1)
+	brain.knock_back(Vector3(0, 0, -5))
+	await wait(0.4, func(): between(brain.global_position.z, -1.1, 0, "its place before the wall"))
+
+
+func test_each_enemy_may_be_asked_from_a_thread_of_its_own():
+	level()
+	player(Vector3(0, 0, -25))
+	var brains = range(4).map(func(index): return sentry(Vector3(index * 2, 0, 0)))
+	await wait(0.1)
+	var ask = func(brain): return range(20000).all(func(_index): return brain.get_state() == &"idle")
+	var threads = brains.map(func(_brain): return Thread.new())
+	for index in brains.size():
+		threads[index].start(ask.bind(brains[index]))
+	check(threads.map(func(thread): return thread.wait_to_finish()).all(func(held): return held), "the answers")
+
+
 ## Each attacker's number, with the ticks of play until it attacked.
 func _attacks_with_pauses_of(seconds):
 	level()

@@ -161,7 +161,7 @@ impl Hunter<'_> {
 
 /// Prey senses all round and through walls, so it needs no rays.
 pub(super) fn sense_as_prey(state: StateId, blackboard: &mut Blackboard, context: &TickContext) -> Trigger {
-    let (TickContext { body, config, actors, .. }, threats) = (*context, &mut blackboard.threats);
+    let (TickContext { body, config, actors, .. }, threats) = (*context, blackboard.threats());
     threats.update(body, config, context.delta, actors);
     let nearest = threats.nearest(body, actors);
     let trigger = match nearest {

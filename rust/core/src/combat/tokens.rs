@@ -21,13 +21,15 @@ pub(crate) struct TokenRequest {
     /// It goes to the back.
     is_new: bool,
     is_spent: bool,
+    /// For how long a spent token stays taken, should its holder leave or be paused, in seconds.
+    taken_for: f32,
     /// It keeps its place in the order, but is not counted until it gets within reach.
     is_set_aside: bool,
 }
 
 impl TokenRequest {
     fn new(target: ActorId) -> Self {
-        Self { target, is_new: true, is_spent: false, is_set_aside: false }
+        Self { target, is_new: true, is_spent: false, taken_for: 0.0, is_set_aside: false }
     }
 }
 
@@ -102,6 +104,7 @@ impl TokenClaim {
             self.time_left = None;
             return None;
         }
+        request.taken_for = self.time_left.filter(|_| request.is_spent).unwrap_or(0.0);
         self.request = Some(TokenRequest { is_new: false, ..request });
         Some(request)
     }
@@ -112,6 +115,7 @@ struct Queued {
     ticket: u64,
     place: u32,
     was_renewed: bool,
+    is_paused: bool,
 }
 
 #[derive(Default)]
@@ -130,19 +134,30 @@ impl AttackTokens {
         } else {
             self.tickets += 1;
             self.order.push((id, self.tickets));
-            self.queued
-                .insert(id, Queued { request, ticket: self.tickets, place: u32::MAX, was_renewed: true });
+            self.queued.insert(
+                id,
+                Queued {
+                    request,
+                    ticket: self.tickets,
+                    place: u32::MAX,
+                    was_renewed: true,
+                    is_paused: false,
+                },
+            );
         }
     }
 
-    /// One who is paused keeps its place in the order, and meanwhile holds nobody up.
-    pub(crate) fn assign_places(&mut self, is_paused: impl Fn(ActorId) -> bool) {
+    /// One who is paused keeps its place in the order, and holds nobody up beyond its cooldown.
+    pub(crate) fn assign_places(&mut self, delta: f32, is_paused: impl Fn(ActorId) -> bool) {
         self.queue_lengths.clear();
         self.order.retain(|(id, ticket)| {
             let Some(queued) = self.queued.get_mut(id).filter(|queued| queued.ticket == *ticket) else {
                 return false;
             };
-            let stays = std::mem::replace(&mut queued.was_renewed, is_paused(*id));
+            let was_renewed = std::mem::take(&mut queued.was_renewed);
+            let was_paused = std::mem::replace(&mut queued.is_paused, is_paused(*id));
+            queued.request.taken_for -= if was_renewed { 0.0 } else { delta };
+            let stays = was_renewed || was_paused || queued.request.taken_for > delta * 0.5;
             if !stays {
                 self.queued.remove(id);
             }
@@ -153,7 +168,9 @@ impl AttackTokens {
             for (id, _) in &self.order {
                 let counts = |queued: &&mut Queued| {
                     let request = queued.request;
-                    request.is_spent == is_spent && (is_spent || !request.is_set_aside) && !is_paused(*id)
+                    request.is_spent == is_spent
+                        && (is_spent || !request.is_set_aside)
+                        && (!queued.is_paused || request.taken_for > delta * 0.5)
                 };
                 if let Some(queued) = self.queued.get_mut(id).filter(counts) {
                     let length = self.queue_lengths.entry(queued.request.target).or_default();
@@ -183,7 +200,7 @@ mod tests {
         limit: u32,
         asks: impl Fn(usize) -> bool,
     ) -> Vec<Option<Turn>> {
-        tokens.assign_places(|_| false);
+        tokens.assign_places(DELTA, |_| false);
         let turn = |(index, claim): (usize, &mut TokenClaim)| {
             let id = ActorId(index as u64);
             let turn = asks(index).then(|| claim.ask((id, ActorId(99)), limit, PATIENCE, true, tokens));

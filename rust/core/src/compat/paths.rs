@@ -2,6 +2,7 @@
 
 pub use super::tick::World;
 pub use crate::body::{Body, Shape};
+/// What the first release called an agent. [`crate::sim::Agent`] also has a body, settings and health.
 pub use crate::sim::Controller as Agent;
 
 #[deprecated(note = "use `math::Bounds` and `spatial::Bvh`")]

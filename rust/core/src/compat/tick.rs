@@ -62,7 +62,7 @@ impl Controller {
         let mut tick = TickState::START;
         loop {
             world.lend(body, rules, flight, |inputs, map, rays| match tick.phase {
-                Phase::Sensing | Phase::Deciding => self.update(&mut tick, inputs),
+                Phase::Sensing | Phase::HasLooked => self.update(&mut tick, inputs),
                 Phase::AwaitsRays => self.cast_rays(&mut tick, inputs, rays),
                 _ => self.serve(&mut tick, inputs, &mut map.services(rays)),
             });
@@ -123,7 +123,7 @@ impl Sight {
 
 impl AttackTokens {
     #[deprecated(note = "use `sim::Simulation::step`")]
-    pub fn begin_tick(&mut self, _delta: f32) {
-        self.assign_places(|_| false);
+    pub fn begin_tick(&mut self, delta: f32) {
+        self.assign_places(delta, |_| false);
     }
 }

@@ -38,6 +38,7 @@ pub struct Agent {
     /// Its timers stand still, and it takes no room in the crowd.
     pub is_paused: bool,
     pub(super) has_failed: bool,
+    /// Change it to or from [`Control::Simulation`] only while it is in no simulation.
     pub control: Control,
     pub map: MapId,
     pub config: Arc<Config>,

@@ -18,7 +18,7 @@ use crate::spatial::{Crowd, Member};
 pub(crate) enum Phase {
     Sensing,
     AwaitsRays,
-    Deciding,
+    HasLooked,
     AwaitsServices,
     AwaitsPath,
     Done,
@@ -142,7 +142,7 @@ impl Controller {
     /// After [`Phase::AwaitsRays`]. It then goes on in [`Self::update`].
     pub(crate) fn cast_rays(&mut self, tick: &mut TickState, inputs: &Inputs, rays: &mut dyn Rays) {
         self.brain.sense(&self.context(inputs), Some(rays));
-        tick.phase = Phase::Deciding;
+        tick.phase = Phase::HasLooked;
     }
 
     /// After [`Phase::AwaitsServices`] or [`Phase::AwaitsPath`]. This ends its tick.

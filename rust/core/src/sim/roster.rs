@@ -62,9 +62,9 @@ impl Roster {
                 actor.observe(*origin, snapshot.delta);
             }
         }
-        for agent in
-            self.agents.values().filter(|agent| agent.control == Control::Simulation).take(self.simulated)
-        {
+        // A horde of the host's is not even looked at.
+        let agents = (self.simulated > 0).then(|| self.agents.values()).into_iter().flatten();
+        for agent in agents.filter(|agent| agent.control == Control::Simulation) {
             if let Some(actor) = actors.get_mut(agent.body.id) {
                 actor.observe(agent.body.origin, snapshot.delta);
                 (actor.alive, actor.faction) = (!agent.is_dead(), agent.config.senses.faction);

@@ -1,7 +1,7 @@
 //! The owner of a world's agents, projectiles and maps, and its tick.
 
 use super::agent::{Agent, AgentId, Control};
-use super::controller::{Phase, TickState, WorldView};
+use super::controller::{Phase, WorldView};
 use super::events::{Outcome, ProjectileId, SimEvent, Snapshot};
 use super::map::{Map, MapId, MapTable, MapView};
 use super::roster::Roster;
@@ -58,7 +58,7 @@ impl Simulation {
         // Update. Most agents get through in the first pass; those who have to look wait for their rays.
         tick.update(Phase::Sensing, count, &self.workers);
         let have_looked = tick.cast_rays(&mut self.ray_queue, rays);
-        tick.update(Phase::Deciding, have_looked, &self.workers);
+        tick.update(Phase::HasLooked, have_looked, &self.workers);
 
         // Resolve.
         tick.serve_requests(&mut self.search_queue, &mut self.maps, rays);
@@ -67,6 +67,7 @@ impl Simulation {
     }
 
     fn take_in(&mut self, snapshot: &Snapshot) {
+        self.crowd.rebuild(self.outcomes.iter().filter_map(|outcome| outcome.tick.member.as_ref()));
         self.events.clear();
         self.outcomes.clear();
         self.outcomes.extend(self.roster.agents.keys().map(Outcome::new));
@@ -76,17 +77,15 @@ impl Simulation {
             map.begin_tick();
             map.describe(self.map_views.get_mut(id));
         }
-        self.crowd.begin_tick();
-        self.tokens.assign_places(|actor| self.roster.is_paused(actor));
+
+        self.tokens.assign_places(snapshot.delta, |actor| self.roster.is_paused(actor));
         snapshot.noises.iter().for_each(|noise| _ = self.sounds.make(*noise));
         self.sounds.begin_tick();
     }
 
     fn collect_reports(&mut self, delta: f32, rays: &mut dyn Rays) {
         for index in 0..self.outcomes.len() {
-            let Outcome { agent: id, needs_resolving, tick: TickState { member, .. }, .. } =
-                self.outcomes[index];
-            member.into_iter().for_each(|member| self.crowd.add(member));
+            let Outcome { agent: id, needs_resolving, .. } = self.outcomes[index];
             if !needs_resolving {
                 continue;
             }
@@ -102,6 +101,7 @@ impl Simulation {
         }
     }
 
+    /// Only for agents under [`Control::Simulation`]. A host does the same for its own, such as nodes.
     fn carry_out_events(&mut self, id: AgentId, rays: &mut dyn Rays) {
         while let Some(event) = self.roster.agents[id].brain_mut().next_event() {
             self.events.push(SimEvent::Agent(id, event.clone()));
@@ -173,7 +173,7 @@ impl Simulation {
     /// What an agent did in the last tick. `None` if it has been added since.
     #[inline]
     pub fn outcome(&self, id: AgentId) -> Option<&Outcome> {
-        self.outcomes.get(*self.outcome_of.get(id)? as usize)
+        self.outcomes.get(*self.outcome_of.get(id)? as usize).filter(|outcome| outcome.agent == id)
     }
 
     /// One that the simulation controls also becomes an actor, in the group of its faction.
@@ -290,6 +290,6 @@ impl Simulation {
 
     /// Forgets all actors, and what the agents that have left did in their last tick. The maps stay.
     pub fn clear_traces(&mut self) {
-        (self.actors, self.crowd, self.tokens, self.sounds) = Default::default();
+        (self.actors, self.crowd, self.tokens, self.sounds, self.outcomes) = Default::default();
     }
 }

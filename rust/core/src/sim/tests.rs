@@ -127,6 +127,44 @@ fn one_who_is_paused_with_the_token_holds_nobody_up() {
 }
 
 #[test]
+fn an_attacker_who_leaves_or_is_frozen_in_its_swing_keeps_the_token_for_its_cooldown() {
+    for leaves in [true, false] {
+        let (mut world, mut config) = (TestWorld::new(40.0, &[]), keen_sentry());
+        (config.combat.max_attackers, config.combat.cooldown) = (1, 2.0);
+        world.add_player(Vec3::ZERO);
+        let [first, second] = [1.5, -2.5].map(|z| world.add_agent(point(0.0, z), config.clone()));
+        let until_swing = |world: &mut TestWorld, id| {
+            while !world.agent(id).brain().is_swinging() {
+                assert!(world.time < 10.0);
+                world.tick();
+            }
+            world.time
+        };
+        let start = until_swing(&mut world, first);
+        if leaves {
+            drop(world.sim.remove_agent(first))
+        } else {
+            world.agent(first).is_paused = true
+        }
+        let gap = until_swing(&mut world, second) - start;
+        assert!((2.0..3.0).contains(&gap), "{gap} s");
+    }
+}
+
+#[test]
+fn an_agent_that_was_removed_has_no_outcome() {
+    let mut world = TestWorld::new(40.0, &[]);
+    let [gone, stays] = [0.0, 5.0].map(|x| world.add_agent(point(x, 0.0), sentry()));
+    world.tick();
+    world.sim.remove_agent(gone);
+    world.tick();
+    assert_eq!(
+        [gone, stays].map(|id| world.sim.outcome(id).map(|outcome| outcome.agent)),
+        [None, Some(stays)]
+    );
+}
+
+#[test]
 fn a_panic_halts_one_agent_and_is_reported_once() {
     for (threads, count) in [(1, 3), (2, 600)] {
         let mut world = TestWorld::on_threads(threads, 200.0, &[]);

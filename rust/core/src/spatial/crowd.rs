@@ -57,15 +57,17 @@ impl Crowd {
         ((z & (self.side - 1)) * self.side + (x & (self.side - 1))) as usize
     }
 
-    /// Makes those who were added since the last call the crowd that queries see.
-    pub fn begin_tick(&mut self) {
-        self.side = (((self.arriving.len() * CELLS_PER_MEMBER) as f32).sqrt() as u32)
+    /// Makes these the crowd that queries see.
+    pub(crate) fn rebuild<'a>(&mut self, members: impl Iterator<Item = &'a Member> + Clone) {
+        self.members.clear();
+        self.members.extend(members.clone());
+        self.side = (((self.members.len() * CELLS_PER_MEMBER) as f32).sqrt() as u32)
             .next_power_of_two()
             .max(LEAST_SIDE) as i32;
         self.cell_starts.clear();
         self.cell_starts.resize((self.side * self.side) as usize + 1, 0);
         self.widest = 0.0;
-        for member in &self.arriving {
+        for member in &self.members {
             let cell = Self::cell_of(member.at);
             let slot = self.slot(cell.x, cell.y);
             self.cell_starts[slot] += 1;
@@ -76,14 +78,20 @@ impl Crowd {
             end += *count;
             *count = end;
         }
-        self.members.clone_from(&self.arriving);
-        for member in &self.arriving {
+        for member in members {
             let cell = Self::cell_of(member.at);
             let slot = self.slot(cell.x, cell.y);
             self.cell_starts[slot] -= 1;
             self.members[self.cell_starts[slot] as usize] = *member;
         }
-        self.arriving.clear();
+    }
+
+    /// For a host that ticks its agents one at a time: those who were added since the last call become the crowd.
+    pub fn begin_tick(&mut self) {
+        let mut arriving = std::mem::take(&mut self.arriving);
+        self.rebuild(arriving.iter());
+        arriving.clear();
+        self.arriving = arriving;
     }
 
     /// Visits those whose edge is within `reach` of `at`, with their offset from it.

@@ -128,7 +128,7 @@ macro_rules! declare_brain {
                 let node = node.cast::<Self>();
                 match signal {
                     StateChanged(from, to) => node.signals().state_changed().emit(&name(from), &name(to)),
-                    LinkReached(link, from, to) => node.signals().link_reached().emit(link.as_ref(), from, to),
+                    LinkReached(link, from, to) => node.signals().link_reached().emit(crate::convert::lookup::<godot::classes::NavigationLink3D>(link).as_ref(), from, to),
                     Stuck => node.signals().stuck().emit(),
                     Died => node.signals().died().emit(),
                     $($variant$(($($argument),*))? => node.signals().$signal().emit($($value),*),)*

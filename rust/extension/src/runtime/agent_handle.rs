@@ -2,11 +2,23 @@
 
 use enemy_ai_core::perception::ActorRegistry;
 use enemy_ai_core::sim::{Agent, AgentId, Simulation};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// It is only ever borrowed where no script can run.
 pub type SharedSimulation = Rc<RefCell<Simulation>>;
+
+thread_local! {
+    static RUNS_THE_SIMULATIONS: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Scripts in process groups ask their own enemies from several threads, while the main one waits.
+#[inline]
+fn take_turn() -> Option<MutexGuard<'static, ()>> {
+    static TURN: Mutex<()> = Mutex::new(());
+    (!RUNS_THE_SIMULATIONS.get()).then(|| TURN.lock().unwrap_or_else(PoisonError::into_inner))
+}
 
 enum Home {
     /// Its node is out of the tree, in a pool perhaps, and can still be asked and told things.
@@ -37,6 +49,7 @@ impl AgentHandle {
         match &mut *self.0.borrow_mut() {
             Home::Detached(agent) => work(agent),
             Home::World(sim, id) => {
+                let _turn = take_turn();
                 work(sim.borrow_mut().agent_mut(*id).expect("only its handle removes an agent"))
             }
         }
@@ -45,10 +58,12 @@ impl AgentHandle {
     /// As [`Self::with`]. `None` while it is in no simulation.
     pub fn among_actors<R>(&self, work: impl FnOnce(&mut Agent, &mut ActorRegistry) -> R) -> Option<R> {
         let Home::World(sim, id) = &*self.0.borrow() else { return None };
+        let _turn = take_turn();
         sim.borrow_mut().agent_among_actors(*id).map(|(agent, actors)| work(agent, actors))
     }
 
     pub(super) fn attach(&self, sim: &SharedSimulation) -> AgentId {
+        RUNS_THE_SIMULATIONS.set(true);
         self.detach();
         let home = self.0.replace(Home::World(sim.clone(), AgentId::default()));
         let Home::Detached(agent) = home else { unreachable!("it was just detached") };

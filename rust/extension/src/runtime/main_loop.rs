@@ -10,13 +10,14 @@ use crate::{report, scene};
 use godot::classes::World3D;
 use godot::prelude::*;
 use std::cell::RefCell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::time::Instant;
 
 /// A shorter tick, in seconds, is one in which time stands still.
 const SHORTEST_TICK: f32 = 1e-6;
 
-/// Called with its object and the tick's length, after the brains. The object may have been freed.
+/// A spawner's tick. It is called with its node and the tick's length, after the brains. The object may have been freed.
 type Ticker = fn(InstanceId, f32);
 
 #[derive(Default)]
@@ -55,7 +56,10 @@ fn tick() {
 
     // Announce, with nothing borrowed.
     outbox.views.drain(..).for_each(|view| isolated(&*view, || view.clone().follow_up(delta)));
-    outbox.landings.drain(..).for_each(shots::end_flight);
+    outbox
+        .landings
+        .drain(..)
+        .for_each(|landing| drop(catch_unwind(AssertUnwindSafe(|| shots::end_flight(landing)))));
     worlds::do_postponed_work();
     run_tickers(delta);
 
@@ -70,7 +74,7 @@ fn run_tickers(delta: f32) {
         std::mem::take(&mut own.due_tickers)
     });
     for &(id, tick) in &due {
-        if std::panic::catch_unwind(|| tick(id, delta)).is_err() {
+        if catch_unwind(|| tick(id, delta)).is_err() {
             set_ticker(id, None);
             report::fault(id);
         }

@@ -1,4 +1,4 @@
-//! What the runtime asks of whatever shows an agent.
+//! What the runtime asks of whatever shows an agent. For nodes, the answers are in `views/node/tick.rs`.
 
 use super::agent_handle::AgentHandle;
 use super::context::WorldContext;

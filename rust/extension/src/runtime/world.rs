@@ -5,7 +5,7 @@ use super::monitors::Figures;
 use super::projectiles::Flying;
 use super::view::{AgentView, halt, isolated};
 use enemy_ai_core::combat::Impact;
-use enemy_ai_core::sim::{AgentId, Outcome, SimEvent, Snapshot, Workers};
+use enemy_ai_core::sim::{AgentId, SimEvent, Snapshot, Workers};
 use godot::classes::World3D;
 use godot::prelude::*;
 
@@ -35,13 +35,11 @@ pub(super) struct WorldRuntime {
     pub context: WorldContext,
     /// In the order of joining. One who has left stays until the next tick.
     members: Vec<Member>,
-    /// For each member. They are copied, since the simulation must be free while bodies move.
-    outcomes: Vec<Option<Outcome>>,
 }
 
 impl WorldRuntime {
     pub fn new(world: &Gd<World3D>, workers: Workers) -> Self {
-        Self { context: WorldContext::new(world, workers), members: Vec::new(), outcomes: Vec::new() }
+        Self { context: WorldContext::new(world, workers), members: Vec::new() }
     }
 
     /// Snapshot, step and apply. No script is called, though moving a body may notify one.
@@ -80,26 +78,27 @@ impl WorldRuntime {
         let noises = self.context.paused_noises.take().unwrap_or_default();
         let mut sim = self.context.sim.borrow_mut();
         sim.step(&Snapshot::new(delta).with_noises(&noises), &mut self.context.rays);
-        self.outcomes.clear();
-        self.outcomes.extend(self.members.iter().map(|member| sim.outcome(member.agent).copied()));
+
         let failed = sim
             .events()
             .iter()
             .filter_map(|event| if let SimEvent::Failed(id) = event { Some(*id) } else { None });
         let failed: Vec<AgentId> = failed.collect();
         drop(sim);
-        self.members
-            .iter()
-            .filter(|member| failed.contains(&member.agent))
-            .for_each(|member| halt(&*member.view));
+        let failed = failed.iter().filter_map(|id| self.members.iter().find(|member| member.agent == *id));
+        failed.for_each(|member| halt(&*member.view));
     }
 
     fn apply(&mut self, delta: f32, outbox: &mut Outbox) {
         let WorldContext { world, sim, rays, projectiles, .. } = &mut self.context;
-        for (Member { view, .. }, outcome) in self.members.iter().zip(&self.outcomes) {
-            let Some(outcome) = outcome.as_ref().filter(|outcome| outcome.has_run) else { continue };
+        for Member { agent, view, .. } in &self.members {
+            // It is copied, since the simulation must be free while a body moves.
+            let Some(outcome) = sim.borrow().outcome(*agent).copied().filter(|outcome| outcome.has_run)
+            else {
+                continue;
+            };
             // A notification from an earlier move may have taken it out of the tree.
-            if view.agent().is_attached() && isolated(&**view, || view.apply(outcome, rays, delta)) {
+            if view.agent().is_attached() && isolated(&**view, || view.apply(&outcome, rays, delta)) {
                 outbox.views.push(view.clone());
             }
         }

@@ -46,7 +46,8 @@ pub(crate) struct Blackboard {
     pub interrupted: StateId,
     pub random: Random,
     pub shove: Shove,
-    pub threats: Threats,
+    /// Only those who flee have any.
+    pub threats: Option<Box<Threats>>,
 }
 
 impl Default for Blackboard {
@@ -57,7 +58,7 @@ impl Default for Blackboard {
             arsenal: Arsenal::default(),
             swing: Swing::default(),
             footwork: Footwork::default(),
-            events: VecDeque::with_capacity(4),
+            events: VecDeque::with_capacity(2),
             post: Post::default(),
             announced_target: None,
             token: TokenClaim::default(),
@@ -71,7 +72,7 @@ impl Default for Blackboard {
             order_status: OrderStatus::None,
             lead: None,
             shove: Shove::default(),
-            threats: Threats::default(),
+            threats: None,
         }
     }
 }
@@ -92,12 +93,25 @@ impl Blackboard {
         self.stop_fighting();
         self.interrupted = from;
         if from == StateId::Flee {
-            self.threats.calm_down();
+            self.calm_down();
         }
         if !matches!((from, to), (StateId::Ordered, StateId::Stagger) | (StateId::Stagger, StateId::Ordered))
         {
             self.finish_order(false);
         }
+    }
+
+    pub fn threats(&mut self) -> &mut Threats {
+        self.threats.get_or_insert_default()
+    }
+
+    /// The attacker that it is running from.
+    pub fn fright(&self) -> Option<ActorId> {
+        self.threats.as_ref()?.attacker()
+    }
+
+    pub fn calm_down(&mut self) {
+        self.threats.iter_mut().for_each(|threats| threats.calm_down());
     }
 
     fn stop_fighting(&mut self) {

@@ -28,7 +28,9 @@ impl Brain {
     }
 
     pub fn name_threat(&mut self, threat: Option<ActorId>) {
-        self.blackboard.threats.named = threat;
+        if threat.is_some() || self.blackboard.threats.is_some() {
+            self.blackboard.threats().named = threat;
+        }
     }
 
     pub fn set_patrol_route(&mut self, points: impl IntoIterator<Item = PatrolPoint>) {
@@ -66,7 +68,7 @@ impl Brain {
         match (config.role, attacker) {
             _ if self.state() == StateId::Dead => return,
             (Role::Hunter, Some(attacker)) if config.senses.retaliates => self.add_threat(attacker, damage),
-            (Role::Prey, Some(attacker)) => self.blackboard.threats.frighten(attacker),
+            (Role::Prey, Some(attacker)) => self.blackboard.threats().frighten(attacker),
             _ => {}
         }
         let nerve = &config.nerve;
@@ -91,8 +93,8 @@ impl Brain {
     /// For an actor whose body has started a new life, without having been seen to go.
     pub fn forget(&mut self, id: ActorId) {
         self.blackboard.sight.forget_actor(id);
-        if self.blackboard.threats.attacker() == Some(id) {
-            self.blackboard.threats.calm_down();
+        if self.blackboard.fright() == Some(id) {
+            self.blackboard.calm_down();
         }
         if self.blackboard.ordered_target() == Some(id) {
             self.blackboard.finish_order(false);

@@ -44,7 +44,7 @@ impl Brain {
             .sight
             .acquaintances()
             .chain(self.blackboard.announced_target)
-            .chain(self.blackboard.threats.attacker())
+            .chain(self.blackboard.fright())
             .chain(ordered)
     }
 

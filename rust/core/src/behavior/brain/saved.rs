@@ -52,7 +52,7 @@ impl Brain {
             timers: self.state.save(),
             random: blackboard.random.clone(),
             sight: blackboard.sight.save(name_of),
-            fright: blackboard.threats.attacker().and_then(name_of),
+            fright: blackboard.fright().and_then(name_of),
             arsenal: blackboard.arsenal.clone(),
             swing: blackboard.swing,
             shove: blackboard.shove,
@@ -104,9 +104,9 @@ impl Brain {
         );
         let blackboard = &mut self.blackboard;
         blackboard.sight.load(&saved.sight, find);
-        blackboard.threats.calm_down();
+        blackboard.calm_down();
         if let Some(id) = saved.fright.as_deref().and_then(find) {
-            blackboard.threats.frighten(id);
+            blackboard.threats().frighten(id);
         }
         blackboard.order = None;
         blackboard.order_status =

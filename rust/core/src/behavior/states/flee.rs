@@ -37,15 +37,15 @@ impl FleeState {
             |actor: &Actor| actor.origin.distance(context.body.origin) <= config.senses.keep_range();
         let still_presses = |id| {
             blackboard.wants_to_flee(context.config)
-                && !blackboard.threats.is_frightened()
+                && blackboard.fright().is_none()
                 && context.actors.living(id).is_some_and(is_near)
         };
         if let Some(id) =
             blackboard.sight.focus().map(|focus| focus.id).filter(|id| !self.started || still_presses(*id))
         {
-            blackboard.threats.frighten(id);
+            blackboard.threats().frighten(id);
         }
-        blackboard.threats.update(context.body, config, context.delta, context.actors);
+        blackboard.threats().update(context.body, config, context.delta, context.actors);
         self.started = true;
     }
 
@@ -105,7 +105,7 @@ impl State for FleeState {
         if context.config.role == Role::Hunter {
             self.watch_threats(blackboard, config, context);
         }
-        let threats = blackboard.threats.clone();
+        let threats = blackboard.threats().clone();
         let Some((id, situation)) = situation(&threats, context) else {
             return Decision::finished("no threat is left");
         };
@@ -126,7 +126,7 @@ impl State for FleeState {
         context: &TickContext,
         services: &mut Services,
     ) -> Decision {
-        let threats = blackboard.threats.clone();
+        let threats = blackboard.threats().clone();
         let Some((id, situation)) = situation(&threats, context) else { return Decision::REST };
         self.escape.serve(
             &situation,

@@ -53,7 +53,7 @@ pub struct Walker {
     steer_factor: Vec2,
     since_steering: f32,
     stuck: StuckWatch,
-    jump: Option<Jump>,
+    jump: Option<Box<Jump>>,
     trip: Trip,
     /// From 0 to 1. Spreads the periodic work of many walkers over ticks.
     phase: f32,
@@ -94,7 +94,7 @@ impl Walker {
 
     /// Where its feet took off and will come down, while it is crossing a link.
     pub fn link(&self) -> Option<[Vec3; 2]> {
-        self.jump.map(|jump| jump.ends())
+        self.jump.as_ref().map(|jump| jump.ends())
     }
 
     /// False if it is not on a link.
@@ -104,7 +104,7 @@ impl Walker {
 
     /// It goes on from wherever the game has put it. False if no link was handed over.
     pub fn take_back_link(&mut self) -> bool {
-        let was_handed_over = self.jump.is_some_and(|jump| jump.is_handed_over);
+        let was_handed_over = self.jump.as_ref().is_some_and(|jump| jump.is_handed_over);
         if was_handed_over {
             self.restart();
         }
@@ -124,7 +124,7 @@ impl Walker {
         let feet = body.feet();
         let moved = (feet - std::mem::replace(&mut self.last_feet, feet)).length_squared();
         if moved > TELEPORT_DISTANCE_SQUARED
-            && !self.jump.is_some_and(|jump| jump.is_handed_over || jump.is_at(feet))
+            && !self.jump.as_ref().is_some_and(|jump| jump.is_handed_over || jump.is_at(feet))
         {
             self.jump = None;
             self.follower.plan_again_in(0.0);
@@ -277,7 +277,7 @@ impl Walker {
                     Lead::Jump(landing) => {
                         let lift = (self.spot.at.y - body.feet().y).clamp(0.0, MOST_MESH_LIFT);
                         let speed = intent.speed.max(motion.run_speed);
-                        self.jump = Some(Jump::new(body.feet(), landing - Vec3::Y * lift, speed));
+                        self.jump = Some(Box::new(Jump::new(body.feet(), landing - Vec3::Y * lift, speed)));
                         self.trip.progress = Progress::CrossingLink;
                     }
                 }

@@ -1,12 +1,12 @@
 //! Finds the node of a link.
 
-use crate::convert::{lookup, to_core};
+use crate::convert::to_core;
 use glam::Vec3;
-use godot::classes::{NavigationLink3D, NavigationServer3D};
+use godot::classes::NavigationServer3D;
 use godot::prelude::*;
 
 /// The node of the link whose ends are nearest to these.
-pub fn link_between(map: Rid, from: Vec3, to: Vec3) -> Option<Gd<NavigationLink3D>> {
+pub fn link_between(map: Rid, from: Vec3, to: Vec3) -> Option<InstanceId> {
     let server = NavigationServer3D::singleton();
     let misfit = |link: &Rid| {
         let [start, end] =
@@ -23,5 +23,5 @@ pub fn link_between(map: Rid, from: Vec3, to: Vec3) -> Option<Gd<NavigationLink3
         .iter_shared()
         .filter(|link| server.link_get_enabled(*link))
         .min_by(|a, b| misfit(a).total_cmp(&misfit(b)))?;
-    lookup(InstanceId::try_from_i64(server.link_get_owner_id(nearest) as i64))
+    InstanceId::try_from_i64(server.link_get_owner_id(nearest) as i64)
 }

@@ -20,11 +20,19 @@ pub(super) fn announce(view: &Rc<NodeView>) {
     if std::mem::replace(&mut view.links().is_announcing, true) {
         return;
     }
+    let _even_after_a_panic = Announcing(view);
     for _ in 0..MOST_EVENTS {
         let Some(event) = view.brain(Brain::next_event) else { break };
         deliver(view, event);
     }
-    view.links().is_announcing = false;
+}
+
+struct Announcing<'a>(&'a NodeView);
+
+impl Drop for Announcing<'_> {
+    fn drop(&mut self) {
+        self.0.links().is_announcing = false;
+    }
 }
 
 fn deliver(view: &Rc<NodeView>, event: Event) {

@@ -9,7 +9,7 @@ use godot::prelude::*;
 
 #[derive(Default)]
 pub(super) struct Hitboxes {
-    ids: Vec<InstanceId>,
+    ids: Box<[InstanceId]>,
     live: bool,
     pub victims: SwingVictims,
 }
@@ -24,7 +24,7 @@ impl Hitboxes {
     }
 
     pub fn set_areas(&mut self, hitboxes: Vec<InstanceId>) {
-        self.ids = hitboxes;
+        self.ids = hitboxes.into();
     }
 
     fn areas(&self) -> impl Iterator<Item = Gd<Area3D>> {
@@ -35,7 +35,9 @@ impl Hitboxes {
     pub fn set_live(&mut self, live: bool) {
         if std::mem::replace(&mut self.live, live) != live {
             self.victims.clear();
-            self.ids.retain(|id| lookup::<Area3D>(Some(*id)).is_some());
+            if !self.ids.iter().all(|id| id.lookup_validity()) {
+                self.ids = self.areas().map(|area| area.instance_id()).collect();
+            }
             self.areas().for_each(|mut area| hitbox::set_live(&mut area, live));
         }
     }

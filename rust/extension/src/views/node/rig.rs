@@ -14,7 +14,8 @@ use godot::prelude::*;
 #[repr(C)]
 pub(super) struct Rig {
     pub body_id: InstanceId,
-    pub profile_watch: Option<EditWatch>,
+    /// Of its own profile, and of that of a `FleeBrain` beside it.
+    pub profile_watches: [Option<EditWatch>; 2],
     pub layers: u32,
     pub sync_in: f32,
     /// For how long it has run in this life, in seconds.
@@ -42,7 +43,7 @@ impl Rig {
     pub fn new(body: Gd<Node3D>) -> Self {
         Self {
             body_id: body.instance_id(),
-            profile_watch: None,
+            profile_watches: [None, None],
             layers: 1,
             sync_in: 0.0,
             age: 0.0,

@@ -2,13 +2,14 @@
 
 use enemy_ai_core::behavior::StateId;
 use enemy_ai_core::config::Role;
-use godot::classes::NavigationLink3D;
+
 use godot::prelude::*;
 
 #[derive(Clone)]
 pub enum BrainSignal {
     StateChanged(StateId, StateId),
-    LinkReached(Option<Gd<NavigationLink3D>>, Vector3, Vector3),
+    /// By id, since the first node's handler may free the link before the second is told.
+    LinkReached(Option<InstanceId>, Vector3, Vector3),
     Stuck,
     Died,
     TargetAcquired(Gd<Node3D>),

@@ -34,7 +34,7 @@ impl AgentView for NodeView {
         let pending = self.pending.take();
         if pending == Pending::Sync
             || rig.sync_in <= 0.0
-            || rig.profile_watch.as_ref().is_some_and(EditWatch::was_edited)
+            || rig.profile_watches.iter().flatten().any(EditWatch::was_edited)
         {
             sync::sync(self, rig, pending == Pending::Sync, context);
         } else if pending == Pending::NewAttacker {

@@ -260,7 +260,10 @@ impl NodeView {
     pub(super) fn check_remote(&self) -> bool {
         let node = self.node().filter(|node| node.is_inside_tree());
         if let Some(thinks) = node.and_then(|node| scene::is_authority(&node)) {
-            self.agent.with(|agent| agent.control = if thinks { Control::Host } else { Control::Remote });
+            let control = if thinks { Control::Host } else { Control::Remote };
+            if self.agent.with(|agent| std::mem::replace(&mut agent.control, control)) != control {
+                self.request(Pending::Sync);
+            }
         }
         self.is_remote()
     }
