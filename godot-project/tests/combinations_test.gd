@@ -191,3 +191,65 @@ func test_max_attackers_also_limits_a_replaced_attack():
 	await wait(6)
 	var attacking = brains.filter(func(brain): return brain.get_state() == &"attack")
 	equal(attacking.size(), 1, "the attackers")
+
+
+func test_a_turret_stays_on_the_enemy_that_carries_it():
+	level()
+	player(Vector3(6, 0, -14))
+	var keen = {sight_range = 90, lose_range = 90, field_of_view = 360, keep_spacing = false}
+	var carrier = sentry(Vector3.ZERO, keen.merged({movement_mode = 1})).get_parent()
+	var turret = sentry(
+		Vector3(0, 0, 0.1),
+		keen.merged({run_speed = 0, walk_speed = 0, turn_speed = 20}),
+		Node3D.new()
+	)
+	turret.get_parent().rotation.y = PI
+	turret.get_parent().reparent(carrier)
+	await wait(3)
+	check(carrier.position.length() > 10, "the carrier has run")
+	between(
+		flat_distance(turret.global_position, carrier.position), 0.05, 0.15, "the turret's offset"
+	)
+
+
+func test_an_edit_to_the_flee_profile_beside_an_enemy_applies_at_once():
+	level()
+	player(Vector3(0, 0, -5))
+	var brain = sentry(Vector3.ZERO, {run_speed = 0, chase_on_sight = false})
+	var animal_brain = Build.with(FleeBrain.new(), {profile = FleeProfile.new()})
+	brain.add_sibling(animal_brain)
+	for attempt in 3:
+		Build.with(animal_brain.profile, {detect_range = 8, safe_distance = 12})
+		brain.change_state(&"flee")
+		await wait(0.62)
+		equal(brain.get_state(), &"flee", "the state before the edit")
+		Build.with(animal_brain.profile, {detect_range = 1, safe_distance = 2})
+		await wait(2 * TICK)
+		equal(brain.get_state(), &"idle", "the state after it")
+
+
+func test_a_handler_may_free_the_link_that_it_is_told_of():
+	add(
+		Build.region(
+			[
+				AABB(Vector3(-5, -1, -5), Vector3(10, 1, 10)),
+				AABB(Vector3(-5, -1, -18), Vector3(10, 1, 10))
+			]
+		)
+	)
+	add(
+		Build.with(
+			NavigationLink3D.new(),
+			{start_position = Vector3(0, 0, -4), end_position = Vector3(0, 0, -9)}
+		)
+	)
+	player(Vector3(0, 0, -14))
+	var brain = sentry(Vector3.ZERO, {sight_range = 30, lose_range = 30})
+	var animal_brain = FleeBrain.new()
+	brain.add_sibling(animal_brain)
+	brain.link_reached.connect(func(link, _from, _to): link.free())
+	var told = record(animal_brain.link_reached)
+	await until_state(brain, &"attack", 6)
+	equal(
+		told.map(func(entry): return entry[1]), [null], "the links that the other node is told of"
+	)

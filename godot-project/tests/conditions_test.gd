@@ -181,3 +181,13 @@ func test_a_pause_holds_spawners_swings_and_corpses():
 	check(is_instance_valid(corpse), "the corpse is still there")
 	get_tree().paused = false
 	await until(func(): return health.health < 10000, 0.35, "the swing goes on")
+
+
+func test_one_that_becomes_the_authority_keeps_to_the_navmesh_at_once():
+	level(60, [wall(0, -2, 10, 1)])
+	var brain = sentry(Vector3.ZERO, {movement_mode = 1, sight_mask = 0})
+	brain.get_parent().set_multiplayer_authority(2)
+	await wait(0.6)
+	brain.get_parent().set_multiplayer_authority(1)
+	brain.knock_back(Vector3(0, 0, -5))
+	await wait(0.4, func(): between(brain.global_position.z, -1.1, 0, "its place before the wall"))

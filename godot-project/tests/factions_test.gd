@@ -117,3 +117,34 @@ func test_a_fight_ends_when_the_two_are_of_one_faction():
 	blue.profile = red.profile
 	await wait(10)
 	equal([red.get_state(), blue.get_state()], [&"idle", &"idle"], "the states")
+
+
+func test_a_pause_changes_nothing_about_who_attacks_when():
+	var unpaused = await _attacks_with_pauses_of(0)
+	check(unpaused.size() >= 5, "they take turns")
+	equal(await _attacks_with_pauses_of(10), unpaused, "the attackers and their ticks")
+
+
+## Each attacker's number, with the ticks of play until it attacked.
+func _attacks_with_pauses_of(seconds):
+	level()
+	player(Vector3.ZERO)
+	var settings = {
+		field_of_view = 360, max_attackers = 1, attack_cooldown = 3, attack_windup = 1.5
+	}
+	var attacks = []
+	var played = [0]
+	for index in 5:
+		var brain = sentry(
+			Vector3(4, 0, 0).rotated(Vector3.UP, index * TAU / 5),
+			settings.merged({movement_mode = 1})
+		)
+		brain.attack_started.connect(func(_target): attacks.append([index, played[0]]))
+	for round_number in 4:
+		await wait(4.3, func(): played[0] += 1)
+		if seconds > 0:
+			get_tree().paused = true
+			await wait(seconds)
+			get_tree().paused = false
+	await clear()
+	return attacks

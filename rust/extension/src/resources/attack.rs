@@ -48,7 +48,7 @@ declare_resource! {
         /// name, if there is one.
         #[export]
         attack_name: StringName as Plain => name;
-        /// Whether it is a blow or a shot.
+        /// Whether it is a melee attack or a shot.
         #[export(enum = (Melee, Instant, Projectile))]
         attack_type: i64 as Plain => config.kind;
         /// It is not chosen for a target nearer than this, in metres.
@@ -105,7 +105,7 @@ declare_resource! {
             hidden if |it| it.config.kind != AttackType::Projectile;
     }
     constants {
-        /// A blow, which lands by range or by the body's `AIHitbox`.
+        /// A melee attack, which lands by range or by the body's `AIHitbox`.
         ATTACK_MELEE = 0;
         /// A shot that arrives at once.
         ATTACK_INSTANT = 1;

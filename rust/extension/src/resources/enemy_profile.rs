@@ -133,13 +133,13 @@ declare_profile! {
         #[export_group(name = "Attack")]
         #[export]
         attacks: Attacks as Plain => attacks;
-        /// Whether its attack is a blow or a shot.
+        /// Whether it attacks in melee or shoots.
         #[export(enum = (Melee, Instant, Projectile))]
         attack_type: i64 as Plain => config.combat.basic.kind,
             hidden if |it| it.attacks.has_rows();
-        /// The reach between the two bodies' origins, in metres. A blow also reaches as far between
-        /// their feet, and any target that it stands beside. It needs a clear line and a target at a
-        /// height that it can reach.
+        /// The reach between the two bodies' origins, in metres. A melee attack also reaches as far
+        /// between their feet, and any target that it stands beside. It needs a clear line and a
+        /// target at a height that it can reach.
         #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "m"))]
         attack_range: f64 as Distance => config.combat.basic.range,
             hidden if |it| it.attacks.has_rows();
@@ -207,7 +207,7 @@ declare_profile! {
         /// others wait in a ring. 0 is no limit.
         #[export(range = (0.0, 10.0, 1.0, or_greater))]
         max_attackers: i64 as Count => config.combat.max_attackers;
-        /// How far beyond the reach of its blows it waits for its turn, in metres.
+        /// How far beyond the reach of its melee attacks it waits for its turn, in metres.
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
         waiting_gap: f64 as Distance => config.combat.waiting_gap,
             hidden if |it| it.config.combat.max_attackers == 0;
@@ -254,7 +254,7 @@ declare_profile! {
         AFTER_LOSING_WANDER = 1;
         /// It searches where it lost its target, and then goes back to its post.
         AFTER_LOSING_SEARCH = 2;
-        /// A blow, which lands by range or by the body's `AIHitbox`.
+        /// A melee attack, which lands by range or by the body's `AIHitbox`.
         ATTACK_MELEE = 0;
         /// A shot that arrives at once.
         ATTACK_INSTANT = 1;
