@@ -14,3 +14,6 @@ unsafe extern "system" fn ProcessPrng(buffer: *mut u8, length: usize) -> i32 {
     // SAFETY: the caller provides `length` bytes.
     u32::try_from(length).map_or(0, |length| unsafe { RtlGenRandom(buffer, length) }.into())
 }
+
+// The linker will not export a name unasked that the standard library also imports.
+std::arch::global_asm!(".section .drectve", ".ascii \" -export:ProcessPrng\"", ".text");
