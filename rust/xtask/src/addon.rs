@@ -24,7 +24,7 @@ impl Flavour {
     pub fn build_into(self, addon: &Path) -> Result<()> {
         let host = Platform::host()?;
         // A Mac loads a library for its own processor as readily as a universal one.
-        let platform = if host.os == Os::MacOs { Platform::MACOS } else { host };
+        let platform = if host.os == Os::Mac { Platform::MACOS } else { host };
         ensure!(
             Platform::SHIPPED.contains(&platform),
             "{MANIFEST} has no place for {}. `cargo xtask package` makes an addon for this system",

@@ -82,7 +82,7 @@ pub fn target(platform: Platform) -> String {
     let system = match platform.os {
         Os::Linux => "unknown-linux-gnu",
         Os::Windows => "pc-windows-gnu",
-        Os::MacOs => "apple-darwin",
+        Os::Mac => "apple-darwin",
     };
     format!("{arch}-{system}")
 }

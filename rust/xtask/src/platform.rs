@@ -7,7 +7,7 @@ use std::env::consts::{ARCH, OS};
 pub enum Os {
     Linux,
     Windows,
-    MacOs,
+    Mac,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,11 +25,11 @@ pub struct Platform {
 }
 
 impl Os {
-    fn tag(self) -> &'static str {
+    pub fn tag(self) -> &'static str {
         match self {
             Self::Linux => "linux",
             Self::Windows => "windows",
-            Self::MacOs => "macos",
+            Self::Mac => "macos",
         }
     }
 
@@ -38,7 +38,7 @@ impl Os {
         match self {
             Self::Linux => format!("lib{name}.so"),
             Self::Windows => format!("{name}.dll"),
-            Self::MacOs => format!("lib{name}.dylib"),
+            Self::Mac => format!("lib{name}.dylib"),
         }
     }
 }
@@ -62,12 +62,12 @@ impl Platform {
     pub const LINUX_X86_64: Self = Self { os: Os::Linux, arch: Arch::X86_64 };
     pub const LINUX_ARM64: Self = Self { os: Os::Linux, arch: Arch::Arm64 };
     pub const WINDOWS: Self = Self { os: Os::Windows, arch: Arch::X86_64 };
-    pub const MACOS: Self = Self { os: Os::MacOs, arch: Arch::Universal };
+    pub const MACOS: Self = Self { os: Os::Mac, arch: Arch::Universal };
     /// What the addon's manifest lists, and `package --all-platforms` builds.
     pub const SHIPPED: [Self; 4] = [Self::LINUX_X86_64, Self::LINUX_ARM64, Self::WINDOWS, Self::MACOS];
 
     pub fn host() -> Result<Self> {
-        let os = [Os::Linux, Os::Windows, Os::MacOs].into_iter().find(|os| os.tag() == OS);
+        let os = [Os::Linux, Os::Windows, Os::Mac].into_iter().find(|os| os.tag() == OS);
         match (os, ARCH) {
             (Some(os), "x86_64") => Ok(Self { os, arch: Arch::X86_64 }),
             (Some(os), "aarch64") => Ok(Self { os, arch: Arch::Arm64 }),
@@ -84,7 +84,7 @@ impl Platform {
     /// editor and one for exports, whose names are still understood.
     pub fn of_library(file: &str) -> Option<(Self, String)> {
         let [_, os, build @ .., arch, _] = &file.split('.').collect::<Vec<_>>()[..] else { return None };
-        let os = [Os::Linux, Os::Windows, Os::MacOs].into_iter().find(|known| known.tag() == *os)?;
+        let os = [Os::Linux, Os::Windows, Os::Mac].into_iter().find(|known| known.tag() == *os)?;
         let arch =
             [Arch::X86_64, Arch::Arm64, Arch::Universal].into_iter().find(|known| known.tag() == *arch)?;
         let build = match build {
@@ -93,7 +93,7 @@ impl Platform {
             _ => return None,
         };
         let key = match (os, arch) {
-            (Os::MacOs, Arch::Universal) => format!("macos{build}"),
+            (Os::Mac, Arch::Universal) => format!("macos{build}"),
             (_, Arch::Universal) => return None,
             _ => format!("{}{build}.{}", os.tag(), arch.tag()),
         };

@@ -28,7 +28,9 @@ pub fn faults(library: &[u8], platform: Platform, entry_symbol: &str) -> Vec<Str
         let part = if platform.arch == Arch::Universal { slice(library, arch) } else { Ok(library) };
         match part.and_then(|part| faults_of_part(part, Platform { arch, ..platform }, entry_symbol)) {
             Ok(found) => faults.extend(found),
-            Err(error) => faults.push(format!("is no {:?} library for {}: {error}", platform.os, arch.tag())),
+            Err(error) => {
+                faults.push(format!("is no {} library for {}: {error}", platform.os.tag(), arch.tag()))
+            }
         }
     }
     faults.dedup();
@@ -50,7 +52,7 @@ fn faults_of_part(data: &[u8], platform: Platform, entry_symbol: &str) -> Result
     let (format, symbol) = match platform.os {
         Os::Linux => (BinaryFormat::Elf, entry_symbol.into()),
         Os::Windows => (BinaryFormat::Pe, entry_symbol.into()),
-        Os::MacOs => (BinaryFormat::MachO, format!("_{entry_symbol}")),
+        Os::Mac => (BinaryFormat::MachO, format!("_{entry_symbol}")),
     };
     let found = (file.format(), file.architecture(), file.kind());
     ensure!(found == (format, architecture(platform.arch), ObjectKind::Dynamic), "it is {found:?}");
@@ -91,7 +93,7 @@ fn is_always_there(library: &str, os: Os) -> bool {
     let is_in = |list: &str| list.split_whitespace().any(|known| known.eq_ignore_ascii_case(library));
     match os {
         Os::Linux => is_in(LINUX_LIBRARIES),
-        Os::MacOs => is_in(MACOS_LIBRARIES),
+        Os::Mac => is_in(MACOS_LIBRARIES),
         Os::Windows => {
             is_in(WINDOWS_LIBRARIES)
                 || ["api-ms-win-core-", "api-ms-win-crt-"].iter().any(|set| library.starts_with(set))

@@ -78,9 +78,9 @@ fn export(project: &Project, godot: &Path, kind: &str) -> Result<PathBuf> {
     let (platform, architecture, output, inside) = match host.os {
         Os::Linux => ("Linux", host.arch.tag(), "game", None),
         Os::Windows => ("Windows Desktop", host.arch.tag(), "game.exe", None),
-        Os::MacOs => ("macOS", "universal", "game.app", Some("Contents/MacOS/Game")),
+        Os::Mac => ("macOS", "universal", "game.app", Some("Contents/MacOS/Game")),
     };
-    if host.os == Os::MacOs {
+    if host.os == Os::Mac {
         // The only template is universal, and warns of a library that serves one processor.
         let path = project.folder.join(addon::FOLDER).join(addon::MANIFEST);
         let key = format!("\nmacos.{} =", host.arch.tag());
