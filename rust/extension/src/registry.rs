@@ -1,4 +1,4 @@
-//! What a node is to the addon. Lower layers ask through traits, since they may not name its class.
+//! What a node is to the addon. Lower layers ask through traits, since they may not import its class.
 
 use crate::convert::widen;
 use crate::scene;
@@ -12,14 +12,27 @@ pub trait BrainNode {
     fn faction(&self) -> Option<TargetGroupId>;
 }
 
-/// The children that are of a class with this trait.
-pub fn children<Trait: ?Sized + 'static>(parent: &Node) -> impl Iterator<Item = DynGd<Node, Trait>> {
-    scene::children::<Node>(parent).filter_map(|child| child.try_dynify().ok())
+impl NodeKind for dyn BrainNode {
+    const CLASSES: &[&str] = &["EnemyFSM", "FleeBrain"];
+}
+
+/// A trait that some of the addon's classes have.
+pub trait NodeKind: 'static {
+    const CLASSES: &[&str];
+}
+
+/// The engine is asked first, since a `try_dynify` that fails allocates its error.
+pub fn cast<Kind: NodeKind + ?Sized>(node: Gd<Node>) -> Option<DynGd<Node, Kind>> {
+    Kind::CLASSES.iter().any(|class| node.is_class(*class)).then(|| node.try_dynify().ok()).flatten()
+}
+
+pub fn children<Kind: NodeKind + ?Sized>(parent: &Node) -> impl Iterator<Item = DynGd<Node, Kind>> {
+    scene::children(parent).filter_map(cast)
 }
 
 /// The body that a weapon, a brain or any other part of someone stands for.
 pub fn actor_behind(source: Gd<Node>) -> Option<Gd<Node3D>> {
-    if source.clone().try_dynify::<dyn BrainNode>().is_ok() {
+    if cast::<dyn BrainNode>(source.clone()).is_some() {
         return source.get_parent()?.try_cast().ok();
     }
     scene::ancestry(source).take(2).find_map(|node| node.try_cast().ok()).map(scene::owning_body)

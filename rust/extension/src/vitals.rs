@@ -20,6 +20,10 @@ pub trait HealthNode {
     fn vitals(&self) -> Rc<Vitals>;
 }
 
+impl registry::NodeKind for dyn HealthNode {
+    const CLASSES: &[&str] = &["AIHealth"];
+}
+
 /// The brain whose agent has this health.
 pub trait HealthOwner {
     /// Whether another peer decides its health.

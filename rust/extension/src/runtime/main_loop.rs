@@ -3,7 +3,7 @@
 use super::monitors::Figures;
 use super::view::{AgentView, isolated};
 use super::world::Outbox;
-use super::worlds::WORLDS; // keep
+use super::worlds::WORLDS;
 use super::{debugger, monitors, shots, worlds};
 use crate::convert::lookup;
 use crate::{report, scene};

@@ -15,6 +15,10 @@ pub trait StateNode {
     fn is_interruptible(&self) -> bool;
 }
 
+impl registry::NodeKind for dyn StateNode {
+    const CLASSES: &[&str] = &["AIState"];
+}
+
 /// Tells the brain which states are the game's. No script is run.
 pub(super) fn read(view: &NodeView) {
     let Some(node) = view.node().filter(|_| view.role == Role::Hunter) else { return };

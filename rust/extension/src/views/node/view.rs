@@ -8,6 +8,7 @@ use super::rig::Rig;
 use super::saved_agent::{FollowedPaths, SavedAgent};
 use super::signals::BrainSignal;
 use crate::convert::{actor_id, lookup, seed_or_fresh};
+use crate::registry::{self, BrainNode, NodeKind};
 use crate::resources::{Profile, ProfileSource};
 use crate::runtime::AgentHandle;
 use crate::scene;
@@ -26,6 +27,10 @@ use std::sync::Arc;
 /// An `EnemyFSM` or a `FleeBrain`.
 pub trait ViewNode {
     fn view(&self) -> Rc<NodeView>;
+}
+
+impl NodeKind for dyn ViewNode {
+    const CLASSES: &[&str] = <dyn BrainNode>::CLASSES;
 }
 
 /// The node's properties.
@@ -137,7 +142,7 @@ impl NodeView {
     }
 
     pub fn of(node: Gd<Node>) -> Option<Rc<Self>> {
-        Some(node.try_dynify::<dyn ViewNode>().ok()?.dyn_bind().view())
+        Some(registry::cast::<dyn ViewNode>(node)?.dyn_bind().view())
     }
 
     /// The brain that drives a body: its first `EnemyFSM`, or else its first `FleeBrain`.
