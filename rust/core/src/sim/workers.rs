@@ -1,14 +1,13 @@
 //! The threads that agents are updated on.
 
-use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::JoinHandle;
 
 /// Waking the threads costs about as much as updating this many agents.
 const LEAST_SHARED_JOBS: usize = 512;
-/// The agents that a thread takes at a time, at least.
-const SMALLEST_BATCH: usize = 64;
+/// The agents that a thread takes at a time.
+const BATCH: usize = 64;
 /// More would only wait for memory, and take cores from the game.
 const MOST_THREADS: usize = 8;
 
@@ -27,7 +26,7 @@ impl Default for Workers {
 }
 
 impl Workers {
-    /// With a count of 1, all work is done on the caller's thread.
+    /// The count includes the caller's thread, so with 1 no other is started.
     pub fn new(count: usize) -> Self {
         Self { count, pool: Arc::default() }
     }
@@ -40,15 +39,21 @@ impl Workers {
         jobs: usize,
         work: impl Fn(&mut A, &mut B) + Send + Sync,
     ) {
+        let work_on = |(first, second): (&mut [A], &mut [B])| {
+            first.iter_mut().zip(second).for_each(|(a, b)| work(a, b))
+        };
         let is_worthwhile = self.count > 1 && jobs >= LEAST_SHARED_JOBS;
-        let pool =
-            is_worthwhile.then(|| self.pool.get_or_init(|| Pool::start(self.count)).as_ref()).flatten();
-        match pool {
-            Some(pool) => pool.rayon.install(|| {
-                first.par_iter_mut().zip(second).with_min_len(SMALLEST_BATCH).for_each(|(a, b)| work(a, b))
-            }),
-            None => first.iter_mut().zip(second).for_each(|(a, b)| work(a, b)),
-        }
+        let start = || Pool::start(self.count - 1);
+        let Some(pool) = is_worthwhile.then(|| self.pool.get_or_init(start).as_ref()).flatten() else {
+            return work_on((first, second));
+        };
+        // The caller takes batches too, so a thread that wakes late holds nobody up.
+        let batches = Mutex::new(first.chunks_mut(BATCH).zip(second.chunks_mut(BATCH)));
+        let take_batches = || std::iter::from_fn(|| batches.lock().ok()?.next()).for_each(work_on);
+        pool.rayon.in_place_scope(|scope| {
+            (1..self.count).for_each(|_| scope.spawn(|_| take_batches()));
+            take_batches();
+        });
     }
 }
 

@@ -125,7 +125,7 @@ impl Blackboard {
             config,
             has_target: self.sight.focus().is_some(),
             has_order: self.order.is_some(),
-            has_route: !self.post.route.is_empty(),
+            has_route: !self.post.route().is_empty(),
             is_leashed: self.post.is_leashed,
             interrupted: self.interrupted,
         }

@@ -15,7 +15,6 @@ pub struct PatrolPoint {
 }
 
 /// The place along the route survives a chase, so the round goes on where it left off.
-#[derive(Default)]
 pub(crate) struct PatrolRoute {
     pub points: Vec<PatrolPoint>,
     pub index: usize,
@@ -25,6 +24,8 @@ pub(crate) struct PatrolRoute {
 }
 
 impl PatrolRoute {
+    pub const EMPTY: Self = Self { points: Vec::new(), index: 0, backwards: false, came_from: 0 };
+
     pub fn is_empty(&self) -> bool {
         self.points.is_empty()
     }

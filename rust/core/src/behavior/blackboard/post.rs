@@ -1,6 +1,6 @@
 //! Where an agent belongs, and the leash that keeps it near there.
 
-use super::patrol_route::PatrolRoute;
+use super::patrol_route::{PatrolPoint, PatrolRoute};
 use crate::behavior::context::TickContext;
 use crate::config::Config;
 use crate::math::flat_distance;
@@ -27,16 +27,33 @@ pub(crate) struct Post {
     pub home: Option<Home>,
     /// Where its target stood when its leash last stopped it.
     pub given_up_at: Option<Vec3>,
-    pub route: PatrolRoute,
+    /// Most of a horde has none.
+    route: Option<Box<PatrolRoute>>,
 }
 
 impl Post {
+    #[inline]
+    pub fn route(&self) -> &PatrolRoute {
+        self.route.as_deref().unwrap_or(const { &PatrolRoute::EMPTY })
+    }
+
+    pub fn route_mut(&mut self) -> &mut PatrolRoute {
+        self.route.get_or_insert_with(|| Box::new(PatrolRoute::EMPTY))
+    }
+
+    pub fn set_route(&mut self, points: impl IntoIterator<Item = PatrolPoint>) {
+        let mut points = points.into_iter().peekable();
+        if self.route.is_some() || points.peek().is_some() {
+            self.route_mut().set_points(points);
+        }
+    }
+
     /// Whether a point is no more than `beyond` outside the leash.
     #[inline]
     pub fn is_within_leash(&self, point: Vec3, beyond: f32, config: &Config) -> bool {
         config.hunt.leash_distance == 0.0 || {
             let from_home = self.home.map(|home| flat_distance(home.at, point));
-            let distance = self.route.distance_to(point, config.roam.patrol_mode).or(from_home);
+            let distance = self.route().distance_to(point, config.roam.patrol_mode).or(from_home);
             distance.is_none_or(|distance| distance <= config.hunt.leash_distance + beyond)
         }
     }

@@ -34,7 +34,7 @@ impl Brain {
     }
 
     pub fn set_patrol_route(&mut self, points: impl IntoIterator<Item = PatrolPoint>) {
-        self.blackboard.post.route.set_points(points);
+        self.blackboard.post.set_route(points);
     }
 
     pub fn set_home(&mut self, at: Vec3) {
@@ -150,7 +150,7 @@ impl Brain {
             Pursuit | Attack if self.blackboard.sight.focus().is_none() => {
                 self.blackboard.sight.provoke(self.blackboard.sight.named().ok_or(Refusal::NoTarget)?)
             }
-            Patrol if self.blackboard.post.route.is_empty() && !self.scripts.replaces(state) => {
+            Patrol if self.blackboard.post.route().is_empty() && !self.scripts.replaces(state) => {
                 return Err(Refusal::NoPatrolRoute);
             }
             Flee if !can_flee && !self.scripts.replaces(state) => return Err(Refusal::CannotFlee),

@@ -107,10 +107,10 @@ impl Brain {
     }
 
     pub fn patrol_route(&self) -> &[PatrolPoint] {
-        &self.blackboard.post.route.points
+        &self.blackboard.post.route().points
     }
 
     pub fn has_patrol_route(&self) -> bool {
-        !self.blackboard.post.route.is_empty()
+        !self.blackboard.post.route().is_empty()
     }
 }

@@ -62,9 +62,9 @@ impl Brain {
             given_up_at: blackboard.post.given_up_at,
             poise: blackboard.poise,
             last_stand: blackboard.last_stand,
-            patrol_point: blackboard.post.route.index as u32,
-            patrols_backwards: blackboard.post.route.backwards,
-            previous_patrol_point: blackboard.post.route.came_from as u32,
+            patrol_point: blackboard.post.route().index as u32,
+            patrols_backwards: blackboard.post.route().backwards,
+            previous_patrol_point: blackboard.post.route().came_from as u32,
             order: blackboard.order.as_ref().and_then(|active| active.order.retargeted(|id| name_of(*id))),
             order_status: blackboard.order_status,
         }
@@ -89,9 +89,9 @@ impl Brain {
         (blackboard.lead, blackboard.post.home, blackboard.post.is_leashed) =
             (saved.lead, saved.home, saved.is_leashed);
         (blackboard.poise, blackboard.last_stand) = (saved.poise, saved.last_stand);
-        (blackboard.post.route.index, blackboard.post.route.backwards) =
-            (saved.patrol_point as usize, saved.patrols_backwards);
-        blackboard.post.route.came_from = saved.previous_patrol_point as usize;
+        let route = blackboard.post.route_mut();
+        (route.index, route.backwards) = (saved.patrol_point as usize, saved.patrols_backwards);
+        route.came_from = saved.previous_patrol_point as usize;
     }
 
     /// Restores whom it was after. It can be repeated, once more of them exist.

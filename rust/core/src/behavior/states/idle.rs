@@ -23,7 +23,7 @@ impl State for Idle {
         // After fleeing, or a way home that failed, it first takes a breath.
         let is_rested = waited || !matches!(blackboard.interrupted, StateId::Flee | StateId::Returning);
         let is_astray = || !blackboard.post.is_within_leash(context.body.feet(), 0.0, context.config);
-        if is_rested && blackboard.post.route.is_empty() && is_astray() {
+        if is_rested && blackboard.post.route().is_empty() && is_astray() {
             // A hurt one with nothing to gain at home must stay ready to flee.
             blackboard.post.is_leashed =
                 context.config.hunt.heals_on_return || !blackboard.wants_to_flee(context.config);

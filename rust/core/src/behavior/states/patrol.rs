@@ -18,7 +18,7 @@ pub(crate) struct Patrol {
 
 impl State for Patrol {
     fn update(&mut self, blackboard: &mut Blackboard, context: &TickContext) -> Decision {
-        let (route, roam) = (&mut blackboard.post.route, &context.config.roam);
+        let (route, roam) = (blackboard.post.route_mut(), &context.config.roam);
         let Some(&point) = route.points.get(route.index) else {
             return Decision::finished("the patrol route is gone");
         };

@@ -18,7 +18,7 @@ impl State for Returning {
     fn update(&mut self, blackboard: &mut Blackboard, context: &TickContext) -> Decision {
         let (body, motion) = (context.body, &context.config.motion);
         let home = blackboard.post.home.unwrap_or(Home { at: body.feet(), yaw: None });
-        let post = blackboard.post.route.next_point().map_or(home, |at| Home { at, yaw: None });
+        let post = blackboard.post.route().next_point().map_or(home, |at| Home { at, yaw: None });
         let walk = Intent::go(
             Goal::place(post.at),
             if blackboard.post.is_leashed { motion.run_speed } else { motion.walk_speed },
@@ -35,7 +35,7 @@ impl State for Returning {
                 ..walk
             });
         }
-        if context.trip.progress == Progress::Unreachable && blackboard.post.route.is_empty() {
+        if context.trip.progress == Progress::Unreachable && blackboard.post.route().is_empty() {
             // Otherwise its leash would never let it fight again.
             blackboard.post.home = Some(Home { at: body.feet(), yaw: None });
         }

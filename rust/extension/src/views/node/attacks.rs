@@ -119,14 +119,14 @@ pub(super) fn shoot(
 
 /// Lends the hitboxes out of the rig, since scripts may run while they are in use.
 fn with_hitboxes<R>(view: &NodeView, work: impl FnOnce(&mut Hitboxes) -> R) -> Option<R> {
-    let mut hitboxes = view.with_rig(|rig| std::mem::take(&mut rig.hitboxes))?;
+    let mut hitboxes = view.with_rig(|rig| rig.hitboxes.take())??;
     let result = work(&mut hitboxes);
-    view.with_rig(|rig| rig.hitboxes = hitboxes);
+    view.with_rig(|rig| rig.hitboxes = Some(hitboxes));
     Some(result)
 }
 
 pub(super) fn swing_hitboxes(view: &Rc<NodeView>) {
-    if view.with_rig(|rig| rig.hitboxes.exist()) != Some(true) {
+    if view.with_rig(|rig| rig.has_hitbox()) != Some(true) {
         return;
     }
     let is_striking = || view.agent.is_attached() && view.brain(|brain| brain.is_striking());

@@ -57,7 +57,7 @@ fn deliver(view: &Rc<NodeView>, event: Event) {
         Event::TargetLost => view.emit(BrainSignal::TargetLost),
         Event::AttackStarted(target, _) => {
             view.count(|counters| &mut counters.swings);
-            view.with_rig(|rig| rig.hitboxes.victims.clear());
+            view.with_rig(|rig| rig.hitboxes.iter_mut().for_each(|hitboxes| hitboxes.victims.clear()));
             emit_about(view, target, BrainSignal::AttackStarted);
         }
         Event::Struck(target, attack) => _ = attacks::strike(view, target, attack),

@@ -108,7 +108,9 @@ pub(super) fn ensure_children(view: &Rc<NodeView>) -> Option<()> {
     }
     view.with_rig(|rig| {
         (rig.navigator, rig.lacks_children) = (Some(navigator), false);
-        rig.hitboxes.set_areas(areas);
+        if rig.hitboxes.is_some() || !areas.is_empty() {
+            rig.hitboxes.get_or_insert_default().set_areas(areas);
+        }
     });
     for node in missing {
         if body.is_instance_valid() { body.add_child(&node) } else { node.free() }

@@ -33,7 +33,8 @@ pub(super) struct Rig {
     pub wants_drawing: bool,
     pub drawing: Option<Box<DebugDraw>>,
     pub mover: Mover,
-    pub hitboxes: Hitboxes,
+    /// Most of a horde has none.
+    pub hitboxes: Option<Box<Hitboxes>>,
     pub navigator: Option<Gd<NavigationAgent3D>>,
     pub map: Rid,
     pub syncs_done: u32,
@@ -58,7 +59,7 @@ impl Rig {
             wants_drawing: false,
             drawing: None,
             mover: Mover::new(body),
-            hitboxes: Hitboxes::default(),
+            hitboxes: None,
             navigator: None,
             map: Rid::Invalid,
             syncs_done: 0,
@@ -77,15 +78,20 @@ impl Rig {
             layers: self.layers,
             glides: self.glides,
             is_game_driven: self.game_moves,
-            has_hitbox: self.hitboxes.exist(),
+            has_hitbox: self.has_hitbox(),
         }
+    }
+
+    #[inline]
+    pub fn has_hitbox(&self) -> bool {
+        self.hitboxes.as_ref().is_some_and(|hitboxes| hitboxes.exist())
     }
 
     pub fn restore(&mut self) {
         if self.mover.node.is_instance_valid() {
             self.mover.restore();
         }
-        self.hitboxes.set_live(false);
+        self.hitboxes.iter_mut().for_each(|hitboxes| hitboxes.set_live(false));
         (self.syncs_done, self.age) = (0, 0.0);
     }
 }

@@ -51,7 +51,8 @@ pub fn save(view: &Rc<NodeView>) -> Option<SavedAgent> {
     let yaw = Some(to_yaw(body.get_global_basis())).filter(|yaw| yaw.is_finite())?;
     let has_own_route =
         lookup::<Node>(view.setup().patrol_route).is_some_and(|route| body.is_ancestor_of(&route));
-    let has_hit = view.with_rig(|rig| !rig.hitboxes.victims.is_empty()) == Some(true);
+    let has_hit =
+        view.with_rig(|rig| rig.hitboxes.iter().any(|hitboxes| !hitboxes.victims.is_empty())) == Some(true);
     view.agent.with(|Agent { controller: Controller { brain, walker, .. }, .. }| {
         // Whoever is saved in mid-jump is loaded on the far side, and not over the gap.
         let landing = walker.link().map(|[_, feet]| feet + Vec3::Y * body::measure(&body).origin_height);

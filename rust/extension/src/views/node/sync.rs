@@ -54,7 +54,7 @@ pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut
     }
     sync_navigator(view, rig, &node);
     targets::watch_others(view, rig, config, is_settled, context);
-    let lacks_hitbox = view.role == Role::Hunter && config.combat.makes_hitbox && !rig.hitboxes.exist();
+    let lacks_hitbox = view.role == Role::Hunter && config.combat.makes_hitbox && !rig.has_hitbox();
     rig.lacks_children |= lacks_hitbox || health::known(view).is_none();
     rig.has_work |= rig.lacks_children || health::is_outdated(view, config.life.max_health);
     if view.is_remote() {

@@ -84,7 +84,7 @@ impl AgentView for NodeView {
         }
         outcome.needs_host
             || rig.has_work
-            || rig.hitboxes.is_live()
+            || rig.hitboxes.as_ref().is_some_and(|hitboxes| hitboxes.is_live())
             || rig.wants_drawing
             || rig.drawing.is_some()
             || scripts::running(self).is_some()
