@@ -80,7 +80,7 @@ mod tests {
     use super::*;
 
     fn visits(mode: PatrolMode, count: usize) -> Vec<usize> {
-        let (mut route, mut random) = (PatrolRoute::default(), Random::new(1));
+        let (mut route, mut random) = (PatrolRoute::EMPTY, Random::new(1));
         route.set_points((0..4).map(|index| PatrolPoint { at: Vec3::X * index as f32, is_stop: index != 2 }));
         let next = |_| {
             route.advance(mode, &mut random);
