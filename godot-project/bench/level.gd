@@ -55,8 +55,28 @@ func until_synced() -> void:
 	NavigationServer3D.region_set_use_async_iterations(get_rid(), false)
 	for tick in 10:
 		await get_tree().physics_frame
-	while NavigationServer3D.map_get_closest_point_owner(map, Vector3.ZERO) != get_rid():
+	while not _is_own(NavigationServer3D.map_get_closest_point_owner(map, Vector3.ZERO)):
 		await get_tree().physics_frame
+
+
+func _is_own(region: RID) -> bool:
+	if not region.is_valid():
+		return false
+	var node := instance_from_id(NavigationServer3D.region_get_owner_id(region)) as Node
+	return node == self or node != null and is_ancestor_of(node)
+
+
+static func square(width: float) -> NavigationMesh:
+	var navmesh := NavigationMesh.new()
+	var half := width / 2.0
+	navmesh.vertices = [
+		Vector3(-half, 0, -half),
+		Vector3(half, 0, -half),
+		Vector3(half, 0, half),
+		Vector3(-half, 0, half)
+	]
+	navmesh.add_polygon([0, 1, 2, 3])
+	return navmesh
 
 
 ## On the enemies' layer, colliding only with the level.

@@ -1,8 +1,11 @@
 extends "res://bench/level.gd"
 ## A square of scattered blocks. The large one bakes to more than 10,000 polygons.
+##
+## "tiles" has its blocks on a grid, and "grid" is that same floor as a GridMap of 2,501 cells.
 
-const SIDES := {small = 100.0, large = 260.0}
-const BLOCKS_ACROSS := {small = 8, large = 32}
+const SIDES := {small = 100.0, large = 260.0, tiles = 102.0, grid = 102.0}
+const BLOCKS_ACROSS := {small = 8, large = 32, tiles = 10, grid = 10}
+const CELL := 2.0
 
 var side: float
 var rebakes := 0
@@ -21,8 +24,14 @@ func _init(size: String) -> void:
 		var cell := Vector2(index % across, floorf(index / float(across))) + Vector2(0.5, 0.5)
 		var jitter := Vector2(_random.randf_range(-1.0, 1.0), _random.randf_range(-1.0, 1.0))
 		_blocks.append((cell / across - Vector2(0.5, 0.5)) * side + jitter)
-		add_wall(_blocks[-1], Vector2(3.0, 1.5), _random.randf() * PI)
-	navigation_mesh = bake()
+		if size in ["tiles", "grid"]:
+			_blocks[-1] = _blocks[-1].snappedf(CELL)
+			add_wall(_blocks[-1], Vector2.ONE)
+		else:
+			add_wall(_blocks[-1], Vector2(3.0, 1.5), _random.randf() * PI)
+	navigation_mesh = NavigationMesh.new() if size == "grid" else bake()
+	if size == "grid":
+		add_child(_grid_map())
 
 
 ## Distinct, free places all over the field, in random order.
@@ -60,6 +69,22 @@ func rebake() -> void:
 
 func is_rebaking() -> bool:
 	return _baking
+
+
+func _grid_map() -> GridMap:
+	var grid := GridMap.new()
+	grid.mesh_library = MeshLibrary.new()
+	grid.mesh_library.create_item(0)
+	grid.mesh_library.set_item_mesh(0, BoxMesh.new())
+	grid.mesh_library.set_item_navigation_mesh(0, square(CELL))
+	grid.bake_navigation = true
+	grid.position = Vector3.ONE * CELL / -2.0
+	var half := floori(side / CELL / 2.0)
+	for x in range(-half, half + 1):
+		for z in range(-half, half + 1):
+			if Vector2(x, z) * CELL not in _blocks:
+				grid.set_cell_item(Vector3i(x, 0, z), 0)
+	return grid
 
 
 func _adopt(navmesh: NavigationMesh) -> void:

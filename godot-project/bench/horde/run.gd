@@ -28,6 +28,7 @@ func _initialize() -> void:
 	await _time_ticks(WARM_UP_TICKS, TIME_LIMIT_SECONDS / 4.0)
 
 	var distance_before := scenario.mean_distance()
+	var places_before := scenario.bodies.map(_place_of)
 	var allocations_before := _monitor(&"Allocations")
 	var times := await _time_ticks(TICKS * (4 if kind == "churn" else 1), TIME_LIMIT_SECONDS)
 	times.sort()
@@ -38,6 +39,7 @@ func _initialize() -> void:
 		mean = Array(times).reduce(_add) / times.size(),
 		closing_speed = (distance_before - scenario.mean_distance()) * 60.0 / times.size(),
 		moving = scenario.bodies.filter(moving).size() / float(scenario.bodies.size()),
+		stalled = _count_stalled(scenario.bodies, places_before),
 		engine_bytes = OS.get_static_memory_usage() - memory_before,
 		own_bytes = _monitor(&"Memory (bytes)"),
 		allocations = (_monitor(&"Allocations") - allocations_before) / times.size(),
@@ -67,6 +69,19 @@ func _time_ticks(count: int, most_seconds: float) -> PackedFloat64Array:
 		times.append((now - last) / 1000.0)
 		last = now
 	return times
+
+
+func _place_of(body: Node3D) -> Vector3:
+	return body.position
+
+
+## Those far from the crowd round the target who have got nowhere.
+func _count_stalled(bodies: Array[CharacterBody3D], before: Array) -> int:
+	var count := 0
+	for index in mini(bodies.size(), before.size()):
+		var place := bodies[index].position
+		count += int(place.length() > 30.0 and place.distance_to(before[index] as Vector3) < 8.0)
+	return count
 
 
 func _monitor(title: StringName) -> float:

@@ -10,6 +10,7 @@ const RADIUS := 0.3
 const CHURN_TICKS := 30
 const CHURN_COUNT := 30
 const REBAKE_TICKS := 120
+const LINK_TICKS := 60
 
 var bodies: Array[CharacterBody3D] = []
 ## For each of the watchers in the "noticing" scenario, how long it took.
@@ -19,6 +20,8 @@ var _kind: String
 var _field: Field
 var _target := Node3D.new()
 var _spawner := EnemySpawner.new()
+var _lift: NavigationRegion3D
+var _link: NavigationLink3D
 var _ticks := 0
 
 
@@ -29,6 +32,8 @@ func _init(kind: String, field: Field) -> void:
 	add_child(_target)
 	_spawner.autostart = false
 	add_child(_spawner)
+	if kind == "changing":
+		_add_lift_and_link()
 
 
 func populate(count: int) -> void:
@@ -88,9 +93,25 @@ func _physics_process(delta: float) -> void:
 					_spawner.despawn(bodies.pop_front())
 			if _ticks % REBAKE_TICKS == 0:
 				_field.rebake()
+		"changing":
+			_lift.position.y = 2.5 - 2.0 * cos(_ticks * delta * 2.0)
+			if _ticks % LINK_TICKS == 0:
+				_link.enabled = not _link.enabled
 		"noticing":
 			if _ticks % 7 == 0:
 				_time_a_watcher(bodies[_ticks % bodies.size()].position)
+
+
+## The lift docks at the field's edge whenever it is down. The link leads past a few blocks.
+func _add_lift_and_link() -> void:
+	_lift = NavigationRegion3D.new()
+	_lift.navigation_mesh = Field.square(4.0)
+	_lift.position.x = _field.side / 2.0 + 1.6
+	add_child(_lift)
+	_link = NavigationLink3D.new()
+	_link.start_position = Vector3(0.5, 0.0, 0.25) * _field.side - Vector3.RIGHT
+	_link.end_position = _link.start_position + Vector3.LEFT * _field.side / 16.0
+	add_child(_link)
 
 
 func _profile(group: StringName) -> EnemyProfile:

@@ -62,6 +62,17 @@ func test_a_drag_sets_the_value_and_undo_takes_it_back():
 	equal(brain.profile, null, "the profile that the first drag made")
 
 
+func test_a_volume_and_a_door_show_their_boxes_and_are_resized_by_a_drag():
+	for box in [AINavVolume.new(), AIDoor.new()]:
+		await select((await open(holding([Build.with(box, {name = "Box"})]))).get_node("Box"))
+		var node = EditorInterface.get_edited_scene_root().get_node("Box")
+		equal(sketch_of(node).lines.values()[0].size(), 24, "the ends of its edges")
+		await drag(node, "Size", Vector3(-3, 0, 0))
+		equal([node.size.x, node.size.y], [6.0, 2.0], "its size")
+		undo()
+		equal(node.size.x, 2.0, "its width after an undo")
+
+
 func test_a_dragged_profile_in_a_file_of_its_own_is_saved_with_the_scene():
 	var path = "res://dragged_profile.tres"
 	ResourceSaver.save(EnemyProfile.new(), path)

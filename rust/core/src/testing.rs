@@ -7,7 +7,8 @@ use crate::config::{AfterLosing, Attack, AttackType, Config};
 use crate::ids::{ActorId, TargetGroupId};
 use crate::math::Bounds;
 use crate::nav::Floor;
-use crate::nav::mesh::{MeshSource, NavMesh, Polygons, RegionSource};
+use crate::nav::mesh::{MeshEdit, MeshSource, NavMesh, Polygons, RegionSource};
+use crate::nav::obstacles::{Obstacle, ObstacleId, ObstacleKind, Outline};
 use crate::perception::{Actor, Rays, Sound};
 use crate::sim::{Agent, AgentId, MapId, SimEvent, Simulation, Snapshot, Workers};
 use glam::Vec3;
@@ -28,6 +29,17 @@ pub fn point(x: f32, z: f32) -> Vec3 {
 pub fn wall(x: f32, z: f32, width: f32, depth: f32, height: f32) -> Bounds {
     let half = point(width, depth) * 0.5;
     Bounds { min: point(x, z) - half, max: point(x, z) + half + Vec3::Y * height }
+}
+
+/// A square region of `cells` by `cells` polygons, from its lowest corner.
+pub fn tile(corner: Vec3, side: f32, cells: u32) -> RegionSource {
+    let grid = |count: u32| (0..count).flat_map(move |z| (0..count).map(move |x| (x, z)));
+    let vertex = |(x, z): (u32, u32)| corner + point(x as f32, z as f32) * side / cells as f32;
+    let mut polygons = Polygons::new(grid(cells + 1).map(vertex).collect());
+    for (x, z) in grid(cells) {
+        polygons.push([(x, z), (x + 1, z), (x + 1, z + 1), (x, z + 1)].map(|(x, z)| z * (cells + 1) + x));
+    }
+    RegionSource::new(polygons)
 }
 
 /// A hunter that stays where it is until it has a reason to move. It faces -Z.
@@ -127,6 +139,18 @@ impl TestWorld {
         sim.nav_mut(MapId::default()).set_floor(Floor::Mesh(Arc::new(floor_round(walls, side))));
         let walls = Walls { boxes: walls.to_vec(), budget: usize::MAX, cast_this_tick: 0 };
         Self { sim, walls, time: 0.0, log: Vec::new(), noises: Vec::new(), players: Vec::new(), actors: 0 }
+    }
+
+    pub fn edit_map(&mut self, change: impl FnOnce(&mut MeshEdit)) {
+        let mut edit = MeshEdit::default();
+        change(&mut edit);
+        self.sim.edit_map(MapId::default(), edit);
+    }
+
+    /// A `kind` of `None` removes it.
+    pub fn set_obstacle(&mut self, id: u64, Bounds { min, max }: Bounds, kind: Option<ObstacleKind>) {
+        let outline = Outline::around(&[min, max, point(min.x, max.z), point(max.x, min.z)], 0.0).unwrap();
+        self.edit_map(|edit| edit.set_obstacle(ObstacleId(id), kind.map(|kind| Obstacle { outline, kind })));
     }
 
     fn next_id(&mut self) -> ActorId {

@@ -1,10 +1,11 @@
 @tool
 extends EditorNode3DGizmoPlugin
-## Shows the sketch of each selected brain and spawner, and lets its handles be dragged.
+## Shows the sketch of each selected brain, spawner, volume and door, and lets its handles be dragged.
 
 const Sketch := preload("sketch.gd")
 const BrainSketch := preload("brain_sketch.gd")
 const SpawnerSketch := preload("spawner_sketch.gd")
+const VolumeSketch := preload("volume_sketch.gd")
 const COLOURS := {
 	notice = Color(1.0, 0.85, 0.2),
 	lose = Color(0.3, 0.9, 0.4),
@@ -13,6 +14,9 @@ const COLOURS := {
 	leash = Color(0.8, 0.5, 1.0),
 	route = Color(0.2, 0.95, 0.95),
 	spawn = Color(1.0, 0.45, 0.15),
+	wall = Color(1.0, 0.35, 0.7),
+	cost = Color(0.75, 0.6, 0.35),
+	door = Color(1.0, 1.0, 1.0),
 }
 ## Selecting a whole horde must not slow the editor down.
 const MOST_SHOWN := 16
@@ -50,7 +54,11 @@ func _get_gizmo_name() -> String:
 
 
 func _has_gizmo(node: Node3D) -> bool:
-	return node is EnemyFSM or node is FleeBrain or node is EnemySpawner
+	return node is EnemyFSM or node is FleeBrain or node is EnemySpawner or _is_box(node)
+
+
+func _is_box(node: Node3D) -> bool:
+	return node is AINavVolume or node is AIDoor
 
 
 ## A sketch depends on profiles and on other nodes, so it is drawn afresh and compared.
@@ -79,6 +87,8 @@ func _is_ours(gizmo: Node3DGizmo) -> bool:
 func _sketch(node: Node3D) -> Sketch:
 	if node is EnemySpawner:
 		return SpawnerSketch.new(node as EnemySpawner)
+	if _is_box(node):
+		return VolumeSketch.new(node)
 	return BrainSketch.new(node)
 
 
@@ -86,12 +96,17 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 	gizmo.clear()
 	var node := gizmo.get_node_3d()
 	var sketch: Sketch = sketches.get(node.get_instance_id())
+	# A box has no mesh, so it is always drawn, and can be clicked.
+	if _is_box(node):
+		sketch = _sketch(node)
 	if sketch == null or is_zero_approx(node.global_basis.determinant()):
 		return
 	var to_local := node.global_transform.affine_inverse()
 	for colour in sketch.lines:
 		if sketch.lines[colour]:
 			gizmo.add_lines(to_local * sketch.lines[colour], get_material(colour))
+			if _is_box(node):
+				gizmo.add_collision_segments(to_local * sketch.lines[colour])
 	var places := PackedVector3Array()
 	for handle in sketch.handles:
 		places.append(to_local * (handle.place as Vector3))
@@ -116,7 +131,8 @@ func _set_handle(
 ) -> void:
 	var handle := _handle(gizmo, id)
 	var eye := camera.project_ray_origin(cursor)
-	var ground := Plane(Vector3.UP, handle.place as Vector3)
+	var normal := Sketch.forward_of(camera) if handle.get("is_upright") else Vector3.UP
+	var ground := Plane(normal, handle.place as Vector3)
 	var point: Variant = ground.intersects_ray(eye, camera.project_ray_normal(cursor))
 	if point == null or (point as Vector3).distance_to(handle.place as Vector3) > FARTHEST_DRAG:
 		return

@@ -9,7 +9,8 @@ const LIFT := Vector3.UP * 0.05
 ## By the name of their colour.
 var lines: Dictionary[String, PackedVector3Array] = {}
 ## Each has a title, a place, an owner, a property, and a Callable that turns a point into a value.
-## An owner of null stands for a profile that does not exist yet.
+## An owner of null stands for a profile that does not exist yet. One that `is_upright` is
+## dragged up and down, and the others along the ground.
 var handles: Array[Dictionary] = []
 
 

@@ -5,6 +5,7 @@ use crate::combat::AttackTokens;
 use crate::config::Config;
 use crate::locomotion::Trip;
 use crate::nav::mesh::NavPoint;
+use crate::nav::obstacles::Access;
 use crate::nav::{NavView, NavWorld};
 use crate::perception::{ActorRegistry, Rays, Sounds};
 use crate::spatial::Crowd;
@@ -17,6 +18,7 @@ pub(crate) struct TickContext<'a> {
     /// The settings for fleeing, if it can. For prey they are `config` again.
     pub flee_config: Option<&'a Config>,
     pub spot: NavPoint,
+    pub access: Access,
     pub trip: Trip,
     pub delta: f32,
     pub nav: &'a NavView,

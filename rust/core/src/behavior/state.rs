@@ -4,6 +4,7 @@ use super::blackboard::Blackboard;
 use super::context::{Services, TickContext};
 use super::transitions::Trigger;
 use crate::locomotion::Intent;
+use crate::math::Carried;
 
 pub(crate) enum Decision {
     Act(Intent),
@@ -31,6 +32,9 @@ pub(crate) trait State {
     fn serve(&mut self, _: &mut Blackboard, _: &TickContext, _: &mut Services) -> Decision {
         Decision::REST
     }
+
+    /// Moves every place that it remembers, since the ground there has moved.
+    fn carry(&mut self, _carried: Carried) {}
 }
 
 impl<T: State> State for Box<T> {
@@ -45,5 +49,9 @@ impl<T: State> State for Box<T> {
         services: &mut Services,
     ) -> Decision {
         T::serve(self, blackboard, context, services)
+    }
+
+    fn carry(&mut self, carried: Carried) {
+        T::carry(self, carried)
     }
 }

@@ -79,7 +79,7 @@ impl Terrain {
     }
 
     pub fn has_floor_along(&self, from: NavPoint, step: Vec2, layers: u32) -> bool {
-        self.map.nav.view.has_floor_along(from, step, layers)
+        self.map.nav.view.has_floor_along(from, step, layers.into())
     }
 
     pub fn reachable_near(&mut self, from: NavPoint, wish: Vec2, layers: u32) -> Vec3 {
@@ -91,6 +91,6 @@ impl Terrain {
         RouteRequest { from, to, layers, quarry }: RouteRequest,
         route: &mut Path,
     ) -> Planned {
-        self.metered(|map, _| map.nav.plan(PathRequest { from, to, layers, target: quarry }, route))
+        self.metered(|map, _| map.nav.plan(PathRequest { from, to, access: layers.into(), target: quarry }, || false, route))
     }
 }

@@ -5,7 +5,7 @@ use crate::behavior::Brain;
 use crate::body::Body;
 use crate::combat::AttackTokens;
 use crate::config::{Config, Senses};
-use crate::locomotion::{Intent, Step, Trip};
+use crate::locomotion::{Intent, Navigation, Step, Trip};
 use crate::nav::mesh::NavPoint;
 use crate::perception::{ActorRegistry, Observer, PerceptionEvent, Rays, Sight, Sounds};
 use crate::sim::{Controller, Inputs, Map, Phase, TickState, WorldView};
@@ -46,11 +46,12 @@ impl World<'_> {
             actors: self.cast,
             crowd: self.crowd,
             tokens: self.turns,
-            sounds: self.sounds,
+            sounds: self.sounds, feel_interval: f32::MAX,
         };
         self.terrain.metered(|map, view| {
             map.describe(view);
-            work(&Inputs { body, config, flee_config, map: view, world }, map, self.rays);
+            let navigation = &Navigation::default();
+ work(&Inputs { navigation, body, config, flee_config, map: view, world }, map, self.rays);
         });
     }
 }
@@ -81,7 +82,7 @@ impl Brain {
         world.lend(facts.body, facts.rules, facts.flight, |inputs, map, rays| {
             let context = &inputs.context(facts.spot, facts.trip);
             if let Some(mesh) = inputs.unprepared_flee_mesh() {
-                map.flee_planner.prepare(mesh, facts.body.layers);
+                map.flee_planner.prepare(mesh, context.nav.version, context.access.with_doors_shut());
             }
             self.begin_tick(context);
             self.sense(context, Some(rays));

@@ -41,7 +41,7 @@ impl Config {
 
     pub fn prey() -> Self {
         let mut config = Self::hunter();
-        config.role = Role::Prey;
+        (config.role, config.motion.opens_doors) = (Role::Prey, false);
         (config.motion.walk_speed, config.motion.run_speed) = (1.5, 5.0);
         (config.senses.sight_range, config.senses.lose_range) = (8.0, 12.0);
         (config.life.max_health, config.life.corpse_time) = (10.0, 30.0);

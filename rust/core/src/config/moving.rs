@@ -21,6 +21,10 @@ pub struct Motion {
     pub keeps_spacing: bool,
     /// The gap left between two bodies.
     pub spacing: f32,
+    /// It asks for a shut door that is not locked to be opened.
+    pub opens_doors: bool,
+    /// It attacks a shut door that it cannot open, if that has health.
+    pub breaks_doors: bool,
 }
 
 impl Default for Motion {
@@ -32,7 +36,7 @@ impl Default for Motion {
             mode: MovementMode::Physics,
             run_distance: 0.0,
             keeps_spacing: true,
-            spacing: 0.2,
+            spacing: 0.2, opens_doors: true, breaks_doors: false,
         }
     }
 }

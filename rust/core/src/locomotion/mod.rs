@@ -2,11 +2,13 @@
 
 mod ground;
 mod intent;
+mod navigation;
 mod step;
 mod surroundings;
 
 pub(crate) use ground::Fall;
 pub use ground::Walker;
 pub use intent::{Gait, Go, Goal, Intent};
+pub use navigation::Navigation;
 pub use step::{Footing, Progress, Step, Trip};
 pub(crate) use surroundings::Surroundings;

@@ -5,6 +5,8 @@ use crate::spatial::Crowd;
 
 pub(crate) struct Surroundings<'a> {
     pub delta: f32,
+    /// How often it looks ahead for solids, in seconds.
+    pub feel_interval: f32,
     pub nav: &'a NavView,
     pub crowd: &'a Crowd,
     /// Given only on the host's thread, and only if the floor is one.

@@ -9,3 +9,6 @@ pub(crate) use cheapest::Cheapest;
 pub use plane::{
     at_height, flat, flat_distance, forward_of, fraction_along, nearest_on_segment, side, yaw_between, yaw_of,
 };
+
+/// Says where ground that has moved has taken a point.
+pub(crate) type Carried<'a> = &'a dyn Fn(glam::Vec3) -> glam::Vec3;

@@ -3,6 +3,7 @@
 mod budget;
 mod floor;
 pub mod mesh;
+pub mod obstacles;
 pub mod path;
 mod pathfinder;
 mod view;

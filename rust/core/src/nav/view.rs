@@ -1,6 +1,7 @@
 //! The part of navigation that any thread may read.
 
 use super::mesh::{NONE, NavMesh, NavPoint};
+use super::obstacles::{Access, Barriers, MovingObstacles};
 use crate::math::flat;
 use glam::{Vec2, Vec3};
 use std::sync::Arc;
@@ -12,6 +13,9 @@ pub(crate) struct NavView {
     pub has_server: bool,
     /// Changes with the floor. Points and paths of another version mean nothing.
     pub version: u32,
+    pub moving_obstacles: Option<Arc<MovingObstacles>>,
+    /// All kinds that have ever been on the map.
+    pub barriers_seen: Barriers,
 }
 
 impl NavView {
@@ -26,13 +30,13 @@ impl NavView {
     }
 
     /// Whether a straight step stays on the floor. Off the navmesh, nothing says that it would not.
-    pub fn has_floor_along(&self, from: NavPoint, step: Vec2, layers: u32) -> bool {
-        self.mesh_under(from).is_none_or(|mesh| mesh.trace(from, flat(from.at) + step, layers).wall.is_none())
+    pub fn has_floor_along(&self, from: NavPoint, step: Vec2, access: Access) -> bool {
+        self.mesh_under(from).is_none_or(|mesh| mesh.trace(from, flat(from.at) + step, access).wall.is_none())
     }
 
     /// Off the navmesh, the result is the point itself and has no triangle.
-    pub fn locate(&self, feet: Vec3, layers: u32) -> NavPoint {
-        let on_mesh = self.mesh.as_ref().and_then(|mesh| mesh.locate(feet, layers));
+    pub fn locate(&self, feet: Vec3, access: Access) -> NavPoint {
+        let on_mesh = self.mesh.as_ref().and_then(|mesh| mesh.locate(feet, access));
         on_mesh.unwrap_or(NavPoint { triangle: NONE, at: feet })
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::body::{Body, Shape};
 use crate::ids::{ActorId, TargetGroupId};
-use crate::math::{Bounds, flat};
+use crate::math::{Bounds, Carried, flat};
 use crate::spatial::Bvh;
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
@@ -154,6 +154,18 @@ pub struct ActorRegistry {
 }
 
 impl ActorRegistry {
+    /// Alive or not. This does not count as a use of it.
+    pub fn contains(&self, id: ActorId) -> bool {
+        self.actors.contains_key(&id)
+    }
+
+    /// So that the speeds of those who stand on moving ground are measured over that ground.
+    pub(crate) fn carry(&mut self, carried: Carried) {
+        for actor in self.actors.values_mut() {
+            actor.origin += carried(actor.feet()) - actor.feet();
+        }
+    }
+
     pub fn insert(&mut self, id: ActorId, actor: Actor) {
         self.actors.insert(id, actor);
     }

@@ -15,6 +15,12 @@ pub trait Rays {
         true
     }
 
+    /// Where a walker would meet something too steep to walk up. A host that answers gets
+    /// [`crate::sim::SimEvent::MetSolid`] for whatever the navmesh does not know of.
+    fn solid(&mut self, _from: Vec3, _to: Vec3, _mask: u32) -> Option<Vec3> {
+        None
+    }
+
     /// Where a shot meets the level. A host whose rays know that should say so itself.
     fn obstacle(&mut self, from: Vec3, to: Vec3, mask: u32) -> Option<Vec3> {
         if self.is_clear(from, to, mask) {

@@ -10,6 +10,7 @@ use super::threat_table::ThreatTable;
 use super::view;
 use crate::body::Body;
 use crate::config::{Config, Senses};
+use crate::math::Carried;
 use crate::ids::ActorId;
 use glam::{Vec2, Vec3};
 
@@ -48,6 +49,11 @@ impl Sight {
     /// `phase`, from 0 to 1, keeps agents that start together from looking together.
     pub fn set_phase(&mut self, phase: f32) {
         self.lookout.set_phase(phase);
+    }
+
+    pub(crate) fn carry(&mut self, carried: Carried) {
+        self.focus.iter_mut().for_each(|focus| focus.memory.last_seen = carried(focus.memory.last_seen));
+        self.threat_table.0.iter_mut().for_each(|entry| entry.from = entry.from.map(carried));
     }
 
     pub fn named(&self) -> Option<ActorId> {

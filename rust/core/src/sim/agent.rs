@@ -7,6 +7,7 @@ use crate::body::Body;
 use crate::combat::{Health, Hit, Projectile, Shooter, aim};
 use crate::config::{Config, Role};
 use crate::ids::ActorId;
+use crate::locomotion::Navigation;
 use crate::math::flat;
 use crate::perception::{Actor, ActorRegistry, Rays};
 use glam::{Vec2, Vec3};
@@ -41,6 +42,7 @@ pub struct Agent {
     /// Change it to or from [`Control::Simulation`] only while it is in no simulation.
     pub control: Control,
     pub map: MapId,
+ pub navigation: Navigation,
     pub config: Arc<Config>,
     /// The settings for fleeing, if it can. For prey they are `config` again.
     pub flee_config: Option<Arc<Config>>,
@@ -55,7 +57,7 @@ impl Agent {
             is_paused: false,
             has_failed: false,
             control: Control::Simulation,
-            map: MapId::default(),
+            map: MapId::default(), navigation: Navigation::default(),
             flee_config: (config.role == Role::Prey).then(|| config.clone()),
             health: Health::full(config.life.max_health),
             config,

@@ -7,9 +7,10 @@ use crate::behavior::{Brain, Event, Services, StateId, TickContext};
 use crate::body::Body;
 use crate::combat::AttackTokens;
 use crate::config::{Config, Strategy};
-use crate::locomotion::{Fall, Step, Surroundings, Trip, Walker};
+use crate::locomotion::{Fall, Intent, Navigation, Step, Surroundings, Trip, Walker};
 use crate::nav::PathServer;
-use crate::nav::mesh::{NavMesh, NavPoint};
+use crate::nav::mesh::{GroundMotion, NavMesh, NavPoint};
+use crate::nav::obstacles::Access;
 use crate::perception::{ActorRegistry, Rays, Sounds};
 use crate::spatial::{Crowd, Member};
 
@@ -42,6 +43,8 @@ impl TickState {
 #[derive(Clone, Copy)]
 pub(crate) struct WorldView<'a> {
     pub delta: f32,
+ /// How often each walker looks ahead for solids, in seconds.
+ pub feel_interval: f32,
     pub actors: &'a ActorRegistry,
     pub crowd: &'a Crowd,
     pub tokens: &'a AttackTokens,
@@ -51,7 +54,8 @@ pub(crate) struct WorldView<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Inputs<'a> {
     pub body: &'a Body,
-    pub config: &'a Config,
+    pub navigation: &'a Navigation,
+ pub config: &'a Config,
     pub flee_config: Option<&'a Config>,
     pub map: &'a MapView,
     pub world: &'a WorldView<'a>,
@@ -60,16 +64,14 @@ pub(crate) struct Inputs<'a> {
 impl<'a> Inputs<'a> {
     #[inline]
     pub fn context(&self, spot: NavPoint, trip: Trip) -> TickContext<'a> {
-        let Self { body, config, flee_config, map, world } = *self;
-        let WorldView { delta, actors, crowd, tokens, sounds } = *world;
+        let Self { body, config, flee_config, map, world, .. } = *self;
+        let WorldView { delta, actors, crowd, tokens, sounds, .. } = *world;
         let (nav, flee_graphs) = (&map.nav, &map.flee_graphs);
         TickContext {
             body,
             config,
             flee_config,
-            spot,
-            trip,
-            delta,
+            spot, access: self.access(), trip, delta,
             nav,
             flee_graphs,
             actors,
@@ -79,11 +81,16 @@ impl<'a> Inputs<'a> {
         }
     }
 
+    #[inline]
+    fn access(&self) -> Access {
+        self.navigation.access(self.body, &self.config.motion, &self.map.nav)
+    }
+
     /// The mesh that it will need a flee graph of, if work on that has not started.
     #[inline]
     pub fn unprepared_flee_mesh(&self) -> Option<&'a std::sync::Arc<NavMesh>> {
         let plans = self.flee_config.is_some_and(|config| config.flee.strategy == Strategy::Planned);
-        self.map.nav.mesh.as_ref().filter(|_| plans && !self.map.flee_graphs.is_prepared(self.body.layers))
+        self.map.nav.mesh.as_ref().filter(|_| plans && !self.map.flee_graphs.is_prepared(self.access().with_doors_shut()))
     }
 }
 
@@ -111,7 +118,7 @@ impl Controller {
 
     #[inline]
     fn context<'a>(&self, inputs: &Inputs<'a>) -> TickContext<'a> {
-        inputs.context(self.walker.spot, self.walker.trip())
+        inputs.context(self.walker.spot(), self.walker.trip())
     }
 
     /// Runs on any thread.
@@ -119,7 +126,7 @@ impl Controller {
     pub(crate) fn update(&mut self, tick: &mut TickState, inputs: &Inputs) {
         if tick.phase == Phase::Sensing {
             self.check_fall(inputs);
-            self.walker.find_footing(inputs.body, &inputs.map.nav);
+            self.walker.find_footing(inputs.body, inputs.access(), &inputs.map.nav);
         }
         let context = &self.context(inputs);
         if tick.phase == Phase::Sensing {
@@ -132,10 +139,13 @@ impl Controller {
         self.brain.decide(context, None);
         if self.brain.has_requests() || context.nav.has_server || inputs.unprepared_flee_mesh().is_some() {
             tick.phase = Phase::AwaitsServices;
-        } else if self.needs_path(context) {
+        return;
+        }
+        let intent = self.intent(inputs);
+        if self.walker.needs_path(&intent, context.delta, context.nav) {
             tick.phase = Phase::AwaitsPath;
         } else {
-            self.steer(tick, context, None);
+            self.steer(tick, &intent, context, inputs.world, None);
         }
     }
 
@@ -149,13 +159,20 @@ impl Controller {
     pub(crate) fn serve(&mut self, tick: &mut TickState, inputs: &Inputs, services: &mut Services) {
         let context = &self.context(inputs);
         if let Some(mesh) = inputs.unprepared_flee_mesh() {
-            services.flee_planner.prepare(mesh, inputs.body.layers);
+            services.flee_planner.prepare(mesh, context.nav.version, context.access.with_doors_shut());
         }
         self.brain.serve(context, services);
-        if tick.phase == Phase::AwaitsPath || self.needs_path(context) {
-            self.walker.plan_path(inputs.body, &self.brain.intent, services.nav);
+        let intent = self.intent(inputs);
+        if tick.phase == Phase::AwaitsPath || self.walker.needs_path(&intent, context.delta, context.nav) {
+            self.walker.plan_path(&intent, services.nav, services.rays);
         }
-        self.steer(tick, context, services.nav.server());
+        self.steer(tick, &intent, context, inputs.world, services.nav.server());
+    }
+
+    /// Takes all that it remembers along with ground that has moved.
+    pub(crate) fn carry(&mut self, mesh: &NavMesh, ground: &GroundMotion) {
+        self.walker.carry(mesh, ground);
+        self.brain.carry(&|point| ground.carry(mesh, point));
     }
 
     #[inline]
@@ -168,15 +185,21 @@ impl Controller {
     }
 
     #[inline]
-    fn needs_path(&mut self, context: &TickContext) -> bool {
-        self.walker.needs_path(context.body, &self.brain.intent, context.delta, context.nav)
+    fn intent(&self, inputs: &Inputs) -> Intent {
+        // The points of a patrol or an escape are there to be passed closely.
+        let is_told_to = self.brain.state() == StateId::Ordered || self.brain.is_scripted();
+        let arrival_distance = if is_told_to { inputs.navigation.arrival_distance } else { 0.0 };
+        self.walker.feasible(&self.brain.intent, &inputs.config.motion, arrival_distance)
     }
 
     #[inline]
-    fn steer(&mut self, tick: &mut TickState, context: &TickContext, server: Option<&dyn PathServer>) {
-        let around = Surroundings { delta: context.delta, nav: context.nav, crowd: context.crowd, server };
-        let (step, member) =
-            self.walker.step(context.body, &self.brain.intent, &context.config.motion, &around);
+    fn steer(&mut self, tick: &mut TickState, intent: &Intent, context: &TickContext, world: &WorldView, server: Option<&dyn PathServer>) {
+        let WorldView { delta, feel_interval, crowd, .. } = *world;
+        let (motion, around) = (&context.config.motion, Surroundings { delta, feel_interval, nav: context.nav, crowd, server });
+        let (step, member) = self.walker.step(context.body, intent, motion, &around);
+        if let Some(victim) = self.walker.door_to_break(motion) {
+            self.brain.attack_door(victim, context);
+        }
         if let Some([from, to]) = step.reached_link.then(|| self.walker.link()).flatten() {
             self.brain.announce(Event::ReachedLink(from, to));
         }

@@ -6,6 +6,7 @@ use crate::behavior::Event;
 use crate::combat::{Hit, Impact};
 use crate::ids::ActorId;
 use crate::locomotion::Step;
+use crate::nav::obstacles::ObstacleId;
 use crate::perception::Sound;
 use glam::Vec3;
 
@@ -47,6 +48,11 @@ pub enum SimEvent {
     Launched(ProjectileId),
     /// With where it ended. A hit is also reported by itself.
     ProjectileEnded(ProjectileId, Vec3, Impact),
+    /// It is waiting at this shut door, in every tick until the host opens that.
+    DoorRequested(AgentId, ObstacleId),
+    /// A ray between these points meets something solid that stands on its navmesh. The host should make that
+    /// an obstacle.
+    MetSolid(AgentId, [Vec3; 2]),
     /// Its tick panicked. It stands still until it is restarted, and the others go on.
     Failed(AgentId),
 }

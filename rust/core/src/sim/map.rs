@@ -31,7 +31,7 @@ impl Map {
 
     pub fn describe(&self, view: &mut MapView) {
         view.nav.clone_from(&self.nav.view);
-        self.flee_planner.describe(self.nav.mesh(), &mut view.flee_graphs);
+        self.flee_planner.describe(self.nav.mesh(), self.nav.version(), &mut view.flee_graphs);
     }
 
     pub fn services<'a>(&'a mut self, rays: &'a mut dyn Rays) -> Services<'a> {

@@ -1,6 +1,8 @@
 //! The facade: add agents, give a snapshot, call `step`, read events.
 
 mod agent;
+#[cfg(test)]
+mod changing_levels_tests;
 mod controller;
 mod events;
 mod map;

@@ -10,11 +10,20 @@ use super::workers::Workers;
 use crate::behavior::Event;
 use crate::combat::{AttackTokens, Health, Hit, Impact, Projectile};
 use crate::ids::{ActorId, TargetGroupId};
+use crate::math::{at_height, flat, forward_of, yaw_of};
 use crate::nav::NavWorld;
+use crate::nav::mesh::{GroundMotion, MeshEdit};
 use crate::perception::{Actor, ActorRegistry, Rays, Sound, Sounds};
 use crate::spatial::Crowd;
 use glam::Vec3;
 use slotmap::{DenseSlotMap, SecondaryMap, SlotMap};
+
+/// Walkers take turns to look ahead for solids: about this many in a tick, and each after at least this many
+/// ticks. In a horde, each looks less often and further.
+const FEELERS_IN_A_TICK: usize = 24;
+const LEAST_FEEL_TICKS: usize = 3;
+/// A projectile goes with ground that moves this many metres in a tick, which only a shifted origin does.
+const ORIGIN_SHIFT: f32 = 2.0;
 
 /// The same seeds and the same inputs give the same results, on any number of threads.
 #[derive(Default)]
@@ -46,8 +55,7 @@ impl Simulation {
         self.take_in(snapshot);
 
         let (delta, count) = (snapshot.delta, self.outcomes.len());
-        let world = WorldView {
-            delta,
+        let world = WorldView { delta, feel_interval: (count / FEELERS_IN_A_TICK).max(LEAST_FEEL_TICKS) as f32 * delta,
             actors: &self.actors,
             crowd: &self.crowd,
             tokens: &self.tokens,
@@ -95,6 +103,14 @@ impl Simulation {
                 continue;
             }
             agent.controller.brain.report(agent.body.id, delta, &mut self.tokens, &mut self.sounds);
+            let (walker, nav) = (&mut agent.controller.walker, &self.map_views.get(agent.map).nav);
+            if walker.needs_rays() {
+                let (pace, mask) = (agent.controller.brain.intent.speed, agent.navigation.collision_mask);
+                let ray = walker.use_rays(&agent.body, pace, mask, nav, rays);
+                self.events.extend(ray.map(|ray| SimEvent::MetSolid(id, ray)));
+            }
+            let door = walker.door().filter(|(_, door)| agent.config.motion.opens_doors && !door.is_locked);
+            self.events.extend(door.map(|(door, _)| SimEvent::DoorRequested(id, door)));
             if agent.control == Control::Simulation {
                 self.carry_out_events(id, rays);
             }
@@ -273,6 +289,37 @@ impl Simulation {
         self.map_ids.remove(id);
         self.maps.added.remove(id);
         self.map_views.added.remove(id);
+    }
+
+    /// Changes a map whose floor is a mesh. What agents remember goes with any ground that moves, and so do the
+    /// bodies that the simulation controls.
+    pub fn edit_map(&mut self, map: MapId, edit: MeshEdit) -> GroundMotion {
+        // The mesh is edited in place only if nobody else holds it.
+        self.map_views.get_mut(map).nav.mesh = None;
+        let nav = &mut self.maps.get_mut(map).nav;
+        let ground = nav.edit(edit);
+        let Some(mesh) = nav.mesh().filter(|_| !ground.is_still()) else { return ground };
+        for (id, agent) in self.roster.agents.iter_mut().filter(|(_, agent)| agent.map == map) {
+            if let Some(carried) = ground.carry_on(mesh, agent.controller.walker.triangle()) {
+                let (origin, ahead) = (carried(agent.body.origin), at_height(forward_of(agent.body.yaw), 0.0));
+                let outcome = self.outcome_of.get(id).and_then(|index| self.outcomes.get_mut(*index as usize));
+                if let Some(member) = outcome.and_then(|outcome| outcome.tick.member.as_mut()) {
+                    let feet = carried(at_height(member.at, member.feet_height));
+                    (member.at, member.feet_height) = (flat(feet), feet.y);
+                }
+                if agent.control == Control::Simulation {
+                    agent.body.yaw = yaw_of(flat(carried(agent.body.origin + ahead) - origin));
+                    agent.body.origin = origin;
+                }
+            }
+            agent.controller.carry(mesh, &ground);
+        }
+        self.actors.carry(&|point| ground.carry(mesh, point));
+        for projectile in self.projectiles.values_mut() {
+            let carried = ground.carry(mesh, projectile.at);
+            projectile.at = if carried.distance(projectile.at) > ORIGIN_SHIFT { carried } else { projectile.at };
+        }
+        ground
     }
 
     pub fn nav(&self, map: MapId) -> &NavWorld {

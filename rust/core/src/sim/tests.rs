@@ -172,7 +172,7 @@ fn a_panic_halts_one_agent_and_is_reported_once() {
         let place = |index: usize| point((index % 25) as f32 * 2.0, (index / 25) as f32 * 2.0 + 20.0);
         let agents: Vec<_> = (0..count).map(|index| world.add_agent(place(index), keen_sentry())).collect();
         world.run(1.0);
-        world.agent(agents[1]).controller.walker.spot.triangle = 1_000_000;
+        world.agent(agents[1]).controller.walker.lose_triangle();
         let before: Vec<_> = agents.iter().map(|id| world.position(*id)).collect();
         world.run(1.0);
         let halted = agents.iter().zip(&before).filter(|(id, before)| world.position(**id) == **before);

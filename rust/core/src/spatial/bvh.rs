@@ -17,7 +17,7 @@ struct Branch {
 }
 
 /// Rebuilding reuses the buffers, so a tree of steady size allocates nothing.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Bvh {
     branches: Vec<Branch>,
     items: Vec<(Bounds, u32)>,
@@ -31,6 +31,22 @@ impl Bvh {
         if !self.items.is_empty() {
             self.split(0, self.items.len());
         }
+    }
+
+    /// For items that have moved. The tree keeps its shape, which suits those that move together.
+    pub fn refit(&mut self, bounds_of: impl Fn(u32) -> Bounds) {
+        self.items.iter_mut().for_each(|item| item.0 = bounds_of(item.1));
+        for index in (0..self.branches.len()).rev() {
+            let branch = self.branches[index];
+            self.branches[index].bounds = match branch.second_child as usize {
+                0 => self.leaf_items(&branch).iter().fold(Bounds::EMPTY, |all, item| all.union(item.0)),
+                second => self.branches[index + 1].bounds.union(self.branches[second].bounds),
+            };
+        }
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.branches.first().map_or(Bounds::EMPTY, |root| root.bounds)
     }
 
     fn split(&mut self, first: usize, count: usize) {

@@ -7,6 +7,7 @@ use super::request::{PlaceRequest, SpawnPoint, SpawnZone};
 use super::stall::{SpawnProblem, Stall};
 use crate::math::{at_height, flat, flat_distance, yaw_of};
 use crate::nav::mesh::{Islands, NONE, NavMesh, NavPoint};
+use crate::nav::obstacles::Access;
 use crate::nav::{Floor, NavWorld};
 use crate::random::Random;
 use crate::tactics::PositionQuery;
@@ -99,7 +100,7 @@ struct Search<'a, Taken> {
 
 impl<Taken: Iterator<Item = Vec3> + Clone> Search<'_, Taken> {
     fn near(&mut self, point: Vec3) -> Option<SpawnPoint> {
-        let centre = snap(self.nav, self.request.layers, point);
+        let centre = snap(self.nav, self.request.footing(), point);
         let feet = first_free(self.spiral(centre), &self.clearance)?;
         Some(self.facing_target(feet))
     }
@@ -120,15 +121,15 @@ impl<Taken: Iterator<Item = Vec3> + Clone> Search<'_, Taken> {
 
     /// Those on floor that leads to the target, each with its yaw.
     fn usable_points(&mut self, points: &[SpawnPoint]) -> Vec<(NavPoint, f32)> {
-        let (goal, layers) = (self.goal(), self.request.layers);
+        let goal = self.goal();
         let usable = points.iter().filter_map(|point| {
-            let start = snap(self.nav, layers, point.feet);
+            let start = snap(self.nav, self.request.footing(), point.feet);
             let is_usable = flat_distance(start.at, point.feet) <= SPAWN_POINT_TOLERANCE
                 && goal.is_none_or(|goal| {
                     goal.floor
                         .into_iter()
                         .chain([goal.point])
-                        .any(|end| self.nav.leads_to(start, end, layers))
+                        .any(|end| self.nav.leads_to(start, end, self.request.reach()))
                 });
             is_usable.then_some((start, point.yaw))
         });
@@ -142,9 +143,9 @@ impl<Taken: Iterator<Item = Vec3> + Clone> Search<'_, Taken> {
         cache: &mut AreaCache,
     ) -> Result<Option<SpawnPoint>, SpawnProblem> {
         let goal = self.goal();
-        let feet = match (self.nav.islands(self.request.layers), self.nav.mesh()) {
+        let feet = match (self.nav.islands(self.request.reach()), self.nav.mesh()) {
             (Some(islands), Some(mesh)) => {
-                let places = cache.places(mesh, self.nav.version(), &islands, area, goal);
+                let places = cache.places(mesh, self.nav.version(), &islands, (area, height), goal);
                 let candidates = (0..AREA_CANDIDATES).map_while(|_| places.pick(mesh, self.random));
                 let feet = first_free(candidates, &self.clearance);
                 if places.is_empty() {
@@ -158,15 +159,14 @@ impl<Taken: Iterator<Item = Vec3> + Clone> Search<'_, Taken> {
     }
 
     fn in_area_without_mesh(&mut self, area: &Area, height: f32, goal: Option<Goal>) -> Option<Vec3> {
-        let layers = self.request.layers;
         let end =
-            goal.map_or_else(|| snap(self.nav, layers, at_height(area.centre, height)), |goal| goal.point);
+            goal.map_or_else(|| snap(self.nav, self.request.footing(), at_height(area.centre, height)), |goal| goal.point);
         let candidates = (0..AREA_CANDIDATES).filter_map(|_| {
             let drawn = at_height(area.random_point(self.random), height);
-            let point = snap(self.nav, layers, drawn);
+            let point = snap(self.nav, self.request.footing(), drawn);
             let is_usable = (has_floor(self.nav) || self.clearance.has_ground(point))
                 && flat_distance(point.at, drawn) < RANDOM_POINT_TOLERANCE
-                && self.nav.leads_to(point, end, layers);
+                && self.nav.leads_to(point, end, self.request.reach());
             is_usable.then_some(point)
         });
         first_free(candidates, &self.clearance)
@@ -174,20 +174,20 @@ impl<Taken: Iterator<Item = Vec3> + Clone> Search<'_, Taken> {
 
     /// The centre first, then outward. On a navmesh, no candidate is beyond a wall.
     fn spiral(&self, centre: NavPoint) -> impl Iterator<Item = NavPoint> {
-        let (nav, layers, radius) = (&*self.nav, self.request.layers, self.request.shape.radius);
+        let (nav, access, radius) = (&*self.nav, self.request.footing(), self.request.shape.radius);
         (0..SPIRAL_CANDIDATES).map(move |index| {
             let direction = Vec2::from_angle(index as f32 * GOLDEN_ANGLE);
             let offset = direction * (index as f32).sqrt() * (radius + SIDE_GAP) * SPIRAL_SPACING;
             match nav.mesh_under(centre) {
-                Some(mesh) => mesh.slide(centre, offset, layers),
-                None => snap(nav, layers, centre.at + at_height(offset, 0.0)),
+                Some(mesh) => mesh.slide(centre, offset, access),
+                None => snap(nav, access, centre.at + at_height(offset, 0.0)),
             }
         })
     }
 
     fn goal(&mut self) -> Option<Goal> {
-        let point = snap(self.nav, self.request.layers, self.request.target?);
-        let islands = self.nav.islands(self.request.layers);
+        let point = snap(self.nav, self.request.footing(), self.request.target?);
+        let islands = self.nav.islands(self.request.reach());
         let floor = islands.and_then(|islands| islands.floor_below_perch(self.nav.mesh()?, point));
         Some(Goal { point, floor })
     }
@@ -211,12 +211,12 @@ fn has_floor(nav: &NavWorld) -> bool {
     !matches!(nav.floor(), Floor::Missing)
 }
 
-fn snap(nav: &NavWorld, layers: u32, point: Vec3) -> NavPoint {
+fn snap(nav: &NavWorld, access: Access, point: Vec3) -> NavPoint {
     match nav.floor() {
         Floor::Server(server) => {
             NavPoint { triangle: NONE, at: server.closest_point(point).unwrap_or(point) }
         }
-        _ => nav.locate(point, layers),
+        _ => nav.locate(point, access),
     }
 }
 
@@ -226,9 +226,8 @@ struct AreaCache(Option<(AreaKey, Places)>);
 
 #[derive(PartialEq)]
 struct AreaKey {
-    nav_version: u32,
-    layers: u32,
-    area: Area,
+    /// The version of the floor, its revision, and how often it has moved.
+ floor: [u32; 3], access: Access, area: Area, height: f32,
     /// Those of the target, and of the floor below it.
     islands: [Option<u32>; 2],
 }
@@ -239,20 +238,16 @@ impl AreaCache {
         mesh: &NavMesh,
         nav_version: u32,
         islands: &Islands,
-        area: &Area,
-        goal: Option<Goal>,
-    ) -> &Places {
+        (area, height): (&Area, f32), goal: Option<Goal>, ) -> &Places {
         let target = goal.map(|goal| goal.point.triangle).filter(|triangle| *triangle != NONE);
         let floor = goal.and_then(|goal| Some(goal.floor?.triangle));
         let key = AreaKey {
-            nav_version,
-            layers: islands.layers,
-            area: *area,
+            floor: [nav_version, mesh.revision(), mesh.times_moved_in(&area.column())], access: islands.access, area: *area, height,
             islands: [target, floor].map(|triangle| Some(islands.of(triangle?))),
         };
         self.0.take_if(|known| known.0 != key);
         let (_, places) = self.0.get_or_insert_with(|| {
-            let find = |triangle| Places::find(mesh, islands, area, triangle);
+            let find = |triangle| Places::find_near(mesh, islands, area, triangle, Some(height));
             let on_floor = floor.map(|floor| find(Some(floor))).filter(|places| !places.is_empty());
             (key, on_floor.unwrap_or_else(|| find(target)))
         });

@@ -1,13 +1,17 @@
 //! Evenly random points on the walkable floor inside a rectangle.
 
 use crate::math::{Bounds, at_height, side};
-use crate::nav::mesh::{Islands, NONE, NavMesh, NavPoint};
+use crate::nav::mesh::{Islands, NONE, NavMesh, NavPoint, mismatch};
 use crate::random::Random;
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 /// In metres. An area with no width is still a strip of floor.
 const SHORTEST_SIDE: f32 = 0.02;
+/// An island with less than this share of the largest one's area is the top of something.
+const LEAST_AREA_SHARE: f32 = 0.15;
+/// Floors within this many metres of a height are all at it.
+const SAME_FLOOR_HEIGHT: f32 = 1.0;
 
 /// A rectangle on the ground, reaching through every floor above and below.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,6 +25,10 @@ pub struct Area {
 impl Area {
     pub fn random_point(&self, random: &mut Random) -> Vec2 {
         self.centre + self.across.rotate(self.size * Vec2::new(random.unit() - 0.5, random.unit() - 0.5))
+    }
+
+    pub(super) fn column(&self) -> Bounds {
+        Bounds::around(self.corners().map(|corner| at_height(corner, 0.0))).grown(Vec3::Y * f32::MAX)
     }
 
     fn corners(&self) -> [Vec2; 4] {
@@ -44,29 +52,40 @@ pub struct Places {
 impl Places {
     /// The floor in `area` that leads to the triangle `target`, or else the largest island there.
     pub fn find(mesh: &NavMesh, islands: &Islands, area: &Area, target: Option<u32>) -> Self {
+        Self::find_near(mesh, islands, area, target, None)
+    }
+
+    /// Without a target, the island that is nearest to `height` wins, of those that are not far smaller than
+    /// the largest. A roof is often larger than the rooms under it.
+    pub(super) fn find_near(mesh: &NavMesh, islands: &Islands, area: &Area, target: Option<u32>, height: Option<f32>) -> Self {
         let corners = area.corners();
-        let column = Bounds::around(corners.map(|corner| at_height(corner, 0.0))).grown(Vec3::Y * f32::MAX);
         let (mut pieces, mut polygon) = (Vec::new(), Vec::new());
-        let mut island_areas = FxHashMap::<u32, f32>::default();
-        mesh.for_each_triangle_in(&column, |triangle| {
-            if islands.of(triangle) == NONE {
+        // For each island, its area and how unlikely it is to be the floor at that height.
+        let mut merits = FxHashMap::<u32, (f32, f32)>::default();
+        mesh.for_each_triangle_in(&area.column(), |triangle| {
+            if islands.of(triangle) == NONE || !mesh.triangle(triangle).admits(islands.access.with_doors_shut()) {
                 return;
             }
+            let rise = height.map_or(0.0, |height| mesh.triangle(triangle).bounds().nearest(Vec3::Y * height).y - height);
+            let misfit = if rise.abs() < SAME_FLOOR_HEIGHT { 0.0 } else { mismatch(Vec3::Y * rise) };
             polygon.clear();
             polygon.extend(mesh.triangle(triangle).corners);
             (0..4).for_each(|edge| clip(&mut polygon, corners[edge], corners[(edge + 1) % 4]));
             for last in 2..polygon.len() {
                 let corners = [polygon[0], polygon[last - 1], polygon[last]];
                 let area = side(corners[0], corners[1], corners[2]) * 0.5;
-                *island_areas.entry(islands.of(triangle)).or_default() += area;
+                let merit = merits.entry(islands.of(triangle)).or_insert((0.0, misfit));
+ *merit = (merit.0 + area, merit.1.min(misfit));
                 pieces.push(Piece { triangle, corners, area_so_far: area });
             }
         });
-        let largest = island_areas.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|island| island.0);
+        let least_area = merits.values().map(|merit| merit.0).fold(0.0, f32::max) * LEAST_AREA_SHARE;
+        let large = merits.into_iter().filter(|(_, merit)| merit.0 >= least_area);
+        let best = large.min_by(|(_, a), (_, b)| a.1.total_cmp(&b.1).then(b.0.total_cmp(&a.0))).map(|island| island.0);
         pieces.retain(|piece| match target {
             _ if piece.area_so_far <= 0.0 => false,
             Some(target) => islands.leads_to(piece.triangle, target),
-            None => Some(islands.of(piece.triangle)) == largest,
+            None => Some(islands.of(piece.triangle)) == best,
         });
         let mut total = 0.0;
         for piece in &mut pieces {

@@ -3,6 +3,7 @@
 use super::fairness::Fairness;
 use super::places::Area;
 use crate::body::Shape;
+use crate::nav::obstacles::Access;
 use glam::Vec3;
 
 /// Where an enemy stands, and the way that it faces.
@@ -38,6 +39,8 @@ pub struct PlaceRequest<'a> {
     pub shape: Shape,
     /// The navigation layers that the enemy may walk on.
     pub layers: u32,
+    /// The obstacles that stop it. Its own layers are ignored.
+    pub access: Access,
     /// The feet of whom the enemy should face and be able to reach.
     pub target: Option<Vec3>,
     pub fairness: Fairness,
@@ -46,6 +49,18 @@ pub struct PlaceRequest<'a> {
 impl<'a> PlaceRequest<'a> {
     /// With no target, and no care for fairness.
     pub fn new(zone: SpawnZone<'a>, shape: Shape, layers: u32) -> Self {
-        Self { zone, shape, layers, target: None, fairness: Fairness::default() }
+        Self { zone, shape, layers, access: layers.into(), target: None, fairness: Fairness::default() }
+    }
+
+    /// Where it may plan to go.
+    pub(super) fn reach(&self) -> Access {
+        let mut access = self.access;
+        access.layers = self.layers;
+        access
+    }
+
+    /// Where it may appear.
+    pub(super) fn footing(&self) -> Access {
+        self.reach().with_doors_shut()
     }
 }

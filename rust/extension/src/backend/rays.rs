@@ -12,6 +12,18 @@ use rustc_hash::FxHashMap;
 const BASE_BUDGET: usize = 32;
 const AGENTS_PER_RAY: usize = 24;
 
+/// Anything steeper than about 55 degrees is no ground to walk up.
+const WALL_COSINE: f32 = 0.57;
+
+#[derive(Clone, Copy)]
+pub struct RayHit {
+    pub point: Vec3,
+    pub normal: Vec3,
+    pub body: Rid,
+    pub shape: i32,
+    pub collider: Option<InstanceId>,
+}
+
 pub struct Rays {
     space: Rid,
     /// Only valid inside the physics tick, when physics has a thread of its own.
@@ -22,7 +34,7 @@ pub struct Rays {
     /// The query's own list is rewritten only when a ray shows that it matters, so a game whose
     /// enemies are on a layer that blocks no sight never pays for it.
     excludes_some: bool,
-    keys: [Variant; 3],
+    keys: [Variant; 5],
     budget: usize,
     pub cast_this_tick: usize,
 }
@@ -35,7 +47,7 @@ impl Rays {
             query: PhysicsRayQueryParameters3D::new_gd(),
             see_through: FxHashMap::default(),
             excludes_some: false,
-            keys: ["rid", "position", "normal"].map(|key| key.to_variant()),
+            keys: ["rid", "position", "normal", "shape", "collider_id"].map(|key| key.to_variant()),
             budget: 0,
             cast_this_tick: 0,
         }
@@ -106,6 +118,18 @@ impl Rays {
         Some((vector(&self.keys[1])?, vector(&self.keys[2])?))
     }
 
+    pub fn hit(&mut self, [from, to]: [Vec3; 2], mask: u32) -> Option<RayHit> {
+        let hit = self.cast(from, to, mask, false)?;
+        let [body, point, normal, shape, collider] = self.keys.each_ref().map(|key| hit.get_or_nil(key));
+        Some(RayHit {
+            point: to_core(point.try_to().ok()?),
+            normal: to_core(normal.try_to().ok()?),
+            body: body.try_to().ok()?,
+            shape: shape.try_to().ok()?,
+            collider: collider.try_to().ok().and_then(InstanceId::try_from_i64),
+        })
+    }
+
     pub fn overlaps(
         &mut self,
         query: &Gd<PhysicsShapeQueryParameters3D>,
@@ -126,6 +150,10 @@ impl enemy_ai_core::perception::Rays for Rays {
 
     fn obstacle(&mut self, from: Vec3, to: Vec3, mask: u32) -> Option<Vec3> {
         self.cast(from, to, mask, true)?.get(&self.keys[1])?.try_to().ok().map(to_core)
+    }
+
+    fn solid(&mut self, from: Vec3, to: Vec3, mask: u32) -> Option<Vec3> {
+        self.ground(from, to, mask).filter(|(_, normal)| normal.y < WALL_COSINE).map(|(point, _)| point)
     }
 
     fn has_budget(&mut self) -> bool {

@@ -128,6 +128,15 @@ declare_profile! {
         leash_heals: bool as Plain => config.hunt.heals_on_return,
             hidden if |it| it.config.hunt.leash_distance == 0.0;
 
+        /// At a shut `AIDoor` that is not locked, it sends `open_requested` and waits.
+        #[export_group(name = "Doors")]
+        #[export]
+        opens_doors: bool as Plain => config.motion.opens_doors;
+        /// It attacks a shut `AIDoor` that it cannot open, or that stays shut for 3 s, if the door's
+        /// parent has an `AIHealth`.
+        #[export]
+        breaks_doors: bool as Plain => config.motion.breaks_doors;
+
         /// Attacks to choose among. If there are any, they replace the single attack below, but
         /// `attack_cooldown` still sets the pace.
         #[export_group(name = "Attack")]

@@ -23,6 +23,10 @@ pub struct WorldContext {
     pub sim: SharedSimulation,
     pub rays: Rays,
     pub groups: TargetGroups,
+    /// In this tick, on any map.
+    pub ground_has_moved: bool,
+    /// Kept, since making a name costs more than asking for its connections.
+    pub navigator_signals: Option<[StringName; 5]>,
     pub(super) actors: WatchedActors,
     pub(super) maps: Vec<MapCopy>,
     pub(super) projectiles: ProjectileViews,
@@ -38,8 +42,8 @@ impl WorldContext {
             world: world.instance_id(),
             sim: SharedSimulation::new(Simulation::with_workers(workers).into()),
             rays: Rays::new(world.get_space()),
-            groups: TargetGroups::default(),
-            actors: WatchedActors::new(world.instance_id()),
+            groups: TargetGroups::default(), ground_has_moved: false, navigator_signals: None,
+ actors: WatchedActors::new(world.instance_id()),
             maps: Vec::new(),
             projectiles: ProjectileViews::default(),
             paused_noises: None,
@@ -52,8 +56,8 @@ impl WorldContext {
     pub fn map(&mut self, map: Rid) -> &mut MapCopy {
         let index = self.maps.iter().position(|copy| copy.map == map).unwrap_or_else(|| {
             let mut sim = self.sim.borrow_mut();
-            let mut copy = MapCopy::new(map, sim.add_map());
-            copy.update(sim.nav_mut(copy.id), 0.0);
+            let mut copy = MapCopy::new(map, sim.add_map(), self.world);
+ copy.update(&mut sim, 0.0, None);
             self.maps.push(copy);
             self.maps.len() - 1
         });
@@ -63,7 +67,10 @@ impl WorldContext {
     pub(super) fn update_maps(&mut self, delta: f32) {
         let mut sim = self.sim.borrow_mut();
         self.maps.extract_if(.., |copy| !copy.still_exists()).for_each(|copy| sim.remove_map(copy.id));
-        self.maps.iter_mut().for_each(|copy| copy.update(sim.nav_mut(copy.id), delta));
+        for copy in &mut self.maps {
+            copy.update(&mut sim, delta, (delta > 0.0).then_some(&mut self.rays));
+        }
+        self.ground_has_moved = self.maps.iter().any(|copy| !copy.ground.is_still());
     }
 
     /// Makes a node known to the simulation, or keeps it known.

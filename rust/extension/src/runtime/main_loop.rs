@@ -4,7 +4,7 @@ use super::monitors::Figures;
 use super::view::{AgentView, isolated};
 use super::world::Outbox;
 use super::worlds::WORLDS;
-use super::{debugger, monitors, shots, worlds};
+use super::{debugger, doors, monitors, shots, worlds};
 use crate::convert::lookup;
 use crate::{report, scene};
 use godot::classes::World3D;
@@ -60,7 +60,8 @@ fn tick() {
         .landings
         .drain(..)
         .for_each(|landing| drop(catch_unwind(AssertUnwindSafe(|| shots::end_flight(landing)))));
-    worlds::do_postponed_work();
+    outbox.door_requests.drain(..).for_each(|(door, body)| _ = doors::request_opening(door, body));
+ worlds::do_postponed_work();
     run_tickers(delta);
 
     let mut figures = Figures { milliseconds: start.elapsed().as_secs_f64() * 1e3, ..Figures::default() };

@@ -4,6 +4,7 @@ mod actors;
 mod agent_handle;
 mod context;
 pub mod debugger;
+mod doors;
 mod groups;
 mod main_loop;
 mod monitors;

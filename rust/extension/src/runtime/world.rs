@@ -4,7 +4,9 @@ use super::context::WorldContext;
 use super::monitors::Figures;
 use super::projectiles::Flying;
 use super::view::{AgentView, halt, isolated};
+use crate::backend::navigation::volumes;
 use enemy_ai_core::combat::Impact;
+use enemy_ai_core::ids::ActorId;
 use enemy_ai_core::sim::{AgentId, SimEvent, Snapshot, Workers};
 use godot::classes::World3D;
 use godot::prelude::*;
@@ -16,6 +18,8 @@ use std::rc::Rc;
 pub(super) struct Outbox {
     pub views: Vec<Rc<dyn AgentView>>,
     pub landings: Vec<Landing>,
+    /// Each door, and who waits at it.
+    pub door_requests: Vec<(InstanceId, ActorId)>,
 }
 
 pub(super) struct Landing {
@@ -53,14 +57,14 @@ impl WorldRuntime {
             return self.context.paused_noises.get_or_insert_default().clear();
         }
         self.context.observe_actors(tree, delta);
-        self.step(delta);
+        self.step(delta, outbox);
         self.apply(delta, outbox);
     }
 
     fn snapshot(&mut self, delta: f32) -> bool {
         let context = &mut self.context;
-        context.update_maps(delta);
         context.rays.begin_tick(self.members.len());
+ context.update_maps(delta);
         let mut anything_runs = context.projectiles.snapshot(&mut context.sim.borrow_mut());
         self.members.retain(|Member { agent, view, collider }| {
             let is_present = view.agent().is_at(&context.sim, *agent);
@@ -74,16 +78,27 @@ impl WorldRuntime {
         anything_runs
     }
 
-    fn step(&mut self, delta: f32) {
-        let noises = self.context.paused_noises.take().unwrap_or_default();
-        let mut sim = self.context.sim.borrow_mut();
-        sim.step(&Snapshot::new(delta).with_noises(&noises), &mut self.context.rays);
+    fn step(&mut self, delta: f32, outbox: &mut Outbox) {
+        let WorldContext { sim, rays, maps, paused_noises, .. } = &mut self.context;
+        let (mut sim, noises) = (sim.borrow_mut(), paused_noises.take().unwrap_or_default());
+        sim.step(&Snapshot::new(delta).with_noises(&noises), rays);
 
-        let failed = sim
-            .events()
-            .iter()
-            .filter_map(|event| if let SimEvent::Failed(id) = event { Some(*id) } else { None });
-        let failed: Vec<AgentId> = failed.collect();
+        let mut failed = Vec::new();
+        for event in sim.events() {
+            match *event {
+                SimEvent::Failed(id) => failed.push(id),
+                SimEvent::DoorRequested(id, door) => {
+                    let body = sim.agent(id).map(|agent| agent.body.id);
+                    outbox.door_requests.extend(body.and_then(|body| Some((volumes::ask(door, body)?, body))));
+                }
+                SimEvent::MetSolid(id, ray) => {
+                    let Some(agent) = sim.agent(id) else { continue };
+                    let map = maps.iter_mut().filter(|map| map.id == agent.map);
+                    map.for_each(|map| map.learn_solid(ray, agent.navigation.collision_mask, &sim, rays));
+                }
+                _ => {}
+            }
+        }
         drop(sim);
         let failed = failed.iter().filter_map(|id| self.members.iter().find(|member| member.agent == *id));
         failed.for_each(|member| halt(&*member.view));

@@ -7,6 +7,7 @@ use super::population::Population;
 use super::settings::SpawnerSettings;
 use super::telegraphs::{Telegraph, Telegraphs};
 use super::{network, placer, players, world};
+use crate::backend::body;
 use crate::convert::{seed_or_fresh, to_engine};
 use crate::scene;
 use enemy_ai_core::random::Random;
@@ -209,11 +210,21 @@ impl SpawnController {
         let prefab = self.population.pool.prefab(host, &scene)?;
         // Someone may have walked onto the marker, or the limit may have been lowered.
         if let Some(free) = self.claim_place(host, Wanted::FairNear(place.feet), &prefab) {
-            self.population.spawn(host, &prefab, SpawnPoint::new(free.feet, place.yaw), &self.random, None);
+            let root = self.population.spawn(host, &prefab, SpawnPoint::new(free.feet, place.yaw), &self.random, None);
+            root.and_then(|root| self.move_to_own_map(host, root));
         } else {
             self.scheduler_mut().queue.push_due(scene);
         }
         Some(())
+    }
+
+    /// Only the first enemy of a scene can have been placed on the wrong navigation map.
+    fn move_to_own_map(&self, host: &dyn Host, mut root: Gd<Node3D>) -> Option<()> {
+        let prefab = self.population.learn_map(root.instance_id())?;
+        let place = self.find_place(host, Wanted::Anywhere, &prefab)?;
+        self.placer.borrow_mut().placement.occupy(place.feet);
+        root.set_global_position(to_engine(place.feet + Vec3::Y * prefab.shape.origin_height));
+        root.try_cast().ok().filter(Gd::is_instance_valid).map(body::teleport)
     }
 
     /// A place for an enemy that appears now, if there is room under the cap.

@@ -7,12 +7,14 @@ use super::network;
 use crate::backend::body;
 use crate::scene;
 use enemy_ai_core::body::Shape;
-use godot::classes::NavigationAgent3D;
+use crate::views::node::NodeView;
+use enemy_ai_core::nav::obstacles::Access;
+use godot::classes::{NavigationAgent3D, PhysicsBody3D};
 use godot::prelude::*;
 
 const SPAWNED_FROM: &str = "_ai_spawned_from";
-/// For a body without a `NavigationAgent3D`: the first layer.
-const DEFAULT_NAVIGATION_LAYERS: u32 = 1;
+/// For a body that has no layers or masks of some kind: the first.
+const DEFAULT_LAYERS: u32 = 1;
 
 /// An enemy scene, with what its first instance showed of it.
 #[derive(Clone)]
@@ -20,7 +22,9 @@ pub(super) struct Prefab {
     pub scene: Gd<PackedScene>,
     /// The body's size, and the height of the root's origin above its feet.
     pub shape: Shape,
-    pub layers: u32,
+    pub access: Access,
+    /// That of its `NavigationAgent3D`, if the scene sets one before it is in a tree.
+    pub map: Option<Rid>,
 }
 
 /// Whether a node belongs to an enemy that was spawned from this scene.
@@ -81,15 +85,26 @@ impl Instance {
     }
 
     pub fn measure(&self) -> Prefab {
-        let (mut shape, mut layers) = (Shape::default(), DEFAULT_NAVIGATION_LAYERS);
+        let (mut shape, mut access, mut map) = (Shape::default(), Access::from(DEFAULT_LAYERS), None);
         if let Some(body) = self.brain.body() {
             let agent = scene::children::<NavigationAgent3D>(&body).next();
-            (shape, layers) =
-                (body::measure(&body), agent.map_or(layers, |agent| agent.get_navigation_layers()));
+            let (layers, avoided) = agent.as_ref().map_or((DEFAULT_LAYERS, DEFAULT_LAYERS), |agent| (agent.get_navigation_layers(), agent.get_avoidance_mask()));
+            let solids = body.clone().try_cast::<PhysicsBody3D>().map_or(DEFAULT_LAYERS, |body| body.get_collision_mask());
+            let doors = NodeView::on(&body).map(|view| view.profile().config.motion.clone()).unwrap_or_default();
+            access = Access::from(layers).with_masks(solids, avoided).with_doors(doors.opens_doors, doors.breaks_doors);
+            (shape, map) = (body::measure(&body), self.own_map());
             shape.origin_height -=
                 scene::chain_below(body, &self.root).map(|node| node.get_position().y).sum::<f32>();
         }
-        Prefab { scene: self.scene.clone(), shape, layers }
+        Prefab { scene: self.scene.clone(), shape, access, map }
+    }
+
+    /// The navigation map of its `NavigationAgent3D`, unless that is simply its world's.
+    pub fn own_map(&self) -> Option<Rid> {
+        let body = self.brain.body()?;
+        let map = scene::children::<NavigationAgent3D>(&body).next()?.get_navigation_map();
+        let usual = body.is_inside_tree().then(|| body.get_world_3d()).flatten().map(|world| world.get_navigation_map());
+        Some(map).filter(|map| map.is_valid() && Some(*map) != usual)
     }
 
     pub fn name(&mut self, saved: Option<&str>, number: u32, spawner: &Node) {

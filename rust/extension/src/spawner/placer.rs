@@ -57,7 +57,8 @@ impl Placer {
                 }
             }
         };
-        let mut request = PlaceRequest::new(zone, prefab.shape, prefab.layers);
+        let mut request = PlaceRequest::new(zone, prefab.shape, prefab.access.layers);
+ request.access = prefab.access;
         let target = lookup::<Node3D>(settings.target).filter(|target| target.is_inside_tree());
         request.target =
             target.map(|target| body::measure(&target).feet(to_core(target.get_global_position())));
@@ -68,7 +69,7 @@ impl Placer {
                 request.fairness.add_player(to_core(player.get_global_position()), &body::measure(player));
             }
         }
-        world::with_level(&spawner, &players, &mut self.capsule, |level| {
+        world::with_level(&spawner, prefab.map, &players, &mut self.capsule, |level| {
             self.placement.find(&request, reserved, level, random)
         })
         .unwrap_or(Ok(None))

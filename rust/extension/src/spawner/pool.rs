@@ -48,6 +48,13 @@ impl InstancePool {
         self.add_pool(host, scene)
     }
 
+    /// Returns the prefab, if this has changed it.
+    pub fn set_map(&self, scene: &Gd<PackedScene>, map: Option<Rid>) -> Option<Prefab> {
+        let mut pool = self.pool(scene)?;
+        let prefab = pool.prefab.as_mut()?;
+        (std::mem::replace(&mut prefab.map, map) != map).then(|| prefab.clone())
+    }
+
     /// A pooled instance, or else a new one. One that is still in the tree keeps its name, by which
     /// other peers know it. This runs scripts.
     pub fn acquire(&self, host: &dyn Host, scene: &Gd<PackedScene>, name: Option<&str>) -> Option<Instance> {

@@ -53,6 +53,14 @@ impl Population {
         self.map_living(|instance| Some(to_core(instance.brain.body()?.get_global_position())))
     }
 
+    /// A script can give an enemy its own navigation map only once it is in the tree. Returns the prefab, if
+    /// this enemy shows that the map of its scene is not the one that was assumed.
+    pub fn learn_map(&self, root: InstanceId) -> Option<Prefab> {
+        let active = self.active.borrow();
+        let instance = active.get(&root)?.as_ref().filter(|instance| instance.is_living())?;
+        self.pool.set_map(&instance.scene, instance.own_map())
+    }
+
     /// With `saved`, the enemy gets that name and that state before anyone is told of it. This runs scripts.
     pub fn spawn(
         &self,

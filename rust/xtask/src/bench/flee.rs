@@ -145,5 +145,5 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
             table(&header("map"), by_map)
         ),
     ];
-    Ok(Report { markdown: markdown.join("\n"), picture: pictures::tracks(&chases.0) })
+    Ok(Report { markdown: markdown.join("\n"), picture: Some(pictures::tracks(&chases.0)) })
 }

@@ -1,6 +1,6 @@
 //! The cost of a whole physics tick, beside scripts that do the same job.
 
-use super::{Bench, Report, TARGET_HEADER, number, pictures, table, target};
+use super::{Bench, Report, TARGET_HEADER, at_most, number, pictures, table, target};
 use crate::addon::{self, Flavour};
 use anyhow::{Result, ensure};
 use serde_json::Value;
@@ -80,7 +80,7 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
     count_memory(bench, &mut results)?;
     let markdown =
         [targets(&results), timings(&results, "small"), timings(&results, "large"), details(&results)];
-    Ok(Report { markdown: markdown.join("\n"), picture: pictures::chart(&results) })
+    Ok(Report { markdown: markdown.join("\n"), picture: Some(pictures::chart(&results)) })
 }
 
 /// The packaged library does not count its memory, so these figures come from runs that are not timed.
@@ -102,9 +102,6 @@ fn targets(results: &Results) -> String {
     let over_floor = |kind, count| median(kind, count) / median("floor", count);
     let at_least = |what, least: f64, value: f64| {
         target(what, &format!("at least {least}"), format!("{value:.2}"), value >= least)
-    };
-    let at_most = |what, most: f64, value: f64| {
-        target(what, &format!("at most {most}"), format!("{value:.2}"), value <= most)
     };
     let spike = |field| {
         results

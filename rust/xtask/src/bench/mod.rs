@@ -2,6 +2,7 @@
 
 mod flee;
 mod horde;
+mod levels;
 mod pictures;
 
 use crate::project::Project;
@@ -17,7 +18,7 @@ const END: &str = "<!-- /figures -->";
 
 struct Report {
     markdown: String,
-    picture: String,
+    picture: Option<String>,
 }
 
 struct Bench {
@@ -29,14 +30,17 @@ pub fn run(name: &str, into_docs: bool) -> Result<()> {
     let (measure, page): (fn(&Bench) -> Result<Report>, _) = match name {
         "flee" => (flee::measure, "docs/fleeing.md"),
         "horde" => (horde::measure, "docs/performance.md"),
-        _ => bail!("there is no benchmark \"{name}\". Choose flee or horde"),
+        "levels" => (levels::measure, "docs/changing-levels.md"),
+        _ => bail!("there is no benchmark \"{name}\". Choose flee, horde or levels"),
     };
     let report = measure(&Bench::set_up(name)?)?;
     println!("{}", report.markdown);
     let picture = if into_docs { files::root().join("docs/images") } else { files::target().join("bench") }
         .join(format!("{name}.svg"));
-    files::write(&picture, report.picture)?;
-    println!("The picture is {}", picture.display());
+    if let Some(drawing) = report.picture {
+        files::write(&picture, drawing)?;
+        println!("The picture is {}", picture.display());
+    }
     if into_docs {
         let page = files::root().join(page);
         let text = std::fs::read_to_string(&page)?;
@@ -89,6 +93,10 @@ fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String
 /// A row of the table of targets.
 fn target(what: &str, wanted: &str, measured: String, met: bool) -> Vec<String> {
     vec![what.into(), wanted.into(), measured, if met { "yes" } else { "**no**" }.into()]
+}
+
+fn at_most(what: &str, most: f64, value: f64) -> Vec<String> {
+    target(what, &format!("at most {most}"), format!("{value:.2}"), value <= most)
 }
 
 const TARGET_HEADER: [&str; 4] = ["", "target", "measured", "met"];

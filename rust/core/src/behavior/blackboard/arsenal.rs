@@ -58,13 +58,18 @@ impl Arsenal {
             attack.weight * f32::from(self.is_ready(index) && geometry.suits(attack, 1.0))
         };
         let index = random.weighted(combat.attacks().iter().enumerate().map(weight))?;
+        self.start(index, combat);
+        Some(index as u8)
+    }
+
+    /// Starts the cooldowns of an attack.
+    pub fn start(&mut self, index: usize, combat: &Combat) {
         (self.cooldown, self.last_drawn) = (combat.cooldown, index as u8);
         let own = combat.attacks()[index].cooldown;
         if own > 0.0 {
             self.own_cooldowns.resize(self.own_cooldowns.len().max(index + 1), 0.0);
             self.own_cooldowns[index] = own;
-        }
-        Some(index as u8)
+ }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Where a fighter is headed when it is not striking. It starts afresh with each state.
 
+use crate::math::Carried;
 use glam::{Vec2, Vec3};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -40,6 +41,8 @@ pub(crate) struct Positioning {
     pub vantage: Option<Vec3>,
     pub vantage_in: f32,
     pub vantage_request: Option<VantageRequest>,
+    /// The time left of a wind-up against a door.
+    pub door_windup: Option<f32>,
 }
 
 #[derive(Default)]
@@ -58,6 +61,12 @@ impl Footwork {
 
     pub fn positioning(&mut self) -> &mut Positioning {
         self.positioning.get_or_insert_default()
+    }
+
+    pub fn carry(&mut self, carried: Carried) {
+        if let Some(own) = &mut self.positioning {
+            (own.approach.0, own.vantage) = (carried(own.approach.0), own.vantage.map(carried));
+        }
     }
 
     pub fn has_vantage(&self) -> bool {

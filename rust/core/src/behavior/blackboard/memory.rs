@@ -14,6 +14,7 @@ use crate::body::Body;
 use crate::combat::TokenClaim;
 use crate::config::Config;
 use crate::ids::ActorId;
+use crate::math::Carried;
 use crate::perception::{Actor, Sight, Sound, TargetMemory, Threats};
 use crate::random::Random;
 use std::collections::VecDeque;
@@ -81,9 +82,21 @@ impl Blackboard {
     #[inline]
     pub fn begin_tick(&mut self, body: &Body, delta: f32) {
         self.post.home.get_or_insert(Home { at: body.feet(), yaw: Some(body.yaw) });
-        self.arsenal.cool(delta);
+        self.post.is_home_new = false;
+ self.arsenal.cool(delta);
         self.poise = (self.poise - delta).max(0.0);
         self.last_stand = (self.last_stand - delta).max(0.0);
+    }
+
+    pub fn carry(&mut self, carried: Carried) {
+        self.sight.carry(carried);
+        self.post.carry(carried);
+        self.footwork.carry(carried);
+        self.lead.iter_mut().for_each(|lead| lead.at = carried(lead.at));
+        // One that has not started was given after the move.
+        if let Some(ActiveOrder { order: Order::Move { to: at, .. } | Order::Face(at), has_started: true, .. }) = self.order.as_deref_mut() {
+            *at = carried(*at);
+        }
     }
 
     pub fn leave(&mut self, from: StateId, to: StateId) {

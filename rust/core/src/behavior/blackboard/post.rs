@@ -3,7 +3,7 @@
 use super::patrol_route::{PatrolPoint, PatrolRoute};
 use crate::behavior::context::TickContext;
 use crate::config::Config;
-use crate::math::flat_distance;
+use crate::math::{Carried, at_height, flat, flat_distance, forward_of, yaw_of};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 const LEASH_MARGIN: f32 = 0.3;
 /// A target that has moved this far since the agent gave up on it is worth another try, in metres.
 const RETRY_DISTANCE: f32 = 1.0;
+/// The way that it faces at home goes with a point this far ahead, in metres.
+const FACING_LENGTH: f32 = 0.25;
 
 /// The names of these fields are part of the saved format.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -25,6 +27,8 @@ pub(crate) struct Post {
     /// It is on its way back from the end of its leash, and ignores targets.
     pub is_leashed: bool,
     pub home: Option<Home>,
+    /// The game has set it since the last tick, and so after any move of the ground.
+    pub is_home_new: bool,
     /// Where its target stood when its leash last stopped it.
     pub given_up_at: Option<Vec3>,
     /// Most of a horde has none.
@@ -46,6 +50,16 @@ impl Post {
         if self.route.is_some() || points.peek().is_some() {
             self.route_mut().set_points(points);
         }
+    }
+
+    pub fn carry(&mut self, carried: Carried) {
+        if let Some(home) = self.home.as_mut().filter(|_| !self.is_home_new) {
+            let at = carried(home.at);
+            let turned = |yaw| yaw_of(flat(carried(home.at + at_height(forward_of(yaw), 0.0) * FACING_LENGTH) - at));
+            *home = Home { at, yaw: if at == home.at { home.yaw } else { home.yaw.map(turned) } };
+        }
+        self.given_up_at = self.given_up_at.map(carried);
+        self.route.iter_mut().flat_map(|route| &mut route.points).for_each(|point| point.at = carried(point.at));
     }
 
     /// Whether a point is no more than `beyond` outside the leash.

@@ -3,7 +3,7 @@
 use crate::behavior::blackboard::Blackboard;
 use crate::behavior::context::{Services, TickContext};
 use crate::behavior::events::Event;
-use crate::behavior::fighting::{sidestep, vantage};
+use crate::behavior::fighting::{doors, sidestep, vantage};
 use crate::behavior::reflexes::{Hunter, sense_as_prey};
 use crate::behavior::scripts::Scripts;
 use crate::behavior::state::Decision;
@@ -13,7 +13,8 @@ use crate::behavior::{orders, transitions};
 use crate::combat::AttackTokens;
 use crate::config::{Config, Role};
 use crate::ids::ActorId;
-use crate::locomotion::Intent;
+use crate::locomotion::{Go, Intent};
+use crate::math::Carried;
 use crate::perception::{Rays, Sounds};
 use crate::random::Random;
 use std::borrow::Cow;
@@ -134,6 +135,19 @@ impl Brain {
         if self.blackboard.footwork.has_requests() {
             sidestep::serve(&mut self.blackboard, context, services.rays);
             vantage::serve(&mut self.blackboard, context, services);
+        }
+    }
+
+    pub(crate) fn attack_door(&mut self, door: ActorId, context: &TickContext) {
+        doors::attack(door, &mut self.blackboard, context);
+    }
+
+    /// Moves every place that it remembers, since the ground there has moved.
+    pub(crate) fn carry(&mut self, carried: Carried) {
+        self.state.get().carry(carried);
+        self.blackboard.carry(carried);
+        if let Go::To(goal) = &mut self.intent.go {
+            goal.at = carried(goal.at);
         }
     }
 

@@ -3,6 +3,7 @@
 pub(crate) mod attack;
 pub(crate) mod chase;
 mod distance;
+pub(crate) mod doors;
 mod following;
 mod ring;
 pub(crate) mod sidestep;

@@ -55,7 +55,7 @@ pub(crate) fn serve(blackboard: &mut Blackboard, context: &TickContext, rays: &m
                 })
             })
         };
-        context.nav.has_floor_along(context.spot, flat(step), body.layers)
+        context.nav.has_floor_along(context.spot, flat(step), context.access.with_doors_shut())
             && post.is_within_leash(body.feet() + step, 0.0, config)
             && CHECKED_SHARES.into_iter().all(keeps_line)
     };

@@ -90,7 +90,7 @@ fn find(
         (0..DIRECTIONS).map(move |index| Vec2::from_angle(turn(index)).rotate(sideways) * step)
     });
     let places = offsets.map(|offset| match context.nav.mesh_under(here) {
-        Some(mesh) => mesh.trace(here, flat(here.at) + offset, body.layers).end.at,
+        Some(mesh) => mesh.trace(here, flat(here.at) + offset, context.access.with_doors_shut()).end.at,
         None => here.at + at_height(offset, 0.0),
     });
     let serves = |place: &Vec3| {

@@ -7,6 +7,7 @@ use crate::behavior::state::{Decision, State};
 use crate::behavior::transitions::Trigger;
 use crate::config::{Config, Role};
 use crate::ids::ActorId;
+use crate::math::Carried;
 use crate::locomotion::{Go, Intent};
 use crate::perception::{Actor, Threats};
 use crate::tactics::flee::{Escape, FleeContext, Stop};
@@ -79,14 +80,12 @@ fn situation<'a>(threats: &'a Threats, context: &TickContext<'a>) -> Option<(Act
     let TickContext { body, spot, trip, delta, nav, actors, crowd, .. } = *context;
     let (id, nearest, _) = threats.nearest(body, actors)?;
     let (config, speed) = (context.flee_config?, context.config.motion.run_speed);
-    let graph_serial = context.flee_graphs.serial(body.layers);
+    let access = context.access.with_doors_shut();
+ let graph_serial = context.flee_graphs.serial(access);
     Some((
         id,
         FleeContext {
-            body,
-            spot,
-            trip,
-            config,
+            body, spot, access, trip, config,
             speed,
             threats,
             nearest,
@@ -100,6 +99,10 @@ fn situation<'a>(threats: &'a Threats, context: &TickContext<'a>) -> Option<(Act
 }
 
 impl State for FleeState {
+    fn carry(&mut self, carried: Carried) {
+self.escape.carry(carried);
+    }
+
     fn update(&mut self, blackboard: &mut Blackboard, context: &TickContext) -> Decision {
         let Some(config) = context.flee_config else { return Decision::finished("can no longer flee") };
         if context.config.role == Role::Hunter {

@@ -4,7 +4,7 @@ use crate::behavior::blackboard::{Blackboard, Lead};
 use crate::behavior::context::{Services, TickContext};
 use crate::behavior::state::{Decision, State};
 use crate::locomotion::{Goal, Intent};
-use crate::math::{at_height, flat, flat_distance, forward_of};
+use crate::math::{Carried, at_height, flat, flat_distance, forward_of};
 use crate::tactics::PositionQuery;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -66,6 +66,12 @@ pub(crate) struct Investigate {
 }
 
 impl State for Investigate {
+    fn carry(&mut self, carried: Carried) {
+let leg = if let Leg::Walking { to, .. } = &mut self.leg { Some(to) } else { None };
+        let places = self.visited.iter_mut().chain(leg).chain(self.lead.as_mut().map(|lead| &mut lead.at));
+        places.for_each(|place| *place = carried(*place));
+    }
+
     fn update(&mut self, blackboard: &mut Blackboard, context: &TickContext) -> Decision {
         let (body, motion) = (context.body, &context.config.motion);
         if let Some(lead) = blackboard.lead.take().or(self.lead.is_none().then(|| Lead::place(body.feet()))) {
@@ -133,7 +139,7 @@ impl Investigate {
         let candidates = (0..CANDIDATES).map(|_| {
             let wanted =
                 flat(lead.at) + random.direction() * random.between(radius * INNER_RADIUS_RATIO, radius);
-            services.nav.reachable_near(context.spot, wanted, body.layers)
+            services.nav.reachable_near(context.spot, wanted, context.access)
         });
         let score = |place: &Vec3| {
             let is_hidden = !services.rays.is_clear(

@@ -5,7 +5,7 @@ use crate::behavior::context::{Services, TickContext};
 use crate::behavior::state::{Decision, State};
 use crate::config::{Roam, WanderAnchor};
 use crate::locomotion::{Goal, Intent};
-use crate::math::{Bounds, at_height, flat};
+use crate::math::{Carried, Bounds, at_height, flat};
 use crate::nav::NavWorld;
 use crate::tactics::PositionQuery;
 use glam::Vec3;
@@ -38,6 +38,10 @@ impl Wander {
 }
 
 impl State for Wander {
+    fn carry(&mut self, carried: Carried) {
+self.destination = self.destination.map(carried);
+    }
+
     fn update(&mut self, _: &mut Blackboard, context: &TickContext) -> Decision {
         match self.destination {
             None => Decision::Ask,
@@ -81,7 +85,7 @@ fn pick_destination(blackboard: &mut Blackboard, context: &TickContext, nav: &mu
     let candidates = (0..TRIES).map(|_| {
         let wanted = centre + blackboard.random.in_ring(inner, outer);
         let allowed = flat(limits.nearest(at_height(wanted, feet.y)));
-        let point = nav.reachable_near(context.spot, allowed, context.body.layers);
+        let point = nav.reachable_near(context.spot, allowed, context.access.with_doors_shut());
         (point, flat(point).distance(wanted) + EXCESS_WEIGHT * (excess(point) - FREE_EXCESS).max(0.0))
     });
     let query = PositionQuery::over([stay].into_iter().chain(candidates)).score(|(_, misfit)| -misfit);

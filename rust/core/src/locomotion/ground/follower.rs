@@ -3,9 +3,10 @@
 use crate::ids::ActorId;
 use crate::locomotion::intent::Goal;
 use crate::locomotion::step::Progress;
-use crate::math::{flat, flat_distance};
-use crate::nav::mesh::NavPoint;
-use crate::nav::path::{Path, Waypoint};
+use crate::math::{Bounds, flat, flat_distance};
+use crate::nav::mesh::{NavMesh, NavPoint};
+use crate::nav::obstacles::Access;
+use crate::nav::path::{Path, PathEnd, Waypoint};
 use crate::nav::{NavView, NavWorld, PathRequest, Planned};
 use glam::{Vec2, Vec3};
 
@@ -35,13 +36,18 @@ const BLIND_PASSING_DISTANCE: f32 = 0.25;
 const LOOK_AHEAD_STEPS: f32 = 2.0;
 /// From this near, a corner is passed whatever is in view, in metres.
 const AT_CORNER: f32 = 0.05;
-/// A corner is cut across ground of another cost only from this near, in metres.
+/// A corner is cut across ground of another cost only if the path crosses that too, and from this near.
+/// In metres.
 const COSTLY_SHORTCUT_DISTANCE: f32 = 0.5;
+/// A change matters to a path if going by way of it is at most this much longer, in metres.
+const DETOUR_SLACK: f32 = 1.0;
 
 pub(super) enum Lead {
     Stop(Progress),
     Walk { direction: Vec2, distance: f32, height: f32, on_last_leg: bool },
     Jump(Vec3),
+    /// At the start of a link to here, which leads through a shut door.
+    Knock(Vec3),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -51,6 +57,7 @@ pub(super) struct Follower {
     target: Option<ActorId>,
     is_straight: bool,
     must_plan: bool,
+    has_told_of_block: bool,
     check_in: f32,
     /// The length of the path beyond its next waypoint.
     length_after_next: f32,
@@ -62,13 +69,33 @@ impl Follower {
     }
 
     pub fn stop(&mut self) {
-        self.planned_for = None;
+        (self.planned_for, self.has_told_of_block) = (None, false);
         self.path.clear();
     }
 
     /// The path stays in use until a new one is ready.
     pub fn plan_again_in(&mut self, time: f32) {
-        (self.must_plan, self.check_in) = (true, time);
+        self.check_in = if self.must_plan { self.check_in.min(time) } else { time };
+        self.must_plan = true;
+    }
+
+    /// Whether the edits since that revision may have blocked its path, or opened a shorter one.
+    pub fn is_affected(&self, mesh: &NavMesh, since: u32, spot: NavPoint) -> bool {
+        let Some(goal) = self.planned_for else { return false };
+        let length = self.path.length_from(spot.at) + DETOUR_SLACK;
+        let is_on_the_way =
+            |area: &Bounds| [spot.at, goal].map(|end| flat_distance(area.nearest(end), end)).iter().sum::<f32>() <= length;
+        self.path.end != PathEnd::AtGoal || self.path.ahead().is_empty() || mesh.has_changed(since, is_on_the_way)
+    }
+
+    pub fn carry(&mut self, carried: impl Fn(Vec3) -> Vec3) {
+        self.planned_for = self.planned_for.map(&carried);
+        self.path.carry(carried);
+    }
+
+    /// True once for each time that a solid cuts it off from its goal.
+    pub fn take_news_of_block(&mut self) -> bool {
+        !std::mem::replace(&mut self.has_told_of_block, true)
     }
 
     pub fn remaining(&self, next_distance: f32) -> f32 {
@@ -81,7 +108,7 @@ impl Follower {
         &mut self,
         goal: &Goal,
         spot: NavPoint,
-        layers: u32,
+        access: Access,
         delta: f32,
         nav: &NavView,
     ) -> bool {
@@ -95,21 +122,22 @@ impl Follower {
         if self.planned_for.is_some() && self.check_in > 0.0 && !ran_out {
             return false;
         }
-        let is_outdated = self.is_outdated(goal, spot, layers, nav);
+        let is_outdated = self.is_outdated(goal, spot, access, nav);
         if !is_outdated {
             self.schedule_check(spot);
         }
         is_outdated
     }
 
-    pub fn plan(&mut self, goal: &Goal, spot: NavPoint, layers: u32, nav: &mut NavWorld) {
+    pub fn plan(&mut self, goal: &Goal, spot: NavPoint, access: Access, nav: &mut NavWorld, is_airborne: impl FnOnce() -> bool) {
         let planned =
-            nav.plan(PathRequest { from: spot, to: goal.at, layers, target: goal.quarry }, &mut self.path);
+            nav.plan(PathRequest { from: spot, to: goal.at, access, target: goal.quarry }, is_airborne, &mut self.path);
         if planned != Planned::Deferred {
             (self.planned_for, self.is_straight, self.must_plan) =
                 (Some(goal.at), planned == Planned::Straight, false);
-            self.measure();
-            self.schedule_check(spot);
+            self.has_told_of_block &= self.path.end == PathEnd::Blocked;
+ self.measure();
+ self.schedule_check(spot);
         }
     }
 
@@ -118,7 +146,7 @@ impl Follower {
             .clamp(SHORTEST_CHECK_WAIT, LONGEST_CHECK_WAIT);
     }
 
-    fn is_outdated(&self, goal: &Goal, spot: NavPoint, layers: u32, nav: &NavView) -> bool {
+    fn is_outdated(&self, goal: &Goal, spot: NavPoint, access: Access, nav: &NavView) -> bool {
         let Some(planned_for) = self.planned_for.filter(|_| !self.must_plan) else { return true };
         let tolerance = if self.is_straight {
             STRAIGHT_GOAL_DRIFT
@@ -126,12 +154,29 @@ impl Follower {
             (self.length_after_next * GOAL_DRIFT_SHARE).max(LEAST_GOAL_DRIFT)
         };
         let pushed_off_path = || match (nav.mesh_under(spot), self.path.ahead().first()) {
-            (Some(mesh), Some(next)) => !mesh.is_straight_walk(spot, next.spot, layers),
+            (Some(mesh), Some(next)) => !mesh.is_straight_walk(spot, next.spot, access),
             _ => false,
         };
         planned_for.distance(goal.at) > tolerance
             || self.path.is_partial() && self.path.ahead().len() <= LEAST_CORNERS_AHEAD
             || pushed_off_path()
+    }
+
+    /// The link may have been switched off since the path was planned.
+    fn take_off(&mut self, ends: [Vec3; 2], access: Access, nav: &NavView) -> Lead {
+        let is_open = |access: Access| {
+            nav.mesh.as_ref().is_none_or(|mesh| mesh.links_between(ends).any(|link| mesh.is_passable(link, access)))
+        };
+        if is_open(access.with_doors_shut()) {
+            self.path.advance();
+            self.advance();
+            Lead::Jump(ends[1])
+        } else if is_open(access) {
+            Lead::Knock(ends[1])
+        } else {
+            self.stop();
+            Lead::Stop(Progress::AwaitingRoute)
+        }
     }
 
     fn measure(&mut self) {
@@ -150,7 +195,7 @@ impl Follower {
         &mut self,
         goal: &Goal,
         spot: NavPoint,
-        layers: u32,
+        access: Access,
         step: f32,
         thoroughly: bool,
         nav: &NavView,
@@ -173,15 +218,17 @@ impl Follower {
                 let shortfall = flat_distance(point, goal.at);
                 if distance <= (goal.within - shortfall).max(LEAST_ARRIVAL_DISTANCE) {
                     let reached = shortfall.max((point.y - goal.at.y).abs()) <= REACHED_DISTANCE;
-                    return Lead::Stop(if reached { Progress::Arrived } else { Progress::Unreachable });
+                    return Lead::Stop(match self.path.end {
+                        _ if reached => Progress::Arrived,
+                        PathEnd::Blocked => Progress::Stuck,
+                        _ => Progress::Unreachable,
+                    });
                 }
             } else if let Some(landing) = after.filter(|after| after.by_link) {
                 if distance <= TAKE_OFF_DISTANCE {
-                    self.path.advance();
-                    self.advance();
-                    return Lead::Jump(landing.spot.at);
+                    return self.take_off([next.spot.at, landing.spot.at], access, nav);
                 }
-            } else if is_passed(distance, after, spot, layers, step, thoroughly, nav) {
+            } else if is_passed(distance, (next, after), spot, access, step, thoroughly, nav) {
                 self.advance();
                 continue;
             }
@@ -192,9 +239,9 @@ impl Follower {
 
 fn is_passed(
     distance: f32,
-    after: Option<Waypoint>,
-    spot: NavPoint,
-    layers: u32,
+    (next, after): (Waypoint, Option<Waypoint>),
+ spot: NavPoint,
+    access: Access,
     step: f32,
     thoroughly: bool,
     nav: &NavView,
@@ -205,7 +252,11 @@ fn is_passed(
     let worth_a_look = distance <= step * LOOK_AHEAD_STEPS || thoroughly && distance <= SHORTCUT_DISTANCE;
     distance <= AT_CORNER
         || worth_a_look && {
-            let shortcut = mesh.trace(spot, flat(after.spot.at), layers);
-            shortcut.reaches(after.spot) && (!shortcut.cost_changed || distance <= COSTLY_SHORTCUT_DISTANCE)
+            let shortcut = mesh.trace(spot, flat(after.spot.at), access);
+            let must_cross = || {
+                let corner = mesh.trace(spot, flat(next.spot.at), access).end;
+                distance <= COSTLY_SHORTCUT_DISTANCE && mesh.trace(corner, flat(after.spot.at), access).cost_changed
+            };
+            shortcut.reaches(after.spot) && (!shortcut.cost_changed || must_cross())
         }
 }

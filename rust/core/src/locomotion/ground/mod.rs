@@ -1,7 +1,9 @@
 //! Walking: following paths, keeping apart, jumping links and working loose.
 
 mod fall;
+mod feeler;
 mod follower;
+mod foothold;
 mod jump;
 mod steering;
 mod stride;

@@ -3,6 +3,8 @@
 //! A body looks for the free direction nearest to the one that it wants, and stands still when
 //! there is none. Forces would balance, and so tremble; here, rest is exactly zero.
 
+use crate::math::flat;
+use crate::nav::obstacles::MovingObstacle;
 use crate::spatial::{Crowd, Member};
 use glam::Vec2;
 
@@ -53,6 +55,11 @@ const FARTHER_RATIO: f32 = 1.2;
 const LEAST_PACE: f32 = 0.15;
 /// In mid-detour, the other side must be free this many steps sooner.
 const STEPS_TO_CHANGE_SIDE: usize = 3;
+/// A moving obstacle is minded from this many metres.
+const OBSTACLE_RANGE: f32 = 6.0;
+/// It steps out of the way of one that would hit it within this many seconds, from within 80 degrees.
+const DODGING_TIME: f32 = 1.2;
+const HEAD_ON_COSINE: f32 = 0.17;
 
 pub(super) struct DesiredVelocity {
     /// Zero for a body that wants to stay.
@@ -61,6 +68,9 @@ pub(super) struct DesiredVelocity {
     pub goal: Vec2,
     pub on_last_leg: bool,
 }
+
+/// Visits the obstacles that move within some distance.
+pub(super) type Obstacles<'a> = &'a dyn Fn(f32, &mut dyn FnMut(&MovingObstacle));
 
 #[derive(Clone, Copy, Default)]
 struct Neighbour {
@@ -137,8 +147,7 @@ impl Steering {
         gap: f32,
         desired: &DesiredVelocity,
         elapsed: f32,
-        crowd: &Crowd,
-        is_open: impl Fn(Vec2) -> bool,
+        (crowd, obstacles): (Option<&Crowd>, Option<Obstacles>), is_open: impl Fn(Vec2) -> bool,
     ) {
         let moving = desired.direction != Vec2::ZERO;
         self.direction = desired.direction;
@@ -155,12 +164,43 @@ impl Steering {
         let look =
             if moving { (desired.speed * LOOK_AHEAD_TIME).min(LONGEST_LOOK).min(me.remaining) } else { 0.0 };
         let mut neighbours = [Neighbour::default(); MOST_NEIGHBOURS];
-        let count = self.survey(me, gap, look, crowd, &mut neighbours);
+        self.push = Vec2::ZERO;
+        let mut count = crowd.map_or(0, |crowd| self.survey(me, gap, look, crowd, &mut neighbours));
+        if let Some(obstacles) = obstacles {
+            obstacles(me.radius + gap + OBSTACLE_RANGE, &mut |obstacle| {
+                if let Some(neighbour) = self.mind(obstacle, me, gap) {
+                    count = (count + 1).min(MOST_NEIGHBOURS);
+                    neighbours[count - 1] = neighbour;
+                }
+            });
+        }
         self.factor = match count {
             _ if !moving => Vec2::X,
             0 => Vec2::X,
             _ => self.choose(desired, look / desired.speed.max(0.01), &neighbours[..count], is_open),
         };
+    }
+
+    /// An obstacle counts as someone who stands at its nearest point, and gives way to nobody.
+    fn mind(&mut self, obstacle: &MovingObstacle, me: &Member, gap: f32) -> Option<Neighbour> {
+        if obstacle.owner.is_some_and(|owner| owner == me.id || Some(owner) == me.target || me.holds_ground) {
+            return None;
+        }
+        let (nearest, is_inside) = obstacle.outline.nearest(me.at);
+        let offset = if is_inside { (me.at - nearest).normalize_or_zero() * 1e-2 } else { nearest - me.at };
+        let (contact, velocity) = (me.radius + obstacle.outline.radius(), obstacle.velocity);
+        let (towards, depth) = (offset.normalize_or(Vec2::X), contact + gap * PUSH_GAP_SHARE - offset.length());
+        // Backing off from something that comes on would only be run over later.
+        let oncoming = -velocity.dot(towards);
+        let is_in_its_lane = velocity.normalize_or_zero().perp_dot(offset).abs() < contact + gap;
+ let is_about_to_hit = is_in_its_lane && depth + oncoming * DODGING_TIME > 0.0 && oncoming > velocity.length() * HEAD_ON_COSINE;
+        if is_about_to_hit && !me.holds_ground {
+            let aside = velocity.perp().normalize_or_zero();
+            let centre = flat(obstacle.outline.centre());
+            self.push += aside * FASTEST_PUSH.copysign(aside.dot(me.at - centre));
+        }
+        self.push -= towards * depth.max(0.0) * PUSH_RATE;
+        Some(Neighbour { offset, velocity, room: contact + gap, holds_ground: true })
     }
 
     /// Works out the push from overlaps, and lists those who could get in the way.

@@ -6,6 +6,7 @@ use crate::locomotion::step::Footing;
 use crate::locomotion::surroundings::Surroundings;
 use crate::math::{at_height, flat, flat_distance, yaw_between, yaw_of};
 use crate::nav::mesh::NavPoint;
+use crate::nav::obstacles::Access;
 use glam::{Vec2, Vec3};
 
 /// A shorter offset gives no direction to face, in square metres.
@@ -25,8 +26,7 @@ impl Stride {
     pub fn advance(
         self,
         spot: &mut NavPoint,
-        body: &Body,
-        step: Vec2,
+        body: &Body, access: Access, step: Vec2,
         is_on_path: bool,
         around: &Surroundings,
     ) -> (Vec3, Footing) {
@@ -43,7 +43,7 @@ impl Stride {
                 // Speed is measured along the slope. Physics already slows a body going uphill.
                 let (run, rise) = (step.length(), slope.dot(step).clamp(-step.length(), step.length()));
                 let scale = if body.glides || rise < 0.0 { run / run.hypot(rise) } else { 1.0 };
-                let next = mesh.slide(*spot, step * scale, body.layers);
+                let next = mesh.slide(*spot, step * scale, access);
                 // A body that is off the mesh walks back onto it, and is not snapped there.
                 let reached = flat(feet) + flat(next.at - feet).clamp_length_max(run * scale);
                 if body.glides && flat(next.at).distance_squared(reached) < 1e-6 {

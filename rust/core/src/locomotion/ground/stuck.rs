@@ -41,6 +41,10 @@ impl StuckWatch {
         self.failures > ATTEMPTS
     }
 
+    pub fn carry(&mut self, carried: impl Fn(Vec2) -> Vec2) {
+        (self.trial_start, self.snag) = (carried(self.trial_start), carried(self.snag));
+    }
+
     /// The turn to apply while stepping aside, to the other side and for longer each time.
     pub fn sidestep(&self) -> Option<Vec2> {
         let side = if self.failures.is_multiple_of(2) { 1.0 } else { -1.0 };

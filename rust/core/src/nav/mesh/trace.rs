@@ -2,6 +2,7 @@
 
 use super::triangles::{Crossing, NONE, NavMesh, NavPoint};
 use crate::math::{flat, nearest_on_segment};
+use crate::nav::obstacles::Access;
 use glam::Vec2;
 
 /// Ends a walk on a broken mesh. A sound one is crossed in far fewer steps.
@@ -16,13 +17,13 @@ pub struct Trace {
     pub end: NavPoint,
     /// The inward normal of the wall that cut the walk short.
     pub wall: Option<Vec2>,
-    /// Whether the walk crossed ground of another cost, so that a detour might be cheaper.
+    /// Whether the walk crossed ground of another cost or paid a toll, so that a detour might be cheaper.
     pub cost_changed: bool,
 }
 
 impl NavMesh {
     #[inline]
-    pub fn trace(&self, from: NavPoint, to: Vec2, layers: u32) -> Trace {
+    pub fn trace(&self, from: NavPoint, to: Vec2, access: impl Into<Access>) -> Trace {
         let triangle = self.triangle(from.triangle);
         if triangle.contains(to) && !triangle.is_sliver() {
             return Trace {
@@ -31,17 +32,19 @@ impl NavMesh {
                 cost_changed: false,
             };
         }
-        self.trace_across(from, to, layers).unwrap_or_else(|| {
+        let access = access.into();
+        self.trace_across(from, to, access).unwrap_or_else(|| {
             // The start lay on an edge or in the gap of a seam, and the line missed its triangle.
             let inside = self.spot_inside(from.triangle, flat(from.at));
             let halted = Trace { end: inside, wall: Some(Vec2::ZERO), cost_changed: false };
-            self.trace_across(inside, to, layers).unwrap_or(halted)
+            self.trace_across(inside, to, access).unwrap_or(halted)
         })
     }
 
-    fn trace_across(&self, from: NavPoint, to: Vec2, layers: u32) -> Option<Trace> {
-        let start = flat(from.at);
-        let heading = to - start;
+    fn trace_across(&self, from: NavPoint, to: Vec2, access: Access) -> Option<Trace> {
+        let mut start = flat(from.at);
+ // Where the line left the last triangle.
+ let mut entry = None;
         let cost = self.triangle(from.triangle).travel_cost;
         let (mut index, mut cost_changed) = (from.triangle, false);
         for step in 0..MOST_STEPS {
@@ -49,8 +52,13 @@ impl NavMesh {
             cost_changed |= triangle.travel_cost != cost;
             // Neighbours agree on which side of the line a shared corner lies, so no rounding
             // can send the walk in circles.
-            let sides = triangle.corners.map(|corner| heading.perp_dot(corner - start));
+            let sides = triangle.corners.map(|corner| (to - start).perp_dot(corner - start));
             let Some(edge) = (0..3).find(|edge| sides[*edge] < 0.0 && sides[(edge + 1) % 3] >= 0.0) else {
+                // At the very end of a seam, the line can just miss the triangle behind it.
+                if let Some(entry) = entry.take() {
+                    start = flat(self.spot_inside(index, entry).at);
+                    continue;
+                }
                 let end = self.spot_inside(index, start);
                 return (step > 0).then_some(Trace { end, wall: Some(Vec2::ZERO), cost_changed });
             };
@@ -62,39 +70,44 @@ impl NavMesh {
             }
             let exit = || right.lerp(left, sides[edge] / (sides[edge] - sides[next_corner]));
             let next = match triangle.neighbours[edge] {
-                NONE => self.across_seam(index, edge, exit()),
-                neighbour => neighbour,
+                NONE => self.across_seam(index, edge, *entry.insert(exit())),
+                neighbour => {
+ entry = None;
+ neighbour
+ }
             };
-            if next == NONE || self.triangle(next).layers & layers == 0 {
+            if next == NONE || !self.triangle(next).admits(access) {
                 let wall = Some((left - right).perp().normalize_or_zero());
                 return Some(Trace { end: self.spot_inside(index, exit()), wall, cost_changed });
             }
-            index = next;
+            cost_changed |= self.toll(triangle, self.triangle(next)) > 0.0;
+index = next;
         }
         None
     }
 
     fn across_seam(&self, triangle: u32, edge: usize, exit: Vec2) -> u32 {
         let portals = self.portals_of(triangle).map(|index| self.portal(index));
-        let mut on_edge = portals.filter(|portal| portal.crossing == Crossing::Edge(edge as u8));
-        let found = on_edge.find(|portal| {
+        let on_edge = portals.filter(|portal| portal.crossing == Crossing::Edge(edge as u8));
+        let misses = on_edge.map(|portal| {
             let [right, left] = portal.flat_ends();
-            nearest_on_segment(right, left, exit).distance_squared(exit) < 1e-4
+            (nearest_on_segment(right, left, exit).distance_squared(exit), portal.to)
         });
-        found.map_or(NONE, |portal| portal.to)
+        misses.filter(|miss| miss.0 < 1e-4).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(NONE, |miss| miss.1)
     }
 
     /// Whether a straight walk leads from one spot to the other, on that same floor.
-    pub fn is_straight_walk(&self, from: NavPoint, to: NavPoint, layers: u32) -> bool {
-        self.trace(from, flat(to.at), layers).reaches(to)
+    pub fn is_straight_walk(&self, from: NavPoint, to: NavPoint, access: impl Into<Access>) -> bool {
+        self.trace(from, flat(to.at), access).reaches(to)
     }
 
     /// Moves by `step`, sliding along any wall in the way.
     #[inline]
-    pub fn slide(&self, mut from: NavPoint, mut step: Vec2, layers: u32) -> NavPoint {
+    pub fn slide(&self, mut from: NavPoint, mut step: Vec2, access: impl Into<Access>) -> NavPoint {
+        let access = access.into();
         for _ in 0..MOST_SLIDES {
             let goal = flat(from.at) + step;
-            let trace = self.trace(from, goal, layers);
+            let trace = self.trace(from, goal, access);
             let Some(inward) = trace.wall else { return trace.end };
             from = trace.end;
             let along = inward.perp();

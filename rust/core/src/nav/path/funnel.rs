@@ -3,6 +3,8 @@
 use super::waypoints::{Path, Waypoint};
 use crate::math::{flat, side};
 use crate::nav::mesh::{NONE, NavMesh, NavPoint, Portal};
+use super::window::Window;
+use crate::nav::obstacles::Access;
 use glam::Vec2;
 
 /// Corners are rounded this wide, so that the next one can be seen in spite of rounding errors. In metres.
@@ -10,27 +12,72 @@ const CORNER_CLEARANCE: f32 = 0.2;
 /// A tight corner lies this far along its portal, in metres.
 const CORNER_INSET: f32 = 0.01;
 
-pub(super) struct Corridor<'a, Step> {
+/// A path keeps this far from a change of cost, in metres.
+const CHEAP_SIDE_CLEARANCE: f32 = 0.2;
+const DEAR_SIDE_CLEARANCE: f32 = 0.02;
+
+/// One way from a portal to the goal.
+#[derive(Clone, Copy)]
+pub(super) struct Way {
+    pub window: Window,
+    /// [`NONE`] once an edit of the mesh has broken it.
+    pub portal: u32,
+    /// The way that it goes on by, which is an earlier one.
+    pub next: u32,
+}
+
+pub(super) struct Corridor<'a> {
     pub mesh: &'a NavMesh,
-    pub layers: u32,
+    pub access: Access,
     pub goal: NavPoint,
-    /// The portal of a step along the corridor, and the next step or [`NONE`].
-    pub step: Step,
+    pub ways: &'a [Way],
 }
 
 enum Turn {
     Corner { at: Vec2, step: u32 },
+    /// Where the cost of the ground changes. A cheapest path bends there, as light does.
+    Border { at: Vec2, step: u32 },
     Link(u32),
     Goal,
 }
 
-impl<Step: Fn(u32) -> (u32, u32)> Corridor<'_, Step> {
+impl Corridor<'_> {
     fn portal(&self, step: u32) -> &Portal {
-        self.mesh.portal((self.step)(step).0)
+        self.mesh.portal(self.ways[step as usize].portal)
     }
 
     fn after(&self, step: u32) -> u32 {
-        (self.step)(step).1
+        self.ways[step as usize].next
+    }
+
+    fn rates(&self, step: u32) -> [f32; 2] {
+        [self.portal(step).from, self.portal(step).to].map(|triangle| self.mesh.triangle(triangle).travel_cost)
+    }
+
+    /// What ends a straight stretch at this step, whatever the corners before it.
+    fn end_at(&self, step: u32, apex: Vec2) -> Option<Turn> {
+        if step == NONE {
+            return Some(Turn::Goal);
+        }
+        let (portal, [near, far]) = (self.portal(step), self.rates(step));
+        if portal.is_link() {
+            return Some(Turn::Link(step));
+        }
+        let crossing = || self.ways[step as usize].window.crossing(portal.flat_ends(), apex, near).0;
+        (near != far).then(|| Turn::Border { at: crossing(), step })
+    }
+
+    /// A spot on each side, so that the legs before and after stay on their own ground.
+    fn astride_border(&self, at: Vec2, step: u32) -> [NavPoint; 2] {
+        let (portal, [near, far]) = (self.portal(step), self.rates(step));
+        let [right, left] = portal.flat_ends();
+        let (middle, room) = (right.midpoint(left), right.distance(left) * 0.5 - CORNER_CLEARANCE);
+        let at = middle + (at - middle).clamp_length_max(room.max(0.0));
+        let [before, after] = if near < far { [CHEAP_SIDE_CLEARANCE, DEAR_SIDE_CLEARANCE] } else { [DEAR_SIDE_CLEARANCE, CHEAP_SIDE_CLEARANCE] };
+        [(portal.from, before), (portal.to, -after)].map(|(triangle, clearance)| {
+            let aside = (left - right).perp().normalize_or_zero() * clearance;
+            self.mesh.trace(self.mesh.spot_inside(triangle, at), at + aside, self.access).end
+        })
     }
 
     /// Returns whether the path got all the way to the goal.
@@ -51,6 +98,10 @@ impl<Step: Fn(u32) -> (u32, u32)> Corridor<'_, Step> {
                     });
                     self.next_turn(flat(link.ends[1]), self.after(index))
                 }
+                Turn::Border { at, step } => {
+                    self.astride_border(at, step).into_iter().for_each(|spot| path.push(Waypoint::on_foot(spot)));
+                    self.next_turn(at, self.after(step))
+                }
                 Turn::Corner { at, step } => {
                     let following = self.next_turn(at, self.after(step));
                     let here = path.ahead().last().map_or(from, |last| last.spot);
@@ -64,7 +115,7 @@ impl<Step: Fn(u32) -> (u32, u32)> Corridor<'_, Step> {
 
     fn point_of(&self, turn: &Turn) -> Vec2 {
         match *turn {
-            Turn::Corner { at, .. } => at,
+            Turn::Corner { at, .. } | Turn::Border { at, .. } => at,
             Turn::Link(index) => flat(self.portal(index).ends[0]),
             Turn::Goal => flat(self.goal.at),
         }
@@ -73,11 +124,8 @@ impl<Step: Fn(u32) -> (u32, u32)> Corridor<'_, Step> {
     fn next_turn(&self, apex: Vec2, mut index: u32) -> Turn {
         let (mut right, mut left) = ((apex, NONE), (apex, NONE));
         loop {
-            let end = match index {
-                NONE => Some(Turn::Goal),
-                _ => self.portal(index).is_link().then_some(Turn::Link(index)),
-            };
-            let [new_right, new_left] = match &end {
+            let end = self.end_at(index, apex);
+let [new_right, new_left] = match &end {
                 Some(end) => [self.point_of(end); 2],
                 None => self.portal(index).flat_ends(),
             };
@@ -122,7 +170,7 @@ impl<Step: Fn(u32) -> (u32, u32)> Corridor<'_, Step> {
         let away_from_wall = (arriving + leaving).perp() * if on_the_right { 1.0 } else { -1.0 };
         let outward = (away_from_wall + arriving - leaving).normalize_or_zero();
         let tight = self.beside(corner, step);
-        let walk = |from, to| self.mesh.trace(from, to, self.layers);
+        let walk = |from, to| self.mesh.trace(from, to, self.access);
         // Twice as far is tried and half of that is taken, which centres it in a narrow door.
         let far = walk(tight, corner + outward * CORNER_CLEARANCE * 2.0).end;
         let wide = walk(tight, flat(tight.at).midpoint(flat(far.at))).end;

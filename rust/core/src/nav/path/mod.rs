@@ -3,9 +3,12 @@
 mod funnel;
 mod search;
 mod shared;
+#[cfg(test)]
+mod tests;
 mod waypoints;
 mod window;
 
 pub use search::Search;
 pub(crate) use shared::{Answer, SharedSearches};
+pub(crate) use waypoints::PathEnd;
 pub use waypoints::{Path, Waypoint};

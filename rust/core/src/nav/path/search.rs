@@ -1,10 +1,11 @@
 //! A search outward from a goal, over portals. It can stop and go on in a later tick.
 
-use super::funnel;
+use super::funnel::{Corridor, Way};
+use crate::nav::obstacles::Access;
 use super::waypoints::Path;
 use super::window::Window;
-use crate::math::{Cheapest, flat};
-use crate::nav::mesh::{Crossing, NONE, NavMesh, NavPoint, Portal};
+use crate::math::{Cheapest, flat, nearest_on_segment};
+use crate::nav::mesh::{Crossing, Journal, NONE, NavMesh, NavPoint, Portal, cost_bound};
 use glam::{Vec2, Vec3};
 use std::collections::BinaryHeap;
 
@@ -15,15 +16,8 @@ const WORTHWHILE: f32 = 0.99;
 /// The shares of the way along a long portal at which its two ends are priced.
 const NEAR_RIGHT_END: f32 = 0.1;
 const NEAR_LEFT_END: f32 = 0.9;
-
-/// One way from a portal to the goal.
-#[derive(Clone, Copy)]
-struct Way {
-    window: Window,
-    portal: u32,
-    /// The way that it goes on by.
-    next: u32,
-}
+/// Repairs leave broken ways behind, and a search that has grown to this many starts again.
+const MOST_WAYS_PER_PORTAL: usize = 6;
 
 /// The best ways from near each end of a portal.
 #[derive(Clone, Copy, Default)]
@@ -40,9 +34,11 @@ pub struct Search {
     open: BinaryHeap<Cheapest>,
     number: u32,
     goal: NavPoint,
-    layers: u32,
+    access: Access,
     /// The one walker that the search is steered towards, if it serves only one.
     walker: Option<NavPoint>,
+    /// What the rest of the way to that walker costs at least, where costs are uneven.
+    bound: Option<(f32, f32)>,
 }
 
 impl Default for Search {
@@ -54,8 +50,7 @@ impl Default for Search {
             open: BinaryHeap::new(),
             number: 0,
             goal,
-            layers: 0,
-            walker: None,
+            access: 0.into(), walker: None, bound: None,
         }
     }
 }
@@ -70,22 +65,65 @@ impl Search {
         self.goal
     }
 
-    pub fn start(&mut self, mesh: &NavMesh, goal: NavPoint, layers: u32, walker: Option<NavPoint>) {
+    pub fn start(&mut self, mesh: &NavMesh, goal: NavPoint, access: impl Into<Access>, walker: Option<NavPoint>) {
         self.labels.resize(mesh.portals().len(), Label::default());
         self.ways.clear();
         self.ways.reserve(mesh.portals().len() * 2);
         self.open.clear();
         self.number += 1;
-        (self.goal, self.layers, self.walker) = (goal, layers, walker);
-        let rate = mesh.triangle(goal.triangle).travel_cost;
-        let at = flat(goal.at);
-        self.offer_entries(
-            mesh,
-            goal.triangle,
-            NONE,
-            |entry| Window::open(at, 0.0, rate, entry),
-            |from| from.distance(at) * rate,
-        );
+        (self.goal, self.access, self.walker) = (goal, access.into(), walker);
+        self.bound = walker.and_then(|walker| cost_bound(mesh, walker.at));
+        self.expand_goal(mesh);
+    }
+
+    fn expand_goal(&mut self, mesh: &NavMesh) {
+        let (at, rate) = (flat(self.goal.at), mesh.triangle(self.goal.triangle).travel_cost);
+        let window_at = |entry| Window::open(at, 0.0, rate, entry);
+        self.offer_entries(mesh, self.goal.triangle, NONE, NONE, window_at, |from| from.distance(at) * rate);
+    }
+
+    pub(super) fn carry_goal(&mut self, to: Vec3) {
+        self.goal.at = to;
+    }
+
+    /// After an edit of the mesh that has left the goal's triangle alone. It forgets only the ways that
+    /// led through a change, and goes on from their neighbours. False if it has to start again instead.
+    pub(crate) fn repair(&mut self, mesh: &NavMesh, changes: &Journal) -> bool {
+        self.labels.resize(mesh.portals().len(), Label::default());
+        let beside = |triangle: &u32| mesh.portals_of(*triangle).map(|portal| mesh.portal(portal).to).chain([*triangle]);
+        let mut seeds: Vec<u32> = changes.triangles.iter().flat_map(beside).collect();
+        if changes.portals.iter().any(|portal| self.label(*portal).is_some()) {
+            let mut is_changed = vec![false; self.labels.len()];
+            changes.portals.iter().for_each(|portal| is_changed[*portal as usize] = true);
+            for index in 0..self.ways.len() {
+                let Way { portal, next, .. } = self.ways[index];
+                let leads_nowhere = || self.ways.get(next as usize).is_some_and(|next| next.portal == NONE);
+                if portal != NONE && (is_changed[portal as usize] || leads_nowhere()) {
+                    self.ways[index].portal = NONE;
+                    let label = &mut self.labels[portal as usize];
+                    for end in 0..2 {
+                        if label.ways[end] == index as u32 {
+                            (label.ways[end], label.costs[end]) = (NONE, f32::MAX);
+                        }
+                    }
+                    seeds.push(mesh.portal(portal).to);
+                }
+            }
+        }
+        seeds.sort_unstable();
+        seeds.dedup();
+        for portal in seeds.iter().flat_map(|triangle| mesh.portals_of(*triangle)) {
+            let [first, second] = self.label(portal).map_or([NONE; 2], |label| label.ways);
+            for index in [first, if second == first { NONE } else { second }] {
+                if let Some(way) = self.ways.get(index as usize) {
+                    self.open.push(Cheapest::new(way.window.least_cost(mouth(mesh.portal(portal))), index));
+                }
+            }
+        }
+        if seeds.binary_search(&self.goal.triangle).is_ok() {
+            self.expand_goal(mesh);
+        }
+        self.ways.len() < mesh.portals().len() * MOST_WAYS_PER_PORTAL
     }
 
     /// The cost up to which the search is complete.
@@ -95,20 +133,32 @@ impl Search {
 
     /// Settles up to `most` portals, and returns how many.
     pub fn advance(&mut self, mesh: &NavMesh, most: u32) -> u32 {
-        let mut settled = 0;
+        self.advance_to(mesh, most, f32::INFINITY)
+    }
+
+    /// As [`Self::advance`], but no further than this cost.
+    pub(super) fn advance_to(&mut self, mesh: &NavMesh, most: u32, cost: f32) -> u32 {
+        let cost_to_walker = |search: &Self| Some(search.way_from(mesh, search.walker?)?.1);
+        let (mut settled, mut best) = (0, cost_to_walker(self).unwrap_or(cost));
         while settled < most
+            && self.frontier() <= best
             && let Some(top) = self.open.pop()
         {
             let way = self.ways[top.index() as usize];
-            if !self.labels[way.portal as usize].ways.contains(&top.index()) {
+            if !self.labels.get(way.portal as usize).is_some_and(|label| label.ways.contains(&top.index())) {
                 continue;
             }
             settled += 1;
             if self.walker.is_some_and(|walker| walker.triangle == mesh.portal(way.portal).from) {
-                self.open.clear();
-                break;
+                // On even ground the first way to reach it is the best.
+                best = self.bound.and_then(|_| cost_to_walker(self)).unwrap_or(f32::MIN);
             }
-            self.expand(mesh, top.index(), way);
+            if top.cost() <= best {
+                self.expand(mesh, top.index(), way);
+            }
+        }
+        if self.walker.is_some() && self.frontier() > best {
+            self.open.clear();
         }
         settled
     }
@@ -117,38 +167,32 @@ impl Search {
         let (window, portal) = (way.window, mesh.portal(way.portal));
         let opening = mouth(portal);
         let rate = mesh.triangle(portal.from).travel_cost;
-        let onward =
-            |entry| if portal.is_link() { window.reaimed(entry) } else { window.narrowed(opening, entry) };
         if rate == window.rate() {
-            self.offer_entries(mesh, portal.from, index, onward, |from| window.cost_from(opening, from));
-        } else {
-            // Costs change at this portal, so straight lines are measured afresh from it.
-            let pivot = opening[0].midpoint(opening[1]);
-            let cost = window.cost_from(opening, pivot);
-            self.offer_entries(
-                mesh,
-                portal.from,
-                index,
-                |entry| Window::open(pivot, cost, rate, entry),
-                |from| cost + from.distance(pivot) * rate,
-            );
+            let onward =
+                |entry| if portal.is_link() { window.reaimed(entry) } else { window.narrowed(opening, entry) };
+            return self.offer_entries(mesh, portal.from, index, way.portal, onward, |from| window.cost_from(opening, from));
         }
+        let onward = |entry| window.refracted(opening, entry, rate);
+// Stepping out onto a road and back again may pay.
+        let unused = if rate < window.rate() { NONE } else { way.portal };
+        self.offer_entries(mesh, portal.from, index, unused, onward, |from| window.crossing(opening, from, rate).1);
     }
 
-    /// Labels every portal that leads into `triangle`, for walkers who then go on by the way `next`.
+    /// Labels the portals that lead into `triangle`, but for the twin of `unused`, for walkers who then go
+    /// on by the way `next`.
     fn offer_entries(
         &mut self,
         mesh: &NavMesh,
         triangle: u32,
         next: u32,
+        unused: u32,
         window_at: impl Fn([Vec2; 2]) -> Window,
         cost_from: impl Fn(Vec2) -> f32,
     ) {
-        let leaves_by = self.ways.get(next as usize).map(|way| way.portal);
-        for exit in mesh.portals_of(triangle).filter(|exit| Some(*exit) != leaves_by) {
+        for exit in mesh.portals_of(triangle).filter(|exit| *exit != unused) {
             let portal = mesh.portal(exit).twin;
             let entry = mesh.portal(portal);
-            if !mesh.is_passable(entry, self.layers) {
+            if !mesh.is_passable(entry, self.access) {
                 continue;
             }
             let opening = mouth(entry);
@@ -180,9 +224,13 @@ impl Search {
             }
         }
         if label.ways.contains(&index) {
-            let priority = match self.walker {
-                Some(walker) => way.window.cost_through(opening, flat(walker.at)),
-                None => way.window.least_cost(opening),
+            let priority = match (self.walker.map(|walker| flat(walker.at)), self.bound) {
+                (Some(walker), None) => way.window.cost_through(opening, walker),
+                (Some(walker), Some((rate, most))) => {
+                    let distance = nearest_on_segment(opening[0], opening[1], walker).distance(walker);
+                    way.window.least_cost(opening) + distance.min(most) * rate
+                }
+                (None, _) => way.window.least_cost(opening),
             };
             self.ways.push(way);
             self.open.push(Cheapest::new(priority, index));
@@ -196,24 +244,27 @@ impl Search {
 
     /// The best way out of a spot's triangle and its cost, as far as is known yet.
     pub fn way_from(&self, mesh: &NavMesh, from: NavPoint) -> Option<(u32, f32)> {
-        if from.triangle == self.goal.triangle {
-            return Some((NONE, from.at.distance(self.goal.at)));
+        let rate = mesh.triangle(from.triangle).travel_cost;
+        let direct = (from.triangle == self.goal.triangle).then(|| (NONE, from.at.distance(self.goal.at) * rate));
+        if direct.is_some() && cost_bound(mesh, from.at).is_none() {
+            return direct;
         }
         let labels = mesh.portals_of(from.triangle).filter_map(|portal| self.label(portal));
         let priced = labels.flat_map(|label| label.ways).filter_map(|index| {
-            let way = self.ways.get(index as usize)?;
-            Some((index, way.window.cost_from(mouth(mesh.portal(way.portal)), flat(from.at))))
+            let Way { window, portal, .. } = self.ways.get(index as usize)?;
+            let (opening, at) = (mouth(mesh.portal(*portal)), flat(from.at));
+            let cost = if window.rate() == rate { window.cost_from(opening, at) } else { window.crossing(opening, at, rate).1 };
+            Some((index, cost))
         });
-        priced.min_by(|a, b| a.1.total_cmp(&b.1))
+        direct.into_iter().chain(priced).min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     /// Writes the first corners of the way from a spot. False if the search has not reached it.
     pub fn write_route(&self, mesh: &NavMesh, from: NavPoint, most_corners: usize, path: &mut Path) -> bool {
         let Some((first, cost)) = self.way_from(mesh, from) else { return false };
         path.clear();
-        let step = |way: u32| (self.ways[way as usize].portal, self.ways[way as usize].next);
-        let corridor = funnel::Corridor { mesh, layers: self.layers, goal: self.goal, step };
-        if !corridor.pull_taut(from, first, most_corners, path) {
+        let corridor = Corridor { mesh, access: self.access, goal: self.goal, ways: &self.ways };
+if !corridor.pull_taut(from, first, most_corners, path) {
             path.length_beyond = (cost - path.length_from(from.at)).max(0.01);
         }
         true

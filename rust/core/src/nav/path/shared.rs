@@ -3,7 +3,8 @@
 use super::search::Search;
 use super::waypoints::Path;
 use crate::ids::ActorId;
-use crate::nav::mesh::{NavMesh, NavPoint};
+use crate::nav::mesh::{GroundMotion, Islands, Journal, NavMesh, NavPoint};
+use crate::nav::obstacles::Access;
 use rustc_hash::FxHashMap;
 
 /// Each takes memory for the whole mesh, so their number is bounded.
@@ -22,16 +23,21 @@ const IDLE_CENSUSES: u32 = 3;
 /// A search serves a walker if its goal is off by no more than this share of the path's cost.
 const GOAL_ERROR_SHARE: f32 = 0.5;
 
-/// The target, the walkers' layers and the island of the goal.
-pub(crate) type Key = (ActorId, u32, u32);
+/// A goal that the ground takes further in one tick, in metres, has nothing to do with its search.
+const GROUND_JUMP: f32 = 2.0;
 
 struct Shared {
-    key: Key,
+    target: ActorId,
+    access: Access,
     /// Serves the far walkers while `fresh` is still on its way out to them.
     finished: Option<Search>,
+    /// The cost up to which that was complete, which a repair brings it back to.
+    finished_reach: f32,
     fresh: Search,
     fresh_is_running: bool,
     goal: NavPoint,
+    /// The ground under the goal has moved since `fresh` was started.
+    has_drifted: bool,
     /// The farthest walker of this census and of the last.
     farthest: [f32; 2],
     used: bool,
@@ -40,7 +46,7 @@ struct Shared {
 #[derive(Default)]
 pub(crate) struct SharedSearches {
     searches: Vec<Shared>,
-    requests: FxHashMap<Key, u32>,
+    requests: FxHashMap<(ActorId, Access, u32), u32>,
     spare: Vec<Search>,
     ticks: u32,
 }
@@ -64,6 +70,28 @@ impl SharedSearches {
         }
     }
 
+    /// Brings the searches up to date with the edit that was made since revision `since`.
+    pub fn repair(&mut self, mesh: &NavMesh, since: u32, changes: &Journal, ground: &GroundMotion) {
+        for shared in &mut self.searches {
+            let keeps = |search: &mut Search| {
+                let goal = search.goal();
+                let carried = ground.carry_on(mesh, goal.triangle).map_or(goal.at, |carried| carried(goal.at));
+                search.carry_goal(carried);
+                mesh.has_kept(goal.triangle, since)
+                    && carried.distance(goal.at) < GROUND_JUMP
+                    && (changes.triangles.is_empty() || search.repair(mesh, changes))
+            };
+            self.spare.extend(shared.finished.take_if(|search| !keeps(search)));
+            shared.fresh_is_running = shared.fresh_is_running && keeps(&mut shared.fresh);
+            if !mesh.has_kept(shared.goal.triangle, since) {
+                shared.goal = mesh.locate(shared.goal.at, shared.access).unwrap_or(shared.goal);
+            } else if let Some(carried) = ground.carry_on(mesh, shared.goal.triangle) {
+                (shared.goal.at, shared.has_drifted) = (carried(shared.goal.at), true);
+            }
+        }
+        self.retire(|shared| !mesh.triangle(shared.goal.triangle).admits(shared.access));
+    }
+
     /// Spends up to `budget` on the searches, and returns how many it started.
     pub fn advance(&mut self, mesh: &NavMesh, budget: u32) -> u32 {
         self.ticks += 1;
@@ -79,12 +107,14 @@ impl SharedSearches {
         let share = budget / self.searches.len().max(1) as u32;
         let mut started = 0;
         for shared in &mut self.searches {
-            let complete =
-                shared.fresh.frontier() > shared.farthest[0].max(shared.farthest[1]) + FRONTIER_MARGIN;
+            let repair = |finished: &mut Search| finished.advance_to(mesh, share, shared.finished_reach);
+            let share = share - shared.finished.as_mut().map_or(0, repair);
+            let complete = shared.fresh.frontier() > shared.farthest[0].max(shared.farthest[1]) + FRONTIER_MARGIN;
             if complete
                 && shared.fresh_is_running
-                && shared.fresh.goal().at.distance(shared.goal.at) > STALE_DISTANCE
-            {
+                && (shared.has_drifted || shared.fresh.goal().at.distance(shared.goal.at) > STALE_DISTANCE)
+ {
+ shared.finished_reach = shared.fresh.frontier().next_down();
                 let next = shared.finished.take().or_else(|| self.spare.pop()).unwrap_or_default();
                 shared.finished = Some(std::mem::replace(&mut shared.fresh, next));
                 shared.fresh_is_running = false;
@@ -92,7 +122,8 @@ impl SharedSearches {
                 continue;
             }
             if !std::mem::replace(&mut shared.fresh_is_running, true) {
-                shared.fresh.start(mesh, shared.goal, shared.key.1, None);
+                shared.fresh.start(mesh, shared.goal, shared.access, None);
+ shared.has_drifted = false;
                 started += 1;
             }
             shared.fresh.advance(mesh, share);
@@ -104,14 +135,17 @@ impl SharedSearches {
     pub fn path(
         &mut self,
         mesh: &NavMesh,
-        key: Key,
-        from: NavPoint,
-        goal: NavPoint,
-        current: bool,
+        islands: &Islands,
+        (target, current): (ActorId, bool),
+        [from, goal]: [NavPoint; 2],
         path: &mut Path,
     ) -> Answer {
-        let Some(shared) = self.searches.iter_mut().find(|shared| shared.key == key) else {
-            self.count_request(key, goal);
+        let (access, island) = (islands.access, islands.of(goal.triangle));
+        let serves = |shared: &&mut Shared| {
+            (shared.target, shared.access) == (target, access) && islands.of(shared.goal.triangle) == island
+        };
+        let Some(shared) = self.searches.iter_mut().find(serves) else {
+            self.count_request((target, access, island), goal);
             return Answer::NotShared;
         };
         if current {
@@ -123,7 +157,8 @@ impl SharedSearches {
             shared.finished.as_ref().and_then(|search| search.way_from(mesh, from)).map(|way| way.1);
         let (search, cost) = match (fresh_cost, finished_cost, &shared.finished) {
             (Some(cost), ..) if cost <= shared.fresh.frontier() => (&shared.fresh, cost),
-            (_, Some(cost), Some(finished)) => (finished, cost),
+            // In mid-repair, a way that may not be the best is only for someone who has none.
+            (_, Some(cost), Some(finished)) if cost.min(shared.finished_reach) <= finished.frontier() || path.ahead().is_empty() => (finished, cost),
             _ if !current && shared.goal.at.distance(goal.at) > STALE_DISTANCE => return Answer::NotShared,
             _ => {
                 shared.used = true;
@@ -135,7 +170,7 @@ impl SharedSearches {
         // From far away, a path to about the right place starts out the same.
         let error = search.goal().at.distance(goal.at);
         let close_enough = error <= STALE_DISTANCE.max(cost * GOAL_ERROR_SHARE)
-            && (current || mesh.is_straight_walk(search.goal(), goal, key.1));
+            && (current || mesh.is_straight_walk(search.goal(), goal, access));
         shared.used |= current || close_enough;
         shared.farthest[0] = shared.farthest[0].max(cost);
         if close_enough && search.write_route(mesh, from, CORNERS, path) {
@@ -145,15 +180,14 @@ impl SharedSearches {
         Answer::NotShared
     }
 
-    fn count_request(&mut self, key: Key, goal: NavPoint) {
+    fn count_request(&mut self, key: (ActorId, Access, u32), goal: NavPoint) {
         let requests = self.requests.entry(key).or_default();
         *requests += 1;
         if *requests >= POPULAR && self.searches.len() < MOST_SEARCHES {
             let fresh = self.spare.pop().unwrap_or_default();
             let farthest = [0.0; 2];
             self.searches.push(Shared {
-                key,
-                finished: None,
+                target: key.0, access: key.1, finished: None, finished_reach: 0.0, has_drifted: false,
                 fresh,
                 fresh_is_running: false,
                 goal,

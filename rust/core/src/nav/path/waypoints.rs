@@ -21,6 +21,16 @@ impl Waypoint {
     }
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum PathEnd {
+    #[default]
+    AtGoal,
+    /// At the nearest point to a goal that cannot be reached.
+    Short,
+    /// Likewise, and only something solid and unbaked is the reason.
+    Blocked,
+}
+
 /// The corners still ahead of a walker.
 #[derive(Clone, Debug, Default)]
 pub struct Path {
@@ -28,6 +38,7 @@ pub struct Path {
     next: usize,
     /// How far it still is from the last waypoint, for a path that holds only its first corners.
     pub length_beyond: f32,
+    pub(crate) end: PathEnd,
 }
 
 impl Path {
@@ -38,7 +49,7 @@ impl Path {
         self.points.clear();
         self.points.reserve(Self::MOST_CORNERS + 1);
         self.next = 0;
-        self.length_beyond = 0.0;
+        (self.length_beyond, self.end) = (0.0, PathEnd::AtGoal);
     }
 
     pub fn push(&mut self, point: Waypoint) {
@@ -52,6 +63,10 @@ impl Path {
 
     pub fn advance(&mut self) {
         self.next = (self.next + 1).min(self.points.len());
+    }
+
+    pub(crate) fn carry(&mut self, carried: impl Fn(Vec3) -> Vec3) {
+        self.points[self.next..].iter_mut().for_each(|point| point.spot.at = carried(point.spot.at));
     }
 
     pub fn is_partial(&self) -> bool {

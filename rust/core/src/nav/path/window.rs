@@ -3,6 +3,12 @@
 use crate::math::{nearest_on_segment, side};
 use glam::Vec2;
 
+/// These find the best crossing of a portal to a hundredth of its length.
+const CROSSING_STEPS: u32 = 10;
+/// A view that starts at a change of cost does so at least and at most this many metres from it.
+const PIVOT_INSET: f32 = 0.01;
+const DEEPEST_APEX: f32 = 50.0;
+
 /// The view back from the last corner before the goal (the apex) through a run of portals.
 /// Carrying it through the search is what makes paths direct: costs are those of the taut
 /// path, not of a tour of the portals' middles.
@@ -66,8 +72,37 @@ impl Window {
         cost + corner.distance(point) * self.rate
     }
 
+    /// Where someone at `point`, on ground that costs `rate`, best crosses the portal, and the whole cost.
+    pub fn crossing(&self, portal: [Vec2; 2], point: Vec2, rate: f32) -> (Vec2, f32) {
+        let at = |share: f32| portal[0].lerp(portal[1], share);
+        let cost = |share| self.cost_from(portal, at(share)) + at(share).distance(point) * rate;
+        // The cost has one lowest point along the portal.
+        let narrow = |[low, high]: [f32; 2], _| {
+            let (left, right) = (low + (high - low) * 0.4, low + (high - low) * 0.6);
+            if cost(left) < cost(right) { [low, right] } else { [left, high] }
+        };
+        let [low, high] = (0..CROSSING_STEPS).fold([0.0, 1.0], narrow);
+        (at(low.midpoint(high)), cost(low.midpoint(high)))
+    }
+
+    /// As [`Self::narrowed`], where the ground before `portal` costs `rate`. Straight lines bend there, so the
+    /// view starts again. From dearer ground the apex seems further off, as it does through water.
+    pub fn refracted(&self, portal: [Vec2; 2], earlier: [Vec2; 2], rate: f32) -> Self {
+        let aim = nearest_on_segment(earlier[0], earlier[1], self.apex);
+        let (pivot, before) = (self.crossing(portal, aim, rate).0, (portal[1] - portal[0]).perp().normalize_or_zero());
+        let (corner, _) = self.last_corner(portal, pivot);
+        let cost = self.cost_from(portal, pivot);
+        if rate < self.rate {
+            return Self::open(pivot + before * PIVOT_INSET, cost, rate, earlier);
+        }
+        let along = (pivot - corner).normalize_or_zero().dot(before.perp()) * self.rate / rate;
+        let heading = before.perp() * along + before * (1.0 - along * along).sqrt();
+        let depth = (pivot.distance(corner) * rate / self.rate).clamp(PIVOT_INSET, DEEPEST_APEX);
+        Self::open(pivot - heading * depth, cost - depth * rate, rate, portal).narrowed(portal, earlier)
+    }
+
     pub fn least_cost(&self, portal: [Vec2; 2]) -> f32 {
-        self.apex_cost + nearest_on_segment(portal[0], portal[1], self.apex).distance(self.apex) * self.rate
+        (self.apex_cost + nearest_on_segment(portal[0], portal[1], self.apex).distance(self.apex) * self.rate).max(0.0)
     }
 
     /// The cost from a point that may lie on the goal's side of the portal, and so has to come

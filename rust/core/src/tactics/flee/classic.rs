@@ -2,7 +2,7 @@
 
 use super::context::FleeContext;
 use crate::locomotion::{Go, Goal};
-use crate::math::{at_height, flat, flat_distance, forward_of};
+use crate::math::{Carried, at_height, flat, flat_distance, forward_of};
 use crate::nav::NavWorld;
 use crate::random::Random;
 use crate::tactics::query::PositionQuery;
@@ -31,6 +31,10 @@ fn away_from_threat(context: &FleeContext) -> Vec2 {
 }
 
 impl Classic {
+    pub fn carry(&mut self, carried: Carried) {
+        (self.destination, self.halted_at) = (self.destination.map(carried), carried(self.halted_at));
+    }
+
     pub fn destination(&self) -> Option<Vec3> {
         self.destination
     }
@@ -77,7 +81,7 @@ impl Classic {
         let (origin, away) = (context.body.origin, away_from_threat(context));
         let candidates = (0..TRIES).map(|_| {
             let wanted = flat(origin) + random.direction() * context.config.senses.keep_range();
-            nav.reachable_near(context.spot, wanted, context.body.layers)
+            nav.reachable_near(context.spot, wanted, context.access)
         });
         let is_away = |point: &Vec3| f32::from(flat(*point - origin).dot(away) > 0.0);
         self.destination = PositionQuery::over(candidates).score(is_away).good_enough(1.0);

@@ -5,6 +5,7 @@ use crate::config::Config;
 use crate::locomotion::Trip;
 use crate::nav::NavView;
 use crate::nav::mesh::NavPoint;
+use crate::nav::obstacles::Access;
 use crate::perception::{Actor, ActorRegistry, Threats};
 use crate::spatial::Crowd;
 
@@ -21,6 +22,7 @@ const LEAST_SPEED: f32 = 0.1;
 pub(crate) struct FleeContext<'a> {
     pub body: &'a Body,
     pub spot: NavPoint,
+    pub access: Access,
     pub trip: Trip,
     pub config: &'a Config,
     /// An enemy that flees runs at its own speed, not at that of the config for fleeing.

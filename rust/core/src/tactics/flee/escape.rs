@@ -5,6 +5,7 @@ use super::context::FleeContext;
 use super::planned::{FleePlanner, Plan, Stop};
 use crate::config::Strategy;
 use crate::locomotion::Go;
+use crate::math::Carried;
 use crate::nav::NavWorld;
 use crate::perception::Rays;
 use crate::random::Random;
@@ -21,6 +22,11 @@ pub(crate) struct Escape {
 impl Escape {
     fn plan(&self) -> Option<&Plan> {
         self.plan.as_deref().filter(|_| self.follows_plan)
+    }
+
+    pub fn carry(&mut self, carried: Carried) {
+        self.classic.carry(carried);
+        self.plan.iter_mut().for_each(|plan| plan.carry(carried));
     }
 
     pub fn stops(&self) -> &[Stop] {

@@ -26,6 +26,12 @@ impl Ground {
     pub const UNKNOWN: Self =
         Self { point: Vec3::MAX, slope: Vec2::ZERO, found: false, lift: f32::NAN, stride: 0.0 };
 
+    pub fn carry(&mut self, carried: impl Fn(Vec3) -> Vec3) {
+        if self.point != Self::UNKNOWN.point {
+            self.point = carried(self.point);
+        }
+    }
+
     /// The height for the feet at the end of a step that starts at `feet_height`.
     #[inline]
     pub fn height(&mut self, step: &Step, feet_height: f32, mask: u32, rays: &mut Rays) -> f32 {

@@ -8,6 +8,7 @@ mod mover;
 mod rewind;
 mod rigid;
 mod shape;
+mod support;
 mod teleport;
 
 pub use mover::Mover;

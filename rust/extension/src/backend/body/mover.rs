@@ -4,6 +4,8 @@ use super::character::Slider;
 use super::fade::Fade;
 use super::ground::Ground;
 use super::shape::measure;
+use super::support::Support;
+use super::teleport::teleport;
 use super::{clamber, rigid};
 use crate::backend::rays::Rays;
 use crate::convert::{to_core, to_engine, to_yaw};
@@ -11,7 +13,7 @@ use clamber::Clamber;
 use enemy_ai_core::body::Shape;
 use enemy_ai_core::config::{CorpseRemoval, MovementMode};
 use enemy_ai_core::locomotion::{Footing, Step};
-use enemy_ai_core::math::{at_height, flat, yaw_between};
+use enemy_ai_core::math::{at_height, flat, yaw_between, yaw_of};
 use glam::{Vec2, Vec3};
 use godot::classes::physics_server_3d::BodyAxis;
 use godot::classes::rigid_body_3d::FreezeMode;
@@ -21,6 +23,10 @@ use godot::prelude::*;
 const SPEED_SMOOTHING_TIME: f32 = 0.08;
 /// How fast a gliding body rises or drops to the ground, beyond what its slope asks for.
 const SETTLING_SPEED: f32 = 6.0;
+/// Ground that moves further in a tick, in metres, leaves a physics body behind.
+const LONGEST_RIDE: f32 = 1.0;
+/// A turn of the ground is measured over this many metres, so that rounding does not add up to one.
+const TURN_LEVER: f32 = 1000.0;
 
 enum Kind {
     Character(Gd<CharacterBody3D>),
@@ -45,7 +51,10 @@ pub struct Mover {
     yaw: f32,
     last_origin: Vec3,
     ground: Ground,
-    ground_mask: u32,
+    pub ground_mask: u32,
+    pub support: Support,
+    /// The navmesh under it has moved in this tick.
+    rides: bool,
     shown_velocity: Vec2,
     slider: Slider,
     /// The highest step that the navmesh may lead over.
@@ -75,7 +84,7 @@ impl Mover {
             yaw: 0.0,
             last_origin: Vec3::NAN,
             ground: Ground::UNKNOWN,
-            ground_mask: 1,
+            ground_mask: 1, support: Support::default(), rides: false,
             shown_velocity: Vec2::ZERO,
             slider: Slider::default(),
             step_height: 0.0,
@@ -90,14 +99,18 @@ impl Mover {
         crate::scene::collider_of(&self.node)
     }
 
-    /// Picks up settings that the game may have changed.
-    pub fn refresh(&mut self) {
-        let mask = match &self.kind {
+    /// A plain node has none, and is taken to collide with the first layer.
+    pub fn collision_mask(&self) -> u32 {
+        match &self.kind {
             Kind::Character(body) => body.get_collision_mask(),
             Kind::Rigid(body, _) => body.get_collision_mask(),
-            Kind::Plain => 0,
-        };
-        self.ground_mask = if mask == 0 { 1 } else { mask };
+            Kind::Plain => 1,
+        }
+    }
+
+    /// Picks up settings that the game may have changed.
+    pub fn refresh(&mut self) {
+        self.ground_mask = self.collision_mask().max(1);
         let scale = self.transform.basis.col_b().length();
         if (scale - std::mem::replace(&mut self.measured_scale, scale)).abs() > 1e-3 {
             self.shape = measure(&self.node);
@@ -122,6 +135,34 @@ impl Mover {
         step.yaw += self.yaw - yaw;
     }
 
+    /// Takes the body along with its ground, unless it is a child of that, or physics will.
+    pub fn ride(&mut self, carried: impl Fn(Vec3) -> Vec3, glides: bool) {
+        let (last, mut now) = (to_core(self.transform.origin), self.node.get_global_transform());
+        let (origin, expected) = (to_core(now.origin), carried(last));
+        let has_jumped = expected.distance(last) > LONGEST_RIDE;
+        if (glides || has_jumped) && origin.distance(last) < origin.distance(expected) {
+            let turn = yaw_of(flat(carried(origin + Vec3::NEG_Z * TURN_LEVER) - carried(origin)));
+            (now.origin, now.basis) = (to_engine(carried(origin)), now.basis.rotated(Vector3::UP, turn));
+            self.node.set_global_transform(now);
+            if has_jumped && self.node.is_instance_valid() {
+                self.node.reset_physics_interpolation();
+                self.node.clone().try_cast().into_iter().for_each(teleport);
+            }
+        }
+        self.ground.carry(carried);
+        self.rides = true;
+    }
+
+    /// For a body that glides only while its ground has no collision. Returns whether that is still so.
+    pub fn hover(&mut self, rays: &mut Rays) -> bool {
+        let feet = self.shape.feet(to_core(self.transform.origin));
+        if let Some(ground) = self.support.update(feet, self.ground_mask, rays) {
+            self.transform.origin.y += (ground.y - feet.y).max(0.0);
+            self.node.set_global_transform(self.transform);
+        }
+        self.support.is_missing
+    }
+
     /// The body's origin and yaw, wherever physics or a script has put it.
     #[inline]
     pub fn read(&mut self, delta: f32) -> (Vec3, f32) {
@@ -134,6 +175,8 @@ impl Mover {
         let speed = flat(origin - std::mem::replace(&mut self.last_origin, origin)).length() / delta;
         // A teleport, or the first tick, is no speed at all.
         if speed < 100.0 {
+            let is_carried = std::mem::take(&mut self.rides) || self.support.velocity != Vector3::ZERO;
+            let speed = if is_carried { self.shown_velocity.length() } else { speed };
             self.ground_speed += (speed - self.ground_speed) * (delta / SPEED_SMOOTHING_TIME).min(1.0);
         } else {
             (self.ground, self.slider, self.clamber) =
@@ -148,7 +191,12 @@ impl Mover {
         let clambering = if placed { None } else { self.clamber(step, delta) };
         self.freeze(placed || clambering.is_some());
         if placed {
+            (self.support.velocity, self.support.is_mobile) = (Vector3::ZERO, false);
             return self.place(step, delta, rays);
+        }
+        self.support.update(self.shape.feet(to_core(self.transform.origin)), self.ground_mask, rays);
+        if self.support.is_mobile {
+            self.slider = Slider::default();
         }
         if let Some(stride) = clambering {
             self.transform.origin += stride;
@@ -166,8 +214,8 @@ impl Mover {
             }
             Kind::Rigid(body, _) => rigid::drive(
                 body,
-                to_engine(at_height(step.velocity, 0.0)),
-                yaw_between(self.yaw, step.yaw),
+                to_engine(at_height(step.velocity, 0.0)), self.support.velocity,
+ yaw_between(self.yaw, step.yaw),
                 delta,
             ),
             Kind::Plain => {}
@@ -302,5 +350,6 @@ impl Mover {
             Kind::Plain => {}
         }
         (self.ground_speed, self.last_origin, self.shown_velocity) = (0.0, Vec3::NAN, Vec2::ZERO);
+ self.support = Support::default();
     }
 }

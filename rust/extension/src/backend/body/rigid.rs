@@ -9,7 +9,7 @@ const WALL_COSINE: f32 = 0.6;
 const FEELER: f32 = 0.03;
 
 /// Pushing straight into a slope or a wall would lose the speed to friction, so it goes along them.
-pub fn drive(body: &mut Gd<RigidBody3D>, wanted: Vector3, turn: f32, delta: f32) {
+pub fn drive(body: &mut Gd<RigidBody3D>, wanted: Vector3, platform: Vector3, turn: f32, delta: f32) {
     let own = body.get_linear_velocity();
     let motion = wanted * delta + wanted.normalized_or_zero() * FEELER;
     let hit =
@@ -26,6 +26,6 @@ pub fn drive(body: &mut Gd<RigidBody3D>, wanted: Vector3, turn: f32, delta: f32)
         }
         None => wanted + Vector3::UP * own.y,
     };
-    body.set_linear_velocity(velocity);
+    body.set_linear_velocity(velocity + Vector3::new(platform.x, 0.0, platform.z));
     body.set_angular_velocity(Vector3::UP * (turn / delta));
 }

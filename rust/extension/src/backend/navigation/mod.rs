@@ -1,11 +1,20 @@
-//! Copies navigation maps out of the engine.
+//! Keeps the simulation's maps in step with the engine's, and with what stands on them.
 
+mod agent_settings;
+mod avoidance;
 mod bake;
+mod grid_map;
 mod links;
 mod map_copy;
-mod reader;
+mod obstacles;
+mod placed;
+mod polygons;
+mod regions;
 mod server;
+mod solids;
+pub mod volumes;
 
+pub use agent_settings::ignored_settings;
 pub use bake::too_wide;
 pub use links::link_between;
 pub use map_copy::MapCopy;

@@ -2,7 +2,7 @@
 
 use super::signals::BrainSignal;
 use super::view::NodeView;
-use super::{attacks, health, scripts};
+use super::{attacks, health, navigation_agent, scripts};
 use crate::backend::navigation;
 use crate::convert::{actor_node, to_engine};
 use crate::report;
@@ -70,7 +70,8 @@ fn deliver(view: &Rc<NodeView>, event: Event) {
         Event::Recovered if view.state() != StateId::Dead => health::set_current(view, f32::MAX),
         Event::MissedCue | Event::Recovered => {}
         Event::ReachedLink(from, to) => {
-            let signal = |link| BrainSignal::LinkReached(link, to_engine(from), to_engine(to));
+            navigation_agent::announce_link(view, from, to);
+ let signal = |link| BrainSignal::LinkReached(link, to_engine(from), to_engine(to));
             // Finding the link takes a look at every link of the map.
             if view.listeners(&signal(None)).next().is_some() {
                 view.emit(signal(

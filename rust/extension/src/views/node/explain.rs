@@ -4,6 +4,7 @@ use super::health;
 use super::rig::Rig;
 use super::view::NodeView;
 use crate::backend::Rays;
+use crate::backend::navigation::volumes;
 use crate::convert::actor_node;
 use crate::runtime::WorldContext;
 use crate::state_names;
@@ -53,15 +54,19 @@ pub(super) fn details(view: &NodeView, context: &mut WorldContext) -> Option<Vec
 fn explain_movement(view: &NodeView, agent: &Agent, rig: &Rig) -> String {
     let (brain, config, progress) = (agent.brain(), &agent.config, agent.controller.walker.trip().progress);
     let is_still = rig.mover.ground_speed < 0.05;
-    let why = match (progress, brain.state()) {
+    let door = agent.controller.walker.door().and_then(|(door, _)| volumes::node_of(door));
+ let why = match (progress, brain.state()) {
         _ if !rig.can_process => "it is paused, or its process_mode is disabled",
         _ if agent.control == Control::Remote => return "another peer moves it".into(),
         (_, StateId::Dead) => "it is dead",
         (Progress::CrossingLink, _) => return "crossing a link".into(),
         (Progress::Stuck, _) => "something that the navmesh does not know of is in its way",
+        (Progress::Queueing, _) if door.is_some() => {
+            return format!("waiting at the shut door \"{}\"", door.map(|door| door.get_path()).unwrap_or_default());
+        }
         (Progress::Queueing, _) => "other agents are in its way",
         (Progress::AwaitingRoute, _) => "its route is being searched for",
-        (Progress::Unreachable, _) => "the navmesh leads no nearer to its destination",
+        (Progress::Unreachable, _) => "no open way leads nearer to its destination",
         (Progress::Arrived, _) => "it has arrived",
         (Progress::Moving, _) if !is_still => {
             return format!("moving at {:.1} m/s", rig.mover.ground_speed);

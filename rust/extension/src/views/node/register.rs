@@ -1,5 +1,6 @@
 //! Joining and leaving a world, and giving the body the children that it lacks.
 
+use super::navigator::Navigator;
 use super::rig::Rig;
 use super::view::{NodeView, Pending};
 use super::{health, targets};
@@ -107,7 +108,9 @@ pub(super) fn ensure_children(view: &Rc<NodeView>) -> Option<()> {
         }
     }
     view.with_rig(|rig| {
-        (rig.navigator, rig.lacks_children) = (Some(navigator), false);
+        rig.navigator.take_if(|known| !known.node.is_instance_valid() || known.node != navigator);
+        rig.navigator.get_or_insert_with(|| Navigator::new(navigator));
+        rig.lacks_children = false;
         if rig.hitboxes.is_some() || !areas.is_empty() {
             rig.hitboxes.get_or_insert_default().set_areas(areas);
         }

@@ -2,12 +2,13 @@
 
 use super::debug_draw::DebugDraw;
 use super::hitboxes::Hitboxes;
+use super::navigator::Navigator;
 use crate::backend::body::Mover;
 use crate::convert::actor_id;
 use crate::resources::EditWatch;
 use enemy_ai_core::body::Body;
 use enemy_ai_core::config::CorpseRemoval;
-use godot::classes::NavigationAgent3D;
+
 use godot::prelude::*;
 
 /// What every tick reads comes first, since a horde is limited by the memory that it touches.
@@ -22,7 +23,9 @@ pub(super) struct Rig {
     pub age: f32,
     pub can_process: bool,
     pub glides: bool,
-    pub game_moves: bool,
+    /// It glides only because its ground has no collision.
+ pub hovers: bool,
+ pub game_moves: bool,
     pub game_turns: bool,
     /// It is under the body of another agent, as a turret is.
     pub is_carried: bool,
@@ -35,7 +38,7 @@ pub(super) struct Rig {
     pub mover: Mover,
     /// Most of a horde has none.
     pub hitboxes: Option<Box<Hitboxes>>,
-    pub navigator: Option<Gd<NavigationAgent3D>>,
+    pub navigator: Option<Navigator>,
     pub map: Rid,
     pub syncs_done: u32,
 }
@@ -49,7 +52,7 @@ impl Rig {
             sync_in: 0.0,
             age: 0.0,
             can_process: true,
-            glides: false,
+            glides: false, hovers: false,
             game_moves: false,
             game_turns: false,
             is_carried: false,
@@ -92,6 +95,7 @@ impl Rig {
             self.mover.restore();
         }
         self.hitboxes.iter_mut().for_each(|hitboxes| hitboxes.set_live(false));
-        (self.syncs_done, self.age) = (0, 0.0);
+        (self.syncs_done, self.age, self.hovers) = (0, 0.0, false);
+ self.navigator.iter_mut().for_each(|navigator| navigator.trip = None);
     }
 }

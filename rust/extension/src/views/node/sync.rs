@@ -3,9 +3,9 @@
 
 use super::rig::Rig;
 use super::view::NodeView;
-use super::{health, patrol_route, saving, scripts, targets};
+use super::{health, navigation_agent, patrol_route, saving, scripts, targets};
 use crate::backend::navigation;
-use crate::convert::{actor_id, lookup, to_engine};
+use crate::convert::{actor_id, lookup};
 use crate::runtime::WorldContext;
 use crate::{report, scene};
 use enemy_ai_core::behavior::StateId;
@@ -39,7 +39,8 @@ pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut
     let (config, is_settled) = (&*profile.config, rig.age >= GRACE_TIME - SYNC_INTERVAL);
     profile.new_complaints().for_each(|complaint| report::warn(view.node_id, &complaint));
     read_settings(view, rig, config);
-    if was_told || rig.syncs_done.is_multiple_of(RARE_SYNCS) {
+    let thoroughly = was_told || rig.syncs_done.is_multiple_of(RARE_SYNCS);
+ if thoroughly {
         view.check_remote();
         scripts::read(view);
         let is_agent =
@@ -52,7 +53,7 @@ pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut
     {
         actor.faction = config.senses.faction;
     }
-    sync_navigator(view, rig, &node);
+    navigation_agent::sync(view, rig, thoroughly, context);
     targets::watch_others(view, rig, config, is_settled, context);
     let lacks_hitbox = view.role == Role::Hunter && config.combat.makes_hitbox && !rig.has_hitbox();
     rig.lacks_children |= lacks_hitbox || health::known(view).is_none();
@@ -71,24 +72,12 @@ fn read_settings(view: &NodeView, rig: &mut Rig, config: &Config) {
     let setup = view.setup();
     rig.wants_drawing = setup.debug_draw || view.partner().is_some_and(|animal| animal.setup().debug_draw);
     (rig.game_moves, rig.game_turns) = (!setup.move_body, !setup.turn_body);
-    rig.glides = setup.move_body && rig.mover.glides(config.motion.mode);
-    rig.corpse_removal = config.life.corpse_removal;
+    rig.hovers &= setup.move_body;
+ rig.glides = setup.move_body && (rig.hovers || rig.mover.glides(config.motion.mode));
+ rig.corpse_removal = config.life.corpse_removal;
 }
 
-fn sync_navigator(view: &NodeView, rig: &mut Rig, node: &Gd<Node3D>) {
-    match rig.navigator.as_mut().filter(|navigator| navigator.is_instance_valid()) {
-        Some(navigator) => {
-            (rig.map, rig.layers) = (navigator.get_navigation_map(), navigator.get_navigation_layers());
-            if let Some(at) = view.brain(|brain| brain.destination()) {
-                navigator.set_target_position(to_engine(at));
-            }
-        }
-        None => rig.lacks_children = true,
-    }
-    if !rig.map.is_valid() {
-        rig.map = node.get_world_3d().map_or(rig.map, |world| world.get_navigation_map());
-    }
-}
+
 
 fn read_patrol_route(view: &NodeView, rig: &Rig, is_settled: bool, context: &mut WorldContext) {
     let (route, has_points) = (view.setup().patrol_route, view.brain(|brain| brain.has_patrol_route()));
@@ -126,8 +115,13 @@ fn warn_of_mistakes(
             "there is no navmesh, so agents walk in straight lines. Add a NavigationRegion3D and bake it.",
         );
     }
-    if let Some(mistake) =
-        baked_radius.and_then(|radius| navigation::too_wide(rig.mover.shape.radius, radius))
+    if is_settled && sim.borrow().nav(context.map(rig.map).id).mesh().is_some_and(|mesh| !mesh.has_layers(rig.layers)) {
+        context.warn_once(
+            view.node_id,
+            "it cannot move, because no navigation region has any of its layers. Match navigation_layers on its NavigationAgent3D and on the region.",
+        );
+    }
+    if let Some(mistake) = baked_radius.and_then(|radius| navigation::too_wide(rig.mover.shape.radius, radius))
     {
         context.warn_once(view.node_id, &mistake);
     }

@@ -2,7 +2,7 @@
 
 use super::debug_draw::DebugDraw;
 use super::view::{NodeView, Pending};
-use super::{attacks, events, explain, health, register, replication, scripts, sync};
+use super::{attacks, events, explain, footing, health, navigation_agent, register, replication, scripts, sync};
 use crate::backend::Rays;
 use crate::convert::{is_place, to_engine};
 use crate::resources::EditWatch;
@@ -42,11 +42,17 @@ impl AgentView for NodeView {
         }
         let runs = rig.can_process && {
             rig.age += delta;
+ if context.ground_has_moved {
+ footing::ride(self, rig, context);
+ }
             let (origin, yaw) = rig.mover.read(delta);
             is_place(to_engine(origin)) && yaw.is_finite()
         };
         if rig.can_process && !runs {
             context.warn_once(self.node_id, "it is halted, because its body's transform is not finite, or is over 10,000 km out. Look for a division by zero in what moves it.");
+        }
+        if runs && rig.mover.support.is_missing && !rig.glides && footing::should_hover(self, rig, context) {
+            (rig.hovers, rig.glides) = (true, true);
         }
         self.agent.with(|agent| {
             agent.is_paused = !runs;
@@ -82,8 +88,12 @@ impl AgentView for NodeView {
             None if rig.game_moves => rig.mover.turn_only(&step, delta, rays),
             None => rig.mover.apply(&step, rig.glides, delta, rays),
         }
-        outcome.needs_host
-            || rig.has_work
+        if rig.hovers && !rig.mover.hover(rays) {
+            rig.hovers = false;
+            self.request(Pending::Sync);
+        }
+        rig.navigator.iter().for_each(|navigator| navigator.show_step(rig.mover.pose().0, &step));
+        outcome.needs_host || rig.navigator.as_ref().is_some_and(|navigator| navigator.trip.is_some()) || rig.has_work
             || rig.hitboxes.as_ref().is_some_and(|hitboxes| hitboxes.is_live())
             || rig.wants_drawing
             || rig.drawing.is_some()
@@ -100,6 +110,7 @@ impl AgentView for NodeView {
             health::pass_on_max(&self);
         }
         replication::follow_authority(&self);
+ navigation_agent::announce(&self);
         events::announce(&self);
         if is_present() && self.extras.borrow().is_some() {
             scripts::enter_current(&self);

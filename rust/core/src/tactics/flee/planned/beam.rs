@@ -318,7 +318,7 @@ impl Beam {
             let to = graph.node(node);
             let length = chase.spot.at.distance(to.spot.at);
             let off_node = line.at.distance(graph.node(line.node).at);
-            let in_view = || graph.mesh.is_straight_walk(chase.spot, to.spot, graph.layers);
+            let in_view = || graph.mesh.is_straight_walk(chase.spot, to.spot, graph.access);
             if length > SHORTEST_FIRST_MOVE
                 && (off_node <= AT_NODE || if is_link { off_node < AT_LINK } else { in_view() })
             {

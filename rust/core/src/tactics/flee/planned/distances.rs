@@ -155,7 +155,7 @@ impl Distances {
             let (spot, before_slot) = (graph.node(node).spot, table.slot(before));
             let before_is_seen = usize::from(table.entries[before_slot].aim) == before_slot;
             let is_seen =
-                before == origin || before_is_seen && graph.mesh.is_straight_walk(start, spot, graph.layers);
+                before == origin || before_is_seen && graph.mesh.is_straight_walk(start, spot, graph.access);
             if is_seen {
                 distance = distance.min(start.at.distance(spot.at));
             }

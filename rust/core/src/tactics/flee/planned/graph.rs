@@ -3,6 +3,7 @@
 use super::sampling;
 use super::sampling::Place;
 use crate::math::flat;
+use crate::nav::obstacles::Access;
 use crate::nav::mesh::{NONE, NavMesh, NavPoint};
 use glam::Vec2;
 use std::ops::Range;
@@ -56,7 +57,7 @@ pub(crate) struct Run {
 
 pub(crate) struct Graph {
     pub mesh: Arc<NavMesh>,
-    pub layers: u32,
+    pub access: Access,
     pub spacing: f32,
     pub nodes: Vec<Node>,
     runs: Vec<Run>,
@@ -64,8 +65,8 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
-    pub fn build(mesh: Arc<NavMesh>, layers: u32) -> Self {
-        let index = sampling::sample(&mesh, layers);
+    pub fn build(mesh: Arc<NavMesh>, access: Access) -> Self {
+        let index = sampling::sample(&mesh, access);
         let node = |place: &Place| Node {
             spot: place.spot,
             at: flat(place.spot.at),
@@ -74,7 +75,7 @@ impl Graph {
             runs: 0..0,
         };
         let nodes = index.places.iter().map(node).collect();
-        let mut graph = Self { mesh, layers, spacing: index.spacing, nodes, runs: Vec::new(), index };
+        let mut graph = Self { mesh, access, spacing: index.spacing, nodes, runs: Vec::new(), index };
         graph.connect();
         graph.group_into_patches();
         graph.rate_traps();
@@ -99,7 +100,7 @@ impl Graph {
             let node = self.node(index);
             let distance = node.spot.at.distance_squared(spot.at);
             if best.is_none_or(|best| distance < best.1)
-                && self.mesh.is_straight_walk(spot, node.spot, self.layers)
+                && self.mesh.is_straight_walk(spot, node.spot, self.access)
             {
                 best = Some((index, distance));
             }
@@ -131,7 +132,7 @@ impl Graph {
                     |other: &Run| other.is_link || other.direction.dot(run.direction) < SAME_DIRECTION;
                 if taken.len() < MOST_RUNS
                     && taken.iter().all(is_new)
-                    && self.mesh.is_straight_walk(here, self.node(run.to).spot, self.layers)
+                    && self.mesh.is_straight_walk(here, self.node(run.to).spot, self.access)
                 {
                     self.runs.push(run);
                 }

@@ -6,13 +6,13 @@ use super::hunter::{Habits, Hunter};
 use super::planner::FleePlanner;
 use super::{by_server, planner};
 use crate::locomotion::{Go, Goal};
-use crate::math::{flat, flat_distance};
+use crate::math::{Carried, at_height, flat, flat_distance};
 use crate::nav::NavWorld;
 use crate::nav::mesh::NONE;
 use crate::perception::{MOST_THREATS, Rays};
 use crate::random::Random;
 use crate::tactics::flee::context::FleeContext;
-use glam::{Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 
 /// Added to the two bodies' radii, for the distance that counts as a catch. In metres.
 const CATCH_MARGIN: f32 = 0.25;
@@ -90,6 +90,11 @@ pub(crate) struct Plan {
 impl Plan {
     pub fn stops(&self) -> &[Stop] {
         &self.stops
+    }
+
+    pub fn carry(&mut self, carried: Carried) {
+        self.stops.iter_mut().for_each(|stop| stop.at = carried(stop.at));
+        self.last_origin = self.last_origin.map(carried);
     }
 
     pub fn is_cornered(&self) -> bool {
@@ -175,8 +180,8 @@ impl Plan {
     fn has_passed(&self, stop: &Stop, context: &FleeContext) -> bool {
         let sees_next = || match (self.stops.get(1), context.nav.mesh_under(context.spot)) {
             (Some(next), Some(mesh)) => {
-                let walk = mesh.trace(context.spot, flat(next.at), context.body.layers);
-                walk.wall.is_none() && (walk.end.at.y - next.at.y).abs() < SAME_FLOOR_HEIGHT
+                let walk = mesh.trace(context.spot, flat(next.at), context.access);
+ walk.wall.is_none() && (walk.end.at.y - next.at.y).abs() < SAME_FLOOR_HEIGHT
             }
             _ => false,
         };
@@ -206,16 +211,20 @@ impl Plan {
         planner: &mut FleePlanner,
         rays: &mut dyn Rays,
     ) -> Option<()> {
-        let layers = context.body.layers;
+        
 
         if !planner.has_budget() {
             nav.budget.refused = true;
             return Some(());
         }
-        let (ground, beam) = planner.ground(layers)?;
+        let (ground, beam) = planner.ground(context.access)?;
         let graph = &ground.graph;
+        // A deck that has sailed on since the graph was built is planned on where it was.
+        let live = context.nav.mesh.as_ref();
+        let to_world = live.and_then(|mesh| mesh.motion_since(&graph.mesh, context.spot.triangle)).unwrap_or(Affine3A::IDENTITY);
+        let to_graph = to_world.inverse();
         let place = |feet: Vec3| {
-            graph.mesh.locate(feet, layers).and_then(|spot| Some((spot, graph.node_near(spot)?)))
+            graph.mesh.locate(to_graph.transform_point3(feet), context.access).and_then(|spot| Some((spot, graph.node_near(spot)?)))
         };
         let (spot, node) = place(context.body.feet())?;
         if std::mem::replace(&mut self.graph_serial, ground.serial) != ground.serial {
@@ -243,7 +252,7 @@ impl Plan {
             self.costs.find_cover(ground.distances.table(node)?, graph, context, rays);
         }
         let chase =
-            Chase { spot, node, heading: self.heading, hunters: &hunters[..count], last_plan: &self.nodes };
+            Chase { spot, node, heading: flat(to_graph.transform_vector3(at_height(self.heading, 0.0))), hunters: &hunters[..count], last_plan: &self.nodes };
         let mut price = |node, length| self.costs.price(node, length, graph, context, rays);
         let outcome = beam.search(&chase, graph, &mut ground.distances, planner::TABLE_BUDGET, &mut price);
 
@@ -257,9 +266,9 @@ impl Plan {
             } else {
                 self.nodes.push(line.node);
                 self.stops.push(Stop {
-                    at: graph.node(line.node).spot.at,
+                    at: to_world.transform_point3(graph.node(line.node).spot.at),
                     gap: line.gap,
-                    threat: line.first_hunter(),
+                    threat: flat(to_world.transform_point3(at_height(line.first_hunter(), 0.0))),
                 });
             }
             line = &beam.lines[line.parent as usize];

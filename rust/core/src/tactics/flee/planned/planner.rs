@@ -5,6 +5,7 @@ use super::distances::Distances;
 use super::graph::Graph;
 use super::sampling::walkable_area;
 use crate::background::Background;
+use crate::nav::obstacles::Access;
 use crate::nav::mesh::NavMesh;
 use std::sync::Arc;
 
@@ -15,6 +16,9 @@ pub(super) const TABLE_BUDGET: u32 = 24;
 /// Square metres that the worker thread is given a tick for.
 const AREA_IN_A_TICK: f32 = 300.0;
 const MOST_BUILD_TICKS: u32 = 60;
+/// On a level that keeps changing, builds are this many ticks apart, and this many times their own.
+const LEAST_REST_TICKS: u32 = 20;
+const REST_RATIO: u32 = 4;
 
 pub(super) struct Ground {
     pub graph: Graph,
@@ -24,9 +28,13 @@ pub(super) struct Ground {
 }
 
 struct Slot {
-    layers: u32,
+    access: Access,
     ready: Option<Ground>,
     building: Option<Background<Ground>>,
+    /// The version of the floor and the revision of its mesh that the last build was for.
+    built_for: (u32, u32),
+    /// Until then, edits of that mesh start no new build.
+    rest_ticks: u32,
 }
 
 #[derive(Default)]
@@ -36,33 +44,32 @@ pub(crate) struct FleePlanner {
     graphs_started: u32,
 }
 
-/// What any thread may know of the planner: for each set of layers whose graph is current or being
+/// What any thread may know of the planner: for each kind of access whose graph is current or being
 /// built, the serial number of the one that is ready.
 #[derive(Default)]
-pub(crate) struct FleeGraphs(Vec<(u32, Option<u32>)>);
+pub(crate) struct FleeGraphs(Vec<(Access, Option<u32>)>);
 
 impl FleeGraphs {
-    pub fn is_prepared(&self, layers: u32) -> bool {
-        self.0.iter().any(|graph| graph.0 == layers)
+    pub fn is_prepared(&self, access: Access) -> bool {
+        self.0.iter().any(|graph| graph.0 == access)
     }
 
-    pub fn serial(&self, layers: u32) -> Option<u32> {
-        self.0.iter().find(|graph| graph.0 == layers)?.1
+    pub fn serial(&self, access: Access) -> Option<u32> {
+        self.0.iter().find(|graph| graph.0 == access)?.1
     }
 }
 
 impl Slot {
-    fn is_outdated(&self, mesh: &Arc<NavMesh>) -> bool {
-        self.building.is_none()
-            && !self.ready.as_ref().is_some_and(|ground| Arc::ptr_eq(&ground.graph.mesh, mesh))
+    fn is_outdated(&self, mesh: &NavMesh, version: u32) -> bool {
+        self.building.is_none() && (self.built_for.0 != version || self.built_for.1 != mesh.revision() && self.rest_ticks == 0)
     }
 }
 
 impl FleePlanner {
-    pub fn describe(&self, mesh: Option<&Arc<NavMesh>>, graphs: &mut FleeGraphs) {
-        let prepared = self.slots.iter().filter(|slot| mesh.is_some_and(|mesh| !slot.is_outdated(mesh)));
+    pub fn describe(&self, mesh: Option<&Arc<NavMesh>>, version: u32, graphs: &mut FleeGraphs) {
+        let prepared = self.slots.iter().filter(|slot| mesh.is_some_and(|mesh| !slot.is_outdated(mesh, version)));
         graphs.0.clear();
-        graphs.0.extend(prepared.map(|slot| (slot.layers, slot.ready.as_ref().map(|ground| ground.serial))));
+        graphs.0.extend(prepared.map(|slot| (slot.access, slot.ready.as_ref().map(|ground| ground.serial))));
     }
 
     pub fn begin_tick(&mut self) {
@@ -71,22 +78,24 @@ impl FleePlanner {
             if let Some(ground) = slot.building.as_mut().and_then(Background::poll) {
                 (slot.ready, slot.building) = (Some(ground), None);
             }
-            slot.ready.iter_mut().for_each(|ground| ground.distances.built = 0);
+            slot.rest_ticks = slot.rest_ticks.saturating_sub(1);
+ slot.ready.iter_mut().for_each(|ground| ground.distances.built = 0);
         }
     }
 
     /// Starts on the graph for a mesh, unless it exists. Until then the last one serves.
-    pub fn prepare(&mut self, mesh: &Arc<NavMesh>, layers: u32) {
-        if !self.slots.iter().any(|slot| slot.layers == layers) {
-            self.slots.push(Slot { layers, ready: None, building: None });
+    pub fn prepare(&mut self, mesh: &Arc<NavMesh>, version: u32, access: Access) {
+        if !self.slots.iter().any(|slot| slot.access == access) {
+            self.slots.push(Slot { access, ready: None, building: None, built_for: (u32::MAX, 0), rest_ticks: 0 });
         }
-        if let Some(slot) = self.slots.iter_mut().find(|slot| slot.layers == layers && slot.is_outdated(mesh))
+        if let Some(slot) = self.slots.iter_mut().find(|slot| slot.access == access && slot.is_outdated(mesh, version))
         {
             self.graphs_started += 1;
-            let ticks = ((walkable_area(mesh, layers) / AREA_IN_A_TICK) as u32).min(MOST_BUILD_TICKS);
-            let (mesh, serial) = (mesh.clone(), self.graphs_started);
+            let ticks = ((walkable_area(mesh, access) / AREA_IN_A_TICK) as u32).min(MOST_BUILD_TICKS);
+            (slot.built_for, slot.rest_ticks) = ((version, mesh.revision()), LEAST_REST_TICKS + ticks * REST_RATIO);
+ let (mesh, serial) = (mesh.clone(), self.graphs_started);
             slot.building = Some(Background::start(ticks, move || {
-                let graph = Graph::build(mesh, layers);
+                let graph = Graph::build(mesh, access);
                 let mut distances = Distances::new(&graph);
                 distances.fill(&graph);
                 Ground { graph, distances, serial }
@@ -98,7 +107,7 @@ impl FleePlanner {
         self.beam.work < MOVE_BUDGET
     }
 
-    pub(super) fn ground(&mut self, layers: u32) -> Option<(&mut Ground, &mut Beam)> {
-        Some((self.slots.iter_mut().find(|slot| slot.layers == layers)?.ready.as_mut()?, &mut self.beam))
+    pub(super) fn ground(&mut self, access: Access) -> Option<(&mut Ground, &mut Beam)> {
+        Some((self.slots.iter_mut().find(|slot| slot.access == access)?.ready.as_mut()?, &mut self.beam))
     }
 }

@@ -1,6 +1,7 @@
 //! Scatters places over a navmesh: at corners, along walls, and on a grid in the open.
 
 use crate::math::flat;
+use crate::nav::obstacles::Access;
 use crate::nav::mesh::{Crossing, NONE, NavMesh, NavPoint};
 use glam::{IVec2, IVec3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
@@ -74,7 +75,7 @@ impl Index {
 
 struct Sampler<'a> {
     mesh: &'a NavMesh,
-    layers: u32,
+    access: Access,
     index: Index,
 }
 
@@ -92,18 +93,18 @@ fn by_start(walls: &[Wall]) -> FxHashMap<IVec3, &Wall> {
     walls.iter().map(|wall| (key(wall.ends[0]), wall)).collect()
 }
 
-pub(super) fn walkable_area(mesh: &NavMesh, layers: u32) -> f32 {
+pub(super) fn walkable_area(mesh: &NavMesh, access: Access) -> f32 {
     mesh.triangles()
         .iter()
-        .filter(|triangle| triangle.layers & layers != 0)
+        .filter(|triangle| triangle.admits(access))
         .map(|triangle| triangle.area())
         .sum()
 }
 
-pub(super) fn sample(mesh: &NavMesh, layers: u32) -> Index {
-    let spacing = (walkable_area(mesh, layers) / MOST_PLACES).sqrt().max(USUAL_SPACING);
+pub(super) fn sample(mesh: &NavMesh, access: Access) -> Index {
+    let spacing = (walkable_area(mesh, access) / MOST_PLACES).sqrt().max(USUAL_SPACING);
     let index = Index { spacing, places: Vec::new(), cells: FxHashMap::default(), links: Vec::new() };
-    let mut sampler = Sampler { mesh, layers, index };
+    let mut sampler = Sampler { mesh, access, index };
     let walls = sampler.walls();
     sampler.add_corners(&walls);
     sampler.add_links_and_seams();
@@ -121,7 +122,7 @@ impl Sampler<'_> {
             let other = self.index.places[index as usize].spot;
             if twin.is_none()
                 && other.at.distance(spot.at) < room
-                && self.mesh.is_straight_walk(spot, other, self.layers)
+                && self.mesh.is_straight_walk(spot, other, self.access)
             {
                 twin = Some(index);
             }
@@ -136,14 +137,14 @@ impl Sampler<'_> {
 
     fn triangles(&self) -> impl Iterator<Item = u32> + use<'_> {
         (0..self.mesh.triangles().len() as u32)
-            .filter(|index| self.mesh.triangle(*index).layers & self.layers != 0)
+            .filter(|index| self.mesh.triangle(*index).admits(self.access))
     }
 
     fn walls(&self) -> Vec<Wall> {
         let edges = self.triangles().flat_map(|triangle| (0..3).map(move |edge| (triangle, edge)));
         let closed = edges.filter(|(triangle, edge)| {
             let neighbour = self.mesh.triangle(*triangle).neighbours[*edge];
-            neighbour == NONE || self.mesh.triangle(neighbour).layers & self.layers == 0
+            neighbour == NONE || !self.mesh.triangle(neighbour).admits(self.access)
         });
         let wall = |(triangle, edge): (u32, usize)| {
             let ends = [edge, edge + 1].map(|corner| self.mesh.triangle(triangle).corner(corner));
@@ -155,8 +156,8 @@ impl Sampler<'_> {
     /// A little way in from a point of a wall, or half way across where that is less.
     fn off_wall(&self, wall: &Wall, point: Vec2, inward: Vec2) -> NavPoint {
         let start = self.mesh.spot_inside(wall.triangle, point);
-        let far = self.mesh.trace(start, point + inward * WALL_CLEARANCE * 2.0, self.layers).end;
-        self.mesh.trace(start, flat(start.at.midpoint(far.at)), self.layers).end
+        let far = self.mesh.trace(start, point + inward * WALL_CLEARANCE * 2.0, self.access).end;
+        self.mesh.trace(start, flat(start.at.midpoint(far.at)), self.access).end
     }
 
     fn add_corners(&mut self, walls: &[Wall]) {
@@ -185,8 +186,8 @@ impl Sampler<'_> {
 
     fn add_links_and_seams(&mut self) {
         let mesh = self.mesh;
-        let layers = self.layers;
-        for portal in mesh.portals().iter().filter(|portal| mesh.is_passable(portal, layers)) {
+        let access = self.access;
+        for portal in mesh.portals().iter().filter(|portal| mesh.is_passable(portal, access)) {
             let [start, end] = portal.flat_ends();
             match portal.crossing {
                 Crossing::Link { .. } => {

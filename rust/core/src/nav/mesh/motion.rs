@@ -1,0 +1,77 @@
+//! Where ground that has moved has taken the things on it.
+
+use super::parts::Move;
+use super::triangles::{NONE, NavMesh};
+use crate::math::Bounds;
+use glam::{Affine3A, Vec3};
+use rustc_hash::FxHashMap;
+
+/// A point goes with ground that is up to this many metres away, or this many if all of it has moved.
+const REACH: f32 = 3.0;
+const WORLD_REACH: f32 = 100.0;
+
+/// What one edit has moved.
+#[derive(Default)]
+pub struct GroundMotion {
+    pub(super) moves: Vec<Move>,
+    /// By the region's place in the mesh.
+    pub(super) move_of: FxHashMap<u32, usize>,
+}
+
+impl GroundMotion {
+    #[inline]
+    pub fn is_still(&self) -> bool {
+        self.moves.is_empty()
+    }
+
+    fn move_under(&self, mesh: &NavMesh, triangle: u32) -> Option<&Move> {
+        let region = mesh.triangles.get(triangle as usize)?.region;
+        Some(&self.moves[*self.move_of.get(&region)?])
+    }
+
+    /// Where a point that was on this triangle is now. `None` if it has not moved.
+    pub fn carry_on(&self, mesh: &NavMesh, triangle: u32) -> Option<impl Fn(Vec3) -> Vec3 + use<>> {
+        let by = self.move_under(mesh, triangle)?.clone();
+        Some(move |point| by.carry(point))
+    }
+
+    /// Where a point is now, by the floor that it was most likely on.
+    #[inline]
+    pub fn carry(&self, mesh: &NavMesh, point: Vec3) -> Vec3 {
+        let is_everything = self.moves.len() == 1 && self.move_of.len() == mesh.region_slots.len();
+        let reach = if is_everything { WORLD_REACH } else { REACH };
+        let mut best = (point, f32::MAX);
+        for (index, by) in self.moves.iter().enumerate() {
+            if by.bounds_before.nearest(point).distance_squared(point) < reach * reach {
+                let carried = by.carry(point);
+                if is_everything {
+                    return carried;
+                }
+                let went_along = |region| self.move_of.get(&region) == Some(&index);
+                if let Some((_, mismatch)) = mesh.likeliest_floor(carried, best.1, went_along, |_| true) {
+                    best = (carried, mismatch);
+                }
+            }
+        }
+        let stayed = |region| !self.move_of.contains_key(&region);
+        let is_on_still_ground = || mesh.likeliest_floor(point, best.1, stayed, |_| true).is_some();
+        if best.0 == point || is_on_still_ground() { point } else { best.0 }
+    }
+}
+
+impl NavMesh {
+    /// From where the ground under a triangle was in an earlier copy of this mesh, to where it is.
+    pub(crate) fn motion_since(&self, earlier: &Self, triangle: u32) -> Option<Affine3A> {
+        let slot = self.triangles.get(triangle as usize).map(|triangle| triangle.region).filter(|slot| *slot != NONE)?;
+        let now = self.region(slot);
+        let then = earlier.region(*earlier.region_slots.get(&now.id)?);
+        (now.transform != then.transform).then(|| now.transform * then.transform.inverse())
+    }
+
+    /// Changes whenever ground within these bounds moves.
+    pub(crate) fn times_moved_in(&self, area: &Bounds) -> u32 {
+        let mut times = 0_u32;
+        self.tree.for_each_overlapping(area, |slot| times = times.wrapping_add(self.region(slot).times_moved));
+        times
+    }
+}

@@ -1,0 +1,24 @@
+//! What `AINavVolume` and `AIDoor` have in common.
+
+use crate::backend::navigation::volumes::{self, Volume};
+use crate::report;
+use godot::classes::notify::Node3DNotification;
+use godot::prelude::*;
+use std::rc::Rc;
+
+/// In metres.
+const LONGEST_SIDE: f32 = 10_000.0;
+
+pub(super) fn notify(volume: &Rc<Volume>, node: impl FnOnce() -> Gd<Node3D>, what: Node3DNotification) {
+    match what {
+        Node3DNotification::ENTER_WORLD => volumes::enter(volume, &node()),
+        Node3DNotification::EXIT_WORLD => volumes::leave(volume),
+        _ => {}
+    }
+}
+
+pub(super) fn set_size(volume: &Volume, node: InstanceId, size: Vector3) {
+    let is_valid = size.to_array().iter().all(|side| *side > 0.0 && *side <= LONGEST_SIDE);
+    let checked = is_valid.then_some(size).ok_or_else(|| "sides above 0 and of at most 10000 m".into());
+    volume.size.set(report::checked(node, "size", &size, checked).unwrap_or(volume.size.get()));
+}
