@@ -115,7 +115,9 @@ func test_a_crate_in_a_hall_is_passed_closely_and_mud_only_where_that_pays():
 	level()
 	player(GOAL)
 	add(Build.with(AINavVolume.new(), {size = Vector3(50, 1, 4), blocked = false, travel_cost = 5}))
-	equal(await way_of(chaser(MODES[1])), "short", "its way across a strip")
+	var wader = chaser(MODES[1])
+	await way_of(wader)
+	between(wader.global_position.x, -3, 3, "where it wades through a strip that ends 25 m away")
 
 
 func test_nobody_spawns_in_a_volume_or_behind_a_locked_door():

@@ -4,7 +4,15 @@ extends Node
 
 const Build = preload("res://tests/support/build.gd")
 const NODES = [
-	"EnemyFSM", "FleeBrain", "EnemySpawner", "AIHealth", "AIHitbox", "AIAnimator", "AIState"
+	"EnemyFSM",
+	"FleeBrain",
+	"EnemySpawner",
+	"AIHealth",
+	"AIHitbox",
+	"AIAnimator",
+	"AIState",
+	"AIDoor",
+	"AINavVolume"
 ]
 const RESOURCES = ["EnemyProfile", "FleeProfile", "AIAttack", "AIWave", "AIWaveEntry", "AIPacing"]
 const FLOATS = [

@@ -91,6 +91,8 @@ impl Terrain {
         RouteRequest { from, to, layers, quarry }: RouteRequest,
         route: &mut Path,
     ) -> Planned {
-        self.metered(|map, _| map.nav.plan(PathRequest { from, to, access: layers.into(), target: quarry }, || false, route))
+        self.metered(|map, _| {
+            map.nav.plan(PathRequest { from, to, access: layers.into(), target: quarry }, || false, route)
+        })
     }
 }

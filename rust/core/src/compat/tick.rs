@@ -46,12 +46,13 @@ impl World<'_> {
             actors: self.cast,
             crowd: self.crowd,
             tokens: self.turns,
-            sounds: self.sounds, feel_interval: f32::MAX,
+            sounds: self.sounds,
+            feel_interval: f32::MAX,
         };
         self.terrain.metered(|map, view| {
             map.describe(view);
             let navigation = &Navigation::default();
- work(&Inputs { navigation, body, config, flee_config, map: view, world }, map, self.rays);
+            work(&Inputs { navigation, body, config, flee_config, map: view, world }, map, self.rays);
         });
     }
 }

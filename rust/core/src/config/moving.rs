@@ -36,7 +36,9 @@ impl Default for Motion {
             mode: MovementMode::Physics,
             run_distance: 0.0,
             keeps_spacing: true,
-            spacing: 0.2, opens_doors: true, breaks_doors: false,
+            spacing: 0.2,
+            opens_doors: true,
+            breaks_doors: false,
         }
     }
 }

@@ -51,7 +51,12 @@ impl Pathfinder {
     }
 
     /// A goal at a shut door belongs to its own side of it.
-    pub fn locate_goal(&mut self, request: &PathRequest, mesh: &NavMesh, is_airborne: impl FnOnce() -> bool) -> Option<NavPoint> {
+    pub fn locate_goal(
+        &mut self,
+        request: &PathRequest,
+        mesh: &NavMesh,
+        is_airborne: impl FnOnce() -> bool,
+    ) -> Option<NavPoint> {
         let PathRequest { to, access, target, .. } = *request;
         if self.last_goal.is_none_or(|last| (last.0, last.1) != (to, access)) {
             let spot = mesh.locate_jumper(to, access.with_doors_shut(), || target.is_some() && is_airborne());
@@ -77,7 +82,8 @@ impl Pathfinder {
         let goal = goal.unwrap_or_else(|| {
             let known = self.last_substitute.filter(|last| last.0 == island).map(|last| last.1);
             let is_open = |triangle| {
-                islands.leads_to(from.triangle, triangle) && mesh.triangle(triangle).admits(access.with_doors_shut())
+                islands.leads_to(from.triangle, triangle)
+                    && mesh.triangle(triangle).admits(access.with_doors_shut())
             };
             let nearest = known.or_else(|| (island != NONE).then(|| mesh.locate_among(to, is_open))?);
             self.last_substitute = nearest.map(|spot| (island, spot));

@@ -49,7 +49,9 @@ impl NavWorld {
         let (changes, ground) = edit.apply(mesh);
         if !changes.triangles.is_empty() {
             self.islands.retain(|islands| islands.is_worth_updating(changes.triangles.len()));
-            self.islands.iter_mut().for_each(|islands| Arc::make_mut(islands).update(mesh, &changes.triangles));
+            self.islands
+                .iter_mut()
+                .for_each(|islands| Arc::make_mut(islands).update(mesh, &changes.triangles));
         }
         self.pathfinder.repair(mesh, since, &changes, &ground);
         self.view.barriers_seen = self.view.barriers_seen | mesh.barriers_seen();
@@ -59,7 +61,8 @@ impl NavWorld {
 
     /// They stay where they are said to be until the next call.
     pub fn set_moving_obstacles(&mut self, obstacles: Option<MovingObstacles>) {
-        self.view.barriers_seen = self.view.barriers_seen | obstacles.as_ref().map(MovingObstacles::barriers).unwrap_or_default();
+        self.view.barriers_seen =
+            self.view.barriers_seen | obstacles.as_ref().map(MovingObstacles::barriers).unwrap_or_default();
         self.view.moving_obstacles = obstacles.map(Arc::new);
     }
 
@@ -169,7 +172,12 @@ impl NavWorld {
 
     /// Where the goal cannot be reached, the path ends at the nearest point that can.
     /// `is_airborne` says whether the target that it chases has nothing under its feet.
- pub(crate) fn plan(&mut self, request: PathRequest, is_airborne: impl FnOnce() -> bool, path: &mut Path) -> Planned {
+    pub(crate) fn plan(
+        &mut self,
+        request: PathRequest,
+        is_airborne: impl FnOnce() -> bool,
+        path: &mut Path,
+    ) -> Planned {
         if self.view.has_server {
             let Some(server) = self.consult_server(1) else { return Planned::Deferred };
             path.clear();
@@ -182,7 +190,8 @@ impl NavWorld {
             let reachable = goal.filter(|goal| islands.leads_to(request.from.triangle, goal.triangle));
             let planned = self.pathfinder.plan(request, reachable, (mesh, &islands), &mut self.budget, path);
             if reachable.is_none() && planned != Planned::Deferred {
-                let is_blocked = goal.is_some_and(|goal| self.leads_to(request.from, goal, request.access.without_solids()));
+                let is_blocked = goal
+                    .is_some_and(|goal| self.leads_to(request.from, goal, request.access.without_solids()));
                 path.end = if is_blocked { PathEnd::Blocked } else { PathEnd::Short };
             }
             return planned;

@@ -10,8 +10,8 @@ use super::threat_table::ThreatTable;
 use super::view;
 use crate::body::Body;
 use crate::config::{Config, Senses};
-use crate::math::Carried;
 use crate::ids::ActorId;
+use crate::math::Carried;
 use glam::{Vec2, Vec3};
 
 /// The least time for which an attacker outranks everyone else, in seconds.

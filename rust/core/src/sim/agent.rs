@@ -42,7 +42,7 @@ pub struct Agent {
     /// Change it to or from [`Control::Simulation`] only while it is in no simulation.
     pub control: Control,
     pub map: MapId,
- pub navigation: Navigation,
+    pub navigation: Navigation,
     pub config: Arc<Config>,
     /// The settings for fleeing, if it can. For prey they are `config` again.
     pub flee_config: Option<Arc<Config>>,
@@ -57,7 +57,8 @@ impl Agent {
             is_paused: false,
             has_failed: false,
             control: Control::Simulation,
-            map: MapId::default(), navigation: Navigation::default(),
+            map: MapId::default(),
+            navigation: Navigation::default(),
             flee_config: (config.role == Role::Prey).then(|| config.clone()),
             health: Health::full(config.life.max_health),
             config,

@@ -78,9 +78,12 @@ fn each_kind_of_obstacle_stops_only_those_whom_it_should() {
 #[test]
 fn a_crowd_turns_within_half_a_second_of_a_door_shutting_and_of_its_opening() {
     let (mut world, mut config) = (two_ways(), keen_sentry());
-    (config.senses.requires_line_of_sight, config.motion.opens_doors, config.motion.keeps_spacing) = (false, false, false);
+    (config.senses.requires_line_of_sight, config.motion.opens_doors, config.motion.keeps_spacing) =
+        (false, false, false);
     world.add_player(point(0.0, -8.0));
-    let crowd: Vec<_> = (0..30).map(|index| world.add_agent(point(-6.0 + index as f32 * 0.2, 16.0), config.clone())).collect();
+    let crowd: Vec<_> = (0..30)
+        .map(|index| world.add_agent(point(-6.0 + index as f32 * 0.2, 16.0), config.clone()))
+        .collect();
     world.run(1.0);
     for (kind, goes_round) in [(Some(ObstacleKind::Door(DOOR)), true), (None, false)] {
         world.set_obstacle(1, doorway(), kind);
@@ -95,7 +98,8 @@ fn a_crowd_turns_within_half_a_second_of_a_door_shutting_and_of_its_opening() {
 fn it_waits_at_a_door_that_it_may_open_and_asks_only_then() {
     let mut world = two_ways();
     world.set_obstacle(1, wall(0.0, 0.0, 3.0, 1.0, 2.0), Some(ObstacleKind::Door(DOOR)));
-    let requests = |world: &TestWorld| world.log.iter().filter(|it| matches!(it.1, SimEvent::DoorRequested(..))).count();
+    let requests =
+        |world: &TestWorld| world.log.iter().filter(|it| matches!(it.1, SimEvent::DoorRequested(..))).count();
     let passer_by = send(&mut world, point(-6.0, 0.8), point(6.0, 0.8), sentry());
     trail(&mut world, passer_by, 4.0);
     assert_eq!(requests(&world), 0);
@@ -112,8 +116,17 @@ fn it_waits_at_a_door_that_it_may_open_and_asks_only_then() {
 fn it_attacks_a_locked_door_that_has_health() {
     let (mut world, victim) = (two_ways(), ActorId(99));
     world.sim.add_actor(victim, Actor::new(Vec3::ZERO, Shape::default()), &[]);
-    world.set_obstacle(1, doorway(), Some(ObstacleKind::Door(Door { is_locked: true, victim: Some(victim) })));
-    let agent = send(&mut world, point(0.0, 2.0), point(0.0, -8.0), sentry_with(|config| config.motion.breaks_doors = true));
+    world.set_obstacle(
+        1,
+        doorway(),
+        Some(ObstacleKind::Door(Door { is_locked: true, victim: Some(victim) })),
+    );
+    let agent = send(
+        &mut world,
+        point(0.0, 2.0),
+        point(0.0, -8.0),
+        sentry_with(|config| config.motion.breaks_doors = true),
+    );
     world.run(3.0);
     assert_eq!(world.hits().map(|hit| hit.1.victim).collect::<Vec<_>>(), [victim; 3]);
     assert_within(world.position(agent).z, 0.6..=0.9);
@@ -172,15 +185,25 @@ fn nobody_starts_across_a_link_that_has_just_been_switched_off() {
 fn homes_and_paths_go_with_a_deck_that_sails_and_turns() {
     let mut world = on_regions(vec![tile(point(-10.0, -10.0), 20.0, 4), tile(point(-60.0, 0.0), 20.0, 1)]);
     world.set_obstacle(1, wall(0.0, 0.0, 6.0, 1.0, 2.0), Some(ObstacleKind::Wall));
-    let (sailor, landsman) = (send(&mut world, point(0.0, 8.0), point(0.0, -8.0), sentry()), world.add_agent(point(-50.0, 5.0), sentry()));
-    let (revision, mut deck) = (world.sim.nav(MapId::default()).mesh().unwrap().revision(), Affine3A::IDENTITY);
+    let (sailor, landsman) = (
+        send(&mut world, point(0.0, 8.0), point(0.0, -8.0), sentry()),
+        world.add_agent(point(-50.0, 5.0), sentry()),
+    );
+    let (revision, mut deck) =
+        (world.sim.nav(MapId::default()).mesh().unwrap().revision(), Affine3A::IDENTITY);
     world.run_with(6.0, |world| {
-        deck = Affine3A::from_rotation_translation(Quat::from_rotation_y(world.time * 0.3), Vec3::new(6.0, 0.5, 0.0) * world.time);
+        deck = Affine3A::from_rotation_translation(
+            Quat::from_rotation_y(world.time * 0.3),
+            Vec3::new(6.0, 0.5, 0.0) * world.time,
+        );
         world.edit_map(|edit| edit.move_region(RegionId(0), deck));
     });
     assert_eq!(world.brain(sailor).order_status(), OrderStatus::Succeeded);
     assert_within(world.position(sailor).distance(deck.transform_point3(point(0.0, -8.0))), 0.0..=0.2);
-    assert_within(world.brain(sailor).home().unwrap().distance(deck.transform_point3(point(0.0, 8.0))), 0.0..=0.01);
+    assert_within(
+        world.brain(sailor).home().unwrap().distance(deck.transform_point3(point(0.0, 8.0))),
+        0.0..=0.01,
+    );
     assert_eq!(world.brain(landsman).home(), Some(point(-50.0, 5.0)));
     assert_eq!(world.sim.nav(MapId::default()).mesh().unwrap().revision(), revision);
 }
@@ -220,7 +243,9 @@ fn it_keeps_clear_of_an_obstacle_that_comes_straight_at_it() {
 #[test]
 fn a_target_in_mid_jump_belongs_to_the_floor_below_it() {
     let mut world = on_regions(vec![tile(Vec3::ZERO, 30.0, 2), tile(Vec3::new(0.0, 3.0, 0.0), 10.0, 1)]);
-    world.edit_map(|edit| edit.set_link(LinkId(1), Some(LinkSource::new(point(1.0, 12.0), Vec3::new(1.0, 3.0, 9.0), true))));
+    world.edit_map(|edit| {
+        edit.set_link(LinkId(1), Some(LinkSource::new(point(1.0, 12.0), Vec3::new(1.0, 3.0, 9.0), true)))
+    });
     world.add_player(Vec3::new(10.6, 2.8, 5.0));
     let agent = world.add_agent(point(25.0, 5.0), keen_sentry());
     world.run_with(6.0, |world| assert_within(world.position(agent).z, 4.9..=5.1));

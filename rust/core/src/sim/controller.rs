@@ -43,8 +43,8 @@ impl TickState {
 #[derive(Clone, Copy)]
 pub(crate) struct WorldView<'a> {
     pub delta: f32,
- /// How often each walker looks ahead for solids, in seconds.
- pub feel_interval: f32,
+    /// How often each walker looks ahead for solids, in seconds.
+    pub feel_interval: f32,
     pub actors: &'a ActorRegistry,
     pub crowd: &'a Crowd,
     pub tokens: &'a AttackTokens,
@@ -55,7 +55,7 @@ pub(crate) struct WorldView<'a> {
 pub(crate) struct Inputs<'a> {
     pub body: &'a Body,
     pub navigation: &'a Navigation,
- pub config: &'a Config,
+    pub config: &'a Config,
     pub flee_config: Option<&'a Config>,
     pub map: &'a MapView,
     pub world: &'a WorldView<'a>,
@@ -71,7 +71,10 @@ impl<'a> Inputs<'a> {
             body,
             config,
             flee_config,
-            spot, access: self.access(), trip, delta,
+            spot,
+            access: self.access(),
+            trip,
+            delta,
             nav,
             flee_graphs,
             actors,
@@ -90,7 +93,11 @@ impl<'a> Inputs<'a> {
     #[inline]
     pub fn unprepared_flee_mesh(&self) -> Option<&'a std::sync::Arc<NavMesh>> {
         let plans = self.flee_config.is_some_and(|config| config.flee.strategy == Strategy::Planned);
-        self.map.nav.mesh.as_ref().filter(|_| plans && !self.map.flee_graphs.is_prepared(self.access().with_doors_shut()))
+        self.map
+            .nav
+            .mesh
+            .as_ref()
+            .filter(|_| plans && !self.map.flee_graphs.is_prepared(self.access().with_doors_shut()))
     }
 }
 
@@ -139,7 +146,7 @@ impl Controller {
         self.brain.decide(context, None);
         if self.brain.has_requests() || context.nav.has_server || inputs.unprepared_flee_mesh().is_some() {
             tick.phase = Phase::AwaitsServices;
-        return;
+            return;
         }
         let intent = self.intent(inputs);
         if self.walker.needs_path(&intent, context.delta, context.nav) {
@@ -193,9 +200,17 @@ impl Controller {
     }
 
     #[inline]
-    fn steer(&mut self, tick: &mut TickState, intent: &Intent, context: &TickContext, world: &WorldView, server: Option<&dyn PathServer>) {
+    fn steer(
+        &mut self,
+        tick: &mut TickState,
+        intent: &Intent,
+        context: &TickContext,
+        world: &WorldView,
+        server: Option<&dyn PathServer>,
+    ) {
         let WorldView { delta, feel_interval, crowd, .. } = *world;
-        let (motion, around) = (&context.config.motion, Surroundings { delta, feel_interval, nav: context.nav, crowd, server });
+        let (motion, around) =
+            (&context.config.motion, Surroundings { delta, feel_interval, nav: context.nav, crowd, server });
         let (step, member) = self.walker.step(context.body, intent, motion, &around);
         if let Some(victim) = self.walker.door_to_break(motion) {
             self.brain.attack_door(victim, context);

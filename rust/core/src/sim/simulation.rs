@@ -55,7 +55,9 @@ impl Simulation {
         self.take_in(snapshot);
 
         let (delta, count) = (snapshot.delta, self.outcomes.len());
-        let world = WorldView { delta, feel_interval: (count / FEELERS_IN_A_TICK).max(LEAST_FEEL_TICKS) as f32 * delta,
+        let world = WorldView {
+            delta,
+            feel_interval: (count / FEELERS_IN_A_TICK).max(LEAST_FEEL_TICKS) as f32 * delta,
             actors: &self.actors,
             crowd: &self.crowd,
             tokens: &self.tokens,
@@ -301,8 +303,10 @@ impl Simulation {
         let Some(mesh) = nav.mesh().filter(|_| !ground.is_still()) else { return ground };
         for (id, agent) in self.roster.agents.iter_mut().filter(|(_, agent)| agent.map == map) {
             if let Some(carried) = ground.carry_on(mesh, agent.controller.walker.triangle()) {
-                let (origin, ahead) = (carried(agent.body.origin), at_height(forward_of(agent.body.yaw), 0.0));
-                let outcome = self.outcome_of.get(id).and_then(|index| self.outcomes.get_mut(*index as usize));
+                let (origin, ahead) =
+                    (carried(agent.body.origin), at_height(forward_of(agent.body.yaw), 0.0));
+                let outcome =
+                    self.outcome_of.get(id).and_then(|index| self.outcomes.get_mut(*index as usize));
                 if let Some(member) = outcome.and_then(|outcome| outcome.tick.member.as_mut()) {
                     let feet = carried(at_height(member.at, member.feet_height));
                     (member.at, member.feet_height) = (flat(feet), feet.y);
@@ -317,7 +321,8 @@ impl Simulation {
         self.actors.carry(&|point| ground.carry(mesh, point));
         for projectile in self.projectiles.values_mut() {
             let carried = ground.carry(mesh, projectile.at);
-            projectile.at = if carried.distance(projectile.at) > ORIGIN_SHIFT { carried } else { projectile.at };
+            projectile.at =
+                if carried.distance(projectile.at) > ORIGIN_SHIFT { carried } else { projectile.at };
         }
         ground
     }

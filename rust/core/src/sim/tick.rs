@@ -101,8 +101,14 @@ fn run(
             controller.brain.decay(&config.life, world.delta);
             outcome.tick = TickState::SKIPPED;
         } else {
-            let inputs =
-                Inputs { body, navigation, config, flee_config: flee_config.as_deref(), map: maps.get(agent.map), world };
+            let inputs = Inputs {
+                body,
+                navigation,
+                config,
+                flee_config: flee_config.as_deref(),
+                map: maps.get(agent.map),
+                world,
+            };
             work(controller, &mut outcome.tick, &inputs);
         }
     };
@@ -116,11 +122,13 @@ fn run(
 #[inline]
 fn conclude(agent: &mut Agent, outcome: &mut Outcome) {
     let (brain, walker) = (agent.brain(), &agent.controller.walker);
- outcome.has_run = true;
+    outcome.has_run = true;
     outcome.needs_host = brain.has_events() || brain.is_scripted() || brain.is_striking();
     outcome.corpse_removal = agent.is_dead().then(|| brain.removal_progress());
-    outcome.needs_resolving =
-        brain.has_reports() || walker.needs_rays() || walker.door().is_some() || agent.control == Control::Simulation && brain.has_events();
+    outcome.needs_resolving = brain.has_reports()
+        || walker.needs_rays()
+        || walker.door().is_some()
+        || agent.control == Control::Simulation && brain.has_events();
     if let Some(step) = outcome.tick.step.filter(|_| agent.control == Control::Simulation) {
         (agent.body.origin, agent.body.yaw) =
             (step.feet + Vec3::Y * agent.body.shape.origin_height, step.yaw);

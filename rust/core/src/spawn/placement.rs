@@ -159,8 +159,10 @@ impl<Taken: Iterator<Item = Vec3> + Clone> Search<'_, Taken> {
     }
 
     fn in_area_without_mesh(&mut self, area: &Area, height: f32, goal: Option<Goal>) -> Option<Vec3> {
-        let end =
-            goal.map_or_else(|| snap(self.nav, self.request.footing(), at_height(area.centre, height)), |goal| goal.point);
+        let end = goal.map_or_else(
+            || snap(self.nav, self.request.footing(), at_height(area.centre, height)),
+            |goal| goal.point,
+        );
         let candidates = (0..AREA_CANDIDATES).filter_map(|_| {
             let drawn = at_height(area.random_point(self.random), height);
             let point = snap(self.nav, self.request.footing(), drawn);
@@ -227,7 +229,10 @@ struct AreaCache(Option<(AreaKey, Places)>);
 #[derive(PartialEq)]
 struct AreaKey {
     /// The version of the floor, its revision, and how often it has moved.
- floor: [u32; 3], access: Access, area: Area, height: f32,
+    floor: [u32; 3],
+    access: Access,
+    area: Area,
+    height: f32,
     /// Those of the target, and of the floor below it.
     islands: [Option<u32>; 2],
 }
@@ -238,11 +243,16 @@ impl AreaCache {
         mesh: &NavMesh,
         nav_version: u32,
         islands: &Islands,
-        (area, height): (&Area, f32), goal: Option<Goal>, ) -> &Places {
+        (area, height): (&Area, f32),
+        goal: Option<Goal>,
+    ) -> &Places {
         let target = goal.map(|goal| goal.point.triangle).filter(|triangle| *triangle != NONE);
         let floor = goal.and_then(|goal| Some(goal.floor?.triangle));
         let key = AreaKey {
-            floor: [nav_version, mesh.revision(), mesh.times_moved_in(&area.column())], access: islands.access, area: *area, height,
+            floor: [nav_version, mesh.revision(), mesh.times_moved_in(&area.column())],
+            access: islands.access,
+            area: *area,
+            height,
             islands: [target, floor].map(|triangle| Some(islands.of(triangle?))),
         };
         self.0.take_if(|known| known.0 != key);

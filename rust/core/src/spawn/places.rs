@@ -57,16 +57,25 @@ impl Places {
 
     /// Without a target, the island that is nearest to `height` wins, of those that are not far smaller than
     /// the largest. A roof is often larger than the rooms under it.
-    pub(super) fn find_near(mesh: &NavMesh, islands: &Islands, area: &Area, target: Option<u32>, height: Option<f32>) -> Self {
+    pub(super) fn find_near(
+        mesh: &NavMesh,
+        islands: &Islands,
+        area: &Area,
+        target: Option<u32>,
+        height: Option<f32>,
+    ) -> Self {
         let corners = area.corners();
         let (mut pieces, mut polygon) = (Vec::new(), Vec::new());
         // For each island, its area and how unlikely it is to be the floor at that height.
         let mut merits = FxHashMap::<u32, (f32, f32)>::default();
         mesh.for_each_triangle_in(&area.column(), |triangle| {
-            if islands.of(triangle) == NONE || !mesh.triangle(triangle).admits(islands.access.with_doors_shut()) {
+            if islands.of(triangle) == NONE
+                || !mesh.triangle(triangle).admits(islands.access.with_doors_shut())
+            {
                 return;
             }
-            let rise = height.map_or(0.0, |height| mesh.triangle(triangle).bounds().nearest(Vec3::Y * height).y - height);
+            let rise = height
+                .map_or(0.0, |height| mesh.triangle(triangle).bounds().nearest(Vec3::Y * height).y - height);
             let misfit = if rise.abs() < SAME_FLOOR_HEIGHT { 0.0 } else { mismatch(Vec3::Y * rise) };
             polygon.clear();
             polygon.extend(mesh.triangle(triangle).corners);
@@ -75,13 +84,15 @@ impl Places {
                 let corners = [polygon[0], polygon[last - 1], polygon[last]];
                 let area = side(corners[0], corners[1], corners[2]) * 0.5;
                 let merit = merits.entry(islands.of(triangle)).or_insert((0.0, misfit));
- *merit = (merit.0 + area, merit.1.min(misfit));
+                *merit = (merit.0 + area, merit.1.min(misfit));
                 pieces.push(Piece { triangle, corners, area_so_far: area });
             }
         });
         let least_area = merits.values().map(|merit| merit.0).fold(0.0, f32::max) * LEAST_AREA_SHARE;
         let large = merits.into_iter().filter(|(_, merit)| merit.0 >= least_area);
-        let best = large.min_by(|(_, a), (_, b)| a.1.total_cmp(&b.1).then(b.0.total_cmp(&a.0))).map(|island| island.0);
+        let best = large
+            .min_by(|(_, a), (_, b)| a.1.total_cmp(&b.1).then(b.0.total_cmp(&a.0)))
+            .map(|island| island.0);
         pieces.retain(|piece| match target {
             _ if piece.area_so_far <= 0.0 => false,
             Some(target) => islands.leads_to(piece.triangle, target),

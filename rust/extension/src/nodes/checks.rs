@@ -74,7 +74,11 @@ pub fn of_brain(node: &Gd<Node>, view: &NodeView) -> Vec<String> {
     ]);
     mistakes.extend(profile.reversed_pairs().map(|pair| pair.1));
     let navigator = scene::children::<NavigationAgent3D>(&body).next();
-    mistakes.extend(navigator.and_then(|agent| navigation::ignored_settings(&agent)).map(|text| format!("I{}", &text[1..])));
+    mistakes.extend(
+        navigator
+            .and_then(|agent| navigation::ignored_settings(&agent))
+            .map(|text| format!("I{}", &text[1..])),
+    );
     let widest_bake = || {
         let top = std::iter::successors(Some(node.clone()), |node| node.get_owner()).last()?;
         let regions = scene::descendants::<NavigationRegion3D>(&top).into_iter().chain(top.try_cast().ok());

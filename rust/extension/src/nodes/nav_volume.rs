@@ -74,10 +74,10 @@ impl AINavVolume {
     #[func]
     fn set_travel_cost(&self, travel_cost: f64) {
         let checked = <UpTo<1_000_000> as Kind<f32, f64>>::store(&travel_cost);
-        if let Some(travel_cost) = report::checked(self.base().instance_id(), "travel_cost", &travel_cost, checked) {
+        if let Some(travel_cost) =
+            report::checked(self.base().instance_id(), "travel_cost", &travel_cost, checked)
+        {
             self.volume.travel_cost.set(travel_cost);
         }
     }
-
-
 }

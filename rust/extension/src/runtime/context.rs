@@ -42,8 +42,10 @@ impl WorldContext {
             world: world.instance_id(),
             sim: SharedSimulation::new(Simulation::with_workers(workers).into()),
             rays: Rays::new(world.get_space()),
-            groups: TargetGroups::default(), ground_has_moved: false, navigator_signals: None,
- actors: WatchedActors::new(world.instance_id()),
+            groups: TargetGroups::default(),
+            ground_has_moved: false,
+            navigator_signals: None,
+            actors: WatchedActors::new(world.instance_id()),
             maps: Vec::new(),
             projectiles: ProjectileViews::default(),
             paused_noises: None,
@@ -57,7 +59,7 @@ impl WorldContext {
         let index = self.maps.iter().position(|copy| copy.map == map).unwrap_or_else(|| {
             let mut sim = self.sim.borrow_mut();
             let mut copy = MapCopy::new(map, sim.add_map(), self.world);
- copy.update(&mut sim, 0.0, None);
+            copy.update(&mut sim, 0.0, None);
             self.maps.push(copy);
             self.maps.len() - 1
         });

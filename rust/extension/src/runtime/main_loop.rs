@@ -61,7 +61,7 @@ fn tick() {
         .drain(..)
         .for_each(|landing| drop(catch_unwind(AssertUnwindSafe(|| shots::end_flight(landing)))));
     outbox.door_requests.drain(..).for_each(|(door, body)| _ = doors::request_opening(door, body));
- worlds::do_postponed_work();
+    worlds::do_postponed_work();
     run_tickers(delta);
 
     let mut figures = Figures { milliseconds: start.elapsed().as_secs_f64() * 1e3, ..Figures::default() };

@@ -64,7 +64,7 @@ impl WorldRuntime {
     fn snapshot(&mut self, delta: f32) -> bool {
         let context = &mut self.context;
         context.rays.begin_tick(self.members.len());
- context.update_maps(delta);
+        context.update_maps(delta);
         let mut anything_runs = context.projectiles.snapshot(&mut context.sim.borrow_mut());
         self.members.retain(|Member { agent, view, collider }| {
             let is_present = view.agent().is_at(&context.sim, *agent);
@@ -89,7 +89,9 @@ impl WorldRuntime {
                 SimEvent::Failed(id) => failed.push(id),
                 SimEvent::DoorRequested(id, door) => {
                     let body = sim.agent(id).map(|agent| agent.body.id);
-                    outbox.door_requests.extend(body.and_then(|body| Some((volumes::ask(door, body)?, body))));
+                    outbox
+                        .door_requests
+                        .extend(body.and_then(|body| Some((volumes::ask(door, body)?, body))));
                 }
                 SimEvent::MetSolid(id, ray) => {
                     let Some(agent) = sim.agent(id) else { continue };

@@ -210,7 +210,13 @@ impl SpawnController {
         let prefab = self.population.pool.prefab(host, &scene)?;
         // Someone may have walked onto the marker, or the limit may have been lowered.
         if let Some(free) = self.claim_place(host, Wanted::FairNear(place.feet), &prefab) {
-            let root = self.population.spawn(host, &prefab, SpawnPoint::new(free.feet, place.yaw), &self.random, None);
+            let root = self.population.spawn(
+                host,
+                &prefab,
+                SpawnPoint::new(free.feet, place.yaw),
+                &self.random,
+                None,
+            );
             root.and_then(|root| self.move_to_own_map(host, root));
         } else {
             self.scheduler_mut().queue.push_due(scene);

@@ -6,8 +6,8 @@ use super::initial_state::InitialState;
 use super::network;
 use crate::backend::body;
 use crate::scene;
-use enemy_ai_core::body::Shape;
 use crate::views::node::NodeView;
+use enemy_ai_core::body::Shape;
 use enemy_ai_core::nav::obstacles::Access;
 use godot::classes::{NavigationAgent3D, PhysicsBody3D};
 use godot::prelude::*;
@@ -88,10 +88,18 @@ impl Instance {
         let (mut shape, mut access, mut map) = (Shape::default(), Access::from(DEFAULT_LAYERS), None);
         if let Some(body) = self.brain.body() {
             let agent = scene::children::<NavigationAgent3D>(&body).next();
-            let (layers, avoided) = agent.as_ref().map_or((DEFAULT_LAYERS, DEFAULT_LAYERS), |agent| (agent.get_navigation_layers(), agent.get_avoidance_mask()));
-            let solids = body.clone().try_cast::<PhysicsBody3D>().map_or(DEFAULT_LAYERS, |body| body.get_collision_mask());
-            let doors = NodeView::on(&body).map(|view| view.profile().config.motion.clone()).unwrap_or_default();
-            access = Access::from(layers).with_masks(solids, avoided).with_doors(doors.opens_doors, doors.breaks_doors);
+            let (layers, avoided) = agent.as_ref().map_or((DEFAULT_LAYERS, DEFAULT_LAYERS), |agent| {
+                (agent.get_navigation_layers(), agent.get_avoidance_mask())
+            });
+            let solids = body
+                .clone()
+                .try_cast::<PhysicsBody3D>()
+                .map_or(DEFAULT_LAYERS, |body| body.get_collision_mask());
+            let doors =
+                NodeView::on(&body).map(|view| view.profile().config.motion.clone()).unwrap_or_default();
+            access = Access::from(layers)
+                .with_masks(solids, avoided)
+                .with_doors(doors.opens_doors, doors.breaks_doors);
             (shape, map) = (body::measure(&body), self.own_map());
             shape.origin_height -=
                 scene::chain_below(body, &self.root).map(|node| node.get_position().y).sum::<f32>();
@@ -103,7 +111,11 @@ impl Instance {
     pub fn own_map(&self) -> Option<Rid> {
         let body = self.brain.body()?;
         let map = scene::children::<NavigationAgent3D>(&body).next()?.get_navigation_map();
-        let usual = body.is_inside_tree().then(|| body.get_world_3d()).flatten().map(|world| world.get_navigation_map());
+        let usual = body
+            .is_inside_tree()
+            .then(|| body.get_world_3d())
+            .flatten()
+            .map(|world| world.get_navigation_map());
         Some(map).filter(|map| map.is_valid() && Some(*map) != usual)
     }
 

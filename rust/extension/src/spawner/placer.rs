@@ -58,7 +58,7 @@ impl Placer {
             }
         };
         let mut request = PlaceRequest::new(zone, prefab.shape, prefab.access.layers);
- request.access = prefab.access;
+        request.access = prefab.access;
         let target = lookup::<Node3D>(settings.target).filter(|target| target.is_inside_tree());
         request.target =
             target.map(|target| body::measure(&target).feet(to_core(target.get_global_position())));

@@ -24,8 +24,8 @@ pub(super) fn forget(body: InstanceId) {
 /// Lends the level round a spawner that is in the tree. `None` while the runtime is busy.
 pub(super) fn with_level<R>(
     spawner: &Node3D,
- map: Option<Rid>,
- players: &[Gd<Node3D>],
+    map: Option<Rid>,
+    players: &[Gd<Node3D>],
     capsule: &mut CapsuleQuery,
     work: impl FnOnce(SpawnLevel) -> R,
 ) -> Option<R> {
@@ -36,7 +36,7 @@ pub(super) fn with_level<R>(
         // Rays see through whoever is watched, and a player must not count as cover.
         players.iter().for_each(|player| context.watch(player.instance_id()));
         let map = map.filter(|map| NavigationServer3D::singleton().get_maps().contains(*map));
- let (sim, map) = (context.sim.clone(), context.map(map.unwrap_or(world.get_navigation_map())));
+        let (sim, map) = (context.sim.clone(), context.map(map.unwrap_or(world.get_navigation_map())));
         let mut sim = sim.borrow_mut();
         let (nav, crowd) = sim.nav_and_crowd(map.id);
         map.drop_past_level(nav);

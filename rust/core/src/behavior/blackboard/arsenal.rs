@@ -69,7 +69,7 @@ impl Arsenal {
         if own > 0.0 {
             self.own_cooldowns.resize(self.own_cooldowns.len().max(index + 1), 0.0);
             self.own_cooldowns[index] = own;
- }
+        }
     }
 }
 

@@ -83,7 +83,7 @@ impl Blackboard {
     pub fn begin_tick(&mut self, body: &Body, delta: f32) {
         self.post.home.get_or_insert(Home { at: body.feet(), yaw: Some(body.yaw) });
         self.post.is_home_new = false;
- self.arsenal.cool(delta);
+        self.arsenal.cool(delta);
         self.poise = (self.poise - delta).max(0.0);
         self.last_stand = (self.last_stand - delta).max(0.0);
     }
@@ -94,7 +94,12 @@ impl Blackboard {
         self.footwork.carry(carried);
         self.lead.iter_mut().for_each(|lead| lead.at = carried(lead.at));
         // One that has not started was given after the move.
-        if let Some(ActiveOrder { order: Order::Move { to: at, .. } | Order::Face(at), has_started: true, .. }) = self.order.as_deref_mut() {
+        if let Some(ActiveOrder {
+            order: Order::Move { to: at, .. } | Order::Face(at),
+            has_started: true,
+            ..
+        }) = self.order.as_deref_mut()
+        {
             *at = carried(*at);
         }
     }

@@ -55,11 +55,15 @@ impl Post {
     pub fn carry(&mut self, carried: Carried) {
         if let Some(home) = self.home.as_mut().filter(|_| !self.is_home_new) {
             let at = carried(home.at);
-            let turned = |yaw| yaw_of(flat(carried(home.at + at_height(forward_of(yaw), 0.0) * FACING_LENGTH) - at));
+            let turned =
+                |yaw| yaw_of(flat(carried(home.at + at_height(forward_of(yaw), 0.0) * FACING_LENGTH) - at));
             *home = Home { at, yaw: if at == home.at { home.yaw } else { home.yaw.map(turned) } };
         }
         self.given_up_at = self.given_up_at.map(carried);
-        self.route.iter_mut().flat_map(|route| &mut route.points).for_each(|point| point.at = carried(point.at));
+        self.route
+            .iter_mut()
+            .flat_map(|route| &mut route.points)
+            .for_each(|point| point.at = carried(point.at));
     }
 
     /// Whether a point is no more than `beyond` outside the leash.

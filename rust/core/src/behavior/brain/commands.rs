@@ -38,7 +38,7 @@ impl Brain {
     }
 
     pub fn set_home(&mut self, at: Vec3) {
- self.blackboard.post.is_home_new = true;
+        self.blackboard.post.is_home_new = true;
         (self.blackboard.post.home, self.blackboard.post.given_up_at) = (Some(Home { at, yaw: None }), None);
     }
 

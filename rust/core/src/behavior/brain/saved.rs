@@ -90,7 +90,9 @@ impl Brain {
             (saved.lead, saved.home, saved.is_leashed);
         (blackboard.poise, blackboard.last_stand) = (saved.poise, saved.last_stand);
         blackboard.post.is_home_new = true;
-        if (saved.patrol_point, saved.previous_patrol_point, saved.patrols_backwards) != (0, 0, false) || !blackboard.post.route().is_empty() {
+        if (saved.patrol_point, saved.previous_patrol_point, saved.patrols_backwards) != (0, 0, false)
+            || !blackboard.post.route().is_empty()
+        {
             let route = blackboard.post.route_mut();
             (route.index, route.backwards) = (saved.patrol_point as usize, saved.patrols_backwards);
             route.came_from = saved.previous_patrol_point as usize;

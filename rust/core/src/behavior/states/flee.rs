@@ -7,8 +7,8 @@ use crate::behavior::state::{Decision, State};
 use crate::behavior::transitions::Trigger;
 use crate::config::{Config, Role};
 use crate::ids::ActorId;
-use crate::math::Carried;
 use crate::locomotion::{Go, Intent};
+use crate::math::Carried;
 use crate::perception::{Actor, Threats};
 use crate::tactics::flee::{Escape, FleeContext, Stop};
 use glam::Vec3;
@@ -81,11 +81,15 @@ fn situation<'a>(threats: &'a Threats, context: &TickContext<'a>) -> Option<(Act
     let (id, nearest, _) = threats.nearest(body, actors)?;
     let (config, speed) = (context.flee_config?, context.config.motion.run_speed);
     let access = context.access.with_doors_shut();
- let graph_serial = context.flee_graphs.serial(access);
+    let graph_serial = context.flee_graphs.serial(access);
     Some((
         id,
         FleeContext {
-            body, spot, access, trip, config,
+            body,
+            spot,
+            access,
+            trip,
+            config,
             speed,
             threats,
             nearest,
@@ -100,7 +104,7 @@ fn situation<'a>(threats: &'a Threats, context: &TickContext<'a>) -> Option<(Act
 
 impl State for FleeState {
     fn carry(&mut self, carried: Carried) {
-self.escape.carry(carried);
+        self.escape.carry(carried);
     }
 
     fn update(&mut self, blackboard: &mut Blackboard, context: &TickContext) -> Decision {

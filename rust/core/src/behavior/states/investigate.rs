@@ -67,7 +67,7 @@ pub(crate) struct Investigate {
 
 impl State for Investigate {
     fn carry(&mut self, carried: Carried) {
-let leg = if let Leg::Walking { to, .. } = &mut self.leg { Some(to) } else { None };
+        let leg = if let Leg::Walking { to, .. } = &mut self.leg { Some(to) } else { None };
         let places = self.visited.iter_mut().chain(leg).chain(self.lead.as_mut().map(|lead| &mut lead.at));
         places.for_each(|place| *place = carried(*place));
     }

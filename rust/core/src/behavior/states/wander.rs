@@ -5,7 +5,7 @@ use crate::behavior::context::{Services, TickContext};
 use crate::behavior::state::{Decision, State};
 use crate::config::{Roam, WanderAnchor};
 use crate::locomotion::{Goal, Intent};
-use crate::math::{Carried, Bounds, at_height, flat};
+use crate::math::{Bounds, Carried, at_height, flat};
 use crate::nav::NavWorld;
 use crate::tactics::PositionQuery;
 use glam::Vec3;
@@ -39,7 +39,7 @@ impl Wander {
 
 impl State for Wander {
     fn carry(&mut self, carried: Carried) {
-self.destination = self.destination.map(carried);
+        self.destination = self.destination.map(carried);
     }
 
     fn update(&mut self, _: &mut Blackboard, context: &TickContext) -> Decision {

@@ -38,7 +38,8 @@ impl Feeler {
     pub fn update(&mut self, direction: Vec2, speed: f32, delta: f32, interval: f32) {
         (self.length_left, self.time_left) = (self.length_left - speed * delta, self.time_left - delta);
         self.is_due = speed > 0.0
-            && (self.length_left.min(self.time_left) <= 0.0 || self.direction.dot(direction) < SAME_DIRECTION);
+            && (self.length_left.min(self.time_left) <= 0.0
+                || self.direction.dot(direction) < SAME_DIRECTION);
         if self.is_due {
             (self.direction, self.time_left) = (direction, interval);
             self.length_left = (speed * interval * INTERVALS_AHEAD).clamp(LENGTH_LIMITS.0, LENGTH_LIMITS.1);
@@ -50,7 +51,14 @@ impl Feeler {
     }
 
     /// The ends of a short ray that meets a solid.
-    pub fn feel(&mut self, body: &Body, spot: NavPoint, (mesh, access): (&NavMesh, Access), mask: u32, rays: &mut dyn Rays) -> Option<[Vec3; 2]> {
+    pub fn feel(
+        &mut self,
+        body: &Body,
+        spot: NavPoint,
+        (mesh, access): (&NavMesh, Access),
+        mask: u32,
+        rays: &mut dyn Rays,
+    ) -> Option<[Vec3; 2]> {
         let (shape, direction) = (body.shape, self.direction);
         let low = HEIGHT.min(shape.height * HEIGHT_SHARE);
         let (high, aside) = (shape.height * SNAG_SHARE, shape.radius * SNAG_SHARE);

@@ -44,7 +44,12 @@ const DETOUR_SLACK: f32 = 1.0;
 
 pub(super) enum Lead {
     Stop(Progress),
-    Walk { direction: Vec2, distance: f32, height: f32, on_last_leg: bool },
+    Walk {
+        direction: Vec2,
+        distance: f32,
+        height: f32,
+        on_last_leg: bool,
+    },
     Jump(Vec3),
     /// At the start of a link to here, which leads through a shut door.
     Knock(Vec3),
@@ -83,9 +88,12 @@ impl Follower {
     pub fn is_affected(&self, mesh: &NavMesh, since: u32, spot: NavPoint) -> bool {
         let Some(goal) = self.planned_for else { return false };
         let length = self.path.length_from(spot.at) + DETOUR_SLACK;
-        let is_on_the_way =
-            |area: &Bounds| [spot.at, goal].map(|end| flat_distance(area.nearest(end), end)).iter().sum::<f32>() <= length;
-        self.path.end != PathEnd::AtGoal || self.path.ahead().is_empty() || mesh.has_changed(since, is_on_the_way)
+        let is_on_the_way = |area: &Bounds| {
+            [spot.at, goal].map(|end| flat_distance(area.nearest(end), end)).iter().sum::<f32>() <= length
+        };
+        self.path.end != PathEnd::AtGoal
+            || self.path.ahead().is_empty()
+            || mesh.has_changed(since, is_on_the_way)
     }
 
     pub fn carry(&mut self, carried: impl Fn(Vec3) -> Vec3) {
@@ -129,15 +137,25 @@ impl Follower {
         is_outdated
     }
 
-    pub fn plan(&mut self, goal: &Goal, spot: NavPoint, access: Access, nav: &mut NavWorld, is_airborne: impl FnOnce() -> bool) {
-        let planned =
-            nav.plan(PathRequest { from: spot, to: goal.at, access, target: goal.quarry }, is_airborne, &mut self.path);
+    pub fn plan(
+        &mut self,
+        goal: &Goal,
+        spot: NavPoint,
+        access: Access,
+        nav: &mut NavWorld,
+        is_airborne: impl FnOnce() -> bool,
+    ) {
+        let planned = nav.plan(
+            PathRequest { from: spot, to: goal.at, access, target: goal.quarry },
+            is_airborne,
+            &mut self.path,
+        );
         if planned != Planned::Deferred {
             (self.planned_for, self.is_straight, self.must_plan) =
                 (Some(goal.at), planned == Planned::Straight, false);
             self.has_told_of_block &= self.path.end == PathEnd::Blocked;
- self.measure();
- self.schedule_check(spot);
+            self.measure();
+            self.schedule_check(spot);
         }
     }
 
@@ -165,7 +183,9 @@ impl Follower {
     /// The link may have been switched off since the path was planned.
     fn take_off(&mut self, ends: [Vec3; 2], access: Access, nav: &NavView) -> Lead {
         let is_open = |access: Access| {
-            nav.mesh.as_ref().is_none_or(|mesh| mesh.links_between(ends).any(|link| mesh.is_passable(link, access)))
+            nav.mesh
+                .as_ref()
+                .is_none_or(|mesh| mesh.links_between(ends).any(|link| mesh.is_passable(link, access)))
         };
         if is_open(access.with_doors_shut()) {
             self.path.advance();
@@ -240,7 +260,7 @@ impl Follower {
 fn is_passed(
     distance: f32,
     (next, after): (Waypoint, Option<Waypoint>),
- spot: NavPoint,
+    spot: NavPoint,
     access: Access,
     step: f32,
     thoroughly: bool,
@@ -255,7 +275,8 @@ fn is_passed(
             let shortcut = mesh.trace(spot, flat(after.spot.at), access);
             let must_cross = || {
                 let corner = mesh.trace(spot, flat(next.spot.at), access).end;
-                distance <= COSTLY_SHORTCUT_DISTANCE && mesh.trace(corner, flat(after.spot.at), access).cost_changed
+                distance <= COSTLY_SHORTCUT_DISTANCE
+                    && mesh.trace(corner, flat(after.spot.at), access).cost_changed
             };
             shortcut.reaches(after.spot) && (!shortcut.cost_changed || must_cross())
         }

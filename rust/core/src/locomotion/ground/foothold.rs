@@ -98,7 +98,10 @@ impl Foothold {
             return Change::Everything;
         }
         match nav.mesh_under(self.spot) {
-            Some(mesh) if since != revision && (self.exit.is_some() || !mesh.has_kept(self.spot.triangle, since)) => {
+            Some(mesh)
+                if since != revision
+                    && (self.exit.is_some() || !mesh.has_kept(self.spot.triangle, since)) =>
+            {
                 self.is_stranded = !self.is_astray(feet);
                 self.locate(feet, nav);
             }
@@ -123,7 +126,8 @@ impl Foothold {
 
     pub fn locate(&mut self, feet: Vec3, nav: &NavView) {
         self.spot = nav.locate(feet, self.access.without_obstacles());
-        let is_far = |mesh: &NavMesh| flat_distance(self.spot.at, feet) > STRANDING_DISTANCE && !mesh.spans(feet);
+        let is_far =
+            |mesh: &NavMesh| flat_distance(self.spot.at, feet) > STRANDING_DISTANCE && !mesh.spans(feet);
         self.is_stranded &= nav.mesh.as_deref().is_some_and(is_far);
         if self.is_stranded {
             self.spot = NavPoint { triangle: NONE, at: feet };
@@ -139,9 +143,12 @@ impl Foothold {
         // The nearest free ground may be behind a wall, and is then only the second choice.
         let is_in_view = |edge: &NavPoint| mesh.is_straight_walk(spot, *edge, access.without_obstacles());
         let nearest = mesh.locate(spot.at, access)?;
-        let in_view = || mesh.locate_among(spot.at, |triangle| {
-            mesh.triangle(triangle).admits(access) && is_in_view(&mesh.spot_inside(triangle, flat(spot.at)))
-        });
+        let in_view = || {
+            mesh.locate_among(spot.at, |triangle| {
+                mesh.triangle(triangle).admits(access)
+                    && is_in_view(&mesh.spot_inside(triangle, flat(spot.at)))
+            })
+        };
         let edge = Some(nearest).filter(is_in_view).or_else(in_view).unwrap_or(nearest);
         Some(mesh.slide(edge, flat(edge.at - spot.at).normalize_or_zero() * EXIT_MARGIN, access).at)
     }

@@ -37,7 +37,14 @@ pub(super) struct Jump {
 
 impl Jump {
     pub fn new(from: Vec3, to: Vec3, speed: f32) -> Self {
-        Self { from, to, speed: speed.max(LEAST_SPEED), progress: 0.0, is_handed_over: false, is_walked: None }
+        Self {
+            from,
+            to,
+            speed: speed.max(LEAST_SPEED),
+            progress: 0.0,
+            is_handed_over: false,
+            is_walked: None,
+        }
     }
 
     pub fn needs_survey(&self) -> bool {
@@ -79,9 +86,9 @@ impl Jump {
 
     fn point(&self, progress: f32) -> Vec3 {
         if self.is_walked == Some(true) {
- return self.from.lerp(self.to, progress);
- }
- // High enough to clear the lip of a ledge, going up or down.
+            return self.from.lerp(self.to, progress);
+        }
+        // High enough to clear the lip of a ledge, going up or down.
         let height = HEIGHT_PER_LENGTH * flat_distance(self.from, self.to)
             + HEIGHT_PER_RISE * (self.to.y - self.from.y).abs();
         self.from.lerp(self.to, progress) + Vec3::Y * (4.0 * height * progress * (1.0 - progress))

@@ -147,7 +147,8 @@ impl Steering {
         gap: f32,
         desired: &DesiredVelocity,
         elapsed: f32,
-        (crowd, obstacles): (Option<&Crowd>, Option<Obstacles>), is_open: impl Fn(Vec2) -> bool,
+        (crowd, obstacles): (Option<&Crowd>, Option<Obstacles>),
+        is_open: impl Fn(Vec2) -> bool,
     ) {
         let moving = desired.direction != Vec2::ZERO;
         self.direction = desired.direction;
@@ -189,11 +190,14 @@ impl Steering {
         let (nearest, is_inside) = obstacle.outline.nearest(me.at);
         let offset = if is_inside { (me.at - nearest).normalize_or_zero() * 1e-2 } else { nearest - me.at };
         let (contact, velocity) = (me.radius + obstacle.outline.radius(), obstacle.velocity);
-        let (towards, depth) = (offset.normalize_or(Vec2::X), contact + gap * PUSH_GAP_SHARE - offset.length());
+        let (towards, depth) =
+            (offset.normalize_or(Vec2::X), contact + gap * PUSH_GAP_SHARE - offset.length());
         // Backing off from something that comes on would only be run over later.
         let oncoming = -velocity.dot(towards);
         let is_in_its_lane = velocity.normalize_or_zero().perp_dot(offset).abs() < contact + gap;
- let is_about_to_hit = is_in_its_lane && depth + oncoming * DODGING_TIME > 0.0 && oncoming > velocity.length() * HEAD_ON_COSINE;
+        let is_about_to_hit = is_in_its_lane
+            && depth + oncoming * DODGING_TIME > 0.0
+            && oncoming > velocity.length() * HEAD_ON_COSINE;
         if is_about_to_hit && !me.holds_ground {
             let aside = velocity.perp().normalize_or_zero();
             let centre = flat(obstacle.outline.centre());

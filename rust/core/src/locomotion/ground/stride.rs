@@ -26,7 +26,9 @@ impl Stride {
     pub fn advance(
         self,
         spot: &mut NavPoint,
-        body: &Body, access: Access, step: Vec2,
+        body: &Body,
+        access: Access,
+        step: Vec2,
         is_on_path: bool,
         around: &Surroundings,
     ) -> (Vec3, Footing) {

@@ -1,11 +1,9 @@
 //! The one place that turns an intent into a step.
 
-use super::follower::{Follower, Lead};
 use super::feeler::Feeler;
+use super::follower::{Follower, Lead};
 use super::foothold::{Change, Foothold};
 use super::jump::Jump;
-use crate::nav::obstacles::{Access, Door, MovingObstacle, ObstacleId};
-use crate::perception::Rays;
 use super::steering::{DesiredVelocity, Obstacles, Steering};
 use super::stride::{Stride, turned};
 use super::stuck::{StuckWatch, Verdict};
@@ -17,8 +15,10 @@ use crate::locomotion::step::{Footing, Progress, Step, Trip};
 use crate::locomotion::surroundings::Surroundings;
 use crate::math::{at_height, flat};
 use crate::nav::mesh::{GroundMotion, NavMesh, NavPoint};
+use crate::nav::obstacles::{Access, Door, MovingObstacle, ObstacleId};
 use crate::nav::path::Waypoint;
 use crate::nav::{NavView, NavWorld};
+use crate::perception::Rays;
 use crate::spatial::Member;
 use glam::{Vec2, Vec3};
 
@@ -78,8 +78,10 @@ pub struct Walker {
 impl Default for Walker {
     fn default() -> Self {
         Self {
-            foothold: Foothold::default(), feeler: Feeler::default(), door: None,
-follower: Follower::default(),
+            foothold: Foothold::default(),
+            feeler: Feeler::default(),
+            door: None,
+            follower: Follower::default(),
             steering: Steering::default(),
             steer_factor: Vec2::X,
             since_steering: 0.0,
@@ -171,17 +173,21 @@ impl Walker {
     #[inline]
     pub(crate) fn find_footing(&mut self, body: &Body, access: Access, nav: &NavView) {
         let feet = body.feet();
-        if self.foothold.is_teleport(feet) && !self.jump.as_ref().is_some_and(|jump| jump.is_handed_over || jump.is_at(feet)) {
+        if self.foothold.is_teleport(feet)
+            && !self.jump.as_ref().is_some_and(|jump| jump.is_handed_over || jump.is_at(feet))
+        {
             self.jump = None;
             self.follower.plan_again_in(0.0);
         }
         let must_plan = match self.foothold.update(feet, access, self.jump.is_some(), nav) {
             Change::Nothing => return,
-            Change::Edited(since) => nav.mesh.as_ref().is_some_and(|mesh| self.follower.is_affected(mesh, since, self.spot())),
+            Change::Edited(since) => {
+                nav.mesh.as_ref().is_some_and(|mesh| self.follower.is_affected(mesh, since, self.spot()))
+            }
             Change::Everything => true,
         };
         if must_plan {
- self.door = None;
+            self.door = None;
             self.follower.plan_again_in(self.phase * REPLAN_SPREAD_TIME);
             self.feeler.feel_soon(false);
         }
@@ -204,9 +210,19 @@ impl Walker {
     #[inline]
     pub(crate) fn feasible(&self, intent: &Intent, motion: &Motion, arrival_distance: f32) -> Intent {
         let go = match (intent.go, self.foothold.exit.as_deref()) {
-            (_, Some(_)) if intent.holds_ground || !intent.takes_room || intent.gait == Gait::Shoved => Go::Nowhere,
-            (_, Some(exit)) => return Intent { go: Go::To(Goal::place(*exit)), speed: intent.speed.max(motion.walk_speed), ..*intent },
-            (Go::To(goal), None) if goal.target().is_none() => Go::To(Goal { within: goal.within.max(arrival_distance), ..goal }),
+            (_, Some(_)) if intent.holds_ground || !intent.takes_room || intent.gait == Gait::Shoved => {
+                Go::Nowhere
+            }
+            (_, Some(exit)) => {
+                return Intent {
+                    go: Go::To(Goal::place(*exit)),
+                    speed: intent.speed.max(motion.walk_speed),
+                    ..*intent
+                };
+            }
+            (Go::To(goal), None) if goal.target().is_none() => {
+                Go::To(Goal { within: goal.within.max(arrival_distance), ..goal })
+            }
             (go, None) => go,
         };
         Intent { go, ..*intent }
@@ -224,7 +240,9 @@ impl Walker {
     pub(crate) fn plan_path(&mut self, intent: &Intent, nav: &mut NavWorld, rays: &mut dyn Rays) {
         let Go::To(goal) = &intent.go else { return };
         let is_airborne = || {
-            let mut places = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|side| goal.at + side * FOOTPRINT).into_iter();
+            let mut places = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z]
+                .map(|side| goal.at + side * FOOTPRINT)
+                .into_iter();
             places.all(|at| rays.is_clear(at + Vec3::Y * FOOTPRINT, at - Vec3::Y * FOOTPRINT, u32::MAX))
         };
         self.follower.plan(goal, self.foothold.spot, self.foothold.planning_access(), nav, is_airborne);
@@ -237,11 +255,19 @@ impl Walker {
     }
 
     /// Returns a ray that meets something solid and unbaked ahead of it.
-    pub(crate) fn use_rays(&mut self, body: &Body, pace: f32, mask: u32, nav: &NavView, rays: &mut dyn Rays) -> Option<[Vec3; 2]> {
+    pub(crate) fn use_rays(
+        &mut self,
+        body: &Body,
+        pace: f32,
+        mask: u32,
+        nav: &NavView,
+        rays: &mut dyn Rays,
+    ) -> Option<[Vec3; 2]> {
         if let Some(jump) = self.jump.as_mut().filter(|jump| jump.needs_survey()) {
             jump.survey(pace, mask.max(1), rays);
         }
-        let mesh = nav.mesh_under(self.spot()).filter(|_| std::mem::take(&mut self.feeler.is_due) && mask != 0)?;
+        let mesh =
+            nav.mesh_under(self.spot()).filter(|_| std::mem::take(&mut self.feeler.is_due) && mask != 0)?;
         self.feeler.feel(body, self.foothold.spot, (mesh, self.foothold.stepping_access()), mask, rays)
     }
 
@@ -291,13 +317,20 @@ impl Walker {
             .clamp_length_max(intent.speed.max(motion.walk_speed * f32::from(!moving)));
         let is_on_path =
             self.steer_factor == Vec2::X && self.steering.push == Vec2::ZERO && stride.distance < f32::MAX;
-        let (feet, footing) = stride.advance(&mut self.foothold.spot, body, access, velocity * delta, is_on_path, around);
+        let (feet, footing) =
+            stride.advance(&mut self.foothold.spot, body, access, velocity * delta, is_on_path, around);
         me.velocity = flat(feet - body.origin) / delta;
         me.at = flat(feet);
         // The crowd's small turns are ignored, and a slide along a wall is not.
-        let has_slid = me.velocity.perp_dot(velocity).abs() > SLIDE_SINE * me.velocity.length() * velocity.length();
+        let has_slid =
+            me.velocity.perp_dot(velocity).abs() > SLIDE_SINE * me.velocity.length() * velocity.length();
         let heading = if has_slid { me.velocity.normalize() } else { desired.direction };
-        self.feeler.update(heading, if moving { me.velocity.length() } else { 0.0 }, delta, around.feel_interval);
+        self.feeler.update(
+            heading,
+            if moving { me.velocity.length() } else { 0.0 },
+            delta,
+            around.feel_interval,
+        );
 
         let facing = match intent.face_at_rest {
             _ if intent.gait == Gait::Forwards
@@ -306,7 +339,7 @@ impl Walker {
                 walk
             }
             _ if self.door.is_some() => self.door.as_ref().map_or(Vec2::ZERO, |ahead| ahead.direction),
- Some(point) => flat(point - body.origin),
+            Some(point) => flat(point - body.origin),
             None => Vec2::ZERO,
         };
         let step = Step {
@@ -325,16 +358,20 @@ impl Walker {
         let (spot, access) = (self.foothold.spot, self.foothold.stepping_access());
         let is_open = |way: Vec2| around.nav.has_floor_along(spot, way * FEELER, access);
         let near = around.nav.moving_obstacles.as_ref().map(|obstacles| {
-            move |reach: f32, visit: &mut dyn FnMut(&MovingObstacle)| obstacles.for_each_near(spot.at, reach, access, visit)
+            move |reach: f32, visit: &mut dyn FnMut(&MovingObstacle)| {
+                obstacles.for_each_near(spot.at, reach, access, visit)
+            }
         });
-        let others = (motion.keeps_spacing.then_some(around.crowd), near.as_ref().map(|near| near as Obstacles));
+        let others =
+            (motion.keeps_spacing.then_some(around.crowd), near.as_ref().map(|near| near as Obstacles));
         self.steering.update(me, motion.spacing, desired, self.since_steering, others, is_open);
     }
 
     /// Whether a shut door that its path leads through is less than a step ahead.
     #[inline]
     fn meets_door(&self, step: Vec2, nav: &NavView) -> bool {
-        let (spot, planning, stepping) = (self.spot(), self.foothold.planning_access(), self.foothold.stepping_access());
+        let (spot, planning, stepping) =
+            (self.spot(), self.foothold.planning_access(), self.foothold.stepping_access());
         nav.barriers_seen.has_door()
             && !nav.has_floor_along(spot, step, stepping)
             && nav.mesh_under(spot).is_some_and(|mesh| {
@@ -348,8 +385,8 @@ impl Walker {
         self.door = known.or_else(|| {
             let (id, door) = around.nav.mesh.as_ref()?.door_along([at, beyond])?;
             Some(Box::new(DoorAhead { id, door, direction: flat(beyond - at), waited: 0.0 }))
- });
- self.door.iter_mut().for_each(|ahead| ahead.waited += around.delta);
+        });
+        self.door.iter_mut().for_each(|ahead| ahead.waited += around.delta);
         self.trip.progress = Progress::Queueing;
     }
 
@@ -375,7 +412,9 @@ impl Walker {
                 self.follower.stop();
                 self.trip = Trip { goal: goal.at, progress: Progress::Unreachable };
             }
-            Go::Along(_) if self.foothold.has_no_ground(around.nav) => self.trip.progress = Progress::Unreachable,
+            Go::Along(_) if self.foothold.has_no_ground(around.nav) => {
+                self.trip.progress = Progress::Unreachable
+            }
             Go::Nowhere => {
                 self.follower.stop();
                 self.trip.progress = Progress::Resting;
@@ -394,11 +433,24 @@ impl Walker {
                 let step = intent.speed * around.delta;
                 self.trip = Trip { goal: goal.at, progress: Progress::Moving };
                 desired.goal = flat(goal.at);
-                match self.follower.lead(&goal, self.foothold.spot, self.foothold.planning_access(), step, thoroughly, around.nav) {
+                match self.follower.lead(
+                    &goal,
+                    self.foothold.spot,
+                    self.foothold.planning_access(),
+                    step,
+                    thoroughly,
+                    around.nav,
+                ) {
                     Lead::Stop(progress) => self.trip.progress = progress,
                     Lead::Knock(beyond) => self.wait_at_door(door, beyond, around),
-                    Lead::Walk { direction, distance, .. } if self.meets_door(direction * (step + DOOR_GAP).min(distance), around.nav) => {
-                        self.wait_at_door(door, self.spot().at + at_height(direction * (step + DOOR_GAP), 0.0), around)
+                    Lead::Walk { direction, distance, .. }
+                        if self.meets_door(direction * (step + DOOR_GAP).min(distance), around.nav) =>
+                    {
+                        self.wait_at_door(
+                            door,
+                            self.spot().at + at_height(direction * (step + DOOR_GAP), 0.0),
+                            around,
+                        )
                     }
                     Lead::Walk { direction, distance, height, on_last_leg } => {
                         (desired.direction, desired.on_last_leg) = (direction, on_last_leg);
@@ -491,5 +543,5 @@ impl Walker {
             };
         }
         is_cut_off || verdict == Verdict::BecameStuck
-}
+    }
 }

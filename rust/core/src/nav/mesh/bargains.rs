@@ -12,9 +12,16 @@ const SHORT_WALK: f32 = 1.5;
 
 pub(super) fn survey(mesh: &mut NavMesh) {
     let pieces = mesh.carvings.values().filter_map(|carving| carving.pieces.clone()).flatten();
-    let costs = mesh.regions.iter().flatten().map(|region| region.travel_cost).chain(pieces.map(|piece| mesh.triangle(piece).travel_cost));
-let range = costs.fold([f32::MAX, Triangle::LEAST_TRAVEL_COST], |[low, high], cost| [low.min(cost), high.max(cost)]);
-    let portals = mesh.links.values().filter_map(|link| links::portal_of(mesh, link)).map(|index| mesh.portal(index));
+    let costs = mesh
+        .regions
+        .iter()
+        .flatten()
+        .map(|region| region.travel_cost)
+        .chain(pieces.map(|piece| mesh.triangle(piece).travel_cost));
+    let range = costs
+        .fold([f32::MAX, Triangle::LEAST_TRAVEL_COST], |[low, high], cost| [low.min(cost), high.max(cost)]);
+    let portals =
+        mesh.links.values().filter_map(|link| links::portal_of(mesh, link)).map(|index| mesh.portal(index));
     let cheap = portals.filter(|portal| {
         let walk = flat_distance(portal.ends[0], portal.ends[1]) * range[1] * WORTHWHILE;
         matches!(portal.crossing, Crossing::Link { layers, cost, .. } if layers != 0 && cost + portal.toll < walk)
@@ -34,10 +41,16 @@ pub(crate) fn could_save(mesh: &NavMesh, from: NavPoint, to: Vec3) -> bool {
         let distance = |bounds: &Bounds| flat_distance(bounds.nearest(point), point);
         let mut nearest = distance_to_cheap_link(mesh, point);
         if has_cheaper_ground {
-            let cheaper = |slot| (mesh.region(slot).travel_cost < rate).then(|| distance(&mesh.region(slot).tree.bounds()));
-            let volumes = mesh.obstacles.values().map(|placed| &placed.obstacle).filter(|volume| volume.cost() < 1.0);
+            let cheaper = |slot| {
+                (mesh.region(slot).travel_cost < rate).then(|| distance(&mesh.region(slot).tree.bounds()))
+            };
+            let volumes =
+                mesh.obstacles.values().map(|placed| &placed.obstacle).filter(|volume| volume.cost() < 1.0);
             let regions = mesh.tree.best(length, distance, cheaper).map(|found| found.1);
-            nearest = volumes.map(|volume| distance(&volume.outline.reach(0.0))).chain(regions).fold(nearest, f32::min);
+            nearest = volumes
+                .map(|volume| distance(&volume.outline.reach(0.0)))
+                .chain(regions)
+                .fold(nearest, f32::min);
         }
         nearest
     };
@@ -49,6 +62,6 @@ pub(crate) fn could_save(mesh: &NavMesh, from: NavPoint, to: Vec3) -> bool {
 /// For a search towards `from`: the least that a metre costs, and for how many metres that holds before
 /// a cheap link could take over. `None` where all ground costs the same, and no link is cheap.
 pub(crate) fn cost_bound(mesh: &NavMesh, from: Vec3) -> Option<(f32, f32)> {
-    let is_even = mesh.cost_range[0] >= mesh.cost_range[1] && mesh.cheap_links.is_empty() ;
+    let is_even = mesh.cost_range[0] >= mesh.cost_range[1] && mesh.cheap_links.is_empty();
     (!is_even).then(|| (mesh.cost_range[0], distance_to_cheap_link(mesh, from)))
 }

@@ -25,7 +25,8 @@ struct Span {
 impl Span {
     fn part(&self, extent: [f32; 2]) -> Stretch {
         let [from, to] = self.stretch.ends;
-        let mut ends = extent.map(|at| from.lerp(to, (at - self.extent[0]) / (self.extent[1] - self.extent[0])));
+        let mut ends =
+            extent.map(|at| from.lerp(to, (at - self.extent[0]) / (self.extent[1] - self.extent[0])));
         if self.line.is_reversed {
             ends.reverse();
         }
@@ -55,7 +56,14 @@ pub(super) fn carve(mesh: &mut NavMesh, whole: u32) {
                 let rim = piece.lines.map(|line| original.rim.get(line.cut as usize) == Some(&true));
                 let plain = Triangle::new(piece.corners, layers, cost);
                 // A thin piece's own corners would give a poor slope.
-                Triangle { barriers: piece.barriers, region: original.region, slope: original.slope, born, rim, ..plain }
+                Triangle {
+                    barriers: piece.barriers,
+                    region: original.region,
+                    slope: original.slope,
+                    born,
+                    rim,
+                    ..plain
+                }
             });
             carving.pieces = Some(mesh.free_triangles.insert(&mut mesh.triangles, triangles));
         }
@@ -92,7 +100,8 @@ fn outer_spans(mesh: &NavMesh, pieces: &Range<u32>, whole: &Triangle, directions
         let [from, to] = portal.flat_ends();
         let misfit = |cut: &u8| {
             let ([start, end], middle) = (whole.edge(*cut).map(flat), from.midpoint(to));
-            nearest_on_segment(start, end, middle).distance(middle) + f32::from((end - start).dot(to - from) <= 0.0)
+            nearest_on_segment(start, end, middle).distance(middle)
+                + f32::from((end - start).dot(to - from) <= 0.0)
         };
         let cut = (0..3).min_by(|a, b| misfit(a).total_cmp(&misfit(b))).map_or(0, u32::from);
         let span = Span {
@@ -107,7 +116,8 @@ fn outer_spans(mesh: &NavMesh, pieces: &Range<u32>, whole: &Triangle, directions
             Some(known) => {
                 for (end, sign) in [(0, -1.0), (1, 1.0)] {
                     if (span.extent[end] - known.extent[end]) * sign > 0.0 {
-                        (known.extent[end], known.stretch.ends[end]) = (span.extent[end], span.stretch.ends[end]);
+                        (known.extent[end], known.stretch.ends[end]) =
+                            (span.extent[end], span.stretch.ends[end]);
                     }
                 }
             }

@@ -58,7 +58,8 @@ impl Cells {
         let (sides, reach) = (obstacle.outline.sides(margin), obstacle.outline.reach(margin));
         for index in 0..self.cells.len() {
             let cell = &self.cells[index];
-            let is_clear_of = |side: &HalfPlane| cell.corners.iter().all(|corner| side.distance(flat(corner.0)) >= -ON_CUT);
+            let is_clear_of =
+                |side: &HalfPlane| cell.corners.iter().all(|corner| side.distance(flat(corner.0)) >= -ON_CUT);
             if sides.iter().any(is_clear_of) {
                 continue;
             }
@@ -71,8 +72,11 @@ impl Cells {
                 continue;
             }
             let (barriers, cost) = (cell.barriers, cell.cost);
-            self.cells[index] =
-                Cell { corners: inside, barriers: barriers | obstacle.barriers(), cost: cost * obstacle.cost() };
+            self.cells[index] = Cell {
+                corners: inside,
+                barriers: barriers | obstacle.barriers(),
+                cost: cost * obstacle.cost(),
+            };
             self.cells.extend(outside.into_iter().map(|corners| Cell { corners, barriers, cost }));
             self.directions.extend(sides.iter().map(|side| side.normal.perp()));
             self.is_touched = true;
@@ -89,7 +93,12 @@ impl Cells {
                 self.directions.push(flat(third.0 - hub).normalize_or_zero());
                 let back = if last + 1 == corners.len() { third.1 } else { Line { cut, is_reversed: true } };
                 let lines = [spoke, second.1, back];
-                pieces.push(Piece { corners: [hub, second.0, third.0], lines, barriers: *barriers, cost: *cost });
+                pieces.push(Piece {
+                    corners: [hub, second.0, third.0],
+                    lines,
+                    barriers: *barriers,
+                    cost: *cost,
+                });
                 spoke = Line { cut, is_reversed: false };
             }
         }
@@ -117,7 +126,10 @@ fn split_off(corners: &mut Corners, side: &HalfPlane, cut: u32) -> Option<Corner
                 kept.push((corner.0, if here == 0.0 && there > 0.0 { along } else { corner.1 }));
             }
             if here * there < 0.0 {
-                kept.push((corner.0.lerp(next.0, here / (here - there)), if here < 0.0 { along } else { corner.1 }));
+                kept.push((
+                    corner.0.lerp(next.0, here / (here - there)),
+                    if here < 0.0 { along } else { corner.1 },
+                ));
             }
         }
         kept

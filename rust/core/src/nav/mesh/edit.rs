@@ -58,7 +58,10 @@ impl MeshEdit {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.removed.is_empty() && self.placed.is_empty() && self.links.is_empty() && self.obstacles.is_empty()
+        self.removed.is_empty()
+            && self.placed.is_empty()
+            && self.links.is_empty()
+            && self.obstacles.is_empty()
     }
 
     pub(crate) fn apply(self, mesh: &mut NavMesh) -> (Journal, GroundMotion) {
@@ -120,7 +123,9 @@ fn move_regions(mesh: &mut NavMesh, placed: &[(RegionId, Affine3A)]) -> GroundMo
     let mut ground = GroundMotion::default();
     for (id, transform) in placed {
         let Some(&slot) = mesh.region_slots.get(id) else { continue };
-        let Some(region) = mesh.regions[slot as usize].as_mut().filter(|region| region.transform != *transform) else {
+        let Some(region) =
+            mesh.regions[slot as usize].as_mut().filter(|region| region.transform != *transform)
+        else {
             continue;
         };
         let before = std::mem::replace(&mut region.transform, *transform);
@@ -159,8 +164,14 @@ fn place_obstacles(
         }
         let disturbed = mesh.obstacles.iter().filter(|(_, placed)| {
             let has_shifted = |region| move_of(Some(region)) != move_of(placed.region);
-            let mut is_disturbed = placed.triangles.iter().any(|whole| has_shifted(mesh.triangle(*whole).region));
-            for_each_under(mesh, &placed.obstacle, |region| has_shifted(region) || added.contains(&region), |_| is_disturbed = true);
+            let mut is_disturbed =
+                placed.triangles.iter().any(|whole| has_shifted(mesh.triangle(*whole).region));
+            for_each_under(
+                mesh,
+                &placed.obstacle,
+                |region| has_shifted(region) || added.contains(&region),
+                |_| is_disturbed = true,
+            );
             is_disturbed
         });
         changes.splice(0..0, disturbed.map(|(id, placed)| (*id, Some(placed.obstacle.clone()))));
@@ -183,7 +194,8 @@ fn place_obstacles(
         cut.extend(&triangles);
         let floor = mesh.likeliest_floor(obstacle.outline.centre(), f32::MAX, |_| true, |_| true);
         mesh.barriers_seen = mesh.barriers_seen | obstacle.barriers();
-        let placed = PlacedObstacle { obstacle, triangles, region: floor.map(|floor| mesh.triangle(floor.0).region) };
+        let placed =
+            PlacedObstacle { obstacle, triangles, region: floor.map(|floor| mesh.triangle(floor.0).region) };
         mesh.journal.areas.push(reach_of(mesh, &placed));
         mesh.obstacles.insert(id, placed);
     }
@@ -199,7 +211,12 @@ fn reach_of(mesh: &NavMesh, placed: &PlacedObstacle) -> Bounds {
 }
 
 /// Visits the regions' own triangles that it may cut, given each region's own clearance.
-fn for_each_under(mesh: &NavMesh, obstacle: &Obstacle, accept_region: impl Fn(u32) -> bool, mut visit: impl FnMut(u32)) {
+fn for_each_under(
+    mesh: &NavMesh,
+    obstacle: &Obstacle,
+    accept_region: impl Fn(u32) -> bool,
+    mut visit: impl FnMut(u32),
+) {
     mesh.tree.for_each_overlapping(&obstacle.outline.reach(MOST_CLEARANCE), |slot| {
         if accept_region(slot) {
             let region = mesh.region(slot);
@@ -215,7 +232,8 @@ fn attach_links(mesh: &mut NavMesh, changes: Vec<(LinkId, Option<LinkSource>)>, 
     for (id, source) in changes {
         match source {
             Some(source) => {
-                all.entry(id).or_insert(Link { source, anchor: None, barriers: Barriers::NONE }).source = source;
+                all.entry(id).or_insert(Link { source, anchor: None, barriers: Barriers::NONE }).source =
+                    source;
                 changed.push(id);
             }
             None => all.remove(&id).iter_mut().for_each(|link| links::detach(mesh, link)),
@@ -224,12 +242,14 @@ fn attach_links(mesh: &mut NavMesh, changes: Vec<(LinkId, Option<LinkSource>)>, 
     changed.sort_unstable();
     let swept = ground.moves.iter().flat_map(|by| {
         let Bounds { min, max } = by.bounds_before;
-        let corners = (0..8).map(|bits: u8| Vec3::select([bits & 1 != 0, bits & 2 != 0, bits & 4 != 0].into(), min, max));
+        let corners = (0..8)
+            .map(|bits: u8| Vec3::select([bits & 1 != 0, bits & 2 != 0, bits & 4 != 0].into(), min, max));
         [by.bounds_before, Bounds::around(corners.map(|corner| by.carry(corner)))]
     });
     let areas: Vec<Bounds> = condensed(mesh.journal.areas.clone()).into_iter().chain(swept).collect();
     for (id, link) in &mut all {
-        let around = Bounds::around([link.source.start, link.source.end]).grown(Vec3::splat(mesh.tolerances.link_radius));
+        let around = Bounds::around([link.source.start, link.source.end])
+            .grown(Vec3::splat(mesh.tolerances.link_radius));
         let is_loose = link.anchor.is_some() && links::portal_of(mesh, link).is_none();
         if is_loose || changed.binary_search(id).is_ok() || areas.iter().any(|area| area.overlaps(&around)) {
             links::attach(mesh, link);

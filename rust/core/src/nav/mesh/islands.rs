@@ -2,11 +2,11 @@
 
 use super::links;
 use super::triangles::{NONE, NavMesh, NavPoint, Portal};
-use crate::nav::obstacles::Access;
-use std::collections::VecDeque;
 use crate::math::{Bounds, flat};
+use crate::nav::obstacles::Access;
 use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::VecDeque;
 
 /// An island of fewer square metres than this may be the top of a crate, a car or a table.
 const PERCH_AREA: f32 = 50.0;
@@ -66,8 +66,10 @@ impl Islands {
     /// have ended are whole islands, and the last is whatever remains of the old ones.
     pub(crate) fn update(&mut self, mesh: &NavMesh, changed: &[u32]) {
         self.of_triangle.resize(mesh.triangles().len(), NONE);
-        let mut old: Vec<u32> =
-            changed.iter().map(|triangle| std::mem::replace(&mut self.of_triangle[*triangle as usize], NONE)).collect();
+        let mut old: Vec<u32> = changed
+            .iter()
+            .map(|triangle| std::mem::replace(&mut self.of_triangle[*triangle as usize], NONE))
+            .collect();
         old.sort_unstable();
         old.dedup();
         old.retain(|island| *island != NONE);
@@ -107,7 +109,10 @@ impl Islands {
                 if floods[flood].waiting > 0 { rest } else { self.next_number + flood as u32 };
         }
         if old.len() > 1 {
-            let merged = self.of_triangle.iter_mut().filter(|island| **island != rest && old.binary_search(island).is_ok());
+            let merged = self
+                .of_triangle
+                .iter_mut()
+                .filter(|island| **island != rest && old.binary_search(island).is_ok());
             merged.for_each(|island| *island = rest);
         }
         self.next_number += floods.len() as u32 + 1;
@@ -120,7 +125,11 @@ impl Islands {
     }
 
     fn chain_drops(&mut self, mesh: &NavMesh) {
-        let links = mesh.links.values().filter_map(|link| links::portal_of(mesh, link)).map(|index| mesh.portal(index));
+        let links = mesh
+            .links
+            .values()
+            .filter_map(|link| links::portal_of(mesh, link))
+            .map(|index| mesh.portal(index));
         let open = links.filter(|link| mesh.is_passable(link, self.access));
         let drops = open.map(|link| (self.of(link.from), self.of(link.to))).filter(|(from, to)| from != to);
         self.reachable = chains_of(drops.collect());
@@ -144,7 +153,8 @@ impl Islands {
     /// The floor below a spot that is on a perch: the nearest that is no perch, or else the largest.
     pub fn floor_below_perch(&self, mesh: &NavMesh, spot: NavPoint) -> Option<NavPoint> {
         let mut areas = FxHashMap::default();
-        let mut area_of = |triangle| *areas.entry(self.of(triangle)).or_insert_with(|| self.area_around(mesh, triangle));
+        let mut area_of =
+            |triangle| *areas.entry(self.of(triangle)).or_insert_with(|| self.area_around(mesh, triangle));
         let own =
             (spot.triangle != NONE).then(|| area_of(spot.triangle)).filter(|area| *area < PERCH_AREA)?;
         let around = Bounds::around([spot.at]).grown(Vec3::splat(PERCH_REACH));
@@ -170,7 +180,8 @@ impl Islands {
 fn both_ways(mesh: &NavMesh, triangle: u32, access: Access) -> impl Iterator<Item = u32> {
     let portals = mesh.portals_of(triangle).map(|index| mesh.portal(index));
     let is_open = move |portal: &&Portal| {
-        mesh.is_passable(portal, access) && (!portal.is_link() || mesh.is_passable(mesh.portal(portal.twin), access))
+        mesh.is_passable(portal, access)
+            && (!portal.is_link() || mesh.is_passable(mesh.portal(portal.twin), access))
     };
     portals.filter(is_open).map(|portal| portal.to)
 }

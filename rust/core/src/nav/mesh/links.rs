@@ -28,7 +28,9 @@ pub(super) fn detach(mesh: &mut NavMesh, link: &mut Link) {
 pub(super) fn attach(mesh: &mut NavMesh, link: &mut Link) {
     let source = link.source;
     let anchor = |point: Vec3| mesh.nearest_within(point, mesh.tolerances.link_radius);
-    let (Some(start), Some(end)) = (anchor(source.start), anchor(source.end)) else { return detach(mesh, link) };
+    let (Some(start), Some(end)) = (anchor(source.start), anchor(source.end)) else {
+        return detach(mesh, link);
+    };
     let cost = start.at.distance(end.at) * source.travel_cost.max(0.0);
     let portal = |from: NavPoint, to: NavPoint, open| Portal {
         from: from.triangle,
@@ -41,7 +43,8 @@ pub(super) fn attach(mesh: &mut NavMesh, link: &mut Link) {
     let pair = [portal(start, end, true), portal(end, start, source.two_way)];
     let crossed = mesh.obstacles.values().filter(|placed| bars(&placed.obstacle, [start.at, end.at]));
     let barriers = crossed.fold(Barriers::NONE, |all, placed| all | placed.obstacle.barriers());
-    let joins_the_same = |index: &u32| (mesh.portal(*index).from, mesh.portal(*index).to) == (start.triangle, end.triangle);
+    let joins_the_same =
+        |index: &u32| (mesh.portal(*index).from, mesh.portal(*index).to) == (start.triangle, end.triangle);
     let mut has_changed = std::mem::replace(&mut link.barriers, barriers) != barriers;
     match portal_of(mesh, link).filter(joins_the_same) {
         Some(index) => {
@@ -77,12 +80,15 @@ fn costs_the_same(a: &Portal, b: &Portal) -> bool {
 /// A link may be there to jump a solid, so only what the game has marked shuts it.
 fn bars(obstacle: &Obstacle, [from, to]: [Vec3; 2]) -> bool {
     let reach = obstacle.outline.reach(0.0);
-    if !matches!(obstacle.kind, ObstacleKind::Wall | ObstacleKind::Door(_)) || !reach.overlaps(&Bounds::around([from, to])) {
+    if !matches!(obstacle.kind, ObstacleKind::Wall | ObstacleKind::Door(_))
+        || !reach.overlaps(&Bounds::around([from, to]))
+    {
         return false;
     }
     let mut within = [0.0_f32, 1.0];
     let heights = [[from.y - reach.max.y, to.y - reach.max.y], [reach.min.y - from.y, reach.min.y - to.y]];
-    let sides = obstacle.outline.sides(0.0).into_iter().map(|side| [from, to].map(|end| side.distance(flat(end))));
+    let sides =
+        obstacle.outline.sides(0.0).into_iter().map(|side| [from, to].map(|end| side.distance(flat(end))));
     for [start, end] in sides.chain(heights) {
         match (start > 0.0, end > 0.0) {
             (true, true) => return false,
@@ -97,11 +103,14 @@ fn bars(obstacle: &Obstacle, [from, to]: [Vec3; 2]) -> bool {
 impl NavMesh {
     /// The portals of links that lead from about here to about there, open or not.
     pub(crate) fn links_between(&self, ends: [Vec3; 2]) -> impl Iterator<Item = &Portal> {
-        let is_near = move |own: &[Vec3; 2]| own.iter().zip(ends).all(|(own, end)| own.distance(end) < SAME_END);
+        let is_near =
+            move |own: &[Vec3; 2]| own.iter().zip(ends).all(|(own, end)| own.distance(end) < SAME_END);
         let near = self.links.values().filter(move |link| {
             link.anchor.is_some_and(|(_, [start, end])| is_near(&[start, end]) || is_near(&[end, start]))
         });
         let portals = near.filter_map(|link| portal_of(self, link)).map(|index| self.portal(index));
-        portals.flat_map(|portal| [portal, self.portal(portal.twin)]).filter(move |portal| is_near(&portal.ends))
+        portals
+            .flat_map(|portal| [portal, self.portal(portal.twin)])
+            .filter(move |portal| is_near(&portal.ends))
     }
 }

@@ -33,7 +33,8 @@ impl NavMesh {
     pub fn locate(&self, feet: Vec3, access: impl Into<Access>) -> Option<NavPoint> {
         let access = access.into();
         let on_layers = |region| self.region(region).layers & access.layers != 0;
-        let (triangle, _) = self.likeliest_floor(feet, f32::MAX, on_layers, |index| self.triangle(index).admits(access))?;
+        let (triangle, _) =
+            self.likeliest_floor(feet, f32::MAX, on_layers, |index| self.triangle(index).admits(access))?;
         Some(self.spot_inside(triangle, flat(feet)))
     }
 
@@ -44,7 +45,12 @@ impl NavMesh {
 
     /// As [`Self::locate`], for someone who may be in mid-jump beside or under a higher floor.
     /// `is_airborne` is asked only if that makes a difference.
-    pub(crate) fn locate_jumper(&self, feet: Vec3, access: Access, is_airborne: impl FnOnce() -> bool) -> Option<NavPoint> {
+    pub(crate) fn locate_jumper(
+        &self,
+        feet: Vec3,
+        access: Access,
+        is_airborne: impl FnOnce() -> bool,
+    ) -> Option<NavPoint> {
         let spot = self.locate(feet, access)?;
         let offset = spot.at - feet;
         if flat(offset).length_squared() < 1e-4 && offset.y <= BAKE_LIFT + STANDING_SLACK {

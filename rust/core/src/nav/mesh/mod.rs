@@ -20,7 +20,7 @@ mod trace;
 mod triangles;
 mod wiring;
 
-pub(crate) use bargains::{could_save, cost_bound};
+pub(crate) use bargains::{cost_bound, could_save};
 pub use edit::MeshEdit;
 pub use islands::Islands;
 pub(crate) use locate::mismatch;

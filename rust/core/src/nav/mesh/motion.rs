@@ -62,7 +62,11 @@ impl GroundMotion {
 impl NavMesh {
     /// From where the ground under a triangle was in an earlier copy of this mesh, to where it is.
     pub(crate) fn motion_since(&self, earlier: &Self, triangle: u32) -> Option<Affine3A> {
-        let slot = self.triangles.get(triangle as usize).map(|triangle| triangle.region).filter(|slot| *slot != NONE)?;
+        let slot = self
+            .triangles
+            .get(triangle as usize)
+            .map(|triangle| triangle.region)
+            .filter(|slot| *slot != NONE)?;
         let now = self.region(slot);
         let then = earlier.region(*earlier.region_slots.get(&now.id)?);
         (now.transform != then.transform).then(|| now.transform * then.transform.inverse())
@@ -71,7 +75,8 @@ impl NavMesh {
     /// Changes whenever ground within these bounds moves.
     pub(crate) fn times_moved_in(&self, area: &Bounds) -> u32 {
         let mut times = 0_u32;
-        self.tree.for_each_overlapping(area, |slot| times = times.wrapping_add(self.region(slot).times_moved));
+        self.tree
+            .for_each_overlapping(area, |slot| times = times.wrapping_add(self.region(slot).times_moved));
         times
     }
 }

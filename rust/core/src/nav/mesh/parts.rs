@@ -7,8 +7,6 @@ use crate::spatial::Bvh;
 use glam::{Affine3A, DAffine3, Vec3};
 use std::ops::Range;
 
-
-
 /// The host chooses the numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct RegionId(pub u64);
@@ -53,7 +51,6 @@ pub(super) struct Region {
     pub clearance: f32,
     pub times_moved: u32,
 }
-
 
 #[derive(Clone)]
 pub(super) struct Link {

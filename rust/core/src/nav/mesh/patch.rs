@@ -68,7 +68,9 @@ impl Patch {
 
     fn join_shared_edges(&mut self, cell: Vec3, snap: fn(Vec3) -> Vec3) {
         let mut waiting: FxHashMap<[IVec3; 2], (u32, u8)> = FxHashMap::default();
-        for edge in (0..self.triangles.len() as u32).flat_map(|triangle| (0..3).map(move |edge| (triangle, edge))) {
+        for edge in
+            (0..self.triangles.len() as u32).flat_map(|triangle| (0..3).map(move |edge| (triangle, edge)))
+        {
             let triangle = &self.triangles[edge.0 as usize];
             if triangle.neighbours[usize::from(edge.1)] != NONE {
                 continue;

@@ -15,11 +15,13 @@ pub(super) fn insert(mesh: &mut NavMesh, Patch { mut region, triangles, portals 
     let (first, first_portal) = (region.triangles.start, portals.start);
     for triangle in &mut mesh.triangles[widened(&region.triangles)] {
         (triangle.region, triangle.born) = (slot, mesh.revision + 1);
-        triangle.neighbours = triangle.neighbours.map(|other| if other == NONE { NONE } else { other + first });
+        triangle.neighbours =
+            triangle.neighbours.map(|other| if other == NONE { NONE } else { other + first });
         triangle.portals = triangle.portals.start + first_portal..triangle.portals.end + first_portal;
     }
     for portal in &mut mesh.portals[widened(&portals)] {
-        (portal.from, portal.to, portal.twin) = (portal.from + first, portal.to + first, portal.twin + first_portal);
+        (portal.from, portal.to, portal.twin) =
+            (portal.from + first, portal.to + first, portal.twin + first_portal);
     }
     mesh.journal.triangles.extend(region.triangles.clone());
     mesh.journal.areas.push(region.tree.bounds());
@@ -78,7 +80,9 @@ pub(super) fn carry(mesh: &mut NavMesh, slot: u32, by: &Move) {
         for index in pieces.clone().chain((!pieces.contains(&whole)).then_some(whole)) {
             let triangle = &mut mesh.triangles[index as usize];
             triangle.carry(by);
-            for portal in mesh.portals[widened(&triangle.portals)].iter_mut().filter(|portal| !portal.is_link()) {
+            for portal in
+                mesh.portals[widened(&triangle.portals)].iter_mut().filter(|portal| !portal.is_link())
+            {
                 portal.ends = portal.ends.map(|end| by.carry(end));
             }
         }
@@ -91,7 +95,8 @@ pub(super) fn carry(mesh: &mut NavMesh, slot: u32, by: &Move) {
 
 /// `rebuilds` is for when regions have come or gone, and not only moved.
 pub(super) fn index(mesh: &mut NavMesh, rebuilds: bool) {
-    let bounds_of = |slot: u32| mesh.regions[slot as usize].as_ref().map_or(Bounds::EMPTY, |region| region.tree.bounds());
+    let bounds_of =
+        |slot: u32| mesh.regions[slot as usize].as_ref().map_or(Bounds::EMPTY, |region| region.tree.bounds());
     if rebuilds {
         let all = (0..mesh.regions.len() as u32).map(|slot| (bounds_of(slot), slot));
         mesh.tree.rebuild(all.filter(|(bounds, _)| *bounds != Bounds::EMPTY));

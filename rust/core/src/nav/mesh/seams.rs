@@ -39,15 +39,21 @@ pub(super) fn rejoin(mesh: &mut NavMesh, regions: &[u32], apart: impl Fn(u32, u3
     let mut held = Vec::new();
     // Edges that meet end to end go first, since they take no other.
     for reach in [touching, margin] {
-        let is_free = |mesh: &NavMesh, edge: &Stretch| mesh.triangle(edge.triangle).neighbours[usize::from(edge.edge)] == NONE;
+        let is_free = |mesh: &NavMesh, edge: &Stretch| {
+            mesh.triangle(edge.triangle).neighbours[usize::from(edge.edge)] == NONE
+        };
         let mut nearby = Vec::new();
         for edge in &rim {
             let region = mesh.triangle(edge.triangle).region;
             if is_free(mesh, edge) {
                 let around = Bounds::around(edge.ends).grown(Vec3::splat(reach));
-                mesh.for_each_whole_in(&around, |other| apart(region, other), |whole| {
-                    nearby.extend(mesh.pieces_of(whole).flat_map(|piece| rim_of(mesh, piece)));
-                });
+                mesh.for_each_whole_in(
+                    &around,
+                    |other| apart(region, other),
+                    |whole| {
+                        nearby.extend(mesh.pieces_of(whole).flat_map(|piece| rim_of(mesh, piece)));
+                    },
+                );
             }
             for other in nearby.drain(..) {
                 let regions = [region, mesh.triangle(other.triangle).region];

@@ -37,12 +37,12 @@ impl Level {
     }
 
     /// `watch` is told of each edit, with the revision before it.
- fn change(&mut self, mut watch: impl FnMut(&NavMesh, u32, &Journal)) {
- let mut apply = |edit: MeshEdit, mesh: &mut NavMesh| {
- let since = mesh.revision();
- let (journal, _) = edit.apply(mesh);
- watch(mesh, since, &journal);
- };
+    fn change(&mut self, mut watch: impl FnMut(&NavMesh, u32, &Journal)) {
+        let mut apply = |edit: MeshEdit, mesh: &mut NavMesh| {
+            let since = mesh.revision();
+            let (journal, _) = edit.apply(mesh);
+            watch(mesh, since, &journal);
+        };
         let (mut edit, id) = (MeshEdit::default(), self.random.below(9) as u64);
         match self.random.below(10) {
             0 => edit.remove_region(RegionId(id)),
@@ -50,10 +50,17 @@ impl Level {
             2 => {
                 let was_lifted = self.lifted.extract_if(.., |tile| *tile == id).count() > 0;
                 self.lifted.extend((!was_lifted).then_some(id));
-                edit.move_region(RegionId(id), Affine3A::from_translation(Vec3::Y * 9.0 * f32::from(!was_lifted)));
+                edit.move_region(
+                    RegionId(id),
+                    Affine3A::from_translation(Vec3::Y * 9.0 * f32::from(!was_lifted)),
+                );
             }
             3 => {
-                let link = LinkSource::new(corner_of(id) + point(1.0, 2.0), corner_of(8 - id) + point(6.0, 3.0), id < 5);
+                let link = LinkSource::new(
+                    corner_of(id) + point(1.0, 2.0),
+                    corner_of(8 - id) + point(6.0, 3.0),
+                    id < 5,
+                );
                 edit.set_link(LinkId(id), Some(LinkSource { layers: self.random.below(2) as u32, ..link }));
             }
             4 | 5 => {
@@ -64,7 +71,8 @@ impl Level {
                 let (centre, size) = (self.anywhere(), self.random.between(0.2, 7.0));
                 let along = self.random.direction() * size;
                 let points = [centre, centre + Vec3::new(along.x, 2.0, along.y), centre + point(0.5, 0.0)];
-                let outline = Outline::around(&points[..1 + self.random.below(3)], self.random.unit()).unwrap();
+                let outline =
+                    Outline::around(&points[..1 + self.random.below(3)], self.random.unit()).unwrap();
                 let obstacle = Obstacle { outline, kind: ObstacleKind::Wall };
                 self.obstacles.insert(ObstacleId(id), obstacle.clone());
                 edit.set_obstacle(ObstacleId(id), Some(obstacle));
@@ -102,17 +110,30 @@ fn the_ground_is_barred_under_obstacles_and_open_everywhere_else() {
             assert_within(area - level.mesh.region_ids().len() as f32 * TILE * TILE, -0.1..=0.1);
             for _ in 0..20 {
                 let (from, step) = (level.anywhere(), level.random.direction() * 3.0);
-                let clearance = |at: Vec3| level.obstacles.values().map(|it| it.outline.distance(flat(at))).fold(9.0, f32::min);
-                let is_floor = |at: Vec3| level.mesh.locate_among(at, |_| true).is_some_and(|spot| spot.at.distance(at) < 0.01);
+                let clearance = |at: Vec3| {
+                    level.obstacles.values().map(|it| it.outline.distance(flat(at))).fold(9.0, f32::min)
+                };
+                let is_floor = |at: Vec3| {
+                    level.mesh.locate_among(at, |_| true).is_some_and(|spot| spot.at.distance(at) < 0.01)
+                };
                 let open = level.mesh.locate(from, 1).filter(|spot| spot.at.distance(from) < 0.01);
                 assert!(open.is_none() || clearance(from) > 0.47, "{from} is open");
                 assert!(open.is_some() || clearance(from) < 1.3 || !is_floor(from), "{from} is barred");
                 let way = (0..=60).map(|part| from + point(step.x, step.y) * part as f32 / 60.0);
                 if let Some(start) = open {
                     let is_stopped = level.mesh.trace(start, flat(from) + step, 1).wall.is_some();
-                    let is_well_inside = |at: Vec3| [0.05, -0.05].iter().all(|d| is_floor(at + point(*d, *d)) && is_floor(at + point(*d, -d)));
+                    let is_well_inside = |at: Vec3| {
+                        [0.05, -0.05]
+                            .iter()
+                            .all(|d| is_floor(at + point(*d, *d)) && is_floor(at + point(*d, -d)))
+                    };
                     assert!(is_stopped || way.clone().all(|at| clearance(at) > 0.47), "{from} leads through");
-                    assert!(!is_stopped || way.clone().any(|at| clearance(at) < 1.3 || !is_well_inside(at)), "{from} + {step} is stopped at {:?} by {:?}", level.mesh.trace(start, flat(from) + step, 1), level.obstacles);
+                    assert!(
+                        !is_stopped || way.clone().any(|at| clearance(at) < 1.3 || !is_well_inside(at)),
+                        "{from} + {step} is stopped at {:?} by {:?}",
+                        level.mesh.trace(start, flat(from) + step, 1),
+                        level.obstacles
+                    );
                 }
             }
         }
@@ -175,11 +196,12 @@ fn a_repaired_search_finds_the_ways_that_a_fresh_one_does() {
             }
             fresh.start(&level.mesh, search.goal(), 1, None);
             search.advance(&level.mesh, u32::MAX);
- fresh.advance(&level.mesh, u32::MAX);
+            fresh.advance(&level.mesh, u32::MAX);
             for _ in 0..10 {
                 let at = level.anywhere();
                 let from = level.mesh.locate(at, 1).unwrap();
-                let [own, expected] = [&search, &fresh].map(|search| search.way_from(&level.mesh, from).map(|way| way.1));
+                let [own, expected] =
+                    [&search, &fresh].map(|search| search.way_from(&level.mesh, from).map(|way| way.1));
                 assert_eq!(own.is_some(), expected.is_some(), "from {from:?}");
                 if let Some((own, expected)) = own.zip(expected) {
                     assert_within((own + 1.0) / (expected + 1.0), 0.8..=1.25);
@@ -198,7 +220,8 @@ fn switching_a_link_elsewhere_costs_a_finished_search_almost_nothing() {
     search.start(&mesh, mesh.locate(point(1.0, 1.5), 1).unwrap(), 1, None);
     assert_within(search.advance(&mesh, u32::MAX), 5000..=30_000);
     for layers in [1, 0, 1, 0] {
-        let (mut edit, link) = (MeshEdit::default(), LinkSource::new(point(97.0, 90.5), point(90.5, 97.0), true));
+        let (mut edit, link) =
+            (MeshEdit::default(), LinkSource::new(point(97.0, 90.5), point(90.5, 97.0), true));
         edit.set_link(LinkId(0), Some(LinkSource { layers, ..link }));
         let (changes, _) = edit.apply(&mut mesh);
         assert!(search.repair(&mesh, &changes));

@@ -43,8 +43,8 @@ impl NavMesh {
 
     fn trace_across(&self, from: NavPoint, to: Vec2, access: Access) -> Option<Trace> {
         let mut start = flat(from.at);
- // Where the line left the last triangle.
- let mut entry = None;
+        // Where the line left the last triangle.
+        let mut entry = None;
         let cost = self.triangle(from.triangle).travel_cost;
         let (mut index, mut cost_changed) = (from.triangle, false);
         for step in 0..MOST_STEPS {
@@ -72,16 +72,16 @@ impl NavMesh {
             let next = match triangle.neighbours[edge] {
                 NONE => self.across_seam(index, edge, *entry.insert(exit())),
                 neighbour => {
- entry = None;
- neighbour
- }
+                    entry = None;
+                    neighbour
+                }
             };
             if next == NONE || !self.triangle(next).admits(access) {
                 let wall = Some((left - right).perp().normalize_or_zero());
                 return Some(Trace { end: self.spot_inside(index, exit()), wall, cost_changed });
             }
             cost_changed |= self.toll(triangle, self.triangle(next)) > 0.0;
-index = next;
+            index = next;
         }
         None
     }

@@ -2,12 +2,12 @@
 
 use super::parts::{Carving, Journal, Link, LinkId, Move, PlacedObstacle, Region, RegionId, Tolerances};
 use super::slots::Slots;
-use crate::nav::obstacles::{Access, Barriers, Door, Obstacle, ObstacleId, ObstacleKind};
-use rustc_hash::FxHashMap;
-use std::collections::{BTreeMap, VecDeque};
 use crate::math::{Bounds, at_height, flat, nearest_on_segment, side};
+use crate::nav::obstacles::{Access, Barriers, Door, Obstacle, ObstacleId, ObstacleKind};
 use crate::spatial::Bvh;
 use glam::{Vec2, Vec3};
+use rustc_hash::FxHashMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
 /// Marks the absence of a triangle, portal or node.
@@ -29,7 +29,7 @@ pub struct Triangle {
     pub corners: [Vec2; 3],
     /// The triangle that shares each whole edge, or [`NONE`].
     pub neighbours: [u32; 3],
-        /// 0 for one that is gone, or that obstacles have cut into pieces.
+    /// 0 for one that is gone, or that obstacles have cut into pieces.
     pub layers: u32,
     pub travel_cost: f32,
     pub heights: [f32; 3],
@@ -243,13 +243,22 @@ impl NavMesh {
     }
 
     pub fn for_each_triangle_in(&self, region: &Bounds, mut visit: impl FnMut(u32)) {
-        self.for_each_whole_in(region, |_| true, |whole| {
-            self.pieces_of(whole).filter(|piece| !self.triangle(*piece).is_sliver()).for_each(&mut visit)
-        });
+        self.for_each_whole_in(
+            region,
+            |_| true,
+            |whole| {
+                self.pieces_of(whole).filter(|piece| !self.triangle(*piece).is_sliver()).for_each(&mut visit)
+            },
+        );
     }
 
     /// Visits the regions' own triangles, whether or not they are cut up.
-    pub(super) fn for_each_whole_in(&self, area: &Bounds, accept_region: impl Fn(u32) -> bool, mut visit: impl FnMut(u32)) {
+    pub(super) fn for_each_whole_in(
+        &self,
+        area: &Bounds,
+        accept_region: impl Fn(u32) -> bool,
+        mut visit: impl FnMut(u32),
+    ) {
         self.tree.for_each_overlapping(area, |slot| {
             if accept_region(slot) {
                 let region = self.region(slot);
@@ -309,7 +318,10 @@ impl NavMesh {
             let ObstacleKind::Door(door) = placed.obstacle.kind else { return None };
             let outline = &placed.obstacle.outline;
             let margin = placed.region.map_or(0.0, |region| self.region(region).clearance);
-            outline.reach(margin).overlaps(&Bounds::around(way)).then(|| (outline.distance(flat(way[0])), *id, door))
+            outline
+                .reach(margin)
+                .overlaps(&Bounds::around(way))
+                .then(|| (outline.distance(flat(way[0])), *id, door))
         });
         doors.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id, door)| (id, door))
     }

@@ -26,7 +26,7 @@ pub(super) fn join(mesh: &mut NavMesh, a: Stretch, b: Stretch) {
     let [(a, a_is_whole), (b, b_is_whole)] = [a, b].map(|stretch| snapped(mesh, stretch));
     let portal = |from: Stretch, to: Stretch| {
         let toll = mesh.toll(mesh.triangle(from.triangle), mesh.triangle(to.triangle));
-let crossing = Crossing::Edge(from.edge);
+        let crossing = Crossing::Edge(from.edge);
         Portal { from: from.triangle, to: to.triangle, twin: NONE, ends: from.ends, crossing, toll }
     };
     match find_join(mesh, &a, &b) {

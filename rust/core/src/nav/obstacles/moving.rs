@@ -35,7 +35,13 @@ impl MovingObstacles {
         Self { all, tree }
     }
 
-    pub(crate) fn for_each_near(&self, at: Vec3, reach: f32, access: Access, mut visit: impl FnMut(&MovingObstacle)) {
+    pub(crate) fn for_each_near(
+        &self,
+        at: Vec3,
+        reach: f32,
+        access: Access,
+        mut visit: impl FnMut(&MovingObstacle),
+    ) {
         self.tree.for_each_overlapping(&Bounds::around([at]).grown(Vec3::new(reach, 0.0, reach)), |index| {
             let obstacle = &self.all[index as usize];
             if access.is_stopped_by(Barriers::avoided(obstacle.avoidance_layers)) {
@@ -70,7 +76,10 @@ impl Settling {
         let velocity = flat(outline.centre() - centre - shift) / delta;
         self.still_for = if moves { 0.0 } else { self.still_for + delta };
         last.clone_from(outline);
-        (self.still_for < SETTLING_TIME)
-            .then_some(if velocity.length() < TELEPORT_SPEED { velocity } else { Vec2::ZERO })
+        (self.still_for < SETTLING_TIME).then_some(if velocity.length() < TELEPORT_SPEED {
+            velocity
+        } else {
+            Vec2::ZERO
+        })
     }
 }

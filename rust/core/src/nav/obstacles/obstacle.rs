@@ -54,7 +54,7 @@ impl Obstacle {
 
     pub(crate) fn cost(&self) -> f32 {
         if let ObstacleKind::Cost(cost) = self.kind { cost } else { 1.0 }
-}
+    }
 
     /// Bodies keep as far from a barrier as the bake keeps them from a wall. A cost ends where it is drawn.
     pub(crate) fn margin(&self, clearance: f32) -> f32 {

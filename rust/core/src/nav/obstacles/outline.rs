@@ -48,13 +48,15 @@ impl Outline {
     /// The convex hull of the points, widened sideways by `radius`. `None` unless all is finite.
     pub fn around(points: &[Vec3], radius: f32) -> Option<Self> {
         let Bounds { min, max } = Bounds::around(points.iter().copied());
-        let is_sound = !points.is_empty() && points.iter().all(|point| point.is_finite()) && radius.is_finite();
+        let is_sound =
+            !points.is_empty() && points.iter().all(|point| point.is_finite()) && radius.is_finite();
         is_sound.then(|| Self { corners: hull(points), radius: radius.max(0.0), bottom: min.y, top: max.y })
     }
 
     pub fn centre(&self) -> Vec3 {
         let first = self.corners[0];
-        let offset = self.corners.iter().map(|corner| *corner - first).sum::<Vec2>() / self.corners.len() as f32;
+        let offset =
+            self.corners.iter().map(|corner| *corner - first).sum::<Vec2>() / self.corners.len() as f32;
         at_height(first + offset, self.bottom.midpoint(self.top))
     }
 
@@ -87,7 +89,11 @@ impl Outline {
             outside.map(|(corner, (edge, _))| corner.distance(edge)).fold(0.0, f32::max)
         };
         let sizes = [self.radius - other.radius, self.bottom - other.bottom, self.top - other.top];
-        let flat = if self.corners == other.corners { 0.0 } else { farthest(self, other).max(farthest(other, self)) };
+        let flat = if self.corners == other.corners {
+            0.0
+        } else {
+            farthest(self, other).max(farthest(other, self))
+        };
         sizes.into_iter().map(f32::abs).fold(flat, f32::max)
     }
 
@@ -126,7 +132,9 @@ impl Outline {
         if width > 0.0 {
             for (from, to) in angles.iter().zip(angles[1..].iter().chain([&(angles[0] + TAU)])) {
                 let parts = ((to - from) / MOST_TURN).ceil();
-                normals.extend((1..parts as u32).map(|part| Vec2::from_angle(from + (to - from) * part as f32 / parts)));
+                normals.extend(
+                    (1..parts as u32).map(|part| Vec2::from_angle(from + (to - from) * part as f32 / parts)),
+                );
             }
         } else if self.corners.len() < 3 {
             normals.extend([normals[0].perp(), -normals[0].perp(), -normals[0]]);

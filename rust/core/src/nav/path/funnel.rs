@@ -1,9 +1,9 @@
 //! Pulls a run of portals taut into corners.
 
 use super::waypoints::{Path, Waypoint};
+use super::window::Window;
 use crate::math::{flat, side};
 use crate::nav::mesh::{NONE, NavMesh, NavPoint, Portal};
-use super::window::Window;
 use crate::nav::obstacles::Access;
 use glam::Vec2;
 
@@ -34,9 +34,15 @@ pub(super) struct Corridor<'a> {
 }
 
 enum Turn {
-    Corner { at: Vec2, step: u32 },
+    Corner {
+        at: Vec2,
+        step: u32,
+    },
     /// Where the cost of the ground changes. A cheapest path bends there, as light does.
-    Border { at: Vec2, step: u32 },
+    Border {
+        at: Vec2,
+        step: u32,
+    },
     Link(u32),
     Goal,
 }
@@ -51,7 +57,8 @@ impl Corridor<'_> {
     }
 
     fn rates(&self, step: u32) -> [f32; 2] {
-        [self.portal(step).from, self.portal(step).to].map(|triangle| self.mesh.triangle(triangle).travel_cost)
+        [self.portal(step).from, self.portal(step).to]
+            .map(|triangle| self.mesh.triangle(triangle).travel_cost)
     }
 
     /// What ends a straight stretch at this step, whatever the corners before it.
@@ -73,7 +80,11 @@ impl Corridor<'_> {
         let [right, left] = portal.flat_ends();
         let (middle, room) = (right.midpoint(left), right.distance(left) * 0.5 - CORNER_CLEARANCE);
         let at = middle + (at - middle).clamp_length_max(room.max(0.0));
-        let [before, after] = if near < far { [CHEAP_SIDE_CLEARANCE, DEAR_SIDE_CLEARANCE] } else { [DEAR_SIDE_CLEARANCE, CHEAP_SIDE_CLEARANCE] };
+        let [before, after] = if near < far {
+            [CHEAP_SIDE_CLEARANCE, DEAR_SIDE_CLEARANCE]
+        } else {
+            [DEAR_SIDE_CLEARANCE, CHEAP_SIDE_CLEARANCE]
+        };
         [(portal.from, before), (portal.to, -after)].map(|(triangle, clearance)| {
             let aside = (left - right).perp().normalize_or_zero() * clearance;
             self.mesh.trace(self.mesh.spot_inside(triangle, at), at + aside, self.access).end
@@ -99,7 +110,9 @@ impl Corridor<'_> {
                     self.next_turn(flat(link.ends[1]), self.after(index))
                 }
                 Turn::Border { at, step } => {
-                    self.astride_border(at, step).into_iter().for_each(|spot| path.push(Waypoint::on_foot(spot)));
+                    self.astride_border(at, step)
+                        .into_iter()
+                        .for_each(|spot| path.push(Waypoint::on_foot(spot)));
                     self.next_turn(at, self.after(step))
                 }
                 Turn::Corner { at, step } => {
@@ -125,7 +138,7 @@ impl Corridor<'_> {
         let (mut right, mut left) = ((apex, NONE), (apex, NONE));
         loop {
             let end = self.end_at(index, apex);
-let [new_right, new_left] = match &end {
+            let [new_right, new_left] = match &end {
                 Some(end) => [self.point_of(end); 2],
                 None => self.portal(index).flat_ends(),
             };

@@ -1,11 +1,11 @@
 //! A search outward from a goal, over portals. It can stop and go on in a later tick.
 
 use super::funnel::{Corridor, Way};
-use crate::nav::obstacles::Access;
 use super::waypoints::Path;
 use super::window::Window;
 use crate::math::{Cheapest, flat, nearest_on_segment};
 use crate::nav::mesh::{Crossing, Journal, NONE, NavMesh, NavPoint, Portal, cost_bound};
+use crate::nav::obstacles::Access;
 use glam::{Vec2, Vec3};
 use std::collections::BinaryHeap;
 
@@ -50,7 +50,9 @@ impl Default for Search {
             open: BinaryHeap::new(),
             number: 0,
             goal,
-            access: 0.into(), walker: None, bound: None,
+            access: 0.into(),
+            walker: None,
+            bound: None,
         }
     }
 }
@@ -65,7 +67,13 @@ impl Search {
         self.goal
     }
 
-    pub fn start(&mut self, mesh: &NavMesh, goal: NavPoint, access: impl Into<Access>, walker: Option<NavPoint>) {
+    pub fn start(
+        &mut self,
+        mesh: &NavMesh,
+        goal: NavPoint,
+        access: impl Into<Access>,
+        walker: Option<NavPoint>,
+    ) {
         self.labels.resize(mesh.portals().len(), Label::default());
         self.ways.clear();
         self.ways.reserve(mesh.portals().len() * 2);
@@ -90,7 +98,9 @@ impl Search {
     /// led through a change, and goes on from their neighbours. False if it has to start again instead.
     pub(crate) fn repair(&mut self, mesh: &NavMesh, changes: &Journal) -> bool {
         self.labels.resize(mesh.portals().len(), Label::default());
-        let beside = |triangle: &u32| mesh.portals_of(*triangle).map(|portal| mesh.portal(portal).to).chain([*triangle]);
+        let beside = |triangle: &u32| {
+            mesh.portals_of(*triangle).map(|portal| mesh.portal(portal).to).chain([*triangle])
+        };
         let mut seeds: Vec<u32> = changes.triangles.iter().flat_map(beside).collect();
         if changes.portals.iter().any(|portal| self.label(*portal).is_some()) {
             let mut is_changed = vec![false; self.labels.len()];
@@ -168,14 +178,19 @@ impl Search {
         let opening = mouth(portal);
         let rate = mesh.triangle(portal.from).travel_cost;
         if rate == window.rate() {
-            let onward =
-                |entry| if portal.is_link() { window.reaimed(entry) } else { window.narrowed(opening, entry) };
-            return self.offer_entries(mesh, portal.from, index, way.portal, onward, |from| window.cost_from(opening, from));
+            let onward = |entry| {
+                if portal.is_link() { window.reaimed(entry) } else { window.narrowed(opening, entry) }
+            };
+            return self.offer_entries(mesh, portal.from, index, way.portal, onward, |from| {
+                window.cost_from(opening, from)
+            });
         }
         let onward = |entry| window.refracted(opening, entry, rate);
-// Stepping out onto a road and back again may pay.
+        // Stepping out onto a road and back again may pay.
         let unused = if rate < window.rate() { NONE } else { way.portal };
-        self.offer_entries(mesh, portal.from, index, unused, onward, |from| window.crossing(opening, from, rate).1);
+        self.offer_entries(mesh, portal.from, index, unused, onward, |from| {
+            window.crossing(opening, from, rate).1
+        });
     }
 
     /// Labels the portals that lead into `triangle`, but for the twin of `unused`, for walkers who then go
@@ -245,7 +260,8 @@ impl Search {
     /// The best way out of a spot's triangle and its cost, as far as is known yet.
     pub fn way_from(&self, mesh: &NavMesh, from: NavPoint) -> Option<(u32, f32)> {
         let rate = mesh.triangle(from.triangle).travel_cost;
-        let direct = (from.triangle == self.goal.triangle).then(|| (NONE, from.at.distance(self.goal.at) * rate));
+        let direct =
+            (from.triangle == self.goal.triangle).then(|| (NONE, from.at.distance(self.goal.at) * rate));
         if direct.is_some() && cost_bound(mesh, from.at).is_none() {
             return direct;
         }
@@ -253,7 +269,11 @@ impl Search {
         let priced = labels.flat_map(|label| label.ways).filter_map(|index| {
             let Way { window, portal, .. } = self.ways.get(index as usize)?;
             let (opening, at) = (mouth(mesh.portal(*portal)), flat(from.at));
-            let cost = if window.rate() == rate { window.cost_from(opening, at) } else { window.crossing(opening, at, rate).1 };
+            let cost = if window.rate() == rate {
+                window.cost_from(opening, at)
+            } else {
+                window.crossing(opening, at, rate).1
+            };
             Some((index, cost))
         });
         direct.into_iter().chain(priced).min_by(|a, b| a.1.total_cmp(&b.1))
@@ -264,7 +284,7 @@ impl Search {
         let Some((first, cost)) = self.way_from(mesh, from) else { return false };
         path.clear();
         let corridor = Corridor { mesh, access: self.access, goal: self.goal, ways: &self.ways };
-if !corridor.pull_taut(from, first, most_corners, path) {
+        if !corridor.pull_taut(from, first, most_corners, path) {
             path.length_beyond = (cost - path.length_from(from.at)).max(0.01);
         }
         true

@@ -75,7 +75,8 @@ impl SharedSearches {
         for shared in &mut self.searches {
             let keeps = |search: &mut Search| {
                 let goal = search.goal();
-                let carried = ground.carry_on(mesh, goal.triangle).map_or(goal.at, |carried| carried(goal.at));
+                let carried =
+                    ground.carry_on(mesh, goal.triangle).map_or(goal.at, |carried| carried(goal.at));
                 search.carry_goal(carried);
                 mesh.has_kept(goal.triangle, since)
                     && carried.distance(goal.at) < GROUND_JUMP
@@ -109,12 +110,13 @@ impl SharedSearches {
         for shared in &mut self.searches {
             let repair = |finished: &mut Search| finished.advance_to(mesh, share, shared.finished_reach);
             let share = share - shared.finished.as_mut().map_or(0, repair);
-            let complete = shared.fresh.frontier() > shared.farthest[0].max(shared.farthest[1]) + FRONTIER_MARGIN;
+            let complete =
+                shared.fresh.frontier() > shared.farthest[0].max(shared.farthest[1]) + FRONTIER_MARGIN;
             if complete
                 && shared.fresh_is_running
                 && (shared.has_drifted || shared.fresh.goal().at.distance(shared.goal.at) > STALE_DISTANCE)
- {
- shared.finished_reach = shared.fresh.frontier().next_down();
+            {
+                shared.finished_reach = shared.fresh.frontier().next_down();
                 let next = shared.finished.take().or_else(|| self.spare.pop()).unwrap_or_default();
                 shared.finished = Some(std::mem::replace(&mut shared.fresh, next));
                 shared.fresh_is_running = false;
@@ -123,7 +125,7 @@ impl SharedSearches {
             }
             if !std::mem::replace(&mut shared.fresh_is_running, true) {
                 shared.fresh.start(mesh, shared.goal, shared.access, None);
- shared.has_drifted = false;
+                shared.has_drifted = false;
                 started += 1;
             }
             shared.fresh.advance(mesh, share);
@@ -158,7 +160,11 @@ impl SharedSearches {
         let (search, cost) = match (fresh_cost, finished_cost, &shared.finished) {
             (Some(cost), ..) if cost <= shared.fresh.frontier() => (&shared.fresh, cost),
             // In mid-repair, a way that may not be the best is only for someone who has none.
-            (_, Some(cost), Some(finished)) if cost.min(shared.finished_reach) <= finished.frontier() || path.ahead().is_empty() => (finished, cost),
+            (_, Some(cost), Some(finished))
+                if cost.min(shared.finished_reach) <= finished.frontier() || path.ahead().is_empty() =>
+            {
+                (finished, cost)
+            }
             _ if !current && shared.goal.at.distance(goal.at) > STALE_DISTANCE => return Answer::NotShared,
             _ => {
                 shared.used = true;
@@ -187,7 +193,11 @@ impl SharedSearches {
             let fresh = self.spare.pop().unwrap_or_default();
             let farthest = [0.0; 2];
             self.searches.push(Shared {
-                target: key.0, access: key.1, finished: None, finished_reach: 0.0, has_drifted: false,
+                target: key.0,
+                access: key.1,
+                finished: None,
+                finished_reach: 0.0,
+                has_drifted: false,
                 fresh,
                 fresh_is_running: false,
                 goal,

@@ -19,7 +19,8 @@ impl Costs {
     fn of_line(&self, from: Vec2, to: Vec2) -> f32 {
         let steps = (from.distance(to) / 0.1).ceil().max(1.0);
         let rate = |step: u32| {
-            let tile = (from.lerp(to, (step as f32 + 0.5) / steps) / TILE).as_ivec2().min(IVec2::splat(ACROSS - 1));
+            let tile =
+                (from.lerp(to, (step as f32 + 0.5) / steps) / TILE).as_ivec2().min(IVec2::splat(ACROSS - 1));
             self.0[(tile.y * ACROSS + tile.x) as usize]
         };
         (0..steps as u32).map(rate).sum::<f32>() * from.distance(to) / steps
@@ -32,7 +33,8 @@ impl Costs {
 
     fn cheapest_to(&self, goal: u32) -> Vec<f32> {
         let side = ACROSS * FINENESS;
-        let (mut costs, mut open) = (vec![f32::MAX; (side * side) as usize], BinaryHeap::from([Cheapest::new(0.0, goal)]));
+        let (mut costs, mut open) =
+            (vec![f32::MAX; (side * side) as usize], BinaryHeap::from([Cheapest::new(0.0, goal)]));
         while let Some(top) = open.pop() {
             if costs[top.index() as usize] < f32::MAX {
                 continue;
@@ -56,14 +58,16 @@ impl Costs {
 fn a_path_over_uneven_costs_is_near_the_cheapest_whether_or_not_its_search_is_shared() {
     let (mut ratios, mut path, mut search) = (Vec::new(), Path::default(), Search::default());
     for mut random in (0..20).map(Random::new) {
-        let costs = Costs((0..ACROSS * ACROSS).map(|_| [1.0, 1.0, 1.0, 0.5, 2.0, 5.0][random.below(6)]).collect());
+        let costs =
+            Costs((0..ACROSS * ACROSS).map(|_| [1.0, 1.0, 1.0, 0.5, 2.0, 5.0][random.below(6)]).collect());
         let region = |(index, cost): (i32, &f32)| RegionSource {
             travel_cost: *cost,
             ..tile(point((index % ACROSS) as f32, (index / ACROSS) as f32) * TILE, TILE, 1)
         };
         let mesh = NavMesh::build(&MeshSource::new((0..).zip(&costs.0).map(region).collect()));
         let mut any = || random.below((ACROSS * FINENESS).pow(2) as usize) as u32;
-        let spot = |index| mesh.locate(point(Costs::grid_point(index).x, Costs::grid_point(index).y), 1).unwrap();
+        let spot =
+            |index| mesh.locate(point(Costs::grid_point(index).x, Costs::grid_point(index).y), 1).unwrap();
         let goal = any();
         let cheapest = costs.cheapest_to(goal);
         for (start, is_shared) in (0..20).map(|trip| (any(), trip % 2 == 0)) {
@@ -73,7 +77,7 @@ fn a_path_over_uneven_costs_is_near_the_cheapest_whether_or_not_its_search_is_sh
             let corners = path.ahead().iter().map(|corner| Vec2::new(corner.spot.at.x, corner.spot.at.z));
             let walk = |(cost, from), to| (cost + costs.of_line(from, to), to);
             let cost = corners.fold((0.0, Costs::grid_point(start)), walk).0;
- ratios.push((cost + 1.0) / (cheapest[start as usize] + 1.0));
+            ratios.push((cost + 1.0) / (cheapest[start as usize] + 1.0));
         }
     }
     ratios.sort_by(f32::total_cmp);

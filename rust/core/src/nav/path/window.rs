@@ -89,7 +89,8 @@ impl Window {
     /// view starts again. From dearer ground the apex seems further off, as it does through water.
     pub fn refracted(&self, portal: [Vec2; 2], earlier: [Vec2; 2], rate: f32) -> Self {
         let aim = nearest_on_segment(earlier[0], earlier[1], self.apex);
-        let (pivot, before) = (self.crossing(portal, aim, rate).0, (portal[1] - portal[0]).perp().normalize_or_zero());
+        let (pivot, before) =
+            (self.crossing(portal, aim, rate).0, (portal[1] - portal[0]).perp().normalize_or_zero());
         let (corner, _) = self.last_corner(portal, pivot);
         let cost = self.cost_from(portal, pivot);
         if rate < self.rate {
@@ -102,7 +103,8 @@ impl Window {
     }
 
     pub fn least_cost(&self, portal: [Vec2; 2]) -> f32 {
-        (self.apex_cost + nearest_on_segment(portal[0], portal[1], self.apex).distance(self.apex) * self.rate).max(0.0)
+        (self.apex_cost + nearest_on_segment(portal[0], portal[1], self.apex).distance(self.apex) * self.rate)
+            .max(0.0)
     }
 
     /// The cost from a point that may lie on the goal's side of the portal, and so has to come

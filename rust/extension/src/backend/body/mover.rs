@@ -84,7 +84,9 @@ impl Mover {
             yaw: 0.0,
             last_origin: Vec3::NAN,
             ground: Ground::UNKNOWN,
-            ground_mask: 1, support: Support::default(), rides: false,
+            ground_mask: 1,
+            support: Support::default(),
+            rides: false,
             shown_velocity: Vec2::ZERO,
             slider: Slider::default(),
             step_height: 0.0,
@@ -214,8 +216,9 @@ impl Mover {
             }
             Kind::Rigid(body, _) => rigid::drive(
                 body,
-                to_engine(at_height(step.velocity, 0.0)), self.support.velocity,
- yaw_between(self.yaw, step.yaw),
+                to_engine(at_height(step.velocity, 0.0)),
+                self.support.velocity,
+                yaw_between(self.yaw, step.yaw),
                 delta,
             ),
             Kind::Plain => {}
@@ -350,6 +353,6 @@ impl Mover {
             Kind::Plain => {}
         }
         (self.ground_speed, self.last_origin, self.shown_velocity) = (0.0, Vec3::NAN, Vec2::ZERO);
- self.support = Support::default();
+        self.support = Support::default();
     }
 }

@@ -31,14 +31,21 @@ impl Support {
         }
         let hit = rays.hit([feet + Vec3::Y * REACH, feet - Vec3::Y * REACH], mask);
         // Uneven intervals keep bodies that started together from looking in the same tick.
-        *self = Self { is_missing: hit.is_none(), until_check: CHECK_TICKS - (feet.x.to_bits() % 3) as u8, ..Self::default() };
+        *self = Self {
+            is_missing: hit.is_none(),
+            until_check: CHECK_TICKS - (feet.x.to_bits() % 3) as u8,
+            ..Self::default()
+        };
         let hit = hit?;
         let Some(ground) = lookup::<PhysicsBody3D>(hit.collider) else { return Some(hit.point) };
         if let Some(state) = PhysicsServer3D::singleton().body_get_direct_state(hit.body) {
             let state: Gd<PhysicsDirectBodyState3D> = state;
-            self.velocity = state.get_velocity_at_local_position(to_engine(hit.point) - state.get_transform().origin);
+            self.velocity =
+                state.get_velocity_at_local_position(to_engine(hit.point) - state.get_transform().origin);
         }
-        self.is_mobile = self.velocity != Vector3::ZERO || ground.is_class("AnimatableBody3D") || !ground.is_class("StaticBody3D");
+        self.is_mobile = self.velocity != Vector3::ZERO
+            || ground.is_class("AnimatableBody3D")
+            || !ground.is_class("StaticBody3D");
         Some(hit.point)
     }
 }

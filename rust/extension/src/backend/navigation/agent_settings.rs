@@ -17,15 +17,16 @@ pub fn ignored_settings(agent: &NavigationAgent3D) -> Option<String> {
         ("path_search_max_distance", agent.get_path_search_max_distance() != 0.0),
     ];
     // These shape `velocity_computed`, and nothing else.
-    let avoidance = (agent.get_avoidance_enabled() && !agent.has_connections("velocity_computed")).then(|| {
-        [
-            ("neighbor_distance", agent.get_neighbor_distance() != 50.0),
-            ("max_neighbors", agent.get_max_neighbors() != 10),
-            ("time_horizon_agents", agent.get_time_horizon_agents() != 1.0),
-            ("time_horizon_obstacles", agent.get_time_horizon_obstacles() != 0.0),
-            ("max_speed", agent.get_max_speed() != 10.0),
-        ]
-    });
+    let avoidance =
+        (agent.get_avoidance_enabled() && !agent.has_connections("velocity_computed")).then(|| {
+            [
+                ("neighbor_distance", agent.get_neighbor_distance() != 50.0),
+                ("max_neighbors", agent.get_max_neighbors() != 10),
+                ("time_horizon_agents", agent.get_time_horizon_agents() != 1.0),
+                ("time_horizon_obstacles", agent.get_time_horizon_obstacles() != 0.0),
+                ("max_speed", agent.get_max_speed() != 10.0),
+            ]
+        });
     let changed = paths.into_iter().chain(avoidance.into_iter().flatten()).filter(|setting| setting.1);
     let names: Vec<&str> = changed.map(|setting| setting.0).collect();
     (!names.is_empty()).then(|| {

@@ -22,11 +22,15 @@ impl Avoiders {
         if self.until_listing == 0 {
             let server = NavigationServer3D::singleton();
             // Those that are only shown have no callback.
-            let avoids = |agent: &Rid| server.agent_has_avoidance_callback(*agent) && server.agent_get_avoidance_enabled(*agent);
+            let avoids = |agent: &Rid| {
+                server.agent_has_avoidance_callback(*agent) && server.agent_get_avoidance_enabled(*agent)
+            };
             self.until_listing = LISTING_TICKS;
             self.places.clear();
             let agents = server.map_get_agents(map);
-            self.places.extend(agents.iter_shared().filter(avoids).map(|agent| to_core(server.agent_get_position(agent))));
+            self.places.extend(
+                agents.iter_shared().filter(avoids).map(|agent| to_core(server.agent_get_position(agent))),
+            );
         }
     }
 

@@ -21,9 +21,11 @@ pub(super) fn cells(grid: &mut Gd<Node3D>) -> Option<Vec<Cell>> {
     let scale: f32 = grid.get("cell_scale").try_to().ok()?;
     let used: Array<Vector3i> = grid.call("get_used_cells", &[]).try_to().ok()?;
     let items = library.get_item_list();
-    let [item_of, basis_of, place_of] = ["get_cell_item", "get_cell_item_basis", "map_to_local"].map(StringName::from);
+    let [item_of, basis_of, place_of] =
+        ["get_cell_item", "get_cell_item_basis", "map_to_local"].map(StringName::from);
     let read = |at: Vector3i| {
-        let item = grid.call(&item_of, vslice![at]).try_to().ok().filter(|item| items.as_slice().contains(item))?;
+        let item =
+            grid.call(&item_of, vslice![at]).try_to().ok().filter(|item| items.as_slice().contains(item))?;
         let navmesh = library.get_item_navigation_mesh(item)?;
         let basis: Basis = grid.call(&basis_of, vslice![at]).try_to().ok()?;
         let place = Transform3D::new(basis * scale, grid.call(&place_of, vslice![at]).try_to().ok()?);

@@ -3,10 +3,10 @@
 use crate::convert::{lookup, to_core};
 use crate::scene;
 use enemy_ai_core::nav::mesh::{LinkId, LinkSource, MeshEdit};
-use rustc_hash::FxHashMap;
 use glam::Vec3;
 use godot::classes::{NavigationLink3D, NavigationServer3D};
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 
 struct Link {
     iteration: u32,
@@ -23,8 +23,14 @@ impl Links {
         let server = NavigationServer3D::singleton();
         for rid in server.map_get_links(map).iter_shared() {
             let (iteration, known) = (server.link_get_iteration_id(rid), self.0.get(&rid));
-            let source = known.filter(|known| known.iteration == iteration && !ground_has_moved).map_or_else(|| read(rid), |known| known.source);
-            if self.0.insert(rid, Link { iteration, source, is_listed: true }).is_none_or(|old| old.source != source) {
+            let source = known
+                .filter(|known| known.iteration == iteration && !ground_has_moved)
+                .map_or_else(|| read(rid), |known| known.source);
+            if self
+                .0
+                .insert(rid, Link { iteration, source, is_listed: true })
+                .is_none_or(|old| old.source != source)
+            {
                 edit.set_link(LinkId(rid.to_u64()), Some(source));
             }
         }

@@ -133,7 +133,9 @@ impl MapCopy {
                     self.start_over(nav, Floor::Server(Box::new(Server::new(self.map))))
                 }
                 Err(Unreadable) => {}
-                Ok(()) if self.regions.have_all_gone() && nav.has_floor() => self.start_over(nav, Floor::Missing),
+                Ok(()) if self.regions.have_all_gone() && nav.has_floor() => {
+                    self.start_over(nav, Floor::Missing)
+                }
                 Ok(()) if self.regions.have_all_gone() || nav.mesh().is_some() => {}
                 Ok(()) => nav.set_floor(Floor::Mesh(Arc::new(NavMesh::empty(tolerances)))),
             }
@@ -153,8 +155,13 @@ impl MapCopy {
         let mut placing = Placing { mesh, edit: MeshEdit::default(), wanted: &mut self.wanted_obstacles };
         volumes::place(self.world, &mut placing);
         self.solids.place(&mut placing);
-        let carrier = |id| sim.find_agent(id).map(|_| Carrier::Agent).or(sim.actors().contains(id).then_some(Carrier::Target));
-        let moving = self.obstacles.update((self.map, delta.max(f32::EPSILON)), &carrier, carried, &mut placing);
+        let carrier = |id| {
+            sim.find_agent(id)
+                .map(|_| Carrier::Agent)
+                .or(sim.actors().contains(id).then_some(Carrier::Target))
+        };
+        let moving =
+            self.obstacles.update((self.map, delta.max(f32::EPSILON)), &carrier, carried, &mut placing);
         let edit = placing.finish();
         if !edit.is_empty() {
             sim.edit_map(self.id, edit);
@@ -163,15 +170,23 @@ impl MapCopy {
     }
 
     fn warn_of_volumes(&mut self, nav: &NavWorld) {
-        if let Some(volume) = (nav.has_floor() && !self.has_warned).then(|| volumes::first_in(self.world)).flatten() {
+        if let Some(volume) =
+            (nav.has_floor() && !self.has_warned).then(|| volumes::first_in(self.world)).flatten()
+        {
             self.has_warned = true;
-            report::warn(volume, "doors and volumes do nothing on this map, because a region of it was made directly on NavigationServer3D. Use a NavigationRegion3D or a GridMap for that.");
+            report::warn(
+                volume,
+                "doors and volumes do nothing on this map, because a region of it was made directly on NavigationServer3D. Use a NavigationRegion3D or a GridMap for that.",
+            );
         }
     }
 
     /// Makes an obstacle of what this ray meets, unless that is part of a door, an agent or a target.
     pub fn learn_solid(&mut self, ray: [Vec3; 2], mask: u32, sim: &Simulation, rays: &mut Rays) {
-        let Some(hit) = rays.hit(ray, mask).filter(|hit| !volumes::is_door_leaf(self.world, hit.point)) else { return };
+        let Some(hit) = rays.hit(ray, mask).filter(|hit| !volumes::is_door_leaf(self.world, hit.point))
+        else {
+            return;
+        };
         let is_someone = |node: Gd<Node>| {
             let id = actor_id(node.instance_id());
             node.is_class("SoftBody3D") || sim.find_agent(id).is_some() || sim.actors().contains(id)
@@ -185,7 +200,8 @@ impl MapCopy {
 fn read_tolerances(map: Rid) -> Tolerances {
     let (server, mut tolerances) = (NavigationServer3D::singleton(), Tolerances::default());
     let (cell, cell_height) = (server.map_get_cell_size(map), server.map_get_cell_height(map));
-    tolerances.weld_cell = Vec3::new(cell, cell_height, cell) * server.map_get_merge_rasterizer_cell_scale(map);
+    tolerances.weld_cell =
+        Vec3::new(cell, cell_height, cell) * server.map_get_merge_rasterizer_cell_scale(map);
     tolerances.edge_margin = server.map_get_edge_connection_margin(map);
     tolerances.link_radius = server.map_get_link_connection_radius(map);
     tolerances

@@ -9,6 +9,7 @@ mod map_copy;
 mod obstacles;
 mod placed;
 mod polygons;
+mod region_owner;
 mod regions;
 mod server;
 mod solids;

@@ -61,7 +61,10 @@ impl Obstacles {
         self.tracked.retain(|_, tracked| std::mem::take(&mut tracked.is_listed));
         self.find_nodes();
         for rid in listed.iter_shared() {
-            let Some(Tracked { ancestors: Some(ancestors), form, parts, .. }) = self.tracked.get_mut(&rid) else { continue };
+            let Some(Tracked { ancestors: Some(ancestors), form, parts, .. }) = self.tracked.get_mut(&rid)
+            else {
+                continue;
+            };
             let owner = match ancestors.iter().find_map(|id| Some((*id, carrier(*id)?))) {
                 Some((_, Carrier::Agent)) => continue,
                 _ if !server.obstacle_get_avoidance_enabled(rid) => continue,
@@ -72,7 +75,8 @@ impl Obstacles {
             if now != *form {
                 let mut old = std::mem::take(parts).into_iter();
                 for outline in now.outlines() {
-                    let (id, settling) = old.next().map_or_else(|| (fresh_id(), Settling::default()), |old| (old.0, old.2));
+                    let (id, settling) =
+                        old.next().map_or_else(|| (fresh_id(), Settling::default()), |old| (old.0, old.2));
                     parts.push((id, Obstacle { outline, kind }, settling));
                 }
                 *form = now;
@@ -80,7 +84,12 @@ impl Obstacles {
             for (id, obstacle, settling) in parts {
                 obstacle.kind = kind;
                 match settling.update(&obstacle.outline, delta, &carried).or(owner.map(|_| Vec2::ZERO)) {
-                    Some(velocity) => moving.push(MovingObstacle { outline: obstacle.outline.clone(), velocity, avoidance_layers, owner }),
+                    Some(velocity) => moving.push(MovingObstacle {
+                        outline: obstacle.outline.clone(),
+                        velocity,
+                        avoidance_layers,
+                        owner,
+                    }),
                     None => placing.want(*id, obstacle),
                 }
             }
@@ -96,9 +105,16 @@ impl Obstacles {
         }
         self.until_search = SEARCH_TICKS;
         let root = scene::tree().and_then(|tree| tree.get_root());
-        let nodes = root.map(|root| root.find_children_ex("*").type_("NavigationObstacle3D").owned(false).done());
-        for node in nodes.unwrap_or_default().iter_shared().filter_map(|node| node.try_cast::<NavigationObstacle3D>().ok()) {
-            if let Some(tracked) = self.tracked.get_mut(&node.get_rid()).filter(|tracked| tracked.ancestors.is_none()) {
+        let nodes =
+            root.map(|root| root.find_children_ex("*").type_("NavigationObstacle3D").owned(false).done());
+        for node in nodes
+            .unwrap_or_default()
+            .iter_shared()
+            .filter_map(|node| node.try_cast::<NavigationObstacle3D>().ok())
+        {
+            if let Some(tracked) =
+                self.tracked.get_mut(&node.get_rid()).filter(|tracked| tracked.ancestors.is_none())
+            {
                 let mobile = scene::ancestry(node).filter(|node| !node.is_class("StaticBody3D"));
                 tracked.ancestors = Some(mobile.map(|node| actor_id(node.instance_id())).collect());
             }
@@ -113,11 +129,17 @@ impl Form {
         let radius = server.obstacle_get_radius(obstacle);
         let is_ball = server.obstacle_get_use_3d_avoidance(obstacle) && radius > 0.0;
         let heights = if is_ball { [-radius, radius] } else { [0.0, server.obstacle_get_height(obstacle)] };
-        Self { at: server.obstacle_get_position(obstacle), radius, heights, vertices: server.obstacle_get_vertices(obstacle) }
+        Self {
+            at: server.obstacle_get_position(obstacle),
+            radius,
+            heights,
+            vertices: server.obstacle_get_vertices(obstacle),
+        }
     }
 
     fn outlines(&self) -> Vec<Outline> {
-        let corners: Vec<Vec2> = self.vertices.as_slice().iter().map(|vertex| flat(to_core(*vertex))).collect();
+        let corners: Vec<Vec2> =
+            self.vertices.as_slice().iter().map(|vertex| flat(to_core(*vertex))).collect();
         let edges = || corners.iter().zip(corners.iter().cycle().skip(1)).map(|(from, to)| vec![*from, *to]);
         let keeps_out = edges().map(|edge| edge[0].perp_dot(edge[1])).sum::<f32>() > 0.0;
         let polygon = corners.iter().map(|corner| Vector2::new(corner.x, corner.y)).collect();
@@ -125,14 +147,18 @@ impl Form {
         // Wound the other way, it keeps agents in. A fence does both.
         let footprints: Vec<Vec<Vec2>> = if is_filled {
             let parts = Geometry2D::singleton().decompose_polygon_in_convex(&polygon);
-            parts.iter_shared().map(|part| part.as_slice().iter().map(|corner| Vec2::new(corner.x, corner.y)).collect()).collect()
+            parts
+                .iter_shared()
+                .map(|part| part.as_slice().iter().map(|corner| Vec2::new(corner.x, corner.y)).collect())
+                .collect()
         } else {
             edges().collect()
         };
         let circle = (self.radius > 0.0).then(|| (vec![Vec2::ZERO], self.radius));
         let raised = |(footprint, radius): (Vec<Vec2>, f32)| {
             let ends = |corner: Vec2| self.heights.map(|height| to_core(self.at) + at_height(corner, height));
-            Outline::around(&footprint.into_iter().flat_map(ends).collect::<Vec<_>>(), radius).filter(|_| is_place(self.at))
+            Outline::around(&footprint.into_iter().flat_map(ends).collect::<Vec<_>>(), radius)
+                .filter(|_| is_place(self.at))
         };
         footprints.into_iter().map(|footprint| (footprint, 0.0)).chain(circle).filter_map(raised).collect()
     }

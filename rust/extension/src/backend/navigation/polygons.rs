@@ -30,7 +30,8 @@ impl PolygonCopies {
             copy.polygon_count == polygon_count && (std::ptr::eq(own, new) || own == new)
         };
         if !self.copies.get(&navmesh.instance_id()).is_some_and(is_current) {
-            let polygons = Arc::new(Polygons::new(vertices.as_slice().iter().copied().map(to_core).collect()));
+            let polygons =
+                Arc::new(Polygons::new(vertices.as_slice().iter().copied().map(to_core).collect()));
             self.copies.insert(navmesh.instance_id(), Copy { vertices, polygon_count, polygons });
         }
         let copy = self.copies.get_mut(&navmesh.instance_id())?;

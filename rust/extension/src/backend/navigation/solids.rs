@@ -43,7 +43,11 @@ pub(super) struct Solids {
 
 impl Solids {
     pub fn learn(&mut self, ray: [Vec3; 2], hit: RayHit, rays: &mut Rays) {
-        let is_known = |solid: &Solid| solid.hit.body == hit.body && solid.obstacle.outline.distance(flat(hit.point)) <= SAME_PLACE && (solid.hit.point.y - hit.point.y).abs() < FACE_HEIGHTS[1];
+        let is_known = |solid: &Solid| {
+            solid.hit.body == hit.body
+                && solid.obstacle.outline.distance(flat(hit.point)) <= SAME_PLACE
+                && (solid.hit.point.y - hit.point.y).abs() < FACE_HEIGHTS[1]
+        };
         if self.known.iter().any(is_known) {
             return;
         }
@@ -73,7 +77,9 @@ impl Solids {
         {
             self.checks_due -= CHECK_TICKS;
             let ObstacleKind::Solid(layers) = solid.obstacle.kind else { continue };
-            let Some(hit) = rays.hit(solid.ray, layers).filter(|hit| hit.body == solid.hit.body) else { continue };
+            let Some(hit) = rays.hit(solid.ray, layers).filter(|hit| hit.body == solid.hit.body) else {
+                continue;
+            };
             match convex_outline(&hit) {
                 Some(outline) => solid.obstacle.outline = outline,
                 None if hit.point.distance(solid.hit.point) > SAME_PLACE => continue,
@@ -94,11 +100,14 @@ fn convex_outline(hit: &RayHit) -> Option<Outline> {
     let shape = server.body_get_shape(hit.body, hit.shape);
     let body: Transform3D = server.body_get_state(hit.body, BodyState::TRANSFORM).try_to().ok()?;
     let transform = to_affine(body * server.body_get_shape_transform(hit.body, hit.shape));
-    let size = |key: &str| server.shape_get_data(shape).try_to::<VarDictionary>().ok()?.get(key)?.try_to::<f32>().ok();
+    let size = |key: &str| {
+        server.shape_get_data(shape).try_to::<VarDictionary>().ok()?.get(key)?.try_to::<f32>().ok()
+    };
     let (points, radius): (Vec<Vec3>, f32) = match server.shape_get_type(shape) {
         ShapeType::BOX => {
             let half = to_core(server.shape_get_data(shape).try_to().ok()?);
-            let corner = |bits: u8| Vec3::select(BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0), half, -half);
+            let corner =
+                |bits: u8| Vec3::select(BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0), half, -half);
             ((0..8).map(corner).collect(), 0.0)
         }
         ShapeType::CONVEX_POLYGON => {
@@ -112,7 +121,8 @@ fn convex_outline(hit: &RayHit) -> Option<Outline> {
         }
         ShapeType::CYLINDER => {
             let (radius, half) = (size("radius")?, size("height")? * 0.5);
-            let rim = (0..CYLINDER_SIDES).map(|side| Vec2::from_angle(TAU * side as f32 / CYLINDER_SIDES as f32) * radius);
+            let rim = (0..CYLINDER_SIDES)
+                .map(|side| Vec2::from_angle(TAU * side as f32 / CYLINDER_SIDES as f32) * radius);
             (rim.flat_map(|point| [at_height(point, half), at_height(point, -half)]).collect(), 0.0)
         }
         _ => return None,

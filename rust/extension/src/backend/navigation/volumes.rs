@@ -113,7 +113,8 @@ pub(super) fn is_door_leaf(world: InstanceId, point: Vec3) -> bool {
             outline.distance(flat(point)) <= LEAF_DISTANCE && (reach.min.y..=reach.max.y).contains(&point.y)
         })
     };
-    let is_door = |entry: &&Entry| entry.world == world && entry.shut_at.is_some_and(|at| now() < at + SWINGING_TICKS);
+    let is_door =
+        |entry: &&Entry| entry.world == world && entry.shut_at.is_some_and(|at| now() < at + SWINGING_TICKS);
     ENTRIES.with_borrow(|entries| entries.values().filter(is_door).any(is_at))
 }
 
@@ -152,9 +153,13 @@ impl Entry {
                 to_core(transform * Aabb::new(size * -0.5, size).get_corner(index))
             });
             let is_sound = corners.iter().all(|corner| is_place(to_engine(*corner)));
-            self.obstacle = Outline::around(&corners, 0.0).filter(|_| is_sound).map(|outline| Obstacle { outline, kind });
+            self.obstacle =
+                Outline::around(&corners, 0.0).filter(|_| is_sound).map(|outline| Obstacle { outline, kind });
             if !is_sound && !std::mem::replace(&mut self.has_warned, true) {
-                report::warn(self.node, "it is ignored, because its box is not finite, or is over 10,000 km out. Check its position and its scale.");
+                report::warn(
+                    self.node,
+                    "it is ignored, because its box is not finite, or is over 10,000 km out. Check its position and its scale.",
+                );
             }
         }
         let obstacle = self.obstacle.as_mut()?;
@@ -166,12 +171,16 @@ impl Entry {
     fn shut_door(&mut self, node: &Node3D) -> Option<Door> {
         let (parent, now) = (node.get_parent_node_3d(), now());
         if self.searched_at.is_none_or(|at| now >= at + HEALTH_TICKS) {
-            (self.vitals, self.searched_at) = (parent.as_ref().and_then(|parent| Vitals::of(parent)), Some(now));
+            (self.vitals, self.searched_at) =
+                (parent.as_ref().and_then(|parent| Vitals::of(parent)), Some(now));
         }
         if self.vitals.as_ref().is_some_and(|vitals| vitals.get().is_dead()) {
             return None;
         }
         self.shut_at = Some(now);
-        Some(Door { is_locked: self.volume.is_locked.get(), victim: parent.filter(|_| self.vitals.is_some()).map(|parent| actor_id(parent.instance_id())) })
+        Some(Door {
+            is_locked: self.volume.is_locked.get(),
+            victim: parent.filter(|_| self.vitals.is_some()).map(|parent| actor_id(parent.instance_id())),
+        })
     }
 }

@@ -71,7 +71,7 @@ fn deliver(view: &Rc<NodeView>, event: Event) {
         Event::MissedCue | Event::Recovered => {}
         Event::ReachedLink(from, to) => {
             navigation_agent::announce_link(view, from, to);
- let signal = |link| BrainSignal::LinkReached(link, to_engine(from), to_engine(to));
+            let signal = |link| BrainSignal::LinkReached(link, to_engine(from), to_engine(to));
             // Finding the link takes a look at every link of the map.
             if view.listeners(&signal(None)).next().is_some() {
                 view.emit(signal(

@@ -55,14 +55,17 @@ fn explain_movement(view: &NodeView, agent: &Agent, rig: &Rig) -> String {
     let (brain, config, progress) = (agent.brain(), &agent.config, agent.controller.walker.trip().progress);
     let is_still = rig.mover.ground_speed < 0.05;
     let door = agent.controller.walker.door().and_then(|(door, _)| volumes::node_of(door));
- let why = match (progress, brain.state()) {
+    let why = match (progress, brain.state()) {
         _ if !rig.can_process => "it is paused, or its process_mode is disabled",
         _ if agent.control == Control::Remote => return "another peer moves it".into(),
         (_, StateId::Dead) => "it is dead",
         (Progress::CrossingLink, _) => return "crossing a link".into(),
         (Progress::Stuck, _) => "something that the navmesh does not know of is in its way",
         (Progress::Queueing, _) if door.is_some() => {
-            return format!("waiting at the shut door \"{}\"", door.map(|door| door.get_path()).unwrap_or_default());
+            return format!(
+                "waiting at the shut door \"{}\"",
+                door.map(|door| door.get_path()).unwrap_or_default()
+            );
         }
         (Progress::Queueing, _) => "other agents are in its way",
         (Progress::AwaitingRoute, _) => "its route is being searched for",

@@ -62,7 +62,10 @@ impl Navigator {
             let (mut server, agent) = (NavigationServer3D::singleton(), self.node.get_rid());
             server.agent_set_position(agent, to_engine(origin));
             server.agent_set_avoidance_enabled(agent, self.is_shown);
-            server.agent_set_avoidance_mask(agent, if any_is_near && !avoids { 0 } else { self.node.get_avoidance_mask() });
+            server.agent_set_avoidance_mask(
+                agent,
+                if any_is_near && !avoids { 0 } else { self.node.get_avoidance_mask() },
+            );
         }
     }
 }
@@ -77,7 +80,9 @@ impl Trip {
         });
         match passed.filter(|_| !ahead.is_empty()) {
             Some(passed) => {
-                milestones.extend(self.waypoints[..passed].iter().skip(self.reached).copied().map(Milestone::Waypoint));
+                milestones.extend(
+                    self.waypoints[..passed].iter().skip(self.reached).copied().map(Milestone::Waypoint),
+                );
                 self.reached = self.reached.saturating_sub(passed);
             }
             None => {
@@ -88,17 +93,26 @@ impl Trip {
         self.waypoints.clear();
         self.waypoints.extend(ahead.iter().map(|waypoint| waypoint.spot.at));
         let has_ended = trip.has_ended_at(trip.goal);
-        let is_near = |point: Vec3, distance: f32| flat_distance(point, feet).max((point.y - feet.y).abs() - agent.body.shape.height) <= distance;
-        while let Some(next) = self.waypoints.get(self.reached).filter(|next| has_ended || is_near(**next, node.get_path_desired_distance())) {
+        let is_near = |point: Vec3, distance: f32| {
+            flat_distance(point, feet).max((point.y - feet.y).abs() - agent.body.shape.height) <= distance
+        };
+        while let Some(next) = self
+            .waypoints
+            .get(self.reached)
+            .filter(|next| has_ended || is_near(**next, node.get_path_desired_distance()))
+        {
             milestones.push(Milestone::Waypoint(*next));
             self.reached += 1;
         }
-        let at_target = trip.progress == Progress::Arrived || !ahead.is_empty() && is_near(trip.goal, node.get_target_desired_distance());
-        self.finished_at = self.finished_at.filter(|at| at.distance(trip.goal) < SAME_WAYPOINT && trip.progress != Progress::Resting).map(|_| trip.goal);
+        let at_target = trip.progress == Progress::Arrived
+            || !ahead.is_empty() && is_near(trip.goal, node.get_target_desired_distance());
+        self.finished_at = self
+            .finished_at
+            .filter(|at| at.distance(trip.goal) < SAME_WAYPOINT && trip.progress != Progress::Resting)
+            .map(|_| trip.goal);
         if (at_target || has_ended) && self.finished_at.replace(trip.goal).is_none() {
             milestones.push(Milestone::Finished { at_target });
         }
         milestones
     }
 }
-

@@ -24,8 +24,8 @@ pub(super) struct Rig {
     pub can_process: bool,
     pub glides: bool,
     /// It glides only because its ground has no collision.
- pub hovers: bool,
- pub game_moves: bool,
+    pub hovers: bool,
+    pub game_moves: bool,
     pub game_turns: bool,
     /// It is under the body of another agent, as a turret is.
     pub is_carried: bool,
@@ -52,7 +52,8 @@ impl Rig {
             sync_in: 0.0,
             age: 0.0,
             can_process: true,
-            glides: false, hovers: false,
+            glides: false,
+            hovers: false,
             game_moves: false,
             game_turns: false,
             is_carried: false,
@@ -96,6 +97,6 @@ impl Rig {
         }
         self.hitboxes.iter_mut().for_each(|hitboxes| hitboxes.set_live(false));
         (self.syncs_done, self.age, self.hovers) = (0, 0.0, false);
- self.navigator.iter_mut().for_each(|navigator| navigator.trip = None);
+        self.navigator.iter_mut().for_each(|navigator| navigator.trip = None);
     }
 }

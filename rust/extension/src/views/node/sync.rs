@@ -40,7 +40,7 @@ pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut
     profile.new_complaints().for_each(|complaint| report::warn(view.node_id, &complaint));
     read_settings(view, rig, config);
     let thoroughly = was_told || rig.syncs_done.is_multiple_of(RARE_SYNCS);
- if thoroughly {
+    if thoroughly {
         view.check_remote();
         scripts::read(view);
         let is_agent =
@@ -73,11 +73,9 @@ fn read_settings(view: &NodeView, rig: &mut Rig, config: &Config) {
     rig.wants_drawing = setup.debug_draw || view.partner().is_some_and(|animal| animal.setup().debug_draw);
     (rig.game_moves, rig.game_turns) = (!setup.move_body, !setup.turn_body);
     rig.hovers &= setup.move_body;
- rig.glides = setup.move_body && (rig.hovers || rig.mover.glides(config.motion.mode));
- rig.corpse_removal = config.life.corpse_removal;
+    rig.glides = setup.move_body && (rig.hovers || rig.mover.glides(config.motion.mode));
+    rig.corpse_removal = config.life.corpse_removal;
 }
-
-
 
 fn read_patrol_route(view: &NodeView, rig: &Rig, is_settled: bool, context: &mut WorldContext) {
     let (route, has_points) = (view.setup().patrol_route, view.brain(|brain| brain.has_patrol_route()));
@@ -115,13 +113,16 @@ fn warn_of_mistakes(
             "there is no navmesh, so agents walk in straight lines. Add a NavigationRegion3D and bake it.",
         );
     }
-    if is_settled && sim.borrow().nav(context.map(rig.map).id).mesh().is_some_and(|mesh| !mesh.has_layers(rig.layers)) {
+    if is_settled
+        && sim.borrow().nav(context.map(rig.map).id).mesh().is_some_and(|mesh| !mesh.has_layers(rig.layers))
+    {
         context.warn_once(
             view.node_id,
             "it cannot move, because no navigation region has any of its layers. Match navigation_layers on its NavigationAgent3D and on the region.",
         );
     }
-    if let Some(mistake) = baked_radius.and_then(|radius| navigation::too_wide(rig.mover.shape.radius, radius))
+    if let Some(mistake) =
+        baked_radius.and_then(|radius| navigation::too_wide(rig.mover.shape.radius, radius))
     {
         context.warn_once(view.node_id, &mistake);
     }

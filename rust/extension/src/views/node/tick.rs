@@ -2,7 +2,9 @@
 
 use super::debug_draw::DebugDraw;
 use super::view::{NodeView, Pending};
-use super::{attacks, events, explain, footing, health, navigation_agent, register, replication, scripts, sync};
+use super::{
+    attacks, events, explain, footing, health, navigation_agent, register, replication, scripts, sync,
+};
 use crate::backend::Rays;
 use crate::convert::{is_place, to_engine};
 use crate::resources::EditWatch;
@@ -42,9 +44,9 @@ impl AgentView for NodeView {
         }
         let runs = rig.can_process && {
             rig.age += delta;
- if context.ground_has_moved {
- footing::ride(self, rig, context);
- }
+            if context.ground_has_moved {
+                footing::ride(self, rig, context);
+            }
             let (origin, yaw) = rig.mover.read(delta);
             is_place(to_engine(origin)) && yaw.is_finite()
         };
@@ -93,7 +95,9 @@ impl AgentView for NodeView {
             self.request(Pending::Sync);
         }
         rig.navigator.iter().for_each(|navigator| navigator.show_step(rig.mover.pose().0, &step));
-        outcome.needs_host || rig.navigator.as_ref().is_some_and(|navigator| navigator.trip.is_some()) || rig.has_work
+        outcome.needs_host
+            || rig.navigator.as_ref().is_some_and(|navigator| navigator.trip.is_some())
+            || rig.has_work
             || rig.hitboxes.as_ref().is_some_and(|hitboxes| hitboxes.is_live())
             || rig.wants_drawing
             || rig.drawing.is_some()
@@ -110,7 +114,7 @@ impl AgentView for NodeView {
             health::pass_on_max(&self);
         }
         replication::follow_authority(&self);
- navigation_agent::announce(&self);
+        navigation_agent::announce(&self);
         events::announce(&self);
         if is_present() && self.extras.borrow().is_some() {
             scripts::enter_current(&self);

@@ -3,8 +3,8 @@
 use super::sampling;
 use super::sampling::Place;
 use crate::math::flat;
-use crate::nav::obstacles::Access;
 use crate::nav::mesh::{NONE, NavMesh, NavPoint};
+use crate::nav::obstacles::Access;
 use glam::Vec2;
 use std::ops::Range;
 use std::sync::Arc;

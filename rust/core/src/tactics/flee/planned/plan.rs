@@ -181,7 +181,7 @@ impl Plan {
         let sees_next = || match (self.stops.get(1), context.nav.mesh_under(context.spot)) {
             (Some(next), Some(mesh)) => {
                 let walk = mesh.trace(context.spot, flat(next.at), context.access);
- walk.wall.is_none() && (walk.end.at.y - next.at.y).abs() < SAME_FLOOR_HEIGHT
+                walk.wall.is_none() && (walk.end.at.y - next.at.y).abs() < SAME_FLOOR_HEIGHT
             }
             _ => false,
         };
@@ -211,8 +211,6 @@ impl Plan {
         planner: &mut FleePlanner,
         rays: &mut dyn Rays,
     ) -> Option<()> {
-        
-
         if !planner.has_budget() {
             nav.budget.refused = true;
             return Some(());
@@ -221,10 +219,15 @@ impl Plan {
         let graph = &ground.graph;
         // A deck that has sailed on since the graph was built is planned on where it was.
         let live = context.nav.mesh.as_ref();
-        let to_world = live.and_then(|mesh| mesh.motion_since(&graph.mesh, context.spot.triangle)).unwrap_or(Affine3A::IDENTITY);
+        let to_world = live
+            .and_then(|mesh| mesh.motion_since(&graph.mesh, context.spot.triangle))
+            .unwrap_or(Affine3A::IDENTITY);
         let to_graph = to_world.inverse();
         let place = |feet: Vec3| {
-            graph.mesh.locate(to_graph.transform_point3(feet), context.access).and_then(|spot| Some((spot, graph.node_near(spot)?)))
+            graph
+                .mesh
+                .locate(to_graph.transform_point3(feet), context.access)
+                .and_then(|spot| Some((spot, graph.node_near(spot)?)))
         };
         let (spot, node) = place(context.body.feet())?;
         if std::mem::replace(&mut self.graph_serial, ground.serial) != ground.serial {
@@ -251,8 +254,13 @@ impl Plan {
             ground.distances.prepare(graph, node);
             self.costs.find_cover(ground.distances.table(node)?, graph, context, rays);
         }
-        let chase =
-            Chase { spot, node, heading: flat(to_graph.transform_vector3(at_height(self.heading, 0.0))), hunters: &hunters[..count], last_plan: &self.nodes };
+        let chase = Chase {
+            spot,
+            node,
+            heading: flat(to_graph.transform_vector3(at_height(self.heading, 0.0))),
+            hunters: &hunters[..count],
+            last_plan: &self.nodes,
+        };
         let mut price = |node, length| self.costs.price(node, length, graph, context, rays);
         let outcome = beam.search(&chase, graph, &mut ground.distances, planner::TABLE_BUDGET, &mut price);
 

@@ -5,8 +5,8 @@ use super::distances::Distances;
 use super::graph::Graph;
 use super::sampling::walkable_area;
 use crate::background::Background;
-use crate::nav::obstacles::Access;
 use crate::nav::mesh::NavMesh;
+use crate::nav::obstacles::Access;
 use std::sync::Arc;
 
 /// Moves that may be weighed in a tick. A plan takes about three thousand.
@@ -61,13 +61,15 @@ impl FleeGraphs {
 
 impl Slot {
     fn is_outdated(&self, mesh: &NavMesh, version: u32) -> bool {
-        self.building.is_none() && (self.built_for.0 != version || self.built_for.1 != mesh.revision() && self.rest_ticks == 0)
+        self.building.is_none()
+            && (self.built_for.0 != version || self.built_for.1 != mesh.revision() && self.rest_ticks == 0)
     }
 }
 
 impl FleePlanner {
     pub fn describe(&self, mesh: Option<&Arc<NavMesh>>, version: u32, graphs: &mut FleeGraphs) {
-        let prepared = self.slots.iter().filter(|slot| mesh.is_some_and(|mesh| !slot.is_outdated(mesh, version)));
+        let prepared =
+            self.slots.iter().filter(|slot| mesh.is_some_and(|mesh| !slot.is_outdated(mesh, version)));
         graphs.0.clear();
         graphs.0.extend(prepared.map(|slot| (slot.access, slot.ready.as_ref().map(|ground| ground.serial))));
     }
@@ -79,21 +81,29 @@ impl FleePlanner {
                 (slot.ready, slot.building) = (Some(ground), None);
             }
             slot.rest_ticks = slot.rest_ticks.saturating_sub(1);
- slot.ready.iter_mut().for_each(|ground| ground.distances.built = 0);
+            slot.ready.iter_mut().for_each(|ground| ground.distances.built = 0);
         }
     }
 
     /// Starts on the graph for a mesh, unless it exists. Until then the last one serves.
     pub fn prepare(&mut self, mesh: &Arc<NavMesh>, version: u32, access: Access) {
         if !self.slots.iter().any(|slot| slot.access == access) {
-            self.slots.push(Slot { access, ready: None, building: None, built_for: (u32::MAX, 0), rest_ticks: 0 });
+            self.slots.push(Slot {
+                access,
+                ready: None,
+                building: None,
+                built_for: (u32::MAX, 0),
+                rest_ticks: 0,
+            });
         }
-        if let Some(slot) = self.slots.iter_mut().find(|slot| slot.access == access && slot.is_outdated(mesh, version))
+        if let Some(slot) =
+            self.slots.iter_mut().find(|slot| slot.access == access && slot.is_outdated(mesh, version))
         {
             self.graphs_started += 1;
             let ticks = ((walkable_area(mesh, access) / AREA_IN_A_TICK) as u32).min(MOST_BUILD_TICKS);
-            (slot.built_for, slot.rest_ticks) = ((version, mesh.revision()), LEAST_REST_TICKS + ticks * REST_RATIO);
- let (mesh, serial) = (mesh.clone(), self.graphs_started);
+            (slot.built_for, slot.rest_ticks) =
+                ((version, mesh.revision()), LEAST_REST_TICKS + ticks * REST_RATIO);
+            let (mesh, serial) = (mesh.clone(), self.graphs_started);
             slot.building = Some(Background::start(ticks, move || {
                 let graph = Graph::build(mesh, access);
                 let mut distances = Distances::new(&graph);

@@ -1,8 +1,8 @@
 //! Scatters places over a navmesh: at corners, along walls, and on a grid in the open.
 
 use crate::math::flat;
-use crate::nav::obstacles::Access;
 use crate::nav::mesh::{Crossing, NONE, NavMesh, NavPoint};
+use crate::nav::obstacles::Access;
 use glam::{IVec2, IVec3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
@@ -94,11 +94,7 @@ fn by_start(walls: &[Wall]) -> FxHashMap<IVec3, &Wall> {
 }
 
 pub(super) fn walkable_area(mesh: &NavMesh, access: Access) -> f32 {
-    mesh.triangles()
-        .iter()
-        .filter(|triangle| triangle.admits(access))
-        .map(|triangle| triangle.area())
-        .sum()
+    mesh.triangles().iter().filter(|triangle| triangle.admits(access)).map(|triangle| triangle.area()).sum()
 }
 
 pub(super) fn sample(mesh: &NavMesh, access: Access) -> Index {
@@ -136,8 +132,7 @@ impl Sampler<'_> {
     }
 
     fn triangles(&self) -> impl Iterator<Item = u32> + use<'_> {
-        (0..self.mesh.triangles().len() as u32)
-            .filter(|index| self.mesh.triangle(*index).admits(self.access))
+        (0..self.mesh.triangles().len() as u32).filter(|index| self.mesh.triangle(*index).admits(self.access))
     }
 
     fn walls(&self) -> Vec<Wall> {
