@@ -176,6 +176,7 @@ func test_avoidance_on_the_users_agent_and_a_head_on_meeting_stop_nobody():
 		await wait(3.6)
 		for brain in brains:
 			equal(brain.get_order_status(), EnemyFSM.ORDER_SUCCEEDED, "how its walk ended")
+		expect_message("it ignores max_speed")
 		await clear()
 
 

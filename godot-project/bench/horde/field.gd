@@ -8,6 +8,8 @@ const BLOCKS_ACROSS := {small = 8, large = 32, tiles = 10, grid = 10}
 const CELL := 2.0
 
 var side: float
+## A lift moves and a link is switched. "restless" is the large field with those.
+var is_restless: bool
 var rebakes := 0
 
 var _random := RandomNumberGenerator.new()
@@ -16,6 +18,8 @@ var _baking := false
 
 
 func _init(size: String) -> void:
+	is_restless = size == "restless"
+	size = "large" if is_restless else size
 	side = SIDES[size]
 	_random.seed = 1
 	add_floor(side)

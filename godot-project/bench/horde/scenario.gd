@@ -11,6 +11,7 @@ const CHURN_TICKS := 30
 const CHURN_COUNT := 30
 const REBAKE_TICKS := 120
 const LINK_TICKS := 60
+const ALERT_TICKS := 40
 
 var bodies: Array[CharacterBody3D] = []
 ## For each of the watchers in the "noticing" scenario, how long it took.
@@ -32,7 +33,7 @@ func _init(kind: String, field: Field) -> void:
 	add_child(_target)
 	_spawner.autostart = false
 	add_child(_spawner)
-	if kind == "changing":
+	if field.is_restless:
 		_add_lift_and_link()
 
 
@@ -41,6 +42,8 @@ func populate(count: int) -> void:
 	var prey := FleeProfile.new()
 	prey.detect_range = 1000.0
 	prey.safe_distance = 1000.0
+	if _kind == "running":
+		prey.strategy = FleeProfile.STRATEGY_AWAY
 	if _kind == "churn":
 		_spawner.enemy_scene = _packed_enemy(profiles[0])
 		_spawner.prewarm_count = count + CHURN_COUNT
@@ -58,8 +61,10 @@ func populate(count: int) -> void:
 		elif _kind == "battle":
 			body.add_to_group(&"west" if at.x < 0.0 else &"east")
 			body.add_child(_brain(EnemyFSM.new(), profiles[1 if at.x < 0.0 else 2]))
-		elif _kind == "fleeing":
+		elif _kind in ["fleeing", "running"]:
 			body.add_child(_brain(FleeBrain.new(), prey))
+		elif _kind == "targets":
+			body.add_child(_brain_with_own_target(at, profiles[0]))
 		elif _kind != "floor":
 			body.add_child(_brain(EnemyFSM.new(), profiles[0]))
 		bodies.append(body)
@@ -79,12 +84,15 @@ func mean_distance() -> float:
 func _physics_process(delta: float) -> void:
 	_ticks += 1
 	_target.position = Vector3.FORWARD.rotated(Vector3.UP, _ticks * delta * 1.2) * 2.0
+	if _lift:
+		_lift.position.y = 2.5 - 2.0 * cos(_ticks * delta * 2.0)
+		_link.enabled = floori(_ticks / float(LINK_TICKS)) % 2 == 0
 	match _kind:
 		"floor":
 			var pull := 1.0 - 0.05 * delta
 			for body in bodies:
 				body.position *= pull
-		"fleeing":
+		"fleeing", "running":
 			# It tours the field at a run, so that some animals always have to plan in earnest.
 			_target.position = Vector3.FORWARD.rotated(Vector3.UP, _ticks * delta * 0.16) * 25.0
 		"churn":
@@ -93,10 +101,9 @@ func _physics_process(delta: float) -> void:
 					_spawner.despawn(bodies.pop_front())
 			if _ticks % REBAKE_TICKS == 0:
 				_field.rebake()
-		"changing":
-			_lift.position.y = 2.5 - 2.0 * cos(_ticks * delta * 2.0)
-			if _ticks % LINK_TICKS == 0:
-				_link.enabled = not _link.enabled
+		"alerts":
+			if _ticks % ALERT_TICKS == 0:
+				_call_alarm()
 		"noticing":
 			if _ticks % 7 == 0:
 				_time_a_watcher(bodies[_ticks % bodies.size()].position)
@@ -123,6 +130,14 @@ func _profile(group: StringName) -> EnemyProfile:
 	profile.attack_damage = 0.0
 	# The scripts cast no rays either. With rays on, the horde competes for the ray budget.
 	profile.require_line_of_sight = _kind == "noticing"
+	if _kind == "volleys":
+		profile.attack_type = EnemyProfile.ATTACK_PROJECTILE
+		profile.attack_range = 200.0
+		profile.turn_speed = 0.0
+		profile.sight_mask = 0
+	if _kind == "alerts":
+		profile.alert_range = 8.0
+		profile.memory_time = 0.0
 	if _kind != "physics":
 		profile.movement_mode = EnemyProfile.MOVEMENT_NAVMESH
 	return profile
@@ -132,6 +147,20 @@ func _brain(brain: Node3D, profile: Resource) -> Node3D:
 	brain.set(&"profile", profile)
 	brain.set(&"random_seed", bodies.size() + 1)
 	return brain
+
+
+func _brain_with_own_target(at: Vector3, profile: EnemyProfile) -> Node3D:
+	var target := Node3D.new()
+	target.position = at.rotated(Vector3.UP, PI / 2.0) * 0.7
+	add_child(target)
+	var brain := _brain(EnemyFSM.new(), profile)
+	brain.set(&"target", target)
+	return brain
+
+
+## The target vanishes and is found again, so that everyone calls and listens.
+func _call_alarm() -> void:
+	AIServer.set_visibility(_target, 1.0 - AIServer.get_visibility(_target))
 
 
 func _packed_enemy(profile: EnemyProfile) -> PackedScene:

@@ -1,6 +1,7 @@
 //! The size and the place of a body.
 
 use crate::ids::ActorId;
+use crate::math::flat_distance;
 use glam::Vec3;
 
 /// A body as an upright cylinder.
@@ -78,6 +79,12 @@ impl Body {
     #[inline]
     pub fn feet(&self) -> Vec3 {
         self.shape.feet(self.origin)
+    }
+
+    /// Whether someone at this point stands on its head. Turning to face them would only turn them too.
+    #[inline]
+    pub(crate) fn is_under(&self, point: Vec3) -> bool {
+        point.y > self.eyes().y && flat_distance(point, self.origin) < self.shape.radius * 2.0
     }
 
     pub fn eyes(&self) -> Vec3 {

@@ -18,6 +18,7 @@ pub mod ids;
 pub mod locomotion;
 pub mod math;
 pub mod nav;
+pub mod net;
 pub mod perception;
 pub mod random;
 pub mod sim;

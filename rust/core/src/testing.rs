@@ -103,11 +103,7 @@ pub struct Walls {
 impl Rays for Walls {
     fn is_clear(&mut self, from: Vec3, to: Vec3, _mask: u32) -> bool {
         self.cast_this_tick += 1;
-        let along = Vec3::select((to - from).cmpeq(Vec3::ZERO), Vec3::splat(1e-9), to - from);
-        !self.boxes.iter().any(|wall| {
-            let (a, b) = ((wall.min - from) / along, (wall.max - from) / along);
-            a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(1.0)
-        })
+        self.boxes.iter().all(|wall| wall.entry(from, to).is_none())
     }
 
     fn has_budget(&mut self) -> bool {

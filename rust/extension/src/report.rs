@@ -2,6 +2,10 @@
 
 use godot::prelude::*;
 
+/// A refused value is shown up to this size.
+const MOST_SHOWN_ITEMS: i64 = 8;
+const MOST_SHOWN_LETTERS: usize = 120;
+
 /// A mistake in how the scene is set up.
 pub fn warn(object: InstanceId, message: &str) {
     godot_warn!("{}: {message}", describe(object));
@@ -29,7 +33,7 @@ pub fn checked<T>(
 ) -> Option<T> {
     value
         .inspect_err(|rule| {
-            let given = given.to_variant().stringify();
+            let given = in_brief(&given.to_variant());
             error(object, &format!("{property} cannot be {given}, so it is unchanged. Use {rule}."))
         })
         .ok()
@@ -41,6 +45,23 @@ pub fn accepts(object: InstanceId, call: &str, valid: bool, rule: &str) -> bool 
         error(object, &format!("{call} was ignored. Pass {rule}."));
     }
     valid
+}
+
+fn in_brief(value: &Variant) -> String {
+    // The kinds of array are numbered last.
+    let count = (value.get_type().ord() >= VariantType::DICTIONARY.ord())
+        .then(|| value.call("size", &[]).to::<i64>());
+    match count.filter(|count| *count > MOST_SHOWN_ITEMS) {
+        Some(count) => format!("a list of {count}"),
+        None => {
+            let text = value.stringify();
+            if text.len() > MOST_SHOWN_LETTERS {
+                format!("{}...", text.left(MOST_SHOWN_LETTERS as i64))
+            } else {
+                text.to_string()
+            }
+        }
+    }
 }
 
 fn describe(id: InstanceId) -> String {

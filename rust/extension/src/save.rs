@@ -1,6 +1,7 @@
 //! Saved state: between Rust types and dictionaries that survive a trip through JSON.
 
 use crate::report;
+use godot::classes::ResourceLoader;
 use godot::global::Error;
 use godot::prelude::*;
 use serde::Serialize;
@@ -9,7 +10,7 @@ use serde_json::Value;
 
 /// Raise it with any change that an older release could not read, and migrate in [`read`].
 const VERSION: i64 = 1;
-const DEEPEST: usize = 12;
+const DEEPEST: usize = 16;
 /// Room for a spawner at its limit. A dictionary that holds itself many times stops here.
 const MOST_VALUES: usize = 20_000_000;
 const LARGEST_NUMBER: f64 = 1e10;
@@ -21,7 +22,7 @@ pub struct LoadError {
 
 impl LoadError {
     pub fn damaged(problem: impl std::fmt::Display) -> Self {
-        let problem = format!("the save is damaged: {problem}. Pass what save_state returned.");
+        let problem = format!("the save is damaged: {problem}. Pass it as it was returned.");
         Self { code: Error::ERR_INVALID_DATA, problem }
     }
 
@@ -34,10 +35,10 @@ impl LoadError {
     }
 }
 
-pub fn outcome(node: InstanceId, result: Result<(), LoadError>) -> Error {
+pub fn outcome(node: InstanceId, call: &str, result: Result<(), LoadError>) -> Error {
     result.map_or_else(
         |refusal| {
-            report::error(node, &format!("load_state changed nothing, because {}", refusal.problem));
+            report::error(node, &format!("{call} changed nothing, because {}", refusal.problem));
             refusal.code
         },
         |()| Error::OK,
@@ -45,11 +46,13 @@ pub fn outcome(node: InstanceId, result: Result<(), LoadError>) -> Error {
 }
 
 /// An empty dictionary, and an error, stand for a node that could not be saved.
-pub fn write(node: InstanceId, class: &str, state: Option<impl Serialize>) -> VarDictionary {
+pub fn write(node: InstanceId, (call, class): (&str, &str), state: Option<impl Serialize>) -> VarDictionary {
     let Some(value) = state.and_then(|state| serde_json::to_value(state).ok()) else {
         report::error(
             node,
-            "save_state returned nothing. Call it while the node is in the tree and has a finite position, with a brain under its body.",
+            &format!(
+                "{call} returned nothing. Call it while the node is in the tree and has a finite position, with a brain under its body."
+            ),
         );
         return VarDictionary::new();
     };
@@ -77,8 +80,19 @@ pub fn read<T: DeserializeOwned>(class: &str, saved: &Variant) -> Result<T, Load
     if field("class") != class {
         return Err(LoadError::damaged(format!("its class is not {class}")));
     }
-    let value = to_value(saved, 0, &mut { MOST_VALUES }).map_err(LoadError::damaged)?;
+    parse(to_value(saved, 0, &mut { MOST_VALUES }).map_err(LoadError::damaged)?)
+}
+
+pub fn parse<T: DeserializeOwned>(value: Value) -> Result<T, LoadError> {
     serde_path_to_error::deserialize(value).map_err(LoadError::damaged)
+}
+
+/// Only the game's own files are ever loaded, whatever a save says.
+pub fn load_resource<T: Inherits<Resource>>(path: &str) -> Option<Gd<T>> {
+    let is_own = path.starts_with("res://") && !path.contains("..") && !path.contains('\0');
+    let exists =
+        is_own && ResourceLoader::singleton().exists_ex(path).type_hint(&T::class_id().to_gstring()).done();
+    exists.then(|| try_load(path).ok()).flatten()
 }
 
 fn to_variant(value: &Value) -> Variant {

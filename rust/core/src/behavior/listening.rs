@@ -6,8 +6,11 @@ use super::events::Event;
 use crate::perception::{PerceptionEvent, Rays, Sound};
 
 #[inline]
-pub(super) fn might_hear(context: &TickContext) -> bool {
-    context.sounds.audible().iter().any(|sound| sound.reach(context.body, &context.config.senses).is_some())
+pub(super) fn might_hear(blackboard: &Blackboard, context: &TickContext) -> bool {
+    let (body, senses) = (context.body, &context.config.senses);
+    let is_for_it = |call: &Sound| call.faction == senses.faction && call.reach(body, senses).is_some();
+    context.sounds.noises().iter().any(|noise| noise.reach(body, senses).is_some())
+        || blackboard.sight.focus().is_none() && context.sounds.find_call(body.origin, is_for_it).is_some()
 }
 
 /// Only what it found out for itself is passed on, so a call never sets off another.
@@ -33,18 +36,19 @@ pub(super) fn listen_for_allies(
     if blackboard.sight.focus().is_some() {
         return None;
     }
-    let (id, at) =
-        context.sounds.audible().iter().filter(|call| call.faction == senses.faction).find_map(|call| {
-            call.report.filter(|(id, at)| {
-                // A faction stands together. Others join in only against their own kind of prey.
-                let stands_together = senses.faction.is_some() && blackboard.sight.named().is_none();
-                *id != context.body.id
-                    && blackboard.post.is_worth_going(*at, config)
-                    && call.reaches(context.body, senses, rays)
-                    && context.actors.living(*id).is_some()
-                    && (stands_together || blackboard.sight.would_hunt(*id, senses, context.actors))
-            })
-        })?;
+    // A faction stands together. Others join in only against their own kind of prey.
+    let stands_together = senses.faction.is_some() && blackboard.sight.named().is_none();
+    let answers = |call: &Sound| {
+        call.report.is_some_and(|(id, at)| {
+            call.faction == senses.faction
+                && id != context.body.id
+                && blackboard.post.is_worth_going(at, config)
+                && context.actors.living(id).is_some()
+                && (stands_together || blackboard.sight.would_hunt(id, senses, context.actors))
+                && call.reaches(context.body, senses, rays)
+        })
+    };
+    let (id, at) = context.sounds.find_call(context.body.origin, answers)?.report?;
     blackboard.sight.learn_of(id, at, context.body, config, context.actors);
     Some(PerceptionEvent::Found("an ally called for help"))
 }
@@ -57,12 +61,11 @@ pub(super) fn listen_for_noise(
     let (body, senses) = (context.body, &context.config.senses);
     let focus = blackboard.sight.focus().copied();
     let matters = |noise: &&Sound| match focus {
-        _ if noise.report.is_some() => false,
         Some(focus) => !focus.sensed && noise.source == Some(focus.id),
         None => senses.faction.is_none() || noise.faction != senses.faction,
     };
     let heard =
-        context.sounds.audible().iter().filter(matters).filter(|noise| noise.reaches(body, senses, rays));
+        context.sounds.noises().iter().filter(matters).filter(|noise| noise.reaches(body, senses, rays));
     let noise = heard.min_by(|a, b| a.at.distance(body.origin).total_cmp(&b.at.distance(body.origin)))?;
     blackboard.events.push_back(Event::Heard(noise.at, noise.source));
     if let Some(focus) = focus {

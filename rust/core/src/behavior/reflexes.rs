@@ -54,7 +54,7 @@ impl Hunter<'_> {
         blackboard.post.is_leashed &= matches!(self.state, StateId::Returning | StateId::Stagger);
         !blackboard.post.is_leashed
             && (self.may_release(blackboard)
-                || listening::might_hear(self.context)
+                || listening::might_hear(blackboard, self.context)
                 || self.observe(blackboard, Sight::needs_rays))
     }
 

@@ -1,5 +1,5 @@
-//! Where a shot is aimed, and whom it meets. Bodies count as upright cylinders, so a target
-//! needs no collider.
+//! Where a shot is aimed, and whom it meets. Bodies count as upright cylinders or as boxes, so a
+//! target needs no collider.
 
 use crate::config::{Attack, AttackType, Config};
 use crate::ids::ActorId;
@@ -12,9 +12,6 @@ use std::cell::Cell;
 
 /// In metres.
 const SHOT_RADIUS: f32 = 0.05;
-/// How far from its indexed origin a body may be hit: its size, and its travel since the indexing. In
-/// metres.
-const INDEX_MARGIN: f32 = 4.0;
 /// The crowd is asked about one stretch of this many metres at a time.
 const STRETCH: f32 = 3.0;
 /// A shot is aimed at most this many seconds ahead of its target.
@@ -71,19 +68,20 @@ impl Shooter {
         let (senses, friendly_fire) = (&config.senses, config.combat.friendly_fire);
         let meet_actor = |id: ActorId| {
             let may_hurt = friendly_fire || id == self.target;
-            if let Some(actor) =
-                actors.living(id).filter(|actor| may_hurt || !actor.sides_with(senses.faction))
-            {
-                meet(id, entry(from, to, actor.feet(), actor.shape.radius, actor.shape.height));
-            }
+            let actor = actors
+                .living(id)
+                .filter(|actor| id != self.id && (may_hurt || !actor.sides_with(senses.faction)))?;
+            let share = match &actor.footprint {
+                Some(footprint) => footprint.entry(from - actor.origin, to - actor.origin),
+                None => entry(from, to, actor.feet(), actor.shape.radius, actor.shape.height),
+            };
+            meet(id, share);
+            share
         };
         meet_actor(self.target);
         let foes = senses.pools.iter().map(|group| group.0).filter(|_| self.hunts_pools);
         for group in foes.chain(senses.faction.filter(|_| friendly_fire)) {
-            actors.nearest(group, from.midpoint(to), from.distance(to) * 0.5 + INDEX_MARGIN, |id, _, _| {
-                meet_actor(id);
-                false
-            });
+            actors.sweep(group, from, to, meet_actor);
         }
         if friendly_fire {
             for_each_in_line(from, to, 0.0, crowd, |id, share| meet(id, Some(share)));

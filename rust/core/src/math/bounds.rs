@@ -27,6 +27,15 @@ impl Bounds {
         self.min.cmple(other.max).all() && self.max.cmpge(other.min).all()
     }
 
+    /// The share of the way at which a line enters it, which is 0 from inside.
+    #[inline]
+    pub fn entry(&self, from: Vec3, to: Vec3) -> Option<f32> {
+        let along = Vec3::select((to - from).cmpeq(Vec3::ZERO), Vec3::splat(1e-9), to - from);
+        let (a, b) = ((self.min - from) / along, (self.max - from) / along);
+        let (enters, leaves) = (a.min(b).max_element().max(0.0), a.max(b).min_element().min(1.0));
+        (enters <= leaves).then_some(enters)
+    }
+
     #[inline]
     pub fn nearest(&self, point: Vec3) -> Vec3 {
         point.max(self.min).min(self.max)

@@ -1,11 +1,13 @@
 //! Everyone who could be a target or a threat, indexed so that nobody looks at all of them.
 
+use super::footprint::Footprint;
 use crate::body::{Body, Shape};
 use crate::ids::{ActorId, TargetGroupId};
-use crate::math::{Bounds, Carried, flat};
+use crate::math::{Bounds, Carried, at_height, flat};
 use crate::spatial::Bvh;
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
+use std::borrow::Cow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A jump in position faster than this is a teleport, not a speed. In metres a second.
@@ -21,6 +23,9 @@ const REACH_MARGIN_SHARE: f32 = 0.35;
 /// The limits of that margin, in metres.
 const LEAST_REACH_MARGIN: f32 = 0.05;
 const MOST_REACH_MARGIN: f32 = 0.5;
+/// Most bodies reach no further from their origins, and none moves further between two indexings. In metres.
+const USUAL_EXTENT: f32 = 2.1;
+const INDEX_DRIFT: f32 = 1.5;
 
 /// Any thread may set it. It is only ever set during a tick, so their order does not matter.
 #[derive(Debug)]
@@ -54,6 +59,8 @@ pub struct Actor {
     pub top_speed: f32,
     /// How long it has been seen moving, in all.
     pub moving_time: f32,
+    /// For one that its `shape` does not describe.
+    pub footprint: Option<Box<Footprint>>,
     used: UseMark,
 }
 
@@ -68,6 +75,7 @@ impl Actor {
             velocity: Vec2::ZERO,
             top_speed: 0.0,
             moving_time: 0.0,
+            footprint: None,
             used: UseMark(true.into()),
         }
     }
@@ -96,6 +104,41 @@ impl Actor {
 
     pub fn chest(&self) -> Vec3 {
         self.shape.chest(self.origin)
+            + self.footprint.as_ref().map_or(Vec3::ZERO, |own| own.centre.with_y(0.0))
+    }
+
+    /// What this body fights. A car is fought as a person who stands just inside its nearest side.
+    #[inline]
+    pub(crate) fn facing(&self, body: &Body) -> Cow<'_, Self> {
+        let Some(footprint) = &self.footprint else { return Cow::Borrowed(self) };
+        let radius = flat(footprint.half_size).min_element().min(Shape::default().radius);
+        let origin =
+            self.origin + at_height(footprint.nearest_inside(body.origin - self.origin, radius), 0.0);
+        let (height, origin_height) =
+            (footprint.half_size.y * 2.0, footprint.half_size.y - footprint.centre.y);
+        let shape = Shape { radius, inner_radius: radius, height, origin_height };
+        Cow::Owned(Self { origin, shape, footprint: None, used: self.used.clone(), ..*self })
+    }
+
+    /// The way out, for a body that it has driven over.
+    #[inline]
+    pub(crate) fn way_out(&self, body: &Body) -> Option<Vec2> {
+        self.footprint.as_ref()?.way_out(body.shape.chest(body.origin) - self.origin)
+    }
+
+    /// Holds its body and its origin.
+    fn bounds(&self) -> Bounds {
+        let (centre, half) = match &self.footprint {
+            Some(own) => (
+                self.origin + own.centre,
+                at_height(Vec2::splat(flat(own.half_size).length()), own.half_size.y),
+            ),
+            None => (
+                self.shape.point(self.origin, 0.5),
+                at_height(Vec2::splat(self.shape.radius), self.shape.height * 0.5),
+            ),
+        };
+        Bounds::around([centre - half, centre + half, self.origin])
     }
 
     /// As near to it as this body needs to go.
@@ -115,19 +158,21 @@ impl Actor {
     /// The distance between the origins or, since an origin may be high up, between the feet.
     #[inline]
     pub fn melee_distance(&self, body: &Body) -> f32 {
-        self.origin.distance(body.origin).min(self.feet().distance(body.feet()))
+        let distance = self.origin.distance(body.origin).min(self.feet().distance(body.feet()));
+        if body.is_under(self.origin) { distance.min(self.least_reach(body)) } else { distance }
     }
 
     /// Whether a melee attack of this range is long enough to hit it.
     pub fn is_within_melee_range(&self, body: &Body, range: f32) -> bool {
-        self.melee_distance(body) <= range.max(self.least_reach(body))
+        let it = self.facing(body);
+        it.melee_distance(body) <= range.max(it.least_reach(body))
     }
 
     /// Whether an attack of this range might reach it, with a margin. The height is left out.
     #[inline]
     pub fn is_near(&self, body: &Body, range: f32, margin: f32) -> bool {
-        flat(self.origin - body.origin).length_squared()
-            <= (range.max(self.least_reach(body)) + margin).powi(2)
+        let it = self.facing(body);
+        flat(it.origin - body.origin).length_squared() <= (range.max(it.least_reach(body)) + margin).powi(2)
     }
 
     /// Those without a faction have no side.
@@ -145,6 +190,10 @@ impl Actor {
 struct TargetGroup {
     members: Vec<(ActorId, Vec3)>,
     tree: Bvh,
+    /// Those whose bodies reach far from their origins, in a tree of their bodies.
+    large: Bvh,
+    /// In order.
+    ids: Vec<ActorId>,
 }
 
 #[derive(Default)]
@@ -198,11 +247,37 @@ impl ActorRegistry {
         group.tree.rebuild(
             group.members.iter().zip(0..).map(|(member, index)| (Bounds::around([member.1]), index)),
         );
+        let large = group.members.iter().zip(0..).filter_map(|((id, origin), index)| {
+            let bounds = self.actors[id].bounds();
+            ((bounds.max - *origin).max(*origin - bounds.min).max_element() > USUAL_EXTENT)
+                .then_some((bounds, index))
+        });
+        group.large.rebuild(large);
+        group.ids.clear();
+        group.ids.extend(group.members.iter().map(|member| member.0));
+        group.ids.sort_unstable();
         self.groups.insert(id, group);
     }
 
     pub fn is_in_group(&self, group: TargetGroupId, id: ActorId) -> bool {
-        self.groups.get(&group).is_some_and(|group| group.members.iter().any(|member| member.0 == id))
+        self.groups.get(&group).is_some_and(|group| group.ids.binary_search(&id).is_ok())
+    }
+
+    /// Gives `entry` the members whom a line may meet, until none could be met sooner than it has said. It
+    /// returns the share of the way at which the line meets one.
+    pub(crate) fn sweep(
+        &self,
+        group: TargetGroupId,
+        from: Vec3,
+        to: Vec3,
+        mut entry: impl FnMut(ActorId) -> Option<f32>,
+    ) {
+        let Some(group) = self.groups.get(&group) else { return };
+        for (tree, margin) in [(&group.tree, USUAL_EXTENT + INDEX_DRIFT), (&group.large, INDEX_DRIFT)] {
+            let soonest_in =
+                |bounds: &Bounds| bounds.grown(Vec3::splat(margin)).entry(from, to).unwrap_or(f32::MAX);
+            tree.best(1.0, soonest_in, |index| entry(group.members[index as usize].0));
+        }
     }
 
     /// The nearest member within `range` that `accept` takes, given its id, place and distance.

@@ -4,6 +4,8 @@ use super::rays::Rays;
 use crate::body::Body;
 use crate::config::Senses;
 use crate::ids::{ActorId, TargetGroupId};
+use crate::math::Bounds;
+use crate::spatial::Bvh;
 use glam::Vec3;
 
 /// A noise is moved this many metres off the floor or wall that it was made on, which must not count as
@@ -42,52 +44,49 @@ impl Sound {
 pub struct Sounds {
     made: Vec<Sound>,
     audible: Vec<Sound>,
+    /// Calls for help have no limit, since an index finds the few that reach each listener.
+    calls_made: Vec<Sound>,
+    calls: Vec<Sound>,
+    call_index: Bvh,
 }
 
 impl Sounds {
-    /// Everyone listens to every sound, so the sounds of one tick are limited.
+    /// Everyone listens to every noise, so those of one tick are limited.
     pub const MOST: usize = 256;
 
     /// It is heard in the next tick. False if there are too many.
     pub fn make(&mut self, sound: Sound) -> bool {
-        let fits = self.made.len() < Self::MOST;
-        self.made.extend(fits.then_some(sound));
-        fits
+        let (list, most) = if sound.report.is_some() {
+            (&mut self.calls_made, usize::MAX)
+        } else {
+            (&mut self.made, Self::MOST)
+        };
+        (list.len() < most).then(|| list.push(sound)).is_some()
     }
 
     pub fn begin_tick(&mut self) {
-        self.audible.clear();
-        self.audible.append(&mut self.made);
+        for (audible, made) in [(&mut self.audible, &mut self.made), (&mut self.calls, &mut self.calls_made)]
+        {
+            audible.clear();
+            audible.append(made);
+        }
+        let reach = |call: &Sound| Bounds::around([call.at]).grown(Vec3::splat(call.radius));
+        self.call_index.rebuild(self.calls.iter().map(reach).zip(0..));
     }
 
     #[inline]
-    pub(crate) fn audible(&self) -> &[Sound] {
+    pub(crate) fn noises(&self) -> &[Sound] {
         &self.audible
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use crate::behavior::Event;
-    use crate::testing::*;
-    use glam::Vec3;
-
-    #[test]
-    fn hearing_takes_the_smaller_range_and_walls_muffle() {
-        for (z, radius, is_heard) in [
-            (9.0, 10.0, true),
-            (11.0, 10.0, false),
-            (19.0, 50.0, true),
-            (21.0, 50.0, false),
-            (-5.5, 10.0, false),
-            (-4.5, 10.0, true),
-        ] {
-            let mut world = TestWorld::new(80.0, &[wall(0.0, -2.0, 6.0, 0.5, 3.0)]);
-            let guard = world.add_agent(Vec3::ZERO, sentry());
-            world.make_noise(point(0.0, z), radius, None);
-            world.run(0.1);
-            let heard = world.times_of(guard, |event| matches!(event, Event::Heard(..)));
-            assert_eq!(heard.len(), usize::from(is_heard), "at {z} m of {radius} m");
-        }
+    /// One of the calls that may carry to this point, of those that `accept` takes.
+    #[inline]
+    pub(crate) fn find_call(&self, at: Vec3, mut accept: impl FnMut(&Sound) -> bool) -> Option<&Sound> {
+        let carries = |bounds: &Bounds| if bounds.nearest(at) == at { 0.0 } else { f32::MAX };
+        // A score below every bound ends the search.
+        let (index, _) = self
+            .call_index
+            .best(0.0, carries, |index| accept(&self.calls[index as usize]).then_some(-1.0))?;
+        Some(&self.calls[index as usize])
     }
 }

@@ -1,6 +1,7 @@
 //! Who is out there, and who notices whom.
 
 mod actors;
+mod footprint;
 mod hearing;
 mod lookout;
 mod observer;
@@ -14,6 +15,7 @@ mod threats;
 mod view;
 
 pub use actors::{Actor, ActorRegistry};
+pub use footprint::Footprint;
 pub use hearing::{Sound, Sounds};
 pub(crate) use observer::Observer;
 pub use rays::{OpenAir, Rays};

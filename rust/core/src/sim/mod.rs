@@ -4,6 +4,8 @@ mod agent;
 #[cfg(test)]
 mod changing_levels_tests;
 mod controller;
+#[cfg(test)]
+mod crowds_tests;
 mod events;
 mod map;
 mod roster;

@@ -3,7 +3,7 @@
 use crate::body::Shape;
 use crate::ids::ActorId;
 use crate::math::flat;
-use glam::{IVec2, Vec2, Vec3};
+use glam::{I8Vec2, IVec2, Vec2, Vec3};
 
 /// The side of a cell, in metres.
 const CELL: f32 = 2.0;
@@ -29,6 +29,37 @@ pub(crate) struct Member {
     pub holds_ground: bool,
     /// Tells it from others in a way that follows the seed, as ids do not.
     pub quirk: u8,
+    /// The way that it is trying to go along a path, in 127ths, or zero.
+    pub heading: I8Vec2,
+    /// In traffic: it is left of the middle, and it is giving way.
+    pub is_wrong_side: bool,
+    pub is_backing: bool,
+}
+
+impl Member {
+    #[inline]
+    pub fn heading(&self) -> Vec2 {
+        self.heading.as_vec2() / 127.0
+    }
+
+    #[inline]
+    pub fn set_heading(&mut self, direction: Vec2) {
+        self.heading = (direction * 127.0).as_i8vec2();
+    }
+
+    #[inline]
+    pub fn is_level_with(&self, other: &Self) -> bool {
+        (-other.height..=self.height).contains(&(other.feet_height - self.feet_height))
+    }
+}
+
+/// A bit for each of +x, -x, +z and -z that a heading is within 60 degrees of.
+#[inline]
+fn compass(heading: I8Vec2) -> u8 {
+    u8::from(heading.x > 63)
+        | u8::from(heading.x < -63) << 1
+        | u8::from(heading.y > 63) << 2
+        | u8::from(heading.y < -63) << 3
 }
 
 #[derive(Default)]
@@ -37,6 +68,8 @@ pub struct Crowd {
     members: Vec<Member>,
     /// The grid wraps around, so its size follows the head count and not the level.
     cell_starts: Vec<u32>,
+    /// For each cell, the ways that its members are heading.
+    cell_headings: Vec<u8>,
     side: i32,
     widest: f32,
 }
@@ -66,11 +99,14 @@ impl Crowd {
             .max(LEAST_SIDE) as i32;
         self.cell_starts.clear();
         self.cell_starts.resize((self.side * self.side) as usize + 1, 0);
+        self.cell_headings.clear();
+        self.cell_headings.resize(self.cell_starts.len(), 0);
         self.widest = 0.0;
         for member in &self.members {
             let cell = Self::cell_of(member.at);
             let slot = self.slot(cell.x, cell.y);
             self.cell_starts[slot] += 1;
+            self.cell_headings[slot] |= compass(member.heading);
             self.widest = self.widest.max(member.radius);
         }
         let mut end = 0;
@@ -123,6 +159,17 @@ impl Crowd {
         }
     }
 
+    /// False if nobody within about `reach` of `at` heads against `direction`. It reads no member.
+    #[inline]
+    pub(crate) fn has_traffic_against(&self, at: Vec2, reach: f32, direction: Vec2) -> bool {
+        let axis = if direction.x.abs() > direction.y.abs() { Vec2::X } else { Vec2::Y };
+        let against = compass(((direction * axis).signum() * axis * -127.0).as_i8vec2());
+        let (low, high) = (Self::cell_of(at - reach), Self::cell_of(at + reach));
+        !self.members.is_empty()
+            && (low.y..=high.y)
+                .any(|z| (low.x..=high.x).any(|x| self.cell_headings[self.slot(x, z)] & against != 0))
+    }
+
     /// Whether a body of this size would stand clear of everyone.
     pub fn has_room(&self, feet: Vec3, shape: &Shape) -> bool {
         let mut free = true;
@@ -152,6 +199,9 @@ mod tests {
                 target: None,
                 holds_ground: false,
                 quirk: 0,
+                heading: I8Vec2::ZERO,
+                is_wrong_side: false,
+                is_backing: false,
             });
         }
         crowd.begin_tick();

@@ -74,6 +74,11 @@ impl Rays {
         *self.see_through.entry(body).or_default() += 1;
     }
 
+    /// As [`Self::see_through`], however often it is called.
+    pub fn keep_seeing_through(&mut self, body: Rid) {
+        self.see_through.entry(body).or_insert(1);
+    }
+
     pub fn stop_seeing_through(&mut self, body: Rid) {
         if let Some(reasons) = self.see_through.get_mut(&body) {
             *reasons -= 1;

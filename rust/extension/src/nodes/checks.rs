@@ -72,7 +72,7 @@ pub fn of_brain(node: &Gd<Node>, view: &NodeView) -> Vec<String> {
             "Its attack does not reach beyond its own body. Raise attack_range, which is measured between the two bodies' origins.",
         ),
     ]);
-    mistakes.extend(profile.reversed_pairs().map(|pair| pair.1));
+    mistakes.extend(profile.mistakes().map(|pair| pair.1));
     let navigator = scene::children::<NavigationAgent3D>(&body).next();
     mistakes.extend(
         navigator

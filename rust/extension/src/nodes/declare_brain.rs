@@ -35,6 +35,10 @@ macro_rules! declare_brain {
             /// Other peers then animate it and get its signals. What is inside is not for scripts.
             #[var(get, set, usage_flags = [SCRIPT_VARIABLE])]
             network_state: PhantomVar<VarArray>,
+            /// Its body's place and facing, for a `MultiplayerSynchronizer` to copy on change, instead of the
+            /// transform. It changes seldom, and other peers move the body smoothly by it.
+            #[var(get, set, usage_flags = [SCRIPT_VARIABLE])]
+            network_motion: PhantomVar<Vector4i>,
             #[init(val = crate::views::node::NodeView::new(enemy_ai_core::config::Role::$role, &base, $class::emit))]
             pub view: std::rc::Rc<crate::views::node::NodeView>,
             base: Base<Node3D>,
@@ -118,6 +122,18 @@ macro_rules! declare_brain {
                 let view = self.view.clone();
                 let _lets_it_look_at_this_node = self.base_mut();
                 crate::views::node::replication::receive(&view, &state);
+            }
+
+            #[func]
+            fn get_network_motion(&self) -> Vector4i {
+                crate::views::node::network_motion::network_motion(&self.view)
+            }
+
+            #[func]
+            fn set_network_motion(&mut self, motion: Vector4i) {
+                let view = self.view.clone();
+                let _lets_it_look_at_this_node = self.base_mut();
+                crate::views::node::network_motion::receive(&view, motion);
             }
         }
 

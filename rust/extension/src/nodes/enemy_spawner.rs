@@ -114,8 +114,8 @@ pub struct EnemySpawner {
     #[export]
     pacing: Option<Gd<AIPacing>>,
 
-    /// Enemies of each scene that are made in advance, when the spawner first runs, so that none is
-    /// made in mid-game.
+    /// Enemies of each scene that are made in advance, so that none is made in mid-game: 100 when
+    /// the spawner first runs, and then 10 in each tick.
     #[export_group(name = "Performance")]
     #[export(range = (0.0, 1000.0, 1.0, or_greater))]
     #[var(set)]

@@ -18,3 +18,4 @@ mod nav_volume;
 mod server;
 mod state;
 mod volume_box;
+mod world_save;

@@ -1,10 +1,11 @@
+use super::world_save;
 use crate::convert::{PLACE_RULE, actor_id, is_place, to_core, widen};
 use crate::resources::factions;
-use crate::{registry, report, runtime};
+use crate::{registry, report, runtime, save};
 use enemy_ai_core::perception::{Sound, Sounds};
 use godot::prelude::*;
 
-/// Tells enemies about your game: noises, and how easy someone is to see.
+/// Tells enemies about your game: noises, and how easy someone is to see. It also saves them all.
 ///
 /// ```gdscript
 /// func _on_stone_landed(stone: Node3D) -> void:
@@ -68,6 +69,20 @@ impl AIServer {
         if let Some(mut target) = target.filter(|_| valid) {
             runtime::set_visibility(&mut target, visibility as f32);
         }
+    }
+
+    /// The state of every brain and spawner under `root`, in a dictionary that survives JSON.
+    #[func]
+    fn save_world(&self, root: Option<Gd<Node>>) -> VarDictionary {
+        world_save::save_world(self.base().instance_id(), root)
+    }
+
+    /// Restores what `save_world()` returned, in the same level or a fresh copy of it. A placed enemy
+    /// that had died by then is removed. A save that does not fit is refused with an error, and changes
+    /// nothing.
+    #[func(gd_self)]
+    fn load_world(this: Gd<Self>, root: Option<Gd<Node>>, saved: Variant) -> godot::global::Error {
+        save::outcome(this.instance_id(), "load_world", world_save::load_world(root, &saved))
     }
 
     /// What `set_visibility` last set for this target, or 1.

@@ -54,12 +54,16 @@ impl<T: GodotClass> Export for Rows<T> {}
 pub struct List<T: GodotClass>(Typed<T>);
 
 impl<T: GodotClass> List<T> {
-    /// Rows beyond these are ignored, if a script appends them.
+    /// Rows beyond these are ignored, with a warning, if a script appends them.
     const MOST_ROWS: usize = 250;
 
     /// Counts a row that is still empty, too.
     pub fn has_rows(&self) -> bool {
         !self.0.is_empty()
+    }
+
+    pub fn has_too_many(&self) -> bool {
+        self.0.len() > Self::MOST_ROWS
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Gd<T>> {

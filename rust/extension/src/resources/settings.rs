@@ -54,8 +54,11 @@ impl Settings {
     pub(super) fn snapshot(&mut self) -> Arc<Profile> {
         let (version, latest) = (self.version.load(Ordering::Relaxed), self.latest.take());
         let attacks = || self.attacks.iter().map(|attack| attack.instance_id());
-        let is_current =
-            |latest: &Latest| latest.version == version && attacks().eq(latest.attacks.iter().copied());
+        let is_current = |latest: &Latest| {
+            latest.version == version
+                && latest.profile.has_too_many_attacks == self.attacks.has_too_many()
+                && attacks().eq(latest.attacks.iter().copied())
+        };
         let make =
             || Latest { version, attacks: attacks().collect(), profile: Arc::new(self.make_profile()) };
         let latest = latest.filter(is_current).unwrap_or_else(make);
@@ -81,6 +84,7 @@ impl Settings {
             faction: self.faction.clone(),
             basic_weapon: weapon("", &self.projectile_scene),
             listed_weapons,
+            has_too_many_attacks: self.attacks.has_too_many(),
             complaints: self.complaints.clone(),
         }
     }

@@ -41,7 +41,7 @@ type Entries = Rows<AIWaveEntry>;
 #[derive(Default)]
 pub struct WaveSettings {
     pub rules: Wave,
-    entries: List<AIWaveEntry>,
+    pub entries: List<AIWaveEntry>,
 }
 
 impl Edited for WaveSettings {}

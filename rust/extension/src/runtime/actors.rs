@@ -20,6 +20,8 @@ struct Watched {
     node: Gd<Node3D>,
     vitals: Option<Rc<Vitals>>,
     collider: Option<Rid>,
+    /// The body that it is or rides in, while that has a footprint.
+    hull: Option<Gd<Node3D>>,
     /// False while it is out of the tree or in another world.
     present: bool,
     until_review: usize,
@@ -54,8 +56,16 @@ impl WatchedActors {
         } else {
             CROUCH_TICKS
         };
-        let mut watched =
-            Watched { id, node, vitals: None, collider, present: false, until_review, measure_ticks };
+        let mut watched = Watched {
+            id,
+            node,
+            vitals: None,
+            collider,
+            hull: None,
+            present: false,
+            until_review,
+            measure_ticks,
+        };
         watched.review(self.world, &mut actor);
         actor.visibility = registry::visibility_of(&watched.node);
         actor.alive = watched.is_alive() && is_place(to_engine(actor.origin));
@@ -93,6 +103,7 @@ impl WatchedActors {
             let origin = origin.filter(|origin| watched.present && is_place(*origin)).map(to_core);
             if let Some(origin) = origin {
                 actor.observe(origin, delta);
+                watched.follow_hull(actor);
             }
             actor.alive = origin.is_some() && watched.is_alive();
             true
@@ -103,9 +114,23 @@ impl WatchedActors {
 impl Watched {
     fn review(&mut self, world: InstanceId, actor: &mut Actor) {
         actor.faction = factions::of(&self.node);
+        self.hull = Some(scene::owning_body(self.node.clone()));
+        self.follow_hull(actor);
         self.present = self.node.get_world_3d().is_some_and(|own| own.instance_id() == world);
         if self.vitals.as_ref().is_none_or(|vitals| !vitals.node.lookup_validity()) {
             self.vitals = Vitals::serving(&self.node);
+        }
+    }
+
+    #[inline]
+    fn follow_hull(&mut self, actor: &mut Actor) {
+        let Some(hull) = &self.hull else { return };
+        match scene::is_in_tree(hull).then(|| body::footprint(hull)).flatten() {
+            Some(mut footprint) => {
+                footprint.centre += to_core(hull.get_global_position()) - actor.origin;
+                **actor.footprint.get_or_insert_with(|| Box::new(footprint)) = footprint;
+            }
+            None => (self.hull, actor.footprint) = (None, None),
         }
     }
 

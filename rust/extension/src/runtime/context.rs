@@ -93,9 +93,9 @@ impl WorldContext {
         if self.groups.want(id, at, range)
             && let Some(tree) = scene::tree()
         {
-            self.groups.refresh(
+            self.groups.list_now(
+                id,
                 &tree,
-                0.0,
                 &mut self.actors,
                 self.sim.borrow_mut().actors_mut(),
                 &mut self.rays,

@@ -10,6 +10,7 @@ use enemy_ai_core::perception::ActorRegistry;
 use glam::Vec3;
 use godot::classes::{BoxShape3D, PhysicsShapeQueryParameters3D};
 use godot::prelude::*;
+use std::collections::BTreeMap;
 
 const LIST_INTERVAL: f32 = 0.08;
 /// Up to this size, a group is indexed in every tick.
@@ -37,31 +38,43 @@ struct Group {
 }
 
 #[derive(Default)]
-pub struct TargetGroups(Vec<Group>);
+pub struct TargetGroups(BTreeMap<u32, Group>);
 
 impl TargetGroups {
     /// Returns whether the group is new.
     pub fn want(&mut self, id: TargetGroupId, at: Vec3, range: f32) -> bool {
         let known = self.0.len();
-        let index = self.0.iter().position(|group| group.id == id).unwrap_or_else(|| {
-            self.0.push(Group::new(id));
-            self.0.len() - 1
-        });
-        let wanted_in = &mut self.0[index].wanted_in[0];
+        let wanted_in = &mut self.0.entry(id.0).or_insert_with(|| Group::new(id)).wanted_in[0];
         *wanted_in = wanted_in.union(Bounds::around([at]).grown(Vec3::splat(range + SEEKER_MARGIN)));
-        index == known
+        self.0.len() > known
+    }
+
+    /// For a group that has just become wanted.
+    pub fn list_now(
+        &mut self,
+        id: TargetGroupId,
+        tree: &Gd<SceneTree>,
+        actors: &mut WatchedActors,
+        known: &mut ActorRegistry,
+        rays: &mut Rays,
+    ) {
+        if let Some(group) = self.0.get_mut(&id.0) {
+            group.list(tree, rays);
+            group.members.iter().for_each(|id| actors.watch(*id, known, rays));
+            known.index_group(id, group.members.iter().copied().map(actor_id));
+        }
     }
 
     /// A layer lists only what is near, so its being empty means nothing.
     pub fn is_unheard_of(&self, id: TargetGroupId) -> bool {
-        self.0.iter().any(|group| {
-            group.id == id && !group.ever_had_members && matches!(group.source, Source::Group(_))
-        })
+        self.0
+            .get(&id.0)
+            .is_some_and(|group| !group.ever_had_members && matches!(group.source, Source::Group(_)))
     }
 
     /// True once for each group.
     pub fn first_complaint(&mut self, id: TargetGroupId) -> bool {
-        self.0.iter_mut().any(|group| group.id == id && !std::mem::replace(&mut group.complained, true))
+        self.0.get_mut(&id.0).is_some_and(|group| !std::mem::replace(&mut group.complained, true))
     }
 
     pub fn refresh(
@@ -72,10 +85,10 @@ impl TargetGroups {
         known: &mut ActorRegistry,
         rays: &mut Rays,
     ) {
-        if tree.is_paused() && self.0.iter().all(|group| group.wanted_in[0] == Bounds::EMPTY) {
+        if tree.is_paused() && self.0.values().all(|group| group.wanted_in[0] == Bounds::EMPTY) {
             return;
         }
-        self.0.retain_mut(|group| {
+        self.0.retain(|_, group| {
             group.census_in -= delta;
             if group.census_in <= 0.0 {
                 (group.census_in, group.wanted_in) = (CENSUS_INTERVAL, [Bounds::EMPTY, group.wanted_in[0]]);

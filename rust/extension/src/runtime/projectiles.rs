@@ -1,6 +1,7 @@
 //! The nodes that show projectiles. They are only for looks, and are kept for the next shot.
 
 use super::agent_handle::SharedSimulation;
+use crate::backend::Rays;
 use crate::convert::to_engine;
 use crate::scene;
 use enemy_ai_core::combat::{Hit, Impact};
@@ -10,6 +11,7 @@ use godot::classes::base_material_3d::ShadingMode;
 use godot::classes::node::ProcessMode;
 use godot::classes::{BoxMesh, MeshInstance3D, StandardMaterial3D};
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 use slotmap::SecondaryMap;
 
 /// Whoever fired a shot, as far as the shot is concerned.
@@ -26,6 +28,8 @@ pub(super) struct Visual {
     /// As its scene has them.
     pub basis: Basis,
     pub process_mode: ProcessMode,
+    /// Its own, which its ray must not hit.
+    pub colliders: Vec<Rid>,
 }
 
 pub(super) struct Flying {
@@ -38,7 +42,7 @@ pub(super) struct Flying {
 pub struct ProjectileViews {
     pub(super) flying: SecondaryMap<ProjectileId, Flying>,
     /// Hidden and disabled, and freed with the level that they are in.
-    pub(super) spare: Vec<Visual>,
+    pub(super) spare: FxHashMap<Option<InstanceId>, Vec<Visual>>,
     bolt: Option<Gd<BoxMesh>>,
 }
 
@@ -81,9 +85,14 @@ impl ProjectileViews {
         }
     }
 
-    pub(super) fn take_spare(&mut self, scene: Option<InstanceId>) -> Option<Visual> {
-        self.spare.retain(|visual| scene::is_in_tree(&visual.node) && !visual.node.is_queued_for_deletion());
-        Some(self.spare.swap_remove(self.spare.iter().position(|visual| visual.scene == scene)?))
+    pub(super) fn take_spare(&mut self, scene: Option<InstanceId>, rays: &mut Rays) -> Option<Visual> {
+        self.spare.retain(|_, spares| !spares.is_empty());
+        let spares = self.spare.get_mut(&scene)?;
+        std::iter::from_fn(|| spares.pop()).find(|visual| {
+            let is_usable = scene::is_in_tree(&visual.node) && !visual.node.is_queued_for_deletion();
+            visual.colliders.iter().filter(|_| !is_usable).for_each(|body| rays.stop_seeing_through(*body));
+            is_usable
+        })
     }
 
     pub(super) fn make_bolt(&mut self) -> Gd<Node3D> {

@@ -7,8 +7,8 @@ use crate::convert::{actor_node, lookup, to_engine};
 use crate::resources::values::Scene;
 use crate::scene;
 use enemy_ai_core::combat::{Impact, Projectile};
-use godot::classes::World3D;
 use godot::classes::node::{InternalMode, ProcessMode};
+use godot::classes::{PhysicsBody3D, World3D};
 use godot::prelude::*;
 
 pub fn launch_projectile(
@@ -18,14 +18,24 @@ pub fn launch_projectile(
     body: &Gd<Node3D>,
 ) -> Option<()> {
     let (world, scene_id) = (body.get_world_3d()?, scene.as_ref().map(Gd::instance_id));
-    let spare = worlds::with_world(&world, |context| context.projectiles.take_spare(scene_id))?;
+    let spare =
+        worlds::with_world(&world, |context| context.projectiles.take_spare(scene_id, &mut context.rays))?;
     let (is_reused, mut level) = (spare.is_some(), level_of(body)?);
     let mut visual = spare.or_else(|| {
         let node = scene.as_ref().and_then(|scene| instantiate(scene, &world));
         let mut node =
             node.or_else(|| worlds::with_world(&world, |context| context.projectiles.make_bolt()))?;
         node.set_as_top_level(true);
-        Some(Visual { scene: scene_id, basis: node.get_basis(), process_mode: node.get_process_mode(), node })
+        let bodies =
+            scene::descendants::<PhysicsBody3D>(&node).into_iter().chain(node.clone().try_cast().ok());
+        let colliders = bodies.map(|body| body.get_rid()).collect();
+        Some(Visual {
+            colliders,
+            scene: scene_id,
+            basis: node.get_basis(),
+            process_mode: node.get_process_mode(),
+            node,
+        })
     })?;
     let up = if shot.direction.y.abs() > 0.99 { Vector3::BACK } else { Vector3::UP };
     let facing = Transform3D::IDENTITY.looking_at_ex(to_engine(shot.direction)).up(up).done().basis;
@@ -44,6 +54,7 @@ pub fn launch_projectile(
     visual.node.reset_physics_interpolation();
     worlds::with_world(&world, |context| {
         let id = context.sim.borrow_mut().launch(shot);
+        visual.colliders.iter().for_each(|body| context.rays.keep_seeing_through(*body));
         context.projectiles.flying.insert(id, Flying { visual, dealer });
     })
 }
@@ -74,6 +85,8 @@ pub(super) fn end_flight(Landing { flying: Flying { mut visual, dealer }, impact
     }
     if let Some(world) = lookup(Some(world)).filter(|_| scene::is_in_tree(&visual.node)) {
         visual.node.set_process_mode(ProcessMode::DISABLED);
-        worlds::with_world(&world, |context| context.projectiles.spare.push(visual));
+        worlds::with_world(&world, |context| {
+            context.projectiles.spare.entry(visual.scene).or_default().push(visual)
+        });
     }
 }

@@ -53,7 +53,7 @@ impl SpawnController {
         if self.is_puppet.get() || !host.node_in_tree().is_some_and(|spawner| spawner.can_process()) {
             return;
         }
-        self.population.pool.prewarm(host);
+        self.population.pool.prewarm(host, self.population.active_count());
         self.advance(host, delta);
         self.serve_queue(host);
         self.hide_spent_telegraphs(host);
@@ -166,6 +166,11 @@ impl SpawnController {
             return None;
         }
         world::keep_awake(spawner);
+        if waves.has_too_many_rows() {
+            host.warn(
+                "only the first 250 waves, and the first 250 entries of each, are used. Remove the others.",
+            );
+        }
         let is_waiting = self.scheduler().next_to_announce(config, self.alive_count()).is_some();
         let stall = self.placer.borrow_mut().placement.diagnose_stall(is_waiting, delta);
         if let Some(problem) = stall {

@@ -27,6 +27,11 @@ pub(super) struct Prefab {
     pub map: Option<Rid>,
 }
 
+/// Whether it is the root of an enemy that some spawner made.
+pub fn is_spawned(node: &Node) -> bool {
+    node.has_meta(SPAWNED_FROM)
+}
+
 /// Whether a node belongs to an enemy that was spawned from this scene.
 pub(super) fn is_inside_instance_of(node: Gd<Node3D>, scene: &Gd<PackedScene>) -> bool {
     scene::ancestry(node).skip(1).any(|node| {

@@ -23,8 +23,9 @@ mod world;
 
 pub use controller::SpawnController;
 pub use host::{Host, SpawnerEvent};
+pub use instance::is_spawned;
 pub use network::watch_arrivals;
-pub use saving::{load_state, save_state};
+pub use saving::{check, load, load_state, save, save_state};
 pub use settings::SpawnerSettings;
 pub use warnings::Warnings;
 pub use waves::Waves;

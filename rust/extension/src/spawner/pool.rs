@@ -9,6 +9,14 @@ use godot::prelude::*;
 use std::cell::{RefCell, RefMut};
 use std::collections::VecDeque;
 
+/// Prewarming makes this many in the tick in which it starts, as the level loads, and then this many a tick.
+const FIRST_PREWARMED: u32 = 100;
+const PREWARMED_IN_A_TICK: u32 = 10;
+/// A spawner holds no more nodes than this, which take a few gigabytes.
+const MOST_NODES: usize = 500_000;
+/// The root, and those that a brain gives its body.
+const ADDED_NODES: usize = 3;
+
 struct ScenePool {
     scene: Gd<PackedScene>,
     /// `None` if the scene is unusable.
@@ -16,6 +24,8 @@ struct ScenePool {
     /// Out of the tree, where they cost nothing and are in no group.
     idle: VecDeque<Instance>,
     made: u32,
+    /// The nodes of one instance.
+    size: usize,
 }
 
 #[derive(Default)]
@@ -57,8 +67,29 @@ impl InstancePool {
 
     /// A pooled instance, or else a new one. One that is still in the tree keeps its name, by which
     /// other peers know it. This runs scripts.
-    pub fn acquire(&self, host: &dyn Host, scene: &Gd<PackedScene>, name: Option<&str>) -> Option<Instance> {
-        self.take_pooled(scene, name).or_else(|| self.instantiate(host, scene))
+    pub fn acquire(
+        &self,
+        host: &dyn Host,
+        scene: &Gd<PackedScene>,
+        name: Option<&str>,
+        active: usize,
+    ) -> Option<Instance> {
+        self.take_pooled(scene, name)
+            .or_else(|| self.has_room(host, active).then(|| self.instantiate(host, scene))?)
+    }
+
+    /// Whether it may make another instance, beside those that are `active`.
+    pub fn has_room(&self, host: &dyn Host, active: usize) -> bool {
+        let (size, idle) = self
+            .pools
+            .borrow()
+            .iter()
+            .fold((0, 0), |all, pool| (pool.size.max(all.0), pool.idle.len() + all.1));
+        let has_room = (active + idle) * size < MOST_NODES;
+        if !has_room {
+            host.warn("it makes no more enemies, because they hold 500,000 nodes. Lower prewarm_count or max_alive, or use a simpler scene.");
+        }
+        has_room
     }
 
     /// It stays in the tree until [`Self::collect`].
@@ -84,11 +115,14 @@ impl InstancePool {
     }
 
     /// Makes up to `prewarm_count` of each scene. This runs scripts.
-    pub fn prewarm(&self, host: &dyn Host) {
+    pub fn prewarm(&self, host: &dyn Host, living: usize) {
         let Some(settings) = host.settings() else { return };
         let wanted = settings.prewarm_count;
+        let is_full = || !self.has_room(host, living);
         let is_short = |scene: &Gd<PackedScene>| {
-            host.exists() && self.pool(scene).is_none_or(|pool| pool.prefab.is_some() && pool.made < wanted)
+            host.exists()
+                && self.pool(scene).is_none_or(|pool| pool.prefab.is_some() && pool.made < wanted)
+                && !is_full()
         };
         if wanted == 0 || settings.waves.is_empty() && !settings.enemy_scene.as_ref().is_some_and(is_short) {
             return;
@@ -97,7 +131,12 @@ impl InstancePool {
             if is_short(&scene) {
                 self.prefab(host, &Some(scene.clone()));
             }
-            (0..wanted)
+            let most = if self.pool(&scene).is_some_and(|pool| pool.made == 1) {
+                FIRST_PREWARMED
+            } else {
+                PREWARMED_IN_A_TICK
+            };
+            (0..most)
                 .map_while(|_| is_short(&scene).then(|| self.instantiate(host, &scene))?)
                 .for_each(|instance| self.store(host, instance));
         }
@@ -158,6 +197,9 @@ impl InstancePool {
             instance.into_iter().for_each(|instance| scene::free_orphan(instance.root));
             return None;
         };
+        let size = instance
+            .as_ref()
+            .map_or(0, |instance| scene::descendants::<Node>(&instance.root).len() + ADDED_NODES);
         let (prefab, scenes) = (instance.as_ref().map(Instance::measure), settings.scenes());
         let mut pools = self.pools.borrow_mut();
         let stale = pools.extract_if(.., |pool| !scenes.contains(&Some(pool.scene.clone())));
@@ -167,6 +209,7 @@ impl InstancePool {
             prefab: prefab.clone(),
             idle: instance.into_iter().collect(),
             made: 1,
+            size,
         });
         prefab
     }

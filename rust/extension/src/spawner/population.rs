@@ -31,6 +31,11 @@ impl Population {
         self.ledger.alive.get()
     }
 
+    /// The living and the corpses.
+    pub fn active_count(&self) -> usize {
+        self.active.borrow().len()
+    }
+
     /// The roots of the living and of the corpses, in a fixed order.
     pub fn roots(&self) -> Vec<InstanceId> {
         let mut ids: Vec<_> = self.active.borrow().keys().copied().collect();
@@ -71,7 +76,7 @@ impl Population {
         saved: Option<(&str, &SavedAgent)>,
     ) -> Option<Gd<Node3D>> {
         let (name, state) = saved.unzip();
-        let mut instance = self.pool.acquire(host, &prefab.scene, name)?;
+        let mut instance = self.pool.acquire(host, &prefab.scene, name, self.active_count())?;
         let (spawner, target) = (host.node()?, lookup(host.settings()?.target));
         let (root, id, seed) =
             (instance.root.clone(), instance.root.instance_id(), random.borrow_mut().seed());

@@ -12,7 +12,7 @@ use crate::{save, scene};
 use enemy_ai_core::random::Random;
 use enemy_ai_core::spawn::{Announcement, Director, Schedule, SpawnPoint, WaveProgress};
 use glam::Vec3;
-use godot::classes::ResourceLoader;
+
 use godot::global::Error;
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -23,7 +23,7 @@ const MOST_ENEMIES: usize = 200_000;
 
 /// Every name in these types is part of the saved format.
 #[derive(Serialize, Deserialize)]
-struct SavedSpawner {
+pub struct SavedSpawner {
     running: bool,
     random: Random,
     launches: u32,
@@ -81,17 +81,11 @@ impl SavedScene {
         }
     }
 
-    /// Only the game's own files are ever loaded, whatever a save says.
     fn find(&self, scenes: &[Scene]) -> Result<Scene, LoadError> {
         let found = match self {
             Self::EnemyScene => return Ok(None),
             Self::Listed(index) => scenes.get(*index).cloned().flatten(),
-            Self::File(path) => {
-                let is_own = path.starts_with("res://") && !path.contains("..") && !path.contains('\0');
-                let exists =
-                    is_own && ResourceLoader::singleton().exists_ex(path).type_hint("PackedScene").done();
-                exists.then(|| try_load(path).ok()).flatten()
-            }
+            Self::File(path) => save::load_resource(path),
         };
         let name = if let Self::File(path) = self { path } else { "of a wave" };
         found.map(Some).ok_or_else(|| {
@@ -103,14 +97,15 @@ impl SavedScene {
 }
 
 pub fn save_state(controller: &SpawnController, host: &dyn Host, id: InstanceId) -> VarDictionary {
-    save::write(id, CLASS, save(controller, host))
+    save::write(id, ("save_state", CLASS), save(controller, host))
 }
 
 pub fn load_state(controller: &SpawnController, host: &dyn Host, id: InstanceId, saved: &Variant) -> Error {
-    save::outcome(id, save::read(CLASS, saved).and_then(|saved| load(controller, host, saved)))
+    let checked = save::read(CLASS, saved).and_then(|saved| check(controller, host, saved));
+    save::outcome(id, "load_state", checked.map(|checked| load(controller, host, checked)))
 }
 
-fn save(controller: &SpawnController, host: &dyn Host) -> Option<SavedSpawner> {
+pub fn save(controller: &SpawnController, host: &dyn Host) -> Option<SavedSpawner> {
     let settings = host.node_in_tree().and_then(|_| host.settings())?;
     let scenes = settings.scenes();
     let enemies = save_enemies(&controller.population, &scenes);
@@ -147,8 +142,20 @@ fn save_enemies(population: &Population, scenes: &[Scene]) -> Vec<SavedEnemy> {
         .collect()
 }
 
+/// A save, with all that it needs.
+pub struct Checked {
+    saved: SavedSpawner,
+    due: Vec<Scene>,
+    announced: Vec<Announcement<Gd<PackedScene>>>,
+    prefabs: Vec<Prefab>,
+}
+
 /// Everything is checked before anything is changed.
-fn load(controller: &SpawnController, host: &dyn Host, saved: SavedSpawner) -> Result<(), LoadError> {
+pub fn check(
+    controller: &SpawnController,
+    host: &dyn Host,
+    saved: SavedSpawner,
+) -> Result<Checked, LoadError> {
     let spawner = host.node_in_tree().filter(|spawner| scene::is_authority(spawner) != Some(false));
     let Some(settings) = spawner.and_then(|_| host.settings()) else {
         return Err(LoadError::unready(
@@ -166,9 +173,16 @@ fn load(controller: &SpawnController, host: &dyn Host, saved: SavedSpawner) -> R
     let prefabs = saved.enemies.iter().map(|enemy| check_enemy(population, host, enemy, &scenes));
     let prefabs = prefabs.collect::<Result<Vec<_>, _>>()?;
 
+    Ok(Checked { saved, due, announced, prefabs })
+}
+
+pub fn load(
+    controller: &SpawnController,
+    host: &dyn Host,
+    Checked { saved, due, announced, prefabs }: Checked,
+) {
     replace_enemies(controller, host, &saved.enemies, &prefabs);
     restore_progress(controller, host, saved, due, announced);
-    Ok(())
 }
 
 /// Finds its prefab, and whether that could take its save.

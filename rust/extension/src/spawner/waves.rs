@@ -24,6 +24,10 @@ impl Waves {
         self.0.iter().next().is_none()
     }
 
+    pub fn has_too_many_rows(&self) -> bool {
+        self.0.has_too_many() || self.0.iter().any(|wave| wave.bind().settings.lock().entries.has_too_many())
+    }
+
     /// Those of each wave in turn. `None` stands for `enemy_scene`.
     pub fn scenes(&self) -> impl Iterator<Item = Scene> {
         self.0.iter().flat_map(|wave| wave.bind().settings.lock().scenes().collect::<Vec<_>>())

@@ -5,21 +5,26 @@ use super::{Bench, Report, TARGET_HEADER, at_most, number, table};
 use anyhow::Result;
 
 pub(super) fn measure(bench: &Bench) -> Result<Report> {
-    let scenarios = [("navmesh", "large"), ("changing", "large"), ("navmesh", "tiles"), ("navmesh", "grid")];
+    let scenarios = [
+        ("navmesh", "large"),
+        ("navmesh", "restless"),
+        ("floor", "large"),
+        ("floor", "restless"),
+        ("navmesh", "tiles"),
+        ("navmesh", "grid"),
+    ];
     let results = side_by_side(bench, &scenarios.map(|(kind, field)| (kind, 1000, field)))?;
-    let figure = |index: usize, name: &str| number(&results[index][name]);
+    let growth = |first: usize, name: &str| number(&results[first + 1][name]) / number(&results[first][name]);
     let rows = [
-        at_most(
-            "a moving lift and a switched link: p99 over that of the still map",
-            1.5,
-            figure(1, "p99") / figure(0, "p99"),
-        ),
-        at_most("chasers that stall there", 0.0, figure(1, "stalled")),
-        at_most(
-            "a `GridMap`: the median over that of one baked region",
-            1.3,
-            figure(3, "median") / figure(2, "median"),
-        ),
+        at_most("a moving lift and a switched link: p99 over that of the still map", 1.5, growth(0, "p99")),
+        vec![
+            "the same with no enemies, only setting positions".into(),
+            String::new(),
+            format!("{:.2}", growth(2, "p99")),
+            String::new(),
+        ],
+        at_most("chasers that stall there", 0.0, number(&results[1]["stalled"])),
+        at_most("a `GridMap`: the median over that of one baked region", 1.3, growth(4, "median")),
     ];
     Ok(Report { markdown: table(&TARGET_HEADER, rows), picture: None })
 }

@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: measurements in the real engine, with the packaged library.
 
 mod flee;
+mod growth;
 mod horde;
 mod levels;
 mod pictures;
@@ -29,9 +30,10 @@ struct Bench {
 pub fn run(name: &str, into_docs: bool) -> Result<()> {
     let (measure, page): (fn(&Bench) -> Result<Report>, _) = match name {
         "flee" => (flee::measure, "docs/fleeing.md"),
+        "growth" => (growth::measure, "docs/crowds.md"),
         "horde" => (horde::measure, "docs/performance.md"),
         "levels" => (levels::measure, "docs/changing-levels.md"),
-        _ => bail!("there is no benchmark \"{name}\". Choose flee, horde or levels"),
+        _ => bail!("there is no benchmark \"{name}\". Choose flee, growth, horde or levels"),
     };
     let report = measure(&Bench::set_up(name)?)?;
     println!("{}", report.markdown);

@@ -41,6 +41,8 @@ pub(crate) struct Positioning {
     pub vantage: Option<Vec3>,
     pub vantage_in: f32,
     pub vantage_request: Option<VantageRequest>,
+    /// Where it is going to make room for others, and the time left for that.
+    pub room: Option<(Vec3, f32)>,
     /// The time left of a wind-up against a door.
     pub door_windup: Option<f32>,
 }
@@ -66,7 +68,13 @@ impl Footwork {
     pub fn carry(&mut self, carried: Carried) {
         if let Some(own) = &mut self.positioning {
             (own.approach.0, own.vantage) = (carried(own.approach.0), own.vantage.map(carried));
+            own.room = own.room.map(|(place, time_left)| (carried(place), time_left));
         }
+    }
+
+    #[inline]
+    pub fn makes_room(&self) -> bool {
+        self.positioning.as_ref().is_some_and(|own| own.room.is_some())
     }
 
     pub fn has_vantage(&self) -> bool {

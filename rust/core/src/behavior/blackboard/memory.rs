@@ -14,9 +14,11 @@ use crate::body::Body;
 use crate::combat::TokenClaim;
 use crate::config::Config;
 use crate::ids::ActorId;
+use crate::locomotion::{Go, Intent};
 use crate::math::Carried;
 use crate::perception::{Actor, Sight, Sound, TargetMemory, Threats};
 use crate::random::Random;
+use std::borrow::Cow;
 use std::collections::VecDeque;
 
 /// What every tick reads comes first, since a horde is limited by the memory that it touches.
@@ -150,9 +152,16 @@ impl Blackboard {
     }
 
     #[inline]
-    pub fn target<'a>(&self, context: &TickContext<'a>) -> Option<(TargetMemory, &'a Actor)> {
+    pub fn target<'a>(&self, context: &TickContext<'a>) -> Option<(TargetMemory, Cow<'a, Actor>)> {
         let focus = *self.sight.focus()?;
-        Some((focus, context.actors.living(focus.id)?))
+        Some((focus, context.actors.living(focus.id)?.facing(context.body)))
+    }
+
+    /// The step out of a target that it is inside of.
+    #[inline]
+    pub fn way_out_of_target(&self, context: &TickContext) -> Option<Intent> {
+        let way = context.actors.living(self.sight.focus()?.id)?.way_out(context.body)?;
+        Some(Intent { go: Go::Along(way), speed: context.config.motion.run_speed, ..Intent::REST })
     }
 
     #[inline]

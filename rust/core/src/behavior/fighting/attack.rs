@@ -1,6 +1,6 @@
 //! Facing the target, winding up and striking.
 
-use super::{distance, following, ring};
+use super::{distance, following, making_room, ring};
 use crate::behavior::attack_geometry::AttackGeometry;
 use crate::behavior::blackboard::{Blackboard, Swing};
 use crate::behavior::context::TickContext;
@@ -30,7 +30,7 @@ const MISSED: Decision = Decision::finished("missed: the target left during the 
 
 /// Keeps up the token of an attack that the game carries out, and says when it is over.
 pub(crate) fn end_of_replaced(blackboard: &mut Blackboard, context: &TickContext) -> Option<Decision> {
-    let (focus, actor) = blackboard.target(context).filter(|_| !blackboard.swing.is_under_way())?;
+    let (focus, ref actor) = blackboard.target(context).filter(|_| !blackboard.swing.is_under_way())?;
     let geometry = AttackGeometry::of(&focus, actor, &blackboard.sight, context);
     if matches!(ring::ask_for_token(&focus, actor, blackboard, context), Turn::Waiting(_)) {
         return Some(GIVE_WAY);
@@ -53,7 +53,7 @@ pub(crate) fn may_release(is_attacking: bool, blackboard: &Blackboard, context: 
 }
 
 pub(crate) fn update(blackboard: &mut Blackboard, context: &TickContext) -> Decision {
-    let Some((focus, actor)) = blackboard.target(context) else { return Decision::REST };
+    let Some((focus, ref actor)) = blackboard.target(context) else { return Decision::REST };
     advance_swing(blackboard, context);
     if blackboard.swing == Swing::Waiting
         && let Some(decision) = between_swings(&focus, actor, blackboard, context)
@@ -115,6 +115,11 @@ fn between_swings(
     if matches!(turn, Turn::Waiting(_)) {
         return Some(GIVE_WAY);
     }
+    if let Some(walk) =
+        blackboard.way_out_of_target(context).or_else(|| making_room::walk(actor, blackboard, context))
+    {
+        return Some(Decision::Act(walk));
+    }
     let is_due = turn == Turn::Mine && context.is_due(blackboard.arsenal.cooldown);
     match following::keep_up(&geometry, focus, actor, blackboard, context) {
         Some((follow, would_miss)) if would_miss || !is_due => return Some(Decision::Act(follow)),
@@ -125,7 +130,8 @@ fn between_swings(
         _ => {}
     }
     let offset = flat(actor.origin - context.body.origin);
-    if forward_of(context.body.yaw).dot(offset) >= offset.length() * FACING_COSINE - FACING_SLACK
+    let is_ahead = forward_of(context.body.yaw).dot(offset) >= offset.length() * FACING_COSINE - FACING_SLACK;
+    if (is_ahead || context.body.is_under(actor.origin))
         && let Some(index) = blackboard.arsenal.draw(&geometry, combat, &mut blackboard.random)
     {
         let (windup, awaits_cue) = (combat.attack(index).windup, combat.attack(index).timed_by_animation);
@@ -148,7 +154,7 @@ fn release(
     let follow_through = attack.active_time.min(combat.cooldown - attack.windup);
     let geometry = AttackGeometry::of(focus, actor, &blackboard.sight, context);
     match attack.kind {
-        AttackType::Melee if context.body.has_hitbox => focus
+        AttackType::Melee if context.body.has_hitbox && !context.body.is_under(actor.origin) => focus
             .chest_is_clear()
             .then_some(Swing::Striking(follow_through.max(context.delta * LEAST_LIVE_TICKS))),
         AttackType::Melee => {

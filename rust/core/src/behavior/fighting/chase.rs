@@ -9,6 +9,7 @@ use crate::behavior::transitions::Trigger;
 use crate::combat::Turn;
 use crate::locomotion::{Goal, Intent, Progress};
 use crate::perception::{Actor, TargetMemory};
+use std::borrow::Cow;
 
 /// It closes in to this share of its range, which keeps a target that edges away within reach.
 const APPROACH_RATIO: f32 = 0.85;
@@ -16,6 +17,8 @@ const APPROACH_RATIO: f32 = 0.85;
 const TRAIL_END_DISTANCE: f32 = 0.3;
 /// It backs out of an attack's least range by this much, in metres.
 const MIN_RANGE_MARGIN: f32 = 0.5;
+/// From this near to a long target, it heads for the nearest side, in metres.
+const OWN_SIDE_DISTANCE: f32 = 6.0;
 
 const IN_REACH: Decision = Decision::Leave(Trigger::InReach);
 
@@ -31,7 +34,7 @@ fn is_in_reach(geometry: &AttackGeometry, blackboard: &Blackboard, context: &Tic
 /// Where a pursuit that the game carries out leads, once it is over.
 pub(crate) fn end_of_replaced(blackboard: &mut Blackboard, context: &TickContext) -> Option<Decision> {
     let is_attacking = blackboard.ordered_target().is_some();
-    let (focus, actor) = blackboard.target(context).filter(|_| !is_attacking)?;
+    let (focus, ref actor) = blackboard.target(context).filter(|_| !is_attacking)?;
     let geometry = AttackGeometry::of(&focus, actor, &blackboard.sight, context);
     let turn = ring::ask_for_token(&focus, actor, blackboard, context);
     blackboard.footwork.is_waiting = matches!(turn, Turn::Waiting(_));
@@ -42,7 +45,7 @@ pub(crate) fn end_of_replaced(blackboard: &mut Blackboard, context: &TickContext
 }
 
 pub(crate) fn update(blackboard: &mut Blackboard, context: &TickContext) -> Decision {
-    let Some((focus, actor)) = blackboard.target(context) else { return Decision::REST };
+    let Some((focus, ref actor)) = blackboard.target(context) else { return Decision::REST };
     let (body, motion, combat) = (context.body, &context.config.motion, &context.config.combat);
     let at = if focus.sensed { actor.feet() } else { focus.memory.last_seen };
     let walking = motion.run_distance > 0.0 && at.distance(body.feet()) > motion.run_distance;
@@ -63,7 +66,11 @@ pub(crate) fn update(blackboard: &mut Blackboard, context: &TickContext) -> Deci
         return decision;
     }
     let within = if focus.sensed { actor.contact_distance(body) } else { TRAIL_END_DISTANCE };
-    let goal = Goal::chase(focus.id, at, focus.sensed, within);
+    // From afar, all head for the same point of a long target, so that they can share a search.
+    let is_far =
+        matches!(actor, Cow::Owned(_)) && focus.sensed && at.distance(body.feet()) > OWN_SIDE_DISTANCE;
+    let place = is_far.then(|| context.actors.living(focus.id)).flatten().map_or(at, Actor::feet);
+    let goal = Goal::chase(focus.id, place, focus.sensed, within);
     Decision::Act(Intent { face_at_rest: focus.sensed.then_some(at), ..Intent::go(goal, speed) })
 }
 

@@ -5,6 +5,7 @@ pub(crate) mod chase;
 mod distance;
 pub(crate) mod doors;
 mod following;
+mod making_room;
 mod ring;
 pub(crate) mod sidestep;
 pub(crate) mod vantage;

@@ -48,10 +48,10 @@ pub(crate) fn serve(blackboard: &mut Blackboard, context: &TickContext, rays: &m
         let step = at_height(*way * ROOM_TO_STEP, 0.0);
         let keeps_line = |share: f32| {
             let eyes = body.eyes() + step * share;
-            target.is_some_and(|(focus, actor)| {
+            target.as_ref().is_some_and(|(focus, actor)| {
                 focus.visible_part.map(|part| actor.chest() + part).is_none_or(|aim| {
                     rays.is_clear(eyes, aim, config.senses.sight_mask)
-                        && !endangers_ally(eyes, aim, &focus, sight, context)
+                        && !endangers_ally(eyes, aim, focus, sight, context)
                 })
             })
         };

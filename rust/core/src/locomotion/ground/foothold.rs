@@ -107,7 +107,7 @@ impl Foothold {
             }
             Some(_) if is_on_link => {}
             Some(mesh) => {
-                if has_moved && flat(feet - self.spot.at).length_squared() > 1e-6 {
+                if has_moved && flat(feet) != flat(self.spot.at) {
                     self.spot = mesh.slide(self.spot, flat(feet - self.spot.at), self.stepping_access());
                 }
                 if has_moved && self.is_astray(feet) {

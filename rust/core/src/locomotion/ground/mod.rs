@@ -5,6 +5,7 @@ mod feeler;
 mod follower;
 mod foothold;
 mod jump;
+mod lanes;
 mod steering;
 mod stride;
 mod stuck;

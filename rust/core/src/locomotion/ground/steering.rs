@@ -3,10 +3,11 @@
 //! A body looks for the free direction nearest to the one that it wants, and stands still when
 //! there is none. Forces would balance, and so tremble; here, rest is exactly zero.
 
+use super::lanes::{Lane, Traffic};
 use crate::math::flat;
 use crate::nav::obstacles::MovingObstacle;
 use crate::spatial::{Crowd, Member};
-use glam::Vec2;
+use glam::{I8Vec2, Vec2};
 
 const MOST_NEIGHBOURS: usize = 12;
 /// It looks this many seconds ahead, and this many metres at most.
@@ -22,8 +23,16 @@ const STEPS_TO_PASS: usize = 4;
 const STEPS_IN_A_QUEUE: usize = 1;
 /// After this many seconds without getting nearer, a body stops looking for a way round.
 const PATIENCE: f32 = 3.0;
-/// After this many seconds, it squeezes past those who are not in the same queue.
+/// After this many seconds it leans on those who are not in the same queue, and after this many it squeezes
+/// past them.
 const POLITENESS: f32 = 1.0;
+const SQUEEZING_TIME: f32 = 4.0;
+/// Face to face with traffic, it gives way after this many seconds, and is stuck after this many.
+const YIELDING_TIME: f32 = 0.2;
+const JAM_TIME: f32 = 8.0;
+/// How far the floor must go on for a detour to be taken, and how far it looks for a corridor's walls. In metres.
+const FEELER: f32 = 0.3;
+const LANE_SIGHT: f32 = 4.0;
 /// Getting nearer at this share of its speed keeps a body's patience level.
 const SATISFYING_PACE: f32 = 0.3;
 /// Patience with attackers lasts for at least this many metres: about once round a ring of them.
@@ -105,6 +114,10 @@ pub(super) struct Steering {
     /// Turns and scales the wanted velocity, as a complex factor.
     pub factor: Vec2,
     pub push: Vec2,
+    pub lane: Lane,
+    is_crossed: bool,
+    /// For how long traffic has brought it to a stop, in seconds.
+    jammed_for: f32,
     direction: Vec2,
     side: f32,
     /// Whether it is on its way round someone who will not move.
@@ -119,6 +132,9 @@ impl Default for Steering {
         Self {
             factor: Vec2::X,
             push: Vec2::ZERO,
+            lane: Lane::default(),
+            is_crossed: false,
+            jammed_for: 0.0,
             direction: Vec2::ZERO,
             side: 1.0,
             is_circling: false,
@@ -140,7 +156,11 @@ impl Steering {
         self.direction.dot(direction) > SAME_LOOK_COSINE
     }
 
-    /// `is_open` says whether the floor goes on in a direction.
+    pub fn is_jammed(&self) -> bool {
+        self.jammed_for > JAM_TIME
+    }
+
+    /// `room` says how far the floor goes on along a step.
     pub fn update(
         &mut self,
         me: &Member,
@@ -148,7 +168,7 @@ impl Steering {
         desired: &DesiredVelocity,
         elapsed: f32,
         (crowd, obstacles): (Option<&Crowd>, Option<Obstacles>),
-        is_open: impl Fn(Vec2) -> bool,
+        room: impl Fn(Vec2) -> f32,
     ) {
         let moving = desired.direction != Vec2::ZERO;
         self.direction = desired.direction;
@@ -167,6 +187,7 @@ impl Steering {
         let mut neighbours = [Neighbour::default(); MOST_NEIGHBOURS];
         self.push = Vec2::ZERO;
         let mut count = crowd.map_or(0, |crowd| self.survey(me, gap, look, crowd, &mut neighbours));
+        let bodies = count;
         if let Some(obstacles) = obstacles {
             obstacles(me.radius + gap + OBSTACLE_RANGE, &mut |obstacle| {
                 if let Some(neighbour) = self.mind(obstacle, me, gap) {
@@ -175,6 +196,21 @@ impl Steering {
                 }
             });
         }
+        let meets_traffic = moving && count == bodies && desired.speed > 0.0 && me.remaining < f32::MAX;
+        let crowd = crowd.filter(|_| meets_traffic);
+        if let Some((crowd, traffic)) = crowd.and_then(|crowd| {
+            Some((crowd, Traffic::ahead_of(me, desired.direction, gap, self.is_crossed, crowd)?))
+        }) {
+            let (is_held_up, room) = (self.stalled_for > YIELDING_TIME, |way: Vec2| room(way * LANE_SIGHT));
+            let (velocity, lane) =
+                traffic.steer(me, (desired.direction, desired.speed), is_held_up, crowd, room);
+            self.factor = Vec2::new(velocity.dot(desired.direction), desired.direction.perp_dot(velocity));
+            self.jammed_for = if self.factor.length() < LEAST_PACE { self.jammed_for + elapsed } else { 0.0 };
+            self.lane = lane;
+            return;
+        }
+        (self.lane, self.jammed_for) = Default::default();
+        let is_open = |way: Vec2| room(way * FEELER) >= FEELER;
         self.factor = match count {
             _ if !moving => Vec2::X,
             0 => Vec2::X,
@@ -210,14 +246,19 @@ impl Steering {
     /// Works out the push from overlaps, and lists those who could get in the way.
     fn survey(&mut self, me: &Member, gap: f32, look: f32, crowd: &Crowd, found: &mut [Neighbour]) -> usize {
         let (mut count, mut push) = (0, Vec2::ZERO);
+        self.is_crossed = false;
         crowd.for_each_near(me.at, me.radius + gap + look, |other, offset| {
-            let rise = other.feet_height - me.feet_height;
-            if other.id == me.id || rise > me.height || -rise > other.height {
+            if other.id == me.id || !me.is_level_with(other) {
                 return;
             }
             let same_queue = me.target.is_some() && me.target == other.target;
-            let gives_way =
-                same_queue && !other.holds_ground && (other.remaining, other.id) > (me.remaining, me.id);
+            let gives_way = !other.holds_ground
+                && if same_queue {
+                    (other.remaining, other.id) > (me.remaining, me.id)
+                } else {
+                    self.stalled_for > POLITENESS
+                };
+            self.is_crossed |= !same_queue && self.stalled_for > POLITENESS && other.heading != I8Vec2::ZERO;
             // Pushing starts well inside the gap that walking keeps, so the two never fight.
             let contact = me.radius + other.radius + gap * PUSH_GAP_SHARE;
             if offset.length_squared() < contact * contact && (other.holds_ground || !me.holds_ground) {
@@ -227,7 +268,9 @@ impl Steering {
                     offset.try_normalize().unwrap_or_else(|| apart(me, other)) * depth * share * PUSH_RATE;
             }
             let is_target = me.target == Some(other.id);
-            if look == 0.0 || is_target || !same_queue && !other.holds_ground && self.stalled_for > POLITENESS
+            if look == 0.0
+                || is_target
+                || !same_queue && !other.holds_ground && self.stalled_for > SQUEEZING_TIME
             {
                 return;
             }

@@ -27,8 +27,6 @@ const STEER_INTERVAL: f32 = 0.083;
 const RESTING_STEER_INTERVAL: f32 = 0.25;
 /// A change of course blends in over this many seconds.
 const STEER_SMOOTHING_TIME: f32 = 0.08;
-/// How far the floor must go on for a detour to be taken, in metres.
-const FEELER: f32 = 0.3;
 /// A place that others stand on counts as reached from this near, in metres.
 const CROWDED_ARRIVAL: f32 = 3.0;
 /// All that is expected of a body that the game moves, since its animation may be slow. In metres a second.
@@ -294,6 +292,7 @@ impl Walker {
         let mut me = self.as_member(body, intent, stride);
         let moving = desired.direction != Vec2::ZERO;
         let access = self.foothold.stepping_access();
+        let was_jammed = self.steering.is_jammed();
         let steers = (motion.keeps_spacing || around.nav.moving_obstacles.is_some()) && intent.takes_room;
         if !steers || intent.gait == Gait::Shoved || self.foothold.has_no_ground(around.nav) {
             self.steering = Steering::default();
@@ -311,7 +310,8 @@ impl Walker {
         };
         let factor = self.stuck.sidestep().unwrap_or(self.steer_factor);
         let walk = factor.rotate(desired.direction) * desired.speed.min(stride.distance / delta);
-        let became_stuck = self.judge_progress(body, intent, walk, me.remaining, delta);
+        let became_stuck = self.judge_progress(body, intent, walk, me.remaining, delta)
+            || self.steering.is_jammed() && !was_jammed;
 
         let velocity = (walk + self.steering.push)
             .clamp_length_max(intent.speed.max(motion.walk_speed * f32::from(!moving)));
@@ -321,6 +321,10 @@ impl Walker {
             stride.advance(&mut self.foothold.spot, body, access, velocity * delta, is_on_path, around);
         me.velocity = flat(feet - body.origin) / delta;
         me.at = flat(feet);
+        (me.is_wrong_side, me.is_backing) = (self.steering.lane.is_wrong_side, self.steering.lane.is_backing);
+        if stride.distance < f32::MAX {
+            me.set_heading(if me.is_backing { -desired.direction } else { desired.direction });
+        }
         // The crowd's small turns are ignored, and a slide along a wall is not.
         let has_slid =
             me.velocity.perp_dot(velocity).abs() > SLIDE_SINE * me.velocity.length() * velocity.length();
@@ -339,6 +343,7 @@ impl Walker {
                 walk
             }
             _ if self.door.is_some() => self.door.as_ref().map_or(Vec2::ZERO, |ahead| ahead.direction),
+            Some(point) if body.is_under(point) => Vec2::ZERO,
             Some(point) => flat(point - body.origin),
             None => Vec2::ZERO,
         };
@@ -356,7 +361,11 @@ impl Walker {
 
     fn steer(&mut self, me: &Member, motion: &Motion, desired: &DesiredVelocity, around: &Surroundings) {
         let (spot, access) = (self.foothold.spot, self.foothold.stepping_access());
-        let is_open = |way: Vec2| around.nav.has_floor_along(spot, way * FEELER, access);
+        let room = |step: Vec2| {
+            let walk = around.nav.mesh_under(spot).map(|mesh| mesh.trace(spot, flat(spot.at) + step, access));
+            walk.filter(|walk| walk.wall.is_some())
+                .map_or(step.length() + 1e-3, |walk| flat(walk.end.at - spot.at).length())
+        };
         let near = around.nav.moving_obstacles.as_ref().map(|obstacles| {
             move |reach: f32, visit: &mut dyn FnMut(&MovingObstacle)| {
                 obstacles.for_each_near(spot.at, reach, access, visit)
@@ -364,7 +373,7 @@ impl Walker {
         });
         let others =
             (motion.keeps_spacing.then_some(around.crowd), near.as_ref().map(|near| near as Obstacles));
-        self.steering.update(me, motion.spacing, desired, self.since_steering, others, is_open);
+        self.steering.update(me, motion.spacing, desired, self.since_steering, others, room);
     }
 
     /// Whether a shut door that its path leads through is less than a step ahead.
@@ -484,6 +493,9 @@ impl Walker {
             target,
             holds_ground: intent.holds_ground,
             quirk: (self.phase * 256.0) as u8,
+            heading: Default::default(),
+            is_wrong_side: false,
+            is_backing: false,
         }
     }
 

@@ -145,6 +145,7 @@ fn move_regions(mesh: &mut NavMesh, placed: &[(RegionId, Affine3A)]) -> GroundMo
     }
     if !ground.is_still() {
         regions::index(mesh, false);
+        ground.measure(mesh);
     }
     ground
 }

@@ -11,14 +11,35 @@ const REACH: f32 = 3.0;
 const WORLD_REACH: f32 = 100.0;
 
 /// What one edit has moved.
-#[derive(Default)]
 pub struct GroundMotion {
+    /// No point outside it is carried.
+    pub(super) area: Bounds,
     pub(super) moves: Vec<Move>,
     /// By the region's place in the mesh.
     pub(super) move_of: FxHashMap<u32, usize>,
 }
 
+impl Default for GroundMotion {
+    fn default() -> Self {
+        Self { area: Bounds::EMPTY, moves: Vec::new(), move_of: FxHashMap::default() }
+    }
+}
+
 impl GroundMotion {
+    fn is_everything(&self, mesh: &NavMesh) -> bool {
+        self.moves.len() == 1 && self.move_of.len() == mesh.region_slots.len()
+    }
+
+    /// Once all moves are known.
+    pub(super) fn measure(&mut self, mesh: &NavMesh) {
+        let reach = if self.is_everything(mesh) { WORLD_REACH } else { REACH };
+        self.area = self
+            .moves
+            .iter()
+            .fold(Bounds::EMPTY, |all, by| all.union(by.bounds_before))
+            .grown(Vec3::splat(reach));
+    }
+
     #[inline]
     pub fn is_still(&self) -> bool {
         self.moves.is_empty()
@@ -38,15 +59,17 @@ impl GroundMotion {
     /// Where a point is now, by the floor that it was most likely on.
     #[inline]
     pub fn carry(&self, mesh: &NavMesh, point: Vec3) -> Vec3 {
-        let is_everything = self.moves.len() == 1 && self.move_of.len() == mesh.region_slots.len();
-        let reach = if is_everything { WORLD_REACH } else { REACH };
+        if self.area.nearest(point) == point { self.carry_near(mesh, point) } else { point }
+    }
+
+    fn carry_near(&self, mesh: &NavMesh, point: Vec3) -> Vec3 {
+        if self.is_everything(mesh) {
+            return self.moves[0].carry(point);
+        }
         let mut best = (point, f32::MAX);
         for (index, by) in self.moves.iter().enumerate() {
-            if by.bounds_before.nearest(point).distance_squared(point) < reach * reach {
+            if by.bounds_before.nearest(point).distance_squared(point) < REACH * REACH {
                 let carried = by.carry(point);
-                if is_everything {
-                    return carried;
-                }
                 let went_along = |region| self.move_of.get(&region) == Some(&index);
                 if let Some((_, mismatch)) = mesh.likeliest_floor(carried, best.1, went_along, |_| true) {
                     best = (carried, mismatch);

@@ -71,8 +71,12 @@ impl Slider {
             };
             share = (hit.get_remainder().length() / (wanted.length() * delta)).min(1.0);
         }
-        let falls = !body.is_on_floor() && body.get_motion_mode() == MotionMode::GROUNDED;
-        let fall = own.y + if falls { body.get_gravity().y * delta } else { 0.0 };
+        let fall = match body.get_motion_mode() {
+            // With no gravity, the rise of a ramp would go on for ever.
+            MotionMode::FLOATING => 0.0,
+            _ if body.is_on_floor() => own.y,
+            _ => own.y + body.get_gravity().y * delta,
+        };
         body.set_velocity(wanted * share + Vector3::UP * fall);
         body.move_and_slide();
         let (on_floor, on_wall) = (body.is_on_floor(), body.is_on_wall());

@@ -13,5 +13,5 @@ mod teleport;
 
 pub use mover::Mover;
 pub use rewind::rewind_animations;
-pub use shape::{measure, measure_collider};
-pub use teleport::teleport;
+pub use shape::{footprint, measure, measure_collider};
+pub use teleport::{put, teleport};

@@ -3,7 +3,7 @@
 use super::character::Slider;
 use super::fade::Fade;
 use super::ground::Ground;
-use super::shape::measure;
+use super::shape::{measure, measure_collider};
 use super::support::Support;
 use super::teleport::teleport;
 use super::{clamber, rigid};
@@ -15,6 +15,7 @@ use enemy_ai_core::config::{CorpseRemoval, MovementMode};
 use enemy_ai_core::locomotion::{Footing, Step};
 use enemy_ai_core::math::{at_height, flat, yaw_between, yaw_of};
 use glam::{Vec2, Vec3};
+use godot::classes::character_body_3d::MotionMode;
 use godot::classes::physics_server_3d::BodyAxis;
 use godot::classes::rigid_body_3d::FreezeMode;
 use godot::classes::{CharacterBody3D, CollisionObject3D, RigidBody3D};
@@ -119,13 +120,41 @@ impl Mover {
         }
     }
 
+    /// For a collider that the game has resized, which nothing announces.
+    pub fn measure(&mut self) {
+        self.shape = measure_collider(&self.node).unwrap_or(self.shape);
+    }
+
+    /// A setting of the body that keeps physics from moving it as it should.
+    pub fn mistake(&self, mode: MovementMode) -> Option<&'static str> {
+        match &self.kind {
+            _ if self.glides(mode) => None,
+            Kind::Character(body) if body.get_motion_mode() == MotionMode::FLOATING => Some(
+                "it does not follow the ground, because its body's motion_mode is Floating. Set that to Grounded.",
+            ),
+            Kind::Rigid(body, None) if body.is_freeze_enabled() => Some(
+                "it cannot move, because its body is frozen. Turn freeze off, or set freeze_mode to Kinematic.",
+            ),
+            _ => None,
+        }
+    }
+
     /// The origin and the yaw at the start of the tick, or where it has been placed since.
     pub fn pose(&self) -> (Vec3, f32) {
         (to_core(self.transform.origin), self.yaw)
     }
 
     pub fn glides(&self, mode: MovementMode) -> bool {
-        mode == MovementMode::Navmesh || matches!(self.kind, Kind::Plain)
+        match &self.kind {
+            Kind::Plain => true,
+            _ if mode == MovementMode::Navmesh => true,
+            // Its owner means it to be moved by code.
+            Kind::Rigid(body, own) => {
+                own.unwrap_or_else(|| (body.is_freeze_enabled(), body.get_freeze_mode()))
+                    == (true, FreezeMode::KINEMATIC)
+            }
+            Kind::Character(_) => false,
+        }
     }
 
     /// Moves a step along with a body that has been carried since it was read.
@@ -206,7 +235,10 @@ impl Mover {
             self.slider = Slider::default();
             return self.node.set_global_transform(self.transform);
         }
-        if step.yaw != self.yaw && matches!(self.kind, Kind::Character(_)) {
+        let spins = |body: &Gd<RigidBody3D>| {
+            !body.is_lock_rotation_enabled() && !body.get_axis_lock(BodyAxis::ANGULAR_Y)
+        };
+        if step.yaw != self.yaw && !matches!(&self.kind, Kind::Rigid(body, _) if spins(body)) {
             self.turn(step.yaw);
             self.node.set_global_transform(self.transform);
         }
@@ -286,7 +318,7 @@ impl Mover {
 
     /// Physics must leave a rigid body alone while we place it.
     #[inline]
-    fn freeze(&mut self, frozen: bool) {
+    pub fn freeze(&mut self, frozen: bool) {
         let Kind::Rigid(body, own) = &mut self.kind else { return };
         let (enabled, mode) = match (frozen, *own) {
             (true, None) => (true, FreezeMode::KINEMATIC),
@@ -309,6 +341,7 @@ impl Mover {
         delta: f32,
         rays: &mut Rays,
     ) {
+        let is_fresh = self.remains.is_none();
         let mut remains = self.remains.take().unwrap_or_else(|| {
             let collision_layer = self.collider().map_or(0, |mut collider| {
                 let layer = collider.get_collision_layer();
@@ -326,11 +359,30 @@ impl Mover {
             if progress > 0.0 && removal == CorpseRemoval::Fade {
                 remains.fade.get_or_insert_with(|| Fade::start(&self.node)).show(progress);
             }
-            if let Some(step) = step {
-                self.apply(step, glides, delta, rays);
+            match (step, &mut self.kind) {
+                // It loses only the speed of its own legs, and physics has it from then on.
+                (Some(step), Kind::Rigid(body, None)) if !glides && step.footing != Footing::InAir => {
+                    if is_fresh {
+                        let velocity =
+                            body.get_linear_velocity() - to_engine(at_height(self.shown_velocity, 0.0));
+                        body.set_linear_velocity(velocity);
+                        body.set_angular_velocity(Vector3::ZERO);
+                    }
+                }
+                (Some(step), _) => self.apply(step, glides, delta, rays),
+                (None, _) => {}
             }
         }
         self.remains = Some(remains);
+    }
+
+    /// Slides a rigid corpse about this far.
+    pub fn throw(&mut self, push: Vec3) {
+        if let Kind::Rigid(body, None) = &mut self.kind {
+            let speed = (2.0 * body.get_gravity().length() * flat(push).length()).sqrt();
+            let impulse = at_height(flat(push).normalize_or_zero() * speed * body.get_mass(), 0.0);
+            body.apply_central_impulse(to_engine(impulse));
+        }
     }
 
     /// Undoes all that living and dying did to the body, but for its place.

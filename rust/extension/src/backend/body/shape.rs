@@ -3,12 +3,17 @@
 use crate::convert::{to_affine, to_core};
 use crate::scene;
 use enemy_ai_core::body::Shape;
-use enemy_ai_core::math::Bounds;
-use glam::{Affine3A, BVec3, Vec3};
+use enemy_ai_core::math::{Bounds, flat};
+use enemy_ai_core::perception::Footprint;
+use glam::{Affine3A, BVec3, Mat3, Vec2, Vec3};
 use godot::classes::{
     BoxShape3D, CapsuleShape3D, CollisionObject3D, CylinderShape3D, MeshInstance3D, Shape3D, SphereShape3D,
 };
 use godot::prelude::*;
+
+/// A body that is this many metres from round, or from centred, is taken for a box.
+const ODD_SIZE: f32 = 0.3;
+const UPRIGHT_COSINE: f32 = 0.7;
 
 /// Collision shapes say it best, then meshes. A bare node is taken for a person standing on it.
 /// The body need not be in the tree.
@@ -18,6 +23,26 @@ pub fn measure(body: &Gd<Node3D>) -> Shape {
 
 pub fn measure_collider(body: &Gd<Node3D>) -> Option<Shape> {
     fit(body, collision_bounds(body))
+}
+
+/// `None` for a body that an upright cylinder round its origin describes well enough.
+pub fn footprint(body: &Gd<Node3D>) -> Option<Footprint> {
+    let Bounds { min, max } = collision_bounds(body)?;
+    let basis = to_affine(body.get_global_transform()).matrix3;
+    let half = (max - min) * 0.5 * to_core(body.get_global_basis().get_scale()).abs();
+    let (centre, sides) = (basis * min.midpoint(max), flat(half));
+    let is_long = sides.max_element() > sides.min_element() + ODD_SIZE;
+    let has_corners = || {
+        sides.min_element() > ODD_SIZE * 2.0 && shapes(body).all(|(shape, _)| shape.is_class("BoxShape3D"))
+    };
+    // One that lies on its side takes the room of the box round it.
+    let (across, half) = if basis.y_axis.normalize_or_zero().y.abs() > UPRIGHT_COSINE {
+        (flat(basis.x_axis.into()).normalize_or(Vec2::X), half)
+    } else {
+        (Vec2::X, Mat3::from(basis).abs() * (max - min) * 0.5)
+    };
+    let is_odd = is_long || flat(centre).length() > ODD_SIZE || has_corners();
+    (is_odd && (centre + half).is_finite()).then(|| Footprint::new(centre, half, across))
 }
 
 fn fit(body: &Gd<Node3D>, bounds: Option<Bounds>) -> Option<Shape> {
@@ -36,21 +61,29 @@ fn fit(body: &Gd<Node3D>, bounds: Option<Bounds>) -> Option<Shape> {
     shape.filter(|shape| (shape.height + shape.origin_height + shape.radius).is_finite())
 }
 
+/// Those that are enabled, each with its place on the body.
+fn shapes(body: &Gd<Node3D>) -> impl Iterator<Item = (Gd<Shape3D>, Affine3A)> {
+    body.clone().try_cast::<CollisionObject3D>().into_iter().flat_map(|object| {
+        let owners = object.get_shape_owners();
+        let count = owners.len();
+        let of_owner = move |index: usize| {
+            let (object, owner) = (object.clone(), owners[index] as u32);
+            let count = if object.is_shape_owner_disabled(owner) {
+                0
+            } else {
+                object.shape_owner_get_shape_count(owner)
+            };
+            let transform = to_affine(object.shape_owner_get_transform(owner));
+            (0..count).filter_map(move |index| Some((object.shape_owner_get_shape(owner, index)?, transform)))
+        };
+        (0..count).flat_map(of_owner)
+    })
+}
+
 fn collision_bounds(body: &Gd<Node3D>) -> Option<Bounds> {
-    let object = body.clone().try_cast::<CollisionObject3D>().ok()?;
-    let mut all = None;
-    for owner in object.get_shape_owners().as_slice().iter().map(|owner| *owner as u32) {
-        let transform = to_affine(object.shape_owner_get_transform(owner));
-        let count =
-            if object.is_shape_owner_disabled(owner) { 0 } else { object.shape_owner_get_shape_count(owner) };
-        let shapes = (0..count).filter_map(|index| object.shape_owner_get_shape(owner, index));
-        all = shapes
-            .filter_map(extent_of)
-            .map(|extent| transformed(extent, transform))
-            .chain(all)
-            .reduce(Bounds::union);
-    }
-    all
+    shapes(body)
+        .filter_map(|(shape, place)| Some(transformed(extent_of(shape)?, place)))
+        .reduce(Bounds::union)
 }
 
 fn extent_of(shape: Gd<Shape3D>) -> Option<Aabb> {

@@ -9,12 +9,16 @@ use crate::convert::{actor_id, actor_node, lookup, to_engine, widen};
 use crate::runtime::HitDealer;
 use crate::vitals::{HealthOwner, Vitals};
 use crate::{runtime, scene};
+use enemy_ai_core::behavior::StateId;
 use enemy_ai_core::combat::{Hit, Impact, Projectile};
 use enemy_ai_core::ids::ActorId;
 use enemy_ai_core::sim::Agent;
 use glam::Vec3;
 use godot::prelude::*;
 use std::rc::{Rc, Weak};
+
+/// In metres.
+const LONGEST_THROW: f32 = 100.0;
 
 /// It can outlive the enemy that it stands for.
 struct Attacker {
@@ -59,6 +63,10 @@ pub fn knock_back(view: Rc<NodeView>, push: Vec3) {
     if !view.check_remote() {
         if !view.agent.is_attached() {
             scripts::read(&view);
+        }
+        if view.state() == StateId::Dead {
+            let scale = view.profile().config.nerve.knockback_scale;
+            view.with_rig(|rig| rig.mover.throw((push * scale).clamp_length_max(LONGEST_THROW)));
         }
         view.with_current_agent(|agent| agent.knock_back(push));
         HealthOwner::announce(view);

@@ -3,6 +3,7 @@
 use crate::backend::hitbox;
 use crate::convert::lookup;
 use crate::scene;
+use enemy_ai_core::body::Shape;
 use enemy_ai_core::combat::SwingVictims;
 use godot::classes::{Area3D, CollisionObject3D};
 use godot::prelude::*;
@@ -11,6 +12,8 @@ use godot::prelude::*;
 pub(super) struct Hitboxes {
     ids: Box<[InstanceId]>,
     live: bool,
+    /// The one that the addon made, with the body and the reach that it was made for.
+    pub made: Option<(InstanceId, (Shape, f32))>,
     pub victims: SwingVictims,
 }
 
@@ -23,8 +26,10 @@ impl Hitboxes {
         self.live
     }
 
-    pub fn set_areas(&mut self, hitboxes: Vec<InstanceId>) {
-        self.ids = hitboxes.into();
+    pub fn set_areas(&mut self, hitboxes: Vec<InstanceId>, made: Option<(InstanceId, (Shape, f32))>) {
+        // A new one is not live yet, even in mid-swing.
+        self.live &= made == self.made;
+        (self.ids, self.made) = (hitboxes.into(), made);
     }
 
     fn areas(&self) -> impl Iterator<Item = Gd<Area3D>> {

@@ -15,6 +15,7 @@ pub mod life;
 pub mod membership;
 mod navigation_agent;
 mod navigator;
+pub mod network_motion;
 mod network_state;
 pub mod patrol_route;
 pub mod queries;

@@ -5,13 +5,13 @@ use super::rig::Rig;
 use super::view::{NodeView, Pending};
 use super::{health, targets};
 use crate::backend::hitbox;
-use crate::convert::actor_id;
+use crate::convert::{actor_id, lookup};
 use crate::{report, runtime, scene};
 use enemy_ai_core::body::Shape;
 use enemy_ai_core::config::Role;
-use godot::classes::NavigationAgent3D;
 use godot::classes::node::ProcessMode;
 use godot::classes::notify::Node3DNotification;
+use godot::classes::{Area3D, NavigationAgent3D};
 use godot::prelude::*;
 use std::rc::Rc;
 
@@ -95,16 +95,22 @@ pub(super) fn ensure_children(view: &Rc<NodeView>) -> Option<()> {
     });
 
     let mut areas = Vec::new();
+    let wanted = profile.config.combat.makes_hitbox.then(|| (shape, profile.config.combat.melee_range()));
+    let mut made = view.with_rig(|rig| rig.hitboxes.as_ref()?.made)?.filter(|made| made.0.lookup_validity());
+    if let Some(mut outdated) =
+        lookup::<Area3D>(made.take_if(|made| Some(made.1) != wanted).map(|made| made.0))
+    {
+        outdated.set_name("Outdated");
+        outdated.queue_free();
+    }
     if view.role == Role::Hunter {
-        let placed = scene::descendants::<godot::classes::Area3D>(&body)
-            .into_iter()
-            .filter(|area| area.is_class(hitbox::CLASS));
-        areas.extend(placed.map(|area| area.instance_id()));
-        let combat = &profile.config.combat;
-        if combat.makes_hitbox && areas.is_empty() {
-            let made = hitbox::in_front_of(&shape, combat.melee_range(), body.get_global_basis().get_scale());
-            areas.push(made.instance_id());
-            missing.push(made.upcast());
+        let is_hitbox = |area: &Gd<Area3D>| area.is_class(hitbox::CLASS) && !area.is_queued_for_deletion();
+        areas.extend(scene::descendants(&body).into_iter().filter(is_hitbox).map(|area| area.instance_id()));
+        if let Some((shape, reach)) = wanted.filter(|_| areas.is_empty()) {
+            let area = hitbox::in_front_of(&shape, reach, body.get_global_basis().get_scale());
+            made = Some((area.instance_id(), (shape, reach)));
+            areas.push(area.instance_id());
+            missing.push(area.upcast());
         }
     }
     view.with_rig(|rig| {
@@ -112,7 +118,7 @@ pub(super) fn ensure_children(view: &Rc<NodeView>) -> Option<()> {
         rig.navigator.get_or_insert_with(|| Navigator::new(navigator));
         rig.lacks_children = false;
         if rig.hitboxes.is_some() || !areas.is_empty() {
-            rig.hitboxes.get_or_insert_default().set_areas(areas);
+            rig.hitboxes.get_or_insert_default().set_areas(areas, made);
         }
     });
     for node in missing {

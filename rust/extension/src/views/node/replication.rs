@@ -5,11 +5,12 @@ use super::signals::BrainSignal;
 use super::view::{Counters, NodeView};
 use super::{attacks, events, health, life};
 use crate::backend::body;
-use crate::convert::{actor_id, actor_node, to_core, to_engine, widen};
+use crate::convert::{actor_id, actor_node, widen};
 use crate::{report, scene, state_names};
 use enemy_ai_core::behavior::{Event, StateId};
 use enemy_ai_core::combat::Health;
 use enemy_ai_core::ids::ActorId;
+use glam::Vec3;
 use godot::prelude::*;
 
 use std::rc::Rc;
@@ -28,12 +29,12 @@ pub fn network_state(view: &Rc<NodeView>) -> VarArray {
         let target = || scene::path_between(&*leader.node()?, &brain.target().and_then(actor_node)?);
         let (last_attack, is_swinging) = (brain.last_attack(), brain.is_swinging());
         let report = Report {
-            state: state_names::name(brain.state()),
+            state: state_names::name(brain.state()).to_string(),
             reason: brain.reason().into(),
-            target: (&target().unwrap_or_default()).into(),
+            target: target().unwrap_or_default(),
             counts: Counts { swings, hits_landed, hits_taken, shots, last_attack, is_swinging },
-            amounts: Vector3::new(health.current(), health.max(), last_damage_dealt),
-            shot: shot.map(to_engine),
+            amounts: Vec3::new(health.current(), health.max(), last_damage_dealt),
+            shot,
         };
         report.pack()
     })
@@ -66,7 +67,7 @@ pub(super) fn follow_authority(view: &Rc<NodeView>) {
     }
     for report in reports {
         if scene::is_in_tree(&node) {
-            let target = scene::follow_path(&node, &report.target.to_string());
+            let target = scene::follow_path(&node, &report.target);
             act_out(view, report, target.map(|target| actor_id(target.instance_id())));
         }
     }
@@ -84,7 +85,7 @@ fn rise(view: &NodeView) {
 }
 
 fn act_out(view: &Rc<NodeView>, report: Report, target: Option<ActorId>) {
-    let Some(state) = state_names::find_or_add(&report.state.to_string()) else { return };
+    let Some(state) = state_names::find_or_add(&report.state) else { return };
     let shown = view.extras().mirror.shown.replace(report.clone());
     let (now, last_target) = (report.counts, view.brain(|brain| brain.target()));
     let (before, attack) = (shown.as_ref().map_or(now, |shown| shown.counts), now.last_attack);
@@ -97,7 +98,7 @@ fn act_out(view: &Rc<NodeView>, report: Report, target: Option<ActorId>) {
     }
     view.edit_counters(|counters| counters.hits_taken = now.hits_taken);
     view.brain(|brain| {
-        brain.mirror(state, report.reason.to_string().into(), target, (now.is_swinging, attack));
+        brain.mirror(state, report.reason.clone().into(), target, (now.is_swinging, attack));
         if died_long_ago {
             brain.hush_death();
         }
@@ -117,9 +118,9 @@ fn act_out(view: &Rc<NodeView>, report: Report, target: Option<ActorId>) {
     }
     events::announce(view);
     let Some(target) = target.or(last_target) else { return };
-    if let Some(direction) = to_core(report.shot[1]).try_normalize().filter(|_| now.shots != before.shots) {
-        let shot =
-            view.with_current_agent(|agent| agent.shot(attack, target, to_core(report.shot[0]), direction));
+    let shot = report.shot.and_then(|[from, direction]| Some((from, direction.try_normalize()?)));
+    if let Some((from, direction)) = shot.filter(|_| now.shots != before.shots) {
+        let shot = view.with_current_agent(|agent| agent.shot(attack, target, from, direction));
         attacks::shoot(view, shot, attack, None);
     }
     if now.hits_landed != before.hits_landed {

@@ -35,6 +35,8 @@ pub(super) struct Rig {
     pub lacks_children: bool,
     pub wants_drawing: bool,
     pub drawing: Option<Box<DebugDraw>>,
+    /// In a network game, its brain and that one's multiplayer authority.
+    pub authority: Option<Box<(Gd<Node3D>, i32)>>,
     pub mover: Mover,
     /// Most of a horde has none.
     pub hitboxes: Option<Box<Hitboxes>>,
@@ -62,6 +64,7 @@ impl Rig {
             lacks_children: false,
             wants_drawing: false,
             drawing: None,
+            authority: None,
             mover: Mover::new(body),
             hitboxes: None,
             navigator: None,

@@ -24,7 +24,7 @@ fn class(view: &NodeView) -> &'static str {
 
 pub fn save_state(view: &Rc<NodeView>) -> VarDictionary {
     view.pair_up();
-    save::write(view.node_id, class(&view.leader()), save(&view.leader()))
+    save::write(view.node_id, ("save_state", class(&view.leader())), save(&view.leader()))
 }
 
 pub fn load_state(view: &Rc<NodeView>, saved: &Variant) -> Error {
@@ -42,7 +42,7 @@ pub fn load_state(view: &Rc<NodeView>, saved: &Variant) -> Error {
         load(&leader, &saved);
         Ok(())
     };
-    save::outcome(view.node_id, load())
+    save::outcome(view.node_id, "load_state", load())
 }
 
 pub fn save(view: &Rc<NodeView>) -> Option<SavedAgent> {
@@ -131,7 +131,7 @@ pub fn load(view: &Rc<NodeView>, saved: &SavedAgent) {
         body::rewind_animations(&body);
     }
     if let Some(body) = view.body() {
-        put(body, saved.position, saved.yaw);
+        body::put(body, saved.position, saved.yaw, true);
     }
     if health_changed {
         vitals.announce_health();
@@ -170,20 +170,4 @@ pub(super) fn resolve_actors(view: &NodeView, node: &Node) {
 
 fn follow(node: &Node, path: &str) -> Option<InstanceId> {
     scene::follow_path(node, path).map(|found| found.instance_id())
-}
-
-fn put(mut body: Gd<Node3D>, origin: Vec3, saved_yaw: f32) {
-    if !body.is_inside_tree() {
-        return;
-    }
-    let turned = Basis::from_axis_angle(Vector3::UP, saved_yaw - to_yaw(body.get_global_basis()))
-        * body.get_global_basis();
-    let basis = if turned.is_finite() { turned } else { Basis::from_axis_angle(Vector3::UP, saved_yaw) };
-    body.set_global_transform(Transform3D::new(basis, to_engine(origin)));
-    if scene::is_in_tree(&body) {
-        body.reset_physics_interpolation();
-        if let Some(collider) = scene::collider_of(&body).and_then(|collider| collider.try_cast().ok()) {
-            body::teleport(collider);
-        }
-    }
 }

@@ -2,7 +2,7 @@
 //! game's scripts.
 
 use super::rig::Rig;
-use super::view::NodeView;
+use super::view::{Extras, NodeView};
 use super::{health, navigation_agent, patrol_route, saving, scripts, targets};
 use crate::backend::navigation;
 use crate::convert::{actor_id, lookup};
@@ -40,8 +40,11 @@ pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut
     profile.new_complaints().for_each(|complaint| report::warn(view.node_id, &complaint));
     read_settings(view, rig, config);
     let thoroughly = was_told || rig.syncs_done.is_multiple_of(RARE_SYNCS);
+    if thoroughly || rig.authority.is_some() || node.get_multiplayer_authority() != 1 {
+        watch_authority(view, rig, &node);
+    }
     if thoroughly {
-        view.check_remote();
+        rig.mover.measure();
         scripts::read(view);
         let is_agent =
             |ancestor: Gd<Node>| context.sim.borrow().find_agent(actor_id(ancestor.instance_id())).is_some();
@@ -55,8 +58,12 @@ pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut
     }
     navigation_agent::sync(view, rig, thoroughly, context);
     targets::watch_others(view, rig, config, is_settled, context);
-    let lacks_hitbox = view.role == Role::Hunter && config.combat.makes_hitbox && !rig.has_hitbox();
-    rig.lacks_children |= lacks_hitbox || health::known(view).is_none();
+    let wanted_hitbox = (view.role == Role::Hunter && config.combat.makes_hitbox)
+        .then(|| (rig.mover.shape, config.combat.melee_range()));
+    let made_hitbox = rig.hitboxes.as_ref().and_then(|hitboxes| hitboxes.made);
+    let has_wrong_hitbox = made_hitbox
+        .map_or(wanted_hitbox.is_some() && !rig.has_hitbox(), |made| Some(made.1) != wanted_hitbox);
+    rig.lacks_children |= has_wrong_hitbox || health::known(view).is_none();
     rig.has_work |= rig.lacks_children || health::is_outdated(view, config.life.max_health);
     if view.is_remote() {
         return;
@@ -66,6 +73,22 @@ pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut
     view.agent.with(|agent| agent.map = map.id);
     read_patrol_route(view, rig, is_settled, context);
     warn_of_mistakes(view, rig, config, is_settled, context);
+}
+
+fn watch_authority(view: &NodeView, rig: &mut Rig, node: &Gd<Node3D>) {
+    let is_online = scene::is_online(node) || view.is_remote();
+    let is_remote = view.check_remote();
+    if is_online || is_remote {
+        rig.authority.get_or_insert_with(|| Box::new((node.clone(), 0))).1 = node.get_multiplayer_authority();
+    } else {
+        rig.authority = None;
+    }
+    // Keys from before a change of authority say nothing of now.
+    view.in_extras(
+        |Extras { mirror, .. }| {
+            if is_remote { mirror.sender.take().map(drop) } else { mirror.receiver.take().map(drop) }
+        },
+    );
 }
 
 fn read_settings(view: &NodeView, rig: &mut Rig, config: &Config) {
@@ -126,6 +149,11 @@ fn warn_of_mistakes(
     {
         context.warn_once(view.node_id, &mistake);
     }
+    rig.mover
+        .mistake(config.motion.mode)
+        .filter(|_| is_settled && !rig.game_moves)
+        .into_iter()
+        .for_each(|mistake| context.warn_once(view.node_id, mistake));
     let cannot_flee = || {
         view.partner().is_none()
             && view.role == Role::Hunter

@@ -3,7 +3,8 @@
 use super::debug_draw::DebugDraw;
 use super::view::{NodeView, Pending};
 use super::{
-    attacks, events, explain, footing, health, navigation_agent, register, replication, scripts, sync,
+    attacks, events, explain, footing, health, navigation_agent, network_motion, register, replication,
+    scripts, sync,
 };
 use crate::backend::Rays;
 use crate::convert::{is_place, to_engine};
@@ -33,7 +34,14 @@ impl AgentView for NodeView {
         let mut rig = self.rig.borrow_mut();
         let Some(rig) = rig.as_mut() else { return false };
         rig.sync_in -= delta;
-        let pending = self.pending.take();
+        let has_new_authority = |(node, authority): &(Gd<Node3D>, i32)| {
+            node.is_instance_valid() && node.get_multiplayer_authority() != *authority
+        };
+        let pending = if rig.authority.as_deref().is_some_and(has_new_authority) {
+            self.pending.take().max(Pending::Sync)
+        } else {
+            self.pending.take()
+        };
         if pending == Pending::Sync
             || rig.sync_in <= 0.0
             || rig.profile_watches.iter().flatten().any(EditWatch::was_edited)
@@ -69,6 +77,9 @@ impl AgentView for NodeView {
         let mut rig = self.rig.borrow_mut();
         let Some(rig) = rig.as_mut() else { return false };
         let Some(mut step) = outcome.step().copied() else {
+            if network_motion::follow(self, &rig.mover.node) {
+                rig.mover.freeze(true);
+            }
             self.extras().mirror.speedometer.update(rig.mover.pose().0, delta);
             if let Some(progress) = outcome.corpse_removal {
                 rig.mover.lie(None, true, rig.corpse_removal, progress, delta, rays);

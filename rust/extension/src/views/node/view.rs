@@ -262,7 +262,7 @@ impl NodeView {
     }
 
     /// As [`Self::is_remote`], as of now.
-    pub(super) fn check_remote(&self) -> bool {
+    pub fn check_remote(&self) -> bool {
         let node = self.node().filter(|node| node.is_inside_tree());
         if let Some(thinks) = node.and_then(|node| scene::is_authority(&node)) {
             let control = if thinks { Control::Host } else { Control::Remote };

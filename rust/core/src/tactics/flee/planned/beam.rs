@@ -12,9 +12,6 @@ use crate::nav::mesh::{NONE, NavPoint};
 use crate::perception::MOST_THREATS;
 use glam::Vec2;
 
-/// The lines kept in each layer, and the layers searched: about 40 m of running.
-const WIDTH: usize = 16;
-const DEPTH: u32 = 18;
 /// What happens this many metres into the escape counts for about a third.
 const HORIZON: f32 = 45.0;
 /// The end of a line stands for this many more metres at its last gap.
@@ -51,6 +48,21 @@ const SHORTEST_FIRST_MOVE: f32 = 0.15;
 const AT_NODE: f32 = 0.3;
 const AT_LINK: f32 = 1.0;
 
+/// The lines kept in each layer, and the layers searched.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    width: usize,
+    depth: u32,
+}
+
+impl Effort {
+    /// About 40 m of running.
+    pub const FULL: Self = Self { width: 16, depth: 18 };
+    /// For when more animals want a plan than full ones can be made for: one in danger, and any other.
+    pub const BRIEF: Self = Self { width: 6, depth: 10 };
+    pub const GLANCE: Self = Self { width: 3, depth: 6 };
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Line {
     pub node: u32,
@@ -84,6 +96,7 @@ pub(super) struct Chase<'a> {
     pub heading: Vec2,
     pub hunters: &'a [(Hunter, Habits)],
     pub last_plan: &'a [u32],
+    pub effort: Effort,
 }
 
 #[derive(Clone, Copy)]
@@ -169,13 +182,13 @@ impl Beam {
 
         let mut best = None;
         let mut is_hasty = false;
-        for depth in 1..=DEPTH {
+        for depth in 1..=chase.effort.depth {
             self.layer = self.layer.wrapping_add(1);
             let first = self.lines.len() as u32;
             self.adopt_best_offers(chase, graph, distances, costs);
             let adopted = first..self.lines.len() as u32;
             is_hasty = distances.built > most_tables && depth >= LEAST_DEPTH;
-            if depth == DEPTH || is_hasty {
+            if depth == chase.effort.depth || is_hasty {
                 // Offers for later layers have outlived this one, so they count as well.
                 for _ in 1..OPEN_LAYERS {
                     self.layer = self.layer.wrapping_add(1);
@@ -203,11 +216,11 @@ impl Beam {
         costs: &mut dyn FnMut(u32, f32) -> f32,
     ) {
         let mut offers = std::mem::take(&mut self.offers[self.layer as usize % OPEN_LAYERS]);
-        if offers.len() > WIDTH {
+        if offers.len() > chase.effort.width {
             let rank = |offer: &Offer| if offer.loyalty == NONE { offer.score } else { -1.0 };
-            offers.select_nth_unstable_by(WIDTH, |a, b| rank(a).total_cmp(&rank(b)));
+            offers.select_nth_unstable_by(chase.effort.width, |a, b| rank(a).total_cmp(&rank(b)));
         }
-        for offer in offers.drain(..).take(WIDTH) {
+        for offer in offers.drain(..).take(chase.effort.width) {
             let index = self.adopt(&offer, chase, graph, distances);
             let line = &mut self.lines[index as usize];
             let price = costs(line.node, line.length) * line.weight;

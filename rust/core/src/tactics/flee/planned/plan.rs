@@ -56,6 +56,8 @@ const PLAN_TIME_SHARE: f32 = 0.4;
 /// The limits of that, in seconds.
 const LEAST_FULL_PLAN_TIME: f32 = 0.15;
 const LONGEST_PLAN_TIME: f32 = 0.8;
+/// An animal that a threat could reach within this many seconds is in danger.
+const DANGER_TIME: f32 = 2.0;
 
 /// A point of a planned escape.
 #[derive(Clone, Copy, Debug)]
@@ -215,6 +217,8 @@ impl Plan {
             nav.budget.refused = true;
             return Some(());
         }
+        let distance = context.nearest.origin.distance(context.body.origin);
+        let effort = planner.effort(distance < context.assumed_speed(context.nearest) * DANGER_TIME);
         let (ground, beam) = planner.ground(context.access)?;
         let graph = &ground.graph;
         // A deck that has sailed on since the graph was built is planned on where it was.
@@ -260,6 +264,7 @@ impl Plan {
             heading: flat(to_graph.transform_vector3(at_height(self.heading, 0.0))),
             hunters: &hunters[..count],
             last_plan: &self.nodes,
+            effort,
         };
         let mut price = |node, length| self.costs.price(node, length, graph, context, rays);
         let outcome = beam.search(&chase, graph, &mut ground.distances, planner::TABLE_BUDGET, &mut price);
@@ -287,7 +292,6 @@ impl Plan {
         self.leads_to_cover = context.config.flee.hides && !self.nodes.iter().all(is_exposed);
         self.conclude(outcome.is_doomed, context);
         // The nearer the threat, the sooner what was foreseen goes stale.
-        let distance = context.nearest.origin.distance(context.body.origin);
         self.plan_in = if outcome.is_hasty {
             SHORTEST_PLAN_TIME
         } else {

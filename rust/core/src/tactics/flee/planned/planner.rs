@@ -1,6 +1,6 @@
 //! What all planning animals on one map share: graphs, distances, scratch space and a budget.
 
-use super::beam::Beam;
+use super::beam::{Beam, Effort};
 use super::distances::Distances;
 use super::graph::Graph;
 use super::sampling::walkable_area;
@@ -9,8 +9,11 @@ use crate::nav::mesh::NavMesh;
 use crate::nav::obstacles::Access;
 use std::sync::Arc;
 
-/// Moves that may be weighed in a tick. A plan takes about three thousand.
-const MOVE_BUDGET: u32 = 24_000;
+/// Moves that may be weighed in a tick. A full plan takes about three thousand.
+const MOVE_BUDGET: u32 = 7000;
+/// Once that has been spent this many ticks in a row, plans are brief until it has been quiet for this many.
+const WAITING_TICKS: u32 = 3;
+const BUSY_TICKS: u32 = 120;
 /// Distance tables that may be worked out in a tick, on a level too large to have them all.
 pub(super) const TABLE_BUDGET: u32 = 24;
 /// Square metres that the worker thread is given a tick for.
@@ -42,6 +45,9 @@ pub(crate) struct FleePlanner {
     slots: Vec<Slot>,
     beam: Beam,
     graphs_started: u32,
+    /// The ticks in a row whose budget was spent, and those for which plans are still brief.
+    spent_ticks: u32,
+    busy_ticks: u32,
 }
 
 /// What any thread may know of the planner: for each kind of access whose graph is current or being
@@ -75,6 +81,10 @@ impl FleePlanner {
     }
 
     pub fn begin_tick(&mut self) {
+        self.spent_ticks = if self.has_budget() { 0 } else { self.spent_ticks + 1 };
+        let is_busy =
+            self.spent_ticks >= WAITING_TICKS || self.busy_ticks > 0 && self.beam.work > MOVE_BUDGET / 4;
+        self.busy_ticks = if is_busy { BUSY_TICKS } else { self.busy_ticks.saturating_sub(1) };
         self.beam.work = 0;
         for slot in &mut self.slots {
             if let Some(ground) = slot.building.as_mut().and_then(Background::poll) {
@@ -110,6 +120,14 @@ impl FleePlanner {
                 distances.fill(&graph);
                 Ground { graph, distances, serial }
             }));
+        }
+    }
+
+    pub(super) fn effort(&self, is_in_danger: bool) -> Effort {
+        match (self.busy_ticks, is_in_danger) {
+            (0, _) => Effort::FULL,
+            (_, true) => Effort::BRIEF,
+            (_, false) => Effort::GLANCE,
         }
     }
 
