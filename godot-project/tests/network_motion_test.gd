@@ -33,6 +33,7 @@ func bytes_a_second(count, seconds, each_tick = Callable()):
 func test_200_enemies_take_few_bytes_and_an_idle_one_almost_none():
 	var server = host()
 	var remote = client()
+	server.max_alive = 200
 	var hero = server.get_node("../Player")
 	var settings = STILL.merged({movement_mode = MODES[1], chase_on_sight = false})
 	var profile = Build.with(EnemyProfile.new(), settings)
@@ -59,7 +60,11 @@ func test_200_enemies_take_few_bytes_and_an_idle_one_almost_none():
 func test_it_is_smooth_with_delay_and_loss():
 	var server = host()
 	var remote = client()
-	var bodies = range(10).map(func(index): return server.spawn_at(Vector3(index * 2, 0, 22)))
+	var bodies = range(10).map(func(index): return server.spawn_at(Vector3(index * 1.5, 0, 19)))
+	# With nothing to slow them, any change of speed is the network's.
+	for body in bodies:
+		var profile = body.get_node("Brain").profile.duplicate()
+		body.get_node("Brain").profile = Build.with(profile, {keep_spacing = false, movement_mode = MODES[1]})
 	await arrival_of(bodies[-1], remote)
 	var copies = bodies.map(func(body): return remote.get_node(NodePath(body.name)))
 	Build.with(_relay, {delay = 0.1, loss = 0.05})

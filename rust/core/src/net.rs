@@ -149,23 +149,16 @@ impl MotionReceiver {
     /// Its place and yaw now, and whether it has got there by a jump.
     pub fn advance(&mut self, now: f64) -> Option<(Vec3, f32, bool)> {
         let time = now - DELAY;
-        while self.keys.get(1).is_some_and(|next| next.time <= time || next.jumps != self.keys[0].jumps) {
+        let elapsed = self.shown.map_or(0.0, |shown| now - shown.time);
+        let jumps = self.keys.back()?.jumps;
+        while self.keys[0].jumps != jumps || self.keys.get(1).is_some_and(|next| next.time <= time - elapsed)
+        {
             self.keys.pop_front();
         }
-        let key = self.keys.front()?;
-        let wanted = |time: f64| match self.keys.get(1) {
-            Some(next) if time > next.time - DELAY => {
-                let start = key.time.max(next.time - DELAY);
-                let share = ((time - start) / (next.time - start).max(1e-3)).clamp(0.0, 1.0) as f32;
-                (key.place_at(start).lerp(next.at, share), key.yaw + yaw_between(key.yaw, next.yaw) * share)
-            }
-            _ => (key.place_at(time), key.yaw),
-        };
-        let ((at, yaw), last) = (wanted(time), self.shown.filter(|shown| shown.jumps == key.jumps));
+        let ((at, yaw), last) = (self.pose_at(time), self.shown.filter(|shown| shown.jumps == jumps));
         let (at, yaw) = last.map_or((at, yaw), |last| {
-            let elapsed = now - last.time;
             let share = (elapsed as f32 / SMOOTHING_TIME).min(1.0);
-            let onward = last.at + at - wanted(time - elapsed).0;
+            let onward = last.at + at - self.pose_at(time - elapsed).0;
             let is_there = onward.distance(at) < 1.0 / POSITION_STEPS;
             let step = if is_there { at } else { onward.lerp(at, share) } - last.at;
             let speed = self.keys.iter().map(|key| key.velocity.length()).fold(0.0, f32::max);
@@ -173,8 +166,22 @@ impl MotionReceiver {
             let step = at_height(flat(step).clamp_length_max(fastest * elapsed as f32), step.y);
             (last.at + step, last.yaw + yaw_between(last.yaw, yaw) * (share * 2.0).min(1.0))
         });
-        self.shown = Some(Key { at, yaw, time: now, ..*key });
+        self.shown = Some(Key { at, yaw, time: now, ..self.keys[0] });
         Some((at, yaw, last.is_none()))
+    }
+
+    /// It follows a key until the next is near, and then makes for that one.
+    fn pose_at(&self, time: f64) -> (Vec3, f32) {
+        let index = self.keys.partition_point(|key| key.time <= time).saturating_sub(1);
+        let key = &self.keys[index];
+        match self.keys.get(index + 1) {
+            Some(next) if time > next.time - DELAY => {
+                let start = key.time.max(next.time - DELAY);
+                let share = ((time - start) / (next.time - start).max(1e-3)).clamp(0.0, 1.0) as f32;
+                (key.place_at(start).lerp(next.at, share), key.yaw + yaw_between(key.yaw, next.yaw) * share)
+            }
+            _ => (key.place_at(time), key.yaw),
+        }
     }
 }
 
@@ -191,8 +198,8 @@ mod tests {
             let (mut sender, mut receiver) = (MotionSender::new(at, 0.0, 0.0), MotionReceiver::default());
             let (mut sent, mut on_the_way, mut count) = (None, VecDeque::new(), 0);
             let (mut trail, mut shown) = (Vec::new(), None::<Vec3>);
-            for tick in 0..6000 {
-                if tick % 90 == 0 {
+            for tick in 1..6000 {
+                if tick % 90 == 1 {
                     (velocity, turn) =
                         (random.direction() * [0.0, 2.0, 4.0][random.below(3)], random.between(-1.0, 1.0));
                 }
@@ -217,6 +224,24 @@ mod tests {
                 }
             }
             assert_within(count, 100..=400);
+        }
+    }
+
+    #[test]
+    fn a_steady_run_is_shown_at_a_steady_speed() {
+        let place = |time: f64| at_height(Vec2::from_angle(time as f32 * 0.4) * 10.0, 0.0);
+        let (mut sender, mut receiver) = (MotionSender::new(place(0.0), 0.0, 0.0), MotionReceiver::default());
+        let (mut sent, mut shown) = (None, place(0.0));
+        for time in (1..1200).map(|tick| f64::from(tick) / 60.0) {
+            let key = sender.update(place(time), 0.0, time);
+            if sent.replace(key) != Some(key) {
+                receiver.receive(key, time);
+            }
+            let at = receiver.advance(time).unwrap().0;
+            if time > 1.0 {
+                assert_within(at.distance(shown) / TICK, 3.5..=4.5);
+            }
+            shown = at;
         }
     }
 
