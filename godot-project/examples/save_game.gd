@@ -2,12 +2,13 @@ extends Node
 
 const FILE := "user://enemies.json"
 
-@export var spawner: EnemySpawner
+@export var level: Node
 
 
 func save_game() -> void:
-	FileAccess.open(FILE, FileAccess.WRITE).store_string(JSON.stringify(spawner.save_state()))
+	var saved := AIServer.save_world(level)
+	FileAccess.open(FILE, FileAccess.WRITE).store_string(JSON.stringify(saved))
 
 
 func load_game() -> Error:
-	return spawner.load_state(JSON.parse_string(FileAccess.get_file_as_string(FILE)))
+	return AIServer.load_world(level, JSON.parse_string(FileAccess.get_file_as_string(FILE)))

@@ -98,7 +98,9 @@ func test_a_grid_map_is_walked_and_follows_its_cells_and_doors():
 		var grid = Build.with(GridMap.new(), settings.merged({position = Vector3(-1, 0, -1)}))
 		for index in 400:
 			var cell = Vector3i(index % 20 - 10, 0, floori(index / 20.0) - 10)
-			grid.set_cell_item(cell, 0 if cell.z != 0 or cell.x in [0, 7] else -1, [0, 16][index % 2])
+			grid.set_cell_item(
+				cell, 0 if cell.z != 0 or cell.x in [0, 7] else -1, [0, 16][index % 2]
+			)
 		add(grid)
 		player(GOAL)
 		equal(await way_of(chaser(mode)), "short", "its way")
@@ -149,7 +151,9 @@ func test_a_target_in_mid_jump_is_not_on_the_balcony():
 
 func spawner_of(body):
 	body.add_child(Build.with(EnemyFSM.new(), {profile = Build.with(EnemyProfile.new(), STILL)}))
-	var settings = {enemy_scene = Build.pack(body), max_alive = 10, batch_size = 10, random_seed = 1}
+	var settings = {
+		enemy_scene = Build.pack(body), max_alive = 10, batch_size = 10, random_seed = 1
+	}
 	return add(Build.with(EnemySpawner.new(), settings.merged({area_size = Vector2(30, 30)})))
 
 

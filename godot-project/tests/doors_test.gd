@@ -82,7 +82,11 @@ func test_it_breaks_down_a_door_that_is_locked_or_is_not_opened():
 			var hits = record(health.damaged)
 			var brain = chaser(mode, {breaks_doors = true})
 			equal(await way_of(brain), "short", "its way")
-			equal(hits.map(func(hit): return hit[2]), [0, 1, 2].map(brain.get_parent.unbind(1)), "hits")
+			equal(
+				hits.map(func(hit): return hit[2]),
+				[0, 1, 2].map(brain.get_parent.unbind(1)),
+				"hits"
+			)
 			await clear()
 
 

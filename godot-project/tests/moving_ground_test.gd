@@ -28,7 +28,8 @@ func test_destinations_and_homes_go_with_a_deck():
 		brain.order_move(GOAL)
 		var sail = func():
 			hull.transform = Transform3D(
-				hull.basis.rotated(Vector3.UP, 0.1 * TICK), hull.position + Vector3(3, 0.2, 0) * TICK
+				hull.basis.rotated(Vector3.UP, 0.1 * TICK),
+				hull.position + Vector3(3, 0.2, 0) * TICK
 			)
 		await wait(7, sail)
 		equal(brain.get_order_status(), EnemyFSM.ORDER_SUCCEEDED, "how its walk ended")
@@ -73,7 +74,9 @@ func test_nobody_can_tell_that_the_origin_has_shifted():
 			await wait(TICK)
 			var trail = [to_local(brain.global_position)]
 			await wait(9, func(): trail.append(to_local(brain.global_position)))
-			var steps = range(1, trail.size()).map(func(i): return trail[i].distance_to(trail[i - 1]))
+			var steps = range(1, trail.size()).map(
+				func(i): return trail[i].distance_to(trail[i - 1])
+			)
 			between(steps.max(), 0.05, 0.15, "its longest step")
 			between(trail.map(func(at): return at.x).max(), 13, 16, "how far east it went")
 			equal(brain.get_state(), &"attack", "its state")

@@ -64,7 +64,9 @@ func test_it_is_smooth_with_delay_and_loss():
 	# With nothing to slow them, any change of speed is the network's.
 	for body in bodies:
 		var profile = body.get_node("Brain").profile.duplicate()
-		body.get_node("Brain").profile = Build.with(profile, {keep_spacing = false, movement_mode = MODES[1]})
+		body.get_node("Brain").profile = Build.with(
+			profile, {keep_spacing = false, movement_mode = MODES[1]}
+		)
 	await arrival_of(bodies[-1], remote)
 	var copies = bodies.map(func(body): return remote.get_node(NodePath(body.name)))
 	Build.with(_relay, {delay = 0.1, loss = 0.05})

@@ -43,9 +43,7 @@ func test_a_frozen_or_floating_body_is_named():
 
 func test_a_rigid_corpse_can_be_knocked_away():
 	level()
-	var brains = [0, 5].map(
-		func(z): return sentry(Vector3(0, 0, z), {target_groups = []}, rigid())
-	)
+	var brains = [0, 5].map(func(z): return sentry(Vector3(0, 0, z), {target_groups = []}, rigid()))
 	await wait(0.3)
 	brains.map(func(brain): brain.take_damage(1000, null))
 	brains[0].get_parent().apply_central_impulse(Vector3(8, 0, 0))

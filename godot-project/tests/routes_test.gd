@@ -56,7 +56,10 @@ func generate(map_seed):
 func link_cost(from, to):
 	for link in _links:
 		for ends in [[from, to], [to, from]]:
-			if ends[0].distance_to(link.start_position) + ends[1].distance_to(link.end_position) < 1:
+			if (
+				ends[0].distance_to(link.start_position) + ends[1].distance_to(link.end_position)
+				< 1
+			):
 				return from.distance_to(to) * link.travel_cost
 	return null
 
@@ -145,7 +148,9 @@ func test_every_walk_arrives_among_doors_and_crates():
 				crates.append(wall(at.x, at.z, 0.9, 0.9, 1.5))
 				add(Build.block(crates[-1]))
 			if _random.randf() < 0.3:
-				var settings = {size = Vector3(TILE, 2, 0.2), position = at - Vector3(TILE / 2, 0, 0)}
+				var settings = {
+					size = Vector3(TILE, 2, 0.2), position = at - Vector3(TILE / 2, 0, 0)
+				}
 				var door = add(Build.with(AIDoor.new(), settings))
 				door.open_requested.connect(door.set.bind("is_open", true).unbind(1))
 		var trips = start_trips()

@@ -204,11 +204,12 @@ func test_the_example_saves_to_a_file():
 	level()
 	named_player(Vector3(25, 0, 25))
 	var game = add(load("res://examples/save_game.gd").new())
-	game.spawner = spawner({autostart = false})
-	game.spawner.spawn_at(Vector3.ZERO)
+	var source = spawner({autostart = false})
+	game.level = self
+	source.spawn_at(Vector3.ZERO)
 	game.save_game()
-	game.spawner.spawn_at(Vector3.ONE)
-	equal([game.load_game(), game.spawner.get_alive_count()], [OK, 1], "result and count")
+	source.spawn_at(Vector3.ONE)
+	equal([game.load_game(), source.get_alive_count()], [OK, 1], "result and count")
 
 
 func test_a_route_under_the_body_stays_put_when_a_save_is_loaded_at_the_start():

@@ -222,6 +222,8 @@ func _value(info):
 			value = Vector2(_any(FLOATS), _any(FLOATS))
 		TYPE_VECTOR3:
 			value = _any([_place(), _place(), Vector3(_any(FLOATS), _any(FLOATS), _any(FLOATS))])
+		TYPE_VECTOR4I:
+			value = Vector4i(_random.randi(), _random.randi(), _random.randi(), _random.randi())
 		TYPE_AABB:
 			value = AABB(_value({type = TYPE_VECTOR3}), _value({type = TYPE_VECTOR3}))
 		TYPE_PACKED_STRING_ARRAY:

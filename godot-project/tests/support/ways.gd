@@ -1,5 +1,5 @@
 extends "res://tests/support/case.gd"
-## For tests of a wall along x with two ways through: a doorway at the origin, and a gap far to the east.
+## A wall along x with two ways through: a doorway at the origin, and a gap far to the east.
 
 const KEEN = {sight_range = 99, lose_range = 99, field_of_view = 360, require_line_of_sight = false}
 const DOORWAY = Vector3(3, 3, 0.3)

@@ -1,6 +1,6 @@
 @tool
 extends EditorNode3DGizmoPlugin
-## Shows the sketch of each selected brain, spawner, volume and door, and lets its handles be dragged.
+## Shows the sketch of each selected node of the addon, and lets its handles be dragged.
 
 const Sketch := preload("sketch.gd")
 const BrainSketch := preload("brain_sketch.gd")

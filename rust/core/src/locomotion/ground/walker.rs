@@ -199,7 +199,7 @@ impl Walker {
             self.foothold.carry(carried);
         }
         let carried = |point| ground.carry(mesh, point);
-        self.trip.goal = carried(self.trip.goal);
+        self.trip.goal = ground.carry(mesh, self.trip.goal);
         self.follower.carry(carried);
         self.jump.iter_mut().for_each(|jump| jump.carry(carried));
     }

@@ -26,8 +26,8 @@ pub fn put(mut body: Gd<Node3D>, origin: Vec3, yaw: f32, jumps: bool) {
         return;
     }
     let now = body.get_global_transform();
-    let turn = yaw_between(to_yaw(now.basis), yaw);
-    if !jumps && now.origin == to_engine(origin) && turn.abs() < 1e-3 {
+    let turn = yaw - to_yaw(now.basis);
+    if !jumps && now.origin == to_engine(origin) && yaw_between(0.0, turn).abs() < 1e-3 {
         return;
     }
     let turned = Basis::from_axis_angle(Vector3::UP, turn) * now.basis;

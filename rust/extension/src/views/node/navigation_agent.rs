@@ -71,7 +71,10 @@ pub(super) fn announce(view: &NodeView) -> Option<()> {
     for milestone in milestones {
         match milestone {
             Milestone::NewPath(to) => {
-                with_listened(view, |navigator| Some(navigator.show_target(to)));
+                with_listened(view, |navigator| {
+                    navigator.show_target(to);
+                    Some(())
+                });
                 emit(view, "path_changed", |_| None)
             }
             Milestone::Waypoint(at) => emit(view, "waypoint_reached", |node| {
