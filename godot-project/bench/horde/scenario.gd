@@ -42,6 +42,9 @@ func populate(count: int) -> void:
 	var prey := FleeProfile.new()
 	prey.detect_range = 1000.0
 	prey.safe_distance = 1000.0
+	# These two are held against gliding chasers, and physics would hide what thinking costs.
+	if _kind in ["planning", "running"]:
+		prey.movement_mode = FleeProfile.MOVEMENT_NAVMESH
 	if _kind == "running":
 		prey.strategy = FleeProfile.STRATEGY_AWAY
 	if _kind == "churn":
@@ -61,7 +64,7 @@ func populate(count: int) -> void:
 		elif _kind == "battle":
 			body.add_to_group(&"west" if at.x < 0.0 else &"east")
 			body.add_child(_brain(EnemyFSM.new(), profiles[1 if at.x < 0.0 else 2]))
-		elif _kind in ["fleeing", "running"]:
+		elif _kind in ["fleeing", "planning", "running"]:
 			body.add_child(_brain(FleeBrain.new(), prey))
 		elif _kind == "targets":
 			body.add_child(_brain_with_own_target(at, profiles[0]))
@@ -92,7 +95,7 @@ func _physics_process(delta: float) -> void:
 			var pull := 1.0 - 0.05 * delta
 			for body in bodies:
 				body.position *= pull
-		"fleeing", "running":
+		"fleeing", "planning", "running":
 			# It tours the field at a run, so that some animals always have to plan in earnest.
 			_target.position = Vector3.FORWARD.rotated(Vector3.UP, _ticks * delta * 0.16) * 25.0
 		"churn":

@@ -189,6 +189,8 @@ func _make_agent():
 				part.add_child(_make("AIState"), true)
 			elif part is AIHitbox:
 				part.add_child(Build.volume(Vector3.ONE * 3))
+	if _random.randf() < 0.3:
+		body.add_child(_make(_any(["AIDoor", "AINavVolume"])), true)
 	if _random.randf() < 0.4:
 		body.add_to_group("player", true)
 	return body

@@ -10,13 +10,13 @@ const KINDS: [(&str, &str); 5] = [
     ("volleys", "volleys of projectiles"),
     ("targets", "a target for each"),
     ("alerts", "alerts"),
-    ("fleeing", "planned fleeing"),
+    ("planning", "planned fleeing"),
 ];
 const COUNTS: [u32; 2] = [200, 2000];
 
 pub(super) fn measure(bench: &Bench) -> Result<Report> {
     let grid = KINDS.iter().flat_map(|kind| COUNTS.map(|count| (kind.0, count, "small")));
-    let scenarios: Vec<_> = grid.chain([("running", 500, "small"), ("fleeing", 500, "small")]).collect();
+    let scenarios: Vec<_> = grid.chain([("running", 500, "small"), ("planning", 500, "small")]).collect();
     let results = side_by_side(bench, &scenarios)?;
     // The mean counts the ticks of a volley too, which the median would leave out.
     let growth = |pair: usize| number(&results[pair * 2 + 1]["mean"]) / number(&results[pair * 2]["mean"]);

@@ -18,7 +18,7 @@ use glam::{Vec2, Vec3};
 use godot::classes::character_body_3d::MotionMode;
 use godot::classes::physics_server_3d::BodyAxis;
 use godot::classes::rigid_body_3d::FreezeMode;
-use godot::classes::{CharacterBody3D, CollisionObject3D, RigidBody3D};
+use godot::classes::{CharacterBody3D, CollisionObject3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 
 const SPEED_SMOOTHING_TIME: f32 = 0.08;
@@ -378,7 +378,10 @@ impl Mover {
 
     /// Slides a rigid corpse about this far.
     pub fn throw(&mut self, push: Vec3) {
-        if let Kind::Rigid(body, None) = &mut self.kind {
+        // One that is pooled or disabled is in no space.
+        if let Kind::Rigid(body, None) = &mut self.kind
+            && PhysicsServer3D::singleton().body_get_space(body.get_rid()).is_valid()
+        {
             let speed = (2.0 * body.get_gravity().length() * flat(push).length()).sqrt();
             let impulse = at_height(flat(push).normalize_or_zero() * speed * body.get_mass(), 0.0);
             body.apply_central_impulse(to_engine(impulse));
