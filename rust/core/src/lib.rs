@@ -7,6 +7,7 @@
 
 #![warn(deprecated)]
 
+pub mod animation;
 pub mod background;
 pub mod behavior;
 pub mod body;

@@ -14,13 +14,24 @@ pub struct Hit {
     pub damage: f32,
     /// How far it pushes the victim along the ground, and which way.
     pub push: Vec3,
+    /// The way that the attack travels, as a unit vector or zero.
+    pub direction: Vec3,
+    /// Where a shot met the victim. A melee attack has no such point.
+    pub point: Option<Vec3>,
 }
 
 impl Hit {
     /// `direction` is that of a shot, or from the attacker to the victim. Its length does not matter.
     pub fn new(attacker: ActorId, victim: ActorId, attack: &Attack, direction: Vec3) -> Self {
         let push = at_height(flat(direction).normalize_or_zero() * attack.knockback, 0.0);
-        Self { attacker, victim, damage: attack.damage, push }
+        Self {
+            attacker,
+            victim,
+            damage: attack.damage,
+            push,
+            direction: direction.normalize_or_zero(),
+            point: None,
+        }
     }
 }
 

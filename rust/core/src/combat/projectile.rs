@@ -83,7 +83,8 @@ impl Projectile {
         self.range_left -= distance;
         match (victim, wall) {
             (Some((victim, _)), _) => {
-                Some(Impact::Hit(Hit::new(self.shooter.id, victim, self.attack(), self.direction)))
+                let hit = Hit::new(self.shooter.id, victim, self.attack(), self.direction);
+                Some(Impact::Hit(Hit { point: Some(self.at), ..hit }))
             }
             (_, Some(_)) => Some(Impact::Wall),
             _ => (self.range_left <= 0.0).then_some(Impact::OutOfRange),

@@ -84,6 +84,11 @@ impl Brain {
         self.blackboard.arsenal.last_drawn
     }
 
+    /// How fast it means to move, in metres a second.
+    pub fn intended_speed(&self) -> f32 {
+        self.intent.speed
+    }
+
     pub fn is_waiting_for_turn(&self) -> bool {
         self.blackboard.footwork.is_waiting
     }

@@ -71,6 +71,8 @@ pub struct Walker {
     trip: Trip,
     /// From 0 to 1. Spreads the periodic work of many walkers over ticks.
     phase: f32,
+    /// Root motion: it moves at this speed, whatever its brain asks for.
+    pub animated_speed: Option<f32>,
 }
 
 impl Default for Walker {
@@ -87,6 +89,7 @@ impl Default for Walker {
             jump: None,
             trip: Trip::default(),
             phase: 0.0,
+            animated_speed: None,
         }
     }
 }
@@ -223,7 +226,9 @@ impl Walker {
             }
             (go, None) => go,
         };
-        Intent { go, ..*intent }
+        let animated_speed =
+            self.animated_speed.filter(|_| intent.speed > 0.0 && intent.gait != Gait::Shoved);
+        Intent { go, speed: animated_speed.unwrap_or(intent.speed), ..*intent }
     }
 
     /// Whether [`Self::plan_path`] must come before this tick's step.

@@ -1,0 +1,303 @@
+//! Finds clips by the names that asset packs give them.
+
+use super::words::{is_among, words};
+
+/// What a clip is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ClipRole {
+    Idle,
+    Walk,
+    Run,
+    Back,
+    StrafeLeft,
+    StrafeRight,
+    Melee,
+    Shoot,
+    Hit,
+    Death,
+}
+
+/// Words that exporters add, or that say nothing of the motion.
+const NOISE: &str = "armature mixamo com anim animation action take base layer loop cycle rig in place inplace \
+    root motion rm forward forwards fwd melee ranged";
+/// A clip with one of these is part of some other move.
+const OTHER_MOVES: &str = "pose sit sitting lie lying jump jumping fall falling crouch crouching crawl swim swimming \
+    climb block blocking dodge roll start stop end enter exit to turn wheelchair drive driving reload additive";
+/// A clip with one of these is used only if there is no plainer one.
+const SPECIAL_STANCES: &str = "2 two dualwield dual unarmed heavy special";
+const BACK: &str = "back backward backwards bwd reverse backpedal";
+const LEFT: &str = "left l";
+const RIGHT: &str = "right r";
+const STEPS: &str = "strafe strafing run running jog jogging walk walking move";
+
+impl ClipRole {
+    pub const ALL: [Self; 10] = [
+        Self::Idle,
+        Self::Walk,
+        Self::Run,
+        Self::Back,
+        Self::StrafeLeft,
+        Self::StrafeRight,
+        Self::Melee,
+        Self::Shoot,
+        Self::Hit,
+        Self::Death,
+    ];
+
+    /// The name that stands for whatever a pack calls it.
+    pub fn usual_name(self) -> &'static str {
+        match self {
+            Self::Idle => "idle",
+            Self::Walk => "walk",
+            Self::Run => "run",
+            Self::Back => "walk_back",
+            Self::StrafeLeft => "strafe_left",
+            Self::StrafeRight => "strafe_right",
+            Self::Melee | Self::Shoot => "attack",
+            Self::Hit => "hit",
+            Self::Death => "death",
+        }
+    }
+
+    /// Whether it loops.
+    pub fn is_cycle(self) -> bool {
+        !matches!(self, Self::Melee | Self::Shoot | Self::Hit | Self::Death)
+    }
+
+    /// Lists of synonyms, the most telling first.
+    fn keywords(self) -> &'static [&'static str] {
+        const STRIKES: &str = "slash slice chop stab swing punch bite claw swipe strike smash kick headbutt";
+        match self {
+            Self::Idle => &["idle idling", "stand standing breathe breathing rest"],
+            Self::Walk => &["walk walking", "move moving"],
+            Self::Run => &["run running", "jog jogging", "sprint sprinting gallop"],
+            Self::Back => &["walk walking backpedal", STEPS],
+            Self::StrafeLeft | Self::StrafeRight => &["strafe strafing", STEPS],
+            Self::Melee => &["attack attacking atk", STRIKES],
+            Self::Shoot => {
+                &["shoot shot", "fire shooting firing", "cast spellcast throw", "attack attacking atk"]
+            }
+            Self::Hit => &["hit gethit hitreact", "hurt damage damaged flinch pain"],
+            Self::Death => &["death die dying", "dead died killed defeat defeated"],
+        }
+    }
+
+    fn suits(self, words: &[String]) -> bool {
+        let has = |list| words.iter().any(|word| is_among(word, list));
+        let is = |role: Self| has(role.keywords()[0]);
+        match self {
+            Self::Death => !has("pose to"),
+            _ if has(OTHER_MOVES) || is(Self::Death) => false,
+            Self::Hit => !is(Self::Melee),
+            _ if is(Self::Hit) && !is(Self::Melee) => false,
+            Self::Idle => !is(Self::Walk) && !is(Self::Run) && !has("up"),
+            Self::Walk | Self::Run => {
+                !(has(BACK) || has(LEFT) || has(RIGHT) || is(Self::StrafeLeft) || is(Self::Melee))
+            }
+            Self::Back => has(BACK),
+            Self::StrafeLeft => has(LEFT) && !has(BACK),
+            Self::StrafeRight => has(RIGHT) && !has(BACK),
+            Self::Melee => !is(Self::Idle) && !is(Self::Shoot) && !has("ranged"),
+            Self::Shoot => !is(Self::Idle) && !has("melee"),
+        }
+    }
+}
+
+struct Name {
+    full: String,
+    /// Without its library or its armature.
+    own_words: Vec<String>,
+    /// Those that tell it from the other clips.
+    telling_words: Vec<String>,
+}
+
+/// The names of a model's clips. Every answer is a list of indices into them, the best first.
+pub struct ClipNames(Vec<Name>);
+
+fn own_words(name: &str) -> Vec<String> {
+    words(name.rsplit(['/', '|']).next().unwrap_or_default())
+}
+
+/// The `2` of `attack_2`, or the `b` of `Hit_B`.
+fn is_variant_mark(word: &str) -> bool {
+    word.chars().all(char::is_numeric) || word.len() == 1 && word <= "h"
+}
+
+impl ClipNames {
+    pub fn new(names: impl IntoIterator<Item = String>) -> Self {
+        let name = |full: String| {
+            let telling = |words: Vec<String>| -> Vec<String> {
+                words
+                    .into_iter()
+                    .filter(|word| !is_among(word, NOISE) || is_among(word, "melee ranged"))
+                    .collect()
+            };
+            let own = telling(own_words(&full));
+            // Mixamo gives all clips one name, so that only the library's says what it is.
+            let is_nameless = own.iter().all(|word| is_variant_mark(word));
+            Name {
+                own_words: own_words(&full),
+                telling_words: if is_nameless { telling(words(&full)) } else { own },
+                full,
+            }
+        };
+        Self(names.into_iter().map(name).collect())
+    }
+
+    fn indices(&self, fits: impl Fn(&Name) -> bool) -> impl Iterator<Item = usize> {
+        (0..self.0.len()).filter(move |index| fits(&self.0[*index]))
+    }
+
+    /// The clip of just this name, but for its case, its punctuation and its library.
+    pub fn exact(&self, wanted: &str) -> Option<usize> {
+        let words = own_words(wanted);
+        let same_words = || self.indices(|name| !words.is_empty() && name.own_words == words).next();
+        self.indices(|name| name.full == wanted).next().or_else(same_words)
+    }
+
+    /// The clip of this name with its numbered variants, or else the plainest whose name has all its words.
+    pub fn named(&self, wanted: &str) -> Vec<usize> {
+        let words = own_words(wanted);
+        let mut found: Vec<usize> = self.exact(wanted).into_iter().collect();
+        let is_variant = |name: &Name| {
+            let marks = name.own_words.strip_prefix(&words[..]).unwrap_or_default();
+            !marks.is_empty() && marks.iter().all(|word| is_variant_mark(word))
+        };
+        if !words.is_empty() {
+            found.extend(self.indices(is_variant));
+        }
+        if found.is_empty() && !words.is_empty() {
+            let holders = self.indices(|name| words.iter().all(|word| name.telling_words.contains(word)));
+            found.extend(holders.min_by_key(|index| self.0[*index].telling_words.len()));
+        }
+        found
+    }
+
+    /// The clips for a role. `wanted` is the role's usual name, or one that the user chose.
+    pub fn for_role(&self, role: ClipRole, wanted: &str) -> Vec<usize> {
+        let is_users_choice = wanted != role.usual_name() || self.exact(wanted).is_some();
+        let mut found = if is_users_choice { self.named(wanted) } else { self.guess(role) };
+        found.truncate(if role.is_cycle() { 1 } else { usize::MAX });
+        found
+    }
+
+    /// Variants share the words before the keyword, as `1H_Attack_Chop` and `1H_Attack_Stab` do.
+    fn guess(&self, role: ClipRole) -> Vec<usize> {
+        let weight = |word: &String| match word {
+            _ if is_among(word, SPECIAL_STANCES) => 8,
+            _ if is_variant_mark(word) || is_among(word, NOISE) => 0,
+            _ => 4,
+        };
+        let candidate = |(index, name): (usize, &Name)| {
+            let words = &name.telling_words;
+            let place = |list| words.iter().position(|word| is_among(word, list));
+            let (rank, place) =
+                role.keywords().iter().enumerate().find_map(|(rank, list)| Some((rank, place(list)?)))?;
+            let (family, rest) = (words[..place].to_vec(), &words[place + 1..]);
+            let rest = rest.iter().filter(|word| !is_variant_mark(word)).map(weight).sum::<usize>();
+            let oddness =
+                family.iter().map(weight).sum::<usize>() + rank * 5 + if role.is_cycle() { rest } else { 0 };
+            role.suits(words).then_some((oddness, family, rest, index))
+        };
+        let mut candidates: Vec<_> = self.0.iter().enumerate().filter_map(candidate).collect();
+        candidates.sort();
+        let is_kin = |other: &&(usize, Vec<String>, usize, usize)| {
+            (other.0, &other.1) == (candidates[0].0, &candidates[0].1)
+        };
+        candidates.iter().filter(is_kin).map(|candidate| candidate.3).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ClipRole::*;
+    use super::*;
+    use crate::random::Random;
+
+    fn found(pack: &str, role: ClipRole, wanted: &str) -> String {
+        let names: Vec<&str> = pack.split_whitespace().collect();
+        let indices = ClipNames::new(names.iter().map(|name| name.to_string())).for_role(role, wanted);
+        indices.into_iter().map(|index| names[index]).collect::<Vec<_>>().join(" ")
+    }
+
+    fn expect(pack: &str, rows: &[(ClipRole, &str)]) {
+        for (role, clips) in rows {
+            assert_eq!(found(pack, *role, role.usual_name()), *clips, "{role:?}");
+        }
+    }
+
+    const WEAPON_PACK: &str = "1H_Melee_Attack_Chop 1H_Melee_Attack_Stab 1H_Ranged_Reload 1H_Ranged_Shoot \
+        1H_Ranged_Shooting 2H_Melee_Attack_Chop 2H_Melee_Idle 2H_Ranged_Shoot Block_Attack Block_Hit Death_A \
+        Death_A_Pose Death_B Dodge_Left Hit_A Hit_B Idle Jump_Idle Running_A Running_B Running_Strafe_Left \
+        Running_Strafe_Right Unarmed_Idle Unarmed_Melee_Attack_Kick Walking_A Walking_Backwards";
+
+    #[test]
+    fn a_pack_with_many_weapons_gives_the_clips_of_one() {
+        let rows = [
+            (Idle, "Idle"),
+            (Walk, "Walking_A"),
+            (Run, "Running_A"),
+            (Back, "Walking_Backwards"),
+            (StrafeLeft, "Running_Strafe_Left"),
+            (StrafeRight, "Running_Strafe_Right"),
+            (Melee, "1H_Melee_Attack_Chop 1H_Melee_Attack_Stab"),
+            (Shoot, "1H_Ranged_Shoot"),
+            (Hit, "Hit_A Hit_B"),
+            (Death, "Death_A Death_B"),
+        ];
+        expect(WEAPON_PACK, &rows);
+    }
+
+    #[test]
+    fn synonyms_prefixes_and_libraries_are_understood() {
+        expect(
+            "static idle sprint die attack-melee-left attack-kick-left wheelchair-move-back walk",
+            &[
+                (Run, "sprint"),
+                (Death, "die"),
+                (Melee, "attack-melee-left attack-kick-left"),
+                (Back, ""),
+                (Hit, ""),
+            ],
+        );
+        expect(
+            "Armature|Rat_Walk Armature|Rat_Idle_HitReact Armature|Rat_Idle Armature|Rat_Bite",
+            &[
+                (Walk, "Armature|Rat_Walk"),
+                (Idle, "Armature|Rat_Idle"),
+                (Hit, "Armature|Rat_Idle_HitReact"),
+                (Melee, "Armature|Rat_Bite"),
+            ],
+        );
+        expect(
+            "mixamo/run Walking/mixamo_com Dying/Take_001",
+            &[(Run, "mixamo/run"), (Walk, "Walking/mixamo_com"), (Death, "Dying/Take_001")],
+        );
+    }
+
+    #[test]
+    fn a_clip_of_the_wanted_name_shares_its_role_only_with_numbered_variants() {
+        assert_eq!(found("attack_heavy Attack2 Attack shoot", Melee, "attack"), "Attack Attack2");
+        assert_eq!(found("Attack shoot", Shoot, "attack"), "Attack");
+        assert_eq!(found(WEAPON_PACK, Run, "running b"), "Running_B");
+        assert_eq!(found(WEAPON_PACK, Melee, "kick"), "Unarmed_Melee_Attack_Kick");
+        assert_eq!(found(WEAPON_PACK, Idle, ""), "");
+        assert_eq!(found(WEAPON_PACK, Run, "fly"), "");
+    }
+
+    #[test]
+    fn case_and_punctuation_never_change_the_choice() {
+        let names = |text: &str| ClipNames::new(text.split_whitespace().map(String::from));
+        for seed in 0..50 {
+            let mut random = Random::new(seed);
+            let spelled = WEAPON_PACK.replace('_', ["-", ".", "__"][random.below(3)]);
+            let spelled = if random.unit() < 0.5 { spelled.to_uppercase() } else { spelled.to_lowercase() };
+            let spelled = spelled.replace(' ', [" ", " moves/", " Rig|"][random.below(3)]);
+            for role in ClipRole::ALL {
+                let choice = |text| names(text).for_role(role, role.usual_name());
+                assert_eq!(choice(&spelled), choice(WEAPON_PACK), "{role:?}, seed {seed}");
+            }
+        }
+    }
+}

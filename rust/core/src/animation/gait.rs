@@ -1,0 +1,105 @@
+//! Which way of moving suits a body's velocity.
+
+use super::ClipRole;
+use glam::Vec2;
+
+/// Below this speed a body counts as standing, in metres a second.
+const STANDING_SPEED: f32 = 0.15;
+/// Another direction must suit better by this difference of cosines, or the gait would flicker.
+const DIRECTION_LOYALTY: f32 = 0.25;
+/// A body that is only turning round moves sideways for less than this many seconds.
+const SIDEWAYS_DELAY: f32 = 0.2;
+
+const DIRECTIONS: [(ClipRole, Vec2); 4] = [
+    (ClipRole::Walk, Vec2::Y),
+    (ClipRole::Back, Vec2::NEG_Y),
+    (ClipRole::StrafeLeft, Vec2::NEG_X),
+    (ClipRole::StrafeRight, Vec2::X),
+];
+
+#[derive(Default)]
+pub struct GaitChooser {
+    is_running: bool,
+    direction: usize,
+    time_off_direction: f32,
+}
+
+impl GaitChooser {
+    /// `velocity` is the body's own view of it: X to its right, and Y ahead.
+    pub fn choose(&mut self, velocity: Vec2, [walk_speed, run_speed]: [f32; 2], delta: f32) -> ClipRole {
+        let speed = velocity.length();
+        let threshold = if self.is_running { 0.4 } else { 0.6 };
+        self.is_running = speed > walk_speed + (run_speed - walk_speed) * threshold;
+        if speed <= STANDING_SPEED {
+            (self.direction, self.time_off_direction) = (0, 0.0);
+            return ClipRole::Idle;
+        }
+        let fit = |index: &usize| {
+            DIRECTIONS[*index].1.dot(velocity / speed)
+                + DIRECTION_LOYALTY * f32::from(*index == self.direction)
+        };
+        let best = (0..DIRECTIONS.len()).max_by(|a, b| fit(a).total_cmp(&fit(b))).unwrap_or_default();
+        self.time_off_direction = if best == self.direction { 0.0 } else { self.time_off_direction + delta };
+        if best == 0 || self.time_off_direction >= SIDEWAYS_DELAY {
+            self.direction = best;
+        }
+        if self.direction == 0 { self.forward_gait() } else { DIRECTIONS[self.direction].0 }
+    }
+
+    pub fn forward_gait(&self) -> ClipRole {
+        if self.is_running { ClipRole::Run } else { ClipRole::Walk }
+    }
+}
+
+/// How far out in a blend space a speed lies, and the playback rate that keeps the feet on the ground.
+/// Each stop is a clip's ground speed and its distance from the idle's point, in rising order.
+pub fn blend_position(speed: f32, stops: &[(f32, f32)]) -> (f32, f32) {
+    let mut below = (0.0, 0.0);
+    for &stop in stops {
+        if speed < stop.0 {
+            return (below.1 + (stop.1 - below.1) * (speed - below.0) / (stop.0 - below.0), 1.0);
+        }
+        below = stop;
+    }
+    (below.1, if below.0 > 0.0 { speed / below.0 } else { 1.0 })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ClipRole::*;
+    use super::*;
+
+    fn after(chooser: &mut GaitChooser, velocity: [f32; 2], seconds: f32) -> ClipRole {
+        (0..(seconds * 50.0) as u32).fold(Idle, |_, _| chooser.choose(velocity.into(), [2.0, 4.0], 0.02))
+    }
+
+    #[test]
+    fn each_direction_and_speed_has_its_gait() {
+        let rows = [
+            ([0.0, 0.1], Idle),
+            ([0.0, 2.0], Walk),
+            ([1.0, 4.0], Run),
+            ([0.0, -2.0], Back),
+            ([-2.0, 0.0], StrafeLeft),
+            ([2.0, 0.5], StrafeRight),
+        ];
+        for (velocity, gait) in rows {
+            assert_eq!(after(&mut GaitChooser::default(), velocity, 0.5), gait);
+        }
+    }
+
+    #[test]
+    fn a_quick_turn_or_a_speed_near_the_middle_changes_nothing() {
+        let chooser = &mut GaitChooser::default();
+        assert_eq!(after(chooser, [0.0, 3.1], 0.5), Walk);
+        assert_eq!(after(chooser, [4.0, 0.0], 0.1), Run);
+        assert_eq!(after(chooser, [0.0, 2.9], 0.5), Run);
+    }
+
+    #[test]
+    fn a_blend_space_is_followed_between_its_clips_and_sped_up_beyond_them() {
+        let stops = [(2.0, 0.5), (4.0, 1.0)];
+        let answers = [0.0, 1.0, 3.0, 6.0].map(|speed| blend_position(speed, &stops));
+        assert_eq!(answers, [(0.0, 1.0), (0.25, 1.0), (0.75, 1.0), (1.0, 1.5)]);
+    }
+}
