@@ -28,6 +28,7 @@ pub mod spawn;
 pub mod tactics;
 #[cfg(test)]
 mod testing;
+mod words;
 
 pub use compat::*;
 /// The vectors in this crate's interface, at the version that it uses.

@@ -30,7 +30,13 @@ pub fn to_affine(transform: Transform3D) -> Affine3A {
 
 /// The way that its -Z points, in radians.
 pub fn to_yaw(basis: Basis) -> f32 {
-    yaw_of(-flat(to_core(basis.col_c())))
+    to_facing(basis, false)
+}
+
+/// The way that a body faces, in radians.
+#[inline]
+pub fn to_facing(basis: Basis, uses_model_front: bool) -> f32 {
+    yaw_of(flat(to_core(basis.col_c())) * if uses_model_front { 1.0 } else { -1.0 })
 }
 
 pub fn actor_id(id: InstanceId) -> ActorId {

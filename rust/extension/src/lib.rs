@@ -3,6 +3,7 @@
 mod animation;
 mod backend;
 mod convert;
+mod damage;
 mod editor;
 mod entry;
 mod nodes;

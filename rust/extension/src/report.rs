@@ -1,14 +1,31 @@
 //! Messages for the game's developer. Each names the object, the cause and the fix.
 
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
 
 /// A refused value is shown up to this size.
 const MOST_SHOWN_ITEMS: i64 = 8;
 const MOST_SHOWN_LETTERS: usize = 120;
 
+thread_local! {
+    static WARNED: RefCell<FxHashMap<String, InstanceId>> = RefCell::default();
+}
+
 /// A mistake in how the scene is set up.
 pub fn warn(object: InstanceId, message: &str) {
     godot_warn!("{}: {message}", describe(object));
+}
+
+/// A mistake that every copy of a scene has. It is said again only once the last who had it is gone.
+pub fn warn_once(object: InstanceId, message: &str) {
+    let last = WARNED.with_borrow_mut(|warned| {
+        warned.retain(|_, object| object.lookup_validity());
+        warned.insert(message.into(), object)
+    });
+    if last.is_none() {
+        warn(object, message);
+    }
 }
 
 /// A call or a value that was refused.

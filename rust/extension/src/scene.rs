@@ -43,7 +43,10 @@ pub fn chain_below(node: Gd<Node3D>, root: &Gd<Node3D>) -> impl Iterator<Item = 
 /// The moving body that a weapon, a hurt box or a brain belongs to, or else the node itself.
 pub fn owning_body(node: Gd<Node3D>) -> Gd<Node3D> {
     let mut bodies = ancestry(node.clone()).filter_map(|node| node.try_cast::<PhysicsBody3D>().ok());
-    bodies.next().filter(|body| !body.is_class("StaticBody3D")).map_or(node, Gd::upcast)
+    bodies
+        .find(|body| !body.is_class("PhysicalBone3D"))
+        .filter(|body| !body.is_class("StaticBody3D"))
+        .map_or(node, Gd::upcast)
 }
 
 /// A body's own collider or, for a plain node, the first one under it.

@@ -1,13 +1,33 @@
 //! The health that an `AIHealth` shows, and the order in which a change of it is told.
 
-use crate::{registry, scene};
+use crate::convert::lookup;
+use crate::{registry, report, scene};
 use enemy_ai_core::combat::Health;
+use glam::Vec3;
 use godot::prelude::*;
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 /// The amount, and the source.
 pub type Damage = (f64, Option<Gd<Node>>);
+
+/// Damage on its way in.
+pub struct IncomingHit {
+    pub amount: f64,
+    pub source: Option<Gd<Node>>,
+    /// The way that it travels, if the weapon has said.
+    pub direction: Option<Vec3>,
+}
+
+/// What is remembered of the damage in one life.
+#[derive(Clone, Copy, Default)]
+pub struct LastHit {
+    pub attacker: Option<InstanceId>,
+    /// Of the hit that killed, as a unit vector.
+    pub direction: Option<Vec3>,
+    /// Knockback that the corpse has taken, and that its ragdoll has yet to show. In metres.
+    pub corpse_push: Vec3,
+}
 
 pub enum HealthSignal {
     Damaged(Damage),
@@ -38,13 +58,23 @@ pub trait HealthOwner {
 pub struct Vitals {
     pub node: InstanceId,
     health: Cell<Health>,
+    pub is_invulnerable: Cell<bool>,
+    /// Most of a horde is never hit.
+    last_hit: RefCell<Option<Box<LastHit>>>,
     owner: RefCell<Option<Weak<dyn HealthOwner>>>,
     emit: fn(InstanceId, HealthSignal),
 }
 
 impl Vitals {
     pub fn new(node: InstanceId, health: Health, emit: fn(InstanceId, HealthSignal)) -> Rc<Self> {
-        Rc::new(Self { node, health: health.into(), owner: RefCell::default(), emit })
+        Rc::new(Self {
+            node,
+            health: health.into(),
+            is_invulnerable: false.into(),
+            last_hit: RefCell::default(),
+            owner: RefCell::default(),
+            emit,
+        })
     }
 
     pub fn of(body: &Node) -> Option<Rc<Self>> {
@@ -79,9 +109,50 @@ impl Vitals {
         self.owner().is_some_and(|owner| owner.is_remote())
     }
 
-    pub fn take_damage(&self, amount: f64, source: Option<Gd<Node>>) {
-        if !self.is_remote() && !self.get().is_dead() {
-            self.change(self.get().changed_by(-amount as f32), Some((amount, source)));
+    pub fn last_hit<R>(&self, work: impl FnOnce(&mut LastHit) -> R) -> R {
+        work(self.last_hit.borrow_mut().get_or_insert_default())
+    }
+
+    pub fn last_attacker(&self) -> Option<Gd<Node>> {
+        lookup(self.last_hit.borrow().as_ref()?.attacker)
+    }
+
+    pub fn forget_hits(&self) {
+        self.last_hit.take();
+    }
+
+    /// This reaches scripts.
+    pub fn take_hit(&self, IncomingHit { amount, source, direction }: IncomingHit) {
+        let can_be_hurt = || !(self.is_remote() || self.get().is_dead() || self.is_invulnerable.get());
+        let Some(amount) = can_be_hurt().then(|| self.modified(amount, &source)).filter(|_| can_be_hurt())
+        else {
+            return;
+        };
+        let (health, source) = (self.get().changed_by(-amount as f32), source.filter(Gd::is_instance_valid));
+        let away_from_source = || {
+            let body = lookup::<Node>(Some(self.node))?.get_parent()?.try_cast().ok()?;
+            (scene::position(&body)? - scene::position(&registry::actor_behind(source.clone()?)?)?)
+                .try_normalize()
+        };
+        let direction = health.is_dead().then(|| direction.or_else(away_from_source)).flatten();
+        self.last_hit(|last| {
+            (last.attacker, last.direction) = (source.as_ref().map(Gd::instance_id), direction)
+        });
+        self.change(health, Some((amount, source)));
+    }
+
+    fn modified(&self, amount: f64, source: &Option<Gd<Node>>) -> f64 {
+        let scripted = lookup::<Node>(Some(self.node)).filter(|node| node.get_script().is_some());
+        let source = source.clone().filter(Gd::is_instance_valid);
+        let answer =
+            scripted.and_then(|node| scene::call_hook(&node, "_modify_damage", vslice![amount, source]));
+        match answer.map(|answer| answer.try_to_relaxed::<f64>()) {
+            None => amount,
+            Some(Ok(modified)) if !modified.is_nan() => modified.max(0.0),
+            Some(_) => {
+                report::error(self.node, "its _modify_damage was ignored. Return a number from it.");
+                amount
+            }
         }
     }
 

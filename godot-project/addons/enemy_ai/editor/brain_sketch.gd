@@ -13,6 +13,8 @@ func _init(brain: Node3D) -> void:
 	var body := brain.get_parent_node_3d()
 	_centre = (body if body else brain).global_position
 	_forward = forward_of(body if body else brain)
+	if brain.get(&"use_model_front"):
+		_forward = -_forward
 	_profile = brain.get(&"profile")
 	_settings = _profile if _profile else new_profile_for(brain)
 	if brain is EnemyFSM:

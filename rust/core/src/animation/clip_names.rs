@@ -1,6 +1,6 @@
 //! Finds clips by the names that asset packs give them.
 
-use super::words::{is_among, words};
+use crate::words::{is_among, words};
 
 /// What a clip is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,13 +1,13 @@
 //! The rules of animating a character: which clip is which, which gait suits, and how often to pose it.
 
+mod bone_names;
 mod clip_names;
 mod gait;
 mod lod;
 mod measure;
-mod words;
 
+pub use bone_names::{is_control_bone, is_leg};
 pub use clip_names::{ClipNames, ClipRole};
 pub use gait::{GaitChooser, blend_position};
 pub use lod::update_interval;
 pub use measure::{ground_speed, strike_time};
-pub use words::{is_control_bone, is_leg};

@@ -1,11 +1,13 @@
 //! Health, hits, shots and attack tokens.
 
+mod damage_call;
 mod health;
 mod hit;
 mod projectile;
 mod shot;
 mod tokens;
 
+pub use damage_call::{Argument, Parameter, ParameterType, damage_arguments};
 pub use health::Health;
 pub use hit::{Hit, SwingVictims};
 pub use projectile::{Impact, Projectile};

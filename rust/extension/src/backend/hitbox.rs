@@ -17,14 +17,15 @@ pub fn set_live(area: &mut Gd<Area3D>, live: bool) {
 }
 
 /// A box in front of a body, as tall as it is.
-pub fn in_front_of(shape: &Shape, reach: f32, body_scale: Vector3) -> Gd<Area3D> {
+pub fn in_front_of(shape: &Shape, reach: f32, body_scale: Vector3, uses_model_front: bool) -> Gd<Area3D> {
     let reach = reach.max(SHORTEST_REACH);
     let mut volume = BoxShape3D::new_gd();
     volume.set_size(Vector3::new(shape.radius * 2.0, shape.height, reach) / body_scale.abs());
+    let ahead = if uses_model_front { reach } else { -reach };
     let mut collision = CollisionShape3D::new_alloc();
     collision.set_shape(&volume);
     collision
-        .set_position(Vector3::new(0.0, shape.height * 0.5 - shape.origin_height, -reach * 0.5) / body_scale);
+        .set_position(Vector3::new(0.0, shape.height * 0.5 - shape.origin_height, ahead * 0.5) / body_scale);
     let mut area = scene::create::<Area3D>(CLASS);
 
     area.set_collision_layer(0);

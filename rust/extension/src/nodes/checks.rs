@@ -2,10 +2,11 @@
 
 use crate::backend::{body, navigation};
 use crate::convert::lookup;
+use crate::resources::values::Kind;
 use crate::views::node::scripts::StateNode;
 use crate::views::node::{NodeView, patrol_route};
 use crate::vitals::Vitals;
-use crate::{registry, scene};
+use crate::{registry, report, scene};
 use enemy_ai_core::config::{AttackType, Role};
 use godot::classes::{NavigationAgent3D, NavigationRegion3D, PhysicsBody3D};
 use godot::prelude::*;
@@ -19,6 +20,21 @@ pub fn list<const COUNT: usize>(mistakes: [(bool, &str); COUNT]) -> Vec<String> 
 
 pub fn pack(mistakes: Vec<String>) -> PackedStringArray {
     mistakes.iter().map(GString::from).collect()
+}
+
+/// A clause from the log as a sentence for the editor.
+pub fn capitalised(clause: &str) -> String {
+    clause[..1].to_uppercase() + &clause[1..]
+}
+
+/// For bodies that scripts build, which no editor sees.
+pub fn warn_in_play(node: InstanceId, mistakes: &PackedStringArray) {
+    mistakes.as_slice().iter().for_each(|mistake| report::warn_once(node, &mistake.to_string()));
+}
+
+/// The value, if a property of this kind may have it.
+pub fn number<K: Kind<f32, f64>>(node: InstanceId, property: &str, value: f64) -> Option<f64> {
+    report::checked(node, property, &value, K::store(&value)).map(|_| value)
 }
 
 pub fn of_brain(node: &Gd<Node>, view: &NodeView) -> Vec<String> {
@@ -75,9 +91,7 @@ pub fn of_brain(node: &Gd<Node>, view: &NodeView) -> Vec<String> {
     mistakes.extend(profile.mistakes().map(|pair| pair.1));
     let navigator = scene::children::<NavigationAgent3D>(&body).next();
     mistakes.extend(
-        navigator
-            .and_then(|agent| navigation::ignored_settings(&agent))
-            .map(|text| format!("I{}", &text[1..])),
+        navigator.and_then(|agent| navigation::ignored_settings(&agent)).map(|text| capitalised(&text)),
     );
     let widest_bake = || {
         let top = std::iter::successors(Some(node.clone()), |node| node.get_owner()).last()?;
@@ -89,7 +103,7 @@ pub fn of_brain(node: &Gd<Node>, view: &NodeView) -> Vec<String> {
             .then(widest_bake)
             .flatten()
             .and_then(|radius| navigation::too_wide(shape.radius, radius))
-            .map(|text| format!("I{}", &text[1..])),
+            .map(|text| capitalised(&text)),
     );
     mistakes
 }

@@ -22,6 +22,10 @@ macro_rules! declare_brain {
             #[export]
             #[var(get, set)]
             turn_body: PhantomVar<bool>,
+            /// Makes +Z the body's front, as in `look_at`. Imported models face that way.
+            #[export]
+            #[var(get, set)]
+            use_model_front: PhantomVar<bool>,
             /// The same seed gives the same decisions. 0 picks one.
             #[export]
             #[var(get, set)]
@@ -110,6 +114,16 @@ macro_rules! declare_brain {
             #[func]
             fn set_turn_body(&mut self, enabled: bool) {
                 self.view.configure(|setup| setup.turn_body = enabled);
+            }
+
+            #[func]
+            fn get_use_model_front(&self) -> bool {
+                self.view.setup().uses_model_front
+            }
+
+            #[func]
+            fn set_use_model_front(&mut self, enabled: bool) {
+                self.view.configure(|setup| setup.uses_model_front = enabled);
             }
 
             #[func]

@@ -1,9 +1,13 @@
 use super::checks;
+use super::hurtbox::AIHurtbox;
 use crate::convert::{lookup, widen};
-use crate::report;
-use crate::resources::values::{Kind, Positive};
-use crate::vitals::{HealthNode, HealthSignal, Vitals};
+use crate::damage::{add_hurt_method, hurt_method_mistake, hurtbox, read_hit};
+use crate::resources::values::{Amount, Kind, Positive};
+use crate::views::node::{NodeView, health};
+use crate::vitals::{HealthNode, HealthSignal, IncomingHit, Vitals};
+use crate::{report, scene};
 use enemy_ai_core::combat::Health;
+use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use std::rc::Rc;
@@ -30,6 +34,21 @@ pub struct AIHealth {
     /// of a brain is final.
     #[var(get, set)]
     health: PhantomVar<f64>,
+    /// While on, `take_damage` does nothing. Setting `health` still works.
+    #[export]
+    #[var(get, set)]
+    invulnerable: PhantomVar<bool>,
+    /// The method that your weapons call on what they hit, such as `take_damage` or `hit`. The body
+    /// and its hurtboxes get a method of this name, which takes any arguments, as `take_hit` does.
+    #[export_group(name = "Your weapons")]
+    #[export]
+    #[var(set)]
+    hurt_method: StringName,
+    /// The damage of a call of `hurt_method` that has no number in it.
+    #[export(range = (0.0, 100.0, 0.01, or_greater))]
+    #[var(set)]
+    #[init(val = 25.0)]
+    default_damage: f64,
     #[init(val = Vitals::new(base.to_init_gd().instance_id(), Health::full(DEFAULT_MAX_HEALTH), Self::emit))]
     vitals: Rc<Vitals>,
     base: Base<Node>,
@@ -37,6 +56,12 @@ pub struct AIHealth {
 
 #[godot_api]
 impl INode for AIHealth {
+    fn on_notification(&mut self, what: NodeNotification) {
+        if what == NodeNotification::READY {
+            self.offer_hurt_method();
+        }
+    }
+
     fn get_configuration_warnings(&self) -> PackedStringArray {
         self.check_setup()
     }
@@ -58,16 +83,48 @@ impl AIHealth {
     /// A brain takes damage, and is healed, only on its multiplayer authority.
     #[func(gd_self)]
     pub fn take_damage(this: Gd<Self>, amount: f64, source: Option<Gd<Node>>) {
-        if Self::accepts(&this, "take_damage", amount) {
-            Self::vitals_of(&this).take_damage(amount, source);
+        if Self::accepts(this.instance_id(), "take_damage", amount) {
+            Self::vitals_of(&this).take_hit(IncomingHit { amount, source, direction: None });
         }
+    }
+
+    /// Hurts a body or an `AIHurtbox` with whatever a weapon passed. The first number is the damage, or
+    /// else the `damage` of an object or a dictionary, or else `default_damage`. The first node is the
+    /// attacker, and the last `Vector3` the way that a ragdoll is pushed.
+    #[func]
+    fn take_hit(victim: Option<Gd<Node>>, arguments: AnyArray) {
+        let Some(victim) = victim else {
+            return godot_error!("AIHealth: take_hit was ignored. Pass the node that was hit.");
+        };
+        let (id, vitals) = (victim.instance_id(), Self::vitals_above(victim.clone()));
+        let health = lookup::<Self>(vitals.as_ref().map(|vitals| vitals.node));
+        let hit = read_hit(&victim, &arguments, health.map_or(0.0, |health| health.bind().default_damage));
+        match (victim.try_cast::<AIHurtbox>(), vitals) {
+            _ if !Self::accepts(id, "take_hit", hit.amount) => {}
+            (Ok(part), _) => AIHurtbox::take_hit(part, hit),
+            (_, Some(vitals)) => vitals.take_hit(hit),
+            _ => report::error(id, "take_hit did nothing, because it has no health. Add an AIHealth to it."),
+        }
+    }
+
+    /// Override this for armour or resistances. It returns the damage to take.
+    #[func(virtual, gd_self)]
+    fn modify_damage(_this: Gd<Self>, amount: f64, source: Option<Gd<Node>>) -> f64 {
+        drop(source);
+        amount
+    }
+
+    /// The `source` of the last damage in this life, which after death is the killer. It may be `null`.
+    #[func]
+    fn get_last_attacker(&self) -> Option<Gd<Node>> {
+        self.vitals.last_attacker()
     }
 
     /// Raises `health`, up to `max_health`. The dead cannot be healed.
     #[func(gd_self)]
     fn heal(this: Gd<Self>, amount: f64) {
         let vitals = Self::vitals_of(&this);
-        if Self::accepts(&this, "heal", amount) && !vitals.is_remote() {
+        if Self::accepts(this.instance_id(), "heal", amount) && !vitals.is_remote() {
             vitals.change(vitals.get().changed_by(amount as f32), None);
         }
     }
@@ -81,7 +138,37 @@ impl AIHealth {
     /// The setup mistakes that the editor would warn of, each with its fix.
     #[func]
     fn check_setup(&self) -> PackedStringArray {
-        checks::pack(checks::of_health(&self.to_gd().upcast()))
+        let mut mistakes = checks::of_health(&self.to_gd().upcast());
+        let body = self.base().get_parent();
+        let mistake = body.and_then(|body| hurt_method_mistake(&body, &self.hurt_method.to_string()));
+        mistakes.extend(mistake.as_deref().map(checks::capitalised));
+        checks::pack(mistakes)
+    }
+
+    #[func]
+    fn get_invulnerable(&self) -> bool {
+        self.vitals.is_invulnerable.get()
+    }
+
+    #[func]
+    fn set_invulnerable(&mut self, enabled: bool) {
+        self.vitals.is_invulnerable.set(enabled);
+    }
+
+    #[func]
+    fn set_hurt_method(&mut self, name: StringName) {
+        let is_name = (name.is_empty() || name.is_valid_identifier()).then_some(());
+        let rule = is_name.ok_or_else(|| "the bare name of a method, such as take_damage".into());
+        if report::checked(self.base().instance_id(), "hurt_method", &name, rule).is_some() {
+            self.hurt_method = name;
+            self.base().is_node_ready().then(|| self.offer_hurt_method());
+        }
+    }
+
+    #[func]
+    fn set_default_damage(&mut self, value: f64) {
+        self.default_damage = checks::number::<Amount>(self.base().instance_id(), "default_damage", value)
+            .unwrap_or(self.default_damage);
     }
 
     #[func]
@@ -150,14 +237,28 @@ impl AIHealth {
         this.bind().vitals()
     }
 
-    fn accepts(this: &Gd<Self>, method: &str, amount: f64) -> bool {
-        amount >= 0.0
-            || report::accepts(
-                this.instance_id(),
-                &format!("{method}({amount})"),
-                false,
-                "an amount of 0 or more",
-            )
+    /// Those of the nearest body that has any, from this node up.
+    pub(super) fn vitals_above(node: Gd<Node>) -> Option<Rc<Vitals>> {
+        scene::ancestry(node)
+            .find_map(|node| Vitals::of(&node).or_else(|| NodeView::on(&node).as_ref().map(health::vitals)))
+    }
+
+    fn offer_hurt_method(&self) -> Option<()> {
+        let method =
+            Some(self.hurt_method.to_string()).filter(|name| !name.is_empty() && !scene::in_editor())?;
+        let body = self.base().get_parent()?;
+        match hurt_method_mistake(&body, &method) {
+            Some(mistake) => report::warn_once(self.base().instance_id(), &mistake),
+            None => add_hurt_method(body.clone(), &method),
+        }
+        let parts =
+            scene::descendants::<Node>(&body).into_iter().filter(|node| node.is_class(hurtbox::CLASS));
+        parts.for_each(|part| add_hurt_method(part, &method));
+        Some(())
+    }
+
+    pub(super) fn accepts(id: InstanceId, method: &str, amount: f64) -> bool {
+        amount >= 0.0 || report::accepts(id, &format!("{method}({amount})"), false, "an amount of 0 or more")
     }
 
     /// An earlier handler may have freed it.

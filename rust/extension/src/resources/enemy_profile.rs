@@ -178,6 +178,11 @@ declare_profile! {
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
         attack_knockback: f64 as Distance => config.combat.basic.knockback,
             hidden if |it| it.attacks.has_rows();
+        /// The method that it calls on a target with no `AIHealth`. Each parameter is filled by its type: a
+        /// number with the damage, a node with the attacker, and `Vector3`s with the point and the direction.
+        /// Empty calls nothing.
+        #[export]
+        damage_method: StringName as Plain => damage_method;
         /// On reaching a target, it waits a full `attack_cooldown` before its first swing.
         #[export]
         attack_starts_on_cooldown: bool as Plain => config.combat.starts_on_cooldown;

@@ -14,6 +14,7 @@ mod pacing;
 mod profile;
 mod profile_source;
 mod settings;
+mod table;
 pub mod values;
 mod wave;
 
@@ -23,4 +24,5 @@ pub use group_source::GroupSource;
 pub use pacing::AIPacing;
 pub use profile::Profile;
 pub use profile_source::{EditWatch, ProfileSource};
+pub use table::Table;
 pub use wave::AIWave;

@@ -20,6 +20,7 @@ pub struct Weapon {
 pub struct Profile {
     pub config: Arc<Config>,
     pub faction: String,
+    pub damage_method: String,
     pub(super) basic_weapon: Weapon,
     /// For each of the config's listed attacks.
     pub(super) listed_weapons: Vec<Weapon>,

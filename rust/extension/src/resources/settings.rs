@@ -18,6 +18,7 @@ pub struct Settings {
     pub(super) layers: u32,
     pub(super) layer_priority: Vec<i32>,
     pub(super) faction: String,
+    pub(super) damage_method: String,
     pub(super) hostile_factions: Vec<String>,
     pub(super) projectile_scene: Scene,
     pub(super) attacks: List<AIAttack>,
@@ -42,6 +43,7 @@ impl Settings {
             layers: 0,
             layer_priority: Vec::new(),
             faction: String::new(),
+            damage_method: "take_damage".into(),
             hostile_factions: Vec::new(),
             projectile_scene: None,
             attacks: List::default(),
@@ -82,6 +84,7 @@ impl Settings {
         Profile {
             config: Arc::new(config),
             faction: self.faction.clone(),
+            damage_method: self.damage_method.clone(),
             basic_weapon: weapon("", &self.projectile_scene),
             listed_weapons,
             has_too_many_attacks: self.attacks.has_too_many(),

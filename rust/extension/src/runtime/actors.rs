@@ -2,6 +2,7 @@
 
 use crate::backend::{Rays, body};
 use crate::convert::{actor_id, is_place, lookup, to_core, to_engine};
+use crate::damage::LifeSigns;
 use crate::registry::BrainNode;
 use crate::resources::factions;
 use crate::vitals::Vitals;
@@ -19,6 +20,8 @@ struct Watched {
     id: InstanceId,
     node: Gd<Node3D>,
     vitals: Option<Rc<Vitals>>,
+    /// For one who has no vitals.
+    life_signs: Option<Rc<LifeSigns>>,
     collider: Option<Rid>,
     /// The body that it is or rides in, while that has a footprint.
     hull: Option<Gd<Node3D>>,
@@ -60,6 +63,7 @@ impl WatchedActors {
             id,
             node,
             vitals: None,
+            life_signs: None,
             collider,
             hull: None,
             present: false,
@@ -120,6 +124,9 @@ impl Watched {
         if self.vitals.as_ref().is_none_or(|vitals| !vitals.node.lookup_validity()) {
             self.vitals = Vitals::serving(&self.node);
         }
+        if self.vitals.is_none() {
+            self.life_signs.get_or_insert_with(|| LifeSigns::watch(self.id));
+        }
     }
 
     #[inline]
@@ -135,6 +142,7 @@ impl Watched {
     }
 
     fn is_alive(&self) -> bool {
-        self.present && self.vitals.as_ref().is_none_or(|vitals| !vitals.get().is_dead())
+        let seems_dead = || self.life_signs.as_ref().is_some_and(|signs| signs.is_dead());
+        self.present && !self.vitals.as_ref().map_or_else(seems_dead, |vitals| vitals.get().is_dead())
     }
 }

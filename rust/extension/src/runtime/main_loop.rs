@@ -6,7 +6,7 @@ use super::world::Outbox;
 use super::worlds::WORLDS;
 use super::{debugger, doors, monitors, shots, worlds};
 use crate::convert::lookup;
-use crate::{report, scene};
+use crate::{damage, report, scene};
 use godot::classes::World3D;
 use godot::prelude::*;
 use std::cell::RefCell;
@@ -47,6 +47,8 @@ fn tick() {
     let (arrivals, mut outbox) =
         MAIN_LOOP.with_borrow_mut(|own| (std::mem::take(&mut own.arrivals), std::mem::take(&mut own.outbox)));
     arrivals.into_iter().for_each(|view| isolated(&*view, || view.clone().register()));
+
+    damage::poll_life_signs();
 
     // Snapshot, update, resolve and apply.
     WORLDS.with_borrow_mut(|worlds| {

@@ -27,6 +27,7 @@ pub(super) struct Setups(Vec<(Rc<NodeView>, Setup)>);
 /// What a life changes in an enemy, beyond its nodes and its brains' properties.
 pub(super) struct Condition {
     health: Health,
+    is_invulnerable: bool,
     profile_health: Option<f32>,
     visibility: f32,
 }
@@ -39,6 +40,10 @@ impl SpawnedBrain {
 
     pub fn body(&self) -> Option<Gd<Node3D>> {
         self.0.body()
+    }
+
+    pub fn uses_model_front(&self) -> bool {
+        self.0.setup().uses_model_front
     }
 
     pub fn faction_group(&self) -> Option<StringName> {
@@ -127,6 +132,7 @@ impl Condition {
     pub fn of(SpawnedBrain(view): &SpawnedBrain) -> Self {
         Self {
             health: health::vitals(view).get(),
+            is_invulnerable: health::vitals(view).is_invulnerable.get(),
             profile_health: view.links().profile_health,
             visibility: view.body().map_or(1.0, |body| registry::visibility_of(&body)),
         }
@@ -134,6 +140,7 @@ impl Condition {
 
     pub fn restore(&self, SpawnedBrain(view): &SpawnedBrain) {
         health::vitals(view).replace_quietly(self.health);
+        health::vitals(view).is_invulnerable.set(self.is_invulnerable);
         view.links().profile_health = self.profile_health;
         if let Some(mut body) = view.body().filter(|body| registry::visibility_of(body) != self.visibility) {
             runtime::set_visibility(&mut body, self.visibility);

@@ -156,6 +156,7 @@ impl Instance {
         if let Some(initial_state) = &self.initial_state {
             initial_state.restore(&mut self.root, &self.brain);
         }
+        let yaw = if self.brain.uses_model_front() { yaw + std::f32::consts::PI } else { yaw };
         self.root
             .set_transform(Transform3D::new(Basis::from_axis_angle(Vector3::UP, yaw) * self.basis, origin));
         self.enter_tree(host);

@@ -4,6 +4,7 @@ mod character;
 mod clamber;
 mod fade;
 mod ground;
+mod hurtboxes;
 mod mover;
 mod rewind;
 mod rigid;
@@ -11,7 +12,8 @@ mod shape;
 mod support;
 mod teleport;
 
+pub use hurtboxes::{HURTBOX, HURTBOX_GROUP, any_hurtboxes, hurtboxes};
 pub use mover::Mover;
 pub use rewind::rewind_animations;
-pub use shape::{footprint, measure, measure_collider};
+pub use shape::{footprint, measure, measure_collider, ray_entry};
 pub use teleport::{put, teleport};

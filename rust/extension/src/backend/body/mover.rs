@@ -3,12 +3,13 @@
 use super::character::Slider;
 use super::fade::Fade;
 use super::ground::Ground;
+use super::hurtboxes::hurtboxes;
 use super::shape::{measure, measure_collider};
 use super::support::Support;
 use super::teleport::teleport;
 use super::{clamber, rigid};
 use crate::backend::rays::Rays;
-use crate::convert::{to_core, to_engine, to_yaw};
+use crate::convert::{to_core, to_engine, to_facing};
 use clamber::Clamber;
 use enemy_ai_core::body::Shape;
 use enemy_ai_core::config::{CorpseRemoval, MovementMode};
@@ -37,7 +38,8 @@ enum Kind {
 }
 
 struct Remains {
-    collision_layer: u32,
+    /// Its collider and its hurtboxes, with the layers that they had.
+    layers: Vec<(Gd<CollisionObject3D>, u32)>,
     sunk: f32,
     fade: Option<Fade>,
 }
@@ -50,6 +52,7 @@ pub struct Mover {
     transform: Transform3D,
     measured_scale: f32,
     yaw: f32,
+    uses_model_front: bool,
     last_origin: Vec3,
     ground: Ground,
     pub ground_mask: u32,
@@ -83,6 +86,7 @@ impl Mover {
             transform: Transform3D::IDENTITY,
             measured_scale: 1.0,
             yaw: 0.0,
+            uses_model_front: false,
             last_origin: Vec3::NAN,
             ground: Ground::UNKNOWN,
             ground_mask: 1,
@@ -117,6 +121,12 @@ impl Mover {
         let scale = self.transform.basis.col_b().length();
         if (scale - std::mem::replace(&mut self.measured_scale, scale)).abs() > 1e-3 {
             self.shape = measure(&self.node);
+        }
+    }
+
+    pub fn use_model_front(&mut self, enabled: bool) {
+        if std::mem::replace(&mut self.uses_model_front, enabled) != enabled {
+            self.yaw = to_facing(self.transform.basis, enabled);
         }
     }
 
@@ -161,7 +171,7 @@ impl Mover {
     pub fn carry(&mut self, step: &mut Step) {
         let (origin, yaw) = self.pose();
         self.transform = self.node.get_global_transform();
-        self.yaw = to_yaw(self.transform.basis);
+        self.yaw = to_facing(self.transform.basis, self.uses_model_front);
         step.feet += to_core(self.transform.origin) - origin;
         step.yaw += self.yaw - yaw;
     }
@@ -199,7 +209,7 @@ impl Mover {
     pub fn read(&mut self, delta: f32) -> (Vec3, f32) {
         let transform = self.node.get_global_transform();
         if transform.basis != self.transform.basis {
-            self.yaw = to_yaw(transform.basis);
+            self.yaw = to_facing(transform.basis, self.uses_model_front);
         }
         self.transform = transform;
         let origin = to_core(transform.origin);
@@ -343,12 +353,13 @@ impl Mover {
     ) {
         let is_fresh = self.remains.is_none();
         let mut remains = self.remains.take().unwrap_or_else(|| {
-            let collision_layer = self.collider().map_or(0, |mut collider| {
+            let parts = hurtboxes(&self.node).into_iter().map(Gd::upcast);
+            let layers = self.collider().into_iter().chain(parts).map(|mut collider| {
                 let layer = collider.get_collision_layer();
                 collider.set_collision_layer(0);
-                layer
+                (collider, layer)
             });
-            Box::new(Remains { collision_layer, sunk: 0.0, fade: None })
+            Box::new(Remains { layers: layers.collect(), sunk: 0.0, fade: None })
         });
         if progress > 0.0 && removal == CorpseRemoval::Sink && step.is_some() {
             self.freeze(true);
@@ -392,8 +403,8 @@ impl Mover {
     pub fn restore(&mut self) {
         self.freeze(false);
         if let Some(remains) = self.remains.take() {
-            if let Some(mut collider) = self.collider() {
-                collider.set_collision_layer(remains.collision_layer);
+            for (mut collider, layer) in remains.layers.into_iter().filter(|it| it.0.is_instance_valid()) {
+                collider.set_collision_layer(layer);
             }
             if let Some(fade) = remains.fade {
                 fade.undo();

@@ -1,6 +1,6 @@
 //! Works out a body's size, and where its origin is, from what it is made of.
 
-use crate::convert::{to_affine, to_core};
+use crate::convert::{to_affine, to_core, to_engine};
 use crate::scene;
 use enemy_ai_core::body::Shape;
 use enemy_ai_core::math::{Bounds, flat};
@@ -43,6 +43,17 @@ pub fn footprint(body: &Gd<Node3D>) -> Option<Footprint> {
     };
     let is_odd = is_long || flat(centre).length() > ODD_SIZE || has_corners();
     (is_odd && (centre + half).is_finite()).then(|| Footprint::new(centre, half, across))
+}
+
+/// How far from `from` a line enters the box round one of an area's shapes.
+pub fn ray_entry(area: &Gd<Node3D>, from: Vector3, to: Vector3) -> Option<f32> {
+    let entry = |(shape, place): (Gd<Shape3D>, Affine3A)| {
+        let place = to_affine(area.get_global_transform()) * place;
+        let local = |point: Vector3| to_engine(place.inverse().transform_point3(to_core(point))).to_variant();
+        let point = extent_of(shape)?.to_variant().call("intersects_segment", &[local(from), local(to)]);
+        Some(place.transform_point3(to_core(point.try_to().ok()?)).distance(to_core(from)))
+    };
+    shapes(area).filter_map(entry).reduce(f32::min)
 }
 
 fn fit(body: &Gd<Node3D>, bounds: Option<Bounds>) -> Option<Shape> {

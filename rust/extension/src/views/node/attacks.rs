@@ -1,14 +1,16 @@
 //! Carries out a brain's attacks on nodes. All of this can reach a game's scripts.
 
-use super::damage::deal_damage;
+use super::damage::{Manner, deal_damage};
 use super::hitboxes::Hitboxes;
-use super::scripts;
 use super::signals::BrainSignal;
 use super::view::{Counters, NodeView};
+use super::{health, scripts};
 use crate::convert::{actor_id, actor_node, lookup, to_engine, widen};
+use crate::damage::has_damage_method;
+use crate::resources::Profile;
 use crate::runtime::HitDealer;
 use crate::vitals::{HealthOwner, Vitals};
-use crate::{runtime, scene};
+use crate::{report, runtime, scene};
 use enemy_ai_core::behavior::StateId;
 use enemy_ai_core::combat::{Hit, Impact, Projectile};
 use enemy_ai_core::ids::ActorId;
@@ -16,6 +18,7 @@ use enemy_ai_core::sim::Agent;
 use glam::Vec3;
 use godot::prelude::*;
 use std::rc::{Rc, Weak};
+use std::sync::Arc;
 
 /// In metres.
 const LONGEST_THROW: f32 = 100.0;
@@ -25,11 +28,12 @@ struct Attacker {
     view: Weak<NodeView>,
     /// As they were when it attacked.
     counters: Counters,
+    profile: Arc<Profile>,
 }
 
 impl Attacker {
     fn new(view: &Rc<NodeView>) -> Self {
-        Self { view: Rc::downgrade(view), counters: view.counters() }
+        Self { view: Rc::downgrade(view), counters: view.counters(), profile: view.profile() }
     }
 }
 
@@ -41,7 +45,16 @@ impl HitDealer for Attacker {
     fn deal(&self, hit: Hit) {
         let Some(victim) = actor_node(hit.victim) else { return };
         let view = self.view.upgrade().filter(|view| view.counters().lives == self.counters.lives);
-        deal_damage(victim, widen(hit.damage), view.as_ref().and_then(|view| view.body()));
+        let game_listens = view
+            .as_ref()
+            .is_none_or(|view| view.listeners(&BrainSignal::AttackHit(None, 0.0)).next().is_some());
+        let (source, victim_id) =
+            (view.as_ref().and_then(|view| view.body()).map(Gd::upcast), victim.instance_id());
+        let manner = Manner { method: &self.profile.damage_method, game_listens };
+        let (damage, outcome) = deal_damage(victim, &hit, widen(hit.damage), source, manner);
+        if let Err(mistake) = outcome {
+            report::warn_once(view.as_ref().map_or(victim_id, |view| view.node_id), &mistake);
+        }
         if let Some(victim) =
             actor_node(hit.victim).filter(|_| hit.push != Vec3::ZERO).map(scene::owning_body)
         {
@@ -52,8 +65,8 @@ impl HitDealer for Attacker {
         }
         if let Some(view) = view {
             view.count(|counters| &mut counters.hits_landed);
-            view.edit_counters(|counters| counters.last_damage_dealt = hit.damage);
-            view.emit(BrainSignal::AttackHit(actor_node(hit.victim), widen(hit.damage)));
+            view.edit_counters(|counters| counters.last_damage_dealt = damage as f32);
+            view.emit(BrainSignal::AttackHit(actor_node(hit.victim), damage));
         }
     }
 }
@@ -66,7 +79,11 @@ pub fn knock_back(view: Rc<NodeView>, push: Vec3) {
         }
         if view.state() == StateId::Dead {
             let scale = view.profile().config.nerve.knockback_scale;
-            view.with_rig(|rig| rig.mover.throw((push * scale).clamp_length_max(LONGEST_THROW)));
+            let push = (push * scale).clamp_length_max(LONGEST_THROW);
+            view.with_rig(|rig| rig.mover.throw(push));
+            health::known(&view)
+                .into_iter()
+                .for_each(|vitals| vitals.last_hit(|last| last.corpse_push += push));
         }
         view.with_current_agent(|agent| agent.knock_back(push));
         HealthOwner::announce(view);
@@ -150,7 +167,7 @@ pub(super) fn swing_hitboxes(view: &Rc<NodeView>) {
 fn next_victim(view: &NodeView, hitboxes: &mut Hitboxes) -> Option<ActorId> {
     let target_id = with_placed_agent(view, |agent| agent.brain().target())??;
     let (target, world) = (actor_node(target_id)?, view.body()?.get_world_3d()?);
-    let (can_touch, touched) = (hitboxes.can_touch(&target), hitboxes.touched());
+    let (can_touch, touched, profile) = (hitboxes.can_touch(&target), hitboxes.touched(), view.profile());
     if can_touch == Some(false) {
         let mistake =
             "its AIHitbox cannot touch the target. Add the target's layer to the hitbox's collision_mask.";
@@ -164,7 +181,8 @@ fn next_victim(view: &NodeView, hitboxes: &mut Hitboxes) -> Option<ActorId> {
             if owner == scene::owning_body(target.clone()) || target.is_ancestor_of(&collider) {
                 return Some(target_id);
             }
-            let has_health = || Vitals::of(&owner).is_some() || owner.has_method("take_damage");
+            let has_health =
+                || Vitals::of(&owner).is_some() || has_damage_method(&owner, &profile.damage_method);
             Some(actor_id(owner.instance_id())).filter(|id| agent.hitbox_hurts(*id, has_health, actors))
         });
         hitboxes

@@ -1,42 +1,54 @@
 //! Passing damage to a target, in whichever way it takes it.
 
-use crate::vitals::Vitals;
+use crate::backend::body;
+use crate::damage::{Delivery, call_damage_method, hurtbox};
+use crate::scene;
+use crate::vitals::{IncomingHit, Vitals};
+use enemy_ai_core::combat::Hit;
+use glam::Vec3;
 use godot::prelude::*;
 
-pub(super) fn deal_damage(mut target: Gd<Node3D>, amount: f64, source: Option<Gd<Node3D>>) {
-    if let Some(vitals) = Vitals::serving(&target) {
-        return vitals.take_damage(amount, source.map(Gd::upcast));
-    }
-    if !target.has_method("take_damage") {
-        return;
-    }
-    let arguments = [amount.to_variant(), source.to_variant()];
-    let count = if takes_a_source(&target) { 2 } else { 1 };
-    // The engine reports a script whose method takes something else; that must not unwind here.
-    if let Err(problem) = target.try_call("take_damage", &arguments[..count]) {
-        godot_error!(
-            "{problem}\nAn enemy calls take_damage(amount) or take_damage(amount, source) on its target."
-        );
-    }
+/// What the attacker knows of its game.
+pub(super) struct Manner<'a> {
+    pub method: &'a str,
+    /// A handler of `attack_hit` may be what hurts the target.
+    pub game_listens: bool,
 }
 
-/// A second parameter of another type, such as a knockback with a default, is not for us.
-fn takes_a_source(target: &Gd<Node3D>) -> bool {
-    let second_type = || {
-        let methods = target.get_script()?.get_script_method_list();
-        let method =
-            methods.iter_shared().find(|method| method.get("name") == Some("take_damage".to_variant()))?;
-        method
-            .get("args")?
-            .try_to::<AnyArray>()
-            .ok()?
-            .get(1)?
-            .try_to::<VarDictionary>()
-            .ok()?
-            .get("type")?
-            .try_to::<i32>()
-            .ok()
+/// Returns the damage after any hurtbox, and a message if the target could not take it.
+pub(super) fn deal_damage(
+    target: Gd<Node3D>,
+    hit: &Hit,
+    mut amount: f64,
+    source: Option<Gd<Node>>,
+    Manner { method, game_listens }: Manner,
+) -> (f64, Result<(), String>) {
+    let (vitals, has_parts) = (Vitals::serving(&target), body::any_hurtboxes(&target));
+    let point = if has_parts || vitals.is_none() {
+        hit.point.unwrap_or_else(|| chest(&target, hit))
+    } else {
+        Vec3::ZERO
     };
-    let fits = |kind: i32| kind == VariantType::NIL.ord() || kind == VariantType::OBJECT.ord();
-    target.get_method_argument_count("take_damage") >= 2 && second_type().is_none_or(fits)
+    if let Some(area) = has_parts.then(|| hurtbox::struck(&target, point, hit.direction)).flatten() {
+        amount = hurtbox::pass_through(area, amount, &source);
+    }
+    let outcome = match vitals {
+        Some(vitals) => {
+            vitals.take_hit(IncomingHit { amount, source, direction: hit.direction.try_normalize() });
+            Ok(())
+        }
+        None if !target.is_instance_valid() || method.is_empty() => Ok(()),
+        None => {
+            let delivery = Delivery { amount, source, point, direction: hit.direction, push: hit.push };
+            call_damage_method(&target, method, !game_listens && amount > 0.0, &delivery)
+        }
+    };
+    (amount, outcome)
+}
+
+/// Where a melee attack meets its target.
+fn chest(target: &Gd<Node3D>, hit: &Hit) -> Vec3 {
+    let shape = body::measure(target);
+    let feet = shape.feet(scene::position(target).unwrap_or_default());
+    feet + Vec3::Y * shape.height * 0.5 - hit.direction * shape.inner_radius
 }

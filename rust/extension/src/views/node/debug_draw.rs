@@ -1,6 +1,6 @@
 //! Lines and a label that show what an agent is up to.
 
-use crate::convert::{to_core, to_engine, to_yaw};
+use crate::convert::to_engine;
 use crate::state_names;
 use enemy_ai_core::behavior::StateId;
 use enemy_ai_core::body::Shape;
@@ -60,8 +60,8 @@ impl DebugDraw {
         }
     }
 
-    pub fn update(&mut self, agent: &Controller, config: &Config, body: Transform3D, shape: &Shape) {
-        let (state, feet) = (agent.brain.state(), shape.feet(to_core(body.origin)));
+    pub fn update(&mut self, agent: &Controller, config: &Config, (origin, yaw): (Vec3, f32), shape: &Shape) {
+        let (state, feet) = (agent.brain.state(), shape.feet(origin));
         if self.shown_state.replace(state) != Some(state) {
             self.label.set_text(&GString::from(&state_names::name(state)));
         }
@@ -75,7 +75,7 @@ impl DebugDraw {
         self.arc(feet, senses.sight_range, 0.0, TAU, Color::RED);
         self.arc(feet + LIFT * 0.2, senses.keep_range(), 0.0, TAU, Color::GREEN);
         if config.role == Role::Hunter && senses.field_of_view < 360.0 {
-            let (yaw, angle) = (to_yaw(body.basis), senses.field_of_view.to_radians());
+            let angle = senses.field_of_view.to_radians();
             for edge in [yaw - angle * 0.5, yaw + angle * 0.5] {
                 self.path(
                     [feet, feet + at_height(forward_of(edge) * senses.sight_range, 0.0)],

@@ -8,12 +8,15 @@ use enemy_ai_core::combat::SwingVictims;
 use godot::classes::{Area3D, CollisionObject3D};
 use godot::prelude::*;
 
+/// A body, a reach, and whether the body faces +Z.
+type Fit = (Shape, f32, bool);
+
 #[derive(Default)]
 pub(super) struct Hitboxes {
     ids: Box<[InstanceId]>,
     live: bool,
-    /// The one that the addon made, with the body and the reach that it was made for.
-    pub made: Option<(InstanceId, (Shape, f32))>,
+    /// The one that the addon made, with what it was made for.
+    pub made: Option<(InstanceId, Fit)>,
     pub victims: SwingVictims,
 }
 
@@ -26,7 +29,7 @@ impl Hitboxes {
         self.live
     }
 
-    pub fn set_areas(&mut self, hitboxes: Vec<InstanceId>, made: Option<(InstanceId, (Shape, f32))>) {
+    pub fn set_areas(&mut self, hitboxes: Vec<InstanceId>, made: Option<(InstanceId, Fit)>) {
         // A new one is not live yet, even in mid-swing.
         self.live &= made == self.made;
         (self.ids, self.made) = (hitboxes.into(), made);

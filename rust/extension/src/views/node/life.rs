@@ -14,6 +14,7 @@ pub fn reset(view: &Rc<NodeView>, setup: &Setup, spare_seed: u64) {
 /// Undoes what dying did to the body.
 pub(super) fn begin(view: &NodeView) {
     view.count(|counters| &mut counters.lives);
+    view.links().vitals.iter().for_each(|vitals| vitals.forget_hits());
     view.desired_velocity.take();
     view.request(Pending::Sync);
     // Restoring can run scripts, so the rig is lent out for it.

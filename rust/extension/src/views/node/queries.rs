@@ -42,6 +42,10 @@ pub fn attack_name(view: &NodeView) -> StringName {
     (&view.profile().weapon(view.brain(|brain| brain.last_attack())).name).into()
 }
 
+pub fn has_state(view: &Rc<NodeView>, name: &str) -> bool {
+    super::scripts::find_state(&view.leader(), name).is_some()
+}
+
 /// The group that its body has joined for its faction's sake.
 pub fn faction_group(view: &NodeView) -> Option<StringName> {
     view.in_extras(|extras| extras.faction_group.clone())

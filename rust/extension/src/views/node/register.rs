@@ -95,7 +95,9 @@ pub(super) fn ensure_children(view: &Rc<NodeView>) -> Option<()> {
     });
 
     let mut areas = Vec::new();
-    let wanted = profile.config.combat.makes_hitbox.then(|| (shape, profile.config.combat.melee_range()));
+    let front = view.setup().uses_model_front;
+    let wanted =
+        profile.config.combat.makes_hitbox.then(|| (shape, profile.config.combat.melee_range(), front));
     let mut made = view.with_rig(|rig| rig.hitboxes.as_ref()?.made)?.filter(|made| made.0.lookup_validity());
     if let Some(mut outdated) =
         lookup::<Area3D>(made.take_if(|made| Some(made.1) != wanted).map(|made| made.0))
@@ -106,9 +108,9 @@ pub(super) fn ensure_children(view: &Rc<NodeView>) -> Option<()> {
     if view.role == Role::Hunter {
         let is_hitbox = |area: &Gd<Area3D>| area.is_class(hitbox::CLASS) && !area.is_queued_for_deletion();
         areas.extend(scene::descendants(&body).into_iter().filter(is_hitbox).map(|area| area.instance_id()));
-        if let Some((shape, reach)) = wanted.filter(|_| areas.is_empty()) {
-            let area = hitbox::in_front_of(&shape, reach, body.get_global_basis().get_scale());
-            made = Some((area.instance_id(), (shape, reach)));
+        if let Some((shape, reach, _)) = wanted.filter(|_| areas.is_empty()) {
+            let area = hitbox::in_front_of(&shape, reach, body.get_global_basis().get_scale(), front);
+            made = Some((area.instance_id(), (shape, reach, front)));
             areas.push(area.instance_id());
             missing.push(area.upcast());
         }

@@ -19,6 +19,11 @@ pub struct SavedAgent {
     /// The points of a route that is under the body, and so has moved since it was read.
     pub(super) own_route: Vec<PatrolPoint>,
     pub(super) brain: SavedBrain,
+    /// These two are missing from the saves of the first release.
+    #[serde(default)]
+    pub(super) invulnerable: Option<bool>,
+    #[serde(default)]
+    pub(super) last_attacker: Option<String>,
 }
 
 /// Each path of a save, with where it led.

@@ -47,7 +47,8 @@ pub fn load_state(view: &Rc<NodeView>, saved: &Variant) -> Error {
 
 pub fn save(view: &Rc<NodeView>) -> Option<SavedAgent> {
     let (node, body) = (view.node()?, view.body()?);
-    let (origin, health) = (scene::position(&body)?, health::vitals(view).get());
+    let (origin, vitals) = (scene::position(&body)?, health::vitals(view));
+    let (health, attacker) = (vitals.get(), vitals.last_attacker().and_then(|node| node.try_cast().ok()));
     let yaw = Some(to_yaw(body.get_global_basis())).filter(|yaw| yaw.is_finite())?;
     let has_own_route =
         lookup::<Node>(view.setup().patrol_route).is_some_and(|route| body.is_ancestor_of(&route));
@@ -70,6 +71,8 @@ pub fn save(view: &Rc<NodeView>) -> Option<SavedAgent> {
             target: lookup(view.setup().named).and_then(|target| scene::path_between(&node, &target)),
             own_route: if has_own_route { brain.patrol_route().to_vec() } else { Vec::new() },
             brain: saved,
+            invulnerable: Some(vitals.is_invulnerable.get()),
+            last_attacker: attacker.and_then(|attacker| scene::path_between(&node, &attacker)),
         })
     })
 }
@@ -127,6 +130,10 @@ pub fn load(view: &Rc<NodeView>, saved: &SavedAgent) {
     }
     life::cancel_projectiles(view);
     life::begin(view);
+    saved.invulnerable.into_iter().for_each(|is_on| vitals.is_invulnerable.set(is_on));
+    if let Some((node, path)) = view.node().zip(saved.last_attacker.as_ref()) {
+        vitals.last_hit(|last| last.attacker = follow(&node, path));
+    }
     if let Some(body) = view.body().filter(|_| before == StateId::Dead && !is_dead) {
         body::rewind_animations(&body);
     }

@@ -59,7 +59,7 @@ pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut
     navigation_agent::sync(view, rig, thoroughly, context);
     targets::watch_others(view, rig, config, is_settled, context);
     let wanted_hitbox = (view.role == Role::Hunter && config.combat.makes_hitbox)
-        .then(|| (rig.mover.shape, config.combat.melee_range()));
+        .then(|| (rig.mover.shape, config.combat.melee_range(), view.setup().uses_model_front));
     let made_hitbox = rig.hitboxes.as_ref().and_then(|hitboxes| hitboxes.made);
     let has_wrong_hitbox = made_hitbox
         .map_or(wanted_hitbox.is_some() && !rig.has_hitbox(), |made| Some(made.1) != wanted_hitbox);
@@ -95,6 +95,7 @@ fn read_settings(view: &NodeView, rig: &mut Rig, config: &Config) {
     let setup = view.setup();
     rig.wants_drawing = setup.debug_draw || view.partner().is_some_and(|animal| animal.setup().debug_draw);
     (rig.game_moves, rig.game_turns) = (!setup.move_body, !setup.turn_body);
+    rig.mover.use_model_front(setup.uses_model_front);
     rig.hovers &= setup.move_body;
     rig.glides = setup.move_body && (rig.hovers || rig.mover.glides(config.motion.mode));
     rig.corpse_removal = config.life.corpse_removal;

@@ -7,7 +7,7 @@ use super::{
     scripts, sync,
 };
 use crate::backend::Rays;
-use crate::convert::{is_place, to_engine};
+use crate::convert::{is_place, to_core, to_engine, to_facing};
 use crate::resources::EditWatch;
 use crate::runtime::{AgentHandle, AgentView, WorldContext};
 use crate::vitals::{Damage, HealthOwner};
@@ -173,7 +173,8 @@ fn draw(view: &NodeView) -> Option<()> {
         drawing.filter(|drawing| drawing.is_intact()).unwrap_or_else(|| Box::new(DebugDraw::under(node)));
     if let Some(body) = view.body().filter(|body| body.is_inside_tree() && drawing.is_intact()) {
         let transform = body.get_global_transform();
-        view.agent.with(|agent| drawing.update(&agent.controller, &agent.config, transform, &shape));
+        let pose = (to_core(transform.origin), to_facing(transform.basis, view.setup().uses_model_front));
+        view.agent.with(|agent| drawing.update(&agent.controller, &agent.config, pose, &shape));
     }
     view.with_rig(|rig| rig.drawing = Some(drawing))
 }

@@ -45,6 +45,7 @@ pub struct Setup {
     pub muzzle: Option<InstanceId>,
     pub move_body: bool,
     pub turn_body: bool,
+    pub uses_model_front: bool,
 }
 
 /// Counts let an animator, a projectile or another peer notice what has happened since it last looked.
@@ -125,6 +126,7 @@ impl NodeView {
             muzzle: None,
             move_body: true,
             turn_body: true,
+            uses_model_front: false,
         };
         Rc::new(Self {
             pending: Pending::Sync.into(),

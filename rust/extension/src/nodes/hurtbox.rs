@@ -1,0 +1,119 @@
+use super::checks;
+use super::health::AIHealth;
+use crate::backend::body::HURTBOX_GROUP;
+use crate::damage::{Delivery, call_damage_method, has_damage_method, hurtbox};
+use crate::resources::values::Amount;
+use crate::views::node::NodeView;
+use crate::vitals::{IncomingHit, Vitals};
+use crate::{report, scene};
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{Area3D, IArea3D};
+use godot::prelude::*;
+
+/// A part of a body that takes more or less damage: a head for headshots, or a plate of armour.
+///
+/// Put it anywhere under the body, on a `BoneAttachment3D` for instance, and give it a collision
+/// shape. Your weapons call `take_damage` on it. Enemies' attacks find it by themselves.
+///
+/// ```gdscript
+/// func shoot(ray: RayCast3D, shooter: Node3D) -> void:
+///     var part := ray.get_collider() as AIHurtbox
+///     if part:
+///         part.take_damage(25.0, shooter)
+/// ```
+#[derive(GodotClass)]
+#[class(tool, base = Area3D)]
+pub struct AIHurtbox {
+    /// Damage to this part is multiplied by this: 2 for a head, 0 for a shield.
+    #[export(range = (0.0, 10.0, 0.01, or_greater))]
+    #[var(set)]
+    damage_multiplier: f64,
+    /// A name for your own use, such as `head`.
+    #[export]
+    part_name: StringName,
+    base: Base<Area3D>,
+}
+
+#[godot_api]
+impl IArea3D for AIHurtbox {
+    fn init(base: Base<Area3D>) -> Self {
+        base.to_init_gd().set_monitoring(false);
+        Self { damage_multiplier: 1.0, part_name: StringName::default(), base }
+    }
+
+    fn on_notification(&mut self, what: Node3DNotification) {
+        if what == Node3DNotification::ENTER_TREE && !scene::in_editor() {
+            self.to_gd().add_to_group(HURTBOX_GROUP);
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.check_setup()
+    }
+}
+
+#[godot_api]
+impl AIHurtbox {
+    /// This part was hit. `amount` is already multiplied. It comes before the health changes.
+    #[signal]
+    fn hit(amount: f64, source: Option<Gd<Node>>);
+
+    /// Hurts the body by `amount` times `damage_multiplier`. `source` is the attacker, or `null`.
+    #[func(gd_self)]
+    fn take_damage(this: Gd<Self>, amount: f64, source: Option<Gd<Node>>) {
+        if AIHealth::accepts(this.instance_id(), "take_damage", amount) {
+            Self::take_hit(this, IncomingHit { amount, source, direction: None });
+        }
+    }
+
+    /// The setup mistakes that the editor would warn of, each with its fix.
+    #[func]
+    fn check_setup(&self) -> PackedStringArray {
+        let body = scene::owning_body(self.to_gd().upcast());
+        let has_health = |node: Gd<Node>| Vitals::of(&node).is_some() || NodeView::on(&node).is_some();
+        // A model's own scene has no body yet, and a body's script may keep its health.
+        let is_lost = body != self.to_gd().upcast()
+            && body.get_script().is_none()
+            && !has_damage_method(&body, "take_damage");
+        checks::pack(checks::list([(
+            is_lost && !scene::ancestry(self.to_gd()).any(has_health),
+            "Its body has no health, so a hit does nothing. Add an AIHealth or a brain to the body.",
+        )]))
+    }
+
+    #[func]
+    fn set_damage_multiplier(&mut self, value: f64) {
+        self.damage_multiplier =
+            checks::number::<Amount>(self.base().instance_id(), "damage_multiplier", value)
+                .unwrap_or(self.damage_multiplier);
+    }
+}
+
+impl AIHurtbox {
+    pub(super) fn take_hit(this: Gd<Self>, mut hit: IncomingHit) {
+        let (id, body) = (this.instance_id(), scene::owning_body(this.clone().upcast()));
+        let vitals = AIHealth::vitals_above(this.clone().upcast());
+        if vitals.as_ref().is_some_and(|vitals| vitals.get().is_dead()) {
+            return;
+        }
+        let point = scene::position(&this.clone().upcast()).unwrap_or_default();
+        hit.amount = hurtbox::pass_through(this.upcast(), hit.amount, &hit.source);
+        if let Some(vitals) = vitals {
+            return vitals.take_hit(hit);
+        }
+        let IncomingHit { amount, source, direction } = hit;
+        let delivery = Delivery {
+            amount,
+            source,
+            point,
+            direction: direction.unwrap_or_default(),
+            ..Delivery::default()
+        };
+        if body.is_instance_valid() && call_damage_method(&body, "take_damage", true, &delivery).is_err() {
+            report::error(
+                id,
+                "take_damage did nothing, because its body has no health. Add an AIHealth to the body.",
+            );
+        }
+    }
+}
