@@ -1,17 +1,23 @@
 @tool
 extends EditorPlugin
-## Adds the gizmos and the debugger tab, and keeps the warnings current. The library starts it.
+## Adds the gizmos, the menus and the debugger tab, and keeps the warnings current.
+## The library starts it.
 
 const Gizmos := preload("gizmos.gd")
 const Debugger := preload("debugger.gd")
+const MakeEnemyMenu := preload("make_enemy_menu.gd")
 const CHECKED := [
-	"EnemyFSM", "FleeBrain", "EnemySpawner", "AIHealth", "AIHitbox", "AIAnimator", "AIState"
+	"EnemyFSM", "FleeBrain", "EnemySpawner", "AIHealth", "AIHitbox", "AIAnimator", "AIState", "AIHurtbox", "AILoot", "AISounds"
 ]
 ## A warning can depend on any node or resource in the scene, so a few are checked every frame.
 const CHECKS_A_FRAME := 2
 
 var gizmos := Gizmos.new()
 var debugger := Debugger.new()
+var menus: Dictionary[int, MakeEnemyMenu] = {
+	EditorContextMenuPlugin.CONTEXT_SLOT_FILESYSTEM: MakeEnemyMenu.new(),
+	EditorContextMenuPlugin.CONTEXT_SLOT_SCENE_TREE: MakeEnemyMenu.new(),
+}
 
 var _warnings: Dictionary[int, PackedStringArray] = {}
 var _unchecked: Array[int] = []
@@ -21,6 +27,9 @@ func _enter_tree() -> void:
 	gizmos.undo_redo = get_undo_redo()
 	add_node_3d_gizmo_plugin(gizmos)
 	add_debugger_plugin(debugger)
+	for slot in menus:
+		menus[slot].undo_redo = get_undo_redo()
+		add_context_menu_plugin(slot, menus[slot])
 	get_tree().node_added.connect(_watch)
 	if EditorInterface.get_edited_scene_root():
 		for node in EditorInterface.get_edited_scene_root().find_children("*"):
@@ -29,6 +38,8 @@ func _enter_tree() -> void:
 
 func _exit_tree() -> void:
 	get_tree().node_added.disconnect(_watch)
+	for slot in menus:
+		remove_context_menu_plugin(menus[slot])
 	debugger.remove_tabs()
 	remove_debugger_plugin(debugger)
 	remove_node_3d_gizmo_plugin(gizmos)

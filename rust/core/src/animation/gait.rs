@@ -51,19 +51,6 @@ impl GaitChooser {
     }
 }
 
-/// How far out in a blend space a speed lies, and the playback rate that keeps the feet on the ground.
-/// Each stop is a clip's ground speed and its distance from the idle's point, in rising order.
-pub fn blend_position(speed: f32, stops: &[(f32, f32)]) -> (f32, f32) {
-    let mut below = (0.0, 0.0);
-    for &stop in stops {
-        if speed < stop.0 {
-            return (below.1 + (stop.1 - below.1) * (speed - below.0) / (stop.0 - below.0), 1.0);
-        }
-        below = stop;
-    }
-    (below.1, if below.0 > 0.0 { speed / below.0 } else { 1.0 })
-}
-
 #[cfg(test)]
 mod tests {
     use super::ClipRole::*;
@@ -94,12 +81,5 @@ mod tests {
         assert_eq!(after(chooser, [0.0, 3.1], 0.5), Walk);
         assert_eq!(after(chooser, [4.0, 0.0], 0.1), Run);
         assert_eq!(after(chooser, [0.0, 2.9], 0.5), Run);
-    }
-
-    #[test]
-    fn a_blend_space_is_followed_between_its_clips_and_sped_up_beyond_them() {
-        let stops = [(2.0, 0.5), (4.0, 1.0)];
-        let answers = [0.0, 1.0, 3.0, 6.0].map(|speed| blend_position(speed, &stops));
-        assert_eq!(answers, [(0.0, 1.0), (0.25, 1.0), (0.75, 1.0), (1.0, 1.5)]);
     }
 }

@@ -1,179 +1,137 @@
-//! One way to play named animations on either an `AnimationPlayer` or an `AnimationTree`.
+//! Drives an `AnimationPlayer`.
 
-use crate::scene;
-use godot::classes::animation_mixer::AnimationCallbackModeProcess;
-use godot::classes::{
-    AnimationMixer, AnimationNodeBlendTree, AnimationNodeStateMachine, AnimationNodeStateMachinePlayback,
-    AnimationPlayer, AnimationTree,
-};
+use super::driver::{Cycle, Driver, does_not_loop, length, while_looping};
+use godot::classes::{Animation, AnimationPlayer};
 use godot::prelude::*;
+use std::cell::Cell;
+use std::rc::Rc;
 
 const BLEND_TIME: f64 = 0.15;
+/// A long clip is a performance, which should be seen from near its start. In seconds.
+const LONGEST_SKIP: f64 = 2.0;
+const CLIP_CHANGED: &str = "current_animation_changed";
 
-enum Mixer {
-    Player(Gd<AnimationPlayer>),
-    /// A tree has no playback speed, so it is advanced by hand. The mode is what it had before.
-    Tree(Gd<AnimationTree>, Gd<AnimationNodeStateMachinePlayback>, Option<AnimationCallbackModeProcess>),
+pub struct PlayerDriver {
+    player: Gd<AnimationPlayer>,
+    names: Vec<StringName>,
+    /// With whether it is reversed.
+    playing: Option<(usize, bool)>,
+    forced_loop: Option<Gd<Animation>>,
+    /// The player says when a clip ends or is stopped, but not when it is paused.
+    has_ended: Rc<Cell<bool>>,
+    listener: Option<Callable>,
 }
 
-/// A `one_shot` starts now, and the `cycle` waits for its end unless told to `interrupt`.
-pub struct Cue {
-    pub one_shot: Option<StringName>,
-    /// Only the end of the one-shot is shown.
-    pub is_over: bool,
-    /// With its playback speed.
-    pub cycle: Option<(StringName, f32)>,
-    pub interrupt: bool,
-    pub delta: f64,
-}
-
-pub struct Player {
-    mixer: Mixer,
-    available: Vec<StringName>,
-    resolved: Vec<(StringName, Option<StringName>)>,
-    playing: Option<StringName>,
-    /// Time since a one-shot began, while it has not ended.
-    one_shot_age: Option<f64>,
-}
-
-impl Player {
-    pub fn find(chosen: Option<Gd<AnimationMixer>>, body: &Node) -> Result<Self, &'static str> {
-        let active_tree =
-            || scene::descendants::<AnimationTree>(body).into_iter().find(|tree| tree.is_active());
-        let first_player = || scene::descendants::<AnimationPlayer>(body).into_iter().next();
-        let mixer =
-            chosen.or_else(|| active_tree().map(Gd::upcast)).or_else(|| first_player().map(Gd::upcast));
-        let mixer =
-            mixer.ok_or("the body has no AnimationPlayer or AnimationTree. Add one, or set mixer.")?;
-        let (mixer, available) = match mixer.try_cast::<AnimationTree>() {
-            Ok(tree) => {
-                let (machine, playback) = state_machine(&tree)
-                    .ok_or("its AnimationTree has no state machine. Make one the root, or a node of the root blend tree.")?;
-                (Mixer::Tree(tree, playback, None), machine.get_node_list().iter_shared().collect())
-            }
-            Err(mixer) => {
-                let player = mixer
-                    .try_cast::<AnimationPlayer>()
-                    .map_err(|_| "mixer is of an unknown kind. Set it to an AnimationPlayer.")?;
-                let clips = player.get_animation_list().as_slice().iter().map(StringName::from).collect();
-                (Mixer::Player(player), clips)
-            }
-        };
-        Ok(Self { mixer, available, resolved: Vec::new(), playing: None, one_shot_age: None })
+impl PlayerDriver {
+    pub fn new(player: Gd<AnimationPlayer>) -> Self {
+        let names = player.get_animation_list().as_slice().iter().map(StringName::from).collect();
+        let has_ended = Rc::new(Cell::new(!player.is_playing()));
+        Self { player, names, playing: None, forced_loop: None, has_ended, listener: None }
     }
 
-    pub fn is_valid(&self) -> bool {
-        match &self.mixer {
-            Mixer::Player(player) => player.is_instance_valid(),
-            Mixer::Tree(tree, ..) => tree.is_instance_valid(),
+    fn play(&mut self, index: usize, is_reversed: bool) {
+        if self.listener.is_none() {
+            let has_ended = self.has_ended.clone();
+            let note = move |name: &[&Variant]| has_ended.set(name[0].stringify().is_empty());
+            self.player
+                .connect(CLIP_CHANGED, self.listener.insert(Callable::from_fn("AIAnimator.listen", note)));
         }
-    }
-
-    /// The mixer's own spelling of a name, if it has such an animation.
-    pub fn resolve(&mut self, wanted: &StringName) -> Option<StringName> {
-        if let Some(known) = self.resolved.iter().find(|known| known.0 == *wanted) {
-            return known.1.clone();
-        }
-        let plain =
-            |name: &StringName| name.to_string().rsplit(['/', '|']).next().unwrap_or_default().to_lowercase();
-        let exact = self.available.iter().find(|name| *name == wanted);
-        let found =
-            exact.or_else(|| self.available.iter().find(|name| plain(name) == plain(wanted))).cloned();
-        self.resolved.push((wanted.clone(), found.clone()));
-        found
-    }
-
-    pub fn update(&mut self, Cue { one_shot, is_over, cycle, interrupt, delta }: Cue) {
-        let mut speed = 1.0;
-        self.one_shot_age = self
-            .one_shot_age
-            .map(|age| age + delta)
-            .filter(|age| !interrupt && *age < self.length().max(0.1));
-        if let Some(name) = one_shot.and_then(|name| self.resolve(&name)) {
-            self.one_shot_age = Some(0.0);
-            if is_over { self.show_end(name) } else { self.start(name) }
-        } else if let Some((name, cycle_speed)) = cycle.filter(|_| self.one_shot_age.is_none()) {
-            speed = cycle_speed;
-            // Imported clips often do not loop.
-            let ended = matches!(&self.mixer, Mixer::Player(player) if !player.is_playing());
-            if ended || self.playing.as_ref() != Some(&name) {
-                self.start(name);
-            }
-        }
-        match &mut self.mixer {
-            Mixer::Player(player) if player.is_instance_valid() => player.set_speed_scale(speed),
-            Mixer::Tree(tree, _, mode) if tree.is_instance_valid() && tree.is_active() => {
-                if mode.is_none() {
-                    *mode = Some(tree.get_callback_mode_process());
-                    tree.set_callback_mode_process(AnimationCallbackModeProcess::MANUAL);
-                }
-                tree.advance(delta * f64::from(speed))
-            }
-            _ => {}
-        }
-    }
-
-    fn length(&self) -> f64 {
-        match &self.mixer {
-            Mixer::Player(player) if player.is_playing() => player.get_current_animation_length(),
-            Mixer::Player(_) => 0.0,
-            Mixer::Tree(_, playback, _) => playback.get_current_length().into(),
-        }
-    }
-
-    fn show_end(&mut self, name: StringName) {
-        match &mut self.mixer {
-            Mixer::Player(player) => {
-                player.play_ex().name(&name).custom_blend(0.0).done();
-                if player.is_instance_valid() {
-                    let length = player.get_current_animation_length();
-                    player.seek_ex(length).update(true).update_only(true).done();
-                }
-            }
-            Mixer::Tree(tree, playback, _) => {
-                playback.start(&name);
-                tree.advance(0.0);
-                if tree.is_instance_valid() {
-                    tree.advance(playback.get_current_length().into());
-                }
-            }
-        }
-        self.playing = Some(name);
-    }
-
-    fn start(&mut self, name: StringName) {
-        let again = self.playing.replace(name.clone()).as_ref() == Some(&name);
-        match &mut self.mixer {
-            Mixer::Player(player) => {
-                if again {
-                    player.stop_ex().keep_state(true).done();
-                }
-                player.play_ex().name(&name).custom_blend(if again { 0.0 } else { BLEND_TIME }).done();
-            }
-            Mixer::Tree(_, playback, _) if again || !playback.is_playing() => playback.start(&name),
-            Mixer::Tree(_, playback, _) => playback.travel(&name),
+        let before = self.playing.replace((index, is_reversed));
+        let blends = before.is_some_and(|before| before.0 != index);
+        let is_again = before == self.playing && self.player.is_playing();
+        self.has_ended.set(false);
+        let play = self.player.play_ex().name(&self.names[index]).custom_blend(if blends {
+            BLEND_TIME
+        } else {
+            0.0
+        });
+        play.custom_speed(if is_reversed { -1.0 } else { 1.0 }).done();
+        if is_again && self.player.is_instance_valid() {
+            self.player.seek_ex(0.0).update(true).done();
+            self.player.emit_signal("animation_started", vslice![self.names[index]]);
         }
     }
 }
 
-impl Drop for Player {
+impl Driver for PlayerDriver {
+    fn move_names(&self) -> Vec<String> {
+        self.names.iter().map(StringName::to_string).collect()
+    }
+
+    fn clip(&self, index: usize) -> Option<Gd<Animation>> {
+        let name = &self.names[index];
+        self.player.has_animation(name).then(|| self.player.get_animation(name))?
+    }
+
+    fn is_paused(&self) -> bool {
+        self.listener.is_some() && !self.has_ended.get() && !self.player.is_playing()
+    }
+
+    fn speed_scale(&self) -> f32 {
+        self.player.get_speed_scale()
+    }
+
+    fn reset(&mut self) {
+        self.playing = None;
+        self.has_ended.set(true);
+        if self.player.is_playing() {
+            self.player.stop_ex().keep_state(true).done();
+        }
+    }
+
+    fn keep_cycle(&mut self, Cycle { index, phase, is_reversed }: Cycle) -> f32 {
+        if self.playing == Some((index, is_reversed)) && !self.has_ended.get() {
+            return 0.0;
+        }
+        let Some(clip) = self.clip(index) else { return 0.0 };
+        let is_turning_round = self.playing == Some((index, !is_reversed));
+        self.play(index, is_reversed);
+        if self.player.is_instance_valid() && !is_turning_round {
+            let start = f64::from(phase.max(0.01)) * length(&clip).min(LONGEST_SKIP);
+            self.forced_loop = Some(clip).filter(does_not_loop);
+            while_looping(self.forced_loop.as_mut_slice(), || {
+                self.player.seek_ex(start).update(true).update_only(true).done()
+            });
+        }
+        0.0
+    }
+
+    fn cycle_position(&self) -> Option<f64> {
+        self.player.is_playing().then(|| self.player.get_current_animation_position())
+    }
+
+    fn start_once(&mut self, index: usize, _is_urgent: bool) {
+        self.forced_loop = None;
+        self.play(index, false);
+    }
+
+    fn once_length(&self, _index: usize) -> Option<f64> {
+        Some(if self.player.is_playing() { self.player.get_current_animation_length() } else { 0.0 })
+    }
+
+    /// A player whose clip ends rebuilds its caches, which for a pack of clips takes milliseconds.
+    fn should_leave_early(&self) -> bool {
+        !self.player.has_connections("animation_finished") && self.player.get_queue().is_empty()
+    }
+
+    fn skip(&mut self, delta: f64) {
+        if self.player.is_playing() {
+            let end = self.player.get_current_animation_length();
+            self.player.seek_ex(delta.min(end)).update(true).update_only(true).done();
+        }
+    }
+
+    fn advance(&mut self, delta: f64) {
+        if self.player.is_playing() {
+            while_looping(self.forced_loop.as_mut_slice(), || self.player.advance(delta));
+        }
+    }
+}
+
+impl Drop for PlayerDriver {
     fn drop(&mut self) {
-        if let Mixer::Tree(tree, _, Some(mode)) = &mut self.mixer
-            && tree.is_instance_valid()
-        {
-            tree.set_callback_mode_process(*mode);
+        if let Some(listener) = self.listener.as_ref().filter(|_| self.player.is_instance_valid()) {
+            self.player.disconnect(CLIP_CHANGED, listener);
         }
     }
-}
-
-fn state_machine(
-    tree: &AnimationTree,
-) -> Option<(Gd<AnimationNodeStateMachine>, Gd<AnimationNodeStateMachinePlayback>)> {
-    let (machine, path) = match tree.get_tree_root()?.try_cast::<AnimationNodeBlendTree>() {
-        Err(root) => (root.try_cast().ok()?, "parameters/playback".to_string()),
-        Ok(blend) => blend.get_node_list().iter_shared().find_map(|name| {
-            Some((blend.get_node(&name)?.try_cast().ok()?, format!("parameters/{name}/playback")))
-        })?,
-    };
-    Some((machine, tree.get(&path).try_to().ok()?))
 }

@@ -1,26 +1,28 @@
 use super::checks;
-use crate::animation::{Cue, Player};
+use crate::animation::{NO_CLIPS, Performer, Repertoire, Settings, Subject, missing_clips, tame_bones};
 use crate::convert::lookup;
-use crate::resources::values::{Kind, Speed};
-use crate::views::node::queries::AnimationState;
-use crate::views::node::{NodeView, queries};
+use crate::resources::Table;
+use crate::resources::values::{Amount, Speed, UpTo};
+use crate::views::node::NodeView;
 use crate::{report, scene};
-use enemy_ai_core::behavior::StateId;
-use enemy_ai_core::config::Role;
-use godot::classes::AnimationMixer;
+use enemy_ai_core::animation::ClipRole;
 use godot::classes::notify::NodeNotification;
+use godot::classes::{AnimationMixer, PhysicalBoneSimulator3D};
 use godot::prelude::*;
+use std::rc::Rc;
 
-use std::rc::{Rc, Weak};
-
-/// Below this speed a body counts as standing.
-const STANDING_SPEED: f32 = 0.15;
+/// A game has this many seconds to add its animation libraries, before a missing clip is a mistake.
+const GRACE_TIME: f64 = 0.75;
+/// After that, a body that cannot be animated is looked at this often, in seconds.
+const RETRY_TIME: f64 = 0.25;
+const FRAME_SIGNALS: [&str; 2] = ["process_frame", "physics_frame"];
 
 /// Plays the body's animations to match what its brain is doing, with no script.
 ///
-/// Add it beside an `EnemyFSM` or a `FleeBrain`. Each name below is a clip of an
-/// `AnimationPlayer`, or a state of an `AnimationTree`'s state machine. Case and library prefixes
-/// do not matter. A missing run falls back to the walk, and the walk to the run.
+/// Add it beside an `EnemyFSM` or a `FleeBrain`. Each name below is a clip of an `AnimationPlayer`, or
+/// a state or a one-shot of an `AnimationTree`. A name that is left at its default also finds what asset
+/// packs call that clip, such as `Running_A` or `die`. It picks at random among several attacks, hits
+/// and deaths. A missing run falls back to the walk, and the walk to the run.
 ///
 /// ```gdscript
 /// func panic_when_fleeing(animator: AIAnimator) -> void:
@@ -34,7 +36,13 @@ pub struct AIAnimator {
     #[export]
     #[var(get, set)]
     mixer: PhantomVar<Option<Gd<AnimationMixer>>>,
+    /// Beyond this distance from the camera, in metres, and while out of view, it is posed less often.
+    /// Attacks are never delayed. 0 poses it in every frame.
+    #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    lod_distance: f64,
     /// Plays while the body stands.
+    #[export_group(name = "Clips")]
     #[export]
     #[init(val = "idle".into())]
     idle_animation: StringName,
@@ -46,60 +54,100 @@ pub struct AIAnimator {
     #[export]
     #[init(val = "run".into())]
     run_animation: StringName,
-    /// Starts with each swing, unless an `AIAttack` has an animation of its own name.
+    /// Plays while the body backs away. If there is none, a player reverses the walk.
+    #[export]
+    #[init(val = "walk_back".into())]
+    back_animation: StringName,
+    /// Plays while the body moves to its left.
+    #[export]
+    #[init(val = "strafe_left".into())]
+    strafe_left_animation: StringName,
+    /// Plays while the body moves to its right.
+    #[export]
+    #[init(val = "strafe_right".into())]
+    strafe_right_animation: StringName,
+    /// Starts with each swing or shot, unless an `AIAttack` has an animation of its own name.
     #[export]
     #[init(val = "attack".into())]
     attack_animation: StringName,
-    /// Plays once when it staggers, or takes damage outside a swing.
+    /// Plays once when it staggers, or takes damage outside a swing. The legs keep walking.
     #[export]
     #[init(val = "hit".into())]
     hit_animation: StringName,
-    /// Plays once when it dies.
+    /// Plays once when it dies, unless there is a `ragdoll`.
     #[export]
     #[init(val = "death".into())]
     death_animation: StringName,
     /// Animations for particular states, such as `flee` to `panic`. They replace the idle, the
     /// walk and the run while the brain is in that state.
     #[export]
-    state_animations: Dictionary<StringName, StringName>,
-    /// The ground speed at which the walk looks right, in metres a second. Playback is scaled
-    /// from it. 0 takes the profile's `walk_speed`.
+    #[var(get, set)]
+    state_animations: PhantomVar<Table<StringName>>,
+    /// The ground speed at which the walk looks right, in metres a second. Playback is scaled from it.
+    /// 0 measures it from a skeleton's feet, or else takes the profile's `walk_speed`.
+    #[export_group(name = "Movement")]
     #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m/s"))]
     #[var(set)]
     walk_animation_speed: f64,
-    /// As `walk_animation_speed`, for the run. 0 takes the profile's `run_speed`.
+    /// As `walk_animation_speed`, for the run and the profile's `run_speed`.
     #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m/s"))]
     #[var(set)]
     run_animation_speed: f64,
+    /// The body moves along its path at the speed of the walk or the run clip, and not at the
+    /// profile's. Leave the brain's `move_body` on.
+    #[export]
+    root_motion: bool,
+    /// The blend space that holds the gaits, such as `parameters/Move/blend_position`. If empty, it takes
+    /// the first that has a walk or a run, unless your script sets its position.
+    #[export]
+    blend_parameter: StringName,
+    /// Plays each attack faster or slower, so that it strikes just as the wind-up ends.
+    #[export_group(name = "Fighting")]
+    #[export]
+    fit_attack_to_windup: bool,
+    /// Points each `LookAtModifier3D` that has no `target_node` at the target, while it senses one.
+    #[export]
+    #[init(val = true)]
+    aim_at_target: bool,
+    /// A hit rocks the model back by this angle, in degrees. It is for models that have no hit clip.
+    #[export(range = (0.0, 45.0, 0.1, degrees))]
+    #[var(set)]
+    flinch_angle: f64,
+    /// It goes limp by these bones when it dies. While it lives they collide with nothing.
+    #[export]
+    #[var(get, set)]
+    ragdoll: PhantomVar<Option<Gd<PhysicalBoneSimulator3D>>>,
+    /// The speed that the killing hit gives the ragdoll, in metres a second. Knockback adds to it.
+    #[export(range = (0.0, 20.0, 0.1, or_greater, suffix = "m/s"))]
+    #[var(set)]
+    #[init(val = 3.0)]
+    ragdoll_push: f64,
+    by_state: Dictionary<StringName, StringName>,
     chosen_mixer: Option<InstanceId>,
-    binding: Option<Binding>,
-    complained: bool,
-    each_frame: Option<Callable>,
+    chosen_ragdoll: Option<InstanceId>,
+    performer: Option<Box<Performer>>,
+    /// It changes whenever the performer is to be dropped.
+    generation: u32,
+    /// For how long it has run, and when it last failed to start, in seconds.
+    age: f64,
+    last_failure: Option<f64>,
+    has_complained: bool,
+    /// For each of the frame signals.
+    listeners: [Option<Callable>; 2],
     base: Base<Node>,
-}
-
-struct Binding {
-    view: Weak<NodeView>,
-    player: Player,
-    last: AnimationState,
-    running: bool,
 }
 
 #[godot_api]
 impl INode for AIAnimator {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            // A notification holds the node, which a script could then not free from an animation.
-            NodeNotification::ENTER_TREE if !scene::in_editor() => {
-                let id = self.base().instance_id();
-                let each_frame = Callable::from_fn("AIAnimator.animate", move |_| _ = Self::animate(id));
-                self.base().get_tree().connect("process_frame", &each_frame);
-                self.each_frame = Some(each_frame);
-            }
+            NodeNotification::ENTER_TREE if !scene::in_editor() => self.listen(false),
+            NodeNotification::READY => _ = self.tame_ragdoll(),
             NodeNotification::EXIT_TREE => {
-                self.binding = None;
-                if let Some(each_frame) = self.each_frame.take() {
-                    self.base().get_tree().disconnect("process_frame", &each_frame);
+                self.start_anew();
+                let listeners = FRAME_SIGNALS.into_iter().zip(std::mem::take(&mut self.listeners));
+                for (signal, listener) in listeners.filter_map(|(signal, it)| Some((signal, it?))) {
+                    self.base().get_tree().disconnect(signal, &listener);
                 }
             }
             _ => {}
@@ -116,10 +164,26 @@ impl AIAnimator {
     /// The setup mistakes that the editor would warn of, each with its fix.
     #[func]
     fn check_setup(&self) -> PackedStringArray {
-        checks::pack(
-            self.missing_animations()
-                .unwrap_or_else(|problem| vec![format!("Nothing is animated, because {problem}")]),
-        )
+        checks::pack(match self.find_parts() {
+            Ok((subject, repertoire)) => self.mistakes(&*subject, &repertoire),
+            Err(problem) => vec![format!("Nothing is animated, because {problem}")],
+        })
+    }
+
+    /// What it has found for `idle`, `walk`, `run`, `walk_back`, `strafe_left`, `strafe_right`, `attack`, `hit`
+    /// or `death`: the `names`, and of the first of them the `length`, `ground_speed`, `strike_time` and
+    /// `has_root_motion`. A measure that does not apply is 0. It is empty if nothing was found.
+    #[func]
+    fn get_clip_info(&self, kind: StringName) -> VarDictionary {
+        let role = ClipRole::ALL.into_iter().find(|role| kind == role.usual_name());
+        report::accepts(
+            self.base().instance_id(),
+            &format!("get_clip_info({kind})"),
+            role.is_some(),
+            "the default name of a clip, such as walk",
+        );
+        let found = role.zip(self.find_parts().ok());
+        found.map(|(role, parts)| parts.1.describe(role, &self.settings())).unwrap_or_default()
     }
 
     #[func]
@@ -129,139 +193,190 @@ impl AIAnimator {
 
     #[func]
     fn set_mixer(&mut self, mixer: Option<Gd<AnimationMixer>>) {
-        (self.chosen_mixer, self.binding, self.complained) =
-            (mixer.map(|mixer| mixer.instance_id()), None, false);
+        (self.chosen_mixer, self.has_complained, self.age) =
+            (mixer.map(|mixer| mixer.instance_id()), false, 0.0);
+        self.start_anew();
     }
 
     #[func]
-    fn set_walk_animation_speed(&mut self, speed: f64) {
+    fn get_ragdoll(&self) -> Option<Gd<PhysicalBoneSimulator3D>> {
+        lookup(self.chosen_ragdoll)
+    }
+
+    #[func]
+    fn set_ragdoll(&mut self, ragdoll: Option<Gd<PhysicalBoneSimulator3D>>) {
+        self.chosen_ragdoll = ragdoll.map(|ragdoll| ragdoll.instance_id());
+        self.base().is_node_ready().then(|| self.tame_ragdoll());
+    }
+
+    #[func]
+    fn get_state_animations(&self) -> Table<StringName> {
+        Table::of(&self.by_state)
+    }
+
+    #[func]
+    fn set_state_animations(&mut self, names: Table<StringName>) {
+        let typed = names.typed("a dictionary from names of states to names of clips");
+        self.by_state = report::checked(self.base().instance_id(), "state_animations", &names, typed)
+            .unwrap_or(self.by_state.clone());
+    }
+
+    #[func]
+    fn set_walk_animation_speed(&mut self, value: f64) {
         self.walk_animation_speed =
-            self.checked("walk_animation_speed", speed).unwrap_or(self.walk_animation_speed);
+            checks::number::<Speed>(self.base().instance_id(), "walk_animation_speed", value)
+                .unwrap_or(self.walk_animation_speed);
     }
 
     #[func]
-    fn set_run_animation_speed(&mut self, speed: f64) {
+    fn set_run_animation_speed(&mut self, value: f64) {
         self.run_animation_speed =
-            self.checked("run_animation_speed", speed).unwrap_or(self.run_animation_speed);
+            checks::number::<Speed>(self.base().instance_id(), "run_animation_speed", value)
+                .unwrap_or(self.run_animation_speed);
+    }
+
+    #[func]
+    fn set_lod_distance(&mut self, value: f64) {
+        self.lod_distance = checks::number::<Amount>(self.base().instance_id(), "lod_distance", value)
+            .unwrap_or(self.lod_distance);
+    }
+
+    #[func]
+    fn set_flinch_angle(&mut self, value: f64) {
+        self.flinch_angle = checks::number::<UpTo<90>>(self.base().instance_id(), "flinch_angle", value)
+            .unwrap_or(self.flinch_angle);
+    }
+
+    #[func]
+    fn set_ragdoll_push(&mut self, value: f64) {
+        self.ragdoll_push = checks::number::<Speed>(self.base().instance_id(), "ragdoll_push", value)
+            .unwrap_or(self.ragdoll_push);
     }
 }
 
 impl AIAnimator {
-    fn checked(&self, property: &str, speed: f64) -> Option<f64> {
-        report::checked(self.base().instance_id(), property, &speed, Speed::store(&speed)).map(|_: f32| speed)
-    }
-
-    fn missing_animations(&self) -> Result<Vec<String>, &'static str> {
-        let Binding { mut player, view, .. } = self.bind_to_body()?;
-        let attacks = view.upgrade().is_some_and(|view| view.role == Role::Hunter);
-        let can_move =
-            [&self.walk_animation, &self.run_animation].iter().any(|gait| player.resolve(gait).is_some());
-        let needed = [
-            ("idle_animation", &self.idle_animation, true),
-            ("walk_animation", &self.walk_animation, !can_move),
-            ("attack_animation", &self.attack_animation, attacks),
-            ("hit_animation", &self.hit_animation, true),
-            ("death_animation", &self.death_animation, true),
+    fn settings(&self) -> Settings {
+        let names = [
+            &self.idle_animation,
+            &self.walk_animation,
+            &self.run_animation,
+            &self.back_animation,
+            &self.strafe_left_animation,
+            &self.strafe_right_animation,
+            &self.attack_animation,
+            &self.attack_animation,
+            &self.hit_animation,
+            &self.death_animation,
         ];
-        let needed =
-            needed.into_iter().filter(|row| row.2).map(|(property, name, _)| (property, name.clone()));
-        let names =
-            needed.chain(self.state_animations.iter_shared().map(|(_, name)| ("state_animations", name)));
-        let missing = names.filter(|(_, name)| !name.is_empty() && player.resolve(name).is_none());
-        Ok(missing
-            .map(|(property, name)| {
-                format!("There is no animation \"{name}\". Add it, or correct or clear {property}.")
-            })
-            .collect())
+        Settings {
+            names: names.map(StringName::clone),
+            state_animations: self.by_state.clone(),
+            clip_speeds: [self.walk_animation_speed as f32, self.run_animation_speed as f32],
+            blend_parameter: self.blend_parameter.clone(),
+            root_motion: self.root_motion,
+            fits_attack_to_windup: self.fit_attack_to_windup,
+            aims_at_target: self.aim_at_target,
+            flinch_angle: self.flinch_angle.to_radians() as f32,
+            ragdoll: self.get_ragdoll(),
+            ragdoll_push: self.ragdoll_push as f32,
+        }
     }
 
-    fn bind_to_body(&self) -> Result<Binding, &'static str> {
+    fn find_parts(&self) -> Result<(Rc<dyn Subject>, Repertoire), String> {
         let body = self.base().get_parent().ok_or("it has no parent. Put it under the body.")?;
-        let view = NodeView::on(&body)
+        let (view, body) = (NodeView::on(&body).zip(body.try_cast().ok()))
             .ok_or("there is no brain beside it. Give its parent an EnemyFSM or a FleeBrain.")?;
-        let player = Player::find(self.get_mixer(), &body)?;
-        Ok(Binding {
-            last: queries::animation_state(&view),
-            view: Rc::downgrade(&view),
-            player,
-            running: false,
-        })
+        let repertoire = Repertoire::find(self.get_mixer(), body, view.setup().uses_model_front)?;
+        Ok((view, repertoire))
     }
 
-    fn animate(id: InstanceId) -> Option<()> {
-        let mut this = lookup::<Self>(Some(id)).filter(|this| this.is_inside_tree() && this.can_process())?;
-        let mixer = this.bind().chosen_mixer;
-        let (mut binding, cue) = this.bind_mut().choose()?;
-        binding.player.update(cue);
-        let is_still_bound = scene::is_in_tree(&this) && this.bind().chosen_mixer == mixer;
-        is_still_bound.then(|| this.bind_mut().binding = Some(binding))
+    fn mistakes(&self, subject: &dyn Subject, repertoire: &Repertoire) -> Vec<String> {
+        let is_boneless = |it: Gd<PhysicalBoneSimulator3D>| {
+            !scene::children::<Node>(&it).any(|child| child.is_class("PhysicalBone3D"))
+        };
+        let mut mistakes = checks::list([(
+            self.get_ragdoll().is_some_and(is_boneless),
+            "Its ragdoll has no bones. Select the Skeleton3D and choose Create Physical Skeleton, or clear ragdoll.",
+        )]);
+        mistakes.extend(missing_clips(repertoire, &self.settings(), &subject.attacks()));
+        mistakes
     }
 
-    /// Lends the binding out, since scripts may run while it plays.
-    fn choose(&mut self) -> Option<(Binding, Cue)> {
-        let intact = |binding: &Binding| binding.view.strong_count() > 0 && binding.player.is_valid();
-        let known = self.binding.take().filter(intact);
-        let is_first = known.is_none();
-        let mut binding = match known.map_or_else(|| self.bind_to_body(), Ok) {
-            Ok(binding) => binding,
+    fn tame_ragdoll(&self) -> Option<()> {
+        let ragdoll = self.get_ragdoll().filter(|_| !scene::in_editor())?;
+        tame_bones(ragdoll, &self.base().get_parent()?.try_cast().ok()?);
+        Some(())
+    }
+
+    fn start_anew(&mut self) {
+        (self.performer, self.generation, self.last_failure) = (None, self.generation.wrapping_add(1), None);
+    }
+
+    /// A notification would hold the node, which a script could then not free from an animation.
+    fn listen(&mut self, in_physics: bool) {
+        let (id, slot) = (self.base().instance_id(), usize::from(in_physics));
+        if self.listeners[slot].is_none() {
+            let listener =
+                Callable::from_fn("AIAnimator.animate", move |_| _ = Self::animate(id, in_physics));
+            self.base().get_tree().connect(FRAME_SIGNALS[slot], &listener);
+            self.listeners[slot] = Some(listener);
+        }
+    }
+
+    /// The performer is lent out, since scripts may run while it plays.
+    fn animate(id: InstanceId, in_physics: bool) -> Option<()> {
+        let mut this = lookup::<Self>(Some(id)).filter(|this| this.is_inside_tree())?;
+        let delta =
+            if in_physics { this.get_physics_process_delta_time() } else { this.get_process_delta_time() };
+        let is_on = this.can_process();
+        let mut own = this.bind_mut();
+        let (generation, lod_distance) = (own.generation, own.lod_distance as f32);
+        let mut performer = own.lend_performer(is_on && !in_physics, delta)?;
+        drop(own);
+        match performer.runs_in_physics() == in_physics {
+            true if is_on => _ = performer.update(delta, lod_distance, || this.bind().settings()),
+            true => performer.coast(delta),
+            false => {}
+        }
+        let is_still_wanted = this.is_instance_valid() && this.bind().generation == generation;
+        is_still_wanted.then(|| this.bind_mut().performer = Some(performer))
+    }
+
+    fn lend_performer(&mut self, may_start: bool, delta: f64) -> Option<Box<Performer>> {
+        let known = self.performer.take().and_then(|performer| Some((performer.subject()?, performer)));
+        if !may_start {
+            return known.map(|known| known.1);
+        }
+        self.age += delta;
+        let Some((subject, performer)) = known else { return self.start() };
+        if self.age > GRACE_TIME && !std::mem::replace(&mut self.has_complained, true) {
+            let mistakes = self.mistakes(&*subject, &performer.repertoire);
+            checks::warn_in_play(self.base().instance_id(), &checks::pack(mistakes));
+        }
+        Some(performer)
+    }
+
+    fn start(&mut self) -> Option<Box<Performer>> {
+        if self.last_failure.is_some_and(|last| last > GRACE_TIME && self.age < last + RETRY_TIME) {
+            return None;
+        }
+        match self.find_parts() {
+            Ok((subject, repertoire)) => {
+                let performer = Performer::new(&subject, repertoire);
+                self.listen(performer.runs_in_physics());
+                Some(Box::new(performer))
+            }
             Err(problem) => {
-                if !std::mem::replace(&mut self.complained, true) {
-                    report::warn(
+                self.last_failure = Some(self.age);
+                let may_be_mended = problem.contains(NO_CLIPS) && self.age <= GRACE_TIME;
+                if !may_be_mended && !std::mem::replace(&mut self.has_complained, true) {
+                    report::warn_once(
                         self.base().instance_id(),
                         &format!("nothing is animated, because {problem}"),
                     );
                 }
-                return None;
+                None
             }
-        };
-        let view = binding.view.upgrade()?;
-        let now = queries::animation_state(&view);
-        let last = std::mem::replace(&mut binding.last, now);
-        let staggers = now.state == StateId::Stagger && last.state != StateId::Stagger;
-        // It came as a corpse, from a save or from another peer.
-        let is_over = now.state == StateId::Dead && (last.counters.lives != now.counters.lives || is_first);
-        let one_shot = match now.state {
-            StateId::Dead => (last.state != StateId::Dead || is_over).then(|| self.death_animation.clone()),
-            _ if now.counters.swings != last.counters.swings && !staggers => binding
-                .player
-                .resolve(&queries::attack_name(&view))
-                .or_else(|| Some(self.attack_animation.clone())),
-            StateId::Stagger if self.state_animations.contains_key(&StringName::from("stagger")) => None,
-            _ => (staggers || now.counters.hits_taken != last.counters.hits_taken && !now.is_swinging)
-                .then(|| self.hit_animation.clone()),
-        };
-        let swing_was_left = now.state != last.state
-            && (last.state == StateId::Attack || last.is_swinging)
-            && now.state != StateId::Dead;
-        let cycle = (now.state != StateId::Dead).then(|| self.cycle(&mut binding, &now)).flatten();
-        let interrupt = swing_was_left || last.counters.lives != now.counters.lives;
-        Some((
-            binding,
-            Cue { one_shot, is_over, cycle, interrupt, delta: self.base().get_process_delta_time() },
-        ))
-    }
-
-    /// The looping animation that suits the moment, and its playback speed.
-    fn cycle(&self, binding: &mut Binding, now: &AnimationState) -> Option<(StringName, f32)> {
-        let natural = |set: f64, usual: f32| if set > 0.0 { set as f32 } else { usual.max(0.1) };
-        let walk = (&self.walk_animation, natural(self.walk_animation_speed, now.walk_speed));
-        let run = (&self.run_animation, natural(self.run_animation_speed, now.run_speed));
-        // The two thresholds keep a body near the middle from flickering between gaits.
-        let threshold = if binding.running { 0.4 } else { 0.6 };
-        binding.running = now.ground_speed > now.walk_speed + (now.run_speed - now.walk_speed) * threshold;
-        let gaits = if binding.running { [run, walk] } else { [walk, run] };
-        let moving = now.ground_speed > STANDING_SPEED && now.state != StateId::Stagger;
-
-        let special = (!self.state_animations.is_empty())
-            .then(|| self.state_animations.get(&crate::state_names::name(now.state)));
-        let special = special.flatten();
-        let choices =
-            special.iter().map(|name| (name, gaits[0].1)).chain(gaits.into_iter().filter(|_| moving));
-        let mut playable =
-            choices.filter_map(|(name, natural)| Some((binding.player.resolve(name)?, natural)));
-        match playable.next() {
-            Some((name, natural)) => Some((name, if moving { now.ground_speed / natural } else { 1.0 })),
-            None => Some((binding.player.resolve(&self.idle_animation)?, 1.0)),
         }
     }
 }

@@ -40,6 +40,7 @@ enum Kind {
 struct Remains {
     /// Its collider and its hurtboxes, with the layers that they had.
     layers: Vec<(Gd<CollisionObject3D>, u32)>,
+    is_sinking: bool,
     sunk: f32,
     fade: Option<Fade>,
 }
@@ -359,9 +360,10 @@ impl Mover {
                 collider.set_collision_layer(0);
                 (collider, layer)
             });
-            Box::new(Remains { layers: layers.collect(), sunk: 0.0, fade: None })
+            Box::new(Remains { layers: layers.collect(), is_sinking: false, sunk: 0.0, fade: None })
         });
-        if progress > 0.0 && removal == CorpseRemoval::Sink && step.is_some() {
+        remains.is_sinking = progress > 0.0 && removal == CorpseRemoval::Sink;
+        if remains.is_sinking && step.is_some() {
             self.freeze(true);
             self.transform.origin.y -=
                 (progress - std::mem::replace(&mut remains.sunk, progress)) * self.shape.height;
@@ -385,6 +387,10 @@ impl Mover {
             }
         }
         self.remains = Some(remains);
+    }
+
+    pub fn is_sinking(&self) -> bool {
+        self.remains.as_ref().is_some_and(|remains| remains.is_sinking)
     }
 
     /// Slides a rigid corpse about this far.

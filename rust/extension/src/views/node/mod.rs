@@ -2,6 +2,7 @@
 //!
 //! `view` holds the data, and each other file is one job that is done with it.
 
+mod animated;
 pub mod attacks;
 pub mod commands;
 mod damage;

@@ -1,22 +1,11 @@
-//! What a game, or an animator, can ask about a brain.
+//! What a game can ask about a brain.
 
-use super::view::{Counters, NodeView};
+use super::view::NodeView;
 use crate::convert::to_engine;
-use enemy_ai_core::behavior::{Brain, StateId};
+use enemy_ai_core::behavior::Brain;
 use enemy_ai_core::math::at_height;
 use godot::prelude::*;
 use std::rc::Rc;
-
-/// What an animator needs to know.
-#[derive(Clone, Copy)]
-pub struct AnimationState {
-    pub state: StateId,
-    pub is_swinging: bool,
-    pub ground_speed: f32,
-    pub walk_speed: f32,
-    pub run_speed: f32,
-    pub counters: Counters,
-}
 
 /// Asks the brain that thinks for this view.
 pub fn read<R>(view: &Rc<NodeView>, question: impl FnOnce(&Brain) -> R) -> R {
@@ -49,21 +38,4 @@ pub fn has_state(view: &Rc<NodeView>, name: &str) -> bool {
 /// The group that its body has joined for its faction's sake.
 pub fn faction_group(view: &NodeView) -> Option<StringName> {
     view.in_extras(|extras| extras.faction_group.clone())
-}
-
-pub fn animation_state(view: &NodeView) -> AnimationState {
-    let ground_speed = view.with_rig(|rig| match () {
-        _ if view.is_remote() => view.extras().mirror.speedometer.speed,
-        // With root motion the body only moves once a gait plays.
-        _ if rig.game_moves => view.desired_velocity.get().length(),
-        _ => rig.mover.ground_speed,
-    });
-    view.agent.with(|agent| AnimationState {
-        state: agent.brain().state(),
-        is_swinging: agent.brain().is_swinging(),
-        ground_speed: ground_speed.unwrap_or(0.0),
-        walk_speed: agent.config.motion.walk_speed,
-        run_speed: agent.config.motion.run_speed,
-        counters: view.counters(),
-    })
 }

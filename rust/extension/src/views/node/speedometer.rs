@@ -1,7 +1,7 @@
 //! The speed of a body whose position comes over the network, seldom and unevenly.
 
-use enemy_ai_core::math::flat_distance;
-use glam::Vec3;
+use enemy_ai_core::math::flat;
+use glam::{Vec2, Vec3};
 
 /// Speed is averaged over at least this long, and half as long from a standstill.
 const WINDOW: f32 = 0.2;
@@ -11,7 +11,8 @@ const TELEPORT_DISTANCE: f32 = 10.0;
 
 #[derive(Default)]
 pub(super) struct Speedometer {
-    pub speed: f32,
+    speed: f32,
+    heading: Vec2,
     last: Vec3,
     since_move: f32,
     last_gap: f32,
@@ -20,8 +21,13 @@ pub(super) struct Speedometer {
 }
 
 impl Speedometer {
+    pub fn velocity(&self) -> Vec2 {
+        self.heading * self.speed
+    }
+
     pub fn update(&mut self, origin: Vec3, delta: f32) {
-        let step = flat_distance(std::mem::replace(&mut self.last, origin), origin);
+        let moved = flat(origin - std::mem::replace(&mut self.last, origin));
+        let step = moved.length();
         self.since_move += delta;
         if step < 1e-4 {
             if self.since_move > (self.last_gap * 2.5).clamp(PATIENCE.0, PATIENCE.1) {
@@ -29,7 +35,7 @@ impl Speedometer {
             }
             return;
         }
-        self.last_gap = std::mem::take(&mut self.since_move);
+        (self.heading, self.last_gap) = (moved / step, std::mem::take(&mut self.since_move));
         let open = self.window.filter(|_| step < TELEPORT_DISTANCE);
         let (distance, time) = open.map_or((0.0, 0.0), |open| (open.0 + step, open.1 + self.last_gap));
         self.window = Some((distance, time));

@@ -1,0 +1,132 @@
+@tool
+extends EditorContextMenuPlugin
+## The "Make Enemy" items, for a model in the FileSystem dock or in the Scene dock.
+
+const EnemyMaker := preload("enemy_maker.gd")
+const ICON := preload("../icons/enemy_fsm.svg")
+const TITLE := "Make Enemy"
+
+var undo_redo: EditorUndoRedoManager
+
+## What each scene file held when it was made. One that has changed since is never removed.
+var _checksums: Dictionary[String, String] = {}
+
+
+func _popup_menu(paths: PackedStringArray) -> void:
+	if paths.size() == 1 and (_is_scene_file(paths[0]) or _is_model(_edited_node(paths[0]))):
+		add_context_menu_item(TITLE, _on_chosen.bind(false), ICON)
+		add_context_menu_item(TITLE + " with Ragdoll", _on_chosen.bind(true), ICON)
+
+
+## Saves an enemy scene beside the model, and opens it. Returns its path, or nothing.
+func make_from_file(model_path: String, with_ragdoll: bool) -> String:
+	var node := (load(model_path) as PackedScene).instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE)
+	if not _is_model(node):
+		_tell(node.name, "It is no 3D model, or it has a brain already. Choose a model.")
+		node.free()
+		return ""
+	var maker := EnemyMaker.new(node as Node3D, with_ragdoll)
+	maker.assemble()
+	var scene := PackedScene.new()
+	scene.pack(maker.body)
+	_tell(node.name, maker.problem)
+	maker.body.free()
+	var path := _free_path(model_path.get_basename() + "_enemy")
+	undo_redo.create_action(TITLE, UndoRedo.MERGE_DISABLE, undo_redo)
+	undo_redo.add_do_method(self, &"_save_and_open", scene, path)
+	undo_redo.add_undo_method(self, &"_close_and_remove", path)
+	undo_redo.commit_action()
+	return path
+
+
+## Puts an enemy in the place of a model in the open scene. Returns its body.
+func make_in_scene(model: Node3D, with_ragdoll: bool) -> CharacterBody3D:
+	var root := EditorInterface.get_edited_scene_root()
+	var was_editable := root.is_editable_instance(model)
+	EditorInterface.get_selection().clear()
+	var maker := EnemyMaker.new(model, with_ragdoll)
+	undo_redo.create_action(TITLE, UndoRedo.MERGE_DISABLE, root)
+	undo_redo.add_do_method(self, &"_assemble", maker, root)
+	undo_redo.add_undo_method(self, &"_take_apart", maker)
+	undo_redo.add_undo_method(root, &"set_editable_instance", model, was_editable)
+	for node in maker.made_nodes():
+		undo_redo.add_do_reference(node)
+	undo_redo.commit_action()
+	_tell(model.name, maker.problem)
+	return maker.body
+
+
+func _on_chosen(chosen: Variant, with_ragdoll: bool) -> void:
+	var model: Variant = chosen[0]
+	if model is String:
+		make_from_file(model as String, with_ragdoll)
+	elif model != EditorInterface.get_edited_scene_root():
+		make_in_scene(model as Node3D, with_ragdoll)
+	elif (model as Node).scene_file_path:
+		make_from_file((model as Node).scene_file_path, with_ragdoll)
+	else:
+		_tell((model as Node).name, "Its scene has no file yet. Save the scene first.")
+
+
+func _is_scene_file(path: String) -> bool:
+	return EditorInterface.get_resource_filesystem().get_file_type(path) == "PackedScene"
+
+
+func _edited_node(path: String) -> Node:
+	var root := EditorInterface.get_edited_scene_root()
+	var node := root.get_node_or_null(path) if root and not path.begins_with("res://") else null
+	# A node inside an instance cannot be moved.
+	return node if node == root or node and node.owner == root else null
+
+
+func _is_model(node: Node) -> bool:
+	if node is not Node3D:
+		return false
+	var brains := ["EnemyFSM", "FleeBrain"].map(_has_descendant.bind(node))
+	return true not in brains and (node is MeshInstance3D or _has_descendant("MeshInstance3D", node))
+
+
+func _has_descendant(type: String, node: Node) -> bool:
+	return not node.find_children("*", type, true, false).is_empty()
+
+
+func _free_path(stem: String) -> String:
+	var path := stem + ".tscn"
+	var number := 1
+	while FileAccess.file_exists(path):
+		number += 1
+		path = "%s_%d.tscn" % [stem, number]
+	return path
+
+
+func _tell(model_name: String, problem: String) -> void:
+	if problem:
+		var message := '%s "%s": %s' % [TITLE, model_name, problem]
+		push_warning(message)
+		EditorInterface.get_editor_toaster().push_toast(message, EditorToaster.SEVERITY_WARNING)
+
+
+func _assemble(maker: EnemyMaker, root: Node) -> void:
+	maker.assemble(root)
+	EditorInterface.get_selection().add_node(maker.body)
+
+
+func _take_apart(maker: EnemyMaker) -> void:
+	maker.take_apart()
+
+
+func _save_and_open(scene: PackedScene, path: String) -> void:
+	if not FileAccess.file_exists(path) and ResourceSaver.save(scene, path) == OK:
+		_checksums[path] = FileAccess.get_md5(path)
+		EditorInterface.get_resource_filesystem().update_file(path)
+		EditorInterface.open_scene_from_path.call_deferred(path)
+
+
+func _close_and_remove(path: String) -> void:
+	if FileAccess.get_md5(path) != _checksums.get(path):
+		return
+	var root := EditorInterface.get_edited_scene_root()
+	if root and root.scene_file_path == path:
+		EditorInterface.close_scene.call_deferred()
+	DirAccess.remove_absolute(path)
+	EditorInterface.get_resource_filesystem().update_file(path)

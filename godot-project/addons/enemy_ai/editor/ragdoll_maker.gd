@@ -1,0 +1,100 @@
+@tool
+extends RefCounted
+## Makes physical bones that fit a model's skin.
+
+const ModelBounds := preload("model_bounds.gd")
+## A bone whose skin is shorter than this share of the model's height moves with its parent.
+const LEAST_LENGTH := 0.12
+## A box round a limb has empty corners.
+const SNUGNESS := 0.85
+const TOTAL_MASS := 60.0
+## Joints between very unequal masses tremble.
+const LEAST_MASS := 3.0
+const SWING := 50.0
+const TWIST := 20.0
+
+var _bounds: ModelBounds
+var _boxes: Dictionary[int, AABB] = {}
+
+
+func _init(bounds: ModelBounds) -> void:
+	_bounds = bounds
+
+
+func make() -> PhysicalBoneSimulator3D:
+	for root in _bounds.skeleton.get_parentless_bones():
+		_choose(root, false)
+	var volume := 0.0
+	for bone in _boxes:
+		volume += _size(bone).x * _size(bone).y * _size(bone).z
+	var simulator := PhysicalBoneSimulator3D.new()
+	simulator.name = "Ragdoll"
+	var bones := _boxes.keys()
+	bones.reverse()
+	for bone: int in bones:
+		simulator.add_child(_make_bone(bone, TOTAL_MASS / volume), true)
+	return simulator
+
+
+## Fills the boxes, children first. Returns the bones of this branch that hang from no other.
+func _choose(bone: int, has_holder: bool) -> Array[int]:
+	var skeleton := _bounds.skeleton
+	var box: AABB = _bounds.of_bone.get(bone, AABB())
+	var is_large := _is_long(bone, box)
+	var loose: Array[int] = []
+	for child in skeleton.get_bone_children(bone):
+		var branch := _choose(child, has_holder or is_large)
+		loose.append_array(branch)
+		var small := _bounds.of_branch(child) if branch.is_empty() else AABB()
+		if small != AABB() and box != AABB():
+			box = box.merge(skeleton.get_bone_rest(child) * small)
+	if not is_large and (has_holder or loose.size() < 2):
+		return loose
+	_boxes[bone] = box if box != AABB() else _between(bone, loose)
+	return [bone]
+
+
+func _is_long(bone: int, box: AABB) -> bool:
+	return box.get_longest_axis_size() * _scale(bone) >= _bounds.whole.size.y * LEAST_LENGTH
+
+
+## For a bone that has no skin, and holds others together.
+func _between(bone: int, others: Array[int]) -> AABB:
+	var to_bone := _bounds.rest(bone).affine_inverse()
+	var box := AABB(to_bone * _bounds.rest(others[0]).origin, Vector3.ZERO)
+	for other in others:
+		box = box.expand(to_bone * _bounds.rest(other).origin)
+	return box
+
+
+func _scale(bone: int) -> float:
+	return _bounds.rest(bone).basis.y.length()
+
+
+func _size(bone: int) -> Vector3:
+	var size := _boxes[bone].size * _scale(bone) * SNUGNESS
+	return size.maxf(_bounds.whole.size.y * LEAST_LENGTH / 3.0)
+
+
+func _make_bone(bone: int, density: float) -> PhysicalBone3D:
+	var made := PhysicalBone3D.new()
+	var centre := _boxes[bone].get_center()
+	var size := _size(bone)
+	made.name = _bounds.skeleton.get_bone_name(bone).to_pascal_case().validate_node_name()
+	made.set(&"bone_name", _bounds.skeleton.get_bone_name(bone))
+	made.collision_layer = 0
+	made.mass = snappedf(maxf(size.x * size.y * size.z * density, LEAST_MASS), 0.1)
+	made.angular_damp = 3.0
+	made.body_offset = Transform3D(Basis.from_scale(Vector3.ONE / _scale(bone)), centre)
+	# A cone joint twists about its X axis.
+	var along := Quaternion(Vector3.RIGHT, centre.normalized()) if centre else Quaternion()
+	made.joint_offset = Transform3D(Basis(along), -centre * _scale(bone))
+	made.joint_type = PhysicalBone3D.JOINT_TYPE_CONE
+	made.set(&"joint_constraints/swing_span", SWING)
+	made.set(&"joint_constraints/twist_span", TWIST)
+	var collider := CollisionShape3D.new()
+	var box := BoxShape3D.new()
+	box.size = size
+	collider.shape = box
+	made.add_child(collider, true)
+	return made

@@ -1,0 +1,100 @@
+//! Changes to the pose that the mixer has just made.
+
+use super::driver::length;
+use super::joint::Joint;
+use super::measures::{Model, Travel};
+use crate::convert::to_engine;
+use crate::scene;
+use enemy_ai_core::animation::is_leg;
+use godot::classes::{Animation, VisualInstance3D};
+use godot::prelude::*;
+
+/// In seconds.
+const FLINCH_TIME: f32 = 0.3;
+
+/// Keeps the legs in their gait while a hit plays.
+pub struct Legs {
+    clip: Gd<Animation>,
+    tracks: Vec<(i32, Joint)>,
+    time: f64,
+}
+
+impl Legs {
+    pub fn of(clip: Gd<Animation>, model: &Model, time: f64) -> Self {
+        let track = |track| {
+            Some((track, Joint::of_track(&model.root, &clip, track).filter(|joint| is_leg(&joint.name()))?))
+        };
+        let tracks = (0..clip.get_track_count())
+            .filter(|track| clip.track_get_key_count(*track) > 0)
+            .filter_map(track)
+            .collect();
+        Self { clip, tracks, time }
+    }
+
+    pub fn phase(&self) -> f32 {
+        (self.time / length(&self.clip)) as f32
+    }
+
+    pub fn step(&mut self, delta: f64) {
+        self.time = (self.time + delta).rem_euclid(length(&self.clip));
+        let tracks = self.tracks.iter_mut().filter(|track| track.1.is_valid());
+        tracks.for_each(|(track, joint)| joint.show(&self.clip, *track, self.time));
+    }
+}
+
+/// Holds a model over its body, when its clips would carry it away.
+pub struct Tether {
+    joint: Joint,
+    home: Vector3,
+    up: Vector3,
+}
+
+impl Tether {
+    pub fn of(clip: &Animation, travel: Travel, model: &Model) -> Option<Self> {
+        let joint = Joint::of_track(&model.root, clip, travel.track)?;
+        let home = clip.position_track_interpolate(travel.track, 0.0) * joint.motion_scale();
+        Some(Self { joint, home, up: to_engine(travel.up) })
+    }
+
+    pub fn pull(&mut self) {
+        if self.joint.is_valid() {
+            self.joint.set_position(self.home + self.up * self.up.dot(self.joint.position() - self.home));
+        }
+    }
+}
+
+/// Rocks a model back on its feet, for want of a hit clip.
+pub struct Flinch {
+    node: Gd<Node3D>,
+    axis: Vector3,
+    age: f32,
+    angle: f32,
+}
+
+impl Flinch {
+    pub fn start(model: &Model) -> Option<Self> {
+        let mesh = || scene::descendants::<VisualInstance3D>(&model.body).pop().map(Gd::upcast);
+        let seen = model.skeleton.clone().filter(Gd::is_instance_valid).map(Gd::upcast).or_else(mesh)?;
+        let axis = if model.uses_model_front { Vector3::LEFT } else { Vector3::RIGHT };
+        Some(Self { node: scene::chain_below(seen, &model.body).last()?, axis, age: 0.0, angle: 0.0 })
+    }
+
+    /// Returns whether it goes on.
+    pub fn step(&mut self, most: f32, delta: f32) -> bool {
+        self.age += delta;
+        self.tilt(most * ((self.age / FLINCH_TIME).min(1.0).sqrt() * std::f32::consts::PI).sin());
+        self.age < FLINCH_TIME
+    }
+
+    pub fn tilt(&mut self, angle: f32) {
+        if self.node.is_instance_valid() {
+            self.node.rotate(self.axis, angle - std::mem::replace(&mut self.angle, angle));
+        }
+    }
+}
+
+impl Drop for Flinch {
+    fn drop(&mut self) {
+        self.tilt(0.0);
+    }
+}

@@ -1,0 +1,112 @@
+//! Says why a model cannot be animated, or not fully.
+
+use super::joint::{Joint, is_transform_track};
+use super::repertoire::Repertoire;
+use super::settings::Settings;
+use super::subject::AttackCue;
+use enemy_ai_core::animation::ClipRole;
+use godot::classes::Animation;
+use godot::prelude::*;
+
+pub const NO_CLIPS: &str =
+    "has no clips. Import the model with its animations, or add an animation library to it.";
+const MOST_LISTED_CLIPS: usize = 100;
+
+fn reaches(root: &Node, clip: &Animation, track: i32) -> bool {
+    match clip.track_get_type(track) {
+        kind if is_transform_track(kind) => Joint::of_track(root, clip, track).is_some(),
+        _ => root.get_node_or_null(&clip.track_get_path(track)).is_some(),
+    }
+}
+
+/// The engine would warn of every track in turn, so such a mixer is never started.
+pub fn why_unplayable(Repertoire { mixer, model, catalogue, clips, .. }: &Repertoire) -> Option<String> {
+    let name = mixer.get_name();
+    if clips.as_slice().iter().all(|clip| *clip == "RESET") {
+        return Some(format!("\"{name}\" {NO_CLIPS}"));
+    }
+    if catalogue.names.is_empty() {
+        return Some("its AnimationTree has no state machine, blend space or one-shot. Add one, and connect it to the output.".into());
+    }
+    let clips = clips.as_slice().iter().filter_map(|clip| mixer.get_animation(&StringName::from(clip)));
+    let mut tracks =
+        clips.flat_map(|clip| (0..clip.get_track_count()).map(move |track| (clip.clone(), track))).peekable();
+    let path = tracks.peek().map(|(clip, track)| clip.track_get_path(*track))?;
+    if tracks.any(|(clip, track)| reaches(&model.root, &clip, track)) {
+        return None;
+    }
+    let (is_bone, has_node) = (path.get_subname_count() > 0, model.root.get_node_or_null(&path).is_some());
+    let is_for_skeleton = is_bone && path.to_string().to_lowercase().contains("skeleton");
+    Some(match &model.skeleton {
+        None if is_for_skeleton => format!(
+            "its clips move bones, such as \"{path}\", but the model has no Skeleton3D. Import it with its skeleton."
+        ),
+        Some(_) if has_node => format!(
+            "its clips move bones that the skeleton lacks, such as \"{path}\". Retarget the model and the clips to one bone map."
+        ),
+        _ => format!(
+            "the track paths of its clips, such as \"{path}\", lead to no node. Correct the root_node of \"{name}\", or the names of the model's nodes."
+        ),
+    })
+}
+
+/// One message for all that the settings ask for in vain.
+pub fn missing_clips(repertoire: &Repertoire, settings: &Settings, attacks: &[AttackCue]) -> Option<String> {
+    use ClipRole::*;
+    let has = |role| repertoire.first(role, settings).is_some();
+    let has_space = repertoire.gait_space(settings).is_some();
+    if !has_space && !settings.blend_parameter.is_empty() {
+        let paths: Vec<_> =
+            repertoire.driver.blend_spaces().iter().map(|space| space.parameter.to_string()).collect();
+        let (wanted, paths) =
+            (&settings.blend_parameter, if paths.is_empty() { "none".into() } else { paths.join(", ") });
+        return Some(format!(
+            "There is no blend space at \"{wanted}\". Correct or clear blend_parameter. The blend spaces are: {paths}."
+        ));
+    }
+    let is_chosen = |role: ClipRole| *settings.name(role) != role.usual_name() && !has_space;
+    let lacks_attack =
+        (0..attacks.len()).any(|which| repertoire.for_attack(attacks, which, settings).is_empty());
+    let needed = [
+        ("idle_animation", Idle, !has_space),
+        ("walk_animation", Walk, !has_space && !has(Run)),
+        ("back_animation", Back, is_chosen(Back)),
+        ("strafe_left_animation", StrafeLeft, is_chosen(StrafeLeft)),
+        ("strafe_right_animation", StrafeRight, is_chosen(StrafeRight)),
+        ("attack_animation", Melee, lacks_attack),
+        ("hit_animation", Hit, settings.flinch_angle == 0.0),
+        ("death_animation", Death, settings.ragdoll.is_none()),
+    ];
+    let roles = needed
+        .into_iter()
+        .filter(|row| row.2 && !has(row.1))
+        .map(|row| (row.0, settings.name(row.1).clone()));
+    let states = settings.state_animations.iter_shared().filter(|entry| repertoire.named(&entry.1).is_none());
+    let missing: Vec<_> = (roles.chain(states.map(|entry| ("state_animations", entry.1))))
+        .filter(|(_, name)| !name.is_empty())
+        .map(|(property, name)| format!("\"{name}\" for {property}"))
+        .collect();
+    if missing.is_empty() {
+        return lacks_travel(repertoire, settings).then(|| {
+            "Its walk and its run are played on the spot, so root_motion does nothing. Turn it off, or export the clips with their motion.".into()
+        });
+    }
+    let names = repertoire.catalogue.names.iter().filter(|name| !name.is_empty() && *name != "RESET");
+    let listed: Vec<_> = names.clone().take(MOST_LISTED_CLIPS).cloned().collect();
+    let end = if names.count() > listed.len() { ", and more" } else { "" };
+    Some(format!(
+        "There is no animation {}. Add it, or correct or clear the property. The model has: {}{end}.",
+        missing.join(", or "),
+        listed.join(", ")
+    ))
+}
+
+fn lacks_travel(repertoire: &Repertoire, settings: &Settings) -> bool {
+    let in_space = repertoire.gait_space(settings).map(|space| space.clips()).unwrap_or_default();
+    let moves =
+        [ClipRole::Walk, ClipRole::Run].into_iter().filter_map(|role| repertoire.first(role, settings));
+    let mut clips = moves
+        .filter_map(|index| repertoire.driver.clip(index))
+        .chain(in_space.iter().filter_map(|name| repertoire.clip_named(name)));
+    settings.root_motion && !clips.any(|clip| repertoire.model.measure(&clip).travel.is_some())
+}

@@ -1,0 +1,117 @@
+//! Lets a dead body go limp, and makes it whole again.
+
+use crate::convert::to_engine;
+use crate::scene;
+use glam::Vec3;
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{Area3D, CollisionShape3D, PhysicalBone3D, PhysicalBoneSimulator3D, PhysicsBody3D};
+use godot::prelude::*;
+
+/// The lowest bone gets this share of a push, and the highest as much more, so that it topples.
+const FOOT_SHARE: f32 = 0.4;
+
+type Simulator = Gd<PhysicalBoneSimulator3D>;
+
+/// Keeps the bones out of the way of the living. Those of a simulator that is off collide with nothing.
+pub fn tame_bones(mut simulator: Simulator, body: &Gd<Node3D>) {
+    if let Some(mut collider) = scene::collider_of(body).and_then(|it| it.try_cast::<PhysicsBody3D>().ok()) {
+        for mut bone in scene::descendants::<PhysicalBone3D>(&simulator) {
+            collider.add_collision_exception_with(&bone);
+            bone.add_collision_exception_with(&collider);
+        }
+    }
+    // Hurtboxes on the bones must follow the animation.
+    if scene::descendants::<Area3D>(&simulator).is_empty() {
+        simulator.set_active(false);
+    }
+}
+
+/// It lasts for as long as the body is limp.
+pub struct Ragdoll {
+    simulator: Simulator,
+    was_active: bool,
+    /// Parents first. Each with the scale that it has been given.
+    bones: Vec<(Gd<PhysicalBone3D>, f32)>,
+}
+
+impl Ragdoll {
+    pub fn go_limp(mut simulator: Simulator) -> Option<Self> {
+        let skeleton = simulator.get_skeleton().filter(scene::is_in_tree)?;
+        let mut bones = scene::descendants::<PhysicalBone3D>(&simulator);
+        bones.retain(|bone| bone.get_bone_id() >= 0);
+        let depth = |bone: i32| {
+            std::iter::successors(Some(bone), |bone| {
+                Some(skeleton.get_bone_parent(*bone)).filter(|it| *it >= 0)
+            })
+            .count()
+        };
+        bones.sort_by_key(|bone| depth(bone.get_bone_id()));
+        bones.first()?;
+        // Physics drops a bone's scale, so its shapes and its offset have to carry the model's.
+        let growth = |bone: &Gd<PhysicalBone3D>| {
+            let pose = skeleton.get_global_transform() * skeleton.get_bone_global_rest(bone.get_bone_id());
+            Some((pose * bone.get_body_offset()).basis.col_b().length())
+                .filter(|scale| (scale - 1.0).abs() > 0.01)
+                .unwrap_or(1.0)
+        };
+        let mut bones: Vec<_> = bones.into_iter().map(|bone| (bone.clone(), growth(&bone))).collect();
+        if bones.iter().any(|bone| bone.1 != 1.0) {
+            bones.iter_mut().for_each(|(bone, scale)| resize(bone, *scale));
+            // Nothing else makes the engine build a joint anew.
+            bones.iter_mut().for_each(|(bone, _)| bone.notify(Node3DNotification::POST_ENTER_TREE));
+        }
+        let was_active = simulator.is_active();
+        simulator.set_active(true);
+        simulator.physical_bones_start_simulation();
+        for (bone, _) in &mut bones {
+            bone.force_update_transform();
+            bone.set_linear_velocity(Vector3::ZERO);
+            bone.set_angular_velocity(Vector3::ZERO);
+        }
+        Some(Self { simulator, was_active, bones })
+    }
+
+    /// Adds a velocity that topples it, and one that it has as a whole.
+    pub fn push(&mut self, velocity: Vec3, momentum: Vec3) {
+        self.bones.retain(|bone| scene::is_in_tree(&bone.0));
+        let heights: Vec<f32> = self.bones.iter().map(|bone| bone.0.get_global_position().y).collect();
+        let (low, high) =
+            heights.iter().fold((f32::MAX, f32::MIN), |span, y| (span.0.min(*y), span.1.max(*y)));
+        for ((bone, _), y) in self.bones.iter_mut().zip(heights) {
+            let share = FOOT_SHARE + 2.0 * (1.0 - FOOT_SHARE) * (y - low + 0.01) / (high - low + 0.02);
+            let impulse = (velocity * share + momentum) * bone.get_mass();
+            bone.apply_central_impulse(to_engine(impulse));
+        }
+    }
+
+    /// Leaves the skeleton as the bones lie, so that it can move with its body again.
+    pub fn stiffen(self) -> Option<()> {
+        let mut skeleton = Some(&self.simulator).filter(|it| scene::is_in_tree(it))?.get_skeleton()?;
+        let to_skeleton = skeleton.get_global_transform().affine_inverse();
+        for (bone, _) in self.bones.iter().filter(|bone| scene::is_in_tree(&bone.0)) {
+            let pose = to_skeleton * bone.get_global_transform() * bone.get_body_offset().affine_inverse();
+            skeleton.set_bone_global_pose(bone.get_bone_id(), pose);
+        }
+        Some(())
+    }
+}
+
+fn resize(bone: &mut Gd<PhysicalBone3D>, scale: f32) {
+    let offset = bone.get_body_offset();
+    bone.set_body_offset(offset.scaled_local(Vector3::ONE / scale));
+    for mut shape in scene::children::<CollisionShape3D>(&bone.clone()) {
+        let grown = shape.get_transform().scaled(Vector3::ONE * scale);
+        shape.set_transform(grown);
+    }
+}
+
+impl Drop for Ragdoll {
+    fn drop(&mut self) {
+        if self.simulator.is_instance_valid() {
+            self.simulator.physical_bones_stop_simulation();
+            self.simulator.set_active(self.was_active);
+        }
+        let resized = self.bones.iter_mut().filter(|bone| bone.1 != 1.0 && bone.0.is_instance_valid());
+        resized.for_each(|(bone, scale)| resize(bone, 1.0 / *scale));
+    }
+}

@@ -1,0 +1,167 @@
+//! All that a body can play, and which of it suits each role.
+
+use super::blend_space::BlendSpace;
+use super::catalogue::{Catalogue, Found};
+use super::driver::Driver;
+use super::measures::{Measures, Model};
+use super::player::PlayerDriver;
+use super::problems;
+use super::settings::Settings;
+use super::subject::AttackCue;
+use super::tree::TreeDriver;
+use crate::scene;
+use enemy_ai_core::animation::ClipRole;
+use godot::classes::animation::TrackType;
+use godot::classes::{Animation, AnimationMixer, AnimationPlayer, AnimationTree};
+use godot::prelude::*;
+use std::rc::Rc;
+
+pub struct Repertoire {
+    pub(super) mixer: Gd<AnimationMixer>,
+    pub(super) model: Model,
+    pub(super) driver: Box<dyn Driver>,
+    pub(super) catalogue: Rc<Catalogue>,
+    pub(super) clips: PackedStringArray,
+}
+
+impl Repertoire {
+    /// The error is a message.
+    pub fn find(
+        chosen: Option<Gd<AnimationMixer>>,
+        body: Gd<Node3D>,
+        uses_model_front: bool,
+    ) -> Result<Self, String> {
+        let active_tree =
+            || scene::descendants::<AnimationTree>(&body).into_iter().find(|tree| tree.is_active());
+        let first_player = || scene::descendants::<AnimationPlayer>(&body).into_iter().next();
+        let mixer =
+            chosen.or_else(|| active_tree().map(Gd::upcast)).or_else(|| first_player().map(Gd::upcast));
+        let mixer =
+            mixer.ok_or("the body has no AnimationPlayer or AnimationTree. Add one, or set mixer.")?;
+        let root = mixer.get_node_or_null(&mixer.get_root_node());
+        let root = root.ok_or_else(|| {
+            format!("the root_node of \"{}\" leads nowhere. Set it to the model.", mixer.get_name())
+        })?;
+        let driver =
+            driver_for(&mixer).ok_or("mixer is of an unknown kind. Set it to an AnimationPlayer.")?;
+        let model =
+            Model { skeleton: scene::descendants(&root).into_iter().next(), body, root, uses_model_front };
+        let found = Self {
+            catalogue: Catalogue::of(driver.move_names()),
+            clips: mixer.get_animation_list(),
+            mixer,
+            model,
+            driver,
+        };
+        problems::why_unplayable(&found).map_or(Ok(found), Err)
+    }
+
+    /// Returns whether there are other clips than before.
+    pub(super) fn rescan(&mut self) -> bool {
+        let clips = self.mixer.get_animation_list();
+        let Some(driver) = (clips != self.clips).then(|| driver_for(&self.mixer)).flatten() else {
+            return false;
+        };
+        (self.catalogue, self.driver, self.clips) = (Catalogue::of(driver.move_names()), driver, clips);
+        true
+    }
+
+    pub(super) fn is_valid(&self) -> bool {
+        self.mixer.is_instance_valid()
+            && self.model.root.is_instance_valid()
+            && self.model.body.is_instance_valid()
+    }
+
+    pub(super) fn for_role(&self, role: ClipRole, settings: &Settings) -> Found {
+        self.catalogue.find(Some(role), settings.name(role))
+    }
+
+    pub(super) fn first(&self, role: ClipRole, settings: &Settings) -> Option<usize> {
+        self.for_role(role, settings).first().copied()
+    }
+
+    pub(super) fn named(&self, name: &StringName) -> Option<usize> {
+        self.catalogue.find(None, name).first().copied()
+    }
+
+    pub(super) fn clip_named(&self, name: &StringName) -> Option<Gd<Animation>> {
+        self.mixer.has_animation(name).then(|| self.mixer.get_animation(name))?
+    }
+
+    pub(super) fn measure(&self, index: usize) -> Measures {
+        self.driver.clip(index).map(|clip| self.model.measure(&clip)).unwrap_or_default()
+    }
+
+    /// The moves that can show one of a brain's attacks.
+    pub(super) fn for_attack(&self, attacks: &[AttackCue], which: usize, settings: &Settings) -> Vec<usize> {
+        let own = |attack: &AttackCue| self.catalogue.find(None, &(&attack.name).into());
+        let Some(attack) = attacks.get(which) else { return Vec::new() };
+        let role = if attack.is_ranged { ClipRole::Shoot } else { ClipRole::Melee };
+        let is_general = attack.name == role.usual_name();
+        let mut found = if is_general { Vec::new() } else { own(attack).to_vec() };
+        if found.is_empty() {
+            let fitting = [role, ClipRole::Melee, ClipRole::Shoot]
+                .into_iter()
+                .map(|role| self.for_role(role, settings));
+            found = fitting.into_iter().find(|found| !found.is_empty()).unwrap_or_default().to_vec();
+            let is_taken = |index: &usize| {
+                attacks.iter().any(|other| own(other).first() == Some(index) && other.name != attack.name)
+            };
+            narrow(&mut found, |index| !is_taken(index));
+        }
+        if attack.windup.is_none() {
+            let calls = |clip: Gd<Animation>| {
+                (0..clip.get_track_count()).any(|track| clip.track_get_type(track) == TrackType::METHOD)
+            };
+            narrow(&mut found, |index| self.driver.clip(*index).is_some_and(calls));
+        }
+        found
+    }
+
+    /// The blend space that holds the gaits.
+    pub(super) fn gait_space(&self, settings: &Settings) -> Option<&BlendSpace> {
+        let spaces = self.driver.blend_spaces();
+        if !settings.blend_parameter.is_empty() {
+            return spaces.iter().find(|space| space.is_called(&settings.blend_parameter));
+        }
+        let gaits = [ClipRole::Walk, ClipRole::Run];
+        let holds_a_gait = |space: &&BlendSpace| {
+            let clips = Catalogue::of(space.clips().iter().map(StringName::to_string).collect());
+            gaits.iter().any(|role| !clips.find(Some(*role), settings.name(*role)).is_empty())
+        };
+        let has_no_other = || gaits.iter().all(|role| self.first(*role, settings).is_none());
+        spaces.iter().find(holds_a_gait).or_else(|| spaces.first().filter(|_| has_no_other()))
+    }
+
+    /// What `AIAnimator.get_clip_info` answers.
+    pub fn describe(&self, role: ClipRole, settings: &Settings) -> VarDictionary {
+        let found = self.for_role(role, settings);
+        let Some(&first) = found.first() else { return VarDictionary::new() };
+        let names: PackedStringArray =
+            found.iter().map(|index| GString::from(&self.catalogue.names[*index])).collect();
+        let (measures, length) =
+            (self.measure(first), self.driver.clip(first).map_or(0.0, |clip| clip.get_length()));
+        vdict! {
+            "names" => &names,
+            "length" => length,
+            "ground_speed" => measures.ground_speed.filter(|_| role.is_cycle()).unwrap_or(0.0),
+            "strike_time" => measures.strike_time.filter(|_| !role.is_cycle()).unwrap_or(0.0),
+            "has_root_motion" => measures.travel.is_some(),
+        }
+    }
+}
+
+fn driver_for(mixer: &Gd<AnimationMixer>) -> Option<Box<dyn Driver>> {
+    match_class! { mixer.clone(),
+        tree @ AnimationTree => Some(Box::new(TreeDriver::new(tree))),
+        player @ AnimationPlayer => Some(Box::new(PlayerDriver::new(player))),
+        _ => None,
+    }
+}
+
+/// Keeps those that fit, unless none does.
+fn narrow(found: &mut Vec<usize>, fits: impl Fn(&usize) -> bool) {
+    if found.iter().any(&fits) {
+        found.retain(fits);
+    }
+}
