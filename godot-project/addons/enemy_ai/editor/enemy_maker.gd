@@ -10,6 +10,8 @@ const HEADSHOT := 2.0
 ## These two are shares of the model's height.
 const LEAST_RADIUS := 0.18
 const REACH := 0.7
+## What a navmesh is baked for by default. A body that is a little wider is made to fit it.
+const USUAL_RADIUS := 0.5
 const LOD_DISTANCE := 15.0
 const FLINCH_ANGLE := 15.0
 
@@ -33,7 +35,7 @@ func _init(model: Node3D, with_ragdoll: bool) -> void:
 	_model = model
 	_model_place = model.transform
 	_model_parent = model.get_parent()
-	for node in [model] as Array[Node] + model.find_children("*", "", true, false):
+	for node in _branch(model):
 		_owners[node] = node.owner
 	if _model_parent:
 		_model_index = model.get_index()
@@ -56,9 +58,8 @@ func assemble(scene_root: Node = null) -> void:
 		_bounds.skeleton.add_child(node, true)
 	for spare in _spares:
 		spare.visible = false
-	for node in [body] as Array[Node] + body.find_children("*", "", true, false):
-		var is_ours := node not in _owners and not _is_internal(node)
-		if node != root and (is_ours or node == _model):
+	for node in _branch(body):
+		if node != root and (node not in _owners or node == _model):
 			node.owner = root
 		elif _owners.get(node):
 			node.owner = _owners[node]
@@ -80,9 +81,12 @@ func made_nodes() -> Array[Node]:
 	return [body] as Array[Node] + _on_skeleton
 
 
-func _is_internal(node: Node) -> bool:
-	var parent := node.get_parent()
-	return node != body and (node not in parent.get_children() or _is_internal(parent))
+## Unlike find_children(), it leaves out the engine's internal nodes.
+func _branch(node: Node) -> Array[Node]:
+	var nodes: Array[Node] = [node]
+	for child in node.get_children():
+		nodes.append_array(_branch(child))
+	return nodes
 
 
 func _move_model_in() -> void:
@@ -112,7 +116,8 @@ func _add_parts(with_ragdoll: bool) -> void:
 	var box := _bounds.whole
 	# Arms are stretched out at rest, so only the narrower side says how thick it is.
 	var radius := maxf(minf(box.size.x, box.size.z) / 2.0, box.size.y * LEAST_RADIUS)
-	body.add_child(_capsule(radius, box.position.y, box.end.y), true)
+	var slim := minf(radius, USUAL_RADIUS) if radius < USUAL_RADIUS * 1.5 else radius
+	body.add_child(_capsule(slim, box.position.y, box.end.y), true)
 	var left := _bounds.find_bone(LEFT)
 	_brain.use_model_front = left < 0 or _bounds.rest(left).origin.x >= 0.0
 	_brain.profile = EnemyProfile.new()

@@ -24,15 +24,11 @@ func _init(model: Node3D) -> void:
 	meshes = meshes.filter(func(it: MeshInstance3D) -> bool: return it.mesh != null and it.visible)
 	for mesh in meshes:
 		_add_skin(mesh)
-	var boxes: Array[AABB] = []
-	for bone in of_bone:
-		boxes.append(rest(bone) * of_bone[bone])
 	# Beside a skin, the other meshes are what it holds or wears.
 	if of_bone.is_empty():
 		for mesh in meshes:
-			boxes.append(place(mesh) * mesh.get_aabb())
-	for box in boxes:
-		whole = whole.merge(box) if whole != AABB() else box
+			var box := place(mesh) * mesh.get_aabb()
+			whole = whole.merge(box) if whole != AABB() else box
 
 
 ## Where a node of the model is, in the space of the model's parent.
@@ -88,6 +84,7 @@ func _add_surface(arrays: Array, skin: Skin, bones: PackedInt32Array) -> void:
 	var points: PackedVector3Array = arrays[Mesh.ARRAY_VERTEX]
 	var binds: PackedInt32Array = arrays[Mesh.ARRAY_BONES]
 	var weights: PackedFloat32Array = arrays[Mesh.ARRAY_WEIGHTS]
+	var rests := Array(bones).map(func(bone: int) -> Transform3D: return rest(maxi(bone, 0)))
 	var each := roundi(float(binds.size()) / points.size())
 	for index in range(0, points.size(), ceili(float(points.size()) / MOST_VERTICES)):
 		var strongest := index * each
@@ -96,5 +93,7 @@ func _add_surface(arrays: Array, skin: Skin, bones: PackedInt32Array) -> void:
 		var bind := binds[strongest]
 		if bind < bones.size() and bones[bind] >= 0:
 			var point := skin.get_bind_pose(bind) * points[index]
+			var placed := (rests[bind] as Transform3D) * point
+			whole = whole.expand(placed) if of_bone else AABB(placed, Vector3.ZERO)
 			var box: AABB = of_bone.get(bones[bind], AABB(point, Vector3.ZERO))
 			of_bone[bones[bind]] = box.expand(point)

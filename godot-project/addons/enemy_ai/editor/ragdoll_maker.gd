@@ -8,8 +8,6 @@ const LEAST_LENGTH := 0.12
 ## A box round a limb has empty corners.
 const SNUGNESS := 0.85
 const TOTAL_MASS := 60.0
-## Joints between very unequal masses tremble.
-const LEAST_MASS := 3.0
 const SWING := 50.0
 const TWIST := 20.0
 
@@ -24,15 +22,15 @@ func _init(bounds: ModelBounds) -> void:
 func make() -> PhysicalBoneSimulator3D:
 	for root in _bounds.skeleton.get_parentless_bones():
 		_choose(root, false)
-	var volume := 0.0
+	var bulk := 0.0
 	for bone in _boxes:
-		volume += _size(bone).x * _size(bone).y * _size(bone).z
+		bulk += _size(bone).length()
 	var simulator := PhysicalBoneSimulator3D.new()
 	simulator.name = "Ragdoll"
 	var bones := _boxes.keys()
 	bones.reverse()
 	for bone: int in bones:
-		simulator.add_child(_make_bone(bone, TOTAL_MASS / volume), true)
+		simulator.add_child(_make_bone(bone, TOTAL_MASS / bulk), true)
 	return simulator
 
 
@@ -48,7 +46,7 @@ func _choose(bone: int, has_holder: bool) -> Array[int]:
 		var small := _bounds.of_branch(child) if branch.is_empty() else AABB()
 		if small != AABB() and box != AABB():
 			box = box.merge(skeleton.get_bone_rest(child) * small)
-	if not is_large and (has_holder or loose.size() < 2):
+	if not _is_long(bone, box) and (has_holder or loose.size() < 2):
 		return loose
 	_boxes[bone] = box if box != AABB() else _between(bone, loose)
 	return [bone]
@@ -83,7 +81,8 @@ func _make_bone(bone: int, density: float) -> PhysicalBone3D:
 	made.name = _bounds.skeleton.get_bone_name(bone).to_pascal_case().validate_node_name()
 	made.set(&"bone_name", _bounds.skeleton.get_bone_name(bone))
 	made.collision_layer = 0
-	made.mass = snappedf(maxf(size.x * size.y * size.z * density, LEAST_MASS), 0.1)
+	# By length and not by volume, since joints between very unequal masses tremble.
+	made.mass = snappedf(size.length() * density, 0.1)
 	made.angular_damp = 3.0
 	made.body_offset = Transform3D(Basis.from_scale(Vector3.ONE / _scale(bone)), centre)
 	# A cone joint twists about its X axis.

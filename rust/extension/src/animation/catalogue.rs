@@ -38,8 +38,12 @@ impl Catalogue {
             return known.2.clone();
         }
         let name = wanted.to_string();
-        let found: Found =
-            role.map_or_else(|| self.index.named(&name), |role| self.index.for_role(role, &name)).into();
+        let found: Found = match role {
+            // A blend space has no name.
+            _ if name.is_empty() => [].into(),
+            Some(role) => self.index.for_role(role, &name).into(),
+            None => self.index.named(&name).into(),
+        };
         answers.push((role, wanted.clone(), found.clone()));
         found
     }

@@ -31,7 +31,7 @@ pub trait Driver {
     fn keep_cycle(&mut self, cycle: Cycle) -> f32;
     /// The time in the clip of the cycle that is playing.
     fn cycle_position(&self) -> Option<f64>;
-    fn start_once(&mut self, index: usize, is_urgent: bool);
+    fn start_once(&mut self, index: usize, is_death: bool);
     fn cancel_once(&mut self, _index: usize) {}
     /// `None` until it has begun.
     fn once_length(&self, index: usize) -> Option<f64>;

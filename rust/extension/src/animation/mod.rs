@@ -26,7 +26,7 @@ mod tree;
 mod tree_map;
 
 pub use performer::Performer;
-pub use problems::{NO_CLIPS, missing_clips};
+pub use problems::{NO_CLIPS, NO_SUCH_CLIP, has_unused_moves, missing_clips};
 pub use ragdoll::tame_bones;
 pub use repertoire::Repertoire;
 pub use settings::Settings;

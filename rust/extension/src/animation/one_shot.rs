@@ -21,9 +21,9 @@ pub struct OneShot {
 }
 
 impl OneShot {
-    pub fn start(repertoire: &mut Repertoire, index: usize, is_urgent: bool) -> Self {
+    pub fn start(repertoire: &mut Repertoire, index: usize, is_death: bool) -> Self {
         let layering = repertoire.driver.layering(index);
-        repertoire.driver.start_once(index, is_urgent);
+        repertoire.driver.start_once(index, is_death);
         Self { index, layering, is_hit: false, legs: None, age: 0.0, lead_in: None }
     }
 

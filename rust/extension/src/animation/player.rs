@@ -20,13 +20,23 @@ pub struct PlayerDriver {
     /// The player says when a clip ends or is stopped, but not when it is paused.
     has_ended: Rc<Cell<bool>>,
     listener: Option<Callable>,
+    /// The first frame of a one-shot takes no time, as when the engine plays it.
+    is_starting: bool,
 }
 
 impl PlayerDriver {
     pub fn new(player: Gd<AnimationPlayer>) -> Self {
         let names = player.get_animation_list().as_slice().iter().map(StringName::from).collect();
         let has_ended = Rc::new(Cell::new(!player.is_playing()));
-        Self { player, names, playing: None, forced_loop: None, has_ended, listener: None }
+        Self {
+            player,
+            names,
+            playing: None,
+            forced_loop: None,
+            has_ended,
+            listener: None,
+            is_starting: false,
+        }
     }
 
     fn play(&mut self, index: usize, is_reversed: bool) {
@@ -100,8 +110,8 @@ impl Driver for PlayerDriver {
         self.player.is_playing().then(|| self.player.get_current_animation_position())
     }
 
-    fn start_once(&mut self, index: usize, _is_urgent: bool) {
-        self.forced_loop = None;
+    fn start_once(&mut self, index: usize, _is_death: bool) {
+        (self.forced_loop, self.is_starting) = (None, true);
         self.play(index, false);
     }
 
@@ -122,6 +132,7 @@ impl Driver for PlayerDriver {
     }
 
     fn advance(&mut self, delta: f64) {
+        let delta = if std::mem::take(&mut self.is_starting) { 0.0 } else { delta };
         if self.player.is_playing() {
             while_looping(self.forced_loop.as_mut_slice(), || self.player.advance(delta));
         }

@@ -10,6 +10,7 @@ use godot::prelude::*;
 
 pub const NO_CLIPS: &str =
     "has no clips. Import the model with its animations, or add an animation library to it.";
+pub const NO_SUCH_CLIP: &str = "There is no animation";
 const MOST_LISTED_CLIPS: usize = 100;
 
 fn reaches(root: &Node, clip: &Animation, track: i32) -> bool {
@@ -95,10 +96,20 @@ pub fn missing_clips(repertoire: &Repertoire, settings: &Settings, attacks: &[At
     let listed: Vec<_> = names.clone().take(MOST_LISTED_CLIPS).cloned().collect();
     let end = if names.count() > listed.len() { ", and more" } else { "" };
     Some(format!(
-        "There is no animation {}. Add it, or correct or clear the property. The model has: {}{end}.",
+        "{NO_SUCH_CLIP} {}. Add it, or correct or clear the property. The model has: {}{end}.",
         missing.join(", or "),
         listed.join(", ")
     ))
+}
+
+/// A model whose every move is in use simply has no more, which is not worth a warning in play.
+pub fn has_unused_moves(repertoire: &Repertoire, settings: &Settings, attacks: &[AttackCue]) -> bool {
+    let mut used: Vec<usize> =
+        ClipRole::ALL.iter().flat_map(|role| repertoire.for_role(*role, settings).to_vec()).collect();
+    used.extend((0..attacks.len()).flat_map(|which| repertoire.for_attack(attacks, which, settings)));
+    used.extend(settings.state_animations.iter_shared().filter_map(|entry| repertoire.named(&entry.1)));
+    let mut names = repertoire.catalogue.names.iter().enumerate();
+    names.any(|(index, name)| !used.contains(&index) && !name.is_empty() && name != "RESET")
 }
 
 fn lacks_travel(repertoire: &Repertoire, settings: &Settings) -> bool {

@@ -4,11 +4,14 @@ use crate::convert::to_engine;
 use crate::scene;
 use glam::Vec3;
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{Area3D, CollisionShape3D, PhysicalBone3D, PhysicalBoneSimulator3D, PhysicsBody3D};
+use godot::classes::{
+    Area3D, CollisionShape3D, PhysicalBone3D, PhysicalBoneSimulator3D, PhysicsBody3D, Skeleton3D,
+};
 use godot::prelude::*;
 
 /// The lowest bone gets this share of a push, and the highest as much more, so that it topples.
 const FOOT_SHARE: f32 = 0.4;
+const OWN_TRANSFORM: &str = "_own_transform";
 
 type Simulator = Gd<PhysicalBoneSimulator3D>;
 
@@ -30,8 +33,8 @@ pub fn tame_bones(mut simulator: Simulator, body: &Gd<Node3D>) {
 pub struct Ragdoll {
     simulator: Simulator,
     was_active: bool,
-    /// Parents first. Each with the scale that it has been given.
-    bones: Vec<(Gd<PhysicalBone3D>, f32)>,
+    /// Parents first.
+    bones: Vec<Gd<PhysicalBone3D>>,
 }
 
 impl Ragdoll {
@@ -47,23 +50,15 @@ impl Ragdoll {
         };
         bones.sort_by_key(|bone| depth(bone.get_bone_id()));
         bones.first()?;
-        // Physics drops a bone's scale, so its shapes and its offset have to carry the model's.
-        let growth = |bone: &Gd<PhysicalBone3D>| {
-            let pose = skeleton.get_global_transform() * skeleton.get_bone_global_rest(bone.get_bone_id());
-            Some((pose * bone.get_body_offset()).basis.col_b().length())
-                .filter(|scale| (scale - 1.0).abs() > 0.01)
-                .unwrap_or(1.0)
-        };
-        let mut bones: Vec<_> = bones.into_iter().map(|bone| (bone.clone(), growth(&bone))).collect();
-        if bones.iter().any(|bone| bone.1 != 1.0) {
-            bones.iter_mut().for_each(|(bone, scale)| resize(bone, *scale));
+        let resized = bones.iter_mut().map(|bone| resize(bone, &skeleton)).fold(false, |any, one| any | one);
+        if resized {
             // Nothing else makes the engine build a joint anew.
-            bones.iter_mut().for_each(|(bone, _)| bone.notify(Node3DNotification::POST_ENTER_TREE));
+            bones.iter_mut().for_each(|bone| bone.notify(Node3DNotification::POST_ENTER_TREE));
         }
         let was_active = simulator.is_active();
         simulator.set_active(true);
         simulator.physical_bones_start_simulation();
-        for (bone, _) in &mut bones {
+        for bone in &mut bones {
             bone.force_update_transform();
             bone.set_linear_velocity(Vector3::ZERO);
             bone.set_angular_velocity(Vector3::ZERO);
@@ -73,11 +68,11 @@ impl Ragdoll {
 
     /// Adds a velocity that topples it, and one that it has as a whole.
     pub fn push(&mut self, velocity: Vec3, momentum: Vec3) {
-        self.bones.retain(|bone| scene::is_in_tree(&bone.0));
-        let heights: Vec<f32> = self.bones.iter().map(|bone| bone.0.get_global_position().y).collect();
+        self.bones.retain(scene::is_in_tree);
+        let heights: Vec<f32> = self.bones.iter().map(|bone| bone.get_global_position().y).collect();
         let (low, high) =
             heights.iter().fold((f32::MAX, f32::MIN), |span, y| (span.0.min(*y), span.1.max(*y)));
-        for ((bone, _), y) in self.bones.iter_mut().zip(heights) {
+        for (bone, y) in self.bones.iter_mut().zip(heights) {
             let share = FOOT_SHARE + 2.0 * (1.0 - FOOT_SHARE) * (y - low + 0.01) / (high - low + 0.02);
             let impulse = (velocity * share + momentum) * bone.get_mass();
             bone.apply_central_impulse(to_engine(impulse));
@@ -88,7 +83,7 @@ impl Ragdoll {
     pub fn stiffen(self) -> Option<()> {
         let mut skeleton = Some(&self.simulator).filter(|it| scene::is_in_tree(it))?.get_skeleton()?;
         let to_skeleton = skeleton.get_global_transform().affine_inverse();
-        for (bone, _) in self.bones.iter().filter(|bone| scene::is_in_tree(&bone.0)) {
+        for bone in self.bones.iter().filter(|bone| scene::is_in_tree(bone)) {
             let pose = to_skeleton * bone.get_global_transform() * bone.get_body_offset().affine_inverse();
             skeleton.set_bone_global_pose(bone.get_bone_id(), pose);
         }
@@ -96,13 +91,31 @@ impl Ragdoll {
     }
 }
 
-fn resize(bone: &mut Gd<PhysicalBone3D>, scale: f32) {
-    let offset = bone.get_body_offset();
-    bone.set_body_offset(offset.scaled_local(Vector3::ONE / scale));
-    for mut shape in scene::children::<CollisionShape3D>(&bone.clone()) {
-        let grown = shape.get_transform().scaled(Vector3::ONE * scale);
-        shape.set_transform(grown);
+/// Physics drops a bone's scale, so its offset and its shapes have to carry the model's. Returns whether
+/// the offset has changed.
+fn resize(bone: &mut Gd<PhysicalBone3D>, skeleton: &Skeleton3D) -> bool {
+    let pose = skeleton.get_global_transform() * skeleton.get_bone_global_rest(bone.get_bone_id());
+    let growth = |offset: Transform3D| (pose * offset).basis.col_b().length();
+    let (offset, is_known) = (bone.get_body_offset(), bone.has_meta(OWN_TRANSFORM));
+    let has_grown = (growth(offset) - 1.0).abs() > 0.01;
+    if has_grown || is_known {
+        let own_offset = own_transform(bone.clone().upcast(), offset);
+        let scale = Vector3::ONE * growth(own_offset);
+        bone.set_body_offset(own_offset.scaled_local(Vector3::ONE / scale));
+        for mut shape in scene::children::<CollisionShape3D>(&bone.clone()) {
+            let own = own_transform(shape.clone().upcast(), shape.get_transform());
+            shape.set_transform(own.scaled(scale));
+        }
     }
+    has_grown
+}
+
+/// What a transform was before it was first resized. A pool puts some of them back, and not others.
+fn own_transform(mut node: Gd<Node>, present: Transform3D) -> Transform3D {
+    if !node.has_meta(OWN_TRANSFORM) {
+        node.set_meta(OWN_TRANSFORM, &present.to_variant());
+    }
+    node.get_meta(OWN_TRANSFORM).try_to().unwrap_or(present)
 }
 
 impl Drop for Ragdoll {
@@ -111,7 +124,5 @@ impl Drop for Ragdoll {
             self.simulator.physical_bones_stop_simulation();
             self.simulator.set_active(self.was_active);
         }
-        let resized = self.bones.iter_mut().filter(|bone| bone.1 != 1.0 && bone.0.is_instance_valid());
-        resized.for_each(|(bone, scale)| resize(bone, 1.0 / *scale));
     }
 }

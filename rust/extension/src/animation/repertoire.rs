@@ -145,8 +145,8 @@ impl Repertoire {
             "names" => &names,
             "length" => length,
             "ground_speed" => measures.ground_speed.filter(|_| role.is_cycle()).unwrap_or(0.0),
-            "strike_time" => measures.strike_time.filter(|_| !role.is_cycle()).unwrap_or(0.0),
-            "has_root_motion" => measures.travel.is_some(),
+            "strike_time" => measures.strike_time.filter(|_| role == ClipRole::Melee).unwrap_or(0.0),
+            "has_root_motion" => measures.travel.is_some() && role.is_cycle(),
         }
     }
 }

@@ -9,6 +9,7 @@ use godot::prelude::*;
 
 /// A tree cannot seek, so it gets out of step with others by hurrying through up to this many seconds.
 const LONGEST_SKIP: f32 = 0.35;
+const FADE_OUT: &str = "fadeout_time";
 
 pub struct TreeDriver {
     tree: Gd<AnimationTree>,
@@ -18,11 +19,20 @@ pub struct TreeDriver {
     forced_loops: Vec<Gd<Animation>>,
     /// It leaves a transition node to the game until it has needed one of its inputs.
     switched: Vec<StringName>,
+    /// A one-shot that shows a death, and so must not fade out.
+    lasting: Option<Gd<AnimationNode>>,
 }
 
 impl TreeDriver {
     pub fn new(tree: Gd<AnimationTree>) -> Self {
-        Self { map: TreeMap::of(&tree), tree, playing: None, forced_loops: Vec::new(), switched: Vec::new() }
+        Self {
+            map: TreeMap::of(&tree),
+            tree,
+            playing: None,
+            forced_loops: Vec::new(),
+            switched: Vec::new(),
+            lasting: None,
+        }
     }
 
     fn named_clip(&self, name: &StringName) -> Option<Gd<Animation>> {
@@ -113,7 +123,7 @@ impl Driver for TreeDriver {
     fn reset(&mut self) {
         let requests = (0..self.map.moves.len()).filter_map(|index| self.one_shot(index));
         requests.for_each(|(request, _)| self.tree.clone().set(request, &OneShotRequest::ABORT.to_variant()));
-        self.playing = None;
+        (self.playing, self.lasting) = (None, None);
     }
 
     fn keep_cycle(&mut self, Cycle { index, phase, .. }: Cycle) -> f32 {
@@ -132,10 +142,13 @@ impl Driver for TreeDriver {
         Some(self.playback(self.playing?)?.0.get_current_play_position().into())
     }
 
-    fn start_once(&mut self, index: usize, is_urgent: bool) {
-        self.go_to(index, true, if is_urgent { self.map.moves.len() } else { 1 });
+    fn start_once(&mut self, index: usize, is_death: bool) {
+        self.go_to(index, true, if is_death { self.map.moves.len() } else { 1 });
         if self.one_shot(index).is_none() {
             self.forced_loops.clear();
+        } else if is_death {
+            self.lasting = self.one_shot(index).map(|one_shot| one_shot.1.clone());
+            self.advance(0.0);
         }
     }
 
@@ -164,16 +177,18 @@ impl Driver for TreeDriver {
     }
 
     fn hold_time(&self, index: usize) -> Option<f64> {
-        let clip = self.clip(index)?;
-        match self.one_shot(index) {
-            Some((_, node)) => Some(length(&clip) - node.get("fadeout_time").try_to().unwrap_or(0.0)),
-            None => (!does_not_loop(&clip)).then(|| length(&clip)),
-        }
+        let would_go_on = |clip: &Gd<Animation>| self.one_shot(index).is_some() || !does_not_loop(clip);
+        self.clip(index).filter(would_go_on).map(|clip| length(&clip))
     }
 
     fn advance(&mut self, delta: f64) {
-        if self.tree.is_instance_valid() {
-            while_looping(&mut self.forced_loops, || self.tree.advance(delta));
+        if !self.tree.is_instance_valid() {
+            return;
         }
+        // Other enemies share the node, so its fade is put back.
+        let fade = self.lasting.clone().map(|node| (node.get(FADE_OUT), node));
+        fade.iter().for_each(|(_, node)| node.clone().set(FADE_OUT, &0.0.to_variant()));
+        while_looping(&mut self.forced_loops, || self.tree.advance(delta));
+        fade.into_iter().for_each(|(time, mut node)| node.set(FADE_OUT, &time));
     }
 }

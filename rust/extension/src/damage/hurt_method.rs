@@ -61,8 +61,8 @@ pub fn add_hurt_method(mut node: Gd<Node>, method: &str) {
     }
 }
 
-/// Makes sense of whatever a weapon passed.
-pub fn read_hit(victim: &Gd<Node>, arguments: &AnyArray, default_amount: f64) -> IncomingHit {
+/// Makes sense of whatever a weapon passed. With the point of the hit, if that was among it.
+pub fn read_hit(victim: &Gd<Node>, arguments: &AnyArray, default_amount: f64) -> (IncomingHit, Option<Vec3>) {
     let arguments: Vec<Variant> = arguments.iter_shared().collect();
     let number =
         |value: Variant| value.try_to::<f64>().ok().or_else(|| Some(value.try_to::<i64>().ok()? as f64));
@@ -79,9 +79,14 @@ pub fn read_hit(victim: &Gd<Node>, arguments: &AnyArray, default_amount: f64) ->
     let vectors: Vec<Vec3> = arguments.iter().filter_map(|value| value.try_to().ok().map(to_core)).collect();
     let here = victim.clone().try_cast().ok().as_ref().and_then(scene::position).unwrap_or_default();
     let direction = vectors.last().filter(|last| vectors.len() > 1 || last.distance(here) > POINT_RANGE);
-    IncomingHit {
+    let point = vectors
+        .first()
+        .copied()
+        .filter(|first| first.distance(here) <= POINT_RANGE && !first.is_normalized());
+    let hit = IncomingHit {
         amount: amount.unwrap_or(default_amount),
         source,
         direction: direction.and_then(|direction| direction.try_normalize()),
-    }
+    };
+    (hit, point)
 }

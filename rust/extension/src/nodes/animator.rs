@@ -1,5 +1,8 @@
 use super::checks;
-use crate::animation::{NO_CLIPS, Performer, Repertoire, Settings, Subject, missing_clips, tame_bones};
+use crate::animation::{
+    NO_CLIPS, NO_SUCH_CLIP, Performer, Repertoire, Settings, Subject, has_unused_moves, missing_clips,
+    tame_bones,
+};
 use crate::convert::lookup;
 use crate::resources::Table;
 use crate::resources::values::{Amount, Speed, UpTo};
@@ -350,7 +353,10 @@ impl AIAnimator {
         self.age += delta;
         let Some((subject, performer)) = known else { return self.start() };
         if self.age > GRACE_TIME && !std::mem::replace(&mut self.has_complained, true) {
-            let mistakes = self.mistakes(&*subject, &performer.repertoire);
+            let mut mistakes = self.mistakes(&*subject, &performer.repertoire);
+            if !has_unused_moves(&performer.repertoire, &self.settings(), &subject.attacks()) {
+                mistakes.retain(|mistake| !mistake.starts_with(NO_SUCH_CLIP));
+            }
             checks::warn_in_play(self.base().instance_id(), &checks::pack(mistakes));
         }
         Some(performer)

@@ -98,10 +98,17 @@ impl AIHealth {
         };
         let (id, vitals) = (victim.instance_id(), Self::vitals_above(victim.clone()));
         let health = lookup::<Self>(vitals.as_ref().map(|vitals| vitals.node));
-        let hit = read_hit(&victim, &arguments, health.map_or(0.0, |health| health.bind().default_damage));
-        match (victim.try_cast::<AIHurtbox>(), vitals) {
+        let (hit, point) =
+            read_hit(&victim, &arguments, health.map_or(0.0, |health| health.bind().default_damage));
+        // A ray that stops at the body's collider still finds the head behind it.
+        let behind = |victim: Gd<Node>| {
+            let (body, point) = (victim.try_cast::<Node3D>().ok()?, point?);
+            let inwards = || (scene::position(&body)? - point).with_y(0.0).try_normalize();
+            hurtbox::struck(&body, point, hit.direction.or_else(inwards)?)?.try_cast().ok()
+        };
+        match (victim.try_cast::<AIHurtbox>().map_or_else(behind, Some), vitals) {
             _ if !Self::accepts(id, "take_hit", hit.amount) => {}
-            (Ok(part), _) => AIHurtbox::take_hit(part, hit),
+            (Some(part), _) => AIHurtbox::take_hit(part, hit),
             (_, Some(vitals)) => vitals.take_hit(hit),
             _ => report::error(id, "take_hit did nothing, because it has no health. Add an AIHealth to it."),
         }

@@ -18,7 +18,7 @@ const TABLE_RULE: &str = "a dictionary from names to AudioStreams";
 ///
 /// ```gdscript
 /// func shout_on_sight(sounds: AISounds, shout: AudioStream) -> void:
-///     sounds.state_sounds[&"chase"] = shout
+///     sounds.state_sounds[&"pursuit"] = shout
 /// ```
 #[derive(GodotClass)]
 #[class(tool, init, base = AudioStreamPlayer3D)]

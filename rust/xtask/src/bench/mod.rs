@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: measurements in the real engine, with the packaged library.
 
+mod characters;
 mod flee;
 mod growth;
 mod horde;
@@ -29,11 +30,12 @@ struct Bench {
 
 pub fn run(name: &str, into_docs: bool) -> Result<()> {
     let (measure, page): (fn(&Bench) -> Result<Report>, _) = match name {
+        "characters" => (characters::measure, "docs/characters.md"),
         "flee" => (flee::measure, "docs/fleeing.md"),
         "growth" => (growth::measure, "docs/crowds.md"),
         "horde" => (horde::measure, "docs/performance.md"),
         "levels" => (levels::measure, "docs/changing-levels.md"),
-        _ => bail!("there is no benchmark \"{name}\". Choose flee, growth, horde or levels"),
+        _ => bail!("there is no benchmark \"{name}\". Choose characters, flee, growth, horde or levels"),
     };
     let report = measure(&Bench::set_up(name)?)?;
     println!("{}", report.markdown);

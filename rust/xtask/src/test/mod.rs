@@ -157,7 +157,10 @@ fn engine_tests(godot: &Path, filter: &str, tally: &mut Tally) -> Result<()> {
             runs.push((physics.0.into(), test_command(&project, godot, physics, filter)?));
         }
     }
-    let project = Project::scratch("editor", &["addons", "tests/support", "tests/editor", "tools/help.gd"])?;
+    let project = Project::scratch(
+        "editor",
+        &["addons", "tests/support", "tests/editor", "tools/help.gd", "bench/rig.gd"],
+    )?;
     project.set_editor_script("res://tests/support/runner.gd")?;
     let mut command = project.editor(godot);
     command.args(["--fixed-fps", "60", "--", filter.trim_start_matches("editor")]);
