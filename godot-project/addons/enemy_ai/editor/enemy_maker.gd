@@ -13,6 +13,8 @@ const REACH := 0.7
 ## What a navmesh is baked for by default. A body that is a little wider is made to fit it.
 const USUAL_RADIUS := 0.5
 const LOD_DISTANCE := 15.0
+## With no run clip, it chases by playing its walk up to this many times faster.
+const FASTEST_WALK := 3.0
 const FLINCH_ANGLE := 15.0
 
 var body := CharacterBody3D.new()
@@ -65,6 +67,7 @@ func assemble(scene_root: Node = null) -> void:
 			node.owner = _owners[node]
 	if _model.scene_file_path:
 		root.set_editable_instance(_model, true)
+	_model.set_display_folded(true)
 
 
 func take_apart() -> void:
@@ -219,6 +222,8 @@ func _fit_profile(animator: AIAnimator) -> void:
 		profile.run_speed = snappedf(run.ground_speed as float, 0.01)
 	if walk.get("ground_speed"):
 		profile.walk_speed = snappedf(walk.ground_speed as float, 0.01)
+		if run.is_empty():
+			profile.run_speed = minf(profile.run_speed, profile.walk_speed * FASTEST_WALK)
 	profile.walk_speed = minf(profile.walk_speed, profile.run_speed * 0.6)
 	if attack.get("strike_time"):
 		profile.attack_windup = snappedf(attack.strike_time as float, 0.01)

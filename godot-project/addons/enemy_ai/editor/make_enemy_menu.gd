@@ -3,7 +3,6 @@ extends EditorContextMenuPlugin
 ## The "Make Enemy" items, for a model in the FileSystem dock or in the Scene dock.
 
 const EnemyMaker := preload("enemy_maker.gd")
-const ICON := preload("../icons/enemy_fsm.svg")
 const TITLE := "Make Enemy"
 
 var undo_redo: EditorUndoRedoManager
@@ -14,8 +13,11 @@ var _checksums: Dictionary[String, String] = {}
 
 func _popup_menu(paths: PackedStringArray) -> void:
 	if paths.size() == 1 and (_is_scene_file(paths[0]) or _is_model(_edited_node(paths[0]))):
-		add_context_menu_item(TITLE, _on_chosen.bind(false), ICON)
-		add_context_menu_item(TITLE + " with Ragdoll", _on_chosen.bind(true), ICON)
+		# The icon cannot be preloaded, since in a new project it is imported after this script starts.
+		var folder := (get_script() as Script).resource_path.get_base_dir()
+		var icon := load(folder.path_join("../icons/enemy_fsm.svg")) as Texture2D
+		add_context_menu_item(TITLE, _on_chosen.bind(false), icon)
+		add_context_menu_item(TITLE + " with Ragdoll", _on_chosen.bind(true), icon)
 
 
 ## Saves an enemy scene beside the model, and opens it. Returns its path, or nothing.
