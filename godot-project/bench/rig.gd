@@ -9,9 +9,12 @@ const BONES := {
 	Chest = ["Hips", Vector3(0, 1.1, 0), AABB(Vector3(-0.2, 1.1, -0.12), Vector3(0.4, 0.4, 0.24))],
 	Head = ["Chest", Vector3(0, 1.5, 0), AABB(Vector3(-0.15, 1.5, -0.15), Vector3(0.3, 0.3, 0.3))],
 	ArmL = ["Chest", Vector3(0.25, 1.4, 0), AABB(Vector3(0.2, 0.9, -0.05), Vector3(0.1, 0.5, 0.1))],
-	ArmR = ["Chest", Vector3(-0.25, 1.4, 0), AABB(Vector3(-0.3, 0.9, -0.05), Vector3(0.1, 0.5, 0.1))],
-	LegL = ["Hips", Vector3(0.1, 0.85, 0), AABB(Vector3(0.03, 0, -0.07), Vector3(0.14, 0.85, 0.14))],
-	LegR = ["Hips", Vector3(-0.1, 0.85, 0), AABB(Vector3(-0.17, 0, -0.07), Vector3(0.14, 0.85, 0.14))],
+	ArmR =
+	["Chest", Vector3(-0.25, 1.4, 0), AABB(Vector3(-0.3, 0.9, -0.05), Vector3(0.1, 0.5, 0.1))],
+	LegL =
+	["Hips", Vector3(0.1, 0.85, 0), AABB(Vector3(0.03, 0, -0.07), Vector3(0.14, 0.85, 0.14))],
+	LegR =
+	["Hips", Vector3(-0.1, 0.85, 0), AABB(Vector3(-0.17, 0, -0.07), Vector3(0.14, 0.85, 0.14))],
 }
 const WALK_SPEED := 1.5
 const RUN_SPEED := 3.0
@@ -124,7 +127,9 @@ static func _gait(velocity: Vector3, travels: bool) -> Animation:
 	for key in 5:
 		for leg: String in ["LegL", "LegR"]:
 			var place := _rest(leg) + offsets[(key + 2 * int(leg == "LegR")) % 4]
-			clip.position_track_insert_key(BONES.keys().find(leg) * 2, key * GAIT_LENGTH / 4.0, place)
+			clip.position_track_insert_key(
+				BONES.keys().find(leg) * 2, key * GAIT_LENGTH / 4.0, place
+			)
 	if travels:
 		clip.position_track_insert_key(0, GAIT_LENGTH, velocity * GAIT_LENGTH)
 	return clip

@@ -78,11 +78,15 @@ func test_a_2d_blend_space_in_a_state_follows_the_direction():
 	var body = figure({hit_animation = &"", death_animation = &"", attack_animation = &""})
 	var tree = add_tree(body, machine)
 	brain_for(body).turn_body = false
-	var ways = {Running_A = Vector3.BACK, Walking_Backwards = Vector3.FORWARD, Strafe_Left = Vector3.RIGHT}
+	var ways = {
+		Running_A = Vector3.BACK, Walking_Backwards = Vector3.FORWARD, Strafe_Left = Vector3.RIGHT
+	}
 	for clip in ways:
 		var target = player(body.position + ways[clip] * 15)
 		await wait(1.5)
-		between(tree["parameters/Locomotion/blend_position"].distance_to(PLANE[clip]), 0, 0.05, clip)
+		between(
+			tree["parameters/Locomotion/blend_position"].distance_to(PLANE[clip]), 0, 0.05, clip
+		)
 		target.free()
 
 
@@ -99,7 +103,9 @@ func test_a_blend_space_that_a_script_drives_is_left_alone():
 	await wait(0.3)
 	equal(tree["parameters/Move/blend_position"], 0.0, "the position once it is named")
 	body.get_node("AIAnimator").blend_parameter = &"Mvoe"
-	check("parameters/Move/" in body.get_node("AIAnimator").check_setup()[0], "the paths are listed")
+	check(
+		"parameters/Move/" in body.get_node("AIAnimator").check_setup()[0], "the paths are listed"
+	)
 
 
 func test_a_transition_node_switches_to_the_death():
@@ -177,4 +183,9 @@ func test_root_motion_drives_a_blend_space():
 	await wait(1)
 	var before = body.position
 	await wait(2)
-	between(flat_distance(body.position, before) / 2 / Rig.RUN_SPEED, 0.9, 1.1, "the speed over the clip's")
+	between(
+		flat_distance(body.position, before) / 2 / Rig.RUN_SPEED,
+		0.9,
+		1.1,
+		"the speed over the clip's"
+	)

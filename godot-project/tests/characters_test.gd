@@ -15,7 +15,9 @@ func test_clips_are_found_by_a_packs_names_and_varied():
 	for clip in ["Running_A", "1H_Attack_Chop", "1H_Attack_Stab", "Idle", "Death_A"]:
 		check(clip in names, "it plays " + clip)
 	between(tilt(body, "Root"), -1.51, -1.49, "the corpse's tilt")
-	equal(clips(body).get_animation("Running_A").loop_mode, Animation.LOOP_NONE, "the clip's own mode")
+	equal(
+		clips(body).get_animation("Running_A").loop_mode, Animation.LOOP_NONE, "the clip's own mode"
+	)
 
 
 func test_feet_do_not_slide_at_any_speed_or_scale():
@@ -35,7 +37,11 @@ func test_backing_away_and_strafing_have_their_own_gaits():
 	var body = figure()
 	var brain = brain_for(body, Vector3.ZERO, {run_speed = 2})
 	brain.turn_body = false
-	var ways = {Walking_Backwards = Vector3.FORWARD, Strafe_Left = Vector3.RIGHT, Strafe_Right = Vector3.LEFT}
+	var ways = {
+		Walking_Backwards = Vector3.FORWARD,
+		Strafe_Left = Vector3.RIGHT,
+		Strafe_Right = Vector3.LEFT
+	}
 	for clip in ways:
 		var target = player(body.position + ways[clip] * 15)
 		await until_playing(body, clip, 2)
@@ -110,7 +116,11 @@ func test_the_games_speed_scale_and_pause_are_kept():
 	before = clips(body).current_animation_position
 	brain.take_damage(1, null)
 	await wait(0.3)
-	equal([clips(body).is_playing(), clips(body).current_animation_position], [false, before], "paused")
+	equal(
+		[clips(body).is_playing(), clips(body).current_animation_position],
+		[false, before],
+		"paused"
+	)
 	clips(body).play()
 	await until_playing(body, "Hit_A", 0.1)
 
@@ -137,7 +147,9 @@ func test_what_is_missing_is_one_warning_for_all_copies_that_lists_the_clips():
 			clips(body).get_animation_library("").remove_animation(clip)
 		brain_for(body, Vector3(index * 2, 0, 0))
 	await wait(2)
-	expect_message('"death" for death_animation. Add it, or correct or clear the property. The model has: 1H')
+	expect_message(
+		'"death" for death_animation. Add it, or correct or clear the property. The model has: 1H'
+	)
 
 
 func test_a_broken_model_gets_one_message_with_the_cause():
@@ -164,7 +176,9 @@ func test_root_motion_takes_the_body_round_a_corner_at_the_clips_speed():
 		var target = player(Vector3(0, 0, 5))
 		var body = figure({root_motion = true}, true)
 		clips(body).root_motion_track = track
-		var brain = brain_for(body, Vector3(0, 0, -5), {run_speed = 7, require_line_of_sight = false})
+		var brain = brain_for(
+			body, Vector3(0, 0, -5), {run_speed = 7, require_line_of_sight = false}
+		)
 		var seen = {way = 0.0, last = body.position, drift = 0.0}
 		var watch = func():
 			seen.way += flat_distance(body.position, seen.last)
@@ -214,7 +228,9 @@ func test_distant_and_unseen_characters_are_posed_less_often_but_keep_time():
 		var poses = record(clips(body).mixer_applied)
 		await wait(2)
 		between(poses.size(), row[1], row[2], "the poses at %s" % row[0])
-		between(wrapf(clips(body).current_animation_position - before, -1, 1), -0.55, 0.15, "the lag")
+		between(
+			wrapf(clips(body).current_animation_position - before, -1, 1), -0.55, 0.15, "the lag"
+		)
 
 
 func test_an_unseen_attack_that_is_timed_by_its_clip_lands_on_time():

@@ -19,10 +19,12 @@ func sound(seconds, loops = false):
 
 func test_the_damage_method_gets_what_its_parameters_ask_for():
 	level()
-	var target = own_player("""
+	var target = own_player(
+		"""
 func hurt(who: Node3D, point: Vector3, direction: Vector3, amount: int, flash := true):
 	calls.append([who, point, direction, amount, flash])
-""")
+"""
+	)
 	var brain = sentry(Vector3.ZERO, {damage_method = &"hurt"})
 	await brain.attack_hit
 	var call = target.calls[0]
@@ -64,7 +66,9 @@ func test_the_games_weapons_call_the_body_by_their_own_method():
 	body.add_child(health)
 	sentry(Vector3.ZERO, {}, body)
 	var shooter = add(Node3D.new())
-	for row in [[[5], 95], [[Vector3.UP, Vector3.LEFT], 88], [[{damage = 8}], 80], [[shooter, 2.5], 77.5]]:
+	for row in [
+		[[5], 95], [[Vector3.UP, Vector3.LEFT], 88], [[{damage = 8}], 80], [[shooter, 2.5], 77.5]
+	]:
 		body.callv("damage", row[0])
 		equal(health.health, float(row[1]), "the health after %s" % [row[0]])
 	equal(health.get_last_attacker(), shooter, "the last attacker")
@@ -92,7 +96,9 @@ func test_a_hurtbox_multiplies_the_damage_however_it_is_reached():
 	equal(health.health, 50.0, "the health after a ray to the chest")
 	head.take_damage(100, self)
 	await wait(0.1)
-	equal([head.collision_layer, health.get_last_attacker()], [0, self], "a corpse's layer and killer")
+	equal(
+		[head.collision_layer, health.get_last_attacker()], [0, self], "a corpse's layer and killer"
+	)
 
 
 func test_a_shield_stops_an_enemys_attack_from_the_front_only():
@@ -116,7 +122,7 @@ func test_a_shield_stops_an_enemys_attack_from_the_front_only():
 func test_invulnerability_and_the_hook_change_the_damage_and_are_saved():
 	level()
 	var body = Build.capsule()
-	var source = "extends AIHealth\nfunc _modify_damage(amount: float, _source: Node) -> float: return amount / 2"
+	var source = "extends AIHealth\nfunc _modify_damage(amount, _source): return amount / 2"
 	var health = Build.scripted(AIHealth.new(), source)
 	body.add_child(health)
 	var brain = sentry(Vector3.ZERO, {}, body)
@@ -137,7 +143,9 @@ func test_loot_drops_once_for_each_death_and_not_for_a_loaded_corpse():
 	body.add_child(EnemyFSM.new(), true)
 	var settings = {scene = Build.pack(Node3D.new()), count_min = 3, count_max = 3}
 	body.add_child(Build.with(AILoot.new(), settings), true)
-	var spawner = add(Build.with(EnemySpawner.new(), {enemy_scene = Build.pack(body), autostart = false}))
+	var spawner = add(
+		Build.with(EnemySpawner.new(), {enemy_scene = Build.pack(body), autostart = false})
+	)
 	body = spawner.spawn_at(Vector3(5, 0, 0))
 	var drops = record(body.get_node("AILoot").dropped)
 	var brain = body.get_node("EnemyFSM")

@@ -7,7 +7,9 @@ func head(body):
 
 
 func is_upright(body, size = 1.0):
-	return head(body).global_position.distance_to(body.position + Vector3.UP * 1.5 * size) < 0.1 * size
+	return (
+		head(body).global_position.distance_to(body.position + Vector3.UP * 1.5 * size) < 0.1 * size
+	)
 
 
 func test_it_falls_the_way_of_the_killing_hit_and_keeps_its_size():
@@ -103,6 +105,8 @@ func test_it_stands_upright_each_time_it_comes_from_the_pool():
 			between(head(body).global_position.y, 0, 0.5, "the head's height")
 		spawner.despawn(body)
 		await wait(TICK)
-		counts.append([Performance.get_monitor(Performance.OBJECT_COUNT), OS.get_static_memory_usage()])
+		counts.append(
+			[Performance.get_monitor(Performance.OBJECT_COUNT), OS.get_static_memory_usage()]
+		)
 	between(counts[-1][0] - counts[10][0], -INF, 0, "the growth in objects")
 	between(counts[-1][1] - counts[10][1], -INF, 64000, "the growth in bytes")

@@ -78,6 +78,8 @@ func clip_node(clip):
 
 ## Gives the figure a tree over its player.
 func add_tree(body, root):
-	var tree = Build.with(AnimationTree.new(), {tree_root = root, anim_player = ^"../AnimationPlayer"})
+	var tree = Build.with(
+		AnimationTree.new(), {tree_root = root, anim_player = ^"../AnimationPlayer"}
+	)
 	body.get_node("Figure").add_child(tree, true)
 	return tree

@@ -171,7 +171,11 @@ func _add_head() -> float:
 	mount.add_child(_hurtbox("Head", HEADSHOT, collider))
 	_on_skeleton.append_array([mount, _head_aim(head)])
 	var chin := (_bounds.rest(head) * box).position.y
-	return chin if chin > _bounds.whole.position.y + _bounds.whole.size.y / 3.0 else _bounds.whole.end.y
+	return (
+		chin
+		if chin > _bounds.whole.position.y + _bounds.whole.size.y / 3.0
+		else _bounds.whole.end.y
+	)
 
 
 func _head_aim(head: int) -> LookAtModifier3D:

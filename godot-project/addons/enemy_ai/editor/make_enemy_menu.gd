@@ -85,7 +85,9 @@ func _is_model(node: Node) -> bool:
 	if node is not Node3D:
 		return false
 	var brains := ["EnemyFSM", "FleeBrain"].map(_has_descendant.bind(node))
-	return true not in brains and (node is MeshInstance3D or _has_descendant("MeshInstance3D", node))
+	return (
+		true not in brains and (node is MeshInstance3D or _has_descendant("MeshInstance3D", node))
+	)
 
 
 func _has_descendant(type: String, node: Node) -> bool:

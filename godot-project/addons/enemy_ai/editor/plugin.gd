@@ -7,7 +7,16 @@ const Gizmos := preload("gizmos.gd")
 const Debugger := preload("debugger.gd")
 const MakeEnemyMenu := preload("make_enemy_menu.gd")
 const CHECKED := [
-	"EnemyFSM", "FleeBrain", "EnemySpawner", "AIHealth", "AIHitbox", "AIAnimator", "AIState", "AIHurtbox", "AILoot", "AISounds"
+	"EnemyFSM",
+	"FleeBrain",
+	"EnemySpawner",
+	"AIHealth",
+	"AIHitbox",
+	"AIAnimator",
+	"AIState",
+	"AIHurtbox",
+	"AILoot",
+	"AISounds"
 ]
 ## A warning can depend on any node or resource in the scene, so a few are checked every frame.
 const CHECKS_A_FRAME := 2

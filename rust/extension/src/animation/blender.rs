@@ -2,13 +2,12 @@
 
 use super::blend_space::BlendSpace;
 use super::catalogue::Catalogue;
-use super::measures::Measures;
+use super::measures::MeasuredClip;
 use super::repertoire::Repertoire;
 use super::settings::Settings;
 use super::subject::Situation;
 use enemy_ai_core::animation::{BlendMap, BlendPoint, ClipRole};
 use glam::Vec2;
-use godot::classes::Animation;
 use godot::prelude::*;
 
 /// In seconds.
@@ -19,7 +18,7 @@ pub struct Blender {
     pub has_idle: bool,
     map: BlendMap,
     /// The walk and the run.
-    gaits: [Option<(Gd<Animation>, Measures)>; 2],
+    gaits: [Option<MeasuredClip>; 2],
     made_for: ([f32; 4], StringName),
     position: Option<Vec2>,
     /// A script of the game's sets the position.
@@ -61,7 +60,7 @@ impl Blender {
         self.made_for.0 == speeds(settings, now) && self.made_for.1 == settings.blend_parameter
     }
 
-    pub fn gait(&self, role: ClipRole) -> Option<&(Gd<Animation>, Measures)> {
+    pub fn gait(&self, role: ClipRole) -> Option<&MeasuredClip> {
         let wanted = usize::from(role == ClipRole::Run);
         self.gaits[wanted].as_ref().or(self.gaits[1 - wanted].as_ref())
     }

@@ -2,7 +2,7 @@
 
 use super::blender::Blender;
 use super::driver::Cycle;
-use super::measures::Measures;
+use super::measures::MeasuredClip;
 use super::repertoire::Repertoire;
 use super::settings::Settings;
 use super::subject::Situation;
@@ -10,7 +10,6 @@ use crate::state_names;
 use enemy_ai_core::animation::{ClipRole, GaitChooser};
 use enemy_ai_core::behavior::StateId;
 use glam::Vec2;
-use godot::classes::Animation;
 use godot::prelude::*;
 
 /// Faster legs are a blur, so they slide instead. It does not limit a speed that the user has set.
@@ -23,7 +22,7 @@ pub struct Stride {
     pub cycle: Cycle,
     pub rate: f32,
     /// The clip that moves the legs, if they move.
-    pub gait: Option<(Gd<Animation>, Measures)>,
+    pub gait: Option<MeasuredClip>,
     /// The speed at which root motion carries the body.
     pub carrying_speed: Option<f32>,
 }
@@ -32,7 +31,7 @@ pub struct Stride {
 pub struct Gaits {
     chooser: GaitChooser,
     blender: Option<Blender>,
-    measured: Option<(usize, Option<(Gd<Animation>, Measures)>)>,
+    measured: Option<(usize, Option<MeasuredClip>)>,
 }
 
 impl Gaits {
@@ -50,7 +49,7 @@ impl Gaits {
         let intended = now.intended_speed.filter(leads).map(|speed| velocity.normalize() * speed);
         let role = self.chooser.choose(intended.unwrap_or(velocity), [now.walk_speed, now.run_speed], delta);
         let (forward, is_moving) = (self.chooser.forward_gait(), role != ClipRole::Idle);
-        let carrying_speed = |gait: &Option<(_, Measures)>| {
+        let carrying_speed = |gait: &Option<MeasuredClip>| {
             gait.as_ref().filter(|gait| intended.is_some() && gait.1.travel.is_some())?.1.ground_speed
         };
         let cycle = |index| Cycle { index, phase: 0.0, is_reversed: false };

@@ -39,6 +39,8 @@ pub struct Measures {
     pub strike_time: Option<f32>,
 }
 
+pub type MeasuredClip = (Gd<Animation>, Measures);
+
 thread_local! {
     /// By clip and motion scale, with speeds for a model of scale 1.
     static MEASURED: RefCell<FxHashMap<(InstanceId, u32), Measures>> = RefCell::default();
