@@ -150,6 +150,7 @@ func test_a_change_of_scene_starts_afresh():
 	for side in [1, -1, 1]:
 		var root = Build.level(60, [wall(side * -12, -4, 30, 1)])
 		var target = Build.capsule(Vector3(0, 0, -8))
+		target.add_child(AIHealth.new())
 		target.add_to_group("player", true)
 		root.add_child(target)
 		var settings = {enemy_scene = load(ENEMY), name = "Spawner"}

@@ -74,7 +74,7 @@ func test_layers_give_candidates_and_can_be_ranked():
 func test_a_layer_with_many_bodies_is_seen_whole():
 	level()
 	var settings = ROOTED.merged({target_groups = [], target_layers = 2, sight_range = 0.9})
-	settings.merge({attack_range = 0, keep_spacing = false})
+	settings.merge({attack_range = 0, attack_damage = 0, keep_spacing = false})
 	var pairs = []
 	for index in 80:
 		var at = Vector3(index % 10 * 4 - 20, 0, floori(index / 10.0) * 4 - 20)

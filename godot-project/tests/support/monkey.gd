@@ -7,6 +7,7 @@ const NODES = [
 	"EnemyFSM",
 	"FleeBrain",
 	"EnemySpawner",
+	"EnemyHorde",
 	"AIHealth",
 	"AIHitbox",
 	"AIAnimator",
@@ -224,6 +225,8 @@ func _value(info):
 			value = Vector2(_any(FLOATS), _any(FLOATS))
 		TYPE_VECTOR3:
 			value = _any([_place(), _place(), Vector3(_any(FLOATS), _any(FLOATS), _any(FLOATS))])
+		TYPE_COLOR:
+			value = Color(_any(FLOATS), _any(FLOATS), 1)
 		TYPE_VECTOR4I:
 			value = Vector4i(_random.randi(), _random.randi(), _random.randi(), _random.randi())
 		TYPE_AABB:
@@ -273,6 +276,10 @@ func _upset_the_tree():
 	var choice = _random.randi() % 9
 	if choice == 0 or node == null or not is_ancestor_of(node):
 		add_child(_make_agent())
+	elif choice == 1 and _random.randf() < 0.4:
+		add_child(Build.with(EnemyHorde.new(), {enemy_scene = _any(_scenes), promote_distance = 4}))
+		for count in 5:
+			get_child(-1).spawn(_place())
 	elif choice == 1:
 		var spawner = Build.with(EnemySpawner.new(), {enemy_scene = _any(_scenes), max_alive = 4})
 		add_child(Build.with(spawner, {spawn_interval = 0.1, spawn_delay = 0.1}))

@@ -15,6 +15,7 @@ pub mod combat;
 #[expect(deprecated, reason = "its items are built on each other")]
 mod compat;
 pub mod config;
+pub mod horde;
 pub mod ids;
 pub mod locomotion;
 pub mod math;
@@ -29,6 +30,7 @@ pub mod tactics;
 #[cfg(test)]
 mod testing;
 mod words;
+mod workers;
 
 pub use compat::*;
 /// The vectors in this crate's interface, at the version that it uses.

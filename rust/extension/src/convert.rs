@@ -1,5 +1,6 @@
 //! Between the engine's types and the core's.
 
+use enemy_ai_core::horde::HordeId;
 use enemy_ai_core::ids::ActorId;
 use enemy_ai_core::math::{flat, yaw_of};
 use glam::{Affine3A, Vec3};
@@ -43,8 +44,9 @@ pub fn actor_id(id: InstanceId) -> ActorId {
     ActorId(id.to_i64() as u64)
 }
 
+/// `None` for an enemy of a horde.
 pub fn actor_instance(id: ActorId) -> Option<InstanceId> {
-    InstanceId::try_from_i64(id.0 as i64)
+    InstanceId::try_from_i64(id.0 as i64).filter(|_| HordeId::of(id).is_none())
 }
 
 /// The node behind an id, unless it has been freed.

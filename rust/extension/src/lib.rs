@@ -6,6 +6,7 @@ mod convert;
 mod damage;
 mod editor;
 mod entry;
+mod horde;
 mod nodes;
 mod registry;
 mod report;

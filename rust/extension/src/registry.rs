@@ -30,8 +30,11 @@ pub fn children<Kind: NodeKind + ?Sized>(parent: &Node) -> impl Iterator<Item = 
     scene::children(parent).filter_map(cast)
 }
 
-/// The body that a weapon, a brain or any other part of someone stands for.
+/// The body that a weapon, a brain or any other part of someone stands for. A horde is nobody.
 pub fn actor_behind(source: Gd<Node>) -> Option<Gd<Node3D>> {
+    if source.is_class("EnemyHorde") {
+        return None;
+    }
     if cast::<dyn BrainNode>(source.clone()).is_some() {
         return source.get_parent()?.try_cast().ok();
     }

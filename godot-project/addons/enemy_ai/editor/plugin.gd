@@ -10,6 +10,7 @@ const CHECKED := [
 	"EnemyFSM",
 	"FleeBrain",
 	"EnemySpawner",
+	"EnemyHorde",
 	"AIHealth",
 	"AIHitbox",
 	"AIAnimator",

@@ -20,3 +20,4 @@ pub(crate) use context::{Services, TickContext};
 pub use events::Event;
 pub use scripts::Scripted;
 pub use transitions::StateId;
+pub(crate) use transitions::{Conditions, Trigger, next as next_state};

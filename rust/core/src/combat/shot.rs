@@ -118,12 +118,16 @@ fn for_each_in_line(from: Vec3, to: Vec3, margin: f32, crowd: &Crowd, mut visit:
     }
 }
 
-/// The share of the way at which a line enters an upright cylinder.
 fn entry(from: Vec3, to: Vec3, feet: Vec3, radius: f32, height: f32) -> Option<f32> {
+    cylinder_entry(from, to, feet, radius + SHOT_RADIUS, height)
+}
+
+/// The share of the way at which a line enters an upright cylinder.
+pub(crate) fn cylinder_entry(from: Vec3, to: Vec3, feet: Vec3, radius: f32, height: f32) -> Option<f32> {
     let (start, along) = (from - feet, to - from);
     let run = flat(along).length_squared().max(1e-12);
     let nearest = -flat(start).dot(flat(along)) / run;
-    let depth = (radius + SHOT_RADIUS).powi(2) - (flat(start) + flat(along) * nearest).length_squared();
+    let depth = radius.powi(2) - (flat(start) + flat(along) * nearest).length_squared();
     let half = (depth >= 0.0).then(|| (depth / run).sqrt())?;
     let rise = if along.y == 0.0 { 1e-9 } else { along.y };
     let (bottom, top) = (-start.y / rise, (height - start.y) / rise);

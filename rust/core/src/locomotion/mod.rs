@@ -6,8 +6,8 @@ mod navigation;
 mod step;
 mod surroundings;
 
-pub(crate) use ground::Fall;
 pub use ground::Walker;
+pub(crate) use ground::{Fall, Jump};
 pub use intent::{Gait, Go, Goal, Intent};
 pub use navigation::Navigation;
 pub use step::{Footing, Progress, Step, Trip};

@@ -31,7 +31,7 @@ pub enum Planned {
 
 #[derive(Default)]
 pub(super) struct Pathfinder {
-    shared: SharedSearches,
+    pub shared: SharedSearches,
     private: Search,
     /// Chasers of one target all ask for the same point in a tick.
     last_goal: Option<(Vec3, Access, Option<NavPoint>)>,

@@ -4,9 +4,10 @@ use super::budget::SearchBudget;
 use super::floor::{Floor, PathServer};
 use super::mesh::{GroundMotion, Islands, MeshEdit, NONE, NavMesh, NavPoint};
 use super::obstacles::{Access, MovingObstacles};
-use super::path::{Path, PathEnd, Waypoint};
+use super::path::{Path, PathEnd, SharedSearches, Waypoint};
 use super::pathfinder::{PathRequest, Pathfinder, Planned};
 use super::view::NavView;
+use crate::ids::ActorId;
 use crate::math::{at_height, flat};
 use glam::{Vec2, Vec3};
 use std::sync::Arc;
@@ -107,6 +108,19 @@ impl NavWorld {
         if let Some(mesh) = &self.view.mesh {
             self.pathfinder.begin_tick(mesh, &mut self.budget);
         }
+    }
+
+    pub(crate) fn shared_searches(&self) -> &SharedSearches {
+        &self.pathfinder.shared
+    }
+
+    /// A search stays on its island, for those who cannot leave that.
+    pub(crate) fn follow_targets(&mut self, feet_of: impl Fn(ActorId) -> Option<Vec3>) {
+        self.pathfinder.shared.follow_targets(|target, access, last| {
+            let islands = self.islands.iter().find(|islands| islands.access == access)?;
+            let goal = self.view.mesh.as_ref()?.locate(feet_of(target)?, access.with_doors_shut())?;
+            (islands.of(goal.triangle) == islands.of(last.triangle)).then_some(goal)
+        });
     }
 
     /// The server, if the floor is one and there is budget for questions.

@@ -196,10 +196,27 @@ struct TargetGroup {
     ids: Vec<ActorId>,
 }
 
+impl TargetGroup {
+    fn index(&mut self, actors: &FxHashMap<ActorId, Actor>) {
+        self.tree
+            .rebuild(self.members.iter().zip(0..).map(|(member, index)| (Bounds::around([member.1]), index)));
+        let large = self.members.iter().zip(0..).filter_map(|((id, origin), index)| {
+            let bounds = actors[id].bounds();
+            ((bounds.max - *origin).max(*origin - bounds.min).max_element() > USUAL_EXTENT)
+                .then_some((bounds, index))
+        });
+        self.large.rebuild(large);
+        self.ids.clear();
+        self.ids.extend(self.members.iter().map(|member| member.0));
+        self.ids.sort_unstable();
+    }
+}
+
 #[derive(Default)]
 pub struct ActorRegistry {
     actors: FxHashMap<ActorId, Actor>,
     groups: FxHashMap<TargetGroupId, TargetGroup>,
+    guests: FxHashMap<TargetGroupId, TargetGroup>,
 }
 
 impl ActorRegistry {
@@ -244,23 +261,27 @@ impl ActorRegistry {
         let mut group = self.groups.remove(&id).unwrap_or_default();
         group.members.clear();
         group.members.extend(members.into_iter().filter_map(|id| Some((id, self.living(id)?.origin))));
-        group.tree.rebuild(
-            group.members.iter().zip(0..).map(|(member, index)| (Bounds::around([member.1]), index)),
-        );
-        let large = group.members.iter().zip(0..).filter_map(|((id, origin), index)| {
-            let bounds = self.actors[id].bounds();
-            ((bounds.max - *origin).max(*origin - bounds.min).max_element() > USUAL_EXTENT)
-                .then_some((bounds, index))
-        });
-        group.large.rebuild(large);
-        group.ids.clear();
-        group.ids.extend(group.members.iter().map(|member| member.0));
-        group.ids.sort_unstable();
+        group.index(&self.actors);
         self.groups.insert(id, group);
     }
 
+    /// Replaces the enemies of hordes that count as members of their factions' groups.
+    pub(crate) fn index_guests(&mut self, guests: &[ActorId]) {
+        self.guests.values_mut().for_each(|group| group.members.clear());
+        for (id, actor) in guests.iter().filter_map(|id| Some((*id, self.actors.get(id)?))) {
+            if let Some(faction) = actor.faction {
+                self.guests.entry(faction).or_default().members.push((id, actor.origin));
+            }
+        }
+        self.guests.values_mut().for_each(|group| group.index(&self.actors));
+    }
+
+    fn parts_of(&self, group: TargetGroupId) -> impl Iterator<Item = &TargetGroup> {
+        self.groups.get(&group).into_iter().chain(self.guests.get(&group))
+    }
+
     pub fn is_in_group(&self, group: TargetGroupId, id: ActorId) -> bool {
-        self.groups.get(&group).is_some_and(|group| group.ids.binary_search(&id).is_ok())
+        self.parts_of(group).any(|group| group.ids.binary_search(&id).is_ok())
     }
 
     /// Gives `entry` the members whom a line may meet, until none could be met sooner than it has said. It
@@ -272,11 +293,12 @@ impl ActorRegistry {
         to: Vec3,
         mut entry: impl FnMut(ActorId) -> Option<f32>,
     ) {
-        let Some(group) = self.groups.get(&group) else { return };
-        for (tree, margin) in [(&group.tree, USUAL_EXTENT + INDEX_DRIFT), (&group.large, INDEX_DRIFT)] {
-            let soonest_in =
-                |bounds: &Bounds| bounds.grown(Vec3::splat(margin)).entry(from, to).unwrap_or(f32::MAX);
-            tree.best(1.0, soonest_in, |index| entry(group.members[index as usize].0));
+        for group in self.parts_of(group) {
+            for (tree, margin) in [(&group.tree, USUAL_EXTENT + INDEX_DRIFT), (&group.large, INDEX_DRIFT)] {
+                let soonest_in =
+                    |bounds: &Bounds| bounds.grown(Vec3::splat(margin)).entry(from, to).unwrap_or(f32::MAX);
+                tree.best(1.0, soonest_in, |index| entry(group.members[index as usize].0));
+            }
         }
     }
 
@@ -288,14 +310,19 @@ impl ActorRegistry {
         range: f32,
         accept: impl Fn(ActorId, Vec3, f32) -> bool,
     ) -> Option<(ActorId, f32)> {
-        let group = self.groups.get(&group)?;
-        let score = |index: u32| {
-            let (id, origin) = group.members[index as usize];
-            let squared = origin.distance_squared(from);
-            accept(id, origin, squared.sqrt()).then_some(squared)
+        let nearest_in = |group: &TargetGroup| {
+            let score = |index: u32| {
+                let (id, origin) = group.members[index as usize];
+                let squared = origin.distance_squared(from);
+                accept(id, origin, squared.sqrt()).then_some(squared)
+            };
+            let (index, squared) = group.tree.best(
+                range * range,
+                |bounds| bounds.nearest(from).distance_squared(from),
+                score,
+            )?;
+            Some((group.members[index as usize].0, squared.sqrt()))
         };
-        let (index, squared) =
-            group.tree.best(range * range, |bounds| bounds.nearest(from).distance_squared(from), score)?;
-        Some((group.members[index as usize].0, squared.sqrt()))
+        self.parts_of(group).filter_map(nearest_in).min_by(|a, b| a.1.total_cmp(&b.1))
     }
 }

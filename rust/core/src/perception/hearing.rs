@@ -74,6 +74,10 @@ impl Sounds {
         self.call_index.rebuild(self.calls.iter().map(reach).zip(0..));
     }
 
+    pub(crate) fn is_silent(&self) -> bool {
+        self.audible.is_empty() && self.calls.is_empty()
+    }
+
     #[inline]
     pub(crate) fn noises(&self) -> &[Sound] {
         &self.audible

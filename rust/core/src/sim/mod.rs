@@ -7,14 +7,17 @@ mod controller;
 #[cfg(test)]
 mod crowds_tests;
 mod events;
+mod hordes;
+#[cfg(test)]
+mod hordes_tests;
 mod map;
 mod roster;
 mod simulation;
 #[cfg(test)]
 mod tests;
 mod tick;
-mod workers;
 
+pub use crate::workers::Workers;
 pub use agent::{Agent, AgentId, Control};
 pub use controller::Controller;
 pub(crate) use controller::{Inputs, Phase, TickState, WorldView};
@@ -22,4 +25,3 @@ pub use events::{Outcome, ProjectileId, SimEvent, Snapshot};
 pub use map::MapId;
 pub(crate) use map::{Map, MapView};
 pub use simulation::Simulation;
-pub use workers::Workers;

@@ -3,18 +3,20 @@
 use super::agent::{Agent, AgentId, Control};
 use super::controller::{Phase, WorldView};
 use super::events::{Outcome, ProjectileId, SimEvent, Snapshot};
+use super::hordes::{Hordes, Surroundings};
 use super::map::{Map, MapId, MapTable, MapView};
 use super::roster::Roster;
 use super::tick::{Queue, Tick};
-use super::workers::Workers;
 use crate::behavior::Event;
 use crate::combat::{AttackTokens, Health, Hit, Impact, Projectile};
+use crate::horde::{Horde, HordeEvent, HordeId};
 use crate::ids::{ActorId, TargetGroupId};
 use crate::math::{at_height, flat, forward_of, yaw_of};
 use crate::nav::NavWorld;
 use crate::nav::mesh::{GroundMotion, MeshEdit};
 use crate::perception::{Actor, ActorRegistry, Rays, Sound, Sounds};
 use crate::spatial::Crowd;
+use crate::workers::Workers;
 use glam::Vec3;
 use slotmap::{DenseSlotMap, SecondaryMap, SlotMap};
 
@@ -29,6 +31,7 @@ const ORIGIN_SHIFT: f32 = 2.0;
 #[derive(Default)]
 pub struct Simulation {
     roster: Roster,
+    hordes: Hordes,
     actors: ActorRegistry,
     projectiles: DenseSlotMap<ProjectileId, Projectile>,
     map_ids: SlotMap<MapId, ()>,
@@ -73,7 +76,35 @@ impl Simulation {
         // Resolve.
         tick.serve_requests(&mut self.search_queue, &mut self.maps, rays);
         self.collect_reports(delta, rays);
+        if self.hordes.is_in_use() {
+            self.step_hordes(delta, rays);
+        }
         self.move_projectiles(delta, rays);
+    }
+
+    fn step_hordes(&mut self, delta: f32, rays: &mut dyn Rays) {
+        self.hordes.all.iter_mut().for_each(|horde| horde.events_resolved = horde.events.len());
+        let Self { actors, maps, sounds, workers, .. } = self;
+        let agents = self.outcomes.iter().filter_map(|outcome| outcome.tick.member.as_ref());
+        self.hordes.step(Surroundings { delta, actors, maps, sounds, workers }, agents, rays);
+        for horde in 0..self.hordes.all.len() {
+            for index in self.hordes.all[horde].events_resolved..self.hordes.all[horde].events.len() {
+                match self.hordes.all[horde].events[index].clone() {
+                    HordeEvent::Hit(_, hit) => self.land(hit),
+                    HordeEvent::Fired(enemy, mut shot, _) => {
+                        self.hordes.invite(shot.target(), &mut self.actors);
+                        if shot.is_instant()
+                            && let Impact::Hit(hit) = self.trace(&mut shot, rays)
+                        {
+                            self.hordes.all[horde].events.push(HordeEvent::Hit(enemy, hit));
+                            self.land(hit);
+                        }
+                    }
+                    _ => {}
+                }
+            }
+        }
+        self.hordes.introduce(self.roster.agents.values_as_slice(), &mut self.actors);
     }
 
     fn take_in(&mut self, snapshot: &Snapshot) {
@@ -170,9 +201,16 @@ impl Simulation {
 
     fn land(&mut self, hit: Hit) {
         self.events.push(SimEvent::Hit(hit));
-        let victim =
-            self.roster.find(hit.victim).filter(|id| self.roster.agents[*id].control == Control::Simulation);
-        if let Some(victim) = victim {
+        let simulated = |actor| {
+            self.roster.find(actor).filter(|id| self.roster.agents[*id].control == Control::Simulation)
+        };
+        if HordeId::of(hit.attacker).is_some() || simulated(hit.attacker).is_some() {
+            self.hordes.land(&hit, &self.actors);
+        }
+        if self.roster.find(hit.victim).is_some() {
+            self.hordes.invite(hit.attacker, &mut self.actors);
+        }
+        if let Some(victim) = simulated(hit.victim) {
             self.damage(victim, hit.damage, Some(hit.attacker));
             if hit.push != Vec3::ZERO {
                 self.roster.agents[victim].knock_back(hit.push);
@@ -224,6 +262,38 @@ impl Simulation {
 
     pub fn agents(&self) -> impl ExactSizeIterator<Item = (AgentId, &Agent)> {
         self.roster.agents.iter()
+    }
+
+    /// It takes the place of any other with its id.
+    pub fn add_horde(&mut self, horde: Horde, map: MapId) {
+        self.hordes.add(horde, map);
+    }
+
+    pub fn remove_horde(&mut self, id: HordeId) -> Option<Horde> {
+        self.hordes.remove(id)
+    }
+
+    pub fn horde_mut(&mut self, id: HordeId) -> Option<&mut Horde> {
+        self.hordes.find(id)
+    }
+
+    pub fn hordes(&self) -> &[Horde] {
+        &self.hordes.all
+    }
+
+    /// For a hit by one of the host's own agents on an enemy of a horde.
+    pub fn land_on_horde(&mut self, hit: &Hit) {
+        self.hordes.land(hit, &self.actors);
+    }
+
+    /// Lets agents hunt this enemy of a horde, though none has seen it yet.
+    pub fn introduce(&mut self, enemy: ActorId) {
+        self.hordes.invite(enemy, &mut self.actors);
+    }
+
+    /// The threads that it works on, for drawing its hordes.
+    pub fn workers(&self) -> &Workers {
+        &self.workers
     }
 
     /// Lowers an agent's health, and lets it react.
@@ -318,6 +388,7 @@ impl Simulation {
             }
             agent.controller.carry(mesh, &ground);
         }
+        self.hordes.on_map(map).for_each(|horde| horde.carry(mesh, &ground));
         self.actors.carry(&|point| ground.carry(mesh, point));
         for projectile in self.projectiles.values_mut() {
             let carried = ground.carry(mesh, projectile.at);

@@ -4,8 +4,8 @@ use super::agent::{Agent, Control};
 use super::controller::{Controller, Inputs, Phase, TickState, WorldView};
 use super::events::Outcome;
 use super::map::{Map, MapId, MapTable, MapView};
-use super::workers::Workers;
 use crate::perception::Rays;
+use crate::workers::Workers;
 use glam::Vec3;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

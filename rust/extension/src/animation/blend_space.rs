@@ -1,8 +1,9 @@
 //! A tree's blend space, 1D or 2D.
 
-use super::tree_map::clip_name;
 use glam::Vec2;
-use godot::classes::{AnimationNode, AnimationNodeBlendSpace1D, AnimationNodeBlendSpace2D};
+use godot::classes::{
+    AnimationNode, AnimationNodeAnimation, AnimationNodeBlendSpace1D, AnimationNodeBlendSpace2D,
+};
 use godot::prelude::*;
 
 #[derive(Clone)]
@@ -13,6 +14,10 @@ pub struct BlendSpace {
     /// Each clip, with its position. A 1D space lies along Y.
     pub points: Vec<(StringName, Vec2)>,
     is_planar: bool,
+}
+
+fn clip_name(node: Option<Gd<impl Inherits<AnimationNode>>>) -> Option<StringName> {
+    Some(node?.upcast::<AnimationNode>().try_cast::<AnimationNodeAnimation>().ok()?.get_animation())
 }
 
 impl BlendSpace {

@@ -30,7 +30,21 @@ pub struct Figure {
 impl Figure {
     /// `space` takes the body's own coordinates to those of the answers.
     pub fn pose(clip: &Animation, root: &Node, body: &Gd<Node3D>, space: Affine3A) -> Self {
+        let steps = ((length(clip) * SAMPLES_A_SECOND) as usize).clamp(SAMPLE_COUNTS.0, SAMPLE_COUNTS.1);
+        Self::pose_with(&[], steps, clip, root, body, space)
+    }
+
+    /// It also has these joints, though the clip may not move them, and one pose more than `steps`.
+    pub fn pose_with(
+        joints: &[Joint],
+        steps: usize,
+        clip: &Animation,
+        root: &Node,
+        body: &Gd<Node3D>,
+        space: Affine3A,
+    ) -> Self {
         let mut figure = Self { parts: Vec::new(), space };
+        joints.iter().for_each(|joint| _ = figure.include(joint.clone(), body));
         for track in (0..clip.get_track_count()).filter(|track| {
             is_transform_track(clip.track_get_type(*track)) && clip.track_get_key_count(*track) > 0
         }) {
@@ -40,7 +54,6 @@ impl Figure {
                 figure.parts[part].tracks.push(track);
             }
         }
-        let steps = ((length(clip) * SAMPLES_A_SECOND) as usize).clamp(SAMPLE_COUNTS.0, SAMPLE_COUNTS.1);
         for index in 0..figure.parts.len() {
             let part = &figure.parts[index];
             let rest = to_affine(part.joint.rest());

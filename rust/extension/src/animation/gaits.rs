@@ -10,7 +10,6 @@ use crate::state_names;
 use enemy_ai_core::animation::{ClipRole, GaitChooser};
 use enemy_ai_core::behavior::StateId;
 use glam::Vec2;
-use godot::prelude::*;
 
 /// Faster legs are a blur, so they slide instead. It does not limit a speed that the user has set.
 const FASTEST_RATE: f32 = 3.0;

@@ -5,10 +5,10 @@ use super::catalogue::{Catalogue, Found};
 use super::driver::Driver;
 use super::measures::{Measures, Model};
 use super::player::PlayerDriver;
-use super::problems;
 use super::settings::Settings;
 use super::subject::AttackCue;
 use super::tree::TreeDriver;
+use super::unplayable::why_unplayable;
 use crate::scene;
 use enemy_ai_core::animation::ClipRole;
 use godot::classes::animation::TrackType;
@@ -53,7 +53,7 @@ impl Repertoire {
             model,
             driver,
         };
-        problems::why_unplayable(&found).map_or(Ok(found), Err)
+        why_unplayable(&found.mixer, &found.model, &found.catalogue).map_or(Ok(found), Err)
     }
 
     /// Returns whether there are other clips than before.

@@ -4,6 +4,7 @@ use enemy_ai_core::animation::ClipRole;
 use godot::classes::PhysicalBoneSimulator3D;
 use godot::prelude::*;
 
+#[derive(Default)]
 pub struct Settings {
     /// In the order of [`ClipRole::ALL`].
     pub names: [StringName; ClipRole::ALL.len()],

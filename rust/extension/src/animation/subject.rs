@@ -1,6 +1,8 @@
 //! What an animator needs of the agent that it shows.
 
+use crate::resources::Profile;
 use enemy_ai_core::behavior::StateId;
+use enemy_ai_core::config::{Attack, AttackType};
 use glam::{Vec2, Vec3};
 
 #[derive(Clone, Copy)]
@@ -56,4 +58,15 @@ pub trait Subject {
     fn set_animated_speed(&self, speed: Option<f32>);
     /// 0 if it has none.
     fn seed(&self) -> i64;
+}
+
+impl AttackCue {
+    pub fn all_of(profile: &Profile) -> Vec<Self> {
+        let cue = |(attack, index): (&Attack, u8)| Self {
+            name: profile.weapon(index).name.clone(),
+            is_ranged: attack.kind != AttackType::Melee,
+            windup: (!attack.timed_by_animation).then_some(attack.windup),
+        };
+        profile.config.combat.attacks().iter().zip(0..=u8::MAX).map(cue).collect()
+    }
 }

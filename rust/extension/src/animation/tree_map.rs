@@ -58,10 +58,6 @@ impl Place<'_> {
     }
 }
 
-pub fn clip_name(node: Option<Gd<impl Inherits<AnimationNode>>>) -> Option<StringName> {
-    Some(node?.upcast::<AnimationNode>().try_cast::<AnimationNodeAnimation>().ok()?.get_animation())
-}
-
 impl TreeMap {
     pub fn of(tree: &Gd<AnimationTree>) -> Self {
         let mut map = Self::default();

@@ -34,6 +34,14 @@ pub fn warn_in_play(node: InstanceId, mistakes: &PackedStringArray) {
 
 /// The value, if a property of this kind may have it.
 pub fn number<K: Kind<f32, f64>>(node: InstanceId, property: &str, value: f64) -> Option<f64> {
+    accepted::<K, _, _>(node, property, value)
+}
+
+pub fn accepted<K: Kind<Stored, Shown>, Stored, Shown: ToGodot>(
+    node: InstanceId,
+    property: &str,
+    value: Shown,
+) -> Option<Shown> {
     report::checked(node, property, &value, K::store(&value)).map(|_| value)
 }
 

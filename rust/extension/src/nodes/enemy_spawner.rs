@@ -1,6 +1,7 @@
 //! `EnemySpawner`: its properties and its signals. The work is done in `crate::spawner`.
 
 use super::checks;
+use super::enemy_horde::EnemyHorde;
 use crate::convert::{lookup, widen};
 use crate::resources::list::Rows;
 use crate::resources::values::{Amount, Count, Distance, Kind, Mask, Plain, UpTo};
@@ -32,6 +33,11 @@ pub struct EnemySpawner {
     /// A scene with a body and an `EnemyFSM` or a `FleeBrain`.
     #[export]
     enemy_scene: Option<Gd<PackedScene>>,
+    /// Rounds and waves fill this horde, instead of making nodes. A wave's entry that has a scene of its
+    /// own still makes nodes. All of the horde's enemies count towards `max_alive`.
+    #[export]
+    #[var(get, set)]
+    horde: PhantomVar<Option<Gd<EnemyHorde>>>,
     /// Shown where an enemy is about to appear. If unset, a red ring is.
     #[export]
     telegraph_scene: Option<Gd<PackedScene>>,
@@ -127,6 +133,7 @@ pub struct EnemySpawner {
     max_spawns_per_tick: i64,
 
     target_id: Option<InstanceId>,
+    horde_id: Option<InstanceId>,
     pub(super) wave_list: Waves,
     /// Shared, so that it can work while the node is not bound, and outlast a script that frees it.
     pub(super) controller: Rc<SpawnController>,
@@ -201,7 +208,7 @@ impl EnemySpawner {
     fn check_setup(&self) -> PackedStringArray {
         let settings = self.settings();
         let mut mistakes = checks::list([(
-            settings.needs_enemy_scene() && self.enemy_scene.is_none(),
+            settings.needs_enemy_scene() && self.enemy_scene.is_none() && self.get_horde().is_none(),
             "It has no enemy_scene, so nothing spawns. Drag one in from addons/enemy_ai/scenes, or make your own.",
         )]);
         for scene in settings.scenes().into_iter().flatten().filter(|scene| !checks::has_brain(scene, 0)) {
@@ -269,6 +276,17 @@ impl EnemySpawner {
     }
 
     #[func]
+    fn get_horde(&self) -> Option<Gd<EnemyHorde>> {
+        lookup(self.horde_id)
+    }
+
+    #[func]
+    fn set_horde(&mut self, horde: Option<Gd<EnemyHorde>>) {
+        self.horde_id = horde.as_ref().map(Gd::instance_id);
+        self.controller.horde.replace(horde.map(|horde| Rc::downgrade(&horde.bind().parts.view) as _));
+    }
+
+    #[func]
     fn set_area_size(&mut self, size: Vector2) {
         let valid =
             [size.x, size.y].iter().try_for_each(|side| Distance::store(&f64::from(*side)).map(|_: f32| ()));
@@ -329,7 +347,7 @@ impl EnemySpawner {
         property: &str,
         value: Shown,
     ) -> Option<Shown> {
-        report::checked(self.base().instance_id(), property, &value, K::store(&value)).map(|_| value)
+        checks::accepted::<K, _, _>(self.base().instance_id(), property, value)
     }
 
     /// The node is no longer bound when this returns, so the controller may run scripts.

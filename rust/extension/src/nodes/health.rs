@@ -1,9 +1,9 @@
 use super::checks;
 use super::hurtbox::AIHurtbox;
+use super::hurting::{accepts_amount, vitals_above};
 use crate::convert::{lookup, widen};
 use crate::damage::{add_hurt_method, hurt_method_mistake, hurtbox, read_hit};
 use crate::resources::values::{Amount, Kind, Positive};
-use crate::views::node::{NodeView, health};
 use crate::vitals::{HealthNode, HealthSignal, IncomingHit, Vitals};
 use crate::{report, scene};
 use enemy_ai_core::combat::Health;
@@ -83,7 +83,7 @@ impl AIHealth {
     /// A brain takes damage, and is healed, only on its multiplayer authority.
     #[func(gd_self)]
     pub fn take_damage(this: Gd<Self>, amount: f64, source: Option<Gd<Node>>) {
-        if Self::accepts(this.instance_id(), "take_damage", amount) {
+        if accepts_amount(this.instance_id(), "take_damage", amount) {
             Self::vitals_of(&this).take_hit(IncomingHit { amount, source, direction: None });
         }
     }
@@ -96,7 +96,7 @@ impl AIHealth {
         let Some(victim) = victim else {
             return godot_error!("AIHealth: take_hit was ignored. Pass the node that was hit.");
         };
-        let (id, vitals) = (victim.instance_id(), Self::vitals_above(victim.clone()));
+        let (id, vitals) = (victim.instance_id(), vitals_above(victim.clone()));
         let health = lookup::<Self>(vitals.as_ref().map(|vitals| vitals.node));
         let (hit, point) =
             read_hit(&victim, &arguments, health.map_or(0.0, |health| health.bind().default_damage));
@@ -107,7 +107,7 @@ impl AIHealth {
             hurtbox::struck(&body, point, hit.direction.or_else(inwards)?)?.try_cast().ok()
         };
         match (victim.try_cast::<AIHurtbox>().map_or_else(behind, Some), vitals) {
-            _ if !Self::accepts(id, "take_hit", hit.amount) => {}
+            _ if !accepts_amount(id, "take_hit", hit.amount) => {}
             (Some(part), _) => AIHurtbox::take_hit(part, hit),
             (_, Some(vitals)) => vitals.take_hit(hit),
             _ => report::error(id, "take_hit did nothing, because it has no health. Add an AIHealth to it."),
@@ -131,7 +131,7 @@ impl AIHealth {
     #[func(gd_self)]
     fn heal(this: Gd<Self>, amount: f64) {
         let vitals = Self::vitals_of(&this);
-        if Self::accepts(this.instance_id(), "heal", amount) && !vitals.is_remote() {
+        if accepts_amount(this.instance_id(), "heal", amount) && !vitals.is_remote() {
             vitals.change(vitals.get().changed_by(amount as f32), None);
         }
     }
@@ -244,12 +244,6 @@ impl AIHealth {
         this.bind().vitals()
     }
 
-    /// Those of the nearest body that has any, from this node up.
-    pub(super) fn vitals_above(node: Gd<Node>) -> Option<Rc<Vitals>> {
-        scene::ancestry(node)
-            .find_map(|node| Vitals::of(&node).or_else(|| NodeView::on(&node).as_ref().map(health::vitals)))
-    }
-
     fn offer_hurt_method(&self) -> Option<()> {
         let method =
             Some(self.hurt_method.to_string()).filter(|name| !name.is_empty() && !scene::in_editor())?;
@@ -262,10 +256,6 @@ impl AIHealth {
             scene::descendants::<Node>(&body).into_iter().filter(|node| node.is_class(hurtbox::CLASS));
         parts.for_each(|part| add_hurt_method(part, &method));
         Some(())
-    }
-
-    pub(super) fn accepts(id: InstanceId, method: &str, amount: f64) -> bool {
-        amount >= 0.0 || report::accepts(id, &format!("{method}({amount})"), false, "an amount of 0 or more")
     }
 
     /// An earlier handler may have freed it.

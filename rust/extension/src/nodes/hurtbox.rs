@@ -1,5 +1,5 @@
 use super::checks;
-use super::health::AIHealth;
+use super::hurting::{accepts_amount, vitals_above};
 use crate::backend::body::HURTBOX_GROUP;
 use crate::damage::{Delivery, call_damage_method, has_damage_method, hurtbox};
 use crate::resources::values::Amount;
@@ -61,7 +61,7 @@ impl AIHurtbox {
     /// Hurts the body by `amount` times `damage_multiplier`. `source` is the attacker, or `null`.
     #[func(gd_self)]
     fn take_damage(this: Gd<Self>, amount: f64, source: Option<Gd<Node>>) {
-        if AIHealth::accepts(this.instance_id(), "take_damage", amount) {
+        if accepts_amount(this.instance_id(), "take_damage", amount) {
             Self::take_hit(this, IncomingHit { amount, source, direction: None });
         }
     }
@@ -92,7 +92,7 @@ impl AIHurtbox {
 impl AIHurtbox {
     pub(super) fn take_hit(this: Gd<Self>, mut hit: IncomingHit) {
         let (id, body) = (this.instance_id(), scene::owning_body(this.clone().upcast()));
-        let vitals = AIHealth::vitals_above(this.clone().upcast());
+        let vitals = vitals_above(this.clone().upcast());
         if vitals.as_ref().is_some_and(|vitals| vitals.get().is_dead()) {
             return;
         }

@@ -1,5 +1,6 @@
-//! Saves and loads every brain and spawner under one node.
+//! Saves and loads every brain, spawner and horde under one node.
 
+use super::enemy_horde::EnemyHorde;
 use super::enemy_spawner::EnemySpawner;
 use crate::convert::lookup;
 use crate::save::{self, LoadError};
@@ -40,6 +41,7 @@ struct Origin {
 enum Saver {
     Brain(Rc<NodeView>),
     Spawner(Gd<EnemySpawner>),
+    Horde(Gd<EnemyHorde>),
 }
 
 type Load = Box<dyn FnOnce()>;
@@ -49,6 +51,9 @@ impl Saver {
     fn of(node: Gd<Node>) -> Option<Self> {
         if scene::ancestry(node.clone()).any(|node| node.is_queued_for_deletion()) {
             return None;
+        }
+        if let Ok(horde) = node.clone().try_cast() {
+            return Some(Self::Horde(horde));
         }
         let Some(view) = NodeView::of(node.clone()) else { return node.try_cast().ok().map(Self::Spawner) };
         let drives = NodeView::on(&*view.body()?).is_some_and(|driver| Rc::ptr_eq(&driver, &view));
@@ -62,6 +67,7 @@ impl Saver {
             Self::Spawner(node) => {
                 serde_json::to_value(spawner::save(&EnemySpawner::controller_of(node), node)?).ok()
             }
+            Self::Horde(node) => serde_json::to_value(node.bind().parts.save()?).ok(),
         }
     }
 
@@ -83,14 +89,20 @@ impl Saver {
                 let checked = spawner::check(&controller, &node, save::parse(state.clone())?)?;
                 Box::new(move || spawner::load(&controller, &node, checked))
             }
+            Self::Horde(node) => {
+                let (parts, saved) = (node.bind().parts.clone(), save::parse(state.clone())?);
+                parts.check(&saved)?;
+                Box::new(move || parts.load(&saved))
+            }
         })
     }
 }
 
 fn savers(root: &Gd<Node>) -> impl Iterator<Item = (String, Gd<Node>, Saver)> {
     let nodes = std::iter::once(root.clone()).chain(scene::descendants(root));
-    let ours = nodes
-        .filter(|node| ["EnemyFSM", "FleeBrain", "EnemySpawner"].iter().any(|class| node.is_class(*class)));
+    let ours = nodes.filter(|node| {
+        ["EnemyFSM", "FleeBrain", "EnemySpawner", "EnemyHorde"].iter().any(|class| node.is_class(*class))
+    });
     ours.filter_map(|node| Some((root.get_path_to(&node).to_string(), node.clone(), Saver::of(node)?)))
 }
 

@@ -10,12 +10,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub type SharedSimulation = Rc<RefCell<Simulation>>;
 
 thread_local! {
-    static RUNS_THE_SIMULATIONS: Cell<bool> = const { Cell::new(false) };
+    pub(super) static RUNS_THE_SIMULATIONS: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Scripts in process groups ask their own enemies from several threads, while the main one waits.
 #[inline]
-fn take_turn() -> Option<MutexGuard<'static, ()>> {
+pub(super) fn take_turn() -> Option<MutexGuard<'static, ()>> {
     static TURN: Mutex<()> = Mutex::new(());
     (!RUNS_THE_SIMULATIONS.get()).then(|| TURN.lock().unwrap_or_else(PoisonError::into_inner))
 }

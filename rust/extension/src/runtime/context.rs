@@ -7,13 +7,17 @@ use super::projectiles::ProjectileViews;
 use crate::backend::Rays;
 use crate::backend::navigation::MapCopy;
 use crate::convert::actor_instance;
+use crate::resources::GroupSource;
 use crate::{report, scene};
+use enemy_ai_core::config::Senses;
+use enemy_ai_core::horde::HordeId;
 use enemy_ai_core::ids::TargetGroupId;
 use enemy_ai_core::perception::{Sound, Sounds};
 use enemy_ai_core::sim::{Simulation, Workers};
 use glam::Vec3;
 use godot::classes::World3D;
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 
 /// Ticks without any user before a world sleeps.
 const AWAKE_TICKS: u32 = 2;
@@ -27,6 +31,8 @@ pub struct WorldContext {
     pub ground_has_moved: bool,
     /// Kept, since making a name costs more than asking for its connections.
     pub navigator_signals: Option<[StringName; 5]>,
+    /// Of every horde that has been here.
+    pub horde_nodes: FxHashMap<HordeId, InstanceId>,
     pub(super) actors: WatchedActors,
     pub(super) maps: Vec<MapCopy>,
     pub(super) projectiles: ProjectileViews,
@@ -45,6 +51,7 @@ impl WorldContext {
             groups: TargetGroups::default(),
             ground_has_moved: false,
             navigator_signals: None,
+            horde_nodes: FxHashMap::default(),
             actors: WatchedActors::new(world.instance_id()),
             maps: Vec::new(),
             projectiles: ProjectileViews::default(),
@@ -101,6 +108,27 @@ impl WorldContext {
                 &mut self.rays,
             );
         }
+    }
+
+    /// The names of the groups that it looks among, once, if nobody has ever been in any of them.
+    pub fn complain_of_empty_groups(&mut self, senses: &Senses) -> Option<String> {
+        let has_horde =
+            |id| self.sim.borrow().hordes().iter().any(|horde| horde.config.senses.faction == Some(id));
+        let are_empty =
+            senses.pools.iter().all(|group| self.groups.is_unheard_of(group.0) && !has_horde(group.0));
+        (senses.chases_on_sight && are_empty && self.groups.first_complaint(senses.pools.first()?.0))
+            .then_some(())?;
+        let names = senses.pools.iter().filter_map(|group| match GroupSource::of(group.0) {
+            GroupSource::Group(name) => Some(format!("\"{name}\"")),
+            GroupSource::Layer(_) => None,
+        });
+        Some(names.collect::<Vec<_>>().join(" or "))
+    }
+
+    /// For a ray that has met something solid on a navmesh.
+    pub fn learn_solid(&mut self, map: Rid, ray: [Vec3; 2], mask: u32) {
+        let copies = self.maps.iter_mut().filter(|copy| copy.map == map);
+        copies.for_each(|copy| copy.learn_solid(ray, mask, &self.sim.borrow(), &mut self.rays));
     }
 
     pub(super) fn observe_actors(&mut self, tree: &Gd<SceneTree>, delta: f32) {

@@ -1,5 +1,6 @@
 //! The game's end of the editor's "Enemy AI" debugger tab. It does nothing while that is closed.
 
+use super::horde_report;
 use super::world::WorldRuntime;
 use crate::state_names;
 use enemy_ai_core::behavior::StateId;
@@ -77,12 +78,33 @@ pub(super) fn report(worlds: &mut [WorldRuntime]) {
 }
 
 impl Watch {
+    /// Returns 1 if it matches the filter.
+    fn list(&self, node: InstanceId, summary: impl FnOnce() -> [String; 3], rows: &mut VarArray) -> i32 {
+        let summary = (rows.len() < MOST_ROWS || !self.words.is_empty()).then(summary);
+        let text = summary.as_ref().map(|summary| summary.join(" ").to_lowercase()).unwrap_or_default();
+        let matches = self.words.iter().all(|word| text.contains(word));
+        if let Some([name, state, target]) = summary.filter(|_| matches && rows.len() < MOST_ROWS) {
+            rows.push(&varray![node.to_i64(), name, state, target].to_variant());
+        }
+        matches.into()
+    }
+
     /// The number of agents, the number that match, their rows, and the chosen one's details and past.
     fn compose(&mut self, worlds: &mut [WorldRuntime]) -> VarArray {
         self.last_report = Some(Instant::now());
         self.transitions.retain(|brain, _| brain.lookup_validity());
         let (mut total, mut matches, mut rows, mut details) = (0, 0, VarArray::new(), VarDictionary::new());
         for world in worlds {
+            for horde in world.context.sim.borrow().hordes() {
+                let node = world.context.horde_nodes[&horde.id];
+                total += 1;
+                matches += self.list(node, || horde_report::summary(horde, node), &mut rows);
+                if node.to_i64() == self.chosen {
+                    horde_report::details(horde)
+                        .into_iter()
+                        .for_each(|(heading, text)| details.set(heading, text.as_str()));
+                }
+            }
             for view in world.views() {
                 total += 1;
                 if view.node_id().to_i64() == self.chosen {
@@ -90,15 +112,7 @@ impl Watch {
                         .into_iter()
                         .for_each(|(heading, text)| details.set(heading, text.as_str()));
                 }
-                let summary = (rows.len() < MOST_ROWS || !self.words.is_empty()).then(|| view.summary());
-                let text =
-                    summary.as_ref().map(|summary| summary.join(" ").to_lowercase()).unwrap_or_default();
-                if self.words.iter().all(|word| text.contains(word)) {
-                    matches += 1;
-                    if let Some([name, state, target]) = summary.filter(|_| rows.len() < MOST_ROWS) {
-                        rows.push(&varray![view.node_id().to_i64(), name, state, target].to_variant());
-                    }
-                }
+                matches += self.list(view.node_id(), || view.summary(), &mut rows);
             }
         }
         let (engine, name) = (Engine::singleton(), state_names::name);

@@ -9,7 +9,7 @@ const SIGNAL: &str = "open_requested";
 const HAS_WARNED: &str = "_ai_has_warned";
 
 /// This reaches scripts. An earlier handler may have opened the door, or freed either node.
-pub(super) fn request_opening(door: InstanceId, body: ActorId) -> Option<()> {
+pub fn request_opening(door: InstanceId, body: ActorId) -> Option<()> {
     let (mut door, body) = (lookup::<Node3D>(Some(door))?, actor_node(body)?);
     if !door.has_connections(SIGNAL) && !door.has_meta(HAS_WARNED) {
         door.set_meta(HAS_WARNED, &true.to_variant());

@@ -6,6 +6,8 @@ mod context;
 pub mod debugger;
 mod doors;
 mod groups;
+mod horde_handle;
+mod horde_report;
 mod main_loop;
 mod monitors;
 mod projectiles;
@@ -16,6 +18,8 @@ mod worlds;
 
 pub use agent_handle::AgentHandle;
 pub use context::WorldContext;
+pub use doors::request_opening;
+pub use horde_handle::HordeHandle;
 pub use main_loop::{admit, set_ticker, shut_down};
 pub use projectiles::HitDealer;
 pub use shots::launch_projectile;

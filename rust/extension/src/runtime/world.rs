@@ -48,8 +48,10 @@ impl WorldRuntime {
 
     /// Snapshot, step and apply. No script is called, though moving a body may notify one.
     pub fn tick(&mut self, tree: &Gd<SceneTree>, delta: f32, outbox: &mut Outbox) {
-        if !self.context.stays_awake(!(self.members.is_empty() && self.context.projectiles.flying.is_empty()))
-        {
+        let is_empty = self.members.is_empty()
+            && self.context.projectiles.flying.is_empty()
+            && self.context.sim.borrow().hordes().is_empty();
+        if !self.context.stays_awake(!is_empty) {
             return;
         }
         let anything_runs = self.snapshot(delta);
@@ -66,6 +68,7 @@ impl WorldRuntime {
         context.rays.begin_tick(self.members.len());
         context.update_maps(delta);
         let mut anything_runs = context.projectiles.snapshot(&mut context.sim.borrow_mut());
+        anything_runs |= context.sim.borrow().hordes().iter().any(|horde| !horde.is_paused);
         self.members.retain(|Member { agent, view, collider }| {
             let is_present = view.agent().is_at(&context.sim, *agent);
             if is_present {
@@ -136,8 +139,9 @@ impl WorldRuntime {
 
     pub fn add_figures(&self, figures: &mut Figures) {
         let (context, sim) = (&self.context, self.context.sim.borrow());
-        if !self.members.is_empty() {
-            figures.agents += self.members.len();
+        if !self.members.is_empty() || !sim.hordes().is_empty() {
+            figures.agents +=
+                self.members.len() + sim.hordes().iter().map(|horde| horde.len()).sum::<usize>();
             figures.rays += context.rays.cast_this_tick;
             figures.path_queries +=
                 context.maps.iter().map(|map| sim.nav(map.id).searches_started()).sum::<u32>();

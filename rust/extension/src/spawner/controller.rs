@@ -1,7 +1,8 @@
 //! The spawner's tick, and the commands that scripts give it.
 
+use super::horde_slot::Fillable;
 use super::host::{Host, SpawnerEvent};
-use super::instance::Prefab;
+use super::instance::Fit;
 use super::placer::{Placer, Wanted};
 use super::population::Population;
 use super::settings::SpawnerSettings;
@@ -9,12 +10,14 @@ use super::telegraphs::{Telegraph, Telegraphs};
 use super::{network, placer, players, world};
 use crate::backend::body;
 use crate::convert::{seed_or_fresh, to_engine};
+use crate::resources::values::Scene;
 use crate::scene;
 use enemy_ai_core::random::Random;
 use enemy_ai_core::spawn::{Announcement, Phase, Scheduler, SpawnPoint, WaveEvent};
 use glam::Vec3;
 use godot::prelude::*;
 use std::cell::{Cell, Ref, RefCell, RefMut};
+use std::rc::{Rc, Weak};
 
 /// Spawns in a tick when `max_spawns_per_tick` is 0, so that handlers which spawn more cannot hang it.
 const MOST_SPAWNS_PER_TICK: u32 = 100_000;
@@ -29,6 +32,7 @@ pub struct SpawnController {
     telegraphs: Telegraphs,
     /// Another peer spawns for it.
     is_puppet: Cell<bool>,
+    pub horde: RefCell<Option<Weak<dyn Fillable>>>,
 }
 
 impl Default for SpawnController {
@@ -40,6 +44,7 @@ impl Default for SpawnController {
             placer: RefCell::default(),
             telegraphs: Telegraphs::default(),
             is_puppet: Cell::new(false),
+            horde: RefCell::default(),
         }
     }
 }
@@ -70,7 +75,7 @@ impl SpawnController {
     }
 
     pub fn alive_count(&self) -> u32 {
-        self.population.alive_count()
+        self.population.alive_count() + self.horde_for(&None).map_or(0, |horde| horde.alive_count())
     }
 
     pub fn pooled_count(&self) -> usize {
@@ -83,8 +88,25 @@ impl SpawnController {
 
     pub fn spawn_at(&self, host: &dyn Host, at: Vec3) -> Option<Gd<Node3D>> {
         let prefab = self.population.pool.prefab(host, &None)?;
-        let place = self.claim_place(host, Wanted::Near(at), &prefab)?;
+        let place = self.claim_place(host, Wanted::Near(at), prefab.fit)?;
         self.population.spawn(host, &prefab, place, &self.random, None)
+    }
+
+    /// For a host that has no schedule, and looks for no place. Returns the root and the body.
+    pub fn spawn_exactly(&self, host: &dyn Host, place: SpawnPoint) -> Option<(Gd<Node3D>, Gd<Node3D>)> {
+        let prefab = self.population.pool.prefab(host, &None)?;
+        let root = self.population.spawn(host, &prefab, place, &self.random, None)?;
+        Some((root.clone(), super::brain::SpawnedBrain::under(&root)?.body()?))
+    }
+
+    /// All that such a host needs of [`Self::tick`].
+    pub fn collect(&self, host: &dyn Host) {
+        self.population.collect(host);
+    }
+
+    /// An enemy that has no scene of its own goes into the horde.
+    fn horde_for(&self, scene: &Scene) -> Option<Rc<dyn Fillable>> {
+        self.horde.borrow().as_ref().filter(|_| scene.is_none())?.upgrade()
     }
 
     /// False if `root` is not one of its enemies in the world.
@@ -151,7 +173,13 @@ impl SpawnController {
     fn update_pacing(&self, spawner: &Node3D, settings: &SpawnerSettings, delta: f32) -> Option<Phase> {
         let pacing = settings.pacing.as_ref()?;
         let players: Vec<_> = players::find(spawner, settings.target).iter().map(players::status).collect();
-        self.scheduler_mut().update_pacing(pacing, &players, || self.population.living_positions(), delta)
+        let of_horde = || self.horde_for(&None).map(|horde| horde.living_positions()).unwrap_or_default();
+        self.scheduler_mut().update_pacing(
+            pacing,
+            &players,
+            || [self.population.living_positions(), of_horde()].concat(),
+            delta,
+        )
     }
 
     fn update_schedule(
@@ -197,12 +225,12 @@ impl SpawnController {
     /// `None` if no more can be announced in this tick.
     fn announce_next(&self, host: &dyn Host) -> Option<()> {
         let scene = self.scheduler().next_to_announce(&host.settings()?.config, self.alive_count())?.clone();
-        let Some(prefab) = self.population.pool.prefab(host, &scene) else {
+        let of_horde = self.horde_for(&scene).map(|horde| horde.fit());
+        let Some(fit) = of_horde.or_else(|| Some(self.population.pool.prefab(host, &scene)?.fit)) else {
             // A wave must not wait for ever on an enemy that cannot be made.
             return self.scheduler_mut().queue.pop_due().then_some(());
         };
-        let (place, delay) =
-            (self.find_place(host, Wanted::Anywhere, &prefab)?, host.settings()?.spawn_delay);
+        let (place, delay) = (self.find_place(host, Wanted::Anywhere, fit)?, host.settings()?.spawn_delay);
         self.scheduler_mut().queue.pop_due().then_some(())?;
         self.announce(host, Announcement::new(scene, place, delay), delay > 0.0);
         host.emit(SpawnerEvent::Telegraphed(to_engine(place.feet)));
@@ -212,9 +240,16 @@ impl SpawnController {
     /// `None` if no more can be spawned in this tick.
     fn spawn_next(&self, host: &dyn Host) -> Option<()> {
         let Announcement { scene, place, .. } = self.scheduler_mut().queue.pop_ready()?;
+        if let Some(horde) = self.horde_for(&scene) {
+            match self.claim_place(host, Wanted::FairNear(place.feet), horde.fit()) {
+                Some(free) => horde.add(SpawnPoint::new(free.feet, place.yaw)),
+                None => self.scheduler_mut().queue.push_due(scene),
+            }
+            return Some(());
+        }
         let prefab = self.population.pool.prefab(host, &scene)?;
         // Someone may have walked onto the marker, or the limit may have been lowered.
-        if let Some(free) = self.claim_place(host, Wanted::FairNear(place.feet), &prefab) {
+        if let Some(free) = self.claim_place(host, Wanted::FairNear(place.feet), prefab.fit) {
             let root = self.population.spawn(
                 host,
                 &prefab,
@@ -232,27 +267,27 @@ impl SpawnController {
     /// Only the first enemy of a scene can have been placed on the wrong navigation map.
     fn move_to_own_map(&self, host: &dyn Host, mut root: Gd<Node3D>) -> Option<()> {
         let prefab = self.population.learn_map(root.instance_id())?;
-        let place = self.find_place(host, Wanted::Anywhere, &prefab)?;
+        let place = self.find_place(host, Wanted::Anywhere, prefab.fit)?;
         self.placer.borrow_mut().placement.occupy(place.feet);
-        root.set_global_position(to_engine(place.feet + Vec3::Y * prefab.shape.origin_height));
+        root.set_global_position(to_engine(place.feet + Vec3::Y * prefab.fit.shape.origin_height));
         root.try_cast().ok().filter(Gd::is_instance_valid).map(body::teleport)
     }
 
     /// A place for an enemy that appears now, if there is room under the cap.
-    fn claim_place(&self, host: &dyn Host, wanted: Wanted, prefab: &Prefab) -> Option<SpawnPoint> {
+    fn claim_place(&self, host: &dyn Host, wanted: Wanted, fit: Fit) -> Option<SpawnPoint> {
         if self.scheduler().room(&host.settings()?.config, self.alive_count()) == 0 {
             return None;
         }
-        let place = self.find_place(host, wanted, prefab)?;
+        let place = self.find_place(host, wanted, fit)?;
         self.placer.borrow_mut().placement.occupy(place.feet);
         Some(place)
     }
 
-    fn find_place(&self, host: &dyn Host, wanted: Wanted, prefab: &Prefab) -> Option<SpawnPoint> {
+    fn find_place(&self, host: &dyn Host, wanted: Wanted, fit: Fit) -> Option<SpawnPoint> {
         let found = self.placer.borrow_mut().find(
             host,
             wanted,
-            prefab,
+            fit,
             self.scheduler().queue.reserved(),
             &mut self.random.borrow_mut(),
         );

@@ -20,6 +20,12 @@ const DEFAULT_LAYERS: u32 = 1;
 #[derive(Clone)]
 pub(super) struct Prefab {
     pub scene: Gd<PackedScene>,
+    pub fit: Fit,
+}
+
+/// What a place has to suit.
+#[derive(Clone, Copy)]
+pub struct Fit {
     /// The body's size, and the height of the root's origin above its feet.
     pub shape: Shape,
     pub access: Access,
@@ -109,7 +115,7 @@ impl Instance {
             shape.origin_height -=
                 scene::chain_below(body, &self.root).map(|node| node.get_position().y).sum::<f32>();
         }
-        Prefab { scene: self.scene.clone(), shape, access, map }
+        Prefab { scene: self.scene.clone(), fit: Fit { shape, access, map } }
     }
 
     /// The navigation map of its `NavigationAgent3D`, unless that is simply its world's.

@@ -6,6 +6,7 @@
 
 mod brain;
 mod controller;
+mod horde_slot;
 mod host;
 mod initial_state;
 mod instance;
@@ -22,8 +23,9 @@ mod waves;
 mod world;
 
 pub use controller::SpawnController;
+pub use horde_slot::Fillable;
 pub use host::{Host, SpawnerEvent};
-pub use instance::is_spawned;
+pub use instance::{Fit, is_spawned};
 pub use network::watch_arrivals;
 pub use saving::{check, load, load_state, save, save_state};
 pub use settings::SpawnerSettings;

@@ -1,7 +1,7 @@
 //! Reads the scene into the core's request for a place, and reports why there is none.
 
 use super::host::Host;
-use super::instance::Prefab;
+use super::instance::Fit;
 use super::telegraphs::is_telegraph;
 use super::world::CapsuleQuery;
 use super::{players, world};
@@ -43,7 +43,7 @@ impl Placer {
         &mut self,
         host: &dyn Host,
         wanted: Wanted,
-        prefab: &Prefab,
+        fit: Fit,
         reserved: impl Iterator<Item = Vec3> + Clone,
         random: &mut Random,
     ) -> Result<Option<SpawnPoint>, SpawnProblem> {
@@ -57,8 +57,8 @@ impl Placer {
                 }
             }
         };
-        let mut request = PlaceRequest::new(zone, prefab.shape, prefab.access.layers);
-        request.access = prefab.access;
+        let mut request = PlaceRequest::new(zone, fit.shape, fit.access.layers);
+        request.access = fit.access;
         let target = lookup::<Node3D>(settings.target).filter(|target| target.is_inside_tree());
         request.target =
             target.map(|target| body::measure(&target).feet(to_core(target.get_global_position())));
@@ -69,7 +69,7 @@ impl Placer {
                 request.fairness.add_player(to_core(player.get_global_position()), &body::measure(player));
             }
         }
-        world::with_level(&spawner, prefab.map, &players, &mut self.capsule, |level| {
+        world::with_level(&spawner, fit.map, &players, &mut self.capsule, |level| {
             self.placement.find(&request, reserved, level, random)
         })
         .unwrap_or(Ok(None))

@@ -62,7 +62,7 @@ impl InstancePool {
     pub fn set_map(&self, scene: &Gd<PackedScene>, map: Option<Rid>) -> Option<Prefab> {
         let mut pool = self.pool(scene)?;
         let prefab = pool.prefab.as_mut()?;
-        (std::mem::replace(&mut prefab.map, map) != map).then(|| prefab.clone())
+        (std::mem::replace(&mut prefab.fit.map, map) != map).then(|| prefab.clone())
     }
 
     /// A pooled instance, or else a new one. One that is still in the tree keeps its name, by which
@@ -180,7 +180,14 @@ impl InstancePool {
 
     pub fn free_idle(&self) {
         let idle = self.pools.take().into_iter().flat_map(|pool| pool.idle);
-        idle.for_each(|instance| scene::free_orphan(instance.root));
+        // A handler of a pooled enemy's own signal may be what frees the spawner.
+        let free = if scene::tree().is_some() {
+            Instance::discard
+        } else {
+            |instance: Instance| scene::free_orphan(instance.root)
+        };
+        idle.filter(|instance| instance.root.is_instance_valid() && instance.root.get_parent().is_none())
+            .for_each(free);
     }
 
     fn pool(&self, scene: &Gd<PackedScene>) -> Option<RefMut<'_, ScenePool>> {

@@ -88,7 +88,7 @@ impl Population {
             world::forget(body.instance_id());
         }
         instance.name(name, self.spawn_count.get(), &spawner);
-        let origin = to_engine(place.feet + Vec3::Y * prefab.shape.origin_height);
+        let origin = to_engine(place.feet + Vec3::Y * prefab.fit.shape.origin_height);
         instance.activate(host, origin, place.yaw, target, seed);
         if let Some(state) = state {
             instance.brain.load(state);

@@ -213,7 +213,7 @@ fn replace_enemies(
     population.cancel_projectiles();
     population.despawn_all(host, population.roots());
     for (enemy, prefab) in enemies.iter().zip(prefabs).filter(|_| host.node_in_tree().is_some()) {
-        let place = SpawnPoint::new(prefab.shape.feet(enemy.state.position), 0.0);
+        let place = SpawnPoint::new(prefab.fit.shape.feet(enemy.state.position), 0.0);
         population.spawn(host, prefab, place, &controller.random, Some((&enemy.name, &enemy.state)));
     }
 }

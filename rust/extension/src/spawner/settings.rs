@@ -2,7 +2,7 @@
 
 use super::waves::Waves;
 use crate::resources::values::Scene;
-use enemy_ai_core::spawn::{Fairness, Pacing, SpawnConfig};
+use enemy_ai_core::spawn::{Fairness, Pace, Pacing, SpawnConfig};
 use godot::prelude::*;
 
 pub struct SpawnerSettings {
@@ -24,6 +24,28 @@ pub struct SpawnerSettings {
 }
 
 impl SpawnerSettings {
+    /// For a host that only pools this scene.
+    pub fn for_pool(enemy_scene: Scene, target: Option<InstanceId>) -> Self {
+        Self {
+            enemy_scene,
+            telegraph_scene: None,
+            target,
+            area_size: Vector2::ZERO,
+            spawn_delay: 0.0,
+            config: SpawnConfig::new(Pace {
+                interval: 0.0,
+                batch_size: 0,
+                rounds_per_increase: 0,
+                max_alive: 0,
+            }),
+            waves: Waves::default(),
+            pacing: None,
+            fairness: Fairness::default(),
+            prewarm_count: 0,
+            max_spawns_per_tick: 0,
+        }
+    }
+
     /// Every scene that it may spawn, in an order that saves rely on. The first is `enemy_scene`, set or not.
     pub fn scenes(&self) -> Vec<Scene> {
         std::iter::once(self.enemy_scene.clone()).chain(self.waves.scenes().filter(Option::is_some)).collect()

@@ -83,6 +83,11 @@ impl Brain {
         }
     }
 
+    /// For one that takes the place of an enemy who was hunting this actor.
+    pub fn take_over_target(&mut self, target: ActorId) {
+        self.blackboard.sight.provoke(target);
+    }
+
     pub fn add_threat(&mut self, source: ActorId, amount: f32) {
         let ignores_targets =
             self.blackboard.post.is_leashed && matches!(self.state(), StateId::Returning | StateId::Stagger);

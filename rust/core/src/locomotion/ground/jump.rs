@@ -24,7 +24,7 @@ const GROUND_SPACING: f32 = 0.4;
 const MOST_GROUND_RAYS: u32 = 32;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Jump {
+pub(crate) struct Jump {
     from: Vec3,
     to: Vec3,
     speed: f32,

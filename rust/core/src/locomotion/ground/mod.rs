@@ -12,4 +12,5 @@ mod stuck;
 mod walker;
 
 pub(crate) use fall::Fall;
+pub(crate) use jump::Jump;
 pub use walker::Walker;

@@ -5,7 +5,7 @@ use super::window::Window;
 use crate::math::{flat, side};
 use crate::nav::mesh::{NONE, NavMesh, NavPoint, Portal};
 use crate::nav::obstacles::Access;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 /// Corners are rounded this wide, so that the next one can be seen in spite of rounding errors. In metres.
 const CORNER_CLEARANCE: f32 = 0.2;
@@ -31,6 +31,13 @@ pub(super) struct Corridor<'a> {
     pub access: Access,
     pub goal: NavPoint,
     pub ways: &'a [Way],
+}
+
+/// The next thing to walk to, for someone who keeps no path.
+pub(crate) enum Heading {
+    /// With the cost from there on, and a number that is positive if the way bends towards `perp` there.
+    Towards(Vec2, f32, f32),
+    Link(Vec3, Vec3),
 }
 
 enum Turn {
@@ -126,6 +133,34 @@ impl Corridor<'_> {
         false
     }
 
+    /// A point just past the first turn. It is not checked, since the walker slides along any wall.
+    pub fn heading(&self, from: Vec2, first: u32, cost: f32) -> Heading {
+        let (point, bend) = match self.next_turn(from, first) {
+            Turn::Link(index) => {
+                return Heading::Link(self.portal(index).ends[0], self.portal(index).ends[1]);
+            }
+            Turn::Goal => (flat(self.goal.at), 0.0),
+            Turn::Border { at, .. } => (at + (at - from).normalize_or_zero() * CORNER_CLEARANCE, 0.0),
+            Turn::Corner { at, step } => {
+                let after = self.point_of(&self.next_turn(at, self.after(step)));
+                (
+                    at + self.outward([from, at, after], step) * CORNER_CLEARANCE,
+                    (at - from).perp_dot(after - at),
+                )
+            }
+        };
+        Heading::Towards(point, (cost - point.distance(from)).max(0.0), bend)
+    }
+
+    /// The direction away from the wall, at a bend.
+    fn outward(&self, [before, corner, after]: [Vec2; 3], step: u32) -> Vec2 {
+        let (arriving, leaving) =
+            ((corner - before).normalize_or_zero(), (after - corner).normalize_or_zero());
+        let on_the_right = corner == self.portal(step).flat_ends()[0];
+        let away_from_wall = (arriving + leaving).perp() * if on_the_right { 1.0 } else { -1.0 };
+        (away_from_wall + arriving - leaving).normalize_or_zero()
+    }
+
     fn point_of(&self, turn: &Turn) -> Vec2 {
         match *turn {
             Turn::Corner { at, .. } | Turn::Border { at, .. } => at,
@@ -177,11 +212,7 @@ impl Corridor<'_> {
             Turn::Corner { at, step } => flat(self.beside(at, step).at),
             _ => self.point_of(following),
         };
-        let (arriving, leaving) =
-            ((corner - flat(before.at)).normalize_or_zero(), (after - corner).normalize_or_zero());
-        let on_the_right = corner == self.portal(step).flat_ends()[0];
-        let away_from_wall = (arriving + leaving).perp() * if on_the_right { 1.0 } else { -1.0 };
-        let outward = (away_from_wall + arriving - leaving).normalize_or_zero();
+        let outward = self.outward([flat(before.at), corner, after], step);
         let tight = self.beside(corner, step);
         let walk = |from, to| self.mesh.trace(from, to, self.access);
         // Twice as far is tried and half of that is taken, which centres it in a narrow door.

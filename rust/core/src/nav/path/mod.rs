@@ -8,6 +8,7 @@ mod tests;
 mod waypoints;
 mod window;
 
+pub(crate) use funnel::Heading;
 pub use search::Search;
 pub(crate) use shared::{Answer, SharedSearches};
 pub(crate) use waypoints::PathEnd;

@@ -1,6 +1,6 @@
 //! A search outward from a goal, over portals. It can stop and go on in a later tick.
 
-use super::funnel::{Corridor, Way};
+use super::funnel::{Corridor, Heading, Way};
 use super::waypoints::Path;
 use super::window::Window;
 use crate::math::{Cheapest, flat, nearest_on_segment};
@@ -18,6 +18,9 @@ const NEAR_RIGHT_END: f32 = 0.1;
 const NEAR_LEFT_END: f32 = 0.9;
 /// Repairs leave broken ways behind, and a search that has grown to this many starts again.
 const MOST_WAYS_PER_PORTAL: usize = 6;
+
+/// From this many metres a walker that keeps no path looks at how to round its next corner.
+const NEAR_CORNER: f32 = 1.5;
 
 /// The best ways from near each end of a portal.
 #[derive(Clone, Copy, Default)]
@@ -225,7 +228,9 @@ impl Search {
 
     #[inline]
     fn offer(&mut self, way: Way, opening: [Vec2; 2]) {
-        let cost_at = |fraction| way.window.cost_from(opening, opening[0].lerp(opening[1], fraction));
+        // Rounding between very different rates can give a cost below 0, which would beat itself for ever.
+        let cost_at =
+            |fraction| way.window.cost_from(opening, opening[0].lerp(opening[1], fraction)).max(0.0);
         let is_long = opening[0].distance_squared(opening[1]) > LONG_PORTAL * LONG_PORTAL;
         let costs =
             if is_long { [cost_at(NEAR_RIGHT_END), cost_at(NEAR_LEFT_END)] } else { [cost_at(0.5); 2] };
@@ -277,6 +282,23 @@ impl Search {
             Some((index, cost))
         });
         direct.into_iter().chain(priced).min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// For a way that [`Self::way_from`] has given. Far from a corner it takes no walk along the way.
+    pub(super) fn heading(&self, mesh: &NavMesh, from: NavPoint, (first, cost): (u32, f32)) -> Heading {
+        let here = flat(from.at);
+        let far_corner = self.ways.get(first as usize).and_then(|way| {
+            let portal = mesh.portal(way.portal);
+            let (corner, _) = way.window.last_corner(mouth(portal), here);
+            let is_plain = !portal.is_link() && way.window.rate() == mesh.triangle(from.triangle).travel_cost;
+            (is_plain && corner.distance(here) > NEAR_CORNER)
+                .then(|| (corner, way.window.bend_at(corner, here)))
+        });
+        match far_corner {
+            Some((corner, bend)) => Heading::Towards(corner, (cost - corner.distance(here)).max(0.0), bend),
+            None => Corridor { mesh, access: self.access, goal: self.goal, ways: &self.ways }
+                .heading(here, first, cost),
+        }
     }
 
     /// Writes the first corners of the way from a spot. False if the search has not reached it.

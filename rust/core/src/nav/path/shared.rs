@@ -1,11 +1,14 @@
 //! One search for each popular target, which all who chase it read their paths from.
 
+use super::funnel::Heading;
 use super::search::Search;
 use super::waypoints::Path;
 use crate::ids::ActorId;
 use crate::nav::mesh::{GroundMotion, Islands, Journal, NavMesh, NavPoint};
 use crate::nav::obstacles::Access;
+use glam::Vec3;
 use rustc_hash::FxHashMap;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 /// Each takes memory for the whole mesh, so their number is bounded.
 const MOST_SEARCHES: usize = 8;
@@ -41,6 +44,9 @@ struct Shared {
     /// The farthest walker of this census and of the last.
     farthest: [f32; 2],
     used: bool,
+    /// The highest cost that a heading has been read at in this tick, rounded up. Any thread may raise it.
+    read_at: AtomicU32,
+    gives_headings: bool,
 }
 
 #[derive(Default)]
@@ -108,6 +114,10 @@ impl SharedSearches {
         let share = budget / self.searches.len().max(1) as u32;
         let mut started = 0;
         for shared in &mut self.searches {
+            if let cost @ 1.. = std::mem::take(shared.read_at.get_mut()) {
+                (shared.used, shared.gives_headings) = (true, true);
+                shared.farthest[0] = shared.farthest[0].max(cost as f32);
+            }
             let repair = |finished: &mut Search| finished.advance_to(mesh, share, shared.finished_reach);
             let share = share - shared.finished.as_mut().map_or(0, repair);
             let complete =
@@ -186,6 +196,41 @@ impl SharedSearches {
         Answer::NotShared
     }
 
+    /// As [`Self::path`], for any thread. `None` if no search is ready to lead from there to about `goal`.
+    pub fn heading(
+        &self,
+        mesh: &NavMesh,
+        target: ActorId,
+        access: Access,
+        from: NavPoint,
+        goal: Vec3,
+    ) -> Option<Heading> {
+        self.searches.iter().filter(|shared| (shared.target, shared.access) == (target, access)).find_map(
+            |shared| {
+                let fresh = Some(&shared.fresh).filter(|_| shared.fresh_is_running);
+                let fresh = fresh.and_then(|search| {
+                    Some((search, search.way_from(mesh, from).filter(|way| way.1 <= search.frontier())?))
+                });
+                let (search, way) = fresh.or_else(|| {
+                    shared.finished.as_ref().and_then(|search| Some((search, search.way_from(mesh, from)?)))
+                })?;
+                let error = search.goal().at.with_y(goal.y).distance(goal);
+                (error <= STALE_DISTANCE.max(way.1 * GOAL_ERROR_SHARE)).then_some(())?;
+                if shared.read_at.load(Ordering::Relaxed) <= way.1 as u32 {
+                    shared.read_at.fetch_max((way.1 as u32).saturating_add(1), Ordering::Relaxed);
+                }
+                Some(search.heading(mesh, from, way))
+            },
+        )
+    }
+
+    /// Those who read headings cannot say where their target is now. `find` is given the last goal.
+    pub fn follow_targets(&mut self, find: impl Fn(ActorId, Access, NavPoint) -> Option<NavPoint>) {
+        for shared in self.searches.iter_mut().filter(|shared| shared.gives_headings) {
+            shared.goal = find(shared.target, shared.access, shared.goal).unwrap_or(shared.goal);
+        }
+    }
+
     fn count_request(&mut self, key: (ActorId, Access, u32), goal: NavPoint) {
         let requests = self.requests.entry(key).or_default();
         *requests += 1;
@@ -203,6 +248,8 @@ impl SharedSearches {
                 goal,
                 farthest,
                 used: true,
+                read_at: AtomicU32::new(0),
+                gives_headings: false,
             });
         }
     }

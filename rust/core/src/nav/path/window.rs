@@ -20,12 +20,14 @@ pub(super) struct Window {
     edges: [Vec2; 2],
     /// The cost of a metre between the apex and the portal.
     rate: f32,
+    /// Positive if the way bends towards `perp` at the apex, and 0 if that is no corner.
+    bend: f32,
 }
 
 impl Window {
     /// Looks from `apex` straight at a portal.
     pub fn open(apex: Vec2, apex_cost: f32, rate: f32, portal: [Vec2; 2]) -> Self {
-        Self { apex, apex_cost, edges: portal, rate }
+        Self { apex, apex_cost, edges: portal, rate, bend: 0.0 }
     }
 
     pub fn rate(&self) -> f32 {
@@ -56,7 +58,7 @@ impl Window {
 
     /// The corner that a walker at `point` heads for through `portal`, and the cost from there.
     #[inline]
-    fn last_corner(&self, portal: [Vec2; 2], point: Vec2) -> (Vec2, f32) {
+    pub fn last_corner(&self, portal: [Vec2; 2], point: Vec2) -> (Vec2, f32) {
         let (mut corner, mut cost) = (self.apex, self.apex_cost);
         for opening in [self.edges, portal] {
             if let Some(next) = Self::hidden_by(corner, opening, point) {
@@ -102,6 +104,11 @@ impl Window {
         Self::open(pivot - heading * depth, cost - depth * rate, rate, portal).narrowed(portal, earlier)
     }
 
+    /// At a corner that [`Self::last_corner`] has given for this point.
+    pub fn bend_at(&self, corner: Vec2, point: Vec2) -> f32 {
+        if corner == self.apex { self.bend } else { (corner - point).perp_dot(self.apex - corner) }
+    }
+
     pub fn least_cost(&self, portal: [Vec2; 2]) -> f32 {
         (self.apex_cost + nearest_on_segment(portal[0], portal[1], self.apex).distance(self.apex) * self.rate)
             .max(0.0)
@@ -124,8 +131,12 @@ impl Window {
         let out_of_view = earlier.iter().all(|end| side(self.apex, right, *end) >= 0.0)
             || earlier.iter().all(|end| side(self.apex, left, *end) <= 0.0);
         if out_of_view {
-            let (corner, cost) = self.last_corner(portal, earlier[0].midpoint(earlier[1]));
-            return Self::open(corner, cost, self.rate, earlier);
+            let middle = earlier[0].midpoint(earlier[1]);
+            let (corner, cost) = self.last_corner(portal, middle);
+            return Self {
+                bend: self.bend_at(corner, middle),
+                ..Self::open(corner, cost, self.rate, earlier)
+            };
         }
         let right = if side(self.apex, right, earlier[0]) <= 0.0 { earlier[0] } else { right };
         let left = if side(self.apex, left, earlier[1]) >= 0.0 { earlier[1] } else { left };

@@ -6,7 +6,7 @@ use crate::animation::{AttackCue, Situation, Subject};
 use crate::backend::body;
 use crate::convert::actor_node;
 use crate::scene;
-use enemy_ai_core::config::{Attack, AttackType, Role};
+use enemy_ai_core::config::Role;
 use enemy_ai_core::math::forward_of;
 use glam::{Vec2, Vec3};
 
@@ -46,21 +46,7 @@ impl Subject for NodeView {
     }
 
     fn attacks(&self) -> Vec<AttackCue> {
-        let profile = self.profile();
-        let cue = |(attack, index): (&Attack, u8)| AttackCue {
-            name: profile.weapon(index).name.clone(),
-            is_ranged: attack.kind != AttackType::Melee,
-            windup: (!attack.timed_by_animation).then_some(attack.windup),
-        };
-        profile
-            .config
-            .combat
-            .attacks()
-            .iter()
-            .zip(0..=u8::MAX)
-            .filter(|_| self.role == Role::Hunter)
-            .map(cue)
-            .collect()
+        if self.role == Role::Hunter { AttackCue::all_of(&self.profile()) } else { Vec::new() }
     }
 
     fn last_attack(&self) -> usize {

@@ -13,6 +13,7 @@ use crate::vitals::{HealthOwner, Vitals};
 use crate::{report, runtime, scene};
 use enemy_ai_core::behavior::StateId;
 use enemy_ai_core::combat::{Hit, Impact, Projectile};
+use enemy_ai_core::horde::HordeId;
 use enemy_ai_core::ids::ActorId;
 use enemy_ai_core::sim::Agent;
 use glam::Vec3;
@@ -43,32 +44,49 @@ impl HitDealer for Attacker {
     }
 
     fn deal(&self, hit: Hit) {
-        let Some(victim) = actor_node(hit.victim) else { return };
         let view = self.view.upgrade().filter(|view| view.counters().lives == self.counters.lives);
         let game_listens = view
             .as_ref()
             .is_none_or(|view| view.listeners(&BrainSignal::AttackHit(None, 0.0)).next().is_some());
-        let (source, victim_id) =
-            (view.as_ref().and_then(|view| view.body()).map(Gd::upcast), victim.instance_id());
+        let (source, speaker) = view.as_ref().map(|view| (view.body().map(Gd::upcast), view.node_id)).unzip();
         let manner = Manner { method: &self.profile.damage_method, game_listens };
-        let (damage, outcome) = deal_damage(victim, &hit, widen(hit.damage), source, manner);
-        if let Err(mistake) = outcome {
-            report::warn_once(view.as_ref().map_or(victim_id, |view| view.node_id), &mistake);
-        }
-        if let Some(victim) =
-            actor_node(hit.victim).filter(|_| hit.push != Vec3::ZERO).map(scene::owning_body)
-        {
-            match NodeView::on(&victim) {
-                Some(victim) => knock_back(victim, hit.push),
-                None => _ = scene::call_hook(&victim, "knock_back", vslice![to_engine(hit.push)]),
-            }
-        }
+        let damage = if HordeId::of(hit.victim).is_some() {
+            runtime::for_each_world(move |context| context.sim.borrow_mut().land_on_horde(&hit));
+            widen(hit.damage)
+        } else {
+            let Some(damage) = land_on_node(&hit, source.flatten(), speaker, manner) else { return };
+            damage
+        };
         if let Some(view) = view {
             view.count(|counters| &mut counters.hits_landed);
             view.edit_counters(|counters| counters.last_damage_dealt = damage as f32);
             view.emit(BrainSignal::AttackHit(actor_node(hit.victim), damage));
         }
     }
+}
+
+/// Hurts and pushes a node, and returns the damage. A mistake is said of `speaker`. This reaches scripts.
+pub fn land_on_node(
+    hit: &Hit,
+    source: Option<Gd<Node>>,
+    speaker: Option<InstanceId>,
+    mut manner: Manner,
+) -> Option<f64> {
+    let victim = actor_node(hit.victim)?;
+    let speaker = speaker.unwrap_or(victim.instance_id());
+    // A game may want no more than the push.
+    manner.game_listens |= hit.push != Vec3::ZERO
+        && victim.has_method("knock_back")
+        && !has_damage_method(&victim, manner.method);
+    let (damage, outcome) = deal_damage(victim, hit, widen(hit.damage), source, manner);
+    outcome.unwrap_or_else(|mistake| report::warn_once(speaker, &mistake));
+    if let Some(victim) = actor_node(hit.victim).filter(|_| hit.push != Vec3::ZERO).map(scene::owning_body) {
+        match NodeView::on(&victim) {
+            Some(victim) => knock_back(victim, hit.push),
+            None => _ = scene::call_hook(&victim, "knock_back", vslice![to_engine(hit.push)]),
+        }
+    }
+    Some(damage)
 }
 
 /// Like damage, it is ignored on other peers.
@@ -100,7 +118,10 @@ fn with_placed_agent<R>(view: &NodeView, work: impl FnOnce(&mut Agent) -> R) -> 
 }
 
 pub(super) fn strike(view: &Rc<NodeView>, victim: ActorId, attack: u8) -> Option<()> {
-    let at = scene::position(&actor_node(victim)?);
+    let at = match HordeId::of(victim) {
+        Some(_) => Some(view.agent.among_actors(|_, actors| Some(actors.living(victim)?.origin))??),
+        None => scene::position(&actor_node(victim)?),
+    };
     let hit =
         with_placed_agent(view, |agent| agent.melee_hit(attack, victim, at.unwrap_or(agent.body.origin)))??;
     Attacker::new(view).deal(hit);
@@ -166,6 +187,12 @@ pub(super) fn swing_hitboxes(view: &Rc<NodeView>) {
 /// A swing hits its target, and anyone else in the way who could have been it.
 fn next_victim(view: &NodeView, hitboxes: &mut Hitboxes) -> Option<ActorId> {
     let target_id = with_placed_agent(view, |agent| agent.brain().target())??;
+    if HordeId::of(target_id).is_some() {
+        let is_in_range = view.agent.among_actors(|agent, actors| {
+            actors.living(target_id).is_some_and(|actor| agent.swing_reaches(actor))
+        })?;
+        return hitboxes.victims.take_next(is_in_range.then_some(target_id));
+    }
     let (target, world) = (actor_node(target_id)?, view.body()?.get_world_3d()?);
     let (can_touch, touched, profile) = (hitboxes.can_touch(&target), hitboxes.touched(), view.profile());
     if can_touch == Some(false) {

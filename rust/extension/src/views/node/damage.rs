@@ -9,7 +9,7 @@ use glam::Vec3;
 use godot::prelude::*;
 
 /// What the attacker knows of its game.
-pub(super) struct Manner<'a> {
+pub struct Manner<'a> {
     pub method: &'a str,
     /// A handler of `attack_hit` may be what hurts the target.
     pub game_listens: bool,

@@ -11,13 +11,15 @@ use crate::state_names;
 use enemy_ai_core::behavior::StateId;
 use enemy_ai_core::body::Body;
 use enemy_ai_core::config::Role;
+use enemy_ai_core::horde::HordeId;
 use enemy_ai_core::ids::ActorId;
 use enemy_ai_core::locomotion::Progress;
 use enemy_ai_core::perception::ActorRegistry;
 use enemy_ai_core::sim::{Agent, Control};
 
 fn name_of(id: ActorId) -> String {
-    actor_node(id).map_or("someone who is gone".into(), |node| node.get_name().to_string())
+    let nodeless = if HordeId::of(id).is_some() { "an enemy of a horde" } else { "someone who is gone" };
+    actor_node(id).map_or(nodeless.into(), |node| node.get_name().to_string())
 }
 
 /// Its body's name, its state and its target.

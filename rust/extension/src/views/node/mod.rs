@@ -33,6 +33,7 @@ mod targets;
 mod tick;
 mod view;
 
+pub use damage::Manner;
 pub use saved_agent::SavedAgent;
 pub use signals::BrainSignal;
 pub use view::{NodeView, Setup, ViewNode};

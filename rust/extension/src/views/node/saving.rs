@@ -71,7 +71,7 @@ pub fn save(view: &Rc<NodeView>) -> Option<SavedAgent> {
             target: lookup(view.setup().named).and_then(|target| scene::path_between(&node, &target)),
             own_route: if has_own_route { brain.patrol_route().to_vec() } else { Vec::new() },
             brain: saved,
-            invulnerable: Some(vitals.is_invulnerable.get()),
+            invulnerable: vitals.is_invulnerable.get(),
             last_attacker: attacker.and_then(|attacker| scene::path_between(&node, &attacker)),
         })
     })
@@ -130,7 +130,7 @@ pub fn load(view: &Rc<NodeView>, saved: &SavedAgent) {
     }
     life::cancel_projectiles(view);
     life::begin(view);
-    saved.invulnerable.into_iter().for_each(|is_on| vitals.is_invulnerable.set(is_on));
+    vitals.is_invulnerable.set(saved.invulnerable);
     if let Some((node, path)) = view.node().zip(saved.last_attacker.as_ref()) {
         vitals.last_hit(|last| last.attacker = follow(&node, path));
     }

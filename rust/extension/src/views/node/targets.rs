@@ -4,7 +4,6 @@ use super::rig::Rig;
 use super::view::NodeView;
 use crate::convert::{actor_id, is_place, lookup, to_core, to_engine};
 use crate::report;
-use crate::resources::GroupSource;
 use crate::runtime::WorldContext;
 use enemy_ai_core::config::{Config, Role, Senses};
 use glam::Vec3;
@@ -77,18 +76,8 @@ fn want_groups(
     context: &mut WorldContext,
 ) {
     senses.pools.iter().for_each(|group| context.want_group(group.0, origin, senses.keep_range()));
-    let looks = senses.chases_on_sight && !senses.pools.is_empty();
-    if may_complain
-        && looks
-        && senses.pools.iter().all(|group| context.groups.is_unheard_of(group.0))
-        && context.groups.first_complaint(senses.pools[0].0)
-    {
-        let names = senses.pools.iter().filter_map(|group| match GroupSource::of(group.0) {
-            GroupSource::Group(name) => Some(format!("\"{name}\"")),
-            GroupSource::Layer(_) => None,
-        });
+    if may_complain && let Some(names) = context.complain_of_empty_groups(senses) {
         let property = if view.role == Role::Hunter { "target" } else { "threat" };
-        let names = names.collect::<Vec<_>>().join(" or ");
         report::warn(
             view.node_id,
             &format!(

@@ -32,24 +32,34 @@ impl Workers {
     }
 
     /// Runs `work` on each pair. `jobs` is how many of them have anything to do.
-    pub(super) fn for_each<A: Send, B: Send>(
+    pub(crate) fn for_each<A: Send, B: Send>(
         &self,
         first: &mut [A],
         second: &mut [B],
         jobs: usize,
         work: impl Fn(&mut A, &mut B) + Send + Sync,
     ) {
-        let work_on = |(first, second): (&mut [A], &mut [B])| {
+        let batches = first.chunks_mut(BATCH).zip(second.chunks_mut(BATCH));
+        self.share(batches, jobs, |(first, second)| {
             first.iter_mut().zip(second).for_each(|(a, b)| work(a, b))
-        };
+        });
+    }
+
+    /// Runs `work` on each batch. All of them together cost about as much as updating `jobs` agents.
+    pub(crate) fn share<Batch>(
+        &self,
+        batches: impl Iterator<Item = Batch> + Send,
+        jobs: usize,
+        work: impl Fn(Batch) + Sync,
+    ) {
         let is_worthwhile = self.count > 1 && jobs >= LEAST_SHARED_JOBS;
         let start = || Pool::start(self.count - 1);
         let Some(pool) = is_worthwhile.then(|| self.pool.get_or_init(start).as_ref()).flatten() else {
-            return work_on((first, second));
+            return batches.for_each(work);
         };
         // The caller takes batches too, so a thread that wakes late holds nobody up.
-        let batches = Mutex::new(first.chunks_mut(BATCH).zip(second.chunks_mut(BATCH)));
-        let take_batches = || std::iter::from_fn(|| batches.lock().ok()?.next()).for_each(work_on);
+        let batches = Mutex::new(batches);
+        let take_batches = || std::iter::from_fn(|| batches.lock().ok()?.next()).for_each(&work);
         pool.rayon.in_place_scope(|scope| {
             (1..self.count).for_each(|_| scope.spawn(|_| take_batches()));
             take_batches();

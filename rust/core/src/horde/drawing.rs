@@ -1,0 +1,214 @@
+//! Turns a horde into instances for a renderer, each with its own clip, phase, tint and flash.
+
+use super::enemy::{Act, Cue, Look, Motion, Presence};
+use super::members::Horde;
+use crate::config::CorpseRemoval;
+use crate::math::{Bounds, flat};
+use crate::workers::Workers;
+use glam::Vec3;
+
+/// In seconds.
+const BLEND_TIME: f32 = 0.15;
+const FLASH_TIME: f32 = 0.18;
+const SMOOTHING_TIME: f32 = 0.1;
+/// It starts to walk above the first speed and stops below the second, in metres a second.
+const WALKING_SPEEDS: [f32; 2] = [0.45, 0.2];
+const FASTEST_RATE: f32 = 3.0;
+
+/// A clip, as rows of poses. It has one row more than it has steps.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Clip {
+    pub first_row: u16,
+    pub steps: u16,
+    pub length: f32,
+    pub ground_speed: Option<f32>,
+    pub strike_time: Option<f32>,
+}
+
+/// The others are places in `all`, whose first is the idle.
+#[derive(Clone, Debug)]
+pub struct Clips {
+    pub all: Vec<Clip>,
+    pub walk: u8,
+    pub run: u8,
+    /// For each attack of the config.
+    pub attacks: Vec<Vec<u8>>,
+    pub hits: Vec<u8>,
+    pub deaths: Vec<u8>,
+}
+
+/// One pose, for a model that has no clips.
+impl Default for Clips {
+    fn default() -> Self {
+        let all = vec![Clip { length: 1.0, ..Clip::default() }];
+        Self { all, walk: 0, run: 0, attacks: Vec::new(), hits: Vec::new(), deaths: Vec::new() }
+    }
+}
+
+/// Up to [`Chunk::SIZE`] enemies that are near each other.
+pub struct Chunk<'a> {
+    /// For each: three rows of a transform whose +Z is ahead; the tint, and the flash or, below 0, how
+    /// far it has faded; its row, the share of the next row, an earlier row and the share of that.
+    pub floats: &'a mut [f32],
+    /// These two are written: how many are shown, and the box round their feet.
+    pub count: &'a mut usize,
+    pub bounds: &'a mut Bounds,
+}
+
+impl Chunk<'_> {
+    pub const SIZE: usize = 1024;
+    pub const FLOATS_EACH: usize = 20;
+}
+
+#[derive(Clone, Copy)]
+pub struct Frame {
+    /// The seconds since the last frame, and by which the picture lags behind the last tick.
+    pub delta: f32,
+    pub lag: f32,
+}
+
+/// It needs one chunk for every [`Chunk::SIZE`] enemies, corpses included.
+pub fn draw<'a>(
+    horde: &mut Horde,
+    clips: &Clips,
+    frame: Frame,
+    chunks: impl Iterator<Item = Chunk<'a>> + Send,
+    workers: &Workers,
+) {
+    let Horde { motions, looks, config, shape, .. } = horde;
+    let speeds = [config.motion.walk_speed, config.motion.run_speed].map(|speed| speed.max(0.1));
+    let painter = Painter { clips, frame, config, speeds, height: shape.height };
+    let jobs = motions.len() / 16;
+    let batches = motions.chunks_mut(Chunk::SIZE).zip(looks.chunks_mut(Chunk::SIZE)).zip(chunks);
+    workers.share(batches, jobs, |((motions, looks), chunk)| {
+        let (mut count, mut bounds) = (0, Bounds::EMPTY);
+        let shown = motions.iter_mut().zip(looks).filter(|enemy| enemy.0.presence != Presence::Lent);
+        for ((motion, look), floats) in shown.zip(chunk.floats.as_chunks_mut().0) {
+            *floats = painter.paint(motion, look);
+            (count, bounds) = (count + 1, bounds.union(Bounds { min: motion.feet, max: motion.feet }));
+        }
+        (*chunk.count, *chunk.bounds) = (count, bounds);
+    });
+}
+
+struct Painter<'a> {
+    clips: &'a Clips,
+    frame: Frame,
+    config: &'a crate::config::Config,
+    speeds: [f32; 2],
+    height: f32,
+}
+
+impl Painter<'_> {
+    #[inline]
+    fn paint(&self, motion: &mut Motion, look: &mut Look) -> [f32; Chunk::FLOATS_EACH] {
+        let Frame { delta, lag } = self.frame;
+        let easing = (delta / SMOOTHING_TIME).min(1.0);
+        look.speed += (flat(motion.velocity).length() - look.speed) * easing;
+        look.facing = look.facing.lerp(motion.facing, (easing * 2.0).min(1.0)).normalize_or(motion.facing);
+        look.blend = (look.blend - delta / BLEND_TIME).max(0.0);
+        look.flash = (look.flash - delta / FLASH_TIME).max(0.0);
+        if motion.cue != Cue::None || motion.presence == Presence::Dead && look.act != Act::Dying {
+            self.react(motion, look);
+        }
+        self.advance(look);
+
+        let clip = &self.clips.all[usize::from(look.clip)];
+        let step = look.phase * f32::from(clip.steps);
+        let row = (step as i32).min(i32::from(clip.steps) - 1).max(0) as f32;
+        let (mut at, mut flash) = (motion.feet - motion.velocity * lag, look.flash);
+        let (mut up, mut ahead) = (Vec3::Y, Vec3::new(look.facing.x, 0.0, look.facing.y));
+        if look.act == Act::Dying {
+            let removal = f32::from(motion.removal) / 255.0;
+            match self.config.life.corpse_removal {
+                CorpseRemoval::Fade if removal > 0.0 => flash = -removal,
+                _ => at.y -= removal * self.height,
+            }
+            if self.clips.deaths.is_empty() {
+                let (sin, cos) = (look.phase * look.phase * std::f32::consts::FRAC_PI_2).sin_cos();
+                (up, ahead) = (up * cos - ahead * sin, ahead * cos + up * sin);
+            }
+        }
+        let (left, tint) = (Vec3::new(look.facing.y, 0.0, -look.facing.x), look.tint);
+        #[rustfmt::skip]
+        let floats = [
+            left.x, up.x, ahead.x, at.x,
+            left.y, up.y, ahead.y, at.y,
+            left.z, up.z, ahead.z, at.z,
+            tint.x, tint.y, tint.z, flash,
+            f32::from(clip.first_row) + row, step - row, f32::from(look.last_row), look.blend,
+        ];
+        floats
+    }
+
+    fn switch(&self, look: &mut Look, act: Act, clip: u8) {
+        let last = self.clips.all.get(usize::from(look.clip)).copied().unwrap_or_default();
+        look.last_row = last.first_row + (look.phase * f32::from(last.steps)) as u16;
+        look.blend = f32::from(look.act != Act::New);
+        (look.act, look.clip) = (act, clip);
+    }
+
+    #[cold]
+    fn react(&self, motion: &mut Motion, look: &mut Look) {
+        let (cue, was_new) = (std::mem::replace(&mut motion.cue, Cue::None), look.act == Act::New);
+        let luck = (motion.id.0 ^ look.phase.to_bits()).wrapping_mul(0x9e37_79b9) as usize >> 16;
+        let pick = |among: &[u8]| among.get(luck % among.len().max(1)).copied();
+        let is_dead = motion.presence == Presence::Dead;
+        look.flash = look.flash.max(f32::from(matches!(cue, Cue::Flash | Cue::Hit)));
+        let clip = match cue {
+            _ if is_dead => Some(pick(&self.clips.deaths).unwrap_or(0)),
+            Cue::Attack(index) => self.clips.attacks.get(usize::from(index)).and_then(|among| pick(among)),
+            // One who runs only flashes, or it would slide.
+            Cue::Hit if look.act != Act::Running => pick(&self.clips.hits),
+            _ => None,
+        };
+        let Some(index) = clip.filter(|_| look.act != Act::Dying) else { return };
+        self.switch(look, if is_dead { Act::Dying } else { Act::Once }, index);
+        let clip = &self.clips.all[usize::from(index)];
+        let rate = match (cue, clip.strike_time) {
+            (Cue::Attack(index), Some(strike)) => {
+                (strike / self.config.combat.attack(index).windup).clamp(0.5, FASTEST_RATE)
+            }
+            _ => 1.0,
+        };
+        let pace = if is_dead && self.clips.deaths.is_empty() { 2.5 } else { rate / clip.length };
+        // One that comes as a corpse lies already.
+        (look.phase, look.pace) = (f32::from(is_dead && was_new && cue == Cue::None), pace);
+    }
+
+    #[inline]
+    fn advance(&self, look: &mut Look) {
+        if matches!(look.act, Act::Once | Act::Dying) {
+            look.phase = (look.phase + look.pace * self.frame.delta).min(1.0);
+            if look.act == Act::Dying || look.phase < 1.0 {
+                return;
+            }
+        }
+        let [walk, run] = self.speeds;
+        let runs = look.speed > walk + (run - walk) * if look.act == Act::Running { 0.3 } else { 0.6 };
+        let moves = look.speed > WALKING_SPEEDS[usize::from(matches!(look.act, Act::Walking | Act::Running))];
+        let (act, index, usual_speed) = match (moves, runs) {
+            (false, _) => (Act::Standing, 0, 0.0),
+            (true, false) => (Act::Walking, self.clips.walk, walk),
+            (true, true) => (Act::Running, self.clips.run, run),
+        };
+        if act != look.act {
+            self.switch(look, act, index);
+        }
+        let clip = &self.clips.all[usize::from(index)];
+        let rate = if moves {
+            (look.speed / clip.ground_speed.unwrap_or(usual_speed)).min(FASTEST_RATE)
+        } else {
+            1.0
+        };
+        look.phase += rate * self.frame.delta / clip.length;
+        look.phase -= look.phase as i32 as f32;
+    }
+}
+
+impl Horde {
+    /// For when the clips are not those that it was last drawn with.
+    pub fn forget_poses(&mut self) {
+        self.looks.iter_mut().for_each(|look| *look = Look::new(look.facing, look.tint, look.phase));
+    }
+}

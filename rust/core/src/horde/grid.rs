@@ -1,0 +1,88 @@
+//! Where the enemies of all hordes stand, sorted into cells.
+
+use glam::{IVec2, Vec2};
+
+/// The number of the cell at the world's origin, so that conversions round down on both sides of it.
+const ORIGIN_CELL: f32 = 1_048_576.0;
+const LEAST_SIDE: u32 = 8;
+
+/// Two fit a cache line.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+pub(crate) struct Neighbour {
+    pub at: Vec2,
+    pub velocity: Vec2,
+    pub feet_height: f32,
+    /// 0 for one who takes no room.
+    pub radius: f32,
+    pub remaining: f32,
+    /// Tells it from the others.
+    pub key: u32,
+}
+
+/// It wraps around, so its size follows the head count and not the level.
+#[derive(Default)]
+pub(crate) struct Grid {
+    sorted: Vec<Neighbour>,
+    cell_starts: Vec<u32>,
+    slots: Vec<u32>,
+    side: i32,
+    cells_a_metre: f32,
+    /// The seconds since it was built.
+    pub age: f32,
+}
+
+impl Grid {
+    fn cell_of(&self, point: Vec2) -> IVec2 {
+        (point * self.cells_a_metre + ORIGIN_CELL).as_ivec2() & (self.side - 1)
+    }
+
+    /// Nobody is a neighbour from further than `reach`.
+    pub fn rebuild<'a>(&mut self, lists: impl Iterator<Item = &'a [Neighbour]> + Clone, reach: f32) {
+        let count: usize = lists.clone().map(<[_]>::len).sum();
+        self.side = ((count as f32).sqrt() as u32).next_power_of_two().max(LEAST_SIDE) as i32;
+        (self.cells_a_metre, self.age) = (1.0 / reach, 0.0);
+        let nowhere = (self.side * self.side) as u32;
+        let mut slots = std::mem::take(&mut self.slots);
+        slots.clear();
+        for list in lists.clone() {
+            slots.extend(list.iter().map(|it| {
+                let cell = self.cell_of(it.at);
+                if it.radius > 0.0 { (cell.y * self.side + cell.x) as u32 } else { nowhere }
+            }));
+        }
+        self.cell_starts.clear();
+        self.cell_starts.resize(nowhere as usize + 1, 0);
+        slots.iter().for_each(|slot| self.cell_starts[*slot as usize] += 1);
+        let mut end = 0;
+        for start in &mut self.cell_starts {
+            end += *start;
+            *start = end;
+        }
+        self.sorted.resize(count, Neighbour::default());
+        for (neighbour, slot) in lists.flatten().zip(&slots) {
+            let start = &mut self.cell_starts[*slot as usize];
+            *start -= 1;
+            self.sorted[*start as usize] = *neighbour;
+        }
+        self.slots = slots;
+    }
+
+    /// Visits runs of neighbours that hold all who are within reach.
+    #[inline]
+    pub fn for_each_run<'a>(&'a self, at: Vec2, mut visit: impl FnMut(&'a [Neighbour])) {
+        if self.sorted.is_empty() {
+            return;
+        }
+        let (cell, last) = (self.cell_of(at), self.side - 1);
+        for z in cell.y - 1..=cell.y + 1 {
+            let row = &self.cell_starts[((z & last) * self.side) as usize..];
+            let run =
+                |from: i32, to: i32| &self.sorted[row[from as usize] as usize..row[to as usize + 1] as usize];
+            visit(run((cell.x - 1).max(0), (cell.x + 1).min(last)));
+            if cell.x == 0 || cell.x == last {
+                visit(run(last - cell.x, last - cell.x));
+            }
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Keeps a horde's bodies apart. Each gives way only to those who are nearer their goal, so a crowd
+//! queues without pressure, and no two block each other.
+
+use super::enemy::HOLDS_GROUND;
+use super::grid::{Grid, Neighbour};
+use glam::Vec2;
+
+/// It heeds those who are within this many metres of touching.
+pub(super) const LOOK_AHEAD: f32 = 0.35;
+/// A gap is closed, and an overlap undone, over about this many seconds.
+const CLOSING_TIME: f32 = 0.12;
+const MOST_NEIGHBOURS: usize = 16;
+/// Bounds the work for a body inside a heap of others.
+const LONGEST_RUN: usize = 24;
+/// A body that can make less than this share of its speed waits.
+const WAITING_SHARE: f32 = 0.12;
+/// Below this share of its speed it tries these other directions, so that a crowd closes round its goal.
+const HINDERED_SHARE: f32 = 0.8;
+const SWERVES: [Vec2; 2] = [Vec2::new(0.77, 0.64), Vec2::new(0.17, 0.98)];
+/// What moving at all is worth, beside getting nearer.
+const SWERVE_MERIT: f32 = 0.5;
+/// An overlap of less than this many metres is left alone, so that a crowd comes to rest.
+const SLACK: f32 = 0.04;
+/// The speed at which an overlap is undone at the most, in metres a second.
+const FASTEST_PUSH: f32 = 3.0;
+
+/// The velocity nearest to the wanted one that touches nobody in the next `time` seconds.
+pub(super) fn keep_apart(
+    me: &Neighbour,
+    wanted: Vec2,
+    may_circle: bool,
+    [gap, height, time]: [f32; 3],
+    grid: &Grid,
+) -> Vec2 {
+    // The distances are tested with no branch, since that one could not be predicted.
+    let (mut near, mut count) = ([me; MOST_NEIGHBOURS + 1], 0);
+    grid.for_each_run(me.at, |run| {
+        let skipped = if run.len() > LONGEST_RUN { me.key as usize % (run.len() - LONGEST_RUN) } else { 0 };
+        for other in run[skipped..].iter().take(LONGEST_RUN) {
+            let reach = me.radius + other.radius + gap + LOOK_AHEAD;
+            let is_near = (other.at.distance_squared(me.at) < reach * reach)
+                & ((other.feet_height - me.feet_height).abs() < height)
+                & (other.key != me.key);
+            near[count] = other;
+            count = (count + usize::from(is_near)).min(MOST_NEIGHBOURS);
+        }
+    });
+    if count == 0 {
+        return wanted;
+    }
+    let rate = 1.0 / (CLOSING_TIME + time * 0.5);
+    let (mut velocity, mut push, mut limits) = (wanted, Vec2::ZERO, [(Vec2::ZERO, 0.0); MOST_NEIGHBOURS]);
+    for (other, limit) in near[..count].iter().zip(&mut limits) {
+        let offset = other.at + other.velocity * grid.age - me.at;
+        let distance = offset.length();
+        let towards = if distance > 1e-3 { offset / distance } else { parting(me.key, other.key) };
+        let gives_way = (other.remaining, other.key) < (me.remaining, me.key);
+        let room = distance - me.radius - other.radius - if gives_way { gap } else { 0.0 };
+        let share = if gives_way { 1.0 } else { 0.5 * f32::from(me.remaining != HOLDS_GROUND) };
+        push += towards * (room + SLACK).min(0.0) * share;
+        let allowed = room.max(0.0) * rate + other.velocity.dot(towards).max(0.0);
+        *limit = (towards * f32::from(gives_way), allowed);
+        velocity -= limit.0 * (velocity.dot(limit.0) - allowed).max(0.0);
+    }
+    let allowed = |velocity: Vec2| {
+        let free_share =
+            |(towards, allowed): &(Vec2, f32)| (allowed + 1e-2) / velocity.dot(*towards).max(1e-6);
+        velocity * limits[..count].iter().map(free_share).fold(1.0, f32::min)
+    };
+    let merit = |velocity: Vec2| velocity.dot(wanted) / wanted.length() + velocity.length() * SWERVE_MERIT;
+    let side = wanted.perp_dot(velocity) + (me.key & 1) as f32 * 2e-3 - 1e-3;
+    let mut best = allowed(velocity);
+    if may_circle && best.dot(wanted) < wanted.length_squared() * HINDERED_SHARE {
+        for swerve in SWERVES.map(|turn| allowed(turn.with_y(turn.y.copysign(side)).rotate(wanted))) {
+            best = if merit(swerve) > merit(best) { swerve } else { best };
+        }
+    }
+    let is_worthwhile = best.dot(wanted) >= 0.0
+        && best.length_squared() > wanted.length_squared() * WAITING_SHARE * WAITING_SHARE;
+    best * f32::from(is_worthwhile) + (push * rate).clamp_length_max(FASTEST_PUSH)
+}
+
+/// For two on one point. They get opposite directions.
+#[cold]
+fn parting(own: u32, other: u32) -> Vec2 {
+    let angle = (own ^ other).wrapping_mul(0x9e37_79b9) >> 16;
+    Vec2::from_angle(angle as f32) * if own < other { 1.0 } else { -1.0 }
+}

@@ -1,0 +1,185 @@
+//! Makes one mesh and one texture of poses from a model.
+
+use super::materials::{Shaders, pose_material};
+use super::skinning::Skinning;
+use super::view::HordeView;
+use crate::animation::{AttackCue, PoseTable, Repertoire, Settings};
+use crate::resources::Profile;
+use crate::resources::values::Scene;
+use crate::{report, scene};
+use enemy_ai_core::animation::ClipRole;
+use enemy_ai_core::body::Shape;
+use enemy_ai_core::config::CorpseRemoval;
+use enemy_ai_core::horde::Clips;
+use glam::{Affine3A, Mat4};
+use godot::classes::image::Format;
+use godot::classes::mesh::PrimitiveType;
+use godot::classes::{
+    AnimationPlayer, ArrayMesh, CapsuleMesh, Image, ImageTexture, ImporterMesh, MeshInstance3D,
+    StandardMaterial3D,
+};
+use godot::prelude::*;
+use std::sync::Arc;
+
+/// Each takes three texels of a row, and every graphics card has room for these.
+const MOST_SLOTS: usize = 1365;
+/// As the engine's importer has it, in degrees.
+const NORMAL_MERGE_ANGLE: f32 = 60.0;
+
+/// All that a bake depends on.
+pub(super) struct Recipe {
+    model: Scene,
+    uses_model_front: bool,
+    clip_names: Dictionary<StringName, StringName>,
+    profile: Arc<Profile>,
+    shape: Shape,
+}
+
+pub(super) struct Baked {
+    pub mesh: Gd<ArrayMesh>,
+    pub clips: Clips,
+    /// No vertex gets further from the feet, in metres.
+    pub reach: f32,
+}
+
+fn fades(profile: &Profile) -> bool {
+    profile.config.life.corpse_removal == CorpseRemoval::Fade
+}
+
+impl Recipe {
+    pub fn of(view: &HordeView) -> Self {
+        let settings = view.settings.borrow();
+        Self {
+            model: settings.model.clone(),
+            uses_model_front: settings.uses_model_front,
+            clip_names: settings.clip_names.duplicate_shallow(),
+            profile: view.profile(),
+            shape: view.horde.with(|horde| horde.shape),
+        }
+    }
+
+    pub fn is_current(&self, view: &HordeView) -> bool {
+        let (settings, profile) = (view.settings.borrow(), view.profile());
+        let attacks = |profile| AttackCue::all_of(profile).into_iter().map(|cue| (cue.name, cue.is_ranged));
+        let size = |shape: Shape| (shape.radius, shape.height);
+        (&self.model, self.uses_model_front, &self.clip_names)
+            == (&settings.model, settings.uses_model_front, &settings.clip_names)
+            && (self.model.is_some() || size(self.shape) == size(view.horde.with(|horde| horde.shape)))
+            && (Arc::ptr_eq(&self.profile, &profile)
+                || fades(&self.profile) == fades(&profile) && attacks(&self.profile).eq(attacks(&profile)))
+    }
+
+    fn name(&self, role: ClipRole) -> StringName {
+        self.clip_names.get(role.usual_name()).unwrap_or_else(|| role.usual_name().into())
+    }
+}
+
+/// A model that cannot be used gives a warning and a capsule. This runs scripts.
+pub(super) fn bake(recipe: &Recipe, node: InstanceId) -> Baked {
+    let own = recipe.model.as_ref().map(|model| {
+        scene::instantiate(model)
+            .ok_or("is not a 3D scene. Give it a Node3D as its root")
+            .and_then(|root| bake_model(root, recipe, node))
+    });
+    let complain =
+        |problem: &&str| report::warn(node, &format!("it shows capsules, because its model {problem}."));
+    own.and_then(|own| own.inspect_err(complain).ok())
+        .unwrap_or_else(|| bake_model(capsule(recipe.shape), recipe, node).expect("a capsule has a mesh"))
+}
+
+fn capsule(Shape { radius, height, .. }: Shape) -> Gd<Node3D> {
+    let (mut node, mut mesh, mut material) =
+        (MeshInstance3D::new_alloc(), CapsuleMesh::new_gd(), StandardMaterial3D::new_gd());
+    material.set_albedo(Color::from_rgb(0.8, 0.3, 0.25));
+    mesh.set_height(height);
+    mesh.set_radius(radius.min(height * 0.5));
+    mesh.set_radial_segments(12);
+    mesh.set_rings(2);
+    mesh.set_material(&material);
+    node.set_mesh(&mesh);
+    node.set_position(Vector3::UP * height * 0.5);
+    node.upcast()
+}
+
+fn bake_model(mut root: Gd<Node3D>, recipe: &Recipe, node: InstanceId) -> Result<Baked, &'static str> {
+    // Under a holder, the root's own scale and turn count as part of the model.
+    let mut holder = Node3D::new_alloc();
+    root.set_as_top_level(false);
+    holder.add_child(&root);
+    let skinning = Skinning::of(&holder);
+    let baked = match skinning.slots.len() {
+        0 => Err("has no visible mesh of triangles. Add a MeshInstance3D to it"),
+        1..=MOST_SLOTS => {
+            Ok(assemble(&skinning, poses(&skinning, &holder, recipe, node), fades(&recipe.profile)))
+        }
+        _ => Err("has more than 1,365 bones and moving parts. Use a simpler one"),
+    };
+    holder.free();
+    baked
+}
+
+fn poses(skinning: &Skinning, holder: &Gd<Node3D>, recipe: &Recipe, node: InstanceId) -> PoseTable {
+    let space = Affine3A::from_rotation_y(if recipe.uses_model_front { 0.0 } else { std::f32::consts::PI });
+    let joints: Vec<_> = skinning.slots.iter().map(|slot| slot.joint.clone()).collect();
+    let sample = |player: Gd<AnimationPlayer>| {
+        let repertoire =
+            Repertoire::find(Some(player.clone().upcast()), holder.clone(), recipe.uses_model_front)?;
+        let settings = Settings { names: ClipRole::ALL.map(|role| recipe.name(role)), ..Settings::default() };
+        let names = || {
+            player
+                .get_animation_list()
+                .as_slice()
+                .iter()
+                .map(GString::to_string)
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
+        let is_wrong = |(kind, _): &(StringName, StringName)| {
+            let role = ClipRole::ALL.into_iter().find(|role| *kind == role.usual_name());
+            role.is_none_or(|role| repertoire.describe(role, &settings).is_empty())
+        };
+        if let Some((kind, name)) =
+            recipe.clip_names.iter_shared().find(|entry| !entry.1.is_empty() && is_wrong(entry))
+        {
+            let kinds = "idle, walk, run, attack, hit or death";
+            report::warn(
+                node,
+                &format!(
+                    "its clip_names cannot play \"{name}\" as \"{kind}\". Map {kinds} to one of: {}.",
+                    names()
+                ),
+            );
+        }
+        PoseTable::sample(&repertoire, &settings, &AttackCue::all_of(&recipe.profile), &joints, space)
+            .ok_or_else(|| format!("it has no idle, walk or run. Set clip_names to some of: {}.", names()))
+    };
+    let sampled = scene::descendants(holder).into_iter().next().map(sample);
+    let complain =
+        |problem: &String| report::warn(node, &format!("its model is not animated, because {problem}"));
+    sampled
+        .and_then(|sampled| sampled.inspect_err(complain).ok())
+        .unwrap_or_else(|| PoseTable::at_rest(&joints, holder, space))
+}
+
+fn assemble(skinning: &Skinning, table: PoseTable, fades: bool) -> Baked {
+    let (mut texels, mut reach) = (PackedFloat32Array::new(), 0.0_f32);
+    for (pose, slot) in table.rows.iter().flat_map(|row| row.iter().zip(&skinning.slots)) {
+        let matrix = *pose * slot.offset;
+        texels.extend(Mat4::from(matrix).transpose().to_cols_array().into_iter().take(12));
+        reach = slot.corners().map(|corner| matrix.transform_point3(corner).length()).fold(reach, f32::max);
+    }
+    let (width, height) = (skinning.slots.len() as i32 * 3, table.rows.len() as i32);
+    let image = Image::create_from_data(width, height, false, Format::RGBAF, &texels.to_byte_array());
+    let (texture, mut shaders) = (ImageTexture::create_from_image(image.as_ref()), Shaders::default());
+    let mut importer = ImporterMesh::new_gd();
+    for surface in &skinning.surfaces {
+        let material = pose_material(&surface.material, &texture.to_variant(), fades, &mut shaders);
+        importer
+            .add_surface_ex(PrimitiveType::TRIANGLES, &surface.arrays())
+            .material(&material)
+            .flags(Skinning::FORMAT)
+            .done();
+    }
+    importer.generate_lods(NORMAL_MERGE_ANGLE, 0.0, &VarArray::new());
+    Baked { mesh: importer.get_mesh().unwrap_or_default(), clips: table.clips, reach: reach + 1.0 }
+}

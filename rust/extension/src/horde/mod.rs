@@ -1,0 +1,18 @@
+//! The work of an `EnemyHorde`. The core thinks; this folder feeds it, draws it and tells the game.
+//!
+//! As in the spawner, nothing is borrowed across a call that can run a game's scripts.
+
+mod announcing;
+mod baking;
+mod materials;
+mod network;
+mod parts;
+mod promotion;
+mod renderer;
+mod skinning;
+mod syncing;
+mod view;
+
+pub use network::offer_receivers;
+pub use parts::HordeParts;
+pub use view::HordeSettings;

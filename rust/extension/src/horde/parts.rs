@@ -1,0 +1,174 @@
+//! A horde's tick, and the commands that scripts give it.
+
+use super::announcing::announce;
+use super::network::Replicator;
+use super::promotion::Promoter;
+use super::renderer::Renderer;
+use super::syncing::{Syncer, watch_targets};
+use super::view::HordeView;
+use crate::convert::{actor_id, actor_node, seed_or_fresh};
+use crate::save::LoadError;
+use crate::scene;
+use crate::views::node::attacks;
+use crate::vitals::IncomingHit;
+use enemy_ai_core::horde::{EnemyId, SavedHorde};
+use glam::Vec3;
+use godot::prelude::*;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+pub struct HordeParts {
+    pub view: Rc<HordeView>,
+    /// A property has changed since the last tick.
+    pub was_edited: Cell<bool>,
+    syncer: RefCell<Syncer>,
+    renderer: RefCell<Renderer>,
+    replicator: RefCell<Replicator>,
+    promoter: Promoter,
+}
+
+impl HordeParts {
+    pub fn new(node: InstanceId) -> Self {
+        Self {
+            view: Rc::new(HordeView::new(node)),
+            was_edited: true.into(),
+            syncer: RefCell::default(),
+            renderer: RefCell::default(),
+            replicator: RefCell::default(),
+            promoter: Promoter::default(),
+        }
+    }
+
+    /// After the simulation's. This runs scripts.
+    pub fn tick(&self, delta: f32) -> Option<()> {
+        let view = &self.view;
+        let was_edited = view.read_profile() | self.was_edited.take();
+        let is_remote = self.follow_authority();
+        self.syncer.borrow_mut().tick(view, &view.node_in_tree()?, was_edited, delta);
+        // Making the model runs scripts, so the renderer is lent out.
+        let mut renderer = self.renderer.take();
+        renderer.prepare(view);
+        self.renderer.replace(renderer);
+        if !view.node_in_tree()?.can_process() {
+            self.draw(0.0);
+        } else if !is_remote {
+            self.promoter.tick(view);
+        }
+        announce(view);
+        self.replicator.borrow_mut().tick(view, &mut view.node_in_tree()?, delta);
+        Some(())
+    }
+
+    pub fn draw(&self, delta: f32) {
+        self.renderer.borrow_mut().draw(&self.view, delta);
+    }
+
+    /// What it held before this peer joined a game would stand in for the authority's enemies.
+    fn follow_authority(&self) -> bool {
+        let is_remote = self.view.is_remote();
+        let was_remote = self.view.horde.with(|horde| std::mem::replace(&mut horde.is_remote, is_remote));
+        if is_remote && !was_remote {
+            self.clear();
+        }
+        is_remote
+    }
+
+    pub fn receive(&self, bytes: &[u8]) {
+        if self.follow_authority() {
+            self.replicator.borrow_mut().receive(&self.view, bytes);
+        }
+    }
+
+    pub fn set_seed(&self, seed: i64) {
+        self.view.horde.with(|horde| horde.reseed(seed_or_fresh(seed)));
+        self.promoter.set_seed(seed);
+    }
+
+    pub fn node_of(&self, enemy: EnemyId) -> Option<Gd<Node3D>> {
+        self.promoter.root_of(enemy)
+    }
+
+    /// This runs scripts.
+    pub fn despawn(&self, enemy: EnemyId) -> bool {
+        let was_there = self.view.horde.with(|horde| horde.despawn(enemy));
+        self.promoter.put_away(&self.view, enemy);
+        was_there
+    }
+
+    /// This runs scripts.
+    pub fn clear(&self) {
+        self.view.loads.update(|loads| loads.wrapping_add(1));
+        self.view.horde.with(|horde| horde.clear());
+        self.promoter.put_all_away(&self.view);
+    }
+
+    /// Returns how many were alive. This runs scripts.
+    pub fn damage(&self, enemies: &[EnemyId], amount: f64, source: Option<Gd<Node>>) -> usize {
+        let (view, attacker) = (&self.view, self.view.foe_behind(source.clone()));
+        let hurt = |enemy: &&EnemyId| match self.promoter.vitals_of(**enemy) {
+            Some(vitals) => {
+                vitals.take_hit(IncomingHit {
+                    amount,
+                    source: source.clone().filter(Gd::is_instance_valid),
+                    direction: None,
+                });
+                self.promoter.catch_up(view, **enemy);
+                true
+            }
+            None => view.horde.with(|horde| horde.damage(**enemy, amount as f32, attacker)),
+        };
+        let count = if view.is_remote() { 0 } else { enemies.iter().filter(hurt).count() };
+        announce(view);
+        count
+    }
+
+    /// False if it is dead or gone. This runs scripts.
+    pub fn knock_back(&self, enemy: EnemyId, push: Vec3) -> bool {
+        match self.promoter.brain_of(enemy) {
+            Some(brain) => {
+                attacks::knock_back(brain, push);
+                true
+            }
+            None => self.view.horde.with(|horde| !horde.is_remote && horde.knock_back(enemy, push)),
+        }
+    }
+
+    /// `None` out of the tree.
+    pub fn save(&self) -> Option<SavedHorde> {
+        let node = self.view.node_in_tree()?;
+        Some(
+            self.view
+                .horde
+                .with(|horde| horde.save(|target| scene::path_between(&node, &actor_node(target)?))),
+        )
+    }
+
+    pub fn check(&self, saved: &SavedHorde) -> Result<(), LoadError> {
+        if self.view.node_in_tree().is_none() || self.view.is_remote() {
+            return Err(LoadError::unready(
+                "it is not in the tree, or another peer is its authority. Add it first, and load it there.",
+            ));
+        }
+        saved.check().map_err(LoadError::damaged)
+    }
+
+    /// This runs scripts.
+    pub fn load(&self, saved: &SavedHorde) {
+        self.clear();
+        self.view.read_profile();
+        let (node, mut targets) = (self.view.node_in_tree(), Vec::new());
+        let find = |path: &String| {
+            let target = actor_id(scene::follow_path(node.as_ref()?, path)?.instance_id());
+            targets.push(target);
+            Some(target)
+        };
+        self.view.horde.with(|horde| horde.load(saved, find));
+        watch_targets(&self.view, &targets);
+    }
+
+    /// Frees the pooled nodes, which no tree would.
+    pub fn close(&self) {
+        self.view.horde.detach();
+        self.promoter.close();
+    }
+}

@@ -1,0 +1,209 @@
+//! Turns the enemies that are near their targets into pooled nodes, and back.
+
+use super::view::HordeView;
+use crate::convert::{actor_instance, actor_node, lookup, to_facing};
+use crate::spawner::{Host, SpawnController, SpawnerEvent, SpawnerSettings};
+use crate::views::node::{NodeView, commands, health};
+use crate::vitals::Vitals;
+use crate::{runtime, scene};
+use enemy_ai_core::behavior::StateId;
+use enemy_ai_core::horde::EnemyId;
+use enemy_ai_core::spawn::SpawnPoint;
+use godot::prelude::*;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+/// A node goes back from this many times `promote_distance`, so that none flickers at the border.
+const RETURN_RATIO: f32 = 1.3;
+/// Candidates are looked for in one of so many ticks, and so many of them become nodes.
+const ROUND_TICKS: u32 = 4;
+const MOST_IN_A_ROUND: usize = 4;
+
+#[derive(Clone, Copy)]
+struct Promoted {
+    enemy: EnemyId,
+    root: InstanceId,
+    body: InstanceId,
+}
+
+#[derive(Default)]
+pub(super) struct Promoter {
+    pool: SpawnController,
+    promoted: RefCell<Vec<Promoted>>,
+    ticks: Cell<u32>,
+}
+
+impl Host for HordeView {
+    fn exists(&self) -> bool {
+        self.node_id.lookup_validity()
+    }
+
+    fn node(&self) -> Option<Gd<Node3D>> {
+        HordeView::node(self)
+    }
+
+    fn settings(&self) -> Option<SpawnerSettings> {
+        let settings = self.settings.borrow();
+        self.exists().then(|| SpawnerSettings::for_pool(settings.enemy_scene.clone(), settings.target))
+    }
+
+    fn emit(&self, _: SpawnerEvent) {}
+
+    fn warn(&self, message: &'static str) {
+        self.warnings.say_once(self.node_id, message);
+    }
+
+    fn reset_nested(&self, spawner: InstanceId) {
+        lookup::<Node>(Some(spawner)).into_iter().for_each(|mut spawner| _ = spawner.call("stop", &[]));
+    }
+}
+
+impl Promoted {
+    fn brain(self) -> Option<Rc<NodeView>> {
+        NodeView::on(&*lookup::<Node3D>(Some(self.body)).filter(|body| body.is_inside_tree())?)
+    }
+}
+
+impl Promoter {
+    fn find(&self, enemy: EnemyId) -> Option<Promoted> {
+        self.promoted.borrow().iter().find(|known| known.enemy == enemy).copied()
+    }
+
+    pub fn root_of(&self, enemy: EnemyId) -> Option<Gd<Node3D>> {
+        lookup(Some(self.find(enemy)?.root))
+    }
+
+    pub fn brain_of(&self, enemy: EnemyId) -> Option<Rc<NodeView>> {
+        self.find(enemy)?.brain()
+    }
+
+    pub fn vitals_of(&self, enemy: EnemyId) -> Option<Rc<Vitals>> {
+        self.brain_of(enemy).as_ref().map(health::vitals)
+    }
+
+    /// This runs scripts.
+    pub fn tick(&self, view: &HordeView) {
+        let (distance, most) = {
+            let settings = view.settings.borrow();
+            (settings.promote_distance * f32::from(settings.enemy_scene.is_some()), settings.max_promoted)
+        };
+        for index in (0..self.promoted.borrow().len()).rev() {
+            let promoted = self.promoted.borrow().get(index).copied();
+            if let Some(promoted) =
+                promoted.filter(|it| self.follow(view, *it).is_some_and(|gap| gap > distance * RETURN_RATIO))
+            {
+                view.horde.with(|horde| horde.take_back(promoted.enemy));
+                self.put_away(view, promoted.enemy);
+            }
+        }
+        self.pool.collect(view);
+        self.ticks.update(|ticks| ticks.wrapping_add(1));
+        let room = most.saturating_sub(self.promoted.borrow().len()).min(MOST_IN_A_ROUND);
+        if distance > 0.0 && room > 0 && self.ticks.get().is_multiple_of(ROUND_TICKS) {
+            let mut near: Vec<_> = view.horde.with(|horde| horde.near_their_targets(distance).collect());
+            near.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
+            near.iter().take(room).for_each(|(enemy, _)| _ = self.promote(view, *enemy));
+        }
+    }
+
+    /// Tells the horde at once what has become of one, who may have died.
+    pub fn catch_up(&self, view: &HordeView, enemy: EnemyId) {
+        self.find(enemy).and_then(|promoted| self.follow(view, promoted));
+    }
+
+    /// Copies a node's state to its enemy. Returns its distance from its target, unless it has died or gone.
+    fn follow(&self, view: &HordeView, promoted: Promoted) -> Option<f32> {
+        let read = || {
+            let (brain, body) = (promoted.brain()?, lookup::<Node3D>(Some(promoted.body))?);
+            let (origin, yaw) =
+                (scene::position(&body)?, to_facing(body.get_global_basis(), brain.setup().uses_model_front));
+            let health = health::vitals(&brain).get().current();
+            let (state, target, feet) = brain
+                .agent
+                .with(|agent| (agent.brain().state(), agent.brain().target(), agent.body.shape.feet(origin)));
+            let is_built_in = StateId::BUILT_IN.iter().any(|known| known.0 == state);
+            view.horde.with(|horde| {
+                horde.lend(
+                    promoted.enemy,
+                    (feet, yaw),
+                    health,
+                    if is_built_in { state } else { StateId::Idle },
+                    target,
+                )
+            });
+            let of_node = |target| scene::position(&actor_node(target)?);
+            let place = target.and_then(|target| {
+                of_node(target)
+                    .or_else(|| brain.agent.among_actors(|_, actors| Some(actors.living(target)?.origin))?)
+            });
+            (health > 0.0).then(|| {
+                if state == StateId::Stagger {
+                    0.0
+                } else {
+                    place.map_or(f32::MAX, |place| place.distance(origin))
+                }
+            })
+        };
+        let distance = read();
+        if distance.is_none() {
+            view.horde.with(|horde| horde.despawn(promoted.enemy));
+            self.promoted.borrow_mut().retain(|known| known.enemy != promoted.enemy);
+        }
+        distance
+    }
+
+    fn promote(&self, view: &HordeView, enemy: EnemyId) -> Option<()> {
+        let info =
+            || view.horde.with(|horde| horde.get(enemy)).filter(|info| info.health > 0.0 && !info.is_lent);
+        let (place, world) =
+            (info().map(|info| SpawnPoint::new(info.feet, info.yaw))?, view.node_in_tree()?.get_world_3d()?);
+        let (root, body) = self.pool.spawn_exactly(view, place)?;
+        let promoted = Promoted { enemy, root: root.instance_id(), body: body.instance_id() };
+        let Some((info, brain)) = info().zip(promoted.brain()) else {
+            return self.pool.despawn(view, promoted.root).then_some(());
+        };
+        self.promoted.borrow_mut().push(promoted);
+        view.horde
+            .with(|horde| horde.lend(enemy, (info.feet, info.yaw), info.health, info.state, info.target));
+        let vitals = health::vitals(&brain);
+        vitals.change(
+            vitals.get().with_max(vitals.get().max().max(info.health)).with_current(info.health),
+            None,
+        );
+        if let Some(target) = info.target.filter(|_| brain.agent.is_attached()) {
+            runtime::with_world(&world, |context| match actor_instance(target) {
+                Some(node) => context.watch(node),
+                None => context.sim.borrow_mut().introduce(target),
+            });
+            commands::command(&brain, "promotion", |agent| {
+                agent.brain_mut().take_over_target(target);
+                Ok(())
+            });
+        }
+        view.node()
+            .filter(|_| root.is_instance_valid())?
+            .emit_signal("enemy_promoted", vslice![enemy.0, root]);
+        Some(())
+    }
+
+    /// Sends an enemy's node, if it has one, back to the pool. This runs scripts.
+    pub fn put_away(&self, view: &HordeView, enemy: EnemyId) {
+        let promoted = self.find(enemy);
+        self.promoted.borrow_mut().retain(|known| known.enemy != enemy);
+        promoted.into_iter().for_each(|promoted| _ = self.pool.despawn(view, promoted.root));
+    }
+
+    /// Corpses too. This runs scripts.
+    pub fn put_all_away(&self, view: &HordeView) {
+        self.promoted.take();
+        self.pool.reset(view);
+    }
+
+    pub fn set_seed(&self, seed: i64) {
+        self.pool.set_seed(seed);
+    }
+
+    pub fn close(&self) {
+        self.pool.close();
+    }
+}

@@ -1,0 +1,49 @@
+uniform highp sampler2D horde_poses : filter_nearest, repeat_disable;
+varying vec4 horde_look;
+
+// Its columns are the rows of a transform, so a point is multiplied from the left.
+mat4 horde_skin(vec4 slots, vec4 weights, float row) {
+	mat4 sum = mat4(0.0);
+	for (int i = 0; i < 4; i++) {
+		if (weights[i] > 0.0) {
+			ivec2 at = ivec2(int(slots[i] + 0.5) * 3, int(row + 0.5));
+			sum[0] += texelFetch(horde_poses, at, 0) * weights[i];
+			sum[1] += texelFetch(horde_poses, at + ivec2(1, 0), 0) * weights[i];
+			sum[2] += texelFetch(horde_poses, at + ivec2(2, 0), 0) * weights[i];
+		}
+	}
+	return sum;
+}
+
+// `clip` is a row, the share of the next row, a row of the last clip, and the share of that.
+mat4 horde_pose(vec4 slots, vec4 weights, vec4 clip) {
+	mat4 pose = horde_skin(slots, weights, clip.x) * (1.0 - clip.y);
+	pose += horde_skin(slots, weights, clip.x + 1.0) * clip.y;
+	if (clip.w > 0.0) {
+		pose = pose * (1.0 - clip.w) + horde_skin(slots, weights, clip.z) * clip.w;
+	}
+	return pose;
+}
+
+#define HORDE_POSE { \
+	mat4 horde_matrix = horde_pose(CUSTOM0, CUSTOM1, INSTANCE_CUSTOM); \
+	VERTEX = (vec4(VERTEX, 1.0) * horde_matrix).xyz; \
+	NORMAL = normalize((vec4(NORMAL, 0.0) * horde_matrix).xyz); \
+	TANGENT = normalize((vec4(TANGENT, 0.0) * horde_matrix).xyz); \
+	BINORMAL = normalize((vec4(BINORMAL, 0.0) * horde_matrix).xyz); \
+	horde_look = vec4(OUTPUT_IS_SRGB ? COLOR.rgb : pow(COLOR.rgb, vec3(2.2)), COLOR.a); \
+	COLOR = vec4(1.0); \
+}
+
+// An alpha above 0 is a flash, and one below 0 is how far it has faded.
+#define HORDE_TINT { \
+	float horde_flash = max(horde_look.a, 0.0); \
+	ALBEDO = mix(ALBEDO * horde_look.rgb, vec3(1.0), horde_flash * 0.7); \
+	EMISSION += vec3(horde_flash * 0.5); \
+}
+
+#ifdef HORDE_FADES
+#define HORDE_PAINT HORDE_TINT if (fract(52.98 * fract(dot(FRAGCOORD.xy, vec2(0.0671, 0.00584)))) < -horde_look.a) { discard; }
+#else
+#define HORDE_PAINT HORDE_TINT
+#endif

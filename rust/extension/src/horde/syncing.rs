@@ -1,0 +1,82 @@
+//! Keeps a horde in its world's simulation, and tells that whom it looks for. Nothing here reaches scripts.
+
+use super::view::HordeView;
+use crate::convert::{actor_id, actor_instance, lookup};
+use crate::runtime::WorldContext;
+use crate::{report, runtime};
+use enemy_ai_core::math::Bounds;
+use godot::prelude::*;
+
+/// In seconds.
+const SYNC_INTERVAL: f32 = 0.4;
+/// Scenes assemble over a few frames, so a missing piece is not a mistake for this many seconds.
+const GRACE_TIME: f32 = 2.0;
+
+#[derive(Default)]
+pub(super) struct Syncer {
+    sync_in: f32,
+    /// For how long it has had enemies.
+    age: f32,
+}
+
+impl Syncer {
+    pub fn tick(&mut self, view: &HordeView, node: &Gd<Node3D>, was_edited: bool, delta: f32) -> Option<()> {
+        let (world, named) = (node.get_world_3d()?, view.settings.borrow().target);
+        let named = named.filter(|id| lookup::<Node3D>(Some(*id)).is_some());
+        let is_idle = view.horde.with(|horde| {
+            (horde.target, horde.is_paused) = (named.map(actor_id), !node.can_process());
+            horde.is_empty() || horde.is_paused || horde.is_remote
+        });
+        runtime::with_world(&world, |context| {
+            let map = context.map(world.get_navigation_map()).id;
+            view.horde.attach(view.node_id, context, map);
+            named.into_iter().for_each(|named| context.watch(named));
+            self.sync_in = if is_idle || was_edited { 0.0 } else { self.sync_in - delta };
+            if !is_idle {
+                self.age += delta;
+                if self.sync_in <= 0.0 {
+                    self.sync_in = SYNC_INTERVAL;
+                    self.sync(view, world.get_navigation_map(), named.is_none(), context);
+                }
+            }
+        })
+    }
+
+    fn sync(&self, view: &HordeView, map: Rid, hunts_groups: bool, context: &mut WorldContext) {
+        let profile = view.profile();
+        let senses = &profile.config.senses;
+        profile.new_complaints().for_each(|complaint| report::warn(view.node_id, &complaint));
+        let (area, layers) =
+            view.horde.with(|horde| (Bounds::around(horde.living().map(|enemy| enemy.1)), horde.layers));
+        for group in senses.pools.iter().filter(|_| hunts_groups && area != Bounds::EMPTY) {
+            [area.min, area.max]
+                .into_iter()
+                .for_each(|corner| context.want_group(group.0, corner, senses.keep_range()));
+        }
+        if self.age < GRACE_TIME {
+            return;
+        }
+        if hunts_groups && let Some(names) = context.complain_of_empty_groups(senses) {
+            report::warn(
+                view.node_id,
+                &format!(
+                    "nobody is in the group {names}, so it has no target. Add your player to that group, or set target."
+                ),
+            );
+        }
+        let (map, missing_for) = (context.map(map).id, context.map(map).missing_for);
+        if missing_for > GRACE_TIME {
+            context.warn_once(view.node_id, "there is no navmesh, so agents walk in straight lines. Add a NavigationRegion3D and bake it.");
+        }
+        if context.sim.borrow().nav(map).mesh().is_some_and(|mesh| !mesh.has_layers(layers)) {
+            context.warn_once(view.node_id, "it walks through walls, because no navigation region has any of its layers. Match navigation_layers on it and on the region.");
+        }
+    }
+}
+
+/// A target that comes out of a save has to be known to the simulation.
+pub(super) fn watch_targets(view: &HordeView, targets: &[enemy_ai_core::ids::ActorId]) -> Option<()> {
+    runtime::with_world(&view.node_in_tree()?.get_world_3d()?, |context| {
+        targets.iter().filter_map(|id| actor_instance(*id)).for_each(|id| context.watch(id))
+    })
+}

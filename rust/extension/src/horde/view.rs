@@ -1,0 +1,131 @@
+//! A horde's enemies and its node's properties.
+
+use crate::convert::{actor_id, lookup, seed_or_fresh};
+use crate::resources::values::Scene;
+use crate::resources::{EnemyProfile, Profile, ProfileSource};
+use crate::runtime::HordeHandle;
+use crate::spawner::{Fillable, Fit, Warnings};
+use crate::{registry, runtime, scene};
+use enemy_ai_core::horde::{EnemyId, Horde, HordeId};
+use enemy_ai_core::ids::ActorId;
+use enemy_ai_core::nav::obstacles::Access;
+use enemy_ai_core::spawn::SpawnPoint;
+use glam::Vec3;
+use godot::prelude::*;
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+#[derive(Clone, Default)]
+pub struct HordeSettings {
+    pub profile: Option<Gd<EnemyProfile>>,
+    pub model: Scene,
+    pub uses_model_front: bool,
+    pub clip_names: Dictionary<StringName, StringName>,
+    pub casts_shadows: bool,
+    pub target: Option<InstanceId>,
+    pub enemy_scene: Scene,
+    pub promote_distance: f32,
+    pub max_promoted: usize,
+    /// In bytes a second.
+    pub network_budget: usize,
+}
+
+pub struct HordeView {
+    pub node_id: InstanceId,
+    pub horde: HordeHandle,
+    pub settings: RefCell<HordeSettings>,
+    /// As of the last tick.
+    pub(super) profile: RefCell<Arc<Profile>>,
+    /// It counts the loads, each of which calls off the shots that are on their way.
+    pub(super) loads: Cell<u32>,
+    pub(super) warnings: Warnings,
+}
+
+impl HordeView {
+    pub(super) fn new(node_id: InstanceId) -> Self {
+        static LAST_ID: AtomicU32 = AtomicU32::new(0);
+        let id = HordeId(LAST_ID.fetch_add(1, Ordering::Relaxed) % (1 << 31));
+        let profile = ProfileSource::from(None::<Gd<EnemyProfile>>).snapshot();
+        Self {
+            node_id,
+            horde: HordeHandle::new(Horde::new(id, profile.config.clone(), seed_or_fresh(0))),
+            settings: RefCell::default(),
+            profile: profile.into(),
+            loads: Cell::new(0),
+            warnings: Warnings::default(),
+        }
+    }
+
+    pub(super) fn node(&self) -> Option<Gd<Node3D>> {
+        lookup(Some(self.node_id))
+    }
+
+    pub(super) fn node_in_tree(&self) -> Option<Gd<Node3D>> {
+        self.node().filter(|node| node.is_inside_tree())
+    }
+
+    /// Catches up with an edit of the profile. Returns whether there was one.
+    pub fn read_profile(&self) -> bool {
+        let source = ProfileSource::from(self.settings.borrow().profile.clone());
+        let now = source.snapshot();
+        self.horde.with(|horde| horde.config = now.config.clone());
+        !Arc::ptr_eq(&self.profile.replace(now.clone()), &now)
+    }
+
+    pub fn profile(&self) -> Arc<Profile> {
+        self.profile.borrow().clone()
+    }
+
+    /// Whether another peer is its authority.
+    pub fn is_remote(&self) -> bool {
+        self.node_in_tree().is_some_and(|node| scene::is_authority(&node) == Some(false))
+    }
+
+    /// `None` if it is full.
+    pub fn spawn(&self, feet: Vec3, yaw: Option<f32>) -> Option<EnemyId> {
+        self.read_profile();
+        self.horde.with(|horde| horde.spawn(feet, yaw))
+    }
+
+    /// Whoever is behind a weapon and where that stands, unless it is a friend.
+    pub(super) fn foe_behind(&self, source: Option<Gd<Node>>) -> Option<(ActorId, Vec3)> {
+        let (foe, faction) = (registry::actor_behind(source?)?, self.profile().config.senses.faction);
+        runtime::with_world(&self.node_in_tree()?.get_world_3d()?, |context| {
+            context.watch(foe.instance_id());
+            let (id, sim) = (actor_id(foe.instance_id()), context.sim.borrow());
+            sim.actors().living(id).filter(|actor| !actor.sides_with(faction)).map(|actor| (id, actor.feet()))
+        })?
+    }
+}
+
+impl Fillable for HordeView {
+    fn fit(&self) -> Fit {
+        self.horde.with(|horde| {
+            let (motion, masks) = (&horde.config.motion, horde.navigation);
+            let access = Access::from(horde.layers).with_masks(masks.collision_mask, masks.avoidance_mask);
+            Fit {
+                shape: horde.shape,
+                access: access.with_doors(motion.opens_doors, motion.breaks_doors),
+                map: None,
+            }
+        })
+    }
+
+    fn alive_count(&self) -> u32 {
+        self.horde.with(|horde| horde.alive_count() as u32)
+    }
+
+    fn living_positions(&self) -> Vec<Vec3> {
+        self.horde.with(|horde| horde.living().map(|enemy| enemy.1).collect())
+    }
+
+    fn add(&self, place: SpawnPoint) {
+        if self.spawn(place.feet, Some(place.yaw)).is_none() {
+            self.warnings.say_once(
+                self.node_id,
+                "its spawner adds no more, because it holds 200,000 enemies. Lower max_alive.",
+            );
+        }
+    }
+}

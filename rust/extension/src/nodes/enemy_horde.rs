@@ -1,0 +1,343 @@
+//! `EnemyHorde`: its properties and its signals. The work is done in `crate::horde`.
+
+use super::checks;
+use crate::convert::lookup;
+use crate::horde::{HordeParts, HordeSettings, offer_receivers};
+use crate::resources::values::{Amount, Count, Distance, Kind, Mask, Share};
+use crate::resources::{EnemyProfile, Table};
+use crate::{report, runtime, scene};
+use enemy_ai_core::body::Shape;
+use godot::classes::notify::Node3DNotification;
+use godot::prelude::*;
+use std::rc::Rc;
+
+struct BodySize;
+
+impl Kind<f32, f64> for BodySize {
+    fn store(size: &f64) -> Result<f32, String> {
+        (0.01..=100.0)
+            .contains(size)
+            .then_some(*size as f32)
+            .ok_or_else(|| "a number from 0.01 to 100".into())
+    }
+
+    fn show(size: &f32) -> f64 {
+        (*size).into()
+    }
+}
+
+/// Tens of thousands of animated enemies that are not nodes.
+///
+/// Each is known by an id. They have no colliders, so weapons find them with `intersect_ray()` and
+/// `damage_sphere()`. Positions are global, and are those of the feet. A horde holds at most 200,000.
+///
+/// ```gdscript
+/// func shoot(horde: EnemyHorde, gun: Node3D) -> void:
+///     var hit := horde.intersect_ray(gun.global_position, gun.to_global(Vector3.FORWARD * 50.0))
+///     if hit:
+///         horde.damage_enemy(hit.id as int, 40.0, gun)
+/// ```
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct EnemyHorde {
+    /// How its enemies sense, move and fight. If unset, they have the default settings.
+    #[export]
+    #[var(set)]
+    profile: Option<Gd<EnemyProfile>>,
+    /// What each enemy looks like, rigged or not. Its clips are found as `AIAnimator` finds them, and its
+    /// hidden meshes are left out. If unset, each is a capsule.
+    #[export]
+    #[var(set)]
+    model: Option<Gd<PackedScene>>,
+    /// The one node that they hunt. If unset, they hunt the profile's `target_groups`.
+    #[export]
+    #[var(get, set)]
+    target: PhantomVar<Option<Gd<Node3D>>>,
+    /// The radius of each body, in metres, for spacing and for hits.
+    #[export(range = (0.05, 3.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 0.4)]
+    radius: f64,
+    /// The height of each body, in metres.
+    #[export(range = (0.1, 5.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 1.8)]
+    height: f64,
+    /// The same seed gives the same behaviour. 0 picks one.
+    #[export]
+    #[var(set)]
+    random_seed: i64,
+    /// The model faces +Z, as imported characters do. Turn it off for one that faces -Z.
+    #[export_group(name = "Looks")]
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    use_model_front: bool,
+    /// From `idle`, `walk`, `run`, `attack`, `hit` or `death` to the model's name for that clip, where it
+    /// finds none or the wrong one.
+    #[export]
+    #[var(get, set)]
+    clip_names: PhantomVar<Table<StringName>>,
+    /// From 0 to 1: each new enemy is darker by a random share up to this.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    #[init(val = 0.25)]
+    tint_variation: f64,
+    /// Turn it off to draw a large horde faster.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    cast_shadows: bool,
+    /// The navigation layers that they walk on.
+    #[export_group(name = "Navigation")]
+    #[export(flags_3d_navigation)]
+    #[var(set)]
+    #[init(val = 1)]
+    navigation_layers: i64,
+    /// The physics layers of the ground, and of the unbaked solids that they go round.
+    #[export(flags_3d_physics)]
+    #[var(set)]
+    #[init(val = 1)]
+    collision_mask: i64,
+    /// What an enemy becomes within `promote_distance`: a scene with a body and an `EnemyFSM`.
+    #[export_group(name = "Promotion")]
+    #[export]
+    #[var(set)]
+    enemy_scene: Option<Gd<PackedScene>>,
+    /// An enemy this near to its target, in metres, becomes a pooled `enemy_scene` node. It goes back from
+    /// 1.3 times as far, or when it has no target. 0 is never.
+    #[export(range = (0.0, 50.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    promote_distance: f64,
+    /// No more than this many are nodes at one time. The nearest go first.
+    #[export(range = (0.0, 200.0, 1.0, or_greater))]
+    #[var(set)]
+    #[init(val = 32)]
+    max_promoted: i64,
+    /// The authority sends each other peer about this many bytes a second at the most. 0 sends nothing.
+    #[export_group(name = "Multiplayer")]
+    #[export(range = (0.0, 500000.0, 1000.0, or_greater, suffix = "B/s"))]
+    #[var(set)]
+    #[init(val = 64_000)]
+    network_budget: i64,
+    target_id: Option<InstanceId>,
+    by_kind: Dictionary<StringName, StringName>,
+    /// Shared, so that it can work while the node is not bound, and outlast a script that frees it.
+    #[init(val = Rc::new(HordeParts::new(base.to_init_gd().instance_id())))]
+    pub(super) parts: Rc<HordeParts>,
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl INode3D for EnemyHorde {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        use Node3DNotification::*;
+        match what {
+            POSTINITIALIZE => {
+                offer_receivers(&mut self.to_gd().upcast::<Node>());
+                self.pass_on();
+            }
+            ENTER_TREE | EXIT_TREE if !scene::in_editor() => {
+                runtime::set_ticker(self.base().instance_id(), (what == ENTER_TREE).then_some(Self::tick));
+                self.base_mut().set_process_internal(what == ENTER_TREE);
+            }
+            EXIT_WORLD => self.parts.view.horde.detach(),
+            PAUSED | UNPAUSED | DISABLED | ENABLED if self.base().is_inside_tree() => {
+                self.parts.view.horde.with(|horde| horde.is_paused = !self.base().can_process())
+            }
+            INTERNAL_PROCESS => self.parts.draw(self.base().get_process_delta_time() as f32),
+            PREDELETE => self.parts.close(),
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.check_setup()
+    }
+}
+
+#[godot_api]
+impl EnemyHorde {
+    /// An enemy died, at this global position.
+    #[signal]
+    fn enemy_died(id: i64, at: Vector3);
+    /// An enemy's attack landed. For a victim that is in a horde, `target` is that horde.
+    #[signal]
+    fn attack_hit(id: i64, target: Option<Gd<Node3D>>, damage: f64);
+    /// An enemy became a node. `enemy` is the root of its `enemy_scene`. It keeps its id.
+    #[signal]
+    fn enemy_promoted(id: i64, enemy: Gd<Node3D>);
+
+    /// The setup mistakes that the editor would warn of, each with its fix.
+    #[func]
+    fn check_setup(&self) -> PackedStringArray {
+        let mut mistakes = checks::list([
+            (
+                self.promote_distance > 0.0 && self.enemy_scene.is_none(),
+                "It has no enemy_scene, so nobody is promoted. Set one, or set promote_distance to 0.",
+            ),
+            (
+                self.enemy_scene.as_ref().is_some_and(|scene| !checks::has_brain(scene, 0)),
+                "Its enemy_scene has no brain. Give its body an EnemyFSM.",
+            ),
+        ]);
+        self.parts.view.read_profile();
+        mistakes.extend(self.parts.view.profile().mistakes().map(|pair| checks::capitalised(&pair.1)));
+        checks::pack(mistakes)
+    }
+
+    #[func]
+    fn set_profile(&mut self, value: Option<Gd<EnemyProfile>>) {
+        self.profile = value;
+        self.pass_on();
+    }
+
+    #[func]
+    fn set_model(&mut self, value: Option<Gd<PackedScene>>) {
+        self.model = value;
+        self.pass_on();
+    }
+
+    #[func]
+    fn set_enemy_scene(&mut self, value: Option<Gd<PackedScene>>) {
+        self.enemy_scene = value;
+        self.pass_on();
+    }
+
+    #[func]
+    fn set_use_model_front(&mut self, value: bool) {
+        self.use_model_front = value;
+        self.pass_on();
+    }
+
+    #[func]
+    fn set_cast_shadows(&mut self, value: bool) {
+        self.cast_shadows = value;
+        self.pass_on();
+    }
+
+    #[func]
+    fn set_radius(&mut self, value: f64) {
+        self.radius = self.checked::<BodySize, f32, _>("radius", value).unwrap_or(self.radius);
+        self.pass_on();
+    }
+
+    #[func]
+    fn set_height(&mut self, value: f64) {
+        self.height = self.checked::<BodySize, f32, _>("height", value).unwrap_or(self.height);
+        self.pass_on();
+    }
+
+    #[func]
+    fn set_tint_variation(&mut self, value: f64) {
+        self.tint_variation =
+            self.checked::<Share, f32, _>("tint_variation", value).unwrap_or(self.tint_variation);
+        self.pass_on();
+    }
+
+    #[func]
+    fn set_navigation_layers(&mut self, value: i64) {
+        self.navigation_layers =
+            self.checked::<Mask, u32, _>("navigation_layers", value).unwrap_or(self.navigation_layers);
+        self.pass_on();
+    }
+
+    #[func]
+    fn set_collision_mask(&mut self, value: i64) {
+        self.collision_mask =
+            self.checked::<Mask, u32, _>("collision_mask", value).unwrap_or(self.collision_mask);
+        self.pass_on();
+    }
+
+    #[func]
+    fn set_promote_distance(&mut self, value: f64) {
+        self.promote_distance =
+            self.checked::<Distance, f32, _>("promote_distance", value).unwrap_or(self.promote_distance);
+        self.pass_on();
+    }
+
+    #[func]
+    fn set_max_promoted(&mut self, value: i64) {
+        self.max_promoted = self.checked::<Count, u32, _>("max_promoted", value).unwrap_or(self.max_promoted);
+        self.pass_on();
+    }
+
+    #[func]
+    fn set_network_budget(&mut self, value: i64) {
+        self.network_budget =
+            self.checked::<Amount, u32, _>("network_budget", value).unwrap_or(self.network_budget);
+        self.pass_on();
+    }
+
+    #[func]
+    fn get_target(&self) -> Option<Gd<Node3D>> {
+        lookup(self.target_id)
+    }
+
+    #[func]
+    fn set_target(&mut self, target: Option<Gd<Node3D>>) {
+        self.target_id = target.map(|target| target.instance_id());
+        self.pass_on();
+    }
+
+    #[func]
+    fn get_clip_names(&self) -> Table<StringName> {
+        Table::of(&self.by_kind)
+    }
+
+    #[func]
+    fn set_clip_names(&mut self, names: Table<StringName>) {
+        let typed = names.typed("a dictionary from kinds of clip to names of clips");
+        self.by_kind = report::checked(self.base().instance_id(), "clip_names", &names, typed)
+            .unwrap_or(self.by_kind.clone());
+        self.pass_on();
+    }
+
+    #[func]
+    fn set_random_seed(&mut self, seed: i64) {
+        self.random_seed = seed;
+        self.parts.set_seed(seed);
+    }
+}
+
+impl EnemyHorde {
+    fn checked<K: Kind<Stored, Shown>, Stored, Shown: ToGodot>(
+        &self,
+        property: &str,
+        value: Shown,
+    ) -> Option<Shown> {
+        checks::accepted::<K, _, _>(self.base().instance_id(), property, value)
+    }
+
+    /// The node is no longer bound when this returns, so the parts may run scripts.
+    pub(super) fn parts_of(this: &Gd<Self>) -> Rc<HordeParts> {
+        this.bind().parts.clone()
+    }
+
+    fn tick(id: InstanceId, delta: f32) {
+        lookup::<Self>(Some(id)).and_then(|this| Self::parts_of(&this).tick(delta));
+    }
+
+    fn pass_on(&self) {
+        self.parts.was_edited.set(true);
+        self.parts.view.settings.replace(HordeSettings {
+            profile: self.profile.clone(),
+            model: self.model.clone(),
+            uses_model_front: self.use_model_front,
+            clip_names: self.by_kind.clone(),
+            casts_shadows: self.cast_shadows,
+            target: self.target_id,
+            enemy_scene: self.enemy_scene.clone(),
+            promote_distance: self.promote_distance as f32,
+            max_promoted: self.max_promoted as usize,
+            network_budget: self.network_budget as usize,
+        });
+        self.parts.view.horde.with(|horde| {
+            let (radius, height) = (self.radius as f32, self.height as f32);
+            horde.shape = Shape { radius, inner_radius: radius, height, origin_height: 0.0 };
+            (horde.layers, horde.navigation.collision_mask) =
+                (self.navigation_layers as u32, self.collision_mask as u32);
+            horde.tint_variation = self.tint_variation as f32;
+        });
+    }
+}

@@ -1,0 +1,212 @@
+//! The methods of `EnemyHorde` that are not accessors.
+
+use super::enemy_horde::EnemyHorde;
+use super::hurting::accepts_amount;
+use crate::convert::{PLACE_RULE, is_place, to_core, to_engine, widen};
+use crate::{report, save, state_names};
+use enemy_ai_core::horde::{EnemyId, EnemyInfo};
+use enemy_ai_core::math::flat;
+use glam::Vec3;
+use godot::prelude::*;
+
+const CLASS: &str = "EnemyHorde";
+/// In metres.
+const LONGEST_PUSH: f32 = 100.0;
+
+/// No enemy has the id 0.
+fn enemy(id: i64) -> EnemyId {
+    EnemyId(id.try_into().unwrap_or(0))
+}
+
+fn accepts_places(node: InstanceId, call: &str, places: &[Vector3]) -> bool {
+    report::accepts(node, call, places.iter().copied().all(is_place), PLACE_RULE)
+}
+
+impl EnemyHorde {
+    fn info(&self, id: i64) -> Option<EnemyInfo> {
+        self.parts.view.horde.with(|horde| horde.get(enemy(id)))
+    }
+
+    fn touched(&self, call: &str, center: Vector3, radius: f64) -> Vec<EnemyId> {
+        let node = self.base().instance_id();
+        let is_valid = accepts_places(node, call, &[center])
+            && report::accepts(node, call, radius >= 0.0, "a radius of 0 or more");
+        let search = || {
+            self.parts.view.horde.with(|horde| horde.within_sphere(to_core(center), radius.min(1e9) as f32))
+        };
+        is_valid.then(search).unwrap_or_default()
+    }
+}
+
+#[godot_api(secondary)]
+impl EnemyHorde {
+    /// Adds an enemy at a global position, from which it walks onto the navmesh. Returns its id, which is
+    /// never used again, or 0 if that was refused.
+    #[func]
+    fn spawn(&self, at: Vector3) -> i64 {
+        let view = &self.parts.view;
+        let problem = match () {
+            _ if !accepts_places(view.node_id, "spawn", &[at]) => return 0,
+            _ if view.is_remote() => "another peer is its authority. Call it there.",
+            _ => match view.spawn(to_core(at), None) {
+                Some(id) => return id.0.into(),
+                None => "it holds 200,000 enemies, corpses included. Despawn some first.",
+            },
+        };
+        report::error(view.node_id, &format!("spawn was refused, because {problem}"));
+        0
+    }
+
+    /// Removes an enemy or a corpse at once. Returns `false` if it is gone already.
+    #[func(gd_self)]
+    fn despawn(this: Gd<Self>, id: i64) -> bool {
+        Self::parts_of(&this).despawn(enemy(id))
+    }
+
+    /// Removes all of its enemies and corpses at once.
+    #[func(gd_self)]
+    fn despawn_all(this: Gd<Self>) {
+        Self::parts_of(&this).clear();
+    }
+
+    /// The number of its enemies that are alive, promoted or not.
+    #[func]
+    fn get_alive_count(&self) -> i64 {
+        self.parts.view.horde.with(|horde| horde.alive_count() as i64)
+    }
+
+    /// The ids of the living. Their order changes from tick to tick.
+    #[func]
+    fn get_ids(&self) -> PackedInt64Array {
+        self.parts.view.horde.with(|horde| horde.living().map(|(id, _)| i64::from(id.0)).collect())
+    }
+
+    /// The positions of the living, in the order of `get_ids()`.
+    #[func]
+    fn get_positions(&self) -> PackedVector3Array {
+        self.parts.view.horde.with(|horde| horde.living().map(|(_, feet)| to_engine(feet)).collect())
+    }
+
+    /// The ids of the living whose bodies a sphere touches, in rising order.
+    #[func]
+    fn get_ids_in_sphere(&self, center: Vector3, radius: f64) -> PackedInt64Array {
+        self.touched("get_ids_in_sphere", center, radius).iter().map(|id| i64::from(id.0)).collect()
+    }
+
+    /// Where an enemy or its corpse is, or `Vector3.INF` if it is gone.
+    #[func]
+    fn get_enemy_position(&self, id: i64) -> Vector3 {
+        self.info(id).map_or(Vector3::INF, |info| to_engine(info.feet))
+    }
+
+    /// An enemy's state, named as those of `EnemyFSM` are. It is empty if the enemy is gone.
+    #[func]
+    fn get_enemy_state(&self, id: i64) -> StringName {
+        self.info(id).map(|info| state_names::name(info.state)).unwrap_or_default()
+    }
+
+    /// An enemy's health, which is 0 if it is dead or gone.
+    #[func]
+    fn get_enemy_health(&self, id: i64) -> f64 {
+        self.info(id).map_or(0.0, |info| widen(info.health))
+    }
+
+    /// The root of a promoted enemy's scene, or else `null`.
+    #[func]
+    fn get_enemy_node(&self, id: i64) -> Option<Gd<Node3D>> {
+        self.parts.node_of(enemy(id))
+    }
+
+    /// Multiplies an enemy's colours by this one. Returns `false` if it is gone.
+    #[func]
+    fn set_enemy_tint(&self, id: i64, tint: Color) -> bool {
+        let tint = Vec3::new(tint.r, tint.g, tint.b);
+        report::accepts(self.base().instance_id(), "set_enemy_tint", tint.is_finite(), "a finite colour")
+            && self
+                .parts
+                .view
+                .horde
+                .with(|horde| horde.set_tint(enemy(id), tint.clamp(Vec3::ZERO, Vec3::splat(100.0))))
+    }
+
+    /// Lowers an enemy's health. It turns on `source`, which may be `null`. Returns `false` if it is dead or
+    /// gone, or if another peer is the authority.
+    #[func(gd_self)]
+    fn damage_enemy(this: Gd<Self>, id: i64, amount: f64, source: Option<Gd<Node>>) -> bool {
+        accepts_amount(this.instance_id(), "damage_enemy", amount)
+            && Self::parts_of(&this).damage(&[enemy(id)], amount, source) > 0
+    }
+
+    /// Damages every enemy whose body a sphere touches, through walls too. Returns how many it hit.
+    #[func(gd_self)]
+    fn damage_sphere(
+        this: Gd<Self>,
+        center: Vector3,
+        radius: f64,
+        amount: f64,
+        source: Option<Gd<Node>>,
+    ) -> i64 {
+        let touched = accepts_amount(this.instance_id(), "damage_sphere", amount)
+            .then(|| this.bind().touched("damage_sphere", center, radius));
+        Self::parts_of(&this).damage(&touched.unwrap_or_default(), amount, source) as i64
+    }
+
+    /// Staggers an enemy, and slides it along the ground by `push`, in metres. Returns as `damage_enemy()` does.
+    #[func(gd_self)]
+    fn push_enemy(this: Gd<Self>, id: i64, push: Vector3) -> bool {
+        report::accepts(this.instance_id(), "push_enemy", is_place(push), "a finite push")
+            && Self::parts_of(&this).knock_back(enemy(id), to_core(push).clamp_length_max(LONGEST_PUSH))
+    }
+
+    /// Pushes every enemy whose body a sphere touches away from its centre, by `distance` metres. Returns how
+    /// many it pushed.
+    #[func(gd_self)]
+    fn push_sphere(this: Gd<Self>, center: Vector3, radius: f64, distance: f64) -> i64 {
+        let is_valid =
+            report::accepts(this.instance_id(), "push_sphere", distance.is_finite(), "a finite distance");
+        let (touched, parts) =
+            (is_valid.then(|| this.bind().touched("push_sphere", center, radius)), Self::parts_of(&this));
+        let push = |id: &EnemyId| {
+            let feet = parts.view.horde.with(|horde| horde.get(*id)).map_or(Vec3::ZERO, |info| info.feet);
+            let away = flat(feet - to_core(center)).normalize_or_zero()
+                * (distance as f32).clamp(-LONGEST_PUSH, LONGEST_PUSH);
+            parts.knock_back(*id, Vec3::new(away.x, 0.0, away.y))
+        };
+        touched.into_iter().flatten().filter(push).count() as i64
+    }
+
+    /// The first living enemy on a line: its `id`, and the `position` of the hit. It is empty on a miss. Each
+    /// body is an upright cylinder. Walls do not stop the line, so end it where your own ray met one.
+    #[func]
+    fn intersect_ray(&self, from: Vector3, to: Vector3) -> VarDictionary {
+        let cast = || self.parts.view.horde.with(|horde| horde.intersect_ray(to_core(from), to_core(to)));
+        let hit = accepts_places(self.parts.view.node_id, "intersect_ray", &[from, to]).then(cast).flatten();
+        hit.map(|hit| vdict! { "id" => hit.id.0, "position" => to_engine(hit.point) }).unwrap_or_default()
+    }
+
+    /// Its living enemies, in a dictionary that survives a trip through JSON.
+    #[func]
+    fn save_state(&self) -> VarDictionary {
+        save::write(self.base().instance_id(), ("save_state", CLASS), self.parts.save())
+    }
+
+    /// Replaces its enemies with those that `save_state()` returned, under the same ids. A damaged or newer
+    /// save is refused with an error, and changes nothing.
+    #[func(gd_self)]
+    fn load_state(this: Gd<Self>, saved: Variant) -> godot::global::Error {
+        let (id, parts) = (this.instance_id(), Self::parts_of(&this));
+        let loaded =
+            save::read(CLASS, &saved).and_then(|saved| parts.check(&saved).map(|()| parts.load(&saved)));
+        save::outcome(id, "load_state", loaded)
+    }
+
+    #[func(gd_self)]
+    fn _receive_snapshot(this: Gd<Self>, bytes: PackedByteArray) {
+        Self::parts_of(&this).receive(bytes.as_slice());
+    }
+
+    #[func(gd_self)]
+    fn _receive_removals(this: Gd<Self>, bytes: PackedByteArray) {
+        Self::_receive_snapshot(this, bytes);
+    }
+}

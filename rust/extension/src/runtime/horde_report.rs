@@ -1,0 +1,36 @@
+//! A horde in words, for the debugger.
+
+use crate::convert::{actor_node, lookup};
+use enemy_ai_core::behavior::StateId;
+use enemy_ai_core::horde::Horde;
+use godot::prelude::*;
+
+fn states(horde: &Horde) -> String {
+    let counts = StateId::BUILT_IN
+        .map(|(state, name)| (horde.all().filter(|enemy| enemy.state == state).count(), name));
+    let parts: Vec<_> =
+        counts.iter().filter(|part| part.0 > 0).map(|(count, name)| format!("{count} {name}")).collect();
+    if parts.is_empty() { "empty".into() } else { parts.join(", ") }
+}
+
+/// Its name, its states, and one of its targets.
+pub(super) fn summary(horde: &Horde, node: InstanceId) -> [String; 3] {
+    let name = lookup::<Node>(Some(node)).map(|node| node.get_name().to_string());
+    let target =
+        horde.all().find_map(|enemy| actor_node(enemy.target?)).map(|node| node.get_name().to_string());
+    [name.unwrap_or_default(), states(horde), target.unwrap_or_default()]
+}
+
+/// Pairs of a heading and a sentence.
+pub(super) fn details(horde: &Horde) -> [(&'static str, String); 3] {
+    let [hunting, promoted] = [
+        horde.all().filter(|enemy| enemy.target.is_some()).count(),
+        horde.all().filter(|enemy| enemy.is_lent).count(),
+    ];
+    let driver = if horde.is_remote { " Another peer is its authority." } else { "" };
+    [
+        ("Enemies", format!("{} alive, of which {promoted} are nodes.{driver}", horde.alive_count())),
+        ("States", states(horde)),
+        ("Targets", format!("{hunting} have one.")),
+    ]
+}

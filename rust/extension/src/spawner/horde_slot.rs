@@ -1,0 +1,13 @@
+//! The horde that a spawner fills.
+
+use super::instance::Fit;
+use enemy_ai_core::spawn::SpawnPoint;
+use glam::Vec3;
+
+/// None of these runs scripts.
+pub trait Fillable {
+    fn fit(&self) -> Fit;
+    fn alive_count(&self) -> u32;
+    fn living_positions(&self) -> Vec<Vec3>;
+    fn add(&self, place: SpawnPoint);
+}
