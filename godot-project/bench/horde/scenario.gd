@@ -38,7 +38,7 @@ func _init(kind: String, field: Field) -> void:
 
 
 func populate(count: int) -> void:
-	var profiles := [_profile(&"player"), _profile(&"east"), _profile(&"west")]
+	var profiles := [&"player", &"east", &"west"].map(chaser_profile)
 	var prey := FleeProfile.new()
 	prey.detect_range = 1000.0
 	prey.safe_distance = 1000.0
@@ -124,7 +124,7 @@ func _add_lift_and_link() -> void:
 	add_child(_link)
 
 
-func _profile(group: StringName) -> EnemyProfile:
+func chaser_profile(group: StringName) -> EnemyProfile:
 	var profile := EnemyProfile.new()
 	profile.target_groups = [group]
 	profile.sight_range = 1000.0

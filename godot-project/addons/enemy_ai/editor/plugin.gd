@@ -21,6 +21,7 @@ const CHECKED := [
 ]
 ## A warning can depend on any node or resource in the scene, so a few are checked every frame.
 const CHECKS_A_FRAME := 2
+const MAX_THREADS := "enemy_ai/max_threads"
 
 var gizmos := Gizmos.new()
 var debugger := Debugger.new()
@@ -34,6 +35,11 @@ var _unchecked: Array[int] = []
 
 
 func _enter_tree() -> void:
+	ProjectSettings.set_setting(MAX_THREADS, ProjectSettings.get_setting(MAX_THREADS, 0))
+	ProjectSettings.set_initial_value(MAX_THREADS, 0)
+	ProjectSettings.add_property_info(
+		{name = MAX_THREADS, type = TYPE_INT, hint = PROPERTY_HINT_RANGE, hint_string = "0,64"}
+	)
 	gizmos.undo_redo = get_undo_redo()
 	add_node_3d_gizmo_plugin(gizmos)
 	add_debugger_plugin(debugger)

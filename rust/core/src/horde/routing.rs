@@ -9,6 +9,7 @@ use crate::locomotion::Jump;
 use crate::math::flat;
 use crate::nav::path::{Heading, Path};
 use glam::Vec2;
+use std::ops::Range;
 
 /// A route is looked at again after this many seconds, and this many more for each metre to go.
 const LEAST_INTERVAL: f32 = 0.15;
@@ -22,8 +23,8 @@ const BERTH_GROWTH: f32 = 3.0;
 const BERTH_DECAY: f32 = 0.25;
 const CIRCLING_GROWTH: f32 = 60.0;
 const CIRCLING_DECAY: f32 = 1.0;
-/// From this many metres it goes straight for its goal.
-const DIRECT_DISTANCE: f32 = 3.0;
+/// Nearer and further than this, in metres, it goes straight for its goal.
+const CIRCLING_DISTANCES: Range<f32> = 3.0..15.0;
 /// It aims at most about 70 degrees beside a corner.
 const WIDEST_SINE: f32 = 0.94;
 /// Further than this many metres, a shared search is cheaper than a look at the straight line.
@@ -53,7 +54,11 @@ pub(super) fn way_to_goal(
     if mind.route_in <= 0.0 || is_at_corner {
         let distance = goal.distance(here);
         match read_route(mind, distance, context) {
-            Some(route) => (mind.route, mind.route_in) = (route, interval(distance)),
+            Some(route) => {
+                // The berth that it gave a corner is no reason to circle its goal, nor the other way round.
+                mind.berth *= f32::from(route.bend().is_some() == mind.route.bend().is_some());
+                (mind.route, mind.route_in) = (route, interval(distance));
+            }
             None => ask(Request::Path),
         }
     }
@@ -74,7 +79,10 @@ pub(super) fn way_to_goal(
     let direction = (point - here) / distance.max(1e-3);
     let sine = match mind.route.bend() {
         Some(bend) => (mind.berth / distance.max(1e-3)).min(WIDEST_SINE).copysign(-bend),
-        None => WIDEST_SINE * mind.berth / WIDEST_BERTH * mind.hand * f32::from(distance > DIRECT_DISTANCE),
+        None if CIRCLING_DISTANCES.contains(&(distance + beyond)) => {
+            WIDEST_SINE * mind.berth / WIDEST_BERTH * mind.hand
+        }
+        None => 0.0,
     };
     (Vec2::new((1.0 - sine * sine).sqrt(), sine).rotate(direction), distance + beyond)
 }

@@ -9,7 +9,7 @@ use super::world::WorldRuntime;
 use crate::convert::actor_id;
 use crate::registry;
 use enemy_ai_core::sim::Workers;
-use godot::classes::World3D;
+use godot::classes::{ProjectSettings, World3D};
 use godot::prelude::*;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
@@ -27,12 +27,19 @@ thread_local! {
     static POSTPONED: RefCell<Vec<Work>> = RefCell::default();
 }
 
+fn start_workers() -> Workers {
+    match ProjectSettings::singleton().get_setting("enemy_ai/max_threads").try_to::<u8>() {
+        Ok(most @ 1..) => Workers::new(most.into()),
+        _ => Workers::default(),
+    }
+}
+
 fn with_runtime<R>(world: &Gd<World3D>, work: impl FnOnce(&mut WorldRuntime) -> R) -> Option<R> {
     WORLDS.with(|worlds| {
         let Worlds { all, workers } = &mut *worlds.try_borrow_mut().ok()?;
         let index =
             all.iter().position(|known| known.context.world == world.instance_id()).unwrap_or_else(|| {
-                all.push(WorldRuntime::new(world, workers.get_or_init(Workers::default).clone()));
+                all.push(WorldRuntime::new(world, workers.get_or_init(start_workers).clone()));
                 all.len() - 1
             });
         all[index].context.wake();

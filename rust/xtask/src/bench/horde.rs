@@ -1,7 +1,6 @@
 //! The cost of a whole physics tick, beside scripts that do the same job.
 
-use super::{Bench, Report, TARGET_HEADER, at_most, number, pictures, table, target};
-use crate::addon::{self, Flavour};
+use super::{Bench, Report, TARGET_HEADER, at_least, at_most, number, pictures, table};
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
@@ -21,7 +20,7 @@ const LEAST_CLOSING_SPEED: f64 = 0.3;
 /// The kind of enemy, how many, and the size of the field.
 pub type Scenario = (&'static str, u32, &'static str);
 
-fn run(bench: &Bench, (kind, count, field): Scenario) -> Result<Value> {
+pub(super) fn run(bench: &Bench, (kind, count, field): Scenario) -> Result<Value> {
     let result = bench.run("res://bench/horde/run.gd", &[kind, &count.to_string(), field])?.remove(0);
     eprintln!("{kind} {count} {field}: {:.2} ms", number(&result["median"]));
     let chases = ["physics", "navmesh", "battle"].contains(&kind);
@@ -77,15 +76,13 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
     {
         results.0.push((scenario, run(bench, scenario)?));
     }
-    count_memory(bench, &mut results)?;
+    bench.counting(|| count_memory(bench, &mut results))?;
     let markdown =
         [targets(&results), timings(&results, "small"), timings(&results, "large"), details(&results)];
     Ok(Report { markdown: markdown.join("\n"), picture: Some(pictures::chart(&results)) })
 }
 
-/// The packaged library does not count its memory, so these figures come from runs that are not timed.
 fn count_memory(bench: &Bench, results: &mut Results) -> Result<()> {
-    Flavour::Counting.build_into(&bench.project.folder.join(addon::FOLDER))?;
     for (scenario, result) in
         results.0.iter_mut().filter(|result| matches!(result.0, ("physics" | "navmesh", 1000, "small")))
     {
@@ -100,9 +97,6 @@ fn count_memory(bench: &Bench, results: &mut Results) -> Result<()> {
 fn targets(results: &Results) -> String {
     let median = |kind, count| results.figure(kind, count, "median");
     let over_floor = |kind, count| median(kind, count) / median("floor", count);
-    let at_least = |what, least: f64, value: f64| {
-        target(what, &format!("at least {least}"), format!("{value:.2}"), value >= least)
-    };
     let spike = |field| {
         results
             .get(("churn", 1000, field), "p99")

@@ -4,9 +4,12 @@ mod characters;
 mod flee;
 mod growth;
 mod horde;
+mod instanced;
 mod levels;
+mod peers;
 mod pictures;
 
+use crate::addon::{self, Flavour};
 use crate::project::Project;
 use crate::test::EngineLog;
 use crate::{engine, files, package, process};
@@ -28,19 +31,24 @@ struct Bench {
     project: Project,
 }
 
+/// "horde" runs "instanced" and "nodes".
 pub fn run(name: &str, into_docs: bool) -> Result<()> {
+    if name == "horde" {
+        return run("instanced", into_docs).and_then(|()| run("nodes", into_docs));
+    }
     let (measure, page): (fn(&Bench) -> Result<Report>, _) = match name {
         "characters" => (characters::measure, "docs/characters.md"),
         "flee" => (flee::measure, "docs/fleeing.md"),
         "growth" => (growth::measure, "docs/crowds.md"),
-        "horde" => (horde::measure, "docs/performance.md"),
+        "instanced" => (instanced::measure, "docs/hordes.md"),
+        "nodes" => (horde::measure, "docs/performance.md"),
         "levels" => (levels::measure, "docs/changing-levels.md"),
-        _ => bail!("there is no benchmark \"{name}\". Choose characters, flee, growth, horde or levels"),
+        _ => bail!("there is no benchmark \"{name}\". Choose characters, flee, growth, horde, instanced, levels or nodes"),
     };
     let report = measure(&Bench::set_up(name)?)?;
     println!("{}", report.markdown);
     let picture = if into_docs { files::root().join("docs/images") } else { files::target().join("bench") }
-        .join(format!("{name}.svg"));
+        .join(format!("{}.svg", name.replace("nodes", "horde")));
     if let Some(drawing) = report.picture {
         files::write(&picture, drawing)?;
         println!("The picture is {}", picture.display());
@@ -67,6 +75,12 @@ impl Bench {
             "[physics]\njolt_physics_3d/limits/max_bodies=16384\n",
         )?;
         Ok(Self { godot, project })
+    }
+
+    /// The packaged library does not count its memory, so those figures come from last runs that are not timed.
+    fn counting<R>(&self, runs: impl FnOnce() -> Result<R>) -> Result<R> {
+        Flavour::Counting.build_into(&self.project.folder.join(addon::FOLDER))?;
+        runs()
     }
 
     /// The results that a script prints.
@@ -101,6 +115,10 @@ fn target(what: &str, wanted: &str, measured: String, met: bool) -> Vec<String> 
 
 fn at_most(what: &str, most: f64, value: f64) -> Vec<String> {
     target(what, &format!("at most {most}"), format!("{value:.2}"), value <= most)
+}
+
+fn at_least(what: &str, least: f64, value: f64) -> Vec<String> {
+    target(what, &format!("at least {least}"), format!("{value:.2}"), value >= least)
 }
 
 const TARGET_HEADER: [&str; 4] = ["", "target", "measured", "met"];

@@ -95,6 +95,7 @@ pub fn run(filter: &str) -> Result<()> {
         "--workspace",
         "--exclude=enemy-ai",
         "--exclude=loader",
+        "--exclude=peers",
         "--no-fail-fast",
         "--",
         filter,
