@@ -45,7 +45,7 @@ func test_it_jumps_a_link():
 
 func test_it_asks_at_a_door_breaks_a_locked_one_and_avoids_a_crate():
 	for way in ["asks", "breaks", "avoids"]:
-		var _region = two_ways() if way == "avoids" else one_way()
+		(two_ways if way == "avoids" else one_way).call()
 		player(GOAL)
 		var leaf = add(Build.block(wall(0, 0, DOORWAY.x, DOORWAY.z)))
 		var health = Build.with(AIHealth.new(), {max_health = 25})
@@ -64,7 +64,9 @@ func test_it_asks_at_a_door_breaks_a_locked_one_and_avoids_a_crate():
 			leaf.collision_layer = 0
 		var crossings = []
 		var note = func():
-			crossings.append_array(Array(node.get_positions()).filter(func(at): return absf(at.z) < 0.1))
+			crossings.append_array(
+				Array(node.get_positions()).filter(func(at): return absf(at.z) < 0.1)
+			)
 			return farthest(node, GOAL) < 5
 		await until(note, 30, "they gather")
 		check(crossings.all(func(at): return (at.x > 10) == (way == "avoids")), "their way: " + way)
@@ -131,9 +133,11 @@ func test_the_game_shoots_blasts_and_pushes():
 	equal([node.get_enemy_state(ids[12]), deaths[2][1]], [&"dead", ids[12]], "the middle one")
 	await wait(0.2)
 	equal([node.get_enemy_health(hit.id), node.get_enemy_state(hit.id)], [70.0, &"pursuit"], "it")
-	equal(node.push_sphere(Vector3(-1.5, 0, -1.5), 0.5, 3), 3, "those who are pushed")
+	equal(node.push_sphere(Vector3(-1.5, 0, -1.5), 0.5, 3), 4, "those who are pushed")
 	await wait(1)
-	between(flat_distance(node.get_enemy_position(ids[0]), Vector3(-2, 0, -2)), 2.8, 3.2, "the push")
+	between(
+		flat_distance(node.get_enemy_position(ids[0]), Vector3(-2, 0, -2)), 2.8, 3.2, "the push"
+	)
 	equal(node.get_positions()[3], node.get_enemy_position(node.get_ids()[3]), "the order")
 
 

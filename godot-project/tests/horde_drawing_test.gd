@@ -81,7 +81,8 @@ func test_materials_are_kept():
 	var model = Node3D.new()
 	var shader = Shader.new()
 	shader.code = "shader_type spatial; uniform float glow; void fragment() { ALBEDO.r = glow; }"
-	var own = Build.with(ShaderMaterial.new(), {shader = shader, "shader_parameter/glow" = 0.5})
+	var own = Build.with(ShaderMaterial.new(), {shader = shader})
+	own.set_shader_parameter("glow", 0.5)
 	var standard = Build.with(StandardMaterial3D.new(), {albedo_color = Color.BLUE})
 	for material in [standard, standard, own, StandardMaterial3D.new()]:
 		model.add_child(Build.with(MeshInstance3D.new(), {mesh = BoxMesh.new()}))

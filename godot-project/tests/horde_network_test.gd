@@ -31,8 +31,12 @@ func test_a_late_client_sees_it_move_die_and_go_within_the_budget():
 	await wait(3, OS.delay_msec.bind(1))
 	var sent = connection.pop_statistic(ENetConnection.HOST_TOTAL_SENT_DATA)
 	between(sent / 3, 5000, 20000, "the bytes a second")
+	# The budget does not reach all in each round, so those near the target go first.
+	var hero = own.get_tree().get_first_node_in_group("player")
 	for id in own.get_ids():
-		between(own.get_enemy_position(id).distance_to(copy.get_enemy_position(id)), 0, 3, "a lag")
+		var lag = own.get_enemy_position(id).distance_to(copy.get_enemy_position(id))
+		var is_near = own.get_enemy_position(id).distance_to(hero.position) < 12
+		between(lag / own.profile.run_speed, 0, 0.6 if is_near else 1.5, "a lag in seconds")
 	check(not copy.damage_enemy(1, 999, null), "a client deals no damage")
 	own.damage_enemy(2, 999, null)
 	own.despawn(3)

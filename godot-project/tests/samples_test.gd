@@ -26,17 +26,22 @@ func text_of_all(folder):
 
 func argument_for(type):
 	match type:
-		&"EnemyFSM":
-			return enemy(Vector3(4, 0, 0))
-		&"FleeBrain":
-			return animal(Vector3(-4, 0, 0))
+		&"EnemyFSM", &"FleeBrain":
+			return enemy(Vector3(4, 0, 0)) if type == &"EnemyFSM" else animal(Vector3(-4, 0, 0))
 		&"CharacterBody3D":
-			return add(Build.capsule(Vector3(0, 0, 4)))
+			return player(Vector3(0, 0, 4), "extras")
+		&"AILoot", &"AISounds":
+			var part = ClassDB.instantiate(type)
+			part.set("scene", Build.pack(RigidBody3D.new()))
+			enemy(Vector3(4, 0, 4)).add_sibling(part)
+			return part
 		&"EnemySpawner":
 			return add(Build.with(EnemySpawner.new(), {enemy_scene = load(GRUNT)}))
 		&"AIAnimator":
 			return add(load(GRUNT).instantiate()).get_node("AIAnimator")
 	var object = load(GRUNT) if type == &"PackedScene" else ClassDB.instantiate(type)
+	if type == &"Node3D":
+		object.add_child(AIHealth.new())
 	return add(object) if object is Node else object
 
 

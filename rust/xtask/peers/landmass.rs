@@ -35,12 +35,17 @@ fn main() {
     let mut world = Archipelago::new(options);
     let height = Vec3::Z * mesh.vertices[mesh.polygons[0][0]].z;
     world.add_island(Island::new(Transform::default(), Arc::new(mesh.validate().expect("a valid mesh"))));
-    let add = |at: &Vec3| world.add_agent(Agent::create(at.with_z(height.z), Vec3::ZERO, radius, speed, speed));
+    let add =
+        |at: &Vec3| world.add_agent(Agent::create(at.with_z(height.z), Vec3::ZERO, radius, speed, speed));
     let agents: Vec<_> = places.iter().map(add).collect();
 
     let (mut times, mut before) = (Vec::new(), Vec::new());
     let flat_places = |world: &Archipelago<XYZ>| -> Vec<f32> {
-        agents.iter().flat_map(|id| world.get_agent(*id)).flat_map(|it| [it.position.x, it.position.y]).collect()
+        agents
+            .iter()
+            .flat_map(|id| world.get_agent(*id))
+            .flat_map(|it| [it.position.x, it.position.y])
+            .collect()
     };
     for tick in 0..(warm_up_ticks + ticks) as usize {
         if tick == warm_up_ticks as usize {

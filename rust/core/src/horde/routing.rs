@@ -24,7 +24,7 @@ const BERTH_DECAY: f32 = 0.25;
 const CIRCLING_GROWTH: f32 = 60.0;
 const CIRCLING_DECAY: f32 = 1.0;
 /// Nearer and further than this, in metres, it goes straight for its goal.
-const CIRCLING_DISTANCES: Range<f32> = 3.0..15.0;
+const CIRCLING_DISTANCES: Range<f32> = 3.0..40.0;
 /// It aims at most about 70 degrees beside a corner.
 const WIDEST_SINE: f32 = 0.94;
 /// Further than this many metres, a shared search is cheaper than a look at the straight line.
@@ -94,10 +94,19 @@ pub(super) fn adjust_berth(mind: &mut Mind, motion: &Motion, [by_others, by_wall
     let (widest, change) = match mind.route.bend() {
         Some(_) => (share, if by_others { BERTH_GROWTH } else { -BERTH_DECAY }),
         // One who stands is left to stand, or a crowd would never come to rest.
-        None if by_others && motion.velocity.length_squared() > 1.0 => (share.sqrt(), CIRCLING_GROWTH),
+        None if by_others && motion.velocity.length_squared() > 1.0 => (share.midpoint(1.0), CIRCLING_GROWTH),
         None => (1.0, -CIRCLING_DECAY),
     };
-    mind.berth = if by_wall { mind.berth * 0.5 } else { (mind.berth + change * time).clamp(0.0, widest * WIDEST_BERTH) };
+    mind.berth = if by_wall {
+        mind.berth * 0.5
+    } else {
+        (mind.berth + change * time).clamp(0.0, widest * WIDEST_BERTH)
+    };
+}
+
+/// One who already aims far beside its goal would swerve away from it.
+pub(super) fn may_swerve(mind: &Mind) -> bool {
+    mind.route.bend().is_none() && mind.berth < WIDEST_BERTH * 0.75
 }
 
 fn interval(distance: f32) -> f32 {

@@ -6,7 +6,7 @@ use super::events::Request;
 use super::fighting::fight;
 use super::grid::Neighbour;
 use super::roaming::{Wish, react, reel, roam};
-use super::routing::adjust_berth;
+use super::routing::{adjust_berth, may_swerve};
 use super::sensing::sense;
 use super::spacing::keep_apart;
 use crate::behavior::{StateId, Trigger};
@@ -109,7 +109,7 @@ fn walk(motion: &mut Motion, mind: &mut Mind, wish: &Wish, context: &Context, as
     if mind.state != StateId::Stagger {
         velocity = velocity.clamp_length_max(flat(motion.velocity).length() + ACCELERATION * time.max(0.05));
         if settings.keeps_spacing {
-            let may_circle = mind.route.bend().is_none();
+            let may_circle = may_swerve(mind);
             let free = velocity;
             velocity = keep_apart(
                 &as_neighbour(motion, context),

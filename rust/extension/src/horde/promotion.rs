@@ -87,7 +87,8 @@ impl Promoter {
             let settings = view.settings.borrow();
             (settings.promote_distance * f32::from(settings.enemy_scene.is_some()), settings.max_promoted)
         };
-        for index in (0..self.promoted.borrow().len()).rev() {
+        let count = self.promoted.borrow().len();
+        for index in (0..count).rev() {
             let promoted = self.promoted.borrow().get(index).copied();
             if let Some(promoted) =
                 promoted.filter(|it| self.follow(view, *it).is_some_and(|gap| gap > distance * RETURN_RATIO))

@@ -7,7 +7,9 @@ use enemy_ai_core::math::Bounds;
 use glam::{Affine3A, Vec3};
 use godot::classes::base_material_3d::Flags;
 use godot::classes::mesh::{ArrayType, PrimitiveType};
-use godot::classes::{ArrayMesh, BaseMaterial3D, BoneAttachment3D, Material, MeshInstance3D, Skeleton3D, Skin};
+use godot::classes::{
+    ArrayMesh, BaseMaterial3D, BoneAttachment3D, Material, MeshInstance3D, Skeleton3D, Skin,
+};
 use godot::obj::IndexEnum;
 use godot::prelude::*;
 

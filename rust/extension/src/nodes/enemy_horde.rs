@@ -133,11 +133,9 @@ impl INode3D for EnemyHorde {
     fn on_notification(&mut self, what: Node3DNotification) {
         use Node3DNotification::*;
         match what {
-            POSTINITIALIZE => {
-                offer_receivers(&mut self.to_gd().upcast::<Node>());
-                self.pass_on();
-            }
+            POSTINITIALIZE => self.pass_on(),
             ENTER_TREE | EXIT_TREE if !scene::in_editor() => {
+                offer_receivers(&mut self.to_gd().upcast::<Node>());
                 runtime::set_ticker(self.base().instance_id(), (what == ENTER_TREE).then_some(Self::tick));
                 self.base_mut().set_process_internal(what == ENTER_TREE);
             }

@@ -81,7 +81,8 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
     let wrong_rays = rounds.iter().flatten().map(|it| number(&it["wrong_rays"])).sum();
     let own = rounds.map(|rounds| middle(rounds.iter().map(Chase::of).collect()));
     let others: Vec<_> = peer_rounds.into_iter().map(middle).collect();
-    let counted = bench.counting(|| [(10_000, 2), (10_000, 1)].map(run).into_iter().collect::<Result<Vec<_>>>())?;
+    let counted =
+        bench.counting(|| [(10_000, 2), (10_000, 1)].map(run).into_iter().collect::<Result<Vec<_>>>())?;
     let allocations = |result: &Value| quantile(numbers(&result["allocations"]), 0.5);
 
     let floor = quantile(floors, 0.5);
@@ -102,11 +103,16 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
         at_most("rays that disagree with a look at every enemy", 0.0, wrong_rays),
     ];
     let own_rows = SCENARIOS.iter().zip(&own).map(|((count, threads), chase)| {
-        chase.row(format!("`EnemyHorde`, {},000, {}", count / 1000, ["one thread", "two threads"][*threads as usize - 1]))
+        chase.row(format!(
+            "`EnemyHorde`, {},000, {}",
+            count / 1000,
+            ["one thread", "two threads"][*threads as usize - 1]
+        ))
     });
     let rows = own_rows.chain(peers.iter().zip(&others).map(|(peer, chase)| chase.row(peer.title.into())));
     let header = ["", "median (p99) of a tick, ms", "closing speed, m/s", "overlapping, %"];
-    let markdown = [table(&TARGET_HEADER, targets), format!("The floor took {floor:.1} ms.\n"), table(&header, rows)];
+    let markdown =
+        [table(&TARGET_HEADER, targets), format!("The floor took {floor:.1} ms.\n"), table(&header, rows)];
     Ok(Report { markdown: markdown.join("\n"), picture: None })
 }
 

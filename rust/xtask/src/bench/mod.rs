@@ -43,7 +43,9 @@ pub fn run(name: &str, into_docs: bool) -> Result<()> {
         "instanced" => (instanced::measure, "docs/hordes.md"),
         "nodes" => (horde::measure, "docs/performance.md"),
         "levels" => (levels::measure, "docs/changing-levels.md"),
-        _ => bail!("there is no benchmark \"{name}\". Choose characters, flee, growth, horde, instanced, levels or nodes"),
+        _ => bail!(
+            "there is no benchmark \"{name}\". Choose characters, flee, growth, horde, instanced, levels or nodes"
+        ),
     };
     let report = measure(&Bench::set_up(name)?)?;
     println!("{}", report.markdown);

@@ -16,11 +16,19 @@ pub(super) struct Peer {
 
 pub(super) fn build() -> Result<Vec<Peer>> {
     process::run(process::cargo().args(["build", "--release", "--package=peers"]))?;
-    let [detour, landmass] = ["detour-chase", "landmass-chase"].map(|name| files::target().join("release").join(name));
+    let [detour, landmass] =
+        ["detour-chase", "landmass-chase"].map(|name| files::target().join("release").join(name));
     let mut compiler = process::in_workspace("c++");
-    compiler.args(["-O3", "rust/xtask/peers/detour_crowd.cpp", "-lDetourCrowd", "-lDetour", "-o"]).arg(&detour);
+    compiler
+        .args(["-O3", "rust/xtask/peers/detour_crowd.cpp", "-lDetourCrowd", "-lDetour", "-o"])
+        .arg(&detour);
     process::run(&mut compiler).context("DetourCrowd is needed. On Debian, install g++ and librecast-dev")?;
-    let peer = |title, is_quick, program: &Path, settings| Peer { title, is_quick, program: program.into(), settings };
+    let peer = |title, is_quick, program: &Path, settings| Peer {
+        title,
+        is_quick,
+        program: program.into(),
+        settings,
+    };
     Ok(vec![
         peer("DetourCrowd, 10,000, collisions only", true, &detour, ["0.8", "0"]),
         peer("DetourCrowd, 10,000, separation", false, &detour, ["1.2", "4"]),

@@ -5,12 +5,15 @@ varying vec4 horde_look;
 mat4 horde_skin(vec4 slots, vec4 weights, float row) {
 	mat4 sum = mat4(0.0);
 	for (int i = 0; i < 4; i++) {
-		if (weights[i] > 0.0) {
-			ivec2 at = ivec2(int(slots[i] + 0.5) * 3, int(row + 0.5));
-			sum[0] += texelFetch(horde_poses, at, 0) * weights[i];
-			sum[1] += texelFetch(horde_poses, at + ivec2(1, 0), 0) * weights[i];
-			sum[2] += texelFetch(horde_poses, at + ivec2(2, 0), 0) * weights[i];
+		if (weights.x > 0.0) {
+			ivec2 at = ivec2(int(slots.x + 0.5) * 3, int(row + 0.5));
+			sum[0] += texelFetch(horde_poses, at, 0) * weights.x;
+			sum[1] += texelFetch(horde_poses, at + ivec2(1, 0), 0) * weights.x;
+			sum[2] += texelFetch(horde_poses, at + ivec2(2, 0), 0) * weights.x;
 		}
+		// The engine's shader optimiser complains of a vector that is indexed by a variable.
+		slots = slots.yzwx;
+		weights = weights.yzwx;
 	}
 	return sum;
 }

@@ -17,6 +17,11 @@ uniform vec3 uv1_scale;
 uniform vec3 uv1_offset;
 uniform float alpha_scissor_threshold;
 
+// The fifth channel is grey, for which red will do.
+float channel(vec4 colour, int index) {
+	return dot(colour, vec4(equal(ivec4(index % 4), ivec4(0, 1, 2, 3))));
+}
+
 void vertex() {
 	UV = UV * uv1_scale.xy + uv1_offset.xy;
 }
@@ -24,9 +29,8 @@ void vertex() {
 void fragment() {
 	vec4 albedo = albedo_color * texture(albedo_texture, UV);
 	ALBEDO = albedo.rgb;
-	// The fifth channel is grey, for which red will do.
-	METALLIC = metallic * texture(metallic_texture, UV)[metallic_texture_channel % 4];
-	ROUGHNESS = roughness * texture(roughness_texture, UV)[roughness_texture_channel % 4];
+	METALLIC = metallic * channel(texture(metallic_texture, UV), metallic_texture_channel);
+	ROUGHNESS = roughness * channel(texture(roughness_texture, UV), roughness_texture_channel);
 	SPECULAR = metallic_specular;
 #ifdef NORMAL_MAPPED
 	NORMAL_MAP = texture(normal_texture, UV).rgb;
