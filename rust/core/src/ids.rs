@@ -11,3 +11,7 @@ pub struct TargetGroupId(pub u32);
 impl TargetGroupId {
     pub const PLAYERS: Self = Self(0);
 }
+
+/// Agents who share what they know. The host chooses the numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SquadId(pub u64);

@@ -50,6 +50,8 @@ pub trait HealthOwner {
     fn is_remote(&self) -> bool;
     /// This reaches no script.
     fn on_health_changed(&self, health: Health, damage: Option<&Damage>);
+    /// The share that it takes of a hit, if it can dodge or block. This reaches no script.
+    fn defend(&self, source: &Gd<Node>) -> Option<f32>;
     /// Sends the signals for whatever its agent has done about it.
     fn announce(self: Rc<Self>);
 }
@@ -124,7 +126,12 @@ impl Vitals {
     /// This reaches scripts.
     pub fn take_hit(&self, IncomingHit { amount, source, direction }: IncomingHit) {
         let can_be_hurt = || !(self.is_remote() || self.get().is_dead() || self.is_invulnerable.get());
-        let Some(amount) = can_be_hurt().then(|| self.modified(amount, &source)).filter(|_| can_be_hurt())
+        let defender = self.owner().zip(source.as_ref()).filter(|_| can_be_hurt());
+        let share = defender.and_then(|(owner, source)| owner.defend(source)).unwrap_or(1.0);
+        if share == 0.0 {
+            return self.owner().into_iter().for_each(HealthOwner::announce);
+        }
+        let Some(amount) = can_be_hurt().then(|| self.modified(amount * f64::from(share), &source)).filter(|_| can_be_hurt())
         else {
             return;
         };

@@ -114,7 +114,9 @@ int main(int, char **arguments) {
     query.findNearestPoly(origin, reach, crowd.getFilter(0), &goal_polygon, goal);
     // Its own queue would need minutes for so many paths, so they are planned before the clock starts.
     for (int index = 0; index < count; index++) {
-        dtCrowdAgent *agent = crowd.getEditableAgent(crowd.addAgent(&places[index * 3], &params));
+        float start[3];
+        query.findNearestPoly(&places[index * 3], reach, crowd.getFilter(0), path, start);
+        dtCrowdAgent *agent = crowd.getEditableAgent(crowd.addAgent(start, &params));
         int length = 0;
         query.findPath(agent->corridor.getFirstPoly(), goal_polygon, agent->npos, goal, crowd.getFilter(0), path,
                        &length, LONGEST_PATH);

@@ -16,6 +16,10 @@ pub enum ClipRole {
     Shoot,
     Hit,
     Death,
+    Crouch,
+    Reload,
+    Dodge,
+    Block,
 }
 
 /// Words that exporters add, or that say nothing of the motion.
@@ -32,7 +36,7 @@ const RIGHT: &str = "right r";
 const STEPS: &str = "strafe strafing run running jog jogging walk walking move";
 
 impl ClipRole {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 14] = [
         Self::Idle,
         Self::Walk,
         Self::Run,
@@ -43,6 +47,10 @@ impl ClipRole {
         Self::Shoot,
         Self::Hit,
         Self::Death,
+        Self::Crouch,
+        Self::Reload,
+        Self::Dodge,
+        Self::Block,
     ];
 
     /// The name that stands for whatever a pack calls it.
@@ -57,12 +65,16 @@ impl ClipRole {
             Self::Melee | Self::Shoot => "attack",
             Self::Hit => "hit",
             Self::Death => "death",
+            Self::Crouch => "crouch",
+            Self::Reload => "reload",
+            Self::Dodge => "dodge",
+            Self::Block => "block",
         }
     }
 
     /// Whether it loops.
     pub fn is_cycle(self) -> bool {
-        !matches!(self, Self::Melee | Self::Shoot | Self::Hit | Self::Death)
+        !matches!(self, Self::Melee | Self::Shoot | Self::Hit | Self::Death | Self::Reload | Self::Dodge | Self::Block)
     }
 
     /// Lists of synonyms, the most telling first.
@@ -80,6 +92,10 @@ impl ClipRole {
             }
             Self::Hit => &["hit gethit hitreact", "hurt damage damaged flinch pain"],
             Self::Death => &["death die dying", "dead died killed defeat defeated"],
+            Self::Crouch => &["crouch crouching crouched", "duck ducking kneel kneeling"],
+            Self::Reload => &["reload reloading"],
+            Self::Dodge => &["dodge dodging evade", "roll"],
+            Self::Block => &["block parry", "blocking"],
         }
     }
 
@@ -88,6 +104,8 @@ impl ClipRole {
         let is = |role: Self| has(role.keywords()[0]);
         match self {
             Self::Death => !has("pose to"),
+            Self::Crouch => !(has(STEPS) || has("to start stop end enter exit reload") || is(Self::Death) || is(Self::Shoot)),
+            Self::Reload | Self::Dodge | Self::Block => !(is(Self::Death) || is(Self::Melee)),
             _ if has(OTHER_MOVES) || is(Self::Death) => false,
             Self::Hit => !is(Self::Melee),
             _ if is(Self::Hit) && !is(Self::Melee) => false,

@@ -1,5 +1,6 @@
 //! Which attacks would reach the target, where it stands.
 
+use super::blackboard::Blackboard;
 use super::context::TickContext;
 use crate::combat::Shooter;
 use crate::config::{Attack, AttackType};
@@ -16,12 +17,14 @@ pub(crate) struct AttackGeometry {
     least_reach: f32,
     allows_melee: bool,
     pub allows_shot: bool,
+    allows_throw: bool,
 }
 
 impl AttackGeometry {
     #[inline]
-    pub fn of(focus: &TargetMemory, actor: &Actor, sight: &Sight, context: &TickContext) -> Self {
-        let body = context.body;
+    pub fn of(focus: &TargetMemory, actor: &Actor, blackboard: &Blackboard, context: &TickContext) -> Self {
+        let (body, sight, tactical) = (context.body, &blackboard.sight, blackboard.tactical.as_deref());
+        let blind_aim = tactical.filter(|own| own.posture.is_suppressing).map(|_| focus.memory.last_seen - actor.feet());
         let rise = actor.feet().y - body.feet().y;
         let heights = -actor.shape.height - VERTICAL_REACH..=body.shape.height + VERTICAL_REACH;
         let is_safe = |part| !endangers_ally(body.eyes(), actor.chest() + part, focus, sight, context);
@@ -30,7 +33,8 @@ impl AttackGeometry {
             melee_distance: actor.melee_distance(body),
             least_reach: actor.least_reach(body),
             allows_melee: focus.chest_is_clear() && heights.contains(&rise),
-            allows_shot: focus.visible_part.is_some_and(is_safe),
+            allows_shot: focus.visible_part.or(blind_aim).is_some_and(is_safe),
+            allows_throw: tactical.is_some_and(|own| own.has_clear_arc),
         }
     }
 
@@ -42,7 +46,7 @@ impl AttackGeometry {
         if attack.kind == AttackType::Melee {
             self.allows_melee && (least..=most.max(self.least_reach)).contains(&self.melee_distance)
         } else {
-            self.allows_shot && (least..=most).contains(&self.distance)
+            (if attack.arcs() { self.allows_throw } else { self.allows_shot }) && (least..=most).contains(&self.distance)
         }
     }
 
@@ -62,9 +66,14 @@ pub(crate) fn endangers_ally(
 ) -> bool {
     let shooter = Shooter { id: context.body.id, target: focus.id, hunts_pools: true };
     let combat = &context.config.combat;
-    combat.friendly_fire
+    let squad = context.board.standing(context.body.id).squad;
+    (combat.friendly_fire || squad.is_some())
         && combat.attacks().iter().any(|attack| attack.kind != AttackType::Melee)
         && shooter.is_blocked(from, to, context.crowd, |id| {
-            sight.would_hunt(id, &context.config.senses, context.actors)
+            if combat.friendly_fire {
+                sight.would_hunt(id, &context.config.senses, context.actors)
+            } else {
+                context.board.standing(id).squad != squad
+            }
         })
 }

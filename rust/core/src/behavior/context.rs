@@ -1,5 +1,6 @@
 //! What an agent is given in a tick, beside its own state.
 
+use crate::tactics::Board;
 use crate::body::Body;
 use crate::combat::AttackTokens;
 use crate::config::Config;
@@ -27,6 +28,7 @@ pub(crate) struct TickContext<'a> {
     pub crowd: &'a Crowd,
     pub tokens: &'a AttackTokens,
     pub sounds: &'a Sounds,
+    pub board: &'a Board,
 }
 
 impl TickContext<'_> {
@@ -42,4 +44,6 @@ pub(crate) struct Services<'a> {
     pub nav: &'a mut NavWorld,
     pub flee_planner: &'a mut FleePlanner,
     pub rays: &'a mut dyn Rays,
+    /// The places that have been taken in this tick, which the board does not show yet.
+    pub claims: &'a mut Vec<glam::Vec3>,
 }

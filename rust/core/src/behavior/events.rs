@@ -5,6 +5,39 @@ use crate::ids::ActorId;
 use glam::Vec3;
 use std::borrow::Cow;
 
+/// Something that it has done or noticed, for the game to voice.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub enum Callout {
+    Spotted,
+    TakingCover,
+    Flanked,
+    Flanking,
+    Suppressing,
+    Reloading,
+    Grenade,
+    Dodge,
+    Block,
+}
+
+impl Callout {
+    pub const ALL: [(Self, &str); 9] = [
+        (Self::Spotted, "spotted"),
+        (Self::TakingCover, "taking_cover"),
+        (Self::Flanked, "flanked"),
+        (Self::Flanking, "flanking"),
+        (Self::Suppressing, "suppressing"),
+        (Self::Reloading, "reloading"),
+        (Self::Grenade, "grenade"),
+        (Self::Dodge, "dodge"),
+        (Self::Block, "block"),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::ALL[self as usize].1
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     StateChanged {
@@ -34,6 +67,11 @@ pub enum Event {
     OrderFinished(bool),
     /// Where its feet take off, and where they should land.
     ReachedLink(Vec3, Vec3),
+    Callout(Callout),
+    /// It has been left behind, and the host should put its feet here.
+    CaughtUp(Vec3),
+    /// The host should heal this friend, or summon helpers, by the attack at this place in the config.
+    Supported(ActorId, u8),
     Stuck,
     Cornered,
     /// It is home from the end of its leash, and its health should be restored.

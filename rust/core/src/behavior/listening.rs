@@ -59,9 +59,10 @@ pub(super) fn listen_for_noise(
     rays: &mut dyn Rays,
 ) -> Option<Lead> {
     let (body, senses) = (context.body, &context.config.senses);
-    let focus = blackboard.sight.focus().copied();
+    let (focus, leader) = (blackboard.sight.focus().copied(), blackboard.leader());
     let matters = |noise: &&Sound| match focus {
         Some(focus) => !focus.sensed && noise.source == Some(focus.id),
+        None if noise.source.is_some() && noise.source == leader => false,
         None => senses.faction.is_none() || noise.faction != senses.faction,
     };
     let heard =

@@ -12,12 +12,13 @@ mod reflexes;
 mod scripts;
 mod state;
 mod states;
+mod tactical;
 mod transitions;
 
 pub use blackboard::{Order, OrderStatus, PatrolPoint};
 pub use brain::{Brain, Refusal, SavedBrain};
 pub(crate) use context::{Services, TickContext};
-pub use events::Event;
+pub use events::{Callout, Event};
 pub use scripts::Scripted;
 pub use transitions::StateId;
 pub(crate) use transitions::{Conditions, Trigger, next as next_state};

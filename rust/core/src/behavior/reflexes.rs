@@ -1,5 +1,6 @@
 //! What the senses report to the transition table, whatever the agent was doing.
 
+use super::tactical::teamwork;
 use super::blackboard::{Blackboard, Lead};
 use super::context::TickContext;
 use super::fighting::attack;
@@ -37,13 +38,14 @@ impl Hunter<'_> {
                 || in_cone(body, at, config.senses.field_of_view)
                     && blackboard.post.is_worth_going(at, config)
         };
-        work(&mut blackboard.sight, &Observer { body, config, actors, delta, is_busy, would_notice })
+        let leader = blackboard.tactical.as_ref().and_then(|own| own.leader);
+        work(&mut blackboard.sight, &Observer { body, config, actors, delta, leader, is_busy, would_notice })
     }
 
     #[inline]
     fn may_release(&self, blackboard: &Blackboard) -> bool {
         attack::may_release(
-            self.state == StateId::Attack || blackboard.ordered_target().is_some(),
+            matches!(self.state, StateId::Attack | StateId::Cover) || blackboard.ordered_target().is_some(),
             blackboard,
             self.context,
         )
@@ -51,7 +53,7 @@ impl Hunter<'_> {
 
     #[inline]
     pub fn needs_rays(&self, blackboard: &mut Blackboard) -> bool {
-        blackboard.post.is_leashed &= matches!(self.state, StateId::Returning | StateId::Stagger);
+        blackboard.post.is_leashed &= matches!(self.state, StateId::Returning | StateId::Stagger | StateId::Follow);
         !blackboard.post.is_leashed
             && (self.may_release(blackboard)
                 || listening::might_hear(blackboard, self.context)
@@ -83,6 +85,9 @@ impl Hunter<'_> {
             if self.may_release(blackboard) {
                 blackboard.sight.refresh_line(context.body, &context.config.senses, context.actors, rays);
             }
+        }
+        if blackboard.tactical.is_some() {
+            event = teamwork::listen_to_squad(event, blackboard, context).or(event);
         }
         let target = blackboard.sight.focus().map(|focus| focus.id);
         blackboard.announce_target(target);

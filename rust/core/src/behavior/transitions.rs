@@ -15,12 +15,14 @@ pub enum StateId {
     Flee,
     Ordered,
     Dead,
+    Cover,
+    Follow,
     /// One of the game's own, by the host's numbering.
     Custom(u16),
 }
 
 impl StateId {
-    pub const BUILT_IN: [(Self, &str); 11] = [
+    pub const BUILT_IN: [(Self, &str); 13] = [
         (Self::Idle, "idle"),
         (Self::Wander, "wander"),
         (Self::Patrol, "patrol"),
@@ -32,10 +34,12 @@ impl StateId {
         (Self::Flee, "flee"),
         (Self::Ordered, "ordered"),
         (Self::Dead, "dead"),
+        (Self::Cover, "cover"),
+        (Self::Follow, "follow"),
     ];
 
     pub fn is_fighting(self) -> bool {
-        matches!(self, Self::Pursuit | Self::Attack)
+        matches!(self, Self::Pursuit | Self::Attack | Self::Cover)
     }
 
     pub fn suits_prey(self) -> bool {
@@ -56,6 +60,9 @@ pub(crate) enum Trigger {
     Frightened,
     TooHurt,
     LeashRanOut,
+    FoundCover,
+    HasLeader,
+    LeftBehind,
     TargetFound(&'static str),
     /// In every tick in which it has a target and nothing else happens.
     TargetKept,
@@ -105,9 +112,9 @@ pub(crate) fn next(from: StateId, trigger: Trigger, now: &Conditions) -> Option<
         (Idle, OutsideLeash)                                                => (Returning, "is outside its leash"),
         (Idle | Returning, Finished(why)) if now.has_route                  => (Patrol, why),
         (Idle, Finished(why)) if wanders                                    => (Wander, why),
-        (Wander | Patrol | Returning | Flee, Finished(why))                 => (Idle, why),
+        (Wander | Patrol | Returning | Flee | Follow, Finished(why))        => (Idle, why),
         (Pursuit, InReach)                                                  => (Attack, "the target is in reach"),
-        (Attack, Finished(why))                                             => (Pursuit, why),
+        (Attack | Cover, Finished(why))                                     => (Pursuit, why),
         (Investigate, Finished(why))                                        => (Returning, why),
         (Flee, Cornered)                                                    => (Pursuit, "is cornered, and fights back"),
         (Stagger, Finished(why)) if now.has_order                           => (Ordered, why),
@@ -125,7 +132,10 @@ pub(crate) fn next(from: StateId, trigger: Trigger, now: &Conditions) -> Option<
         (Flee | Stagger | Ordered, _)                                       => return None,
         (_, TooHurt)                                                        => (Flee, "its health is below flee_below_health"),
         (_, LeashRanOut)                                                    => (Returning, "reached the end of its leash"),
-        (Pursuit | Attack, TargetFound(_) | TargetKept)                     => return None,
+        (Pursuit | Attack, FoundCover)                                      => (Cover, "found a better place to fight from"),
+        (Idle | Wander | Patrol | Returning, HasLeader)                     => (Follow, "has a leader"),
+        (Pursuit | Attack | Cover | Investigate, LeftBehind)                => (Follow, "is too far from its leader"),
+        (Pursuit | Attack | Cover, TargetFound(_) | TargetKept)             => return None,
         (_, TargetFound(why))                                               => (Pursuit, why),
         (_, TargetKept)                                                     => (Pursuit, "still has a target"),
         (_, TargetLost(why)) if searches                                    => (Investigate, why),

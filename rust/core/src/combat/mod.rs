@@ -1,5 +1,6 @@
 //! Health, hits, shots and attack tokens.
 
+mod arc;
 mod damage_call;
 mod health;
 mod hit;
@@ -7,11 +8,12 @@ mod projectile;
 mod shot;
 mod tokens;
 
+pub(crate) use arc::clear_throw;
 pub use damage_call::{Argument, Parameter, ParameterType, damage_arguments};
 pub use health::Health;
 pub use hit::{Hit, SwingVictims};
 pub use projectile::{Impact, Projectile};
-pub(crate) use shot::cylinder_entry;
+pub(crate) use shot::{cylinder_entry, lob_point, stray};
 pub use shot::{Shooter, aim};
 pub(crate) use tokens::TokenClaim;
 pub use tokens::{AttackTokens, Turn};

@@ -1,5 +1,7 @@
 //! A shot on its way. An instant shot is one that goes its whole range at once.
 
+use crate::ids::TargetGroupId;
+use crate::perception::Actor;
 use super::hit::Hit;
 use super::shot::Shooter;
 use crate::config::{Attack, AttackType, Config};
@@ -11,6 +13,13 @@ use std::sync::Arc;
 
 /// A shot goes this many times the attack's range, since it may have been aimed ahead of the target.
 const RANGE_RATIO: f32 = 1.5;
+/// An arc is longer than its chord.
+const ARC_RANGE_RATIO: f32 = 4.0;
+/// A grenade's landing is looked for in so many steps of so many seconds.
+const FORECAST_STEPS: u32 = 30;
+const FORECAST_TIME: f32 = 0.2;
+/// In metres.
+const BLAST_CLEARANCE: f32 = 0.15;
 /// The slowest projectile ends after this many seconds.
 const LONGEST_FLIGHT_TIME: f32 = 60.0;
 
@@ -20,6 +29,8 @@ pub enum Impact {
     Hit(Hit),
     Wall,
     OutOfRange,
+    /// It burst, with this radius. Its hits are reported by themselves.
+    Blast(f32),
 }
 
 #[derive(Clone, Debug)]
@@ -29,6 +40,7 @@ pub struct Projectile {
     /// Of length 1.
     pub direction: Vec3,
     pub is_paused: bool,
+    speed: f32,
     range_left: f32,
     shooter: Shooter,
     attack: u8,
@@ -37,7 +49,9 @@ pub struct Projectile {
 
 impl Projectile {
     pub(crate) fn new(at: Vec3, direction: Vec3, shooter: Shooter, attack: u8, config: Arc<Config>) -> Self {
-        let mut shot = Self { at, direction, is_paused: false, range_left: 0.0, shooter, attack, config };
+        let mut shot = Self { at, direction, is_paused: false, speed: 0.0, range_left: 0.0, shooter, attack, config };
+        let share = if shot.attack().arcs() { direction.length().min(1.0) } else { 1.0 };
+        (shot.direction, shot.speed) = (direction.normalize_or(Vec3::NEG_Z), shot.attack().projectile_speed * share);
         let farthest =
             if shot.is_instant() { f32::MAX } else { shot.attack().projectile_speed * LONGEST_FLIGHT_TIME };
         shot.range_left = shot.range().min(farthest);
@@ -54,7 +68,55 @@ impl Projectile {
 
     /// How far it gets if it meets nothing.
     pub fn range(&self) -> f32 {
-        self.attack().ranges().1 * RANGE_RATIO
+        self.attack().ranges().1 * if self.attack().arcs() { ARC_RANGE_RATIO } else { RANGE_RATIO }
+    }
+
+    /// What [`super::aim`] answered, until it has moved.
+    pub fn aim(&self) -> Vec3 {
+        self.direction * self.speed / self.attack().projectile_speed
+    }
+
+    pub fn arcs(&self) -> bool {
+        self.attack().arcs()
+    }
+
+    pub fn blast_radius(&self) -> f32 {
+        self.attack().blast_radius
+    }
+
+    /// Where a grenade will come down, how wide it will burst, and when.
+    pub(crate) fn landing(&self, rays: &mut dyn Rays) -> Option<(Vec3, f32, f32)> {
+        let attack = Some(self.attack()).filter(|attack| attack.arcs() && attack.blast_radius > 0.0)?;
+        let point = |time: f32| self.at + (self.direction * self.speed - Vec3::Y * attack.projectile_gravity * time * 0.5) * time;
+        (1..=FORECAST_STEPS).map(|step| step as f32 * FORECAST_TIME).find_map(|time| {
+            let at = rays.obstacle(point(time - FORECAST_TIME), point(time), self.config.senses.sight_mask)?;
+            Some((at, attack.blast_radius, time))
+        })
+    }
+
+    /// The middle of its blast, which must be clear of whatever it has met.
+    pub(crate) fn blast_centre(&self) -> Vec3 {
+        self.at - self.direction * BLAST_CLEARANCE
+    }
+
+    pub(crate) fn caught(&self, actors: &ActorRegistry) -> Vec<ActorId> {
+        self.shooter.caught_in(self.blast_centre(), self.blast_radius(), &self.config, actors)
+    }
+
+    /// Whether its blast hurts a horde of this side.
+    pub(crate) fn hurts_side(&self, faction: Option<TargetGroupId>) -> bool {
+        self.config.combat.friendly_fire || self.config.senses.pools.iter().any(|pool| Some(pool.0) == faction)
+    }
+
+    /// `None` if a wall shields the victim. A shot's damage halves towards the edge, and a sweep's does not.
+    pub(crate) fn blast_hit(&self, victim: ActorId, actor: &Actor, rays: &mut dyn Rays) -> Option<Hit> {
+        let (centre, attack) = (self.blast_centre(), self.attack());
+        let is_reached = |part: Vec3| rays.is_clear(centre, part, self.config.senses.sight_mask);
+        (victim != self.shooter.id && [actor.chest(), actor.eyes()].into_iter().any(is_reached)).then(|| {
+            let edge = (actor.distance_to(centre) / attack.blast_radius).min(1.0) * f32::from(attack.kind != AttackType::Melee);
+            let hit = Hit::new(self.shooter.id, victim, attack, actor.chest() - centre);
+            Hit { damage: hit.damage * (1.0 - 0.5 * edge), ..hit }
+        })
     }
 
     /// It ends where it is, in its next tick, and hits nobody.
@@ -73,21 +135,36 @@ impl Projectile {
         if self.range_left <= 0.0 {
             return Some(Impact::OutOfRange);
         }
-        let distance =
-            if self.is_instant() { self.range_left } else { self.attack().projectile_speed * delta };
+        if self.attack().kind == AttackType::Melee && self.blast_radius() > 0.0 {
+            return Some(Impact::Blast(self.blast_radius()));
+        }
+        let fall = Vec3::Y * self.attack().projectile_gravity * delta * 0.5;
+        self.accelerate(-fall);
+        let distance = if self.is_instant() { self.range_left } else { self.speed * delta };
         let (from, end) = (self.at, self.at + self.direction * distance.min(self.range_left));
         let wall = rays.obstacle(from, end, self.config.senses.sight_mask);
         let to = wall.unwrap_or(end);
         let victim = self.shooter.first_victim(from, to, &self.config, actors, crowd);
         self.at = victim.map_or(to, |(_, share)| from.lerp(to, share));
         self.range_left -= distance;
+        self.accelerate(-fall);
         match (victim, wall) {
+            _ if self.blast_radius() > 0.0 && (victim.is_some() || wall.is_some() || self.range_left <= 0.0) => {
+                Some(Impact::Blast(self.blast_radius()))
+            }
             (Some((victim, _)), _) => {
                 let hit = Hit::new(self.shooter.id, victim, self.attack(), self.direction);
                 Some(Impact::Hit(Hit { point: Some(self.at), ..hit }))
             }
             (_, Some(_)) => Some(Impact::Wall),
             _ => (self.range_left <= 0.0).then_some(Impact::OutOfRange),
+        }
+    }
+
+    fn accelerate(&mut self, change: Vec3) {
+        if self.attack().arcs() {
+            let velocity = self.direction * self.speed + change;
+            (self.direction, self.speed) = (velocity.normalize_or(Vec3::NEG_Y), velocity.length());
         }
     }
 

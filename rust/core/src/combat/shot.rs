@@ -1,6 +1,7 @@
 //! Where a shot is aimed, and whom it meets. Bodies count as upright cylinders or as boxes, so a
 //! target needs no collider.
 
+use super::arc;
 use crate::config::{Attack, AttackType, Config};
 use crate::ids::ActorId;
 use crate::math::{at_height, flat};
@@ -8,7 +9,7 @@ use crate::perception::ActorRegistry;
 use crate::random::Random;
 use crate::spatial::Crowd;
 use glam::{Vec2, Vec3};
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 /// In metres.
 const SHOT_RADIUS: f32 = 0.05;
@@ -20,11 +21,25 @@ const LONGEST_LEAD_TIME: f32 = 3.0;
 const LEAD_REFINEMENTS: u32 = 6;
 /// With friendly fire, a line of fire must pass an ally by this many metres.
 const ALLY_CLEARANCE: f32 = 0.2;
+/// A blast looks this many metres further for the origins of bodies that it touches.
+const BODY_REACH: f32 = 3.0;
 /// A longer shot has longer stretches, and no more of them.
 const MOST_STRETCHES: f32 = 256.0;
 
-/// The unit direction of a shot at a point that moves with `velocity`.
+/// Where an arc is aimed, for a target with these feet.
+pub(crate) fn lob_point(feet: Vec3, shape: &crate::body::Shape, attack: &Attack) -> Vec3 {
+    feet + Vec3::Y * shape.height * if attack.blast_radius > 0.0 { 0.1 } else { 0.5 }
+}
+
+/// The unit direction of a shot at a point that moves with `velocity`. For an arc it is shorter: its length is the
+/// share of the attack's speed to throw at.
 pub fn aim(from: Vec3, point: Vec3, velocity: Vec2, attack: &Attack, random: &mut Random) -> Vec3 {
+    if attack.arcs() {
+        let flight = arc::throws(from, point, attack).next().map_or(0.0, |throw| throw.time);
+        let point = point + at_height(velocity * flight.min(LONGEST_LEAD_TIME) * attack.lead, 0.0);
+        let throw = arc::throws(from, point, attack).next();
+        return stray(throw.map_or_else(|| arc::longest_throw(from, point, attack), |it| it.velocity), attack, random);
+    }
     let mut meeting = point;
     if attack.kind == AttackType::Projectile {
         for _ in 0..LEAD_REFINEMENTS {
@@ -32,7 +47,15 @@ pub fn aim(from: Vec3, point: Vec3, velocity: Vec2, attack: &Attack, random: &mu
             meeting = point + at_height(velocity * time * attack.lead, 0.0);
         }
     }
-    let direction = (meeting - from).normalize_or(Vec3::NEG_Z);
+    spread((meeting - from).normalize_or(Vec3::NEG_Z), attack, random)
+}
+
+/// What [`aim`] answers for a throw at this velocity.
+pub(crate) fn stray(velocity: Vec3, attack: &Attack, random: &mut Random) -> Vec3 {
+    spread(velocity.normalize_or(Vec3::Y), attack, random) * velocity.length() / attack.projectile_speed
+}
+
+fn spread(direction: Vec3, attack: &Attack, random: &mut Random) -> Vec3 {
     if attack.spread == 0.0 {
         return direction;
     }
@@ -87,6 +110,27 @@ impl Shooter {
             for_each_in_line(from, to, 0.0, crowd, |id, share| meet(id, Some(share)));
         }
         first.get()
+    }
+
+    /// Everyone whom a blast may hurt and whose body it touches, walls aside.
+    pub(crate) fn caught_in(&self, centre: Vec3, radius: f32, config: &Config, actors: &ActorRegistry) -> Vec<ActorId> {
+        let (senses, friendly_fire) = (&config.senses, config.combat.friendly_fire);
+        let caught = RefCell::new(vec![self.target]);
+        let foes = senses.pools.iter().map(|group| group.0).filter(|_| self.hunts_pools);
+        for group in foes.chain(senses.faction.filter(|_| friendly_fire)) {
+            actors.nearest(group, centre, radius + BODY_REACH, |id, _, _| {
+                caught.borrow_mut().push(id);
+                false
+            });
+        }
+        let mut caught = caught.into_inner();
+        caught.sort_unstable();
+        caught.dedup();
+        caught.retain(|id| {
+            let actor = actors.living(*id).filter(|actor| *id != self.id && actor.distance_to(centre) <= radius);
+            actor.is_some_and(|actor| friendly_fire || *id == self.target || !actor.sides_with(senses.faction))
+        });
+        caught
     }
 
     /// Whether an agent that `is_foe` does not accept stands in the line of fire.

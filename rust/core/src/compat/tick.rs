@@ -1,5 +1,6 @@
 //! Ticking one agent at a time, for a host that runs its own loop.
 
+use crate::tactics::Board;
 use super::map::Terrain;
 use crate::behavior::Brain;
 use crate::body::Body;
@@ -47,6 +48,7 @@ impl World<'_> {
             crowd: self.crowd,
             tokens: self.turns,
             sounds: self.sounds,
+            board: &Board::default(),
             feel_interval: f32::MAX,
         };
         self.terrain.metered(|map, view| {
@@ -112,6 +114,7 @@ impl Sight {
             actors: world.cast,
             delta: world.delta,
             is_busy: busy,
+            leader: None,
             would_notice: minds,
         };
         self.perceive(&observer, Some(world.rays))

@@ -1,5 +1,6 @@
 //! All the settings of one kind of agent.
 
+use super::tactics::Tactics;
 use super::fighting::Combat;
 use super::hunting::{Hunt, Senses};
 use super::moving::{Motion, Roam};
@@ -22,6 +23,7 @@ pub struct Config {
     pub nerve: Nerve,
     pub flee: Flee,
     pub life: Life,
+    pub tactics: Tactics,
 }
 
 impl Config {
@@ -36,7 +38,17 @@ impl Config {
             nerve: Nerve::default(),
             flee: Flee::default(),
             life: Life::default(),
+            tactics: Tactics::default(),
         }
+    }
+
+    /// Whether it has any setting that a plain fighter lacks.
+    #[inline]
+    pub(crate) fn needs_tactics(&self) -> bool {
+        self.tactics.uses_cover
+            || self.tactics.attacks_while_moving
+            || self.combat.magazine_size > 0
+            || self.combat.attacks().iter().any(|attack| attack.arcs() || attack.is_support())
     }
 
     pub fn prey() -> Self {

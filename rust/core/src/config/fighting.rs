@@ -27,9 +27,37 @@ pub struct Attack {
     pub spread: f32,
     /// From 0 to 1: how much of the target's movement is allowed for.
     pub lead: f32,
+    /// It hits all within this distance of where a shot ends, or of the attacker of a melee attack.
+    pub blast_radius: f32,
+    /// Above 0 a projectile flies in an arc, at up to its speed.
+    pub projectile_gravity: f32,
+    /// With either of these it hurts nobody: it heals a friend, or asks the host for so many helpers.
+    pub heal_amount: f32,
+    pub summon_count: u32,
 }
 
 impl Attack {
+    #[inline]
+    pub fn arcs(&self) -> bool {
+        self.projectile_gravity > 0.0 && self.kind == AttackType::Projectile
+    }
+
+    #[inline]
+    pub fn is_support(&self) -> bool {
+        self.heal_amount > 0.0 || self.summon_count > 0
+    }
+
+    /// Its weight as an attack on a foe.
+    #[inline]
+    pub(crate) fn offence(&self) -> f32 {
+        if self.is_support() { 0.0 } else { self.weight }
+    }
+
+    /// Whether it is a straight shot, which is what a magazine holds.
+    pub(crate) fn is_gunshot(&self) -> bool {
+        self.kind != AttackType::Melee && !self.arcs() && !self.is_support()
+    }
+
     /// The least and the most. A reversed pair is swapped.
     #[inline]
     pub fn ranges(&self) -> (f32, f32) {
@@ -58,6 +86,10 @@ impl Default for Attack {
             projectile_speed: 20.0,
             spread: 0.0,
             lead: 1.0,
+            blast_radius: 0.0,
+            projectile_gravity: 0.0,
+            heal_amount: 0.0,
+            summon_count: 0,
         }
     }
 }
@@ -78,6 +110,9 @@ pub struct Combat {
     /// 0 stays wherever it can attack from.
     pub preferred_distance: f32,
     pub friendly_fire: bool,
+    /// The shots between two reloads. 0 is endless.
+    pub magazine_size: u32,
+    pub reload_time: f32,
 }
 
 impl Default for Combat {
@@ -92,6 +127,8 @@ impl Default for Combat {
             waiting_gap: 1.5,
             preferred_distance: 0.0,
             friendly_fire: false,
+            magazine_size: 0,
+            reload_time: 2.0,
         }
     }
 }
@@ -109,11 +146,11 @@ impl Combat {
 
     #[inline]
     pub fn longest_range(&self) -> f32 {
-        Attack::span(self.attacks().iter()).map_or(0.0, |(_, most)| most)
+        Attack::span(self.attacks().iter().filter(|attack| !attack.is_support())).map_or(0.0, |(_, most)| most)
     }
 
     pub fn melee_range(&self) -> f32 {
-        let melee = self.attacks().iter().filter(|attack| attack.kind == AttackType::Melee);
+        let melee = self.attacks().iter().filter(|attack| attack.kind == AttackType::Melee && !attack.is_support());
         Attack::span(melee).map_or(0.0, |(_, most)| most)
     }
 }

@@ -5,9 +5,11 @@ mod fighting;
 mod hunting;
 mod moving;
 mod surviving;
+mod tactics;
 
 pub use agent::{Config, Role};
 pub use fighting::{Attack, AttackType, Combat};
 pub use hunting::{AfterLosing, Hunt, Senses};
 pub use moving::{Motion, MovementMode, PatrolMode, Roam, WanderAnchor};
 pub use surviving::{CorpseRemoval, Flee, Life, Nerve, Strategy};
+pub use tactics::Tactics;

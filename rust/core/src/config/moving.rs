@@ -7,6 +7,7 @@ use glam::Vec3;
 pub enum MovementMode {
     Physics,
     Navmesh,
+    Flying,
 }
 
 #[derive(Clone, Debug)]
@@ -25,6 +26,17 @@ pub struct Motion {
     pub opens_doors: bool,
     /// It attacks a shut door that it cannot open, if that has health.
     pub breaks_doors: bool,
+    /// Above the ground, or above its target.
+    pub fly_height: f32,
+    /// In metres a second squared.
+    pub fly_acceleration: f32,
+}
+
+impl Motion {
+    /// How far above the ground its feet usually are.
+    pub fn cruising_height(&self) -> f32 {
+        if self.mode == MovementMode::Flying { self.fly_height } else { 0.0 }
+    }
 }
 
 impl Default for Motion {
@@ -39,6 +51,8 @@ impl Default for Motion {
             spacing: 0.2,
             opens_doors: true,
             breaks_doors: false,
+            fly_height: 3.0,
+            fly_acceleration: 12.0,
         }
     }
 }

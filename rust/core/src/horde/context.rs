@@ -1,5 +1,6 @@
 //! What every enemy of a horde may read during its tick.
 
+use crate::tactics::Dangers;
 use super::enemy::{HordeId, Mind, Motion, Presence};
 use super::grid::Grid;
 use super::ground::Ground;
@@ -40,6 +41,7 @@ pub(super) struct Context<'a> {
     pub named: Option<ActorId>,
     pub world: HordeWorld<'a>,
     pub sounds: &'a Sounds,
+    pub dangers: &'a Dangers,
     pub grid: &'a Grid,
     pub ground: &'a Ground,
     pub nav: &'a NavView,

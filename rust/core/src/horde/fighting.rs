@@ -99,12 +99,15 @@ fn suits(attack: &Attack, share: f32, foe: &Actor, body: &crate::body::Body) -> 
     } else {
         most * share
     };
-    attack.weight > 0.0 && distance >= least.min(most) && distance <= most
+    attack.offence() > 0.0 && distance >= least.min(most) && distance <= most
 }
 
 pub(super) fn start_swing(motion: &mut Motion, mind: &mut Mind, index: u8, combat: &Combat) {
     let attack = combat.attack(index);
     (mind.swing, mind.cooldown) = (Some((index, attack.windup)), combat.cooldown);
     mind.own_cooldowns[usize::from(index) % OWN_COOLDOWNS] = attack.cooldown;
+    if attack.is_gunshot() && (u32::from(mind.swings) + 1).is_multiple_of(combat.magazine_size) {
+        mind.cooldown = mind.cooldown.max(attack.windup + combat.reload_time);
+    }
     (mind.swings, mind.last_attack, motion.cue) = (mind.swings.wrapping_add(1), index, Cue::Attack(index));
 }

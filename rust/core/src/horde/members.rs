@@ -149,6 +149,13 @@ impl Horde {
         mind.state_time = mind.random.between(self.config.roam.idle_time_min, self.config.roam.idle_time_max);
         let shade = Vec3::from_array([(); 3].map(|()| mind.random.unit())) * 0.4 + mind.random.unit() * 0.6;
         self.indices.insert(id, self.len() as u32);
+        if self.minds.len() == self.minds.capacity() {
+            // Doubling would leave up to half of the memory unused.
+            let more = self.minds.len() / 8 + 64;
+            self.minds.reserve_exact(more);
+            self.motions.reserve_exact(more);
+            self.looks.reserve_exact(more);
+        }
         self.looks.push(Look::new(facing, 1.0 - shade * self.tint_variation, mind.random.unit()));
         self.motions.push(Motion::new(id, feet, facing));
         self.minds.push(mind);

@@ -190,7 +190,7 @@ fn strike(
     let (motion, attack) = (&horde.motions[index], horde.config.combat.attack(which));
     let (me, foe) = (horde.id.actor(motion.id), services.world.foe(victim));
     let Some(foe) =
-        foe.filter(|_| attack.kind != AttackType::Melee && horde.minds[index].target == Some(victim))
+        foe.filter(|_| (attack.kind != AttackType::Melee || attack.blast_radius > 0.0) && horde.minds[index].target == Some(victim))
     else {
         horde
             .events

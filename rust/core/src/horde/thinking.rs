@@ -1,7 +1,8 @@
 //! One enemy's turn: it senses, decides, and plans its next stride. This runs on any thread.
 
+use crate::tactics::Evasion;
 use super::context::Context;
-use super::enemy::{Mind, Motion, Presence, Route};
+use super::enemy::{HAS_NO_GOAL, Mind, Motion, Presence, Route};
 use super::events::Request;
 use super::fighting::fight;
 use super::grid::Neighbour;
@@ -57,7 +58,7 @@ pub(super) fn think(
         _ if matches!(mind.route, Route::Jumping(_)) => return jump(motion, mind, context),
         _ if mind.spot.triangle == NONE && !find_footing(motion, mind, context) => return,
         StateId::Stagger => reel(motion, mind, context),
-        _ => decide(motion, mind, context, ask),
+        _ => evade(decide(motion, mind, context, ask), motion, mind, context),
     };
     let usual =
         STRIDES.iter().find(|stride| wish.distance < stride.0).map_or(LONGEST_STRIDE, |stride| stride.1);
@@ -98,6 +99,17 @@ fn decide(motion: &mut Motion, mind: &mut Mind, context: &Context, ask: &mut imp
         fight(motion, mind, context, ask)
     } else {
         roam(motion, mind, context, ask)
+    }
+}
+
+#[inline]
+fn evade(wish: Wish, motion: &Motion, mind: &Mind, context: &Context) -> Wish {
+    let has_floor = |step| context.nav.has_floor_along(mind.spot, step, context.stepping);
+    match context.dangers.evade(motion.feet, context.shape.radius, wish.velocity, has_floor) {
+        None => wish,
+        Some(Evasion::Wait) => Wish { velocity: Vec2::ZERO, remaining: HAS_NO_GOAL, ..wish },
+        // It goes before all who are not running.
+        Some(Evasion::Run(way)) => Wish { velocity: way * context.config.motion.run_speed, face: None, remaining: -2.0, distance: 0.0 },
     }
 }
 

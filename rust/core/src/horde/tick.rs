@@ -1,5 +1,6 @@
 //! A horde's tick: all think and move on many threads, and are then served on one.
 
+use crate::tactics::Dangers;
 use super::context::{Context, HordeWorld};
 use super::enemy::{Mind, Motion, Presence};
 use super::events::Request;
@@ -37,6 +38,7 @@ pub(crate) struct Shared<'a> {
     pub path: &'a mut Path,
     pub rays: &'a mut dyn Rays,
     pub workers: &'a Workers,
+    pub dangers: &'a Dangers,
 }
 
 impl Horde {
@@ -52,7 +54,7 @@ impl Horde {
 }
 
 pub(crate) fn step(horde: &mut Horde, shared: Shared) {
-    let Shared { delta, world, grid, nav, sounds, path, rays, workers } = shared;
+    let Shared { delta, world, grid, nav, sounds, path, rays, workers, dangers } = shared;
     horde.work.tick = horde.work.tick.wrapping_add(1);
     if horde.work.tick.is_multiple_of(SORT_TICKS) || horde.strays > horde.len() / STRAY_SHARE + BATCH {
         horde.sort();
@@ -79,6 +81,7 @@ pub(crate) fn step(horde: &mut Horde, shared: Shared) {
         named: horde.target,
         world,
         sounds,
+        dangers,
         grid,
         ground: &work.ground,
         nav: &nav.view,

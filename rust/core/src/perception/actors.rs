@@ -61,6 +61,10 @@ pub struct Actor {
     pub moving_time: f32,
     /// For one that its `shape` does not describe.
     pub footprint: Option<Box<Footprint>>,
+    /// From 0 to 1. Healers go by it.
+    pub health: f32,
+    /// Who has hit it last, and a count of such hits. Its companions go by it.
+    pub(crate) last_hit: Option<(ActorId, u32)>,
     used: UseMark,
 }
 
@@ -76,6 +80,8 @@ impl Actor {
             top_speed: 0.0,
             moving_time: 0.0,
             footprint: None,
+            health: 1.0,
+            last_hit: None,
             used: UseMark(true.into()),
         }
     }
@@ -139,6 +145,11 @@ impl Actor {
             ),
         };
         Bounds::around([centre - half, centre + half, self.origin])
+    }
+
+    /// From the box round its body.
+    pub(crate) fn distance_to(&self, point: Vec3) -> f32 {
+        self.bounds().nearest(point).distance(point)
     }
 
     /// As near to it as this body needs to go.
@@ -243,6 +254,13 @@ impl ActorRegistry {
     /// Counts an actor as used. False if there is no such actor.
     pub fn keep(&self, id: ActorId) -> bool {
         self.actors.get(&id).inspect(|actor| actor.used.set()).is_some()
+    }
+
+    /// For a hit that the host has landed.
+    pub fn note_hit(&mut self, victim: ActorId, attacker: ActorId) {
+        if let Some(Actor { last_hit, .. }) = self.actors.get_mut(&victim) {
+            *last_hit = Some((attacker, last_hit.map_or(0, |last| last.1).wrapping_add(1)));
+        }
     }
 
     pub fn get_mut(&mut self, id: ActorId) -> Option<&mut Actor> {

@@ -143,6 +143,7 @@ impl Looker<'_> {
         let accept = |candidate: Candidate, origin: Vec3| {
             candidate.id != body.id
                 && Some(candidate.id) != held
+                && Some(candidate.id) != self.observer.leader
                 && after.is_none_or(|after| candidate.order() > after.order())
                 && would_notice(origin)
                 && actors.living(candidate.id).is_some_and(|actor| {

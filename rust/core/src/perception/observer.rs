@@ -1,5 +1,6 @@
 //! Who is looking.
 
+use crate::ids::ActorId;
 use super::actors::ActorRegistry;
 use crate::body::Body;
 use crate::config::Config;
@@ -11,6 +12,8 @@ pub(crate) struct Observer<'a> {
     pub config: &'a Config,
     pub actors: &'a ActorRegistry,
     pub delta: f32,
+    /// It never turns on this one.
+    pub leader: Option<ActorId>,
     /// It keeps a target that it can, and looks for no other.
     pub is_busy: bool,
     /// Whether someone who stands there is in its cone, and worth going after.

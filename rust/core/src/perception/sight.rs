@@ -137,6 +137,23 @@ impl Sight {
         self.focus = Some(focus);
     }
 
+    /// A squad mate sees this actor now. Unlike [`Self::learn_of`], it goes on looking for others.
+    pub(crate) fn share(&mut self, id: ActorId, (feet, velocity): (Vec3, Vec2), senses: &Senses, actors: &ActorRegistry) {
+        let mut focus = self.focus_for(id, feet, senses, actors);
+        (focus.memory.last_seen, focus.memory.velocity) = (feet, velocity);
+        focus.memory.forgotten_in = senses.memory_time.max(LOCK_TIME);
+        self.focus = Some(focus);
+    }
+
+    /// For one who has lost sight of its target on purpose.
+    pub(crate) fn keep_in_mind(&mut self, senses: &Senses) {
+        self.focus.iter_mut().for_each(|focus| focus.memory.forgotten_in = senses.memory_time.max(LOCK_TIME));
+    }
+
+    pub(crate) fn look_soon(&mut self) {
+        self.focus.iter_mut().for_each(TargetMemory::look_soon);
+    }
+
     /// For one tick it knows where this actor is, wherever that may be.
     pub fn lock_on(&mut self, id: ActorId, actor: &Actor, senses: &Senses, actors: &ActorRegistry) {
         let mut focus = self.focus_for(id, actor.feet(), senses, actors);
@@ -275,7 +292,7 @@ impl Sight {
                 && threat > 0.0
                 && self.threat_table.against(id) <= threat * senses.threat_switch_ratio
         };
-        if !insists && actor.sides_with(senses.faction) {
+        if !insists && (actor.sides_with(senses.faction) || observer.leader == Some(id)) {
             self.threat_table.add(id, f32::MIN, None);
             return false;
         }

@@ -97,6 +97,15 @@ impl TargetMemory {
         }
     }
 
+    /// Where it takes the feet to be.
+    pub(crate) fn believed_feet(&self, actor: &Actor) -> Vec3 {
+        if self.sensed { actor.feet() } else { self.memory.last_seen }
+    }
+
+    pub(super) fn look_soon(&mut self) {
+        self.since_ray = LONGEST_RAY_WAIT;
+    }
+
     pub(super) fn locate(&mut self, actor: &Actor) {
         (self.memory.last_seen, self.memory.velocity) = (actor.feet(), actor.velocity);
     }

@@ -1,5 +1,8 @@
 //! One enemy or animal: its body, its settings, its health and its controller.
 
+use crate::combat::{clear_throw, lob_point, stray};
+use crate::config::AttackType;
+use crate::math::{at_height, forward_of};
 use super::controller::Controller;
 use super::map::MapId;
 use crate::behavior::{Brain, StateId};
@@ -104,6 +107,12 @@ impl Agent {
         self.controller.brain.hurt(damage, attacker, away, &self.config);
     }
 
+    /// The share that it takes of a hit from there, which it may dodge or block.
+    pub fn defend(&mut self, from: Vec3) -> f32 {
+        let towards = flat(from - self.body.origin).normalize_or_zero();
+        self.controller.brain.defend(forward_of(self.body.yaw), towards, &self.config)
+    }
+
     /// Staggers it, and slides it along the ground. An animal has no state to be pushed in.
     pub fn knock_back(&mut self, push: Vec3) {
         let nerve = &self.config.nerve;
@@ -130,6 +139,7 @@ impl Agent {
         actors: &ActorRegistry,
     ) -> bool {
         id != self.body.id
+            && self.brain().leader() != Some(id)
             && (self.brain().sight().would_hunt(id, &self.config.senses, actors)
                 || self.config.combat.friendly_fire && has_health())
     }
@@ -142,7 +152,8 @@ impl Agent {
         )
     }
 
-    /// A shot from its `muzzle`, or else its eyes. `None` if either of the two has died since it fired.
+    /// A shot from its `muzzle`, or else its eyes. A sweep is a shot that bursts where it starts.
+    /// `None` if either of the two has died since it fired.
     pub fn aim(
         &mut self,
         attack: u8,
@@ -152,19 +163,33 @@ impl Agent {
         rays: &mut dyn Rays,
     ) -> Option<Projectile> {
         let (actor, eyes) = (actors.living(target).filter(|_| !self.is_dead())?, self.body.eyes());
+        let weapon = self.config.combat.attack(attack);
+        if weapon.kind == AttackType::Melee {
+            let waist = self.body.shape.point(self.body.origin, 0.5);
+            return Some(self.shot(attack, target, waist, at_height(forward_of(self.body.yaw), 0.0)));
+        }
         // A long barrel must not shoot from the far side of a wall.
         let from = muzzle
             .filter(|muzzle| rays.obstacle(eyes, *muzzle, self.config.senses.sight_mask).is_none())
             .unwrap_or(eyes);
         let brain = &mut self.controller.brain;
-        let part = brain.sight().focus().and_then(|focus| focus.visible_part).unwrap_or_default();
-        let direction = aim(
-            from,
-            actor.chest() + part,
-            actor.velocity,
-            self.config.combat.attack(attack),
-            brain.random(),
-        );
+        let focus = brain.sight().focus().copied();
+        let hidden = focus.filter(|focus| focus.id == target && !focus.sensed && focus.visible_part.is_none());
+        let (feet, velocity) = hidden.map_or((actor.feet(), actor.velocity), |it| (it.memory.last_seen, Vec2::ZERO));
+        let part = focus.and_then(|focus| focus.visible_part).unwrap_or_default();
+        let point = match hidden {
+            _ if weapon.arcs() => lob_point(feet, &actor.shape, weapon),
+            Some(_) => feet + Vec3::Y * actor.shape.height.max(self.body.shape.height) * 0.85,
+            None => actor.chest() + part,
+        };
+        let mut throw_at = |to| clear_throw(from, to, weapon, self.config.senses.sight_mask, rays);
+        let throw = weapon.arcs().then(|| throw_at(point)).flatten().map(|throw| {
+            throw_at(point + at_height(velocity * throw.time * weapon.lead, 0.0)).unwrap_or(throw)
+        });
+        let direction = match throw {
+            Some(throw) => stray(throw.velocity, weapon, brain.random()),
+            None => aim(from, point, velocity, weapon, brain.random()),
+        };
         Some(self.shot(attack, target, from, direction))
     }
 

@@ -2,6 +2,7 @@
 //!
 //! It goes as far as it can on any thread, and stops where it needs something that agents share.
 
+use crate::tactics::Board;
 use super::map::MapView;
 use crate::behavior::{Brain, Event, Services, StateId, TickContext};
 use crate::body::Body;
@@ -49,6 +50,7 @@ pub(crate) struct WorldView<'a> {
     pub crowd: &'a Crowd,
     pub tokens: &'a AttackTokens,
     pub sounds: &'a Sounds,
+    pub board: &'a Board,
 }
 
 #[derive(Clone, Copy)]
@@ -65,7 +67,7 @@ impl<'a> Inputs<'a> {
     #[inline]
     pub fn context(&self, spot: NavPoint, trip: Trip) -> TickContext<'a> {
         let Self { body, config, flee_config, map, world, .. } = *self;
-        let WorldView { delta, actors, crowd, tokens, sounds, .. } = *world;
+        let WorldView { delta, actors, crowd, tokens, sounds, board, .. } = *world;
         let (nav, flee_graphs) = (&map.nav, &map.flee_graphs);
         TickContext {
             body,
@@ -81,6 +83,7 @@ impl<'a> Inputs<'a> {
             crowd,
             tokens,
             sounds,
+            board,
         }
     }
 
@@ -121,6 +124,11 @@ impl Controller {
     pub fn reseed(&mut self, seed: u64) {
         self.brain.reseed(seed);
         self.walker.set_phase(self.brain.random().unit());
+    }
+
+    #[inline]
+    pub(crate) fn spot(&self) -> NavPoint {
+        self.walker.spot()
     }
 
     #[inline]

@@ -46,6 +46,8 @@ pub enum SimEvent {
     /// If the victim is an agent that the simulation controls, it has taken the damage.
     Hit(Hit),
     Launched(ProjectileId),
+    /// One of the hits of a projectile's blast, before that one's end. It is also reported by itself.
+    BlastHit(ProjectileId, Hit),
     /// With where it ended. A hit is also reported by itself.
     ProjectileEnded(ProjectileId, Vec3, Impact),
     /// It is waiting at this shut door, in every tick until the host opens that.

@@ -1,5 +1,7 @@
 //! The hordes of a simulation, and how they and its agents become known to each other.
 
+use crate::combat::Projectile;
+use crate::tactics::Dangers;
 use super::agent::Agent;
 use super::map::{Map, MapId, MapTable};
 use crate::combat::Hit;
@@ -40,6 +42,7 @@ pub(super) struct Surroundings<'a> {
     pub maps: &'a mut MapTable<Map>,
     pub sounds: &'a mut Sounds,
     pub workers: &'a Workers,
+    pub dangers: &'a Dangers,
 }
 
 impl Hordes {
@@ -73,6 +76,19 @@ impl Hordes {
         (hit.push != Vec3::ZERO).then(|| _ = horde.knock_back(enemy, hit.push))
     }
 
+    /// The hits of a blast, on actors and on the enemies of hordes.
+    pub fn blast(&mut self, shot: &Projectile, actors: &ActorRegistry, rays: &mut dyn Rays) -> Vec<Hit> {
+        let mut caught = shot.caught(actors);
+        for horde in self.all.iter_mut().filter(|horde| shot.hurts_side(horde.config.senses.faction)) {
+            let touched = horde.within_sphere(shot.blast_centre(), shot.blast_radius());
+            caught.extend(touched.into_iter().map(|enemy| horde.id.actor(enemy)));
+        }
+        caught.sort_unstable();
+        caught.dedup();
+        let world = HordeWorld { actors, others: &self.all };
+        caught.into_iter().filter_map(|id| shot.blast_hit(id, &*world.foe(id)?, rays)).collect()
+    }
+
     pub fn is_in_use(&self) -> bool {
         !self.all.is_empty() || !self.guests.is_empty()
     }
@@ -83,7 +99,7 @@ impl Hordes {
         agents: impl Iterator<Item = &'a Member>,
         rays: &mut dyn Rays,
     ) {
-        let Surroundings { delta, actors, maps, sounds, workers } = around;
+        let Surroundings { delta, actors, maps, sounds, workers, dangers } = around;
         self.tick = self.tick.wrapping_add(1);
         self.grid.age += delta;
         if self.tick.is_multiple_of(GRID_TICKS) {
@@ -106,6 +122,7 @@ impl Hordes {
                     path: &mut self.path,
                     rays,
                     workers,
+                    dangers,
                 };
                 horde.has_failed =
                     catch_unwind(AssertUnwindSafe(|| horde::step(&mut horde, shared))).is_err();

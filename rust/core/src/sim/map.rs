@@ -14,6 +14,7 @@ slotmap::new_key_type! {
 pub(crate) struct Map {
     pub nav: NavWorld,
     pub flee_planner: FleePlanner,
+    claims: Vec<glam::Vec3>,
 }
 
 /// What any thread may read of a map.
@@ -26,6 +27,7 @@ pub(crate) struct MapView {
 impl Map {
     pub fn begin_tick(&mut self) {
         self.nav.begin_tick();
+        self.claims.clear();
         self.flee_planner.begin_tick();
     }
 
@@ -35,7 +37,7 @@ impl Map {
     }
 
     pub fn services<'a>(&'a mut self, rays: &'a mut dyn Rays) -> Services<'a> {
-        Services { nav: &mut self.nav, flee_planner: &mut self.flee_planner, rays }
+        Services { nav: &mut self.nav, flee_planner: &mut self.flee_planner, rays, claims: &mut self.claims }
     }
 }
 

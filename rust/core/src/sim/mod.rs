@@ -13,6 +13,7 @@ mod hordes_tests;
 mod map;
 mod roster;
 mod simulation;
+mod surveying;
 #[cfg(test)]
 mod tests;
 mod tick;

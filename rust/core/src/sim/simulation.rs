@@ -1,5 +1,7 @@
 //! The owner of a world's agents, projectiles and maps, and its tick.
 
+use crate::tactics::{Board, CROUCH_SHARE, Danger, Survey};
+use super::surveying;
 use super::agent::{Agent, AgentId, Control};
 use super::controller::{Phase, WorldView};
 use super::events::{Outcome, ProjectileId, SimEvent, Snapshot};
@@ -40,6 +42,7 @@ pub struct Simulation {
     crowd: Crowd,
     tokens: AttackTokens,
     sounds: Sounds,
+    board: Board,
     ray_queue: Queue,
     search_queue: Queue,
     workers: Workers,
@@ -65,6 +68,7 @@ impl Simulation {
             crowd: &self.crowd,
             tokens: &self.tokens,
             sounds: &self.sounds,
+            board: &self.board,
         };
         let agents = self.roster.agents.values_as_mut_slice();
         let mut tick = Tick { agents, outcomes: &mut self.outcomes, maps: &self.map_views, world };
@@ -84,18 +88,17 @@ impl Simulation {
 
     fn step_hordes(&mut self, delta: f32, rays: &mut dyn Rays) {
         self.hordes.all.iter_mut().for_each(|horde| horde.events_resolved = horde.events.len());
-        let Self { actors, maps, sounds, workers, .. } = self;
+        let Self { actors, maps, sounds, workers, board, .. } = self;
         let agents = self.outcomes.iter().filter_map(|outcome| outcome.tick.member.as_ref());
-        self.hordes.step(Surroundings { delta, actors, maps, sounds, workers }, agents, rays);
+        self.hordes.step(Surroundings { delta, actors, maps, sounds, workers, dangers: &board.dangers }, agents, rays);
         for horde in 0..self.hordes.all.len() {
             for index in self.hordes.all[horde].events_resolved..self.hordes.all[horde].events.len() {
                 match self.hordes.all[horde].events[index].clone() {
                     HordeEvent::Hit(_, hit) => self.land(hit),
                     HordeEvent::Fired(enemy, mut shot, _) => {
                         self.hordes.invite(shot.target(), &mut self.actors);
-                        if shot.is_instant()
-                            && let Impact::Hit(hit) = self.trace(&mut shot, rays)
-                        {
+                        let hits = shot.is_instant().then(|| self.shoot(&mut shot, rays).1);
+                        for hit in hits.into_iter().flatten() {
                             self.hordes.all[horde].events.push(HordeEvent::Hit(enemy, hit));
                             self.land(hit);
                         }
@@ -122,6 +125,13 @@ impl Simulation {
         self.tokens.assign_places(snapshot.delta, |actor| self.roster.is_paused(actor));
         snapshot.noises.iter().for_each(|noise| _ = self.sounds.make(*noise));
         self.sounds.begin_tick();
+        // The host measures its actors only now and then.
+        for agent in self.board.reports.iter().filter_map(|report| self.roster.agents.get(self.roster.find(report.id)?)) {
+            if let Some(actor) = self.actors.get_mut(agent.body.id).filter(|_| agent.config.tactics.uses_cover) {
+                actor.shape.height = agent.body.shape.height * if agent.brain().is_crouching() { CROUCH_SHARE } else { 1.0 };
+            }
+        }
+        self.board.begin_tick(snapshot.delta);
     }
 
     fn collect_reports(&mut self, delta: f32, rays: &mut dyn Rays) {
@@ -136,6 +146,7 @@ impl Simulation {
                 continue;
             }
             agent.controller.brain.report(agent.body.id, delta, &mut self.tokens, &mut self.sounds);
+            agent.controller.brain.report_to(agent.body.id, &mut self.board);
             let (walker, nav) = (&mut agent.controller.walker, &self.map_views.get(agent.map).nav);
             if walker.needs_rays() {
                 let (pace, mask) = (agent.controller.brain.intent.speed, agent.navigation.collision_mask);
@@ -165,16 +176,22 @@ impl Simulation {
                 }
                 Event::Fired(target, attack) => match agent.aim(attack, target, None, &self.actors, rays) {
                     Some(mut shot) if shot.is_instant() => {
-                        if let Impact::Hit(hit) = self.trace(&mut shot, rays) {
-                            self.land(hit);
-                        }
+                        self.shoot(&mut shot, rays).1.into_iter().for_each(|hit| self.land(hit));
                     }
                     Some(shot) => {
+                        self.warn_of(&shot, rays);
                         let launched = self.launch(shot);
                         self.events.push(SimEvent::Launched(launched));
                     }
                     None => {}
                 },
+                Event::Supported(friend, attack) => {
+                    let amount = agent.config.combat.attack(attack).heal_amount;
+                    if let Some(friend) = self.roster.find(friend).map(|friend| &mut self.roster.agents[friend]) {
+                        friend.set_health(friend.health().changed_by(amount));
+                    }
+                }
+                Event::CaughtUp(feet) => agent.body.origin = feet + Vec3::Y * agent.body.shape.origin_height,
                 Event::Recovered if !agent.is_dead() => agent.set_health(Health::full(agent.health().max())),
                 Event::Died => agent.set_health(agent.health().with_current(0.0)),
                 _ => {}
@@ -189,11 +206,15 @@ impl Simulation {
             let impact = (!projectile.is_paused)
                 .then(|| projectile.advance(delta, &self.actors, &self.crowd, rays))
                 .flatten();
+            if let Some(Impact::Blast(_)) = impact {
+                let hits = self.hordes.blast(projectile, &self.actors, rays);
+                self.events.extend(hits.into_iter().map(|hit| SimEvent::BlastHit(id, hit)));
+            }
             self.events.extend(impact.map(|impact| SimEvent::ProjectileEnded(id, projectile.at, impact)));
             impact.is_none()
         });
         for index in first..self.events.len() {
-            if let SimEvent::ProjectileEnded(.., Impact::Hit(hit)) = self.events[index] {
+            if let SimEvent::ProjectileEnded(.., Impact::Hit(hit)) | SimEvent::BlastHit(_, hit) = self.events[index] {
                 self.land(hit);
             }
         }
@@ -207,7 +228,8 @@ impl Simulation {
         if HordeId::of(hit.attacker).is_some() || simulated(hit.attacker).is_some() {
             self.hordes.land(&hit, &self.actors);
         }
-        if self.roster.find(hit.victim).is_some() {
+        self.actors.note_hit(hit.victim, hit.attacker);
+        if self.roster.find(hit.victim).is_some() || self.board.is_leader(hit.victim) {
             self.hordes.invite(hit.attacker, &mut self.actors);
         }
         if let Some(victim) = simulated(hit.victim) {
@@ -299,8 +321,9 @@ impl Simulation {
     /// Lowers an agent's health, and lets it react.
     pub fn damage(&mut self, id: AgentId, amount: f32, attacker: Option<ActorId>) {
         if let Some(agent) = self.roster.agents.get_mut(id) {
-            agent.set_health(agent.health().changed_by(-amount));
             let from = attacker.and_then(|attacker| self.actors.living(attacker)).map(|actor| actor.origin);
+            let amount = amount * from.map_or(1.0, |from| agent.defend(from));
+            agent.set_health(agent.health().changed_by(-amount));
             agent.react_to_damage(amount, attacker, from);
         }
     }
@@ -334,6 +357,40 @@ impl Simulation {
     /// Takes an instant shot to its end. The host lands the hit.
     pub fn trace(&self, shot: &mut Projectile, rays: &mut dyn Rays) -> Impact {
         shot.advance(0.0, &self.actors, &self.crowd, rays).unwrap_or(Impact::OutOfRange)
+    }
+
+    /// As [`Self::trace`], with all of its hits, which for a blast may be many.
+    pub fn shoot(&mut self, shot: &mut Projectile, rays: &mut dyn Rays) -> (Impact, Vec<Hit>) {
+        let impact = self.trace(shot, rays);
+        match impact {
+            Impact::Hit(hit) => (impact, vec![hit]),
+            Impact::Blast(_) => (impact, self.hordes.blast(shot, &self.actors, rays)),
+            _ => (impact, Vec::new()),
+        }
+    }
+
+    /// Everyone gets out of it, and keeps out while it lasts.
+    pub fn report_danger(&mut self, danger: Danger) {
+        self.board.dangers.add(danger);
+    }
+
+    /// Reports where a grenade will land. Any other projectile is no danger.
+    pub fn warn_of(&mut self, shot: &Projectile, rays: &mut dyn Rays) {
+        if let Some((at, radius, time_left)) = shot.landing(rays) {
+            self.report_danger(Danger { at, radius, time_left });
+        }
+    }
+
+    /// Places that are preferred as cover, where they hide a body.
+    pub fn set_cover_markers(&mut self, markers: Vec<Vec3>) {
+        self.board.markers = markers;
+    }
+
+    /// The places that a survey finds for an agent, the best first. Those that were no use come last, with a
+    /// score of minus infinity.
+    pub fn survey(&mut self, id: ActorId, survey: &Survey, rays: &mut dyn Rays) -> Vec<(Vec3, f32)> {
+        let Some(agent) = self.roster.find(id).map(|id| &self.roster.agents[id]) else { return Vec::new() };
+        surveying::run(survey, agent, &self.actors, &mut self.maps.get_mut(agent.map).nav, &self.board, rays)
     }
 
     pub fn launch(&mut self, projectile: Projectile) -> ProjectileId {
@@ -390,6 +447,7 @@ impl Simulation {
         }
         self.hordes.on_map(map).for_each(|horde| horde.carry(mesh, &ground));
         self.actors.carry(&|point| ground.carry(mesh, point));
+        self.board.dangers.0.iter_mut().for_each(|danger| danger.at = ground.carry(mesh, danger.at));
         for projectile in self.projectiles.values_mut() {
             let carried = ground.carry(mesh, projectile.at);
             projectile.at =
@@ -413,6 +471,6 @@ impl Simulation {
 
     /// Forgets all actors, and what the agents that have left did in their last tick. The maps stay.
     pub fn clear_traces(&mut self) {
-        (self.actors, self.crowd, self.tokens, self.sounds, self.outcomes) = Default::default();
+        (self.actors, self.crowd, self.tokens, self.sounds, self.outcomes, self.board) = Default::default();
     }
 }

@@ -1,5 +1,7 @@
 //! The phases of a tick in which each agent has its turn.
 
+use crate::body::{Body, Shape};
+use crate::tactics::CROUCH_SHARE;
 use super::agent::{Agent, Control};
 use super::controller::{Controller, Inputs, Phase, TickState, WorldView};
 use super::events::Outcome;
@@ -101,8 +103,9 @@ fn run(
             controller.brain.decay(&config.life, world.delta);
             outcome.tick = TickState::SKIPPED;
         } else {
+            let crouched = controller.brain.is_crouching().then(|| crouched(body));
             let inputs = Inputs {
-                body,
+                body: crouched.as_ref().unwrap_or(body),
                 navigation,
                 config,
                 flee_config: flee_config.as_deref(),
@@ -119,11 +122,16 @@ fn run(
     }
 }
 
+#[cold]
+fn crouched(body: &Body) -> Body {
+    Body { shape: Shape { height: body.shape.height * CROUCH_SHARE, ..body.shape }, ..*body }
+}
+
 #[inline]
 fn conclude(agent: &mut Agent, outcome: &mut Outcome) {
     let (brain, walker) = (agent.brain(), &agent.controller.walker);
     outcome.has_run = true;
-    outcome.needs_host = brain.has_events() || brain.is_scripted() || brain.is_striking();
+    outcome.needs_host = brain.has_events() || brain.is_scripted() || brain.is_striking() || brain.is_crouching();
     outcome.corpse_removal = agent.is_dead().then(|| brain.removal_progress());
     outcome.needs_resolving = brain.has_reports()
         || walker.needs_rays()

@@ -1,6 +1,16 @@
 //! Choosing where to go.
 
+mod board;
+mod cover;
+mod danger;
 pub mod flee;
 mod query;
+mod survey;
 
+pub(crate) use board::{Board, Report, Sighting};
+pub use cover::CROUCH_SHARE;
+pub(crate) use cover::{CoverSearch, CoverSpot};
+pub use danger::Danger;
+pub(crate) use danger::{Dangers, Evasion};
 pub(crate) use query::PositionQuery;
+pub use survey::{Anchor, SightRule, Survey};

@@ -1,5 +1,6 @@
 //! Turns what happens to an agent into clips. Nearly all of it can reach scripts.
 
+use enemy_ai_core::behavior::Callout;
 use super::aim::Aim;
 use super::clock::Clock;
 use super::corpse::Corpse;
@@ -194,13 +195,15 @@ impl Performer {
         settings: &Settings,
         stride: Option<&Stride>,
     ) {
-        if now.state != last.state && (last.state == StateId::Attack || last.is_swinging) {
+        if now.state != last.state && (last.state == StateId::Attack || last.is_swinging) || now.is_crouching && !last.is_crouching {
             self.cancel_one_shot();
         }
         let staggers = now.state == StateId::Stagger && last.state != StateId::Stagger;
         if now.swings != last.swings && !staggers {
             self.attack(subject, settings);
-        } else if (staggers || now.hits_taken != last.hits_taken && !now.is_swinging)
+        } else if now.callout != last.callout && !staggers && self.gesture(now, settings).is_some() {
+            // A block shows in place of the hit that gets through it.
+        } else if (staggers || now.hits_taken != last.hits_taken && !now.is_swinging && !now.is_crouching)
             && !(now.state == StateId::Stagger
                 && settings.state_animations.contains_key(&StringName::from("stagger")))
         {
@@ -216,6 +219,19 @@ impl Performer {
         let windup =
             attacks[which].windup.filter(|windup| *windup > 0.0 && settings.fits_attack_to_windup)?;
         self.repertoire.is_valid().then(|| one_shot.strike_after(windup, &self.repertoire))
+    }
+
+    fn gesture(&mut self, now: &Situation, settings: &Settings) -> Option<()> {
+        let role = match now.callout.0.filter(|_| !now.is_crouching)? {
+            Callout::Reloading => ClipRole::Reload,
+            Callout::Dodge => ClipRole::Dodge,
+            Callout::Block => ClipRole::Block,
+            _ => return None,
+        };
+        let index = self.pick(&self.repertoire.for_role(role, settings))?;
+        self.cancel_one_shot();
+        self.one_shot = Some(OneShot::start(&mut self.repertoire, index, false));
+        Some(())
     }
 
     fn take_hit(&mut self, settings: &Settings, stride: Option<&Stride>) -> Option<()> {

@@ -1,5 +1,6 @@
 //! What an animator needs of the agent that it shows.
 
+use enemy_ai_core::behavior::Callout;
 use crate::resources::Profile;
 use enemy_ai_core::behavior::StateId;
 use enemy_ai_core::config::{Attack, AttackType};
@@ -23,6 +24,9 @@ pub struct Situation {
     pub swings: u32,
     pub hits_taken: u32,
     pub lives: u32,
+    pub is_crouching: bool,
+    /// The last one, and their count.
+    pub callout: (Option<Callout>, u8),
 }
 
 impl Situation {
@@ -33,7 +37,7 @@ impl Situation {
 
     /// Whether anything has happened that a clip should show.
     pub fn has_news_for(&self, last: &Self) -> bool {
-        let events = |it: &Self| (it.state, it.swings, it.hits_taken, it.lives, it.is_sinking);
+        let events = |it: &Self| (it.state, it.swings, it.hits_taken, it.lives, it.is_sinking, it.is_crouching, it.callout);
         events(self) != events(last)
     }
 }

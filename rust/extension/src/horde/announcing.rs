@@ -47,7 +47,7 @@ fn deliver(view: &Rc<HordeView>, event: HordeEvent) -> Option<()> {
             runtime::launch_projectile(
                 shot,
                 Some(Box::new(shooter)),
-                &lookup(view.profile().weapon(attack).scene),
+                view.profile().weapon(attack),
                 &node,
             )?
         }

@@ -69,6 +69,22 @@ pub struct AIAnimator {
     #[export]
     #[init(val = "strafe_right".into())]
     strafe_right_animation: StringName,
+    /// Plays while it ducks behind low cover.
+    #[export]
+    #[init(val = "crouch".into())]
+    crouch_animation: StringName,
+    /// Plays when it reloads, unless it is crouching.
+    #[export]
+    #[init(val = "reload".into())]
+    reload_animation: StringName,
+    /// Plays when it dodges a hit.
+    #[export]
+    #[init(val = "dodge".into())]
+    dodge_animation: StringName,
+    /// Plays when it blocks a hit.
+    #[export]
+    #[init(val = "block".into())]
+    block_animation: StringName,
     /// Starts with each swing or shot, unless an `AIAttack` has an animation of its own name.
     #[export]
     #[init(val = "attack".into())]
@@ -173,8 +189,8 @@ impl AIAnimator {
         })
     }
 
-    /// What it has found for `idle`, `walk`, `run`, `walk_back`, `strafe_left`, `strafe_right`, `attack`, `hit`
-    /// or `death`: the `names`, and of the first of them the `length`, `ground_speed`, `strike_time` and
+    /// What it has found for `idle`, `walk`, `run`, `walk_back`, `strafe_left`, `strafe_right`, `attack`, `hit`,
+    /// `death`, `crouch`, `reload`, `dodge` or `block`: the `names`, and of the first of them the `length`, `ground_speed`, `strike_time` and
     /// `has_root_motion`. A measure that does not apply is 0. It is empty if nothing was found.
     #[func]
     fn get_clip_info(&self, kind: StringName) -> VarDictionary {
@@ -270,6 +286,10 @@ impl AIAnimator {
             &self.attack_animation,
             &self.hit_animation,
             &self.death_animation,
+            &self.crouch_animation,
+            &self.reload_animation,
+            &self.dodge_animation,
+            &self.block_animation,
         ];
         Settings {
             names: names.map(StringName::clone),

@@ -97,6 +97,24 @@ impl EnemyFSM {
         queries::read(&self.view, Brain::is_waiting_for_turn)
     }
 
+    /// Whether it has reached its cover. That stays so while it peeks out.
+    #[func]
+    fn is_in_cover(&self) -> bool {
+        queries::read(&self.view, Brain::is_in_cover)
+    }
+
+    /// Whether it is ducking behind low cover. Its collider is lower then.
+    #[func]
+    fn is_crouching(&self) -> bool {
+        queries::read(&self.view, Brain::is_crouching)
+    }
+
+    /// The place in `phases` of the one that it is in, or -1.
+    #[func]
+    fn get_phase(&self) -> i64 {
+        crate::views::node::phases::current(&self.view).map_or(-1, |phase| phase as i64)
+    }
+
     /// Sends it to a global position. A `speed` of 0 runs. The order fails if it cannot get there.
     #[func(gd_self)]
     fn order_move(this: Gd<Self>, to: Vector3, #[opt(default = 0.0)] speed: f64) {

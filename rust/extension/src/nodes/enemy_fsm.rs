@@ -1,4 +1,10 @@
 use crate::convert::lookup;
+use super::enemy_spawner::EnemySpawner;
+use crate::report;
+use crate::resources::AIPhase;
+use crate::resources::list::{List, Rows};
+use crate::resources::values::{Kind, Plain};
+use crate::views::node::Ties;
 use crate::resources::EnemyProfile;
 use crate::views::node::commands;
 use godot::prelude::*;
@@ -36,6 +42,23 @@ declare_brain! {
         #[export]
         #[var(get, set)]
         muzzle: PhantomVar<Option<Gd<Node3D>>>,
+        /// Enemies with the same name here share what they see, and do not shoot through each other. With
+        /// `use_cover`, some pin a target down while others flank it. Empty is alone.
+        #[export]
+        #[var(get, set)]
+        squad: PhantomVar<StringName>,
+        /// Makes it a companion: it follows this node, and fights whoever attacks that.
+        #[export]
+        #[var(get, set)]
+        leader: PhantomVar<Option<Gd<Node3D>>>,
+        /// For a boss: the profiles that it changes to as its health falls, in any order.
+        #[export]
+        #[var(get, set)]
+        phases: PhantomVar<Rows<AIPhase>>,
+        /// Makes the helpers of an `AIAttack` that has a `summon_count`.
+        #[export]
+        #[var(get, set)]
+        summon_spawner: PhantomVar<Option<Gd<EnemySpawner>>>,
     }
     members {
         /// It has not been given an order yet.
@@ -73,6 +96,15 @@ declare_brain! {
         #[signal]
         fn order_finished(succeeded: bool);
 
+        /// A line for the game to voice: `spotted`, `taking_cover`, `flanked`, `flanking`, `suppressing`,
+        /// `reloading`, `grenade`, `dodge` or `block`.
+        #[signal]
+        fn callout(kind: StringName);
+
+        /// It entered the phase at this place in `phases`. -1 is its own profile again.
+        #[signal]
+        fn phase_changed(index: i64);
+
         /// Override it in a script on this node, and return `false` to forbid a change of state. It is
         /// asked again for as long as the cause lasts. Death, orders and `change_state()` do not ask.
         #[func(virtual, gd_self)]
@@ -107,6 +139,54 @@ declare_brain! {
         }
 
         #[func]
+        fn get_squad(&self) -> StringName {
+            self.tied(|ties| Some((&ties.squad).into())).unwrap_or_default()
+        }
+
+        #[func]
+        fn set_squad(&mut self, squad: StringName) {
+            self.view.tie(|ties| ties.squad = squad.to_string());
+        }
+
+        #[func]
+        fn get_leader(&self) -> Option<Gd<Node3D>> {
+            self.tied(|ties| lookup(ties.leader))
+        }
+
+        #[func]
+        fn set_leader(&mut self, leader: Option<Gd<Node3D>>) {
+            self.view.tie(|ties| ties.leader = leader.map(|leader| leader.instance_id()));
+        }
+
+        #[func]
+        fn get_phases(&self) -> Rows<AIPhase> {
+            // A script may append to what it gets, so the list has to be its own by then.
+            let list = self.tied(|ties| Some(ties.phases.clone())).unwrap_or_else(|| {
+                let list = std::rc::Rc::<List<AIPhase>>::default();
+                self.view.tie(|ties| ties.phases = list.clone());
+                list
+            });
+            Plain::show(&*list)
+        }
+
+        #[func]
+        fn set_phases(&mut self, phases: Rows<AIPhase>) {
+            if let Some(list) = report::checked(self.view.node_id, "phases", &phases, Plain::store(&phases)) {
+                self.view.tie(|ties| ties.phases = std::rc::Rc::new(list));
+            }
+        }
+
+        #[func]
+        fn get_summon_spawner(&self) -> Option<Gd<EnemySpawner>> {
+            self.tied(|ties| lookup(ties.summon_spawner))
+        }
+
+        #[func]
+        fn set_summon_spawner(&mut self, spawner: Option<Gd<EnemySpawner>>) {
+            self.view.tie(|ties| ties.summon_spawner = spawner.map(|spawner| spawner.instance_id()));
+        }
+
+        #[func]
         fn get_muzzle(&self) -> Option<Gd<Node3D>> {
             lookup(self.view.setup().muzzle)
         }
@@ -123,6 +203,14 @@ declare_brain! {
         AttackHit(target, damage) => attack_hit(target.as_ref(), damage),
         ShotFired(from, to) => shot_fired(from, to),
         NoiseHeard(at, source) => noise_heard(at, source.as_ref()),
+        Callout(kind) => callout(kind),
+        PhaseChanged(index) => phase_changed(index),
         OrderFinished(succeeded) => order_finished(succeeded),
+    }
+}
+
+impl EnemyFSM {
+    fn tied<R>(&self, read: impl FnOnce(&Ties) -> Option<R>) -> Option<R> {
+        read(self.view.setup().ties.as_ref()?)
     }
 }

@@ -20,6 +20,7 @@ mod hurtbox;
 mod hurting;
 mod loot;
 mod nav_volume;
+mod position_query;
 mod server;
 mod siblings;
 mod sounds;

@@ -1,11 +1,12 @@
 use super::world_save;
+use enemy_ai_core::tactics::Danger;
 use crate::convert::{PLACE_RULE, actor_id, is_place, to_core, widen};
 use crate::resources::factions;
 use crate::{registry, report, runtime, save};
 use enemy_ai_core::perception::{Sound, Sounds};
 use godot::prelude::*;
 
-/// Tells enemies about your game: noises, and how easy someone is to see. It also saves them all.
+/// Tells enemies about your game: noises, dangers, and how easy someone is to see. It also saves them all.
 ///
 /// ```gdscript
 /// func _on_stone_landed(stone: Node3D) -> void:
@@ -53,6 +54,18 @@ impl AIServer {
                 );
             }
         });
+    }
+
+    /// Everyone runs out of this sphere, and keeps out for `duration` seconds. Call it for a player's grenade or a
+    /// fire. The newest 64 count, in every `World3D`.
+    #[func]
+    fn report_danger(&self, at: Vector3, radius: f64, duration: f64) {
+        let is_valid = is_place(at) && (0.0..=1e5).contains(&radius) && duration >= 0.0;
+        let rule = format!("{PLACE_RULE}, a radius from 0 to 100000, and a duration of 0 or more");
+        if report::accepts(self.base().instance_id(), "report_danger", is_valid, &rule) {
+            let danger = Danger { at: to_core(at), radius: radius as f32, time_left: duration as f32 };
+            runtime::for_each_world(move |context| context.report_danger(danger));
+        }
     }
 
     /// Sets how easy a target is to see, from 0 (invisible) to 1 (the default). It scales the

@@ -1,4 +1,5 @@
 use super::checks;
+use enemy_ai_core::behavior::Callout;
 use super::siblings::{self, Siblings, listen};
 use crate::resources::Table;
 use crate::views::node::{NodeView, queries};
@@ -34,6 +35,10 @@ pub struct AISounds {
     #[export]
     #[var(get, set)]
     attack_sounds: PhantomVar<Table<Sound>>,
+    /// Plays for the `callout` of that kind, such as `reloading`.
+    #[export]
+    #[var(get, set)]
+    callout_sounds: PhantomVar<Table<Sound>>,
     /// Plays when it takes damage and lives.
     #[export]
     hurt_sound: Sound,
@@ -42,6 +47,7 @@ pub struct AISounds {
     death_sound: Sound,
     by_state: Dictionary<StringName, Sound>,
     by_attack: Dictionary<StringName, Sound>,
+    by_callout: Dictionary<StringName, Sound>,
     /// The physics tick of the last attack, pain or death, which the change of state must not cut off.
     cry_tick: Option<u64>,
     base: Base<AudioStreamPlayer3D>,
@@ -84,6 +90,9 @@ impl AISounds {
                 .filter(unknown)
                 .map(|name| format!("Its brain has no state \"{name}\". Correct that name in state_sounds.")),
         );
+        let kinds = self.by_callout.iter_shared().map(|entry| entry.0);
+        let unknown = kinds.filter(|kind| Callout::ALL.iter().all(|known| *kind != known.1));
+        mistakes.extend(unknown.map(|kind| format!("There is no callout \"{kind}\". Correct that name in callout_sounds.")));
         checks::pack(mistakes)
     }
 
@@ -97,6 +106,17 @@ impl AISounds {
         let typed =
             report::checked(self.base().instance_id(), "state_sounds", &sounds, sounds.typed(TABLE_RULE));
         self.by_state = typed.unwrap_or(self.by_state.clone());
+    }
+
+    #[func]
+    fn get_callout_sounds(&self) -> Table<Sound> {
+        Table::of(&self.by_callout)
+    }
+
+    #[func]
+    fn set_callout_sounds(&mut self, sounds: Table<Sound>) {
+        let typed = report::checked(self.base().instance_id(), "callout_sounds", &sounds, sounds.typed(TABLE_RULE));
+        self.by_callout = typed.unwrap_or(self.by_callout.clone());
     }
 
     #[func]
@@ -129,6 +149,9 @@ impl AISounds {
                 let named = own.view().and_then(|view| own.by_attack.get(&queries::attack_name(&view)));
                 named.flatten().or(own.attack_sound.clone())
             })
+        });
+        listen(siblings.brain(), "callout", &this, |this, _| {
+            Self::cry(this, |own| own.by_callout.get(&StringName::from(own.view()?.counters().last_callout?.name()))?)
         });
         listen(siblings.health.clone(), "damaged", &this, |this, _| {
             Self::cry(this, |own| own.hurt_sound.clone())

@@ -9,6 +9,7 @@ pub struct AttackSettings {
     pub(super) config: Attack,
     pub(super) name: String,
     pub(super) scene: Scene,
+    pub(super) blast_scene: Scene,
     /// The versions of the profiles that have read it.
     users: Vec<Weak<AtomicU32>>,
 }
@@ -72,6 +73,23 @@ declare_resource! {
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
         knockback: f64 as Distance => config.knockback;
 
+        /// Above 0 it hits an area, in metres: round where a shot ends, or round the attacker of a melee attack.
+        /// Walls give shelter. A shot's damage falls to half at the edge.
+        #[export_group(name = "Area")]
+        #[export(range = (0.0, 15.0, 0.01, or_greater, suffix = "m"))]
+        blast_radius: f64 as UpTo<1_000> => config.blast_radius;
+        /// The explosion. It is freed after 5 s. Without one, a ball of fire shows.
+        #[export]
+        blast_scene: Scene as Plain => blast_scene,
+            hidden if |it| it.config.blast_radius == 0.0;
+        /// Above 0 it hurts nobody, and heals a leader or a member of its faction who is within `max_range` and
+        /// below three quarters of full health.
+        #[export_group(name = "Support")]
+        #[export(range = (0.0, 100.0, 0.01, or_greater))]
+        heal_amount: f64 as Amount => config.heal_amount;
+        /// Above 0 it hurts nobody, and calls up this many enemies from the `EnemyFSM`'s `summon_spawner`.
+        #[export(range = (0.0, 20.0, 1.0))]
+        summon_count: i64 as UpTo<100> => config.summon_count;
         /// From its start to its hit, in seconds.
         #[export_group(name = "Timing")]
         #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
@@ -90,9 +108,14 @@ declare_resource! {
         #[export]
         projectile_scene: Scene as Plain => scene,
             hidden if |it| it.config.kind != AttackType::Projectile;
-        /// How fast a projectile flies, in metres a second. It flies straight.
+        /// How fast a projectile flies, in metres a second. An arc may be slower.
         #[export(range = (1.0, 100.0, 0.01, or_greater, suffix = "m/s"))]
         projectile_speed: f64 as Positive => config.projectile_speed,
+            hidden if |it| it.config.kind != AttackType::Projectile;
+        /// Above 0 a projectile flies in an arc, and is thrown only if that is clear. In metres a second squared.
+        /// With a `blast_radius` it is a grenade.
+        #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "m/s²"))]
+        projectile_gravity: f64 as UpTo<1_000> => config.projectile_gravity,
             hidden if |it| it.config.kind != AttackType::Projectile;
         /// The whole cone within which a shot strays, in degrees.
         #[export(range = (0.0, 90.0, 0.1, degrees))]

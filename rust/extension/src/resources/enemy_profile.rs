@@ -212,9 +212,34 @@ declare_profile! {
         attack_lead: f64 as Share => config.combat.basic.lead,
             hidden if |it| it.only_attack() != Some(AttackType::Projectile);
 
+        /// The shots between two reloads. 0 never reloads.
+        #[export(range = (0.0, 100.0, 1.0, or_greater))]
+        magazine_size: i64 as UpTo<10_000> => config.combat.magazine_size,
+            hidden if |it| !it.may_shoot();
+        /// How long a reload takes, in seconds.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
+        reload_time: f64 as Amount => config.combat.reload_time,
+            hidden if |it| !it.may_shoot() || it.config.combat.magazine_size == 0;
+        /// A shooter finds cover by itself, hides there, and peeks out to fire. It goes round a target that hides.
+        #[export_group(name = "Tactics")]
+        #[export]
+        use_cover: bool as Plain => config.tactics.uses_cover,
+            hidden if |it| !it.may_shoot();
+        /// It circles and backs away while it shoots, and lunges while it winds up a melee attack.
+        #[export]
+        attack_while_moving: bool as Plain => config.tactics.attacks_while_moving;
+        /// From 0 to 1: how often it avoids a hit by jumping aside. It cannot while it attacks, or twice in a second.
+        #[export(range = (0.0, 1.0, 0.01))]
+        dodge_chance: f64 as Share => config.tactics.dodge_chance;
+        /// From 0 to 1: how often it blocks a hit from the front. It cannot while it attacks.
+        #[export(range = (0.0, 1.0, 0.01))]
+        block_chance: f64 as Share => config.tactics.block_chance;
+        /// From 0 to 1: the share of the damage that gets through a block.
+        #[export(range = (0.0, 1.0, 0.01))]
+        blocked_damage: f64 as Share => config.tactics.blocked_damage,
+            hidden if |it| it.config.tactics.block_chance == 0.0;
         /// The distance that it keeps from its target between attacks, in metres. 0 stays wherever
         /// it can attack from.
-        #[export_group(name = "Tactics")]
         #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "m"))]
         preferred_distance: f64 as Distance => config.combat.preferred_distance;
         /// How many may attack one target at once. A turn is one attack and its cooldown, and the
@@ -253,6 +278,14 @@ declare_profile! {
         #[export(range = (0.0, 2.0, 0.01, or_greater))]
         knockback_scale: f64 as UpTo<100> => config.nerve.knockback_scale;
 
+        /// A companion stays this near to its `leader`, in metres. It leaves a fight from four times as far, or from
+        /// 15 m if that is more.
+        #[export_group(name = "Following")]
+        #[export(range = (1.0, 15.0, 0.01, or_greater, suffix = "m"))]
+        follow_distance: f64 as Distance => config.tactics.follow_distance;
+        /// A companion that is this far behind, in metres, or has no way to its leader, is teleported there. 0 is never.
+        #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
+        catch_up_distance: f64 as Distance => config.tactics.catch_up_distance;
         /// The order in which it visits the points of its `patrol_route`.
         #[export_group(name = "Patrol")]
         #[export(enum = (Loop, BackAndForth, Random))]

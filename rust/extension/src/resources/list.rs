@@ -66,6 +66,11 @@ impl<T: GodotClass> List<T> {
         self.0.len() > Self::MOST_ROWS
     }
 
+    /// With their places, for which empty rows count.
+    pub fn numbered(&self) -> impl Iterator<Item = (usize, Gd<T>)> {
+        self.0.iter_shared().take(Self::MOST_ROWS).enumerate().filter_map(|(index, row)| Some((index, row?)))
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = Gd<T>> {
         self.0.iter_shared().take(Self::MOST_ROWS).flatten()
     }

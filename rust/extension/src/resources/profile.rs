@@ -15,6 +15,7 @@ pub struct Weapon {
     pub name: String,
     /// The resource keeps it alive.
     pub scene: Option<InstanceId>,
+    pub blast_scene: Option<InstanceId>,
 }
 
 pub struct Profile {

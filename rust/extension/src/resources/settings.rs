@@ -68,7 +68,8 @@ impl Settings {
     }
 
     fn make_profile(&self) -> Profile {
-        let weapon = |name: &str, scene: &Scene| Weapon {
+        let weapon = |name: &str, scene: &Scene, blast: &Scene| Weapon {
+            blast_scene: blast.as_ref().map(Gd::instance_id),
             name: name.into(),
             scene: scene.as_ref().map(Gd::instance_id),
         };
@@ -79,13 +80,13 @@ impl Settings {
             let mut attack = settings.lock();
             attack.add_user(&self.version);
             config.combat.listed.push(attack.config.clone());
-            listed_weapons.push(weapon(&attack.name, &attack.scene));
+            listed_weapons.push(weapon(&attack.name, &attack.scene, &attack.blast_scene));
         }
         Profile {
             config: Arc::new(config),
             faction: self.faction.clone(),
             damage_method: self.damage_method.clone(),
-            basic_weapon: weapon("", &self.projectile_scene),
+            basic_weapon: weapon("", &self.projectile_scene, &None),
             listed_weapons,
             has_too_many_attacks: self.attacks.has_too_many(),
             complaints: self.complaints.clone(),
@@ -117,6 +118,10 @@ impl Settings {
     /// The type of its single attack, unless a list replaces that.
     pub(super) fn only_attack(&self) -> Option<AttackType> {
         (!self.attacks.has_rows()).then_some(self.config.combat.basic.kind)
+    }
+
+    pub(super) fn may_shoot(&self) -> bool {
+        self.only_attack() != Some(AttackType::Melee)
     }
 
     pub(super) fn may_search(&self) -> bool {

@@ -110,6 +110,7 @@ impl WatchedActors {
                 watched.follow_hull(actor);
             }
             actor.alive = origin.is_some() && watched.is_alive();
+            actor.health = watched.vitals.as_ref().map_or(1.0, |vitals| vitals.get().share());
             true
         });
     }

@@ -1,5 +1,6 @@
 //! What the views of one `World3D` share.
 
+use enemy_ai_core::tactics::Danger;
 use super::actors::WatchedActors;
 use super::agent_handle::{AgentHandle, SharedSimulation};
 use super::groups::TargetGroups;
@@ -21,6 +22,8 @@ use rustc_hash::FxHashMap;
 
 /// Ticks without any user before a world sleeps.
 const AWAKE_TICKS: u32 = 2;
+const COVER_GROUP: &str = "ai_cover";
+const MARKER_TICKS: u64 = 30;
 
 pub struct WorldContext {
     pub world: InstanceId,
@@ -39,6 +42,8 @@ pub struct WorldContext {
     /// While the game is paused, the noises since the last tick. They count only if the next one runs.
     pub(super) paused_noises: Option<Vec<Sound>>,
     idle_ticks: u32,
+    /// The physics tick in which the cover markers are listed again.
+    markers_due: u64,
     warned: Vec<String>,
 }
 
@@ -57,6 +62,7 @@ impl WorldContext {
             projectiles: ProjectileViews::default(),
             paused_noises: None,
             idle_ticks: 0,
+            markers_due: 0,
             warned: Vec::new(),
         }
     }
@@ -125,6 +131,15 @@ impl WorldContext {
         Some(names.collect::<Vec<_>>().join(" or "))
     }
 
+    pub fn refresh_cover_markers(&mut self) -> Option<()> {
+        let now = Some(godot::classes::Engine::singleton().get_physics_frames()).filter(|now| *now >= self.markers_due)?;
+        self.markers_due = now + MARKER_TICKS;
+        let markers = scene::tree()?.get_nodes_in_group(COVER_GROUP);
+        let is_here = |marker: &Gd<Node3D>| marker.get_world_3d().is_some_and(|own| own.instance_id() == self.world);
+        let markers = markers.iter_shared().filter_map(|node| node.try_cast().ok()).filter(is_here);
+        Some(self.sim.borrow_mut().set_cover_markers(markers.filter_map(|marker| scene::position(&marker)).collect()))
+    }
+
     /// For a ray that has met something solid on a navmesh.
     pub fn learn_solid(&mut self, map: Rid, ray: [Vec3; 2], mask: u32) {
         let copies = self.maps.iter_mut().filter(|copy| copy.map == map);
@@ -143,6 +158,13 @@ impl WorldContext {
             _ if self.idle_ticks > AWAKE_TICKS => true,
             Some(noises) => (noises.len() < Sounds::MOST).then(|| noises.push(sound)).is_some(),
             None => self.sim.borrow_mut().make_sound(sound),
+        }
+    }
+
+    /// A world that sleeps would never see its end.
+    pub fn report_danger(&mut self, danger: Danger) {
+        if self.idle_ticks <= AWAKE_TICKS {
+            self.sim.borrow_mut().report_danger(danger);
         }
     }
 
@@ -166,6 +188,7 @@ impl WorldContext {
         self.idle_ticks = if is_used { 0 } else { self.idle_ticks.saturating_add(1) };
         if self.idle_ticks == AWAKE_TICKS + 1 {
             self.warned.clear();
+            self.markers_due = 0;
             (self.groups, self.actors) = (TargetGroups::default(), WatchedActors::new(self.world));
             self.rays.forget_bodies();
             self.sim.borrow_mut().clear_traces();

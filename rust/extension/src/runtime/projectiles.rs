@@ -36,6 +36,8 @@ pub(super) struct Flying {
     pub visual: Visual,
     /// `None` on a peer that only shows the shot.
     pub dealer: Option<Box<dyn HitDealer>>,
+    pub blast_scene: Option<InstanceId>,
+    pub blast_hits: Vec<Hit>,
 }
 
 #[derive(Default)]
@@ -72,6 +74,9 @@ impl ProjectileViews {
         // Moving a node can send it a notification, so the simulation is not borrowed meanwhile.
         while let Some(event) = { sim.borrow().events().get(index).cloned() } {
             index += 1;
+            if let SimEvent::BlastHit(id, hit) = event {
+                self.flying.get_mut(id).into_iter().for_each(|flying| flying.blast_hits.push(hit));
+            }
             if let SimEvent::ProjectileEnded(id, at, impact) = event
                 && let Some(mut flying) = self.flying.remove(id)
             {
@@ -80,8 +85,11 @@ impl ProjectileViews {
             }
         }
         for (id, flying) in &mut self.flying {
-            let at = sim.borrow_mut().projectile_mut(id).map(|projectile| projectile.at);
-            at.into_iter().for_each(|at| flying.visual.put(at));
+            let pose = sim.borrow_mut().projectile_mut(id).map(|it| (it.at, it.arcs().then_some(it.direction)));
+            if let Some((at, direction)) = pose {
+                direction.into_iter().for_each(|direction| flying.visual.point(direction));
+                flying.visual.put(at);
+            }
         }
     }
 
@@ -112,7 +120,15 @@ impl ProjectileViews {
 }
 
 impl Visual {
-    fn put(&mut self, at: Vec3) {
+    pub fn point(&mut self, direction: Vec3) {
+        let up = if direction.y.abs() > 0.99 { Vector3::BACK } else { Vector3::UP };
+        if self.node.is_instance_valid() {
+            let facing = Transform3D::IDENTITY.looking_at_ex(to_engine(direction)).up(up).done().basis;
+            self.node.set_basis(facing * self.basis);
+        }
+    }
+
+    pub fn put(&mut self, at: Vec3) {
         if self.node.is_instance_valid() {
             self.node.set_position(to_engine(at));
         }

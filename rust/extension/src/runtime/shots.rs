@@ -4,20 +4,25 @@ use super::projectiles::{Flying, HitDealer, Visual};
 use super::world::Landing;
 use super::worlds;
 use crate::convert::{actor_node, lookup, to_engine};
-use crate::resources::values::Scene;
+use crate::resources::Weapon;
+use glam::Vec3;
 use crate::scene;
 use enemy_ai_core::combat::{Impact, Projectile};
 use godot::classes::node::{InternalMode, ProcessMode};
 use godot::classes::{PhysicsBody3D, World3D};
 use godot::prelude::*;
 
+const PLAIN_BLAST: &str = "res://addons/enemy_ai/scenes/effects/blast.tscn";
+/// In seconds.
+const BLAST_TIME: f64 = 5.0;
+
 pub fn launch_projectile(
     shot: Projectile,
     dealer: Option<Box<dyn HitDealer>>,
-    scene: &Scene,
+    weapon: &Weapon,
     body: &Gd<Node3D>,
 ) -> Option<()> {
-    let (world, scene_id) = (body.get_world_3d()?, scene.as_ref().map(Gd::instance_id));
+    let (world, scene_id, scene) = (body.get_world_3d()?, weapon.scene, lookup::<PackedScene>(weapon.scene));
     let spare =
         worlds::with_world(&world, |context| context.projectiles.take_spare(scene_id, &mut context.rays))?;
     let (is_reused, mut level) = (spare.is_some(), level_of(body)?);
@@ -37,9 +42,8 @@ pub fn launch_projectile(
             node,
         })
     })?;
-    let up = if shot.direction.y.abs() > 0.99 { Vector3::BACK } else { Vector3::UP };
-    let facing = Transform3D::IDENTITY.looking_at_ex(to_engine(shot.direction)).up(up).done().basis;
-    visual.node.set_transform(Transform3D::new(facing * visual.basis, to_engine(shot.at)));
+    visual.point(shot.direction);
+    visual.put(shot.at);
     if is_reused {
         visual.node.set_process_mode(visual.process_mode);
         visual.node.show();
@@ -53,10 +57,27 @@ pub fn launch_projectile(
     }
     visual.node.reset_physics_interpolation();
     worlds::with_world(&world, |context| {
-        let id = context.sim.borrow_mut().launch(shot);
         visual.colliders.iter().for_each(|body| context.rays.keep_seeing_through(*body));
-        context.projectiles.flying.insert(id, Flying { visual, dealer });
+        context.sim.borrow_mut().warn_of(&shot, &mut context.rays);
+        let id = context.sim.borrow_mut().launch(shot);
+        context.projectiles.flying.insert(id, Flying { visual, dealer, blast_scene: weapon.blast_scene, blast_hits: Vec::new() });
     })
+}
+
+/// In the level that `near` is in. This reaches scripts.
+pub fn show_blast(scene: Option<InstanceId>, at: Vec3, radius: f32, near: &Gd<Node3D>) -> Option<()> {
+    let own = lookup::<PackedScene>(scene);
+    let size = if own.is_some() { 1.0 } else { radius };
+    let mut blast = scene::instantiate(&own.or_else(|| try_load(PLAIN_BLAST).ok())?)?;
+    let Some(mut level) = scene::is_in_tree(near).then(|| level_of(near)).flatten() else { return Some(blast.free()) };
+    let (scale, free) = (blast.get_scale() * size, blast.callable("queue_free"));
+    blast.set_as_top_level(true);
+    blast.set_position(to_engine(at));
+    blast.set_scale(scale);
+    level.add_child_ex(&blast).internal(InternalMode::BACK).done();
+    let tween = scene::is_in_tree(&blast).then(|| blast.call("create_tween", &[]))?;
+    tween.call("tween_callback", vslice![free]).call("set_delay", vslice![BLAST_TIME]);
+    Some(())
 }
 
 /// The top node of the body's world, so that a shot outlives its shooter but not its level.
@@ -74,11 +95,14 @@ fn instantiate(scene: &Gd<PackedScene>, world: &Gd<World3D>) -> Option<Gd<Node3D
     node
 }
 
-pub(super) fn end_flight(Landing { flying: Flying { mut visual, dealer }, impact, world }: Landing) {
+pub(super) fn end_flight(Landing { flying: Flying { mut visual, dealer, blast_scene, blast_hits }, impact, world }: Landing) {
     let hit = if let Impact::Hit(hit) = impact { Some(hit) } else { None };
     if impact != Impact::OutOfRange && dealer.as_ref().is_none_or(|dealer| !dealer.is_void()) {
         scene::call_hook(&visual.node, "_on_impact", vslice![hit.and_then(|hit| actor_node(hit.victim))]);
-        dealer.zip(hit).into_iter().for_each(|(dealer, hit)| dealer.deal(hit));
+        if let (Impact::Blast(radius), Some(at)) = (impact, scene::position(&visual.node)) {
+            show_blast(blast_scene, at, radius, &visual.node);
+        }
+        dealer.into_iter().for_each(|dealer| hit.iter().chain(&blast_hits).for_each(|hit| dealer.deal(*hit)));
     }
     if scene::is_in_tree(&visual.node) {
         visual.node.hide();

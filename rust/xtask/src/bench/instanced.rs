@@ -1,7 +1,7 @@
 //! The cost of an `EnemyHorde`, beside the floor and beside other crowd libraries.
 
-use super::{Bench, Report, TARGET_HEADER, at_least, at_most, horde, number, peers, table};
-use anyhow::Result;
+use super::{Bench, Report, TARGET_HEADER, at_least, at_most, horde, number, peers, quantile, table};
+use anyhow::{Result, ensure};
 use serde_json::Value;
 
 /// Scenarios take turns this often, so that a noisy spell hits all alike.
@@ -22,11 +22,6 @@ struct Chase {
 
 fn numbers(list: &Value) -> Vec<f64> {
     list.as_array().into_iter().flatten().map(number).collect()
-}
-
-fn quantile(mut values: Vec<f64>, share: f64) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values.get((values.len() as f64 * share) as usize).copied().unwrap_or(f64::NAN)
 }
 
 impl Chase {
@@ -85,6 +80,7 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
         bench.counting(|| [(10_000, 2), (10_000, 1)].map(run).into_iter().collect::<Result<Vec<_>>>())?;
     let allocations = |result: &Value| quantile(numbers(&result["allocations"]), 0.5);
 
+    ensure!(own.iter().chain(&others).all(|chase| chase.closing_speed > 1.0), "one of the crowds did not close in");
     let floor = quantile(floors, 0.5);
     let best = others.iter().min_by(|a, b| a.median.total_cmp(&b.median)).expect("there are peers");
     let targets = [

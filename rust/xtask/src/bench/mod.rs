@@ -8,6 +8,8 @@ mod instanced;
 mod levels;
 mod peers;
 mod pictures;
+mod tactics;
+mod trials;
 
 use crate::addon::{self, Flavour};
 use crate::project::Project;
@@ -41,10 +43,11 @@ pub fn run(name: &str, into_docs: bool) -> Result<()> {
         "flee" => (flee::measure, "docs/fleeing.md"),
         "growth" => (growth::measure, "docs/crowds.md"),
         "instanced" => (instanced::measure, "docs/hordes.md"),
+        "tactics" => (tactics::measure, "docs/tactics.md"),
         "nodes" => (horde::measure, "docs/performance.md"),
         "levels" => (levels::measure, "docs/changing-levels.md"),
         _ => bail!(
-            "there is no benchmark \"{name}\". Choose characters, flee, growth, horde, instanced, levels or nodes"
+            "there is no benchmark \"{name}\". Choose characters, flee, growth, horde, instanced, levels, nodes or tactics"
         ),
     };
     let report = measure(&Bench::set_up(name)?)?;
@@ -102,6 +105,11 @@ impl Bench {
 
 fn number(value: &Value) -> f64 {
     value.as_f64().unwrap_or(f64::NAN)
+}
+
+fn quantile(mut values: Vec<f64>, share: f64) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values.get((values.len() as f64 * share) as usize).or(values.last()).copied().unwrap_or(f64::NAN)
 }
 
 fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {

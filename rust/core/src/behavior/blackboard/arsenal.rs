@@ -16,11 +16,18 @@ pub(crate) struct Arsenal {
     /// Of each attack, as far as any has one.
     own_cooldowns: Vec<f32>,
     pub last_drawn: u8,
+    /// From its magazine. It is left out at 0, as in the saves of the first release.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    shots_fired: u16,
+}
+
+fn is_zero(count: &u16) -> bool {
+    *count == 0
 }
 
 impl Default for Arsenal {
     fn default() -> Self {
-        Self { cooldown: LONG_AGO, own_cooldowns: Vec::new(), last_drawn: 0 }
+        Self { cooldown: LONG_AGO, own_cooldowns: Vec::new(), last_drawn: 0, shots_fired: 0 }
     }
 }
 
@@ -31,13 +38,22 @@ impl Arsenal {
         self.own_cooldowns.iter_mut().for_each(|cooldown| *cooldown = (*cooldown - delta).max(0.0));
     }
 
+    fn is_empty(&self, combat: &Combat) -> bool {
+        self.shots_fired > 0 && u32::from(self.shots_fired) >= combat.magazine_size.min(u16::MAX.into())
+    }
+
+    /// The reload is the cooldown of the last shot.
+    pub fn is_reloading(&self, combat: &Combat) -> bool {
+        self.is_empty(combat) && self.cooldown > 0.0
+    }
+
     pub fn is_ready(&self, index: usize) -> bool {
         self.own_cooldowns.get(index).is_none_or(|cooldown| *cooldown < 1e-3)
     }
 
     /// The attacks that it could choose now or, while all are cooling down, later.
     pub fn options<'a>(&'a self, combat: &'a Combat) -> impl Iterator<Item = &'a Attack> {
-        let usable = combat.attacks().iter().enumerate().filter(|(_, attack)| attack.weight > 0.0);
+        let usable = combat.attacks().iter().enumerate().filter(|(_, attack)| attack.offence() > 0.0);
         let any_is_ready = usable.clone().any(|(index, _)| self.is_ready(index));
         usable.filter(move |(index, _)| !any_is_ready || self.is_ready(*index)).map(|(_, attack)| attack)
     }
@@ -55,7 +71,7 @@ impl Arsenal {
     /// Picks an attack by weight, and starts its cooldowns.
     pub fn draw(&mut self, geometry: &AttackGeometry, combat: &Combat, random: &mut Random) -> Option<u8> {
         let weight = |(index, attack): (usize, &Attack)| {
-            attack.weight * f32::from(self.is_ready(index) && geometry.suits(attack, 1.0))
+            attack.offence() * f32::from(self.is_ready(index) && geometry.suits(attack, 1.0))
         };
         let index = random.weighted(combat.attacks().iter().enumerate().map(weight))?;
         self.start(index, combat);
@@ -64,8 +80,14 @@ impl Arsenal {
 
     /// Starts the cooldowns of an attack.
     pub fn start(&mut self, index: usize, combat: &Combat) {
+        let attack = &combat.attacks()[index];
         (self.cooldown, self.last_drawn) = (combat.cooldown, index as u8);
-        let own = combat.attacks()[index].cooldown;
+        self.shots_fired = if self.is_empty(combat) { 0 } else { self.shots_fired };
+        self.shots_fired += u16::from(combat.magazine_size > 0 && attack.is_gunshot());
+        if self.is_empty(combat) {
+            self.cooldown = self.cooldown.max(attack.windup + combat.reload_time);
+        }
+        let own = attack.cooldown;
         if own > 0.0 {
             self.own_cooldowns.resize(self.own_cooldowns.len().max(index + 1), 0.0);
             self.own_cooldowns[index] = own;

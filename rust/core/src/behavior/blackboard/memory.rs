@@ -1,5 +1,7 @@
 //! What outlasts any one state.
 
+use super::tactical::{Posture, Tactical};
+use crate::behavior::events::Callout;
 use super::arsenal::Arsenal;
 use super::footwork::Footwork;
 use super::lead::Lead;
@@ -31,6 +33,7 @@ pub(crate) struct Blackboard {
     pub footwork: Footwork,
     pub events: VecDeque<Event>,
     pub order: Option<Box<ActiveOrder>>,
+    pub tactical: Option<Box<Tactical>>,
     /// From 0 to 1.
     pub health: f32,
     /// Time left in which damage does not stagger it.
@@ -72,6 +75,7 @@ impl Default for Blackboard {
             poise: 0.0,
             last_stand: 0.0,
             order: None,
+            tactical: None,
             order_status: OrderStatus::None,
             lead: None,
             shove: Shove::default(),
@@ -94,6 +98,7 @@ impl Blackboard {
         self.sight.carry(carried);
         self.post.carry(carried);
         self.footwork.carry(carried);
+        self.tactical.iter_mut().for_each(|tactical| tactical.carry(carried));
         self.lead.iter_mut().for_each(|lead| lead.at = carried(lead.at));
         // One that has not started was given after the move.
         if let Some(ActiveOrder {
@@ -112,6 +117,14 @@ impl Blackboard {
         }
         self.stop_fighting();
         self.interrupted = from;
+        if let Some(tactical) = &mut self.tactical {
+            (tactical.posture, tactical.search_place) = (Posture::default(), None);
+            tactical.cast.take_if(|_| matches!(to, StateId::Stagger | StateId::Dead | StateId::Ordered));
+            if !to.is_fighting() && to != StateId::Stagger {
+                tactical.leave_cover();
+                (tactical.has_flanked, tactical.unseen_time) = (false, 0.0);
+            }
+        }
         if from == StateId::Flee {
             self.calm_down();
         }
@@ -119,6 +132,24 @@ impl Blackboard {
         {
             self.finish_order(false);
         }
+    }
+
+    pub fn tactical(&mut self) -> &mut Tactical {
+        self.tactical.get_or_insert_default()
+    }
+
+    #[inline]
+    pub fn leader(&self) -> Option<ActorId> {
+        self.tactical.as_ref()?.leader
+    }
+
+    #[inline]
+    pub fn posture(&self) -> Posture {
+        self.tactical.as_ref().map(|tactical| tactical.posture).unwrap_or_default()
+    }
+
+    pub fn call_out(&mut self, callout: Callout) {
+        self.events.push_back(Event::Callout(callout));
     }
 
     pub fn threats(&mut self) -> &mut Threats {

@@ -9,6 +9,7 @@ mod patrol_route;
 mod post;
 mod shove;
 mod swing;
+mod tactical;
 
 pub(crate) use arsenal::Arsenal;
 pub(crate) use footwork::{Positioning, Sidestep, Stance, VantageRequest};
@@ -19,3 +20,4 @@ pub use patrol_route::PatrolPoint;
 pub(crate) use post::Home;
 pub(crate) use shove::Shove;
 pub(crate) use swing::Swing;
+pub(crate) use tactical::{Cast, Posture, Tactical};

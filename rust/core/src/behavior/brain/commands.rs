@@ -1,5 +1,7 @@
 //! What a host can tell a brain between ticks.
 
+use crate::behavior::tactical::evasion;
+use crate::ids::SquadId;
 use super::machine::Brain;
 use crate::behavior::blackboard::{Home, Lead, Order, PatrolPoint, Shove, Swing};
 use crate::behavior::events::Event;
@@ -30,6 +32,39 @@ impl Brain {
     pub fn name_threat(&mut self, threat: Option<ActorId>) {
         if threat.is_some() || self.blackboard.threats.is_some() {
             self.blackboard.threats().named = threat;
+        }
+    }
+
+    pub fn set_team(&mut self, squad: Option<SquadId>, leader: Option<ActorId>) {
+        if squad.is_some() || leader.is_some() || self.blackboard.tactical.is_some() {
+            let own = self.blackboard.tactical();
+            own.leader_hits.take_if(|_| own.leader != leader);
+            (own.squad, own.leader) = (squad, leader);
+        }
+    }
+
+    /// It may dodge or block a hit. `ahead` and `towards` the attacker are unit directions. Returns the share of
+    /// the damage that it takes.
+    pub fn defend(&mut self, ahead: Vec2, towards: Vec2, config: &Config) -> f32 {
+        let is_able = !matches!(self.state(), StateId::Stagger | StateId::Dead) && !self.is_swinging();
+        let has_defence = config.tactics.dodge_chance + config.tactics.block_chance > 0.0;
+        if is_able && has_defence && towards != Vec2::ZERO {
+            evasion::defend(ahead, towards, &mut self.blackboard, &config.tactics)
+        } else {
+            1.0
+        }
+    }
+
+    /// For the debugger to draw.
+    pub fn show_scores(&mut self, scores: Vec<(Vec3, f32)>) {
+        self.blackboard.tactical().scores = scores;
+    }
+
+    /// For a host that only shows it.
+    pub fn mirror_posture(&mut self, is_in_cover: bool, is_crouching: bool) {
+        if is_in_cover || self.blackboard.tactical.is_some() {
+            let posture = &mut self.blackboard.tactical().posture;
+            (posture.is_in_cover, posture.is_crouching) = (is_in_cover, is_crouching);
         }
     }
 
@@ -90,7 +125,7 @@ impl Brain {
 
     pub fn add_threat(&mut self, source: ActorId, amount: f32) {
         let ignores_targets =
-            self.blackboard.post.is_leashed && matches!(self.state(), StateId::Returning | StateId::Stagger);
+            self.blackboard.post.is_leashed && matches!(self.state(), StateId::Returning | StateId::Stagger | StateId::Follow);
         if self.state() != StateId::Dead && !ignores_targets {
             self.blackboard.sight.resent(source, amount);
         }
@@ -153,7 +188,7 @@ impl Brain {
             _ if state == self.state() => return Ok(()),
             _ if self.state() == Dead => return Err(Refusal::IsDead),
             _ if config.role == Role::Prey && !state.suits_prey() => return Err(Refusal::OnlyFlees),
-            Pursuit | Attack if self.blackboard.sight.focus().is_none() => {
+            Pursuit | Attack | Cover if self.blackboard.sight.focus().is_none() => {
                 self.blackboard.sight.provoke(self.blackboard.sight.named().ok_or(Refusal::NoTarget)?)
             }
             Patrol if self.blackboard.post.route().is_empty() && !self.scripts.replaces(state) => {

@@ -1,5 +1,7 @@
 //! The state machine, and its part in a tick.
 
+use crate::behavior::tactical::{self, evasion, teamwork};
+use crate::tactics::Board;
 use crate::behavior::blackboard::Blackboard;
 use crate::behavior::context::{Services, TickContext};
 use crate::behavior::events::Event;
@@ -75,6 +77,9 @@ impl Brain {
     #[inline]
     pub(crate) fn begin_tick(&mut self, context: &TickContext) -> bool {
         self.blackboard.begin_tick(context.body, context.delta);
+        if (self.blackboard.tactical.is_some() || context.config.needs_tactics()) && self.state.id() != StateId::Dead {
+            tactical::begin_tick(self.state.id(), &mut self.blackboard, context);
+        }
         let hunter = Hunter { state: self.state.id(), scripts: &self.scripts, context };
         context.config.role == Role::Hunter
             && hunter.state != StateId::Dead
@@ -92,6 +97,11 @@ impl Brain {
             Role::Prey => Some(sense_as_prey(state, &mut self.blackboard, context)),
         };
         if let Some(trigger) = trigger {
+            self.react(trigger, context.config);
+        }
+        if self.blackboard.tactical.is_some()
+            && let Some(trigger) = tactical::trigger(self.state.id(), &mut self.blackboard, context)
+        {
             self.react(trigger, context.config);
         }
     }
@@ -118,6 +128,9 @@ impl Brain {
                 }
                 Decision::Leave(_) => self.intent = Intent::REST,
             }
+            if !self.is_asking && (self.blackboard.tactical.is_some() || !context.board.dangers.0.is_empty()) {
+                self.intent = evasion::overrule(self.intent, &self.blackboard, context);
+            }
             break;
         }
     }
@@ -125,7 +138,9 @@ impl Brain {
     /// Whether [`Self::serve`] has anything to do.
     #[inline]
     pub(crate) fn has_requests(&self) -> bool {
-        self.is_asking || self.blackboard.footwork.has_requests()
+        self.is_asking
+            || self.blackboard.footwork.has_requests()
+            || self.blackboard.tactical.as_deref().is_some_and(tactical::has_requests)
     }
 
     pub(crate) fn serve(&mut self, context: &TickContext, services: &mut Services) {
@@ -135,6 +150,9 @@ impl Brain {
         if self.blackboard.footwork.has_requests() {
             sidestep::serve(&mut self.blackboard, context, services.rays);
             vantage::serve(&mut self.blackboard, context, services);
+        }
+        if self.blackboard.tactical.is_some() {
+            tactical::serve(&mut self.blackboard, context, services);
         }
     }
 
@@ -153,7 +171,7 @@ impl Brain {
 
     #[inline]
     pub(crate) fn has_reports(&self) -> bool {
-        self.blackboard.token.is_held() || self.blackboard.call.is_some()
+        self.blackboard.token.is_held() || self.blackboard.call.is_some() || self.blackboard.tactical.is_some()
     }
 
     /// Hands in what the others will know of in the next tick.
@@ -164,6 +182,10 @@ impl Brain {
         if let Some(call) = self.blackboard.call.take() {
             sounds.make(*call);
         }
+    }
+
+    pub(crate) fn report_to(&self, id: ActorId, board: &mut Board) {
+        board.reports.extend(teamwork::report(id, &self.blackboard).filter(|_| self.state.id() != StateId::Dead));
     }
 
     /// Returns whether the state changed.
@@ -204,7 +226,7 @@ impl Brain {
         }
         self.state = ActiveState::enter(to, &self.scripts);
         (self.previous, self.reason, self.intent) = (from, reason.clone(), Intent::REST);
-        if matches!(to, StateId::Dead | StateId::Returning) {
+        if matches!(to, StateId::Dead | StateId::Returning | StateId::Follow) {
             self.blackboard.drop_target();
         }
         self.blackboard.leave(from, to);

@@ -46,6 +46,7 @@ impl Brain {
             .chain(self.blackboard.announced_target)
             .chain(self.blackboard.fright())
             .chain(ordered)
+            .chain(self.blackboard.leader())
     }
 
     pub fn home(&self) -> Option<Vec3> {
@@ -76,7 +77,25 @@ impl Brain {
 
     #[inline]
     pub fn is_swinging(&self) -> bool {
-        self.blackboard.swing.is_under_way()
+        self.blackboard.swing.is_under_way() || self.blackboard.tactical.as_ref().is_some_and(|own| own.cast.is_some())
+    }
+
+    pub fn is_in_cover(&self) -> bool {
+        self.blackboard.posture().is_in_cover
+    }
+
+    #[inline]
+    pub fn is_crouching(&self) -> bool {
+        self.blackboard.posture().is_crouching
+    }
+
+    pub fn leader(&self) -> Option<ActorId> {
+        self.blackboard.leader()
+    }
+
+    /// The places of its last search for one, with their scores. Those that were no use have minus infinity.
+    pub fn scores(&self) -> &[(Vec3, f32)] {
+        self.blackboard.tactical.as_ref().map_or(&[], |own| &own.scores)
     }
 
     /// The place in the config of the attack that it started last.

@@ -1,5 +1,6 @@
 //! A brain as plain data. Every name in these types is part of the saved format.
 
+use crate::behavior::blackboard::Tactical;
 use super::machine::Brain;
 use crate::behavior::blackboard::{Arsenal, Home, Lead, Order, OrderStatus, Shove, Swing};
 use crate::behavior::states::{ActiveState, SavedTimers};
@@ -82,6 +83,9 @@ impl Brain {
         (self.previous, self.reason, self.intent) = (previous, saved.reason.clone().into(), Intent::REST);
         let blackboard = &mut self.blackboard;
         blackboard.events.clear();
+        if let Some(own) = &mut blackboard.tactical {
+            **own = Tactical { squad: own.squad, leader: own.leader, ..Tactical::default() };
+        }
         blackboard.finish_order(false);
         (blackboard.interrupted, blackboard.post.given_up_at) = (previous, saved.given_up_at);
         (blackboard.random, blackboard.arsenal, blackboard.shove) =

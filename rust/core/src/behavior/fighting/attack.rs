@@ -1,5 +1,7 @@
 //! Facing the target, winding up and striking.
 
+use super::circling;
+use crate::behavior::events::Callout;
 use super::{distance, following, making_room, ring};
 use crate::behavior::attack_geometry::AttackGeometry;
 use crate::behavior::blackboard::{Blackboard, Swing};
@@ -31,7 +33,7 @@ const MISSED: Decision = Decision::finished("missed: the target left during the 
 /// Keeps up the token of an attack that the game carries out, and says when it is over.
 pub(crate) fn end_of_replaced(blackboard: &mut Blackboard, context: &TickContext) -> Option<Decision> {
     let (focus, ref actor) = blackboard.target(context).filter(|_| !blackboard.swing.is_under_way())?;
-    let geometry = AttackGeometry::of(&focus, actor, &blackboard.sight, context);
+    let geometry = AttackGeometry::of(&focus, actor, blackboard, context);
     if matches!(ring::ask_for_token(&focus, actor, blackboard, context), Turn::Waiting(_)) {
         return Some(GIVE_WAY);
     }
@@ -60,6 +62,35 @@ pub(crate) fn update(blackboard: &mut Blackboard, context: &TickContext) -> Deci
     {
         return decision;
     }
+    if !carry_on(&focus, actor, blackboard, context) {
+        return MISSED;
+    }
+    let moves = context.config.tactics.attacks_while_moving;
+    let footwork = moves.then(|| circling::footwork(&focus, actor, blackboard, context)).flatten();
+    Decision::Act(footwork.unwrap_or_else(|| stand(&focus, actor)))
+}
+
+/// For a state that moves the body itself. Without `may_shoot` it only throws. Returns whether an attack started.
+pub(crate) fn on_the_move(may_shoot: bool, blackboard: &mut Blackboard, context: &TickContext) -> bool {
+    let Some((focus, ref actor)) = blackboard.target(context) else { return false };
+    advance_swing(blackboard, context);
+    let is_ready = blackboard.swing == Swing::Waiting && context.is_due(blackboard.arsenal.cooldown);
+    if is_ready {
+        let mut geometry = AttackGeometry::of(&focus, actor, blackboard, context);
+        geometry.allows_shot &= may_shoot;
+        if blackboard.arsenal.can_fight(&geometry, 1.0, &context.config.combat)
+            && ring::ask_for_token(&focus, actor, blackboard, context) == Turn::Mine
+        {
+            start_swing(&geometry, &focus, actor, blackboard, context);
+        }
+    }
+    let has_started = is_ready && blackboard.swing.is_under_way();
+    carry_on(&focus, actor, blackboard, context);
+    has_started
+}
+
+/// Ends a wind-up that is due. Returns false if that missed.
+fn carry_on(focus: &TargetMemory, actor: &Actor, blackboard: &mut Blackboard, context: &TickContext) -> bool {
     if blackboard.swing.is_under_way() {
         blackboard.token.spend(blackboard.arsenal.cooldown.max(context.delta * LEAST_TOKEN_TICKS));
     }
@@ -67,16 +98,18 @@ pub(crate) fn update(blackboard: &mut Blackboard, context: &TickContext) -> Deci
         && context.is_due(time_left)
     {
         blackboard.events.extend(awaits_cue.then_some(Event::MissedCue));
-        blackboard.swing = release(attack, &focus, actor, blackboard, context).unwrap_or(Swing::Waiting);
-        if blackboard.swing == Swing::Waiting {
-            return MISSED;
-        }
+        blackboard.swing = release(attack, focus, actor, blackboard, context).unwrap_or(Swing::Waiting);
+        return blackboard.swing != Swing::Waiting;
     }
-    Decision::Act(stand(actor))
+    true
 }
 
-fn stand(actor: &Actor) -> Intent {
-    Intent { face_at_rest: Some(actor.origin), holds_ground: true, ..Intent::REST }
+fn stand(focus: &TargetMemory, actor: &Actor) -> Intent {
+    Intent { face_at_rest: Some(known_origin(focus, actor)), holds_ground: true, ..Intent::REST }
+}
+
+fn known_origin(focus: &TargetMemory, actor: &Actor) -> glam::Vec3 {
+    if focus.sensed { actor.origin } else { focus.memory.last_seen }
 }
 
 fn advance_swing(blackboard: &mut Blackboard, context: &TickContext) {
@@ -107,7 +140,7 @@ fn between_swings(
     context: &TickContext,
 ) -> Option<Decision> {
     let combat = &context.config.combat;
-    let geometry = AttackGeometry::of(focus, actor, &blackboard.sight, context);
+    let geometry = AttackGeometry::of(focus, actor, blackboard, context);
     if !blackboard.arsenal.can_fight(&geometry, 1.0, combat) {
         return Some(OUT_OF_REACH);
     }
@@ -121,25 +154,41 @@ fn between_swings(
         return Some(Decision::Act(walk));
     }
     let is_due = turn == Turn::Mine && context.is_due(blackboard.arsenal.cooldown);
+    let lunges = context.config.tactics.attacks_while_moving;
     match following::keep_up(&geometry, focus, actor, blackboard, context) {
-        Some((follow, would_miss)) if would_miss || !is_due => return Some(Decision::Act(follow)),
+        Some((follow, would_miss)) if would_miss && !lunges || !is_due => return Some(Decision::Act(follow)),
+        None if !is_due && lunges => return None,
         None if !is_due => {
             return distance::between_attacks(&geometry, focus, actor, blackboard, context)
                 .map(Decision::Act);
         }
         _ => {}
     }
-    let offset = flat(actor.origin - context.body.origin);
+    start_swing(&geometry, focus, actor, blackboard, context);
+    None
+}
+
+/// Unless it has yet to face the target, or no attack suits.
+fn start_swing(
+    geometry: &AttackGeometry,
+    focus: &TargetMemory,
+    actor: &Actor,
+    blackboard: &mut Blackboard,
+    context: &TickContext,
+) {
+    let (combat, offset) = (&context.config.combat, flat(known_origin(focus, actor) - context.body.origin));
     let is_ahead = forward_of(context.body.yaw).dot(offset) >= offset.length() * FACING_COSINE - FACING_SLACK;
     if (is_ahead || context.body.is_under(actor.origin))
-        && let Some(index) = blackboard.arsenal.draw(&geometry, combat, &mut blackboard.random)
+        && let Some(index) = blackboard.arsenal.draw(geometry, combat, &mut blackboard.random)
     {
         let (windup, awaits_cue) = (combat.attack(index).windup, combat.attack(index).timed_by_animation);
         let time_left = windup + if awaits_cue { CUE_PATIENCE } else { 0.0 };
         blackboard.swing = Swing::WindingUp { attack: index, time_left, awaits_cue };
         blackboard.events.push_back(Event::AttackStarted(focus.id, index));
+        if combat.attack(index).arcs() && combat.attack(index).blast_radius > 0.0 {
+            blackboard.call_out(Callout::Grenade);
+        }
     }
-    None
 }
 
 /// Ends the wind-up, unless the target has got away.
@@ -152,8 +201,13 @@ fn release(
 ) -> Option<Swing> {
     let (combat, attack) = (&context.config.combat, context.config.combat.attack(index));
     let follow_through = attack.active_time.min(combat.cooldown - attack.windup);
-    let geometry = AttackGeometry::of(focus, actor, &blackboard.sight, context);
+    let geometry = AttackGeometry::of(focus, actor, blackboard, context);
     match attack.kind {
+        // A sweep and a throw go ahead, wherever the target is by now.
+        _ if attack.arcs() || attack.kind == AttackType::Melee && attack.blast_radius > 0.0 => {
+            blackboard.events.push_back(Event::Fired(focus.id, index));
+            Some(Swing::FollowingThrough(follow_through))
+        }
         AttackType::Melee if context.body.has_hitbox && !context.body.is_under(actor.origin) => focus
             .chest_is_clear()
             .then_some(Swing::Striking(follow_through.max(context.delta * LEAST_LIVE_TICKS))),

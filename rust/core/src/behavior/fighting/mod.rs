@@ -2,6 +2,7 @@
 
 pub(crate) mod attack;
 pub(crate) mod chase;
+mod circling;
 mod distance;
 pub(crate) mod doors;
 mod following;

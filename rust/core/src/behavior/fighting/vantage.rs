@@ -36,7 +36,7 @@ pub(crate) fn seek(
 ) -> Option<Intent> {
     let combat = &context.config.combat;
     let is_ready_shot = |(index, attack): &(usize, &Attack)| {
-        attack.kind != AttackType::Melee && blackboard.arsenal.is_ready(*index)
+        attack.kind != AttackType::Melee && !attack.is_support() && blackboard.arsenal.is_ready(*index)
     };
     let shots = combat.attacks().iter().enumerate().filter(is_ready_shot);
     let (least, range) = Attack::span(shots.map(|shot| shot.1))?;

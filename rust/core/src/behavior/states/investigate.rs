@@ -120,7 +120,11 @@ impl State for Investigate {
         services: &mut Services,
     ) -> Decision {
         if services.nav.budget.allows_search() {
-            self.leg = walk_to(self.likeliest_place(blackboard, context, services), context);
+            let place = self.likeliest_place(blackboard, context, services);
+            self.leg = walk_to(place, context);
+            if let Some(own) = blackboard.tactical.as_mut().filter(|own| own.squad.is_some()) {
+                services.claims.push(*own.search_place.insert(place));
+            }
         }
         Decision::REST
     }
@@ -135,6 +139,8 @@ impl Investigate {
         services: &mut Services,
     ) -> Vec3 {
         let (body, config, radius) = (context.body, context.config, context.config.hunt.search_radius);
+        let claims = context.board.claims_of_others(body.id).chain(services.claims.iter().copied());
+        let taken: Vec<_> = context.board.standing(body.id).squad.map(|_| claims.collect()).unwrap_or_default();
         let (lead, random) = (self.lead.unwrap_or(Lead::place(body.feet())), &mut blackboard.random);
         let candidates = (0..CANDIDATES).map(|_| {
             let wanted =
@@ -147,7 +153,8 @@ impl Investigate {
                 *place + Vec3::Y * HIDING_HEIGHT,
                 config.senses.sight_mask,
             );
-            let is_searched = self.visited.iter().any(|visited| visited.distance(*place) < SEARCHED_RADIUS);
+            let is_searched = self.visited.iter().any(|visited| visited.distance(*place) < SEARCHED_RADIUS)
+                || taken.iter().any(|taken| taken.distance(*place) < SEARCHED_RADIUS.max(radius * 0.5));
             HIDDEN_SCORE * f32::from(is_hidden)
                 + SEARCHED_SCORE * f32::from(is_searched)
                 + flat(*place - lead.at).normalize_or_zero().dot(lead.heading)

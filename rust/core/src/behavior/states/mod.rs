@@ -1,8 +1,10 @@
 //! The built-in states, and the one place that dispatches to them.
 
+mod cover;
 mod dead;
 mod fight;
 mod flee;
+mod follow;
 mod idle;
 mod investigate;
 mod ordered;
@@ -93,5 +95,7 @@ states! {
         Stagger: stagger::Stagger,
         Flee: Box<flee::FleeState>,
         Ordered: ordered::Ordered,
+        Cover: cover::Cover,
+        Follow: Box<follow::Follow>,
     }
 }

@@ -2,6 +2,7 @@
 
 mod character;
 mod clamber;
+mod crouch;
 mod fade;
 mod ground;
 mod hurtboxes;

@@ -1,5 +1,6 @@
 //! Carries out a step on whichever kind of body the user chose.
 
+use super::crouch::Crouch;
 use super::character::Slider;
 use super::fade::Fade;
 use super::ground::Ground;
@@ -66,6 +67,7 @@ pub struct Mover {
     pub step_height: f32,
     clamber: Clamber,
     remains: Option<Box<Remains>>,
+    crouch: Option<Box<Crouch>>,
 }
 
 impl Mover {
@@ -98,6 +100,7 @@ impl Mover {
             step_height: 0.0,
             clamber: Clamber::default(),
             remains: None,
+            crouch: None,
         };
         mover.refresh();
         mover
@@ -133,7 +136,19 @@ impl Mover {
 
     /// For a collider that the game has resized, which nothing announces.
     pub fn measure(&mut self) {
-        self.shape = measure_collider(&self.node).unwrap_or(self.shape);
+        self.shape = measure_collider(&self.node).filter(|_| self.crouch.is_none()).unwrap_or(self.shape);
+    }
+
+    #[inline]
+    pub fn is_crouching(&self) -> bool {
+        self.crouch.is_some()
+    }
+
+    pub fn crouch(&mut self, crouches: bool) {
+        if crouches && self.crouch.is_none() {
+            self.crouch = Some(Box::new(Crouch::start(&self.node, -self.shape.origin_height / self.measured_scale)));
+        }
+        self.crouch.take_if(|_| !crouches).into_iter().for_each(|crouch| crouch.end());
     }
 
     /// A setting of the body that keeps physics from moving it as it should.
@@ -408,6 +423,7 @@ impl Mover {
     /// Undoes all that living and dying did to the body, but for its place.
     pub fn restore(&mut self) {
         self.freeze(false);
+        self.crouch(false);
         if let Some(remains) = self.remains.take() {
             for (mut collider, layer) in remains.layers.into_iter().filter(|it| it.0.is_instance_valid()) {
                 collider.set_collision_layer(layer);

@@ -42,6 +42,8 @@ impl Subject for NodeView {
             swings: counters.swings,
             hits_taken: counters.hits_taken,
             lives: counters.lives,
+            is_crouching: agent.brain().is_crouching(),
+            callout: (counters.last_callout, counters.callouts),
         })
     }
 

@@ -1,5 +1,6 @@
 //! Carries out a brain's attacks on nodes. All of this can reach a game's scripts.
 
+use enemy_ai_core::config::AttackType;
 use super::damage::{Manner, deal_damage};
 use super::hitboxes::Hitboxes;
 use super::signals::BrainSignal;
@@ -58,6 +59,7 @@ impl HitDealer for Attacker {
             damage
         };
         if let Some(view) = view {
+            view.agent.among_actors(|_, actors| actors.note_hit(hit.victim, hit.attacker));
             view.count(|counters| &mut counters.hits_landed);
             view.edit_counters(|counters| counters.last_damage_dealt = damage as f32);
             view.emit(BrainSignal::AttackHit(actor_node(hit.victim), damage));
@@ -135,7 +137,7 @@ pub(super) fn fire(view: &Rc<NodeView>, target: ActorId, attack: u8) -> Option<(
         view.agent
             .among_actors(|agent, actors| agent.aim(attack, target, muzzle, actors, &mut context.rays))?
     })??;
-    view.extras().mirror.note_shot(shot.at, shot.direction);
+    view.extras().mirror.note_shot(shot.at, shot.aim());
     shoot(view, shot, attack, Some(Box::new(Attacker::new(view))))
 }
 
@@ -149,17 +151,21 @@ pub(super) fn shoot(
     let (body, from) = (view.body().filter(scene::is_in_tree)?, to_engine(shot.at));
     if !shot.is_instant() {
         let to = to_engine(shot.at + shot.direction * shot.range());
-        runtime::launch_projectile(shot, dealer, &lookup(view.profile().weapon(attack).scene), &body);
+        runtime::launch_projectile(shot, dealer, view.profile().weapon(attack), &body);
         view.emit(BrainSignal::ShotFired(from, to));
         return Some(());
     }
-    let impact = runtime::with_world(&body.get_world_3d()?, |context| {
-        context.sim.borrow().trace(&mut shot, &mut context.rays)
+    let (impact, hits) = runtime::with_world(&body.get_world_3d()?, |context| {
+        context.sim.borrow_mut().shoot(&mut shot, &mut context.rays)
     })?;
-    view.emit(BrainSignal::ShotFired(from, to_engine(shot.at)));
-    if let (Impact::Hit(hit), Some(dealer)) = (impact, dealer) {
-        dealer.deal(hit);
+    let profile = view.profile();
+    if let Impact::Blast(radius) = impact {
+        runtime::show_blast(profile.weapon(attack).blast_scene, shot.at, radius, &body);
     }
+    if profile.config.combat.attack(attack).kind != AttackType::Melee {
+        view.emit(BrainSignal::ShotFired(from, to_engine(shot.at)));
+    }
+    dealer.into_iter().for_each(|dealer| hits.iter().for_each(|hit| dealer.deal(*hit)));
     Some(())
 }
 

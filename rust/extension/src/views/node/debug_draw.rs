@@ -94,7 +94,21 @@ impl DebugDraw {
             self.arc(destination, 0.3, 0.0, TAU, Color::CYAN);
         }
         self.danger(agent.brain.planned_flight());
+        self.scores(agent.brain.scores());
         self.mesh.surface_end();
+    }
+
+    /// A post at each place that was weighed, the taller the better, and a grey ring at each that was no use.
+    fn scores(&mut self, scores: &[(Vec3, f32)]) {
+        let usable = || scores.iter().map(|place| place.1).filter(|score| score.is_finite());
+        let (least, most) = (usable().fold(f32::MAX, f32::min), usable().fold(f32::MIN, f32::max));
+        for (at, score) in scores {
+            if score.is_finite() {
+                let share = 1.0 - (most - score) / (most - least).max(1e-3);
+                self.path([*at, *at + Vec3::Y * (0.3 + share * 2.0)], Color::WHITE);
+            }
+            self.arc(*at, 0.15, 0.0, TAU, if score.is_finite() { Color::WHITE } else { Color::DIM_GRAY });
+        }
     }
 
     /// The way that the threat is expected to take, and a post at each stop of the flight that is

@@ -1,5 +1,6 @@
 //! Turns a brain's events into signals, damage and script hooks. No borrow is held across those.
 
+use super::{phases, team};
 use super::signals::BrainSignal;
 use super::view::NodeView;
 use super::{attacks, health, navigation_agent, scripts};
@@ -67,7 +68,16 @@ fn deliver(view: &Rc<NodeView>, event: Event) {
             "its hits come 3 s late, because an attack is timed by animation and nothing called land_hit(). Add a method track that calls it.",
         ),
         Event::OrderFinished(succeeded) => view.emit(BrainSignal::OrderFinished(succeeded)),
-        Event::Recovered if view.state() != StateId::Dead => health::set_current(view, f32::MAX),
+        Event::Recovered if view.state() != StateId::Dead => {
+            health::set_current(view, f32::MAX);
+            phases::enter(view, None);
+        }
+        Event::Callout(callout) => {
+            view.edit_counters(|it| (it.callouts, it.last_callout) = (it.callouts.wrapping_add(1), Some(callout)));
+            view.emit(BrainSignal::Callout(callout.name()));
+        }
+        Event::CaughtUp(feet) => _ = team::catch_up(view, feet),
+        Event::Supported(friend, attack) => _ = team::support(view, friend, attack),
         Event::MissedCue | Event::Recovered => {}
         Event::ReachedLink(from, to) => {
             navigation_agent::announce_link(view, from, to);

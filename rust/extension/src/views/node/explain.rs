@@ -50,7 +50,22 @@ pub(super) fn details(view: &NodeView, context: &mut WorldContext) -> Option<Vec
             ("Movement", explain_movement(view, agent, rig) + without_navmesh),
             ("Health", format!("{:.0} of {:.0}", health.current(), health.max())),
         ]
+        .into_iter()
+        .chain(explain_tactics(view, agent).map(|text| ("Tactics", text)))
+        .collect()
     })
+}
+
+fn explain_tactics(view: &NodeView, agent: &Agent) -> Option<String> {
+    let (ties, scores) = (view.setup().ties.clone(), agent.brain().scores());
+    let usable = scores.iter().filter(|place| place.1.is_finite()).count();
+    let facts = [
+        ties.as_ref().filter(|ties| !ties.squad.is_empty()).map(|ties| format!("is in the squad \"{}\"", ties.squad)),
+        agent.brain().leader().map(|leader| format!("follows {}", name_of(leader))),
+        ties.and_then(|ties| ties.phase).map(|phase| format!("is in phase {phase}")),
+        (!scores.is_empty()).then(|| format!("found {usable} good places among {}; debug_draw shows their scores", scores.len())),
+    ];
+    Some(facts.into_iter().flatten().collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty())
 }
 
 fn explain_movement(view: &NodeView, agent: &Agent, rig: &Rig) -> String {
@@ -72,6 +87,7 @@ fn explain_movement(view: &NodeView, agent: &Agent, rig: &Rig) -> String {
         (Progress::Queueing, _) => "other agents are in its way",
         (Progress::AwaitingRoute, _) => "its route is being searched for",
         (Progress::Unreachable, _) => "no open way leads nearer to its destination",
+        (Progress::Arrived, StateId::Cover) => "it is in cover",
         (Progress::Arrived, _) => "it has arrived",
         (Progress::Moving, _) if !is_still => {
             return format!("moving at {:.1} m/s", rig.mover.ground_speed);
@@ -86,6 +102,7 @@ fn explain_movement(view: &NodeView, agent: &Agent, rig: &Rig) -> String {
         }
         (_, StateId::Idle) => "it is waiting out its idle time",
         (_, StateId::Patrol) => "it is waiting at a point of its route",
+        (_, StateId::Follow) => "it is near its leader",
         (_, StateId::Attack) => "its target is in reach",
         (_, StateId::Investigate) => "it is looking around",
         (_, StateId::Stagger) => "it is staggered",

@@ -37,7 +37,7 @@ pub fn vitals(view: &Rc<NodeView>) -> Rc<Vitals> {
 }
 
 fn make(view: &NodeView) -> Rc<Vitals> {
-    let (mut node, max) = (scene::create::<Node>("AIHealth"), view.profile().config.life.max_health);
+    let (mut node, max) = (scene::create::<Node>("AIHealth"), view.max_health());
     node.set_meta(MADE_BY_BRAIN, &true.to_variant());
     view.links().profile_health = Some(max);
     let vitals = node.try_dynify::<dyn HealthNode>().expect("an AIHealth has vitals").dyn_bind().vitals();
@@ -91,7 +91,7 @@ pub(super) fn is_outdated(view: &NodeView, max: f32) -> bool {
 
 /// This reaches scripts.
 pub fn pass_on_max(view: &NodeView) {
-    let max = view.profile().config.life.max_health;
+    let max = view.max_health();
     if let Some(vitals) = known(view).filter(|_| is_outdated(view, max)) {
         view.links().profile_health = Some(max);
         vitals.change(vitals.get().with_max(max), None);

@@ -1,5 +1,6 @@
 //! What the authority sends to the other peers, and what they keep of it.
 
+use enemy_ai_core::behavior::Callout;
 use super::speedometer::Speedometer;
 use crate::convert::{is_place, to_engine};
 use enemy_ai_core::net::{MotionReceiver, MotionSender};
@@ -29,6 +30,11 @@ pub(super) struct Counts {
     pub shots: u32,
     pub last_attack: u8,
     pub is_swinging: bool,
+    pub is_in_cover: bool,
+    pub is_crouching: bool,
+    pub phase: Option<u8>,
+    /// The last one, and their count.
+    pub callout: Option<(Callout, u8)>,
 }
 
 impl Report {

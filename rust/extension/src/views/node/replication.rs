@@ -1,5 +1,6 @@
 //! Multiplayer: what the authority publishes, and how the other peers act it out.
 
+use super::phases;
 use super::network_state::{Counts, Report};
 use super::signals::BrainSignal;
 use super::view::{Counters, NodeView};
@@ -24,7 +25,8 @@ pub fn network_state(view: &Rc<NodeView>) -> VarArray {
         .map_or_else(|| Health::full(leader.profile().config.life.max_health), |vitals| vitals.get());
     let (shots, shot) =
         leader.in_extras(|extras| Some((extras.mirror.shots, extras.mirror.last_shot))).unwrap_or_default();
-    let Counters { swings, hits_landed, hits_taken, last_damage_dealt, .. } = leader.counters();
+    let Counters { swings, hits_landed, hits_taken, last_damage_dealt, callouts, last_callout, .. } = leader.counters();
+    let (callout, phase) = (last_callout.zip(Some(callouts)), phases::current(&leader).map(|phase| phase as u8));
     leader.brain(|brain| {
         let target = || scene::path_between(&*leader.node()?, &brain.target().and_then(actor_node)?);
         let (last_attack, is_swinging) = (brain.last_attack(), brain.is_swinging());
@@ -32,7 +34,7 @@ pub fn network_state(view: &Rc<NodeView>) -> VarArray {
             state: state_names::name(brain.state()).to_string(),
             reason: brain.reason().into(),
             target: target().unwrap_or_default(),
-            counts: Counts { swings, hits_landed, hits_taken, shots, last_attack, is_swinging },
+            counts: Counts { swings, hits_landed, hits_taken, shots, last_attack, is_swinging, is_in_cover: brain.is_in_cover(), is_crouching: brain.is_crouching(), phase, callout },
             amounts: Vec3::new(health.current(), health.max(), last_damage_dealt),
             shot,
         };
@@ -99,6 +101,10 @@ fn act_out(view: &Rc<NodeView>, report: Report, target: Option<ActorId>) {
     view.edit_counters(|counters| counters.hits_taken = now.hits_taken);
     view.brain(|brain| {
         brain.mirror(state, report.reason.clone().into(), target, (now.is_swinging, attack));
+        brain.mirror_posture(now.is_in_cover, now.is_crouching);
+        if let Some((callout, _)) = now.callout.filter(|_| now.callout != before.callout) {
+            brain.announce(Event::Callout(callout));
+        }
         if died_long_ago {
             brain.hush_death();
         }
@@ -116,9 +122,10 @@ fn act_out(view: &Rc<NodeView>, report: Report, target: Option<ActorId>) {
         let was_hit = now.hits_taken != before.hits_taken || is_dead;
         vitals.change(health, (lost > 0.0 && was_hit).then(|| (widen(lost), None)));
     }
+    phases::enter(view, now.phase.map(usize::from));
     events::announce(view);
     let Some(target) = target.or(last_target) else { return };
-    let shot = report.shot.and_then(|[from, direction]| Some((from, direction.try_normalize()?)));
+    let shot = report.shot.map(|[from, direction]| (from, direction));
     if let Some((from, direction)) = shot.filter(|_| now.shots != before.shots) {
         let shot = view.with_current_agent(|agent| agent.shot(attack, target, from, direction));
         attacks::shoot(view, shot, attack, None);

@@ -19,11 +19,17 @@ pub struct SavedAgent {
     /// The points of a route that is under the body, and so has moved since it was read.
     pub(super) own_route: Vec<PatrolPoint>,
     pub(super) brain: SavedBrain,
-    /// These two are left out at their defaults, as in the saves of the first release.
+    /// The rest are left out at their defaults, as in the saves of the first release.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) invulnerable: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) last_attacker: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) phase: Option<u8>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) squad: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) leader: Option<String>,
 }
 
 /// Each path of a save, with where it led.

@@ -1,5 +1,6 @@
 //! Saving a brain and its body, and loading them.
 
+use super::phases;
 use super::saved_agent::{FollowedPaths, SavedAgent};
 use super::view::NodeView;
 use super::{events, health, life, scripts};
@@ -54,6 +55,8 @@ pub fn save(view: &Rc<NodeView>) -> Option<SavedAgent> {
         lookup::<Node>(view.setup().patrol_route).is_some_and(|route| body.is_ancestor_of(&route));
     let has_hit =
         view.with_rig(|rig| rig.hitboxes.iter().any(|hitboxes| !hitboxes.victims.is_empty())) == Some(true);
+    let ties = view.setup().ties.clone();
+    let ties = ties.as_deref();
     view.agent.with(|Agent { controller: Controller { brain, walker, .. }, .. }| {
         // Whoever is saved in mid-jump is loaded on the far side, and not over the gap.
         let landing = walker.link().map(|[_, feet]| feet + Vec3::Y * body::measure(&body).origin_height);
@@ -71,6 +74,9 @@ pub fn save(view: &Rc<NodeView>) -> Option<SavedAgent> {
             target: lookup(view.setup().named).and_then(|target| scene::path_between(&node, &target)),
             own_route: if has_own_route { brain.patrol_route().to_vec() } else { Vec::new() },
             brain: saved,
+            phase: ties.and_then(|ties| ties.phase).map(|phase| phase as u8),
+            squad: ties.map(|ties| ties.squad.clone()).filter(|squad| !squad.is_empty()),
+            leader: ties.and_then(|ties| scene::path_between(&node, &lookup(ties.leader)?)),
             invulnerable: vitals.is_invulnerable.get(),
             last_attacker: attacker.and_then(|attacker| scene::path_between(&node, &attacker)),
         })
@@ -140,6 +146,7 @@ pub fn load(view: &Rc<NodeView>, saved: &SavedAgent) {
     if let Some(body) = view.body() {
         body::put(body, saved.position, saved.yaw, true);
     }
+    phases::enter(view, saved.phase.map(usize::from));
     if health_changed {
         vitals.announce_health();
     }
@@ -155,6 +162,13 @@ fn load_actors(view: &NodeView, saved: &SavedAgent, last_target: Option<ActorId>
     };
     let named = saved.target.as_deref().and_then(|path| find(path).or(view.setup().named));
     view.setup.borrow_mut().named = named;
+    let leader = saved.leader.as_deref().and_then(find);
+    if leader.is_some() || saved.squad.is_some() {
+        let mut setup = view.setup.borrow_mut();
+        let ties = setup.ties.get_or_insert_default();
+        ties.leader = leader.or(ties.leader);
+        saved.squad.iter().for_each(|squad| ties.squad.clone_from(squad));
+    }
     view.brain(|brain| {
         brain.name_target(named.map(actor_id));
         brain.load_actors(&saved.brain, &|path| find(path).map(actor_id));

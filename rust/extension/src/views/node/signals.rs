@@ -19,6 +19,8 @@ pub enum BrainSignal {
     ShotFired(Vector3, Vector3),
     NoiseHeard(Vector3, Option<Gd<Node3D>>),
     OrderFinished(bool),
+    Callout(&'static str),
+    PhaseChanged(i64),
     Cornered,
 }
 
@@ -38,6 +40,8 @@ impl BrainSignal {
             Self::ShotFired(..) => ("shot_fired", hunter),
             Self::NoiseHeard(..) => ("noise_heard", hunter),
             Self::OrderFinished(_) => ("order_finished", hunter),
+            Self::Callout(_) => ("callout", hunter),
+            Self::PhaseChanged(_) => ("phase_changed", hunter),
             Self::Cornered => ("cornered", Some(Role::Prey)),
         }
     }

@@ -1,6 +1,7 @@
 //! Catching up with whatever the game may have changed without telling us. Nothing here reaches a
 //! game's scripts.
 
+use super::team;
 use super::rig::Rig;
 use super::view::{Extras, NodeView};
 use super::{health, navigation_agent, patrol_route, saving, scripts, targets};
@@ -28,7 +29,7 @@ pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut
     rig.mover.refresh();
     // In this order, an edit on another thread is either in the snapshot or noticed later.
     rig.profile_watches =
-        [view.setup().profile.watch(), view.partner().and_then(|animal| animal.setup().profile.watch())];
+        [view.setup().active_profile().watch(), view.partner().and_then(|animal| animal.setup().profile.watch())];
     let profile = view.profile();
     let phase = view.with_current_agent(|agent| agent.controller.walker.phase());
     rig.sync_in = SYNC_INTERVAL * if rig.syncs_done == 0 { 1.0 - phase } else { 1.0 };
@@ -57,6 +58,7 @@ pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut
         actor.faction = config.senses.faction;
     }
     navigation_agent::sync(view, rig, thoroughly, context);
+    team::sync(view, rig, config, context);
     targets::watch_others(view, rig, config, is_settled, context);
     let wanted_hitbox = (view.role == Role::Hunter && config.combat.makes_hitbox)
         .then(|| (rig.mover.shape, config.combat.melee_range(), view.setup().uses_model_front));
@@ -64,7 +66,7 @@ pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut
     let has_wrong_hitbox = made_hitbox
         .map_or(wanted_hitbox.is_some() && !rig.has_hitbox(), |made| Some(made.1) != wanted_hitbox);
     rig.lacks_children |= has_wrong_hitbox || health::known(view).is_none();
-    rig.has_work |= rig.lacks_children || health::is_outdated(view, config.life.max_health);
+    rig.has_work |= rig.lacks_children || health::is_outdated(view, view.max_health());
     if view.is_remote() {
         return;
     }

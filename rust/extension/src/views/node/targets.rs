@@ -50,12 +50,14 @@ pub(super) fn watch_others(
     if !is_place(to_engine(origin)) {
         return;
     }
+    // One who has friends may well have no foes about.
+    let is_on_a_side = config.senses.faction.is_some() || view.brain(|brain| brain.leader()).is_some();
     if named.is_none() || config.combat.friendly_fire {
         want_groups(
             view,
             &config.senses,
             origin,
-            is_settled && named.is_none() && !view.is_remote(),
+            is_settled && named.is_none() && !view.is_remote() && !is_on_a_side,
             context,
         );
     }

@@ -1,5 +1,7 @@
 //! A view's part in the runtime's tick, and in a change of health.
 
+use super::phases;
+use crate::{registry, scene};
 use super::debug_draw::DebugDraw;
 use super::view::{NodeView, Pending};
 use super::{
@@ -109,6 +111,7 @@ impl AgentView for NodeView {
         outcome.needs_host
             || rig.navigator.as_ref().is_some_and(|navigator| navigator.trip.is_some())
             || rig.has_work
+            || rig.mover.is_crouching()
             || rig.hitboxes.as_ref().is_some_and(|hitboxes| hitboxes.is_live())
             || rig.wants_drawing
             || rig.drawing.is_some()
@@ -125,6 +128,8 @@ impl AgentView for NodeView {
             health::pass_on_max(&self);
         }
         replication::follow_authority(&self);
+        let crouches = self.brain(|brain| brain.is_crouching());
+        self.with_rig(|rig| rig.mover.crouch(crouches));
         navigation_agent::announce(&self);
         events::announce(&self);
         if is_present() && self.extras.borrow().is_some() {
@@ -158,7 +163,17 @@ impl HealthOwner for NodeView {
         health::tell_agent(self, health, damage);
     }
 
+    fn defend(&self, source: &Gd<Node>) -> Option<f32> {
+        let tactics = &self.profile().config.tactics;
+        (tactics.dodge_chance + tactics.block_chance > 0.0).then_some(())?;
+        let from = scene::position(&registry::actor_behind(source.clone())?)?;
+        Some(self.with_current_agent(|agent| agent.defend(from)))
+    }
+
     fn announce(self: Rc<Self>) {
+        if let Some(vitals) = health::known(&self).filter(|_| !self.is_remote()) {
+            phases::advance(&self, vitals.get());
+        }
         events::announce(&self);
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! Its parts are borrowed separately and briefly, and never across a call that can reach a script.
 
+use super::ties::Ties;
+use enemy_ai_core::behavior::Callout;
 use super::membership::Membership;
 use super::network_state::Mirror;
 use super::rig::Rig;
@@ -46,6 +48,14 @@ pub struct Setup {
     pub move_body: bool,
     pub turn_body: bool,
     pub uses_model_front: bool,
+    pub ties: Option<Box<Ties>>,
+}
+
+impl Setup {
+    /// That of its phase, or else its own.
+    pub fn active_profile(&self) -> &ProfileSource {
+        self.ties.as_ref().and_then(|ties| ties.phase_profile.as_ref()).unwrap_or(&self.profile)
+    }
 }
 
 /// Counts let an animator, a projectile or another peer notice what has happened since it last looked.
@@ -58,6 +68,8 @@ pub struct Counters {
     pub loads: u32,
     pub departures: u32,
     pub last_damage_dealt: f32,
+    pub callouts: u8,
+    pub last_callout: Option<Callout>,
 }
 
 /// What is looked at only now and then.
@@ -84,6 +96,9 @@ pub(super) struct Extras {
     /// Kept until the next tick.
     pub last_load: Option<(SavedAgent, FollowedPaths)>,
     pub mirror: Mirror,
+    /// The leader that its body passes through, and that one's health at the last look.
+    pub followed: Option<InstanceId>,
+    pub leader_health: f32,
 }
 
 /// What the next tick has to catch up with. The greater includes the lesser.
@@ -127,6 +142,7 @@ impl NodeView {
             move_body: true,
             turn_body: true,
             uses_model_front: false,
+            ties: None,
         };
         Rc::new(Self {
             pending: Pending::Sync.into(),
@@ -232,8 +248,17 @@ impl NodeView {
         self.leader().request(Pending::Sync);
     }
 
+    pub fn tie(self: &Rc<Self>, edit: impl FnOnce(&mut Ties)) {
+        self.configure(|setup| edit(setup.ties.get_or_insert_default()));
+    }
+
+    /// That of its own profile, since a phase does not change it.
+    pub(super) fn max_health(&self) -> f32 {
+        self.setup().profile.snapshot().config.life.max_health
+    }
+
     pub fn profile(&self) -> Arc<Profile> {
-        self.setup().profile.snapshot()
+        self.setup().active_profile().snapshot()
     }
 
     /// For work that must see an edit of the profile that was made since the last tick.

@@ -1,0 +1,10 @@
+//! What squads, companions and clever fighters do beside their state.
+
+pub(crate) mod cover;
+pub(crate) mod evasion;
+mod lobbing;
+mod support;
+pub(crate) mod teamwork;
+mod upkeep;
+
+pub(crate) use upkeep::{begin_tick, has_requests, serve, trigger};

@@ -1,0 +1,17 @@
+//! A brain's ties to other nodes and to its phases. Most brains have none.
+
+use crate::resources::list::List;
+use crate::resources::{AIPhase, ProfileSource};
+use godot::prelude::*;
+use std::rc::Rc;
+
+#[derive(Clone, Default)]
+pub struct Ties {
+    pub squad: String,
+    pub leader: Option<InstanceId>,
+    pub summon_spawner: Option<InstanceId>,
+    pub phases: Rc<List<AIPhase>>,
+    /// The place in `phases` of the one that it is in, and the profile that this gives it.
+    pub phase: Option<usize>,
+    pub phase_profile: Option<ProfileSource>,
+}

@@ -1,0 +1,37 @@
+//! The results of one trial on many generated maps.
+
+use super::{Bench, number, quantile};
+use anyhow::Result;
+use serde_json::Value;
+
+/// Tuning and tests use the seeds below this one.
+const FIRST_SEED: &str = "1000";
+
+pub(super) struct Trials(Vec<Value>);
+
+impl Bench {
+    pub(super) fn trial(&self, folder: &str, name: &str, count: u32) -> Result<Trials> {
+        self.run("res://bench/trials.gd", &[folder, name, FIRST_SEED, &count.to_string()]).map(Trials)
+    }
+}
+
+impl Trials {
+    /// Runs that lack the figure are left out.
+    fn all(&self, figure: &str) -> Vec<f64> {
+        self.0.iter().map(|result| number(&result[figure])).filter(|value| !value.is_nan()).collect()
+    }
+
+    pub fn mean(&self, figure: &str) -> f64 {
+        self.all(figure).iter().sum::<f64>() / self.all(figure).len() as f64
+    }
+
+    pub fn quantile(&self, figure: &str, share: f64) -> f64 {
+        quantile(self.all(figure), share)
+    }
+
+    /// For two scenarios that take turns: the median of the odd seeds over that of the even ones.
+    pub fn odd_over_even(&self, figure: &str) -> f64 {
+        let median = |first| quantile(self.all(figure).into_iter().skip(first).step_by(2).collect(), 0.5);
+        median(1) / median(0)
+    }
+}
