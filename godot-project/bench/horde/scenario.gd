@@ -143,6 +143,8 @@ func chaser_profile(group: StringName) -> EnemyProfile:
 		profile.memory_time = 0.0
 	if _kind != "physics":
 		profile.movement_mode = EnemyProfile.MOVEMENT_NAVMESH
+	if _kind == "flying":
+		profile.movement_mode = EnemyProfile.MOVEMENT_FLYING
 	return profile
 
 

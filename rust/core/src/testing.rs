@@ -106,6 +106,15 @@ impl Rays for Walls {
         self.boxes.iter().all(|wall| wall.entry(from, to).is_none())
     }
 
+    fn is_cube_free(&mut self, centre: Vec3, half_side: f32, _mask: u32) -> bool {
+        let cube = Bounds::around([centre]).grown(Vec3::splat(half_side));
+        self.boxes.iter().all(|wall| !wall.overlaps(&cube))
+    }
+
+    fn is_ball_free(&mut self, centre: Vec3, radius: f32, _mask: u32) -> bool {
+        self.boxes.iter().all(|wall| wall.nearest(centre).distance(centre) > radius)
+    }
+
     fn has_budget(&mut self) -> bool {
         self.cast_this_tick < self.budget
     }

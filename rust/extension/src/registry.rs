@@ -10,6 +10,7 @@ const VISIBILITY: &str = "_ai_visibility";
 /// An `EnemyFSM` or a `FleeBrain`.
 pub trait BrainNode {
     fn faction(&self) -> Option<TargetGroupId>;
+    fn flies(&self) -> bool;
 }
 
 impl NodeKind for dyn BrainNode {

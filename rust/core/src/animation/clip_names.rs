@@ -81,8 +81,8 @@ impl ClipRole {
     fn keywords(self) -> &'static [&'static str] {
         const STRIKES: &str = "slash slice chop stab swing punch bite claw swipe strike smash kick headbutt";
         match self {
-            Self::Idle => &["idle idling", "stand standing breathe breathing rest"],
-            Self::Walk => &["walk walking", "move moving"],
+            Self::Idle => &["idle idling", "stand standing breathe breathing rest", "hover hovering"],
+            Self::Walk => &["walk walking", "move moving", "fly flying flight swim swimming"],
             Self::Run => &["run running", "jog jogging", "sprint sprinting gallop"],
             Self::Back => &["walk walking backpedal", STEPS],
             Self::StrafeLeft | Self::StrafeRight => &["strafe strafing", STEPS],
@@ -106,6 +106,7 @@ impl ClipRole {
             Self::Death => !has("pose to"),
             Self::Crouch => !(has(STEPS) || has("to start stop end enter exit reload") || is(Self::Death) || is(Self::Shoot)),
             Self::Reload | Self::Dodge | Self::Block => !(is(Self::Death) || is(Self::Melee)),
+            Self::Walk if words.len() == 1 && has("swim swimming") => true,
             _ if has(OTHER_MOVES) || is(Self::Death) => false,
             Self::Hit => !is(Self::Melee),
             _ if is(Self::Hit) && !is(Self::Melee) => false,

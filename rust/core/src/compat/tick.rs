@@ -68,7 +68,7 @@ impl Controller {
             world.lend(body, rules, flight, |inputs, map, rays| match tick.phase {
                 Phase::Sensing | Phase::HasLooked => self.update(&mut tick, inputs),
                 Phase::AwaitsRays => self.cast_rays(&mut tick, inputs, rays),
-                _ => self.serve(&mut tick, inputs, &mut map.services(rays)),
+                _ => self.serve(&mut tick, inputs, map, rays),
             });
             if let Some(step) = tick.step {
                 tick.member.into_iter().for_each(|member| world.crowd.add(member));

@@ -33,9 +33,14 @@ pub struct Motion {
 }
 
 impl Motion {
+    #[inline]
+    pub fn flies(&self) -> bool {
+        self.mode == MovementMode::Flying
+    }
+
     /// How far above the ground its feet usually are.
     pub fn cruising_height(&self) -> f32 {
-        if self.mode == MovementMode::Flying { self.fly_height } else { 0.0 }
+        if self.flies() { self.fly_height } else { 0.0 }
     }
 }
 

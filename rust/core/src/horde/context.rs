@@ -1,5 +1,6 @@
 //! What every enemy of a horde may read during its tick.
 
+use super::flying::Flock;
 use crate::tactics::Dangers;
 use super::enemy::{HordeId, Mind, Motion, Presence};
 use super::grid::Grid;
@@ -42,6 +43,8 @@ pub(super) struct Context<'a> {
     pub world: HordeWorld<'a>,
     pub sounds: &'a Sounds,
     pub dangers: &'a Dangers,
+    /// `None` unless they fly.
+    pub flock: Option<Flock<'a>>,
     pub grid: &'a Grid,
     pub ground: &'a Ground,
     pub nav: &'a NavView,

@@ -2,7 +2,7 @@
 
 use crate::behavior::StateId;
 use crate::ids::ActorId;
-use crate::locomotion::Jump;
+use crate::locomotion::{Flier, Intent, Jump};
 use crate::nav::mesh::{NONE, NavPoint};
 use crate::random::Random;
 use glam::{Vec2, Vec3};
@@ -89,6 +89,14 @@ impl Route {
 /// How many listed attacks have a cooldown of their own. Later ones share them.
 pub(super) const OWN_COOLDOWNS: usize = 6;
 
+/// With what it wants of its next stride, since that may have to wait for the sky.
+#[derive(Clone)]
+pub(super) struct Wings {
+    pub flier: Flier,
+    pub intent: Intent,
+    pub push: Vec3,
+}
+
 /// Read at the start of a stride.
 #[derive(Clone)]
 pub(super) struct Mind {
@@ -99,6 +107,7 @@ pub(super) struct Mind {
     /// Where it is going. In a fight, where it last sensed its target.
     pub goal: Vec3,
     pub route: Route,
+    pub wings: Option<Box<Wings>>,
     /// How wide it passes its next corner, in metres.
     pub berth: f32,
     /// 1 or -1: the way that it goes round a crowd.
@@ -158,6 +167,7 @@ impl Mind {
             target: None,
             goal: feet,
             route: Route::Unknown,
+            wings: None,
             berth: 0.0,
             hand: if random.unit() < 0.5 { 1.0 } else { -1.0 },
             route_in: 0.0,

@@ -29,6 +29,7 @@ pub(super) enum Request {
     /// Whether it hears a noise from there.
     Listen(Vec3),
     Path,
+    Fly,
     /// A turn to attack in this way.
     Turn(u8),
     Strike(ActorId, u8),

@@ -1,5 +1,6 @@
 //! A horde's settings and its enemies, and what a host does to them between ticks.
 
+use crate::locomotion::FlyVolume;
 use super::enemy::{Cue, EnemyId, HordeId, Look, Mind, Motion, Presence};
 use super::events::{HordeEvent, Request};
 use super::grid::Neighbour;
@@ -44,6 +45,8 @@ pub struct Horde {
     pub layers: u32,
     /// If set, it hunts only this one.
     pub target: Option<ActorId>,
+    /// The space that it stays in, if it flies.
+    pub fly_volume: Option<Arc<FlyVolume>>,
     /// From 0 to 1: how much darker than white the tint of a new enemy may be.
     pub tint_variation: f32,
     pub is_paused: bool,
@@ -99,6 +102,7 @@ impl Horde {
             navigation: Navigation::default(),
             layers: 1,
             target: None,
+            fly_volume: None,
             tint_variation: 0.0,
             is_paused: false,
             has_failed: false,
@@ -227,6 +231,7 @@ impl Horde {
     pub(super) fn as_actor(&self, motion: &Motion) -> Actor {
         let mut actor = Actor::new(motion.feet, self.shape);
         (actor.faction, actor.velocity) = (self.config.senses.faction, flat(motion.velocity));
+        actor.flies = self.config.motion.flies();
         actor
     }
 

@@ -6,6 +6,7 @@ mod drawing;
 mod enemy;
 mod events;
 mod fighting;
+mod flying;
 mod grid;
 mod ground;
 mod members;

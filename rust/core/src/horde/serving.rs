@@ -1,5 +1,7 @@
 //! Serves what a horde's enemies have asked for, in order and within budgets, on one thread.
 
+use super::flying::{Flock, fly};
+use crate::locomotion::Sky;
 use super::context::HordeWorld;
 use super::enemy::{HordeId, Presence, Route};
 use super::events::{HordeEvent, Request};
@@ -40,6 +42,8 @@ pub(super) struct Services<'a> {
     pub rays: &'a mut dyn Rays,
     pub path: &'a mut Path,
     pub access: Access,
+    pub sky: &'a mut Sky,
+    pub delta: f32,
 }
 
 struct Budget {
@@ -95,6 +99,14 @@ fn serve_one(
             react(&mut horde.minds[index], Trigger::HeardNoise, &horde.config);
         }
         Request::Path => plan(horde, index, services, budget)?,
+        Request::Fly => {
+            let (mask, volume) = (horde.navigation.collision_mask, horde.fly_volume.as_ref());
+            let flock = Flock { config: &horde.config, shape: horde.shape, mask, volume, delta: services.delta };
+            let motion = &mut horde.motions[index];
+            fly(motion, &mut horde.minds[index], flock, Some((services.sky, services.rays)))?;
+            // It has waited through the first tick of this stride.
+            motion.feet += motion.velocity * services.delta;
+        }
         Request::Turn(attack) => {
             let (combat, target) = (&horde.config.combat, horde.minds[index].target?);
             let taken = horde.work.turns.iter().filter(|turn| turn.0 == target).count();

@@ -3,7 +3,7 @@
 
 use super::enemy::HOLDS_GROUND;
 use super::grid::{Grid, Neighbour};
-use glam::Vec2;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 /// It heeds those who are within this many metres of touching.
 pub(super) const LOOK_AHEAD: f32 = 0.35;
@@ -78,6 +78,23 @@ pub(super) fn keep_apart(
     let is_worthwhile = best.dot(wanted) >= 0.0
         && best.length_squared() > wanted.length_squared() * WAITING_SHARE * WAITING_SHARE;
     best * f32::from(is_worthwhile) + (push * rate).clamp_length_max(FASTEST_PUSH)
+}
+
+/// For a flier: the way from its neighbours, which is 1 long for each that it touches.
+pub(super) fn separation(me: &Neighbour, gap: f32, grid: &Grid) -> Vec3 {
+    let mut push = Vec3::ZERO;
+    grid.for_each_run(me.at, |run| {
+        for other in run.iter().take(LONGEST_RUN * 2).filter(|other| other.key != me.key && me.radius > 0.0) {
+            let offset = crate::math::at_height(me.at - other.at, me.feet_height - other.feet_height);
+            let depth = 1.0 - (offset.length() - me.radius - other.radius) / (gap + LOOK_AHEAD);
+            if depth > 0.0 {
+                // The nudge lifts one of two who are level.
+                let nudge = parting(me.key, other.key).extend(if me.key < other.key { 1.0 } else { -1.0 });
+                push += (offset + nudge.xzy() * 0.05).normalize_or_zero() * depth;
+            }
+        }
+    });
+    push
 }
 
 /// For two on one point. They get opposite directions.

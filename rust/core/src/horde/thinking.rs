@@ -1,5 +1,6 @@
 //! One enemy's turn: it senses, decides, and plans its next stride. This runs on any thread.
 
+use super::flying::{self, Flock};
 use crate::tactics::Evasion;
 use super::context::Context;
 use super::enemy::{HAS_NO_GOAL, Mind, Motion, Presence, Route};
@@ -54,7 +55,12 @@ pub(super) fn think(
     let state = mind.state;
     let wish = match state {
         _ if motion.presence == Presence::Lent => return set_stride(motion, LONGEST_STRIDE),
-        StateId::Dead => return decay(motion, mind, context, ask),
+        StateId::Dead => {
+            decay(motion, mind, context, ask);
+            let falls = |_: &Flock| !mind.wings.as_ref().is_some_and(|wings| wings.flier.has_landed());
+            motion.velocity = Vec3::ZERO;
+            return context.flock.filter(falls).into_iter().for_each(|flock| fly(motion, mind, &Wish::REST, flock, context, ask));
+        }
         _ if matches!(mind.route, Route::Jumping(_)) => return jump(motion, mind, context),
         _ if mind.spot.triangle == NONE && !find_footing(motion, mind, context) => return,
         StateId::Stagger => reel(motion, mind, context),
@@ -64,7 +70,20 @@ pub(super) fn think(
         STRIDES.iter().find(|stride| wish.distance < stride.0).map_or(LONGEST_STRIDE, |stride| stride.1);
     let usual = usual.min(1 << ((LONGEST_STRIDE_TIME / context.delta) as u32).max(1).ilog2().min(8));
     set_stride(motion, usual - (context.tick.wrapping_add(turn) & (usual - 1)));
-    walk(motion, mind, &wish, context, ask);
+    match context.flock {
+        Some(flock) => fly(motion, mind, &wish, flock, context, ask),
+        None => walk(motion, mind, &wish, context, ask),
+    }
+}
+
+fn fly(motion: &mut Motion, mind: &mut Mind, wish: &Wish, flock: Flock, context: &Context, ask: &mut impl FnMut(Request)) {
+    motion.remaining = wish.remaining;
+    let push = super::spacing::separation(&as_neighbour(motion, context), context.config.motion.spacing, context.grid);
+    flying::intend(motion, mind, wish, push * context.config.motion.run_speed, flock);
+    if flying::fly(motion, mind, flock, None).is_none() {
+        motion.velocity = Vec3::ZERO;
+        ask(Request::Fly);
+    }
 }
 
 fn set_stride(motion: &mut Motion, ticks: u32) {

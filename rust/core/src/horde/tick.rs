@@ -1,5 +1,8 @@
 //! A horde's tick: all think and move on many threads, and are then served on one.
 
+use super::flying::Flock;
+use crate::locomotion::Sky;
+use crate::nav::NavView;
 use crate::tactics::Dangers;
 use super::context::{Context, HordeWorld};
 use super::enemy::{Mind, Motion, Presence};
@@ -34,6 +37,7 @@ pub(crate) struct Shared<'a> {
     pub world: HordeWorld<'a>,
     pub grid: &'a Grid,
     pub nav: &'a mut NavWorld,
+    pub sky: &'a mut Sky,
     pub sounds: &'a mut Sounds,
     pub path: &'a mut Path,
     pub rays: &'a mut dyn Rays,
@@ -54,7 +58,7 @@ impl Horde {
 }
 
 pub(crate) fn step(horde: &mut Horde, shared: Shared) {
-    let Shared { delta, world, grid, nav, sounds, path, rays, workers, dangers } = shared;
+    let Shared { delta, world, grid, nav, sky, sounds, path, rays, workers, dangers } = shared;
     horde.work.tick = horde.work.tick.wrapping_add(1);
     if horde.work.tick.is_multiple_of(SORT_TICKS) || horde.strays > horde.len() / STRAY_SHARE + BATCH {
         horde.sort();
@@ -72,7 +76,10 @@ pub(crate) fn step(horde: &mut Horde, shared: Shared) {
     work.neighbours.resize(motions.len(), Neighbour::default());
     work.requests
         .resize_with(work.requests.len().max(motions.len().div_ceil(BATCH)), || Vec::with_capacity(BATCH));
+    let (mask, volume, open_air) = (horde.navigation.collision_mask, horde.fly_volume.as_ref(), NavView::default());
+    let flock = config.motion.flies().then_some(Flock { config, shape: horde.shape, mask, volume, delta });
     let context = Context {
+        flock,
         id: horde.id,
         delta,
         tick: work.tick,
@@ -84,7 +91,7 @@ pub(crate) fn step(horde: &mut Horde, shared: Shared) {
         dangers,
         grid,
         ground: &work.ground,
-        nav: &nav.view,
+        nav: if flock.is_some() { &open_air } else { &nav.view },
         searches: nav.shared_searches(),
         access,
         stepping: access.with_doors_shut(),
@@ -103,7 +110,7 @@ pub(crate) fn step(horde: &mut Horde, shared: Shared) {
         update(Batch { first: batch * BATCH, motions, minds, neighbours, requests }, is_remote, &context)
     });
     horde.tree_is_current = false;
-    serve(horde, &mut Services { world, nav, sounds, rays, path, access });
+    serve(horde, &mut Services { delta, sky, world, nav, sounds, rays, path, access });
 }
 
 struct Batch<'a> {

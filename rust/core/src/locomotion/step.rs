@@ -1,6 +1,13 @@
 //! What locomotion answers: the next step, and how the trip is going.
 
+use crate::config::Motion;
+use crate::math::{yaw_between, yaw_of};
 use glam::{Vec2, Vec3};
+
+/// A shorter offset gives no direction to face, in square metres.
+const LEAST_FACING_SQUARED: f32 = 1e-4;
+/// A smaller turn is not made, in radians.
+const LEAST_TURN: f32 = 1e-3;
 
 /// Why a body is moving or not.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -65,4 +72,15 @@ pub enum Footing {
     InAir,
     /// The game has taken over a link, and the body must be left alone.
     HandedOver,
+    /// The body goes exactly to the step's feet, unless the game moves it.
+    Flying,
+}
+
+pub(super) fn turned(yaw: f32, facing: Vec2, motion: &Motion, delta: f32) -> f32 {
+    if facing.length_squared() < LEAST_FACING_SQUARED {
+        return yaw;
+    }
+    let turn = yaw_between(yaw, yaw_of(facing));
+    let most = if motion.turn_speed > 0.0 { motion.turn_speed.to_radians() * delta } else { f32::MAX };
+    if turn.abs() < LEAST_TURN { yaw } else { yaw_between(0.0, yaw + turn.clamp(-most, most)) }
 }

@@ -1,5 +1,6 @@
 //! Everyone who could be a target or a threat, indexed so that nobody looks at all of them.
 
+use crate::config::Config;
 use super::footprint::Footprint;
 use crate::body::{Body, Shape};
 use crate::ids::{ActorId, TargetGroupId};
@@ -23,6 +24,8 @@ const REACH_MARGIN_SHARE: f32 = 0.35;
 /// The limits of that margin, in metres.
 const LEAST_REACH_MARGIN: f32 = 0.05;
 const MOST_REACH_MARGIN: f32 = 0.5;
+/// In metres.
+const OVERHEAD_REACH: f32 = 0.5;
 /// Most bodies reach no further from their origins, and none moves further between two indexings. In metres.
 const USUAL_EXTENT: f32 = 2.1;
 const INDEX_DRIFT: f32 = 1.5;
@@ -63,6 +66,7 @@ pub struct Actor {
     pub footprint: Option<Box<Footprint>>,
     /// From 0 to 1. Healers go by it.
     pub health: f32,
+    pub flies: bool,
     /// Who has hit it last, and a count of such hits. Its companions go by it.
     pub(crate) last_hit: Option<(ActorId, u32)>,
     used: UseMark,
@@ -81,6 +85,7 @@ impl Actor {
             moving_time: 0.0,
             footprint: None,
             health: 1.0,
+            flies: false,
             last_hit: None,
             used: UseMark(true.into()),
         }
@@ -184,6 +189,15 @@ impl Actor {
     pub fn is_near(&self, body: &Body, range: f32, margin: f32) -> bool {
         let it = self.facing(body);
         flat(it.origin - body.origin).length_squared() <= (range.max(it.least_reach(body)) + margin).powi(2)
+    }
+
+    /// Whether it flies above all that a walker with these feet and no shot can do.
+    #[inline]
+    pub(crate) fn is_out_of_reach(&self, feet: Vec3, height: f32, config: &Config) -> bool {
+        self.flies
+            && self.feet().y > feet.y + height + OVERHEAD_REACH
+            && !config.motion.flies()
+            && config.combat.longest_range() <= config.combat.melee_range()
     }
 
     /// Those without a faction have no side.

@@ -148,6 +148,7 @@ impl Looker<'_> {
                 && would_notice(origin)
                 && actors.living(candidate.id).is_some_and(|actor| {
                     actor.visibility > 0.0
+                        && !actor.is_out_of_reach(body.feet(), body.shape.height, config)
                         && candidate.distance <= senses.sight_range * actor.visibility
                         && (self.named.is_some() || !actor.sides_with(senses.faction))
                 })

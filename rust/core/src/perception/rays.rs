@@ -1,6 +1,6 @@
 //! The one thing that the core asks of a physics engine.
 
-use glam::Vec3;
+use glam::{UVec3, Vec3};
 
 /// Halvings of a ray that find where it is blocked, to a thousandth of its length.
 const BISECTIONS: u32 = 10;
@@ -19,6 +19,18 @@ pub trait Rays {
     /// [`crate::sim::SimEvent::MetSolid`] for whatever the navmesh does not know of.
     fn solid(&mut self, _from: Vec3, _to: Vec3, _mask: u32) -> Option<Vec3> {
         None
+    }
+
+    /// Whether a cube along the axes touches nothing. Fliers ask. Rays can miss a small thing, so a host that has
+    /// shape queries should answer itself.
+    fn is_cube_free(&mut self, centre: Vec3, half_side: f32, mask: u32) -> bool {
+        let corner = |bits: u32| centre + (UVec3::new(bits & 1, bits >> 1 & 1, bits >> 2).as_vec3() * 2.0 - 1.0) * half_side;
+        (0..8).all(|from| (0..from).all(|to| self.is_clear(corner(from), corner(to), mask)))
+    }
+
+    /// Likewise for a ball.
+    fn is_ball_free(&mut self, centre: Vec3, radius: f32, mask: u32) -> bool {
+        Vec3::AXES.into_iter().all(|axis| self.is_clear(centre - axis * radius, centre + axis * radius, mask))
     }
 
     /// Where a shot meets the level. A host whose rays know that should say so itself.

@@ -233,10 +233,11 @@ impl Sight {
 
     #[inline]
     fn track(&mut self, observer: &Observer, rays: Option<&mut (dyn Rays + '_)>) -> Option<PerceptionEvent> {
-        let Observer { config, actors, is_busy, .. } = *observer;
+        let Observer { body, config, actors, is_busy, .. } = *observer;
         let focus = self.focus.as_mut()?;
         let is_foe = |actor: &&Actor| {
-            !actor.sides_with(config.senses.faction) || is_busy || self.named == Some(focus.id)
+            let is_hostile = !actor.sides_with(config.senses.faction) || self.named == Some(focus.id);
+            is_busy || is_hostile && !actor.is_out_of_reach(body.feet(), body.shape.height, config)
         };
         let Some(actor) = actors.living(focus.id).filter(is_foe) else {
             (self.focus, self.suspicion) = (None, Suspicion::default());
@@ -283,7 +284,8 @@ impl Sight {
         let Some((id, insists)) = self.provoker.take().filter(|provoker| provoker.0 != body.id) else {
             return false;
         };
-        let Some(actor) = actors.living(id) else { return false };
+        let in_reach = |actor: &&Actor| !actor.is_out_of_reach(body.feet(), body.shape.height, config);
+        let Some(actor) = actors.living(id).filter(in_reach) else { return false };
         let senses = &config.senses;
         let is_worse = |other: &TargetMemory| {
             let threat = self.threat_table.against(other.id);

@@ -2,9 +2,14 @@
 //!
 //! It goes as far as it can on any thread, and stops where it needs something that agents share.
 
+use super::map::Map;
+use crate::locomotion::{Flier, Flight, FlyVolume, Sky, as_member, separation};
+use crate::nav::mesh::NONE;
+use glam::Vec3;
+use std::sync::Arc;
 use crate::tactics::Board;
 use super::map::MapView;
-use crate::behavior::{Brain, Event, Services, StateId, TickContext};
+use crate::behavior::{Brain, Event, StateId, TickContext};
 use crate::body::Body;
 use crate::combat::AttackTokens;
 use crate::config::{Config, Strategy};
@@ -68,7 +73,7 @@ impl<'a> Inputs<'a> {
     pub fn context(&self, spot: NavPoint, trip: Trip) -> TickContext<'a> {
         let Self { body, config, flee_config, map, world, .. } = *self;
         let WorldView { delta, actors, crowd, tokens, sounds, board, .. } = *world;
-        let (nav, flee_graphs) = (&map.nav, &map.flee_graphs);
+        let (nav, flee_graphs) = (if config.motion.flies() { &map.open_air } else { &map.nav }, &map.flee_graphs);
         TickContext {
             body,
             config,
@@ -94,20 +99,32 @@ impl<'a> Inputs<'a> {
 
     /// The mesh that it will need a flee graph of, if work on that has not started.
     #[inline]
-    pub fn unprepared_flee_mesh(&self) -> Option<&'a std::sync::Arc<NavMesh>> {
+    pub fn unprepared_flee_mesh(&self) -> Option<&'a Arc<NavMesh>> {
         let plans = self.flee_config.is_some_and(|config| config.flee.strategy == Strategy::Planned);
         self.map
             .nav
             .mesh
             .as_ref()
-            .filter(|_| plans && !self.map.flee_graphs.is_prepared(self.access().with_doors_shut()))
+            .filter(|_| plans && !self.config.motion.flies() && !self.map.flee_graphs.is_prepared(self.access().with_doors_shut()))
     }
 }
 
-/// A brain, and the legs that carry out what it decides.
+/// A flier feels its neighbours this often, in seconds.
+const FLOCKING_INTERVAL: f32 = 0.08;
+
+#[derive(Default)]
+struct Wings {
+    flier: Flier,
+    volume: Option<Arc<FlyVolume>>,
+    /// The push of its neighbours, and the time until it feels them again.
+    push: (Vec3, f32),
+}
+
+/// A brain, and the legs or wings that carry out what it decides.
 #[repr(C)]
 pub struct Controller {
     fall: Fall,
+    wings: Option<Box<Wings>>,
     pub walker: Walker,
     pub brain: Brain,
 }
@@ -115,7 +132,7 @@ pub struct Controller {
 impl Controller {
     pub fn new(seed: u64) -> Self {
         let mut controller =
-            Self { brain: Brain::default(), walker: Walker::default(), fall: Fall::default() };
+            Self { brain: Brain::default(), walker: Walker::default(), fall: Fall::default(), wings: None };
         controller.reseed(seed);
         controller
     }
@@ -127,13 +144,36 @@ impl Controller {
     }
 
     #[inline]
-    pub(crate) fn spot(&self) -> NavPoint {
-        self.walker.spot()
+    pub(crate) fn spot(&self, body: &Body) -> NavPoint {
+        let aloft = |flier: &Flier| NavPoint { triangle: NONE, at: flier.cruising_point(body.feet(), body.shape.height) };
+        self.flier().map_or(self.walker.spot(), aloft)
+    }
+
+    /// `None` for one that walks.
+    #[inline]
+    pub fn flier(&self) -> Option<&Flier> {
+        self.wings.as_ref().map(|wings| &wings.flier)
+    }
+
+    #[inline]
+    pub fn trip(&self) -> Trip {
+        self.flier().map_or(self.walker.trip(), Flier::trip)
+    }
+
+    /// For one that flies.
+    pub fn set_fly_volume(&mut self, volume: Option<Arc<FlyVolume>>) {
+        self.wings.get_or_insert_default().volume = volume;
+    }
+
+    /// Forgets its path, for a body that has been put somewhere else.
+    pub fn forget_path(&mut self) {
+        self.walker.restart();
+        self.wings.iter_mut().for_each(|wings| wings.flier = Flier::default());
     }
 
     #[inline]
     fn context<'a>(&self, inputs: &Inputs<'a>) -> TickContext<'a> {
-        inputs.context(self.walker.spot(), self.walker.trip())
+        inputs.context(self.spot(inputs.body), self.trip())
     }
 
     /// Runs on any thread.
@@ -141,7 +181,12 @@ impl Controller {
     pub(crate) fn update(&mut self, tick: &mut TickState, inputs: &Inputs) {
         if tick.phase == Phase::Sensing {
             self.check_fall(inputs);
-            self.walker.find_footing(inputs.body, inputs.access(), &inputs.map.nav);
+            if inputs.config.motion.flies() {
+                self.take_off();
+            } else {
+                self.wings = None;
+                self.walker.find_footing(inputs.body, inputs.access(), &inputs.map.nav);
+            }
         }
         let context = &self.context(inputs);
         if tick.phase == Phase::Sensing {
@@ -155,6 +200,9 @@ impl Controller {
         if self.brain.has_requests() || context.nav.has_server || inputs.unprepared_flee_mesh().is_some() {
             tick.phase = Phase::AwaitsServices;
             return;
+        }
+        if self.wings.is_some() {
+            return self.fly(tick, inputs, None);
         }
         let intent = self.intent(inputs);
         if self.walker.needs_path(&intent, context.delta, context.nav) {
@@ -171,8 +219,13 @@ impl Controller {
     }
 
     /// After [`Phase::AwaitsServices`] or [`Phase::AwaitsPath`]. This ends its tick.
-    pub(crate) fn serve(&mut self, tick: &mut TickState, inputs: &Inputs, services: &mut Services) {
+    pub(crate) fn serve(&mut self, tick: &mut TickState, inputs: &Inputs, map: &mut Map, rays: &mut dyn Rays) {
         let context = &self.context(inputs);
+        if self.wings.is_some() {
+            self.brain.serve(context, &mut map.air_services(rays));
+            return self.fly(tick, inputs, Some((&mut map.sky, rays)));
+        }
+        let services = &mut map.services(rays);
         if let Some(mesh) = inputs.unprepared_flee_mesh() {
             services.flee_planner.prepare(mesh, context.nav.version, context.access.with_doors_shut());
         }
@@ -184,6 +237,33 @@ impl Controller {
         self.steer(tick, &intent, context, inputs.world, services.nav.server());
     }
 
+    fn take_off(&mut self) {
+        self.wings.get_or_insert_default();
+        if self.walker.triangle() != NONE {
+            self.walker.restart();
+        }
+    }
+
+    /// Without the sky, it may have to wait for that.
+    fn fly(&mut self, tick: &mut TickState, inputs: &Inputs, sky: Option<(&mut Sky, &mut dyn Rays)>) {
+        let (Some(wings), Inputs { body, config, world, .. }) = (self.wings.as_deref_mut(), *inputs) else { return };
+        let (intent, motion, delta) = (&self.brain.intent, &config.motion, world.delta);
+        if wings.push.1 <= 0.0 {
+            let (quirk, keeps_apart) = (self.walker.phase(), motion.keeps_spacing && intent.takes_room);
+            let push = if keeps_apart { separation(body, motion, world.crowd, quirk) } else { Vec3::ZERO };
+            wings.push = (push, FLOCKING_INTERVAL * (0.75 + quirk * 0.5));
+        }
+        let (mask, volume, dives) = (inputs.navigation.collision_mask, wings.volume.as_ref(), self.brain.wants_contact(&config.combat));
+        let flight = Flight { body, intent, motion, mask, volume, dives, push: wings.push.0, delta };
+        let Some(step) = wings.flier.step(&flight, sky) else { return tick.phase = Phase::AwaitsPath };
+        wings.push.1 -= delta;
+        let member = intent.takes_room.then(|| as_member(body, step.feet, step.velocity));
+        if step.became_stuck {
+            self.brain.announce(Event::Stuck);
+        }
+        *tick = TickState { phase: Phase::Done, step: Some(step), member };
+    }
+
     /// Takes all that it remembers along with ground that has moved.
     pub(crate) fn carry(&mut self, mesh: &NavMesh, ground: &GroundMotion) {
         self.walker.carry(mesh, ground);
@@ -192,7 +272,7 @@ impl Controller {
 
     #[inline]
     fn check_fall(&mut self, inputs: &Inputs) {
-        let fallen = self.fall.update(inputs.body.origin.y, self.walker.link().is_some(), inputs.world.delta);
+        let fallen = self.fall.update(inputs.body.origin.y, self.walker.link().is_some() || self.wings.is_some(), inputs.world.delta);
         let fatal = inputs.config.life.fatal_fall_height;
         if fallen > fatal && fatal > 0.0 {
             self.brain.die("fell past fatal_fall_height");

@@ -111,13 +111,14 @@ impl Hordes {
             if !horde.is_paused && !horde.has_failed {
                 let is_hunted = |other: &&mut Horde| hunts(&horde.config.senses.pools, other);
                 self.all.iter_mut().filter(is_hunted).for_each(Horde::refit);
-                let (world, nav) = (HordeWorld { actors, others: &self.all }, &mut maps.get_mut(map).nav);
+                let (world, Map { nav, sky, .. }) = (HordeWorld { actors, others: &self.all }, maps.get_mut(map));
                 nav.follow_targets(|target| Some(world.foe(target)?.feet()));
                 let shared = Shared {
                     delta,
                     world,
                     grid: &self.grid,
                     nav,
+                    sky,
                     sounds,
                     path: &mut self.path,
                     rays,

@@ -1,5 +1,6 @@
 //! A navigation map, with what agents have worked out about it.
 
+use crate::locomotion::Sky;
 use crate::behavior::Services;
 use crate::nav::{NavView, NavWorld};
 use crate::perception::Rays;
@@ -15,6 +16,9 @@ pub(crate) struct Map {
     pub nav: NavWorld,
     pub flee_planner: FleePlanner,
     claims: Vec<glam::Vec3>,
+    pub sky: Sky,
+    /// What a flier's brain has for a floor: none.
+    pub open_air: NavWorld,
 }
 
 /// What any thread may read of a map.
@@ -22,18 +26,24 @@ pub(crate) struct Map {
 pub(crate) struct MapView {
     pub nav: NavView,
     pub flee_graphs: FleeGraphs,
+    pub open_air: NavView,
 }
 
 impl Map {
     pub fn begin_tick(&mut self) {
         self.nav.begin_tick();
         self.claims.clear();
+        self.open_air.begin_tick();
         self.flee_planner.begin_tick();
     }
 
     pub fn describe(&self, view: &mut MapView) {
         view.nav.clone_from(&self.nav.view);
         self.flee_planner.describe(self.nav.mesh(), self.nav.version(), &mut view.flee_graphs);
+    }
+
+    pub fn air_services<'a>(&'a mut self, rays: &'a mut dyn Rays) -> Services<'a> {
+        Services { nav: &mut self.open_air, flee_planner: &mut self.flee_planner, rays, claims: &mut self.claims }
     }
 
     pub fn services<'a>(&'a mut self, rays: &'a mut dyn Rays) -> Services<'a> {

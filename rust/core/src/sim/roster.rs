@@ -68,7 +68,7 @@ impl Roster {
             if let Some(actor) = actors.get_mut(agent.body.id) {
                 actor.observe(agent.body.origin, snapshot.delta);
                 (actor.alive, actor.faction) = (!agent.is_dead(), agent.config.senses.faction);
-                actor.health = agent.health().share();
+                (actor.health, actor.flies) = (agent.health().share(), agent.config.motion.flies());
             }
         }
         for (group, members) in &mut self.groups {

@@ -119,6 +119,7 @@ impl Simulation {
         self.roster.update_actors(snapshot, &mut self.actors);
         for (id, map) in self.maps.iter_mut() {
             map.begin_tick();
+            map.sky.begin_tick(snapshot.delta);
             map.describe(self.map_views.get_mut(id));
         }
 
@@ -390,7 +391,9 @@ impl Simulation {
     /// score of minus infinity.
     pub fn survey(&mut self, id: ActorId, survey: &Survey, rays: &mut dyn Rays) -> Vec<(Vec3, f32)> {
         let Some(agent) = self.roster.find(id).map(|id| &self.roster.agents[id]) else { return Vec::new() };
-        surveying::run(survey, agent, &self.actors, &mut self.maps.get_mut(agent.map).nav, &self.board, rays)
+        let map = self.maps.get_mut(agent.map);
+        let nav = if agent.config.motion.flies() { &mut map.open_air } else { &mut map.nav };
+        surveying::run(survey, agent, &self.actors, nav, &self.board, rays)
     }
 
     pub fn launch(&mut self, projectile: Projectile) -> ProjectileId {

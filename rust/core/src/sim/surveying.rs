@@ -14,7 +14,7 @@ pub(super) fn run(
     board: &Board,
     rays: &mut dyn Rays,
 ) -> Vec<(Vec3, f32)> {
-    let (body, spot, brain) = (&agent.body, agent.controller.spot(), agent.brain());
+    let (body, spot, brain) = (&agent.body, agent.controller.spot(&agent.body), agent.brain());
     let known = brain.target().and_then(|id| actors.living(id)).map(|actor| {
         (brain.sight().focus().map_or(actor.feet(), |focus| focus.believed_feet(actor)), actor.eyes() - actor.feet())
     });

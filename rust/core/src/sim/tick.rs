@@ -53,7 +53,7 @@ impl Tick<'_> {
             &[Phase::AwaitsServices, Phase::AwaitsPath],
             |controller, tick, inputs, map| {
                 let map = maps.get_mut(map);
-                controller.serve(tick, inputs, &mut map.services(rays));
+                controller.serve(tick, inputs, map, rays);
                 map.nav.budget.refused
             },
         );

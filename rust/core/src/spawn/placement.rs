@@ -72,6 +72,7 @@ impl Placement {
         let clearance = Clearance::new(request, level.crowd, taken, level.probe);
         let mut search = Search { request, nav: level.nav, clearance, random };
         let found = match request.zone {
+            _ if request.flies => Ok(search.in_air()),
             SpawnZone::Near(point) => Ok(search.near(point)),
             _ if awaits_navmesh => Ok(None),
             SpawnZone::Points(points) => search.at_points(points),
@@ -103,6 +104,22 @@ impl<Taken: Iterator<Item = Vec3> + Clone> Search<'_, Taken> {
         let centre = snap(self.nav, self.request.footing(), point);
         let feet = first_free(self.spiral(centre), &self.clearance)?;
         Some(self.facing_target(feet))
+    }
+
+    fn in_air(&mut self) -> Option<SpawnPoint> {
+        let (centre, yaw) = match self.request.zone {
+            SpawnZone::Near(point) => (point, None),
+            SpawnZone::Points(points) => points.get(self.random.below(points.len())).map(|it| (it.feet, Some(it.yaw)))?,
+            SpawnZone::Area { area, height } => (at_height(area.random_point(self.random), height), None),
+        };
+        let places = self.offsets().map(|offset| centre + at_height(offset, 0.0));
+        let feet = PositionQuery::over(places).filter(|feet| self.clearance.accepts(*feet)).first()?;
+        Some(yaw.map_or_else(|| self.facing_target(feet), |yaw| SpawnPoint::new(feet, yaw)))
+    }
+
+    fn offsets(&self) -> impl Iterator<Item = Vec2> + use<Taken> {
+        let step = (self.request.shape.radius + SIDE_GAP) * SPIRAL_SPACING;
+        (0..SPIRAL_CANDIDATES).map(move |index| Vec2::from_angle(index as f32 * GOLDEN_ANGLE) * (index as f32).sqrt() * step)
     }
 
     fn at_points(&mut self, points: &[SpawnPoint]) -> Result<Option<SpawnPoint>, SpawnProblem> {
@@ -176,10 +193,8 @@ impl<Taken: Iterator<Item = Vec3> + Clone> Search<'_, Taken> {
 
     /// The centre first, then outward. On a navmesh, no candidate is beyond a wall.
     fn spiral(&self, centre: NavPoint) -> impl Iterator<Item = NavPoint> {
-        let (nav, access, radius) = (&*self.nav, self.request.footing(), self.request.shape.radius);
-        (0..SPIRAL_CANDIDATES).map(move |index| {
-            let direction = Vec2::from_angle(index as f32 * GOLDEN_ANGLE);
-            let offset = direction * (index as f32).sqrt() * (radius + SIDE_GAP) * SPIRAL_SPACING;
+        let (nav, access) = (&*self.nav, self.request.footing());
+        self.offsets().map(move |offset| {
             match nav.mesh_under(centre) {
                 Some(mesh) => mesh.slide(centre, offset, access),
                 None => snap(nav, access, centre.at + at_height(offset, 0.0)),

@@ -44,12 +44,14 @@ pub struct PlaceRequest<'a> {
     /// The feet of whom the enemy should face and be able to reach.
     pub target: Option<Vec3>,
     pub fairness: Fairness,
+    /// It appears in mid-air, at the height of its zone, and needs no floor.
+    pub flies: bool,
 }
 
 impl<'a> PlaceRequest<'a> {
     /// With no target, and no care for fairness.
     pub fn new(zone: SpawnZone<'a>, shape: Shape, layers: u32) -> Self {
-        Self { zone, shape, layers, access: layers.into(), target: None, fairness: Fairness::default() }
+        Self { zone, shape, layers, access: layers.into(), target: None, fairness: Fairness::default(), flies: false }
     }
 
     /// Where it may plan to go.

@@ -21,6 +21,8 @@ const FACING_COSINE: f32 = 0.35;
 /// So many candidates get rays, and the ways to so many good ones are compared.
 const MOST_TRIED: usize = 12;
 const FINALISTS: usize = 2;
+/// After a failure the next so many are tried, for this many rounds.
+const ROUNDS: usize = 3;
 /// The steps aside that are tried for a view round high cover, in metres.
 const PEEK_STEPS: [f32; 4] = [1.0, -1.0, 1.8, -1.8];
 /// Scores are in metres of walking. A marker is worth this many, and each metre in view costs this many more.
@@ -57,6 +59,8 @@ pub(crate) struct CoverSearch<'a> {
     /// The least, the best and the most distance from the threat.
     pub ranges: [f32; 3],
     pub mask: u32,
+    /// How many searches in a row have found nothing.
+    pub failures: usize,
     pub is_allowed: &'a dyn Fn(Vec3) -> bool,
 }
 
@@ -106,7 +110,7 @@ impl CoverSearch<'_> {
         }
         candidates.sort_by(|a, b| b.1.total_cmp(&a.1));
         let usable = candidates.iter().filter(|(spot, _)| self.is_in_range(spot.at) && (self.is_allowed)(spot.at));
-        let finalists = usable.take(MOST_TRIED).filter_map(|(spot, score)| {
+        let finalists = usable.skip(self.failures % ROUNDS * MOST_TRIED).take(MOST_TRIED).filter_map(|(spot, score)| {
             let found = self.examine(*spot, rays).and_then(|it| Some((it, score - self.detour_cost(it.at, nav, rays)?)));
             scores.push((spot.at, found.map_or(f32::NEG_INFINITY, |found| found.1)));
             found

@@ -1,5 +1,6 @@
 //! Physics queries that see through agents and their targets.
 
+use godot::classes::{BoxShape3D, Shape3D, SphereShape3D};
 use crate::convert::{to_core, to_engine};
 use glam::Vec3;
 use godot::classes::{
@@ -14,6 +15,8 @@ const AGENTS_PER_RAY: usize = 24;
 
 /// Anything steeper than about 55 degrees is no ground to walk up.
 const WALL_COSINE: f32 = 0.57;
+/// Fliers that keep changing their size must not fill the memory.
+const MOST_PROBE_SHAPES: usize = 1024;
 
 #[derive(Clone, Copy)]
 pub struct RayHit {
@@ -34,6 +37,9 @@ pub struct Rays {
     /// The query's own list is rewritten only when a ray shows that it matters, so a game whose
     /// enemies are on a layer that blocks no sight never pays for it.
     excludes_some: bool,
+    /// For fliers: a query, and a cube or a ball of each size that has been asked about.
+    probe: Option<Gd<PhysicsShapeQueryParameters3D>>,
+    probe_shapes: FxHashMap<(bool, u32), Gd<Shape3D>>,
     keys: [Variant; 5],
     budget: usize,
     pub cast_this_tick: usize,
@@ -47,6 +53,8 @@ impl Rays {
             query: PhysicsRayQueryParameters3D::new_gd(),
             see_through: FxHashMap::default(),
             excludes_some: false,
+            probe: None,
+            probe_shapes: FxHashMap::default(),
             keys: ["rid", "position", "normal", "shape", "collider_id"].map(|key| key.to_variant()),
             budget: 0,
             cast_this_tick: 0,
@@ -97,6 +105,7 @@ impl Rays {
     fn clear_exclusions(&mut self) {
         if std::mem::take(&mut self.excludes_some) {
             self.query.set_exclude(&Array::new());
+            self.probe = None;
         }
     }
 
@@ -114,6 +123,26 @@ impl Rays {
         self.query.set_exclude(&self.see_through.keys().copied().collect());
         self.excludes_some = true;
         Some(state.intersect_ray(&self.query)).filter(|hit| !hit.is_empty())
+    }
+
+    /// `size` is a ball's radius, or half the side of a cube.
+    fn is_free(&mut self, is_ball: bool, centre: Vec3, size: f32, mask: u32) -> bool {
+        let Some(state) = self.state.as_mut().filter(|_| mask != 0) else { return true };
+        if self.probe_shapes.len() > MOST_PROBE_SHAPES {
+            self.probe_shapes.clear();
+        }
+        let shape = self.probe_shapes.entry((is_ball, size.to_bits())).or_insert_with(|| probe_shape(is_ball, size));
+        let query = self.probe.get_or_insert_with(PhysicsShapeQueryParameters3D::new_gd);
+        query.set_shape_rid(shape.get_rid());
+        query.set_collision_mask(mask);
+        query.set_transform(Transform3D::IDENTITY.translated(to_engine(centre)));
+        self.cast_this_tick += 1;
+        let Some(hit) = state.intersect_shape_ex(&*query).max_results(1).done().get(0) else { return true };
+        hit.get_or_nil(&self.keys[0]).try_to().is_ok_and(|body: Rid| self.see_through.contains_key(&body)) && {
+            query.set_exclude(&self.see_through.keys().copied().collect());
+            self.excludes_some = true;
+            state.intersect_shape_ex(&*query).max_results(1).done().is_empty()
+        }
     }
 
     /// The point and the normal of the first surface between two points.
@@ -147,7 +176,30 @@ impl Rays {
     }
 }
 
+fn probe_shape(is_ball: bool, size: f32) -> Gd<Shape3D> {
+    let shape: Gd<Shape3D> = if is_ball {
+        let mut ball = SphereShape3D::new_gd();
+        ball.set_radius(size);
+        ball.upcast()
+    } else {
+        let mut cube = BoxShape3D::new_gd();
+        cube.set_size(Vector3::splat(size * 2.0));
+        cube.upcast()
+    };
+    // As in `Rays::overlaps`.
+    PhysicsServer3D::singleton().shape_get_data(shape.get_rid());
+    shape
+}
+
 impl enemy_ai_core::perception::Rays for Rays {
+    fn is_cube_free(&mut self, centre: Vec3, half_side: f32, mask: u32) -> bool {
+        self.is_free(false, centre, half_side, mask)
+    }
+
+    fn is_ball_free(&mut self, centre: Vec3, radius: f32, mask: u32) -> bool {
+        self.is_free(true, centre, radius, mask)
+    }
+
     fn is_clear(&mut self, from: Vec3, to: Vec3, mask: u32) -> bool {
         self.budget = self.budget.saturating_sub(1);
         self.cast(from, to, mask, true).is_none()

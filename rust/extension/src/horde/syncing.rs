@@ -53,6 +53,8 @@ impl Syncer {
                 .into_iter()
                 .for_each(|corner| context.want_group(group.0, corner, senses.keep_range()));
         }
+        let volume = context.fly_volume(view.node_id, view.settings.borrow().fly_volume);
+        view.horde.with(|horde| horde.fly_volume = volume);
         if self.age < GRACE_TIME {
             return;
         }
@@ -63,6 +65,9 @@ impl Syncer {
                     "nobody is in the group {names}, so it has no target. Add your player to that group, or set target."
                 ),
             );
+        }
+        if profile.config.motion.flies() {
+            return;
         }
         let (map, missing_for) = (context.map(map).id, context.map(map).missing_for);
         if missing_for > GRACE_TIME {

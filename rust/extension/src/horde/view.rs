@@ -24,6 +24,7 @@ pub struct HordeSettings {
     pub clip_names: Dictionary<StringName, StringName>,
     pub casts_shadows: bool,
     pub target: Option<InstanceId>,
+    pub fly_volume: Option<InstanceId>,
     pub enemy_scene: Scene,
     pub promote_distance: f32,
     pub max_promoted: usize,
@@ -108,6 +109,7 @@ impl Fillable for HordeView {
                 shape: horde.shape,
                 access: access.with_doors(motion.opens_doors, motion.breaks_doors),
                 map: None,
+                flies: motion.flies(),
             }
         })
     }

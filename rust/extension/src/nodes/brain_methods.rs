@@ -15,6 +15,10 @@ macro_rules! brain_methods {
             fn faction(&self) -> Option<enemy_ai_core::ids::TargetGroupId> {
                 self.view.profile().config.senses.faction
             }
+
+            fn flies(&self) -> bool {
+                self.view.profile().config.motion.flies()
+            }
         }
 
         #[godot_api]
@@ -86,7 +90,7 @@ macro_rules! brain_methods {
                 super::checks::pack(super::checks::of_brain(&self.to_gd().upcast(), &self.view))
             }
 
-            /// The velocity that it wants in this tick, along the ground. With `move_body` off,
+            /// The velocity that it wants in this tick. Only a flier's has a height. With `move_body` off,
             /// your script moves the body by it.
             #[func]
             fn get_desired_velocity(&self) -> Vector3 {

@@ -107,7 +107,7 @@ pub fn of_brain(node: &Gd<Node>, view: &NodeView) -> Vec<String> {
         regions.filter_map(|region| Some(region.get_navigation_mesh()?.get_agent_radius())).reduce(f32::max)
     };
     mistakes.extend(
-        has_collider
+        (has_collider && !config.motion.flies())
             .then(widest_bake)
             .flatten()
             .and_then(|radius| navigation::too_wide(shape.radius, radius))

@@ -13,6 +13,11 @@ macro_rules! declare_brain {
         #[class(tool, init, base = Node3D)]
         pub struct $class {
             $($properties)*
+            /// With `MOVEMENT_FLYING`, it stays inside this area. A lake makes it a swimmer. If unset, it takes
+            /// that of its spawner.
+            #[export]
+            #[var(get, set)]
+            fly_volume: PhantomVar<Option<Gd<godot::classes::Area3D>>>,
             /// When off, the body is not moved, and your script moves it by `get_desired_velocity()` or by
             /// root motion. It is still carried across links.
             #[export]
@@ -74,6 +79,16 @@ macro_rules! declare_brain {
             #[func]
             fn set_profile(&mut self, profile: Option<Gd<$profile>>) {
                 self.view.configure(|setup| setup.profile = profile.into());
+            }
+
+            #[func]
+            fn get_fly_volume(&self) -> Option<Gd<godot::classes::Area3D>> {
+                crate::convert::lookup(self.view.setup().ties.as_ref()?.fly_volume)
+            }
+
+            #[func]
+            fn set_fly_volume(&mut self, area: Option<Gd<godot::classes::Area3D>>) {
+                self.view.tie(|ties| ties.fly_volume = area.map(|area| area.instance_id()));
             }
 
             #[func]

@@ -1,5 +1,6 @@
 //! `EnemyHorde`: its properties and its signals. The work is done in `crate::horde`.
 
+use godot::classes::Area3D;
 use super::checks;
 use crate::convert::lookup;
 use crate::horde::{HordeParts, HordeSettings, offer_receivers};
@@ -99,6 +100,10 @@ pub struct EnemyHorde {
     #[var(set)]
     #[init(val = 1)]
     collision_mask: i64,
+    /// With `MOVEMENT_FLYING` in the profile, they stay inside this area.
+    #[export]
+    #[var(get, set)]
+    fly_volume: PhantomVar<Option<Gd<Area3D>>>,
     /// What an enemy becomes within `promote_distance`: a scene with a body and an `EnemyFSM`.
     #[export_group(name = "Promotion")]
     #[export]
@@ -121,6 +126,7 @@ pub struct EnemyHorde {
     #[init(val = 64_000)]
     network_budget: i64,
     target_id: Option<InstanceId>,
+    fly_volume_id: Option<InstanceId>,
     by_kind: Dictionary<StringName, StringName>,
     /// Shared, so that it can work while the node is not bound, and outlast a script that frees it.
     #[init(val = Rc::new(HordeParts::new(base.to_init_gd().instance_id())))]
@@ -279,6 +285,17 @@ impl EnemyHorde {
     }
 
     #[func]
+    fn get_fly_volume(&self) -> Option<Gd<Area3D>> {
+        lookup(self.fly_volume_id)
+    }
+
+    #[func]
+    fn set_fly_volume(&mut self, area: Option<Gd<Area3D>>) {
+        self.fly_volume_id = area.map(|area| area.instance_id());
+        self.pass_on();
+    }
+
+    #[func]
     fn get_clip_names(&self) -> Table<StringName> {
         Table::of(&self.by_kind)
     }
@@ -325,6 +342,7 @@ impl EnemyHorde {
             clip_names: self.by_kind.clone(),
             casts_shadows: self.cast_shadows,
             target: self.target_id,
+            fly_volume: self.fly_volume_id,
             enemy_scene: self.enemy_scene.clone(),
             promote_distance: self.promote_distance as f32,
             max_promoted: self.max_promoted as usize,

@@ -1,5 +1,6 @@
 //! `EnemySpawner`: its properties and its signals. The work is done in `crate::spawner`.
 
+use godot::classes::Area3D;
 use super::checks;
 use super::enemy_horde::EnemyHorde;
 use crate::convert::{lookup, widen};
@@ -38,6 +39,10 @@ pub struct EnemySpawner {
     #[export]
     #[var(get, set)]
     horde: PhantomVar<Option<Gd<EnemyHorde>>>,
+    /// The area that its flying enemies stay in, unless they have their own.
+    #[export]
+    #[var(get, set)]
+    fly_volume: PhantomVar<Option<Gd<Area3D>>>,
     /// Shown where an enemy is about to appear. If unset, a red ring is.
     #[export]
     telegraph_scene: Option<Gd<PackedScene>>,
@@ -134,6 +139,7 @@ pub struct EnemySpawner {
 
     target_id: Option<InstanceId>,
     horde_id: Option<InstanceId>,
+    fly_volume_id: Option<InstanceId>,
     pub(super) wave_list: Waves,
     /// Shared, so that it can work while the node is not bound, and outlast a script that frees it.
     pub(super) controller: Rc<SpawnController>,
@@ -273,6 +279,16 @@ impl EnemySpawner {
     #[func]
     fn set_target(&mut self, target: Option<Gd<Node3D>>) {
         self.target_id = target.map(|target| target.instance_id());
+    }
+
+    #[func]
+    fn get_fly_volume(&self) -> Option<Gd<Area3D>> {
+        lookup(self.fly_volume_id)
+    }
+
+    #[func]
+    fn set_fly_volume(&mut self, area: Option<Gd<Area3D>>) {
+        self.fly_volume_id = area.map(|area| area.instance_id());
     }
 
     #[func]

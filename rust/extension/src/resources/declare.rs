@@ -23,8 +23,16 @@ macro_rules! declare_profile {
                 #[export(range = (0.0, 1440.0, 1.0, or_greater, suffix = "°/s"))]
                 turn_speed: f64 as Amount => config.motion.turn_speed;
                 /// How the body is moved. It can be changed while playing.
-                #[export(enum = (Physics, Navmesh))]
+                #[export(enum = (Physics, Navmesh, Flying))]
                 movement_mode: i64 as Plain => config.motion.mode;
+                /// How high it flies above the ground, or above its target, in metres.
+                #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m"))]
+                fly_height: f64 as UpTo<1_000> => config.motion.fly_height,
+                    hidden if |it| !it.config.motion.flies();
+                /// How fast a flier can change its velocity, in metres a second squared.
+                #[export(range = (1.0, 50.0, 0.01, or_greater, suffix = "m/s²"))]
+                fly_acceleration: f64 as Positive => config.motion.fly_acceleration,
+                    hidden if |it| !it.config.motion.flies();
                 /// Steers round other agents and queues behind them.
                 #[export]
                 keep_spacing: bool as Plain => config.motion.keeps_spacing;
@@ -81,8 +89,10 @@ macro_rules! declare_profile {
                 $($constants)*
                 /// Physics moves the body, so it collides and falls.
                 MOVEMENT_PHYSICS = 0;
-                /// The body glides on the navmesh without colliding. This is far cheaper, for hordes.
+                /// The body glides on the navmesh without colliding. This is far cheaper, for crowds.
                 MOVEMENT_NAVMESH = 1;
+                /// The body flies round whatever is on its `collision_mask`. It needs no navmesh.
+                MOVEMENT_FLYING = 2;
                 /// Each walk starts from where it stands.
                 WANDER_FROM_HERE = 0;
                 /// Every walk ends near where it started its life.

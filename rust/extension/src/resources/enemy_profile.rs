@@ -317,7 +317,7 @@ declare_profile! {
 }
 
 choices! {
-    MovementMode: Physics, Navmesh;
+    MovementMode: Physics, Navmesh, Flying;
     WanderAnchor: Here, Home;
     PatrolMode: Loop, BackAndForth, Random;
     AfterLosing: Idle, Wander, Search;

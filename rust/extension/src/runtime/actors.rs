@@ -119,6 +119,7 @@ impl WatchedActors {
 impl Watched {
     fn review(&mut self, world: InstanceId, actor: &mut Actor) {
         actor.faction = factions::of(&self.node);
+        actor.flies = registry::children::<dyn BrainNode>(&self.node).any(|brain| brain.dyn_bind().flies());
         self.hull = Some(scene::owning_body(self.node.clone()));
         self.follow_hull(actor);
         self.present = self.node.get_world_3d().is_some_and(|own| own.instance_id() == world);

@@ -1,5 +1,7 @@
 //! What the views of one `World3D` share.
 
+use enemy_ai_core::locomotion::FlyVolume;
+use std::sync::Arc;
 use enemy_ai_core::tactics::Danger;
 use super::actors::WatchedActors;
 use super::agent_handle::{AgentHandle, SharedSimulation};
@@ -44,6 +46,8 @@ pub struct WorldContext {
     idle_ticks: u32,
     /// The physics tick in which the cover markers are listed again.
     markers_due: u64,
+    /// Each with the physics tick in which it was read.
+    fly_volumes: FxHashMap<InstanceId, (Arc<FlyVolume>, u64)>,
     warned: Vec<String>,
 }
 
@@ -63,6 +67,7 @@ impl WorldContext {
             paused_noises: None,
             idle_ticks: 0,
             markers_due: 0,
+            fly_volumes: FxHashMap::default(),
             warned: Vec::new(),
         }
     }
@@ -138,6 +143,21 @@ impl WorldContext {
         let is_here = |marker: &Gd<Node3D>| marker.get_world_3d().is_some_and(|own| own.instance_id() == self.world);
         let markers = markers.iter_shared().filter_map(|node| node.try_cast().ok()).filter(is_here);
         Some(self.sim.borrow_mut().set_cover_markers(markers.filter_map(|marker| scene::position(&marker)).collect()))
+    }
+
+    /// All who fly in an area get the same volume until that changes, and so share their map of it.
+    pub fn fly_volume(&mut self, user: InstanceId, area: Option<InstanceId>) -> Option<Arc<FlyVolume>> {
+        let area = crate::convert::lookup::<Node3D>(area).filter(scene::is_in_tree)?;
+        let now = godot::classes::Engine::singleton().get_physics_frames();
+        self.fly_volumes.retain(|area, _| area.lookup_validity());
+        let (known, read_in) = self.fly_volumes.entry(area.instance_id()).or_insert((Arc::default(), u64::MAX));
+        let changed = (std::mem::replace(read_in, now) != now).then(|| crate::backend::body::volume(&area));
+        changed.filter(|volume| *volume != **known).into_iter().for_each(|volume| *known = Arc::new(volume));
+        let volume = Some(known.clone()).filter(|volume| !volume.is_empty());
+        if volume.is_none() {
+            self.warn_once(user, "it flies anywhere, because its fly_volume has no shape. Add a CollisionShape3D to that.");
+        }
+        volume
     }
 
     /// For a ray that has met something solid on a navmesh.

@@ -46,6 +46,10 @@ impl SpawnedBrain {
         self.0.setup().uses_model_front
     }
 
+    pub fn flies(&self) -> bool {
+        self.0.profile().config.motion.flies()
+    }
+
     pub fn faction_group(&self) -> Option<StringName> {
         queries::faction_group(&self.0)
     }

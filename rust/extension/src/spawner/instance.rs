@@ -31,6 +31,7 @@ pub struct Fit {
     pub access: Access,
     /// That of its `NavigationAgent3D`, if the scene sets one before it is in a tree.
     pub map: Option<Rid>,
+    pub flies: bool,
 }
 
 /// Whether it is the root of an enemy that some spawner made.
@@ -115,7 +116,7 @@ impl Instance {
             shape.origin_height -=
                 scene::chain_below(body, &self.root).map(|node| node.get_position().y).sum::<f32>();
         }
-        Prefab { scene: self.scene.clone(), fit: Fit { shape, access, map } }
+        Prefab { scene: self.scene.clone(), fit: Fit { shape, access, map, flies: self.brain.flies() } }
     }
 
     /// The navigation map of its `NavigationAgent3D`, unless that is simply its world's.

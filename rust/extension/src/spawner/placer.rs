@@ -58,7 +58,7 @@ impl Placer {
             }
         };
         let mut request = PlaceRequest::new(zone, fit.shape, fit.access.layers);
-        request.access = fit.access;
+        (request.access, request.flies) = (fit.access, fit.flies);
         let target = lookup::<Node3D>(settings.target).filter(|target| target.is_inside_tree());
         request.target =
             target.map(|target| body::measure(&target).feet(to_core(target.get_global_position())));

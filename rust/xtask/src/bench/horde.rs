@@ -23,7 +23,7 @@ pub type Scenario = (&'static str, u32, &'static str);
 pub(super) fn run(bench: &Bench, (kind, count, field): Scenario) -> Result<Value> {
     let result = bench.run("res://bench/horde/run.gd", &[kind, &count.to_string(), field])?.remove(0);
     eprintln!("{kind} {count} {field}: {:.2} ms", number(&result["median"]));
-    let chases = ["physics", "navmesh", "battle"].contains(&kind);
+    let chases = ["physics", "navmesh", "battle", "flying"].contains(&kind);
     ensure!(
         !chases || number(&result["closing_speed"]) >= LEAST_CLOSING_SPEED,
         "{kind} {count} {field} did not close in: {result}"

@@ -2,6 +2,7 @@
 
 mod characters;
 mod flee;
+mod flying;
 mod growth;
 mod horde;
 mod instanced;
@@ -41,13 +42,14 @@ pub fn run(name: &str, into_docs: bool) -> Result<()> {
     let (measure, page): (fn(&Bench) -> Result<Report>, _) = match name {
         "characters" => (characters::measure, "docs/characters.md"),
         "flee" => (flee::measure, "docs/fleeing.md"),
+        "flying" => (flying::measure, "docs/flying.md"),
         "growth" => (growth::measure, "docs/crowds.md"),
         "instanced" => (instanced::measure, "docs/hordes.md"),
         "tactics" => (tactics::measure, "docs/tactics.md"),
         "nodes" => (horde::measure, "docs/performance.md"),
         "levels" => (levels::measure, "docs/changing-levels.md"),
         _ => bail!(
-            "there is no benchmark \"{name}\". Choose characters, flee, growth, horde, instanced, levels, nodes or tactics"
+            "there is no benchmark \"{name}\". Choose characters, flee, flying, growth, horde, instanced, levels, nodes or tactics"
         ),
     };
     let report = measure(&Bench::set_up(name)?)?;

@@ -35,6 +35,7 @@ pub(crate) struct Tactical {
     pub search_place: Option<Vec3>,
     pub is_flanking: bool,
     pub has_flanked: bool,
+    pub failed_searches: usize,
     /// For how long it has been looking and has not seen its target, and has been in this cover.
     pub unseen_time: f32,
     pub cover_time: f32,

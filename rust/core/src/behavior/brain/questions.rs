@@ -1,5 +1,6 @@
 //! What a host can ask a brain.
 
+use crate::config::{AttackType, Combat};
 use super::machine::Brain;
 use crate::behavior::blackboard::{OrderStatus, PatrolPoint};
 use crate::behavior::states::ActiveState;
@@ -78,6 +79,13 @@ impl Brain {
     #[inline]
     pub fn is_swinging(&self) -> bool {
         self.blackboard.swing.is_under_way() || self.blackboard.tactical.as_ref().is_some_and(|own| own.cast.is_some())
+    }
+
+    /// Whether its body should get within melee reach now. `None` if it has no use for that.
+    pub(crate) fn wants_contact(&self, combat: &Combat) -> Option<bool> {
+        let (arsenal, has_target) = (&self.blackboard.arsenal, self.blackboard.sight.focus().is_some());
+        let has_melee = has_target && arsenal.options(combat).any(|attack| attack.kind == AttackType::Melee);
+        has_melee.then(|| self.is_swinging() || arsenal.cooldown <= 0.0)
     }
 
     pub fn is_in_cover(&self) -> bool {

@@ -60,6 +60,7 @@ pub(super) fn review(blackboard: &mut Blackboard, context: &TickContext, service
         aim: feet + actor.chest() - actor.feet() + focus.visible_part.unwrap_or_default(),
         ranges: [least.max(LEAST_RANGE), best.min(range * RANGE_SHARES.1), range * RANGE_SHARES.1],
         mask: config.senses.sight_mask,
+        failures: own.failed_searches,
         is_allowed: &is_allowed,
     };
     let mut call_out = |callout| events.push_back(crate::behavior::events::Event::Callout(callout));
@@ -107,6 +108,7 @@ pub(super) fn review(blackboard: &mut Blackboard, context: &TickContext, service
     // A search that found nothing still counts against the tick's budget.
     claims.push(found.map_or(Vec3::MAX, |spot| spot.at));
     own.has_flanked |= flanks;
+    own.failed_searches = if found.is_some() { 0 } else { own.failed_searches + 1 };
     if found.is_some() || is_hidden {
         (own.cover, own.cover_time, own.is_flanking) = (found, 0.0, flanks && found.is_some());
     }

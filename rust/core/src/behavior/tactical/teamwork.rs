@@ -33,7 +33,8 @@ pub(crate) fn listen_to_squad(
             && blackboard.leader() != Some(seen.id)
             && blackboard.sight.named().is_none_or(|named| named == seen.id)
             && blackboard.post.is_worth_going(seen.feet, config)
-            && context.actors.living(seen.id).is_some_and(|actor| !actor.sides_with(config.senses.faction))
+            && context.actors.living(seen.id).is_some_and(|actor| {
+ !actor.sides_with(config.senses.faction) && !actor.is_out_of_reach(context.body.feet(), context.body.shape.height, config) })
     };
     focus.is_none_or(|focus| !focus.sensed).then_some(())?;
     let own = sightings.clone().find(|seen| focus.is_some_and(|focus| focus.id == seen.id));

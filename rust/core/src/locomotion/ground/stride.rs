@@ -1,18 +1,12 @@
 //! What the floor and the turning speed leave of a step.
 
 use crate::body::Body;
-use crate::config::Motion;
 use crate::locomotion::step::Footing;
 use crate::locomotion::surroundings::Surroundings;
-use crate::math::{at_height, flat, flat_distance, yaw_between, yaw_of};
+use crate::math::{at_height, flat, flat_distance};
 use crate::nav::mesh::NavPoint;
 use crate::nav::obstacles::Access;
 use glam::{Vec2, Vec3};
-
-/// A shorter offset gives no direction to face, in square metres.
-const LEAST_FACING_SQUARED: f32 = 1e-4;
-/// A smaller turn is not made, in radians.
-const LEAST_TURN: f32 = 1e-3;
 
 /// The next waypoint, seen from the body.
 #[derive(Clone, Copy)]
@@ -66,13 +60,4 @@ impl Stride {
             _ => (feet + at_height(step, 0.0), Footing::Unknown),
         }
     }
-}
-
-pub(super) fn turned(yaw: f32, facing: Vec2, motion: &Motion, delta: f32) -> f32 {
-    if facing.length_squared() < LEAST_FACING_SQUARED {
-        return yaw;
-    }
-    let turn = yaw_between(yaw, yaw_of(facing));
-    let most = if motion.turn_speed > 0.0 { motion.turn_speed.to_radians() * delta } else { f32::MAX };
-    if turn.abs() < LEAST_TURN { yaw } else { yaw_between(0.0, yaw + turn.clamp(-most, most)) }
 }

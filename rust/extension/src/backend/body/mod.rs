@@ -1,5 +1,6 @@
 //! The user's body node: measuring it, moving it, and laying it to rest.
 
+mod bank;
 mod character;
 mod clamber;
 mod crouch;
@@ -16,5 +17,5 @@ mod teleport;
 pub use hurtboxes::{HURTBOX, HURTBOX_GROUP, any_hurtboxes, hurtboxes};
 pub use mover::Mover;
 pub use rewind::rewind_animations;
-pub use shape::{footprint, measure, measure_collider, ray_entry};
+pub use shape::{footprint, measure, measure_collider, ray_entry, volume};
 pub use teleport::{put, teleport};

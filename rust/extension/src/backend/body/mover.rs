@@ -1,5 +1,7 @@
 //! Carries out a step on whichever kind of body the user chose.
 
+use godot::builtin::math::ApproxEq;
+use super::bank::{self, Bank};
 use super::crouch::Crouch;
 use super::character::Slider;
 use super::fade::Fade;
@@ -68,6 +70,7 @@ pub struct Mover {
     clamber: Clamber,
     remains: Option<Box<Remains>>,
     crouch: Option<Box<Crouch>>,
+    bank: Option<Box<Bank>>,
 }
 
 impl Mover {
@@ -101,6 +104,7 @@ impl Mover {
             clamber: Clamber::default(),
             remains: None,
             crouch: None,
+            bank: None,
         };
         mover.refresh();
         mover
@@ -173,7 +177,7 @@ impl Mover {
     pub fn glides(&self, mode: MovementMode) -> bool {
         match &self.kind {
             Kind::Plain => true,
-            _ if mode == MovementMode::Navmesh => true,
+            _ if mode != MovementMode::Physics => true,
             // Its owner means it to be moved by code.
             Kind::Rigid(body, own) => {
                 own.unwrap_or_else(|| (body.is_freeze_enabled(), body.get_freeze_mode()))
@@ -244,6 +248,10 @@ impl Mover {
 
     #[inline]
     pub fn apply(&mut self, step: &Step, glides: bool, delta: f32, rays: &mut Rays) {
+        if step.footing == Footing::Flying {
+            return self.fly(step, delta);
+        }
+        self.level_off();
         let placed = glides || step.footing == Footing::InAir;
         let clambering = if placed { None } else { self.clamber(step, delta) };
         self.freeze(placed || clambering.is_some());
@@ -282,6 +290,31 @@ impl Mover {
             Kind::Plain => {}
         }
         (self.ground, self.shown_velocity) = (Ground::UNKNOWN, step.velocity);
+    }
+
+    fn fly(&mut self, step: &Step, delta: f32) {
+        self.freeze(true);
+        let before = self.transform;
+        self.turn(step.yaw);
+        self.transform.origin = to_engine(step.feet + Vec3::Y * self.shape.origin_height);
+        self.transform.basis = self.bank.get_or_insert_default().lean(self.transform.basis, step.velocity, delta);
+        if self.transform.approx_eq(&before) && self.shown_velocity == Vec2::ZERO {
+            return self.transform = before;
+        }
+        self.shown_velocity = step.velocity;
+        if let Kind::Character(body) = &mut self.kind {
+            body.set_velocity((self.transform.origin - before.origin) / delta);
+        }
+        self.node.set_global_transform(self.transform);
+    }
+
+    /// For one that has stopped flying.
+    #[inline]
+    fn level_off(&mut self) {
+        if self.bank.take().is_some() {
+            self.transform.basis = bank::upright(self.transform.basis, 0.0);
+            self.node.set_global_transform(self.transform);
+        }
     }
 
     fn clamber(&mut self, step: &Step, delta: f32) -> Option<Vector3> {

@@ -1,5 +1,6 @@
 //! Works out a body's size, and where its origin is, from what it is made of.
 
+use enemy_ai_core::locomotion::{FlyVolume, VolumeShape};
 use crate::convert::{to_affine, to_core, to_engine};
 use crate::scene;
 use enemy_ai_core::body::Shape;
@@ -43,6 +44,25 @@ pub fn footprint(body: &Gd<Node3D>) -> Option<Footprint> {
     };
     let is_odd = is_long || flat(centre).length() > ODD_SIZE || has_corners();
     (is_odd && (centre + half).is_finite()).then(|| Footprint::new(centre, half, across))
+}
+
+/// The shapes of an area that is in the tree. One that is not round counts as the box round it.
+pub fn volume(area: &Gd<Node3D>) -> FlyVolume {
+    let mut volume = FlyVolume::default();
+    for (shape, place) in shapes(area) {
+        let (place, extent) = (to_affine(area.get_global_transform()) * place, extent_of(shape.clone()).unwrap_or_default());
+        let (scale, turn, _) = place.to_scale_rotation_translation();
+        let (half, centre) = (to_core(extent.size) * scale.abs() * 0.5, place.transform_point3(to_core(extent.center())));
+        let kind = match () {
+            _ if shape.is_class("SphereShape3D") => VolumeShape::Sphere(half.x),
+            _ if shape.is_class("CylinderShape3D") || shape.is_class("CapsuleShape3D") => VolumeShape::Cylinder(half.x, half.y),
+            _ => VolumeShape::Box(half),
+        };
+        if (half + centre).is_finite() && turn.is_finite() {
+            volume.add(kind, centre, turn.normalize());
+        }
+    }
+    volume
 }
 
 /// How far from `from` a line enters the box round one of an area's shapes.

@@ -86,6 +86,7 @@ impl DebugDraw {
         }
         if let Some(destination) = agent.brain.destination() {
             let corners = agent.walker.route().iter().map(|corner| corner.spot.at);
+            let corners = corners.chain(agent.flier().into_iter().flat_map(|flier| flier.route().iter().copied()));
             let stops = agent.brain.planned_flight().iter().map(|stop| stop.at);
             self.path(
                 [feet].into_iter().chain(corners).chain(stops).chain([destination, destination + Vec3::Y]),

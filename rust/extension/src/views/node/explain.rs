@@ -35,7 +35,7 @@ pub(super) fn details(view: &NodeView, context: &mut WorldContext) -> Option<Vec
         (view.rig.try_borrow().ok()?, health::known(view)?.get(), view.body()?.get_path());
     let rig = rig.as_ref()?;
     let map = context.map(rig.map).id;
-    let without_navmesh = if context.sim.borrow().nav(map).has_floor() {
+    let without_navmesh = if context.sim.borrow().nav(map).has_floor() || view.profile().config.motion.flies() {
         ""
     } else {
         ". There is no navmesh, so it goes in straight lines"
@@ -69,7 +69,7 @@ fn explain_tactics(view: &NodeView, agent: &Agent) -> Option<String> {
 }
 
 fn explain_movement(view: &NodeView, agent: &Agent, rig: &Rig) -> String {
-    let (brain, config, progress) = (agent.brain(), &agent.config, agent.controller.walker.trip().progress);
+    let (brain, config, progress) = (agent.brain(), &agent.config, agent.controller.trip().progress);
     let is_still = rig.mover.ground_speed < 0.05;
     let door = agent.controller.walker.door().and_then(|(door, _)| volumes::node_of(door));
     let why = match (progress, brain.state()) {

@@ -9,6 +9,7 @@ mod damage;
 mod debug_draw;
 mod events;
 mod explain;
+mod flying;
 mod footing;
 pub mod health;
 mod hitboxes;

@@ -73,7 +73,7 @@ impl Navigator {
 impl Trip {
     pub fn follow(&mut self, agent: &Agent, node: &NavigationAgent3D) -> Vec<Milestone> {
         let (walker, feet, mut milestones) = (&agent.controller.walker, agent.body.feet(), Vec::new());
-        let (trip, ahead) = (walker.trip(), walker.route());
+        let (trip, ahead) = (agent.controller.trip(), walker.route());
         let passed = self.waypoints.len().checked_sub(ahead.len()).filter(|passed| {
             let mut pairs = self.waypoints[*passed..].iter().zip(ahead);
             pairs.all(|(old, new)| old.distance(new.spot.at) < SAME_WAYPOINT)

@@ -23,7 +23,8 @@ pub fn destination(view: &Rc<NodeView>) -> Vector3 {
 }
 
 pub fn desired_velocity(view: &Rc<NodeView>) -> Vector3 {
-    to_engine(at_height(view.leader().desired_velocity.get(), 0.0))
+    let climb = view.leader().agent.with(|agent| agent.controller.flier().map_or(0.0, |flier| flier.velocity().y));
+    to_engine(at_height(view.leader().desired_velocity.get(), climb))
 }
 
 /// The name of the attack that it started last.

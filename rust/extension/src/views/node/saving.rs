@@ -112,7 +112,7 @@ pub fn load(view: &Rc<NodeView>, saved: &SavedAgent) {
     let health_changed = vitals.replace_quietly(health) != health;
     health::set_counted(view, !is_dead);
     view.agent.with(|agent| {
-        agent.controller.walker.restart();
+        agent.controller.forget_path();
         agent.brain_mut().load(
             &saved.brain,
             state,

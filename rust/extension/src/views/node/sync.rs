@@ -1,6 +1,7 @@
 //! Catching up with whatever the game may have changed without telling us. Nothing here reaches a
 //! game's scripts.
 
+use super::flying;
 use super::team;
 use super::rig::Rig;
 use super::view::{Extras, NodeView};
@@ -73,6 +74,9 @@ pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut
     let map = context.map(rig.map);
     rig.mover.step_height = map.step_height();
     view.agent.with(|agent| agent.map = map.id);
+    if config.motion.flies() {
+        flying::sync(view, &rig.mover.node, context);
+    }
     read_patrol_route(view, rig, is_settled, context);
     warn_of_mistakes(view, rig, config, is_settled, context);
 }
@@ -128,18 +132,19 @@ fn warn_of_mistakes(
     is_settled: bool,
     context: &mut WorldContext,
 ) {
-    let (sim, map) = (Rc::clone(&context.sim), context.map(rig.map));
+    let (sim, map, walks) = (Rc::clone(&context.sim), context.map(rig.map), !config.motion.flies());
     // An enemy in a scene of its own never meets its level's navmesh in the editor.
     let baked_radius = map
         .baked_radius(sim.borrow().nav(map.id))
         .filter(|_| is_settled && !rig.mover.glides(config.motion.mode));
-    if map.missing_for > GRACE_TIME {
+    if walks && map.missing_for > GRACE_TIME {
         context.warn_once(
             view.node_id,
             "there is no navmesh, so agents walk in straight lines. Add a NavigationRegion3D and bake it.",
         );
     }
     if is_settled
+        && walks
         && sim.borrow().nav(context.map(rig.map).id).mesh().is_some_and(|mesh| !mesh.has_layers(rig.layers))
     {
         context.warn_once(

@@ -10,6 +10,7 @@ pub struct Ties {
     pub squad: String,
     pub leader: Option<InstanceId>,
     pub summon_spawner: Option<InstanceId>,
+    pub fly_volume: Option<InstanceId>,
     pub phases: Rc<List<AIPhase>>,
     /// The place in `phases` of the one that it is in, and the profile that this gives it.
     pub phase: Option<usize>,
