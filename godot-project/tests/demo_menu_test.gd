@@ -1,11 +1,11 @@
 extends "res://tests/support/demo_case.gd"
 
-const SCENES = ["Arena", "Stealth", "Tag", "Outbreak", "Meadow", "Horde"]
+const SCENES = ["Showcase", "Arena", "Stealth", "Tag", "Outbreak", "Meadow", "Horde"]
 
 
 func test_the_gamepad_reaches_every_scene():
 	var first = ProjectSettings.get_setting("application/run/main_scene")
-	equal(first, "res://demo/arena/arena.tscn", "the main scene")
+	equal(first, "res://demo/showcase/showcase.tscn", "the main scene")
 	await open("meadow")
 	for index in SCENES.size():
 		await tap(pad, JOY_BUTTON_START)

@@ -49,7 +49,11 @@ func _room(opening: float) -> void:
 
 func _shaft(opening: float) -> void:
 	_shell(AABB(Vector3(-9, 0, -9), Vector3(18, 11, 18)), true)
-	_pierce(AABB(Vector3(-9, 4, -9), Vector3(18, 3, 18)), Vector3(_spread(6.0), 5.5, _spread(6.0)), opening)
+	_pierce(
+		AABB(Vector3(-9, 4, -9), Vector3(18, 3, 18)),
+		Vector3(_spread(6.0), 5.5, _spread(6.0)),
+		opening
+	)
 	var goes_up := _random.randf() < 0.5
 	start = Vector3(_spread(7.0), 2.0 if goes_up else 9.0, _spread(7.0))
 	goal = Vector3(_spread(7.0), 7.0 if goes_up else 0.0, _spread(7.0))

@@ -41,7 +41,10 @@ func vast(map_seed: int, side := 1000.0) -> Dictionary:
 	level.add_floor(side)
 	var across := int(side / 25.0)
 	for index in across * across:
-		var at := (Vector3(index % across, 0.0, floori(index / float(across))) + Vector3(0.5, 0.3, 0.5)) * 25.0
+		var at := (
+			(Vector3(index % across, 0.0, floori(index / float(across))) + Vector3(0.5, 0.3, 0.5))
+			* 25.0
+		)
 		var turn := Basis(Vector3.UP, (at.x + at.z * 0.7 - side * 0.85) * 0.1)
 		level.add_box(Vector3(12, 15, 4), Transform3D(turn, at - Vector3(side, 0.0, side) / 2.0))
 	_open(level)

@@ -30,7 +30,9 @@ func lone(map_seed: int) -> Dictionary:
 
 ## Four soldiers with cover and a squad against four without. They swap ends with each seed.
 func fight(map_seed: int) -> Dictionary:
-	var yard := Yard.new(map_seed, 50.0, [Vector2(-2, 16), Vector2(2, 16), Vector2(-2, -16), Vector2(2, -16)])
+	var yard := Yard.new(
+		map_seed, 50.0, [Vector2(-2, 16), Vector2(2, 16), Vector2(-2, -16), Vector2(2, -16)]
+	)
 	await _open(yard)
 	var teams: Array[Array] = [[], []]
 	for index in 8:
@@ -47,7 +49,9 @@ func fight(map_seed: int) -> Dictionary:
 		# Each side is told where a foe is, whenever none of it has a target.
 		for team in 2:
 			var living := teams[team].filter(is_alive)
-			if not living.any(func(brain: EnemyFSM) -> bool: return brain.get_current_target() != null):
+			if not living.any(
+				func(brain: EnemyFSM) -> bool: return brain.get_current_target() != null
+			):
 				for brain: EnemyFSM in living:
 					brain.add_threat(0.01, teams[1 - team].filter(is_alive)[0] as Node)
 		if await _until(is_over, 1.0):
@@ -98,7 +102,9 @@ func escort(map_seed: int) -> Dictionary:
 			leader.velocity = leader.position.direction_to(stop) * WALKING_SPEED
 			leader.move_and_slide()
 			figures.ticks += 1.0
-			figures.near += float(body.position.distance_to(leader.position) <= brain.profile.follow_distance * 2.0)
+			figures.near += float(
+				body.position.distance_to(leader.position) <= brain.profile.follow_distance * 2.0
+			)
 		figures.trapped += int(_now() >= deadline)
 	return {near = figures.near / figures.ticks, trapped = figures.trapped}
 
@@ -114,8 +120,12 @@ func crowd(map_seed: int) -> Dictionary:
 	for post in posts:
 		var player := yard.add_player(Vector3(post.x, 0.0, post.y))
 		for index in 25:
-			var place := player.position + Vector3.FORWARD.rotated(Vector3.UP, index * TAU / 25.0) * 17.0
-			var settings := {movement_mode = EnemyProfile.MOVEMENT_NAVMESH, use_cover = map_seed % 2 == 1}
+			var place := (
+				player.position + Vector3.FORWARD.rotated(Vector3.UP, index * TAU / 25.0) * 17.0
+			)
+			var settings := {
+				movement_mode = EnemyProfile.MOVEMENT_NAVMESH, use_cover = map_seed % 2 == 1
+			}
 			var at := NavigationServer3D.map_get_closest_point(map, place) * Vector3(1, 0, 1)
 			var brain := yard.add_fighter("soldier", at, settings)
 			brain.squad = str(post, floori(index / 5.0)) if map_seed % 2 else ""

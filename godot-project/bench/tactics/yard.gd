@@ -55,6 +55,8 @@ func add_player(at: Vector3) -> CharacterBody3D:
 func is_in_view(body: Node3D, eyes: Vector3) -> bool:
 	var height := ((body.get_child(0) as CollisionShape3D).shape as CapsuleShape3D).height
 	var shows := func(share: float) -> bool:
-		var ray := PhysicsRayQueryParameters3D.create(eyes, body.position + Vector3.UP * height * share, 1)
+		var ray := PhysicsRayQueryParameters3D.create(
+			eyes, body.position + Vector3.UP * height * share, 1
+		)
 		return get_world_3d().direct_space_state.intersect_ray(ray).is_empty()
 	return [0.95, 0.65].any(shows)

@@ -15,7 +15,16 @@ const NODES = [
 	"AIDoor",
 	"AINavVolume"
 ]
-const RESOURCES = ["EnemyProfile", "FleeProfile", "AIAttack", "AIWave", "AIWaveEntry", "AIPacing"]
+const RESOURCES = [
+	"EnemyProfile",
+	"FleeProfile",
+	"AIAttack",
+	"AIWave",
+	"AIWaveEntry",
+	"AIPacing",
+	"AIPhase",
+	"AIPositionQuery"
+]
 const FLOATS = [
 	0.0, 0.01, 0.2, 0.5, 1.0, 2.0, 7.0, 30.0, 900.0, -1.0, 1e-30, 1e9, 1e30, INF, -INF, NAN
 ]

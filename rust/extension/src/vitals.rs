@@ -131,7 +131,9 @@ impl Vitals {
         if share == 0.0 {
             return self.owner().into_iter().for_each(HealthOwner::announce);
         }
-        let Some(amount) = can_be_hurt().then(|| self.modified(amount * f64::from(share), &source)).filter(|_| can_be_hurt())
+        let Some(amount) = can_be_hurt()
+            .then(|| self.modified(amount * f64::from(share), &source))
+            .filter(|_| can_be_hurt())
         else {
             return;
         };

@@ -13,7 +13,7 @@ var is_aiming := false
 
 @onready var health: AIHealth = $AIHealth
 @onready var aim: Aim = $Aim
-@onready var _animation: AnimationPlayer = $AnimationPlayer
+@onready var _animation: AnimationPlayer = find_child("AnimationPlayer")
 
 
 func _ready() -> void:
@@ -44,5 +44,5 @@ func perform(animation: StringName) -> void:
 func _animate(pace: float) -> void:
 	if pace > 0.1:
 		_animation.play(&"run" if pace > RUNS_ABOVE else &"walk")
-	elif _animation.current_animation not in [&"attack", &"hit"]:
+	elif _animation.current_animation not in [&"attack", &"shoot", &"hit"]:
 		_animation.play(&"idle")

@@ -74,7 +74,10 @@ impl ClipRole {
 
     /// Whether it loops.
     pub fn is_cycle(self) -> bool {
-        !matches!(self, Self::Melee | Self::Shoot | Self::Hit | Self::Death | Self::Reload | Self::Dodge | Self::Block)
+        !matches!(
+            self,
+            Self::Melee | Self::Shoot | Self::Hit | Self::Death | Self::Reload | Self::Dodge | Self::Block
+        )
     }
 
     /// Lists of synonyms, the most telling first.
@@ -104,7 +107,12 @@ impl ClipRole {
         let is = |role: Self| has(role.keywords()[0]);
         match self {
             Self::Death => !has("pose to"),
-            Self::Crouch => !(has(STEPS) || has("to start stop end enter exit reload") || is(Self::Death) || is(Self::Shoot)),
+            Self::Crouch => {
+                !(has(STEPS)
+                    || has("to start stop end enter exit reload")
+                    || is(Self::Death)
+                    || is(Self::Shoot))
+            }
             Self::Reload | Self::Dodge | Self::Block => !(is(Self::Death) || is(Self::Melee)),
             Self::Walk if words.len() == 1 && has("swim swimming") => true,
             _ if has(OTHER_MOVES) || is(Self::Death) => false,

@@ -24,7 +24,8 @@ impl AttackGeometry {
     #[inline]
     pub fn of(focus: &TargetMemory, actor: &Actor, blackboard: &Blackboard, context: &TickContext) -> Self {
         let (body, sight, tactical) = (context.body, &blackboard.sight, blackboard.tactical.as_deref());
-        let blind_aim = tactical.filter(|own| own.posture.is_suppressing).map(|_| focus.memory.last_seen - actor.feet());
+        let blind_aim =
+            tactical.filter(|own| own.posture.is_suppressing).map(|_| focus.memory.last_seen - actor.feet());
         let rise = actor.feet().y - body.feet().y;
         let heights = -actor.shape.height - VERTICAL_REACH..=body.shape.height + VERTICAL_REACH;
         let is_safe = |part| !endangers_ally(body.eyes(), actor.chest() + part, focus, sight, context);
@@ -46,7 +47,8 @@ impl AttackGeometry {
         if attack.kind == AttackType::Melee {
             self.allows_melee && (least..=most.max(self.least_reach)).contains(&self.melee_distance)
         } else {
-            (if attack.arcs() { self.allows_throw } else { self.allows_shot }) && (least..=most).contains(&self.distance)
+            (if attack.arcs() { self.allows_throw } else { self.allows_shot })
+                && (least..=most).contains(&self.distance)
         }
     }
 

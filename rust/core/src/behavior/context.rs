@@ -1,6 +1,5 @@
 //! What an agent is given in a tick, beside its own state.
 
-use crate::tactics::Board;
 use crate::body::Body;
 use crate::combat::AttackTokens;
 use crate::config::Config;
@@ -10,6 +9,7 @@ use crate::nav::obstacles::Access;
 use crate::nav::{NavView, NavWorld};
 use crate::perception::{ActorRegistry, Rays, Sounds};
 use crate::spatial::Crowd;
+use crate::tactics::Board;
 use crate::tactics::flee::{FleeGraphs, FleePlanner};
 
 #[derive(Clone, Copy)]

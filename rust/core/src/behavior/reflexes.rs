@@ -1,11 +1,11 @@
 //! What the senses report to the transition table, whatever the agent was doing.
 
-use super::tactical::teamwork;
 use super::blackboard::{Blackboard, Lead};
 use super::context::TickContext;
 use super::fighting::attack;
 use super::listening;
 use super::scripts::Scripts;
+use super::tactical::teamwork;
 use super::transitions::{StateId, Trigger};
 use crate::body::Body;
 use crate::math::flat_distance;
@@ -53,7 +53,8 @@ impl Hunter<'_> {
 
     #[inline]
     pub fn needs_rays(&self, blackboard: &mut Blackboard) -> bool {
-        blackboard.post.is_leashed &= matches!(self.state, StateId::Returning | StateId::Stagger | StateId::Follow);
+        blackboard.post.is_leashed &=
+            matches!(self.state, StateId::Returning | StateId::Stagger | StateId::Follow);
         !blackboard.post.is_leashed
             && (self.may_release(blackboard)
                 || listening::might_hear(blackboard, self.context)

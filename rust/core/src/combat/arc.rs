@@ -31,7 +31,13 @@ pub(crate) fn longest_throw(from: Vec3, to: Vec3, attack: &Attack) -> Vec3 {
     at_height(flat(to - from).normalize_or_zero(), 1.0).normalize() * attack.projectile_speed
 }
 
-pub(crate) fn clear_throw(from: Vec3, to: Vec3, attack: &Attack, mask: u32, rays: &mut dyn Rays) -> Option<Throw> {
+pub(crate) fn clear_throw(
+    from: Vec3,
+    to: Vec3,
+    attack: &Attack,
+    mask: u32,
+    rays: &mut dyn Rays,
+) -> Option<Throw> {
     throws(from, to, attack).find(|throw| {
         let point = |step: u32| {
             let time = throw.time * step as f32 / SEGMENTS as f32;

@@ -13,8 +13,8 @@ pub use damage_call::{Argument, Parameter, ParameterType, damage_arguments};
 pub use health::Health;
 pub use hit::{Hit, SwingVictims};
 pub use projectile::{Impact, Projectile};
-pub(crate) use shot::{cylinder_entry, lob_point, stray};
 pub use shot::{Shooter, aim};
+pub(crate) use shot::{cylinder_entry, lob_point, stray};
 pub(crate) use tokens::TokenClaim;
 pub use tokens::{AttackTokens, Turn};
 

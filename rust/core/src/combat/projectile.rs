@@ -1,11 +1,11 @@
 //! A shot on its way. An instant shot is one that goes its whole range at once.
 
-use crate::ids::TargetGroupId;
-use crate::perception::Actor;
 use super::hit::Hit;
 use super::shot::Shooter;
 use crate::config::{Attack, AttackType, Config};
 use crate::ids::ActorId;
+use crate::ids::TargetGroupId;
+use crate::perception::Actor;
 use crate::perception::{ActorRegistry, Rays};
 use crate::spatial::Crowd;
 use glam::Vec3;
@@ -49,9 +49,11 @@ pub struct Projectile {
 
 impl Projectile {
     pub(crate) fn new(at: Vec3, direction: Vec3, shooter: Shooter, attack: u8, config: Arc<Config>) -> Self {
-        let mut shot = Self { at, direction, is_paused: false, speed: 0.0, range_left: 0.0, shooter, attack, config };
+        let mut shot =
+            Self { at, direction, is_paused: false, speed: 0.0, range_left: 0.0, shooter, attack, config };
         let share = if shot.attack().arcs() { direction.length().min(1.0) } else { 1.0 };
-        (shot.direction, shot.speed) = (direction.normalize_or(Vec3::NEG_Z), shot.attack().projectile_speed * share);
+        (shot.direction, shot.speed) =
+            (direction.normalize_or(Vec3::NEG_Z), shot.attack().projectile_speed * share);
         let farthest =
             if shot.is_instant() { f32::MAX } else { shot.attack().projectile_speed * LONGEST_FLIGHT_TIME };
         shot.range_left = shot.range().min(farthest);
@@ -87,9 +89,12 @@ impl Projectile {
     /// Where a grenade will come down, how wide it will burst, and when.
     pub(crate) fn landing(&self, rays: &mut dyn Rays) -> Option<(Vec3, f32, f32)> {
         let attack = Some(self.attack()).filter(|attack| attack.arcs() && attack.blast_radius > 0.0)?;
-        let point = |time: f32| self.at + (self.direction * self.speed - Vec3::Y * attack.projectile_gravity * time * 0.5) * time;
+        let point = |time: f32| {
+            self.at + (self.direction * self.speed - Vec3::Y * attack.projectile_gravity * time * 0.5) * time
+        };
         (1..=FORECAST_STEPS).map(|step| step as f32 * FORECAST_TIME).find_map(|time| {
-            let at = rays.obstacle(point(time - FORECAST_TIME), point(time), self.config.senses.sight_mask)?;
+            let at =
+                rays.obstacle(point(time - FORECAST_TIME), point(time), self.config.senses.sight_mask)?;
             Some((at, attack.blast_radius, time))
         })
     }
@@ -105,7 +110,8 @@ impl Projectile {
 
     /// Whether its blast hurts a horde of this side.
     pub(crate) fn hurts_side(&self, faction: Option<TargetGroupId>) -> bool {
-        self.config.combat.friendly_fire || self.config.senses.pools.iter().any(|pool| Some(pool.0) == faction)
+        self.config.combat.friendly_fire
+            || self.config.senses.pools.iter().any(|pool| Some(pool.0) == faction)
     }
 
     /// `None` if a wall shields the victim. A shot's damage halves towards the edge, and a sweep's does not.
@@ -113,7 +119,8 @@ impl Projectile {
         let (centre, attack) = (self.blast_centre(), self.attack());
         let is_reached = |part: Vec3| rays.is_clear(centre, part, self.config.senses.sight_mask);
         (victim != self.shooter.id && [actor.chest(), actor.eyes()].into_iter().any(is_reached)).then(|| {
-            let edge = (actor.distance_to(centre) / attack.blast_radius).min(1.0) * f32::from(attack.kind != AttackType::Melee);
+            let edge = (actor.distance_to(centre) / attack.blast_radius).min(1.0)
+                * f32::from(attack.kind != AttackType::Melee);
             let hit = Hit::new(self.shooter.id, victim, attack, actor.chest() - centre);
             Hit { damage: hit.damage * (1.0 - 0.5 * edge), ..hit }
         })
@@ -149,7 +156,9 @@ impl Projectile {
         self.range_left -= distance;
         self.accelerate(-fall);
         match (victim, wall) {
-            _ if self.blast_radius() > 0.0 && (victim.is_some() || wall.is_some() || self.range_left <= 0.0) => {
+            _ if self.blast_radius() > 0.0
+                && (victim.is_some() || wall.is_some() || self.range_left <= 0.0) =>
+            {
                 Some(Impact::Blast(self.blast_radius()))
             }
             (Some((victim, _)), _) => {

@@ -38,7 +38,11 @@ pub fn aim(from: Vec3, point: Vec3, velocity: Vec2, attack: &Attack, random: &mu
         let flight = arc::throws(from, point, attack).next().map_or(0.0, |throw| throw.time);
         let point = point + at_height(velocity * flight.min(LONGEST_LEAD_TIME) * attack.lead, 0.0);
         let throw = arc::throws(from, point, attack).next();
-        return stray(throw.map_or_else(|| arc::longest_throw(from, point, attack), |it| it.velocity), attack, random);
+        return stray(
+            throw.map_or_else(|| arc::longest_throw(from, point, attack), |it| it.velocity),
+            attack,
+            random,
+        );
     }
     let mut meeting = point;
     if attack.kind == AttackType::Projectile {
@@ -113,7 +117,13 @@ impl Shooter {
     }
 
     /// Everyone whom a blast may hurt and whose body it touches, walls aside.
-    pub(crate) fn caught_in(&self, centre: Vec3, radius: f32, config: &Config, actors: &ActorRegistry) -> Vec<ActorId> {
+    pub(crate) fn caught_in(
+        &self,
+        centre: Vec3,
+        radius: f32,
+        config: &Config,
+        actors: &ActorRegistry,
+    ) -> Vec<ActorId> {
         let (senses, friendly_fire) = (&config.senses, config.combat.friendly_fire);
         let caught = RefCell::new(vec![self.target]);
         let foes = senses.pools.iter().map(|group| group.0).filter(|_| self.hunts_pools);
@@ -127,8 +137,10 @@ impl Shooter {
         caught.sort_unstable();
         caught.dedup();
         caught.retain(|id| {
-            let actor = actors.living(*id).filter(|actor| *id != self.id && actor.distance_to(centre) <= radius);
-            actor.is_some_and(|actor| friendly_fire || *id == self.target || !actor.sides_with(senses.faction))
+            let actor =
+                actors.living(*id).filter(|actor| *id != self.id && actor.distance_to(centre) <= radius);
+            actor
+                .is_some_and(|actor| friendly_fire || *id == self.target || !actor.sides_with(senses.faction))
         });
         caught
     }

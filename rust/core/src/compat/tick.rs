@@ -1,6 +1,5 @@
 //! Ticking one agent at a time, for a host that runs its own loop.
 
-use crate::tactics::Board;
 use super::map::Terrain;
 use crate::behavior::Brain;
 use crate::body::Body;
@@ -11,6 +10,7 @@ use crate::nav::mesh::NavPoint;
 use crate::perception::{ActorRegistry, Observer, PerceptionEvent, Rays, Sight, Sounds};
 use crate::sim::{Controller, Inputs, Map, Phase, TickState, WorldView};
 use crate::spatial::Crowd;
+use crate::tactics::Board;
 use glam::Vec3;
 
 /// What all agents on one map share.

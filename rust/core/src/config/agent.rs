@@ -1,10 +1,10 @@
 //! All the settings of one kind of agent.
 
-use super::tactics::Tactics;
 use super::fighting::Combat;
 use super::hunting::{Hunt, Senses};
 use super::moving::{Motion, Roam};
 use super::surviving::{Flee, Life, Nerve};
+use super::tactics::Tactics;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {

@@ -146,11 +146,13 @@ impl Combat {
 
     #[inline]
     pub fn longest_range(&self) -> f32 {
-        Attack::span(self.attacks().iter().filter(|attack| !attack.is_support())).map_or(0.0, |(_, most)| most)
+        Attack::span(self.attacks().iter().filter(|attack| !attack.is_support()))
+            .map_or(0.0, |(_, most)| most)
     }
 
     pub fn melee_range(&self) -> f32 {
-        let melee = self.attacks().iter().filter(|attack| attack.kind == AttackType::Melee && !attack.is_support());
+        let melee =
+            self.attacks().iter().filter(|attack| attack.kind == AttackType::Melee && !attack.is_support());
         Attack::span(melee).map_or(0.0, |(_, most)| most)
     }
 }

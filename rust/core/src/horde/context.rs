@@ -1,8 +1,7 @@
 //! What every enemy of a horde may read during its tick.
 
-use super::flying::Flock;
-use crate::tactics::Dangers;
 use super::enemy::{HordeId, Mind, Motion, Presence};
+use super::flying::Flock;
 use super::grid::Grid;
 use super::ground::Ground;
 use super::members::Horde;
@@ -13,6 +12,7 @@ use crate::nav::NavView;
 use crate::nav::obstacles::Access;
 use crate::nav::path::SharedSearches;
 use crate::perception::{Actor, ActorRegistry, Sounds};
+use crate::tactics::Dangers;
 use std::borrow::Cow;
 
 /// Everyone who can be a foe.

@@ -50,13 +50,22 @@ pub(super) fn intend(motion: &Motion, mind: &mut Mind, wish: &Wish, push: Vec3, 
 }
 
 /// `None` if it has to wait for the sky.
-pub(super) fn fly(motion: &mut Motion, mind: &mut Mind, flock: Flock, sky: Option<(&mut Sky, &mut dyn Rays)>) -> Option<()> {
-    let (Flock { config, shape, mask, volume, .. }, delta) = (flock, f32::from(motion.stride_ticks) * flock.delta);
+pub(super) fn fly(
+    motion: &mut Motion,
+    mind: &mut Mind,
+    flock: Flock,
+    sky: Option<(&mut Sky, &mut dyn Rays)>,
+) -> Option<()> {
+    let (Flock { config, shape, mask, volume, .. }, delta) =
+        (flock, f32::from(motion.stride_ticks) * flock.delta);
     let Wings { flier, intent, push } = &mut **mind.wings.as_mut()?;
     let body = &Body { shape, yaw: yaw_of(motion.facing), ..Body::gliding(ActorId(0), motion.feet) };
     let has_melee = mind.target.is_some() && config.combat.melee_range() > 0.0;
     let dives = has_melee.then_some(mind.swing.is_some() || mind.cooldown <= 0.0);
-    let step = flier.step(&Flight { body, intent, motion: &config.motion, mask, volume, dives, push: *push, delta }, sky)?;
+    let step = flier.step(
+        &Flight { body, intent, motion: &config.motion, mask, volume, dives, push: *push, delta },
+        sky,
+    )?;
     (motion.velocity, motion.facing) = (flier.velocity(), forward_of(step.yaw));
     mind.spot = NavPoint { triangle: NONE, at: flier.cruising_point(step.feet, shape.height) };
     // Its states go by flat distances, so one that cannot get there is told that it has.

@@ -1,6 +1,5 @@
 //! A horde's settings and its enemies, and what a host does to them between ticks.
 
-use crate::locomotion::FlyVolume;
 use super::enemy::{Cue, EnemyId, HordeId, Look, Mind, Motion, Presence};
 use super::events::{HordeEvent, Request};
 use super::grid::Neighbour;
@@ -10,6 +9,7 @@ use crate::behavior::StateId;
 use crate::body::Shape;
 use crate::config::Config;
 use crate::ids::ActorId;
+use crate::locomotion::FlyVolume;
 use crate::locomotion::Navigation;
 use crate::math::{flat, forward_of, yaw_of};
 use crate::nav::mesh::{GroundMotion, NONE, NavMesh};

@@ -39,7 +39,11 @@ pub(super) fn sense(
             found.is_some_and(|found| is_in_view(found, mind, context, ask) && suspect(mind, found, config));
         return if is_noticed { Trigger::TargetFound("") } else { Trigger::NothingSensed };
     };
-    let Some(foe) = context.world.foe(target).filter(|foe| !foe.is_out_of_reach(motion.feet, context.shape.height, config)) else {
+    let Some(foe) = context
+        .world
+        .foe(target)
+        .filter(|foe| !foe.is_out_of_reach(motion.feet, context.shape.height, config))
+    else {
         mind.target =
             candidate(motion, context, f32::MAX).filter(|next| is_in_view(*next, mind, context, ask));
         mind.forget_route();
@@ -113,7 +117,9 @@ fn candidate(motion: &Motion, context: &Context, within: f32) -> Option<ActorId>
     };
     let is_visible = |id, point, distance: f32| {
         let fits = |foe: &crate::perception::Actor| {
-            !foe.sides_with(senses.faction) && !foe.is_out_of_reach(motion.feet, context.shape.height, context.config) && distance <= senses.sight_range * foe.visibility
+            !foe.sides_with(senses.faction)
+                && !foe.is_out_of_reach(motion.feet, context.shape.height, context.config)
+                && distance <= senses.sight_range * foe.visibility
         };
         is_ahead(point) && actors.living(id).is_some_and(fits)
     };

@@ -1,11 +1,10 @@
 //! Serves what a horde's enemies have asked for, in order and within budgets, on one thread.
 
-use super::flying::{Flock, fly};
-use crate::locomotion::Sky;
 use super::context::HordeWorld;
 use super::enemy::{HordeId, Presence, Route};
 use super::events::{HordeEvent, Request};
 use super::fighting::start_swing;
+use super::flying::{Flock, fly};
 use super::members::Horde;
 use super::roaming::react;
 use super::routing::{adopt, search_key};
@@ -14,6 +13,7 @@ use crate::behavior::Trigger;
 use crate::combat::{Hit, Projectile, Shooter, aim};
 use crate::config::AttackType;
 use crate::ids::ActorId;
+use crate::locomotion::Sky;
 use crate::math::{at_height, flat};
 use crate::nav::obstacles::Access;
 use crate::nav::path::Path;
@@ -101,7 +101,8 @@ fn serve_one(
         Request::Path => plan(horde, index, services, budget)?,
         Request::Fly => {
             let (mask, volume) = (horde.navigation.collision_mask, horde.fly_volume.as_ref());
-            let flock = Flock { config: &horde.config, shape: horde.shape, mask, volume, delta: services.delta };
+            let flock =
+                Flock { config: &horde.config, shape: horde.shape, mask, volume, delta: services.delta };
             let motion = &mut horde.motions[index];
             fly(motion, &mut horde.minds[index], flock, Some((services.sky, services.rays)))?;
             // It has waited through the first tick of this stride.
@@ -201,9 +202,10 @@ fn strike(
 ) -> Option<()> {
     let (motion, attack) = (&horde.motions[index], horde.config.combat.attack(which));
     let (me, foe) = (horde.id.actor(motion.id), services.world.foe(victim));
-    let Some(foe) =
-        foe.filter(|_| (attack.kind != AttackType::Melee || attack.blast_radius > 0.0) && horde.minds[index].target == Some(victim))
-    else {
+    let Some(foe) = foe.filter(|_| {
+        (attack.kind != AttackType::Melee || attack.blast_radius > 0.0)
+            && horde.minds[index].target == Some(victim)
+    }) else {
         horde
             .events
             .push(HordeEvent::Hit(motion.id, Hit::new(me, victim, attack, at_height(motion.facing, 0.0))));

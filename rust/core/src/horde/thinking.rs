@@ -1,11 +1,10 @@
 //! One enemy's turn: it senses, decides, and plans its next stride. This runs on any thread.
 
-use super::flying::{self, Flock};
-use crate::tactics::Evasion;
 use super::context::Context;
 use super::enemy::{HAS_NO_GOAL, Mind, Motion, Presence, Route};
 use super::events::Request;
 use super::fighting::fight;
+use super::flying::{self, Flock};
 use super::grid::Neighbour;
 use super::roaming::{Wish, react, reel, roam};
 use super::routing::{adjust_berth, may_swerve};
@@ -15,6 +14,7 @@ use crate::behavior::{StateId, Trigger};
 use crate::config::CorpseRemoval;
 use crate::math::{at_height, flat};
 use crate::nav::mesh::{NONE, NavPoint};
+use crate::tactics::Evasion;
 use glam::{Vec2, Vec3};
 
 /// Within each of these distances from its target, in metres, a stride lasts so many ticks.
@@ -59,7 +59,11 @@ pub(super) fn think(
             decay(motion, mind, context, ask);
             let falls = |_: &Flock| !mind.wings.as_ref().is_some_and(|wings| wings.flier.has_landed());
             motion.velocity = Vec3::ZERO;
-            return context.flock.filter(falls).into_iter().for_each(|flock| fly(motion, mind, &Wish::REST, flock, context, ask));
+            return context
+                .flock
+                .filter(falls)
+                .into_iter()
+                .for_each(|flock| fly(motion, mind, &Wish::REST, flock, context, ask));
         }
         _ if matches!(mind.route, Route::Jumping(_)) => return jump(motion, mind, context),
         _ if mind.spot.triangle == NONE && !find_footing(motion, mind, context) => return,
@@ -76,9 +80,20 @@ pub(super) fn think(
     }
 }
 
-fn fly(motion: &mut Motion, mind: &mut Mind, wish: &Wish, flock: Flock, context: &Context, ask: &mut impl FnMut(Request)) {
+fn fly(
+    motion: &mut Motion,
+    mind: &mut Mind,
+    wish: &Wish,
+    flock: Flock,
+    context: &Context,
+    ask: &mut impl FnMut(Request),
+) {
     motion.remaining = wish.remaining;
-    let push = super::spacing::separation(&as_neighbour(motion, context), context.config.motion.spacing, context.grid);
+    let push = super::spacing::separation(
+        &as_neighbour(motion, context),
+        context.config.motion.spacing,
+        context.grid,
+    );
     flying::intend(motion, mind, wish, push * context.config.motion.run_speed, flock);
     if flying::fly(motion, mind, flock, None).is_none() {
         motion.velocity = Vec3::ZERO;
@@ -128,7 +143,12 @@ fn evade(wish: Wish, motion: &Motion, mind: &Mind, context: &Context) -> Wish {
         None => wish,
         Some(Evasion::Wait) => Wish { velocity: Vec2::ZERO, remaining: HAS_NO_GOAL, ..wish },
         // It goes before all who are not running.
-        Some(Evasion::Run(way)) => Wish { velocity: way * context.config.motion.run_speed, face: None, remaining: -2.0, distance: 0.0 },
+        Some(Evasion::Run(way)) => Wish {
+            velocity: way * context.config.motion.run_speed,
+            face: None,
+            remaining: -2.0,
+            distance: 0.0,
+        },
     }
 }
 

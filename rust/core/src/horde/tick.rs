@@ -1,12 +1,9 @@
 //! A horde's tick: all think and move on many threads, and are then served on one.
 
-use super::flying::Flock;
-use crate::locomotion::Sky;
-use crate::nav::NavView;
-use crate::tactics::Dangers;
 use super::context::{Context, HordeWorld};
 use super::enemy::{Mind, Motion, Presence};
 use super::events::Request;
+use super::flying::Flock;
 use super::grid::{Grid, Neighbour};
 use super::members::Horde;
 use super::roaming::react;
@@ -15,11 +12,14 @@ use super::serving::{Services, serve};
 use super::spacing::LOOK_AHEAD;
 use super::thinking::{as_neighbour, follow, think};
 use crate::body::Body;
+use crate::locomotion::Sky;
+use crate::nav::NavView;
 use crate::nav::NavWorld;
 use crate::nav::mesh::NONE;
 use crate::nav::obstacles::Access;
 use crate::nav::path::Path;
 use crate::perception::{Rays, Sounds};
+use crate::tactics::Dangers;
 use crate::workers::Workers;
 use glam::Vec3;
 
@@ -76,7 +76,8 @@ pub(crate) fn step(horde: &mut Horde, shared: Shared) {
     work.neighbours.resize(motions.len(), Neighbour::default());
     work.requests
         .resize_with(work.requests.len().max(motions.len().div_ceil(BATCH)), || Vec::with_capacity(BATCH));
-    let (mask, volume, open_air) = (horde.navigation.collision_mask, horde.fly_volume.as_ref(), NavView::default());
+    let (mask, volume, open_air) =
+        (horde.navigation.collision_mask, horde.fly_volume.as_ref(), NavView::default());
     let flock = config.motion.flies().then_some(Flock { config, shape: horde.shape, mask, volume, delta });
     let context = Context {
         flock,

@@ -14,9 +14,12 @@ const STRENGTH: f32 = 1.5;
 /// The velocity that takes it from its neighbours. `quirk` parts two who are on one point.
 pub(crate) fn separation(body: &Body, motion: &Motion, crowd: &Crowd, quirk: f32) -> Vec3 {
     let (centre, mut push) = (body.shape.point(body.origin, 0.5), Vec3::ZERO);
-    let (room, nudge) = (motion.spacing + FEELING_DISTANCE, at_height(Vec2::from_angle(quirk * 100.0), quirk - 0.5) * 0.05);
+    let (room, nudge) =
+        (motion.spacing + FEELING_DISTANCE, at_height(Vec2::from_angle(quirk * 100.0), quirk - 0.5) * 0.05);
     crowd.for_each_near(flat(centre), body.shape.radius + room, |other, offset| {
-        let (away, distance) = (at_height(-offset, centre.y - other.feet_height - other.height * 0.5) + nudge).normalize_and_length();
+        let (away, distance) = (at_height(-offset, centre.y - other.feet_height - other.height * 0.5)
+            + nudge)
+            .normalize_and_length();
         let depth = 1.0 - (distance - body.shape.radius - other.radius) / room;
         push += away * depth.max(0.0) * f32::from(other.id != body.id);
     });

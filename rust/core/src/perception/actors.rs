@@ -1,8 +1,8 @@
 //! Everyone who could be a target or a threat, indexed so that nobody looks at all of them.
 
-use crate::config::Config;
 use super::footprint::Footprint;
 use crate::body::{Body, Shape};
+use crate::config::Config;
 use crate::ids::{ActorId, TargetGroupId};
 use crate::math::{Bounds, Carried, at_height, flat};
 use crate::spatial::Bvh;

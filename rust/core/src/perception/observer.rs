@@ -1,9 +1,9 @@
 //! Who is looking.
 
-use crate::ids::ActorId;
 use super::actors::ActorRegistry;
 use crate::body::Body;
 use crate::config::Config;
+use crate::ids::ActorId;
 use glam::Vec3;
 
 #[derive(Clone, Copy)]

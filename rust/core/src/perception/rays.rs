@@ -24,7 +24,9 @@ pub trait Rays {
     /// Whether a cube along the axes touches nothing. Fliers ask. Rays can miss a small thing, so a host that has
     /// shape queries should answer itself.
     fn is_cube_free(&mut self, centre: Vec3, half_side: f32, mask: u32) -> bool {
-        let corner = |bits: u32| centre + (UVec3::new(bits & 1, bits >> 1 & 1, bits >> 2).as_vec3() * 2.0 - 1.0) * half_side;
+        let corner = |bits: u32| {
+            centre + (UVec3::new(bits & 1, bits >> 1 & 1, bits >> 2).as_vec3() * 2.0 - 1.0) * half_side
+        };
         (0..8).all(|from| (0..from).all(|to| self.is_clear(corner(from), corner(to), mask)))
     }
 

@@ -138,7 +138,13 @@ impl Sight {
     }
 
     /// A squad mate sees this actor now. Unlike [`Self::learn_of`], it goes on looking for others.
-    pub(crate) fn share(&mut self, id: ActorId, (feet, velocity): (Vec3, Vec2), senses: &Senses, actors: &ActorRegistry) {
+    pub(crate) fn share(
+        &mut self,
+        id: ActorId,
+        (feet, velocity): (Vec3, Vec2),
+        senses: &Senses,
+        actors: &ActorRegistry,
+    ) {
         let mut focus = self.focus_for(id, feet, senses, actors);
         (focus.memory.last_seen, focus.memory.velocity) = (feet, velocity);
         focus.memory.forgotten_in = senses.memory_time.max(LOCK_TIME);

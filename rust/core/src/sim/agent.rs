@@ -1,17 +1,17 @@
 //! One enemy or animal: its body, its settings, its health and its controller.
 
-use crate::combat::{clear_throw, lob_point, stray};
-use crate::config::AttackType;
-use crate::math::{at_height, forward_of};
 use super::controller::Controller;
 use super::map::MapId;
 use crate::behavior::{Brain, StateId};
 use crate::body::Body;
 use crate::combat::{Health, Hit, Projectile, Shooter, aim};
+use crate::combat::{clear_throw, lob_point, stray};
+use crate::config::AttackType;
 use crate::config::{Config, Role};
 use crate::ids::ActorId;
 use crate::locomotion::Navigation;
 use crate::math::flat;
+use crate::math::{at_height, forward_of};
 use crate::perception::{Actor, ActorRegistry, Rays};
 use glam::{Vec2, Vec3};
 use std::sync::Arc;
@@ -174,8 +174,10 @@ impl Agent {
             .unwrap_or(eyes);
         let brain = &mut self.controller.brain;
         let focus = brain.sight().focus().copied();
-        let hidden = focus.filter(|focus| focus.id == target && !focus.sensed && focus.visible_part.is_none());
-        let (feet, velocity) = hidden.map_or((actor.feet(), actor.velocity), |it| (it.memory.last_seen, Vec2::ZERO));
+        let hidden =
+            focus.filter(|focus| focus.id == target && !focus.sensed && focus.visible_part.is_none());
+        let (feet, velocity) =
+            hidden.map_or((actor.feet(), actor.velocity), |it| (it.memory.last_seen, Vec2::ZERO));
         let part = focus.and_then(|focus| focus.visible_part).unwrap_or_default();
         let point = match hidden {
             _ if weapon.arcs() => lob_point(feet, &actor.shape, weapon),

@@ -3,22 +3,22 @@
 //! It goes as far as it can on any thread, and stops where it needs something that agents share.
 
 use super::map::Map;
-use crate::locomotion::{Flier, Flight, FlyVolume, Sky, as_member, separation};
-use crate::nav::mesh::NONE;
-use glam::Vec3;
-use std::sync::Arc;
-use crate::tactics::Board;
 use super::map::MapView;
 use crate::behavior::{Brain, Event, StateId, TickContext};
 use crate::body::Body;
 use crate::combat::AttackTokens;
 use crate::config::{Config, Strategy};
 use crate::locomotion::{Fall, Intent, Navigation, Step, Surroundings, Trip, Walker};
+use crate::locomotion::{Flier, Flight, FlyVolume, Sky, as_member, separation};
 use crate::nav::PathServer;
+use crate::nav::mesh::NONE;
 use crate::nav::mesh::{GroundMotion, NavMesh, NavPoint};
 use crate::nav::obstacles::Access;
 use crate::perception::{ActorRegistry, Rays, Sounds};
 use crate::spatial::{Crowd, Member};
+use crate::tactics::Board;
+use glam::Vec3;
+use std::sync::Arc;
 
 /// Where an agent is in its tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,7 +73,8 @@ impl<'a> Inputs<'a> {
     pub fn context(&self, spot: NavPoint, trip: Trip) -> TickContext<'a> {
         let Self { body, config, flee_config, map, world, .. } = *self;
         let WorldView { delta, actors, crowd, tokens, sounds, board, .. } = *world;
-        let (nav, flee_graphs) = (if config.motion.flies() { &map.open_air } else { &map.nav }, &map.flee_graphs);
+        let (nav, flee_graphs) =
+            (if config.motion.flies() { &map.open_air } else { &map.nav }, &map.flee_graphs);
         TickContext {
             body,
             config,
@@ -101,11 +102,11 @@ impl<'a> Inputs<'a> {
     #[inline]
     pub fn unprepared_flee_mesh(&self) -> Option<&'a Arc<NavMesh>> {
         let plans = self.flee_config.is_some_and(|config| config.flee.strategy == Strategy::Planned);
-        self.map
-            .nav
-            .mesh
-            .as_ref()
-            .filter(|_| plans && !self.config.motion.flies() && !self.map.flee_graphs.is_prepared(self.access().with_doors_shut()))
+        self.map.nav.mesh.as_ref().filter(|_| {
+            plans
+                && !self.config.motion.flies()
+                && !self.map.flee_graphs.is_prepared(self.access().with_doors_shut())
+        })
     }
 }
 
@@ -145,7 +146,10 @@ impl Controller {
 
     #[inline]
     pub(crate) fn spot(&self, body: &Body) -> NavPoint {
-        let aloft = |flier: &Flier| NavPoint { triangle: NONE, at: flier.cruising_point(body.feet(), body.shape.height) };
+        let aloft = |flier: &Flier| NavPoint {
+            triangle: NONE,
+            at: flier.cruising_point(body.feet(), body.shape.height),
+        };
         self.flier().map_or(self.walker.spot(), aloft)
     }
 
@@ -219,7 +223,13 @@ impl Controller {
     }
 
     /// After [`Phase::AwaitsServices`] or [`Phase::AwaitsPath`]. This ends its tick.
-    pub(crate) fn serve(&mut self, tick: &mut TickState, inputs: &Inputs, map: &mut Map, rays: &mut dyn Rays) {
+    pub(crate) fn serve(
+        &mut self,
+        tick: &mut TickState,
+        inputs: &Inputs,
+        map: &mut Map,
+        rays: &mut dyn Rays,
+    ) {
         let context = &self.context(inputs);
         if self.wings.is_some() {
             self.brain.serve(context, &mut map.air_services(rays));
@@ -246,14 +256,20 @@ impl Controller {
 
     /// Without the sky, it may have to wait for that.
     fn fly(&mut self, tick: &mut TickState, inputs: &Inputs, sky: Option<(&mut Sky, &mut dyn Rays)>) {
-        let (Some(wings), Inputs { body, config, world, .. }) = (self.wings.as_deref_mut(), *inputs) else { return };
+        let (Some(wings), Inputs { body, config, world, .. }) = (self.wings.as_deref_mut(), *inputs) else {
+            return;
+        };
         let (intent, motion, delta) = (&self.brain.intent, &config.motion, world.delta);
         if wings.push.1 <= 0.0 {
             let (quirk, keeps_apart) = (self.walker.phase(), motion.keeps_spacing && intent.takes_room);
             let push = if keeps_apart { separation(body, motion, world.crowd, quirk) } else { Vec3::ZERO };
             wings.push = (push, FLOCKING_INTERVAL * (0.75 + quirk * 0.5));
         }
-        let (mask, volume, dives) = (inputs.navigation.collision_mask, wings.volume.as_ref(), self.brain.wants_contact(&config.combat));
+        let (mask, volume, dives) = (
+            inputs.navigation.collision_mask,
+            wings.volume.as_ref(),
+            self.brain.wants_contact(&config.combat),
+        );
         let flight = Flight { body, intent, motion, mask, volume, dives, push: wings.push.0, delta };
         let Some(step) = wings.flier.step(&flight, sky) else { return tick.phase = Phase::AwaitsPath };
         wings.push.1 -= delta;
@@ -272,7 +288,11 @@ impl Controller {
 
     #[inline]
     fn check_fall(&mut self, inputs: &Inputs) {
-        let fallen = self.fall.update(inputs.body.origin.y, self.walker.link().is_some() || self.wings.is_some(), inputs.world.delta);
+        let fallen = self.fall.update(
+            inputs.body.origin.y,
+            self.walker.link().is_some() || self.wings.is_some(),
+            inputs.world.delta,
+        );
         let fatal = inputs.config.life.fatal_fall_height;
         if fallen > fatal && fatal > 0.0 {
             self.brain.die("fell past fatal_fall_height");

@@ -1,15 +1,15 @@
 //! The hordes of a simulation, and how they and its agents become known to each other.
 
-use crate::combat::Projectile;
-use crate::tactics::Dangers;
 use super::agent::Agent;
 use super::map::{Map, MapId, MapTable};
 use crate::combat::Hit;
+use crate::combat::Projectile;
 use crate::horde::{self, Grid, Horde, HordeEvent, HordeId, HordeWorld, Neighbour, Shared};
 use crate::ids::{ActorId, TargetGroupId};
 use crate::nav::path::Path;
 use crate::perception::{ActorRegistry, Rays, Sounds, in_cone};
 use crate::spatial::Member;
+use crate::tactics::Dangers;
 use crate::workers::Workers;
 use glam::Vec3;
 use std::borrow::Cow;
@@ -111,7 +111,8 @@ impl Hordes {
             if !horde.is_paused && !horde.has_failed {
                 let is_hunted = |other: &&mut Horde| hunts(&horde.config.senses.pools, other);
                 self.all.iter_mut().filter(is_hunted).for_each(Horde::refit);
-                let (world, Map { nav, sky, .. }) = (HordeWorld { actors, others: &self.all }, maps.get_mut(map));
+                let (world, Map { nav, sky, .. }) =
+                    (HordeWorld { actors, others: &self.all }, maps.get_mut(map));
                 nav.follow_targets(|target| Some(world.foe(target)?.feet()));
                 let shared = Shared {
                     delta,

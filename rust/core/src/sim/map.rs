@@ -1,7 +1,7 @@
 //! A navigation map, with what agents have worked out about it.
 
-use crate::locomotion::Sky;
 use crate::behavior::Services;
+use crate::locomotion::Sky;
 use crate::nav::{NavView, NavWorld};
 use crate::perception::Rays;
 use crate::tactics::flee::{FleeGraphs, FleePlanner};
@@ -43,7 +43,12 @@ impl Map {
     }
 
     pub fn air_services<'a>(&'a mut self, rays: &'a mut dyn Rays) -> Services<'a> {
-        Services { nav: &mut self.open_air, flee_planner: &mut self.flee_planner, rays, claims: &mut self.claims }
+        Services {
+            nav: &mut self.open_air,
+            flee_planner: &mut self.flee_planner,
+            rays,
+            claims: &mut self.claims,
+        }
     }
 
     pub fn services<'a>(&'a mut self, rays: &'a mut dyn Rays) -> Services<'a> {

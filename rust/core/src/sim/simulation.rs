@@ -1,13 +1,12 @@
 //! The owner of a world's agents, projectiles and maps, and its tick.
 
-use crate::tactics::{Board, CROUCH_SHARE, Danger, Survey};
-use super::surveying;
 use super::agent::{Agent, AgentId, Control};
 use super::controller::{Phase, WorldView};
 use super::events::{Outcome, ProjectileId, SimEvent, Snapshot};
 use super::hordes::{Hordes, Surroundings};
 use super::map::{Map, MapId, MapTable, MapView};
 use super::roster::Roster;
+use super::surveying;
 use super::tick::{Queue, Tick};
 use crate::behavior::Event;
 use crate::combat::{AttackTokens, Health, Hit, Impact, Projectile};
@@ -18,6 +17,7 @@ use crate::nav::NavWorld;
 use crate::nav::mesh::{GroundMotion, MeshEdit};
 use crate::perception::{Actor, ActorRegistry, Rays, Sound, Sounds};
 use crate::spatial::Crowd;
+use crate::tactics::{Board, CROUCH_SHARE, Danger, Survey};
 use crate::workers::Workers;
 use glam::Vec3;
 use slotmap::{DenseSlotMap, SecondaryMap, SlotMap};
@@ -90,7 +90,11 @@ impl Simulation {
         self.hordes.all.iter_mut().for_each(|horde| horde.events_resolved = horde.events.len());
         let Self { actors, maps, sounds, workers, board, .. } = self;
         let agents = self.outcomes.iter().filter_map(|outcome| outcome.tick.member.as_ref());
-        self.hordes.step(Surroundings { delta, actors, maps, sounds, workers, dangers: &board.dangers }, agents, rays);
+        self.hordes.step(
+            Surroundings { delta, actors, maps, sounds, workers, dangers: &board.dangers },
+            agents,
+            rays,
+        );
         for horde in 0..self.hordes.all.len() {
             for index in self.hordes.all[horde].events_resolved..self.hordes.all[horde].events.len() {
                 match self.hordes.all[horde].events[index].clone() {
@@ -127,9 +131,17 @@ impl Simulation {
         snapshot.noises.iter().for_each(|noise| _ = self.sounds.make(*noise));
         self.sounds.begin_tick();
         // The host measures its actors only now and then.
-        for agent in self.board.reports.iter().filter_map(|report| self.roster.agents.get(self.roster.find(report.id)?)) {
-            if let Some(actor) = self.actors.get_mut(agent.body.id).filter(|_| agent.config.tactics.uses_cover) {
-                actor.shape.height = agent.body.shape.height * if agent.brain().is_crouching() { CROUCH_SHARE } else { 1.0 };
+        for agent in self
+            .board
+            .reports
+            .iter()
+            .filter_map(|report| self.roster.agents.get(self.roster.find(report.id)?))
+        {
+            if let Some(actor) =
+                self.actors.get_mut(agent.body.id).filter(|_| agent.config.tactics.uses_cover)
+            {
+                actor.shape.height =
+                    agent.body.shape.height * if agent.brain().is_crouching() { CROUCH_SHARE } else { 1.0 };
             }
         }
         self.board.begin_tick(snapshot.delta);
@@ -188,7 +200,9 @@ impl Simulation {
                 },
                 Event::Supported(friend, attack) => {
                     let amount = agent.config.combat.attack(attack).heal_amount;
-                    if let Some(friend) = self.roster.find(friend).map(|friend| &mut self.roster.agents[friend]) {
+                    if let Some(friend) =
+                        self.roster.find(friend).map(|friend| &mut self.roster.agents[friend])
+                    {
                         friend.set_health(friend.health().changed_by(amount));
                     }
                 }
@@ -215,7 +229,9 @@ impl Simulation {
             impact.is_none()
         });
         for index in first..self.events.len() {
-            if let SimEvent::ProjectileEnded(.., Impact::Hit(hit)) | SimEvent::BlastHit(_, hit) = self.events[index] {
+            if let SimEvent::ProjectileEnded(.., Impact::Hit(hit)) | SimEvent::BlastHit(_, hit) =
+                self.events[index]
+            {
                 self.land(hit);
             }
         }

@@ -16,7 +16,10 @@ pub(super) fn run(
 ) -> Vec<(Vec3, f32)> {
     let (body, spot, brain) = (&agent.body, agent.controller.spot(&agent.body), agent.brain());
     let known = brain.target().and_then(|id| actors.living(id)).map(|actor| {
-        (brain.sight().focus().map_or(actor.feet(), |focus| focus.believed_feet(actor)), actor.eyes() - actor.feet())
+        (
+            brain.sight().focus().map_or(actor.feet(), |focus| focus.believed_feet(actor)),
+            actor.eyes() - actor.feet(),
+        )
     });
     let target = known.map(|known| known.0);
     let Some(centre) = survey.centre(body.feet(), target) else { return Vec::new() };
@@ -25,7 +28,8 @@ pub(super) fn run(
         let at = nav.reachable_near(spot, wanted, access) - Vec3::Y * (spot.at.y - body.feet().y);
         let mut is_seen = || {
             let chest = at + Vec3::Y * body.shape.height * 0.65;
-            known.is_some_and(|(feet, eyes)| rays.is_clear(feet + eyes, chest, agent.config.senses.sight_mask))
+            known
+                .is_some_and(|(feet, eyes)| rays.is_clear(feet + eyes, chest, agent.config.senses.sight_mask))
         };
         let serves = survey.is_in_ring(at, centre)
             && !board.dangers.cover(at)

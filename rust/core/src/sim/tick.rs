@@ -1,12 +1,12 @@
 //! The phases of a tick in which each agent has its turn.
 
-use crate::body::{Body, Shape};
-use crate::tactics::CROUCH_SHARE;
 use super::agent::{Agent, Control};
 use super::controller::{Controller, Inputs, Phase, TickState, WorldView};
 use super::events::Outcome;
 use super::map::{Map, MapId, MapTable, MapView};
+use crate::body::{Body, Shape};
 use crate::perception::Rays;
+use crate::tactics::CROUCH_SHARE;
 use crate::workers::Workers;
 use glam::Vec3;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -131,7 +131,8 @@ fn crouched(body: &Body) -> Body {
 fn conclude(agent: &mut Agent, outcome: &mut Outcome) {
     let (brain, walker) = (agent.brain(), &agent.controller.walker);
     outcome.has_run = true;
-    outcome.needs_host = brain.has_events() || brain.is_scripted() || brain.is_striking() || brain.is_crouching();
+    outcome.needs_host =
+        brain.has_events() || brain.is_scripted() || brain.is_striking() || brain.is_crouching();
     outcome.corpse_removal = agent.is_dead().then(|| brain.removal_progress());
     outcome.needs_resolving = brain.has_reports()
         || walker.needs_rays()

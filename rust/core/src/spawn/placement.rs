@@ -109,7 +109,9 @@ impl<Taken: Iterator<Item = Vec3> + Clone> Search<'_, Taken> {
     fn in_air(&mut self) -> Option<SpawnPoint> {
         let (centre, yaw) = match self.request.zone {
             SpawnZone::Near(point) => (point, None),
-            SpawnZone::Points(points) => points.get(self.random.below(points.len())).map(|it| (it.feet, Some(it.yaw)))?,
+            SpawnZone::Points(points) => {
+                points.get(self.random.below(points.len())).map(|it| (it.feet, Some(it.yaw)))?
+            }
             SpawnZone::Area { area, height } => (at_height(area.random_point(self.random), height), None),
         };
         let places = self.offsets().map(|offset| centre + at_height(offset, 0.0));
@@ -119,7 +121,8 @@ impl<Taken: Iterator<Item = Vec3> + Clone> Search<'_, Taken> {
 
     fn offsets(&self) -> impl Iterator<Item = Vec2> + use<Taken> {
         let step = (self.request.shape.radius + SIDE_GAP) * SPIRAL_SPACING;
-        (0..SPIRAL_CANDIDATES).map(move |index| Vec2::from_angle(index as f32 * GOLDEN_ANGLE) * (index as f32).sqrt() * step)
+        (0..SPIRAL_CANDIDATES)
+            .map(move |index| Vec2::from_angle(index as f32 * GOLDEN_ANGLE) * (index as f32).sqrt() * step)
     }
 
     fn at_points(&mut self, points: &[SpawnPoint]) -> Result<Option<SpawnPoint>, SpawnProblem> {
@@ -194,11 +197,9 @@ impl<Taken: Iterator<Item = Vec3> + Clone> Search<'_, Taken> {
     /// The centre first, then outward. On a navmesh, no candidate is beyond a wall.
     fn spiral(&self, centre: NavPoint) -> impl Iterator<Item = NavPoint> {
         let (nav, access) = (&*self.nav, self.request.footing());
-        self.offsets().map(move |offset| {
-            match nav.mesh_under(centre) {
-                Some(mesh) => mesh.slide(centre, offset, access),
-                None => snap(nav, access, centre.at + at_height(offset, 0.0)),
-            }
+        self.offsets().map(move |offset| match nav.mesh_under(centre) {
+            Some(mesh) => mesh.slide(centre, offset, access),
+            None => snap(nav, access, centre.at + at_height(offset, 0.0)),
         })
     }
 

@@ -51,7 +51,15 @@ pub struct PlaceRequest<'a> {
 impl<'a> PlaceRequest<'a> {
     /// With no target, and no care for fairness.
     pub fn new(zone: SpawnZone<'a>, shape: Shape, layers: u32) -> Self {
-        Self { zone, shape, layers, access: layers.into(), target: None, fairness: Fairness::default(), flies: false }
+        Self {
+            zone,
+            shape,
+            layers,
+            access: layers.into(),
+            target: None,
+            fairness: Fairness::default(),
+            flies: false,
+        }
     }
 
     /// Where it may plan to go.

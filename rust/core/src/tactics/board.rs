@@ -63,11 +63,14 @@ impl Board {
         let next = |count: &mut u32| std::mem::replace(count, *count + 1);
         for report in self.reports.drain(..) {
             self.claims.extend(report.claim.map(|claim| (report.id, claim)));
-            let follower_rank = report.leader.map_or(0, |leader| next(self.followers.entry(leader).or_default()));
+            let follower_rank =
+                report.leader.map_or(0, |leader| next(self.followers.entry(leader).or_default()));
             let squad_rank = report.squad.map_or(0, |squad| {
                 let squad = self.squads.entry(squad).or_default();
                 squad.flankers += u32::from(report.is_flanking);
-                let fits = |slot: &&mut Option<Sighting>| slot.is_none_or(|it| report.sighting.is_some_and(|new| new.id == it.id));
+                let fits = |slot: &&mut Option<Sighting>| {
+                    slot.is_none_or(|it| report.sighting.is_some_and(|new| new.id == it.id))
+                };
                 squad.sightings.iter_mut().find(fits).into_iter().for_each(|slot| *slot = report.sighting);
                 next(&mut squad.size)
             });

@@ -84,7 +84,9 @@ impl CoverSearch<'_> {
     fn hides(&self, at: Vec3, crouches: bool, rays: &mut dyn Rays) -> bool {
         let head = self.above(at, if crouches { CROUCH_SHARE } else { 1.0 });
         let shoulder = at_height(self.across(at) * self.shape.radius * 0.8, 0.0);
-        [head + shoulder, head - shoulder].into_iter().all(|part| !rays.is_clear(self.threat, part, self.mask))
+        [head + shoulder, head - shoulder]
+            .into_iter()
+            .all(|part| !rays.is_clear(self.threat, part, self.mask))
     }
 
     /// Whether the threat has neither got round it nor destroyed it, and is still in range.
@@ -106,15 +108,20 @@ impl CoverSearch<'_> {
             marked.filter_map(|at| Some((self.mesh.locate(*at, self.access)?, MARKER_SCORE))).collect();
         self.along_edges(centre, radius, |spot| candidates.push((spot, 0.0)));
         for (spot, score) in &mut candidates {
-            *score -= spot.at.distance(centre) + (spot.at.distance(self.aim) - self.ranges[1]).abs() * RANGE_COST;
+            *score -=
+                spot.at.distance(centre) + (spot.at.distance(self.aim) - self.ranges[1]).abs() * RANGE_COST;
         }
         candidates.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let usable = candidates.iter().filter(|(spot, _)| self.is_in_range(spot.at) && (self.is_allowed)(spot.at));
-        let finalists = usable.skip(self.failures % ROUNDS * MOST_TRIED).take(MOST_TRIED).filter_map(|(spot, score)| {
-            let found = self.examine(*spot, rays).and_then(|it| Some((it, score - self.detour_cost(it.at, nav, rays)?)));
-            scores.push((spot.at, found.map_or(f32::NEG_INFINITY, |found| found.1)));
-            found
-        });
+        let usable =
+            candidates.iter().filter(|(spot, _)| self.is_in_range(spot.at) && (self.is_allowed)(spot.at));
+        let finalists =
+            usable.skip(self.failures % ROUNDS * MOST_TRIED).take(MOST_TRIED).filter_map(|(spot, score)| {
+                let found = self
+                    .examine(*spot, rays)
+                    .and_then(|it| Some((it, score - self.detour_cost(it.at, nav, rays)?)));
+                scores.push((spot.at, found.map_or(f32::NEG_INFINITY, |found| found.1)));
+                found
+            });
         Some(PositionQuery::over(finalists.take(FINALISTS)).score(|found| found.1).best()?.0)
     }
 
@@ -124,7 +131,8 @@ impl CoverSearch<'_> {
             let triangle = self.mesh.triangle(index);
             let is_wall = |edge: &usize| {
                 let other = triangle.neighbours[*edge];
-                triangle.admits(self.access) && (other == NONE || !self.mesh.triangle(other).admits(self.access))
+                triangle.admits(self.access)
+                    && (other == NONE || !self.mesh.triangle(other).admits(self.access))
             };
             for edge in (0..3).filter(is_wall) {
                 let (start, end) = (triangle.corners[edge], triangle.corners[(edge + 1) % 3]);
@@ -133,7 +141,8 @@ impl CoverSearch<'_> {
                 let steps = ((length - gap * 2.0) / SPACING).ceil().min(radius * 4.0);
                 for step in 0..=steps as u32 {
                     let point = start + along * (gap + (length - gap * 2.0) * step as f32 / steps.max(1.0));
-                    let faces = -along.perp().dot((flat(self.threat) - point).normalize_or_zero()) > FACING_COSINE;
+                    let faces =
+                        -along.perp().dot((flat(self.threat) - point).normalize_or_zero()) > FACING_COSINE;
                     if faces && point.distance(flat(centre)) <= radius {
                         visit(self.mesh.spot_inside(index, point));
                     }
@@ -147,7 +156,8 @@ impl CoverSearch<'_> {
         if self.has_line(at, rays) {
             return Some(CoverSpot { at, peek: at, crouches: true, hides: true });
         }
-        let peeks = PEEK_STEPS.into_iter().map(|step| self.mesh.slide(spot, self.across(at) * step, self.access).at);
+        let peeks =
+            PEEK_STEPS.into_iter().map(|step| self.mesh.slide(spot, self.across(at) * step, self.access).at);
         let has_view = |peek: &Vec3| {
             // It stops a little short of a place, and has to see from there too.
             self.is_in_range(*peek) && self.has_line(peek.move_towards(at, self.shape.radius * 0.6), rays)
@@ -160,28 +170,44 @@ impl CoverSearch<'_> {
     fn detour_cost(&self, to: Vec3, nav: &mut NavWorld, rays: &mut dyn Rays) -> Option<f32> {
         let (mut path, start) = (Path::default(), self.from.at);
         let request = PathRequest { from: self.from, to, access: self.access, target: None };
-        (nav.plan(request, || false, &mut path) != Planned::Deferred && path.end == PathEnd::AtGoal).then_some(())?;
+        (nav.plan(request, || false, &mut path) != Planned::Deferred && path.end == PathEnd::AtGoal)
+            .then_some(())?;
         let length = path.length_from(start);
         let point = |sample: u32| {
-            let walk = |(at, left): (Vec3, f32), corner: Vec3| (at.move_towards(corner, left), (left - at.distance(corner)).max(0.0));
+            let walk = |(at, left): (Vec3, f32), corner: Vec3| {
+                (at.move_towards(corner, left), (left - at.distance(corner)).max(0.0))
+            };
             let left = length * (sample as f32 + 0.5) / EXPOSURE_SAMPLES as f32;
             path.ahead().iter().map(|corner| corner.spot.at).fold((start, left), walk).0
         };
-        let seen = (0..EXPOSURE_SAMPLES).filter(|it| rays.is_clear(self.threat, self.above(point(*it), 0.65), self.mask));
-        Some(length * (1.0 + EXPOSURE_COST * seen.count() as f32 / EXPOSURE_SAMPLES as f32) - flat_distance(start, to))
+        let seen = (0..EXPOSURE_SAMPLES)
+            .filter(|it| rays.is_clear(self.threat, self.above(point(*it), 0.65), self.mask));
+        Some(
+            length * (1.0 + EXPOSURE_COST * seen.count() as f32 / EXPOSURE_SAMPLES as f32)
+                - flat_distance(start, to),
+        )
     }
 
     /// The place nearest to `wish` that has a line to the threat.
     pub fn vantage(&self, wish: Vec3, nav: &mut NavWorld, rays: &mut dyn Rays) -> Option<CoverSpot> {
-        let (first, ground) = (flat(wish - self.aim).normalize_or(Vec2::X), self.aim.y - self.shape.height * 0.5);
+        let (first, ground) =
+            (flat(wish - self.aim).normalize_or(Vec2::X), self.aim.y - self.shape.height * 0.5);
         let mut places: Vec<_> = VANTAGE_SHARES
             .iter()
-            .flat_map(|share| (0..BEARINGS).map(move |turn| Vec2::from_angle(TAU * turn as f32 / BEARINGS as f32) * *share))
-            .filter_map(|turn| self.mesh.locate(at_height(flat(self.aim) + turn.rotate(first) * self.ranges[1], ground), self.access))
+            .flat_map(|share| {
+                (0..BEARINGS).map(move |turn| Vec2::from_angle(TAU * turn as f32 / BEARINGS as f32) * *share)
+            })
+            .filter_map(|turn| {
+                self.mesh.locate(
+                    at_height(flat(self.aim) + turn.rotate(first) * self.ranges[1], ground),
+                    self.access,
+                )
+            })
             .filter(|spot| self.is_in_range(spot.at) && (self.is_allowed)(spot.at))
             .collect();
         places.sort_by(|a, b| a.at.distance(wish).total_cmp(&b.at.distance(wish)));
-        let serves = |spot: &NavPoint| self.has_line(spot.at, rays) && nav.leads_to(self.from, *spot, self.access);
+        let serves =
+            |spot: &NavPoint| self.has_line(spot.at, rays) && nav.leads_to(self.from, *spot, self.access);
         let at = PositionQuery::over(places.into_iter()).filter(serves).first()?.at;
         Some(CoverSpot { at, peek: at, crouches: false, hides: false })
     }

@@ -42,9 +42,16 @@ impl Dangers {
     }
 
     /// What a body that means to go along `heading` should do instead. `has_floor` is asked about steps.
-    pub fn evade(&self, feet: Vec3, radius: f32, heading: Vec2, has_floor: impl Fn(Vec2) -> bool) -> Option<Evasion> {
+    pub fn evade(
+        &self,
+        feet: Vec3,
+        radius: f32,
+        heading: Vec2,
+        has_floor: impl Fn(Vec2) -> bool,
+    ) -> Option<Evasion> {
         let depth = |danger: &Danger| danger.radius + radius + MARGIN - danger.at.distance(feet);
-        let danger = self.0.iter().max_by(|a, b| depth(a).total_cmp(&depth(b))).filter(|it| depth(it) > -MARGIN)?;
+        let danger =
+            self.0.iter().max_by(|a, b| depth(a).total_cmp(&depth(b))).filter(|it| depth(it) > -MARGIN)?;
         let offset = flat(feet - danger.at);
         if depth(danger) <= 0.0 {
             return (heading.dot(offset) < 0.0).then_some(Evasion::Wait);
@@ -52,8 +59,13 @@ impl Dangers {
         let out = offset.try_normalize().or((-heading).try_normalize()).unwrap_or(Vec2::X);
         let leads_out = |way: &Vec2| {
             let (along, reach) = (way.dot(offset), danger.radius + radius);
-            has_floor(*way * ((along * along + reach * reach - offset.length_squared()).max(0.0).sqrt() - along).max(0.1))
+            has_floor(
+                *way * ((along * along + reach * reach - offset.length_squared()).max(0.0).sqrt() - along)
+                    .max(0.1),
+            )
         };
-        Some(Evasion::Run(TURNS.into_iter().map(|turn| Vec2::from_angle(turn).rotate(out)).find(leads_out).unwrap_or(out)))
+        Some(Evasion::Run(
+            TURNS.into_iter().map(|turn| Vec2::from_angle(turn).rotate(out)).find(leads_out).unwrap_or(out),
+        ))
     }
 }

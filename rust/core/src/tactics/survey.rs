@@ -70,7 +70,8 @@ impl Survey {
     pub(crate) fn score(&self, place: Vec3, feet: Vec3, target: Option<Vec3>) -> f32 {
         let of_target = |target: Vec3| {
             let (own, other) = (flat(feet - target), flat(place - target));
-            other.length() * self.target_distance_weight + own.perp_dot(other).atan2(own.dot(other)).abs() * self.flank_weight
+            other.length() * self.target_distance_weight
+                + own.perp_dot(other).atan2(own.dot(other)).abs() * self.flank_weight
         };
         place.distance(feet) * self.distance_weight + target.map_or(0.0, of_target)
     }

@@ -55,7 +55,8 @@ impl Gaits {
 
         let special = (!settings.state_animations.is_empty())
             .then(|| settings.state_animations.get(&state_names::name(now.state)));
-        let crouch = (now.is_crouching && !is_moving).then(|| repertoire.first(ClipRole::Crouch, settings)).flatten();
+        let crouch =
+            (now.is_crouching && !is_moving).then(|| repertoire.first(ClipRole::Crouch, settings)).flatten();
         let special = crouch.or_else(|| special.flatten().and_then(|name| repertoire.named(&name)));
         let idle = repertoire.first(ClipRole::Idle, settings);
         if !self.blender.as_ref().is_some_and(|blender| blender.suits(settings, now)) {

@@ -1,6 +1,5 @@
 //! Turns what happens to an agent into clips. Nearly all of it can reach scripts.
 
-use enemy_ai_core::behavior::Callout;
 use super::aim::Aim;
 use super::clock::Clock;
 use super::corpse::Corpse;
@@ -15,6 +14,7 @@ use super::settings::Settings;
 use super::subject::{Situation, Subject};
 use crate::convert::seed_or_fresh;
 use enemy_ai_core::animation::ClipRole;
+use enemy_ai_core::behavior::Callout;
 use enemy_ai_core::behavior::StateId;
 use enemy_ai_core::random::Random;
 use godot::prelude::*;
@@ -195,7 +195,9 @@ impl Performer {
         settings: &Settings,
         stride: Option<&Stride>,
     ) {
-        if now.state != last.state && (last.state == StateId::Attack || last.is_swinging) || now.is_crouching && !last.is_crouching {
+        if now.state != last.state && (last.state == StateId::Attack || last.is_swinging)
+            || now.is_crouching && !last.is_crouching
+        {
             self.cancel_one_shot();
         }
         let staggers = now.state == StateId::Stagger && last.state != StateId::Stagger;

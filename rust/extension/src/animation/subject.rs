@@ -1,7 +1,7 @@
 //! What an animator needs of the agent that it shows.
 
-use enemy_ai_core::behavior::Callout;
 use crate::resources::Profile;
+use enemy_ai_core::behavior::Callout;
 use enemy_ai_core::behavior::StateId;
 use enemy_ai_core::config::{Attack, AttackType};
 use glam::{Vec2, Vec3};
@@ -37,7 +37,9 @@ impl Situation {
 
     /// Whether anything has happened that a clip should show.
     pub fn has_news_for(&self, last: &Self) -> bool {
-        let events = |it: &Self| (it.state, it.swings, it.hits_taken, it.lives, it.is_sinking, it.is_crouching, it.callout);
+        let events = |it: &Self| {
+            (it.state, it.swings, it.hits_taken, it.lives, it.is_sinking, it.is_crouching, it.callout)
+        };
         events(self) != events(last)
     }
 }

@@ -1,8 +1,8 @@
 //! Physics queries that see through agents and their targets.
 
-use godot::classes::{BoxShape3D, Shape3D, SphereShape3D};
 use crate::convert::{to_core, to_engine};
 use glam::Vec3;
+use godot::classes::{BoxShape3D, Shape3D, SphereShape3D};
 use godot::classes::{
     PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, PhysicsServer3D, PhysicsShapeQueryParameters3D,
 };
@@ -131,18 +131,20 @@ impl Rays {
         if self.probe_shapes.len() > MOST_PROBE_SHAPES {
             self.probe_shapes.clear();
         }
-        let shape = self.probe_shapes.entry((is_ball, size.to_bits())).or_insert_with(|| probe_shape(is_ball, size));
+        let shape =
+            self.probe_shapes.entry((is_ball, size.to_bits())).or_insert_with(|| probe_shape(is_ball, size));
         let query = self.probe.get_or_insert_with(PhysicsShapeQueryParameters3D::new_gd);
         query.set_shape_rid(shape.get_rid());
         query.set_collision_mask(mask);
         query.set_transform(Transform3D::IDENTITY.translated(to_engine(centre)));
         self.cast_this_tick += 1;
         let Some(hit) = state.intersect_shape_ex(&*query).max_results(1).done().get(0) else { return true };
-        hit.get_or_nil(&self.keys[0]).try_to().is_ok_and(|body: Rid| self.see_through.contains_key(&body)) && {
-            query.set_exclude(&self.see_through.keys().copied().collect());
-            self.excludes_some = true;
-            state.intersect_shape_ex(&*query).max_results(1).done().is_empty()
-        }
+        hit.get_or_nil(&self.keys[0]).try_to().is_ok_and(|body: Rid| self.see_through.contains_key(&body))
+            && {
+                query.set_exclude(&self.see_through.keys().copied().collect());
+                self.excludes_some = true;
+                state.intersect_shape_ex(&*query).max_results(1).done().is_empty()
+            }
     }
 
     /// The point and the normal of the first surface between two points.

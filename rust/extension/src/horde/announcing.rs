@@ -44,12 +44,7 @@ fn deliver(view: &Rc<HordeView>, event: HordeEvent) -> Option<()> {
         HordeEvent::Hit(enemy, hit) => deal(view, enemy, &hit)?,
         HordeEvent::Fired(enemy, shot, attack) if !shot.is_instant() && node.is_inside_tree() => {
             let shooter = Shooter { view: Rc::downgrade(view), enemy, loads: view.loads.get() };
-            runtime::launch_projectile(
-                shot,
-                Some(Box::new(shooter)),
-                view.profile().weapon(attack),
-                &node,
-            )?
+            runtime::launch_projectile(shot, Some(Box::new(shooter)), view.profile().weapon(attack), &node)?
         }
         HordeEvent::DoorRequested(door) => {
             let asker = actor_id(view.node_id);

@@ -58,7 +58,10 @@ impl Syncer {
         if self.age < GRACE_TIME {
             return;
         }
-        if hunts_groups && senses.faction.is_none() && let Some(names) = context.complain_of_empty_groups(senses) {
+        if hunts_groups
+            && senses.faction.is_none()
+            && let Some(names) = context.complain_of_empty_groups(senses)
+        {
             report::warn(
                 view.node_id,
                 &format!(

@@ -35,8 +35,8 @@ macro_rules! declare_brain {
             #[export]
             #[var(get, set)]
             random_seed: PhantomVar<i64>,
-            /// Shows its state and its route, and rings at the ranges where it notices someone (red) and
-            /// lets go (green). An enemy also shows its cone.
+            /// Shows its state and its route, and rings at the ranges where it notices a target (yellow), loses
+            /// it (green) and attacks (red). An enemy also shows its field of view.
             #[export]
             #[var(get, set)]
             debug_draw: PhantomVar<bool>,

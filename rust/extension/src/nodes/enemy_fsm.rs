@@ -1,11 +1,11 @@
-use crate::convert::lookup;
 use super::enemy_spawner::EnemySpawner;
+use crate::convert::lookup;
 use crate::report;
 use crate::resources::AIPhase;
+use crate::resources::EnemyProfile;
 use crate::resources::list::{List, Rows};
 use crate::resources::values::{Kind, Plain};
 use crate::views::node::Ties;
-use crate::resources::EnemyProfile;
 use crate::views::node::commands;
 use godot::prelude::*;
 

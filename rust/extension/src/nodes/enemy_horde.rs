@@ -1,6 +1,5 @@
 //! `EnemyHorde`: its properties and its signals. The work is done in `crate::horde`.
 
-use godot::classes::Area3D;
 use super::checks;
 use crate::convert::lookup;
 use crate::horde::{HordeParts, HordeSettings, offer_receivers};
@@ -8,6 +7,7 @@ use crate::resources::values::{Amount, Count, Distance, Kind, Mask, Share};
 use crate::resources::{EnemyProfile, Table};
 use crate::{report, runtime, scene};
 use enemy_ai_core::body::Shape;
+use godot::classes::Area3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use std::rc::Rc;

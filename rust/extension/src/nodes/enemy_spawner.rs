@@ -1,6 +1,5 @@
 //! `EnemySpawner`: its properties and its signals. The work is done in `crate::spawner`.
 
-use godot::classes::Area3D;
 use super::checks;
 use super::enemy_horde::EnemyHorde;
 use crate::convert::{lookup, widen};
@@ -10,6 +9,7 @@ use crate::resources::{AIPacing, AIWave};
 use crate::spawner::{Host, SpawnController, SpawnerEvent, SpawnerSettings, Warnings, Waves};
 use crate::{report, runtime, scene, spawner};
 use enemy_ai_core::spawn::{Concealment, Fairness, Pace, Phase, SpawnConfig, WaveEvent};
+use godot::classes::Area3D;
 use godot::classes::Marker3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;

@@ -38,7 +38,8 @@ impl AIPositionQuery {
         })?;
         if this.has_method(SCORE_HOOK) {
             for (at, score) in scores.iter_mut().filter(|place| place.1.is_finite()) {
-                let bonus = this.call(SCORE_HOOK, vslice![to_engine(*at)]).try_to_relaxed().unwrap_or(0.0_f32);
+                let bonus =
+                    this.call(SCORE_HOOK, vslice![to_engine(*at)]).try_to_relaxed().unwrap_or(0.0_f32);
                 *score = if bonus.is_nan() { f32::NEG_INFINITY } else { (*score + bonus).min(f32::MAX) };
             }
             scores.sort_by(|a, b| b.1.total_cmp(&a.1));

@@ -1,9 +1,9 @@
 use super::world_save;
-use enemy_ai_core::tactics::Danger;
 use crate::convert::{PLACE_RULE, actor_id, is_place, to_core, widen};
 use crate::resources::factions;
 use crate::{registry, report, runtime, save};
 use enemy_ai_core::perception::{Sound, Sounds};
+use enemy_ai_core::tactics::Danger;
 use godot::prelude::*;
 
 /// Tells enemies about your game: noises, dangers, and how easy someone is to see. It also saves them all.

@@ -1,9 +1,9 @@
 use super::checks;
-use enemy_ai_core::behavior::Callout;
 use super::siblings::{self, Siblings, listen};
 use crate::resources::Table;
 use crate::views::node::{NodeView, queries};
 use crate::{report, state_names};
+use enemy_ai_core::behavior::Callout;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{AudioStream, AudioStreamPlayer3D, Engine, IAudioStreamPlayer3D};
 use godot::prelude::*;
@@ -92,7 +92,10 @@ impl AISounds {
         );
         let kinds = self.by_callout.iter_shared().map(|entry| entry.0);
         let unknown = kinds.filter(|kind| Callout::ALL.iter().all(|known| *kind != known.1));
-        mistakes.extend(unknown.map(|kind| format!("There is no callout \"{kind}\". Correct that name in callout_sounds.")));
+        mistakes.extend(
+            unknown
+                .map(|kind| format!("There is no callout \"{kind}\". Correct that name in callout_sounds.")),
+        );
         checks::pack(mistakes)
     }
 
@@ -115,7 +118,8 @@ impl AISounds {
 
     #[func]
     fn set_callout_sounds(&mut self, sounds: Table<Sound>) {
-        let typed = report::checked(self.base().instance_id(), "callout_sounds", &sounds, sounds.typed(TABLE_RULE));
+        let typed =
+            report::checked(self.base().instance_id(), "callout_sounds", &sounds, sounds.typed(TABLE_RULE));
         self.by_callout = typed.unwrap_or(self.by_callout.clone());
     }
 
@@ -151,7 +155,9 @@ impl AISounds {
             })
         });
         listen(siblings.brain(), "callout", &this, |this, _| {
-            Self::cry(this, |own| own.by_callout.get(&StringName::from(own.view()?.counters().last_callout?.name()))?)
+            Self::cry(this, |own| {
+                own.by_callout.get(&StringName::from(own.view()?.counters().last_callout?.name()))?
+            })
         });
         listen(siblings.health.clone(), "damaged", &this, |this, _| {
             Self::cry(this, |own| own.hurt_sound.clone())

@@ -10,18 +10,15 @@ macro_rules! declare_profile {
         declare_resource! {
             $(#[$($class_attribute)*])*
             $class holds super::settings::Settings = super::settings::Settings::new(enemy_ai_core::config::Role::$role); {
-                $($rows)*
-
+                /// Its health, unless you gave the body an `AIHealth` of your own.
+                #[export(range = (1.0, 1000.0, 0.01, or_greater, or_less))]
+                max_health: f64 as Positive => config.life.max_health;
                 /// Speed while wandering and patrolling, in metres a second.
-                #[export_group(name = "Movement")]
                 #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m/s"))]
                 walk_speed: f64 as Speed => config.motion.walk_speed;
                 /// Speed while pursuing or fleeing, in metres a second.
                 #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m/s"))]
                 run_speed: f64 as Speed => config.motion.run_speed;
-                /// How fast the body turns, in degrees a second. 0 turns at once.
-                #[export(range = (0.0, 1440.0, 1.0, or_greater, suffix = "°/s"))]
-                turn_speed: f64 as Amount => config.motion.turn_speed;
                 /// How the body is moved. It can be changed while playing.
                 #[export(enum = (Physics, Navmesh, Flying))]
                 movement_mode: i64 as Plain => config.motion.mode;
@@ -29,6 +26,12 @@ macro_rules! declare_profile {
                 #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m"))]
                 fly_height: f64 as UpTo<1_000> => config.motion.fly_height,
                     hidden if |it| !it.config.motion.flies();
+                $($rows)*
+
+                /// How fast the body turns, in degrees a second. 0 turns at once.
+                #[export_group(name = "Movement")]
+                #[export(range = (0.0, 1440.0, 1.0, or_greater, suffix = "°/s"))]
+                turn_speed: f64 as Amount => config.motion.turn_speed;
                 /// How fast a flier can change its velocity, in metres a second squared.
                 #[export(range = (1.0, 50.0, 0.01, or_greater, suffix = "m/s²"))]
                 fly_acceleration: f64 as Positive => config.motion.fly_acceleration,
@@ -69,12 +72,9 @@ macro_rules! declare_profile {
                 wander_box: Aabb as Plain => config.roam.wander_box,
                     hidden if |it| it.config.roam.wander_radius == 0.0;
 
-                /// Its health, unless you gave the body an `AIHealth` of your own.
-                #[export_group(name = "Life")]
-                #[export(range = (1.0, 1000.0, 0.01, or_greater, or_less))]
-                max_health: f64 as Positive => config.life.max_health;
                 /// It dies once it has fallen this far, in metres, so that one who drops out of the
                 /// level does not hold up a wave. A drop of under 5 m is never fatal, and 0 is no limit.
+                #[export_group(name = "Life")]
                 #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
                 fatal_fall_height: f64 as Distance => config.life.fatal_fall_height;
                 /// How long the corpse lies before it starts to go, in seconds.

@@ -18,6 +18,26 @@ declare_profile! {
     ///     brain.profile.run_speed *= 1.5
     /// ```
     EnemyProfile for Hunter {
+        /// It notices a target within this distance, in metres.
+        #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
+        sight_range: f64 as Distance => config.senses.sight_range;
+        /// Whether it attacks in melee or shoots.
+        #[export(enum = (Melee, Instant, Projectile))]
+        attack_type: i64 as Plain => config.combat.basic.kind,
+            hidden if |it| it.attacks.has_rows();
+        /// The reach between the two bodies' origins, in metres. A melee attack also reaches as far
+        /// between their feet, and any target that it stands beside. It needs a clear line and a
+        /// target at a height that it can reach.
+        #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "m"))]
+        attack_range: f64 as Distance => config.combat.basic.range,
+            hidden if |it| it.attacks.has_rows();
+        /// The damage of one hit.
+        #[export(range = (0.0, 100.0, 0.01, or_greater))]
+        attack_damage: f64 as Amount => config.combat.basic.damage,
+            hidden if |it| it.attacks.has_rows();
+        /// From the start of one swing to the start of the next, in seconds.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
+        attack_cooldown: f64 as Amount => config.combat.cooldown;
         /// Groups whose members are targets, the most wanted first. The nearest wins a tie.
         #[export_group(name = "Targets")]
         #[export]
@@ -62,11 +82,8 @@ declare_profile! {
         threat_switch_ratio: f64 as UpTo<1_000> => config.senses.threat_switch_ratio,
             hidden if |it| !it.config.senses.retaliates;
 
-        /// It notices a target within this distance, in metres.
-        #[export_group(name = "Senses")]
-        #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
-        sight_range: f64 as Distance => config.senses.sight_range;
         /// It keeps a target up to this distance, in metres.
+        #[export_group(name = "Senses")]
         #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
         lose_range: f64 as Distance => config.senses.lose_range;
         /// The whole view cone, in degrees; 360 senses all round. It applies to noticing a target,
@@ -137,28 +154,11 @@ declare_profile! {
         #[export]
         breaks_doors: bool as Plain => config.motion.breaks_doors;
 
-        /// Attacks to choose among. If there are any, they replace the single attack below, but
+        /// Attacks to choose among. If there are any, they replace the single attack, but
         /// `attack_cooldown` still sets the pace.
         #[export_group(name = "Attack")]
         #[export]
         attacks: Attacks as Plain => attacks;
-        /// Whether it attacks in melee or shoots.
-        #[export(enum = (Melee, Instant, Projectile))]
-        attack_type: i64 as Plain => config.combat.basic.kind,
-            hidden if |it| it.attacks.has_rows();
-        /// The reach between the two bodies' origins, in metres. A melee attack also reaches as far
-        /// between their feet, and any target that it stands beside. It needs a clear line and a
-        /// target at a height that it can reach.
-        #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "m"))]
-        attack_range: f64 as Distance => config.combat.basic.range,
-            hidden if |it| it.attacks.has_rows();
-        /// The damage of one hit.
-        #[export(range = (0.0, 100.0, 0.01, or_greater))]
-        attack_damage: f64 as Amount => config.combat.basic.damage,
-            hidden if |it| it.attacks.has_rows();
-        /// From the start of one swing to the start of the next, in seconds.
-        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
-        attack_cooldown: f64 as Amount => config.combat.cooldown;
         /// From the start of a swing to its hit, in seconds.
         #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
         attack_windup: f64 as Amount => config.combat.basic.windup,

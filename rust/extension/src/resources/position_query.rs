@@ -11,7 +11,9 @@ impl Kind<f32, f64> for Weight {
     }
 
     fn store(shown: &f64) -> Result<f32, String> {
-        (shown.abs() <= 1e6).then_some(*shown as f32).ok_or_else(|| "a number from -1000000 to 1000000".into())
+        (shown.abs() <= 1e6)
+            .then_some(*shown as f32)
+            .ok_or_else(|| "a number from -1000000 to 1000000".into())
     }
 }
 

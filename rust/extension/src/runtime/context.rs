@@ -1,8 +1,5 @@
 //! What the views of one `World3D` share.
 
-use enemy_ai_core::locomotion::FlyVolume;
-use std::sync::Arc;
-use enemy_ai_core::tactics::Danger;
 use super::actors::WatchedActors;
 use super::agent_handle::{AgentHandle, SharedSimulation};
 use super::groups::TargetGroups;
@@ -15,12 +12,15 @@ use crate::{report, scene};
 use enemy_ai_core::config::Senses;
 use enemy_ai_core::horde::HordeId;
 use enemy_ai_core::ids::TargetGroupId;
+use enemy_ai_core::locomotion::FlyVolume;
 use enemy_ai_core::perception::{Sound, Sounds};
 use enemy_ai_core::sim::{Simulation, Workers};
+use enemy_ai_core::tactics::Danger;
 use glam::Vec3;
 use godot::classes::World3D;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 /// Ticks without any user before a world sleeps.
 const AWAKE_TICKS: u32 = 2;
@@ -137,12 +137,18 @@ impl WorldContext {
     }
 
     pub fn refresh_cover_markers(&mut self) -> Option<()> {
-        let now = Some(godot::classes::Engine::singleton().get_physics_frames()).filter(|now| *now >= self.markers_due)?;
+        let now = Some(godot::classes::Engine::singleton().get_physics_frames())
+            .filter(|now| *now >= self.markers_due)?;
         self.markers_due = now + MARKER_TICKS;
         let markers = scene::tree()?.get_nodes_in_group(COVER_GROUP);
-        let is_here = |marker: &Gd<Node3D>| marker.get_world_3d().is_some_and(|own| own.instance_id() == self.world);
+        let is_here =
+            |marker: &Gd<Node3D>| marker.get_world_3d().is_some_and(|own| own.instance_id() == self.world);
         let markers = markers.iter_shared().filter_map(|node| node.try_cast().ok()).filter(is_here);
-        Some(self.sim.borrow_mut().set_cover_markers(markers.filter_map(|marker| scene::position(&marker)).collect()))
+        Some(
+            self.sim
+                .borrow_mut()
+                .set_cover_markers(markers.filter_map(|marker| scene::position(&marker)).collect()),
+        )
     }
 
     /// All who fly in an area get the same volume until that changes, and so share their map of it.
@@ -150,12 +156,16 @@ impl WorldContext {
         let area = crate::convert::lookup::<Node3D>(area).filter(scene::is_in_tree)?;
         let now = godot::classes::Engine::singleton().get_physics_frames();
         self.fly_volumes.retain(|area, _| area.lookup_validity());
-        let (known, read_in) = self.fly_volumes.entry(area.instance_id()).or_insert((Arc::default(), u64::MAX));
+        let (known, read_in) =
+            self.fly_volumes.entry(area.instance_id()).or_insert((Arc::default(), u64::MAX));
         let changed = (std::mem::replace(read_in, now) != now).then(|| crate::backend::body::volume(&area));
         changed.filter(|volume| *volume != **known).into_iter().for_each(|volume| *known = Arc::new(volume));
         let volume = Some(known.clone()).filter(|volume| !volume.is_empty());
         if volume.is_none() {
-            self.warn_once(user, "it flies anywhere, because its fly_volume has no shape. Add a CollisionShape3D to that.");
+            self.warn_once(
+                user,
+                "it flies anywhere, because its fly_volume has no shape. Add a CollisionShape3D to that.",
+            );
         }
         volume
     }

@@ -85,7 +85,8 @@ impl ProjectileViews {
             }
         }
         for (id, flying) in &mut self.flying {
-            let pose = sim.borrow_mut().projectile_mut(id).map(|it| (it.at, it.arcs().then_some(it.direction)));
+            let pose =
+                sim.borrow_mut().projectile_mut(id).map(|it| (it.at, it.arcs().then_some(it.direction)));
             if let Some((at, direction)) = pose {
                 direction.into_iter().for_each(|direction| flying.visual.point(direction));
                 flying.visual.put(at);

@@ -5,9 +5,9 @@ use super::world::Landing;
 use super::worlds;
 use crate::convert::{actor_node, lookup, to_engine};
 use crate::resources::Weapon;
-use glam::Vec3;
 use crate::scene;
 use enemy_ai_core::combat::{Impact, Projectile};
+use glam::Vec3;
 use godot::classes::node::{InternalMode, ProcessMode};
 use godot::classes::{PhysicsBody3D, World3D};
 use godot::prelude::*;
@@ -60,7 +60,10 @@ pub fn launch_projectile(
         visual.colliders.iter().for_each(|body| context.rays.keep_seeing_through(*body));
         context.sim.borrow_mut().warn_of(&shot, &mut context.rays);
         let id = context.sim.borrow_mut().launch(shot);
-        context.projectiles.flying.insert(id, Flying { visual, dealer, blast_scene: weapon.blast_scene, blast_hits: Vec::new() });
+        context
+            .projectiles
+            .flying
+            .insert(id, Flying { visual, dealer, blast_scene: weapon.blast_scene, blast_hits: Vec::new() });
     })
 }
 
@@ -69,7 +72,9 @@ pub fn show_blast(scene: Option<InstanceId>, at: Vec3, radius: f32, near: &Gd<No
     let own = lookup::<PackedScene>(scene);
     let size = if own.is_some() { 1.0 } else { radius };
     let mut blast = scene::instantiate(&own.or_else(|| try_load(PLAIN_BLAST).ok())?)?;
-    let Some(mut level) = scene::is_in_tree(near).then(|| level_of(near)).flatten() else { return Some(blast.free()) };
+    let Some(mut level) = scene::is_in_tree(near).then(|| level_of(near)).flatten() else {
+        return Some(blast.free());
+    };
     let (scale, free) = (blast.get_scale() * size, blast.callable("queue_free"));
     blast.set_as_top_level(true);
     blast.set_position(to_engine(at));
@@ -95,7 +100,9 @@ fn instantiate(scene: &Gd<PackedScene>, world: &Gd<World3D>) -> Option<Gd<Node3D
     node
 }
 
-pub(super) fn end_flight(Landing { flying: Flying { mut visual, dealer, blast_scene, blast_hits }, impact, world }: Landing) {
+pub(super) fn end_flight(
+    Landing { flying: Flying { mut visual, dealer, blast_scene, blast_hits }, impact, world }: Landing,
+) {
     let hit = if let Impact::Hit(hit) = impact { Some(hit) } else { None };
     if impact != Impact::OutOfRange && dealer.as_ref().is_none_or(|dealer| !dealer.is_void()) {
         scene::call_hook(&visual.node, "_on_impact", vslice![hit.and_then(|hit| actor_node(hit.victim))]);

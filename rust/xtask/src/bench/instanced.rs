@@ -80,7 +80,10 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
         bench.counting(|| [(10_000, 2), (10_000, 1)].map(run).into_iter().collect::<Result<Vec<_>>>())?;
     let allocations = |result: &Value| quantile(numbers(&result["allocations"]), 0.5);
 
-    ensure!(own.iter().chain(&others).all(|chase| chase.closing_speed > 1.0), "one of the crowds did not close in");
+    ensure!(
+        own.iter().chain(&others).all(|chase| chase.closing_speed > 1.0),
+        "one of the crowds did not close in"
+    );
     let floor = quantile(floors, 0.5);
     let best = others.iter().min_by(|a, b| a.median.total_cmp(&b.median)).expect("there are peers");
     let targets = [

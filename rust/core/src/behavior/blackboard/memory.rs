@@ -1,7 +1,5 @@
 //! What outlasts any one state.
 
-use super::tactical::{Posture, Tactical};
-use crate::behavior::events::Callout;
 use super::arsenal::Arsenal;
 use super::footwork::Footwork;
 use super::lead::Lead;
@@ -9,7 +7,9 @@ use super::order::{ActiveOrder, Order, OrderStatus};
 use super::post::{Home, Post};
 use super::shove::Shove;
 use super::swing::Swing;
+use super::tactical::{Posture, Tactical};
 use crate::behavior::context::TickContext;
+use crate::behavior::events::Callout;
 use crate::behavior::events::Event;
 use crate::behavior::transitions::{Conditions, StateId};
 use crate::body::Body;

@@ -1,15 +1,15 @@
 //! What a host can tell a brain between ticks.
 
-use crate::behavior::tactical::evasion;
-use crate::ids::SquadId;
 use super::machine::Brain;
 use crate::behavior::blackboard::{Home, Lead, Order, PatrolPoint, Shove, Swing};
 use crate::behavior::events::Event;
 use crate::behavior::scripts::Scripted;
 use crate::behavior::states::ActiveState;
+use crate::behavior::tactical::evasion;
 use crate::behavior::transitions::{StateId, Transition};
 use crate::config::{Config, Life, Role};
 use crate::ids::ActorId;
+use crate::ids::SquadId;
 use glam::{Vec2, Vec3};
 use std::borrow::Cow;
 
@@ -124,8 +124,8 @@ impl Brain {
     }
 
     pub fn add_threat(&mut self, source: ActorId, amount: f32) {
-        let ignores_targets =
-            self.blackboard.post.is_leashed && matches!(self.state(), StateId::Returning | StateId::Stagger | StateId::Follow);
+        let ignores_targets = self.blackboard.post.is_leashed
+            && matches!(self.state(), StateId::Returning | StateId::Stagger | StateId::Follow);
         if self.state() != StateId::Dead && !ignores_targets {
             self.blackboard.sight.resent(source, amount);
         }

@@ -1,7 +1,5 @@
 //! The state machine, and its part in a tick.
 
-use crate::behavior::tactical::{self, evasion, teamwork};
-use crate::tactics::Board;
 use crate::behavior::blackboard::Blackboard;
 use crate::behavior::context::{Services, TickContext};
 use crate::behavior::events::Event;
@@ -10,6 +8,7 @@ use crate::behavior::reflexes::{Hunter, sense_as_prey};
 use crate::behavior::scripts::Scripts;
 use crate::behavior::state::Decision;
 use crate::behavior::states::ActiveState;
+use crate::behavior::tactical::{self, evasion, teamwork};
 use crate::behavior::transitions::{StateId, Transition, Trigger};
 use crate::behavior::{orders, transitions};
 use crate::combat::AttackTokens;
@@ -19,6 +18,7 @@ use crate::locomotion::{Go, Intent};
 use crate::math::Carried;
 use crate::perception::{Rays, Sounds};
 use crate::random::Random;
+use crate::tactics::Board;
 use std::borrow::Cow;
 
 /// A new state acts in the tick that it starts in, so the body never misses a step. This many may.
@@ -77,7 +77,9 @@ impl Brain {
     #[inline]
     pub(crate) fn begin_tick(&mut self, context: &TickContext) -> bool {
         self.blackboard.begin_tick(context.body, context.delta);
-        if (self.blackboard.tactical.is_some() || context.config.needs_tactics()) && self.state.id() != StateId::Dead {
+        if (self.blackboard.tactical.is_some() || context.config.needs_tactics())
+            && self.state.id() != StateId::Dead
+        {
             tactical::begin_tick(self.state.id(), &mut self.blackboard, context);
         }
         let hunter = Hunter { state: self.state.id(), scripts: &self.scripts, context };
@@ -128,7 +130,8 @@ impl Brain {
                 }
                 Decision::Leave(_) => self.intent = Intent::REST,
             }
-            if !self.is_asking && (self.blackboard.tactical.is_some() || !context.board.dangers.0.is_empty()) {
+            if !self.is_asking && (self.blackboard.tactical.is_some() || !context.board.dangers.0.is_empty())
+            {
                 self.intent = evasion::overrule(self.intent, &self.blackboard, context);
             }
             break;
@@ -171,7 +174,9 @@ impl Brain {
 
     #[inline]
     pub(crate) fn has_reports(&self) -> bool {
-        self.blackboard.token.is_held() || self.blackboard.call.is_some() || self.blackboard.tactical.is_some()
+        self.blackboard.token.is_held()
+            || self.blackboard.call.is_some()
+            || self.blackboard.tactical.is_some()
     }
 
     /// Hands in what the others will know of in the next tick.
@@ -185,7 +190,9 @@ impl Brain {
     }
 
     pub(crate) fn report_to(&self, id: ActorId, board: &mut Board) {
-        board.reports.extend(teamwork::report(id, &self.blackboard).filter(|_| self.state.id() != StateId::Dead));
+        board
+            .reports
+            .extend(teamwork::report(id, &self.blackboard).filter(|_| self.state.id() != StateId::Dead));
     }
 
     /// Returns whether the state changed.

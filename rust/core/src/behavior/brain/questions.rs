@@ -1,10 +1,10 @@
 //! What a host can ask a brain.
 
-use crate::config::{AttackType, Combat};
 use super::machine::Brain;
 use crate::behavior::blackboard::{OrderStatus, PatrolPoint};
 use crate::behavior::states::ActiveState;
 use crate::behavior::transitions::StateId;
+use crate::config::{AttackType, Combat};
 use crate::ids::ActorId;
 use crate::locomotion::Go;
 use crate::perception::Sight;
@@ -78,7 +78,8 @@ impl Brain {
 
     #[inline]
     pub fn is_swinging(&self) -> bool {
-        self.blackboard.swing.is_under_way() || self.blackboard.tactical.as_ref().is_some_and(|own| own.cast.is_some())
+        self.blackboard.swing.is_under_way()
+            || self.blackboard.tactical.as_ref().is_some_and(|own| own.cast.is_some())
     }
 
     /// Whether its body should get within melee reach now. `None` if it has no use for that.

@@ -1,7 +1,7 @@
 //! A brain as plain data. Every name in these types is part of the saved format.
 
-use crate::behavior::blackboard::Tactical;
 use super::machine::Brain;
+use crate::behavior::blackboard::Tactical;
 use crate::behavior::blackboard::{Arsenal, Home, Lead, Order, OrderStatus, Shove, Swing};
 use crate::behavior::states::{ActiveState, SavedTimers};
 use crate::behavior::transitions::StateId;

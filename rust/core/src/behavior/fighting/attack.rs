@@ -1,11 +1,11 @@
 //! Facing the target, winding up and striking.
 
 use super::circling;
-use crate::behavior::events::Callout;
 use super::{distance, following, making_room, ring};
 use crate::behavior::attack_geometry::AttackGeometry;
 use crate::behavior::blackboard::{Blackboard, Swing};
 use crate::behavior::context::TickContext;
+use crate::behavior::events::Callout;
 use crate::behavior::events::Event;
 use crate::behavior::state::Decision;
 use crate::combat::Turn;

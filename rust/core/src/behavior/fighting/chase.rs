@@ -81,8 +81,7 @@ fn engage(
     blackboard: &mut Blackboard,
     context: &TickContext,
 ) -> Option<Decision> {
-    let (geometry, combat) =
-        (AttackGeometry::of(focus, actor, blackboard, context), &context.config.combat);
+    let (geometry, combat) = (AttackGeometry::of(focus, actor, blackboard, context), &context.config.combat);
     let stand = Intent { face_at_rest: Some(actor.origin), ..Intent::REST };
     if is_in_reach(&geometry, blackboard, context) {
         // It might have to give way again in the next tick.

@@ -27,12 +27,19 @@ pub(super) fn footwork(
     context: &TickContext,
 ) -> Option<Intent> {
     let (body, motion) = (context.body, &context.config.motion);
-    let facing = Intent { gait: Gait::Strafing, face_at_rest: Some(actor.origin), speed: motion.walk_speed, ..Intent::REST };
+    let facing = Intent {
+        gait: Gait::Strafing,
+        face_at_rest: Some(actor.origin),
+        speed: motion.walk_speed,
+        ..Intent::REST
+    };
     let attack = context.config.combat.attack(blackboard.arsenal.last_drawn);
     if blackboard.swing.is_under_way() && attack.kind == AttackType::Melee {
         let within = actor.contact_distance(body).max(attack.ranges().1 * LUNGE_SHARE);
-        let lunge = Intent::go(Goal::chase(focus.id, actor.feet(), true, within), motion.run_speed * LUNGE_PACE);
-        let may_lunge = !matches!(blackboard.swing, Swing::FollowingThrough(_)) && !blackboard.post.is_held_back(actor.origin, context);
+        let lunge =
+            Intent::go(Goal::chase(focus.id, actor.feet(), true, within), motion.run_speed * LUNGE_PACE);
+        let may_lunge = !matches!(blackboard.swing, Swing::FollowingThrough(_))
+            && !blackboard.post.is_held_back(actor.origin, context);
         return (may_lunge && focus.sensed).then_some(Intent { go: lunge.go, speed: lunge.speed, ..facing });
     }
     let geometry = AttackGeometry::of(focus, actor, blackboard, context);
@@ -46,6 +53,7 @@ pub(super) fn footwork(
     }
     let along = flat(body.origin - actor.origin).normalize_or(Vec2::X).perp() * side;
     let step = sidestep::step(&mut blackboard.footwork.positioning().ring_step, along, facing, context);
-    blackboard.tactical().circling = (side, if step.is_some() { time_left } else { time_left.min(BLOCKED_TIME) });
+    blackboard.tactical().circling =
+        (side, if step.is_some() { time_left } else { time_left.min(BLOCKED_TIME) });
     step
 }

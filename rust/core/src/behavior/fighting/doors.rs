@@ -13,7 +13,8 @@ pub(crate) fn attack(door: ActorId, blackboard: &mut Blackboard, context: &TickC
     if let Some(time_left) = windup {
         *time_left -= context.delta;
     } else if context.is_due(arsenal.cooldown) {
-        let is_ready = |(index, attack): &(usize, &Attack)| attack.offence() > 0.0 && arsenal.is_ready(*index);
+        let is_ready =
+            |(index, attack): &(usize, &Attack)| attack.offence() > 0.0 && arsenal.is_ready(*index);
         let ready = combat.attacks().iter().enumerate().filter(is_ready);
         if let Some((index, attack)) = ready.min_by_key(|(_, attack)| attack.kind != AttackType::Melee) {
             arsenal.start(index, combat);

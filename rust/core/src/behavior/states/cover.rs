@@ -56,7 +56,8 @@ impl Cover {
     fn next_phase(&self, is_there: bool, blackboard: &Blackboard, context: &TickContext) -> Option<Phase> {
         let (arsenal, combat) = (&blackboard.arsenal, &context.config.combat);
         let has_hidden = self.elapsed >= (self.exposed * HIDING_RATIO).clamp(HIDING_TIMES.0, HIDING_TIMES.1);
-        let is_spent = arsenal.is_reloading(combat) || self.has_fired && self.exposed + arsenal.cooldown > BURST_TIME;
+        let is_spent =
+            arsenal.is_reloading(combat) || self.has_fired && self.exposed + arsenal.cooldown > BURST_TIME;
         match self.phase {
             _ if blackboard.swing.is_under_way() => None,
             Phase::Running => is_there.then_some(Phase::Hiding),
@@ -71,7 +72,8 @@ impl State for Cover {
         let Some((focus, actor)) = blackboard.target(context) else { return Decision::REST };
         let (tactical, trip) = (blackboard.tactical(), context.trip);
         let Some(spot) = tactical.cover else { return Decision::finished("has no cover") };
-        let (unseen_time, distance) = (tactical.unseen_time, flat_distance(self.place(&spot), context.body.origin));
+        let (unseen_time, distance) =
+            (tactical.unseen_time, flat_distance(self.place(&spot), context.body.origin));
         if self.phase != Phase::Running && tactical.cover_time == 0.0 {
             self.start(Phase::Running);
         }
@@ -80,7 +82,11 @@ impl State for Cover {
         let is_there = distance < AT_PLACE || has_ended && trip.progress == Progress::Arrived;
         if !is_there && (has_ended || self.elapsed > LONGEST_RUN) || is_there && !spot.hides {
             tactical.leave_cover();
-            return Decision::finished(if is_there { "has reached the flank" } else { "cannot reach its cover" });
+            return Decision::finished(if is_there {
+                "has reached the flank"
+            } else {
+                "cannot reach its cover"
+            });
         }
         if is_there || self.phase != Phase::Running {
             (tactical.cover_time, tactical.is_flanking) = (tactical.cover_time + context.delta, false);
@@ -108,7 +114,8 @@ impl State for Cover {
             Posture { is_in_cover: self.phase != Phase::Running, is_hiding, is_crouching, is_suppressing };
         self.has_fired |= attack::on_the_move(!is_hiding, blackboard, context);
 
-        let turns_its_back = self.phase == Phase::Running && !focus.sensed && !blackboard.swing.is_under_way();
+        let turns_its_back =
+            self.phase == Phase::Running && !focus.sensed && !blackboard.swing.is_under_way();
         Decision::Act(Intent {
             gait: if turns_its_back { Gait::Forwards } else { Gait::Strafing },
             face_at_rest: Some(focus.believed_feet(&actor)),

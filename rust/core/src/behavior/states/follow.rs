@@ -48,11 +48,13 @@ impl State for Follow {
             return Decision::finished("has no leader");
         };
         let (feet, motion, tactics) = (context.body.feet(), &context.config.motion, &context.config.tactics);
-        let (distance, is_walking) = (flat_distance(leader.feet(), feet), leader.velocity.length() > LEAST_SPEED);
+        let (distance, is_walking) =
+            (flat_distance(leader.feet(), feet), leader.velocity.length() > LEAST_SPEED);
         let is_near = distance < tactics.follow_distance * 2.0;
         blackboard.post.is_leashed &= !is_near;
         if is_walking || self.heading.is_none() {
-            self.heading = if is_walking { leader.velocity } else { flat(leader.feet() - feet) }.try_normalize();
+            self.heading =
+                if is_walking { leader.velocity } else { flat(leader.feet() - feet) }.try_normalize();
         }
         let sprint = motion.run_speed * SPRINT_RATIO;
         if let Some(way) = way_aside(leader, context) {
@@ -65,10 +67,16 @@ impl State for Follow {
             self.choose_in = LEAST_INTERVAL + distance.min(30.0) * INTERVAL_PER_METRE;
             let (place, slack) = self.formation_place(leader, context);
             let is_settled = self.place.is_none_or(|place| context.trip.has_ended_at(place));
-            let stays = is_settled && distance <= tactics.follow_distance + slack && (leader.feet().y - feet.y).abs() < 2.0 + motion.cruising_height();
+            let stays = is_settled
+                && distance <= tactics.follow_distance + slack
+                && (leader.feet().y - feet.y).abs() < 2.0 + motion.cruising_height();
             self.place = (!stays).then_some(place);
             let is_lost = distance > tactics.catch_up_distance || self.cut_off_time > CUT_OFF_TIME;
-            if is_lost && tactics.catch_up_distance > 0.0 && place.distance(leader.feet()) < tactics.follow_distance * 2.0 + slack + motion.cruising_height() {
+            if is_lost
+                && tactics.catch_up_distance > 0.0
+                && place.distance(leader.feet())
+                    < tactics.follow_distance * 2.0 + slack + motion.cruising_height()
+            {
                 blackboard.events.push_back(Event::CaughtUp(place));
                 (self.place, self.cut_off_time) = (None, 0.0);
             }
@@ -86,9 +94,11 @@ impl Follow {
     fn formation_place(&self, leader: &Actor, context: &TickContext) -> (Vec3, f32) {
         let rank = context.board.standing(context.body.id).follower_rank as usize;
         let slack = (rank / BEARINGS.len()) as f32 * context.body.shape.radius * 2.0 * ROW_WIDTHS;
-        let first_row = (context.config.tactics.follow_distance * FIRST_ROW_SHARE).max(leader.contact_distance(context.body) + YIELD_ROOM);
+        let first_row = (context.config.tactics.follow_distance * FIRST_ROW_SHARE)
+            .max(leader.contact_distance(context.body) + YIELD_ROOM);
         let back = Vec2::from_angle(BEARINGS[rank % BEARINGS.len()]).rotate(-self.heading.unwrap_or(Vec2::X));
-        let (offset, access) = (back * (first_row + slack) + leader.velocity * LEAD_TIME, context.access.with_doors_shut());
+        let (offset, access) =
+            (back * (first_row + slack) + leader.velocity * LEAD_TIME, context.access.with_doors_shut());
         let start = context.nav.locate(leader.feet(), access);
         let on_mesh = context.nav.mesh_under(start).map(|mesh| mesh.slide(start, offset, access).at);
         (on_mesh.unwrap_or(start.at + at_height(offset, context.config.motion.cruising_height())), slack)
@@ -99,7 +109,8 @@ impl Follow {
 fn way_aside(leader: &Actor, context: &TickContext) -> Option<Vec2> {
     let (body, offset) = (context.body, flat(context.body.origin - leader.origin));
     let (heading, speed) = leader.velocity.normalize_and_length();
-    let (ahead, beside, width) = (offset.dot(heading), heading.perp_dot(offset), leader.contact_distance(body));
+    let (ahead, beside, width) =
+        (offset.dot(heading), heading.perp_dot(offset), leader.contact_distance(body));
     let is_in_the_way = speed > LEAST_SPEED
         && (0.0..width + YIELD_ROOM + speed * YIELD_TIME).contains(&ahead)
         && beside.abs() < width + YIELD_ROOM * 0.5
@@ -109,6 +120,9 @@ fn way_aside(leader: &Actor, context: &TickContext) -> Option<Vec2> {
             let step = heading.perp() * ((width + YIELD_ROOM) * side - beside);
             context.nav.has_floor_along(context.spot, step, context.access.with_doors_shut())
         };
-        [beside.signum(), -beside.signum()].into_iter().find(has_room).map_or(heading, |side| heading.perp() * side)
+        [beside.signum(), -beside.signum()]
+            .into_iter()
+            .find(has_room)
+            .map_or(heading, |side| heading.perp() * side)
     })
 }

@@ -140,7 +140,8 @@ impl Investigate {
     ) -> Vec3 {
         let (body, config, radius) = (context.body, context.config, context.config.hunt.search_radius);
         let claims = context.board.claims_of_others(body.id).chain(services.claims.iter().copied());
-        let taken: Vec<_> = context.board.standing(body.id).squad.map(|_| claims.collect()).unwrap_or_default();
+        let taken: Vec<_> =
+            context.board.standing(body.id).squad.map(|_| claims.collect()).unwrap_or_default();
         let (lead, random) = (self.lead.unwrap_or(Lead::place(body.feet())), &mut blackboard.random);
         let candidates = (0..CANDIDATES).map(|_| {
             let wanted =

@@ -33,13 +33,18 @@ const RANGE_SHARES: (f32, f32) = (0.65, 0.95);
 /// So many agents search in one tick.
 const MOST_SEARCHES: usize = 2;
 
-pub(super) fn review(blackboard: &mut Blackboard, context: &TickContext, services: &mut Services) -> Option<()> {
+pub(super) fn review(
+    blackboard: &mut Blackboard,
+    context: &TickContext,
+    services: &mut Services,
+) -> Option<()> {
     let (body, config) = (context.body, context.config);
     blackboard.tactical().cover_in = REVIEW_TIME;
     let ((focus, actor), mesh) = (blackboard.target(context)?, context.nav.mesh_under(context.spot)?);
     let (least, range) = Attack::span(config.combat.attacks().iter().filter(|attack| attack.is_gunshot()))?;
     let (range, feet) = (range.min(config.senses.keep_range()), focus.believed_feet(&actor));
-    let best = Some(config.combat.preferred_distance).filter(|it| *it > 0.0).unwrap_or(range * RANGE_SHARES.0);
+    let best =
+        Some(config.combat.preferred_distance).filter(|it| *it > 0.0).unwrap_or(range * RANGE_SHARES.0);
     let Blackboard { tactical, post, events, .. } = blackboard;
     let (own, Services { nav, rays, claims, .. }) = (tactical.as_mut()?, services);
     let is_allowed = |at: Vec3| {
@@ -86,7 +91,10 @@ pub(super) fn review(blackboard: &mut Blackboard, context: &TickContext, service
     if own.unseen_time >= GIVING_UP_TIME {
         return Some(own.leave_cover());
     }
-    if is_on_its_way || own.cover.is_some() && !flanks || feet.distance(body.origin) > range + SEARCH_RADIUS * 0.5 {
+    if is_on_its_way
+        || own.cover.is_some() && !flanks
+        || feet.distance(body.origin) > range + SEARCH_RADIUS * 0.5
+    {
         return None;
     }
     if claims.len() >= MOST_SEARCHES || !nav.budget.allows_search() {
@@ -97,10 +105,13 @@ pub(super) fn review(blackboard: &mut Blackboard, context: &TickContext, service
     own.scores.clear();
     let (markers, here) = (&context.board.markers, context.spot.at);
     let found = if flanks {
-        let side = if standing.squad_rank % 4 == 1 { FLANK_ANGLE } else { -FLANK_ANGLE } * f32::from(is_flanker);
+        let side =
+            if standing.squad_rank % 4 == 1 { FLANK_ANGLE } else { -FLANK_ANGLE } * f32::from(is_flanker);
         let wish = feet + at_height(Vec2::from_angle(side).rotate(flat(here - feet)), 0.0);
         search.vantage(wish, nav, *rays).and_then(|open| {
-            search.find((open.at, FLANK_RADIUS), markers, nav, *rays, &mut own.scores).or(is_hidden.then_some(open))
+            search
+                .find((open.at, FLANK_RADIUS), markers, nav, *rays, &mut own.scores)
+                .or(is_hidden.then_some(open))
         })
     } else {
         search.find((here, SEARCH_RADIUS), markers, nav, *rays, &mut own.scores)

@@ -30,7 +30,10 @@ pub(crate) fn overrule(intent: Intent, blackboard: &Blackboard, context: &TickCo
     };
     let has_floor = |step| context.nav.has_floor_along(context.spot, step, context.access.with_doors_shut());
     let stand = Intent { face_at_rest: intent.face_at_rest, ..Intent::REST };
-    match (context.board.dangers.evade(body.feet(), body.shape.radius, heading, has_floor), &blackboard.tactical) {
+    match (
+        context.board.dangers.evade(body.feet(), body.shape.radius, heading, has_floor),
+        &blackboard.tactical,
+    ) {
         (Some(Evasion::Run(way)), _) => Intent { go: Go::Along(way), speed, ..Intent::REST },
         (Some(Evasion::Wait), _) => stand,
         (_, Some(own)) if own.defence.1 > 0.0 && own.defence.0 != Vec2::ZERO => {

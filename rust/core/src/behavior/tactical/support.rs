@@ -27,10 +27,18 @@ pub(super) fn update(state: StateId, blackboard: &mut Blackboard, context: &Tick
     own.support_in *= f32::from(has_cooled);
     (has_cooled && own.support_in <= 0.0 && !is_busy && !blackboard.swing.is_under_way()).then_some(())?;
     own.support_in = LOOK_INTERVAL;
-    let is_ready = |(index, attack): &(usize, &Attack)| attack.is_support() && attack.weight > 0.0 && blackboard.arsenal.is_ready(*index);
-    let (index, patient) = combat.attacks().iter().enumerate().filter(is_ready).find_map(|(index, attack)| Some((index, patient(attack, blackboard, context)?)))?;
+    let is_ready = |(index, attack): &(usize, &Attack)| {
+        attack.is_support() && attack.weight > 0.0 && blackboard.arsenal.is_ready(*index)
+    };
+    let (index, patient) = combat
+        .attacks()
+        .iter()
+        .enumerate()
+        .filter(is_ready)
+        .find_map(|(index, attack)| Some((index, patient(attack, blackboard, context)?)))?;
     blackboard.arsenal.start(index, combat);
-    blackboard.tactical().cast = Some(Cast { attack: index as u8, patient, time_left: combat.attacks()[index].windup });
+    blackboard.tactical().cast =
+        Some(Cast { attack: index as u8, patient, time_left: combat.attacks()[index].windup });
     blackboard.events.push_back(Event::AttackStarted(patient, index as u8));
     Some(())
 }
@@ -43,9 +51,18 @@ fn patient(attack: &Attack, blackboard: &Blackboard, context: &TickContext) -> O
         return (focus.sensed && actor.origin.distance(body.origin) <= range).then_some(focus.id);
     }
     let needs_it = |id: ActorId| {
-        let is_hurt = |friend: &crate::perception::Actor| friend.health < HURT_SHARE && friend.origin.distance(body.origin) <= range;
+        let is_hurt = |friend: &crate::perception::Actor| {
+            friend.health < HURT_SHARE && friend.origin.distance(body.origin) <= range
+        };
         id != body.id && context.actors.living(id).is_some_and(is_hurt)
     };
-    let of_its_side = || Some(context.actors.nearest(context.config.senses.faction?, body.origin, range, |id, _, _| needs_it(id))?.0);
+    let of_its_side = || {
+        Some(
+            context
+                .actors
+                .nearest(context.config.senses.faction?, body.origin, range, |id, _, _| needs_it(id))?
+                .0,
+        )
+    };
     blackboard.leader().filter(|leader| needs_it(*leader)).or_else(of_its_side)
 }

@@ -34,7 +34,9 @@ pub(crate) fn listen_to_squad(
             && blackboard.sight.named().is_none_or(|named| named == seen.id)
             && blackboard.post.is_worth_going(seen.feet, config)
             && context.actors.living(seen.id).is_some_and(|actor| {
- !actor.sides_with(config.senses.faction) && !actor.is_out_of_reach(context.body.feet(), context.body.shape.height, config) })
+                !actor.sides_with(config.senses.faction)
+                    && !actor.is_out_of_reach(context.body.feet(), context.body.shape.height, config)
+            })
     };
     focus.is_none_or(|focus| !focus.sensed).then_some(())?;
     let own = sightings.clone().find(|seen| focus.is_some_and(|focus| focus.id == seen.id));
@@ -53,7 +55,11 @@ pub(super) fn watch_leader(blackboard: &mut Blackboard, context: &TickContext) -
     Some(())
 }
 
-pub(super) fn leader_trigger(state: StateId, blackboard: &mut Blackboard, context: &TickContext) -> Option<Trigger> {
+pub(super) fn leader_trigger(
+    state: StateId,
+    blackboard: &mut Blackboard,
+    context: &TickContext,
+) -> Option<Trigger> {
     let leader = context.actors.living(blackboard.leader()?)?;
     if !state.is_fighting() && state != StateId::Investigate {
         return Some(Trigger::HasLeader);
@@ -70,7 +76,11 @@ pub(crate) fn report(id: ActorId, blackboard: &Blackboard) -> Option<Report> {
         squad: own.squad,
         leader: own.leader,
         claim: own.cover.map(|spot| spot.at).or(own.search_place),
-        sighting: focus.map(|it| Sighting { id: it.id, feet: it.memory.last_seen, velocity: it.memory.velocity }),
+        sighting: focus.map(|it| Sighting {
+            id: it.id,
+            feet: it.memory.last_seen,
+            velocity: it.memory.velocity,
+        }),
         is_flanking: own.is_flanking,
     })
 }

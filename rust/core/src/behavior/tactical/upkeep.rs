@@ -12,7 +12,8 @@ pub(crate) fn begin_tick(state: StateId, blackboard: &mut Blackboard, context: &
     let is_reloading = blackboard.arsenal.is_reloading(&config.combat) && !blackboard.swing.is_under_way();
     let has_target = blackboard.sight.focus().is_some();
     let own = blackboard.tactical();
-    own.unseen_time = if senses_target { 0.0 } else { own.unseen_time + delta * f32::from(!own.posture.is_hiding) };
+    own.unseen_time =
+        if senses_target { 0.0 } else { own.unseen_time + delta * f32::from(!own.posture.is_hiding) };
     own.defence.1 -= delta;
     own.dodge_in -= delta;
     own.circling.1 -= delta;

@@ -86,21 +86,35 @@ impl Flier {
             return self.fall(flight, sky.map(|sky| sky.1));
         }
         let Some((sky, rays)) = sky else {
-            let is_routine = self.review_in > 0.0 && !self.navigator.is_searching() && self.exit.is_none() && !self.has_news(flight);
+            let is_routine = self.review_in > 0.0
+                && !self.navigator.is_searching()
+                && self.exit.is_none()
+                && !self.has_news(flight);
             let (velocity, progress) = is_routine.then(|| self.steer(flight))?;
             self.has_room(centre + velocity * delta).then_some(())?;
             self.blocked_time = 0.0;
             return Some(self.conclude(flight, velocity, progress));
         };
         // One that is outside its volume first finds its way into that.
-        let entrance = flight.volume.filter(|volume| !volume.contains(centre)).map(|_| Goal::place(flight.confined(centre) - Vec3::Y * flight.half_height()));
-        let homing = crate::locomotion::intent::Intent::go(entrance.unwrap_or(Goal::place(centre)), flight.motion.run_speed);
-        let flight = &if entrance.is_some() { Flight { intent: &homing, volume: None, dives: Some(true), ..*flight } } else { *flight };
+        let entrance = flight
+            .volume
+            .filter(|volume| !volume.contains(centre))
+            .map(|_| Goal::place(flight.confined(centre) - Vec3::Y * flight.half_height()));
+        let homing = crate::locomotion::intent::Intent::go(
+            entrance.unwrap_or(Goal::place(centre)),
+            flight.motion.run_speed,
+        );
+        let flight = &if entrance.is_some() {
+            Flight { intent: &homing, volume: None, dives: Some(true), ..*flight }
+        } else {
+            *flight
+        };
         self.plan(flight, sky, rays);
         let tree = &mut sky.space(flight.radius(), flight.mask, flight.volume).0.tree;
         let (wanted, progress) = self.steer(flight);
         let velocity = self.avoid_collision(flight, wanted, tree, rays);
-        let is_blocked = self.exit.is_none() && progress == Progress::Moving && velocity.length() < wanted.length() * 0.3;
+        let is_blocked =
+            self.exit.is_none() && progress == Progress::Moving && velocity.length() < wanted.length() * 0.3;
         let before = self.blocked_time;
         self.blocked_time = if is_blocked { before + delta } else { 0.0 };
         if (before / SNAG_TIME).floor() < (self.blocked_time / SNAG_TIME).floor() {
@@ -108,7 +122,11 @@ impl Flier {
         }
         self.is_trapped |= entrance.is_some() && progress == Progress::Unreachable;
         self.room = self.room.filter(|_| entrance.is_none());
-        let step = self.conclude(flight, velocity, if self.blocked_time > STUCK_TIME { Progress::Stuck } else { progress });
+        let step = self.conclude(
+            flight,
+            velocity,
+            if self.blocked_time > STUCK_TIME { Progress::Stuck } else { progress },
+        );
         Some(Step { became_stuck: before <= STUCK_TIME && self.blocked_time > STUCK_TIME, ..step })
     }
 
@@ -119,7 +137,9 @@ impl Flier {
     }
 
     fn has_news(&self, flight: &Flight) -> bool {
-        self.has_new_goal(flight) || flight.dives != self.was_diving || flight.centre().distance(self.last_centre) > JUMP_DISTANCE
+        self.has_new_goal(flight)
+            || flight.dives != self.was_diving
+            || flight.centre().distance(self.last_centre) > JUMP_DISTANCE
     }
 
     fn plan(&mut self, flight: &Flight, sky: &mut Sky, rays: &mut dyn Rays) {
@@ -129,7 +149,12 @@ impl Flier {
             *self = Self::default();
         }
         let goal = if let Go::To(goal) = flight.intent.go { Some(goal) } else { None };
-        if goal.is_none() || self.has_new_goal(flight) && goal.is_some_and(|goal| goal.target().is_none() && goal.at.distance(self.trip.goal) > JUMP_DISTANCE) {
+        if goal.is_none()
+            || self.has_new_goal(flight)
+                && goal.is_some_and(|goal| {
+                    goal.target().is_none() && goal.at.distance(self.trip.goal) > JUMP_DISTANCE
+                })
+        {
             self.navigator = Navigator::default();
         }
         if is_due {
@@ -137,7 +162,9 @@ impl Flier {
             if goal.is_none_or(|goal| goal.target().is_none()) {
                 self.cruising_level = Some(flight.cruising_level(rays));
             }
-            goal.iter().filter(|_| self.exit.is_none()).for_each(|goal| self.navigator.review(goal, flight, space, slots, rays));
+            goal.iter()
+                .filter(|_| self.exit.is_none())
+                .for_each(|goal| self.navigator.review(goal, flight, space, slots, rays));
             // The fraction keeps those who started together from looking together.
             let wait = REVIEW_TIMES[usize::from(goal.is_some() && !self.navigator.is_straight())];
             self.review_in = wait * (0.8 + 0.4 * (centre.element_sum() * 97.0).fract().abs());
@@ -151,20 +178,32 @@ impl Flier {
 
     /// The velocity that it would have if it were alone and weightless.
     fn desire(&self, flight: &Flight) -> (Vec3, Progress) {
-        let (centre, intent, braking) = (flight.centre(), flight.intent, flight.motion.fly_acceleration * BRAKING_SHARE);
+        let (centre, intent, braking) =
+            (flight.centre(), flight.intent, flight.motion.fly_acceleration * BRAKING_SHARE);
         let climbs = !self.keeps_height && flight.dives != Some(true);
         let rise = self.cruising_level.filter(|_| climbs).map_or(0.0, |level| level - centre.y);
         let climb = if rise > 0.05 { (rise * 3.0).min(flight.motion.run_speed * 0.7) } else { 0.0 };
         match intent.go {
             Go::Nowhere => (Vec3::Y * climb, Progress::Resting),
-            Go::Along(way) => (at_height(way * intent.speed, climb).clamp_length_max(intent.speed.max(climb)), Progress::Resting),
+            Go::Along(way) => (
+                at_height(way * intent.speed, climb).clamp_length_max(intent.speed.max(climb)),
+                Progress::Resting,
+            ),
             Go::To(goal) => {
-                let Some(lead) = self.navigator.lead(&goal, flight) else { return (Vec3::ZERO, Progress::AwaitingRoute) };
+                let Some(lead) = self.navigator.lead(&goal, flight) else {
+                    return (Vec3::ZERO, Progress::AwaitingRoute);
+                };
                 let (direction, distance) = (lead.point - centre).normalize_and_length();
-                let within = ARRIVAL_DISTANCE.max(goal.within * f32::from(goal.target().is_none())) + flight.push.length().min(1.0);
+                let within = ARRIVAL_DISTANCE.max(goal.within * f32::from(goal.target().is_none()))
+                    + flight.push.length().min(1.0);
                 let last_speed = if lead.end.is_some() { 0.0 } else { CORNER_SPEED };
-                let speed = (last_speed * last_speed + 2.0 * braking * distance).sqrt().min(intent.speed).min(distance / flight.delta);
-                lead.end.filter(|_| distance <= within).map_or((direction * speed, Progress::Moving), |end| (Vec3::ZERO, end))
+                let speed = (last_speed * last_speed + 2.0 * braking * distance)
+                    .sqrt()
+                    .min(intent.speed)
+                    .min(distance / flight.delta);
+                lead.end
+                    .filter(|_| distance <= within)
+                    .map_or((direction * speed, Progress::Moving), |end| (Vec3::ZERO, end))
             }
         }
     }
@@ -179,7 +218,13 @@ impl Flier {
     }
 
     /// The velocity itself if that touches nothing, and else the nearest that slides along.
-    fn avoid_collision(&mut self, flight: &Flight, velocity: Vec3, tree: &mut Octree, rays: &mut dyn Rays) -> Vec3 {
+    fn avoid_collision(
+        &mut self,
+        flight: &Flight,
+        velocity: Vec3,
+        tree: &mut Octree,
+        rays: &mut dyn Rays,
+    ) -> Vec3 {
         let (centre, radius, delta) = (flight.centre(), flight.radius(), flight.delta);
         if let Some(exit) = self.exit {
             self.exit = self.exit.filter(|_| exit.distance(centre) > ESCAPE_SPEED * delta);
@@ -207,9 +252,16 @@ impl Flier {
         let (direct, speed) = (self.desire(flight).0.clamp_length_max(velocity.length()), velocity.length());
         let (across, up) = direct.normalize_or(Vec3::X).any_orthonormal_pair();
         let slides = Vec3::AXES.into_iter().map(|axis| velocity.reject_from_normalized(axis));
-        let swerves = [up, across, -across, -up].map(|side| (direct * 0.5 + side * speed).clamp_length_max(speed));
-        let mut others = [direct].into_iter().chain(slides.filter(|slide| slide.length() > speed * 0.3)).chain(swerves);
-        others.find(|other| tree.fits(centre + other * delta, radius, rays) && tree.fits(centre + other * delta * 0.5, radius, rays)).unwrap_or(Vec3::ZERO)
+        let swerves =
+            [up, across, -across, -up].map(|side| (direct * 0.5 + side * speed).clamp_length_max(speed));
+        let mut others =
+            [direct].into_iter().chain(slides.filter(|slide| slide.length() > speed * 0.3)).chain(swerves);
+        others
+            .find(|other| {
+                tree.fits(centre + other * delta, radius, rays)
+                    && tree.fits(centre + other * delta * 0.5, radius, rays)
+            })
+            .unwrap_or(Vec3::ZERO)
     }
 
     fn fall(&mut self, flight: &Flight, rays: Option<&mut dyn Rays>) -> Option<Step> {
@@ -218,22 +270,32 @@ impl Flier {
             return Some(self.conclude(flight, Vec3::ZERO, Progress::Resting));
         }
         let (rays, mask) = (rays?, flight.mask.max(1));
-        let fastest = if flight.volume.is_some_and(|volume| volume.contains(centre)) { SINKING_SPEED } else { f32::MAX };
-        let mut velocity = at_height(flat(self.velocity) * (1.0 - delta).max(0.0), (self.velocity.y - GRAVITY * delta).max(-fastest));
-        let ahead = at_height(flat(velocity) * delta + flat(velocity).normalize_or_zero() * flight.radius(), 0.0);
+        let fastest = if flight.volume.is_some_and(|volume| volume.contains(centre)) {
+            SINKING_SPEED
+        } else {
+            f32::MAX
+        };
+        let mut velocity = at_height(
+            flat(self.velocity) * (1.0 - delta).max(0.0),
+            (self.velocity.y - GRAVITY * delta).max(-fastest),
+        );
+        let ahead =
+            at_height(flat(velocity) * delta + flat(velocity).normalize_or_zero() * flight.radius(), 0.0);
         if !rays.is_clear(centre, centre + ahead, mask) {
             velocity *= Vec3::Y;
         }
         let feet = centre + velocity * delta - Vec3::Y * flight.half_height();
         if let Some(ground) = rays.obstacle(centre, feet, mask) {
-            (velocity.y, self.has_landed) = (((ground.y + flight.half_height() - centre.y) / delta).min(0.0), true);
+            (velocity.y, self.has_landed) =
+                (((ground.y + flight.half_height() - centre.y) / delta).min(0.0), true);
         }
         Some(self.conclude(flight, velocity, Progress::Resting))
     }
 
     fn conclude(&mut self, flight: &Flight, velocity: Vec3, progress: Progress) -> Step {
         let (body, intent, delta) = (flight.body, flight.intent, flight.delta);
-        (self.velocity, self.last_centre, self.trip.progress) = (velocity, flight.centre() + velocity * delta, progress);
+        (self.velocity, self.last_centre, self.trip.progress) =
+            (velocity, flight.centre() + velocity * delta, progress);
         self.review_in -= delta;
         self.room.iter_mut().for_each(|room| room.1 -= delta);
         self.keeps_height &= intent.face_at_rest.is_none();
@@ -245,7 +307,13 @@ impl Flier {
             }
         }
         let facing = match intent.face_at_rest {
-            _ if intent.gait == Gait::Forwards && progress != Progress::Arrived && intent.go != Go::Nowhere && flat(velocity).length() > intent.speed * 0.3 => flat(velocity),
+            _ if intent.gait == Gait::Forwards
+                && progress != Progress::Arrived
+                && intent.go != Go::Nowhere
+                && flat(velocity).length() > intent.speed * 0.3 =>
+            {
+                flat(velocity)
+            }
             Some(point) => flat(point - body.origin),
             None => Vec2::ZERO,
         };
@@ -263,10 +331,17 @@ impl Flier {
 
 /// The nearest free place, upward first. One whose centre is in the open does not leave through a wall.
 fn way_out(centre: Vec3, tree: &mut Octree, rays: &mut dyn Rays) -> Option<Vec3> {
-    let ways = (0..27).rev().map(|it| IVec3::new(it % 3, it / 9, it / 3 % 3) - 1).filter(|way| way.abs().element_sum() % 2 == 1);
+    let ways = (0..27)
+        .rev()
+        .map(|it| IVec3::new(it % 3, it / 9, it / 3 % 3) - 1)
+        .filter(|way| way.abs().element_sum() % 2 == 1);
     let ways = [IVec3::Y].into_iter().chain(ways).map(|way| way.as_vec3().normalize());
     let (radius, mask) = (tree.radius, tree.mask);
-    let places = ESCAPE_DISTANCES.into_iter().flat_map(|distance| ways.clone().map(move |way| centre + way * distance * radius));
+    let places = ESCAPE_DISTANCES
+        .into_iter()
+        .flat_map(|distance| ways.clone().map(move |way| centre + way * distance * radius));
     let is_buried = !rays.is_clear(centre, centre + Vec3::Y * 1e-2, mask);
-    places.into_iter().find(|at| tree.fits(*at, radius * 1.15, rays) && (is_buried || rays.is_clear(centre, *at, mask)))
+    places
+        .into_iter()
+        .find(|at| tree.fits(*at, radius * 1.15, rays) && (is_buried || rays.is_clear(centre, *at, mask)))
 }

@@ -49,7 +49,9 @@ impl Flight<'_> {
     /// Up to `height` above a point, as far as the ceiling allows.
     fn rise(&self, from: Vec3, height: f32, rays: &mut dyn Rays) -> Vec3 {
         let headroom = self.radius() * HEADROOM;
-        let ceiling = (height > 0.0).then(|| rays.obstacle(from, from + Vec3::Y * (height + headroom), self.mask)).flatten();
+        let ceiling = (height > 0.0)
+            .then(|| rays.obstacle(from, from + Vec3::Y * (height + headroom), self.mask))
+            .flatten();
         from + Vec3::Y * ceiling.map_or(height, |ceiling| (ceiling.y - headroom - from.y).max(0.0))
     }
 
@@ -59,9 +61,17 @@ impl Flight<'_> {
 
     /// Where its centre goes for a goal, its volume aside. A goal in mid-air is taken as it is.
     pub(super) fn aim_for(&self, goal: &Goal, rays: &mut dyn Rays) -> Vec3 {
-        let height = if self.dives == Some(true) && goal.target().is_some() { DIVE_HEIGHT } else { self.motion.fly_height };
-        let (centre, depth) = (goal.at + Vec3::Y * self.half_height(), if goal.target().is_some() { height } else { ON_GROUND });
-        let ground = rays.obstacle(centre, goal.at - Vec3::Y * depth, self.mask).filter(|ground| *ground != centre);
+        let height = if self.dives == Some(true) && goal.target().is_some() {
+            DIVE_HEIGHT
+        } else {
+            self.motion.fly_height
+        };
+        let (centre, depth) = (
+            goal.at + Vec3::Y * self.half_height(),
+            if goal.target().is_some() { height } else { ON_GROUND },
+        );
+        let ground =
+            rays.obstacle(centre, goal.at - Vec3::Y * depth, self.mask).filter(|ground| *ground != centre);
         ground.map_or(centre, |ground| self.rise(centre, (height - (goal.at.y - ground.y)).max(0.0), rays))
     }
 
@@ -69,7 +79,8 @@ impl Flight<'_> {
     pub(super) fn cruising_level(&self, rays: &mut dyn Rays) -> f32 {
         let centre = self.centre();
         let ground = rays.obstacle(centre, centre - Vec3::Y * GROUND_RANGE, self.mask);
-        let climb = ground.map_or(0.0, |ground| ground.y + self.motion.fly_height + self.half_height() - centre.y);
+        let climb =
+            ground.map_or(0.0, |ground| ground.y + self.motion.fly_height + self.half_height() - centre.y);
         self.confined(if climb > 0.0 { self.rise(centre, climb, rays) } else { centre + Vec3::Y * climb }).y
     }
 
@@ -77,7 +88,9 @@ impl Flight<'_> {
     pub(super) fn stopping_point(&self, goal: &Goal, aim: Vec3) -> Vec3 {
         let offset = flat(self.centre() - aim);
         let away = match goal.quarry {
-            Some((_, true)) if self.dives == Some(false) => offset.normalize_or(Vec2::X) * goal.within.max(self.motion.fly_height),
+            Some((_, true)) if self.dives == Some(false) => {
+                offset.normalize_or(Vec2::X) * goal.within.max(self.motion.fly_height)
+            }
             Some(_) => offset.clamp_length_max(goal.within),
             None => Vec2::ZERO,
         };

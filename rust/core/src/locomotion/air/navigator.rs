@@ -69,13 +69,22 @@ impl Navigator {
     }
 
     pub fn lead(&self, goal: &Goal, flight: &Flight) -> Option<Lead> {
-        let end = |is_there| Some(if is_there && self.shortfall < LEAST_DRIFT { Progress::Arrived } else { Progress::Unreachable });
+        let end = |is_there| {
+            Some(if is_there && self.shortfall < LEAST_DRIFT {
+                Progress::Arrived
+            } else {
+                Progress::Unreachable
+            })
+        };
         match &self.way {
             Way::Unknown => None,
-            Way::Straight => Some(Lead { point: flight.stopping_point(goal, goal.at + self.lift), end: end(true) }),
-            Way::Along(route, next) => {
-                Some(Lead { point: route.points[*next], end: end(route.is_complete).filter(|_| next + 1 == route.points.len()) })
+            Way::Straight => {
+                Some(Lead { point: flight.stopping_point(goal, goal.at + self.lift), end: end(true) })
             }
+            Way::Along(route, next) => Some(Lead {
+                point: route.points[*next],
+                end: end(route.is_complete).filter(|_| next + 1 == route.points.len()),
+            }),
         }
     }
 
@@ -85,24 +94,40 @@ impl Navigator {
         }
     }
 
-    pub fn review(&mut self, goal: &Goal, flight: &Flight, space: &mut Airspace, slots: &mut SearchSlots, rays: &mut dyn Rays) {
+    pub fn review(
+        &mut self,
+        goal: &Goal,
+        flight: &Flight,
+        space: &mut Airspace,
+        slots: &mut SearchSlots,
+        rays: &mut dyn Rays,
+    ) {
         let (centre, wish) = (flight.centre(), flight.aim_for(goal, rays));
         let aim = flight.confined(wish);
-        (self.lift, self.shortfall) = (aim - goal.at, if goal.target().is_some() { 0.0 } else { wish.distance(aim) });
+        (self.lift, self.shortfall) =
+            (aim - goal.at, if goal.target().is_some() { 0.0 } else { wish.distance(aim) });
         let stop = flight.stopping_point(goal, aim);
-        if is_open(&mut space.tree, centre, stop, rays) && (stop == aim || rays.is_clear(stop, aim, flight.mask)) {
+        if is_open(&mut space.tree, centre, stop, rays)
+            && (stop == aim || rays.is_clear(stop, aim, flight.mask))
+        {
             return (self.way, self.search) = (Way::Straight, None);
         }
         let drift = LEAST_DRIFT.max(aim.distance(centre) * DRIFT_SHARE);
         let (now, range) = (space.tree.now, space.tree.radius * LOOK_AHEAD);
-        let serves = |route: &Route| route.goal.distance(aim) < drift && (route.is_complete || now - route.made_at < PLANNING_AGE);
+        let serves = |route: &Route| {
+            route.goal.distance(aim) < drift && (route.is_complete || now - route.made_at < PLANNING_AGE)
+        };
         let is_outdated = match &mut self.way {
             Way::Along(route, next) => {
-                let further = SKIPS.into_iter().map(|skip| *next + skip).filter(|index| *index < route.points.len());
+                let further =
+                    SKIPS.into_iter().map(|skip| *next + skip).filter(|index| *index < route.points.len());
                 let mut near = further.filter(|index| route.points[*index].distance(centre) < range);
-                *next = near.find(|index| is_open(&mut space.tree, centre, route.points[*index], rays)).unwrap_or(*next);
+                *next = near
+                    .find(|index| is_open(&mut space.tree, centre, route.points[*index], rays))
+                    .unwrap_or(*next);
                 // The end of a route is of no use to one whose goal has since gone round a corner.
-                let has_run_out = *next + 1 == route.points.len() && route.goal.distance(aim) > space.tree.radius;
+                let has_run_out =
+                    *next + 1 == route.points.len() && route.goal.distance(aim) > space.tree.radius;
                 !serves(route) || has_run_out
             }
             way => {
@@ -114,7 +139,8 @@ impl Navigator {
             return;
         }
         let is_own = |route: &Route| matches!(&self.way, Way::Along(own, _) if own.made_at >= route.made_at);
-        let known = space.routes.iter().filter(|route| !self.distrusts_routes && serves(route) && !is_own(route));
+        let known =
+            space.routes.iter().filter(|route| !self.distrusts_routes && serves(route) && !is_own(route));
         match join(known, centre, &mut space.tree, rays) {
             Some(way) => self.way = way,
             None if slots.has_room() => self.start_search(goal, [centre, aim], &mut space.tree, slots, rays),
@@ -122,33 +148,65 @@ impl Navigator {
         }
     }
 
-    fn start_search(&mut self, goal: &Goal, [centre, aim]: [Vec3; 2], tree: &mut Octree, slots: &mut SearchSlots, rays: &mut dyn Rays) {
+    fn start_search(
+        &mut self,
+        goal: &Goal,
+        [centre, aim]: [Vec3; 2],
+        tree: &mut Octree,
+        slots: &mut SearchSlots,
+        rays: &mut dyn Rays,
+    ) {
         self.distrusts_routes = false;
         let ends = tree.free_near(aim, rays).and_then(|end| Some((tree.free_near(centre, rays)?, end.1)));
         let Some((start, end)) = ends.filter(|_| slots.take()) else {
             // There is no room at the goal, so it goes as near as a straight way leads.
             let point = tree.trace(centre, centre.move_towards(aim, tree.radius * LOOK_AHEAD), rays);
             let is_complete = point.distance(aim) < LEAST_DRIFT && rays.is_clear(point, aim, tree.mask);
-            return self.way = Way::Along(Route { points: [point].into(), goal: aim, is_complete, made_at: tree.now }, 0);
+            return self.way =
+                Way::Along(Route { points: [point].into(), goal: aim, is_complete, made_at: tree.now }, 0);
         };
-        let visits = if goal.target().is_some() { VISITS.1 } else { (aim.distance(centre) * VISITS_PER_METRE) as usize };
+        let visits = if goal.target().is_some() {
+            VISITS.1
+        } else {
+            (aim.distance(centre) * VISITS_PER_METRE) as usize
+        };
         self.search = Some(Box::new(Search::new(tree, start, end, visits.clamp(VISITS.0, VISITS.1))));
     }
 
-    pub fn search_on(&mut self, goal: &Goal, centre: Vec3, space: &mut Airspace, slots: &mut SearchSlots, rays: &mut dyn Rays) {
-        let Some(search) = self.search.take_if(|search| search.advance(&mut space.tree, slots.share(), rays)) else { return };
+    pub fn search_on(
+        &mut self,
+        goal: &Goal,
+        centre: Vec3,
+        space: &mut Airspace,
+        slots: &mut SearchSlots,
+        rays: &mut dyn Rays,
+    ) {
+        let Some(search) = self.search.take_if(|search| search.advance(&mut space.tree, slots.share(), rays))
+        else {
+            return;
+        };
         let (points, aim) = (search.route(&space.tree).into(), goal.at + self.lift);
         let goal = if search.goal.distance(aim) < space.tree.radius * 4.0 { aim } else { search.goal };
         let route = Route { points, goal, is_complete: search.has_arrived(), made_at: space.tree.now };
-        let from_start = (route.points[0].distance(centre) < space.tree.radius * 3.0).then(|| Way::Along(route.clone(), 0));
-        self.way = join([&route].into_iter(), centre, &mut space.tree, rays).or(from_start).unwrap_or_default();
+        let from_start = (route.points[0].distance(centre) < space.tree.radius * 3.0)
+            .then(|| Way::Along(route.clone(), 0));
+        self.way =
+            join([&route].into_iter(), centre, &mut space.tree, rays).or(from_start).unwrap_or_default();
         space.publish(route);
     }
 }
 
 /// The nearest point of any of these routes, if the way to it is open.
-fn join<'a>(routes: impl Iterator<Item = &'a Route>, centre: Vec3, tree: &mut Octree, rays: &mut dyn Rays) -> Option<Way> {
-    let points = routes.flat_map(|route| route.points.iter().enumerate().map(move |(index, point)| (route, index, point.distance(centre))));
+fn join<'a>(
+    routes: impl Iterator<Item = &'a Route>,
+    centre: Vec3,
+    tree: &mut Octree,
+    rays: &mut dyn Rays,
+) -> Option<Way> {
+    let points = routes.flat_map(|route| {
+        route.points.iter().enumerate().map(move |(index, point)| (route, index, point.distance(centre)))
+    });
     let (route, index, distance) = points.min_by(|a, b| a.2.total_cmp(&b.2))?;
-    (distance < tree.radius * LOOK_AHEAD && is_open(tree, centre, route.points[index], rays)).then(|| Way::Along(route.clone(), index))
+    (distance < tree.radius * LOOK_AHEAD && is_open(tree, centre, route.points[index], rays))
+        .then(|| Way::Along(route.clone(), index))
 }

@@ -69,7 +69,10 @@ impl Octree {
     }
 
     pub fn leaf_at(&self, point: Vec3) -> Cell {
-        Cell { level: 0, index: (point / self.radius).floor().as_ivec3().clamp(IVec3::MIN / 2, IVec3::MAX / 2) }
+        Cell {
+            level: 0,
+            index: (point / self.radius).floor().as_ivec3().clamp(IVec3::MIN / 2, IVec3::MAX / 2),
+        }
     }
 
     pub fn bounds(&self, cell: Cell) -> Bounds {
@@ -85,7 +88,8 @@ impl Octree {
 
     pub fn fits(&mut self, centre: Vec3, radius: f32, rays: &mut dyn Rays) -> bool {
         self.queries += 1;
-        self.volume.as_ref().is_none_or(|volume| volume.contains(centre)) && rays.is_ball_free(centre, radius, self.mask)
+        self.volume.as_ref().is_none_or(|volume| volume.contains(centre))
+            && rays.is_ball_free(centre, radius, self.mask)
     }
 
     fn ask(&mut self, cell: Cell, rays: &mut dyn Rays) -> bool {
@@ -154,9 +158,17 @@ impl Octree {
     /// A free cell beside a point, that no wall parts from it, and a point in that cell.
     pub fn free_near(&mut self, point: Vec3, rays: &mut dyn Rays) -> Option<(Cell, Vec3)> {
         let (leaf, mask) = (self.leaf_at(point), self.mask);
-        let ring = |size: i32| (0..125).map(|it| IVec3::new(it % 5, it / 25, it / 5 % 5) - 2).filter(move |it| it.abs().element_sum() == size);
+        let ring = |size: i32| {
+            (0..125)
+                .map(|it| IVec3::new(it % 5, it / 25, it / 5 % 5) - 2)
+                .filter(move |it| it.abs().element_sum() == size)
+        };
         (0..=3).flat_map(ring).find_map(|step| {
-            let Space::Free(cell) = self.look_up(Cell { level: 0, index: leaf.index + step }, PLANNING_AGE, rays) else { return None };
+            let Space::Free(cell) =
+                self.look_up(Cell { level: 0, index: leaf.index + step }, PLANNING_AGE, rays)
+            else {
+                return None;
+            };
             let at = self.room_in(cell).nearest(point);
             (at == point || rays.is_clear(at, point, mask)).then_some((cell, at))
         })

@@ -78,7 +78,14 @@ impl Search {
                     let side_step = SIDES[usize::from(side)];
                     let corners = (0..8).map(|bits| IVec3::new(bits & 1, bits >> 1 & 1, bits >> 2));
                     for corner in corners.filter(|corner| (corner * 2 - 1).dot(side_step) < 0) {
-                        self.offer(tree, Frontier { cell: Cell { level: cell.level - 1, index: cell.index * 2 + corner }, parent, side });
+                        self.offer(
+                            tree,
+                            Frontier {
+                                cell: Cell { level: cell.level - 1, index: cell.index * 2 + corner },
+                                parent,
+                                side,
+                            },
+                        );
                     }
                 }
                 _ => {}
@@ -103,19 +110,27 @@ impl Search {
     fn offer(&mut self, tree: &Octree, next: Frontier) {
         if !self.visited.contains(&next.cell) {
             let (at, cost) = self.entry(tree, next.cell, next.parent);
-            let delay = f32::from(COARSE_LEVEL.saturating_sub(next.cell.level)) * DELAY_PER_LEVEL * tree.radius;
-            self.open.push(Cheapest::new(cost + at.distance(self.goal) * GREED + delay, self.frontier.len() as u32));
+            let delay =
+                f32::from(COARSE_LEVEL.saturating_sub(next.cell.level)) * DELAY_PER_LEVEL * tree.radius;
+            self.open.push(Cheapest::new(
+                cost + at.distance(self.goal) * GREED + delay,
+                self.frontier.len() as u32,
+            ));
             self.frontier.push(next);
         }
     }
 
     fn visit(&mut self, tree: &Octree, visit: Visit) {
-        let (parent, gap) = (self.visits.len() as u32, tree.room_in(visit.cell).nearest(self.goal).distance(self.goal));
+        let (parent, gap) =
+            (self.visits.len() as u32, tree.room_in(visit.cell).nearest(self.goal).distance(self.goal));
         self.visits.push(visit);
         self.visited.insert(visit.cell);
         self.nearest = if gap < self.nearest.1 { (parent, gap) } else { self.nearest };
         for (step, side) in SIDES.into_iter().zip(0..) {
-            self.offer(tree, Frontier { cell: Cell { index: visit.cell.index + step, ..visit.cell }, parent, side });
+            self.offer(
+                tree,
+                Frontier { cell: Cell { index: visit.cell.index + step, ..visit.cell }, parent, side },
+            );
         }
     }
 

@@ -78,14 +78,22 @@ impl Sky {
         });
     }
 
-    pub(super) fn space(&mut self, radius: f32, mask: u32, volume: Option<&Arc<FlyVolume>>) -> (&mut Airspace, &mut SearchSlots) {
+    pub(super) fn space(
+        &mut self,
+        radius: f32,
+        mask: u32,
+        volume: Option<&Arc<FlyVolume>>,
+    ) -> (&mut Airspace, &mut SearchSlots) {
         let radius = radius.max(LEAST_RADIUS);
         let suits = |Airspace { tree, .. }: &Airspace| {
-            (radius..=radius * SIZE_RATIO).contains(&tree.radius) && tree.mask == mask && tree.volume.as_ref().map(Arc::as_ptr) == volume.map(Arc::as_ptr)
+            (radius..=radius * SIZE_RATIO).contains(&tree.radius)
+                && tree.mask == mask
+                && tree.volume.as_ref().map(Arc::as_ptr) == volume.map(Arc::as_ptr)
         };
         let index = self.spaces.iter().position(suits).unwrap_or_else(|| {
             let rounded = SIZE_RATIO.powf(radius.log(SIZE_RATIO).ceil()).clamp(radius, radius * SIZE_RATIO);
-            self.spaces.push(Airspace { tree: Octree::new(rounded, mask, volume.cloned()), routes: Vec::new() });
+            self.spaces
+                .push(Airspace { tree: Octree::new(rounded, mask, volume.cloned()), routes: Vec::new() });
             self.spaces.len() - 1
         });
         (&mut self.spaces[index], &mut self.slots)

@@ -44,7 +44,9 @@ impl FlyVolume {
 
     /// Whether one of its shapes holds all of the box.
     pub(super) fn holds(&self, bounds: &Bounds) -> bool {
-        let corner = |bits: u8| Vec3::select(BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0), bounds.max, bounds.min);
+        let corner = |bits: u8| {
+            Vec3::select(BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0), bounds.max, bounds.min)
+        };
         self.0.iter().any(|part| (0..8).map(corner).all(|point| nearest_in(part, point, 0.0) == point))
     }
 

@@ -21,8 +21,10 @@ impl Bank {
     /// The basis with this tick's roll in place of the last.
     pub fn lean(&mut self, basis: Basis, velocity: Vec2, delta: f32) -> Basis {
         let yaw = to_facing(basis, false);
-        let sideways = (velocity - std::mem::replace(&mut self.velocity, velocity)).dot(forward_of(yaw).perp()) / delta;
-        self.roll += ((-sideways * LEAN).clamp(-STEEPEST, STEEPEST) - self.roll) * (delta / SMOOTHING_TIME).min(1.0);
+        let sideways =
+            (velocity - std::mem::replace(&mut self.velocity, velocity)).dot(forward_of(yaw).perp()) / delta;
+        self.roll +=
+            ((-sideways * LEAN).clamp(-STEEPEST, STEEPEST) - self.roll) * (delta / SMOOTHING_TIME).min(1.0);
         self.roll *= f32::from(self.roll.abs() > 1e-3);
         upright(basis, self.roll)
     }

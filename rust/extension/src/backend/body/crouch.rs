@@ -24,7 +24,12 @@ impl Crouch {
             node.set_position(Vector3 { y: feet + (place.y - feet) * CROUCH_SHARE, ..place });
             Some((node, upright, place.y))
         };
-        Self(scene::children::<Node3D>(body).filter(|node| node.is_class("CollisionShape3D")).filter_map(lower).collect())
+        Self(
+            scene::children::<Node3D>(body)
+                .filter(|node| node.is_class("CollisionShape3D"))
+                .filter_map(lower)
+                .collect(),
+        )
     }
 
     pub fn end(self) {

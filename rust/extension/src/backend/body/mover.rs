@@ -1,9 +1,8 @@
 //! Carries out a step on whichever kind of body the user chose.
 
-use godot::builtin::math::ApproxEq;
 use super::bank::{self, Bank};
-use super::crouch::Crouch;
 use super::character::Slider;
+use super::crouch::Crouch;
 use super::fade::Fade;
 use super::ground::Ground;
 use super::hurtboxes::hurtboxes;
@@ -19,6 +18,7 @@ use enemy_ai_core::config::{CorpseRemoval, MovementMode};
 use enemy_ai_core::locomotion::{Footing, Step};
 use enemy_ai_core::math::{at_height, flat, yaw_between, yaw_of};
 use glam::{Vec2, Vec3};
+use godot::builtin::math::ApproxEq;
 use godot::classes::character_body_3d::MotionMode;
 use godot::classes::physics_server_3d::BodyAxis;
 use godot::classes::rigid_body_3d::FreezeMode;
@@ -150,7 +150,8 @@ impl Mover {
 
     pub fn crouch(&mut self, crouches: bool) {
         if crouches && self.crouch.is_none() {
-            self.crouch = Some(Box::new(Crouch::start(&self.node, -self.shape.origin_height / self.measured_scale)));
+            self.crouch =
+                Some(Box::new(Crouch::start(&self.node, -self.shape.origin_height / self.measured_scale)));
         }
         self.crouch.take_if(|_| !crouches).into_iter().for_each(|crouch| crouch.end());
     }
@@ -297,7 +298,8 @@ impl Mover {
         let before = self.transform;
         self.turn(step.yaw);
         self.transform.origin = to_engine(step.feet + Vec3::Y * self.shape.origin_height);
-        self.transform.basis = self.bank.get_or_insert_default().lean(self.transform.basis, step.velocity, delta);
+        self.transform.basis =
+            self.bank.get_or_insert_default().lean(self.transform.basis, step.velocity, delta);
         if self.transform.approx_eq(&before) && self.shown_velocity == Vec2::ZERO {
             return self.transform = before;
         }

@@ -1,9 +1,9 @@
 //! Works out a body's size, and where its origin is, from what it is made of.
 
-use enemy_ai_core::locomotion::{FlyVolume, VolumeShape};
 use crate::convert::{to_affine, to_core, to_engine};
 use crate::scene;
 use enemy_ai_core::body::Shape;
+use enemy_ai_core::locomotion::{FlyVolume, VolumeShape};
 use enemy_ai_core::math::{Bounds, flat};
 use enemy_ai_core::perception::Footprint;
 use glam::{Affine3A, BVec3, Mat3, Vec2, Vec3};
@@ -50,12 +50,16 @@ pub fn footprint(body: &Gd<Node3D>) -> Option<Footprint> {
 pub fn volume(area: &Gd<Node3D>) -> FlyVolume {
     let mut volume = FlyVolume::default();
     for (shape, place) in shapes(area) {
-        let (place, extent) = (to_affine(area.get_global_transform()) * place, extent_of(shape.clone()).unwrap_or_default());
+        let (place, extent) =
+            (to_affine(area.get_global_transform()) * place, extent_of(shape.clone()).unwrap_or_default());
         let (scale, turn, _) = place.to_scale_rotation_translation();
-        let (half, centre) = (to_core(extent.size) * scale.abs() * 0.5, place.transform_point3(to_core(extent.center())));
+        let (half, centre) =
+            (to_core(extent.size) * scale.abs() * 0.5, place.transform_point3(to_core(extent.center())));
         let kind = match () {
             _ if shape.is_class("SphereShape3D") => VolumeShape::Sphere(half.x),
-            _ if shape.is_class("CylinderShape3D") || shape.is_class("CapsuleShape3D") => VolumeShape::Cylinder(half.x, half.y),
+            _ if shape.is_class("CylinderShape3D") || shape.is_class("CapsuleShape3D") => {
+                VolumeShape::Cylinder(half.x, half.y)
+            }
             _ => VolumeShape::Box(half),
         };
         if (half + centre).is_finite() && turn.is_finite() {

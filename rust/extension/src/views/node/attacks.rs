@@ -1,6 +1,5 @@
 //! Carries out a brain's attacks on nodes. All of this can reach a game's scripts.
 
-use enemy_ai_core::config::AttackType;
 use super::damage::{Manner, deal_damage};
 use super::hitboxes::Hitboxes;
 use super::signals::BrainSignal;
@@ -14,6 +13,7 @@ use crate::vitals::{HealthOwner, Vitals};
 use crate::{report, runtime, scene};
 use enemy_ai_core::behavior::StateId;
 use enemy_ai_core::combat::{Hit, Impact, Projectile};
+use enemy_ai_core::config::AttackType;
 use enemy_ai_core::horde::HordeId;
 use enemy_ai_core::ids::ActorId;
 use enemy_ai_core::sim::Agent;

@@ -21,6 +21,12 @@ use std::f32::consts::TAU;
 const SEGMENTS: usize = 48;
 /// Keeps lines out of the floor.
 const LIFT: Vec3 = Vec3::new(0.0, 0.1, 0.0);
+/// As in the editor's `gizmos.gd`.
+const NOTICE: Color = Color::from_rgb(1.0, 0.85, 0.2);
+const LOSE: Color = Color::from_rgb(0.3, 0.9, 0.4);
+const ATTACK: Color = Color::from_rgb(1.0, 0.25, 0.2);
+const PLACES: Color = Color::from_rgb(0.35, 0.6, 1.0);
+const ROUTE: Color = Color::from_rgb(0.2, 0.95, 0.95);
 
 pub(super) struct DebugDraw {
     lines: Gd<MeshInstance3D>,
@@ -34,6 +40,7 @@ impl DebugDraw {
         let mut material = StandardMaterial3D::new_gd();
         material.set_shading_mode(ShadingMode::UNSHADED);
         material.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, true);
+        material.set_flag(Flags::SRGB_VERTEX_COLOR, true);
         let (mut lines, mesh, mut label) =
             (MeshInstance3D::new_alloc(), ImmediateMesh::new_gd(), Label3D::new_alloc());
         lines.set_name("DebugDraw");
@@ -72,56 +79,54 @@ impl DebugDraw {
         }
         self.mesh.surface_begin(PrimitiveType::LINES);
         let senses = &config.senses;
-        self.arc(feet, senses.sight_range, 0.0, TAU, Color::RED);
-        self.arc(feet + LIFT * 0.2, senses.keep_range(), 0.0, TAU, Color::GREEN);
+        self.arc(feet, senses.sight_range, 0.0, TAU, NOTICE);
+        self.arc(feet + LIFT * 0.2, senses.keep_range(), 0.0, TAU, LOSE);
+        if config.role == Role::Hunter {
+            self.arc(feet, config.combat.longest_range(), 0.0, TAU, ATTACK);
+        }
         if config.role == Role::Hunter && senses.field_of_view < 360.0 {
             let angle = senses.field_of_view.to_radians();
             for edge in [yaw - angle * 0.5, yaw + angle * 0.5] {
-                self.path(
-                    [feet, feet + at_height(forward_of(edge) * senses.sight_range, 0.0)],
-                    Color::YELLOW,
-                );
+                self.path([feet, feet + at_height(forward_of(edge) * senses.sight_range, 0.0)], NOTICE);
             }
-            self.arc(feet, senses.sight_range * 0.97, yaw - angle * 0.5, angle, Color::YELLOW);
+            self.arc(feet, senses.sight_range * 0.97, yaw - angle * 0.5, angle, NOTICE);
         }
         if let Some(destination) = agent.brain.destination() {
             let corners = agent.walker.route().iter().map(|corner| corner.spot.at);
-            let corners = corners.chain(agent.flier().into_iter().flat_map(|flier| flier.route().iter().copied()));
+            let corners =
+                corners.chain(agent.flier().into_iter().flat_map(|flier| flier.route().iter().copied()));
             let stops = agent.brain.planned_flight().iter().map(|stop| stop.at);
             self.path(
                 [feet].into_iter().chain(corners).chain(stops).chain([destination, destination + Vec3::Y]),
-                Color::CYAN,
+                ROUTE,
             );
-            self.arc(destination, 0.3, 0.0, TAU, Color::CYAN);
+            self.arc(destination, 0.3, 0.0, TAU, ROUTE);
         }
         self.danger(agent.brain.planned_flight());
         self.scores(agent.brain.scores());
         self.mesh.surface_end();
     }
 
-    /// A post at each place that was weighed, the taller the better, and a grey ring at each that was no use.
+    /// A post at each place that was weighed, the taller the better, and only a ring at each that was no use.
     fn scores(&mut self, scores: &[(Vec3, f32)]) {
         let usable = || scores.iter().map(|place| place.1).filter(|score| score.is_finite());
         let (least, most) = (usable().fold(f32::MAX, f32::min), usable().fold(f32::MIN, f32::max));
         for (at, score) in scores {
             if score.is_finite() {
                 let share = 1.0 - (most - score) / (most - least).max(1e-3);
-                self.path([*at, *at + Vec3::Y * (0.3 + share * 2.0)], Color::WHITE);
+                self.path([*at, *at + Vec3::Y * (0.3 + share * 2.0)], PLACES);
             }
-            self.arc(*at, 0.15, 0.0, TAU, if score.is_finite() { Color::WHITE } else { Color::DIM_GRAY });
+            self.arc(*at, 0.15, 0.0, TAU, PLACES);
         }
     }
 
     /// The way that the threat is expected to take, and a post at each stop of the flight that is
-    /// the taller and redder the nearer the threat will be by then.
+    /// the taller the nearer the threat will be by then.
     fn danger(&mut self, stops: &[Stop]) {
-        self.path(stops.iter().map(|stop| at_height(stop.threat, stop.at.y)), Color::MAGENTA);
+        self.path(stops.iter().map(|stop| at_height(stop.threat, stop.at.y)), ATTACK);
         for stop in stops {
             let danger = 1.0 / (1.0 + stop.gap.max(0.0) * 0.5);
-            self.path(
-                [stop.at, stop.at + Vec3::Y * danger * 3.0],
-                Color::YELLOW.lerp(Color::RED, danger.into()),
-            );
+            self.path([stop.at, stop.at + Vec3::Y * danger * 3.0], ATTACK);
         }
     }
 

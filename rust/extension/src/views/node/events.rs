@@ -1,9 +1,9 @@
 //! Turns a brain's events into signals, damage and script hooks. No borrow is held across those.
 
-use super::{phases, team};
 use super::signals::BrainSignal;
 use super::view::NodeView;
 use super::{attacks, health, navigation_agent, scripts};
+use super::{phases, team};
 use crate::backend::navigation;
 use crate::convert::{actor_node, to_engine};
 use crate::report;
@@ -73,7 +73,9 @@ fn deliver(view: &Rc<NodeView>, event: Event) {
             phases::enter(view, None);
         }
         Event::Callout(callout) => {
-            view.edit_counters(|it| (it.callouts, it.last_callout) = (it.callouts.wrapping_add(1), Some(callout)));
+            view.edit_counters(|it| {
+                (it.callouts, it.last_callout) = (it.callouts.wrapping_add(1), Some(callout))
+            });
             view.emit(BrainSignal::Callout(callout.name()));
         }
         Event::CaughtUp(feet) => _ = team::catch_up(view, feet),

@@ -35,7 +35,8 @@ pub(super) fn details(view: &NodeView, context: &mut WorldContext) -> Option<Vec
         (view.rig.try_borrow().ok()?, health::known(view)?.get(), view.body()?.get_path());
     let rig = rig.as_ref()?;
     let map = context.map(rig.map).id;
-    let without_navmesh = if context.sim.borrow().nav(map).has_floor() || view.profile().config.motion.flies() {
+    let without_navmesh = if context.sim.borrow().nav(map).has_floor() || view.profile().config.motion.flies()
+    {
         ""
     } else {
         ". There is no navmesh, so it goes in straight lines"
@@ -60,10 +61,14 @@ fn explain_tactics(view: &NodeView, agent: &Agent) -> Option<String> {
     let (ties, scores) = (view.setup().ties.clone(), agent.brain().scores());
     let usable = scores.iter().filter(|place| place.1.is_finite()).count();
     let facts = [
-        ties.as_ref().filter(|ties| !ties.squad.is_empty()).map(|ties| format!("is in the squad \"{}\"", ties.squad)),
+        ties.as_ref()
+            .filter(|ties| !ties.squad.is_empty())
+            .map(|ties| format!("is in the squad \"{}\"", ties.squad)),
         agent.brain().leader().map(|leader| format!("follows {}", name_of(leader))),
         ties.and_then(|ties| ties.phase).map(|phase| format!("is in phase {phase}")),
-        (!scores.is_empty()).then(|| format!("found {usable} good places among {}; debug_draw shows their scores", scores.len())),
+        (!scores.is_empty()).then(|| {
+            format!("found {usable} good places among {}; debug_draw shows their scores", scores.len())
+        }),
     ];
     Some(facts.into_iter().flatten().collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty())
 }

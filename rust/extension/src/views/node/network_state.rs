@@ -1,8 +1,8 @@
 //! What the authority sends to the other peers, and what they keep of it.
 
-use enemy_ai_core::behavior::Callout;
 use super::speedometer::Speedometer;
 use crate::convert::{is_place, to_engine};
+use enemy_ai_core::behavior::Callout;
 use enemy_ai_core::net::{MotionReceiver, MotionSender};
 use glam::Vec3;
 use godot::prelude::*;

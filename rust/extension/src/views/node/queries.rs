@@ -23,7 +23,8 @@ pub fn destination(view: &Rc<NodeView>) -> Vector3 {
 }
 
 pub fn desired_velocity(view: &Rc<NodeView>) -> Vector3 {
-    let climb = view.leader().agent.with(|agent| agent.controller.flier().map_or(0.0, |flier| flier.velocity().y));
+    let climb =
+        view.leader().agent.with(|agent| agent.controller.flier().map_or(0.0, |flier| flier.velocity().y));
     to_engine(at_height(view.leader().desired_velocity.get(), climb))
 }
 

@@ -1,7 +1,7 @@
 //! Multiplayer: what the authority publishes, and how the other peers act it out.
 
-use super::phases;
 use super::network_state::{Counts, Report};
+use super::phases;
 use super::signals::BrainSignal;
 use super::view::{Counters, NodeView};
 use super::{attacks, events, health, life};
@@ -25,8 +25,10 @@ pub fn network_state(view: &Rc<NodeView>) -> VarArray {
         .map_or_else(|| Health::full(leader.profile().config.life.max_health), |vitals| vitals.get());
     let (shots, shot) =
         leader.in_extras(|extras| Some((extras.mirror.shots, extras.mirror.last_shot))).unwrap_or_default();
-    let Counters { swings, hits_landed, hits_taken, last_damage_dealt, callouts, last_callout, .. } = leader.counters();
-    let (callout, phase) = (last_callout.zip(Some(callouts)), phases::current(&leader).map(|phase| phase as u8));
+    let Counters { swings, hits_landed, hits_taken, last_damage_dealt, callouts, last_callout, .. } =
+        leader.counters();
+    let (callout, phase) =
+        (last_callout.zip(Some(callouts)), phases::current(&leader).map(|phase| phase as u8));
     leader.brain(|brain| {
         let target = || scene::path_between(&*leader.node()?, &brain.target().and_then(actor_node)?);
         let (last_attack, is_swinging) = (brain.last_attack(), brain.is_swinging());
@@ -34,7 +36,18 @@ pub fn network_state(view: &Rc<NodeView>) -> VarArray {
             state: state_names::name(brain.state()).to_string(),
             reason: brain.reason().into(),
             target: target().unwrap_or_default(),
-            counts: Counts { swings, hits_landed, hits_taken, shots, last_attack, is_swinging, is_in_cover: brain.is_in_cover(), is_crouching: brain.is_crouching(), phase, callout },
+            counts: Counts {
+                swings,
+                hits_landed,
+                hits_taken,
+                shots,
+                last_attack,
+                is_swinging,
+                is_in_cover: brain.is_in_cover(),
+                is_crouching: brain.is_crouching(),
+                phase,
+                callout,
+            },
             amounts: Vec3::new(health.current(), health.max(), last_damage_dealt),
             shot,
         };

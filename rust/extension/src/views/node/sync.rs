@@ -2,8 +2,8 @@
 //! game's scripts.
 
 use super::flying;
-use super::team;
 use super::rig::Rig;
+use super::team;
 use super::view::{Extras, NodeView};
 use super::{health, navigation_agent, patrol_route, saving, scripts, targets};
 use crate::backend::navigation;
@@ -29,8 +29,10 @@ pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut
     rig.can_process = node.can_process();
     rig.mover.refresh();
     // In this order, an edit on another thread is either in the snapshot or noticed later.
-    rig.profile_watches =
-        [view.setup().active_profile().watch(), view.partner().and_then(|animal| animal.setup().profile.watch())];
+    rig.profile_watches = [
+        view.setup().active_profile().watch(),
+        view.partner().and_then(|animal| animal.setup().profile.watch()),
+    ];
     let profile = view.profile();
     let phase = view.with_current_agent(|agent| agent.controller.walker.phase());
     rig.sync_in = SYNC_INTERVAL * if rig.syncs_done == 0 { 1.0 - phase } else { 1.0 };

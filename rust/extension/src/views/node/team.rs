@@ -2,8 +2,8 @@
 
 use super::rig::Rig;
 use super::view::NodeView;
-use crate::convert::{actor_id, actor_node, lookup, to_engine, to_yaw};
 use crate::backend::body;
+use crate::convert::{actor_id, actor_node, lookup, to_engine, to_yaw};
 use crate::runtime::WorldContext;
 use crate::vitals::Vitals;
 use crate::{registry, report, scene};
@@ -58,7 +58,11 @@ fn let_through(rig: &Rig, leader: Option<InstanceId>, passes: bool) -> Option<()
     let leader = scene::owning_body(lookup(leader)?).try_cast::<PhysicsBody3D>().ok()?;
     let own = rig.mover.collider()?.try_cast::<PhysicsBody3D>().ok()?;
     for (mut body, other) in [(own.clone(), leader.clone()), (leader, own)] {
-        if passes { body.add_collision_exception_with(&other) } else { body.remove_collision_exception_with(&other) }
+        if passes {
+            body.add_collision_exception_with(&other)
+        } else {
+            body.remove_collision_exception_with(&other)
+        }
     }
     Some(())
 }
@@ -78,11 +82,15 @@ pub(super) fn support(view: &NodeView, friend: ActorId, attack: u8) -> Option<()
     }
     let spawner = view.setup().ties.as_ref().and_then(|ties| ties.summon_spawner);
     if spawner.is_none() {
-        report::warn_once(view.node_id, "its attack summons nobody, because it has no summon_spawner. Set one.");
+        report::warn_once(
+            view.node_id,
+            "its attack summons nobody, because it has no summon_spawner. Set one.",
+        );
     }
     let (origin, shape) = (scene::position(&view.body()?)?, view.with_rig(|rig| rig.mover.shape)?);
     for index in 0..attack.summon_count {
-        let offset = Vec2::from_angle(TAU * index as f32 / attack.summon_count as f32) * (shape.radius + SUMMONING_GAP);
+        let offset = Vec2::from_angle(TAU * index as f32 / attack.summon_count as f32)
+            * (shape.radius + SUMMONING_GAP);
         let mut spawner = lookup::<Node>(spawner).filter(scene::is_in_tree)?;
         spawner.call("spawn_at", vslice![to_engine(shape.feet(origin) + at_height(offset, 0.0))]);
     }

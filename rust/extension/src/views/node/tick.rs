@@ -1,8 +1,7 @@
 //! A view's part in the runtime's tick, and in a change of health.
 
-use super::phases;
-use crate::{registry, scene};
 use super::debug_draw::DebugDraw;
+use super::phases;
 use super::view::{NodeView, Pending};
 use super::{
     attacks, events, explain, footing, health, navigation_agent, network_motion, register, replication,
@@ -13,6 +12,7 @@ use crate::convert::{is_place, to_core, to_engine, to_facing};
 use crate::resources::EditWatch;
 use crate::runtime::{AgentHandle, AgentView, WorldContext};
 use crate::vitals::{Damage, HealthOwner};
+use crate::{registry, scene};
 use enemy_ai_core::combat::Health;
 use enemy_ai_core::locomotion::Footing;
 use enemy_ai_core::sim::Outcome;

@@ -2,19 +2,19 @@
 //!
 //! Its parts are borrowed separately and briefly, and never across a call that can reach a script.
 
-use super::ties::Ties;
-use enemy_ai_core::behavior::Callout;
 use super::membership::Membership;
 use super::network_state::Mirror;
 use super::rig::Rig;
 use super::saved_agent::{FollowedPaths, SavedAgent};
 use super::signals::BrainSignal;
+use super::ties::Ties;
 use crate::convert::{actor_id, lookup, seed_or_fresh};
 use crate::registry::{self, BrainNode, NodeKind};
 use crate::resources::{Profile, ProfileSource};
 use crate::runtime::AgentHandle;
 use crate::scene;
 use crate::vitals::Vitals;
+use enemy_ai_core::behavior::Callout;
 use enemy_ai_core::behavior::{Brain, StateId};
 use enemy_ai_core::body::Body;
 use enemy_ai_core::config::Role;

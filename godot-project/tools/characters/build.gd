@@ -1,0 +1,37 @@
+extends SceneTree
+## Builds the skinned characters of the ready-made scenes and of the showcase.
+
+const Sculpture := preload("sculpture.gd")
+const Clips := preload("clips.gd")
+const People := preload("people.gd")
+const Creatures := preload("creatures.gd")
+const ADDON := "res://addons/enemy_ai/scenes/models/"
+const DEMO := "res://demo/showcase/models/"
+
+
+func _initialize() -> void:
+	_person(ADDON, "Soldier", People.soldier(), "gun")
+	_person(ADDON, "Grenadier", People.grenadier(), "gun")
+	_person(ADDON, "Companion", People.companion(), "gun")
+	_person(ADDON, "Boss", People.boss(), "club")
+	_person(ADDON, "Ghoul", People.ghoul(), "claws")
+	_person(DEMO, "Hero", People.hero(), "gun")
+	for model: Node3D in [Creatures.drone(), Creatures.bat(), Creatures.fish()]:
+		_save(ADDON, model)
+	quit()
+
+
+## All with one stance share one file of clips.
+func _person(folder: String, title: String, sculpture: Sculpture, stance: String) -> void:
+	var path := ADDON + stance + "_clips.tres"
+	DirAccess.make_dir_recursive_absolute(ADDON)
+	ResourceSaver.save(Clips.of_person(sculpture.skeleton, stance), path)
+	_save(folder, sculpture.finish(title, load(path) as AnimationLibrary))
+
+
+func _save(folder: String, model: Node3D) -> void:
+	var scene := PackedScene.new()
+	scene.pack(model)
+	DirAccess.make_dir_recursive_absolute(folder)
+	ResourceSaver.save(scene, folder + model.name.to_lower() + ".tscn")
+	model.free()
