@@ -139,12 +139,15 @@ func test_squad_mates_do_not_shoot_through_each_other():
 
 func test_one_of_a_squad_flanks_while_the_other_pins_the_target():
 	level(70, [wall(-2, 14, 2, 0.8, 1.2), wall(2, 14, 2, 0.8, 1.2), wall(0, 1.2, 4, 0.6)])
-	var target = player(Vector3(0, 0, 2.5))
+	var target = player(Vector3(3.5, 0, 0.3))
 	var pinner = soldier(Vector3(-2, 0, 17), {}, &"a")
 	var flanker = soldier(Vector3(2, 0, 17), {}, &"a")
 	var callouts = [record(pinner.callout), record(flanker.callout)]
 	await until(pinner.is_in_cover, 4, "they take cover")
-	target.position.z = 0.3
+	await until(flanker.is_in_cover, 4, "both do")
+	await until(func(): return not flanker.can_see_target(), 4, "it hides")
+	await until(flanker.can_see_target, 4, "it peeks")
+	await wait(0.7, func(): target.position.x -= 4.0 * TICK)
 	await until(func(): return flanker.global_position.z < 6, 12, "it goes round")
 	check(
 		&"suppressing" in kinds(callouts[0]) and &"flanking" in kinds(callouts[1]), "their callouts"

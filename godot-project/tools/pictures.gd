@@ -2,13 +2,17 @@ extends SceneTree
 ## Plays each demo scene to a lively moment, and saves its picture, and frames for an animation.
 ## Run it with a window, and --fixed-fps 60 --resolution 1280x720 -s THIS_FILE -- OUT_DIR
 
+const ShowcasePlayer := preload("showcase_player.gd")
 const PICTURE_SIZE := Vector2i(960, 540)
-const FRAME_SIZE := Vector2i(480, 270)
-const FRAME_COUNT := 60
+const FRAME_SIZE := Vector2i(640, 360)
+const FRAMES_PER_STAGE := 22
 const TICKS_PER_FRAME := 4
+## Each stage of the showcase is filmed from this many seconds after its start.
+const FILMING_TIMES := {Squad = 3.5, Fliers = 3.0, Boss = 8.0, Horde = 8.0}
 
 var _folder: String
 var _player: Node3D
+var _frame_count := 0
 
 
 func _initialize() -> void:
@@ -20,14 +24,33 @@ func _initialize() -> void:
 	_folder = arguments[0]
 	RenderingServer.render_loop_enabled = false
 	await process_frame
+	await _film_showcase()
 	for title: String in ["arena", "stealth", "tag", "outbreak", "meadow", "horde"]:
 		_open(title)
 		await call("_play_" + title)
 		await _save(title, PICTURE_SIZE)
-		for action in InputMap.get_actions():
-			Input.action_release(action)
-		unload_current_scene()
+		_close()
 	quit()
+
+
+func _film_showcase() -> void:
+	_open("showcase")
+	var play := _follow.bind(ShowcasePlayer.new(current_scene))
+	await _wait(1.0)
+	await _save("showcase", PICTURE_SIZE)
+	for stage: String in FILMING_TIMES:
+		while not current_scene.get_node("Stages/" + stage).get(&"has_started"):
+			if (_player.get_node(^"AIHealth") as AIHealth).is_dead():
+				push_error("The player died before the stage %s." % stage)
+				return
+			await _wait(0.1, play)
+		await _wait(FILMING_TIMES[stage], play)
+		for frame in FRAMES_PER_STAGE:
+			await _wait((TICKS_PER_FRAME - 1) / 60.0, play)
+			await _save("frames/%03d" % _frame_count, FRAME_SIZE)
+			_frame_count += 1
+		await _save("showcase_" + stage.to_lower(), PICTURE_SIZE)
+	_close()
 
 
 func _play_arena() -> void:
@@ -37,10 +60,7 @@ func _play_arena() -> void:
 	current_scene.get_node(^"EnemySpawner").start_wave(4)
 	await _wait(6.5, _circle)
 	_press(&"fire")
-	for frame in FRAME_COUNT:
-		await _wait((TICKS_PER_FRAME - 1) / 60.0, _fight)
-		await _save("frames/%03d" % frame, FRAME_SIZE)
-	await _wait(0.05, _fight)
+	await _wait(4.05, _fight)
 
 
 func _play_stealth() -> void:
@@ -89,6 +109,12 @@ func _open(title: String) -> void:
 	_player = scene.get_node_or_null(^"Player")
 
 
+func _close() -> void:
+	for action in InputMap.get_actions():
+		Input.action_release(action)
+	unload_current_scene()
+
+
 func _wait(seconds: float, each_tick := Callable()) -> void:
 	for tick in roundi(seconds * 60.0):
 		if each_tick:
@@ -122,6 +148,17 @@ func _lean(stick: String, towards: Vector3) -> void:
 
 func _walk_to(point: Vector3) -> void:
 	_lean("move", point - _player.position)
+
+
+func _follow(plan: ShowcasePlayer) -> void:
+	var foe := plan.nearest_foe()
+	var fires := foe.is_finite() and plan.is_in_view(foe)
+	_lean("move", plan.way(foe))
+	_lean("aim", foe - _player.position if fires else Vector3.ZERO)
+	if fires:
+		_press(&"fire")
+	else:
+		Input.action_release(&"fire")
 
 
 func _circle() -> void:

@@ -109,7 +109,7 @@ func escort(map_seed: int) -> Dictionary:
 	return {near = figures.near / figures.ticks, trapped = figures.trapped}
 
 
-## The mean tick, in ms, of 200 soldiers who fight 8 targets. Even seeds have no cover and no squads.
+## The mean tick, in ms, of 200 soldiers against 8 targets. Even seeds have no cover or squads.
 func crowd(map_seed: int) -> Dictionary:
 	var posts: Array[Vector2] = []
 	for index in 8:

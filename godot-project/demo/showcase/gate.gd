@@ -1,5 +1,5 @@
 extends StaticBody3D
-## A door that is not baked into the navmesh. It sinks when it is opened, and falls when it is broken.
+## A door that is not baked into the navmesh. It sinks when opened, and falls when broken.
 
 @onready var _door: AIDoor = $AIDoor
 @onready var _model: Node3D = $Model

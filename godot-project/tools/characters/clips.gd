@@ -1,5 +1,5 @@
 extends RefCounted
-## Makes clips from poses. A pose has each bone's angles in degrees, and may have a "Lift" in metres.
+## Makes clips from poses. A pose has each bone's angles in degrees, and a "Lift" in metres.
 
 const STANCES := {
 	gun =

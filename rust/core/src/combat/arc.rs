@@ -46,3 +46,37 @@ pub(crate) fn clear_throw(
         (0..SEGMENTS).rev().all(|step| rays.is_clear(point(step), point(step + 1), mask))
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+    use proptest::prelude::*;
+
+    fn grenade() -> Attack {
+        Attack { projectile_gravity: 12.0, projectile_speed: 18.0, ..bow(0.0, 20.0) }
+    }
+
+    proptest! {
+        #![proptest_config(seeded_cases())]
+        #[test]
+        fn every_throw_lands_on_its_point(x in 1f32..15.0, y in -4f32..4.0, z in -10f32..10.0) {
+            let to = Vec3::new(x, y, z);
+            prop_assert!(throws(Vec3::ZERO, to, &grenade()).count() > 0);
+            for Throw { velocity, time } in throws(Vec3::ZERO, to, &grenade()) {
+                prop_assert!((velocity * time - Vec3::Y * 6.0 * time * time).distance(to) < 0.01);
+                prop_assert!(velocity.length() <= 18.0);
+            }
+        }
+    }
+
+    #[test]
+    fn a_higher_wall_takes_a_higher_arc_and_a_tower_has_none() {
+        let time_over = |height: f32| {
+            let mut walls = Walls { boxes: vec![wall(6.0, 0.0, 0.5, 8.0, height)], budget: 0, cast_this_tick: 0 };
+            clear_throw(Vec3::Y, Vec3::new(12.0, 1.0, 0.0), &grenade(), 1, &mut walls).map(|throw| throw.time)
+        };
+        assert!(time_over(4.0).unwrap() > time_over(1.0).unwrap());
+        assert_eq!(time_over(30.0), None);
+    }
+}

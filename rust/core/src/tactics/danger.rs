@@ -69,3 +69,30 @@ impl Dangers {
         ))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    fn grenade() -> Dangers {
+        Dangers(vec![Danger { at: Vec3::ZERO, radius: 3.0, time_left: 1.0 }])
+    }
+
+    #[test]
+    fn it_runs_straight_out_unless_there_is_no_floor() {
+        let way = |has_floor: fn(Vec2) -> bool| match grenade().evade(point(1.0, 0.0), 0.4, Vec2::ZERO, has_floor) {
+            Some(Evasion::Run(way)) => way,
+            _ => panic!("it stays"),
+        };
+        assert_eq!(way(|_| true), Vec2::X);
+        assert!(way(|step| step.x < 0.5).x < 0.0);
+    }
+
+    #[test]
+    fn it_waits_at_the_edge_only_if_it_would_walk_in() {
+        let evade = |heading| grenade().evade(point(4.3, 0.0), 0.4, heading, |_| true);
+        assert!(matches!(evade(Vec2::NEG_X), Some(Evasion::Wait)));
+        assert!(evade(Vec2::X).is_none());
+    }
+}

@@ -43,7 +43,10 @@ impl Renderer {
             let batch = Batch::new(&self.baked.as_ref()?.1);
             match view.node() {
                 Some(mut node) => node.add_child_ex(&batch.node).internal(InternalMode::BACK).done(),
-                None => return Some(batch.node.free()),
+                None => {
+ batch.node.free();
+ return None;
+}
             }
             self.batches.push(batch);
         }

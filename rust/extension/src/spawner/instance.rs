@@ -63,7 +63,7 @@ impl Instance {
     pub fn new(scene: &Gd<PackedScene>) -> Result<Self, &'static str> {
         let node = scene.can_instantiate().then(|| scene.instantiate()).flatten();
         let node = node.ok_or(
-            "nothing spawns, because its enemy scene cannot be instantiated. Open it and mend its errors.",
+            "nothing spawns, because its enemy scene cannot be instantiated. Open it and fix its errors.",
         )?;
         let (Ok(mut root), Some(brain)) = (node.clone().try_cast::<Node3D>(), SpawnedBrain::under(&node))
         else {

@@ -193,7 +193,7 @@ fn check_enemy(
     scenes: &[Scene],
 ) -> Result<Prefab, LoadError> {
     let unusable = || {
-        LoadError::unready("an enemy scene that the save needs is not set, or has no brain. Mend that first.")
+        LoadError::unready("an enemy scene that the save needs is not set, or has no brain. Fix that first.")
     };
     if enemy.name.is_empty() || enemy.name.contains(['/', '.', ':', '\0']) {
         return Err(LoadError::damaged("an enemy's name is not that of a node"));

@@ -63,5 +63,6 @@ impl Tactical {
 
     pub fn leave_cover(&mut self) {
         (self.cover, self.is_flanking, self.cover_time) = (None, false, 0.0);
+        self.posture.is_in_cover = false;
     }
 }

@@ -89,7 +89,8 @@ pub(super) fn review(
         own.unseen_time = GIVING_UP_TIME;
     }
     if own.unseen_time >= GIVING_UP_TIME {
-        return Some(own.leave_cover());
+        own.leave_cover();
+        return None;
     }
     if is_on_its_way
         || own.cover.is_some() && !flanks

@@ -183,7 +183,7 @@ impl Navigator {
     ) {
         let Some(search) = self.search.take_if(|search| search.advance(&mut space.tree, slots.share(), rays))
         else {
-            return;
+            return self.approach_meanwhile(&space.tree);
         };
         let (points, aim) = (search.route(&space.tree).into(), goal.at + self.lift);
         let goal = if search.goal.distance(aim) < space.tree.radius * 4.0 { aim } else { search.goal };
@@ -193,6 +193,16 @@ impl Navigator {
         self.way =
             join([&route].into_iter(), centre, &mut space.tree, rays).or(from_start).unwrap_or_default();
         space.publish(route);
+    }
+
+    /// A long search may well be hopeless, so it sets off for the best place that has been found.
+    fn approach_meanwhile(&mut self, tree: &Octree) {
+        if let (Way::Unknown, Some(search)) = (&self.way, &self.search)
+            && search.visit_count() > VISITS.0
+        {
+            let points = search.route(tree).into();
+            self.way = Way::Along(Route { points, goal: search.goal, is_complete: false, made_at: tree.now }, 0);
+        }
     }
 }
 

@@ -12,6 +12,9 @@ const GREED: f32 = 1.5;
 /// Small cells are many, so each level below this one waits for so many more radii of cost.
 const COARSE_LEVEL: u8 = 2;
 const DELAY_PER_LEVEL: f32 = 6.0;
+/// A goal that cannot be reached is worth one metre of flight for this many metres less of a gap. So it waits at
+/// the wall, and does not fly round the level to get under the floor.
+const WORTH_OF_FLIGHT: f32 = 0.15;
 const SIDES: [IVec3; 6] = [IVec3::X, IVec3::NEG_X, IVec3::Y, IVec3::NEG_Y, IVec3::Z, IVec3::NEG_Z];
 
 #[derive(Clone, Copy)]
@@ -38,7 +41,7 @@ pub(super) struct Search {
     visited: FxHashSet<Cell>,
     frontier: Vec<Frontier>,
     open: BinaryHeap<Cheapest>,
-    /// The visit whose cell comes nearest to the goal, and how near.
+    /// The visit whose cell is best to wait in, and its cost. That is 0 at the goal.
     nearest: (u32, f32),
     most_visits: usize,
 }
@@ -59,7 +62,11 @@ impl Search {
     }
 
     pub fn has_arrived(&self) -> bool {
-        self.nearest.1 < 1e-2
+        self.nearest.1 == 0.0
+    }
+
+    pub fn visit_count(&self) -> usize {
+        self.visits.len()
     }
 
     /// Returns whether it is over. It stops after so many steps, or so many queries.
@@ -125,7 +132,8 @@ impl Search {
             (self.visits.len() as u32, tree.room_in(visit.cell).nearest(self.goal).distance(self.goal));
         self.visits.push(visit);
         self.visited.insert(visit.cell);
-        self.nearest = if gap < self.nearest.1 { (parent, gap) } else { self.nearest };
+        let cost = if gap < 1e-2 { 0.0 } else { gap + visit.cost * WORTH_OF_FLIGHT };
+        self.nearest = if cost < self.nearest.1 { (parent, cost) } else { self.nearest };
         for (step, side) in SIDES.into_iter().zip(0..) {
             self.offer(
                 tree,
@@ -148,5 +156,57 @@ impl Search {
         points.reverse();
         points.dedup_by(|a, b| a.distance(*b) < 1e-3);
         points
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+    use proptest::prelude::*;
+
+    const RADIUS: f32 = 0.4;
+
+    /// From one shut room to the next, with a square window between them.
+    fn search_through(window: Vec3, side: f32) -> (Search, Vec<Vec3>, Walls) {
+        let (room, hole) = (
+            Bounds { min: Vec3::new(-6.0, 0.0, -4.0), max: Vec3::new(6.0, 8.0, 4.0) },
+            Bounds::around([window]).grown(Vec3::splat(side * 0.5)),
+        );
+        let outside = |inner: Bounds, outer: Bounds, axis: usize| {
+            let (mut below, mut above) = (outer, outer);
+            (below.max[axis], above.min[axis]) = (inner.min[axis], inner.max[axis]);
+            [below, above]
+        };
+        let partition = Bounds { min: room.min.with_x(-0.1), max: room.max.with_x(0.1) };
+        let shell = (0..3).flat_map(|axis| outside(room, room.grown(Vec3::ONE), axis));
+        let boxes = shell.chain((1..3).flat_map(|axis| outside(hole, partition, axis))).collect();
+        let (mut walls, mut tree) = (Walls { boxes, budget: 0, cast_this_tick: 0 }, Octree::new(RADIUS, 1, None));
+        let [start, goal] = [-4.0, 4.0].map(|x| tree.free_near(Vec3::new(x, 2.0, 0.0), &mut walls).unwrap());
+        let mut search = Search::new(&tree, start, goal.1, 50_000);
+        while !search.advance(&mut tree, [600, 180], &mut walls) {}
+        let route = search.route(&tree);
+        (search, route, walls)
+    }
+
+    proptest! {
+        #![proptest_config(seeded_cases())]
+        #[test]
+        fn a_route_leads_through_any_window_and_touches_nothing(y in 1f32..7.0, z in -3f32..3.0, side in 1.4f32..2.0) {
+            let (search, route, mut walls) = search_through(Vec3::new(0.0, y, z), side);
+            prop_assert!(search.has_arrived());
+            for leg in route.windows(2) {
+                for step in 0..=20 {
+                    prop_assert!(walls.is_ball_free(leg[0].lerp(leg[1], step as f32 / 20.0), RADIUS * 0.9, 1));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_window_that_is_too_small_ends_the_route_at_the_wall() {
+        let (search, route, _) = search_through(Vec3::new(0.0, 5.0, 2.0), 0.7);
+        assert!(!search.has_arrived());
+        assert_within(route[route.len() - 1].x, -1.0..=-RADIUS);
     }
 }

@@ -50,7 +50,8 @@ pub(super) fn sync(view: &NodeView, rig: &Rig, config: &Config, context: &mut Wo
     (std::mem::replace(&mut view.extras().leader_health, health) > health).then_some(())?;
     let attacker = registry::actor_behind(vitals.last_attacker()?)?.instance_id();
     context.watch(attacker);
-    Some(context.sim.borrow_mut().actors_mut().note_hit(actor_id(id?), actor_id(attacker)))
+    context.sim.borrow_mut().actors_mut().note_hit(actor_id(id?), actor_id(attacker));
+Some(())
 }
 
 /// A companion's body neither blocks nor shoves its leader's.
@@ -70,7 +71,8 @@ fn let_through(rig: &Rig, leader: Option<InstanceId>, passes: bool) -> Option<()
 pub(super) fn catch_up(view: &NodeView, feet: Vec3) -> Option<()> {
     let body = view.body().filter(scene::is_in_tree)?;
     let origin = feet + Vec3::Y * view.with_rig(|rig| rig.mover.shape.origin_height)?;
-    Some(body::put(body.clone(), origin, to_yaw(body.get_global_basis()), true))
+    body::put(body.clone(), origin, to_yaw(body.get_global_basis()), true);
+Some(())
 }
 
 /// This reaches scripts.
@@ -78,7 +80,8 @@ pub(super) fn support(view: &NodeView, friend: ActorId, attack: u8) -> Option<()
     let attack = view.profile().config.combat.attack(attack).clone();
     if attack.summon_count == 0 {
         let vitals = Vitals::serving(&actor_node(friend)?)?;
-        return Some(vitals.change(vitals.get().changed_by(attack.heal_amount), None));
+        vitals.change(vitals.get().changed_by(attack.heal_amount), None);
+return Some(());
     }
     let spawner = view.setup().ties.as_ref().and_then(|ties| ties.summon_spawner);
     if spawner.is_none() {
