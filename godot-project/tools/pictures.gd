@@ -8,7 +8,7 @@ const FRAME_SIZE := Vector2i(640, 360)
 const FRAMES_PER_STAGE := 22
 const TICKS_PER_FRAME := 4
 ## Each stage of the showcase is filmed from this many seconds after its start.
-const FILMING_TIMES := {Squad = 3.5, Fliers = 3.0, Boss = 8.0, Horde = 8.0}
+const FILMING_TIMES := {Squad = 3.5, Fliers = 1.5, Boss = 8.0, Horde = 8.0}
 
 var _folder: String
 var _player: Node3D

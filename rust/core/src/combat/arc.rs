@@ -73,7 +73,8 @@ mod tests {
     #[test]
     fn a_higher_wall_takes_a_higher_arc_and_a_tower_has_none() {
         let time_over = |height: f32| {
-            let mut walls = Walls { boxes: vec![wall(6.0, 0.0, 0.5, 8.0, height)], budget: 0, cast_this_tick: 0 };
+            let mut walls =
+                Walls { boxes: vec![wall(6.0, 0.0, 0.5, 8.0, height)], budget: 0, cast_this_tick: 0 };
             clear_throw(Vec3::Y, Vec3::new(12.0, 1.0, 0.0), &grenade(), 1, &mut walls).map(|throw| throw.time)
         };
         assert!(time_over(4.0).unwrap() > time_over(1.0).unwrap());

@@ -81,7 +81,12 @@ mod tests {
 
     #[test]
     fn it_runs_straight_out_unless_there_is_no_floor() {
-        let way = |has_floor: fn(Vec2) -> bool| match grenade().evade(point(1.0, 0.0), 0.4, Vec2::ZERO, has_floor) {
+        let way = |has_floor: fn(Vec2) -> bool| match grenade().evade(
+            point(1.0, 0.0),
+            0.4,
+            Vec2::ZERO,
+            has_floor,
+        ) {
             Some(Evasion::Run(way)) => way,
             _ => panic!("it stays"),
         };

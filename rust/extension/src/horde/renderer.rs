@@ -44,9 +44,9 @@ impl Renderer {
             match view.node() {
                 Some(mut node) => node.add_child_ex(&batch.node).internal(InternalMode::BACK).done(),
                 None => {
- batch.node.free();
- return None;
-}
+                    batch.node.free();
+                    return None;
+                }
             }
             self.batches.push(batch);
         }

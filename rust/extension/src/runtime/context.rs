@@ -144,7 +144,9 @@ impl WorldContext {
         let is_here =
             |marker: &Gd<Node3D>| marker.get_world_3d().is_some_and(|own| own.instance_id() == self.world);
         let markers = markers.iter_shared().filter_map(|node| node.try_cast().ok()).filter(is_here);
-        self.sim.borrow_mut().set_cover_markers(markers.filter_map(|marker| scene::position(&marker)).collect());
+        self.sim
+            .borrow_mut()
+            .set_cover_markers(markers.filter_map(|marker| scene::position(&marker)).collect());
         Some(())
     }
 

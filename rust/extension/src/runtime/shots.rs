@@ -74,7 +74,7 @@ pub fn show_blast(scene: Option<InstanceId>, at: Vec3, radius: f32, near: &Gd<No
     let mut blast = scene::instantiate(&own.or_else(|| try_load(PLAIN_BLAST).ok())?)?;
     let Some(mut level) = scene::is_in_tree(near).then(|| level_of(near)).flatten() else {
         blast.free();
- return None;
+        return None;
     };
     let (scale, free) = (blast.get_scale() * size, blast.callable("queue_free"));
     blast.set_as_top_level(true);

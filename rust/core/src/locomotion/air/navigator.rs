@@ -201,7 +201,8 @@ impl Navigator {
             && search.visit_count() > VISITS.0
         {
             let points = search.route(tree).into();
-            self.way = Way::Along(Route { points, goal: search.goal, is_complete: false, made_at: tree.now }, 0);
+            self.way =
+                Way::Along(Route { points, goal: search.goal, is_complete: false, made_at: tree.now }, 0);
         }
     }
 }

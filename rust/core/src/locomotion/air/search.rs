@@ -181,7 +181,8 @@ mod tests {
         let partition = Bounds { min: room.min.with_x(-0.1), max: room.max.with_x(0.1) };
         let shell = (0..3).flat_map(|axis| outside(room, room.grown(Vec3::ONE), axis));
         let boxes = shell.chain((1..3).flat_map(|axis| outside(hole, partition, axis))).collect();
-        let (mut walls, mut tree) = (Walls { boxes, budget: 0, cast_this_tick: 0 }, Octree::new(RADIUS, 1, None));
+        let (mut walls, mut tree) =
+            (Walls { boxes, budget: 0, cast_this_tick: 0 }, Octree::new(RADIUS, 1, None));
         let [start, goal] = [-4.0, 4.0].map(|x| tree.free_near(Vec3::new(x, 2.0, 0.0), &mut walls).unwrap());
         let mut search = Search::new(&tree, start, goal.1, 50_000);
         while !search.advance(&mut tree, [600, 180], &mut walls) {}

@@ -51,7 +51,7 @@ pub(super) fn sync(view: &NodeView, rig: &Rig, config: &Config, context: &mut Wo
     let attacker = registry::actor_behind(vitals.last_attacker()?)?.instance_id();
     context.watch(attacker);
     context.sim.borrow_mut().actors_mut().note_hit(actor_id(id?), actor_id(attacker));
-Some(())
+    Some(())
 }
 
 /// A companion's body neither blocks nor shoves its leader's.
@@ -72,7 +72,7 @@ pub(super) fn catch_up(view: &NodeView, feet: Vec3) -> Option<()> {
     let body = view.body().filter(scene::is_in_tree)?;
     let origin = feet + Vec3::Y * view.with_rig(|rig| rig.mover.shape.origin_height)?;
     body::put(body.clone(), origin, to_yaw(body.get_global_basis()), true);
-Some(())
+    Some(())
 }
 
 /// This reaches scripts.
@@ -81,7 +81,7 @@ pub(super) fn support(view: &NodeView, friend: ActorId, attack: u8) -> Option<()
     if attack.summon_count == 0 {
         let vitals = Vitals::serving(&actor_node(friend)?)?;
         vitals.change(vitals.get().changed_by(attack.heal_amount), None);
-return Some(());
+        return Some(());
     }
     let spawner = view.setup().ties.as_ref().and_then(|ties| ties.summon_spawner);
     if spawner.is_none() {
