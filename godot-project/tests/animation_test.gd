@@ -95,14 +95,14 @@ func test_debug_draw_shows_state_destination_ranges_and_cone():
 	var arrays = drawing.mesh.surface_get_arrays(0)
 	var points = {}
 	for index in arrays[Mesh.ARRAY_VERTEX].size():
-		points.get_or_add(arrays[Mesh.ARRAY_COLOR][index], []).append(
+		points.get_or_add(pure(arrays[Mesh.ARRAY_COLOR][index]), []).append(
 			arrays[Mesh.ARRAY_VERTEX][index]
 		)
 	var reach = func(color):
 		return points[color].map(flat_distance.bind(brain.global_position)).max()
-	between(reach.call(Color.RED), 9.99, 10.01, "the red circle")
+	between(reach.call(Color.RED), 1.99, 2.01, "the attack's range")
 	between(reach.call(Color.GREEN), 11.99, 12.01, "the green circle")
-	between(reach.call(Color.YELLOW), 9.99, 10.01, "the cone")
+	between(reach.call(Color.YELLOW), 9.99, 10.01, "the sight range and the cone")
 	var misses = points[Color.CYAN].map(flat_distance.bind(brain.get_destination()))
 	between(misses.min(), 0, 0.01, "the line's end")
 	brain.debug_draw = false

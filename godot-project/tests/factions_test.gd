@@ -19,6 +19,7 @@ func test_hostile_factions_fight_to_the_death_and_leave_others_alone():
 
 func test_a_player_can_belong_to_a_faction():
 	level()
+	sentry(Vector3(15, 0, 15), {faction = &"player", target_groups = []})
 	var friend = player(Vector3(0, 0, -3))
 	friend.add_to_group("red")
 	var red = sentry(Vector3.ZERO, RED)

@@ -21,7 +21,7 @@ func test_a_monkey_breaks_nothing():
 	var coverage = {}
 	var untouched
 	var orphans = Node.get_orphan_node_ids()
-	for monkey_seed in 100 if is_full_run() else 4:
+	for monkey_seed in 100 if is_full_run() else 5:
 		level(16, [wall(3, 0, 1, 5)])
 		var monkey = add(Monkey.new(monkey_seed))
 		while monkey.calls < CALLS_A_MONKEY:

@@ -1,6 +1,6 @@
 //! Where in a blend space a velocity lies.
 
-use super::ClipRole;
+use super::clip_names::ClipRole;
 use glam::Vec2;
 
 /// A clip counts for a direction within about 20 degrees of it.

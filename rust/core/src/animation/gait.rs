@@ -1,6 +1,6 @@
 //! Which way of moving suits a body's velocity.
 
-use super::ClipRole;
+use super::clip_names::ClipRole;
 use glam::Vec2;
 
 /// Below this speed a body counts as standing, in metres a second.

@@ -1,6 +1,5 @@
 //! Which attacks would reach the target, where it stands.
 
-use super::blackboard::Blackboard;
 use super::context::TickContext;
 use crate::combat::Shooter;
 use crate::config::{Attack, AttackType};
@@ -20,12 +19,24 @@ pub(crate) struct AttackGeometry {
     allows_throw: bool,
 }
 
+/// The ways in which it may attack a target that it does not see.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct BlindFire {
+    pub is_suppressing: bool,
+    pub has_clear_arc: bool,
+}
+
 impl AttackGeometry {
     #[inline]
-    pub fn of(focus: &TargetMemory, actor: &Actor, blackboard: &Blackboard, context: &TickContext) -> Self {
-        let (body, sight, tactical) = (context.body, &blackboard.sight, blackboard.tactical.as_deref());
-        let blind_aim =
-            tactical.filter(|own| own.posture.is_suppressing).map(|_| focus.memory.last_seen - actor.feet());
+    pub fn of(
+        focus: &TargetMemory,
+        actor: &Actor,
+        sight: &Sight,
+        blind: BlindFire,
+        context: &TickContext,
+    ) -> Self {
+        let body = context.body;
+        let blind_aim = blind.is_suppressing.then(|| focus.memory.last_seen - actor.feet());
         let rise = actor.feet().y - body.feet().y;
         let heights = -actor.shape.height - VERTICAL_REACH..=body.shape.height + VERTICAL_REACH;
         let is_safe = |part| !endangers_ally(body.eyes(), actor.chest() + part, focus, sight, context);
@@ -35,7 +46,7 @@ impl AttackGeometry {
             least_reach: actor.least_reach(body),
             allows_melee: focus.chest_is_clear() && heights.contains(&rise),
             allows_shot: focus.visible_part.or(blind_aim).is_some_and(is_safe),
-            allows_throw: tactical.is_some_and(|own| own.has_clear_arc),
+            allows_throw: blind.has_clear_arc,
         }
     }
 

@@ -1,19 +1,20 @@
 //! What every enemy of a horde may read during its tick.
 
 use super::enemy::{HordeId, Mind, Motion, Presence};
-use super::flying::Flock;
 use super::grid::Grid;
 use super::ground::Ground;
 use super::members::Horde;
 use crate::body::{Body, Shape};
 use crate::config::Config;
 use crate::ids::ActorId;
+use crate::locomotion::FlyVolume;
 use crate::nav::NavView;
 use crate::nav::obstacles::Access;
 use crate::nav::path::SharedSearches;
 use crate::perception::{Actor, ActorRegistry, Sounds};
 use crate::tactics::Dangers;
 use std::borrow::Cow;
+use std::sync::Arc;
 
 /// Everyone who can be a foe.
 #[derive(Clone, Copy)]
@@ -70,4 +71,14 @@ impl Context<'_> {
             && !walk.cost_changed
             && (walk.end.at.y - feet.y).abs() < self.shape.height.max(1.0)
     }
+}
+
+/// What is the same for all of a horde that flies.
+#[derive(Clone, Copy)]
+pub(super) struct Flock<'a> {
+    pub config: &'a Config,
+    pub shape: Shape,
+    pub mask: u32,
+    pub volume: Option<&'a Arc<FlyVolume>>,
+    pub delta: f32,
 }

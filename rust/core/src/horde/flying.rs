@@ -1,30 +1,19 @@
 //! The stride of an enemy that flies. It is a [`Flier`] as any agent's is, with longer steps.
 
+use super::context::Flock;
 use super::enemy::{HOLDS_GROUND, Mind, Motion, Wings};
 use super::roaming::Wish;
 use crate::behavior::StateId;
-use crate::body::{Body, Shape};
-use crate::config::Config;
+use crate::body::Body;
 use crate::ids::ActorId;
-use crate::locomotion::{Flight, FlyVolume, Gait, Go, Goal, Intent, Sky};
+use crate::locomotion::{Flight, Gait, Go, Goal, Intent, Sky};
 use crate::math::{flat, forward_of, yaw_of};
 use crate::nav::mesh::{NONE, NavPoint};
 use crate::perception::Rays;
 use glam::Vec3;
-use std::sync::Arc;
 
 /// It stops this many metres from its target's middle, beside its own radius.
 const CONTACT_DISTANCE: f32 = 0.45;
-
-/// What is the same for all of a horde.
-#[derive(Clone, Copy)]
-pub(super) struct Flock<'a> {
-    pub config: &'a Config,
-    pub shape: Shape,
-    pub mask: u32,
-    pub volume: Option<&'a Arc<FlyVolume>>,
-    pub delta: f32,
-}
 
 pub(super) fn intend(motion: &Motion, mind: &mut Mind, wish: &Wish, push: Vec3, flock: Flock) {
     let (way, speed) = wish.velocity.normalize_and_length();

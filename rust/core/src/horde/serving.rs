@@ -1,10 +1,11 @@
 //! Serves what a horde's enemies have asked for, in order and within budgets, on one thread.
 
+use super::context::Flock;
 use super::context::HordeWorld;
 use super::enemy::{HordeId, Presence, Route};
 use super::events::{HordeEvent, Request};
 use super::fighting::start_swing;
-use super::flying::{Flock, fly};
+use super::flying::fly;
 use super::members::Horde;
 use super::roaming::react;
 use super::routing::{adopt, search_key};

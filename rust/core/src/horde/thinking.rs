@@ -1,10 +1,11 @@
 //! One enemy's turn: it senses, decides, and plans its next stride. This runs on any thread.
 
 use super::context::Context;
+use super::context::Flock;
 use super::enemy::{HAS_NO_GOAL, Mind, Motion, Presence, Route};
 use super::events::Request;
 use super::fighting::fight;
-use super::flying::{self, Flock};
+use super::flying;
 use super::grid::Neighbour;
 use super::roaming::{Wish, react, reel, roam};
 use super::routing::{adjust_berth, may_swerve};

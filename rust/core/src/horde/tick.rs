@@ -1,9 +1,9 @@
 //! A horde's tick: all think and move on many threads, and are then served on one.
 
+use super::context::Flock;
 use super::context::{Context, HordeWorld};
 use super::enemy::{Mind, Motion, Presence};
 use super::events::Request;
-use super::flying::Flock;
 use super::grid::{Grid, Neighbour};
 use super::members::Horde;
 use super::roaming::react;

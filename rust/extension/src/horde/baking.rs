@@ -15,8 +15,7 @@ use glam::{Affine3A, Mat4};
 use godot::classes::image::Format;
 use godot::classes::mesh::PrimitiveType;
 use godot::classes::{
-    AnimationPlayer, ArrayMesh, CapsuleMesh, Image, ImageTexture, ImporterMesh, MeshInstance3D,
-    StandardMaterial3D,
+    AnimationPlayer, ArrayMesh, CapsuleMesh, ClassDb, Image, ImporterMesh, MeshInstance3D, StandardMaterial3D,
 };
 use godot::prelude::*;
 use std::sync::Arc;
@@ -170,10 +169,12 @@ fn assemble(skinning: &Skinning, table: PoseTable, fades: bool) -> Baked {
     }
     let (width, height) = (skinning.slots.len() as i32 * 3, table.rows.len() as i32);
     let image = Image::create_from_data(width, height, false, Format::RGBAF, &texels.to_byte_array());
-    let (texture, mut shaders) = (ImageTexture::create_from_image(image.as_ref()), Shaders::default());
+    // By name, since Godot 4.7 has dropped a method of this class, and its bindings would not load there.
+    let texture = ClassDb::singleton().class_call_static("ImageTexture", "create_from_image", vslice![image]);
+    let mut shaders = Shaders::default();
     let mut importer = ImporterMesh::new_gd();
     for surface in &skinning.surfaces {
-        let material = pose_material(&surface.material, &texture.to_variant(), fades, &mut shaders);
+        let material = pose_material(&surface.material, &texture, fades, &mut shaders);
         importer
             .add_surface_ex(PrimitiveType::TRIANGLES, &surface.arrays())
             .material(&material)

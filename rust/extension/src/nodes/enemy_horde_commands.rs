@@ -200,11 +200,13 @@ impl EnemyHorde {
         save::outcome(id, "load_state", loaded)
     }
 
+    /// The authority calls this on the other peers. It is not for scripts.
     #[func(gd_self)]
     fn _receive_snapshot(this: Gd<Self>, bytes: PackedByteArray) {
         Self::parts_of(&this).receive(bytes.as_slice());
     }
 
+    /// The authority calls this on the other peers. It is not for scripts.
     #[func(gd_self)]
     fn _receive_removals(this: Gd<Self>, bytes: PackedByteArray) {
         Self::_receive_snapshot(this, bytes);

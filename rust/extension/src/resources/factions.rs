@@ -27,5 +27,10 @@ pub fn of(node: &Node) -> Option<TargetGroupId> {
     let any_exist = !factions().is_empty();
     let of_brain = || registry::children::<dyn BrainNode>(node).find_map(|brain| brain.dyn_bind().faction());
     let own = any_exist.then(of_brain).flatten();
-    own.or_else(|| factions().iter().find(|faction| node.is_in_group(&faction.1)).map(|faction| faction.0))
+    own.or_else(|| {
+        let factions = factions();
+        let joined = factions.iter().filter(|faction| node.is_in_group(&faction.1));
+        // Every player is in the group "player", so a side that the game has chosen for one says more.
+        joined.min_by_key(|faction| faction.1 == "player").map(|faction| faction.0)
+    })
 }

@@ -8,6 +8,7 @@ use super::post::{Home, Post};
 use super::shove::Shove;
 use super::swing::Swing;
 use super::tactical::{Posture, Tactical};
+use crate::behavior::attack_geometry::{AttackGeometry, BlindFire};
 use crate::behavior::context::TickContext;
 use crate::behavior::events::Callout;
 use crate::behavior::events::Event;
@@ -141,6 +142,15 @@ impl Blackboard {
     #[inline]
     pub fn leader(&self) -> Option<ActorId> {
         self.tactical.as_ref()?.leader
+    }
+
+    #[inline]
+    pub fn geometry(&self, focus: &TargetMemory, actor: &Actor, context: &TickContext) -> AttackGeometry {
+        let blind = self.tactical.as_ref().map(|own| BlindFire {
+            is_suppressing: own.posture.is_suppressing,
+            has_clear_arc: own.has_clear_arc,
+        });
+        AttackGeometry::of(focus, actor, &self.sight, blind.unwrap_or_default(), context)
     }
 
     #[inline]

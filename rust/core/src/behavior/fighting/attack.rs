@@ -33,7 +33,7 @@ const MISSED: Decision = Decision::finished("missed: the target left during the 
 /// Keeps up the token of an attack that the game carries out, and says when it is over.
 pub(crate) fn end_of_replaced(blackboard: &mut Blackboard, context: &TickContext) -> Option<Decision> {
     let (focus, ref actor) = blackboard.target(context).filter(|_| !blackboard.swing.is_under_way())?;
-    let geometry = AttackGeometry::of(&focus, actor, blackboard, context);
+    let geometry = blackboard.geometry(&focus, actor, context);
     if matches!(ring::ask_for_token(&focus, actor, blackboard, context), Turn::Waiting(_)) {
         return Some(GIVE_WAY);
     }
@@ -76,7 +76,7 @@ pub(crate) fn on_the_move(may_shoot: bool, blackboard: &mut Blackboard, context:
     advance_swing(blackboard, context);
     let is_ready = blackboard.swing == Swing::Waiting && context.is_due(blackboard.arsenal.cooldown);
     if is_ready {
-        let mut geometry = AttackGeometry::of(&focus, actor, blackboard, context);
+        let mut geometry = blackboard.geometry(&focus, actor, context);
         geometry.allows_shot &= may_shoot;
         if blackboard.arsenal.can_fight(&geometry, 1.0, &context.config.combat)
             && ring::ask_for_token(&focus, actor, blackboard, context) == Turn::Mine
@@ -140,7 +140,7 @@ fn between_swings(
     context: &TickContext,
 ) -> Option<Decision> {
     let combat = &context.config.combat;
-    let geometry = AttackGeometry::of(focus, actor, blackboard, context);
+    let geometry = blackboard.geometry(focus, actor, context);
     if !blackboard.arsenal.can_fight(&geometry, 1.0, combat) {
         return Some(OUT_OF_REACH);
     }
@@ -201,7 +201,7 @@ fn release(
 ) -> Option<Swing> {
     let (combat, attack) = (&context.config.combat, context.config.combat.attack(index));
     let follow_through = attack.active_time.min(combat.cooldown - attack.windup);
-    let geometry = AttackGeometry::of(focus, actor, blackboard, context);
+    let geometry = blackboard.geometry(focus, actor, context);
     match attack.kind {
         // A sweep and a throw go ahead, wherever the target is by now.
         _ if attack.arcs() || attack.kind == AttackType::Melee && attack.blast_radius > 0.0 => {

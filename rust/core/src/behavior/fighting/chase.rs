@@ -35,7 +35,7 @@ fn is_in_reach(geometry: &AttackGeometry, blackboard: &Blackboard, context: &Tic
 pub(crate) fn end_of_replaced(blackboard: &mut Blackboard, context: &TickContext) -> Option<Decision> {
     let is_attacking = blackboard.ordered_target().is_some();
     let (focus, ref actor) = blackboard.target(context).filter(|_| !is_attacking)?;
-    let geometry = AttackGeometry::of(&focus, actor, blackboard, context);
+    let geometry = blackboard.geometry(&focus, actor, context);
     let turn = ring::ask_for_token(&focus, actor, blackboard, context);
     blackboard.footwork.is_waiting = matches!(turn, Turn::Waiting(_));
     (!blackboard.footwork.is_waiting
@@ -81,7 +81,7 @@ fn engage(
     blackboard: &mut Blackboard,
     context: &TickContext,
 ) -> Option<Decision> {
-    let (geometry, combat) = (AttackGeometry::of(focus, actor, blackboard, context), &context.config.combat);
+    let (geometry, combat) = (blackboard.geometry(focus, actor, context), &context.config.combat);
     let stand = Intent { face_at_rest: Some(actor.origin), ..Intent::REST };
     if is_in_reach(&geometry, blackboard, context) {
         // It might have to give way again in the next tick.

@@ -1,7 +1,6 @@
 //! The footwork of one who attacks while it moves.
 
 use super::{distance, sidestep};
-use crate::behavior::attack_geometry::AttackGeometry;
 use crate::behavior::blackboard::{Blackboard, Swing};
 use crate::behavior::context::TickContext;
 use crate::config::AttackType;
@@ -42,7 +41,7 @@ pub(super) fn footwork(
             && !blackboard.post.is_held_back(actor.origin, context);
         return (may_lunge && focus.sensed).then_some(Intent { go: lunge.go, speed: lunge.speed, ..facing });
     }
-    let geometry = AttackGeometry::of(focus, actor, blackboard, context);
+    let geometry = blackboard.geometry(focus, actor, context);
     if let Some(intent) = distance::between_attacks(&geometry, focus, actor, blackboard, context) {
         return Some(Intent { gait: Gait::Strafing, ..intent });
     }
