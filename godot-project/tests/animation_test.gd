@@ -95,7 +95,7 @@ func test_debug_draw_shows_state_destination_ranges_and_cone():
 	var arrays = drawing.mesh.surface_get_arrays(0)
 	var points = {}
 	for index in arrays[Mesh.ARRAY_VERTEX].size():
-		points.get_or_add(pure(arrays[Mesh.ARRAY_COLOR][index]), []).append(
+		points.get_or_add(Build.pure(arrays[Mesh.ARRAY_COLOR][index]), []).append(
 			arrays[Mesh.ARRAY_VERTEX][index]
 		)
 	var reach = func(color):

@@ -21,3 +21,14 @@ func test_the_presets_load():
 	for preset in ["grunt", "guard", "zombie", "monster"]:
 		check(load("res://addons/enemy_ai/presets/%s.tres" % preset) is EnemyProfile, preset)
 	check(load("res://addons/enemy_ai/presets/rabbit.tres") is FleeProfile, "rabbit")
+
+
+func test_the_ready_made_horde_fills_the_level_and_attacks():
+	level(80)
+	var target = add(Build.capsule())
+	target.add_to_group("player")
+	var health = Build.with(AIHealth.new(), {max_health = 1e6})
+	target.add_child(health)
+	var horde = add(load("res://addons/enemy_ai/scenes/horde.tscn").instantiate())
+	await until(func(): return horde.get_alive_count() == 1000, 10, "all have come")
+	await until(func(): return health.health < 1e6, 5, "they hurt the player")

@@ -196,6 +196,6 @@ func test_debug_draw_shows_the_route_and_the_danger():
 	brain.debug_draw = true
 	await wait(0.5)
 	var colors = Array(brain.get_node("DebugDraw").mesh.surface_get_arrays(0)[Mesh.ARRAY_COLOR])
-	colors = colors.map(pure)
+	colors = colors.map(Build.pure)
 	check(colors.count(Color.RED) > 4, "the threat's expected way is drawn")
 	check(colors.count(Color.CYAN) > 100, "the route is drawn")

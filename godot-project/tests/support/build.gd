@@ -93,3 +93,8 @@ static func scripted(node, source):
 	script.reload()
 	node.set_script(script)
 	return node
+
+
+## The primary or secondary colour that is nearest.
+static func pure(color):
+	return Color(roundf(color.r), roundf(color.g), roundf(color.b))

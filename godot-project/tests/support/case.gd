@@ -134,8 +134,3 @@ func _with_brain(brain, profile, at, body):
 	body.add_child(brain)
 	add_child(body)
 	return brain
-
-
-## The primary or secondary colour that is nearest.
-func pure(color):
-	return Color(roundf(color.r), roundf(color.g), roundf(color.b))

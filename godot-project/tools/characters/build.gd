@@ -33,5 +33,5 @@ func _save(folder: String, model: Node3D) -> void:
 	var scene := PackedScene.new()
 	scene.pack(model)
 	DirAccess.make_dir_recursive_absolute(folder)
-	ResourceSaver.save(scene, folder + model.name.to_lower() + ".tscn")
+	ResourceSaver.save(scene, folder + model.name.to_lower() + "_model.tscn")
 	model.free()
