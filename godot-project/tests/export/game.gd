@@ -16,6 +16,11 @@ func _ready():
 	health.damaged.connect(func(_amount, source): attackers[source.scene_file_path] = true)
 	var files = ResourceLoader.list_directory(SCENES)
 	for file in Array(files).filter(func(name): return name.ends_with(".tscn")):
+		if file == "horde.tscn":
+			var horde = load(SCENES + file).instantiate()
+			Build.with(horde.get_node("EnemySpawner"), {max_alive = 3, min_player_distance = 0})
+			add_child(horde)
+			continue
 		var spawner = Build.with(
 			EnemySpawner.new(), {enemy_scene = load(SCENES + file), max_alive = 1}
 		)
@@ -27,9 +32,9 @@ func _ready():
 	var kind = "debug" if OS.is_debug_build() else "release"
 	var is_exported = OS.has_feature("template")
 	print(
-		"ok " if is_exported and attackers.size() == 6 else "not ok ",
+		"ok " if is_exported and attackers.size() == 13 else "not ok ",
 		kind,
-		".all_but_the_rabbit_attack"
+		".all_but_the_rabbit_and_the_companion_attack"
 	)
 	print("finished")
 	get_tree().quit()
