@@ -46,6 +46,7 @@ func _enemy_scene(kind: String, model_path: String) -> PackedScene:
 	var brain := body.get_node("EnemyFSM") as EnemyFSM
 	brain.profile = brain.profile if brain.profile else EnemyProfile.new()
 	brain.profile.movement_mode = EnemyProfile.MOVEMENT_NAVMESH
+	brain.profile.target_groups = []
 	brain.profile.idle_time_min = 0.0
 	brain.profile.idle_time_max = 1.0
 	for node in body.find_children("*", "", true, false):
