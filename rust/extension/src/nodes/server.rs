@@ -84,7 +84,7 @@ impl AIServer {
         }
     }
 
-    /// The state of every brain and spawner under `root`, in a dictionary that survives JSON.
+    /// The state of every brain, spawner and horde under `root`, in a dictionary that survives JSON.
     #[func]
     fn save_world(&self, root: Option<Gd<Node>>) -> VarDictionary {
         world_save::save_world(self.base().instance_id(), root)
