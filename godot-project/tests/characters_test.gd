@@ -260,3 +260,20 @@ func test_a_duplicate_of_a_running_enemy_is_animated():
 	var before = clips(copy).current_animation_position
 	await wait(0.5)
 	between(fposmod(clips(copy).current_animation_position - before, 2), 0.48, 0.52, "the playback")
+
+
+func test_a_made_enemy_has_the_health_of_its_profile():
+	level()
+	var body = made_enemy(false)
+	var brain = body.get_node("EnemyFSM")
+	brain.profile.max_health = 300
+	add(body)
+	equal(brain.get_health().health, 300.0, "its health at once")
+	await wait(0.1)
+	brain.profile.max_health = 40
+	await wait(0.1)
+	equal(body.get_node("AIHealth").health, 40.0, "its health after the profile changed")
+	body.get_node("AIHealth").use_profile_health = false
+	brain.profile.max_health = 70
+	await wait(0.1)
+	equal(body.get_node("AIHealth").health, 40.0, "its own health")

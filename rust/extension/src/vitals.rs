@@ -61,6 +61,8 @@ pub struct Vitals {
     pub node: InstanceId,
     health: Cell<Health>,
     pub is_invulnerable: Cell<bool>,
+    /// Its maximum comes from its brain's profile.
+    pub follows_profile: Cell<bool>,
     /// Most of a horde is never hit.
     last_hit: RefCell<Option<Box<LastHit>>>,
     owner: RefCell<Option<Weak<dyn HealthOwner>>>,
@@ -73,6 +75,7 @@ impl Vitals {
             node,
             health: health.into(),
             is_invulnerable: false.into(),
+            follows_profile: false.into(),
             last_hit: RefCell::default(),
             owner: RefCell::default(),
             emit,

@@ -127,6 +127,7 @@ func _add_parts(with_ragdoll: bool) -> void:
 	_brain.profile.attack_range = snappedf(maxf(box.size.y * REACH, radius + 0.6), 0.1)
 	body.add_child(_brain, true)
 	var health := AIHealth.new()
+	health.use_profile_health = true
 	health.hurt_method = &"take_damage"
 	body.add_child(health, true)
 	var neck := _add_head()

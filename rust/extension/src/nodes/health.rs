@@ -3,6 +3,7 @@ use super::hurtbox::AIHurtbox;
 use super::hurting::{accepts_amount, vitals_above};
 use crate::convert::{lookup, widen};
 use crate::damage::{add_hurt_method, hurt_method_mistake, hurtbox, read_hit};
+use crate::resources::inspector;
 use crate::resources::values::{Amount, Kind, Positive};
 use crate::vitals::{HealthNode, HealthSignal, IncomingHit, Vitals};
 use crate::{report, scene};
@@ -26,6 +27,10 @@ const DEFAULT_MAX_HEALTH: f32 = 100.0;
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct AIHealth {
+    /// On a body with a brain, `max_health` is that of the brain's profile.
+    #[export]
+    #[var(get, set)]
+    use_profile_health: PhantomVar<bool>,
     /// The health that it starts with and can be healed to.
     #[export(range = (1.0, 1000.0, 0.01, or_greater, or_less))]
     #[var(get, set)]
@@ -64,6 +69,10 @@ impl INode for AIHealth {
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
         self.check_setup()
+    }
+
+    fn on_validate_property(&self, property: &mut godot::register::info::PropertyInfo) {
+        inspector::present(property, |name| name == "max_health" && self.get_use_profile_health());
     }
 }
 
@@ -150,6 +159,17 @@ impl AIHealth {
         let mistake = body.and_then(|body| hurt_method_mistake(&body, &self.hurt_method.to_string()));
         mistakes.extend(mistake.as_deref().map(checks::capitalised));
         checks::pack(mistakes)
+    }
+
+    #[func]
+    fn get_use_profile_health(&self) -> bool {
+        self.vitals.follows_profile.get()
+    }
+
+    #[func]
+    fn set_use_profile_health(&mut self, enabled: bool) {
+        self.vitals.follows_profile.set(enabled);
+        self.base_mut().notify_property_list_changed();
     }
 
     #[func]

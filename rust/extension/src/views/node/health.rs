@@ -29,6 +29,11 @@ pub fn vitals(view: &Rc<NodeView>) -> Rc<Vitals> {
     let leader = view.leader();
     known(&leader).unwrap_or_else(|| {
         let vitals = leader.body().and_then(|body| Vitals::of(&body)).unwrap_or_else(|| make(&leader));
+        if vitals.follows_profile.get() && leader.links().profile_health.is_none() {
+            let max = leader.max_health();
+            leader.links().profile_health = Some(max);
+            vitals.replace_quietly(vitals.get().with_max(max));
+        }
         vitals.set_owner(Rc::downgrade(&leader) as std::rc::Weak<NodeView>);
         leader.links().vitals = Some(vitals.clone());
         leader.request(Pending::Sync);
@@ -82,11 +87,12 @@ pub(super) fn set_counted(view: &NodeView, is_alive: bool) {
     view.links().membership.iter_mut().for_each(|membership| membership.set_counted(is_alive));
 }
 
-/// A health node of its own making follows the profile's `max_health`.
+/// A health node of its own making follows the profile's `max_health`, and so may one that was placed.
 pub(super) fn is_outdated(view: &NodeView, max: f32) -> bool {
     view.links().profile_health != Some(max)
         && !view.is_remote()
-        && node(view).is_some_and(|node| node.has_meta(MADE_BY_BRAIN))
+        && (known(view).is_some_and(|vitals| vitals.follows_profile.get())
+            || node(view).is_some_and(|node| node.has_meta(MADE_BY_BRAIN)))
 }
 
 /// This reaches scripts.
