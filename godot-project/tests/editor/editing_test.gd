@@ -59,9 +59,11 @@ func test_nothing_thinks_and_saving_twice_changes_nothing():
 	nodes[1].add_to_group("player", true)
 	for file in DirAccess.get_files_at(SCENES):
 		nodes.append(load(SCENES + file).instantiate())
-		nodes[-1].scene_file_path = ""
+		for node in [nodes[-1]] + nodes[-1].find_children("*"):
+			node.scene_file_path = ""
 		# Godot's own reset of a pose rounds its angles differently at each save.
-		nodes[-1].find_children("*", "AnimationPlayer")[0].reset_on_save = false
+		for player in nodes[-1].find_children("*", "AnimationPlayer"):
+			player.reset_on_save = false
 	var waves = [Build.with(AIWave.new(), {entries = [AIWaveEntry.new()]})]
 	var settings = {
 		enemy_scene = load(SCENES + "grunt.tscn"), waves = waves, pacing = AIPacing.new()

@@ -26,6 +26,8 @@ func _person(folder: String, title: String, sculpture: Sculpture, stance: String
 	var path := ADDON + stance + "_clips.tres"
 	DirAccess.make_dir_recursive_absolute(ADDON)
 	ResourceSaver.save(Clips.of_person(sculpture.skeleton, stance), path)
+	# Without one, the editor rewrites the file when a user first saves a scene.
+	ResourceSaver.set_uid(path, ResourceUID.create_id_for_path(path))
 	_save(folder, sculpture.finish(title, load(path) as AnimationLibrary))
 
 
