@@ -277,3 +277,17 @@ func test_a_made_enemy_has_the_health_of_its_profile():
 	brain.profile.max_health = 70
 	await wait(0.1)
 	equal(body.get_node("AIHealth").health, 40.0, "its own health")
+
+
+func test_health_follows_the_profile_again_when_switched_back_on():
+	level()
+	var body = made_enemy(false)
+	body.get_node("EnemyFSM").profile.max_health = 300
+	add(body)
+	await wait(0.1)
+	var health = body.get_node("AIHealth")
+	health.use_profile_health = false
+	health.max_health = 50
+	health.use_profile_health = true
+	await wait(0.6)
+	equal(health.max_health, 300.0, "its maximum")

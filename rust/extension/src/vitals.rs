@@ -50,6 +50,8 @@ pub trait HealthOwner {
     fn is_remote(&self) -> bool;
     /// This reaches no script.
     fn on_health_changed(&self, health: Health, damage: Option<&Damage>);
+    /// Has the profile's `max_health` passed on again, though it has not changed.
+    fn forget_profile_health(&self);
     /// The share that it takes of a hit, if it can dodge or block. This reaches no script.
     fn defend(&self, source: &Gd<Node>) -> Option<f32>;
     /// Sends the signals for whatever its agent has done about it.

@@ -168,7 +168,10 @@ impl AIHealth {
 
     #[func]
     fn set_use_profile_health(&mut self, enabled: bool) {
-        self.vitals.follows_profile.set(enabled);
+        let was_enabled = self.vitals.follows_profile.replace(enabled);
+        if let Some(owner) = self.vitals.owner().filter(|_| enabled && !was_enabled) {
+            owner.forget_profile_health();
+        }
         self.base_mut().notify_property_list_changed();
     }
 

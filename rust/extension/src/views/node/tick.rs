@@ -163,6 +163,10 @@ impl HealthOwner for NodeView {
         health::tell_agent(self, health, damage);
     }
 
+    fn forget_profile_health(&self) {
+        self.links().profile_health = None;
+    }
+
     fn defend(&self, source: &Gd<Node>) -> Option<f32> {
         let tactics = &self.profile().config.tactics;
         (tactics.dodge_chance + tactics.block_chance > 0.0).then_some(())?;
