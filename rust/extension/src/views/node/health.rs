@@ -30,9 +30,7 @@ pub fn vitals(view: &Rc<NodeView>) -> Rc<Vitals> {
     known(&leader).unwrap_or_else(|| {
         let vitals = leader.body().and_then(|body| Vitals::of(&body)).unwrap_or_else(|| make(&leader));
         if vitals.follows_profile.get() && leader.links().profile_health.is_none() {
-            let max = leader.max_health();
-            leader.links().profile_health = Some(max);
-            vitals.replace_quietly(vitals.get().with_max(max));
+            start_from_profile(&leader, &vitals);
         }
         vitals.set_owner(Rc::downgrade(&leader) as std::rc::Weak<NodeView>);
         leader.links().vitals = Some(vitals.clone());
@@ -42,12 +40,17 @@ pub fn vitals(view: &Rc<NodeView>) -> Rc<Vitals> {
 }
 
 fn make(view: &NodeView) -> Rc<Vitals> {
-    let (mut node, max) = (scene::create::<Node>("AIHealth"), view.max_health());
+    let mut node = scene::create::<Node>("AIHealth");
     node.set_meta(MADE_BY_BRAIN, &true.to_variant());
-    view.links().profile_health = Some(max);
     let vitals = node.try_dynify::<dyn HealthNode>().expect("an AIHealth has vitals").dyn_bind().vitals();
-    vitals.replace_quietly(Health::full(max));
+    start_from_profile(view, &vitals);
     vitals
+}
+
+fn start_from_profile(view: &NodeView, vitals: &Vitals) {
+    let max = view.max_health();
+    view.links().profile_health = Some(max);
+    vitals.replace_quietly(vitals.get().with_max(max));
 }
 
 pub(super) fn free_if_unplaced(view: &NodeView) {
