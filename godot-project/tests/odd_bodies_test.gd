@@ -53,6 +53,23 @@ func test_a_rigid_corpse_can_be_knocked_away():
 		between(brain.global_position.x, 2, 5, "how far it slid")
 
 
+func test_a_brain_taken_off_a_rigid_corpse_no_longer_reaches_it():
+	level()
+	var body = rigid()
+	var brain = sentry(Vector3.ZERO, {target_groups = []}, body)
+	await wait(0.3)
+	brain.take_damage(1000, null)
+	await wait(0.1)
+	body.remove_child(brain)
+	brain.knock_back(Vector3(3, 0, 0))
+	await wait(0.5)
+	between(body.position.x, -0.1, 0.1, "how far it slid")
+	body.free()
+	brain.knock_back(Vector3(3, 0, 0))
+	equal(messages.take_all(), [], "the messages")
+	brain.free()
+
+
 func test_a_bus_is_hit_from_outside_on_every_side():
 	for mode in MODES:
 		level()

@@ -62,6 +62,22 @@ func test_it_crouches_behind_low_cover_where_shots_pass_over_it_and_reloads_ther
 	)
 
 
+func test_it_can_be_freed_in_the_tick_in_which_it_crouches():
+	level(60, [LOW])
+	player(Vector3.ZERO)
+	var source = "extends AIState\nvar act\nfunc _update(_delta): act.call()"
+	var watch = Build.with(Build.scripted(AIState.new(), source), {name = "Watch"})
+	var watcher = sentry(Vector3(-20, 0, -20), {target_groups = []})
+	var brain = weakref(soldier(Vector3(4, 0, 17)))
+	watch.act = func():
+		if brain.get_ref() and brain.get_ref().is_crouching():
+			brain.get_ref().get_parent().free()
+	watcher.add_child(watch)
+	watcher.change_state(&"watch")
+	await until(func(): return not brain.get_ref(), 5, "it is freed")
+	equal(messages.take_all(), [], "the messages")
+
+
 func test_it_leaves_cover_that_is_flanked_or_destroyed():
 	for how in ["flanked", "destroyed"]:
 		level(60)

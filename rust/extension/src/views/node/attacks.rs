@@ -97,7 +97,8 @@ pub fn knock_back(view: Rc<NodeView>, push: Vec3) {
         if !view.agent.is_attached() {
             scripts::read(&view);
         }
-        if view.state() == StateId::Dead {
+        // Out of the world, its rig may hold a body that it has left, or a freed one.
+        if view.state() == StateId::Dead && view.agent.is_attached() {
             let scale = view.profile().config.nerve.knockback_scale;
             let push = (push * scale).clamp_length_max(LONGEST_THROW);
             view.with_rig(|rig| rig.mover.throw(push));

@@ -128,7 +128,7 @@ impl AgentView for NodeView {
             health::pass_on_max(&self);
         }
         replication::follow_authority(&self);
-        let crouches = self.brain(|brain| brain.is_crouching());
+        let crouches = self.brain(|brain| brain.is_crouching()) && is_present();
         self.with_rig(|rig| rig.mover.crouch(crouches));
         navigation_agent::announce(&self);
         events::announce(&self);
