@@ -81,6 +81,12 @@ func test_a_body_with_a_script_of_its_own_is_told_which_line_to_add():
 	expect_message("AIHealth.take_hit(self, arguments)")
 
 
+func test_a_hit_on_a_body_without_health_names_the_body():
+	var body = add(Build.capsule())
+	AIHealth.take_hit(body, [5])
+	expect_message('AIHealth: take_hit did nothing, because CharacterBody3D "%s"' % body.get_path())
+
+
 func test_a_hurtbox_multiplies_the_damage_however_it_is_reached():
 	level()
 	var body = add(made_enemy(false))

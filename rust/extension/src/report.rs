@@ -81,7 +81,8 @@ fn in_brief(value: &Variant) -> String {
     }
 }
 
-fn describe(id: InstanceId) -> String {
+/// Its class, and its path or name.
+pub fn describe(id: InstanceId) -> String {
     let Some(object) = crate::convert::lookup::<Object>(Some(id)) else { return "Enemy AI".into() };
     let place = match (object.clone().try_cast::<Node>(), object.clone().try_cast::<Resource>()) {
         (Ok(node), _) if node.is_inside_tree() => node.get_path().to_string(),

@@ -119,7 +119,10 @@ impl AIHealth {
             _ if !accepts_amount(id, "take_hit", hit.amount) => {}
             (Some(part), _) => AIHurtbox::take_hit(part, hit),
             (_, Some(vitals)) => vitals.take_hit(hit),
-            _ => report::error(id, "take_hit did nothing, because it has no health. Add an AIHealth to it."),
+            _ => godot_error!(
+                "AIHealth: take_hit did nothing, because {} has no health. Add an AIHealth to it.",
+                report::describe(id)
+            ),
         }
     }
 
