@@ -2,18 +2,17 @@
 //!
 //! `cargo run --package enemy-ai-core --example simulation`
 
-use enemy_ai_core::body::{Body, Shape};
+use enemy_ai_core::base::ids::TargetGroupId;
+use enemy_ai_core::brain::MapId;
 use enemy_ai_core::config::Config;
 use enemy_ai_core::glam::Vec3;
-use enemy_ai_core::ids::{ActorId, TargetGroupId};
-use enemy_ai_core::nav::Floor;
-use enemy_ai_core::nav::mesh::{MeshSource, NavMesh, Polygons, RegionSource};
-use enemy_ai_core::perception::{Actor, OpenAir};
-use enemy_ai_core::sim::{Agent, MapId, SimEvent, Simulation, Snapshot};
+use enemy_ai_core::headless::{Game, Happening};
+use enemy_ai_core::world::nav::Floor;
+use enemy_ai_core::world::nav::mesh::{MeshSource, NavMesh, Polygons, RegionSource};
+use enemy_ai_core::world::rays::OpenAir;
 use std::sync::Arc;
 
 const TICK: f32 = 1.0 / 60.0;
-const PLAYER: ActorId = ActorId(1);
 
 /// Two by two squares of 4 m, less one, which makes an L.
 fn floor() -> Floor {
@@ -26,26 +25,23 @@ fn floor() -> Floor {
 }
 
 fn main() {
-    let mut simulation = Simulation::default();
-    simulation.nav_mut(MapId::default()).set_floor(floor());
-    let mut player = Vec3::new(6.0, 0.0, 5.0);
-    simulation.add_actor(PLAYER, Actor::new(player, Shape::default()), &[TargetGroupId::PLAYERS]);
+    let mut game = Game::default();
+    game.sim.nav_mut(MapId::default()).set_floor(floor());
+    let mut at = Vec3::new(6.0, 0.0, 5.0);
+    let player = game.add_player(at, &[TargetGroupId::PLAYERS]);
     let mut config = Config::hunter();
     config.senses.field_of_view = 360.0;
-    simulation.add_agent(Agent::new(
-        Body::gliding(ActorId(2), Vec3::new(3.0, 0.0, 0.5)),
-        Arc::new(config),
-        7,
-    ));
+    game.add_agent(Vec3::new(3.0, 0.0, 0.5), Arc::new(config), 7);
 
     let mut damage = 0.0;
     for tick in 0..240 {
-        player.z += 0.2 * TICK;
+        at.z += 0.2 * TICK;
+        game.move_player(player, at);
         // A game would answer rays from its physics.
-        simulation.step(&Snapshot::new(TICK).with_positions(&[(PLAYER, player)]), &mut OpenAir::default());
-        for event in simulation.events() {
-            println!("{:.2} s: {event:?}", tick as f32 * TICK);
-            if let SimEvent::Hit(hit) = event {
+        game.tick(TICK, &mut OpenAir::default());
+        for happening in game.happenings.drain(..) {
+            println!("{:.2} s: {happening:?}", tick as f32 * TICK);
+            if let Happening::Hit(hit) = happening {
                 damage += hit.damage;
             }
         }

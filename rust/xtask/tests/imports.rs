@@ -9,8 +9,8 @@ type Module = Vec<String>;
 type Graph = BTreeMap<Module, BTreeSet<Module>>;
 
 /// Each may import only from those before it.
-const CORE_LAYERS: &str = "background workers random math words animation net ids body config spatial nav perception locomotion combat \
-    tactics behavior horde spawn sim compat";
+const CORE_LAYERS: &str = "base config animation world rules locomotion tactics brain \
+    agent|horde|spawn sim headless";
 const EXTENSION_LAYERS: &str = "convert report scene state_names save registry vitals resources backend \
     damage runtime animation views spawner horde nodes editor entry";
 

@@ -1,6 +1,6 @@
 //! What a bone's name says about it.
 
-use crate::words::{is_among, words};
+use crate::base::words::{is_among, words};
 
 const LEG_WORDS: &str =
     "leg legs thigh knee shin calf ankle foot feet toe toes paw hoof upperleg lowerleg upleg";

@@ -1,6 +1,6 @@
 //! Finds clips by the names that asset packs give them.
 
-use crate::words::{is_among, words};
+use crate::base::words::{is_among, words};
 
 /// What a clip is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -240,7 +240,7 @@ impl ClipNames {
 mod tests {
     use super::ClipRole::*;
     use super::*;
-    use crate::random::Random;
+    use crate::base::random::Random;
 
     fn found(pack: &str, role: ClipRole, wanted: &str) -> String {
         let names: Vec<&str> = pack.split_whitespace().collect();

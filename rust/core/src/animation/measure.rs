@@ -1,7 +1,7 @@
 //! What a clip's motion says about it. A path is one point of the body, sampled evenly from the clip's
 //! start to its end, with Y up and -Z ahead.
 
-use crate::math::flat_distance;
+use crate::base::math::flat_distance;
 use glam::Vec3;
 
 /// Slower feet are shuffling on the spot, and slower hands are not striking. In metres a second.
@@ -50,7 +50,7 @@ pub fn strike_time(limbs: &[Vec<Vec3>], length: f32) -> Option<f32> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Random;
+    use crate::base::random::Random;
 
     fn path(point: impl Fn(f32) -> Vec3) -> Vec<Vec3> {
         (0..=60).map(|step| point(step as f32 / 60.0)).collect()

@@ -3,7 +3,7 @@
 use super::fighting::Combat;
 use super::hunting::{Hunt, Senses};
 use super::moving::{Motion, Roam};
-use super::surviving::{Flee, Life, Nerve};
+use super::surviving::{Flee, HitReaction, Life};
 use super::tactics::Tactics;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,7 +20,7 @@ pub struct Config {
     pub senses: Senses,
     pub hunt: Hunt,
     pub combat: Combat,
-    pub nerve: Nerve,
+    pub reaction: HitReaction,
     pub flee: Flee,
     pub life: Life,
     pub tactics: Tactics,
@@ -35,7 +35,7 @@ impl Config {
             senses: Senses::default(),
             hunt: Hunt::default(),
             combat: Combat::default(),
-            nerve: Nerve::default(),
+            reaction: HitReaction::default(),
             flee: Flee::default(),
             life: Life::default(),
             tactics: Tactics::default(),

@@ -1,6 +1,6 @@
 //! What an agent senses, and what it does about a target that it has lost.
 
-use crate::ids::TargetGroupId;
+use crate::base::ids::TargetGroupId;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum AfterLosing {
@@ -33,7 +33,7 @@ pub struct Senses {
     pub chases_on_sight: bool,
     pub retaliates: bool,
     /// Where to look for targets, each with its rank, the best (lowest) rank first.
-    pub pools: Vec<(TargetGroupId, u16)>,
+    pub target_groups: Vec<(TargetGroupId, u16)>,
 }
 
 impl Default for Senses {
@@ -54,7 +54,7 @@ impl Default for Senses {
             threat_switch_ratio: 1.2,
             chases_on_sight: true,
             retaliates: true,
-            pools: vec![(TargetGroupId::PLAYERS, 0)],
+            target_groups: vec![(TargetGroupId::PLAYERS, 0)],
         }
     }
 }

@@ -4,6 +4,7 @@ mod agent;
 mod fighting;
 mod hunting;
 mod moving;
+mod node_only;
 mod surviving;
 mod tactics;
 
@@ -11,5 +12,6 @@ pub use agent::{Config, Role};
 pub use fighting::{Attack, AttackType, Combat};
 pub use hunting::{AfterLosing, Hunt, Senses};
 pub use moving::{Motion, MovementMode, PatrolMode, Roam, WanderAnchor};
-pub use surviving::{CorpseRemoval, Flee, Life, Nerve, Strategy};
+pub use node_only::NodeOnly;
+pub use surviving::{CorpseRemoval, Flee, HitReaction, Life, Strategy};
 pub use tactics::Tactics;

@@ -1,6 +1,6 @@
 //! How an agent moves, and where it goes when it has no target.
 
-use crate::math::Bounds;
+use crate::base::math::Bounds;
 use glam::Vec3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,7 +2,7 @@
 
 /// How it takes a beating.
 #[derive(Clone, Debug)]
-pub struct Nerve {
+pub struct HitReaction {
     /// The damage of one hit that staggers it; 0 is never.
     pub stagger_threshold: f32,
     pub stagger_time: f32,
@@ -16,7 +16,7 @@ pub struct Nerve {
     pub fights_when_cornered: bool,
 }
 
-impl Default for Nerve {
+impl Default for HitReaction {
     fn default() -> Self {
         Self {
             stagger_threshold: 0.0,

@@ -1,10 +1,10 @@
 //! Turns a horde into instances for a renderer, each with its own clip, phase, tint and flash.
 
-use super::enemy::{Act, Cue, Look, Motion, Presence};
 use super::members::Horde;
+use super::rows::{Act, Cue, Look, Motion, Presence};
+use crate::base::math::{Bounds, flat};
+use crate::base::workers::Workers;
 use crate::config::CorpseRemoval;
-use crate::math::{Bounds, flat};
-use crate::workers::Workers;
 use glam::Vec3;
 
 /// In seconds.
@@ -82,7 +82,7 @@ pub fn draw<'a>(
     let batches = motions.chunks_mut(Chunk::SIZE).zip(looks.chunks_mut(Chunk::SIZE)).zip(chunks);
     workers.share(batches, jobs, |((motions, looks), chunk)| {
         let (mut count, mut bounds) = (0, Bounds::EMPTY);
-        let shown = motions.iter_mut().zip(looks).filter(|enemy| enemy.0.presence != Presence::Lent);
+        let shown = motions.iter_mut().zip(looks).filter(|enemy| enemy.0.presence != Presence::Promoted);
         for ((motion, look), floats) in shown.zip(chunk.floats.as_chunks_mut().0) {
             *floats = painter.paint(motion, look);
             (count, bounds) = (count + 1, bounds.union(Bounds { min: motion.feet, max: motion.feet }));

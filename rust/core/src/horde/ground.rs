@@ -1,8 +1,8 @@
 //! How far the navmesh floats above the real ground, learned by one ray for each triangle.
 
-use crate::math::flat;
-use crate::nav::mesh::{NavMesh, NavPoint};
-use crate::perception::Rays;
+use crate::base::math::flat;
+use crate::world::nav::mesh::{NavMesh, NavPoint};
+use crate::world::rays::Rays;
 use glam::Vec3;
 
 /// The ground is looked for this far above and below the navmesh, in metres.

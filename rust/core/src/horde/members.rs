@@ -1,26 +1,28 @@
-//! A horde's settings and its enemies, and what a host does to them between ticks.
+//! A horde's settings and its rows: who is in it, and in which order.
 
-use super::enemy::{Cue, EnemyId, HordeId, Look, Mind, Motion, Presence};
+use super::deciding::Need;
 use super::events::{HordeEvent, Request};
 use super::grid::Neighbour;
 use super::ground::Ground;
-use super::tree::{PointTree, spatial_key};
-use crate::behavior::StateId;
-use crate::body::Shape;
+use super::rows::{Look, Member, Motion, Presence};
+use crate::base::body::{Body, Shape};
+use crate::base::ids::{ActorId, EnemyId, HordeId};
+use crate::base::math::{forward_of, yaw_of};
+use crate::base::random::Random;
+use crate::brain::Event;
 use crate::config::Config;
-use crate::ids::ActorId;
-use crate::locomotion::FlyVolume;
-use crate::locomotion::Navigation;
-use crate::math::{flat, forward_of, yaw_of};
-use crate::nav::mesh::{GroundMotion, NONE, NavMesh};
-use crate::perception::Actor;
-use crate::random::Random;
+use crate::locomotion::{FlyVolume, Navigation};
+use crate::rules::damage::Health;
+use crate::rules::leash::PatrolPoint;
+use crate::rules::transitions::StateId;
+use crate::world::spatial::{PointTree, spatial_key};
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
 use std::sync::Arc;
 
-/// For this many seconds it knows where its attacker is, at any distance.
-const PROVOKED_TIME: f32 = 5.0;
+/// A batch has room for so many requests from the start, so that a tick seldom allocates.
+const USUAL_REQUESTS: usize = 64;
 
 /// One enemy, as a host sees it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,33 +35,33 @@ pub struct EnemyInfo {
     pub health: f32,
     pub target: Option<ActorId>,
     pub tint: Vec3,
-    pub is_lent: bool,
+    pub is_promoted: bool,
 }
 
 pub struct Horde {
     pub id: HordeId,
-    pub config: Arc<Config>,
+    pub(super) config: Arc<Config>,
     pub shape: Shape,
     pub navigation: Navigation,
     /// The navigation layers that it may walk on.
     pub layers: u32,
     /// If set, it hunts only this one.
     pub target: Option<ActorId>,
+    pub(super) patrol_route: Arc<[PatrolPoint]>,
     /// The space that it stays in, if it flies.
     pub fly_volume: Option<Arc<FlyVolume>>,
     /// From 0 to 1: how much darker than white the tint of a new enemy may be.
     pub tint_variation: f32,
     pub is_paused: bool,
     pub(crate) has_failed: bool,
-    /// The simulation has dealt with this many of the events.
-    pub(crate) events_resolved: usize,
+
     /// Its enemies decide nothing, and go where snapshots say.
     pub is_remote: bool,
     /// The host takes these.
     pub events: Vec<HordeEvent>,
     /// These three have one entry for each enemy, and are kept roughly in spatial order.
     pub(super) motions: Vec<Motion>,
-    pub(super) minds: Vec<Mind>,
+    pub(super) members: Vec<Member>,
     pub(super) looks: Vec<Look>,
     pub(super) last_id: u32,
     pub(super) random: Random,
@@ -69,35 +71,52 @@ pub struct Horde {
     pub(super) strays: usize,
     pub(super) work: Work,
     indices: FxHashMap<EnemyId, u32>,
-    corpses: usize,
+    pub(super) corpses: usize,
 }
 
 /// What one tick leaves for the next.
 #[derive(Default)]
 pub(super) struct Work {
-    pub tick: u32,
     pub neighbours: Vec<Neighbour>,
-    /// For each batch.
-    pub requests: Vec<Vec<(u32, Request)>>,
-    /// Whom someone is attacking, and for how many more seconds.
-    pub turns: Vec<(ActorId, f32)>,
+    pub tick: u32,
+    /// The length of that tick, in seconds.
+    pub delta: f32,
+    pub batches: Vec<Batch>,
+    /// For the brain of one who is told something between two ticks.
+    pub events: VecDeque<Event>,
     pub ground: Ground,
-    /// The version and the revision of the floor that the spots are on.
-    pub floor: (u32, u32),
-    /// The enemy who is served first, since the budgets ran out there.
+    /// The version and the revision of the floor that the spots are on, and the layers.
+    pub floor: (u32, u32, u32),
+    /// The rows that come first, since a budget ran out there.
+    pub first_resumed: usize,
     pub first_served: u32,
     pub leaving: Vec<EnemyId>,
     order: Vec<u64>,
+}
+
+/// What the members that one thread takes at a time leave for the one that serves them. Each with its row.
+pub(super) struct Batch {
+    pub requests: Vec<(u32, Request)>,
+    pub waiting: Vec<(u32, Need)>,
+    /// For whichever brain is running.
+    pub events: VecDeque<Event>,
+}
+
+impl Batch {
+    pub fn new() -> Self {
+        let (requests, waiting) = (Vec::with_capacity(USUAL_REQUESTS), Vec::with_capacity(USUAL_REQUESTS));
+        Self { requests, waiting, events: VecDeque::with_capacity(4) }
+    }
 }
 
 impl Horde {
     /// The living and the corpses together.
     pub const MOST_ENEMIES: usize = 200_000;
 
-    pub fn new(id: HordeId, config: Arc<Config>, seed: u64) -> Self {
+    pub fn new(id: HordeId, config: &Config, seed: u64) -> Self {
         Self {
             id,
-            config,
+            config: config.for_members().0.into(),
             shape: Shape::default(),
             navigation: Navigation::default(),
             layers: 1,
@@ -106,11 +125,11 @@ impl Horde {
             tint_variation: 0.0,
             is_paused: false,
             has_failed: false,
-            events_resolved: 0,
+            patrol_route: Arc::default(),
             is_remote: false,
             events: Vec::new(),
             motions: Vec::new(),
-            minds: Vec::new(),
+            members: Vec::new(),
             looks: Vec::new(),
             last_id: 0,
             random: Random::new(seed),
@@ -121,6 +140,31 @@ impl Horde {
             indices: FxHashMap::default(),
             corpses: 0,
         }
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// Its members lack the settings that take a node.
+    pub fn set_config(&mut self, config: &Config) {
+        let max = config.life.max_health;
+        if std::mem::replace(&mut self.config, config.for_members().0.into()).life.max_health != max {
+            self.members.iter_mut().for_each(|member| member.health = member.health.with_max(max));
+        }
+    }
+
+    /// All of its members walk it.
+    pub fn set_patrol_route(&mut self, points: impl IntoIterator<Item = PatrolPoint>) {
+        let points: Vec<_> = points.into_iter().filter(|point| point.at.is_finite()).collect();
+        if *self.patrol_route != *points {
+            self.patrol_route = points.into();
+        }
+    }
+
+    /// Any member's, but for its id, its place and its health.
+    pub(super) fn plain_body(&self) -> Body {
+        Body { shape: self.shape, layers: self.layers, ..Body::gliding(ActorId(0), Vec3::ZERO) }
     }
 
     pub fn reseed(&mut self, seed: u64) {
@@ -149,20 +193,20 @@ impl Horde {
     }
 
     pub(super) fn insert(&mut self, id: EnemyId, feet: Vec3, facing: Vec2) -> usize {
-        let mut mind = Mind::new(feet, self.config.life.max_health, Random::new(self.random.seed()));
-        mind.state_time = mind.random.between(self.config.roam.idle_time_min, self.config.roam.idle_time_max);
-        let shade = Vec3::from_array([(); 3].map(|()| mind.random.unit())) * 0.4 + mind.random.unit() * 0.6;
+        let member =
+            Member::new(feet, Health::full(self.config.life.max_health), self.random.seed(), self.work.tick);
+        let shade = Vec3::from_array([(); 3].map(|()| self.random.unit())) * 0.4 + self.random.unit() * 0.6;
         self.indices.insert(id, self.len() as u32);
-        if self.minds.len() == self.minds.capacity() {
+        if self.members.len() == self.members.capacity() {
             // Doubling would leave up to half of the memory unused.
-            let more = self.minds.len() / 8 + 64;
-            self.minds.reserve_exact(more);
+            let more = self.members.len() / 8 + 64;
+            self.members.reserve_exact(more);
             self.motions.reserve_exact(more);
             self.looks.reserve_exact(more);
         }
-        self.looks.push(Look::new(facing, 1.0 - shade * self.tint_variation, mind.random.unit()));
+        self.looks.push(Look::new(facing, 1.0 - shade * self.tint_variation, self.random.unit()));
         self.motions.push(Motion::new(id, feet, facing));
-        self.minds.push(mind);
+        self.members.push(member);
         (self.strays, self.tree_is_current) = (self.strays + 1, false);
         self.len() - 1
     }
@@ -171,7 +215,7 @@ impl Horde {
     pub fn despawn(&mut self, id: EnemyId) -> bool {
         let Some(index) = self.indices.remove(&id) else { return false };
         self.corpses -= usize::from(self.motions.swap_remove(index as usize).presence == Presence::Dead);
-        self.minds.swap_remove(index as usize);
+        self.members.swap_remove(index as usize);
         self.looks.swap_remove(index as usize);
         if let Some(moved) = self.motions.get(index as usize) {
             self.indices.insert(moved.id, index);
@@ -181,7 +225,7 @@ impl Horde {
     }
 
     pub fn clear(&mut self) {
-        (self.motions, self.minds, self.looks, self.indices, self.corpses) = Default::default();
+        (self.motions, self.members, self.looks, self.indices, self.corpses) = Default::default();
         self.tree_is_current = false;
     }
 
@@ -189,27 +233,31 @@ impl Horde {
         self.indices.get(&id).map(|index| *index as usize)
     }
 
-    fn living_index(&self, id: EnemyId) -> Option<usize> {
+    pub(super) fn living_index(&self, id: EnemyId) -> Option<usize> {
         self.index_of(id).filter(|index| self.motions[*index].presence != Presence::Dead)
     }
 
     pub(super) fn info_at(&self, index: usize) -> EnemyInfo {
-        let (motion, mind) = (&self.motions[index], &self.minds[index]);
+        let (motion, member) = (&self.motions[index], &self.members[index]);
         EnemyInfo {
             id: motion.id,
             feet: motion.feet,
             yaw: yaw_of(motion.facing),
-            state: mind.state,
-            health: mind.health.min(self.config.life.max_health),
-            target: mind.target,
+            state: member.brain.state(),
+            health: member.health.current(),
+            target: member.brain.target(),
             tint: self.looks[index].tint,
-            is_lent: motion.presence == Presence::Lent,
+            is_promoted: motion.presence == Presence::Promoted,
         }
     }
 
     /// Alive, or a corpse that is still there.
     pub fn get(&self, id: EnemyId) -> Option<EnemyInfo> {
         Some(self.info_at(self.index_of(id)?))
+    }
+
+    pub fn feet_of(&self, id: EnemyId) -> Option<Vec3> {
+        Some(self.motions[self.index_of(id)?].feet)
     }
 
     pub fn all(&self) -> impl Iterator<Item = EnemyInfo> {
@@ -226,111 +274,6 @@ impl Horde {
 
     pub fn set_tint(&mut self, id: EnemyId, tint: Vec3) -> bool {
         self.index_of(id).map(|index| self.looks[index].tint = tint).is_some()
-    }
-
-    pub(super) fn as_actor(&self, motion: &Motion) -> Actor {
-        let mut actor = Actor::new(motion.feet, self.shape);
-        (actor.faction, actor.velocity) = (self.config.senses.faction, flat(motion.velocity));
-        actor.flies = self.config.motion.flies();
-        actor
-    }
-
-    /// `attacker` is a foe and where that stands. False if the enemy is dead or gone.
-    pub fn damage(&mut self, id: EnemyId, amount: f32, attacker: Option<(ActorId, Vec3)>) -> bool {
-        let Some(index) = self.living_index(id) else { return false };
-        let (motion, mind, config) = (&mut self.motions[index], &mut self.minds[index], &*self.config);
-        mind.health = (mind.health.min(config.life.max_health) - amount).max(0.0);
-        if mind.health == 0.0 {
-            self.kill(index);
-            return true;
-        }
-        motion.cue = if mind.swing.is_some() { Cue::Flash } else { Cue::Hit };
-        let is_free = mind.target.is_none() || mind.state != StateId::Attack && self.target.is_none();
-        if let Some((attacker, at)) =
-            attacker.filter(|it| config.senses.retaliates && (is_free || mind.target == Some(it.0)))
-        {
-            (mind.target, mind.goal, mind.unsensed_time, mind.sense_in) =
-                (Some(attacker), at, -PROVOKED_TIME, 0.0);
-            motion.interrupt();
-        }
-        let nerve = &config.nerve;
-        if nerve.stagger_threshold > 0.0 && amount >= nerve.stagger_threshold && mind.stagger_cooldown <= 0.0
-        {
-            let away = attacker.map_or(Vec2::ZERO, |(_, at)| flat(motion.feet - at).normalize_or_zero());
-            self.stagger(index, away * nerve.stagger_distance);
-        }
-        true
-    }
-
-    /// Staggers it, and slides it this far along the ground.
-    pub fn knock_back(&mut self, id: EnemyId, push: Vec3) -> bool {
-        let (index, scale) = (self.living_index(id), self.config.nerve.knockback_scale);
-        index.filter(|_| scale > 0.0).into_iter().for_each(|index| self.stagger(index, flat(push) * scale));
-        index.is_some()
-    }
-
-    fn stagger(&mut self, index: usize, push: Vec2) {
-        let (motion, mind, nerve) = (&mut self.motions[index], &mut self.minds[index], &self.config.nerve);
-        (mind.state, mind.state_time, mind.swing) = (StateId::Stagger, nerve.stagger_time, None);
-        (mind.shove, mind.stagger_cooldown) =
-            (mind.shove + push, nerve.stagger_time + nerve.stagger_cooldown);
-        motion.cue = Cue::Hit;
-        motion.interrupt();
-    }
-
-    pub(super) fn kill(&mut self, index: usize) {
-        let (motion, mind) = (&mut self.motions[index], &mut self.minds[index]);
-        (mind.state, mind.state_time, mind.health, mind.target) =
-            (StateId::Dead, self.config.life.corpse_time, 0.0, None);
-        (motion.presence, motion.cue, motion.velocity) = (Presence::Dead, Cue::Flash, Vec3::ZERO);
-        motion.interrupt();
-        self.corpses += 1;
-        self.events.push(HordeEvent::Died(motion.id, motion.feet));
-    }
-
-    /// Hands an enemy to the host, or tells what the host has done with it since. It keeps its id.
-    pub fn lend(
-        &mut self,
-        id: EnemyId,
-        (feet, yaw): (Vec3, f32),
-        health: f32,
-        state: StateId,
-        target: Option<ActorId>,
-    ) {
-        let Some(index) = self.living_index(id) else { return };
-        let (motion, mind) = (&mut self.motions[index], &mut self.minds[index]);
-        (motion.feet, motion.facing, motion.velocity, motion.presence) =
-            (feet, forward_of(yaw), Vec3::ZERO, Presence::Lent);
-        (mind.health, mind.state, mind.target) = (health, state, target);
-        self.tree_is_current = false;
-        if health <= 0.0 {
-            self.kill(index);
-            self.despawn(id);
-        }
-    }
-
-    pub fn take_back(&mut self, id: EnemyId) {
-        let Some(index) = self.living_index(id) else { return };
-        let (motion, mind) = (&mut self.motions[index], &mut self.minds[index]);
-        let state = if mind.target.is_some() { StateId::Pursuit } else { StateId::Idle };
-        let fresh = Mind::new(motion.feet, mind.health, mind.random.clone());
-        *mind = Mind { state, target: mind.target, home: mind.home, sees: true, ..fresh };
-        self.looks[index].facing = motion.facing;
-        *motion = Motion::new(id, motion.feet, motion.facing);
-    }
-
-    /// Takes all along with ground that has moved.
-    pub(crate) fn carry(&mut self, mesh: &NavMesh, ground: &GroundMotion) {
-        for (motion, mind) in self.motions.iter_mut().zip(&mut self.minds) {
-            let Some(carried) =
-                ground.carry_on(mesh, mind.spot.triangle).filter(|_| mind.spot.triangle != NONE)
-            else {
-                continue;
-            };
-            (motion.feet, mind.spot.at) = (carried(motion.feet), carried(mind.spot.at));
-            (mind.goal, mind.home) = (carried(mind.goal), carried(mind.home));
-            mind.forget_route();
-        }
     }
 
     /// Neighbours in space then share cache lines, and the chunks that are drawn are compact.
@@ -352,7 +295,7 @@ impl Horde {
                     break;
                 }
                 self.motions.swap(place, source);
-                self.minds.swap(place, source);
+                self.members.swap(place, source);
                 self.looks.swap(place, source);
                 place = source;
             }

@@ -1,34 +1,33 @@
-//! Enemies by the ten thousand. They share the simulation's maps, actors, settings and state diagram
-//! with full agents, but keep only what a crowd needs, in flat arrays.
+//! Enemies by the ten thousand. Each member has the brain that an agent has. What is here makes them cheap:
+//! rows in spatial order, strides of several ticks, shared searches and rays, and simple spacing.
 
+mod commands;
 mod context;
+mod deciding;
 mod drawing;
-mod enemy;
 mod events;
-mod fighting;
 mod flying;
+mod footing;
 mod grid;
 mod ground;
 mod members;
 mod queries;
-mod roaming;
 mod routing;
+mod rows;
 mod saved;
-mod sensing;
 mod serving;
+mod shared_rays;
 mod snapshot;
 mod spacing;
-mod thinking;
+mod strides;
 mod tick;
-mod tree;
+mod walking;
 
-pub(crate) use context::HordeWorld;
 pub use drawing::{Chunk, Clip, Clips, Frame, draw};
-pub use enemy::{EnemyId, HordeId};
 pub use events::HordeEvent;
 pub(crate) use grid::{Grid, Neighbour};
 pub use members::{EnemyInfo, Horde};
 pub use queries::RayHit;
 pub use saved::SavedHorde;
 pub use snapshot::{Packet, SnapshotReader, SnapshotWriter};
-pub(crate) use tick::{Shared, step};
+pub(crate) use tick::Shared;

@@ -1,12 +1,14 @@
-//! Finding a horde's enemies by place.
+//! Finding a horde's members by place.
 
-use super::enemy::{EnemyId, Presence};
 use super::members::Horde;
-use crate::combat::cylinder_entry;
-use crate::ids::ActorId;
-use crate::math::{Bounds, at_height, flat};
-use crate::perception::Actor;
-use glam::{Vec2, Vec3};
+use super::rows::{HAS_NO_GOAL, Member, Motion, Presence};
+use crate::base::ids::EnemyId;
+use crate::base::math::{Bounds, cylinder_entry, flat};
+use crate::rules::attack::Projectile;
+use crate::rules::damage::is_exposed;
+use crate::world::actors::{Actor, MemberList};
+use crate::world::rays::Rays;
+use glam::Vec3;
 
 /// With more than this share out of order, a tree is worth sorting.
 const STRAY_SHARE: usize = 16;
@@ -19,20 +21,20 @@ pub struct RayHit {
 }
 
 impl Horde {
-    pub(crate) fn refit(&mut self) {
+    fn refit(&mut self) {
         if !std::mem::replace(&mut self.tree_is_current, true) {
+            let is_in_order = self.is_in_order();
             let living = self.motions.iter().zip(0..).filter(|(motion, _)| motion.presence != Presence::Dead);
-            self.tree.refit(
-                living.map(|(motion, index)| (motion.feet, index)),
-                self.strays <= self.motions.len() / STRAY_SHARE,
-            );
+            self.tree.refit(living.map(|(motion, index)| (motion.feet, index)), is_in_order);
         }
     }
 
-    /// From a box round feet to one round bodies.
+    fn is_in_order(&self) -> bool {
+        self.strays <= self.motions.len() / STRAY_SHARE
+    }
+
     fn round_bodies(&self, feet: &Bounds) -> Bounds {
-        let side = Vec2::splat(self.shape.radius);
-        Bounds { min: feet.min - at_height(side, 0.0), max: feet.max + at_height(side, self.shape.height) }
+        feet.round_cylinders(self.shape.radius, self.shape.height)
     }
 
     fn presence(&self, index: u32) -> Presence {
@@ -74,36 +76,40 @@ impl Horde {
         found
     }
 
-    /// As of the last [`Self::refit`]. One that is lent is left out, since the host has an actor for it.
-    pub(crate) fn nearest(
-        &self,
-        from: Vec3,
-        range: f32,
-        accept: impl Fn(Vec3) -> bool,
-    ) -> Option<(ActorId, f32)> {
-        let score = |feet: Vec3, index| {
-            (accept(feet) && self.presence(index) == Presence::Living).then(|| feet.distance_squared(from))
+    /// Whether a blast at this point reaches a member, or a wall shelters it.
+    pub fn is_exposed(&self, id: EnemyId, centre: Vec3, rays: &mut dyn Rays) -> bool {
+        let mask = self.navigation.collision_mask;
+        self.feet_of(id).is_some_and(|feet| is_exposed(&Actor::new(feet, self.shape), centre, mask, rays))
+    }
+
+    pub(crate) fn is_exposed_to(&self, shot: &Projectile) -> bool {
+        shot.may_hurt(self.id, self.config.senses.faction)
+    }
+
+    /// One that is promoted is listed as dead, since the host has an actor for it.
+    pub(crate) fn list_members(&self, list: &mut MemberList) {
+        let mut plain = Actor::new(Vec3::ZERO, self.shape);
+        (plain.faction, plain.flies) = (self.config.senses.faction, self.config.motion.flies());
+        let as_actor = |(motion, member): (&Motion, &Member)| {
+            let mut actor = plain.clone();
+            (actor.origin, actor.velocity) = (motion.feet, flat(motion.velocity));
+            (actor.alive, actor.health) = (motion.presence == Presence::Living, member.health.share());
+            (motion.id, actor)
         };
-        let (index, squared) =
-            self.tree.best(range * range, |feet| feet.nearest(from).distance_squared(from), score)?;
-        Some((self.id.actor(self.motions[index as usize].id), squared.sqrt()))
+        list.fill(self.motions.iter().zip(&self.members).map(as_actor), self.is_in_order());
     }
 
-    /// `None` unless it is alive, and not lent.
-    pub(crate) fn actor(&self, id: EnemyId) -> Option<Actor> {
-        let motion =
-            Some(&self.motions[self.index_of(id)?]).filter(|motion| motion.presence == Presence::Living)?;
-        Some(self.as_actor(motion))
-    }
-
-    /// Those that are not lent and are within this distance of what they hunt, with the distance.
+    /// Those that are not promoted and are within this distance of what they hunt, with the distance.
     pub fn near_their_targets(&self, distance: f32) -> impl Iterator<Item = (EnemyId, f32)> {
-        let near = self.motions.iter().zip(&self.minds).filter(move |(motion, _)| {
-            motion.presence == Presence::Living && motion.remaining <= distance * 2.0
+        let may_be_near =
+            move |motion: &Motion| motion.remaining <= distance * 2.0 || motion.remaining == HAS_NO_GOAL;
+        let near = self.motions.iter().zip(&self.members).filter(move |(motion, member)| {
+            motion.presence == Presence::Living && may_be_near(motion) && member.target_distance <= distance
         });
-        let measured = near
-            .filter(|(_, mind)| mind.state.is_fighting())
-            .map(|(motion, mind)| (motion.id, motion.feet.distance(mind.goal)));
+        let fighting = near.filter(|(_, member)| member.brain.state().is_fighting());
+        let measured = fighting.filter_map(|(motion, member)| {
+            Some((motion.id, member.brain.sight().target()?.memory.last_seen.distance(motion.feet)))
+        });
         measured.filter(move |found| found.1 <= distance)
     }
 }

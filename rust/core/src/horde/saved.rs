@@ -1,16 +1,23 @@
 //! A horde's living enemies as plain data, and back.
 
-use super::enemy::{EnemyId, Presence};
 use super::members::Horde;
-use crate::behavior::StateId;
-use crate::ids::ActorId;
-use crate::random::Random;
+use super::rows::Presence;
+use crate::base::ids::{ActorId, EnemyId};
+use crate::base::random::Random;
+use crate::brain::Outline;
+use crate::rules::transitions::StateId;
 use glam::{Vec2, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-const STATES: [StateId; 5] =
-    [StateId::Idle, StateId::Wander, StateId::Pursuit, StateId::Investigate, StateId::Returning];
+const STATES: [StateId; 6] = [
+    StateId::Idle,
+    StateId::Patrol,
+    StateId::Wander,
+    StateId::Pursuit,
+    StateId::Investigate,
+    StateId::Returning,
+];
 const FARTHEST: f32 = 1e7;
 
 /// Every name in these types is part of the saved format.
@@ -36,6 +43,8 @@ struct SavedEnemy {
     goal: Vec3,
     home: Vec3,
     tint: Vec3,
+    #[serde(default)]
+    patrol_point: u32,
 }
 
 fn state_name(state: StateId) -> &'static str {
@@ -72,13 +81,14 @@ impl Horde {
         };
         let living = (0..self.len()).filter(|index| self.motions[*index].presence != Presence::Dead);
         let enemies = living.map(|index| {
-            let (motion, mind) = (&self.motions[index], &self.minds[index]);
-            let target = mind.target.and_then(&mut place_of);
-            let is_plain = STATES.contains(&mind.state) && !mind.state.is_fighting();
+            let (motion, member) = (&self.motions[index], &self.members[index]);
+            let outline = member.brain.outline(motion.feet, &self.config);
+            let target = outline.target.and_then(&mut place_of);
+            let is_plain = STATES.contains(&outline.state) && !outline.state.is_fighting();
             let state = if target.is_some() {
                 StateId::Pursuit
             } else if is_plain {
-                mind.state
+                outline.state
             } else {
                 StateId::Idle
             };
@@ -86,14 +96,15 @@ impl Horde {
                 id: motion.id,
                 position: motion.feet,
                 facing: motion.facing,
-                health: mind.health,
+                health: member.health.current(),
                 state: state_name(state).into(),
-                state_time: mind.state_time.max(0.0),
-                cooldown: mind.cooldown.max(0.0),
+                state_time: outline.time_left,
+                cooldown: outline.cooldown,
                 target,
-                goal: if mind.goal.is_finite() { mind.goal } else { motion.feet },
-                home: mind.home,
+                goal: outline.goal,
+                home: outline.home,
                 tint: self.looks[index].tint,
+                patrol_point: outline.patrol_point,
             }
         });
         let enemies = enemies.collect();
@@ -107,13 +118,23 @@ impl Horde {
         (self.last_id, self.random) = (self.last_id.max(saved.last_id), saved.random.clone());
         for enemy in &saved.enemies {
             let index = self.insert(enemy.id, enemy.position, enemy.facing.normalize_or(Vec2::Y));
-            let mind = &mut self.minds[index];
-            mind.target = enemy.target.and_then(|target| targets[target]);
+            let target = enemy.target.and_then(|target| targets[target]);
             let state = STATES.into_iter().find(|state| state_name(*state) == enemy.state);
-            mind.state =
-                state.filter(|state| mind.target.is_some() || !state.is_fighting()).unwrap_or(StateId::Idle);
-            (mind.health, mind.state_time, mind.cooldown) = (enemy.health, enemy.state_time, enemy.cooldown);
-            (mind.goal, mind.home, mind.sees) = (enemy.goal, enemy.home, mind.target.is_some());
+            let outline = Outline {
+                state: state
+                    .filter(|state| target.is_some() || !state.is_fighting())
+                    .unwrap_or(StateId::Idle),
+                time_left: enemy.state_time,
+                cooldown: enemy.cooldown,
+                target,
+                goal: enemy.goal,
+                home: enemy.home,
+                patrol_point: enemy.patrol_point,
+            };
+            self.tell(index, |member, _, config| {
+                member.health = member.health.with_current(enemy.health);
+                member.brain.resume(&outline, config);
+            });
             self.looks[index].tint = enemy.tint;
         }
     }

@@ -1,12 +1,17 @@
 //! A horde for other peers, in small packets. Each stands alone, so any of them may be lost.
 
-use super::enemy::{Cue, EnemyId, Presence};
+use super::context::Context;
+use super::events::Request;
 use super::members::Horde;
-use crate::behavior::StateId;
-use crate::math::{forward_of, yaw_of};
+use super::rows::{Cue, Member, Motion, Presence};
+use crate::base::ids::EnemyId;
+use crate::base::math::{forward_of, yaw_of};
+use crate::brain::Event;
+use crate::rules::transitions::StateId;
 use glam::{IVec3, Vec3};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use std::collections::VecDeque;
 use std::f32::consts::TAU;
 
 const STEPS_A_METRE: f32 = 32.0;
@@ -57,13 +62,13 @@ pub struct SnapshotWriter {
 }
 
 fn report(horde: &Horde, index: usize, round: u32) -> Sent {
-    let (motion, mind) = (&horde.motions[index], &horde.minds[index]);
-    let state = StateId::BUILT_IN.iter().position(|known| known.0 == mind.state).unwrap_or(0) as u8;
-    let health = (mind.health / horde.config.life.max_health * 255.0).ceil() as u8;
+    let (motion, member) = (&horde.motions[index], &horde.members[index]);
+    let state = StateId::BUILT_IN.iter().position(|known| known.0 == member.brain.state()).unwrap_or(0) as u8;
+    let health = (member.health.share() * 255.0).ceil() as u8;
     Sent {
         place: (motion.feet * STEPS_A_METRE).round().as_ivec3(),
         yaw: (yaw_of(motion.facing) / TAU * 256.0) as i32 as u8,
-        status: Status { state: state | mind.swings << 4, attack: mind.last_attack, health },
+        status: Status { state: state | member.swings << 4, attack: member.brain.last_attack(), health },
         round,
     }
 }
@@ -157,22 +162,44 @@ fn show(horde: &mut Horde, id: EnemyId, feet: Vec3, yaw: f32, status: Status) ->
     let has_room = state != StateId::Dead && horde.len() < Horde::MOST_ENEMIES;
     let index = known.or_else(|| has_room.then(|| horde.insert(id, feet, forward_of(yaw))))?;
     horde.last_id = horde.last_id.max(id.0);
-    let health = f32::from(status.health) / 255.0 * horde.config.life.max_health;
-    let (motion, mind) = (&mut horde.motions[index], &mut horde.minds[index]);
-    if state == StateId::Dead {
-        return (motion.presence != Presence::Dead).then(|| horde.kill(index));
+    let (motion, member) = (&mut horde.motions[index], &mut horde.members[index]);
+    let health = member.health.with_current(f32::from(status.health) / 255.0 * member.health.max());
+    if state != StateId::Dead {
+        if known.is_some() && swings != member.swings {
+            motion.cue = Cue::Attack(status.attack);
+        } else if known.is_some() && health.current() < member.health.current() {
+            motion.cue = Cue::Hit;
+        }
+        if motion.feet.distance(feet) > TELEPORT_DISTANCE {
+            motion.feet = feet;
+        }
+        member.route_in = (std::mem::take(&mut member.held_time) * 1.2).clamp(GLIDE_TIMES.0, GLIDE_TIMES.1);
+        (member.spot.at, member.health, member.swings, motion.facing) =
+            (feet, health, swings, forward_of(yaw));
     }
-    if known.is_some() && swings != mind.swings {
-        motion.cue = Cue::Attack(status.attack);
-    } else if known.is_some() && health < mind.health {
-        motion.cue = Cue::Hit;
-    }
-    if motion.feet.distance(feet) > TELEPORT_DISTANCE {
-        motion.feet = feet;
-    }
-    // Its clock for senses is free to count the time since the last report.
-    mind.route_in = (-std::mem::take(&mut mind.sense_in) * 1.2).clamp(GLIDE_TIMES.0, GLIDE_TIMES.1);
-    (mind.goal, mind.state, mind.health, mind.swings, motion.facing) =
-        (feet, state, health, swings, forward_of(yaw));
+    horde.tell(index, |member, _, _| member.brain.mirror(state, "".into(), None, (false, status.attack)));
     Some(())
+}
+
+/// On a peer that only shows the horde, a member glides to its spot, where the last snapshot had it. Its
+/// `route_in` is the time left for that, and its `held_time` the time since that snapshot.
+pub(super) fn follow(
+    motion: &mut Motion,
+    member: &mut Member,
+    context: &Context,
+    events: &mut VecDeque<Event>,
+    ask: &mut impl FnMut(Request),
+) {
+    let elapsed = context.stride_time(motion);
+    motion.set_stride(2);
+    if motion.presence != Presence::Dead {
+        (member.route_in, member.held_time) = (member.route_in - elapsed, member.held_time + elapsed);
+        motion.velocity = (member.spot.at - motion.feet) / member.route_in.max(context.stride_time(motion));
+        return;
+    }
+    member.brain.swap_events(events);
+    member.brain.decay(&context.config.life, elapsed);
+    member.brain.swap_events(events);
+    motion.removal = (member.brain.removal_progress() * 255.0) as u8;
+    events.drain(..).filter(|event| *event == Event::Removed).for_each(|_| ask(Request::Remove));
 }

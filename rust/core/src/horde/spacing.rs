@@ -1,8 +1,10 @@
 //! Keeps a horde's bodies apart. Each gives way only to those who are nearer their goal, so a crowd
 //! queues without pressure, and no two block each other.
 
-use super::enemy::HOLDS_GROUND;
+use super::context::Context;
 use super::grid::{Grid, Neighbour};
+use super::rows::{HOLDS_GROUND, Motion, Presence};
+use crate::base::math::flat;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 /// It heeds those who are within this many metres of touching.
@@ -23,6 +25,19 @@ const SWERVE_MERIT: f32 = 0.5;
 const SLACK: f32 = 0.04;
 /// The speed at which an overlap is undone at the most, in metres a second.
 const FASTEST_PUSH: f32 = 3.0;
+
+#[inline]
+pub(super) fn as_neighbour(motion: &Motion, context: &Context) -> Neighbour {
+    let takes_room = motion.presence == Presence::Living && context.config.motion.keeps_spacing;
+    Neighbour {
+        at: flat(motion.feet),
+        velocity: flat(motion.velocity),
+        feet_height: motion.feet.y,
+        radius: context.body.shape.radius * f32::from(takes_room),
+        remaining: motion.remaining,
+        key: motion.id.0 ^ context.id.0.reverse_bits(),
+    }
+}
 
 /// The velocity nearest to the wanted one that touches nobody in the next `time` seconds.
 pub(super) fn keep_apart(
@@ -85,7 +100,7 @@ pub(super) fn separation(me: &Neighbour, gap: f32, grid: &Grid) -> Vec3 {
     let mut push = Vec3::ZERO;
     grid.for_each_run(me.at, |run| {
         for other in run.iter().take(LONGEST_RUN * 2).filter(|other| other.key != me.key && me.radius > 0.0) {
-            let offset = crate::math::at_height(me.at - other.at, me.feet_height - other.feet_height);
+            let offset = crate::base::math::at_height(me.at - other.at, me.feet_height - other.feet_height);
             let depth = 1.0 - (offset.length() - me.radius - other.radius) / (gap + LOOK_AHEAD);
             if depth > 0.0 {
                 // The nudge lifts one of two who are level.

@@ -1,176 +1,271 @@
-//! A horde's tick: all think and move on many threads, and are then served on one.
+//! A horde's tick: all decide and move on many threads, and are served on one.
 
-use super::context::Flock;
-use super::context::{Context, HordeWorld};
-use super::enemy::{Mind, Motion, Presence};
+use super::context::{Context, Terrain};
+use super::deciding::Decision;
 use super::events::Request;
+use super::flying::fly;
 use super::grid::{Grid, Neighbour};
-use super::members::Horde;
-use super::roaming::react;
-use super::sensing::listen;
-use super::serving::{Services, serve};
-use super::spacing::LOOK_AHEAD;
-use super::thinking::{as_neighbour, follow, think};
-use crate::body::Body;
-use crate::locomotion::Sky;
-use crate::nav::NavView;
-use crate::nav::NavWorld;
-use crate::nav::mesh::NONE;
-use crate::nav::obstacles::Access;
-use crate::nav::path::Path;
-use crate::perception::{Rays, Sounds};
-use crate::tactics::Dangers;
-use crate::workers::Workers;
+use super::members::{Batch, Horde};
+use super::rows::{Member, Motion, Presence};
+use super::serving::{Server, probe};
+use super::shared_rays::SharedRays;
+use super::snapshot::follow;
+use super::spacing::{LOOK_AHEAD, as_neighbour};
+use super::strides;
+use super::strides::{LONGEST_SILENCE, is_decision_due, start_stride};
+use super::walking::walk;
+use crate::base::workers::Workers;
+use crate::brain::{Map, MapView, WorldView};
+use crate::rules::attack::AttackTokens;
+use crate::rules::transitions::StateId;
+use crate::world::nav::path::Path;
+use crate::world::rays::Rays;
+use crate::world::sounds::Sounds;
 use glam::Vec3;
 
-/// The enemies that a thread takes at a time.
+/// The members that a thread takes at a time.
 const BATCH: usize = 256;
-/// So many neighbours in the arrays think in the same tick, which keeps their reads together.
+/// So many neighbours in the arrays stride in the same tick, which keeps their reads together.
 const TURN_SIZE: usize = 8;
 /// They are put in order again after this many ticks, or once this share of them is out of it.
 const SORT_TICKS: u32 = 240;
 const STRAY_SHARE: usize = 8;
+/// In a tick: so many, and one more for every so many members. The first is for the rays of senses that could
+/// wait, and the second for the rays and the questions of brains that are choosing a place.
+const LOOK_BUDGET: (usize, usize) = (64, 256);
+const SERVICE_BUDGET: (usize, usize) = (512, 64);
 
 /// What all hordes of a simulation use in turn.
 pub(crate) struct Shared<'a> {
-    pub delta: f32,
-    pub world: HordeWorld<'a>,
+    pub world: &'a WorldView<'a>,
+    pub view: &'a MapView,
+    pub map: &'a mut Map,
     pub grid: &'a Grid,
-    pub nav: &'a mut NavWorld,
-    pub sky: &'a mut Sky,
-    pub sounds: &'a mut Sounds,
     pub path: &'a mut Path,
     pub rays: &'a mut dyn Rays,
     pub workers: &'a Workers,
-    pub dangers: &'a Dangers,
+}
+
+/// The rows of one batch.
+struct Rows<'a> {
+    first: usize,
+    motions: &'a mut [Motion],
+    members: &'a mut [Member],
+    neighbours: &'a mut [Neighbour],
+    batch: &'a mut Batch,
+}
+
+fn batches<'a>(
+    motions: &'a mut [Motion],
+    members: &'a mut [Member],
+    neighbours: &'a mut [Neighbour],
+    batches: &'a mut [Batch],
+) -> impl Iterator<Item = Rows<'a>> + Send {
+    let rows = motions.chunks_mut(BATCH).zip(members.chunks_mut(BATCH)).zip(neighbours.chunks_mut(BATCH));
+    rows.zip(batches).enumerate().map(|(index, (((motions, members), neighbours), batch))| Rows {
+        first: index * BATCH,
+        motions,
+        members,
+        neighbours,
+        batch,
+    })
 }
 
 impl Horde {
-    /// Where its enemies stood at the end of its last tick.
+    /// Where its members stood at the end of its last tick.
     pub(crate) fn neighbours(&self) -> &[Neighbour] {
         &self.work.neighbours
     }
 
-    /// How far from one of its enemies a neighbour of this radius can matter.
+    /// How far from one of its members a neighbour of this radius can matter.
     pub(crate) fn reach(&self, radius: f32) -> f32 {
         self.shape.radius + radius + self.config.motion.spacing + LOOK_AHEAD
     }
-}
 
-pub(crate) fn step(horde: &mut Horde, shared: Shared) {
-    let Shared { delta, world, grid, nav, sky, sounds, path, rays, workers, dangers } = shared;
-    horde.work.tick = horde.work.tick.wrapping_add(1);
-    if horde.work.tick.is_multiple_of(SORT_TICKS) || horde.strays > horde.len() / STRAY_SHARE + BATCH {
-        horde.sort();
+    pub(crate) fn runs(&self) -> bool {
+        !self.is_paused && !self.has_failed
     }
-    let body =
-        Body { layers: horde.layers, ..Body::gliding(horde.id.actor(super::enemy::EnemyId(0)), Vec3::ZERO) };
-    let access = horde.navigation.access(&body, &horde.config.motion, &nav.view);
-    follow_floor(horde, nav, access.with_doors_shut());
-    horde.work.turns.retain_mut(|turn| {
-        turn.1 -= delta;
-        turn.1 > 0.0
-    });
 
-    let Horde { motions, minds, work, config, .. } = horde;
-    work.neighbours.resize(motions.len(), Neighbour::default());
-    work.requests
-        .resize_with(work.requests.len().max(motions.len().div_ceil(BATCH)), || Vec::with_capacity(BATCH));
-    let (mask, volume, open_air) =
-        (horde.navigation.collision_mask, horde.fly_volume.as_ref(), NavView::default());
-    let flock = config.motion.flies().then_some(Flock { config, shape: horde.shape, mask, volume, delta });
-    let context = Context {
-        flock,
-        id: horde.id,
-        delta,
-        tick: work.tick,
-        config,
-        shape: horde.shape,
-        named: horde.target,
-        world,
-        sounds,
-        dangers,
-        grid,
-        ground: &work.ground,
-        nav: if flock.is_some() { &open_air } else { &nav.view },
-        searches: nav.shared_searches(),
-        access,
-        stepping: access.with_doors_shut(),
-        longest_range: config.combat.longest_range(),
-        cone: if config.senses.field_of_view >= 360.0 {
-            -2.0
-        } else {
-            (config.senses.field_of_view.to_radians() * 0.5).cos()
-        },
-    };
-    let (count, is_remote) = (motions.len(), horde.is_remote);
-    let enemies =
-        motions.chunks_mut(BATCH).zip(minds.chunks_mut(BATCH)).zip(work.neighbours.chunks_mut(BATCH));
-    let batches = enemies.zip(&mut work.requests).enumerate();
-    workers.share(batches, count / 4, |(batch, (((motions, minds), neighbours), requests))| {
-        update(Batch { first: batch * BATCH, motions, minds, neighbours, requests }, is_remote, &context)
-    });
-    horde.tree_is_current = false;
-    serve(horde, &mut Services { delta, sky, world, nav, sounds, rays, path, access });
-}
-
-struct Batch<'a> {
-    first: usize,
-    motions: &'a mut [Motion],
-    minds: &'a mut [Mind],
-    neighbours: &'a mut [Neighbour],
-    requests: &'a mut Vec<(u32, Request)>,
-}
-
-fn update(Batch { first, motions, minds, neighbours, requests }: Batch, is_remote: bool, context: &Context) {
-    let listens = !is_remote && !context.sounds.is_silent();
-    for (index, ((motion, mind), neighbour)) in (first..).zip(motions.iter_mut().zip(minds).zip(neighbours)) {
-        let ask = &mut |request| requests.push((index as u32, request));
-        if listens
-            && motion.presence == Presence::Living
-            && mind.target.is_none()
-            && let Some(trigger) = listen(motion, mind, context, ask)
-        {
-            react(mind, trigger, context.config);
+    /// [`Self::report`] must follow.
+    pub(crate) fn step(&mut self, shared: Shared) {
+        let Shared { world, view, map, grid, path, rays, workers } = shared;
+        (self.work.tick, self.work.delta) = (self.work.tick.wrapping_add(1), world.delta);
+        if self.work.tick.is_multiple_of(SORT_TICKS) || self.strays > self.len() / STRAY_SHARE + BATCH {
+            self.sort();
         }
-        match motion.ticks_left {
-            0 if is_remote => follow(motion, mind, context, ask),
-            0 => think(motion, mind, (index / TURN_SIZE) as u32, context, ask),
-            _ => {}
+        let (body, count) = (self.plain_body(), self.len());
+        let access = self.navigation.access(&body, &self.config.motion, &view.nav);
+        if !self.is_remote {
+            self.follow_floor(&view.nav, access.with_doors_shut());
         }
-        motion.ticks_left -= 1;
-        motion.feet += motion.velocity * context.delta;
-        *neighbour = as_neighbour(motion, context);
-    }
-}
+        let Self { motions, members, work, .. } = self;
+        work.neighbours.resize(count, Neighbour::default());
+        work.batches.resize_with(work.batches.len().max(count.div_ceil(BATCH)), Batch::new);
+        let context = &Context {
+            id: self.id,
+            tick: work.tick,
+            config: &self.config,
+            body,
+            assigned_target: self.target,
+            patrol_route: &self.patrol_route,
+            fly_volume: self.fly_volume.as_ref(),
+            collision_mask: self.navigation.collision_mask,
+            world,
+            map: view,
+            grid,
+            access,
+            stepping: access.with_doors_shut(),
+            longest_stride: strides::longest_stride(world.delta),
+            strides_per_decision: strides::strides_per_decision(count),
+        };
+        let (is_remote, terrain) =
+            (self.is_remote, Terrain { ground: &work.ground, searches: map.nav.shared_searches() });
+        let all = batches(motions, members, &mut work.neighbours, &mut work.batches);
+        workers.share(all, count / 4, |rows| rows.update(is_remote, (context, terrain)));
 
-/// Those whose ground has changed find their footing again.
-fn follow_floor(horde: &mut Horde, nav: &NavWorld, stepping: Access) {
-    let floor = (nav.version(), nav.mesh().map_or(0, |mesh| mesh.revision()));
-    let (version, revision) = std::mem::replace(&mut horde.work.floor, floor);
-    if let Some((mesh, motion)) =
-        nav.mesh().zip(horde.motions.first()).filter(|_| !horde.work.ground.has_guess())
-    {
-        mesh.locate(motion.feet, stepping)
-            .into_iter()
-            .for_each(|spot| horde.work.ground.guess(spot, motion.feet));
+        // Those whose brains have stopped go on in the same tick, so nobody acts on an old answer.
+        let waiting = work.batches.iter().map(|batch| batch.waiting.len()).sum();
+        if waiting > 0 {
+            let budget = |(least, share): (usize, usize)| (least + count / share) as u32;
+            let rays = &mut SharedRays::new(rays, &view.nav, context.stepping, budget(LOOK_BUDGET));
+            let (first, mut services) = (std::mem::take(&mut work.first_resumed), budget(SERVICE_BUDGET));
+            let mut first_refused = None;
+            for is_late in [false, true] {
+                let all = batches(motions, members, &mut work.neighbours, &mut work.batches);
+                for mut rows in all.filter(|rows| (rows.first < first) == is_late) {
+                    if !rows.resume(context, map, rays, &mut services) {
+                        first_refused.get_or_insert(rows.first);
+                    }
+                }
+            }
+            work.first_resumed = first_refused.unwrap_or(0);
+            let terrain = Terrain { ground: &work.ground, searches: map.nav.shared_searches() };
+            let all = batches(motions, members, &mut work.neighbours, &mut work.batches);
+            let all = all.filter(|rows| !rows.batch.waiting.is_empty());
+            workers.share(all, waiting, |rows| rows.catch_up((context, terrain)));
+        }
+        let server = Server::new(context, map, path, rays, &mut self.events);
+        work.first_served = server.serve(motions, members, &work.batches, work.first_served);
+        probe(motions, members, &mut work.ground, context, rays, &mut self.events);
+        self.tree_is_current = false;
     }
-    if (version, revision) == floor {
-        return;
-    }
-    let mesh = nav.mesh().filter(|_| version == floor.0);
-    if mesh.is_none() {
-        horde.work.ground.forget();
-    }
-    for (motion, mind) in
-        horde.motions.iter().zip(&mut horde.minds).filter(|enemy| enemy.1.spot.triangle != NONE)
-    {
-        let triangle = mind.spot.triangle;
-        if !mesh
-            .is_some_and(|mesh| mesh.has_kept(triangle, revision) && mesh.triangle(triangle).admits(stepping))
-        {
-            (mind.spot.triangle, mind.spot.at) = (NONE, motion.feet);
-            mind.forget_route();
+
+    /// Hands in what the others will know of in the next tick, and removes the corpses that have gone.
+    pub(crate) fn report(&mut self, tokens: &mut AttackTokens, sounds: &mut Sounds) {
+        for (index, request) in self.work.batches.iter_mut().flat_map(|batch| batch.requests.drain(..)) {
+            let (id, member) = (self.motions[index as usize].id, &mut self.members[index as usize]);
+            match request {
+                Request::Report(delta) => {
+                    member.brain.report(self.id.actor(id), [delta, LONGEST_SILENCE], tokens, sounds)
+                }
+                Request::Remove => self.work.leaving.push(id),
+                _ => {}
+            }
+        }
+        while let Some(id) = self.work.leaving.pop() {
+            self.despawn(id);
         }
     }
+}
+
+impl Rows<'_> {
+    fn update(self, is_remote: bool, (context, terrain): (&Context, Terrain)) {
+        let (Batch { requests, waiting, events }, sounds) = (self.batch, context.world.sounds);
+        let has_sounds = !is_remote && !sounds.is_silent();
+        let rows = self.motions.iter_mut().zip(self.members).zip(self.neighbours);
+        for (index, ((motion, member), neighbour)) in (self.first..).zip(rows) {
+            // A sound lasts for one tick, so it cannot wait for the end of a stride.
+            if has_sounds && motion.may_listen && sounds.may_reach(motion.feet) {
+                listen(motion, member, context);
+            }
+            if motion.ticks_left == 0 {
+                let (turn, mut ask) = (turn_of(index), |request| requests.push((index as u32, request)));
+                if is_remote {
+                    follow(motion, member, context, events, &mut ask);
+                } else if motion.presence == Presence::Promoted {
+                    motion.set_stride(context.longest_stride);
+                } else if is_decision_due(motion, member, turn, context)
+                    && let Some(need) = (Decision { motion, member, context, events, ask: &mut ask }).start()
+                {
+                    waiting.push((index as u32, need));
+                    continue;
+                } else {
+                    plan_stride(motion, member, turn, (context, terrain), &mut ask);
+                }
+            }
+            *neighbour = advance(motion, context);
+        }
+    }
+
+    /// `services` is what is left of that budget. False if anyone has found it spent.
+    fn resume(
+        &mut self,
+        context: &Context,
+        map: &mut Map,
+        rays: &mut SharedRays,
+        services: &mut u32,
+    ) -> bool {
+        let Batch { requests, waiting, events } = self.batch;
+        let mut has_served_all = true;
+        for &(index, need) in &*waiting {
+            let (row, cast) = (index as usize - self.first, rays.cast);
+            let (motion, member) = (&mut self.motions[row], &mut self.members[row]);
+            // A shove that waited would go less far.
+            let is_served = *services > 0 || member.brain.state() == StateId::Stagger;
+            let decision =
+                Decision { motion, member, context, events, ask: |request| requests.push((index, request)) };
+            if decision.resume(need, is_served.then_some(&mut *map), rays) {
+                *services = services.saturating_sub(1 + rays.cast - cast);
+                has_served_all &= is_served;
+            }
+        }
+        has_served_all
+    }
+
+    fn catch_up(self, (context, terrain): (&Context, Terrain)) {
+        for (index, _) in self.batch.waiting.drain(..) {
+            let row = index as usize - self.first;
+            let (motion, ask) =
+                (&mut self.motions[row], &mut |request| self.batch.requests.push((index, request)));
+            plan_stride(motion, &mut self.members[row], turn_of(index as usize), (context, terrain), ask);
+            self.neighbours[row] = advance(motion, context);
+        }
+    }
+}
+
+#[inline]
+fn turn_of(index: usize) -> u32 {
+    (index / TURN_SIZE) as u32
+}
+
+#[cold]
+fn listen(motion: &mut Motion, member: &mut Member, context: &Context) {
+    if member.brain.might_hear(&context.body(motion, member), &context.config.senses, context.world.sounds) {
+        motion.interrupt();
+        member.prompt();
+    }
+}
+
+#[inline]
+fn plan_stride(
+    motion: &mut Motion,
+    member: &mut Member,
+    turn: u32,
+    (context, terrain): (&Context, Terrain),
+    ask: &mut impl FnMut(Request),
+) {
+    start_stride(motion, member, turn, context);
+    if !context.config.motion.flies() {
+        walk(motion, member, (context, terrain), ask);
+    } else if fly(motion, member, context, None).is_none() {
+        motion.velocity = Vec3::ZERO;
+        ask(Request::Fly);
+    }
+}
+
+#[inline]
+fn advance(motion: &mut Motion, context: &Context) -> Neighbour {
+    motion.ticks_left -= 1;
+    motion.feet += motion.velocity * context.world.delta;
+    as_neighbour(motion, context)
 }

@@ -1,9 +1,9 @@
 //! Keeps fliers apart, in three dimensions.
 
-use crate::body::Body;
+use crate::base::body::Body;
+use crate::base::math::{at_height, flat};
 use crate::config::Motion;
-use crate::math::{at_height, flat};
-use crate::spatial::{Crowd, Member};
+use crate::world::spatial::{Crowd, Occupant};
 use glam::{Vec2, Vec3};
 
 /// It feels a neighbour from this many metres before its `spacing`.
@@ -26,8 +26,8 @@ pub(crate) fn separation(body: &Body, motion: &Motion, crowd: &Crowd, quirk: f32
     push * motion.run_speed * STRENGTH
 }
 
-pub(crate) fn as_member(body: &Body, feet: Vec3, velocity: Vec2) -> Member {
-    Member {
+pub(crate) fn as_occupant(body: &Body, feet: Vec3, velocity: Vec2) -> Occupant {
+    Occupant {
         id: body.id,
         at: flat(feet),
         velocity,

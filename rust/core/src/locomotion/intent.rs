@@ -1,6 +1,6 @@
 //! What behaviour asks of a body.
 
-use crate::ids::ActorId;
+use crate::base::ids::ActorId;
 use glam::{Vec2, Vec3};
 
 /// A place is reached from this near, in metres.

@@ -1,19 +1,22 @@
 //! From an intent to a step.
 
 mod air;
+mod drive;
 mod flocking;
 mod ground;
 mod intent;
+
+mod mover;
 mod navigation;
 mod step;
 mod surroundings;
 
-pub use air::{Flier, FlyVolume, VolumeShape};
-pub(crate) use air::{Flight, Sky};
-pub(crate) use flocking::{as_member, separation};
-pub use ground::Walker;
-pub(crate) use ground::{Fall, Jump};
+pub(crate) use air::{Flier, Sky};
+pub use air::{FlyVolume, VolumeShape};
+pub use drive::{Drive, Locomotion, Moved, Pathing};
+pub(crate) use ground::{Fall, Jump, arrival, arrival_distance, is_stranded};
 pub use intent::{Gait, Go, Goal, Intent};
+pub use mover::Mover;
 pub use navigation::Navigation;
 pub use step::{Footing, Progress, Step, Trip};
 pub(crate) use surroundings::Surroundings;

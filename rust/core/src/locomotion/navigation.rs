@@ -1,9 +1,9 @@
 //! What a host says of how one body finds its way, beside its profile.
 
-use crate::body::Body;
+use crate::base::body::Body;
 use crate::config::Motion;
-use crate::nav::NavView;
-use crate::nav::obstacles::Access;
+use crate::world::nav::NavView;
+use crate::world::nav::obstacles::Access;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

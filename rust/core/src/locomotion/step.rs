@@ -1,7 +1,7 @@
 //! What locomotion answers: the next step, and how the trip is going.
 
+use crate::base::math::{yaw_between, yaw_of};
 use crate::config::Motion;
-use crate::math::{yaw_between, yaw_of};
 use glam::{Vec2, Vec3};
 
 /// A shorter offset gives no direction to face, in square metres.

@@ -1,8 +1,9 @@
 //! What a body steers by.
 
-use crate::nav::{NavView, PathServer};
-use crate::spatial::Crowd;
+use crate::world::nav::{NavView, PathServer};
+use crate::world::spatial::Crowd;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Surroundings<'a> {
     pub delta: f32,
     /// How often it looks ahead for solids, in seconds.

@@ -1,54 +1,25 @@
-//! What goes into a tick, and what comes out.
+//! What comes out of a tick.
 
-use super::agent::AgentId;
-use super::controller::TickState;
-use crate::behavior::Event;
-use crate::combat::{Hit, Impact};
-use crate::ids::ActorId;
+use crate::agent::{AgentId, TickState};
+
+use crate::rules::attack::Impact;
+use crate::rules::damage::Hit;
+
 use crate::locomotion::Step;
-use crate::nav::obstacles::ObstacleId;
-use crate::perception::Sound;
+use crate::world::nav::obstacles::ObstacleId;
+
 use glam::Vec3;
 
 slotmap::new_key_type! {
     pub struct ProjectileId;
 }
 
-/// What has happened outside the simulation since the last tick.
-#[derive(Clone, Copy)]
-#[non_exhaustive]
-pub struct Snapshot<'a> {
-    pub delta: f32,
-    /// Where the actors that the host moves are now.
-    pub positions: &'a [(ActorId, Vec3)],
-    pub noises: &'a [Sound],
-}
-
-impl<'a> Snapshot<'a> {
-    pub fn new(delta: f32) -> Self {
-        Self { delta, positions: &[], noises: &[] }
-    }
-
-    pub fn with_positions(self, positions: &'a [(ActorId, Vec3)]) -> Self {
-        Self { positions, ..self }
-    }
-
-    pub fn with_noises(self, noises: &'a [Sound]) -> Self {
-        Self { noises, ..self }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum SimEvent {
-    /// From an agent that the simulation controls. Others keep their events in their brains.
-    Agent(AgentId, Event),
-    /// If the victim is an agent that the simulation controls, it has taken the damage.
-    Hit(Hit),
-    Launched(ProjectileId),
-    /// One of the hits of a projectile's blast, before that one's end. It is also reported by itself.
+    /// One of the hits of a projectile's blast, before that one's end. The host lands it.
     BlastHit(ProjectileId, Hit),
-    /// With where it ended. A hit is also reported by itself.
+    /// With where it ended. The host lands its hit.
     ProjectileEnded(ProjectileId, Vec3, Impact),
     /// It is waiting at this shut door, in every tick until the host opens that.
     DoorRequested(AgentId, ObstacleId),

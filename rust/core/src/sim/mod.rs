@@ -1,16 +1,9 @@
-//! The facade: add agents, give a snapshot, call `step`, read events.
+//! The facade: add agents and hordes, call `step`, read events.
 
-mod agent;
-#[cfg(test)]
-mod changing_levels_tests;
-mod controller;
-#[cfg(test)]
-mod crowds_tests;
 mod events;
+mod hits;
 mod hordes;
-#[cfg(test)]
-mod hordes_tests;
-mod map;
+mod maps;
 mod roster;
 mod simulation;
 mod surveying;
@@ -18,11 +11,5 @@ mod surveying;
 mod tests;
 mod tick;
 
-pub use crate::workers::Workers;
-pub use agent::{Agent, AgentId, Control};
-pub use controller::Controller;
-pub(crate) use controller::{Inputs, Phase, TickState, WorldView};
-pub use events::{Outcome, ProjectileId, SimEvent, Snapshot};
-pub use map::MapId;
-pub(crate) use map::{Map, MapView};
+pub use events::{Outcome, ProjectileId, SimEvent};
 pub use simulation::Simulation;

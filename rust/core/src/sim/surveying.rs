@@ -1,9 +1,10 @@
 //! Runs a game's survey for one agent.
 
-use super::agent::Agent;
-use crate::nav::NavWorld;
-use crate::perception::{ActorRegistry, Rays};
+use crate::agent::Agent;
 use crate::tactics::{Board, SightRule, Survey};
+use crate::world::actors::ActorRegistry;
+use crate::world::nav::NavWorld;
+use crate::world::rays::Rays;
 use glam::Vec3;
 
 pub(super) fn run(
@@ -14,10 +15,10 @@ pub(super) fn run(
     board: &Board,
     rays: &mut dyn Rays,
 ) -> Vec<(Vec3, f32)> {
-    let (body, spot, brain) = (&agent.body, agent.controller.spot(&agent.body), agent.brain());
+    let (body, spot, brain) = (&agent.body, agent.controller.mover.spot(&agent.body), agent.brain());
     let known = brain.target().and_then(|id| actors.living(id)).map(|actor| {
         (
-            brain.sight().focus().map_or(actor.feet(), |focus| focus.believed_feet(actor)),
+            brain.sight().target().map_or(actor.feet(), |target| target.believed_feet(actor)),
             actor.eyes() - actor.feet(),
         )
     });

@@ -1,13 +1,10 @@
 //! The phases of a tick in which each agent has its turn.
 
-use super::agent::{Agent, Control};
-use super::controller::{Controller, Inputs, Phase, TickState, WorldView};
-use super::events::Outcome;
-use super::map::{Map, MapId, MapTable, MapView};
-use crate::body::{Body, Shape};
-use crate::perception::Rays;
-use crate::tactics::CROUCH_SHARE;
-use crate::workers::Workers;
+use super::events::{Outcome, SimEvent};
+use crate::agent::{Agent, Controller, Inputs, Phase, TickState};
+use crate::base::workers::Workers;
+use crate::brain::{Map, MapId, MapTable, MapView, WorldView};
+use crate::world::rays::Rays;
 use glam::Vec3;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -41,35 +38,51 @@ impl Tick<'_> {
     /// Returns how many agents it served.
     pub fn cast_rays(&mut self, queue: &mut Queue, rays: &mut dyn Rays) -> usize {
         let mut rays = WatchedBudget { rays, refused: false };
-        self.serve_in_order(queue, &[Phase::AwaitsRays], |controller, tick, inputs, _| {
+        self.serve_in_order(queue, Phase::AwaitsRays, |controller, tick, inputs, _| {
             controller.cast_rays(tick, inputs, &mut rays);
             rays.refused
         })
     }
 
     pub fn serve_requests(&mut self, queue: &mut Queue, maps: &mut MapTable<Map>, rays: &mut dyn Rays) {
-        self.serve_in_order(
-            queue,
-            &[Phase::AwaitsServices, Phase::AwaitsPath],
-            |controller, tick, inputs, map| {
-                let map = maps.get_mut(map);
-                controller.serve(tick, inputs, map, rays);
-                map.nav.budget.refused
-            },
-        );
+        self.serve_in_order(queue, Phase::AwaitsServices, |controller, tick, inputs, map| {
+            let map = maps.get_mut(map);
+            controller.serve(tick, inputs, map, rays);
+            map.nav.budget.refused
+        });
+    }
+
+    /// What the host should know of the way ahead of each agent, and who has failed.
+    pub fn probe(&mut self, events: &mut Vec<SimEvent>, rays: &mut dyn Rays) {
+        for (agent, outcome) in
+            self.agents.iter_mut().zip(&*self.outcomes).filter(|pair| pair.1.needs_resolving)
+        {
+            let id = outcome.agent;
+            if agent.has_failed {
+                events.push(SimEvent::Failed(id));
+                continue;
+            }
+            if agent.controller.mover.wants_to_probe() {
+                let ray =
+                    agent.run(self.maps.get(agent.map), &self.world, |own, inputs| own.probe(inputs, rays));
+                events.extend(ray.map(|ray| SimEvent::MetSolid(id, ray)));
+            }
+            let door = agent.controller.mover.door().filter(|door| door.asks_to_open(&agent.config.motion));
+            events.extend(door.map(|door| SimEvent::DoorRequested(id, door.id)));
+        }
     }
 
     /// `serve` returns whether a budget has been found spent.
     fn serve_in_order(
         &mut self,
         queue: &mut Queue,
-        phases: &[Phase],
+        phase: Phase,
         mut serve: impl FnMut(&mut Controller, &mut TickState, &Inputs, MapId) -> bool,
     ) -> usize {
         let (first, mut first_refused, mut served) = (queue.first.min(self.agents.len()), None, 0);
         for index in (first..self.agents.len()).chain(0..first) {
             let outcome = &mut self.outcomes[index];
-            if phases.contains(&outcome.tick.phase) {
+            if outcome.tick.phase == phase {
                 let map = self.agents[index].map;
                 run(&mut self.agents[index], outcome, self.maps, &self.world, |controller, tick, inputs| {
                     if serve(controller, tick, inputs, map) {
@@ -97,22 +110,14 @@ fn run(
         outcome.tick = TickState::SKIPPED;
         return;
     }
-    let Agent { body, navigation, config, flee_config, controller, .. } = agent;
     let piece = || {
-        if agent.control == Control::Remote {
-            controller.brain.decay(&config.life, world.delta);
+        if agent.is_remote {
+            agent.controller.brain.decay(&agent.config.life, world.delta);
             outcome.tick = TickState::SKIPPED;
         } else {
-            let crouched = controller.brain.is_crouching().then(|| crouched(body));
-            let inputs = Inputs {
-                body: crouched.as_ref().unwrap_or(body),
-                navigation,
-                config,
-                flee_config: flee_config.as_deref(),
-                map: maps.get(agent.map),
-                world,
-            };
-            work(controller, &mut outcome.tick, &inputs);
+            agent.run(maps.get(agent.map), world, |controller, inputs| {
+                work(controller, &mut outcome.tick, inputs)
+            });
         }
     };
     if catch_unwind(AssertUnwindSafe(piece)).is_err() {
@@ -122,26 +127,15 @@ fn run(
     }
 }
 
-#[cold]
-fn crouched(body: &Body) -> Body {
-    Body { shape: Shape { height: body.shape.height * CROUCH_SHARE, ..body.shape }, ..*body }
-}
-
 #[inline]
 fn conclude(agent: &mut Agent, outcome: &mut Outcome) {
-    let (brain, walker) = (agent.brain(), &agent.controller.walker);
+    let (brain, mover) = (agent.brain(), &agent.controller.mover);
     outcome.has_run = true;
     outcome.needs_host =
         brain.has_events() || brain.is_scripted() || brain.is_striking() || brain.is_crouching();
     outcome.corpse_removal = agent.is_dead().then(|| brain.removal_progress());
-    outcome.needs_resolving = brain.has_reports()
-        || walker.needs_rays()
-        || walker.door().is_some()
-        || agent.control == Control::Simulation && brain.has_events();
-    if let Some(step) = outcome.tick.step.filter(|_| agent.control == Control::Simulation) {
-        (agent.body.origin, agent.body.yaw) =
-            (step.feet + Vec3::Y * agent.body.shape.origin_height, step.yaw);
-    }
+    outcome.needs_resolving =
+        brain.has_reports() || brain.is_tactical() || mover.wants_to_probe() || mover.door().is_some();
 }
 
 struct WatchedBudget<'a> {

@@ -3,9 +3,9 @@
 use super::level::SpawnProbe;
 use super::request::PlaceRequest;
 use super::stall::SpawnProblem;
-use crate::math::flat_distance;
-use crate::nav::mesh::{NONE, NavPoint};
-use crate::spatial::Crowd;
+use crate::base::math::flat_distance;
+use crate::world::nav::mesh::{NONE, NavPoint};
+use crate::world::spatial::Crowd;
 use glam::Vec3;
 use std::cell::{Cell, RefCell};
 

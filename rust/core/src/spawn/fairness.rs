@@ -1,7 +1,7 @@
 //! Keeps enemies from appearing on top of the player, or before their eyes.
 
 use super::level::SpawnProbe;
-use crate::body::Shape;
+use crate::base::body::Shape;
 use glam::Vec3;
 
 /// A player's eyes, as a fraction of their height.

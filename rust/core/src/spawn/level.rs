@@ -1,7 +1,7 @@
 //! What choosing a place needs to know of the level.
 
-use crate::nav::NavWorld;
-use crate::spatial::Crowd;
+use crate::world::nav::NavWorld;
+use crate::world::spatial::Crowd;
 use glam::Vec3;
 
 /// What only the host's physics or its camera can answer.

@@ -28,6 +28,5 @@ pub use request::{PlaceRequest, SpawnPoint, SpawnZone};
 pub use schedule::{Pace, Schedule};
 pub use scheduler::{Scheduler, SpawnConfig, WaveEvent, WaveList};
 pub use stall::SpawnProblem;
-#[allow(deprecated)]
-pub use waves::Campaign;
+
 pub use waves::{Cue, Share, Wave, WaveProgress};

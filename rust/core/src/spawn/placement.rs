@@ -5,12 +5,12 @@ use super::level::SpawnLevel;
 use super::places::{Area, Places};
 use super::request::{PlaceRequest, SpawnPoint, SpawnZone};
 use super::stall::{SpawnProblem, Stall};
-use crate::math::{at_height, flat, flat_distance, yaw_of};
-use crate::nav::mesh::{Islands, NONE, NavMesh, NavPoint};
-use crate::nav::obstacles::Access;
-use crate::nav::{Floor, NavWorld};
-use crate::random::Random;
+use crate::base::math::{at_height, flat, flat_distance, yaw_of};
+use crate::base::random::Random;
 use crate::tactics::PositionQuery;
+use crate::world::nav::mesh::{Islands, NONE, NavMesh, NavPoint};
+use crate::world::nav::obstacles::Access;
+use crate::world::nav::{Floor, NavWorld};
 use glam::{Vec2, Vec3};
 
 /// The candidates that are drawn from an area for one request.
@@ -286,8 +286,8 @@ mod tests {
     use super::super::fairness::{Concealment, Fairness};
     use super::super::test_level::{TestLevel, block};
     use super::*;
-    use crate::body::Shape;
-    use crate::math::forward_of;
+    use crate::base::body::Shape;
+    use crate::base::math::forward_of;
     use proptest::prelude::*;
 
     struct Fixture {

@@ -1,8 +1,8 @@
 //! Evenly random points on the walkable floor inside a rectangle.
 
-use crate::math::{Bounds, at_height, side};
-use crate::nav::mesh::{Islands, NONE, NavMesh, NavPoint, mismatch};
-use crate::random::Random;
+use crate::base::math::{Bounds, at_height, side};
+use crate::base::random::Random;
+use crate::world::nav::mesh::{Islands, NONE, NavMesh, NavPoint, mismatch};
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
@@ -132,4 +132,23 @@ fn clip(polygon: &mut Vec<Vec2>, from: Vec2, to: Vec2) {
         polygon.extend((here * there < 0.0).then(|| point.lerp(next, here / (here - there))));
     }
     polygon.drain(..count);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn places_are_spread_by_area_over_the_largest_piece_inside_the_rectangle() {
+        // The right-hand island is larger, but less of it is inside.
+        let mesh = mesh_of(cells(&[0.0, 1.0, 10.0, 11.0, 90.0], &[0.0, 10.0], |x, _| x != 2));
+        let area = Area { centre: Vec2::new(7.0, 5.0), size: Vec2::new(14.0, 4.0), across: Vec2::X };
+        let (places, random) =
+            (Places::find(&mesh, &Islands::new(&mesh, 1), &area, None), &mut Random::new(1));
+        let points: Vec<_> = (0..4000).map(|_| places.pick(&mesh, random).unwrap().at).collect();
+        assert!(points.iter().all(|point| point.x <= 10.0 && (2.99..=7.01).contains(&point.z)));
+        let in_first_tenth = points.iter().filter(|point| point.x < 1.0).count();
+        assert!((340..460).contains(&in_first_tenth), "{in_first_tenth}");
+    }
 }

@@ -1,7 +1,7 @@
 //! Measures the pressure on the players, for the director. Of several, the hardest pressed counts.
 
-use crate::combat::Health;
-use crate::ids::ActorId;
+use crate::base::ids::ActorId;
+use crate::rules::damage::Health;
 use glam::Vec3;
 
 /// How often the enemies near the players are counted, in seconds.

@@ -2,8 +2,8 @@
 
 use super::fairness::Fairness;
 use super::places::Area;
-use crate::body::Shape;
-use crate::nav::obstacles::Access;
+use crate::base::body::Shape;
+use crate::world::nav::obstacles::Access;
 use glam::Vec3;
 
 /// Where an enemy stands, and the way that it faces.

@@ -46,3 +46,21 @@ impl Schedule {
         pace.batch_size.saturating_add(growth).min(pace.room(taken))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::TICK;
+
+    #[test]
+    fn rounds_keep_time_grow_and_respect_the_cap() {
+        let pace = Pace { interval: 0.25, batch_size: 2, rounds_per_increase: 3, max_alive: 20 };
+        let (mut schedule, mut taken, mut rounds) = (Schedule::default(), 0, Vec::new());
+        for tick in 1..=600 {
+            let batch = schedule.update(&pace, taken, TICK);
+            taken += batch;
+            rounds.extend((batch > 0).then_some((tick, batch)));
+        }
+        assert_eq!(rounds, [(15, 2), (30, 2), (45, 2), (60, 3), (75, 3), (90, 3), (105, 4), (120, 1)]);
+    }
+}

@@ -6,7 +6,7 @@ use super::pressure::{PlayerStatus, PressureGauge};
 use super::queue::SpawnQueue;
 use super::schedule::{Pace, Schedule};
 use super::waves::{Cue, Wave, WaveProgress};
-use crate::random::Random;
+use crate::base::random::Random;
 use glam::Vec3;
 
 #[derive(Clone, Copy, Debug)]

@@ -1,10 +1,10 @@
 //! A level of boxes, for the tests of this folder.
 
 use super::level::{SpawnLevel, SpawnProbe};
-use crate::math::Bounds;
-use crate::nav::mesh::{MeshSource, NavMesh, Polygons, RegionSource};
-use crate::nav::{Floor, NavWorld};
-use crate::spatial::Crowd;
+use crate::base::math::Bounds;
+use crate::world::nav::mesh::{MeshSource, NavMesh, Polygons, RegionSource};
+use crate::world::nav::{Floor, NavWorld};
+use crate::world::spatial::Crowd;
 use glam::Vec3;
 use std::sync::Arc;
 

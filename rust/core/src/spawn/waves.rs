@@ -1,6 +1,6 @@
 //! Waves: a pause, a number of enemies in batches, and a fight until the wave is over.
 
-use crate::random::Random;
+use crate::base::random::Random;
 use serde::{Deserialize, Serialize};
 
 /// However often waves repeat and grow, one never holds more of a kind than this.
@@ -78,9 +78,6 @@ pub struct WaveProgress {
     /// For each share of the wave.
     to_come: Vec<u32>,
 }
-
-#[deprecated(note = "use `WaveProgress`")]
-pub type Campaign = WaveProgress;
 
 impl WaveProgress {
     pub fn starting_at(wave: u32) -> Self {
@@ -161,4 +158,45 @@ fn roll(wave: &Wave, scale: f32, random: &mut Random) -> Vec<u32> {
         counts[index] += 1;
     }
     counts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wave_gives_exactly_its_counts_under_any_cap() {
+        use crate::spawn::{Cue, Share, Wave, WaveProgress};
+        for seed in 0..100 {
+            let random = &mut Random::new(seed);
+            let shares = vec![
+                Share { weight: 0.0, count: random.below(4) as u32 },
+                Share::default(),
+                Share::default(),
+            ];
+            let wave = Wave {
+                shares,
+                count: random.below(30) as u32,
+                batch_size: random.below(6) as u32,
+                ..Wave::default()
+            };
+            let (mut campaign, cap, mut alive, mut drawn) =
+                (WaveProgress::default(), 1 + random.below(8) as u32, 0, [0; 3]);
+            while campaign.wave() == 0 {
+                if let Some(Cue::Batch(count)) =
+                    campaign.update(&wave, 1.0, (alive, 0, cap - alive), 0.25, random)
+                {
+                    (0..count).for_each(|_| drawn[campaign.draw(random).unwrap()] += 1);
+                    alive += count;
+                }
+                assert!(alive <= cap, "seed {seed}");
+                alive = alive.saturating_sub(u32::from(random.below(5) == 0));
+            }
+            assert_eq!(
+                [drawn[0], drawn[1] + drawn[2], alive],
+                [wave.shares[0].count, wave.count, 0],
+                "seed {seed}"
+            );
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! What squads, companions and users of cover know of each other, as of the last tick.
 
 use super::danger::Dangers;
-use crate::ids::{ActorId, SquadId};
+use crate::base::ids::{ActorId, SquadId};
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 

@@ -1,13 +1,13 @@
 //! Finds cover along the edges of the navmesh, and places from which a hidden target can be seen.
 
 use super::query::PositionQuery;
-use crate::body::Shape;
-use crate::math::{Bounds, at_height, flat, flat_distance};
-use crate::nav::mesh::{NONE, NavMesh, NavPoint};
-use crate::nav::obstacles::Access;
-use crate::nav::path::{Path, PathEnd};
-use crate::nav::{NavWorld, PathRequest, Planned};
-use crate::perception::Rays;
+use crate::base::body::Shape;
+use crate::base::math::{Bounds, at_height, flat, flat_distance};
+use crate::world::nav::mesh::{NONE, NavMesh, NavPoint};
+use crate::world::nav::obstacles::Access;
+use crate::world::nav::path::{Path, PathEnd};
+use crate::world::nav::{NavWorld, PathRequest, Planned};
+use crate::world::rays::Rays;
 use glam::{Vec2, Vec3};
 use std::f32::consts::TAU;
 

@@ -1,6 +1,6 @@
 //! Places that everyone gets out of, such as where a grenade will land.
 
-use crate::math::flat;
+use crate::base::math::flat;
 use glam::{Vec2, Vec3};
 
 /// Everyone looks at every danger, so a new one takes the place of the oldest beyond this many.
@@ -38,7 +38,13 @@ impl Dangers {
     }
 
     pub fn cover(&self, point: Vec3) -> bool {
-        self.0.iter().any(|danger| danger.at.distance(point) < danger.radius + MARGIN * 2.0)
+        self.are_within(0.0, point)
+    }
+
+    /// Whether a walk of this length could take a body to where it has to mind one.
+    #[inline]
+    pub fn are_within(&self, walk: f32, point: Vec3) -> bool {
+        self.0.iter().any(|danger| danger.at.distance(point) < danger.radius + MARGIN * 2.0 + walk)
     }
 
     /// What a body that means to go along `heading` should do instead. `has_floor` is asked about steps.

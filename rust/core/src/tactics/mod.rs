@@ -11,6 +11,6 @@ pub(crate) use board::{Board, Report, Sighting};
 pub use cover::CROUCH_SHARE;
 pub(crate) use cover::{CoverSearch, CoverSpot};
 pub use danger::Danger;
-pub(crate) use danger::{Dangers, Evasion};
+pub(crate) use danger::Evasion;
 pub(crate) use query::PositionQuery;
 pub use survey::{Anchor, SightRule, Survey};

@@ -1,6 +1,6 @@
 //! A game's own choice of a place: candidates in a ring, filtered by sight, and scored by weights.
 
-use crate::math::{flat, flat_distance};
+use crate::base::math::{flat, flat_distance};
 use glam::{Vec2, Vec3};
 
 /// Steps of the golden angle spread any number of points evenly.

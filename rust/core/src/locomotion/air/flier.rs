@@ -1,13 +1,17 @@
-//! The one place that turns an intent into a step through the air.
+//! Turns an intent into a step through the air.
 
 use super::flight::Flight;
 use super::navigator::Navigator;
 use super::octree::Octree;
 use super::sky::Sky;
+use crate::base::body::Body;
+use crate::base::math::{Bounds, at_height, flat};
+use crate::locomotion::drive::{Drive, Locomotion, Moved, Pathing};
+use crate::locomotion::flocking::{as_occupant, separation};
 use crate::locomotion::intent::{Gait, Go, Goal};
 use crate::locomotion::step::{Footing, Progress, Step, Trip, turned};
-use crate::math::{Bounds, at_height, flat};
-use crate::perception::Rays;
+use crate::world::nav::mesh::{NONE, NavPoint};
+use crate::world::rays::Rays;
 use glam::{IVec3, Vec2, Vec3};
 
 /// In seconds: the waits between two looks at a straight way, and at any other.
@@ -31,6 +35,9 @@ const SINKING_SPEED: f32 = 1.0;
 const ESCAPE_DISTANCES: [f32; 9] = [0.4, 1.0, 2.0, 3.0, 4.5, 7.0, 10.0, 15.0, 25.0];
 const ESCAPE_SPEED: f32 = 3.0;
 
+/// It feels its neighbours this often, in seconds.
+const FLOCKING_INTERVAL: f32 = 0.08;
+
 #[derive(Clone, Default)]
 pub struct Flier {
     velocity: Vec3,
@@ -49,38 +56,75 @@ pub struct Flier {
     exit: Option<Vec3>,
     is_trapped: bool,
     has_landed: bool,
+    phase: f32,
+    /// That of its neighbours, and the time until it feels them again.
+    push: Vec3,
+    flock_in: f32,
 }
 
-impl Flier {
-    pub fn velocity(&self) -> Vec3 {
-        self.velocity
+impl Locomotion for Flier {
+    fn phase(&self) -> f32 {
+        self.phase
     }
 
-    pub fn trip(&self) -> Trip {
-        self.trip
-    }
-
-    /// The points that its centre has yet to pass.
-    pub fn route(&self) -> &[Vec3] {
-        self.navigator.ahead()
-    }
-
-    /// It is deep inside something, or has no way into its volume.
-    pub fn is_trapped(&self) -> bool {
-        self.is_trapped
+    fn set_phase(&mut self, phase: f32) {
+        self.phase = phase;
     }
 
     /// Its feet, at the height at which it cruises.
-    pub(crate) fn cruising_point(&self, feet: Vec3, height: f32) -> Vec3 {
-        feet.with_y(self.cruising_level.map_or(feet.y, |level| level - height * 0.5))
+    fn spot(&self, body: &Body) -> NavPoint {
+        let feet = body.feet();
+        let at = feet.with_y(self.cruising_level.map_or(feet.y, |level| level - body.shape.height * 0.5));
+        NavPoint { triangle: NONE, at }
     }
 
-    pub(crate) fn has_landed(&self) -> bool {
-        self.has_landed
+    fn step(&mut self, drive: &Drive, pathing: Option<Pathing>) -> Option<Moved> {
+        let Drive { body, intent, motion, volume, collision_mask: mask, around, .. } = *drive;
+        if drive.push.is_none() && self.flock_in <= 0.0 {
+            let keeps_apart = motion.keeps_spacing && intent.takes_room;
+            self.push =
+                if keeps_apart { separation(body, motion, around.crowd, self.phase) } else { Vec3::ZERO };
+            self.flock_in = FLOCKING_INTERVAL * (0.75 + self.phase * 0.5);
+        }
+        let (dives, push) = ((drive.wants_contact)(), drive.push.unwrap_or(self.push));
+        let flight = Flight { body, intent, motion, mask, volume, dives, push, delta: around.delta };
+        let step = self.fly(&flight, pathing.map(|pathing| (pathing.sky, pathing.rays)))?;
+        self.flock_in -= around.delta;
+        Some(Moved { step, occupant: intent.takes_room.then(|| as_occupant(body, step.feet, step.velocity)) })
+    }
+
+    fn restart(&mut self) {
+        *self = Self::new(self.phase);
+    }
+
+    fn trip(&self) -> Trip {
+        self.trip
+    }
+
+    fn route(&self) -> Vec<Vec3> {
+        self.navigator.ahead().to_vec()
+    }
+
+    fn is_aloft(&self) -> bool {
+        true
+    }
+
+    fn climb(&self) -> f32 {
+        self.velocity.y
+    }
+
+    fn is_trapped(&self) -> bool {
+        self.is_trapped
+    }
+}
+
+impl Flier {
+    pub(crate) fn new(phase: f32) -> Self {
+        Self { phase, ..Self::default() }
     }
 
     /// Without the sky, it does nothing and returns `None` unless the step needs no question asked.
-    pub(crate) fn step(&mut self, flight: &Flight, sky: Option<(&mut Sky, &mut dyn Rays)>) -> Option<Step> {
+    fn fly(&mut self, flight: &Flight, sky: Option<(&mut Sky, &mut dyn Rays)>) -> Option<Step> {
         let (centre, delta) = (flight.centre(), flight.delta);
         if !flight.intent.takes_room {
             return self.fall(flight, sky.map(|sky| sky.1));
@@ -146,7 +190,7 @@ impl Flier {
         let (space, slots) = sky.space(flight.radius(), flight.mask, flight.volume);
         let (centre, is_due) = (flight.centre(), self.review_in <= 0.0 || self.has_news(flight));
         if centre.distance(self.last_centre) > JUMP_DISTANCE || self.has_landed {
-            *self = Self::default();
+            self.restart();
         }
         let goal = if let Go::To(goal) = flight.intent.go { Some(goal) } else { None };
         if goal.is_none()
@@ -302,7 +346,7 @@ impl Flier {
         if let Go::To(goal) = intent.go {
             (self.trip.goal, self.keeps_height) = (goal.at, goal.target().is_none());
             let reach = (velocity.length() * delta).max(flight.radius() * 0.25);
-            if self.route().first().is_some_and(|point| point.distance(self.last_centre) <= reach) {
+            if self.navigator.ahead().first().is_some_and(|point| point.distance(self.last_centre) <= reach) {
                 self.navigator.pass_point();
             }
         }

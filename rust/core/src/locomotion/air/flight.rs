@@ -1,11 +1,11 @@
 //! What a flier is given for one step, and what that means in the air.
 
 use super::volume::FlyVolume;
-use crate::body::Body;
+use crate::base::body::Body;
+use crate::base::math::{at_height, flat};
 use crate::config::Motion;
 use crate::locomotion::intent::{Goal, Intent};
-use crate::math::{at_height, flat};
-use crate::perception::Rays;
+use crate::world::rays::Rays;
 use glam::{Vec2, Vec3};
 use std::sync::Arc;
 

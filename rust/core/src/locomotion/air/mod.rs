@@ -9,6 +9,6 @@ mod sky;
 mod volume;
 
 pub use flier::Flier;
-pub(crate) use flight::Flight;
+
 pub(crate) use sky::Sky;
 pub use volume::{FlyVolume, VolumeShape};

@@ -6,7 +6,7 @@ use super::search::Search;
 use super::sky::{Airspace, Route, SearchSlots};
 use crate::locomotion::intent::Goal;
 use crate::locomotion::step::Progress;
-use crate::perception::Rays;
+use crate::world::rays::Rays;
 use glam::Vec3;
 
 /// In radii. A straight way is checked for its width this far ahead, and beyond that by a ray.

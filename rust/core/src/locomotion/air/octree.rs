@@ -1,8 +1,8 @@
 //! Where a ball of one size fits. A cell is asked of physics when it is first needed, and again when that is old.
 
 use super::volume::FlyVolume;
-use crate::math::Bounds;
-use crate::perception::Rays;
+use crate::base::math::Bounds;
+use crate::world::rays::Rays;
 use glam::{IVec3, Vec3};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;

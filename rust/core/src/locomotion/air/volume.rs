@@ -1,6 +1,6 @@
 //! The space that a flier must stay in, such as a lake.
 
-use crate::math::{Bounds, at_height, flat};
+use crate::base::math::{Bounds, at_height, flat};
 use glam::{BVec3, Quat, Vec3};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,10 +1,10 @@
 //! Looks ahead of a walker for solid things that the navmesh does not know of.
 
-use crate::body::Body;
-use crate::math::{at_height, flat};
-use crate::nav::mesh::{NavMesh, NavPoint};
-use crate::nav::obstacles::Access;
-use crate::perception::Rays;
+use crate::base::body::Body;
+use crate::base::math::{at_height, flat};
+use crate::world::nav::mesh::{NavMesh, NavPoint};
+use crate::world::nav::obstacles::Access;
+use crate::world::rays::Rays;
 use glam::{Vec2, Vec3};
 
 /// Anything lower is stepped over. In metres, and at most this share of the body's height.

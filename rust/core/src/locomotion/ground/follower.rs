@@ -1,13 +1,13 @@
 //! Keeps a path to the goal up to date, and says which way leads along it.
 
-use crate::ids::ActorId;
+use crate::base::ids::ActorId;
+use crate::base::math::{Bounds, flat, flat_distance};
 use crate::locomotion::intent::Goal;
 use crate::locomotion::step::Progress;
-use crate::math::{Bounds, flat, flat_distance};
-use crate::nav::mesh::{NavMesh, NavPoint};
-use crate::nav::obstacles::Access;
-use crate::nav::path::{Path, PathEnd, Waypoint};
-use crate::nav::{NavView, NavWorld, PathRequest, Planned};
+use crate::world::nav::mesh::{NavMesh, NavPoint};
+use crate::world::nav::obstacles::Access;
+use crate::world::nav::path::{Path, PathEnd, Waypoint};
+use crate::world::nav::{NavView, NavWorld, PathRequest, Planned};
 use glam::{Vec2, Vec3};
 
 /// From this near, a corner is cut as soon as the one after it is in view. In metres.
@@ -235,14 +235,8 @@ impl Follower {
             let distance = offset.length();
             let on_last_leg = after.is_none() && !self.path.is_partial();
             if on_last_leg {
-                let shortfall = flat_distance(point, goal.at);
-                if distance <= (goal.within - shortfall).max(LEAST_ARRIVAL_DISTANCE) {
-                    let reached = shortfall.max((point.y - goal.at.y).abs()) <= REACHED_DISTANCE;
-                    return Lead::Stop(match self.path.end {
-                        _ if reached => Progress::Arrived,
-                        PathEnd::Blocked => Progress::Stuck,
-                        _ => Progress::Unreachable,
-                    });
+                if distance <= arrival_distance(goal, point) {
+                    return Lead::Stop(arrival(goal, point, self.path.end));
                 }
             } else if let Some(landing) = after.filter(|after| after.by_link) {
                 if distance <= TAKE_OFF_DISTANCE {
@@ -254,6 +248,23 @@ impl Follower {
             }
             return Lead::Walk { direction: offset / distance, distance, height: point.y, on_last_leg };
         }
+    }
+}
+
+/// A path to this goal that ends at `end` is over from this near to that.
+#[inline]
+pub(crate) fn arrival_distance(goal: &Goal, end: Vec3) -> f32 {
+    (goal.within - flat_distance(end, goal.at)).max(LEAST_ARRIVAL_DISTANCE)
+}
+
+/// What has come of a trip, once its path is over.
+pub(crate) fn arrival(goal: &Goal, end: Vec3, why: PathEnd) -> Progress {
+    match why {
+        _ if flat_distance(end, goal.at).max((end.y - goal.at.y).abs()) <= REACHED_DISTANCE => {
+            Progress::Arrived
+        }
+        PathEnd::Blocked => Progress::Stuck,
+        _ => Progress::Unreachable,
     }
 }
 

@@ -1,9 +1,9 @@
 //! Where on the navmesh a body stands, while both the body and the mesh change.
 
-use crate::math::{flat, flat_distance};
-use crate::nav::NavView;
-use crate::nav::mesh::{NONE, NavMesh, NavPoint};
-use crate::nav::obstacles::Access;
+use crate::base::math::{flat, flat_distance};
+use crate::world::nav::NavView;
+use crate::world::nav::mesh::{NONE, NavMesh, NavPoint};
+use crate::world::nav::obstacles::Access;
 use glam::{Vec2, Vec3};
 
 /// A body further than this from its spot, flat or in height, is looked up afresh. In metres.
@@ -14,6 +14,11 @@ const TELEPORT_DISTANCE_SQUARED: f32 = 4.0;
 const STRANDING_DISTANCE: f32 = 2.0;
 /// The way out of an obstacle ends this far beyond its edge, in metres.
 const EXIT_MARGIN: f32 = 0.25;
+
+/// Whether one whose ground has gone should wait for it, and not go to the `nearest` that is left.
+pub(crate) fn is_stranded(mesh: &NavMesh, feet: Vec3, nearest: NavPoint) -> bool {
+    flat_distance(nearest.at, feet) > STRANDING_DISTANCE && !mesh.spans(feet)
+}
 
 /// What a walker's path has to catch up with.
 #[derive(Clone, Copy, PartialEq)]
@@ -126,9 +131,7 @@ impl Foothold {
 
     pub fn locate(&mut self, feet: Vec3, nav: &NavView) {
         self.spot = nav.locate(feet, self.access.without_obstacles());
-        let is_far =
-            |mesh: &NavMesh| flat_distance(self.spot.at, feet) > STRANDING_DISTANCE && !mesh.spans(feet);
-        self.is_stranded &= nav.mesh.as_deref().is_some_and(is_far);
+        self.is_stranded &= nav.mesh.as_deref().is_some_and(|mesh| is_stranded(mesh, feet, self.spot));
         if self.is_stranded {
             self.spot = NavPoint { triangle: NONE, at: feet };
         }

@@ -1,7 +1,7 @@
 //! The way across a navigation link: an arc, or a walk where the ground goes on.
 
-use crate::math::flat_distance;
-use crate::perception::Rays;
+use crate::base::math::flat_distance;
+use crate::world::rays::Rays;
 use glam::Vec3;
 
 /// In metres a second, so that every jump ends.

@@ -3,7 +3,7 @@
 //! Two dense crowds that only dodge end up as one plug. So whoever is on the wrong side walks backwards,
 //! and those behind it do too, until there is room to fall in on the right.
 
-use crate::spatial::{Crowd, Member};
+use crate::world::spatial::{Crowd, Occupant};
 use glam::Vec2;
 
 /// Traffic is minded from this far ahead, and in a crowd from this far to the right. In metres.
@@ -46,7 +46,13 @@ pub(super) struct Traffic {
 
 impl Traffic {
     /// `None` if nobody comes its way. `is_crossed` says that a stranger on the move is holding it up.
-    pub fn ahead_of(me: &Member, direction: Vec2, gap: f32, is_crossed: bool, crowd: &Crowd) -> Option<Self> {
+    pub fn ahead_of(
+        me: &Occupant,
+        direction: Vec2,
+        gap: f32,
+        is_crossed: bool,
+        crowd: &Crowd,
+    ) -> Option<Self> {
         let range = LOOK_AHEAD.min(me.remaining);
         let middle = me.at + direction * range * 0.5;
         if !is_crossed && !crowd.has_traffic_against(middle, range * 0.5, direction) {
@@ -89,7 +95,7 @@ impl Traffic {
     /// The velocity, as a share of its speed. `room` gives the distance to the wall in a direction.
     pub fn steer(
         &self,
-        me: &Member,
+        me: &Occupant,
         (direction, speed): (Vec2, f32),
         is_held_up: bool,
         crowd: &Crowd,
@@ -117,7 +123,7 @@ impl Traffic {
 }
 
 /// Slides along those who are near, where looking for a free direction would stand still.
-fn without_collisions(me: &Member, mut velocity: Vec2, crowd: &Crowd) -> Vec2 {
+fn without_collisions(me: &Occupant, mut velocity: Vec2, crowd: &Crowd) -> Vec2 {
     let (mut limits, mut count) = ([(Vec2::ZERO, 0.0); MOST_NEAR], 0);
     crowd.for_each_near(me.at, me.radius + (velocity.length() * CLOSING_TIME).min(1.0), |other, offset| {
         if other.id != me.id && me.is_level_with(other) && count < MOST_NEAR {

@@ -12,5 +12,7 @@ mod stuck;
 mod walker;
 
 pub(crate) use fall::Fall;
+pub(crate) use follower::{arrival, arrival_distance};
+pub(crate) use foothold::is_stranded;
 pub(crate) use jump::Jump;
 pub use walker::Walker;

@@ -4,9 +4,9 @@
 //! there is none. Forces would balance, and so tremble; here, rest is exactly zero.
 
 use super::lanes::{Lane, Traffic};
-use crate::math::flat;
-use crate::nav::obstacles::MovingObstacle;
-use crate::spatial::{Crowd, Member};
+use crate::base::math::flat;
+use crate::world::nav::obstacles::MovingObstacle;
+use crate::world::spatial::{Crowd, Occupant};
 use glam::{I8Vec2, Vec2};
 
 const MOST_NEIGHBOURS: usize = 12;
@@ -163,7 +163,7 @@ impl Steering {
     /// `room` says how far the floor goes on along a step.
     pub fn update(
         &mut self,
-        me: &Member,
+        me: &Occupant,
         gap: f32,
         desired: &DesiredVelocity,
         elapsed: f32,
@@ -219,7 +219,7 @@ impl Steering {
     }
 
     /// An obstacle counts as someone who stands at its nearest point, and gives way to nobody.
-    fn mind(&mut self, obstacle: &MovingObstacle, me: &Member, gap: f32) -> Option<Neighbour> {
+    fn mind(&mut self, obstacle: &MovingObstacle, me: &Occupant, gap: f32) -> Option<Neighbour> {
         if obstacle.owner.is_some_and(|owner| owner == me.id || Some(owner) == me.target || me.holds_ground) {
             return None;
         }
@@ -244,7 +244,14 @@ impl Steering {
     }
 
     /// Works out the push from overlaps, and lists those who could get in the way.
-    fn survey(&mut self, me: &Member, gap: f32, look: f32, crowd: &Crowd, found: &mut [Neighbour]) -> usize {
+    fn survey(
+        &mut self,
+        me: &Occupant,
+        gap: f32,
+        look: f32,
+        crowd: &Crowd,
+        found: &mut [Neighbour],
+    ) -> usize {
         let (mut count, mut push) = (0, Vec2::ZERO);
         self.is_crossed = false;
         crowd.for_each_near(me.at, me.radius + gap + look, |other, offset| {
@@ -349,6 +356,6 @@ impl Steering {
 }
 
 /// A direction for two bodies on one point, opposite for the two and different for each pair.
-fn apart(me: &Member, other: &Member) -> Vec2 {
+fn apart(me: &Occupant, other: &Occupant) -> Vec2 {
     Vec2::from_angle(f32::from(me.quirk) + f32::from(other.quirk)) * if me.id < other.id { 1.0 } else { -1.0 }
 }

@@ -1,11 +1,11 @@
 //! What the floor and the turning speed leave of a step.
 
-use crate::body::Body;
+use crate::base::body::Body;
+use crate::base::math::{at_height, flat, flat_distance};
 use crate::locomotion::step::Footing;
 use crate::locomotion::surroundings::Surroundings;
-use crate::math::{at_height, flat, flat_distance};
-use crate::nav::mesh::NavPoint;
-use crate::nav::obstacles::Access;
+use crate::world::nav::mesh::NavPoint;
+use crate::world::nav::obstacles::Access;
 use glam::{Vec2, Vec3};
 
 /// The next waypoint, seen from the body.

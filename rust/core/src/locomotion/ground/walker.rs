@@ -1,4 +1,4 @@
-//! The one place that turns an intent into a step.
+//! Turns an intent into a step over the ground.
 
 use super::feeler::Feeler;
 use super::follower::{Follower, Lead};
@@ -7,20 +7,20 @@ use super::jump::Jump;
 use super::steering::{DesiredVelocity, Obstacles, Steering};
 use super::stride::Stride;
 use super::stuck::{StuckWatch, Verdict};
-use crate::body::Body;
+use crate::base::body::Body;
+use crate::base::math::{at_height, flat};
 use crate::config::Motion;
-use crate::ids::ActorId;
+use crate::locomotion::drive::{Drive, Locomotion, Moved, Pathing};
 use crate::locomotion::intent::{Gait, Go, Goal, Intent};
-use crate::locomotion::step::turned;
-use crate::locomotion::step::{Footing, Progress, Step, Trip};
+use crate::locomotion::step::{Footing, Progress, Step, Trip, turned};
 use crate::locomotion::surroundings::Surroundings;
-use crate::math::{at_height, flat};
-use crate::nav::mesh::{GroundMotion, NavMesh, NavPoint};
-use crate::nav::obstacles::{Access, Door, MovingObstacle, ObstacleId};
-use crate::nav::path::Waypoint;
-use crate::nav::{NavView, NavWorld};
-use crate::perception::Rays;
-use crate::spatial::Member;
+use crate::rules::doors::DoorAhead;
+use crate::world::nav::mesh::{GroundMotion, NavMesh, NavPoint};
+use crate::world::nav::obstacles::{Access, MovingObstacle};
+use crate::world::nav::path::Waypoint;
+use crate::world::nav::{NavView, NavWorld};
+use crate::world::rays::Rays;
+use crate::world::spatial::Occupant;
 use glam::{Vec2, Vec3};
 
 /// How often the crowd is looked at, by those who move and by those at rest. In seconds.
@@ -46,146 +46,51 @@ const MOST_MESH_LIFT: f32 = 1.0;
 const SLIDE_SINE: f32 = 0.05;
 /// It stops this far before the room that a shut door takes, in metres.
 const DOOR_GAP: f32 = 0.15;
-/// One who could break a door gives it this many seconds to open.
-const DOOR_PATIENCE: f32 = 3.0;
 /// A target has nothing under its feet if there is nothing this far below them and to each side, in metres.
 const FOOTPRINT: f32 = 0.3;
-
-/// The shut door that a walker is waiting at.
-struct DoorAhead {
-    id: ObstacleId,
-    door: Door,
-    direction: Vec2,
-    waited: f32,
-}
 
 pub struct Walker {
     foothold: Foothold,
     feeler: Feeler,
     door: Option<Box<DoorAhead>>,
     follower: Follower,
+    /// Its step has stopped for a search.
+    awaits_path: bool,
     steering: Steering,
     steer_factor: Vec2,
     since_steering: f32,
     stuck: StuckWatch,
     jump: Option<Box<Jump>>,
     trip: Trip,
-    /// From 0 to 1. Spreads the periodic work of many walkers over ticks.
+
     phase: f32,
-    /// Root motion: it moves at this speed, whatever its brain asks for.
-    pub animated_speed: Option<f32>,
+    animated_speed: Option<f32>,
 }
 
-impl Default for Walker {
-    fn default() -> Self {
-        Self {
-            foothold: Foothold::default(),
-            feeler: Feeler::default(),
-            door: None,
-            follower: Follower::default(),
-            steering: Steering::default(),
-            steer_factor: Vec2::X,
-            since_steering: 0.0,
-            stuck: StuckWatch::default(),
-            jump: None,
-            trip: Trip::default(),
-            phase: 0.0,
-            animated_speed: None,
-        }
-    }
-}
-
-impl Walker {
-    pub(crate) fn set_phase(&mut self, phase: f32) {
-        (self.phase, self.since_steering) = (phase, phase * RESTING_STEER_INTERVAL);
-    }
-
-    pub fn phase(&self) -> f32 {
+impl Locomotion for Walker {
+    fn phase(&self) -> f32 {
         self.phase
     }
 
-    /// Forgets its path, for a body that has been put somewhere else.
-    pub fn restart(&mut self) {
-        let phase = std::mem::take(self).phase;
-        self.set_phase(phase);
-    }
-
-    /// Where its feet took off and will come down, while it is crossing a link.
-    pub fn link(&self) -> Option<[Vec3; 2]> {
-        self.jump.as_ref().map(|jump| jump.ends())
-    }
-
-    /// False if it is not on a link.
-    pub fn hand_over_link(&mut self) -> bool {
-        self.jump.as_mut().map(|jump| jump.is_handed_over = true).is_some()
-    }
-
-    /// It goes on from wherever the game has put it. False if no link was handed over.
-    pub fn take_back_link(&mut self) -> bool {
-        let was_handed_over = self.jump.as_ref().is_some_and(|jump| jump.is_handed_over);
-        if was_handed_over {
-            self.restart();
-        }
-        was_handed_over
-    }
-
-    pub fn trip(&self) -> Trip {
-        self.trip
-    }
-
-    pub fn route(&self) -> &[Waypoint] {
-        self.follower.path().ahead()
+    fn set_phase(&mut self, phase: f32) {
+        (self.phase, self.since_steering) = (phase, phase * RESTING_STEER_INTERVAL);
     }
 
     #[inline]
-    pub(crate) fn spot(&self) -> NavPoint {
-        self.foothold.spot
-    }
-
-    /// Makes its next step panic.
-    #[cfg(test)]
-    pub(crate) fn lose_triangle(&mut self) {
-        self.foothold.spot.triangle = 1_000_000;
-    }
-
-    /// The triangle that it stands on.
-    pub fn triangle(&self) -> u32 {
-        self.foothold.spot.triangle
-    }
-
-    /// Whether the navmesh says that there is ground under these feet, or did until it was unloaded.
-    pub fn is_supported(&self, feet: Vec3) -> bool {
-        self.jump.is_none() && self.foothold.supports(feet)
-    }
-
-    /// The shut door that it is waiting at.
-    #[inline]
-    pub fn door(&self) -> Option<(ObstacleId, Door)> {
-        self.door.as_ref().map(|ahead| (ahead.id, ahead.door))
-    }
-
-    /// Whom to attack, for a door that it cannot open or has waited at in vain.
-    #[inline]
-    pub(crate) fn door_to_break(&self, motion: &Motion) -> Option<ActorId> {
-        let DoorAhead { door, waited, .. } = **self.door.as_ref().filter(|_| motion.breaks_doors)?;
-        door.victim.filter(|_| door.is_locked || !motion.opens_doors || waited > DOOR_PATIENCE)
-    }
-
-    /// Catches up with wherever physics or the game has put the body, and with changes of the level.
-    #[inline]
-    pub(crate) fn find_footing(&mut self, body: &Body, access: Access, nav: &NavView) {
-        let feet = body.feet();
+    fn find_footing(&mut self, drive: &Drive) {
+        let (feet, nav) = (drive.body.feet(), drive.around.nav);
         if self.foothold.is_teleport(feet)
             && !self.jump.as_ref().is_some_and(|jump| jump.is_handed_over || jump.is_at(feet))
         {
             self.jump = None;
             self.follower.plan_again_in(0.0);
         }
-        let must_plan = match self.foothold.update(feet, access, self.jump.is_some(), nav) {
+        let must_plan = match self.foothold.update(feet, drive.access, self.jump.is_some(), nav) {
             Change::Nothing => return,
-            Change::Edited(since) => {
-                nav.mesh.as_ref().is_some_and(|mesh| self.follower.is_affected(mesh, since, self.spot()))
-            }
+            Change::Edited(since) => nav
+                .mesh
+                .as_ref()
+                .is_some_and(|mesh| self.follower.is_affected(mesh, since, self.foothold.spot)),
             Change::Everything => true,
         };
         if must_plan {
@@ -195,10 +100,55 @@ impl Walker {
         }
     }
 
-    /// Takes all that it remembers along with ground that has moved.
-    pub(crate) fn carry(&mut self, mesh: &NavMesh, ground: &GroundMotion) {
-        if let Some(carried) = ground.carry_on(mesh, self.triangle()) {
-            let height = self.spot().at.y;
+    #[inline]
+    fn spot(&self, _: &Body) -> NavPoint {
+        self.foothold.spot
+    }
+
+    #[inline]
+    fn step(&mut self, drive: &Drive, pathing: Option<Pathing>) -> Option<Moved> {
+        let Drive { body, motion, around, .. } = *drive;
+        let intent = &self.feasible(drive.intent, motion, drive.arrival_distance);
+        self.awaits_path = self.awaits_path || self.needs_path(intent, around.delta, around.nav);
+        let server = match pathing {
+            None if self.awaits_path => return None,
+            None => None,
+            Some(Pathing { nav, rays, .. }) => {
+                if std::mem::take(&mut self.awaits_path) {
+                    self.plan_path(intent, nav, rays);
+                }
+                nav.server()
+            }
+        };
+        let (step, occupant) = self.walk(body, intent, motion, &Surroundings { server, ..around });
+        Some(Moved { step, occupant })
+    }
+
+    #[inline]
+    fn wants_to_probe(&self) -> bool {
+        self.feeler.is_due || self.jump.as_ref().is_some_and(|jump| jump.needs_survey())
+    }
+
+    fn probe(&mut self, drive: &Drive, rays: &mut dyn Rays) -> Option<[Vec3; 2]> {
+        let (mask, spot) = (drive.collision_mask, self.foothold.spot);
+        if let Some(jump) = self.jump.as_mut().filter(|jump| jump.needs_survey()) {
+            jump.survey(drive.intent.speed, mask.max(1), rays);
+        }
+        let mesh = drive
+            .around
+            .nav
+            .mesh_under(spot)
+            .filter(|_| std::mem::take(&mut self.feeler.is_due) && mask != 0)?;
+        self.feeler.feel(drive.body, spot, (mesh, self.foothold.stepping_access()), mask, rays)
+    }
+
+    fn restart(&mut self) {
+        *self = Self::new(self.phase);
+    }
+
+    fn carry(&mut self, mesh: &NavMesh, ground: &GroundMotion) {
+        if let Some(carried) = ground.carry_on(mesh, self.foothold.spot.triangle) {
+            let height = self.foothold.spot.at.y;
             self.stuck.carry(|point| flat(carried(at_height(point, height))));
             self.foothold.carry(carried);
         }
@@ -208,9 +158,76 @@ impl Walker {
         self.jump.iter_mut().for_each(|jump| jump.carry(carried));
     }
 
+    #[inline]
+    fn trip(&self) -> Trip {
+        self.trip
+    }
+
+    fn waypoints(&self) -> &[Waypoint] {
+        self.follower.path().ahead()
+    }
+
+    #[inline]
+    fn is_aloft(&self) -> bool {
+        self.jump.is_some()
+    }
+
+    fn is_supported(&self, feet: Vec3) -> bool {
+        self.jump.is_none() && self.foothold.supports(feet)
+    }
+
+    #[inline]
+    fn door(&self) -> Option<&DoorAhead> {
+        self.door.as_deref()
+    }
+
+    fn link(&self) -> Option<[Vec3; 2]> {
+        self.jump.as_ref().map(|jump| jump.ends())
+    }
+
+    fn hand_over_link(&mut self) -> bool {
+        self.jump.as_mut().map(|jump| jump.is_handed_over = true).is_some()
+    }
+
+    fn take_back_link(&mut self) {
+        if self.jump.as_ref().is_some_and(|jump| jump.is_handed_over) {
+            self.restart();
+        }
+    }
+
+    fn set_animated_speed(&mut self, speed: Option<f32>) {
+        self.animated_speed = speed;
+    }
+}
+
+impl Walker {
+    pub(crate) fn new(phase: f32) -> Self {
+        Self {
+            foothold: Foothold::default(),
+            feeler: Feeler::default(),
+            door: None,
+            follower: Follower::default(),
+            awaits_path: false,
+            steering: Steering::default(),
+            steer_factor: Vec2::X,
+            since_steering: phase * RESTING_STEER_INTERVAL,
+            stuck: StuckWatch::default(),
+            jump: None,
+            trip: Trip::default(),
+            phase,
+            animated_speed: None,
+        }
+    }
+
+    /// Makes its next step panic.
+    #[cfg(test)]
+    pub(crate) fn lose_triangle(&mut self) {
+        self.foothold.spot.triangle = 1_000_000;
+    }
+
     /// What the body can do of what is asked of it. One that stands in an obstacle first walks out.
     #[inline]
-    pub(crate) fn feasible(&self, intent: &Intent, motion: &Motion, arrival_distance: f32) -> Intent {
+    fn feasible(&self, intent: &Intent, motion: &Motion, arrival_distance: f32) -> Intent {
         let go = match (intent.go, self.foothold.exit.as_deref()) {
             (_, Some(_)) if intent.holds_ground || !intent.takes_room || intent.gait == Gait::Shoved => {
                 Go::Nowhere
@@ -234,14 +251,14 @@ impl Walker {
 
     /// Whether [`Self::plan_path`] must come before this tick's step.
     #[inline]
-    pub(crate) fn needs_path(&mut self, intent: &Intent, delta: f32, nav: &NavView) -> bool {
+    fn needs_path(&mut self, intent: &Intent, delta: f32, nav: &NavView) -> bool {
         let Go::To(goal) = &intent.go else { return false };
         self.jump.is_none()
             && !self.foothold.has_no_ground(nav)
             && self.follower.needs_path(goal, self.foothold.spot, self.foothold.planning_access(), delta, nav)
     }
 
-    pub(crate) fn plan_path(&mut self, intent: &Intent, nav: &mut NavWorld, rays: &mut dyn Rays) {
+    fn plan_path(&mut self, intent: &Intent, nav: &mut NavWorld, rays: &mut dyn Rays) {
         let Go::To(goal) = &intent.go else { return };
         let is_airborne = || {
             let mut places = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z]
@@ -252,37 +269,14 @@ impl Walker {
         self.follower.plan(goal, self.foothold.spot, self.foothold.planning_access(), nav, is_airborne);
     }
 
-    /// Whether [`Self::use_rays`] has anything to do after this tick's step.
-    #[inline]
-    pub(crate) fn needs_rays(&self) -> bool {
-        self.feeler.is_due || self.jump.as_ref().is_some_and(|jump| jump.needs_survey())
-    }
-
-    /// Returns a ray that meets something solid and unbaked ahead of it.
-    pub(crate) fn use_rays(
-        &mut self,
-        body: &Body,
-        pace: f32,
-        mask: u32,
-        nav: &NavView,
-        rays: &mut dyn Rays,
-    ) -> Option<[Vec3; 2]> {
-        if let Some(jump) = self.jump.as_mut().filter(|jump| jump.needs_survey()) {
-            jump.survey(pace, mask.max(1), rays);
-        }
-        let mesh =
-            nav.mesh_under(self.spot()).filter(|_| std::mem::take(&mut self.feeler.is_due) && mask != 0)?;
-        self.feeler.feel(body, self.foothold.spot, (mesh, self.foothold.stepping_access()), mask, rays)
-    }
-
     /// The step, and the place in the crowd that it leads to.
-    pub(crate) fn step(
+    fn walk(
         &mut self,
         body: &Body,
         intent: &Intent,
         motion: &Motion,
         around: &Surroundings,
-    ) -> (Step, Option<Member>) {
+    ) -> (Step, Option<Occupant>) {
         let delta = around.delta;
         self.since_steering += delta;
         let at_rest = self.trip.progress != Progress::Moving && self.steering.push == Vec2::ZERO;
@@ -295,7 +289,7 @@ impl Walker {
             return (step, None);
         }
         let (desired, stride) = self.desired_velocity(body, intent, motion, steering_is_due, around);
-        let mut me = self.as_member(body, intent, stride);
+        let mut me = self.as_occupant(body, intent, stride);
         let moving = desired.direction != Vec2::ZERO;
         let access = self.foothold.stepping_access();
         let was_jammed = self.steering.is_jammed();
@@ -365,7 +359,7 @@ impl Walker {
         (step, intent.takes_room.then_some(me))
     }
 
-    fn steer(&mut self, me: &Member, motion: &Motion, desired: &DesiredVelocity, around: &Surroundings) {
+    fn steer(&mut self, me: &Occupant, motion: &Motion, desired: &DesiredVelocity, around: &Surroundings) {
         let (spot, access) = (self.foothold.spot, self.foothold.stepping_access());
         let room = |step: Vec2| {
             let walk = around.nav.mesh_under(spot).map(|mesh| mesh.trace(spot, flat(spot.at) + step, access));
@@ -386,7 +380,7 @@ impl Walker {
     #[inline]
     fn meets_door(&self, step: Vec2, nav: &NavView) -> bool {
         let (spot, planning, stepping) =
-            (self.spot(), self.foothold.planning_access(), self.foothold.stepping_access());
+            (self.foothold.spot, self.foothold.planning_access(), self.foothold.stepping_access());
         nav.barriers_seen.has_door()
             && !nav.has_floor_along(spot, step, stepping)
             && nav.mesh_under(spot).is_some_and(|mesh| {
@@ -396,10 +390,12 @@ impl Walker {
     }
 
     fn wait_at_door(&mut self, known: Option<Box<DoorAhead>>, beyond: Vec3, around: &Surroundings) {
-        let at = self.spot().at;
+        let at = self.foothold.spot.at;
         self.door = known.or_else(|| {
-            let (id, door) = around.nav.mesh.as_ref()?.door_along([at, beyond])?;
-            Some(Box::new(DoorAhead { id, door, direction: flat(beyond - at), waited: 0.0 }))
+            Some(Box::new(DoorAhead::new(
+                around.nav.mesh.as_ref()?.door_along([at, beyond])?,
+                flat(beyond - at),
+            )))
         });
         self.door.iter_mut().for_each(|ahead| ahead.waited += around.delta);
         self.trip.progress = Progress::Queueing;
@@ -420,7 +416,7 @@ impl Walker {
             goal: Vec2::ZERO,
             on_last_leg: false,
         };
-        let mut stride = Stride { distance: 0.0, height: self.spot().at.y };
+        let mut stride = Stride { distance: 0.0, height: self.foothold.spot.at.y };
         let door = self.door.take();
         match intent.go {
             Go::To(goal) if self.foothold.has_no_ground(around.nav) => {
@@ -463,7 +459,7 @@ impl Walker {
                     {
                         self.wait_at_door(
                             door,
-                            self.spot().at + at_height(direction * (step + DOOR_GAP), 0.0),
+                            self.foothold.spot.at + at_height(direction * (step + DOOR_GAP), 0.0),
                             around,
                         )
                     }
@@ -472,7 +468,7 @@ impl Walker {
                         stride = Stride { distance, height };
                     }
                     Lead::Jump(landing) => {
-                        let lift = (self.spot().at.y - body.feet().y).clamp(0.0, MOST_MESH_LIFT);
+                        let lift = (self.foothold.spot.at.y - body.feet().y).clamp(0.0, MOST_MESH_LIFT);
                         let speed = intent.speed.max(motion.run_speed);
                         self.jump = Some(Box::new(Jump::new(body.feet(), landing - Vec3::Y * lift, speed)));
                         self.trip.progress = Progress::CrossingLink;
@@ -483,12 +479,12 @@ impl Walker {
         (desired, stride)
     }
 
-    fn as_member(&self, body: &Body, intent: &Intent, stride: Stride) -> Member {
+    fn as_occupant(&self, body: &Body, intent: &Intent, stride: Stride) -> Occupant {
         let target = match intent.go {
             Go::To(goal) => goal.target(),
             _ => None,
         };
-        Member {
+        Occupant {
             id: body.id,
             at: flat(body.origin),
             velocity: Vec2::ZERO,

@@ -1,11 +1,11 @@
 //! The three strategies that games usually write by hand.
 
 use super::context::FleeContext;
+use crate::base::math::{Carried, at_height, flat, flat_distance, forward_of};
+use crate::base::random::Random;
 use crate::locomotion::{Go, Goal};
-use crate::math::{Carried, at_height, flat, flat_distance, forward_of};
-use crate::nav::NavWorld;
-use crate::random::Random;
 use crate::tactics::query::PositionQuery;
+use crate::world::nav::NavWorld;
 use glam::{Vec2, Vec3};
 
 const TRIES: usize = 30;
@@ -96,10 +96,10 @@ impl Classic {
 
 #[cfg(test)]
 mod tests {
-    use crate::behavior::StateId;
+    use crate::agent::AgentId;
+    use crate::base::ids::ActorId;
     use crate::config::{Config, Strategy};
-    use crate::ids::ActorId;
-    use crate::sim::AgentId;
+    use crate::rules::transitions::StateId;
     use crate::testing::*;
     use glam::Vec3;
 

@@ -1,13 +1,14 @@
 //! What every flee strategy is told.
 
-use crate::body::Body;
+use crate::base::body::Body;
 use crate::config::Config;
 use crate::locomotion::Trip;
-use crate::nav::NavView;
-use crate::nav::mesh::NavPoint;
-use crate::nav::obstacles::Access;
-use crate::perception::{Actor, ActorRegistry, Threats};
-use crate::spatial::Crowd;
+use crate::rules::targeting::Threats;
+use crate::world::actors::{Actor, ActorRegistry};
+use crate::world::nav::NavView;
+use crate::world::nav::mesh::NavPoint;
+use crate::world::nav::obstacles::Access;
+use crate::world::spatial::Crowd;
 
 /// A threat is taken to be as fast as the animal until it has been seen moving for this many seconds, and
 /// after that to manage at least this share of its speed.

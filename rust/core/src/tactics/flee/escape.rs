@@ -3,12 +3,12 @@
 use super::classic::Classic;
 use super::context::FleeContext;
 use super::planned::{FleePlanner, Plan, Stop};
+use crate::base::math::Carried;
+use crate::base::random::Random;
 use crate::config::Strategy;
 use crate::locomotion::Go;
-use crate::math::Carried;
-use crate::nav::NavWorld;
-use crate::perception::Rays;
-use crate::random::Random;
+use crate::world::nav::NavWorld;
+use crate::world::rays::Rays;
 use glam::Vec3;
 
 #[derive(Default)]

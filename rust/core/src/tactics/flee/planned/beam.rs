@@ -7,9 +7,9 @@
 use super::distances::Distances;
 use super::graph::Graph;
 use super::hunter::{Habits, Hunter, Move};
-use crate::math::flat;
-use crate::nav::mesh::{NONE, NavPoint};
-use crate::perception::MOST_THREATS;
+use crate::base::math::flat;
+use crate::rules::targeting::MOST_THREATS;
+use crate::world::nav::mesh::{NONE, NavPoint};
 use glam::Vec2;
 
 /// What happens this many metres into the escape counts for about a third.

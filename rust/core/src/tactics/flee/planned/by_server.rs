@@ -1,10 +1,10 @@
 //! Planning where there is no navmesh to build a graph on, only a server to ask for paths.
 
-use crate::math::{at_height, flat};
-use crate::nav::PathServer;
-use crate::nav::path::Path;
-use crate::perception::ActorRegistry;
+use crate::base::math::{at_height, flat};
 use crate::tactics::flee::context::FleeContext;
+use crate::world::actors::ActorRegistry;
+use crate::world::nav::PathServer;
+use crate::world::nav::path::Path;
 use glam::{Vec2, Vec3};
 
 pub(super) const QUERIES: u32 = 10;

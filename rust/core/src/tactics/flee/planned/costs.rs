@@ -2,12 +2,12 @@
 
 use super::distances::Table;
 use super::graph::Graph;
-use crate::math::flat;
-use crate::perception::Rays;
-use crate::random::Random;
-use crate::spatial::Crowd;
+use crate::base::math::flat;
+use crate::base::random::Random;
 use crate::tactics::flee::context::FleeContext;
 use crate::tactics::query::PositionQuery;
+use crate::world::rays::Rays;
+use crate::world::spatial::Crowd;
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 

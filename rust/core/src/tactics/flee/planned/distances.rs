@@ -3,8 +3,8 @@
 //! The planner plays the hunter's side thousands of times a plan, which only a look-up can afford.
 
 use super::graph::Graph;
-use crate::math::Cheapest;
-use crate::nav::mesh::NONE;
+use crate::base::math::Cheapest;
+use crate::world::nav::mesh::NONE;
 use std::collections::BinaryHeap;
 
 /// The nearest nodes that a table holds: about 18 m of open ground, and far more of a maze.

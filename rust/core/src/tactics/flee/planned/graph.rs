@@ -2,9 +2,9 @@
 
 use super::sampling;
 use super::sampling::Place;
-use crate::math::flat;
-use crate::nav::mesh::{NONE, NavMesh, NavPoint};
-use crate::nav::obstacles::Access;
+use crate::base::math::flat;
+use crate::world::nav::mesh::{NONE, NavMesh, NavPoint};
+use crate::world::nav::obstacles::Access;
 use glam::Vec2;
 use std::ops::Range;
 use std::sync::Arc;

@@ -2,7 +2,7 @@
 
 use super::distances::{Distances, Table, Way};
 use super::graph::Graph;
-use crate::math::nearest_on_segment;
+use crate::base::math::nearest_on_segment;
 use glam::Vec2;
 
 /// A hunter leads as if it were no further off than this, in metres.

@@ -9,6 +9,8 @@ mod hunter;
 mod plan;
 mod planner;
 mod sampling;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use plan::Plan;
 pub use plan::Stop;

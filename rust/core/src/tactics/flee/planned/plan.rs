@@ -5,13 +5,14 @@ use super::costs::CostModifiers;
 use super::hunter::{Habits, Hunter};
 use super::planner::FleePlanner;
 use super::{by_server, planner};
+use crate::base::math::{Carried, at_height, flat, flat_distance};
+use crate::base::random::Random;
 use crate::locomotion::{Go, Goal};
-use crate::math::{Carried, at_height, flat, flat_distance};
-use crate::nav::NavWorld;
-use crate::nav::mesh::NONE;
-use crate::perception::{MOST_THREATS, Rays};
-use crate::random::Random;
+use crate::rules::targeting::MOST_THREATS;
 use crate::tactics::flee::context::FleeContext;
+use crate::world::nav::NavWorld;
+use crate::world::nav::mesh::NONE;
+use crate::world::rays::Rays;
 use glam::{Affine3A, Vec2, Vec3};
 
 /// Added to the two bodies' radii, for the distance that counts as a catch. In metres.

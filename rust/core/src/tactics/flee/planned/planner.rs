@@ -4,9 +4,9 @@ use super::beam::{Beam, Effort};
 use super::distances::Distances;
 use super::graph::Graph;
 use super::sampling::walkable_area;
-use crate::background::Background;
-use crate::nav::mesh::NavMesh;
-use crate::nav::obstacles::Access;
+use crate::base::background::Background;
+use crate::world::nav::mesh::NavMesh;
+use crate::world::nav::obstacles::Access;
 use std::sync::Arc;
 
 /// Moves that may be weighed in a tick. A full plan takes about three thousand.

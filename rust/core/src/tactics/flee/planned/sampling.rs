@@ -1,8 +1,8 @@
 //! Scatters places over a navmesh: at corners, along walls, and on a grid in the open.
 
-use crate::math::flat;
-use crate::nav::mesh::{Crossing, NONE, NavMesh, NavPoint};
-use crate::nav::obstacles::Access;
+use crate::base::math::flat;
+use crate::world::nav::mesh::{Crossing, NONE, NavMesh, NavPoint};
+use crate::world::nav::obstacles::Access;
 use glam::{IVec2, IVec3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 

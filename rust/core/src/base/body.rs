@@ -1,0 +1,96 @@
+//! The size and the place of a body.
+
+use crate::base::ids::ActorId;
+use crate::base::math::flat_distance;
+use glam::Vec3;
+
+/// A body as an upright cylinder.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shape {
+    pub radius: f32,
+    /// Half of its narrow side, which for a gate or a car is far less than its radius.
+    pub inner_radius: f32,
+    pub height: f32,
+    /// How far the origin is above the feet.
+    pub origin_height: f32,
+}
+
+impl Default for Shape {
+    fn default() -> Self {
+        Self { radius: 0.4, inner_radius: 0.4, height: 1.8, origin_height: 0.0 }
+    }
+}
+
+impl Shape {
+    /// The point at a fraction of the way from the feet to the top of the head.
+    #[inline]
+    pub fn point(&self, origin: Vec3, fraction: f32) -> Vec3 {
+        origin + Vec3::Y * (self.height * fraction - self.origin_height)
+    }
+
+    #[inline]
+    pub fn feet(&self, origin: Vec3) -> Vec3 {
+        origin - Vec3::Y * self.origin_height
+    }
+
+    #[inline]
+    pub fn eyes(&self, origin: Vec3) -> Vec3 {
+        self.point(origin, 0.85)
+    }
+
+    #[inline]
+    pub fn chest(&self, origin: Vec3) -> Vec3 {
+        self.point(origin, 0.65)
+    }
+}
+
+/// What is known of an enemy's body in this tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Body {
+    pub id: ActorId,
+    pub origin: Vec3,
+    /// Radians.
+    pub yaw: f32,
+    pub shape: Shape,
+    /// The navigation layers that it may walk on.
+    pub layers: u32,
+    /// True if the body will be put exactly where a step says, false if physics moves it.
+    pub glides: bool,
+    /// The game moves it, at whatever speed it likes.
+    pub is_game_driven: bool,
+    pub has_hitbox: bool,
+    /// From 0 to 1.
+    pub health: f32,
+}
+
+impl Body {
+    /// Of a person's size, on the first navigation layer, and put wherever its steps say.
+    pub fn gliding(id: ActorId, origin: Vec3) -> Self {
+        Self {
+            id,
+            origin,
+            yaw: 0.0,
+            shape: Shape::default(),
+            layers: 1,
+            glides: true,
+            is_game_driven: false,
+            has_hitbox: false,
+            health: 1.0,
+        }
+    }
+
+    #[inline]
+    pub fn feet(&self) -> Vec3 {
+        self.shape.feet(self.origin)
+    }
+
+    /// Whether someone at this point stands on its head. Turning to face them would only turn them too.
+    #[inline]
+    pub(crate) fn is_under(&self, point: Vec3) -> bool {
+        point.y > self.eyes().y && flat_distance(point, self.origin) < self.shape.radius * 2.0
+    }
+
+    pub fn eyes(&self) -> Vec3 {
+        self.shape.eyes(self.origin)
+    }
+}

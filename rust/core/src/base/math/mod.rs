@@ -1,0 +1,16 @@
+//! Geometry and ordering that know nothing of agents.
+
+mod bounds;
+mod cheapest;
+mod cylinder;
+mod plane;
+
+pub use bounds::Bounds;
+pub(crate) use cheapest::Cheapest;
+pub(crate) use cylinder::cylinder_entry;
+pub use plane::{
+    at_height, flat, flat_distance, forward_of, fraction_along, nearest_on_segment, side, yaw_between, yaw_of,
+};
+
+/// Says where ground that has moved has taken a point.
+pub(crate) type Carried<'a> = &'a dyn Fn(glam::Vec3) -> glam::Vec3;

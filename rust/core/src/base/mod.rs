@@ -1,0 +1,10 @@
+//! Geometry, ids, randomness, threads and plain data, which know nothing of enemies.
+
+pub mod background;
+pub mod body;
+pub mod ids;
+pub mod math;
+pub mod net;
+pub mod random;
+pub(crate) mod words;
+pub mod workers;

@@ -1,0 +1,90 @@
+//! Where a fighter is headed when it is not striking. It starts afresh with each state.
+
+use crate::base::math::Carried;
+use glam::{Vec2, Vec3};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Stance {
+    #[default]
+    Holding,
+    Advancing,
+    Retreating,
+}
+
+/// Whether a step in some direction is safe. That takes rays, so the answer comes a tick later and is
+/// kept for a moment.
+#[derive(Default)]
+pub(crate) struct Sidestep {
+    pub wanted: Vec2,
+    pub found: Option<Vec2>,
+    pub time_left: f32,
+    pub is_asked: bool,
+}
+
+/// Asks for a place from which a shot at `chest` is clear, and between two ranges.
+#[derive(Clone, Copy)]
+pub(crate) struct VantageRequest {
+    pub chest: Vec3,
+    pub ranges: (f32, f32),
+}
+
+/// What only shooters and those who wait for a token need, kept aside so that a crowd stays small.
+#[derive(Default)]
+pub(crate) struct Positioning {
+    pub stance: Stance,
+    pub retreat: Sidestep,
+    /// The way that it is moving along the ring: -1, 0 or 1.
+    pub ring_direction: f32,
+    pub ring_step: Sidestep,
+    /// Where its walk in from the ring was last going well, and how long ago.
+    pub approach: (Vec3, f32),
+    pub vantage: Option<Vec3>,
+    pub vantage_in: f32,
+    pub vantage_request: Option<VantageRequest>,
+    /// Where it is going to make room for others, and the time left for that.
+    pub room: Option<(Vec3, f32)>,
+    /// The time left of a wind-up against a door.
+    pub door_windup: Option<f32>,
+}
+
+#[derive(Default)]
+pub(crate) struct Footwork {
+    pub is_waiting: bool,
+    positioning: Option<Box<Positioning>>,
+}
+
+impl Footwork {
+    pub fn reset(&mut self) {
+        self.is_waiting = false;
+        if let Some(positioning) = &mut self.positioning {
+            **positioning = Positioning::default();
+        }
+    }
+
+    pub fn positioning(&mut self) -> &mut Positioning {
+        self.positioning.get_or_insert_default()
+    }
+
+    pub fn carry(&mut self, carried: Carried) {
+        if let Some(own) = &mut self.positioning {
+            (own.approach.0, own.vantage) = (carried(own.approach.0), own.vantage.map(carried));
+            own.room = own.room.map(|(place, time_left)| (carried(place), time_left));
+        }
+    }
+
+    #[inline]
+    pub fn makes_room(&self) -> bool {
+        self.positioning.as_ref().is_some_and(|own| own.room.is_some())
+    }
+
+    pub fn has_vantage(&self) -> bool {
+        self.positioning.as_ref().is_some_and(|own| own.vantage.is_some())
+    }
+
+    #[inline]
+    pub fn has_requests(&self) -> bool {
+        self.positioning.as_ref().is_some_and(|own| {
+            own.retreat.is_asked || own.ring_step.is_asked || own.vantage_request.is_some()
+        })
+    }
+}

@@ -1,0 +1,254 @@
+//! What outlasts any one state.
+
+use super::footwork::Footwork;
+use super::lead::Lead;
+use super::order::{ActiveOrder, Order, OrderStatus};
+use super::tactical::{Posture, Tactical};
+use crate::base::body::Body;
+use crate::base::ids::ActorId;
+use crate::base::math::Carried;
+use crate::base::random::Random;
+use crate::brain::context::TickContext;
+use crate::brain::events::{Callout, Event};
+use crate::brain::line_of_fire::endangers_ally;
+use crate::config::Config;
+use crate::locomotion::{Go, Intent};
+use crate::rules::attack::{Arsenal, AttackGeometry, Swing, TokenClaim};
+use crate::rules::damage::Shove;
+use crate::rules::leash::{Home, Post};
+use crate::rules::targeting::{Sight, TargetMemory, Threats};
+use crate::rules::transitions::{Conditions, StateId};
+use crate::world::actors::Actor;
+use crate::world::sounds::Sound;
+use std::borrow::Cow;
+use std::collections::VecDeque;
+
+/// What every tick reads comes first, since a crowd is limited by the memory that it touches.
+#[repr(C)]
+pub(crate) struct Blackboard {
+    pub sight: Sight,
+    pub arsenal: Arsenal,
+    /// These two are here, and not in their states, because an order to attack uses them too.
+    pub swing: Swing,
+    pub footwork: Footwork,
+    pub events: VecDeque<Event>,
+    pub order: Option<Box<ActiveOrder>>,
+    pub tactical: Option<Box<Tactical>>,
+
+    /// Time left in which damage does not stagger it.
+    pub poise: f32,
+    /// Time left in which it fights however hurt it is.
+    pub last_stand: f32,
+    pub post: Post,
+    /// The target that the host was last told of or, for prey, the nearest threat that it flees from.
+    pub target_id: Option<ActorId>,
+    pub token: TokenClaim,
+    /// A call for help that it makes in this tick.
+    pub call: Option<Box<Sound>>,
+    pub order_status: OrderStatus,
+    pub lead: Option<Lead>,
+    /// The state before this one.
+    pub interrupted: StateId,
+    pub random: Random,
+    pub shove: Shove,
+    /// Only those who flee have any.
+    pub threats: Option<Box<Threats>>,
+}
+
+impl Default for Blackboard {
+    fn default() -> Self {
+        Self {
+            random: Random::new(0),
+            sight: Sight::default(),
+            arsenal: Arsenal::default(),
+            swing: Swing::default(),
+            footwork: Footwork::default(),
+            events: VecDeque::new(),
+            post: Post::default(),
+            target_id: None,
+            token: TokenClaim::default(),
+            call: None,
+            interrupted: StateId::Idle,
+
+            poise: 0.0,
+            last_stand: 0.0,
+            order: None,
+            tactical: None,
+            order_status: OrderStatus::None,
+            lead: None,
+            shove: Shove::default(),
+            threats: None,
+        }
+    }
+}
+
+impl Blackboard {
+    #[inline]
+    pub fn begin_tick(&mut self, body: &Body, delta: f32) {
+        self.post.home.get_or_insert(Home { at: body.feet(), yaw: Some(body.yaw) });
+        self.post.is_home_new = false;
+        self.cool(delta);
+    }
+
+    #[inline]
+    pub fn cool(&mut self, delta: f32) {
+        self.arsenal.cool(delta);
+        self.tactical.iter_mut().for_each(|own| own.defence.advance(delta));
+        self.poise = (self.poise - delta).max(0.0);
+        self.last_stand = (self.last_stand - delta).max(0.0);
+    }
+
+    pub fn carry(&mut self, carried: Carried) {
+        self.sight.carry(carried);
+        self.post.carry(carried);
+        self.footwork.carry(carried);
+        self.tactical.iter_mut().for_each(|tactical| tactical.carry(carried));
+        self.lead.iter_mut().for_each(|lead| lead.at = carried(lead.at));
+        // One that has not started was given after the move.
+        if let Some(ActiveOrder {
+            order: Order::Move { to: at, .. } | Order::Face(at),
+            has_started: true,
+            ..
+        }) = self.order.as_deref_mut()
+        {
+            *at = carried(*at);
+        }
+    }
+
+    pub fn leave(&mut self, from: StateId, to: StateId) {
+        if to == StateId::Stagger && self.swing.has_landed() {
+            self.finish_order(true);
+        }
+        self.stop_fighting();
+        self.interrupted = from;
+        if let Some(tactical) = &mut self.tactical {
+            (tactical.posture, tactical.search_place) = (Posture::default(), None);
+            tactical.cast.take_if(|_| matches!(to, StateId::Stagger | StateId::Dead | StateId::Ordered));
+            if !to.is_fighting() && to != StateId::Stagger {
+                tactical.leave_cover();
+                (tactical.has_flanked, tactical.unseen_time) = (false, 0.0);
+            }
+        }
+        if from == StateId::Flee {
+            self.calm_down();
+        }
+        if !matches!((from, to), (StateId::Ordered, StateId::Stagger) | (StateId::Stagger, StateId::Ordered))
+        {
+            self.finish_order(false);
+        }
+    }
+
+    pub fn tactical(&mut self) -> &mut Tactical {
+        self.tactical.get_or_insert_default()
+    }
+
+    #[inline]
+    pub fn leader(&self) -> Option<ActorId> {
+        self.tactical.as_ref()?.leader
+    }
+
+    #[inline]
+    pub fn geometry(&self, target: &TargetMemory, actor: &Actor, context: &TickContext) -> AttackGeometry {
+        let has_clear_arc = self.tactical.as_ref().is_some_and(|own| own.has_clear_arc);
+        let blind_aim = self.posture().is_suppressing.then(|| target.memory.last_seen - actor.feet());
+        let is_safe =
+            |part| !endangers_ally(context.body.eyes(), actor.chest() + part, target, &self.sight, context);
+        let allows_shot = target.visible_part.or(blind_aim).is_some_and(is_safe);
+        AttackGeometry::of(target, actor, context.body, allows_shot, has_clear_arc)
+    }
+
+    #[inline]
+    pub fn posture(&self) -> Posture {
+        self.tactical.as_ref().map(|tactical| tactical.posture).unwrap_or_default()
+    }
+
+    pub fn call_out(&mut self, callout: Callout) {
+        self.events.push_back(Event::Callout(callout));
+    }
+
+    pub fn threats(&mut self) -> &mut Threats {
+        self.threats.get_or_insert_default()
+    }
+
+    /// The attacker that it is running from.
+    pub fn fright(&self) -> Option<ActorId> {
+        self.threats.as_ref()?.attacker()
+    }
+
+    pub fn calm_down(&mut self) {
+        self.threats.iter_mut().for_each(|threats| threats.calm_down());
+    }
+
+    fn stop_fighting(&mut self) {
+        self.swing = Swing::default();
+        self.footwork.reset();
+    }
+
+    #[inline]
+    pub fn conditions<'a>(&self, config: &'a Config) -> Conditions<'a> {
+        Conditions {
+            config,
+            has_target: self.sight.target().is_some(),
+            has_order: self.order.is_some(),
+            has_route: !self.post.route().is_empty(),
+            is_leashed: self.post.is_leashed,
+            interrupted: self.interrupted,
+        }
+    }
+
+    #[inline]
+    pub fn target<'a>(&self, context: &TickContext<'a>) -> Option<(TargetMemory, Cow<'a, Actor>)> {
+        let target = *self.sight.target()?;
+        Some((target, context.actors.living(target.id)?.facing(context.body)))
+    }
+
+    /// The step out of a target that it is inside of.
+    #[inline]
+    pub fn way_out_of_target(&self, context: &TickContext) -> Option<Intent> {
+        let way = context.actors.living(self.sight.target()?.id)?.way_out(context.body)?;
+        Some(Intent { go: Go::Along(way), speed: context.config.motion.run_speed, ..Intent::REST })
+    }
+
+    #[inline]
+    pub fn announce_target(&mut self, target: Option<ActorId>) {
+        if std::mem::replace(&mut self.target_id, target) != target {
+            self.events.push_back(target.map_or(Event::TargetLost, Event::TargetAcquired));
+        }
+    }
+
+    pub fn drop_target(&mut self) {
+        let was_hunting = self.sight.target().is_some();
+        self.sight.forget();
+        if self.target_id.take().is_some() && was_hunting {
+            self.events.push_back(Event::TargetLost);
+        }
+    }
+
+    /// Whom it has been ordered to attack.
+    #[inline]
+    pub fn ordered_target(&self) -> Option<ActorId> {
+        self.order.as_ref()?.target()
+    }
+
+    #[inline]
+    pub fn wants_to_flee(&self, context: &TickContext) -> bool {
+        context.body.health < context.config.reaction.flee_below_health && self.last_stand <= 0.0
+    }
+
+    /// A new order takes the place of the last, which is not announced as finished.
+    pub fn start_order(&mut self, order: Order) {
+        if self.order.as_ref().is_none_or(|active| active.order != order) {
+            self.stop_fighting();
+            self.order = Some(Box::new(ActiveOrder { order, has_started: false, is_in_reach: false }));
+            self.order_status = OrderStatus::Running;
+        }
+    }
+
+    pub fn finish_order(&mut self, succeeded: bool) {
+        if self.order.take().is_some() {
+            self.stop_fighting();
+            self.order_status = if succeeded { OrderStatus::Succeeded } else { OrderStatus::Failed };
+            self.events.push_back(Event::OrderFinished(succeeded));
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! What the game has told an agent to do.
+
+use crate::base::ids::ActorId;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+/// The names of these variants and fields are part of the saved format.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Order<Target = ActorId> {
+    /// A speed of 0 runs.
+    Move {
+        to: Vec3,
+        speed: f32,
+    },
+    Face(Vec3),
+    /// Chase it, wherever it is, and attack it once.
+    Attack(Target),
+}
+
+impl<Target> Order<Target> {
+    pub(crate) fn retargeted<Other>(
+        &self,
+        convert: impl FnOnce(&Target) -> Option<Other>,
+    ) -> Option<Order<Other>> {
+        Some(match self {
+            Self::Move { to, speed } => Order::Move { to: *to, speed: *speed },
+            Self::Face(at) => Order::Face(*at),
+            Self::Attack(target) => Order::Attack(convert(target)?),
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OrderStatus {
+    None,
+    Running,
+    Succeeded,
+    Failed,
+}
+
+pub(crate) struct ActiveOrder {
+    pub order: Order,
+    /// Until it has taken a step, the last trip says nothing about it.
+    pub has_started: bool,
+    pub is_in_reach: bool,
+}
+
+impl ActiveOrder {
+    pub fn target(&self) -> Option<ActorId> {
+        if let Order::Attack(target) = self.order { Some(target) } else { None }
+    }
+}

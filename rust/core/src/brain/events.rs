@@ -1,0 +1,82 @@
+//! What a brain tells its host.
+
+use crate::base::ids::ActorId;
+use crate::rules::transitions::StateId;
+use glam::Vec3;
+use std::borrow::Cow;
+
+/// Something that it has done or noticed, for the game to voice.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub enum Callout {
+    Spotted,
+    TakingCover,
+    Flanked,
+    Flanking,
+    Suppressing,
+    Reloading,
+    Grenade,
+    Dodge,
+    Block,
+}
+
+impl Callout {
+    pub const ALL: [(Self, &str); 9] = [
+        (Self::Spotted, "spotted"),
+        (Self::TakingCover, "taking_cover"),
+        (Self::Flanked, "flanked"),
+        (Self::Flanking, "flanking"),
+        (Self::Suppressing, "suppressing"),
+        (Self::Reloading, "reloading"),
+        (Self::Grenade, "grenade"),
+        (Self::Dodge, "dodge"),
+        (Self::Block, "block"),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::ALL[self as usize].1
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    StateChanged {
+        from: StateId,
+        to: StateId,
+        reason: Cow<'static, str>,
+    },
+    /// A change that waits for `Brain::approve`, since the host asked to be consulted.
+    Proposed {
+        from: StateId,
+        to: StateId,
+        reason: &'static str,
+    },
+    TargetAcquired(ActorId),
+    TargetLost,
+    /// Where, and who made it.
+    Heard(Vec3, Option<ActorId>),
+    /// The target, and the attack's place in the config.
+    AttackStarted(ActorId, u8),
+    /// A melee attack hit by range. With a hitbox, the host finds the hits itself.
+    Struck(ActorId, u8),
+    /// The host should shoot now.
+    Fired(ActorId, u8),
+    /// An attack gave up waiting for its animation to call for the hit.
+    MissedCue,
+    /// Whether it succeeded.
+    OrderFinished(bool),
+    /// Where its feet take off, and where they should land.
+    ReachedLink(Vec3, Vec3),
+    Callout(Callout),
+    /// It has been left behind, and the host should put its feet here.
+    CaughtUp(Vec3),
+    /// The host should heal this friend, or summon helpers, by the attack at this place in the config.
+    Supported(ActorId, u8),
+    Stuck,
+    Cornered,
+    /// It is home from the end of its leash, and its health should be restored.
+    Recovered,
+    Died,
+    /// The corpse has had its time, and the body should go.
+    Removed,
+}

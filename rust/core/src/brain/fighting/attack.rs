@@ -1,0 +1,293 @@
+//! Facing the target, winding up and striking.
+
+use super::{circling, distance, following, making_room, ring};
+use crate::base::math::{flat, forward_of};
+use crate::brain::blackboard::Blackboard;
+use crate::brain::context::TickContext;
+use crate::brain::events::{Callout, Event};
+use crate::brain::state::Decision;
+use crate::config::{Attack, AttackType};
+use crate::locomotion::Intent;
+use crate::rules::attack::{AttackGeometry, Swing, Turn};
+use crate::rules::targeting::TargetMemory;
+use crate::world::actors::Actor;
+
+/// A swing starts once the target is within about 30 degrees of straight ahead.
+const FACING_COSINE: f32 = 0.86;
+/// An area reports what it touches a tick late, so a hitbox is live for at least this many ticks.
+const LEAST_LIVE_TICKS: f32 = 3.5;
+/// How long a wind-up waits for its animation, beyond its own length. In seconds.
+const CUE_PATIENCE: f32 = 3.0;
+
+/// A target that is this near counts as ahead, whichever way it lies, in metres.
+const FACING_SLACK: f32 = 0.05;
+/// A swing under way keeps its token for at least this many more ticks.
+const LEAST_TOKEN_TICKS: f32 = 2.0;
+
+const GIVE_WAY: Decision = Decision::finished("waits for its turn to attack");
+const OUT_OF_REACH: Decision = Decision::finished("the target is out of reach");
+const MISSED: Decision = Decision::finished("missed: the target left during the wind-up");
+
+/// Keeps up the token of an attack that the game carries out, and says when it is over.
+pub(crate) fn end_of_replaced(blackboard: &mut Blackboard, context: &TickContext) -> Option<Decision> {
+    let (target, ref actor) = blackboard.target(context).filter(|_| !blackboard.swing.is_under_way())?;
+    let geometry = blackboard.geometry(&target, actor, context);
+    if matches!(ring::ask_for_token(&target, actor, blackboard, context), Turn::Waiting(_)) {
+        return Some(GIVE_WAY);
+    }
+    (blackboard.order.is_none() && !blackboard.arsenal.can_fight(&geometry, 1.0, &context.config.combat))
+        .then_some(OUT_OF_REACH)
+}
+
+/// Whether a wind-up may end in this tick, so that the line to the target has to be fresh.
+#[inline]
+pub(crate) fn may_release(is_attacking: bool, blackboard: &Blackboard, context: &TickContext) -> bool {
+    match blackboard.swing {
+        Swing::WindingUp { time_left, .. } => context.is_due(time_left - context.delta),
+        _ => {
+            is_attacking
+                && context.is_due(blackboard.arsenal.cooldown)
+                && context.config.combat.attacks().iter().any(|attack| context.is_due(attack.windup))
+        }
+    }
+}
+
+pub(crate) fn update(blackboard: &mut Blackboard, context: &TickContext) -> Decision {
+    let Some((target, ref actor)) = blackboard.target(context) else { return Decision::REST };
+    advance_swing(blackboard, context);
+    if blackboard.swing == Swing::Waiting
+        && let Some(decision) = between_swings(&target, actor, blackboard, context)
+    {
+        return decision;
+    }
+    if !carry_on(&target, actor, blackboard, context) {
+        return MISSED;
+    }
+    let moves = context.config.tactics.attacks_while_moving;
+    let footwork = moves.then(|| circling::footwork(&target, actor, blackboard, context)).flatten();
+    Decision::Act(footwork.unwrap_or_else(|| stand(&target, actor)))
+}
+
+/// For a state that moves the body itself. Without `may_shoot` it only throws. Returns whether an attack started.
+pub(crate) fn on_the_move(may_shoot: bool, blackboard: &mut Blackboard, context: &TickContext) -> bool {
+    let Some((target, ref actor)) = blackboard.target(context) else { return false };
+    advance_swing(blackboard, context);
+    let is_ready = blackboard.swing == Swing::Waiting && context.is_due(blackboard.arsenal.cooldown);
+    if is_ready {
+        let mut geometry = blackboard.geometry(&target, actor, context);
+        geometry.allows_shot &= may_shoot;
+        if blackboard.arsenal.can_fight(&geometry, 1.0, &context.config.combat)
+            && ring::ask_for_token(&target, actor, blackboard, context) == Turn::Mine
+        {
+            start_swing(&geometry, &target, actor, blackboard, context);
+        }
+    }
+    let has_started = is_ready && blackboard.swing.is_under_way();
+    carry_on(&target, actor, blackboard, context);
+    has_started
+}
+
+/// Ends a wind-up that is due. Returns false if that missed.
+fn carry_on(
+    target: &TargetMemory,
+    actor: &Actor,
+    blackboard: &mut Blackboard,
+    context: &TickContext,
+) -> bool {
+    if blackboard.swing.is_under_way() {
+        blackboard.token.spend(blackboard.arsenal.cooldown.max(context.delta * LEAST_TOKEN_TICKS));
+    }
+    if let Swing::WindingUp { attack, time_left, awaits_cue } = blackboard.swing
+        && context.is_due(time_left)
+    {
+        blackboard.events.extend(awaits_cue.then_some(Event::MissedCue));
+        blackboard.swing = release(attack, target, actor, blackboard, context).unwrap_or(Swing::Waiting);
+        return blackboard.swing != Swing::Waiting;
+    }
+    true
+}
+
+fn stand(target: &TargetMemory, actor: &Actor) -> Intent {
+    Intent { face_at_rest: Some(known_origin(target, actor)), holds_ground: true, ..Intent::REST }
+}
+
+fn known_origin(target: &TargetMemory, actor: &Actor) -> glam::Vec3 {
+    if target.sensed { actor.origin } else { target.memory.last_seen }
+}
+
+fn advance_swing(blackboard: &mut Blackboard, context: &TickContext) {
+    let combat = &context.config.combat;
+    match &mut blackboard.swing {
+        Swing::Arriving => {
+            if combat.starts_on_cooldown && blackboard.arsenal.cooldown <= -combat.cooldown {
+                blackboard.arsenal.cooldown = combat.cooldown;
+            }
+            blackboard.swing = Swing::Waiting;
+        }
+        Swing::WindingUp { time_left, .. } => *time_left -= context.delta,
+        Swing::Striking(time_left) | Swing::FollowingThrough(time_left) => {
+            *time_left -= context.delta;
+            if context.is_due(*time_left) {
+                blackboard.swing = Swing::Waiting;
+            }
+        }
+        Swing::Waiting => {}
+    }
+}
+
+/// `None` stands its ground, and may have started a swing.
+fn between_swings(
+    target: &TargetMemory,
+    actor: &Actor,
+    blackboard: &mut Blackboard,
+    context: &TickContext,
+) -> Option<Decision> {
+    let combat = &context.config.combat;
+    let geometry = blackboard.geometry(target, actor, context);
+    if !blackboard.arsenal.can_fight(&geometry, 1.0, combat) {
+        return Some(OUT_OF_REACH);
+    }
+    let turn = ring::ask_for_token(target, actor, blackboard, context);
+    if matches!(turn, Turn::Waiting(_)) {
+        return Some(GIVE_WAY);
+    }
+    if let Some(walk) =
+        blackboard.way_out_of_target(context).or_else(|| making_room::walk(actor, blackboard, context))
+    {
+        return Some(Decision::Act(walk));
+    }
+    let is_due = turn == Turn::Mine && context.is_due(blackboard.arsenal.cooldown);
+    let lunges = context.config.tactics.attacks_while_moving;
+    match following::keep_up(&geometry, target, actor, blackboard, context) {
+        Some((follow, would_miss)) if would_miss && !lunges || !is_due => return Some(Decision::Act(follow)),
+        None if !is_due && lunges => return None,
+        None if !is_due => {
+            return distance::between_attacks(&geometry, target, actor, blackboard, context)
+                .map(Decision::Act);
+        }
+        _ => {}
+    }
+    start_swing(&geometry, target, actor, blackboard, context);
+    None
+}
+
+/// Unless it has yet to face the target, or no attack suits.
+fn start_swing(
+    geometry: &AttackGeometry,
+    target: &TargetMemory,
+    actor: &Actor,
+    blackboard: &mut Blackboard,
+    context: &TickContext,
+) {
+    let (combat, offset) = (&context.config.combat, flat(known_origin(target, actor) - context.body.origin));
+    let is_ahead = forward_of(context.body.yaw).dot(offset) >= offset.length() * FACING_COSINE - FACING_SLACK;
+    if (is_ahead || context.body.is_under(actor.origin))
+        && let Some(index) = blackboard.arsenal.draw(geometry, combat, &mut blackboard.random)
+    {
+        let (windup, awaits_cue) = (combat.attack(index).windup, combat.attack(index).timed_by_animation);
+        let time_left = windup + if awaits_cue { CUE_PATIENCE } else { 0.0 };
+        blackboard.swing = Swing::WindingUp { attack: index, time_left, awaits_cue };
+        blackboard.events.push_back(Event::AttackStarted(target.id, index));
+        if combat.attack(index).arcs() && combat.attack(index).blast_radius > 0.0 {
+            blackboard.call_out(Callout::Grenade);
+        }
+    }
+}
+
+/// Ends the wind-up, unless the target has got away.
+fn release(
+    index: u8,
+    target: &TargetMemory,
+    actor: &Actor,
+    blackboard: &mut Blackboard,
+    context: &TickContext,
+) -> Option<Swing> {
+    let (combat, attack) = (&context.config.combat, context.config.combat.attack(index));
+    let follow_through = attack.active_time.min(combat.cooldown - attack.windup);
+    let geometry = blackboard.geometry(target, actor, context);
+    match attack.kind {
+        // A sweep and a throw go ahead, wherever the target is by now.
+        _ if attack.arcs() || attack.kind == AttackType::Melee && attack.blast_radius > 0.0 => {
+            blackboard.events.push_back(Event::Fired(target.id, index));
+            Some(Swing::FollowingThrough(follow_through))
+        }
+        AttackType::Melee if context.body.has_hitbox && !context.body.is_under(actor.origin) => target
+            .chest_is_clear()
+            .then_some(Swing::Striking(follow_through.max(context.delta * LEAST_LIVE_TICKS))),
+        AttackType::Melee => {
+            let reaching = Attack { min_range: 0.0, range: attack.ranges().1, ..*attack };
+            blackboard
+                .events
+                .push_back(geometry.suits(&reaching, 1.0).then_some(Event::Struck(target.id, index))?);
+            Some(Swing::FollowingThrough(follow_through))
+        }
+        AttackType::Instant | AttackType::Projectile => {
+            blackboard.events.push_back(geometry.allows_shot.then_some(Event::Fired(target.id, index))?);
+            Some(Swing::FollowingThrough(follow_through))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::transitions::StateId;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    #[test]
+    fn it_hits_once_a_swing_at_the_end_of_the_wind_up() {
+        let mut world = TestWorld::new(60.0, &[]);
+        world.add_player(point(0.0, -6.0));
+        let fighter = world.add_agent(Vec3::ZERO, sentry());
+        world.until_state(fighter, StateId::Attack, 2.0);
+        world.run(2.5);
+        let (swings, hits) = (world.attacks_of(fighter), world.hits().collect::<Vec<_>>());
+        assert_eq!((swings.len(), hits.len()), (3, 3));
+        assert_within(hits[0].0 - swings[0], 0.29..=0.31);
+        assert_within(swings[2] - swings[0], 1.99..=2.01);
+    }
+
+    #[test]
+    fn it_turns_before_it_swings() {
+        let (mut world, mut config) = (TestWorld::new(60.0, &[]), keen_sentry());
+        config.motion.turn_speed = 90.0;
+        world.add_player(point(0.0, 1.5));
+        let fighter = world.add_agent(Vec3::ZERO, config);
+        world.until(2.5, |world| !world.attacks_of(fighter).is_empty());
+        assert_within(world.agent(fighter).body.yaw.to_degrees().abs(), 145.0..=155.0);
+    }
+
+    #[test]
+    fn a_target_that_leaves_in_the_wind_up_is_missed_then_chased() {
+        let mut world = TestWorld::new(60.0, &[]);
+        let (player, fighter) = (world.add_player(point(0.0, -1.5)), world.add_agent(Vec3::ZERO, sentry()));
+        world.until(0.3, |world| !world.attacks_of(fighter).is_empty());
+        world.move_player(player, point(0.0, -6.0));
+        assert_within(world.until(0.4, |world| world.state(fighter) == StateId::Pursuit), 0.29..=0.31);
+        assert_eq!(world.hits().count(), 0);
+        world.until(2.0, |world| world.hits().count() == 1);
+    }
+
+    #[test]
+    fn stepping_in_and_out_does_not_reset_the_cooldown() {
+        let (mut world, mut config) = (TestWorld::new(60.0, &[]), sentry());
+        (config.combat.cooldown, config.motion.run_speed) = (2.0, 0.0);
+        let (player, fighter) = (world.add_player(point(0.0, -1.5)), world.add_agent(Vec3::ZERO, config));
+        world.run_with(9.0, |world| {
+            world.move_player(player, point(0.0, if world.time % 0.2 < 0.1 { -1.5 } else { -4.0 }))
+        });
+        let swings = world.attacks_of(fighter);
+        assert_within(swings.len(), 4..=5);
+        swings.windows(2).for_each(|pair| assert_within(pair[1] - pair[0], 1.99..=2.25));
+    }
+
+    #[test]
+    fn one_that_senses_through_walls_does_not_swing_through_them() {
+        let mut world = TestWorld::new(60.0, &[wall(0.0, -0.75, 60.0, 0.1, 3.0)]);
+        world.add_player(point(0.0, -1.5));
+        let fighter =
+            world.add_agent(Vec3::ZERO, sentry_with(|config| config.senses.requires_line_of_sight = false));
+        world.run(2.0);
+        assert_eq!(world.states_of(fighter), [StateId::Pursuit]);
+    }
+}

@@ -1,0 +1,209 @@
+//! What a host can tell a brain between ticks.
+
+use super::thinking::Brain;
+use crate::brain::blackboard::{Lead, Order};
+use crate::brain::events::Event;
+use crate::brain::scripts::Scripted;
+use crate::brain::states::ActiveState;
+use crate::rules::attack::Swing;
+use crate::rules::damage::Shove;
+use crate::rules::leash::{Home, PatrolPoint};
+
+use crate::base::ids::{ActorId, SquadId};
+use crate::config::{Config, Life, Role};
+use crate::rules::transitions::StateId;
+use glam::{Vec2, Vec3};
+use std::borrow::Cow;
+use std::sync::Arc;
+
+/// Why a request was refused.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Refusal {
+    IsDead,
+    NoTarget,
+    NoPatrolRoute,
+    NoOrder,
+    CannotFlee,
+    OnlyFlees,
+}
+
+impl Brain {
+    pub fn assign_target(&mut self, target: Option<ActorId>) {
+        self.blackboard.sight.assign(target);
+    }
+
+    pub fn assign_threat(&mut self, threat: Option<ActorId>) {
+        if threat.is_some() || self.blackboard.threats.is_some() {
+            self.blackboard.threats().assigned = threat;
+        }
+    }
+
+    pub fn set_team(&mut self, squad: Option<SquadId>, leader: Option<ActorId>) {
+        if squad.is_some() || leader.is_some() || self.blackboard.tactical.is_some() {
+            let own = self.blackboard.tactical();
+            own.leader_hits.take_if(|_| own.leader != leader);
+            (own.squad, own.leader) = (squad, leader);
+        }
+    }
+
+    /// For the debugger to draw.
+    pub fn show_scores(&mut self, scores: Vec<(Vec3, f32)>) {
+        self.blackboard.tactical().scores = scores;
+    }
+
+    /// For a host that only shows it.
+    pub fn mirror_posture(&mut self, is_in_cover: bool, is_crouching: bool) {
+        if is_in_cover || self.blackboard.tactical.is_some() {
+            let posture = &mut self.blackboard.tactical().posture;
+            (posture.is_in_cover, posture.is_crouching) = (is_in_cover, is_crouching);
+        }
+    }
+
+    pub fn set_patrol_route(&mut self, points: impl IntoIterator<Item = PatrolPoint>) {
+        let mut points = points.into_iter().filter(|point| point.at.is_finite()).peekable();
+        // An empty list would still be an allocation, twice a second for each enemy.
+        self.share_patrol_route(&if points.peek().is_some() { points.collect() } else { Arc::default() });
+    }
+
+    /// For one of many who walk the same route.
+    #[inline]
+    pub(crate) fn share_patrol_route(&mut self, points: &Arc<[PatrolPoint]>) {
+        self.blackboard.post.set_route(points);
+    }
+
+    pub fn set_home(&mut self, at: Vec3) {
+        self.blackboard.post.is_home_new = true;
+        (self.blackboard.post.home, self.blackboard.post.given_up_at) = (Some(Home { at, yaw: None }), None);
+    }
+
+    /// With `consult`, every change of its own accord but death becomes an [`Event::Proposed`].
+    pub fn set_scripts(&mut self, scripted: impl IntoIterator<Item = Scripted>, consult: bool) {
+        self.scripts.consults_host = consult;
+        self.scripts.states.clear();
+        self.scripts.states.extend(scripted);
+        match self.state() {
+            id @ StateId::Custom(_) if !self.scripts.replaces(id) => {
+                self.change(StateId::Idle, "its state was removed".into())
+            }
+            StateId::Dead => {}
+            id if self.scripts.replaces(id) != self.is_scripted() => {
+                self.state = ActiveState::enter(id, &self.scripts)
+            }
+            _ => {}
+        }
+    }
+
+    /// For one that takes the place of an enemy who was hunting this actor.
+    pub fn take_over_target(&mut self, target: ActorId) {
+        self.blackboard.sight.provoke(target);
+    }
+
+    pub fn add_threat(&mut self, source: ActorId, amount: f32) {
+        let ignores_targets = self.blackboard.post.is_leashed
+            && matches!(self.state(), StateId::Returning | StateId::Stagger | StateId::Follow);
+        if self.state() != StateId::Dead && !ignores_targets {
+            self.blackboard.sight.resent(source, amount);
+        }
+    }
+
+    /// For an actor whose body has started a new life, without having been seen to go.
+    pub fn forget(&mut self, id: ActorId) {
+        self.blackboard.sight.forget_actor(id);
+        if self.blackboard.fright() == Some(id) {
+            self.blackboard.calm_down();
+        }
+        if self.blackboard.ordered_target() == Some(id) {
+            self.blackboard.finish_order(false);
+        }
+    }
+
+    /// Ends the wind-up, if there is one.
+    pub fn land_hit(&mut self) {
+        self.blackboard.swing.cue();
+    }
+
+    pub fn die(&mut self, reason: &'static str) {
+        self.change(StateId::Dead, reason.into());
+    }
+
+    /// Giving the order that is being carried out changes nothing.
+    pub fn give_order(&mut self, order: Order) -> Result<(), Refusal> {
+        match self.state() {
+            StateId::Dead => return Err(Refusal::IsDead),
+            StateId::Stagger => {}
+            _ if self.is_scripted() => {}
+            _ => self.change(StateId::Ordered, "was given an order".into()),
+        }
+        self.blackboard.start_order(order);
+        Ok(())
+    }
+
+    pub fn cancel_order(&mut self) {
+        self.blackboard.finish_order(false);
+    }
+
+    /// A change that the game asks for. The host is not consulted about it.
+    pub fn request(
+        &mut self,
+        state: StateId,
+        reason: Cow<'static, str>,
+        config: &Config,
+        can_flee: bool,
+    ) -> Result<(), Refusal> {
+        use StateId::*;
+        match state {
+            _ if state == self.state() => return Ok(()),
+            _ if self.state() == Dead => return Err(Refusal::IsDead),
+            _ if config.role == Role::Prey && !state.suits_prey() => return Err(Refusal::OnlyFlees),
+            Pursuit | Attack | Cover if self.blackboard.sight.target().is_none() => self
+                .blackboard
+                .sight
+                .provoke(self.blackboard.sight.assigned_target().ok_or(Refusal::NoTarget)?),
+            Patrol if self.blackboard.post.route().is_empty() && !self.scripts.replaces(state) => {
+                return Err(Refusal::NoPatrolRoute);
+            }
+            Flee if !can_flee && !self.scripts.replaces(state) => return Err(Refusal::CannotFlee),
+            Ordered => return Err(Refusal::NoOrder),
+            Investigate => {
+                self.blackboard.lead = self
+                    .blackboard
+                    .sight
+                    .target()
+                    .map(|target| Lead::trail(target.memory.last_seen, target.memory.velocity));
+                self.blackboard.drop_target();
+            }
+            Stagger => self.blackboard.shove = Shove::new(Vec2::ZERO, config.reaction.stagger_time),
+            Idle | Wander | Patrol => self.blackboard.drop_target(),
+            _ => {}
+        }
+        self.blackboard.post.is_leashed = false;
+        self.change(state, reason);
+        Ok(())
+    }
+
+    /// Takes on what another brain has decided, for a host that only shows it. Such a brain is
+    /// never updated, but for [`Self::decay`].
+    pub fn mirror(
+        &mut self,
+        state: StateId,
+        reason: Cow<'static, str>,
+        target: Option<ActorId>,
+        (is_swinging, attack): (bool, u8),
+    ) {
+        self.blackboard.announce_target(target);
+        self.change(state, reason);
+        (self.blackboard.target_id, self.blackboard.arsenal.last_drawn) = (target, attack);
+        self.blackboard.swing = if is_swinging { Swing::FollowingThrough(0.0) } else { Swing::Waiting };
+    }
+
+    /// Withdraws the event for a death that happened before anyone was listening.
+    pub fn hush_death(&mut self) {
+        self.blackboard.events.retain(|event| *event != Event::Died);
+    }
+
+    pub fn decay(&mut self, life: &Life, delta: f32) {
+        if let ActiveState::Dead(corpse) = &mut self.state {
+            self.blackboard.events.extend(corpse.decay(life, delta).then_some(Event::Removed));
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! One enemy's state machine, and what a host can ask and tell it.
+
+mod aiming;
+mod commands;
+mod outline;
+mod questions;
+mod reactions;
+mod saved;
+mod thinking;
+
+pub use aiming::Release;
+pub use commands::Refusal;
+pub(crate) use outline::Outline;
+pub use saved::SavedBrain;
+pub use thinking::Brain;

@@ -1,0 +1,85 @@
+//! What a hit does to a brain.
+
+use super::thinking::Brain;
+use crate::base::body::Body;
+use crate::base::math::{flat, forward_of};
+use crate::brain::events::Callout;
+use crate::config::{Config, Role};
+use crate::rules::damage::{Attacker, Health, Parry, Shove};
+use crate::rules::transitions::{StateId, Transition};
+use glam::{Vec2, Vec3};
+
+fn towards(attacker: Option<Attacker>, body: &Body) -> Vec2 {
+    attacker
+        .and_then(|attacker| attacker.at)
+        .map_or(Vec2::ZERO, |at| flat(at - body.origin).normalize_or_zero())
+}
+
+impl Brain {
+    /// It may dodge or block a hit. Returns the share of the damage that it takes.
+    pub fn defend(&mut self, attacker: Option<Attacker>, body: &Body, config: &Config) -> f32 {
+        let (tactics, towards) = (&config.tactics, towards(attacker, body));
+        let is_able = !matches!(self.state(), StateId::Stagger | StateId::Dead) && !self.is_swinging();
+        if !is_able || tactics.dodge_chance + tactics.block_chance == 0.0 || towards == Vec2::ZERO {
+            return 1.0;
+        }
+        let (defence, random) =
+            (&mut self.blackboard.tactical.get_or_insert_default().defence, &mut self.blackboard.random);
+        let (callout, share) = match defence.meet(forward_of(body.yaw), towards, tactics, random) {
+            Some(Parry::Dodge) => (Callout::Dodge, 0.0),
+            Some(Parry::Block) => (Callout::Block, tactics.blocked_damage),
+            None => return 1.0,
+        };
+        self.blackboard.call_out(callout);
+        share
+    }
+
+    /// For any change of its health.
+    pub fn notice_health(&mut self, health: Health) {
+        if health.is_dead() {
+            self.die("its health reached 0");
+        }
+    }
+
+    /// For damage that has left it with this health. It dies, or turns on the attacker and may stagger.
+    pub fn suffer(
+        &mut self,
+        health: Health,
+        amount: f32,
+        attacker: Option<Attacker>,
+        body: &Body,
+        config: &Config,
+    ) {
+        self.notice_health(health);
+        match (config.role, attacker) {
+            _ if self.state() == StateId::Dead => return,
+            (Role::Hunter, Some(attacker)) if config.senses.retaliates => {
+                self.add_threat(attacker.id, amount)
+            }
+            (Role::Prey, Some(attacker)) => self.blackboard.threats().frighten(attacker.id),
+            _ => {}
+        }
+        let reaction = &config.reaction;
+        if reaction.stagger_threshold > 0.0
+            && amount >= reaction.stagger_threshold
+            && self.blackboard.poise <= 0.0
+        {
+            self.stagger(-towards(attacker, body) * reaction.stagger_distance, "took a heavy hit", config);
+        }
+    }
+
+    /// Staggers it, and slides it along the ground. An animal has no state to be pushed in.
+    pub fn knock_back(&mut self, push: Vec3, config: &Config) {
+        if config.role == Role::Hunter && config.reaction.knockback_scale > 0.0 {
+            self.stagger(flat(push), "was knocked back", config);
+        }
+    }
+
+    fn stagger(&mut self, push: Vec2, reason: &'static str, config: &Config) {
+        if self.scripts.is_interruptible(self.state()) {
+            self.blackboard.shove =
+                Shove::new(push * config.reaction.knockback_scale, config.reaction.stagger_time);
+            self.propose(Transition { to: StateId::Stagger, reason });
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! A brain as plain data. Every name in these types is part of the saved format.
+
+use super::thinking::Brain;
+use crate::base::ids::ActorId;
+use crate::base::random::Random;
+use crate::brain::blackboard::{Lead, Order, OrderStatus, Tactical};
+use crate::brain::states::{ActiveState, SavedTimers};
+use crate::locomotion::Intent;
+use crate::rules::attack::{Arsenal, Swing};
+use crate::rules::damage::Shove;
+use crate::rules::leash::Home;
+use crate::rules::targeting::SavedSight;
+use crate::rules::transitions::StateId;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+/// All but the names of its states, which are the host's. Other actors appear by the host's names.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedBrain {
+    reason: String,
+    timers: Option<SavedTimers>,
+    random: Random,
+    sight: SavedSight,
+    fright: Option<String>,
+    arsenal: Arsenal,
+    swing: Swing,
+    shove: Shove,
+    lead: Option<Lead>,
+    home: Option<Home>,
+    is_leashed: bool,
+    given_up_at: Option<Vec3>,
+    poise: f32,
+    last_stand: f32,
+    patrol_point: u32,
+    patrols_backwards: bool,
+    previous_patrol_point: u32,
+    order: Option<Order<String>>,
+    order_status: OrderStatus,
+}
+
+impl SavedBrain {
+    /// For a swing that has hit someone. Whom is not saved, so it would hit them again.
+    pub fn end_strike(&mut self) {
+        if let Swing::Striking(time_left) = self.swing {
+            self.swing = Swing::FollowingThrough(time_left);
+        }
+    }
+}
+
+impl Brain {
+    pub fn save(&self, name_of: &dyn Fn(ActorId) -> Option<String>) -> SavedBrain {
+        let blackboard = &self.blackboard;
+        SavedBrain {
+            reason: self.reason.to_string(),
+            timers: self.state.save(),
+            random: blackboard.random.clone(),
+            sight: blackboard.sight.save(name_of),
+            fright: blackboard.fright().and_then(name_of),
+            arsenal: blackboard.arsenal.clone(),
+            swing: blackboard.swing,
+            shove: blackboard.shove,
+            lead: blackboard.lead,
+            home: blackboard.post.home,
+            is_leashed: blackboard.post.is_leashed,
+            given_up_at: blackboard.post.given_up_at,
+            poise: blackboard.poise,
+            last_stand: blackboard.last_stand,
+            patrol_point: blackboard.post.route().index as u32,
+            patrols_backwards: blackboard.post.route().backwards,
+            previous_patrol_point: blackboard.post.route().came_from as u32,
+            order: blackboard.order.as_ref().and_then(|active| active.order.retargeted(|id| name_of(*id))),
+            order_status: blackboard.order_status,
+        }
+    }
+
+    /// Queued events are dropped, and an order under way fails. Call [`Self::load_actors`] next.
+    pub fn load(&mut self, saved: &SavedBrain, state: StateId, previous: StateId) {
+        self.state = ActiveState::enter(state, &self.scripts);
+        if let Some(timers) = saved.timers.clone() {
+            self.state.load(timers);
+        }
+        if let ActiveState::Dead(corpse) = &mut self.state {
+            corpse.resume();
+        }
+        (self.previous, self.reason, self.intent) = (previous, saved.reason.clone().into(), Intent::REST);
+        let blackboard = &mut self.blackboard;
+        blackboard.events.clear();
+        if let Some(own) = &mut blackboard.tactical {
+            **own = Tactical { squad: own.squad, leader: own.leader, ..Tactical::default() };
+        }
+        blackboard.finish_order(false);
+        (blackboard.interrupted, blackboard.post.given_up_at) = (previous, saved.given_up_at);
+        (blackboard.random, blackboard.arsenal, blackboard.shove) =
+            (saved.random.clone(), saved.arsenal.clone(), saved.shove);
+        (blackboard.lead, blackboard.post.home, blackboard.post.is_leashed) =
+            (saved.lead, saved.home, saved.is_leashed);
+        (blackboard.poise, blackboard.last_stand) = (saved.poise, saved.last_stand);
+        blackboard.post.is_home_new = true;
+        if (saved.patrol_point, saved.previous_patrol_point, saved.patrols_backwards) != (0, 0, false)
+            || !blackboard.post.route().is_empty()
+        {
+            let route = blackboard.post.route_mut();
+            (route.index, route.backwards) = (saved.patrol_point as usize, saved.patrols_backwards);
+            route.came_from = saved.previous_patrol_point as usize;
+        }
+    }
+
+    /// Restores whom it was after. It can be repeated, once more of them exist.
+    pub fn load_actors(&mut self, saved: &SavedBrain, find: &dyn Fn(&str) -> Option<ActorId>) {
+        let is_dead = self.state() == StateId::Dead;
+        let find = &|name: &str| find(name).filter(|_| !is_dead);
+        let takes_orders = matches!(
+            self.state,
+            ActiveState::Ordered(_) | ActiveState::Stagger(_) | ActiveState::Scripted(_)
+        );
+        let blackboard = &mut self.blackboard;
+        blackboard.sight.load(&saved.sight, find);
+        blackboard.calm_down();
+        if let Some(id) = saved.fright.as_deref().and_then(find) {
+            blackboard.threats().frighten(id);
+        }
+        blackboard.order = None;
+        blackboard.order_status =
+            if saved.order_status == OrderStatus::Running { OrderStatus::Failed } else { saved.order_status };
+        let order = saved.order.as_ref().and_then(|order| order.retargeted(|name| find(name)));
+        if let Some(order) = order.filter(|_| takes_orders) {
+            blackboard.start_order(order);
+        }
+        let can_swing = matches!(self.state, ActiveState::Attack(_)) || blackboard.ordered_target().is_some();
+        blackboard.swing =
+            if can_swing && blackboard.sight.target().is_some() { saved.swing } else { Swing::default() };
+        self.blackboard.target_id = blackboard.sight.target().map(|target| target.id);
+    }
+}

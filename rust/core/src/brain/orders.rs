@@ -1,0 +1,91 @@
+//! Carrying out what the game says: go there, face that, attack.
+
+use super::blackboard::{Blackboard, Order};
+use super::context::TickContext;
+use super::fighting::{attack, chase};
+use super::state::Decision;
+use crate::base::body::Body;
+use crate::base::ids::ActorId;
+use crate::base::math::{flat, yaw_between, yaw_of};
+use crate::locomotion::{Goal, Intent, Progress};
+use crate::rules::attack::Swing;
+use glam::Vec3;
+
+/// It faces a point that is within this many radians of straight ahead, or within this many metres.
+const FACING_TOLERANCE: f32 = 0.02;
+
+enum Outcome {
+    Running(Intent),
+    Ended { succeeded: bool },
+}
+
+const FAILED: Outcome = Outcome::Ended { succeeded: false };
+const SUCCEEDED: Outcome = Outcome::Ended { succeeded: true };
+
+pub(super) fn carry_out(blackboard: &mut Blackboard, context: &TickContext) -> Intent {
+    let Some(mut active) = blackboard.order.take() else { return Intent::REST };
+    let has_started = std::mem::replace(&mut active.has_started, true);
+    let outcome = match active.order {
+        Order::Move { to, .. } if has_started && context.trip.has_ended_at(to) => {
+            Outcome::Ended { succeeded: context.trip.progress == Progress::Arrived }
+        }
+        Order::Move { to, speed } => Outcome::Running(Intent::go(
+            Goal::place(to),
+            if speed > 0.0 { speed } else { context.config.motion.run_speed },
+        )),
+        Order::Face(at) => face(at, context.body),
+        Order::Attack(target) => engage(target, &mut active.is_in_reach, has_started, blackboard, context),
+    };
+    blackboard.order = Some(active);
+    match outcome {
+        Outcome::Running(intent) => intent,
+        Outcome::Ended { succeeded } => {
+            blackboard.finish_order(succeeded);
+            Intent::REST
+        }
+    }
+}
+
+fn face(at: Vec3, body: &Body) -> Outcome {
+    let offset = flat(at - body.origin);
+    if offset.length().min(yaw_between(body.yaw, yaw_of(offset)).abs()) < FACING_TOLERANCE {
+        return SUCCEEDED;
+    }
+    Outcome::Running(Intent { face_at_rest: Some(at), ..Intent::REST })
+}
+
+fn engage(
+    target: ActorId,
+    is_in_reach: &mut bool,
+    has_started: bool,
+    blackboard: &mut Blackboard,
+    context: &TickContext,
+) -> Outcome {
+    let Some(actor) = context.actors.living(target).filter(|_| target != context.body.id) else {
+        // An attack that killed its target has done its job.
+        return Outcome::Ended { succeeded: blackboard.swing.has_landed() };
+    };
+    let was_swinging = blackboard.swing.is_under_way();
+    blackboard.sight.lock_on(target, actor, &context.config.senses, context.actors);
+    if !(*is_in_reach || was_swinging) {
+        let is_hopeless =
+            has_started && matches!(context.trip.progress, Progress::Unreachable | Progress::Stuck);
+        match chase::update(blackboard, context) {
+            Decision::Act(_) if is_hopeless && !blackboard.token.is_unanswered() => return FAILED,
+            Decision::Act(intent) => return Outcome::Running(intent),
+            _ => blackboard.swing = Swing::Arriving,
+        }
+    }
+    if let Swing::Striking(time_left) | Swing::FollowingThrough(time_left) = blackboard.swing
+        && context.is_due(time_left - context.delta)
+    {
+        return SUCCEEDED;
+    }
+    let decision = attack::update(blackboard, context);
+    *is_in_reach = matches!(decision, Decision::Act(_));
+    match decision {
+        Decision::Act(intent) => Outcome::Running(intent),
+        _ if was_swinging => FAILED,
+        _ => Outcome::Running(Intent::REST),
+    }
+}

@@ -1,0 +1,244 @@
+//! What is kept of one member, split by how often it is read.
+
+use crate::base::body::Body;
+use crate::base::ids::{EnemyId, HordeId};
+use crate::base::math::yaw_of;
+use crate::brain::Brain;
+use crate::locomotion::{Flier, Go, Intent, Jump, Locomotion, Progress, Trip};
+use crate::rules::damage::Health;
+use crate::rules::doors::DoorAhead;
+use crate::world::nav::mesh::{NONE, NavPoint};
+use crate::world::nav::path::PathEnd;
+use glam::{Vec2, Vec3};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Presence {
+    Living,
+    Dead,
+    /// The host has an agent in its place.
+    Promoted,
+}
+
+/// The `remaining` of one who runs from a danger, of one to whom all others give way, and of one who gives way
+/// to all.
+pub(super) const GOES_FIRST: f32 = -2.0;
+pub(super) const HOLDS_GROUND: f32 = -1.0;
+pub(super) const HAS_NO_GOAL: f32 = 1e9;
+
+/// Read in every tick. A member plans a straight stride of a few ticks, and only moves until it ends.
+#[derive(Clone, Copy)]
+pub(super) struct Motion {
+    pub feet: Vec3,
+    pub velocity: Vec3,
+    pub facing: Vec2,
+    /// How far it has to go. Of two who meet, the nearer goes first.
+    pub remaining: f32,
+    pub id: EnemyId,
+    pub ticks_left: u8,
+    pub stride_ticks: u8,
+    pub presence: Presence,
+    pub cue: Cue,
+    /// From 0 to 255 while the corpse sinks or fades.
+    pub removal: u8,
+    /// False spares its brain every sound.
+    pub may_listen: bool,
+}
+
+/// Something to show, which stays until it has been drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Cue {
+    None,
+    Attack(u8),
+    /// A hit that does not break off its attack.
+    Flash,
+    Hit,
+}
+
+#[derive(Clone)]
+pub(super) enum Route {
+    Unknown,
+    Straight,
+    /// As [`crate::world::nav::path::Heading::Towards`].
+    Corner(Vec2, f32, f32),
+    /// The last point of a path, which may not be its goal.
+    End(Vec3, PathEnd),
+    /// The two ends of a link.
+    Link(Vec3, Vec3),
+    Jumping(Box<Jump>),
+}
+
+impl Route {
+    /// `None` unless it leads round a corner.
+    pub fn bend(&self) -> Option<f32> {
+        if let Self::Corner(.., bend) = *self { Some(bend).filter(|bend| *bend != 0.0) } else { None }
+    }
+}
+
+/// How soon a member's brain has to decide again.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Urgency {
+    Routine,
+    /// At its next stride, since something has happened to it.
+    Prompt,
+    /// In every tick, while it swings, reels or steps aside.
+    Constant,
+}
+
+/// Read at the start of a stride.
+pub(super) struct Member {
+    /// Where the stride ends, on the navmesh.
+    pub spot: NavPoint,
+    /// What its brain asked for last, in which tick, and how far its target was then.
+    pub intent: Intent,
+    pub decided_in: u32,
+    pub target_distance: f32,
+    pub urgency: Urgency,
+    pub progress: Progress,
+    pub route: Route,
+    /// The seconds until its route is looked at again.
+    pub route_in: f32,
+    /// For how many seconds it has been held up.
+    pub held_time: f32,
+    /// How wide it passes its next corner, in metres.
+    pub clearance: f32,
+    /// The way that it goes round a crowd.
+    pub keeps_left: bool,
+    /// Its ground has been unloaded.
+    pub is_stranded: bool,
+    /// There is no ground for it, until the floor changes.
+    pub has_no_ground: bool,
+    /// This wraps round. Other peers learn from it that it has attacked.
+    pub swings: u8,
+    pub health: Health,
+    pub door: Option<Box<DoorAhead>>,
+    pub flier: Option<Box<Flier>>,
+    /// Boxed, so that sorting the rows does not move it.
+    pub brain: Box<Brain>,
+}
+
+impl Motion {
+    pub fn new(id: EnemyId, feet: Vec3, facing: Vec2) -> Self {
+        Self {
+            feet,
+            velocity: Vec3::ZERO,
+            facing,
+            remaining: HAS_NO_GOAL,
+            id,
+            ticks_left: 0,
+            stride_ticks: 0,
+            presence: Presence::Living,
+            cue: Cue::None,
+            removal: 0,
+            may_listen: true,
+        }
+    }
+
+    /// `like` gives the rest.
+    #[inline]
+    pub fn body(&self, horde: HordeId, member: &Member, like: Body) -> Body {
+        let (id, yaw) = (horde.actor(self.id), yaw_of(self.facing));
+        Body { id, origin: self.feet, yaw, health: member.health.share(), ..like }
+    }
+
+    /// Ends its stride where it stands.
+    pub fn interrupt(&mut self) {
+        self.stride_ticks -= std::mem::take(&mut self.ticks_left);
+    }
+
+    pub fn set_stride(&mut self, ticks: u32) {
+        (self.stride_ticks, self.ticks_left) = (ticks as u8, ticks as u8);
+    }
+}
+
+impl Member {
+    /// `tick` is the horde's last.
+    pub fn new(feet: Vec3, health: Health, seed: u64, tick: u32) -> Self {
+        Self {
+            spot: NavPoint { triangle: NONE, at: feet },
+            intent: Intent::REST,
+            decided_in: tick,
+            target_distance: f32::MAX,
+            urgency: Urgency::Prompt,
+            progress: Progress::Resting,
+            route: Route::Unknown,
+            route_in: 0.0,
+            held_time: 0.0,
+            clearance: 0.0,
+            keeps_left: seed & 1 == 0,
+            is_stranded: false,
+            has_no_ground: false,
+            swings: 0,
+            health,
+            door: None,
+            flier: None,
+            brain: Box::new(Brain::new(seed)),
+        }
+    }
+
+    pub fn forget_route(&mut self) {
+        if !matches!(self.route, Route::Jumping(_)) {
+            (self.route, self.route_in) = (Route::Unknown, 0.0);
+        }
+    }
+
+    #[inline]
+    pub fn trip(&self) -> Trip {
+        match (&self.flier, self.intent.go) {
+            (Some(flier), _) => flier.trip(),
+            (None, Go::To(goal)) => Trip { goal: goal.at, progress: self.progress },
+            (None, _) => Trip { goal: self.spot.at, progress: self.progress },
+        }
+    }
+
+    /// Has it decide at its next stride.
+    pub fn prompt(&mut self) {
+        if self.urgency == Urgency::Routine {
+            self.urgency = Urgency::Prompt;
+        }
+    }
+}
+
+/// Read in every frame that is drawn.
+#[derive(Clone, Copy)]
+pub(super) struct Look {
+    pub tint: Vec3,
+    pub facing: Vec2,
+    pub speed: f32,
+    /// From 0 to 1 through its clip, and how much of that passes in a second of a one-shot.
+    pub phase: f32,
+    pub pace: f32,
+    /// The share of the pose that is still that of `last_row`.
+    pub blend: f32,
+    pub flash: f32,
+    pub last_row: u16,
+    pub clip: u8,
+    pub act: Act,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Act {
+    /// It has not been drawn yet.
+    New,
+    Standing,
+    Walking,
+    Running,
+    Once,
+    Dying,
+}
+
+impl Look {
+    pub fn new(facing: Vec2, tint: Vec3, phase: f32) -> Self {
+        Self {
+            tint,
+            facing,
+            speed: 0.0,
+            phase,
+            pace: 0.0,
+            blend: 0.0,
+            flash: 0.0,
+            last_row: 0,
+            clip: 0,
+            act: Act::New,
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! A shot on its way. An instant shot is one that goes its whole range at once.
+
+use super::shot::Shooter;
+use crate::base::ids::{ActorId, HordeId, TargetGroupId};
+use crate::config::{Attack, AttackType, Config};
+use crate::rules::damage::{Hit, is_exposed};
+use crate::world::actors::{Actor, ActorRegistry};
+use crate::world::rays::Rays;
+use crate::world::spatial::Crowd;
+use glam::Vec3;
+use std::sync::Arc;
+
+/// A shot goes this many times the attack's range, since it may have been aimed ahead of the target.
+const RANGE_RATIO: f32 = 1.5;
+/// An arc is longer than its chord.
+const ARC_RANGE_RATIO: f32 = 4.0;
+/// A grenade's landing is looked for in so many steps of so many seconds.
+const FORECAST_STEPS: u32 = 30;
+const FORECAST_TIME: f32 = 0.2;
+/// In metres.
+const BLAST_CLEARANCE: f32 = 0.15;
+/// The slowest projectile ends after this many seconds.
+const LONGEST_FLIGHT_TIME: f32 = 60.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Impact {
+    Hit(Hit),
+    Wall,
+    OutOfRange,
+    /// It burst, with this radius. Its hits are reported by themselves.
+    Blast(f32),
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Projectile {
+    pub at: Vec3,
+    /// Of length 1.
+    pub direction: Vec3,
+    pub is_paused: bool,
+    speed: f32,
+    range_left: f32,
+    shooter: Shooter,
+    attack: u8,
+    config: Arc<Config>,
+}
+
+impl Projectile {
+    pub(crate) fn new(at: Vec3, direction: Vec3, shooter: Shooter, attack: u8, config: Arc<Config>) -> Self {
+        let mut shot =
+            Self { at, direction, is_paused: false, speed: 0.0, range_left: 0.0, shooter, attack, config };
+        let share = if shot.attack().arcs() { direction.length().min(1.0) } else { 1.0 };
+        (shot.direction, shot.speed) =
+            (direction.normalize_or(Vec3::NEG_Z), shot.attack().projectile_speed * share);
+        let farthest =
+            if shot.is_instant() { f32::MAX } else { shot.attack().projectile_speed * LONGEST_FLIGHT_TIME };
+        shot.range_left = shot.range().min(farthest);
+        shot
+    }
+
+    fn attack(&self) -> &Attack {
+        self.config.combat.attack(self.attack)
+    }
+
+    pub fn is_instant(&self) -> bool {
+        self.attack().kind != AttackType::Projectile
+    }
+
+    /// How far it gets if it meets nothing.
+    pub fn range(&self) -> f32 {
+        self.attack().ranges().1 * if self.attack().arcs() { ARC_RANGE_RATIO } else { RANGE_RATIO }
+    }
+
+    /// Its direction as it was aimed, until it has moved. For an arc, its length is the share of the attack's speed.
+    pub fn aim(&self) -> Vec3 {
+        self.direction * self.speed / self.attack().projectile_speed
+    }
+
+    pub fn arcs(&self) -> bool {
+        self.attack().arcs()
+    }
+
+    pub fn blast_radius(&self) -> f32 {
+        self.attack().blast_radius
+    }
+
+    /// Where a grenade will come down, how wide it will burst, and when.
+    pub(crate) fn landing(&self, rays: &mut dyn Rays) -> Option<(Vec3, f32, f32)> {
+        let attack = Some(self.attack()).filter(|attack| attack.arcs() && attack.blast_radius > 0.0)?;
+        let point = |time: f32| {
+            self.at + (self.direction * self.speed - Vec3::Y * attack.projectile_gravity * time * 0.5) * time
+        };
+        (1..=FORECAST_STEPS).map(|step| step as f32 * FORECAST_TIME).find_map(|time| {
+            let at =
+                rays.obstacle(point(time - FORECAST_TIME), point(time), self.config.senses.sight_mask)?;
+            Some((at, attack.blast_radius, time))
+        })
+    }
+
+    /// The middle of its blast, which must be clear of whatever it has met.
+    fn blast_centre(&self) -> Vec3 {
+        self.at - self.direction * BLAST_CLEARANCE
+    }
+
+    /// The hits of its blast, once it has burst.
+    pub(crate) fn blast_hits(&self, actors: &ActorRegistry, rays: &mut dyn Rays) -> Vec<Hit> {
+        let caught = self.shooter.caught_in(self.blast_centre(), self.blast_radius(), &self.config, actors);
+        caught.into_iter().filter_map(|id| self.blast_hit(id, actors.living(id)?, rays)).collect()
+    }
+
+    /// Whether it could hurt a member of this horde, which is of this side.
+    pub(crate) fn may_hurt(&self, horde: HordeId, faction: Option<TargetGroupId>) -> bool {
+        self.config.combat.friendly_fire
+            || HordeId::of(self.shooter.target).is_some_and(|(own, _)| own == horde)
+            || self.config.senses.target_groups.iter().any(|group| Some(group.0) == faction)
+    }
+
+    /// `None` if a wall shields the victim. A shot's damage halves towards the edge, and a sweep's does not.
+    fn blast_hit(&self, victim: ActorId, actor: &Actor, rays: &mut dyn Rays) -> Option<Hit> {
+        let (centre, attack) = (self.blast_centre(), self.attack());
+        let is_reached = is_exposed(actor, centre, self.config.senses.sight_mask, rays);
+        is_reached.then(|| {
+            let edge = (actor.distance_to(centre) / attack.blast_radius).min(1.0)
+                * f32::from(attack.kind != AttackType::Melee);
+            let hit = Hit::new(self.shooter.id, victim, attack, actor.chest() - centre);
+            Hit { damage: hit.damage * (1.0 - 0.5 * edge), ..hit }
+        })
+    }
+
+    /// It ends where it is, in its next tick, and hits nobody.
+    pub fn cancel(&mut self) {
+        self.range_left = 0.0;
+    }
+
+    /// Moves it on by one tick. Returns what ended it, if anything did.
+    pub(crate) fn advance(
+        &mut self,
+        delta: f32,
+        actors: &ActorRegistry,
+        crowd: &Crowd,
+        rays: &mut dyn Rays,
+    ) -> Option<Impact> {
+        if self.range_left <= 0.0 {
+            return Some(Impact::OutOfRange);
+        }
+        if self.attack().kind == AttackType::Melee && self.blast_radius() > 0.0 {
+            return Some(Impact::Blast(self.blast_radius()));
+        }
+        let fall = Vec3::Y * self.attack().projectile_gravity * delta * 0.5;
+        self.accelerate(-fall);
+        let distance = if self.is_instant() { self.range_left } else { self.speed * delta };
+        let (from, end) = (self.at, self.at + self.direction * distance.min(self.range_left));
+        let wall = rays.obstacle(from, end, self.config.senses.sight_mask);
+        let to = wall.unwrap_or(end);
+        let victim = self.shooter.first_victim(from, to, &self.config, actors, crowd);
+        self.at = victim.map_or(to, |(_, share)| from.lerp(to, share));
+        self.range_left -= distance;
+        self.accelerate(-fall);
+        match (victim, wall) {
+            _ if self.blast_radius() > 0.0
+                && (victim.is_some() || wall.is_some() || self.range_left <= 0.0) =>
+            {
+                Some(Impact::Blast(self.blast_radius()))
+            }
+            (Some((victim, _)), _) => {
+                let hit = Hit::new(self.shooter.id, victim, self.attack(), self.direction);
+                Some(Impact::Hit(Hit { point: Some(self.at), ..hit }))
+            }
+            (_, Some(_)) => Some(Impact::Wall),
+            _ => (self.range_left <= 0.0).then_some(Impact::OutOfRange),
+        }
+    }
+
+    fn accelerate(&mut self, change: Vec3) {
+        if self.attack().arcs() {
+            let velocity = self.direction * self.speed + change;
+            (self.direction, self.speed) = (velocity.normalize_or(Vec3::NEG_Y), velocity.length());
+        }
+    }
+
+    pub(crate) fn target(&self) -> ActorId {
+        self.shooter.target
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Impact;
+    use crate::base::math::Bounds;
+    use crate::headless::Happening;
+    use crate::sim::SimEvent;
+    use crate::testing::*;
+    use glam::Vec3;
+
+    /// When, where and how a shot along -Z from the origin ends.
+    fn shoot(speed: f32, target: Vec3, walls: &[Bounds]) -> (f32, Vec3, Impact) {
+        let (mut world, mut config) = (TestWorld::new(60.0, walls), sentry());
+        (config.combat.basic, config.senses.chases_on_sight) = (bow(0.0, 12.0), false);
+        config.combat.basic.projectile_speed = speed;
+        let (player, shooter) = (world.add_player(target), world.add_agent(Vec3::ZERO, config));
+        let shot = world.agent(shooter).shot(0, player, Vec3::Y, Vec3::NEG_Z);
+        world.game.sim.launch(shot, &mut world.walls);
+        world.run(2.0);
+        let end = |(time, event): &(f32, Happening)| match event {
+            Happening::Sim(SimEvent::ProjectileEnded(_, at, impact)) => Some((*time, *at, *impact)),
+            _ => None,
+        };
+        world.log.iter().find_map(end).unwrap()
+    }
+
+    #[test]
+    fn a_projectile_takes_its_time_and_ends_on_its_victim() {
+        let (time, at, impact) = shoot(20.0, point(0.0, -10.0), &[]);
+        assert!(matches!(impact, Impact::Hit(hit) if hit.damage == 10.0));
+        assert_within(time, 0.47..=0.5);
+        assert_within(at.z, -9.56..=-9.54);
+    }
+
+    #[test]
+    fn a_thin_wall_stops_a_projectile_at_any_speed() {
+        for speed in [20.0, 90.0, 5000.0] {
+            let (_, at, impact) = shoot(speed, point(0.0, -10.0), &[wall(0.0, -9.0, 10.0, 0.05, 3.0)]);
+            assert_eq!(impact, Impact::Wall);
+            assert_within(at.z, -8.976..=-8.95);
+        }
+    }
+
+    #[test]
+    fn a_projectile_that_misses_ends_at_half_as_much_again_as_its_range() {
+        let (_, at, impact) = shoot(23.0, point(0.5, -10.0), &[]);
+        assert_eq!(impact, Impact::OutOfRange);
+        assert_within(at.z, -18.01..=-17.99);
+    }
+}

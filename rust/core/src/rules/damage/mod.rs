@@ -1,0 +1,16 @@
+//! What a hit does.
+
+mod apply;
+mod call;
+mod defence;
+mod health;
+mod hit;
+mod shove;
+
+pub use apply::{Attacker, Victim, apply_damage};
+pub use call::{Argument, Parameter, ParameterType, damage_arguments};
+pub(crate) use defence::{Defence, Parry};
+pub use health::Health;
+pub(crate) use hit::is_exposed;
+pub use hit::{Hit, SwingVictims};
+pub(crate) use shove::Shove;

@@ -1,0 +1,35 @@
+//! What an enemy does about a shut door that is in its way.
+
+use crate::base::ids::ActorId;
+use crate::config::Motion;
+use crate::world::nav::obstacles::{Door, ObstacleId};
+use glam::Vec2;
+
+/// One who could break a door gives it this many seconds to open.
+const PATIENCE: f32 = 3.0;
+
+/// The shut door that a body is waiting at.
+#[derive(Clone, Copy)]
+pub struct DoorAhead {
+    pub id: ObstacleId,
+    door: Door,
+    pub(crate) direction: Vec2,
+    pub(crate) waited: f32,
+}
+
+impl DoorAhead {
+    pub(crate) fn new((id, door): (ObstacleId, Door), direction: Vec2) -> Self {
+        Self { id, door, direction, waited: 0.0 }
+    }
+
+    pub(crate) fn asks_to_open(&self, motion: &Motion) -> bool {
+        motion.opens_doors && !self.door.is_locked
+    }
+
+    /// Whom to attack, for a door that it cannot open or has waited at in vain.
+    pub(crate) fn victim(&self, motion: &Motion) -> Option<ActorId> {
+        self.door
+            .victim
+            .filter(|_| motion.breaks_doors && (!self.asks_to_open(motion) || self.waited > PATIENCE))
+    }
+}

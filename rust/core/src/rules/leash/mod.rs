@@ -1,0 +1,7 @@
+//! Where an enemy belongs, and how far it goes from there.
+
+mod patrol_route;
+mod post;
+
+pub use patrol_route::PatrolPoint;
+pub(crate) use post::{Home, Post};

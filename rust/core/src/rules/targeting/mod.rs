@@ -1,0 +1,13 @@
+//! Whom an enemy goes after or flees from, and for how long it remembers them.
+
+mod lookout;
+mod saved;
+mod sight;
+mod target;
+mod threat_table;
+mod threats;
+
+pub use saved::SavedSight;
+pub use sight::{PerceptionEvent, Sight};
+pub use target::TargetMemory;
+pub use threats::{MOST_THREATS, Threats};

@@ -1,0 +1,64 @@
+//! The navigation maps of a simulation, and what goes along when their ground moves.
+
+use super::simulation::Simulation;
+use crate::base::math::{at_height, flat};
+use crate::brain::{Map, MapId, MapView};
+use crate::world::nav::NavWorld;
+use crate::world::nav::mesh::{GroundMotion, MeshEdit};
+use crate::world::spatial::Crowd;
+
+impl Simulation {
+    /// For agents that do not walk on the first map.
+    pub fn add_map(&mut self) -> MapId {
+        let id = self.map_ids.insert(());
+        self.maps.added.insert(id, Map::default());
+        self.map_views.added.insert(id, MapView::default());
+        id
+    }
+
+    /// Its agents go to the first map.
+    pub fn remove_map(&mut self, id: MapId) {
+        self.map_ids.remove(id);
+        self.maps.added.remove(id);
+        self.map_views.added.remove(id);
+    }
+
+    /// Changes a map whose floor is a mesh. What enemies remember goes with any ground that moves, and so do the
+    /// members of hordes. The host moves the bodies of agents.
+    pub fn edit_map(&mut self, map: MapId, edit: MeshEdit) -> GroundMotion {
+        // The mesh is edited in place only if nobody else holds it.
+        self.map_views.get_mut(map).nav.mesh = None;
+        let nav = &mut self.maps.get_mut(map).nav;
+        let ground = nav.edit(edit);
+        let Some(mesh) = nav.mesh().filter(|_| !ground.is_still()) else { return ground };
+        for (id, agent) in self.roster.agents.iter_mut().filter(|(_, agent)| agent.map == map) {
+            let outcome = self.outcome_of.get(id).and_then(|index| self.outcomes.get_mut(*index as usize));
+            let occupant = outcome.and_then(|outcome| outcome.tick.occupant.as_mut());
+            if let Some((carried, occupant)) = ground.carry_on(mesh, agent.triangle()).zip(occupant) {
+                let feet = carried(at_height(occupant.at, occupant.feet_height));
+                (occupant.at, occupant.feet_height) = (flat(feet), feet.y);
+            }
+            agent.controller.carry(mesh, &ground);
+        }
+        self.hordes.on_map(map).for_each(|horde| horde.carry(mesh, &ground));
+        self.actors.carry(&|point| ground.carry(mesh, point));
+        self.board.dangers.0.iter_mut().for_each(|danger| danger.at = ground.carry(mesh, danger.at));
+        for projectile in self.projectiles.values_mut() {
+            projectile.at = ground.shift(mesh, projectile.at);
+        }
+        ground
+    }
+
+    pub fn nav(&self, map: MapId) -> &NavWorld {
+        &self.maps.get(map).nav
+    }
+
+    pub fn nav_mut(&mut self, map: MapId) -> &mut NavWorld {
+        &mut self.maps.get_mut(map).nav
+    }
+
+    /// What it takes to find a free place on a map.
+    pub fn nav_and_crowd(&mut self, map: MapId) -> (&mut NavWorld, &Crowd) {
+        (&mut self.maps.get_mut(map).nav, &self.crowd)
+    }
+}

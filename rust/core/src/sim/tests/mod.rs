@@ -1,0 +1,9 @@
+//! What holds for a simulation as a whole, and for its hordes.
+
+mod changing_levels;
+mod chaos;
+mod crowds;
+mod hordes;
+mod packs;
+mod parity;
+mod whole;
