@@ -2,9 +2,10 @@
 extends Node
 ## Runs every test_ method of every *_test.gd whose "file.method" contains the filter,
 ## or one of several that commas separate. As an autoload of the editor, it runs those in the
-## editor folder.
+## editor folder, and otherwise all the others.
 
 const Messages = preload("res://tests/support/messages.gd")
+const EDITOR_TESTS = "res://tests/editor"
 
 
 func _ready():
@@ -16,13 +17,11 @@ func _ready():
 	var messages = Messages.new()
 	OS.add_logger(messages)
 	await get_tree().physics_frame
-	var folder = "res://tests/editor/" if Engine.is_editor_hint() else "res://tests/"
 	if Engine.is_editor_hint():
 		await _until_the_editor_is_ready()
-	for file in DirAccess.get_files_at(folder):
-		if not file.ends_with("_test.gd"):
-			continue
-		var script = load(folder + file)
+	for path in _find_tests(EDITOR_TESTS if Engine.is_editor_hint() else "res://tests"):
+		var file = path.get_file()
+		var script = load(path)
 		if not script.can_instantiate():
 			print("not ok %s: it does not compile" % file)
 			continue
@@ -34,6 +33,17 @@ func _ready():
 	OS.remove_logger(messages)
 	print("finished")
 	get_tree().quit()
+
+
+func _find_tests(folder):
+	var paths = []
+	for file in DirAccess.get_files_at(folder):
+		if file.ends_with("_test.gd"):
+			paths.append(folder.path_join(file))
+	for child in DirAccess.get_directories_at(folder):
+		if folder.path_join(child) != EDITOR_TESTS:
+			paths += _find_tests(folder.path_join(child))
+	return paths
 
 
 func _until_the_editor_is_ready():

@@ -27,7 +27,7 @@ codesign/entitlements/disable_library_validation=true
 pub(super) fn run(godot: &Path, zip: &Path, tally: &mut Tally) -> Result<()> {
     let project = Project::scratch(
         "package",
-        &["tests/run.gd", "tests/support", "tests/first_use_test.gd", "tests/export"],
+        &["tests/run.gd", "tests/support", "tests/setup/first_use_test.gd", "tests/export"],
     )?;
     files::write(&project.folder.join("project.godot"), "config_version=5\n")?;
     tally.record("package.layout", check_layout(zip));

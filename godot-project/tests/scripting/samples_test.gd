@@ -21,7 +21,10 @@ func text_of_all(folder):
 	var files = Array(DirAccess.get_files_at(folder)).filter(
 		func(file): return file.ends_with(".gd")
 	)
-	return files.map(func(file): return FileAccess.get_file_as_string(folder.path_join(file)))
+	var texts = files.map(func(file): return FileAccess.get_file_as_string(folder.path_join(file)))
+	for child in DirAccess.get_directories_at(folder):
+		texts += text_of_all(folder.path_join(child))
+	return texts
 
 
 func argument_for(type):
