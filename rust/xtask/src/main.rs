@@ -7,6 +7,7 @@ mod cross;
 mod engine;
 #[cfg(test)]
 mod engine_api;
+mod engine_log;
 mod files;
 mod manual;
 mod package;

@@ -1,8 +1,8 @@
 //! The parts of the manual that are made from the product: the class reference and the pictures.
 
 use crate::addon::{self, Flavour};
+use crate::engine_log::run_cleanly;
 use crate::project::Project;
-use crate::test::run_cleanly;
 use crate::{engine, files};
 use anyhow::{Context, Result, ensure};
 use std::fs::File;

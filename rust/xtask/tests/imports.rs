@@ -1,4 +1,4 @@
-//! The modules of both crates form layers: nothing imports what imports it.
+//! The modules of each crate form layers: nothing imports what imports it.
 
 use proc_macro2::{TokenStream, TokenTree};
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,7 +14,10 @@ const CORE_LAYERS: &str = "background workers random math words animation net id
 const EXTENSION_LAYERS: &str = "convert report scene state_names save registry vitals resources backend \
     damage runtime animation views spawner horde nodes editor entry";
 
-/// Tests may use any layer, so they are left out.
+const XTASK_LAYERS: &str = "files platform process python bindings addon cross engine engine_log project \
+    package manual engine_api test bench";
+
+/// A crate's root and tests may use any layer, so they are left out.
 fn read_sources(folder: &Path, module: &[String], sources: &mut BTreeMap<Module, String>) {
     for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         let name = path.file_stem().unwrap().to_string_lossy().into_owned();
@@ -23,7 +26,7 @@ fn read_sources(folder: &Path, module: &[String], sources: &mut BTreeMap<Module,
         if path.is_dir() {
             read_sources(&path, &own, sources);
         } else if path.extension().is_some_and(|it| it == "rs")
-            && !["lib", "tests", "testing"].contains(&name.as_str())
+            && !["lib", "main", "tests", "testing"].contains(&name.as_str())
         {
             let text = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
             sources.insert(own, text.split("#[cfg(test)]\nmod tests {").next().unwrap().into());
@@ -134,6 +137,11 @@ fn the_core_has_no_circle_of_imports() {
 #[test]
 fn the_extension_has_no_circle_of_imports() {
     check("extension", EXTENSION_LAYERS);
+}
+
+#[test]
+fn the_tooling_has_no_circle_of_imports() {
+    check("xtask", XTASK_LAYERS);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What rigged characters cost, with and without `lod_distance`.
 
-use super::{Bench, Report, TARGET_HEADER, at_most, number, table};
+use super::report::{Report, TARGET_HEADER, at_most, table};
+use super::runner::{Bench, number};
 use anyhow::Result;
 
 /// A glTF file to use in place of the benchmark's own plain figure.

@@ -1,12 +1,14 @@
 //! How long each strategy survives, and what planning costs.
 
-use super::{Bench, Report, TARGET_HEADER, horde, number, pictures, table, target};
+use super::nodes;
+use super::report::{Report, TARGET_HEADER, table, target};
+use super::runner::{Bench, number};
+use super::svg::{COLORS, dot, line, stroke, svg, text};
 use anyhow::Result;
 use serde_json::Value;
 
-pub const MAPS: [&str; 8] =
-    ["empty", "pillars", "dead_ends", "u_shapes", "rooms", "maze", "two_floors", "yard"];
-pub const STRATEGIES: [&str; 4] = ["Away", "Random", "Guarded", "Planned"];
+const MAPS: [&str; 8] = ["empty", "pillars", "dead_ends", "u_shapes", "rooms", "maze", "two_floors", "yard"];
+const STRATEGIES: [&str; 4] = ["Away", "Random", "Guarded", "Planned"];
 const PLANNED: usize = 3;
 const LIMIT: f64 = 60.0;
 
@@ -82,7 +84,7 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
         [0, 1].map(half).map(|half| half.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     });
     let chases = Chases(halves.into_iter().collect::<Result<Vec<_>>>()?.concat());
-    let costs = horde::side_by_side(bench, &[("fleeing", 200, "small"), ("tuned", 200, "small")])?;
+    let costs = nodes::side_by_side(bench, &[("fleeing", 200, "small"), ("tuned", 200, "small")])?;
     let [fleeing, tuned] = [0, 1].map(|index| number(&costs[index]["mean"]));
 
     let wide = [1.1, 1.0, 0.9]
@@ -145,5 +147,46 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
             table(&header("map"), by_map)
         ),
     ];
-    Ok(Report { markdown: markdown.join("\n"), picture: Some(pictures::tracks(&chases.0)) })
+    Ok(Report { markdown: markdown.join("\n"), picture: Some(tracks(&chases.0)) })
+}
+
+/// A column for each map and a row for each strategy.
+fn tracks(chases: &[Value]) -> String {
+    const SIZE: f64 = 140.0;
+    let mut body = String::new();
+    for chase in chases.iter().filter(|chase| chase["tracks"].is_array()) {
+        let column = MAPS.iter().position(|map| chase["map"] == *map).unwrap_or(0);
+        let row = number(&chase["strategy"]);
+        let (left, top) = (70.0 + column as f64 * (SIZE + 8.0), 26.0 + row * (SIZE + 24.0));
+        let shapes = |name: &str| -> Vec<Vec<(f64, f64)>> {
+            let scaled = |value: &Value| (number(value) / number(&chase["side"]) + 0.5) * SIZE;
+            let points = |shape: &Value| {
+                shape
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .map(|point| (left + scaled(&point[0]), top + scaled(&point[1])))
+                    .collect()
+            };
+            chase[name].as_array().into_iter().flatten().map(points).collect()
+        };
+        // The first box is the floor.
+        for (index, wall) in shapes("walls").iter().enumerate() {
+            body += &line(wall, if index == 0 { "fill=\"#f1efe8\"" } else { "fill=\"#b4b0a5\"" });
+        }
+        for (track, color) in shapes("tracks").iter().zip([COLORS[3], COLORS[0]]).rev() {
+            body += &line(track, &stroke(color, 0.9));
+            body.extend(track.last().map(|end| dot(*end, color)));
+        }
+        let survived = number(&chase["survived"]);
+        let outcome = if survived >= LIMIT { "escaped".into() } else { format!("caught at {survived:.1} s") };
+        body += &text(left + SIZE / 2.0, top + SIZE + 15.0, "middle", "#555", &outcome);
+        if row == 0.0 {
+            body += &text(left + SIZE / 2.0, 18.0, "middle", "black", &MAPS[column].replace('_', " "));
+        }
+        if column == 0 {
+            body += &text(64.0, top + SIZE / 2.0, "end", "black", STRATEGIES[row as usize]);
+        }
+    }
+    svg(70.0 + 8.0 * (SIZE + 8.0), 28.0 + 4.0 * (SIZE + 24.0), &body)
 }

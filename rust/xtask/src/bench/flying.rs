@@ -1,11 +1,13 @@
 //! How well fliers find their way through generated levels, and what they cost.
 
-use super::{Bench, Report, TARGET_HEADER, at_least, at_most, horde, number, table};
+use super::nodes;
+use super::report::{Report, TARGET_HEADER, at_least, at_most, table};
+use super::runner::{Bench, number};
 use anyhow::Result;
 
 pub(super) fn measure(bench: &Bench) -> Result<Report> {
     let (chases, vast) = (bench.trial("flying", "chase", 200)?, bench.trial("flying", "vast", 3)?);
-    let ticks = horde::side_by_side(bench, &[("flying", 1000, "small"), ("navmesh", 1000, "small")])?;
+    let ticks = nodes::side_by_side(bench, &[("flying", 1000, "small"), ("navmesh", 1000, "small")])?;
     let rows = [
         at_least(
             "200 chases through windows, shafts and mazes: share that arrive",

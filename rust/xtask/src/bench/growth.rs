@@ -1,7 +1,8 @@
 //! Whether each kind of work grows with the head count as a plain chase does.
 
-use super::horde::side_by_side;
-use super::{Bench, Report, TARGET_HEADER, at_most, number, table};
+use super::nodes::side_by_side;
+use super::report::{Report, TARGET_HEADER, at_most, table};
+use super::runner::{Bench, number};
 use anyhow::Result;
 
 /// The first is the one that the others are held against.

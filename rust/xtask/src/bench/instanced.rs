@@ -1,6 +1,8 @@
 //! The cost of an `EnemyHorde`, beside the floor and beside other crowd libraries.
 
-use super::{Bench, Report, TARGET_HEADER, at_least, at_most, horde, number, peers, quantile, table};
+use super::report::{Report, TARGET_HEADER, at_least, at_most, table};
+use super::runner::{Bench, number, quantile};
+use super::{nodes, peers};
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
@@ -64,7 +66,7 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
     let (mut floors, mut rounds) = (Vec::new(), SCENARIOS.map(|_| Vec::new()));
     let mut peer_rounds: Vec<Vec<Chase>> = peers.iter().map(|_| Vec::new()).collect();
     for round in 0..ROUNDS {
-        floors.push(number(&horde::run(bench, ("floor", 10_000, "small"))?["median"]));
+        floors.push(number(&nodes::run(bench, ("floor", 10_000, "small"))?["median"]));
         for (scenario, rounds) in SCENARIOS.iter().zip(&mut rounds) {
             rounds.push(run(*scenario)?);
         }

@@ -1,7 +1,8 @@
 //! What a level that changes, and one made of many small regions, cost a horde.
 
-use super::horde::side_by_side;
-use super::{Bench, Report, TARGET_HEADER, at_most, number, table};
+use super::nodes::side_by_side;
+use super::report::{Report, TARGET_HEADER, at_most, table};
+use super::runner::{Bench, number};
 use anyhow::Result;
 
 pub(super) fn measure(bench: &Bench) -> Result<Report> {

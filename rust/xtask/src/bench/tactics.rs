@@ -1,6 +1,7 @@
 //! How well soldiers and companions do on generated maps, and what they cost.
 
-use super::{Bench, Report, TARGET_HEADER, at_least, at_most, table};
+use super::report::{Report, TARGET_HEADER, at_least, at_most, table};
+use super::runner::Bench;
 use anyhow::Result;
 
 pub(super) fn measure(bench: &Bench) -> Result<Report> {

@@ -1,6 +1,6 @@
 //! The results of one trial on many generated maps.
 
-use super::{Bench, number, quantile};
+use super::runner::{Bench, number, quantile};
 use anyhow::Result;
 use serde_json::Value;
 

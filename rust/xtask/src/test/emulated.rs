@@ -1,6 +1,6 @@
 //! `cargo xtask emulate`: the Windows build under Wine, and the arm64 build under qemu.
 
-use super::{Tally, rust_tests};
+use super::tally::{Tally, rust_tests};
 use crate::cross::{self, Toolchain};
 use crate::package::{self, Libraries};
 use crate::platform::Platform;

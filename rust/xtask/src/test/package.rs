@@ -1,6 +1,7 @@
 //! What a new user does: an empty project, the zip, and in the end an export.
 
-use super::{Tally, run_in_engine};
+use super::tally::{Tally, run_in_engine};
+use crate::engine_log::run_cleanly;
 use crate::platform::{Os, Platform};
 use crate::project::Project;
 use crate::{addon, engine, files};
@@ -96,7 +97,6 @@ fn export(project: &Project, godot: &Path, kind: &str) -> Result<PathBuf> {
     files::empty_folder(&folder)?;
     let mut command = project.editor(godot);
     command.arg(format!("--export-{kind}")).arg("game").arg(folder.join(output));
-    super::run_cleanly(command)
-        .context("cannot export. If templates are missing, install them from the editor")?;
+    run_cleanly(command).context("cannot export. If templates are missing, install them from the editor")?;
     Ok(inside.iter().fold(folder.join(output), |bundle, path| bundle.join(path)))
 }

@@ -1,6 +1,7 @@
 //! `cargo xtask stress`: the seeded engine tests at their full size.
 
-use super::{GODOT_PHYSICS, JOLT, Physics, Tally, test_command};
+use super::physics::{GODOT_PHYSICS, JOLT, Physics, test_command};
+use super::tally::Tally;
 use crate::addon::{self, Flavour};
 use crate::engine;
 use crate::project::Project;

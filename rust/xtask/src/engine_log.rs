@@ -1,7 +1,12 @@
 //! Judges what Godot printed. Godot exits with 0 after script errors, panics and leaks.
 
-use anyhow::{Result, bail};
+use crate::process;
+use anyhow::{Result, bail, ensure};
+use std::process::Command;
+use std::time::Duration;
 
+/// An engine that prints nothing for this long has hung.
+pub const PATIENCE: Duration = Duration::from_secs(300);
 const COMPLAINTS: [&str; 5] =
     ["ERROR: ", "SCRIPT ERROR: ", "WARNING: ", "SCRIPT WARNING: ", "SHADER ERROR: "];
 const ALARMS: [&str; 4] = ["panicked", "[panic", "leaked", "Leaked instance"];
@@ -53,6 +58,15 @@ impl EngineLog {
             ),
         }
     }
+}
+
+/// For an engine run that is no test, and must still leave a clean log.
+pub fn run_cleanly(command: Command) -> Result<()> {
+    let mut log = EngineLog::default();
+    let succeeded = process::stream(command, PATIENCE, |line| _ = log.read(line))?;
+    log.verdict()?;
+    ensure!(succeeded, "Godot crashed");
+    Ok(())
 }
 
 #[cfg(test)]

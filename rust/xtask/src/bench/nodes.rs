@@ -1,17 +1,19 @@
 //! The cost of a whole physics tick, beside scripts that do the same job.
 
-use super::{Bench, Report, TARGET_HEADER, at_least, at_most, number, pictures, table};
+use super::report::{Report, TARGET_HEADER, at_least, at_most, table};
+use super::runner::{Bench, number};
+use super::svg::{COLORS, dot, line, stroke, svg, text};
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-pub const KINDS: [(&str, &str); 5] = [
+const KINDS: [(&str, &str); 5] = [
     ("manual", "GDScript, as the manual teaches"),
     ("tuned", "GDScript, tuned"),
     ("physics", "`MOVEMENT_PHYSICS`"),
     ("navmesh", "`MOVEMENT_NAVMESH`"),
     ("floor", "the floor: only setting positions"),
 ];
-pub const COUNTS: [u32; 4] = [100, 1000, 5000, 10_000];
+const COUNTS: [u32; 4] = [100, 1000, 5000, 10_000];
 /// Scenarios that a target rests on take turns this often, so that a noisy spell hits all alike.
 const ROUNDS: usize = 5;
 /// In metres a second. A packed crowd can barely move, but it must not drift away.
@@ -44,10 +46,10 @@ pub(super) fn side_by_side(bench: &Bench, scenarios: &[Scenario]) -> Result<Vec<
     Ok(rounds.into_iter().map(middle).collect())
 }
 
-pub struct Results(Vec<(Scenario, Value)>);
+struct Results(Vec<(Scenario, Value)>);
 
 impl Results {
-    pub fn get(&self, scenario: Scenario, figure: &str) -> Option<f64> {
+    fn get(&self, scenario: Scenario, figure: &str) -> Option<f64> {
         self.0.iter().find(|result| result.0 == scenario)?.1[figure].as_f64()
     }
 
@@ -79,7 +81,7 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
     bench.counting(|| count_memory(bench, &mut results))?;
     let markdown =
         [targets(&results), timings(&results, "small"), timings(&results, "large"), details(&results)];
-    Ok(Report { markdown: markdown.join("\n"), picture: Some(pictures::chart(&results)) })
+    Ok(Report { markdown: markdown.join("\n"), picture: Some(chart(&results)) })
 }
 
 fn count_memory(bench: &Bench, results: &mut Results) -> Result<()> {
@@ -178,4 +180,34 @@ fn details(results: &Results) -> String {
         "addon allocations a tick",
     ];
     table(&header, rows)
+}
+
+/// Tick time against head count, both on log scales.
+fn chart(results: &Results) -> String {
+    let place =
+        |count: f64, time: f64| (70.0 + (count.log10() - 2.0) * 230.0, 350.0 - (time.log10() + 1.5) * 80.0);
+    let mut body = text(300.0, 20.0, "middle", "black", "Median physics tick on the small map");
+    for time in [0.1, 1.0, 10.0, 16.6, 100.0] {
+        let ends = [place(100.0, time), place(10_000.0, time)];
+        body += &line(&ends, &stroke(if time == 16.6 { "black" } else { "#dddddd" }, 1.0));
+        body += &text(
+            62.0,
+            ends[0].1 + 4.0,
+            "end",
+            "#555",
+            &if time == 16.6 { "60 Hz".into() } else { format!("{time} ms") },
+        );
+    }
+    for count in COUNTS {
+        body += &text(place(count.into(), 1.0).0, 372.0, "middle", "#555", &count.to_string());
+    }
+    body += &text(300.0, 392.0, "middle", "#555", "enemies");
+    for (((kind, title), color), row) in KINDS.into_iter().zip(COLORS).zip(0..) {
+        let point = |count: u32| Some(place(count.into(), results.get((kind, count, "small"), "median")?));
+        let points: Vec<_> = COUNTS.into_iter().filter_map(point).collect();
+        body += &line(&points, &stroke(color, 2.0));
+        body.extend(points.iter().map(|point| dot(*point, color)));
+        body += &text(550.0, 70.0 + f64::from(row) * 22.0, "start", color, &title.replace('`', ""));
+    }
+    svg(780.0, 402.0, &body)
 }
