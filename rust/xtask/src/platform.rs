@@ -80,25 +80,19 @@ impl Platform {
         self.os.library_file(&format!("enemy_ai.{}.{}", self.os.tag(), self.arch.tag()))
     }
 
-    /// The platform of a library, and its key in the manifest. Version 0.1 had one library for the
-    /// editor and one for exports, whose names are still understood.
+    /// The platform of a library, and its key in the manifest.
     pub fn of_library(file: &str) -> Option<(Self, String)> {
-        let [_, os, build @ .., arch, _] = &file.split('.').collect::<Vec<_>>()[..] else { return None };
+        let [_, os, arch, _] = &file.split('.').collect::<Vec<_>>()[..] else { return None };
         let os = [Os::Linux, Os::Windows, Os::Mac].into_iter().find(|known| known.tag() == *os)?;
         let arch =
             [Arch::X86_64, Arch::Arm64, Arch::Universal].into_iter().find(|known| known.tag() == *arch)?;
-        let build = match build {
-            [] => String::new(),
-            [build @ ("editor" | "template")] => format!(".{build}"),
-            _ => return None,
-        };
         let key = match (os, arch) {
-            (Os::Mac, Arch::Universal) => format!("macos{build}"),
+            (Os::Mac, Arch::Universal) => "macos".into(),
             (_, Arch::Universal) => return None,
-            _ => format!("{}{build}.{}", os.tag(), arch.tag()),
+            _ => format!("{}.{}", os.tag(), arch.tag()),
         };
         let platform = Self { os, arch };
-        (file.replacen(&build, "", 1) == platform.library()).then_some((platform, key))
+        (file == platform.library()).then_some((platform, key))
     }
 }
 
@@ -107,12 +101,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_library_is_known_by_its_present_name_or_that_of_the_first_release() {
+    fn a_library_is_known_by_its_name() {
         let key = |file| Platform::of_library(file).map(|library| library.1);
         assert_eq!(key("enemy_ai.windows.x86_64.dll").unwrap(), "windows.x86_64");
         assert_eq!(key("libenemy_ai.macos.universal.dylib").unwrap(), "macos");
-        assert_eq!(key("libenemy_ai.macos.template.arm64.dylib").unwrap(), "macos.template.arm64");
-        for wrong in ["notes.txt", "libenemy_ai.linux.x86_64.dll", "libenemy_ai.linux.universal.so"] {
+        assert_eq!(key("libenemy_ai.macos.arm64.dylib").unwrap(), "macos.arm64");
+        for wrong in [
+            "notes.txt",
+            "libenemy_ai.linux.editor.x86_64.so",
+            "libenemy_ai.linux.x86_64.dll",
+            "libenemy_ai.linux.universal.so",
+        ] {
             assert_eq!(key(wrong), None, "{wrong}");
         }
     }
