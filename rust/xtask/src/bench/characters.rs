@@ -1,6 +1,6 @@
 //! What rigged characters cost, with and without `lod_distance`.
 
-use super::report::{Report, TARGET_HEADER, at_most, table};
+use super::report::{Report, at_most, table};
 use super::runner::{Bench, number};
 use anyhow::Result;
 
@@ -21,9 +21,6 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
         times[ROUNDS / 2]
     });
     let rows = KINDS.iter().zip(times).map(|(kind, time)| vec![kind.1.into(), format!("{time:.1}")]);
-    let tables = [
-        table(&["500 enemies", "a frame, in ms"], rows),
-        table(&TARGET_HEADER, [at_most("with `lod_distance` over without", 0.33, times[2] / times[1])]),
-    ];
-    Ok(Report { markdown: tables.join("\n"), picture: None })
+    let figure = at_most("a frame with `lod_distance` 15 over one with 0", 0.33, times[2] / times[1]);
+    Ok(Report { details: vec![table(&["500 enemies", "a frame, in ms"], rows)], ..Report::of([figure]) })
 }

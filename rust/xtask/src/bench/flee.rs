@@ -1,7 +1,7 @@
 //! How long each strategy survives, and what planning costs.
 
 use super::nodes;
-use super::report::{Report, TARGET_HEADER, table, target};
+use super::report::{Report, table, target};
 use super::runner::{Bench, number};
 use super::svg::{COLORS, dot, line, stroke, svg, text};
 use anyhow::Result;
@@ -101,26 +101,26 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
     let overspeed = chases.0.iter().map(|chase| number(&chase["overspeed"])).fold(0.0, f64::max);
     let targets = [
         target(
-            "escapes when 10% faster than a direct hunter",
+            "Planned: share of escapes when 10% faster than a direct hunter",
             "95%",
             format!("{overall:.1}%"),
             overall >= 95.0,
         ),
         target("the same, on the worst kind of map", "90%", format!("{worst_map:.0}%"), worst_map >= 90.0),
         target(
-            "survival over the best classic strategy's, in the worst other setting",
+            "Planned: survival over the best other strategy's, at the worst of the other speeds and hunters",
             "1.5",
             format!("{worst_setting:.2}"),
             worst_setting >= 1.5,
         ),
         target(
-            "the same, on that setting's and any other's worst map",
+            "the same, on the worst single map at any of them",
             "1",
             format!("{worst_cell:.2}"),
             worst_cell >= 1.0,
         ),
         target(
-            "fastest tick of any chase, over `run_speed`",
+            "the prey's speed in the fastest tick of any chase, over `run_speed`",
             "1",
             format!("{overspeed:.2}"),
             overspeed < 1.005,
@@ -136,8 +136,7 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
     let by_setting =
         wide.chain([(1.1, "direct", false)]).map(|setting| chases.row(title(setting), setting, None));
     let by_map = MAPS.map(|map| chases.row(map.replace('_', " "), HEADLINE, Some(map)));
-    let markdown = [
-        table(&TARGET_HEADER, targets),
+    let details = vec![
         format!(
             "Mean survival and share of escapes, over all maps:\n\n{}",
             table(&header("prey, hunter"), by_setting)
@@ -147,7 +146,7 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
             table(&header("map"), by_map)
         ),
     ];
-    Ok(Report { markdown: markdown.join("\n"), picture: Some(tracks(&chases.0)) })
+    Ok(Report { figures: targets.into(), details, picture: Some(tracks(&chases.0)) })
 }
 
 /// A column for each map and a row for each strategy.

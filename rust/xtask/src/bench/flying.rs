@@ -1,7 +1,7 @@
 //! How well fliers find their way through generated levels, and what they cost.
 
 use super::nodes;
-use super::report::{Report, TARGET_HEADER, at_least, at_most, table};
+use super::report::{Report, at_least, at_most};
 use super::runner::{Bench, number};
 use anyhow::Result;
 
@@ -30,7 +30,7 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
             3.0,
             vast.quantile("p99", 0.5),
         ),
-        at_most("the slowest of those 1,200 ticks over the median", 3.0, vast.quantile("slowest", 0.5)),
+        at_most("the slowest of their 1,200 ticks over the median", 3.0, vast.quantile("slowest", 0.5)),
     ];
-    Ok(Report { markdown: table(&TARGET_HEADER, rows), picture: None })
+    Ok(Report::of(rows))
 }

@@ -1,7 +1,7 @@
 //! Whether each kind of work grows with the head count as a plain chase does.
 
 use super::nodes::side_by_side;
-use super::report::{Report, TARGET_HEADER, at_most, table};
+use super::report::{Report, at_most};
 use super::runner::{Bench, number};
 use anyhow::Result;
 
@@ -25,6 +25,10 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
     let rows = kinds.map(|(index, kind)| {
         at_most(&format!("{}: growth over that of a chase", kind.1), 1.2, growth(index) / growth(0))
     });
-    let planning = at_most("500 planned fleers over 500 with `STRATEGY_AWAY`", 5.0, growth(KINDS.len()));
-    Ok(Report { markdown: table(&TARGET_HEADER, rows.chain([planning])), picture: None })
+    let planning = at_most(
+        "the tick of 500 planned fleers over that of 500 with `STRATEGY_AWAY`",
+        5.0,
+        growth(KINDS.len()),
+    );
+    Ok(Report::of(rows.chain([planning])))
 }

@@ -1,6 +1,6 @@
 //! The cost of an `EnemyHorde`, beside the floor and beside other crowd libraries.
 
-use super::report::{Report, TARGET_HEADER, at_least, at_most, table};
+use super::report::{Report, at_least, at_most, table};
 use super::runner::{Bench, number, quantile};
 use super::{nodes, peers};
 use anyhow::{Result, ensure};
@@ -89,18 +89,18 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
     let floor = quantile(floors, 0.5);
     let best = others.iter().min_by(|a, b| a.median.total_cmp(&b.median)).expect("there are peers");
     let targets = [
-        at_most("10,000 chasers: times the floor", 0.2, own[0].median / floor),
-        at_most("50,000 chasers: times the floor", 0.75, own[1].median / floor),
-        at_most("50,000 chasers: p99 over the median", 2.0, own[1].p99 / own[1].median),
+        at_most("10,000 chasers: a tick over the floor", 0.2, own[0].median / floor),
+        at_most("50,000 chasers: a tick over the floor", 0.75, own[1].median / floor),
+        at_most("50,000 chasers: p99 of a tick over the median", 2.0, own[1].p99 / own[1].median),
         at_least("10,000 chasers: times faster than the fastest peer", 5.0, best.median / own[0].median),
         at_least("closing speed over that peer's", 1.0, own[0].closing_speed / best.closing_speed),
-        at_most("overlap over that peer's", 1.0, own[0].overlapping / best.overlapping),
+        at_most("overlapping bodies over that peer's", 1.0, own[0].overlapping / best.overlapping),
         at_least("10,000 chasers: two threads, times faster than one", 1.5, own[2].median / own[0].median),
-        at_least("50,000 chasers: the same", 1.5, own[3].median / own[1].median),
+        at_least("50,000 chasers: two threads, times faster than one", 1.5, own[3].median / own[1].median),
         at_most("memory for each enemy, in KB", 1.0, number(&counted[0]["bytes_each"]) / 1024.0),
         at_most("allocations in the median tick, on one thread", 0.0, allocations(&counted[1])),
-        at_most("the same on two threads", 0.0, allocations(&counted[0])),
-        at_most("10,000 rays into 10,000 enemies: times the floor", 1.0, ray_time / floor),
+        at_most("allocations in the median tick, on two threads", 0.0, allocations(&counted[0])),
+        at_most("10,000 rays into 10,000 enemies: their time over the floor", 1.0, ray_time / floor),
         at_most("rays that disagree with a look at every enemy", 0.0, wrong_rays),
     ];
     let own_rows = SCENARIOS.iter().zip(&own).map(|((count, threads), chase)| {
@@ -112,9 +112,8 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
     });
     let rows = own_rows.chain(peers.iter().zip(&others).map(|(peer, chase)| chase.row(peer.title.into())));
     let header = ["", "median (p99) of a tick, ms", "closing speed, m/s", "overlapping, %"];
-    let markdown =
-        [table(&TARGET_HEADER, targets), format!("The floor took {floor:.1} ms.\n"), table(&header, rows)];
-    Ok(Report { markdown: markdown.join("\n"), picture: None })
+    let details = vec![format!("The floor took {floor:.1} ms.\n"), table(&header, rows)];
+    Ok(Report { details, ..Report::of(targets) })
 }
 
 fn middle(mut rounds: Vec<Chase>) -> Chase {

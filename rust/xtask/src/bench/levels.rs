@@ -1,7 +1,7 @@
 //! What a level that changes, and one made of many small regions, cost a horde.
 
 use super::nodes::side_by_side;
-use super::report::{Report, TARGET_HEADER, at_most, table};
+use super::report::{Report, at_most, without_target};
 use super::runner::{Bench, number};
 use anyhow::Result;
 
@@ -17,15 +17,14 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
     let results = side_by_side(bench, &scenarios.map(|(kind, field)| (kind, 1000, field)))?;
     let growth = |first: usize, name: &str| number(&results[first + 1][name]) / number(&results[first][name]);
     let rows = [
-        at_most("a moving lift and a switched link: p99 over that of the still map", 1.5, growth(0, "p99")),
-        vec![
-            "the same with no enemies, only setting positions".into(),
-            String::new(),
-            format!("{:.2}", growth(2, "p99")),
-            String::new(),
-        ],
-        at_most("chasers that stall there", 0.0, number(&results[1]["stalled"])),
-        at_most("a `GridMap`: the median over that of one baked region", 1.3, growth(4, "median")),
+        at_most(
+            "a moving lift and a switched link: p99 of a tick over that of the still map",
+            1.5,
+            growth(0, "p99"),
+        ),
+        without_target("the same with no enemies, only setting positions", growth(2, "p99")),
+        at_most("chasers that stall on the changing map", 0.0, number(&results[1]["stalled"])),
+        at_most("a `GridMap`: the median tick over that of one baked region", 1.3, growth(4, "median")),
     ];
-    Ok(Report { markdown: table(&TARGET_HEADER, rows), picture: None })
+    Ok(Report::of(rows))
 }

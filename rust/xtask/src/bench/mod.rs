@@ -41,10 +41,10 @@ pub fn run(name: &str, into_docs: bool) -> Result<()> {
         ),
     };
     let report = measure(&Bench::set_up(name)?)?;
-    println!("{}", report.markdown);
+    println!("{}", report.for_terminal());
     let picture = if into_docs { files::root().join("docs/images") } else { files::target().join("bench") }
         .join(format!("{}.svg", name.replace("nodes", "horde")));
-    if let Some(drawing) = report.picture {
+    if let Some(drawing) = &report.picture {
         files::write(&picture, drawing)?;
         println!("The picture is {}", picture.display());
     }
@@ -55,7 +55,7 @@ pub fn run(name: &str, into_docs: bool) -> Result<()> {
             .split_once(START)
             .and_then(|(before, rest)| Some((before, rest.split_once(END)?.1)))
             .context("the page has no place for figures")?;
-        files::write(&page, [before, START, &report.markdown, END, after].concat())?;
+        files::write(&page, [before, START, &report.for_manual(), END, after].concat())?;
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The cost of a whole physics tick, beside scripts that do the same job.
 
-use super::report::{Report, TARGET_HEADER, at_least, at_most, table};
+use super::report::{Figure, Report, at_least, at_most, table};
 use super::runner::{Bench, number};
 use super::svg::{COLORS, dot, line, stroke, svg, text};
 use anyhow::{Result, ensure};
@@ -79,9 +79,8 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
         results.0.push((scenario, run(bench, scenario)?));
     }
     bench.counting(|| count_memory(bench, &mut results))?;
-    let markdown =
-        [targets(&results), timings(&results, "small"), timings(&results, "large"), details(&results)];
-    Ok(Report { markdown: markdown.join("\n"), picture: Some(chart(&results)) })
+    let details = vec![timings(&results, "small"), timings(&results, "large"), details(&results)];
+    Ok(Report { figures: figures(&results), details, picture: Some(chart(&results)) })
 }
 
 fn count_memory(bench: &Bench, results: &mut Results) -> Result<()> {
@@ -96,7 +95,7 @@ fn count_memory(bench: &Bench, results: &mut Results) -> Result<()> {
     Ok(())
 }
 
-fn targets(results: &Results) -> String {
+fn figures(results: &Results) -> Vec<Figure> {
     let median = |kind, count| results.figure(kind, count, "median");
     let over_floor = |kind, count| median(kind, count) / median("floor", count);
     let spike = |field| {
@@ -105,27 +104,31 @@ fn targets(results: &Results) -> String {
             .zip(results.get(("churn", 1000, field), "median"))
             .map_or(f64::NAN, |(p99, median)| p99 / median)
     };
-    let rows = [
+    vec![
         at_least(
             "navmesh mode: times faster than tuned GDScript",
             12.0,
             median("tuned", 1000) / median("navmesh", 1000),
         ),
-        at_most("navmesh mode: times the floor", 2.3, over_floor("navmesh", 1000)),
+        at_most(
+            "navmesh mode: a tick over the floor, which only sets positions",
+            2.3,
+            over_floor("navmesh", 1000),
+        ),
         at_least(
             "physics mode: times faster than tuned GDScript",
             1.2,
             median("tuned", 1000) / median("physics", 1000),
         ),
-        at_most("p99 over the median, with spawning and rebakes", 3.0, spike("small")),
+        at_most("p99 of a tick over the median, with spawning and rebakes", 3.0, spike("small")),
         at_most("the same on the large map", 3.0, spike("large")),
         at_most(
-            "growth of the cost over the floor's, with 10,000 enemies",
+            "a tick over the floor: that of 10,000 chasers over that of 1,000",
             1.5,
             over_floor("navmesh", 10_000) / over_floor("navmesh", 1000),
         ),
         at_most(
-            "the same, with 500 against 500",
+            "a tick over the floor: that of 500 against 500 over that of 1,000 chasers",
             1.5,
             over_floor("battle", 1000) / over_floor("navmesh", 1000),
         ),
@@ -139,9 +142,8 @@ fn targets(results: &Results) -> String {
             4.0,
             results.figure("navmesh", 1000, "own_bytes") / 1024e3,
         ),
-        at_most("a tick of 5,000 chasers, in ms", 16.6, median("navmesh", 5000)),
-    ];
-    table(&TARGET_HEADER, rows)
+        at_most("a tick of 5,000 chasers in navmesh mode, in ms", 16.6, median("navmesh", 5000)),
+    ]
 }
 
 fn timings(results: &Results, field: &'static str) -> String {

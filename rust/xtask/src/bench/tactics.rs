@@ -1,6 +1,6 @@
 //! How well soldiers and companions do on generated maps, and what they cost.
 
-use super::report::{Report, TARGET_HEADER, at_least, at_most, table};
+use super::report::{Report, at_least, at_most};
 use super::runner::Bench;
 use anyhow::Result;
 
@@ -26,12 +26,16 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
             trial("flush", 100)?.mean("flushed"),
         ),
         at_least("a companion: share of the time within twice `follow_distance`", 0.9, escort.mean("near")),
-        at_most("times that it held up its leader", 0.0, escort.quantile("trapped", 1.0)),
+        at_most(
+            "times that a companion held up its leader, on the worst map",
+            0.0,
+            escort.quantile("trapped", 1.0),
+        ),
         at_most(
             "200 soldiers: times the tick of 200 plain riflemen",
             2.0,
             trial("crowd", 10)?.odd_over_even("tick"),
         ),
     ];
-    Ok(Report { markdown: table(&TARGET_HEADER, rows), picture: None })
+    Ok(Report::of(rows))
 }
