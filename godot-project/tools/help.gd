@@ -12,7 +12,8 @@ static func classes() -> Array[String]:
 	return found
 
 
-## Each has a kind, a name and a declaration. The properties' accessors are left out.
+## Each has a kind, a name and a declaration. The properties' accessors are left out, and so are
+## private methods such as RPCs: those that begin with an underscore, and are no hooks for scripts.
 static func members_of(title: String) -> Array[Dictionary]:
 	var members: Array[Dictionary] = []
 	var accessors: Array[StringName] = []
@@ -30,7 +31,8 @@ static func members_of(title: String) -> Array[Dictionary]:
 		func(a: Dictionary, b: Dictionary) -> bool: return str(a.name) < str(b.name)
 	)
 	for method in methods:
-		if method.name not in accessors:
+		var is_hook: bool = method.flags & METHOD_FLAG_VIRTUAL != 0
+		if method.name not in accessors and (is_hook or not str(method.name).begins_with("_")):
 			var result: Dictionary = method["return"]
 			var is_void: bool = result.type == TYPE_NIL
 			var tail := _parameters(method) + " -> " + ("void" if is_void else _type(result))
