@@ -2,7 +2,8 @@ extends SceneTree
 ## Times an EnemyHorde on the large field, and prints a line of JSON.
 ##
 ## After "--" come the count, the number of threads, and a file to write the chase into, for other
-## libraries to run. A tick is the time from one physics frame to the next, and holds one drawing.
+## libraries to run. Without the file, it times only the ticks, and no rays.
+## A tick is the time from one physics frame to the next, and holds one drawing.
 
 const Field := preload("res://bench/horde/field.gd")
 const Scenario := preload("res://bench/horde/scenario.gd")
@@ -32,7 +33,9 @@ func _initialize() -> void:
 	_horde.model = _packed(Rig.model(true))
 	root.add_child(_horde)
 	var places := field.places(int(arguments[0]))
-	_write_chase(arguments[2], field.navigation_mesh, places)
+	var is_full := arguments.size() > 2
+	if is_full:
+		_write_chase(arguments[2], field.navigation_mesh, places)
 	# The first enemy pays for what all share: the navmesh, its search and the baked model.
 	_horde.spawn(places.pop_back() as Vector3)
 	await _time_ticks(WARM_UP_TICKS)
@@ -47,7 +50,8 @@ func _initialize() -> void:
 	result.times = await _time_ticks(TICKS, allocations)
 	result.allocations = allocations
 	result.after = _flat_places()
-	result.merge(_time_rays(field.side))
+	if is_full:
+		result.merge(_time_rays(field.side))
 	print("result ", JSON.stringify(result))
 	quit()
 

@@ -34,6 +34,7 @@ Usage: cargo xtask <command>
   stress [FILTER]               run the chases, the monkey and the soak at full size
   bench NAME [--docs]           run characters, flee, flying, growth, levels, tactics or horde (instanced and nodes);
                                 --docs puts its figures into docs/
+  bench horde --against ZIP     time hordes and nodes in turn with this build and an earlier package
   build                         build the addon into godot-project/addons/enemy_ai
   package                       write target/dist/enemy_ai-VERSION.zip, for this system
   package --all-platforms       the same, for Windows, macOS and Linux
@@ -69,6 +70,7 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["stress", filter] => test::stress(filter),
         ["bench", name] => bench::run(name, false),
         ["bench", name, "--docs"] => bench::run(name, true),
+        ["bench", "horde", "--against", zip] => bench::against(Path::new(zip)),
         ["build"] => Project::checkout().map(drop),
         ["package"] => package(Libraries::ThisSystem),
         ["package", "--all-platforms"] => package(Libraries::AllPlatforms),

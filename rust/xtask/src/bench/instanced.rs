@@ -9,9 +9,12 @@ use serde_json::Value;
 /// Scenarios take turns this often, so that a noisy spell hits all alike.
 const ROUNDS: usize = 5;
 /// How many enemies, and how many threads.
-const SCENARIOS: [(u32, u32); 4] = [(10_000, 2), (50_000, 2), (10_000, 1), (50_000, 1)];
+pub(super) const SCENARIOS: [(u32, u32); 4] = [(10_000, 2), (50_000, 2), (10_000, 1), (50_000, 1)];
 /// In metres, as in `bench/horde/scenario.gd`.
 const RADIUS: f64 = 0.3;
+/// In metres a second.
+const LEAST_CLOSING_SPEED: f64 = 1.0;
+const SCRIPT: &str = "res://bench/horde/instanced.gd";
 
 /// What is measured in the same way for every library.
 struct Chase {
@@ -56,12 +59,24 @@ impl Chase {
     }
 }
 
+pub(super) fn title((count, threads): (u32, u32)) -> String {
+    format!("{},000, {}", count / 1000, ["one thread", "two threads"][threads as usize - 1])
+}
+
+/// One round of the chase alone, in ms.
+pub(super) fn median_tick(bench: &Bench, (count, threads): (u32, u32)) -> Result<f64> {
+    let chase = Chase::of(&bench.run(SCRIPT, &[&count.to_string(), &threads.to_string()])?[0]);
+    eprintln!("members {count} {threads}: {:.2} ms", chase.median);
+    ensure!(chase.closing_speed > LEAST_CLOSING_SPEED, "the horde of {count} did not close in");
+    Ok(chase.median)
+}
+
 pub(super) fn measure(bench: &Bench) -> Result<Report> {
     let peers = peers::build()?;
     let chase_file = |count| bench.project.folder.join(format!("chase-{count}.txt"));
     let run = |(count, threads): (u32, u32)| -> Result<Value> {
         let arguments = [count.to_string(), threads.to_string(), chase_file(count).display().to_string()];
-        Ok(bench.run("res://bench/horde/instanced.gd", &arguments.each_ref().map(String::as_str))?.remove(0))
+        Ok(bench.run(SCRIPT, &arguments.each_ref().map(String::as_str))?.remove(0))
     };
     let (mut floors, mut rounds) = (Vec::new(), SCENARIOS.map(|_| Vec::new()));
     let mut peer_rounds: Vec<Vec<Chase>> = peers.iter().map(|_| Vec::new()).collect();
@@ -83,7 +98,7 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
     let allocations = |result: &Value| quantile(numbers(&result["allocations"]), 0.5);
 
     ensure!(
-        own.iter().chain(&others).all(|chase| chase.closing_speed > 1.0),
+        own.iter().chain(&others).all(|chase| chase.closing_speed > LEAST_CLOSING_SPEED),
         "one of the crowds did not close in"
     );
     let floor = quantile(floors, 0.5);
@@ -103,13 +118,10 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
         at_most("10,000 rays into 10,000 enemies: their time over the floor", 1.0, ray_time / floor),
         at_most("rays that disagree with a look at every enemy", 0.0, wrong_rays),
     ];
-    let own_rows = SCENARIOS.iter().zip(&own).map(|((count, threads), chase)| {
-        chase.row(format!(
-            "`EnemyHorde`, {},000, {}",
-            count / 1000,
-            ["one thread", "two threads"][*threads as usize - 1]
-        ))
-    });
+    let own_rows = SCENARIOS
+        .iter()
+        .zip(&own)
+        .map(|(scenario, chase)| chase.row(format!("`EnemyHorde`, {}", title(*scenario))));
     let rows = own_rows.chain(peers.iter().zip(&others).map(|(peer, chase)| chase.row(peer.title.into())));
     let header = ["", "median (p99) of a tick, ms", "closing speed, m/s", "overlapping, %"];
     let details = vec![format!("The floor took {floor:.1} ms.\n"), table(&header, rows)];

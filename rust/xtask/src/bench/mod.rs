@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: measurements in the real engine, with the packaged library.
 
+mod against;
 mod characters;
 mod flee;
 mod flying;
@@ -18,6 +19,7 @@ use crate::files;
 use anyhow::{Context, Result, bail};
 use report::Report;
 use runner::Bench;
+use std::path::Path;
 
 const START: &str = "<!-- figures -->\n";
 const END: &str = "<!-- /figures -->";
@@ -57,5 +59,13 @@ pub fn run(name: &str, into_docs: bool) -> Result<()> {
             .context("the page has no place for figures")?;
         files::write(&page, [before, START, &report.for_manual(), END, after].concat())?;
     }
+    Ok(())
+}
+
+/// Compares the costs of hordes and of nodes with those of an earlier package.
+pub fn against(zip: &Path) -> Result<()> {
+    // It is unpacked first, since the new package may be written to the same path.
+    let earlier = Bench::with_package("earlier", zip)?;
+    println!("{}", against::measure(&earlier, &Bench::set_up("now")?)?.for_terminal());
     Ok(())
 }

@@ -6,7 +6,7 @@ use crate::project::Project;
 use crate::{engine, files, package, process};
 use anyhow::{Result, ensure};
 use serde_json::Value;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub struct Bench {
     godot: PathBuf,
@@ -15,9 +15,15 @@ pub struct Bench {
 
 impl Bench {
     pub fn set_up(name: &str) -> Result<Self> {
+        Self::with_package(name, &package::build(package::Libraries::ThisSystem)?)
+    }
+
+    pub fn with_package(name: &str, zip: &Path) -> Result<Self> {
         let godot = engine::find_or_fetch()?;
         let project = Project::scratch(&format!("bench-{name}"), &["project.godot", "bench"])?;
-        files::unzip(&package::build(package::Libraries::ThisSystem)?, &project.folder)?;
+        files::unzip(zip, &project.folder)?;
+        let manifest = project.folder.join(addon::FOLDER).join(addon::MANIFEST);
+        ensure!(manifest.exists(), "{} is not a package of the addon", zip.display());
         files::write(
             &project.folder.join("override.cfg"),
             "[physics]\njolt_physics_3d/limits/max_bodies=16384\n",
