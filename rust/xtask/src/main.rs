@@ -1,6 +1,7 @@
 //! The project's commands: `cargo xtask <command>`.
 
 mod addon;
+mod animation;
 mod bench;
 mod bindings;
 mod cross;

@@ -1,16 +1,15 @@
 //! The parts of the manual that are made from the product: the class reference and the pictures.
 
 use crate::addon::{self, Flavour};
+use crate::animation::{self, Picture};
 use crate::engine_log::run_cleanly;
 use crate::project::Project;
 use crate::{engine, files};
 use anyhow::{Context, Result, ensure};
-use std::fs::File;
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-/// In hundredths of a second. The frames are four ticks apart.
-const FRAME_TIME: u16 = 7;
+/// In bytes. Every reader of the README downloads it.
+const ANIMATION_LIMIT: usize = 3_000_000;
 
 fn reference_folder() -> PathBuf {
     files::root().join("docs/reference")
@@ -60,26 +59,13 @@ pub fn take_pictures() -> Result<()> {
 }
 
 fn animate(frames: &Path, gif: &Path) -> Result<()> {
-    let mut encoder = None;
-    for file in files::list(frames)? {
-        let mut reader = png::Decoder::new(BufReader::new(File::open(frames.join(file))?)).read_info()?;
-        let mut pixels = vec![0; reader.output_buffer_size().context("a frame is too large")?];
-        let picture = reader.next_frame(&mut pixels)?;
-        let (width, height) = (picture.width as u16, picture.height as u16);
-        let rgb: Vec<u8> =
-            pixels.chunks(picture.color_type.samples()).flat_map(|pixel| pixel[..3].to_vec()).collect();
-        let encoder = match &mut encoder {
-            Some(encoder) => encoder,
-            None => {
-                let encoder = encoder.insert(gif::Encoder::new(File::create(gif)?, width, height, &[])?);
-                encoder.set_repeat(gif::Repeat::Infinite)?;
-                encoder
-            }
-        };
-        encoder.write_frame(&gif::Frame {
-            delay: FRAME_TIME,
-            ..gif::Frame::from_rgb_speed(width, height, &rgb, 10)
-        })?;
-    }
-    encoder.map(drop).context("there are no frames")
+    let pictures: Vec<_> =
+        files::list(frames)?.iter().map(|file| Picture::read(&frames.join(file))).collect::<Result<_>>()?;
+    files::write(gif, animation::encode(&pictures, ANIMATION_LIMIT)?)
+}
+
+#[test]
+fn the_animation_in_the_readme_is_within_its_limit() {
+    let size = std::fs::read(files::root().join("docs/images/demo.gif")).unwrap().len();
+    assert!(size < ANIMATION_LIMIT, "it has {size} bytes");
 }
