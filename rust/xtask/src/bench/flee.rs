@@ -1,12 +1,14 @@
 //! How long each strategy survives, and what planning costs.
 
-use super::{Bench, Report, TARGET_HEADER, horde, number, pictures, table, target};
+use super::nodes;
+use super::report::{Report, table, target};
+use super::runner::{Bench, number};
+use super::svg::{COLORS, dot, line, stroke, svg, text};
 use anyhow::Result;
 use serde_json::Value;
 
-pub const MAPS: [&str; 8] =
-    ["empty", "pillars", "dead_ends", "u_shapes", "rooms", "maze", "two_floors", "yard"];
-pub const STRATEGIES: [&str; 4] = ["Away", "Random", "Guarded", "Planned"];
+const MAPS: [&str; 8] = ["empty", "pillars", "dead_ends", "u_shapes", "rooms", "maze", "two_floors", "yard"];
+const STRATEGIES: [&str; 4] = ["Away", "Random", "Guarded", "Planned"];
 const PLANNED: usize = 3;
 const LIMIT: f64 = 60.0;
 
@@ -82,7 +84,7 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
         [0, 1].map(half).map(|half| half.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     });
     let chases = Chases(halves.into_iter().collect::<Result<Vec<_>>>()?.concat());
-    let costs = horde::side_by_side(bench, &[("fleeing", 200, "small"), ("tuned", 200, "small")])?;
+    let costs = nodes::side_by_side(bench, &[("fleeing", 200, "small"), ("tuned", 200, "small")])?;
     let [fleeing, tuned] = [0, 1].map(|index| number(&costs[index]["mean"]));
 
     let wide = [1.1, 1.0, 0.9]
@@ -99,26 +101,26 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
     let overspeed = chases.0.iter().map(|chase| number(&chase["overspeed"])).fold(0.0, f64::max);
     let targets = [
         target(
-            "escapes when 10% faster than a direct hunter",
+            "Planned: share of escapes when 10% faster than a direct hunter",
             "95%",
             format!("{overall:.1}%"),
             overall >= 95.0,
         ),
         target("the same, on the worst kind of map", "90%", format!("{worst_map:.0}%"), worst_map >= 90.0),
         target(
-            "survival over the best classic strategy's, in the worst other setting",
+            "Planned: survival over the best other strategy's, at the worst of the other speeds and hunters",
             "1.5",
             format!("{worst_setting:.2}"),
             worst_setting >= 1.5,
         ),
         target(
-            "the same, on that setting's and any other's worst map",
+            "the same, on the worst single map at any of them",
             "1",
             format!("{worst_cell:.2}"),
             worst_cell >= 1.0,
         ),
         target(
-            "fastest tick of any chase, over `run_speed`",
+            "the prey's speed in the fastest tick of any chase, over `run_speed`",
             "1",
             format!("{overspeed:.2}"),
             overspeed < 1.005,
@@ -134,8 +136,7 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
     let by_setting =
         wide.chain([(1.1, "direct", false)]).map(|setting| chases.row(title(setting), setting, None));
     let by_map = MAPS.map(|map| chases.row(map.replace('_', " "), HEADLINE, Some(map)));
-    let markdown = [
-        table(&TARGET_HEADER, targets),
+    let details = vec![
         format!(
             "Mean survival and share of escapes, over all maps:\n\n{}",
             table(&header("prey, hunter"), by_setting)
@@ -145,5 +146,46 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
             table(&header("map"), by_map)
         ),
     ];
-    Ok(Report { markdown: markdown.join("\n"), picture: Some(pictures::tracks(&chases.0)) })
+    Ok(Report { figures: targets.into(), details, picture: Some(tracks(&chases.0)) })
+}
+
+/// A column for each map and a row for each strategy.
+fn tracks(chases: &[Value]) -> String {
+    const SIZE: f64 = 140.0;
+    let mut body = String::new();
+    for chase in chases.iter().filter(|chase| chase["tracks"].is_array()) {
+        let column = MAPS.iter().position(|map| chase["map"] == *map).unwrap_or(0);
+        let row = number(&chase["strategy"]);
+        let (left, top) = (70.0 + column as f64 * (SIZE + 8.0), 26.0 + row * (SIZE + 24.0));
+        let shapes = |name: &str| -> Vec<Vec<(f64, f64)>> {
+            let scaled = |value: &Value| (number(value) / number(&chase["side"]) + 0.5) * SIZE;
+            let points = |shape: &Value| {
+                shape
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .map(|point| (left + scaled(&point[0]), top + scaled(&point[1])))
+                    .collect()
+            };
+            chase[name].as_array().into_iter().flatten().map(points).collect()
+        };
+        // The first box is the floor.
+        for (index, wall) in shapes("walls").iter().enumerate() {
+            body += &line(wall, if index == 0 { "fill=\"#f1efe8\"" } else { "fill=\"#b4b0a5\"" });
+        }
+        for (track, color) in shapes("tracks").iter().zip([COLORS[3], COLORS[0]]).rev() {
+            body += &line(track, &stroke(color, 0.9));
+            body.extend(track.last().map(|end| dot(*end, color)));
+        }
+        let survived = number(&chase["survived"]);
+        let outcome = if survived >= LIMIT { "escaped".into() } else { format!("caught at {survived:.1} s") };
+        body += &text(left + SIZE / 2.0, top + SIZE + 15.0, "middle", "#555", &outcome);
+        if row == 0.0 {
+            body += &text(left + SIZE / 2.0, 18.0, "middle", "black", &MAPS[column].replace('_', " "));
+        }
+        if column == 0 {
+            body += &text(64.0, top + SIZE / 2.0, "end", "black", STRATEGIES[row as usize]);
+        }
+    }
+    svg(70.0 + 8.0 * (SIZE + 8.0), 28.0 + 4.0 * (SIZE + 24.0), &body)
 }

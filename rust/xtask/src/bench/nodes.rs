@@ -1,17 +1,19 @@
 //! The cost of a whole physics tick, beside scripts that do the same job.
 
-use super::{Bench, Report, TARGET_HEADER, at_least, at_most, number, pictures, table};
+use super::report::{Figure, Report, at_least, at_most, table};
+use super::runner::{Bench, number};
+use super::svg::{COLORS, dot, line, stroke, svg, text};
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-pub const KINDS: [(&str, &str); 5] = [
+const KINDS: [(&str, &str); 5] = [
     ("manual", "GDScript, as the manual teaches"),
     ("tuned", "GDScript, tuned"),
     ("physics", "`MOVEMENT_PHYSICS`"),
     ("navmesh", "`MOVEMENT_NAVMESH`"),
     ("floor", "the floor: only setting positions"),
 ];
-pub const COUNTS: [u32; 4] = [100, 1000, 5000, 10_000];
+const COUNTS: [u32; 4] = [100, 1000, 5000, 10_000];
 /// Scenarios that a target rests on take turns this often, so that a noisy spell hits all alike.
 const ROUNDS: usize = 5;
 /// In metres a second. A packed crowd can barely move, but it must not drift away.
@@ -44,10 +46,10 @@ pub(super) fn side_by_side(bench: &Bench, scenarios: &[Scenario]) -> Result<Vec<
     Ok(rounds.into_iter().map(middle).collect())
 }
 
-pub struct Results(Vec<(Scenario, Value)>);
+struct Results(Vec<(Scenario, Value)>);
 
 impl Results {
-    pub fn get(&self, scenario: Scenario, figure: &str) -> Option<f64> {
+    fn get(&self, scenario: Scenario, figure: &str) -> Option<f64> {
         self.0.iter().find(|result| result.0 == scenario)?.1[figure].as_f64()
     }
 
@@ -77,9 +79,8 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
         results.0.push((scenario, run(bench, scenario)?));
     }
     bench.counting(|| count_memory(bench, &mut results))?;
-    let markdown =
-        [targets(&results), timings(&results, "small"), timings(&results, "large"), details(&results)];
-    Ok(Report { markdown: markdown.join("\n"), picture: Some(pictures::chart(&results)) })
+    let details = vec![timings(&results, "small"), timings(&results, "large"), details(&results)];
+    Ok(Report { figures: figures(&results), details, picture: Some(chart(&results)) })
 }
 
 fn count_memory(bench: &Bench, results: &mut Results) -> Result<()> {
@@ -94,7 +95,7 @@ fn count_memory(bench: &Bench, results: &mut Results) -> Result<()> {
     Ok(())
 }
 
-fn targets(results: &Results) -> String {
+fn figures(results: &Results) -> Vec<Figure> {
     let median = |kind, count| results.figure(kind, count, "median");
     let over_floor = |kind, count| median(kind, count) / median("floor", count);
     let spike = |field| {
@@ -103,27 +104,31 @@ fn targets(results: &Results) -> String {
             .zip(results.get(("churn", 1000, field), "median"))
             .map_or(f64::NAN, |(p99, median)| p99 / median)
     };
-    let rows = [
+    vec![
         at_least(
             "navmesh mode: times faster than tuned GDScript",
             12.0,
             median("tuned", 1000) / median("navmesh", 1000),
         ),
-        at_most("navmesh mode: times the floor", 2.3, over_floor("navmesh", 1000)),
+        at_most(
+            "navmesh mode: a tick over the floor, which only sets positions",
+            2.3,
+            over_floor("navmesh", 1000),
+        ),
         at_least(
             "physics mode: times faster than tuned GDScript",
             1.2,
             median("tuned", 1000) / median("physics", 1000),
         ),
-        at_most("p99 over the median, with spawning and rebakes", 3.0, spike("small")),
+        at_most("p99 of a tick over the median, with spawning and rebakes", 3.0, spike("small")),
         at_most("the same on the large map", 3.0, spike("large")),
         at_most(
-            "growth of the cost over the floor's, with 10,000 enemies",
+            "a tick over the floor: that of 10,000 chasers over that of 1,000",
             1.5,
             over_floor("navmesh", 10_000) / over_floor("navmesh", 1000),
         ),
         at_most(
-            "the same, with 500 against 500",
+            "a tick over the floor: that of 500 against 500 over that of 1,000 chasers",
             1.5,
             over_floor("battle", 1000) / over_floor("navmesh", 1000),
         ),
@@ -137,9 +142,8 @@ fn targets(results: &Results) -> String {
             4.0,
             results.figure("navmesh", 1000, "own_bytes") / 1024e3,
         ),
-        at_most("a tick of 5,000 chasers, in ms", 16.6, median("navmesh", 5000)),
-    ];
-    table(&TARGET_HEADER, rows)
+        at_most("a tick of 5,000 chasers in navmesh mode, in ms", 16.6, median("navmesh", 5000)),
+    ]
 }
 
 fn timings(results: &Results, field: &'static str) -> String {
@@ -178,4 +182,34 @@ fn details(results: &Results) -> String {
         "addon allocations a tick",
     ];
     table(&header, rows)
+}
+
+/// Tick time against head count, both on log scales.
+fn chart(results: &Results) -> String {
+    let place =
+        |count: f64, time: f64| (70.0 + (count.log10() - 2.0) * 230.0, 350.0 - (time.log10() + 1.5) * 80.0);
+    let mut body = text(300.0, 20.0, "middle", "black", "Median physics tick on the small map");
+    for time in [0.1, 1.0, 10.0, 16.6, 100.0] {
+        let ends = [place(100.0, time), place(10_000.0, time)];
+        body += &line(&ends, &stroke(if time == 16.6 { "black" } else { "#dddddd" }, 1.0));
+        body += &text(
+            62.0,
+            ends[0].1 + 4.0,
+            "end",
+            "#555",
+            &if time == 16.6 { "60 Hz".into() } else { format!("{time} ms") },
+        );
+    }
+    for count in COUNTS {
+        body += &text(place(count.into(), 1.0).0, 372.0, "middle", "#555", &count.to_string());
+    }
+    body += &text(300.0, 392.0, "middle", "#555", "enemies");
+    for (((kind, title), color), row) in KINDS.into_iter().zip(COLORS).zip(0..) {
+        let point = |count: u32| Some(place(count.into(), results.get((kind, count, "small"), "median")?));
+        let points: Vec<_> = COUNTS.into_iter().filter_map(point).collect();
+        body += &line(&points, &stroke(color, 2.0));
+        body.extend(points.iter().map(|point| dot(*point, color)));
+        body += &text(550.0, 70.0 + f64::from(row) * 22.0, "start", color, &title.replace('`', ""));
+    }
+    svg(780.0, 402.0, &body)
 }
