@@ -8,7 +8,7 @@ use std::path::Path;
 type Module = Vec<String>;
 type Graph = BTreeMap<Module, BTreeSet<Module>>;
 
-/// Each may import only from those before it.
+/// Each may import only from those before it. Those that a bar joins may not import each other.
 const CORE_LAYERS: &str = "base config animation world rules locomotion tactics brain \
     agent|horde|spawn sim headless";
 const EXTENSION_LAYERS: &str = "convert report scene state_names save registry vitals resources backend \
@@ -121,11 +121,12 @@ fn check(folder: &str, layers: &str) {
     assert_eq!(in_circles(graph), [""; 0], "these files import each other");
     assert_eq!(in_circles(siblings.clone()), [""; 0], "these folders import each other");
     let layer = |module: &Module| {
-        layers.split_whitespace().position(|name| name == module[0]).expect("a new module needs a layer")
+        let has_it = |layer: &str| layer.split('|').any(|name| name == module[0]);
+        layers.split_whitespace().position(has_it).expect("a new module needs a layer")
     };
     for (from, all) in &siblings {
-        let later: Vec<_> = all.iter().filter(|to| layer(to) > layer(from)).collect();
-        assert!(later.is_empty(), "{from:?} imports {later:?}, from a later layer");
+        let later: Vec<_> = all.iter().filter(|to| to[0] != from[0] && layer(to) >= layer(from)).collect();
+        assert!(later.is_empty(), "{from:?} imports {later:?}, from no earlier layer");
     }
 }
 

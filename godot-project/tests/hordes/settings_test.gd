@@ -1,0 +1,263 @@
+extends "res://tests/support/horde_case.gd"
+## Every setting of a profile and of an attack changes what a horde does, or check_setup() names it.
+
+const VICTIM = """extends CharacterBody3D
+var story = []
+func take_damage(amount): story.append(amount)
+func other(amount): story.append(-amount)
+func knock_back(push): story.append(push)
+"""
+## Sets of settings that others need in order to show.
+const PLAIN = {field_of_view = 360, idle_time_min = 0.2, idle_time_max = 0.8, search_time = 2}
+const GUN = {attack_type = 2, attack_range = 9, attack_cooldown = 0.5}
+const WARY = {detection_time = 3, suspicion_drain_time = 1}
+const REELS = {stagger_threshold = 5}
+const FLIES = {movement_mode = 2}
+const LAYERS = {target_groups = [], target_layers = 6}
+const FRIENDS = {faction = &"pack"}
+## Each setting with another value for it, what else it needs, and what else the scene needs.
+const PROFILE = {
+	max_health = [50],
+	walk_speed = [1],
+	run_speed = [3],
+	movement_mode = [2],
+	fly_height = [1, FLIES],
+	fly_acceleration = [3, FLIES],
+	sight_range = [3],
+	attack_type = [1],
+	attack_range = [4],
+	attack_damage = [3],
+	attack_cooldown = [2],
+	target_groups = [["others"]],
+	target_layers = [4],
+	target_layer_priority = [[3, 2], LAYERS],
+	chase_on_sight = [false],
+	retaliate = [false],
+	faction = [&"player"],
+	hostile_factions = [["others"]],
+	friendly_fire = [true, GUN],
+	alert_range = [40],
+	threat_half_life = [0.1],
+	threat_switch_ratio = [50],
+	lose_range = [60],
+	field_of_view = [5],
+	require_line_of_sight = [false, {sight_range = 40, lose_range = 40}],
+	sight_mask = [8, {sight_range = 40, lose_range = 40}],
+	detection_time = [3],
+	suspicion_drain_time = [30, WARY],
+	investigate_at_suspicion = [0.1, WARY],
+	hearing_range = [0],
+	hearing_through_walls = [0],
+	memory_time = [0.2],
+	after_losing_target = [2],
+	search_time = [0.1],
+	search_radius = [2],
+	run_distance = [3],
+	leash_distance = [5],
+	leash_heals = [true, {leash_distance = 9, lose_range = 60}],
+	opens_doors = [false, KEEN],
+	breaks_doors = [true, KEEN],
+	attack_windup = [0.1],
+	attack_active_time = [0.6],
+	attack_knockback = [1],
+	damage_method = [&"other"],
+	attack_starts_on_cooldown = [true],
+	projectile_speed = [5, GUN],
+	attack_spread = [60, GUN],
+	attack_lead = [0, GUN],
+	magazine_size = [2, GUN],
+	reload_time = [1, {magazine_size = 2, attack_type = 1}],
+	attack_while_moving = [true, GUN],
+	dodge_chance = [1, {attack_cooldown = 9}],
+	block_chance = [1, {attack_cooldown = 9}],
+	blocked_damage = [0.5, {attack_cooldown = 9, block_chance = 1}],
+	preferred_distance = [3, GUN],
+	max_attackers = [1],
+	waiting_gap = [4, {max_attackers = 1}],
+	stagger_threshold = [5],
+	stagger_time = [2, REELS],
+	stagger_cooldown = [0, REELS],
+	stagger_distance = [2, REELS],
+	knockback_scale = [2],
+	patrol_mode = [1, {walk_speed = 6, patrol_wait_time = 0}, "route"],
+	patrol_wait_time = [0, {}, "route"],
+	turn_speed = [30],
+	keep_spacing = [false],
+	spacing = [1.5],
+	idle_time_min = [0.7],
+	idle_time_max = [3],
+	wander_radius = [2],
+	wander_radius_min = [9],
+	wander_timeout = [0.3],
+	wander_anchor = [1, {wander_radius = 2}],
+	wander_box = [AABB(Vector3(-1, 0, -1), Vector3(2, 0, 2))],
+	corpse_time = [0.1],
+	corpse_removal = [2, {corpse_time = 0.1}],
+}
+const SHOT = {attack_type = 2, max_range = 9}
+const ATTACK = {
+	attack_name = [&"death", {}, "model"],
+	attack_type = [1],
+	min_range = [3, SHOT],
+	max_range = [4],
+	weight = [0],
+	cooldown = [3],
+	damage = [3],
+	knockback = [1],
+	blast_radius = [3],
+	heal_amount = [5, {max_range = 30}],
+	summon_count = [1, {max_range = 9}],
+	windup = [0.1],
+	active_time = [0.6],
+	projectile_speed = [5, SHOT],
+	projectile_gravity = [9, SHOT],
+	spread = [60, SHOT],
+	lead = [0, SHOT],
+}
+## Those that take a node, each with a value that asks for it.
+const NODE_ONLY = {
+	use_cover = true,
+	flee_below_health = 0.5,
+	fight_when_cornered = false,
+	follow_distance = 5,
+	catch_up_distance = 5,
+	fatal_fall_height = 5,
+	attack_makes_hitbox = true,
+	attack_timed_by_animation = true,
+}
+
+var _stories = {}
+
+
+func settings_of(type):
+	var is_own = func(entry): return entry.usage & PROPERTY_USAGE_STORAGE
+	var own = ClassDB.class_get_property_list(type, true).filter(is_own)
+	return own.map(func(entry): return StringName(entry.name))
+
+
+func marked_scene():
+	var node = Node3D.new()
+	node.add_to_group("marked", true)
+	return Build.pack(node)
+
+
+func test_every_setting_of_a_profile_is_honoured_or_named():
+	var rows = PROFILE.merged({projectile_scene = [marked_scene(), GUN]})
+	rows.attacks = [[Build.with(AIAttack.new(), {damage = 3})]]
+	for setting in settings_of(&"EnemyProfile"):
+		if setting in NODE_ONLY:
+			is_named(setting, {setting: NODE_ONLY[setting]})
+		elif check(setting in rows, "no row has " + setting):
+			await shows(setting, rows[setting], func(settings): return settings)
+
+
+func test_every_setting_of_an_attack_is_honoured_or_named():
+	var rows = ATTACK.merged({projectile_scene = [marked_scene(), SHOT]})
+	rows.blast_scene = [marked_scene(), {blast_radius = 3, attack_type = 1, max_range = 9}]
+	var listed = func(settings): return {attacks = [Build.with(AIAttack.new(), settings)]}
+	for setting in settings_of(&"AIAttack"):
+		if setting == &"timed_by_animation":
+			is_named(setting, listed.call({setting: true}))
+		elif check(setting in rows, "no row has " + setting):
+			await shows(setting, rows[setting], func(own): return listed.call(own).merged(FRIENDS))
+
+
+func test_the_scene_repeats_and_a_plain_profile_has_no_mistake():
+	equal(await story(PLAIN, ""), await story(PLAIN, ""), "the second story")
+	equal(calm_horde().check_setup(), PackedStringArray(), "its mistakes")
+
+
+func test_a_summoning_with_no_spawner_and_a_route_with_no_points_are_named():
+	is_named("summon_spawner", {attacks = [Build.with(AIAttack.new(), {summon_count = 1})]})
+	var node = calm_horde({}, {patrol_route = add(Node3D.new())})
+	check("patrol_route" in " ".join(node.check_setup()), "the route is named")
+
+
+func is_named(setting, profile):
+	var mistakes = calm_horde(profile).check_setup()
+	check(mistakes.size() == 1 and setting in mistakes[0], "%s is named: %s" % [setting, mistakes])
+
+
+func shows(setting, row, as_profile):
+	var base = row[1] if row.size() > 1 else {}
+	var scene = row[2] if row.size() > 2 else ""
+	var key = [base, scene]
+	if key not in _stories:
+		_stories[key] = await story(as_profile.call(base).merged(PLAIN), scene)
+	var changed = as_profile.call({setting: row[0]}.merged(base)).merged(PLAIN)
+	check(await story(changed, scene) != _stories[key], setting + " changes nothing")
+
+
+## A hash of all that shows of a short life: a stroll, a noise, a fight, a chase and a death.
+func story(settings, scene):
+	var ground = level(50, [wall(-13.25, -9, 23.5, 0.5), wall(13.25, -9, 23.5, 0.5)])
+	var leaf = Build.block(wall(0, -9, DOORWAY.x, DOORWAY.z))
+	var door = Build.with(AIDoor.new(), {size = DOORWAY})
+	var parts = [door, Build.with(AIHealth.new(), {name = "AIHealth", max_health = 1000})]
+	parts.map(leaf.add_child)
+	ground.add_child(leaf)
+	var requests = record(door.open_requested)
+	var hero = victim("player", 2)
+	var other = victim("others", 4)
+	var node = make_horde(settings, scene)
+	await wait(0.2)
+	var ids = [Vector3.ZERO, Vector3(1, 0, 1), Vector3(-14, 0, 14)].map(node.spawn)
+	var told = []
+	var note = func():
+		hero.position.x += 0.01
+		var marked = get_tree().get_node_count_in_group("marked")
+		told.append([ids.map(node.get_enemy_position), ids.map(node.get_enemy_state), marked])
+		told.append([ids.map(node.get_enemy_health), hero.story.size(), other.story.size()])
+		told.append(drawn(node).map(func(floats): return floats[16]) if scene == "model" else [])
+	await live(node, ids[0], [hero, other], note)
+	told.append([hero.story, other.story, requests.size(), parts[1].health])
+	told.append(node.summon_spawner.get_alive_count())
+	await clear()
+	return hash(told)
+
+
+func live(node, id, foes, note):
+	var beside = func(offset): return node.get_enemy_position(id) * Vector3(1, 0, 1) + offset
+	await wait(4, note)
+	AIServer.make_noise(Vector3(0, 0, -10), 40, null)
+	await wait(0.5, note)
+	AIServer.make_noise(beside.call(Vector3(1, 0, 1)), 2, null)
+	await wait(3, note)
+	foes[0].position = beside.call(Vector3(0, 0, 6))
+	await wait(0.5, note)
+	foes[0].position.y = 100
+	await wait(0.5, note)
+	foes[0].position.y = 0
+	foes[1].position = beside.call(Vector3(7, 0, 2))
+	await wait(3, note)
+	for blow in [[20, 0], [7, 1], [6, 0], [30, 1]]:
+		node.damage_enemy(id, blow[0], foes[blow[1]])
+		await wait(0.7, note)
+	node.push_enemy(id, Vector3.RIGHT)
+	foes[0].position = Vector3(0, 0, -22)
+	foes[1].position = Vector3(4, 0, -22)
+	await wait(9, note)
+	node.damage_enemy(id, 1000, null)
+	await wait(1.2, note)
+
+
+func victim(group, layer):
+	var body = Build.scripted(Build.capsule(Vector3(20, 100, 20)), VICTIM)
+	body.add_to_group(group)
+	return add(Build.with(body, {collision_layer = layer}))
+
+
+func make_horde(settings, scene):
+	var node = Build.with(EnemyHorde.new(), {random_seed = 1})
+	node.profile = Build.with(EnemyProfile.new(), settings)
+	var helper = Build.capsule()
+	helper.add_child(Build.with(FleeBrain.new(), {process_mode = Node.PROCESS_MODE_DISABLED}))
+	var nest = {enemy_scene = Build.pack(helper), autostart = false, random_seed = 1}
+	node.summon_spawner = add(Build.with(EnemySpawner.new(), nest))
+	if scene == "model":
+		node.model = load("res://addons/enemy_ai/scenes/models/ghoul_model.tscn")
+	if scene == "route":
+		node.patrol_route = add(Node3D.new())
+		for at in [Vector3(2, 0, 0), Vector3(2, 0, 2), Vector3(0, 0, 2)]:
+			node.patrol_route.add_child(Build.with(Marker3D.new(), {position = at}))
+	return add(node)

@@ -1,0 +1,57 @@
+extends "res://tests/support/horde_case.gd"
+## What tests inherit that play one scene with nodes, and again with members of a horde.
+
+const Subject = preload("res://tests/support/subject.gd")
+## The longest stride of a member, in seconds.
+const STRIDE = 8 * TICK
+## A member starts out facing any way, so all see all round.
+const ALIKE = {field_of_view = 360, movement_mode = EnemyProfile.MOVEMENT_NAVMESH}
+
+var in_horde = false
+
+
+## Enemies of one kind, who stay where they are until they have a reason to move.
+func several(places, settings = {}):
+	settings = settings.merged(ALIKE).merged(STILL)
+	if not in_horde:
+		return places.map(func(at): return Subject.new(enemy(at, settings)))
+	var node = Build.with(EnemyHorde.new(), {random_seed = get_child_count() + 1})
+	node.profile = Build.with(EnemyProfile.new(), settings)
+	add(node)
+	return places.map(func(at): return Subject.new(node, node.spawn(at)))
+
+
+func one(settings = {}, at = Vector3.ZERO):
+	return several([at], settings)[0]
+
+
+func attack(settings):
+	return Build.with(AIAttack.new(), settings)
+
+
+## The seconds until the condition holds, or -1 if it does not in time.
+func time_until(condition, seconds):
+	var start = now()
+	while not condition.call():
+		if now() > start + seconds:
+			return -1.0
+		await get_tree().physics_frame
+	return now() - start
+
+
+## `play` returns figures by name. Each row of `expected` is the least and the most that a node may
+## give, and by how much a member may differ from it.
+func agree(play, expected):
+	var results = []
+	for kind in [false, true]:
+		in_horde = kind
+		# Nobody then complains of an empty group.
+		player(Vector3.DOWN * 900)
+		results.append(await play.call())
+		await clear()
+	for figure in expected:
+		var row = expected[figure]
+		var of_node = float(results[0][figure])
+		between(of_node, row[0], row[1], "a node's " + figure)
+		var slack = row[2] + 1e-4
+		between(float(results[1][figure]), of_node - slack, of_node + slack, "a member's " + figure)

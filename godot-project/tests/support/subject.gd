@@ -1,0 +1,62 @@
+extends RefCounted
+## One enemy, as a node or as a member of a horde, behind the same questions and commands.
+
+var brain
+var horde
+var id = 0
+## The victim and the time of each of its hits.
+var hits = []
+
+
+func _init(owner, member = 0):
+	if member:
+		horde = owner
+		id = member
+		horde.attack_hit.connect(_on_member_hit)
+	else:
+		brain = owner
+		brain.attack_hit.connect(_on_hit)
+
+
+func at():
+	return horde.get_enemy_position(id) if horde else brain.global_position
+
+
+func state():
+	return horde.get_enemy_state(id) if horde else brain.get_state()
+
+
+func health():
+	return horde.get_enemy_health(id) if horde else brain.get_health().health
+
+
+func is_fighting():
+	return state() in [&"pursuit", &"attack"]
+
+
+## The node that holds its `patrol_route`, its `summon_spawner` and its `target`.
+func holder():
+	return horde if horde else brain
+
+
+func hurt(amount, source = null):
+	if horde:
+		horde.damage_enemy(id, amount, source)
+	else:
+		brain.take_damage(amount, source)
+
+
+func push(by):
+	if horde:
+		horde.push_enemy(id, by)
+	else:
+		brain.knock_back(by)
+
+
+func _on_member_hit(attacker, victim, damage):
+	if attacker == id:
+		_on_hit(victim, damage)
+
+
+func _on_hit(victim, damage):
+	hits.append({victim = victim, damage = damage, time = Engine.get_physics_frames() / 60.0})
