@@ -1,7 +1,7 @@
 //! Points a body's `LookAtModifier3D`s at its target.
 
-use crate::convert::to_engine;
-use crate::scene;
+use crate::support::convert::to_engine;
+use crate::support::scene;
 use glam::Vec3;
 use godot::classes::LookAtModifier3D;
 use godot::classes::node::{InternalMode, PhysicsInterpolationMode};

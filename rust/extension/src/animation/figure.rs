@@ -2,7 +2,7 @@
 
 use super::driver::length;
 use super::joint::{Joint, is_transform_track};
-use crate::convert::{to_affine, to_core};
+use crate::support::convert::{to_affine, to_core};
 use glam::{Affine3A, Quat, Vec3};
 use godot::classes::Animation;
 use godot::classes::animation::TrackType;

@@ -6,7 +6,7 @@ use super::measures::MeasuredClip;
 use super::repertoire::Repertoire;
 use super::settings::Settings;
 use super::subject::Situation;
-use crate::state_names;
+use crate::support::state_names;
 use enemy_ai_core::animation::{ClipRole, GaitChooser};
 use enemy_ai_core::behavior::StateId;
 use glam::Vec2;

@@ -2,7 +2,7 @@
 
 use super::measures::Model;
 use super::subject::Situation;
-use crate::convert::to_engine;
+use crate::support::convert::to_engine;
 use enemy_ai_core::animation::update_interval;
 use enemy_ai_core::random::Random;
 use godot::classes::skeleton_3d::ModifierCallbackModeProcess as Mode;

@@ -3,8 +3,8 @@
 use super::driver::length;
 use super::joint::Joint;
 use super::measures::{Model, Travel};
-use crate::convert::to_engine;
-use crate::scene;
+use crate::support::convert::to_engine;
+use crate::support::scene;
 use enemy_ai_core::animation::is_leg;
 use godot::classes::{Animation, VisualInstance3D};
 use godot::prelude::*;

@@ -12,7 +12,7 @@ use super::repertoire::Repertoire;
 use super::root_motion::RootMotion;
 use super::settings::Settings;
 use super::subject::{Situation, Subject};
-use crate::convert::seed_or_fresh;
+use crate::support::convert::seed_or_fresh;
 use enemy_ai_core::animation::ClipRole;
 use enemy_ai_core::behavior::Callout;
 use enemy_ai_core::behavior::StateId;

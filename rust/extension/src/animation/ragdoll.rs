@@ -1,7 +1,7 @@
 //! Lets a dead body go limp, and makes it whole again.
 
-use crate::convert::to_engine;
-use crate::scene;
+use crate::support::convert::to_engine;
+use crate::support::scene;
 use glam::Vec3;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{

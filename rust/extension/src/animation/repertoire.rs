@@ -9,7 +9,7 @@ use super::settings::Settings;
 use super::subject::AttackCue;
 use super::tree::TreeDriver;
 use super::unplayable::why_unplayable;
-use crate::scene;
+use crate::support::scene;
 use enemy_ai_core::animation::ClipRole;
 use godot::classes::animation::TrackType;
 use godot::classes::{Animation, AnimationMixer, AnimationPlayer, AnimationTree};

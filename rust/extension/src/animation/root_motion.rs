@@ -5,7 +5,7 @@ use super::overlays::Tether;
 use super::repertoire::Repertoire;
 use super::settings::Settings;
 use super::subject::Subject;
-use crate::convert::to_engine;
+use crate::support::convert::to_engine;
 use godot::prelude::*;
 
 /// For this many seconds, a clip that is fading in or out still shows.

@@ -1,11 +1,13 @@
 //! Turns a horde's events into signals, damage and projectiles. All of this reaches scripts.
 
 use super::view::HordeView;
-use crate::backend::navigation::volumes;
-use crate::convert::{actor_id, actor_node, lookup, to_engine, widen};
+use crate::enemy::combat::{Manner, attacks};
+use crate::enemy::{NodeView, commands};
+use crate::runtime;
 use crate::runtime::HitDealer;
-use crate::views::node::{Manner, NodeView, attacks, commands};
-use crate::{report, runtime, scene};
+use crate::space::d3::navigation::volumes;
+use crate::support::convert::{actor_id, actor_node, lookup, to_engine, widen};
+use crate::support::{report, scene};
 use enemy_ai_core::combat::Hit;
 use enemy_ai_core::horde::{EnemyId, HordeEvent, HordeId};
 use godot::prelude::*;

@@ -6,7 +6,7 @@ use super::view::HordeView;
 use crate::animation::{AttackCue, PoseTable, Repertoire, Settings};
 use crate::resources::Profile;
 use crate::resources::values::Scene;
-use crate::{report, scene};
+use crate::support::{report, scene};
 use enemy_ai_core::animation::ClipRole;
 use enemy_ai_core::body::Shape;
 use enemy_ai_core::config::CorpseRemoval;

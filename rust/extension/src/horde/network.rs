@@ -1,7 +1,7 @@
 //! Sends a horde's snapshots from its authority to the other peers.
 
 use super::view::HordeView;
-use crate::scene;
+use crate::support::scene;
 use enemy_ai_core::horde::{Packet, SnapshotReader, SnapshotWriter};
 use godot::classes::multiplayer_api::RpcMode;
 use godot::classes::multiplayer_peer::TransferMode;

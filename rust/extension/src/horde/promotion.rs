@@ -1,11 +1,13 @@
 //! Turns the enemies that are near their targets into pooled nodes, and back.
 
 use super::view::HordeView;
-use crate::convert::{actor_instance, actor_node, lookup, to_facing};
+use crate::enemy::combat::health;
+use crate::enemy::{NodeView, commands};
+use crate::runtime;
 use crate::spawner::{Host, SpawnController, SpawnerEvent, SpawnerSettings};
-use crate::views::node::{NodeView, commands, health};
-use crate::vitals::Vitals;
-use crate::{runtime, scene};
+use crate::support::convert::{actor_instance, actor_node, lookup, to_facing};
+use crate::support::scene;
+use crate::support::vitals::Vitals;
 use enemy_ai_core::behavior::StateId;
 use enemy_ai_core::horde::EnemyId;
 use enemy_ai_core::spawn::SpawnPoint;

@@ -2,7 +2,7 @@
 
 use super::baking::{Baked, Recipe, bake};
 use super::view::HordeView;
-use crate::convert::to_engine;
+use crate::support::convert::to_engine;
 use enemy_ai_core::horde::{Chunk, Frame, Horde, draw};
 use enemy_ai_core::math::Bounds;
 use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};

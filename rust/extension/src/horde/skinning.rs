@@ -1,8 +1,8 @@
 //! Merges a model's meshes into one surface for each material, with every vertex tied to its joints.
 
 use crate::animation::{Joint, rest_pose};
-use crate::convert::{to_affine, to_core, to_engine};
-use crate::scene;
+use crate::support::convert::{to_affine, to_core, to_engine};
+use crate::support::scene;
 use enemy_ai_core::math::Bounds;
 use glam::{Affine3A, Vec3};
 use godot::classes::base_material_3d::Flags;

@@ -1,9 +1,10 @@
 //! Keeps a horde in its world's simulation, and tells that whom it looks for. Nothing here reaches scripts.
 
 use super::view::HordeView;
-use crate::convert::{actor_id, actor_instance, lookup};
+use crate::runtime;
 use crate::runtime::WorldContext;
-use crate::{report, runtime};
+use crate::support::convert::{actor_id, actor_instance, lookup};
+use crate::support::report;
 use enemy_ai_core::math::Bounds;
 use godot::prelude::*;
 

@@ -1,11 +1,12 @@
 //! A horde's enemies and its node's properties.
 
-use crate::convert::{actor_id, lookup, seed_or_fresh};
 use crate::resources::values::Scene;
 use crate::resources::{EnemyProfile, Profile, ProfileSource};
+use crate::runtime;
 use crate::runtime::HordeHandle;
 use crate::spawner::{Fillable, Fit, Warnings};
-use crate::{registry, runtime, scene};
+use crate::support::convert::{actor_id, lookup, seed_or_fresh};
+use crate::support::{registry, scene};
 use enemy_ai_core::horde::{EnemyId, Horde, HordeId};
 use enemy_ai_core::ids::ActorId;
 use enemy_ai_core::nav::obstacles::Access;

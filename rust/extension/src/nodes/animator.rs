@@ -3,11 +3,11 @@ use crate::animation::{
     NO_CLIPS, NO_SUCH_CLIP, Performer, Repertoire, Settings, Subject, has_unused_moves, missing_clips,
     tame_bones,
 };
-use crate::convert::lookup;
+use crate::enemy::NodeView;
 use crate::resources::Table;
 use crate::resources::values::{Amount, Speed, UpTo};
-use crate::views::node::NodeView;
-use crate::{report, scene};
+use crate::support::convert::lookup;
+use crate::support::{report, scene};
 use enemy_ai_core::animation::ClipRole;
 use godot::classes::notify::NodeNotification;
 use godot::classes::{AnimationMixer, PhysicalBoneSimulator3D};

@@ -4,14 +4,14 @@
 macro_rules! brain_methods {
     ($class:ident) => {
         #[godot_dyn]
-        impl crate::views::node::ViewNode for $class {
-            fn view(&self) -> std::rc::Rc<crate::views::node::NodeView> {
+        impl crate::enemy::ViewNode for $class {
+            fn view(&self) -> std::rc::Rc<crate::enemy::NodeView> {
                 self.view.clone()
             }
         }
 
         #[godot_dyn]
-        impl crate::registry::BrainNode for $class {
+        impl crate::support::registry::BrainNode for $class {
             fn faction(&self) -> Option<enemy_ai_core::ids::TargetGroupId> {
                 self.view.profile().config.senses.faction
             }
@@ -24,7 +24,7 @@ macro_rules! brain_methods {
         #[godot_api]
         impl INode3D for $class {
             fn on_notification(&mut self, what: godot::classes::notify::Node3DNotification) {
-                crate::views::node::register::notify(&self.view, what);
+                crate::enemy::register::notify(&self.view, what);
             }
 
             fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -37,13 +37,15 @@ macro_rules! brain_methods {
             /// The current state, such as `&"idle"`.
             #[func]
             fn get_state(&self) -> StringName {
-                crate::state_names::name(crate::views::node::queries::read(&self.view, |brain| brain.state()))
+                crate::support::state_names::name(crate::enemy::queries::read(&self.view, |brain| {
+                    brain.state()
+                }))
             }
 
             /// The state before the current one.
             #[func]
             fn get_previous_state(&self) -> StringName {
-                crate::state_names::name(crate::views::node::queries::read(&self.view, |brain| {
+                crate::support::state_names::name(crate::enemy::queries::read(&self.view, |brain| {
                     brain.previous_state()
                 }))
             }
@@ -52,7 +54,7 @@ macro_rules! brain_methods {
             /// `state_changed` handler, it is the reason for that change.
             #[func]
             fn get_state_reason(&self) -> GString {
-                crate::views::node::queries::reason(&self.view)
+                crate::enemy::queries::reason(&self.view)
             }
 
             /// Changes the state now. Changing to the current state does nothing, and `&"dead"`
@@ -61,27 +63,27 @@ macro_rules! brain_methods {
             #[func(gd_self)]
             fn change_state(this: Gd<Self>, state: StringName, #[opt(default = "")] reason: GString) {
                 let view = this.bind().view.clone();
-                crate::views::node::commands::change_state(&view, &state.to_string(), &reason.to_string());
+                crate::enemy::commands::change_state(&view, &state.to_string(), &reason.to_string());
             }
 
             /// Whom it is hunting or fleeing from, or `null`.
             #[func]
             fn get_current_target(&self) -> Option<Gd<Node3D>> {
-                crate::views::node::queries::read(&self.view, |brain| brain.target())
-                    .and_then(crate::convert::actor_node)
+                crate::enemy::queries::read(&self.view, |brain| brain.target())
+                    .and_then(crate::support::convert::actor_node)
             }
 
             /// Whether it senses its current target now, and does not merely remember it.
             #[func]
             fn can_see_target(&self) -> bool {
                 self.get_current_target().is_some()
-                    && crate::views::node::queries::read(&self.view, |brain| brain.senses_target())
+                    && crate::enemy::queries::read(&self.view, |brain| brain.senses_target())
             }
 
             /// Where it is going, in global coordinates. At rest, that is the body's position.
             #[func]
             fn get_destination(&self) -> Vector3 {
-                crate::views::node::queries::destination(&self.view)
+                crate::enemy::queries::destination(&self.view)
             }
 
             /// The setup mistakes that the editor would warn of, each with its fix.
@@ -94,20 +96,20 @@ macro_rules! brain_methods {
             /// your script moves the body by it.
             #[func]
             fn get_desired_velocity(&self) -> Vector3 {
-                crate::views::node::queries::desired_velocity(&self.view)
+                crate::enemy::queries::desired_velocity(&self.view)
             }
 
             /// Call it from a `link_reached` handler to cross that link your own way. The body is
             /// left alone until you call `finish_link()`, or it dies.
             #[func]
             fn take_over_link(&self) {
-                crate::views::node::commands::take_over_link(&self.view);
+                crate::enemy::commands::take_over_link(&self.view);
             }
 
             /// Ends `take_over_link()`. It goes on from wherever you have put the body.
             #[func]
             fn finish_link(&self) {
-                crate::views::node::commands::finish_link(&self.view);
+                crate::enemy::commands::finish_link(&self.view);
             }
 
             /// Its position, health, state, timers, target and random state, in a dictionary that
@@ -115,7 +117,7 @@ macro_rules! brain_methods {
             #[func(gd_self)]
             fn save_state(this: Gd<Self>) -> VarDictionary {
                 let view = this.bind().view.clone();
-                crate::views::node::saving::save_state(&view)
+                crate::enemy::saving::save_state(&view)
             }
 
             /// Restores what `save_state()` returned, even after death. A damaged or newer save is
@@ -123,14 +125,14 @@ macro_rules! brain_methods {
             #[func(gd_self)]
             fn load_state(this: Gd<Self>, saved: Variant) -> godot::global::Error {
                 let view = this.bind().view.clone();
-                crate::views::node::saving::load_state(&view, &saved)
+                crate::enemy::saving::load_state(&view, &saved)
             }
 
             /// The body's `AIHealth`, which is made if you did not place one.
             #[func(gd_self)]
             fn get_health(this: Gd<Self>) -> Gd<super::health::AIHealth> {
                 let view = this.bind().view.clone();
-                Gd::from_instance_id(crate::views::node::health::vitals(&view).node)
+                Gd::from_instance_id(crate::enemy::combat::health::vitals(&view).node)
             }
 
             /// Passes damage to the body's `AIHealth`. `source` is the attacker, or `null`.

@@ -1,12 +1,13 @@
 //! The setup mistakes that can be seen without playing. Each says its cause and its fix.
 
-use crate::backend::{body, navigation};
-use crate::convert::lookup;
+use crate::enemy::NodeView;
+use crate::enemy::movement::{bake, patrol_route};
+use crate::enemy::scripting::StateNode;
 use crate::resources::values::Kind;
-use crate::views::node::scripts::StateNode;
-use crate::views::node::{NodeView, patrol_route};
-use crate::vitals::Vitals;
-use crate::{registry, report, scene};
+use crate::space::d3::{body, navigation};
+use crate::support::convert::lookup;
+use crate::support::vitals::Vitals;
+use crate::support::{registry, report, scene};
 use enemy_ai_core::config::{AttackType, Role};
 use godot::classes::{NavigationAgent3D, NavigationRegion3D, PhysicsBody3D};
 use godot::prelude::*;
@@ -110,7 +111,7 @@ pub fn of_brain(node: &Gd<Node>, view: &NodeView) -> Vec<String> {
         (has_collider && !config.motion.flies())
             .then(widest_bake)
             .flatten()
-            .and_then(|radius| navigation::too_wide(shape.radius, radius))
+            .and_then(|radius| bake::too_wide(shape.radius, radius))
             .map(|text| capitalised(&text)),
     );
     mistakes

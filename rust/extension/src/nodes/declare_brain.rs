@@ -48,8 +48,8 @@ macro_rules! declare_brain {
             /// transform. It changes seldom, and other peers move the body smoothly by it.
             #[var(get, set, usage_flags = [SCRIPT_VARIABLE])]
             network_motion: PhantomVar<Vector4i>,
-            #[init(val = crate::views::node::NodeView::new(enemy_ai_core::config::Role::$role, &base, $class::emit))]
-            pub view: std::rc::Rc<crate::views::node::NodeView>,
+            #[init(val = crate::enemy::NodeView::new(enemy_ai_core::config::Role::$role, &base, $class::emit))]
+            pub view: std::rc::Rc<crate::enemy::NodeView>,
             base: Base<Node3D>,
         }
 
@@ -83,7 +83,7 @@ macro_rules! declare_brain {
 
             #[func]
             fn get_fly_volume(&self) -> Option<Gd<godot::classes::Area3D>> {
-                crate::convert::lookup(self.view.setup().ties.as_ref()?.fly_volume)
+                crate::support::convert::lookup(self.view.setup().ties.as_ref()?.fly_volume)
             }
 
             #[func]
@@ -98,7 +98,7 @@ macro_rules! declare_brain {
 
             #[func]
             fn set_random_seed(&mut self, seed: i64) {
-                crate::views::node::commands::set_seed(&self.view, seed);
+                crate::enemy::commands::set_seed(&self.view, seed);
             }
 
             #[func]
@@ -143,37 +143,37 @@ macro_rules! declare_brain {
 
             #[func]
             fn get_network_state(&self) -> VarArray {
-                crate::views::node::replication::network_state(&self.view)
+                crate::enemy::network::replication::network_state(&self.view)
             }
 
             #[func]
             fn set_network_state(&mut self, state: VarArray) {
                 let view = self.view.clone();
                 let _lets_it_look_at_this_node = self.base_mut();
-                crate::views::node::replication::receive(&view, &state);
+                crate::enemy::network::replication::receive(&view, &state);
             }
 
             #[func]
             fn get_network_motion(&self) -> Vector4i {
-                crate::views::node::network_motion::network_motion(&self.view)
+                crate::enemy::network::motion::network_motion(&self.view)
             }
 
             #[func]
             fn set_network_motion(&mut self, motion: Vector4i) {
                 let view = self.view.clone();
                 let _lets_it_look_at_this_node = self.base_mut();
-                crate::views::node::network_motion::receive(&view, motion);
+                crate::enemy::network::motion::receive(&view, motion);
             }
         }
 
         impl $class {
-            fn emit(node: Gd<Node3D>, signal: crate::views::node::BrainSignal) {
-                use crate::state_names::name;
-                use crate::views::node::BrainSignal::*;
+            fn emit(node: Gd<Node3D>, signal: crate::enemy::BrainSignal) {
+                use crate::support::state_names::name;
+                use crate::enemy::BrainSignal::*;
                 let node = node.cast::<Self>();
                 match signal {
                     StateChanged(from, to) => node.signals().state_changed().emit(&name(from), &name(to)),
-                    LinkReached(link, from, to) => node.signals().link_reached().emit(crate::convert::lookup::<godot::classes::NavigationLink3D>(link).as_ref(), from, to),
+                    LinkReached(link, from, to) => node.signals().link_reached().emit(crate::support::convert::lookup::<godot::classes::NavigationLink3D>(link).as_ref(), from, to),
                     Stuck => node.signals().stuck().emit(),
                     Died => node.signals().died().emit(),
                     $($variant$(($($argument),*))? => node.signals().$signal().emit($($value),*),)*

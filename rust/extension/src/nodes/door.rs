@@ -1,5 +1,5 @@
 use super::volume_box;
-use crate::backend::navigation::volumes::Volume;
+use crate::space::d3::navigation::volumes::Volume;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use std::rc::Rc;

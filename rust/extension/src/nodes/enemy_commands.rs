@@ -1,9 +1,10 @@
 //! The methods of `EnemyFSM` for hunting, fighting and orders.
 
 use super::enemy_fsm::EnemyFSM;
-use crate::convert::{PLACE_RULE, actor_id, actor_node, is_place, to_core, to_engine, widen};
-use crate::views::node::{attacks, commands, queries};
-use crate::{registry, report};
+use crate::enemy::combat::attacks;
+use crate::enemy::{commands, queries};
+use crate::support::convert::{PLACE_RULE, actor_id, actor_node, is_place, to_core, to_engine, widen};
+use crate::support::{registry, report};
 use enemy_ai_core::behavior::{Brain, Order, OrderStatus};
 use godot::prelude::*;
 
@@ -112,7 +113,7 @@ impl EnemyFSM {
     /// The place in `phases` of the one that it is in, or -1.
     #[func]
     fn get_phase(&self) -> i64 {
-        crate::views::node::phases::current(&self.view).map_or(-1, |phase| phase as i64)
+        crate::enemy::combat::phases::current(&self.view).map_or(-1, |phase| phase as i64)
     }
 
     /// Sends it to a global position. A `speed` of 0 runs. The order fails if it cannot get there.

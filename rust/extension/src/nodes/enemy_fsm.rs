@@ -1,12 +1,10 @@
 use super::enemy_spawner::EnemySpawner;
-use crate::convert::lookup;
-use crate::report;
-use crate::resources::AIPhase;
-use crate::resources::EnemyProfile;
+use crate::enemy::{Ties, commands};
 use crate::resources::list::{List, Rows};
 use crate::resources::values::{Kind, Plain};
-use crate::views::node::Ties;
-use crate::views::node::commands;
+use crate::resources::{AIPhase, EnemyProfile};
+use crate::support::convert::lookup;
+use crate::support::report;
 use godot::prelude::*;
 
 declare_brain! {

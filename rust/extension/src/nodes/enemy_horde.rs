@@ -1,11 +1,12 @@
 //! `EnemyHorde`: its properties and its signals. The work is done in `crate::horde`.
 
 use super::checks;
-use crate::convert::lookup;
 use crate::horde::{HordeParts, HordeSettings, offer_receivers};
 use crate::resources::values::{Amount, Count, Distance, Kind, Mask, Share};
 use crate::resources::{EnemyProfile, Table};
-use crate::{report, runtime, scene};
+use crate::runtime;
+use crate::support::convert::lookup;
+use crate::support::{report, scene};
 use enemy_ai_core::body::Shape;
 use godot::classes::Area3D;
 use godot::classes::notify::Node3DNotification;

@@ -2,8 +2,8 @@
 
 use super::enemy_horde::EnemyHorde;
 use super::hurting::accepts_amount;
-use crate::convert::{PLACE_RULE, is_place, to_core, to_engine, widen};
-use crate::{report, save, state_names};
+use crate::support::convert::{PLACE_RULE, is_place, to_core, to_engine, widen};
+use crate::support::{report, save, state_names};
 use enemy_ai_core::horde::{EnemyId, EnemyInfo};
 use enemy_ai_core::math::flat;
 use glam::Vec3;

@@ -2,12 +2,13 @@
 
 use super::checks;
 use super::enemy_horde::EnemyHorde;
-use crate::convert::{lookup, widen};
 use crate::resources::list::Rows;
 use crate::resources::values::{Amount, Count, Distance, Kind, Mask, Plain, UpTo};
 use crate::resources::{AIPacing, AIWave};
 use crate::spawner::{Host, SpawnController, SpawnerEvent, SpawnerSettings, Warnings, Waves};
-use crate::{report, runtime, scene, spawner};
+use crate::support::convert::{lookup, widen};
+use crate::support::{report, scene};
+use crate::{runtime, spawner};
 use enemy_ai_core::spawn::{Concealment, Fairness, Pace, Phase, SpawnConfig, WaveEvent};
 use godot::classes::Area3D;
 use godot::classes::Marker3D;

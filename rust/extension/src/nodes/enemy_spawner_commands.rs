@@ -1,8 +1,9 @@
 //! The methods of `EnemySpawner` that are not accessors.
 
 use super::enemy_spawner::{EnemySpawner, phase_name};
-use crate::convert::{PLACE_RULE, is_place, to_core};
-use crate::{report, scene, spawner};
+use crate::spawner;
+use crate::support::convert::{PLACE_RULE, is_place, to_core};
+use crate::support::{report, scene};
 use godot::prelude::*;
 
 #[godot_api(secondary)]

@@ -1,6 +1,6 @@
-use crate::convert::lookup;
+use crate::enemy::commands;
 use crate::resources::FleeProfile;
-use crate::views::node::commands;
+use crate::support::convert::lookup;
 use godot::prelude::*;
 
 declare_brain! {

@@ -1,12 +1,12 @@
 use super::checks;
 use super::hurtbox::AIHurtbox;
 use super::hurting::{accepts_amount, vitals_above};
-use crate::convert::{lookup, widen};
-use crate::damage::{add_hurt_method, hurt_method_mistake, hurtbox, read_hit};
+use crate::enemy::combat::{add_hurt_method, hurt_method_mistake, hurtbox, read_hit};
 use crate::resources::inspector;
 use crate::resources::values::{Amount, Kind, Positive};
-use crate::vitals::{HealthNode, HealthSignal, IncomingHit, Vitals};
-use crate::{report, scene};
+use crate::support::convert::{lookup, widen};
+use crate::support::vitals::{HealthNode, HealthSignal, IncomingHit, Vitals};
+use crate::support::{report, scene};
 use enemy_ai_core::combat::Health;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;

@@ -1,7 +1,7 @@
 use super::checks;
 use super::enemy_fsm::EnemyFSM;
-use crate::backend::hitbox;
-use crate::scene;
+use crate::space::d3::hitbox;
+use crate::support::scene;
 use godot::classes::{Area3D, IArea3D};
 use godot::prelude::*;
 

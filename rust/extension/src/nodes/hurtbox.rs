@@ -1,11 +1,11 @@
 use super::checks;
 use super::hurting::{accepts_amount, vitals_above};
-use crate::backend::body::HURTBOX_GROUP;
-use crate::damage::{Delivery, call_damage_method, has_damage_method, hurtbox};
+use crate::enemy::NodeView;
+use crate::enemy::combat::{Delivery, call_damage_method, has_damage_method, hurtbox};
 use crate::resources::values::Amount;
-use crate::views::node::NodeView;
-use crate::vitals::{IncomingHit, Vitals};
-use crate::{report, scene};
+use crate::space::d3::body::HURTBOX_GROUP;
+use crate::support::vitals::{IncomingHit, Vitals};
+use crate::support::{report, scene};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Area3D, IArea3D};
 use godot::prelude::*;

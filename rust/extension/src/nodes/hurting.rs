@@ -1,8 +1,9 @@
 //! What `AIHealth` and `AIHurtbox` both need to take a hit.
 
-use crate::views::node::{NodeView, health};
-use crate::vitals::Vitals;
-use crate::{report, scene};
+use crate::enemy::NodeView;
+use crate::enemy::combat::health;
+use crate::support::vitals::Vitals;
+use crate::support::{report, scene};
 use godot::prelude::*;
 use std::rc::Rc;
 

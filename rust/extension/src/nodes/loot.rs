@@ -1,7 +1,8 @@
 use super::{checks, siblings};
-use crate::convert::{lookup, seed_or_fresh, to_engine};
 use crate::resources::values::{Kind, Share, UpTo};
-use crate::{report, scene, spawner};
+use crate::spawner;
+use crate::support::convert::{lookup, seed_or_fresh, to_engine};
+use crate::support::{report, scene};
 use enemy_ai_core::math::at_height;
 use enemy_ai_core::random::Random;
 use godot::classes::notify::Node3DNotification;

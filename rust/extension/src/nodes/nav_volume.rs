@@ -1,8 +1,8 @@
 use super::volume_box;
-use crate::backend::navigation::volumes::Volume;
-use crate::convert::widen;
-use crate::report;
 use crate::resources::values::{Kind, UpTo};
+use crate::space::d3::navigation::volumes::Volume;
+use crate::support::convert::widen;
+use crate::support::report;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use std::rc::Rc;

@@ -1,9 +1,10 @@
 //! The methods of `AIPositionQuery`, which need a brain.
 
 use super::enemy_fsm::EnemyFSM;
-use crate::convert::{actor_id, to_engine};
 use crate::resources::AIPositionQuery;
-use crate::{report, runtime, scene};
+use crate::runtime;
+use crate::support::convert::{actor_id, to_engine};
+use crate::support::{report, scene};
 use glam::Vec3;
 use godot::prelude::*;
 

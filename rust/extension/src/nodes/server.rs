@@ -1,7 +1,8 @@
 use super::world_save;
-use crate::convert::{PLACE_RULE, actor_id, is_place, to_core, widen};
 use crate::resources::factions;
-use crate::{registry, report, runtime, save};
+use crate::runtime;
+use crate::support::convert::{PLACE_RULE, actor_id, is_place, to_core, widen};
+use crate::support::{registry, report, save};
 use enemy_ai_core::perception::{Sound, Sounds};
 use enemy_ai_core::tactics::Danger;
 use godot::prelude::*;

@@ -1,9 +1,10 @@
 //! For nodes that react to the brain or the health beside them.
 
-use crate::convert::lookup;
-use crate::scene;
-use crate::views::node::{NodeView, health};
-use crate::vitals::Vitals;
+use crate::enemy::NodeView;
+use crate::enemy::combat::health;
+use crate::support::convert::lookup;
+use crate::support::scene;
+use crate::support::vitals::Vitals;
 use godot::prelude::*;
 use std::rc::Rc;
 

@@ -1,8 +1,8 @@
-use super::checks;
-use super::siblings::{self, Siblings, listen};
+use super::siblings::{Siblings, listen};
+use super::{checks, siblings};
+use crate::enemy::{NodeView, queries};
 use crate::resources::Table;
-use crate::views::node::{NodeView, queries};
-use crate::{report, state_names};
+use crate::support::{report, state_names};
 use enemy_ai_core::behavior::Callout;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{AudioStream, AudioStreamPlayer3D, Engine, IAudioStreamPlayer3D};

@@ -1,7 +1,7 @@
 use super::checks;
 use super::enemy_fsm::EnemyFSM;
-use crate::scene;
-use crate::views::node::scripts::StateNode;
+use crate::enemy::scripting::StateNode;
+use crate::support::scene;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 

@@ -1,7 +1,8 @@
 //! What `AINavVolume` and `AIDoor` have in common.
 
-use crate::backend::navigation::volumes::{self, Volume};
-use crate::report;
+use crate::space::d3::navigation::volumes;
+use crate::space::d3::navigation::volumes::Volume;
+use crate::support::report;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use std::rc::Rc;

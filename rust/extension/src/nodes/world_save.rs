@@ -2,10 +2,11 @@
 
 use super::enemy_horde::EnemyHorde;
 use super::enemy_spawner::EnemySpawner;
-use crate::convert::lookup;
-use crate::save::{self, LoadError};
-use crate::views::node::{NodeView, saving};
-use crate::{scene, spawner};
+use crate::enemy::{NodeView, saving};
+use crate::spawner;
+use crate::support::convert::lookup;
+use crate::support::save::LoadError;
+use crate::support::{save, scene};
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

@@ -151,7 +151,7 @@ macro_rules! declare_resource {
                 }
 
                 fn hidden_properties(&self) -> Vec<&'static str> {
-                    let names = crate::scene::in_editor().then_some([$(stringify!($name)),*]).into_iter().flatten();
+                    let names = crate::support::scene::in_editor().then_some([$(stringify!($name)),*]).into_iter().flatten();
                     names.filter(|name| self.hides(name)).collect()
                 }
 
@@ -182,7 +182,7 @@ macro_rules! declare_resource {
                     #[func]
                     fn [<set_ $name>](&self, value: $shown) {
                         let id = self.base().instance_id();
-                        if let Some(stored) = crate::report::checked(id, stringify!($name), &value, <$kind>::store(&value)) {
+                        if let Some(stored) = crate::support::report::checked(id, stringify!($name), &value, <$kind>::store(&value)) {
                             let hidden = self.hidden_properties();
                             let _freed_after_the_lock = std::mem::replace(&mut self.settings.lock().$($field).+, stored);
                             self.announce_edit(hidden);

@@ -1,8 +1,8 @@
 //! A faction is a group that some profile has named as its own.
 
 use super::group_source::GroupSource;
-use crate::registry;
-use crate::registry::BrainNode;
+use crate::support::registry;
+use crate::support::registry::BrainNode;
 use enemy_ai_core::ids::TargetGroupId;
 use godot::prelude::*;
 use std::sync::{Mutex, MutexGuard, PoisonError};

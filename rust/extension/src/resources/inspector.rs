@@ -5,7 +5,7 @@ use godot::register::info::{PropertyHint, PropertyInfo, PropertyUsageFlags};
 
 /// A hidden property keeps its value, and is still saved.
 pub fn present(property: &mut PropertyInfo, is_hidden: impl FnOnce(&str) -> bool) {
-    if !crate::scene::in_editor() {
+    if !crate::support::scene::in_editor() {
         return;
     }
     if property.hint_info.hint == PropertyHint::ENUM && !property.hint_info.hint_string.contains(" ") {

@@ -1,5 +1,5 @@
 use super::values::{Distance, Edited, Kind, Plain, UpTo};
-use crate::convert::widen;
+use crate::support::convert::widen;
 use enemy_ai_core::tactics::{Anchor, SightRule, Survey};
 use godot::prelude::*;
 

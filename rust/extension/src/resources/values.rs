@@ -1,6 +1,6 @@
 //! How each kind of property is checked on its way in and shown on its way out.
 
-use crate::convert::{to_core, to_engine, widen};
+use crate::support::convert::{to_core, to_engine, widen};
 
 use enemy_ai_core::math::Bounds;
 use godot::prelude::*;

@@ -1,12 +1,12 @@
 //! Watches the nodes that are, or could be, someone's target.
 
-use crate::backend::{Rays, body};
-use crate::convert::{actor_id, is_place, lookup, to_core, to_engine};
-use crate::damage::LifeSigns;
-use crate::registry::BrainNode;
+use super::life_signs::LifeSigns;
 use crate::resources::factions;
-use crate::vitals::Vitals;
-use crate::{registry, scene};
+use crate::space::d3::{Rays, body};
+use crate::support::convert::{actor_id, is_place, lookup, to_core, to_engine};
+use crate::support::registry::BrainNode;
+use crate::support::vitals::Vitals;
+use crate::support::{registry, scene};
 use enemy_ai_core::perception::{Actor, ActorRegistry};
 use godot::prelude::*;
 use std::rc::Rc;

@@ -4,11 +4,11 @@ use super::actors::WatchedActors;
 use super::agent_handle::{AgentHandle, SharedSimulation};
 use super::groups::TargetGroups;
 use super::projectiles::ProjectileViews;
-use crate::backend::Rays;
-use crate::backend::navigation::MapCopy;
-use crate::convert::actor_instance;
 use crate::resources::GroupSource;
-use crate::{report, scene};
+use crate::space::d3::Rays;
+use crate::space::d3::navigation::MapCopy;
+use crate::support::convert::actor_instance;
+use crate::support::{report, scene};
 use enemy_ai_core::config::Senses;
 use enemy_ai_core::horde::HordeId;
 use enemy_ai_core::ids::TargetGroupId;
@@ -152,12 +152,12 @@ impl WorldContext {
 
     /// All who fly in an area get the same volume until that changes, and so share their map of it.
     pub fn fly_volume(&mut self, user: InstanceId, area: Option<InstanceId>) -> Option<Arc<FlyVolume>> {
-        let area = crate::convert::lookup::<Node3D>(area).filter(scene::is_in_tree)?;
+        let area = crate::support::convert::lookup::<Node3D>(area).filter(scene::is_in_tree)?;
         let now = godot::classes::Engine::singleton().get_physics_frames();
         self.fly_volumes.retain(|area, _| area.lookup_validity());
         let (known, read_in) =
             self.fly_volumes.entry(area.instance_id()).or_insert((Arc::default(), u64::MAX));
-        let changed = (std::mem::replace(read_in, now) != now).then(|| crate::backend::body::volume(&area));
+        let changed = (std::mem::replace(read_in, now) != now).then(|| crate::space::d3::body::volume(&area));
         changed.filter(|volume| *volume != **known).into_iter().for_each(|volume| *known = Arc::new(volume));
         let volume = Some(known.clone()).filter(|volume| !volume.is_empty());
         if volume.is_none() {

@@ -2,7 +2,7 @@
 
 use super::horde_report;
 use super::world::WorldRuntime;
-use crate::state_names;
+use crate::support::state_names;
 use enemy_ai_core::behavior::StateId;
 use godot::classes::{Engine, EngineDebugger};
 use godot::prelude::*;

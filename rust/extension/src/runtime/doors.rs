@@ -1,7 +1,7 @@
 //! Tells a door that an enemy is waiting at it.
 
-use crate::convert::{actor_node, lookup};
-use crate::report;
+use crate::support::convert::{actor_node, lookup};
+use crate::support::report;
 use enemy_ai_core::ids::ActorId;
 use godot::prelude::*;
 

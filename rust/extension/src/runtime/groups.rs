@@ -1,9 +1,9 @@
 //! Lists the members of the groups and physics layers that brains look among, once for all.
 
 use super::actors::WatchedActors;
-use crate::backend::Rays;
-use crate::convert::{actor_id, to_engine};
 use crate::resources::GroupSource;
+use crate::space::d3::Rays;
+use crate::support::convert::{actor_id, to_engine};
 use enemy_ai_core::ids::TargetGroupId;
 use enemy_ai_core::math::Bounds;
 use enemy_ai_core::perception::ActorRegistry;

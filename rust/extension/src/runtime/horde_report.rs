@@ -1,6 +1,6 @@
 //! A horde in words, for the debugger.
 
-use crate::convert::{actor_node, lookup};
+use crate::support::convert::{actor_node, lookup};
 use enemy_ai_core::behavior::StateId;
 use enemy_ai_core::horde::Horde;
 use godot::prelude::*;

@@ -4,9 +4,9 @@ use super::monitors::Figures;
 use super::view::{AgentView, isolated};
 use super::world::Outbox;
 use super::worlds::WORLDS;
-use super::{debugger, doors, monitors, shots, worlds};
-use crate::convert::lookup;
-use crate::{damage, report, scene};
+use super::{debugger, doors, life_signs, monitors, shots, worlds};
+use crate::support::convert::lookup;
+use crate::support::{report, scene};
 use godot::classes::World3D;
 use godot::prelude::*;
 use std::cell::RefCell;
@@ -48,7 +48,7 @@ fn tick() {
         MAIN_LOOP.with_borrow_mut(|own| (std::mem::take(&mut own.arrivals), std::mem::take(&mut own.outbox)));
     arrivals.into_iter().for_each(|view| isolated(&*view, || view.clone().register()));
 
-    damage::poll_life_signs();
+    life_signs::poll_life_signs();
 
     // Snapshot, update, resolve and apply.
     WORLDS.with_borrow_mut(|worlds| {

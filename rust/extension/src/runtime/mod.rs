@@ -8,6 +8,7 @@ mod doors;
 mod groups;
 mod horde_handle;
 mod horde_report;
+mod life_signs;
 mod main_loop;
 mod monitors;
 mod projectiles;

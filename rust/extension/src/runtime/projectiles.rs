@@ -1,9 +1,9 @@
 //! The nodes that show projectiles. They are only for looks, and are kept for the next shot.
 
 use super::agent_handle::SharedSimulation;
-use crate::backend::Rays;
-use crate::convert::to_engine;
-use crate::scene;
+use crate::space::d3::Rays;
+use crate::support::convert::to_engine;
+use crate::support::scene;
 use enemy_ai_core::combat::{Hit, Impact};
 use enemy_ai_core::sim::{ProjectileId, SimEvent, Simulation};
 use glam::Vec3;

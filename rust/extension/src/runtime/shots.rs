@@ -3,9 +3,9 @@
 use super::projectiles::{Flying, HitDealer, Visual};
 use super::world::Landing;
 use super::worlds;
-use crate::convert::{actor_node, lookup, to_engine};
 use crate::resources::Weapon;
-use crate::scene;
+use crate::support::convert::{actor_node, lookup, to_engine};
+use crate::support::scene;
 use enemy_ai_core::combat::{Impact, Projectile};
 use glam::Vec3;
 use godot::classes::node::{InternalMode, ProcessMode};

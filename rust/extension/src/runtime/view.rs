@@ -1,9 +1,9 @@
-//! What the runtime asks of whatever shows an agent. For nodes, the answers are in `views/node/tick.rs`.
+//! What the runtime asks of whatever shows an agent. For nodes, the answers are in `enemy/tick.rs`.
 
 use super::agent_handle::AgentHandle;
 use super::context::WorldContext;
-use crate::backend::Rays;
-use crate::report;
+use crate::space::d3::Rays;
+use crate::support::report;
 use enemy_ai_core::sim::Outcome;
 use godot::prelude::*;
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -4,7 +4,7 @@ use super::context::WorldContext;
 use super::monitors::Figures;
 use super::projectiles::Flying;
 use super::view::{AgentView, halt, isolated};
-use crate::backend::navigation::volumes;
+use crate::space::d3::navigation::volumes;
 use enemy_ai_core::combat::Impact;
 use enemy_ai_core::ids::ActorId;
 use enemy_ai_core::sim::{AgentId, SimEvent, Snapshot, Workers};

@@ -6,8 +6,8 @@
 use super::context::WorldContext;
 use super::view::AgentView;
 use super::world::WorldRuntime;
-use crate::convert::actor_id;
-use crate::registry;
+use crate::support::convert::actor_id;
+use crate::support::registry;
 use enemy_ai_core::sim::Workers;
 use godot::classes::{ProjectSettings, World3D};
 use godot::prelude::*;

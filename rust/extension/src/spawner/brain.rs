@@ -1,10 +1,13 @@
 //! The spawner's one way to brains and to health.
 
-use crate::save::LoadError;
-use crate::views::node::membership::{Ledger, Membership};
-use crate::views::node::{NodeView, SavedAgent, Setup, commands, health, life, queries, register, saving};
-use crate::vitals::Vitals;
-use crate::{registry, runtime, scene};
+use crate::enemy::combat::health;
+use crate::enemy::{
+    Ledger, Membership, NodeView, SavedAgent, Setup, commands, life, queries, register, saving,
+};
+use crate::runtime;
+use crate::support::save::LoadError;
+use crate::support::vitals::Vitals;
+use crate::support::{registry, scene};
 use enemy_ai_core::combat::Health;
 use godot::prelude::*;
 use std::rc::Rc;

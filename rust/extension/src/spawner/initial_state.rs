@@ -2,9 +2,9 @@
 
 use super::brain::{Condition, SpawnedBrain};
 use super::host::Host;
-use crate::backend::body;
-use crate::convert::lookup;
-use crate::scene;
+use crate::space::d3::body;
+use crate::support::convert::lookup;
+use crate::support::scene;
 use godot::classes::CollisionObject3D;
 use godot::prelude::*;
 

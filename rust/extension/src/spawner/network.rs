@@ -1,8 +1,8 @@
 //! Working with a `MultiplayerSpawner` whose `spawn_path` is the spawner.
 
 use super::brain::contains_brain;
-use crate::convert::lookup;
-use crate::scene;
+use crate::support::convert::lookup;
+use crate::support::scene;
 use godot::prelude::*;
 
 const IS_WATCHED: &str = "_ai_watches_arrivals";

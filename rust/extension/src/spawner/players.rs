@@ -1,8 +1,8 @@
 //! Whom a spawner is fair to, and paces itself by.
 
 use super::brain::health_of;
-use crate::convert::{actor_id, is_place, lookup, to_core};
-use crate::scene;
+use crate::support::convert::{actor_id, is_place, lookup, to_core};
+use crate::support::scene;
 use enemy_ai_core::spawn::PlayerStatus;
 use godot::prelude::*;
 

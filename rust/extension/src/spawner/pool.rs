@@ -4,7 +4,7 @@ use super::brain::SpawnedBrain;
 use super::host::Host;
 use super::instance::{Instance, Prefab, is_inside_instance_of};
 use crate::resources::values::Scene;
-use crate::scene;
+use crate::support::scene;
 use godot::prelude::*;
 use std::cell::{RefCell, RefMut};
 use std::collections::VecDeque;

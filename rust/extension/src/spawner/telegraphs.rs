@@ -1,8 +1,8 @@
 //! The pooled markers that warn of an enemy.
 
 use super::host::Host;
-use crate::convert::to_engine;
-use crate::scene;
+use crate::support::convert::to_engine;
+use crate::support::scene;
 use glam::Vec3;
 use godot::classes::base_material_3d::ShadingMode;
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;

@@ -1,6 +1,6 @@
 //! Says each set-up mistake once.
 
-use crate::report;
+use crate::support::report;
 use godot::prelude::*;
 use std::cell::RefCell;
 

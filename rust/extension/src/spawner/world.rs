@@ -1,8 +1,8 @@
 //! The spawner's one way to the runtime of its `World3D`: navigation, the crowd and physics.
 
-use crate::backend::Rays;
-use crate::convert::{actor_id, to_core, to_engine};
 use crate::runtime;
+use crate::space::d3::Rays;
+use crate::support::convert::{actor_id, to_core, to_engine};
 use enemy_ai_core::perception::Rays as _;
 use enemy_ai_core::spawn::{SpawnLevel, SpawnProbe};
 use glam::Vec3;

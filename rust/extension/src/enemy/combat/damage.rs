@@ -1,0 +1,55 @@
+//! Passing damage to a target, in whichever way it takes it.
+
+use super::damage_method::{Delivery, call_damage_method};
+use super::hurtbox;
+use crate::space::d3::body;
+use crate::support::scene;
+use crate::support::vitals::{IncomingHit, Vitals};
+use enemy_ai_core::combat::Hit;
+use glam::Vec3;
+use godot::prelude::*;
+
+/// What the attacker knows of its game.
+pub struct Manner<'a> {
+    pub method: &'a str,
+    /// A handler of `attack_hit` may be what hurts the target.
+    pub game_listens: bool,
+}
+
+/// Returns the damage after any hurtbox, and a message if the target could not take it.
+pub fn deal_damage(
+    target: Gd<Node3D>,
+    hit: &Hit,
+    mut amount: f64,
+    source: Option<Gd<Node>>,
+    Manner { method, game_listens }: Manner,
+) -> (f64, Result<(), String>) {
+    let (vitals, has_parts) = (Vitals::serving(&target), body::any_hurtboxes(&target));
+    let point = if has_parts || vitals.is_none() {
+        hit.point.unwrap_or_else(|| chest(&target, hit))
+    } else {
+        Vec3::ZERO
+    };
+    if let Some(area) = has_parts.then(|| hurtbox::struck(&target, point, hit.direction)).flatten() {
+        amount = hurtbox::pass_through(area, amount, &source);
+    }
+    let outcome = match vitals {
+        Some(vitals) => {
+            vitals.take_hit(IncomingHit { amount, source, direction: hit.direction.try_normalize() });
+            Ok(())
+        }
+        None if !target.is_instance_valid() || method.is_empty() => Ok(()),
+        None => {
+            let delivery = Delivery { amount, source, point, direction: hit.direction, push: hit.push };
+            call_damage_method(&target, method, !game_listens && amount > 0.0, &delivery)
+        }
+    };
+    (amount, outcome)
+}
+
+/// Where a melee attack meets its target.
+fn chest(target: &Gd<Node3D>, hit: &Hit) -> Vec3 {
+    let shape = body::measure(target);
+    let feet = shape.feet(scene::position(target).unwrap_or_default());
+    feet + Vec3::Y * shape.height * 0.5 - hit.direction * shape.inner_radius
+}

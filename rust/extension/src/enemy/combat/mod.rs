@@ -1,0 +1,15 @@
+//! Targets, attacks and health, and damage to and from a game's own scripts.
+
+pub mod attacks;
+mod damage;
+mod damage_method;
+pub mod health;
+mod hurt_method;
+pub mod hurtbox;
+pub mod phases;
+pub mod targets;
+pub mod team;
+
+pub use damage::Manner;
+pub use damage_method::{Delivery, call_damage_method, has_damage_method};
+pub use hurt_method::{add_hurt_method, hurt_method_mistake, read_hit};

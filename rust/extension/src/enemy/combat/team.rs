@@ -1,0 +1,100 @@
+//! Tells a brain of its squad and its leader, and carries out what it does for its side.
+
+use crate::enemy::view::{NodeView, Rig};
+use crate::runtime::WorldContext;
+use crate::space::d3::body;
+use crate::support::convert::{actor_id, actor_node, lookup, to_engine, to_yaw};
+use crate::support::vitals::Vitals;
+use crate::support::{registry, report, scene};
+use enemy_ai_core::config::Config;
+use enemy_ai_core::ids::{ActorId, SquadId};
+use enemy_ai_core::math::at_height;
+use glam::{Vec2, Vec3};
+use godot::classes::PhysicsBody3D;
+use godot::prelude::*;
+use rustc_hash::FxBuildHasher;
+use std::f32::consts::TAU;
+use std::hash::BuildHasher;
+
+/// Helpers appear this many metres from the summoner's body.
+const SUMMONING_GAP: f32 = 1.5;
+
+/// This reaches no script.
+pub fn sync(view: &NodeView, rig: &Rig, config: &Config, context: &mut WorldContext) -> Option<()> {
+    if config.tactics.uses_cover {
+        context.refresh_cover_markers();
+    }
+    let minds_friends = config.combat.listed.iter().any(|attack| attack.heal_amount > 0.0 || attack.arcs());
+    if let Some(faction) = config.senses.faction.filter(|_| minds_friends) {
+        context.want_group(faction, rig.body().origin, config.senses.keep_range());
+    }
+    if view.setup().ties.is_none() && view.extras.borrow().is_none() {
+        return None;
+    }
+    let (squad, leader) = view.setup().ties.as_ref().map_or((None, None), |ties| {
+        let squad = (!ties.squad.is_empty()).then(|| SquadId(FxBuildHasher.hash_one(&ties.squad)));
+        (squad, lookup::<Node3D>(ties.leader).filter(|leader| *leader != rig.mover.node))
+    });
+    let id = leader.as_ref().map(Gd::instance_id);
+    view.brain(|brain| brain.set_team(squad, id.map(actor_id)));
+    let before = std::mem::replace(&mut view.extras().followed, id);
+    if before != id {
+        let_through(rig, before, false);
+        let_through(rig, id, true);
+    }
+    context.watch(id?);
+    // Damage from the game's own weapons shows only in the leader's health.
+    let vitals = Vitals::serving(&leader?)?;
+    let health = vitals.get().current();
+    (std::mem::replace(&mut view.extras().leader_health, health) > health).then_some(())?;
+    let attacker = registry::actor_behind(vitals.last_attacker()?)?.instance_id();
+    context.watch(attacker);
+    context.sim.borrow_mut().actors_mut().note_hit(actor_id(id?), actor_id(attacker));
+    Some(())
+}
+
+/// A companion's body neither blocks nor shoves its leader's.
+fn let_through(rig: &Rig, leader: Option<InstanceId>, passes: bool) -> Option<()> {
+    let leader = scene::owning_body(lookup(leader)?).try_cast::<PhysicsBody3D>().ok()?;
+    let own = rig.mover.collider()?.try_cast::<PhysicsBody3D>().ok()?;
+    for (mut body, other) in [(own.clone(), leader.clone()), (leader, own)] {
+        if passes {
+            body.add_collision_exception_with(&other)
+        } else {
+            body.remove_collision_exception_with(&other)
+        }
+    }
+    Some(())
+}
+
+pub fn catch_up(view: &NodeView, feet: Vec3) -> Option<()> {
+    let body = view.body().filter(scene::is_in_tree)?;
+    let origin = feet + Vec3::Y * view.with_rig(|rig| rig.mover.shape.origin_height)?;
+    body::put(body.clone(), origin, to_yaw(body.get_global_basis()), true);
+    Some(())
+}
+
+/// This reaches scripts.
+pub fn support(view: &NodeView, friend: ActorId, attack: u8) -> Option<()> {
+    let attack = view.profile().config.combat.attack(attack).clone();
+    if attack.summon_count == 0 {
+        let vitals = Vitals::serving(&actor_node(friend)?)?;
+        vitals.change(vitals.get().changed_by(attack.heal_amount), None);
+        return Some(());
+    }
+    let spawner = view.setup().ties.as_ref().and_then(|ties| ties.summon_spawner);
+    if spawner.is_none() {
+        report::warn_once(
+            view.node_id,
+            "its attack summons nobody, because it has no summon_spawner. Set one.",
+        );
+    }
+    let (origin, shape) = (scene::position(&view.body()?)?, view.with_rig(|rig| rig.mover.shape)?);
+    for index in 0..attack.summon_count {
+        let offset = Vec2::from_angle(TAU * index as f32 / attack.summon_count as f32)
+            * (shape.radius + SUMMONING_GAP);
+        let mut spawner = lookup::<Node>(spawner).filter(scene::is_in_tree)?;
+        spawner.call("spawn_at", vslice![to_engine(shape.feet(origin) + at_height(offset, 0.0))]);
+    }
+    Some(())
+}

@@ -1,0 +1,95 @@
+//! What a game can tell a brain between ticks.
+
+use super::movement::patrol_route;
+use super::view::{NodeView, Pending};
+use super::{events, scripting};
+use crate::support::convert::{actor_id, lookup, seed_or_fresh};
+use crate::support::report;
+use enemy_ai_core::behavior::{Brain, Refusal, StateId};
+use enemy_ai_core::sim::Agent;
+use godot::prelude::*;
+use std::rc::Rc;
+
+pub fn set_named(view: &Rc<NodeView>, node: Option<Gd<Node3D>>) {
+    view.configure(|setup| setup.named = node.map(|node| node.instance_id()));
+}
+
+pub fn set_seed(view: &Rc<NodeView>, seed: i64) {
+    view.configure(|setup| setup.seed = seed);
+    view.agent.with(|agent| agent.controller.reseed(seed_or_fresh(seed)));
+}
+
+/// Lets the game act on the brain, and then announces what that caused.
+pub fn command(view: &Rc<NodeView>, call: &str, work: impl FnOnce(&mut Agent) -> Result<(), Refusal>) {
+    if !view.agent.is_attached() {
+        view.pair_up();
+        scripting::read(view);
+    }
+    let leader = view.leader();
+    let outcome = (!leader.check_remote()).then(|| leader.with_current_agent(work));
+    leader.request(Pending::Sync);
+    let problem = match outcome {
+        Some(Ok(())) => return events::announce(&leader),
+        None => "another peer is its authority. Call it there.",
+        Some(Err(Refusal::IsDead)) => "it is dead, and that is final. Spawn a new one.",
+        Some(Err(Refusal::NoTarget)) => "it has no target. Set target first.",
+        Some(Err(Refusal::NoPatrolRoute)) => "it has no points to visit. Set patrol_route first.",
+        Some(Err(Refusal::NoOrder)) => {
+            "only an order leads there. Call order_move, order_face or order_attack."
+        }
+        Some(Err(Refusal::CannotFlee)) => "it does not know how to flee. Add a FleeBrain beside it.",
+        Some(Err(Refusal::OnlyFlees)) => {
+            "a FleeBrain only idles, wanders and flees. Add an EnemyFSM beside it."
+        }
+    };
+    report::error(view.node_id, &format!("{call} was refused, because {problem}"));
+}
+
+pub fn change_state(view: &Rc<NodeView>, name: &str, reason: &str) {
+    view.pair_up();
+    let (leader, call) = (view.leader(), format!("change_state(\"{name}\")"));
+    let Some(state) = scripting::find_state(&leader, name) else {
+        let known = scripting::list_states(&leader);
+        return report::error(
+            view.node_id,
+            &format!("{call} was refused, because there is no such state. Use one of: {known}."),
+        );
+    };
+    let reason = if reason.is_empty() { "change_state was called".into() } else { reason.to_string().into() };
+    let setup = leader.setup().clone();
+    command(view, &call, |agent| {
+        let (brain, can_flee) = (&mut agent.controller.brain, agent.flee_config.is_some());
+        brain.name_target(lookup::<Node3D>(setup.named).and(setup.named).map(actor_id));
+        if matches!(state, StateId::Patrol | StateId::Returning) && !brain.has_patrol_route() {
+            brain.set_patrol_route(patrol_route::points(lookup(setup.patrol_route)));
+        }
+        brain.request(state, reason, &agent.config, can_flee)
+    });
+}
+
+pub fn take_over_link(view: &Rc<NodeView>) {
+    if !view.leader().agent.with(|agent| agent.controller.walker.hand_over_link()) {
+        report::error(
+            view.node_id,
+            "take_over_link was ignored, because it is not at a link. Call it from a link_reached handler.",
+        );
+    }
+}
+
+/// Death or a load may have ended the crossing already, so a late call is no mistake.
+pub fn finish_link(view: &Rc<NodeView>) {
+    view.leader().agent.with(|agent| agent.controller.walker.take_back_link());
+}
+
+pub fn land_hit(view: &NodeView) {
+    view.brain(Brain::land_hit);
+}
+
+/// For one that goes into a pool, so that nothing is left waiting on it. This reaches scripts.
+pub fn wind_down(view: &Rc<NodeView>) {
+    view.links().membership = None;
+    view.leave_world();
+    view.brain(Brain::cancel_order);
+    events::announce(view);
+    scripting::exit(view);
+}

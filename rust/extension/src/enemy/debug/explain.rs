@@ -1,0 +1,146 @@
+//! An agent in words, for the debugger.
+
+use crate::enemy::combat::health;
+use crate::enemy::view::{NodeView, Rig};
+use crate::runtime::WorldContext;
+use crate::space::d3::Rays;
+use crate::space::d3::navigation::volumes;
+use crate::support::convert::actor_node;
+use crate::support::state_names;
+use enemy_ai_core::behavior::StateId;
+use enemy_ai_core::body::Body;
+use enemy_ai_core::config::Role;
+use enemy_ai_core::horde::HordeId;
+use enemy_ai_core::ids::ActorId;
+use enemy_ai_core::locomotion::Progress;
+use enemy_ai_core::perception::ActorRegistry;
+use enemy_ai_core::sim::{Agent, Control};
+
+fn name_of(id: ActorId) -> String {
+    let nodeless = if HordeId::of(id).is_some() { "an enemy of a horde" } else { "someone who is gone" };
+    actor_node(id).map_or(nodeless.into(), |node| node.get_name().to_string())
+}
+
+/// Its body's name, its state and its target.
+pub fn summary(view: &NodeView) -> [String; 3] {
+    let (state, target) = view.brain(|brain| (brain.state(), brain.target()));
+    let name = view.body().map(|body| body.get_name().to_string());
+    [name.unwrap_or_default(), state_names::name(state).to_string(), target.map(name_of).unwrap_or_default()]
+}
+
+/// Pairs of a heading and a sentence.
+pub fn details(view: &NodeView, context: &mut WorldContext) -> Option<Vec<(&'static str, String)>> {
+    let (rig, health, path) =
+        (view.rig.try_borrow().ok()?, health::known(view)?.get(), view.body()?.get_path());
+    let rig = rig.as_ref()?;
+    let map = context.map(rig.map).id;
+    let without_navmesh = if context.sim.borrow().nav(map).has_floor() || view.profile().config.motion.flies()
+    {
+        ""
+    } else {
+        ". There is no navmesh, so it goes in straight lines"
+    };
+    view.agent.among_actors(|agent, actors| {
+        let brain = agent.brain();
+        vec![
+            ("Node", path.to_string()),
+            ("State", format!("{}: {}", state_names::name(brain.state()), brain.reason())),
+            ("Target", brain.target().map_or("none".into(), name_of)),
+            ("Senses", explain_senses(agent, &rig.body(), actors, &mut context.rays)),
+            ("Movement", explain_movement(view, agent, rig) + without_navmesh),
+            ("Health", format!("{:.0} of {:.0}", health.current(), health.max())),
+        ]
+        .into_iter()
+        .chain(explain_tactics(view, agent).map(|text| ("Tactics", text)))
+        .collect()
+    })
+}
+
+fn explain_tactics(view: &NodeView, agent: &Agent) -> Option<String> {
+    let (ties, scores) = (view.setup().ties.clone(), agent.brain().scores());
+    let usable = scores.iter().filter(|place| place.1.is_finite()).count();
+    let facts = [
+        ties.as_ref()
+            .filter(|ties| !ties.squad.is_empty())
+            .map(|ties| format!("is in the squad \"{}\"", ties.squad)),
+        agent.brain().leader().map(|leader| format!("follows {}", name_of(leader))),
+        ties.and_then(|ties| ties.phase).map(|phase| format!("is in phase {phase}")),
+        (!scores.is_empty()).then(|| {
+            format!("found {usable} good places among {}; debug_draw shows their scores", scores.len())
+        }),
+    ];
+    Some(facts.into_iter().flatten().collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty())
+}
+
+fn explain_movement(view: &NodeView, agent: &Agent, rig: &Rig) -> String {
+    let (brain, config, progress) = (agent.brain(), &agent.config, agent.controller.trip().progress);
+    let is_still = rig.mover.ground_speed < 0.05;
+    let door = agent.controller.walker.door().and_then(|(door, _)| volumes::node_of(door));
+    let why = match (progress, brain.state()) {
+        _ if !rig.can_process => "it is paused, or its process_mode is disabled",
+        _ if agent.control == Control::Remote => return "another peer moves it".into(),
+        (_, StateId::Dead) => "it is dead",
+        (Progress::CrossingLink, _) => return "crossing a link".into(),
+        (Progress::Stuck, _) => "something that the navmesh does not know of is in its way",
+        (Progress::Queueing, _) if door.is_some() => {
+            return format!(
+                "waiting at the shut door \"{}\"",
+                door.map(|door| door.get_path()).unwrap_or_default()
+            );
+        }
+        (Progress::Queueing, _) => "other agents are in its way",
+        (Progress::AwaitingRoute, _) => "its route is being searched for",
+        (Progress::Unreachable, _) => "no open way leads nearer to its destination",
+        (Progress::Arrived, StateId::Cover) => "it is in cover",
+        (Progress::Arrived, _) => "it has arrived",
+        (Progress::Moving, _) if !is_still => {
+            return format!("moving at {:.1} m/s", rig.mover.ground_speed);
+        }
+        (Progress::Moving, _) if rig.game_moves => "move_body is off, and no script moves it",
+        (Progress::Moving, _) if view.desired_velocity.get() == glam::Vec2::ZERO => "its speed is 0",
+        (Progress::Moving, _) => "physics is holding its body back",
+        _ if brain.is_waiting_for_turn() => "it is waiting for its turn to attack",
+        _ if brain.is_scripted() => "its AIState has given no order",
+        (_, StateId::Idle) if config.roam.wander_radius == 0.0 && !brain.has_patrol_route() => {
+            "it has no patrol_route, and its wander_radius is 0"
+        }
+        (_, StateId::Idle) => "it is waiting out its idle time",
+        (_, StateId::Patrol) => "it is waiting at a point of its route",
+        (_, StateId::Follow) => "it is near its leader",
+        (_, StateId::Attack) => "its target is in reach",
+        (_, StateId::Investigate) => "it is looking around",
+        (_, StateId::Stagger) => "it is staggered",
+        _ => "it has nowhere to go",
+    };
+    format!("not moving, because {why}")
+}
+
+fn explain_senses(agent: &Agent, body: &Body, actors: &ActorRegistry, rays: &mut Rays) -> String {
+    let (brain, sight, config, origin) = (agent.brain(), agent.brain().sight(), &agent.config, body.origin);
+    if let Some(id) = brain.target() {
+        let place = sight.focus().filter(|focus| !focus.sensed).map(|focus| focus.memory.last_seen);
+        let distance =
+            place.or(actors.living(id).map(|actor| actor.origin)).map_or(0.0, |place| place.distance(origin));
+        let how = if place.is_some() { "last sensed" } else { "senses" };
+        return format!(
+            "{how} {} {distance:.1} m away, with a threat of {:.0}",
+            name_of(id),
+            sight.threat_from(id)
+        );
+    }
+
+    match sight.nearest_candidate(body, &config.senses, actors, rays) {
+        None => "nobody alive is in the groups or on the layers that it looks among".into(),
+        Some((id, distance, _)) if config.role == Role::Prey => {
+            format!("{} is {distance:.1} m away, beyond detect_range", name_of(id))
+        }
+        Some((id, distance, obstacle)) => {
+            format!(
+                "{} is {distance:.1} m away and {}. Suspicion is {:.0}%",
+                name_of(id),
+                obstacle.unwrap_or("in view"),
+                sight.suspicion().0 * 100.0
+            )
+        }
+    }
+}

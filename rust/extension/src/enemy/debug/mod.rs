@@ -1,0 +1,3 @@
+//! Shows a developer what an agent is doing, and why.
+
+pub mod explain;

@@ -1,0 +1,113 @@
+//! Turns a brain's events into signals, damage and script hooks. No borrow is held across those.
+
+use super::combat::{attacks, health, phases, team};
+use super::movement::navigation_agent;
+use super::scripting;
+use super::view::{BrainSignal, NodeView};
+use crate::runtime::debugger;
+use crate::space::d3::navigation;
+use crate::support::convert::{actor_node, to_engine};
+use crate::support::report;
+use enemy_ai_core::behavior::{Brain, Event, StateId};
+use enemy_ai_core::ids::ActorId;
+use godot::prelude::*;
+use std::rc::Rc;
+
+/// Handlers that change the state back and forth for ever get the rest in the next tick.
+const MOST_EVENTS: usize = 64;
+
+/// Sends the queued events in order. Those that a handler causes join the end of the queue.
+pub(super) fn announce(view: &Rc<NodeView>) {
+    if std::mem::replace(&mut view.links().is_announcing, true) {
+        return;
+    }
+    let _even_after_a_panic = Announcing(view);
+    for _ in 0..MOST_EVENTS {
+        let Some(event) = view.brain(Brain::next_event) else { break };
+        deliver(view, event);
+    }
+}
+
+struct Announcing<'a>(&'a NodeView);
+
+impl Drop for Announcing<'_> {
+    fn drop(&mut self) {
+        self.0.links().is_announcing = false;
+    }
+}
+
+fn deliver(view: &Rc<NodeView>, event: Event) {
+    match event {
+        Event::StateChanged { from, to, reason } => {
+            debugger::note_transition(view.node_id, from, to, &reason);
+            view.links().announced_reason = Some(reason);
+            // Whatever killed it, its health and its spawner's count agree before anyone is told.
+            if to == StateId::Dead && view.state() == StateId::Dead {
+                health::set_counted(view, false);
+                health::set_current(view, 0.0);
+            }
+            scripting::switch(view, from, to);
+            view.emit(BrainSignal::StateChanged(from, to));
+            view.links().announced_reason = None;
+        }
+        Event::Proposed { from, to, reason } => scripting::consult(view, from, to, reason),
+        Event::Heard(at, source) => {
+            view.emit(BrainSignal::NoiseHeard(to_engine(at), source.and_then(actor_node)))
+        }
+        Event::TargetAcquired(target) => emit_about(view, target, BrainSignal::TargetAcquired),
+        Event::TargetLost => view.emit(BrainSignal::TargetLost),
+        Event::AttackStarted(target, _) => {
+            view.count(|counters| &mut counters.swings);
+            view.with_rig(|rig| rig.hitboxes.iter_mut().for_each(|hitboxes| hitboxes.victims.clear()));
+            emit_about(view, target, BrainSignal::AttackStarted);
+        }
+        Event::Struck(target, attack) => _ = attacks::strike(view, target, attack),
+        Event::Fired(target, attack) => _ = attacks::fire(view, target, attack),
+        Event::MissedCue if view.profile().first_complaint_of_missed_cue() => report::warn(
+            view.node_id,
+            "its hits come 3 s late, because an attack is timed by animation and nothing called land_hit(). Add a method track that calls it.",
+        ),
+        Event::OrderFinished(succeeded) => view.emit(BrainSignal::OrderFinished(succeeded)),
+        Event::Recovered if view.state() != StateId::Dead => {
+            health::set_current(view, f32::MAX);
+            phases::enter(view, None);
+        }
+        Event::Callout(callout) => {
+            view.edit_counters(|it| {
+                (it.callouts, it.last_callout) = (it.callouts.wrapping_add(1), Some(callout))
+            });
+            view.emit(BrainSignal::Callout(callout.name()));
+        }
+        Event::CaughtUp(feet) => _ = team::catch_up(view, feet),
+        Event::Supported(friend, attack) => _ = team::support(view, friend, attack),
+        Event::MissedCue | Event::Recovered => {}
+        Event::ReachedLink(from, to) => {
+            navigation_agent::announce_link(view, from, to);
+            let signal = |link| BrainSignal::LinkReached(link, to_engine(from), to_engine(to));
+            // Finding the link takes a look at every link of the map.
+            if view.listeners(&signal(None)).next().is_some() {
+                view.emit(signal(
+                    view.with_rig(|rig| rig.map).and_then(|map| navigation::link_between(map, from, to)),
+                ));
+            }
+        }
+        Event::Stuck => view.emit(BrainSignal::Stuck),
+        Event::Cornered => view.emit(BrainSignal::Cornered),
+        Event::Died => view.emit(BrainSignal::Died),
+        Event::Removed => _ = remove_corpse(view),
+    }
+}
+
+fn emit_about(view: &Rc<NodeView>, target: ActorId, signal: fn(Gd<Node3D>) -> BrainSignal) {
+    actor_node(target).into_iter().for_each(|target| view.emit(signal(target)));
+}
+
+fn remove_corpse(view: &NodeView) -> Option<()> {
+    // The authority decides when the node goes.
+    if view.is_remote() {
+        view.body()?.hide();
+    } else if !view.links().membership.take().is_some_and(|membership| membership.has_spawner()) {
+        view.body()?.queue_free();
+    }
+    Some(())
+}

@@ -1,0 +1,4 @@
+//! Multiplayer: what the authority sends, and how the other peers show it.
+
+pub mod motion;
+pub mod replication;

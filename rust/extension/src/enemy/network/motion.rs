@@ -1,0 +1,55 @@
+//! Multiplayer: a body's place, sent in few bytes and shown smoothly.
+
+use crate::enemy::view::NodeView;
+use crate::space::d3::body;
+use crate::support::convert::{is_place, to_engine, to_yaw};
+use crate::support::{report, scene};
+use enemy_ai_core::net::MotionSender;
+use glam::Vec3;
+use godot::classes::Engine;
+use godot::prelude::*;
+use std::rc::Rc;
+
+/// Real seconds, as the peers' clocks agree on those whatever their time scales.
+fn now() -> f64 {
+    let engine = Engine::singleton();
+    engine.get_physics_frames() as f64 / f64::from(engine.get_physics_ticks_per_second())
+}
+
+pub fn network_motion(view: &Rc<NodeView>) -> Vector4i {
+    let leader = view.leader();
+    let pose =
+        leader.body().and_then(|body| Some((scene::position(&body)?, to_yaw(body.get_global_basis()))));
+    let Some((at, yaw)) = pose.filter(|_| !scene::in_editor()) else { return Vector4i::ZERO };
+    let sender = &mut leader.extras().mirror.sender;
+    let [x, y, z, w] =
+        sender.get_or_insert_with(|| MotionSender::new(at, yaw, now()).into()).update(at, yaw, now());
+    Vector4i::new(x, y, z, w)
+}
+
+pub fn receive(view: &Rc<NodeView>, packed: Vector4i) {
+    view.pair_up();
+    let leader = view.leader();
+    if leader.node().is_some_and(|node| node.is_inside_tree()) && !leader.check_remote() {
+        return report::error(
+            view.node_id,
+            "network_motion is unchanged. Leave it to a MultiplayerSynchronizer, which copies it from the authority to the other peers.",
+        );
+    }
+    let first = leader.extras().mirror.receiver.get_or_insert_default().receive(packed.to_array(), now());
+    if let Some(((at, yaw), body)) = first.zip(leader.body()) {
+        put(body, at, yaw, true);
+    }
+}
+
+/// Call once a tick on the other peers. Returns whether the body is moved this way.
+pub fn follow(view: &NodeView, body: &Gd<Node3D>) -> bool {
+    let pose = view.in_extras(|extras| extras.mirror.receiver.as_mut()?.advance(now()));
+    pose.map(|(at, yaw, jumps)| put(body.clone(), at, yaw, jumps)).is_some()
+}
+
+fn put(body: Gd<Node3D>, at: Vec3, yaw: f32, jumps: bool) {
+    if is_place(to_engine(at)) {
+        body::put(body, at, yaw, jumps);
+    }
+}

@@ -1,0 +1,147 @@
+//! Multiplayer: what the authority publishes, and how the other peers act it out.
+
+use crate::enemy::combat::{attacks, health, phases};
+use crate::enemy::view::{BrainSignal, Counters, Counts, NodeView, Report};
+use crate::enemy::{events, life};
+use crate::space::d3::body;
+use crate::support::convert::{actor_id, actor_node, widen};
+use crate::support::{report, scene, state_names};
+use enemy_ai_core::behavior::{Event, StateId};
+use enemy_ai_core::combat::Health;
+use enemy_ai_core::ids::ActorId;
+use glam::Vec3;
+use godot::prelude::*;
+
+use std::rc::Rc;
+
+/// Reports that arrive between two ticks are all acted out, up to this many.
+const MOST_QUEUED: usize = 32;
+
+pub fn network_state(view: &Rc<NodeView>) -> VarArray {
+    let leader = view.leader();
+    let health = health::known(&leader)
+        .map_or_else(|| Health::full(leader.profile().config.life.max_health), |vitals| vitals.get());
+    let (shots, shot) =
+        leader.in_extras(|extras| Some((extras.mirror.shots, extras.mirror.last_shot))).unwrap_or_default();
+    let Counters { swings, hits_landed, hits_taken, last_damage_dealt, callouts, last_callout, .. } =
+        leader.counters();
+    let (callout, phase) =
+        (last_callout.zip(Some(callouts)), phases::current(&leader).map(|phase| phase as u8));
+    leader.brain(|brain| {
+        let target = || scene::path_between(&*leader.node()?, &brain.target().and_then(actor_node)?);
+        let (last_attack, is_swinging) = (brain.last_attack(), brain.is_swinging());
+        let report = Report {
+            state: state_names::name(brain.state()).to_string(),
+            reason: brain.reason().into(),
+            target: target().unwrap_or_default(),
+            counts: Counts {
+                swings,
+                hits_landed,
+                hits_taken,
+                shots,
+                last_attack,
+                is_swinging,
+                is_in_cover: brain.is_in_cover(),
+                is_crouching: brain.is_crouching(),
+                phase,
+                callout,
+            },
+            amounts: Vec3::new(health.current(), health.max(), last_damage_dealt),
+            shot,
+        };
+        report.pack()
+    })
+}
+
+/// It may come before the node is in the tree, so it waits for the next tick.
+pub fn receive(view: &Rc<NodeView>, array: &VarArray) {
+    view.pair_up();
+    let leader = view.leader();
+    let thinks = leader.node().is_some_and(|node| node.is_inside_tree()) && !leader.check_remote();
+    let Some(report) = Report::unpack(array).filter(|_| !thinks) else {
+        return report::error(
+            view.node_id,
+            "network_state is unchanged. Leave it to a MultiplayerSynchronizer, which copies it from the authority to the other peers.",
+        );
+    };
+    let queued = &mut leader.extras().mirror.queued;
+    queued.truncate(MOST_QUEUED - 1);
+    queued.push_back(report);
+}
+
+pub fn follow_authority(view: &Rc<NodeView>) {
+    let Some(node) = view.is_remote().then(|| view.node()).flatten() else { return };
+    let mut reports = std::mem::take(&mut view.extras().mirror.queued);
+    // The target may reach this peer after the report that names it.
+    let lacks_target =
+        |shown: &Report| !shown.target.is_empty() && view.brain(|brain| brain.target()).is_none();
+    if reports.is_empty() {
+        reports.extend(view.extras().mirror.shown.clone().filter(lacks_target));
+    }
+    for report in reports {
+        if scene::is_in_tree(&node) {
+            let target = scene::follow_path(&node, &report.target);
+            act_out(view, report, target.map(|target| actor_id(target.instance_id())));
+        }
+    }
+}
+
+fn rise(view: &NodeView) {
+    view.agent.with(|agent| agent.restart(0));
+    life::begin(view);
+    if let Some(mut body) = view.body() {
+        body.show();
+    }
+    if let Some(body) = view.body() {
+        body::rewind_animations(&body);
+    }
+}
+
+fn act_out(view: &Rc<NodeView>, report: Report, target: Option<ActorId>) {
+    let Some(state) = state_names::find_or_add(&report.state) else { return };
+    let shown = view.extras().mirror.shown.replace(report.clone());
+    let (now, last_target) = (report.counts, view.brain(|brain| brain.target()));
+    let (before, attack) = (shown.as_ref().map_or(now, |shown| shown.counts), now.last_attack);
+    let (was_dead, is_dead) = (view.brain(|brain| brain.state()) == StateId::Dead, state == StateId::Dead);
+    let died_long_ago = is_dead && shown.is_none();
+    if was_dead && !is_dead {
+        rise(view);
+    } else if died_long_ago {
+        life::begin(view);
+    }
+    view.edit_counters(|counters| counters.hits_taken = now.hits_taken);
+    view.brain(|brain| {
+        brain.mirror(state, report.reason.clone().into(), target, (now.is_swinging, attack));
+        brain.mirror_posture(now.is_in_cover, now.is_crouching);
+        if let Some((callout, _)) = now.callout.filter(|_| now.callout != before.callout) {
+            brain.announce(Event::Callout(callout));
+        }
+        if died_long_ago {
+            brain.hush_death();
+        }
+        if let Some(target) = target.filter(|_| now.swings != before.swings) {
+            brain.announce(Event::AttackStarted(target, attack));
+        }
+    });
+    let (vitals, health) =
+        (health::vitals(view), Health::full(report.amounts.y).with_current(report.amounts.x));
+    if died_long_ago {
+        vitals.replace_quietly(health);
+        vitals.announce_health();
+    } else {
+        let lost = vitals.get().current() - report.amounts.x;
+        let was_hit = now.hits_taken != before.hits_taken || is_dead;
+        vitals.change(health, (lost > 0.0 && was_hit).then(|| (widen(lost), None)));
+    }
+    phases::enter(view, now.phase.map(usize::from));
+    events::announce(view);
+    let Some(target) = target.or(last_target) else { return };
+    let shot = report.shot.map(|[from, direction]| (from, direction));
+    if let Some((from, direction)) = shot.filter(|_| now.shots != before.shots) {
+        let shot = view.with_current_agent(|agent| agent.shot(attack, target, from, direction));
+        attacks::shoot(view, shot, attack, None);
+    }
+    if now.hits_landed != before.hits_landed {
+        view.emit(BrainSignal::AttackHit(actor_node(target), widen(report.amounts.z)));
+    }
+}

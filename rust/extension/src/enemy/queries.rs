@@ -1,0 +1,43 @@
+//! What a game can ask about a brain.
+
+use super::view::NodeView;
+use crate::support::convert::to_engine;
+use enemy_ai_core::behavior::Brain;
+use enemy_ai_core::math::at_height;
+use godot::prelude::*;
+use std::rc::Rc;
+
+/// Asks the brain that thinks for this view.
+pub fn read<R>(view: &Rc<NodeView>, question: impl FnOnce(&Brain) -> R) -> R {
+    view.leader().brain(|brain| question(brain))
+}
+
+pub fn reason(view: &Rc<NodeView>) -> GString {
+    let announced = view.leader().links().announced_reason.as_deref().map(GString::from);
+    announced.unwrap_or_else(|| read(view, |brain| brain.reason().into()))
+}
+
+pub fn destination(view: &Rc<NodeView>) -> Vector3 {
+    let here = || view.body().filter(|body| body.is_inside_tree()).map(|body| body.get_global_position());
+    read(view, Brain::destination).map(to_engine).or_else(here).unwrap_or_default()
+}
+
+pub fn desired_velocity(view: &Rc<NodeView>) -> Vector3 {
+    let climb =
+        view.leader().agent.with(|agent| agent.controller.flier().map_or(0.0, |flier| flier.velocity().y));
+    to_engine(at_height(view.leader().desired_velocity.get(), climb))
+}
+
+/// The name of the attack that it started last.
+pub fn attack_name(view: &NodeView) -> StringName {
+    (&view.profile().weapon(view.brain(|brain| brain.last_attack())).name).into()
+}
+
+pub fn has_state(view: &Rc<NodeView>, name: &str) -> bool {
+    super::scripting::find_state(&view.leader(), name).is_some()
+}
+
+/// The group that its body has joined for its faction's sake.
+pub fn faction_group(view: &NodeView) -> Option<StringName> {
+    view.in_extras(|extras| extras.faction_group.clone())
+}

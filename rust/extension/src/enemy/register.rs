@@ -1,0 +1,139 @@
+//! Joining and leaving a world, and giving the body the children that it lacks.
+
+use super::combat::{health, targets};
+use super::view::{Navigator, NodeView, Pending, Rig};
+use crate::runtime;
+use crate::space::d3::hitbox;
+use crate::support::convert::{actor_id, lookup};
+use crate::support::{report, scene};
+use enemy_ai_core::body::Shape;
+use enemy_ai_core::config::Role;
+use godot::classes::node::ProcessMode;
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{Area3D, NavigationAgent3D};
+use godot::prelude::*;
+use std::rc::Rc;
+
+/// The node is bound during a notification, so this reaches no script.
+pub fn notify(view: &Rc<NodeView>, what: Node3DNotification) {
+    use Node3DNotification::*;
+    match what {
+        ENTER_WORLD if !scene::in_editor() => runtime::admit(view.clone()),
+        EXIT_WORLD if !scene::in_editor() => {
+            view.leave_world();
+            let partner = std::mem::take(&mut view.links().partner);
+            if let Some(partner) = partner.upgrade() {
+                partner.links().partner = Default::default();
+                partner.request(Pending::Sync);
+                runtime::admit(partner);
+            }
+        }
+        PAUSED | UNPAUSED | DISABLED | ENABLED => view.request(Pending::Sync),
+        PREDELETE => {
+            view.links().membership = None;
+            health::free_if_unplaced(view);
+        }
+        _ => {}
+    }
+}
+
+/// Puts a brain that has entered the tree to work. Doing it twice is harmless.
+pub fn register(view: &Rc<NodeView>) {
+    if view.agent.is_attached() || !view.node().is_some_and(|node| node.is_inside_tree()) {
+        return;
+    }
+    let Some(body) = view.body() else {
+        return report::warn(
+            view.node_id,
+            "it does nothing, because its parent is not a Node3D. Put it under the body that it should drive.",
+        );
+    };
+    view.pair_up();
+    if !NodeView::on(&body).is_some_and(|driver| Rc::ptr_eq(&driver, view)) {
+        if view.partner().is_none() {
+            report::warn(
+                view.node_id,
+                "it does nothing, because its body already has a brain of this kind. Remove one of them.",
+            );
+        }
+        return;
+    }
+    let departures = view.counters().departures;
+    if view.with_rig(|rig| rig.body_id) != Some(body.instance_id()) {
+        if health::node(view).is_some_and(|node| node.get_parent().is_some()) {
+            view.links().vitals = None;
+        }
+        view.rig.replace(Some(Rig::new(body.clone())));
+    }
+    ensure_children(view);
+    // Adding nodes runs scripts, which may have removed this one.
+    if let Some(world) = (view.counters().departures == departures).then(|| body.get_world_3d()).flatten() {
+        view.request(Pending::Sync);
+        view.agent.with(|agent| agent.body.id = actor_id(body.instance_id()));
+        let collider = scene::collider_of(&body).map(|collider| collider.get_rid());
+        if !runtime::join(&world, view.clone(), collider) {
+            runtime::admit(view.clone());
+        }
+    }
+}
+
+/// Finds or makes the body's health, navigation agent and hitboxes.
+pub(super) fn ensure_children(view: &Rc<NodeView>) -> Option<()> {
+    let (mut body, shape, profile) = (view.body()?, view.with_rig(|rig| rig.mover.shape)?, view.profile());
+    let vitals = health::vitals(view);
+    view.check_remote();
+    health::tell_agent(view, vitals.get(), None);
+    targets::join_faction(view, &mut body, &profile.faction);
+    let mut missing: Vec<Gd<Node>> =
+        health::node(view).filter(|node| node.get_parent().is_none()).into_iter().collect();
+
+    let navigator = scene::children(&body).next().unwrap_or_else(|| {
+        let made = make_navigator(&shape);
+        missing.push(made.clone().upcast());
+        made
+    });
+
+    let mut areas = Vec::new();
+    let front = view.setup().uses_model_front;
+    let wanted =
+        profile.config.combat.makes_hitbox.then(|| (shape, profile.config.combat.melee_range(), front));
+    let mut made = view.with_rig(|rig| rig.hitboxes.as_ref()?.made)?.filter(|made| made.0.lookup_validity());
+    if let Some(mut outdated) =
+        lookup::<Area3D>(made.take_if(|made| Some(made.1) != wanted).map(|made| made.0))
+    {
+        outdated.set_name("Outdated");
+        outdated.queue_free();
+    }
+    if view.role == Role::Hunter {
+        let is_hitbox = |area: &Gd<Area3D>| area.is_class(hitbox::CLASS) && !area.is_queued_for_deletion();
+        areas.extend(scene::descendants(&body).into_iter().filter(is_hitbox).map(|area| area.instance_id()));
+        if let Some((shape, reach, _)) = wanted.filter(|_| areas.is_empty()) {
+            let area = hitbox::in_front_of(&shape, reach, body.get_global_basis().get_scale(), front);
+            made = Some((area.instance_id(), (shape, reach, front)));
+            areas.push(area.instance_id());
+            missing.push(area.upcast());
+        }
+    }
+    view.with_rig(|rig| {
+        rig.navigator.take_if(|known| !known.node.is_instance_valid() || known.node != navigator);
+        rig.navigator.get_or_insert_with(|| Navigator::new(navigator));
+        rig.lacks_children = false;
+        if rig.hitboxes.is_some() || !areas.is_empty() {
+            rig.hitboxes.get_or_insert_default().set_areas(areas, made);
+        }
+    });
+    for node in missing {
+        if body.is_instance_valid() { body.add_child(&node) } else { node.free() }
+    }
+    Some(())
+}
+
+fn make_navigator(shape: &Shape) -> Gd<NavigationAgent3D> {
+    let mut navigator = NavigationAgent3D::new_alloc();
+    navigator.set_name("NavigationAgent3D");
+    navigator.set_radius(shape.radius);
+    navigator.set_height(shape.height);
+    // It only holds settings, and a thousand idle ones would cost half a millisecond.
+    navigator.set_process_mode(ProcessMode::DISABLED);
+    navigator
+}

@@ -1,0 +1,146 @@
+//! Checks a save, and puts a brain and its body back as it says.
+
+use super::save::class;
+use crate::enemy::combat::{health, phases};
+use crate::enemy::view::{FollowedPaths, NodeView, SavedAgent};
+use crate::enemy::{events, life, scripting};
+use crate::space::d3::body;
+use crate::support::convert::{actor_id, is_place, to_engine};
+use crate::support::save::LoadError;
+use crate::support::{save, scene, state_names};
+use enemy_ai_core::behavior::{Event, StateId};
+use enemy_ai_core::combat::Health;
+use enemy_ai_core::config::Role;
+use enemy_ai_core::ids::ActorId;
+use godot::global::Error;
+use godot::prelude::*;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+pub fn load_state(view: &Rc<NodeView>, saved: &Variant) -> Error {
+    view.pair_up();
+    let leader = view.leader();
+    let load = || {
+        let saved = save::read(class(&leader), saved)?;
+        check_save(&leader, &saved)?;
+        if !leader.body().is_some_and(|body| body.is_inside_tree()) {
+            return Err(LoadError::unready("it has no body in the tree. Add it first."));
+        }
+        if leader.check_remote() {
+            return Err(LoadError::unready("another peer is its authority. Load it there."));
+        }
+        load(&leader, &saved);
+        Ok(())
+    };
+    save::outcome(view.node_id, "load_state", load())
+}
+
+/// The node need not be in the tree.
+pub fn check_save(view: &NodeView, saved: &SavedAgent) -> Result<(), LoadError> {
+    let is_sound = saved.max_health > 0.0 && (0.0..=saved.max_health).contains(&saved.health);
+    if !is_sound || saved.health == 0.0 && saved.state != "dead" {
+        return Err(LoadError::damaged("its health does not fit its maximum or its state"));
+    }
+    if !is_place(to_engine(saved.position)) {
+        return Err(LoadError::damaged("its position is out of range"));
+    }
+    let state = scripting::find_state(view, &saved.state)
+        .filter(|state| view.role == Role::Hunter || state.suits_prey());
+    let problem = || {
+        format!(
+            "the save is in the state \"{}\", which this brain lacks. Add an AIState of that name.",
+            saved.state
+        )
+    };
+    state.map(drop).ok_or_else(|| LoadError::misfit(problem()))
+}
+
+/// The save must have passed [`check_save`]. This reaches scripts.
+pub fn load(view: &Rc<NodeView>, saved: &SavedAgent) {
+    let Some(state) = scripting::find_state(view, &saved.state) else { return };
+    let (before, last_target) = view.brain(|brain| (brain.state(), brain.target()));
+    let (is_dead, vitals) = (state == StateId::Dead, health::vitals(view));
+    let health = Health::full(saved.max_health).with_current(if is_dead { 0.0 } else { saved.health });
+    let health_changed = vitals.replace_quietly(health) != health;
+    health::set_counted(view, !is_dead);
+    view.agent.with(|agent| {
+        agent.controller.forget_path();
+        agent.brain_mut().load(
+            &saved.brain,
+            state,
+            state_names::find(&saved.previous_state).unwrap_or(StateId::Idle),
+        );
+        agent.set_health(health);
+        if !saved.own_route.is_empty() {
+            agent.brain_mut().set_patrol_route(saved.own_route.iter().copied());
+        }
+    });
+    let paths = load_actors(view, saved, last_target);
+    view.extras().last_load = (!paths.is_empty()).then(|| (saved.clone(), paths));
+    if before != state {
+        view.brain(|brain| {
+            brain.announce(Event::StateChanged {
+                from: before,
+                to: state,
+                reason: brain.reason().to_string().into(),
+            })
+        });
+    }
+    life::cancel_projectiles(view);
+    life::begin(view);
+    vitals.is_invulnerable.set(saved.invulnerable);
+    if let Some((node, path)) = view.node().zip(saved.last_attacker.as_ref()) {
+        vitals.last_hit(|last| last.attacker = follow(&node, path));
+    }
+    if let Some(body) = view.body().filter(|_| before == StateId::Dead && !is_dead) {
+        body::rewind_animations(&body);
+    }
+    if let Some(body) = view.body() {
+        body::put(body, saved.position, saved.yaw, true);
+    }
+    phases::enter(view, saved.phase.map(usize::from));
+    if health_changed {
+        vitals.announce_health();
+    }
+    events::announce(view);
+}
+
+fn load_actors(view: &NodeView, saved: &SavedAgent, last_target: Option<ActorId>) -> FollowedPaths {
+    let (Some(node), paths) = (view.node(), RefCell::new(Vec::new())) else { return Vec::new() };
+    let find = |path: &str| {
+        let found = follow(&node, path);
+        paths.borrow_mut().push((path.to_string(), found));
+        found
+    };
+    let named = saved.target.as_deref().and_then(|path| find(path).or(view.setup().named));
+    view.setup.borrow_mut().named = named;
+    let leader = saved.leader.as_deref().and_then(find);
+    if leader.is_some() || saved.squad.is_some() {
+        let mut setup = view.setup.borrow_mut();
+        let ties = setup.ties.get_or_insert_default();
+        ties.leader = leader.or(ties.leader);
+        saved.squad.iter().for_each(|squad| ties.squad.clone_from(squad));
+    }
+    view.brain(|brain| {
+        brain.name_target(named.map(actor_id));
+        brain.load_actors(&saved.brain, &|path| find(path).map(actor_id));
+        if brain.target() != last_target && view.role == Role::Hunter {
+            brain.announce(brain.target().map_or(Event::TargetLost, Event::TargetAcquired));
+        }
+    });
+    paths.into_inner()
+}
+
+/// A game loads its nodes one after another, so by the next tick a path may lead elsewhere.
+pub fn resolve_actors(view: &NodeView, node: &Node) {
+    if let Some((saved, paths)) = view.in_extras(|extras| extras.last_load.take())
+        && paths.iter().any(|(path, found)| follow(node, path).is_some_and(|now| Some(now) != *found))
+    {
+        let target = view.brain(|brain| brain.target());
+        load_actors(view, &saved, target);
+    }
+}
+
+fn follow(node: &Node, path: &str) -> Option<InstanceId> {
+    scene::follow_path(node, path).map(|found| found.instance_id())
+}

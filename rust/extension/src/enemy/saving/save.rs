@@ -1,0 +1,58 @@
+//! Writes a brain and its body down as plain data.
+
+use crate::enemy::combat::health;
+use crate::enemy::view::{NodeView, SavedAgent};
+use crate::space::d3::body;
+use crate::support::convert::{actor_node, lookup, to_yaw};
+use crate::support::{save, scene, state_names};
+use enemy_ai_core::config::Role;
+use enemy_ai_core::sim::{Agent, Controller};
+use glam::Vec3;
+use godot::prelude::*;
+use std::rc::Rc;
+
+pub(super) fn class(view: &NodeView) -> &'static str {
+    if view.role == Role::Hunter { "EnemyFSM" } else { "FleeBrain" }
+}
+
+pub fn save_state(view: &Rc<NodeView>) -> VarDictionary {
+    view.pair_up();
+    save::write(view.node_id, ("save_state", class(&view.leader())), save(&view.leader()))
+}
+
+pub fn save(view: &Rc<NodeView>) -> Option<SavedAgent> {
+    let (node, body) = (view.node()?, view.body()?);
+    let (origin, vitals) = (scene::position(&body)?, health::vitals(view));
+    let (health, attacker) = (vitals.get(), vitals.last_attacker().and_then(|node| node.try_cast().ok()));
+    let yaw = Some(to_yaw(body.get_global_basis())).filter(|yaw| yaw.is_finite())?;
+    let has_own_route =
+        lookup::<Node>(view.setup().patrol_route).is_some_and(|route| body.is_ancestor_of(&route));
+    let has_hit =
+        view.with_rig(|rig| rig.hitboxes.iter().any(|hitboxes| !hitboxes.victims.is_empty())) == Some(true);
+    let ties = view.setup().ties.clone();
+    let ties = ties.as_deref();
+    view.agent.with(|Agent { controller: Controller { brain, walker, .. }, .. }| {
+        // Whoever is saved in mid-jump is loaded on the far side, and not over the gap.
+        let landing = walker.link().map(|[_, feet]| feet + Vec3::Y * body::measure(&body).origin_height);
+        let mut saved = brain.save(&|id| scene::path_between(&node, &actor_node(id)?));
+        if has_hit {
+            saved.end_strike();
+        }
+        Some(SavedAgent {
+            position: landing.unwrap_or(origin),
+            yaw,
+            health: health.current(),
+            max_health: health.max(),
+            state: state_names::name(brain.state()).to_string(),
+            previous_state: state_names::name(brain.previous_state()).to_string(),
+            target: lookup(view.setup().named).and_then(|target| scene::path_between(&node, &target)),
+            own_route: if has_own_route { brain.patrol_route().to_vec() } else { Vec::new() },
+            brain: saved,
+            phase: ties.and_then(|ties| ties.phase).map(|phase| phase as u8),
+            squad: ties.map(|ties| ties.squad.clone()).filter(|squad| !squad.is_empty()),
+            leader: ties.and_then(|ties| scene::path_between(&node, &lookup(ties.leader)?)),
+            invulnerable: vitals.is_invulnerable.get(),
+            last_attacker: attacker.and_then(|attacker| scene::path_between(&node, &attacker)),
+        })
+    })
+}

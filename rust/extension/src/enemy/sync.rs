@@ -1,0 +1,174 @@
+//! Catching up with whatever the game may have changed without telling us. Nothing here reaches a
+//! game's scripts.
+
+use super::combat::{health, targets, team};
+use super::movement::{bake, flying, navigation_agent, patrol_route};
+use super::view::{Extras, NodeView, Rig};
+use super::{saving, scripting};
+use crate::runtime::WorldContext;
+use crate::support::convert::{actor_id, lookup};
+use crate::support::{report, scene};
+use enemy_ai_core::behavior::StateId;
+use enemy_ai_core::config::{Config, Role};
+use godot::prelude::*;
+use std::rc::Rc;
+
+/// In seconds.
+const SYNC_INTERVAL: f32 = 0.5;
+/// What hardly ever changes unannounced is looked at only in one of this many syncs.
+const RARE_SYNCS: u32 = 4;
+/// Scenes assemble over a few frames, so a missing piece is not a mistake for this many seconds.
+const GRACE_TIME: f32 = 2.0;
+
+/// `was_told` says that something has changed, and that this is no routine look.
+#[cold]
+pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut WorldContext) {
+    let Some(node) = view.node() else { return };
+    rig.can_process = node.can_process();
+    rig.mover.refresh();
+    // In this order, an edit on another thread is either in the snapshot or noticed later.
+    rig.profile_watches = [
+        view.setup().active_profile().watch(),
+        view.partner().and_then(|animal| animal.setup().profile.watch()),
+    ];
+    let profile = view.profile();
+    let phase = view.with_current_agent(|agent| agent.controller.walker.phase());
+    rig.sync_in = SYNC_INTERVAL * if rig.syncs_done == 0 { 1.0 - phase } else { 1.0 };
+    if !rig.can_process {
+        return;
+    }
+    rig.syncs_done += 1;
+    let (config, is_settled) = (&*profile.config, rig.age >= GRACE_TIME - SYNC_INTERVAL);
+    profile.new_complaints().for_each(|complaint| report::warn(view.node_id, &complaint));
+    read_settings(view, rig, config);
+    let thoroughly = was_told || rig.syncs_done.is_multiple_of(RARE_SYNCS);
+    if thoroughly || rig.authority.is_some() || node.get_multiplayer_authority() != 1 {
+        watch_authority(view, rig, &node);
+    }
+    if thoroughly {
+        rig.mover.measure();
+        scripting::read(view);
+        let is_agent =
+            |ancestor: Gd<Node>| context.sim.borrow().find_agent(actor_id(ancestor.instance_id())).is_some();
+        rig.is_carried = scene::ancestry(rig.mover.node.clone()).skip(1).any(is_agent);
+    }
+    saving::resolve_actors(view, &node);
+    if targets::join_faction(view, &mut rig.mover.node, &profile.faction)
+        && let Some(actor) = context.sim.borrow_mut().actors_mut().get_mut(actor_id(rig.body_id))
+    {
+        actor.faction = config.senses.faction;
+    }
+    navigation_agent::sync(view, rig, thoroughly, context);
+    team::sync(view, rig, config, context);
+    targets::watch_others(view, rig, config, is_settled, context);
+    let wanted_hitbox = (view.role == Role::Hunter && config.combat.makes_hitbox)
+        .then(|| (rig.mover.shape, config.combat.melee_range(), view.setup().uses_model_front));
+    let made_hitbox = rig.hitboxes.as_ref().and_then(|hitboxes| hitboxes.made);
+    let has_wrong_hitbox = made_hitbox
+        .map_or(wanted_hitbox.is_some() && !rig.has_hitbox(), |made| Some(made.1) != wanted_hitbox);
+    rig.lacks_children |= has_wrong_hitbox || health::known(view).is_none();
+    rig.has_work |= rig.lacks_children || health::is_outdated(view, view.max_health());
+    if view.is_remote() {
+        return;
+    }
+    let map = context.map(rig.map);
+    rig.mover.step_height = map.step_height();
+    view.agent.with(|agent| agent.map = map.id);
+    if config.motion.flies() {
+        flying::sync(view, &rig.mover.node, context);
+    }
+    read_patrol_route(view, rig, is_settled, context);
+    warn_of_mistakes(view, rig, config, is_settled, context);
+}
+
+fn watch_authority(view: &NodeView, rig: &mut Rig, node: &Gd<Node3D>) {
+    let is_online = scene::is_online(node) || view.is_remote();
+    let is_remote = view.check_remote();
+    if is_online || is_remote {
+        rig.authority.get_or_insert_with(|| Box::new((node.clone(), 0))).1 = node.get_multiplayer_authority();
+    } else {
+        rig.authority = None;
+    }
+    // Keys from before a change of authority say nothing of now.
+    view.in_extras(
+        |Extras { mirror, .. }| {
+            if is_remote { mirror.sender.take().map(drop) } else { mirror.receiver.take().map(drop) }
+        },
+    );
+}
+
+fn read_settings(view: &NodeView, rig: &mut Rig, config: &Config) {
+    let setup = view.setup();
+    rig.wants_drawing = setup.debug_draw || view.partner().is_some_and(|animal| animal.setup().debug_draw);
+    (rig.game_moves, rig.game_turns) = (!setup.move_body, !setup.turn_body);
+    rig.mover.use_model_front(setup.uses_model_front);
+    rig.hovers &= setup.move_body;
+    rig.glides = setup.move_body && (rig.hovers || rig.mover.glides(config.motion.mode));
+    rig.corpse_removal = config.life.corpse_removal;
+}
+
+fn read_patrol_route(view: &NodeView, rig: &Rig, is_settled: bool, context: &mut WorldContext) {
+    let (route, has_points) = (view.setup().patrol_route, view.brain(|brain| brain.has_patrol_route()));
+    if !(matches!(view.state(), StateId::Idle | StateId::Patrol) || route.is_some() && !has_points) {
+        return;
+    }
+    let route = lookup::<Node3D>(route);
+    // A route under the body moves with it, so only its first reading is any use.
+    if !(has_points && route.as_ref().is_some_and(|route| rig.mover.node.is_ancestor_of(route))) {
+        view.brain(|brain| brain.set_patrol_route(patrol_route::points(route.clone())));
+    }
+    match view.brain(|brain| brain.patrol_route().len()) {
+        most @ patrol_route::MOST_POINTS => context.warn_once(view.node_id, &format!("it uses only the first {most} points of its patrol_route. Split the route.")),
+        0 if route.is_some() && is_settled => context.warn_once(view.node_id, "it wanders, because its patrol_route has no points. Give the path a curve, or the node Marker3D children."),
+        _ => {}
+    }
+}
+
+/// Those that only show in play.
+fn warn_of_mistakes(
+    view: &NodeView,
+    rig: &Rig,
+    config: &Config,
+    is_settled: bool,
+    context: &mut WorldContext,
+) {
+    let (sim, map, walks) = (Rc::clone(&context.sim), context.map(rig.map), !config.motion.flies());
+    // An enemy in a scene of its own never meets its level's navmesh in the editor.
+    let baked_radius = map
+        .baked_radius(sim.borrow().nav(map.id))
+        .filter(|_| is_settled && !rig.mover.glides(config.motion.mode));
+    if walks && map.missing_for > GRACE_TIME {
+        context.warn_once(
+            view.node_id,
+            "there is no navmesh, so agents walk in straight lines. Add a NavigationRegion3D and bake it.",
+        );
+    }
+    if is_settled
+        && walks
+        && sim.borrow().nav(context.map(rig.map).id).mesh().is_some_and(|mesh| !mesh.has_layers(rig.layers))
+    {
+        context.warn_once(
+            view.node_id,
+            "it cannot move, because no navigation region has any of its layers. Match navigation_layers on its NavigationAgent3D and on the region.",
+        );
+    }
+    if let Some(mistake) = baked_radius.and_then(|radius| bake::too_wide(rig.mover.shape.radius, radius)) {
+        context.warn_once(view.node_id, &mistake);
+    }
+    rig.mover
+        .mistake(config.motion.mode)
+        .filter(|_| is_settled && !rig.game_moves)
+        .into_iter()
+        .for_each(|mistake| context.warn_once(view.node_id, mistake));
+    let cannot_flee = || {
+        view.partner().is_none()
+            && view.role == Role::Hunter
+            && scripting::node_for(view, StateId::Flee).is_none()
+    };
+    if is_settled && config.nerve.flee_below_health > 0.0 && cannot_flee() {
+        context.warn_once(
+            view.node_id,
+            "it never flees, although flee_below_health is set. Add a FleeBrain beside it.",
+        );
+    }
+}

@@ -1,0 +1,198 @@
+//! A view's part in the runtime's tick, and in a change of health.
+
+use super::combat::{attacks, health, phases};
+use super::debug::explain;
+use super::movement::{footing, navigation_agent};
+use super::network::{motion, replication};
+use super::view::{DebugDraw, NodeView, Pending};
+use super::{events, register, scripting, sync};
+use crate::resources::EditWatch;
+use crate::runtime::{AgentHandle, AgentView, WorldContext};
+use crate::space::d3::Rays;
+use crate::support::convert::{is_place, to_core, to_engine, to_facing};
+use crate::support::vitals::{Damage, HealthOwner};
+use crate::support::{registry, scene};
+use enemy_ai_core::combat::Health;
+use enemy_ai_core::locomotion::Footing;
+use enemy_ai_core::sim::Outcome;
+use godot::prelude::*;
+use std::rc::Rc;
+
+impl AgentView for NodeView {
+    fn node_id(&self) -> InstanceId {
+        self.node_id
+    }
+
+    fn agent(&self) -> &AgentHandle {
+        &self.agent
+    }
+
+    fn register(self: Rc<Self>) {
+        register::register(&self);
+    }
+
+    fn snapshot(&self, context: &mut WorldContext, delta: f32) -> bool {
+        let mut rig = self.rig.borrow_mut();
+        let Some(rig) = rig.as_mut() else { return false };
+        rig.sync_in -= delta;
+        let has_new_authority = |(node, authority): &(Gd<Node3D>, i32)| {
+            node.is_instance_valid() && node.get_multiplayer_authority() != *authority
+        };
+        let pending = if rig.authority.as_deref().is_some_and(has_new_authority) {
+            self.pending.take().max(Pending::Sync)
+        } else {
+            self.pending.take()
+        };
+        if pending == Pending::Sync
+            || rig.sync_in <= 0.0
+            || rig.profile_watches.iter().flatten().any(EditWatch::was_edited)
+        {
+            sync::sync(self, rig, pending == Pending::Sync, context);
+        } else if pending == Pending::NewAttacker {
+            context.watch_acquaintances(&self.agent);
+        }
+        let runs = rig.can_process && {
+            rig.age += delta;
+            if context.ground_has_moved {
+                footing::ride(self, rig, context);
+            }
+            let (origin, yaw) = rig.mover.read(delta);
+            is_place(to_engine(origin)) && yaw.is_finite()
+        };
+        if rig.can_process && !runs {
+            context.warn_once(self.node_id, "it is halted, because its body's transform is not finite, or is over 10,000 km out. Look for a division by zero in what moves it.");
+        }
+        if runs && rig.mover.support.is_missing && !rig.glides && footing::should_hover(self, rig, context) {
+            (rig.hovers, rig.glides) = (true, true);
+        }
+        self.agent.with(|agent| {
+            agent.is_paused = !runs;
+            if runs {
+                agent.body = rig.body();
+            }
+        });
+        runs
+    }
+
+    fn apply(&self, outcome: &Outcome, rays: &mut Rays, delta: f32) -> bool {
+        let mut rig = self.rig.borrow_mut();
+        let Some(rig) = rig.as_mut() else { return false };
+        let Some(mut step) = outcome.step().copied() else {
+            if motion::follow(self, &rig.mover.node) {
+                rig.mover.freeze(true);
+            }
+            self.extras().mirror.speedometer.update(rig.mover.pose().0, delta);
+            if let Some(progress) = outcome.corpse_removal {
+                rig.mover.lie(None, true, rig.corpse_removal, progress, delta, rays);
+            }
+            return true;
+        };
+        self.desired_velocity.set(step.velocity);
+        if rig.is_carried {
+            rig.mover.carry(&mut step);
+        }
+        if rig.game_turns {
+            step.yaw = rig.mover.pose().1;
+        }
+        match outcome.corpse_removal {
+            _ if step.footing == Footing::HandedOver => {}
+            Some(progress) => {
+                rig.mover.lie(Some(&step), rig.glides, rig.corpse_removal, progress, delta, rays)
+            }
+            None if rig.game_moves => rig.mover.turn_only(&step, delta, rays),
+            None => rig.mover.apply(&step, rig.glides, delta, rays),
+        }
+        if rig.hovers && !rig.mover.hover(rays) {
+            rig.hovers = false;
+            self.request(Pending::Sync);
+        }
+        rig.navigator.iter().for_each(|navigator| navigator.show_step(rig.mover.pose().0, &step));
+        outcome.needs_host
+            || rig.navigator.as_ref().is_some_and(|navigator| navigator.trip.is_some())
+            || rig.has_work
+            || rig.mover.is_crouching()
+            || rig.hitboxes.as_ref().is_some_and(|hitboxes| hitboxes.is_live())
+            || rig.wants_drawing
+            || rig.drawing.is_some()
+            || scripting::running(self).is_some()
+    }
+
+    fn follow_up(self: Rc<Self>, delta: f32) {
+        // Any step can run a script that takes it out of the world.
+        let is_present = || self.agent.is_attached();
+        if self.with_rig(|rig| std::mem::take(&mut rig.has_work)) == Some(true) {
+            if is_present() && self.with_rig(|rig| rig.lacks_children) == Some(true) {
+                register::ensure_children(&self);
+            }
+            health::pass_on_max(&self);
+        }
+        replication::follow_authority(&self);
+        let crouches = self.brain(|brain| brain.is_crouching()) && is_present();
+        self.with_rig(|rig| rig.mover.crouch(crouches));
+        navigation_agent::announce(&self);
+        events::announce(&self);
+        if is_present() && self.extras.borrow().is_some() {
+            scripting::enter_current(&self);
+            events::announce(&self);
+            is_present().then(|| scripting::update(&self, delta));
+        }
+        if is_present() && !self.is_remote() {
+            attacks::swing_hitboxes(&self);
+        }
+        if is_present() {
+            draw(&self);
+        }
+    }
+
+    fn summary(&self) -> [String; 3] {
+        explain::summary(self)
+    }
+
+    fn explain(&self, context: &mut WorldContext) -> Vec<(&'static str, String)> {
+        explain::details(self, context).unwrap_or_default()
+    }
+}
+
+impl HealthOwner for NodeView {
+    fn is_remote(&self) -> bool {
+        self.is_remote()
+    }
+
+    fn on_health_changed(&self, health: Health, damage: Option<&Damage>) {
+        health::tell_agent(self, health, damage);
+    }
+
+    fn forget_profile_health(&self) {
+        self.links().profile_health = None;
+    }
+
+    fn defend(&self, source: &Gd<Node>) -> Option<f32> {
+        let tactics = &self.profile().config.tactics;
+        (tactics.dodge_chance + tactics.block_chance > 0.0).then_some(())?;
+        let from = scene::position(&registry::actor_behind(source.clone())?)?;
+        Some(self.with_current_agent(|agent| agent.defend(from)))
+    }
+
+    fn announce(self: Rc<Self>) {
+        if let Some(vitals) = health::known(&self).filter(|_| !self.is_remote()) {
+            phases::advance(&self, vitals.get());
+        }
+        events::announce(&self);
+    }
+}
+
+fn draw(view: &NodeView) -> Option<()> {
+    let (is_wanted, drawing, shape) =
+        view.with_rig(|rig| (rig.wants_drawing, rig.drawing.take(), rig.mover.shape))?;
+    let Some(node) = is_wanted.then(|| view.node()).flatten() else {
+        return drawing.map(|drawing| drawing.remove());
+    };
+    let mut drawing =
+        drawing.filter(|drawing| drawing.is_intact()).unwrap_or_else(|| Box::new(DebugDraw::under(node)));
+    if let Some(body) = view.body().filter(|body| body.is_inside_tree() && drawing.is_intact()) {
+        let transform = body.get_global_transform();
+        let pose = (to_core(transform.origin), to_facing(transform.basis, view.setup().uses_model_front));
+        view.agent.with(|agent| drawing.update(&agent.controller, &agent.config, pose, &shape));
+    }
+    view.with_rig(|rig| rig.drawing = Some(drawing))
+}

@@ -1,0 +1,24 @@
+//! The data behind one brain.
+
+mod debug_draw;
+mod hitboxes;
+mod membership;
+mod navigator;
+mod network_state;
+mod node_view;
+mod optional_setup;
+mod rig;
+mod saved_agent;
+mod signals;
+mod speedometer;
+
+pub use debug_draw::DebugDraw;
+pub use hitboxes::Hitboxes;
+pub use membership::{Ledger, Membership};
+pub use navigator::{Milestone, Navigator};
+pub use network_state::{Counts, Report};
+pub use node_view::{Counters, Extras, NodeView, Pending, Setup, ViewNode};
+pub use optional_setup::Ties;
+pub use rig::Rig;
+pub use saved_agent::{FollowedPaths, SavedAgent};
+pub use signals::BrainSignal;

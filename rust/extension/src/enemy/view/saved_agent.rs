@@ -1,0 +1,36 @@
+//! A brain and its body as plain data.
+
+use enemy_ai_core::behavior::{PatrolPoint, SavedBrain};
+use glam::Vec3;
+use godot::prelude::*;
+use serde::{Deserialize, Serialize};
+
+/// The names of these fields are part of the saved format.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct SavedAgent {
+    pub position: Vec3,
+    pub yaw: f32,
+    pub health: f32,
+    pub max_health: f32,
+    pub state: String,
+    pub previous_state: String,
+    /// The `target` or the `threat` property.
+    pub target: Option<String>,
+    /// The points of a route that is under the body, and so has moved since it was read.
+    pub own_route: Vec<PatrolPoint>,
+    pub brain: SavedBrain,
+    /// The rest are left out at their defaults, as in the saves of the first release.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub invulnerable: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_attacker: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub phase: Option<u8>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub squad: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub leader: Option<String>,
+}
+
+/// Each path of a save, with where it led.
+pub type FollowedPaths = Vec<(String, Option<InstanceId>)>;

@@ -1,0 +1,481 @@
+//! Carries out a step on whichever kind of body the user chose.
+
+use super::bank::Bank;
+use super::character::Slider;
+use super::crouch::Crouch;
+use super::fade::Fade;
+use super::ground::Ground;
+use super::hurtboxes::hurtboxes;
+use super::shape::{measure, measure_collider};
+use super::support::Support;
+use super::teleport::teleport;
+use super::{bank, clamber, rigid};
+use crate::space::d3::rays::Rays;
+use crate::support::convert::{to_core, to_engine, to_facing};
+use clamber::Clamber;
+use enemy_ai_core::body::Shape;
+use enemy_ai_core::config::{CorpseRemoval, MovementMode};
+use enemy_ai_core::locomotion::{Footing, Step};
+use enemy_ai_core::math::{at_height, flat, yaw_between, yaw_of};
+use glam::{Vec2, Vec3};
+use godot::builtin::math::ApproxEq;
+use godot::classes::character_body_3d::MotionMode;
+use godot::classes::physics_server_3d::BodyAxis;
+use godot::classes::rigid_body_3d::FreezeMode;
+use godot::classes::{CharacterBody3D, CollisionObject3D, PhysicsServer3D, RigidBody3D};
+use godot::prelude::*;
+
+const SPEED_SMOOTHING_TIME: f32 = 0.08;
+/// How fast a gliding body rises or drops to the ground, beyond what its slope asks for.
+const SETTLING_SPEED: f32 = 6.0;
+/// Ground that moves further in a tick, in metres, leaves a physics body behind.
+const LONGEST_RIDE: f32 = 1.0;
+/// A turn of the ground is measured over this many metres, so that rounding does not add up to one.
+const TURN_LEVER: f32 = 1000.0;
+
+enum Kind {
+    Character(Gd<CharacterBody3D>),
+    /// With its own freeze settings, while ours replace them.
+    Rigid(Gd<RigidBody3D>, Option<(bool, FreezeMode)>),
+    Plain,
+}
+
+struct Remains {
+    /// Its collider and its hurtboxes, with the layers that they had.
+    layers: Vec<(Gd<CollisionObject3D>, u32)>,
+    is_sinking: bool,
+    sunk: f32,
+    fade: Option<Fade>,
+}
+
+pub struct Mover {
+    pub node: Gd<Node3D>,
+    pub shape: Shape,
+    pub ground_speed: f32,
+    kind: Kind,
+    transform: Transform3D,
+    measured_scale: f32,
+    yaw: f32,
+    uses_model_front: bool,
+    last_origin: Vec3,
+    ground: Ground,
+    pub ground_mask: u32,
+    pub support: Support,
+    /// The navmesh under it has moved in this tick.
+    rides: bool,
+    shown_velocity: Vec2,
+    slider: Slider,
+    /// The highest step that the navmesh may lead over.
+    pub step_height: f32,
+    clamber: Clamber,
+    remains: Option<Box<Remains>>,
+    crouch: Option<Box<Crouch>>,
+    bank: Option<Box<Bank>>,
+}
+
+impl Mover {
+    pub fn new(node: Gd<Node3D>) -> Self {
+        let kind = match_class! { node.clone(),
+            character @ CharacterBody3D => Kind::Character(character),
+            mut rigid @ RigidBody3D => {
+                rigid.set_axis_lock(BodyAxis::ANGULAR_X, true);
+                rigid.set_axis_lock(BodyAxis::ANGULAR_Z, true);
+                Kind::Rigid(rigid, None)
+            },
+            _ => Kind::Plain,
+        };
+        let mut mover = Self {
+            shape: measure(&node),
+            node,
+            ground_speed: 0.0,
+            kind,
+            transform: Transform3D::IDENTITY,
+            measured_scale: 1.0,
+            yaw: 0.0,
+            uses_model_front: false,
+            last_origin: Vec3::NAN,
+            ground: Ground::UNKNOWN,
+            ground_mask: 1,
+            support: Support::default(),
+            rides: false,
+            shown_velocity: Vec2::ZERO,
+            slider: Slider::default(),
+            step_height: 0.0,
+            clamber: Clamber::default(),
+            remains: None,
+            crouch: None,
+            bank: None,
+        };
+        mover.refresh();
+        mover
+    }
+
+    pub fn collider(&self) -> Option<Gd<CollisionObject3D>> {
+        crate::support::scene::collider_of(&self.node)
+    }
+
+    /// A plain node has none, and is taken to collide with the first layer.
+    pub fn collision_mask(&self) -> u32 {
+        match &self.kind {
+            Kind::Character(body) => body.get_collision_mask(),
+            Kind::Rigid(body, _) => body.get_collision_mask(),
+            Kind::Plain => 1,
+        }
+    }
+
+    /// Picks up settings that the game may have changed.
+    pub fn refresh(&mut self) {
+        self.ground_mask = self.collision_mask().max(1);
+        let scale = self.transform.basis.col_b().length();
+        if (scale - std::mem::replace(&mut self.measured_scale, scale)).abs() > 1e-3 {
+            self.shape = measure(&self.node);
+        }
+    }
+
+    pub fn use_model_front(&mut self, enabled: bool) {
+        if std::mem::replace(&mut self.uses_model_front, enabled) != enabled {
+            self.yaw = to_facing(self.transform.basis, enabled);
+        }
+    }
+
+    /// For a collider that the game has resized, which nothing announces.
+    pub fn measure(&mut self) {
+        self.shape = measure_collider(&self.node).filter(|_| self.crouch.is_none()).unwrap_or(self.shape);
+    }
+
+    #[inline]
+    pub fn is_crouching(&self) -> bool {
+        self.crouch.is_some()
+    }
+
+    pub fn crouch(&mut self, crouches: bool) {
+        if crouches && self.crouch.is_none() {
+            self.crouch =
+                Some(Box::new(Crouch::start(&self.node, -self.shape.origin_height / self.measured_scale)));
+        }
+        self.crouch.take_if(|_| !crouches).into_iter().for_each(|crouch| crouch.end());
+    }
+
+    /// A setting of the body that keeps physics from moving it as it should.
+    pub fn mistake(&self, mode: MovementMode) -> Option<&'static str> {
+        match &self.kind {
+            _ if self.glides(mode) => None,
+            Kind::Character(body) if body.get_motion_mode() == MotionMode::FLOATING => Some(
+                "it does not follow the ground, because its body's motion_mode is Floating. Set that to Grounded.",
+            ),
+            Kind::Rigid(body, None) if body.is_freeze_enabled() => Some(
+                "it cannot move, because its body is frozen. Turn freeze off, or set freeze_mode to Kinematic.",
+            ),
+            _ => None,
+        }
+    }
+
+    /// The origin and the yaw at the start of the tick, or where it has been placed since.
+    pub fn pose(&self) -> (Vec3, f32) {
+        (to_core(self.transform.origin), self.yaw)
+    }
+
+    pub fn glides(&self, mode: MovementMode) -> bool {
+        match &self.kind {
+            Kind::Plain => true,
+            _ if mode != MovementMode::Physics => true,
+            // Its owner means it to be moved by code.
+            Kind::Rigid(body, own) => {
+                own.unwrap_or_else(|| (body.is_freeze_enabled(), body.get_freeze_mode()))
+                    == (true, FreezeMode::KINEMATIC)
+            }
+            Kind::Character(_) => false,
+        }
+    }
+
+    /// Moves a step along with a body that has been carried since it was read.
+    pub fn carry(&mut self, step: &mut Step) {
+        let (origin, yaw) = self.pose();
+        self.transform = self.node.get_global_transform();
+        self.yaw = to_facing(self.transform.basis, self.uses_model_front);
+        step.feet += to_core(self.transform.origin) - origin;
+        step.yaw += self.yaw - yaw;
+    }
+
+    /// Takes the body along with its ground, unless it is a child of that, or physics will.
+    pub fn ride(&mut self, carried: impl Fn(Vec3) -> Vec3, glides: bool) {
+        let (last, mut now) = (to_core(self.transform.origin), self.node.get_global_transform());
+        let (origin, expected) = (to_core(now.origin), carried(last));
+        let has_jumped = expected.distance(last) > LONGEST_RIDE;
+        if (glides || has_jumped) && origin.distance(last) < origin.distance(expected) {
+            let turn = yaw_of(flat(carried(origin + Vec3::NEG_Z * TURN_LEVER) - carried(origin)));
+            (now.origin, now.basis) = (to_engine(carried(origin)), now.basis.rotated(Vector3::UP, turn));
+            self.node.set_global_transform(now);
+            if has_jumped && self.node.is_instance_valid() {
+                self.node.reset_physics_interpolation();
+                self.node.clone().try_cast().into_iter().for_each(teleport);
+            }
+        }
+        self.ground.carry(carried);
+        self.rides = true;
+    }
+
+    /// For a body that glides only while its ground has no collision. Returns whether that is still so.
+    pub fn hover(&mut self, rays: &mut Rays) -> bool {
+        let feet = self.shape.feet(to_core(self.transform.origin));
+        if let Some(ground) = self.support.update(feet, self.ground_mask, rays) {
+            self.transform.origin.y += (ground.y - feet.y).max(0.0);
+            self.node.set_global_transform(self.transform);
+        }
+        self.support.is_missing
+    }
+
+    /// The body's origin and yaw, wherever physics or a script has put it.
+    #[inline]
+    pub fn read(&mut self, delta: f32) -> (Vec3, f32) {
+        let transform = self.node.get_global_transform();
+        if transform.basis != self.transform.basis {
+            self.yaw = to_facing(transform.basis, self.uses_model_front);
+        }
+        self.transform = transform;
+        let origin = to_core(transform.origin);
+        let speed = flat(origin - std::mem::replace(&mut self.last_origin, origin)).length() / delta;
+        // A teleport, or the first tick, is no speed at all.
+        if speed < 100.0 {
+            let is_carried = std::mem::take(&mut self.rides) || self.support.velocity != Vector3::ZERO;
+            let speed = if is_carried { self.shown_velocity.length() } else { speed };
+            self.ground_speed += (speed - self.ground_speed) * (delta / SPEED_SMOOTHING_TIME).min(1.0);
+        } else {
+            (self.ground, self.slider, self.clamber) =
+                (Ground::UNKNOWN, Slider::default(), Clamber::default());
+        }
+        (origin, self.yaw)
+    }
+
+    #[inline]
+    pub fn apply(&mut self, step: &Step, glides: bool, delta: f32, rays: &mut Rays) {
+        if step.footing == Footing::Flying {
+            return self.fly(step, delta);
+        }
+        self.level_off();
+        let placed = glides || step.footing == Footing::InAir;
+        let clambering = if placed { None } else { self.clamber(step, delta) };
+        self.freeze(placed || clambering.is_some());
+        if placed {
+            (self.support.velocity, self.support.is_mobile) = (Vector3::ZERO, false);
+            return self.place(step, delta, rays);
+        }
+        self.support.update(self.shape.feet(to_core(self.transform.origin)), self.ground_mask, rays);
+        if self.support.is_mobile {
+            self.slider = Slider::default();
+        }
+        if let Some(stride) = clambering {
+            self.transform.origin += stride;
+            self.turn(step.yaw);
+            self.slider = Slider::default();
+            return self.node.set_global_transform(self.transform);
+        }
+        let spins = |body: &Gd<RigidBody3D>| {
+            !body.is_lock_rotation_enabled() && !body.get_axis_lock(BodyAxis::ANGULAR_Y)
+        };
+        if step.yaw != self.yaw && !matches!(&self.kind, Kind::Rigid(body, _) if spins(body)) {
+            self.turn(step.yaw);
+            self.node.set_global_transform(self.transform);
+        }
+        match &mut self.kind {
+            Kind::Character(body) => {
+                self.slider.apply(body, self.transform.origin, step, self.shape.radius, delta)
+            }
+            Kind::Rigid(body, _) => rigid::drive(
+                body,
+                to_engine(at_height(step.velocity, 0.0)),
+                self.support.velocity,
+                yaw_between(self.yaw, step.yaw),
+                delta,
+            ),
+            Kind::Plain => {}
+        }
+        (self.ground, self.shown_velocity) = (Ground::UNKNOWN, step.velocity);
+    }
+
+    fn fly(&mut self, step: &Step, delta: f32) {
+        self.freeze(true);
+        let before = self.transform;
+        self.turn(step.yaw);
+        self.transform.origin = to_engine(step.feet + Vec3::Y * self.shape.origin_height);
+        self.transform.basis =
+            self.bank.get_or_insert_default().lean(self.transform.basis, step.velocity, delta);
+        if self.transform.approx_eq(&before) && self.shown_velocity == Vec2::ZERO {
+            return self.transform = before;
+        }
+        self.shown_velocity = step.velocity;
+        if let Kind::Character(body) = &mut self.kind {
+            body.set_velocity((self.transform.origin - before.origin) / delta);
+        }
+        self.node.set_global_transform(self.transform);
+    }
+
+    /// For one that has stopped flying.
+    #[inline]
+    fn level_off(&mut self) {
+        if self.bank.take().is_some() {
+            self.transform.basis = bank::upright(self.transform.basis, 0.0);
+            self.node.set_global_transform(self.transform);
+        }
+    }
+
+    fn clamber(&mut self, step: &Step, delta: f32) -> Option<Vector3> {
+        let wanted =
+            if step.may_climb { to_engine(at_height(step.velocity * delta, 0.0)) } else { Vector3::ZERO };
+        let (node, shape, height) = (&self.node, self.shape, self.step_height);
+        let find_way = |ahead, extra: f32| {
+            clamber::find_way_over(&mut node.clone().try_cast().ok()?, ahead, shape.radius, height + extra)
+        };
+        self.clamber.update(self.transform.origin, wanted, delta, find_way)
+    }
+
+    /// For a body that the game moves. It is still carried across links.
+    pub fn turn_only(&mut self, step: &Step, delta: f32, rays: &mut Rays) {
+        if step.footing == Footing::InAir {
+            return self.apply(step, false, delta, rays);
+        }
+        self.freeze(false);
+        if step.yaw != self.yaw {
+            self.turn(step.yaw);
+            self.node.set_global_transform(self.transform);
+        }
+    }
+
+    /// Turns about the world's vertical, which keeps the body's scale.
+    fn turn(&mut self, yaw: f32) {
+        let (sin, cos) = (yaw - std::mem::replace(&mut self.yaw, yaw)).sin_cos();
+        let [x, y, z] = self.transform.basis.rows;
+        self.transform.basis.rows = [x * cos + z * sin, y, z * cos - x * sin];
+    }
+
+    #[inline]
+    fn place(&mut self, step: &Step, delta: f32, rays: &mut Rays) {
+        let feet_height = self.transform.origin.y - self.shape.origin_height;
+        let rise = if step.footing == Footing::InAir {
+            self.ground = Ground::UNKNOWN;
+            step.feet.y - feet_height
+        } else {
+            let most = (step.velocity.length() + SETTLING_SPEED) * delta;
+            (self.ground.height(step, feet_height, self.ground_mask, rays) - feet_height).clamp(-most, most)
+        };
+        if step.velocity != Vec2::ZERO || rise.abs() > 1e-3 || step.yaw != self.yaw {
+            self.transform.origin = Vector3::new(step.feet.x, self.transform.origin.y + rise, step.feet.z);
+            if step.yaw != self.yaw {
+                self.turn(step.yaw);
+            }
+            self.node.set_global_transform(self.transform);
+        }
+        // Scripts read a character's velocity, to animate it for instance.
+        let stopped = step.velocity == Vec2::ZERO && self.shown_velocity != Vec2::ZERO;
+        if let Kind::Character(body) = &mut self.kind
+            && (stopped || step.velocity.distance_squared(self.shown_velocity) > 0.04)
+            && body.is_instance_valid()
+        {
+            self.shown_velocity = step.velocity;
+            body.set_velocity(to_engine(at_height(step.velocity, 0.0)));
+        }
+        self.slider = Slider::default();
+    }
+
+    /// Physics must leave a rigid body alone while we place it.
+    #[inline]
+    pub fn freeze(&mut self, frozen: bool) {
+        let Kind::Rigid(body, own) = &mut self.kind else { return };
+        let (enabled, mode) = match (frozen, *own) {
+            (true, None) => (true, FreezeMode::KINEMATIC),
+            (false, Some(own)) => own,
+            _ => return,
+        };
+        *own = frozen.then(|| (body.is_freeze_enabled(), body.get_freeze_mode()));
+        body.set_freeze_mode(mode);
+        body.set_freeze_enabled(enabled);
+    }
+
+    /// Moves a dead body: it falls, then sinks or fades as `progress` goes from 0 to 1. Without
+    /// a step it is not moved, since another peer does that.
+    pub fn lie(
+        &mut self,
+        step: Option<&Step>,
+        glides: bool,
+        removal: CorpseRemoval,
+        progress: f32,
+        delta: f32,
+        rays: &mut Rays,
+    ) {
+        let is_fresh = self.remains.is_none();
+        let mut remains = self.remains.take().unwrap_or_else(|| {
+            let parts = hurtboxes(&self.node).into_iter().map(Gd::upcast);
+            let layers = self.collider().into_iter().chain(parts).map(|mut collider| {
+                let layer = collider.get_collision_layer();
+                collider.set_collision_layer(0);
+                (collider, layer)
+            });
+            Box::new(Remains { layers: layers.collect(), is_sinking: false, sunk: 0.0, fade: None })
+        });
+        remains.is_sinking = progress > 0.0 && removal == CorpseRemoval::Sink;
+        if remains.is_sinking && step.is_some() {
+            self.freeze(true);
+            self.transform.origin.y -=
+                (progress - std::mem::replace(&mut remains.sunk, progress)) * self.shape.height;
+            self.node.set_global_transform(self.transform);
+        } else {
+            if progress > 0.0 && removal == CorpseRemoval::Fade {
+                remains.fade.get_or_insert_with(|| Fade::start(&self.node)).show(progress);
+            }
+            match (step, &mut self.kind) {
+                // It loses only the speed of its own legs, and physics has it from then on.
+                (Some(step), Kind::Rigid(body, None)) if !glides && step.footing != Footing::InAir => {
+                    if is_fresh {
+                        let velocity =
+                            body.get_linear_velocity() - to_engine(at_height(self.shown_velocity, 0.0));
+                        body.set_linear_velocity(velocity);
+                        body.set_angular_velocity(Vector3::ZERO);
+                    }
+                }
+                (Some(step), _) => self.apply(step, glides, delta, rays),
+                (None, _) => {}
+            }
+        }
+        self.remains = Some(remains);
+    }
+
+    pub fn is_sinking(&self) -> bool {
+        self.remains.as_ref().is_some_and(|remains| remains.is_sinking)
+    }
+
+    /// Slides a rigid corpse about this far.
+    pub fn throw(&mut self, push: Vec3) {
+        // One that is pooled or disabled is in no space.
+        if let Kind::Rigid(body, None) = &mut self.kind
+            && PhysicsServer3D::singleton().body_get_space(body.get_rid()).is_valid()
+        {
+            let speed = (2.0 * body.get_gravity().length() * flat(push).length()).sqrt();
+            let impulse = at_height(flat(push).normalize_or_zero() * speed * body.get_mass(), 0.0);
+            body.apply_central_impulse(to_engine(impulse));
+        }
+    }
+
+    /// Undoes all that living and dying did to the body, but for its place.
+    pub fn restore(&mut self) {
+        self.freeze(false);
+        self.crouch(false);
+        if let Some(remains) = self.remains.take() {
+            for (mut collider, layer) in remains.layers.into_iter().filter(|it| it.0.is_instance_valid()) {
+                collider.set_collision_layer(layer);
+            }
+            if let Some(fade) = remains.fade {
+                fade.undo();
+            }
+        }
+        match &mut self.kind {
+            Kind::Character(body) => body.set_velocity(Vector3::ZERO),
+            Kind::Rigid(body, _) => {
+                body.set_linear_velocity(Vector3::ZERO);
+                body.set_angular_velocity(Vector3::ZERO);
+            }
+            Kind::Plain => {}
+        }
+        (self.ground_speed, self.last_origin, self.shown_velocity) = (0.0, Vec3::NAN, Vec2::ZERO);
+        self.support = Support::default();
+    }
+}

@@ -1,0 +1,35 @@
+//! The areas that a swing makes live.
+
+use crate::support::scene;
+use enemy_ai_core::body::Shape;
+use godot::classes::{Area3D, BoxShape3D, CollisionShape3D};
+use godot::prelude::*;
+
+pub const CLASS: &str = "AIHitbox";
+/// Physics refuses a box with no depth, in metres.
+const SHORTEST_REACH: f32 = 0.1;
+
+pub fn set_live(area: &mut Gd<Area3D>, live: bool) {
+    area.set_monitoring(live);
+    if area.is_instance_valid() {
+        area.set_monitorable(live);
+    }
+}
+
+/// A box in front of a body, as tall as it is.
+pub fn in_front_of(shape: &Shape, reach: f32, body_scale: Vector3, uses_model_front: bool) -> Gd<Area3D> {
+    let reach = reach.max(SHORTEST_REACH);
+    let mut volume = BoxShape3D::new_gd();
+    volume.set_size(Vector3::new(shape.radius * 2.0, shape.height, reach) / body_scale.abs());
+    let ahead = if uses_model_front { reach } else { -reach };
+    let mut collision = CollisionShape3D::new_alloc();
+    collision.set_shape(&volume);
+    collision
+        .set_position(Vector3::new(0.0, shape.height * 0.5 - shape.origin_height, ahead * 0.5) / body_scale);
+    let mut area = scene::create::<Area3D>(CLASS);
+
+    area.set_collision_layer(0);
+    area.set_collision_mask(u32::MAX);
+    area.add_child(&collision);
+    area
+}

@@ -1,0 +1,19 @@
+//! Keeps the simulation's maps in step with the engine's, and with what stands on them.
+
+mod agent_settings;
+mod avoidance;
+mod grid_map;
+mod links;
+mod map_copy;
+mod obstacles;
+mod placed;
+mod polygons;
+mod region_owner;
+mod regions;
+mod server;
+mod solids;
+pub mod volumes;
+
+pub use agent_settings::ignored_settings;
+pub use links::link_between;
+pub use map_copy::MapCopy;

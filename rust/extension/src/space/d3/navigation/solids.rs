@@ -1,0 +1,150 @@
+//! Solid things that agents have met on the navmesh. All agents go round them for as long as they are there.
+
+use super::placed::{Placing, fresh_id};
+use crate::space::d3::rays::{RayHit, Rays};
+use crate::support::convert::{to_affine, to_core};
+use enemy_ai_core::math::{at_height, flat};
+use enemy_ai_core::nav::obstacles::{Obstacle, ObstacleId, ObstacleKind, Outline};
+use glam::{BVec3, Vec2, Vec3};
+use godot::classes::PhysicsServer3D;
+use godot::classes::physics_server_3d::{BodyState, ShapeType};
+use godot::prelude::*;
+use std::collections::VecDeque;
+use std::f32::consts::TAU;
+
+/// Beyond this many, the one that was checked longest ago is forgotten.
+const MOST_SOLIDS: usize = 2048;
+/// Each is looked for again within this many ticks.
+const CHECK_TICKS: usize = 30;
+/// A hit this near to a known solid is that one, in metres.
+const SAME_PLACE: f32 = 0.1;
+/// A face is followed in this many steps to each side, of this many metres.
+const FACE_STEPS: u32 = 16;
+const FACE_STEP: f32 = 0.25;
+/// It may bend by this many metres from its plane, and is taken to reach this far down and up from the hit.
+const FACE_DEPTH: f32 = 0.3;
+const FACE_HEIGHTS: [f32; 2] = [-0.5, 1.0];
+const CYLINDER_SIDES: u32 = 12;
+
+struct Solid {
+    id: ObstacleId,
+    obstacle: Obstacle,
+    /// A ray that meets it, and where.
+    ray: [Vec3; 2],
+    hit: RayHit,
+}
+
+#[derive(Default)]
+pub(super) struct Solids {
+    known: VecDeque<Solid>,
+    /// The checks that are owed, times [`CHECK_TICKS`].
+    checks_due: usize,
+}
+
+impl Solids {
+    pub fn learn(&mut self, ray: [Vec3; 2], hit: RayHit, rays: &mut Rays) {
+        let is_known = |solid: &Solid| {
+            solid.hit.body == hit.body
+                && solid.obstacle.outline.distance(flat(hit.point)) <= SAME_PLACE
+                && (solid.hit.point.y - hit.point.y).abs() < FACE_HEIGHTS[1]
+        };
+        if self.known.iter().any(is_known) {
+            return;
+        }
+        let layers = PhysicsServer3D::singleton().body_get_collision_layer(hit.body);
+        if let Some(outline) = convex_outline(&hit).or_else(|| face_outline(&hit, layers, rays)) {
+            self.known.drain(..usize::from(self.known.len() == MOST_SOLIDS));
+            let obstacle = Obstacle { outline, kind: ObstacleKind::Solid(layers) };
+            self.known.push_back(Solid { id: fresh_id(), obstacle, ray, hit });
+        }
+    }
+
+    pub fn carry(&mut self, carried: impl Fn(Vec3) -> Vec3, placed: impl Fn(ObstacleId) -> Option<Obstacle>) {
+        for solid in &mut self.known {
+            let point = carried(solid.hit.point);
+            if point != solid.hit.point {
+                (solid.ray, solid.hit.point) = (solid.ray.map(&carried), point);
+                solid.obstacle = placed(solid.id).unwrap_or_else(|| solid.obstacle.clone());
+            }
+        }
+    }
+
+    /// Call once a tick. Forgets those that have gone, and follows those that have been nudged.
+    pub fn check(&mut self, rays: &mut Rays) {
+        self.checks_due += self.known.len();
+        while self.checks_due >= CHECK_TICKS
+            && let Some(mut solid) = self.known.pop_front()
+        {
+            self.checks_due -= CHECK_TICKS;
+            let ObstacleKind::Solid(layers) = solid.obstacle.kind else { continue };
+            let Some(hit) = rays.hit(solid.ray, layers).filter(|hit| hit.body == solid.hit.body) else {
+                continue;
+            };
+            match convex_outline(&hit) {
+                Some(outline) => solid.obstacle.outline = outline,
+                None if hit.point.distance(solid.hit.point) > SAME_PLACE => continue,
+                None => {}
+            }
+            self.known.push_back(solid);
+        }
+    }
+
+    pub fn place(&self, placing: &mut Placing) {
+        self.known.iter().for_each(|solid| placing.want(solid.id, &solid.obstacle));
+    }
+}
+
+/// `None` for a shape that may have hollows.
+fn convex_outline(hit: &RayHit) -> Option<Outline> {
+    let server = PhysicsServer3D::singleton();
+    let shape = server.body_get_shape(hit.body, hit.shape);
+    let body: Transform3D = server.body_get_state(hit.body, BodyState::TRANSFORM).try_to().ok()?;
+    let transform = to_affine(body * server.body_get_shape_transform(hit.body, hit.shape));
+    let size = |key: &str| {
+        server.shape_get_data(shape).try_to::<VarDictionary>().ok()?.get(key)?.try_to::<f32>().ok()
+    };
+    let (points, radius): (Vec<Vec3>, f32) = match server.shape_get_type(shape) {
+        ShapeType::BOX => {
+            let half = to_core(server.shape_get_data(shape).try_to().ok()?);
+            let corner =
+                |bits: u8| Vec3::select(BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0), half, -half);
+            ((0..8).map(corner).collect(), 0.0)
+        }
+        ShapeType::CONVEX_POLYGON => {
+            let points: PackedVector3Array = server.shape_get_data(shape).try_to().ok()?;
+            (points.as_slice().iter().copied().map(to_core).collect(), 0.0)
+        }
+        ShapeType::SPHERE => (vec![Vec3::ZERO], server.shape_get_data(shape).try_to().ok()?),
+        ShapeType::CAPSULE => {
+            let half = Vec3::Y * (size("height")? * 0.5 - size("radius")?);
+            (vec![half, -half], size("radius")?)
+        }
+        ShapeType::CYLINDER => {
+            let (radius, half) = (size("radius")?, size("height")? * 0.5);
+            let rim = (0..CYLINDER_SIDES)
+                .map(|side| Vec2::from_angle(TAU * side as f32 / CYLINDER_SIDES as f32) * radius);
+            (rim.flat_map(|point| [at_height(point, half), at_height(point, -half)]).collect(), 0.0)
+        }
+        _ => return None,
+    };
+    let radius = radius * transform.matrix3.x_axis.length();
+    let ends = |point: Vec3| [radius, -radius].map(|rise| transform.transform_point3(point) + Vec3::Y * rise);
+    Outline::around(&points.into_iter().flat_map(ends).collect::<Vec<_>>(), radius)
+}
+
+/// The face that was hit, as far as rays can follow it to either side.
+fn face_outline(hit: &RayHit, layers: u32, rays: &mut Rays) -> Option<Outline> {
+    let normal = flat(hit.normal).try_normalize()?;
+    let (out, along) = (at_height(normal, 0.0) * FACE_DEPTH, at_height(normal.perp(), 0.0) * FACE_STEP);
+    let mut points = Vec::new();
+    for along in [along, -along] {
+        let meets = |step: u32| {
+            let at = hit.point + along * step as f32;
+            rays.hit([at + out, at - out], layers).filter(|next| next.body == hit.body).map(|next| next.point)
+        };
+        let end = (1..=FACE_STEPS).map_while(meets).last().unwrap_or(hit.point) + along * 0.5;
+        points.extend(FACE_HEIGHTS.map(|rise| end + Vec3::Y * rise));
+    }
+    points.push(hit.point);
+    Outline::around(&points, 0.0)
+}

@@ -1,0 +1,186 @@
+//! The boxes of every `AINavVolume` and `AIDoor` that is in a tree.
+
+use super::placed::{Placing, fresh_id};
+use crate::support::convert::{actor_id, is_place, lookup, to_core, to_engine};
+use crate::support::vitals::Vitals;
+use crate::support::{report, scene};
+use enemy_ai_core::ids::ActorId;
+use enemy_ai_core::math::flat;
+use enemy_ai_core::nav::obstacles::{Door, Obstacle, ObstacleId, ObstacleKind, Outline};
+use glam::Vec3;
+use godot::classes::Engine;
+use godot::prelude::*;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+/// A door's parent is searched for health this seldom, in ticks.
+const HEALTH_TICKS: u64 = 30;
+/// Someone who has been away from a door for this many ticks asks again.
+const ASKING_TICKS: u64 = 60;
+/// For this many ticks after it has opened, a door's leaf is still the door and no obstacle.
+const SWINGING_TICKS: u64 = 120;
+/// A solid this near to a door's box is its leaf, in metres.
+const LEAF_DISTANCE: f32 = 0.3;
+
+/// Shared with the node, so that it need not be bound.
+pub struct Volume {
+    pub size: Cell<Vector3>,
+    /// For a door, that it is shut.
+    pub is_blocked: Cell<bool>,
+    pub is_locked: Cell<bool>,
+    pub travel_cost: Cell<f32>,
+    is_door: bool,
+    id: ObstacleId,
+}
+
+impl Volume {
+    pub fn area(size: Vector3) -> Rc<Self> {
+        Self::new(size, false)
+    }
+
+    pub fn door(size: Vector3) -> Rc<Self> {
+        Self::new(size, true)
+    }
+
+    fn new(size: Vector3, is_door: bool) -> Rc<Self> {
+        let (is_blocked, is_locked, travel_cost) = (true.into(), false.into(), 1.0.into());
+        Rc::new(Self { size: size.into(), is_blocked, is_locked, travel_cost, is_door, id: fresh_id() })
+    }
+}
+
+struct Entry {
+    volume: Rc<Volume>,
+    node: InstanceId,
+    world: InstanceId,
+    /// The transform and the size that `obstacle` was made for.
+    shaped_for: Option<(Transform3D, Vector3)>,
+    obstacle: Option<Obstacle>,
+    has_warned: bool,
+    vitals: Option<Rc<Vitals>>,
+    /// The ticks at which the health was looked for, it was last shut, and each body last asked.
+    searched_at: Option<u64>,
+    shut_at: Option<u64>,
+    askers: Vec<(ActorId, u64)>,
+}
+
+thread_local! {
+    static ENTRIES: RefCell<BTreeMap<ObstacleId, Entry>> = RefCell::default();
+}
+
+fn now() -> u64 {
+    Engine::singleton().get_physics_frames()
+}
+
+pub fn enter(volume: &Rc<Volume>, node: &Gd<Node3D>) {
+    let Some(world) = node.get_world_3d().filter(|_| !scene::in_editor()) else { return };
+    let entry = Entry {
+        volume: volume.clone(),
+        node: node.instance_id(),
+        world: world.instance_id(),
+        shaped_for: None,
+        obstacle: None,
+        has_warned: false,
+        vitals: None,
+        searched_at: None,
+        shut_at: None,
+        askers: Vec::new(),
+    };
+    ENTRIES.with_borrow_mut(|entries| entries.insert(volume.id, entry));
+}
+
+pub fn leave(volume: &Volume) {
+    ENTRIES.with_borrow_mut(|entries| entries.remove(&volume.id));
+}
+
+pub(super) fn first_in(world: InstanceId) -> Option<InstanceId> {
+    ENTRIES.with_borrow(|entries| entries.values().find(|entry| entry.world == world).map(|entry| entry.node))
+}
+
+pub(super) fn place(world: InstanceId, placing: &mut Placing) {
+    ENTRIES.with_borrow_mut(|entries| {
+        for (id, entry) in entries.iter_mut().filter(|entry| entry.1.world == world) {
+            entry.obstacle().into_iter().for_each(|obstacle| placing.want(*id, obstacle));
+        }
+    });
+}
+
+/// Whether a solid at this point belongs to a door that is shut, or has only just opened.
+pub(super) fn is_door_leaf(world: InstanceId, point: Vec3) -> bool {
+    let is_at = |entry: &Entry| {
+        entry.obstacle.as_ref().is_some_and(|Obstacle { outline, .. }| {
+            let reach = outline.reach(0.0);
+            outline.distance(flat(point)) <= LEAF_DISTANCE && (reach.min.y..=reach.max.y).contains(&point.y)
+        })
+    };
+    let is_door =
+        |entry: &&Entry| entry.world == world && entry.shut_at.is_some_and(|at| now() < at + SWINGING_TICKS);
+    ENTRIES.with_borrow(|entries| entries.values().filter(is_door).any(is_at))
+}
+
+/// Notes that someone waits at a door. Returns the door's node, unless they have asked already.
+pub fn ask(door: ObstacleId, asker: ActorId) -> Option<InstanceId> {
+    ENTRIES.with_borrow_mut(|entries| {
+        let (entry, now) = (entries.get_mut(&door)?, now());
+        let has_asked = entry.askers.iter().any(|(body, at)| *body == asker && now < at + ASKING_TICKS);
+        entry.askers.retain(|(body, at)| *body != asker && now < at + ASKING_TICKS);
+        entry.askers.push((asker, now));
+        (!has_asked).then_some(entry.node)
+    })
+}
+
+pub fn node_of(door: ObstacleId) -> Option<Gd<Node3D>> {
+    lookup(ENTRIES.with_borrow(|entries| entries.get(&door).map(|entry| entry.node)))
+}
+
+impl Entry {
+    /// `None` while it makes no difference to anyone.
+    fn obstacle(&mut self) -> Option<&Obstacle> {
+        let node = lookup::<Node3D>(Some(self.node))?;
+        let (is_blocked, cost) = (self.volume.is_blocked.get(), self.volume.travel_cost.get());
+        let kind = if self.volume.is_door {
+            let door = is_blocked.then(|| self.shut_door(&node)).flatten();
+            self.askers.retain(|_| door.is_some());
+            ObstacleKind::Door(door?)
+        } else if is_blocked {
+            ObstacleKind::Wall
+        } else {
+            (cost != 1.0).then_some(ObstacleKind::Cost(cost))?
+        };
+        let (transform, size) = (node.get_global_transform(), self.volume.size.get());
+        if self.shaped_for.replace((transform, size)) != Some((transform, size)) {
+            let corners: [Vec3; 8] = std::array::from_fn(|index| {
+                to_core(transform * Aabb::new(size * -0.5, size).get_corner(index))
+            });
+            let is_sound = corners.iter().all(|corner| is_place(to_engine(*corner)));
+            self.obstacle =
+                Outline::around(&corners, 0.0).filter(|_| is_sound).map(|outline| Obstacle { outline, kind });
+            if !is_sound && !std::mem::replace(&mut self.has_warned, true) {
+                report::warn(
+                    self.node,
+                    "it is ignored, because its box is not finite, or is over 10,000 km out. Check its position and its scale.",
+                );
+            }
+        }
+        let obstacle = self.obstacle.as_mut()?;
+        obstacle.kind = kind;
+        Some(obstacle)
+    }
+
+    /// `None` once it has been broken down.
+    fn shut_door(&mut self, node: &Node3D) -> Option<Door> {
+        let (parent, now) = (node.get_parent_node_3d(), now());
+        if self.searched_at.is_none_or(|at| now >= at + HEALTH_TICKS) {
+            (self.vitals, self.searched_at) =
+                (parent.as_ref().and_then(|parent| Vitals::of(parent)), Some(now));
+        }
+        if self.vitals.as_ref().is_some_and(|vitals| vitals.get().is_dead()) {
+            return None;
+        }
+        self.shut_at = Some(now);
+        Some(Door {
+            is_locked: self.volume.is_locked.get(),
+            victim: parent.filter(|_| self.vitals.is_some()).map(|parent| actor_id(parent.instance_id())),
+        })
+    }
+}

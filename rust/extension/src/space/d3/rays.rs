@@ -1,0 +1,221 @@
+//! Physics queries that see through agents and their targets.
+
+use crate::support::convert::{to_core, to_engine};
+use glam::Vec3;
+use godot::classes::{BoxShape3D, Shape3D, SphereShape3D};
+use godot::classes::{
+    PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, PhysicsServer3D, PhysicsShapeQueryParameters3D,
+};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+
+/// Sight rays in a tick: this many, and one more for every so many agents.
+const BASE_BUDGET: usize = 32;
+const AGENTS_PER_RAY: usize = 24;
+
+/// Anything steeper than about 55 degrees is no ground to walk up.
+const WALL_COSINE: f32 = 0.57;
+/// Fliers that keep changing their size must not fill the memory.
+const MOST_PROBE_SHAPES: usize = 1024;
+
+#[derive(Clone, Copy)]
+pub struct RayHit {
+    pub point: Vec3,
+    pub normal: Vec3,
+    pub body: Rid,
+    pub shape: i32,
+    pub collider: Option<InstanceId>,
+}
+
+pub struct Rays {
+    space: Rid,
+    /// Only valid inside the physics tick, when physics has a thread of its own.
+    state: Option<Gd<PhysicsDirectSpaceState3D>>,
+    query: Gd<PhysicsRayQueryParameters3D>,
+    /// Each body with the number of reasons to see through it.
+    see_through: FxHashMap<Rid, u32>,
+    /// The query's own list is rewritten only when a ray shows that it matters, so a game whose
+    /// enemies are on a layer that blocks no sight never pays for it.
+    excludes_some: bool,
+    /// For fliers: a query, and a cube or a ball of each size that has been asked about.
+    probe: Option<Gd<PhysicsShapeQueryParameters3D>>,
+    probe_shapes: FxHashMap<(bool, u32), Gd<Shape3D>>,
+    keys: [Variant; 5],
+    budget: usize,
+    pub cast_this_tick: usize,
+}
+
+impl Rays {
+    pub fn new(space: Rid) -> Self {
+        Self {
+            space,
+            state: None,
+            query: PhysicsRayQueryParameters3D::new_gd(),
+            see_through: FxHashMap::default(),
+            excludes_some: false,
+            probe: None,
+            probe_shapes: FxHashMap::default(),
+            keys: ["rid", "position", "normal", "shape", "collider_id"].map(|key| key.to_variant()),
+            budget: 0,
+            cast_this_tick: 0,
+        }
+    }
+
+    pub fn begin_tick(&mut self, agents: usize) {
+        self.reach_space();
+        (self.budget, self.cast_this_tick) = (BASE_BUDGET + agents / AGENTS_PER_RAY, 0);
+    }
+
+    /// Gets hold of the space, if this is a moment at which it may be asked.
+    pub fn reach_space(&mut self) {
+        let threaded = || {
+            godot::classes::ProjectSettings::singleton()
+                .get_setting("physics/3d/run_on_separate_thread")
+                .booleanize()
+        };
+        let allowed = godot::classes::Engine::singleton().is_in_physics_frame() || !threaded();
+        self.state =
+            allowed.then(|| PhysicsServer3D::singleton().space_get_direct_state(self.space)).flatten();
+    }
+
+    pub fn see_through(&mut self, body: Rid) {
+        *self.see_through.entry(body).or_default() += 1;
+    }
+
+    /// As [`Self::see_through`], however often it is called.
+    pub fn keep_seeing_through(&mut self, body: Rid) {
+        self.see_through.entry(body).or_insert(1);
+    }
+
+    pub fn stop_seeing_through(&mut self, body: Rid) {
+        if let Some(reasons) = self.see_through.get_mut(&body) {
+            *reasons -= 1;
+            if *reasons == 0 {
+                self.see_through.remove(&body);
+                self.clear_exclusions();
+            }
+        }
+    }
+
+    pub fn forget_bodies(&mut self) {
+        self.see_through.clear();
+        self.clear_exclusions();
+    }
+
+    fn clear_exclusions(&mut self) {
+        if std::mem::take(&mut self.excludes_some) {
+            self.query.set_exclude(&Array::new());
+            self.probe = None;
+        }
+    }
+
+    fn cast(&mut self, from: Vec3, to: Vec3, mask: u32, from_inside: bool) -> Option<VarDictionary> {
+        let state = self.state.as_mut().filter(|_| from != to)?;
+        self.query.set_from(to_engine(from));
+        self.query.set_to(to_engine(to));
+        self.query.set_collision_mask(mask);
+        self.query.set_hit_from_inside(from_inside);
+        self.cast_this_tick += 1;
+        let hit = Some(state.intersect_ray(&self.query)).filter(|hit| !hit.is_empty())?;
+        if !hit.get(&self.keys[0])?.try_to().is_ok_and(|body: Rid| self.see_through.contains_key(&body)) {
+            return Some(hit);
+        }
+        self.query.set_exclude(&self.see_through.keys().copied().collect());
+        self.excludes_some = true;
+        Some(state.intersect_ray(&self.query)).filter(|hit| !hit.is_empty())
+    }
+
+    /// `size` is a ball's radius, or half the side of a cube.
+    fn is_free(&mut self, is_ball: bool, centre: Vec3, size: f32, mask: u32) -> bool {
+        let Some(state) = self.state.as_mut().filter(|_| mask != 0) else { return true };
+        if self.probe_shapes.len() > MOST_PROBE_SHAPES {
+            self.probe_shapes.clear();
+        }
+        let shape =
+            self.probe_shapes.entry((is_ball, size.to_bits())).or_insert_with(|| probe_shape(is_ball, size));
+        let query = self.probe.get_or_insert_with(PhysicsShapeQueryParameters3D::new_gd);
+        query.set_shape_rid(shape.get_rid());
+        query.set_collision_mask(mask);
+        query.set_transform(Transform3D::IDENTITY.translated(to_engine(centre)));
+        self.cast_this_tick += 1;
+        let Some(hit) = state.intersect_shape_ex(&*query).max_results(1).done().get(0) else { return true };
+        hit.get_or_nil(&self.keys[0]).try_to().is_ok_and(|body: Rid| self.see_through.contains_key(&body))
+            && {
+                query.set_exclude(&self.see_through.keys().copied().collect());
+                self.excludes_some = true;
+                state.intersect_shape_ex(&*query).max_results(1).done().is_empty()
+            }
+    }
+
+    /// The point and the normal of the first surface between two points.
+    pub fn ground(&mut self, from: Vec3, to: Vec3, mask: u32) -> Option<(Vec3, Vec3)> {
+        let hit = self.cast(from, to, mask, false)?;
+        let vector = |key: &Variant| hit.get(key)?.try_to().ok().map(to_core);
+        Some((vector(&self.keys[1])?, vector(&self.keys[2])?))
+    }
+
+    pub fn hit(&mut self, [from, to]: [Vec3; 2], mask: u32) -> Option<RayHit> {
+        let hit = self.cast(from, to, mask, false)?;
+        let [body, point, normal, shape, collider] = self.keys.each_ref().map(|key| hit.get_or_nil(key));
+        Some(RayHit {
+            point: to_core(point.try_to().ok()?),
+            normal: to_core(normal.try_to().ok()?),
+            body: body.try_to().ok()?,
+            shape: shape.try_to().ok()?,
+            collider: collider.try_to().ok().and_then(InstanceId::try_from_i64),
+        })
+    }
+
+    pub fn overlaps(
+        &mut self,
+        query: &Gd<PhysicsShapeQueryParameters3D>,
+        most: usize,
+    ) -> Array<VarDictionary> {
+        let Some(state) = &mut self.state else { return Array::new() };
+        // Threaded physics queues a shape's new size, and a query does not wait for it. Reading it back does.
+        PhysicsServer3D::singleton().shape_get_data(query.get_shape_rid());
+        state.intersect_shape_ex(query).max_results(most as i32).done()
+    }
+}
+
+fn probe_shape(is_ball: bool, size: f32) -> Gd<Shape3D> {
+    let shape: Gd<Shape3D> = if is_ball {
+        let mut ball = SphereShape3D::new_gd();
+        ball.set_radius(size);
+        ball.upcast()
+    } else {
+        let mut cube = BoxShape3D::new_gd();
+        cube.set_size(Vector3::splat(size * 2.0));
+        cube.upcast()
+    };
+    // As in `Rays::overlaps`.
+    PhysicsServer3D::singleton().shape_get_data(shape.get_rid());
+    shape
+}
+
+impl enemy_ai_core::perception::Rays for Rays {
+    fn is_cube_free(&mut self, centre: Vec3, half_side: f32, mask: u32) -> bool {
+        self.is_free(false, centre, half_side, mask)
+    }
+
+    fn is_ball_free(&mut self, centre: Vec3, radius: f32, mask: u32) -> bool {
+        self.is_free(true, centre, radius, mask)
+    }
+
+    fn is_clear(&mut self, from: Vec3, to: Vec3, mask: u32) -> bool {
+        self.budget = self.budget.saturating_sub(1);
+        self.cast(from, to, mask, true).is_none()
+    }
+
+    fn obstacle(&mut self, from: Vec3, to: Vec3, mask: u32) -> Option<Vec3> {
+        self.cast(from, to, mask, true)?.get(&self.keys[1])?.try_to().ok().map(to_core)
+    }
+
+    fn solid(&mut self, from: Vec3, to: Vec3, mask: u32) -> Option<Vec3> {
+        self.ground(from, to, mask).filter(|(_, normal)| normal.y < WALL_COSINE).map(|(point, _)| point)
+    }
+
+    fn has_budget(&mut self) -> bool {
+        self.budget > 0
+    }
+}

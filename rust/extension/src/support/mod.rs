@@ -1,0 +1,9 @@
+//! What every layer needs: conversions, messages, looking through a scene, saves and health.
+
+pub mod convert;
+pub mod registry;
+pub mod report;
+pub mod save;
+pub mod scene;
+pub mod state_names;
+pub mod vitals;

@@ -1,0 +1,52 @@
+//! What a node is to the addon. Lower layers ask through traits, since they may not import its class.
+
+use super::convert::widen;
+use super::scene;
+use enemy_ai_core::ids::TargetGroupId;
+use godot::prelude::*;
+
+const VISIBILITY: &str = "_ai_visibility";
+
+/// An `EnemyFSM` or a `FleeBrain`.
+pub trait BrainNode {
+    fn faction(&self) -> Option<TargetGroupId>;
+    fn flies(&self) -> bool;
+}
+
+impl NodeKind for dyn BrainNode {
+    const CLASSES: &[&str] = &["EnemyFSM", "FleeBrain"];
+}
+
+/// A trait that some of the addon's classes have.
+pub trait NodeKind: 'static {
+    const CLASSES: &[&str];
+}
+
+/// The engine is asked first, since a `try_dynify` that fails allocates its error.
+pub fn cast<Kind: NodeKind + ?Sized>(node: Gd<Node>) -> Option<DynGd<Node, Kind>> {
+    Kind::CLASSES.iter().any(|class| node.is_class(*class)).then(|| node.try_dynify().ok()).flatten()
+}
+
+pub fn children<Kind: NodeKind + ?Sized>(parent: &Node) -> impl Iterator<Item = DynGd<Node, Kind>> {
+    scene::children(parent).filter_map(cast)
+}
+
+/// The body that a weapon, a brain or any other part of someone stands for. A horde is nobody.
+pub fn actor_behind(source: Gd<Node>) -> Option<Gd<Node3D>> {
+    if source.is_class("EnemyHorde") {
+        return None;
+    }
+    if cast::<dyn BrainNode>(source.clone()).is_some() {
+        return source.get_parent()?.try_cast().ok();
+    }
+    scene::ancestry(source).take(2).find_map(|node| node.try_cast().ok()).map(scene::owning_body)
+}
+
+pub fn visibility_of(node: &Node) -> f32 {
+    let set = node.has_meta(VISIBILITY).then(|| node.get_meta(VISIBILITY).try_to::<f64>().ok()).flatten();
+    set.filter(|visibility| (0.0..=1.0).contains(visibility)).unwrap_or(1.0) as f32
+}
+
+pub fn store_visibility(node: &mut Node, visibility: f32) {
+    node.set_meta(VISIBILITY, &widen(visibility).to_variant());
+}

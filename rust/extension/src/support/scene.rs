@@ -1,0 +1,132 @@
+//! Finding things in someone else's scene tree.
+
+use super::convert::{is_place, to_core};
+use glam::Vec3;
+use godot::classes::multiplayer_peer::ConnectionStatus;
+use godot::classes::{CollisionObject3D, Engine, PhysicsBody3D};
+use godot::prelude::*;
+
+/// The classes are tools, for the sake of warnings and help, but nothing thinks in the editor.
+pub fn in_editor() -> bool {
+    Engine::singleton().is_editor_hint()
+}
+
+pub fn tree() -> Option<Gd<SceneTree>> {
+    Engine::singleton().get_main_loop()?.try_cast().ok()
+}
+
+pub fn children<T: Inherits<Node>>(parent: &Node) -> impl Iterator<Item = Gd<T>> {
+    (0..parent.get_child_count()).filter_map(|index| parent.get_child(index)?.try_cast().ok())
+}
+
+/// Nearest first.
+pub fn descendants<T: Inherits<Node>>(root: &Node) -> Vec<Gd<T>> {
+    let mut all: Vec<Gd<Node>> = children(root).collect();
+    let mut next = 0;
+    while let Some(node) = all.get(next).cloned() {
+        all.extend(children::<Node>(&node));
+        next += 1;
+    }
+    all.into_iter().filter_map(|node| node.try_cast().ok()).collect()
+}
+
+/// The node itself, its parent, and so on up.
+pub fn ancestry(node: Gd<impl Inherits<Node>>) -> impl Iterator<Item = Gd<Node>> + Clone {
+    std::iter::successors(Some(node.upcast::<Node>()), |node| node.get_parent())
+}
+
+/// The node itself, and each parent that it moves with below `root`.
+pub fn chain_below(node: Gd<Node3D>, root: &Gd<Node3D>) -> impl Iterator<Item = Gd<Node3D>> {
+    ancestry(node).map_while(|node| node.try_cast().ok()).take_while(move |node| node != root)
+}
+
+/// The moving body that a weapon, a hurt box or a brain belongs to, or else the node itself.
+pub fn owning_body(node: Gd<Node3D>) -> Gd<Node3D> {
+    let mut bodies = ancestry(node.clone()).filter_map(|node| node.try_cast::<PhysicsBody3D>().ok());
+    bodies
+        .find(|body| !body.is_class("PhysicalBone3D"))
+        .filter(|body| !body.is_class("StaticBody3D"))
+        .map_or(node, Gd::upcast)
+}
+
+/// A body's own collider or, for a plain node, the first one under it.
+pub fn collider_of(body: &Gd<Node3D>) -> Option<Gd<CollisionObject3D>> {
+    body.clone().try_cast().ok().or_else(|| children::<PhysicsBody3D>(body).next().map(Gd::upcast))
+}
+
+pub fn is_in_tree<T: Inherits<Node>>(node: &Gd<T>) -> bool {
+    node.is_instance_valid() && node.upcast_ref::<Node>().is_inside_tree()
+}
+
+/// `None` if it is out of the tree, or too far out to compute with.
+pub fn position(node: &Gd<Node3D>) -> Option<Vec3> {
+    is_in_tree(node).then(|| node.get_global_position()).filter(|at| is_place(*at)).map(to_core)
+}
+
+/// `None` if the scene is broken, or its root is not a `Node3D`.
+pub fn instantiate(scene: &Gd<PackedScene>) -> Option<Gd<Node3D>> {
+    scene.can_instantiate().then(|| scene.instantiate())??.try_cast().map_err(Gd::free).ok()
+}
+
+/// A node of one of the addon's own classes, named after it.
+pub fn create<T: Inherits<Node>>(class: &str) -> Gd<T> {
+    let mut node: Gd<T> = godot::classes::ClassDb::singleton().instantiate(class).to();
+    node.upcast_mut::<Node>().set_name(class);
+    node
+}
+
+/// Frees a node that no tree would.
+pub fn free_orphan(node: Gd<Node3D>) {
+    if node.is_instance_valid() && node.get_parent().is_none() {
+        node.free();
+    }
+}
+
+/// Calls a method that a game's script may have. The engine reports one that takes other arguments.
+pub fn call_hook<T: Inherits<Node>>(node: &Gd<T>, hook: &str, arguments: &[Variant]) -> Option<Variant> {
+    let mut node = node.is_instance_valid().then(|| node.clone().upcast::<Node>())?;
+    let id = node.instance_id();
+    let outcome = node.has_method(hook).then(|| node.try_call(hook, arguments))?;
+    let complain = |problem: &_| {
+        crate::support::report::error(
+            id,
+            &format!(
+                "its {hook} could not be called. Give it the parameters that the manual shows.\n{problem}"
+            ),
+        )
+    };
+    outcome.inspect_err(complain).ok()
+}
+
+pub fn call_reuse_hooks(root: &Gd<Node3D>) {
+    root.clone().propagate_call("_reset_for_reuse");
+}
+
+/// `None` while a lost connection makes it impossible to tell.
+pub fn is_authority(node: &Node) -> Option<bool> {
+    let Some(peer) = node.get_multiplayer().and_then(|api| api.get_multiplayer_peer()) else {
+        return Some(true);
+    };
+    (peer.get_connection_status() != ConnectionStatus::DISCONNECTED)
+        .then(|| peer.get_unique_id() == node.get_multiplayer_authority())
+}
+
+pub fn is_online(node: &Node) -> bool {
+    let peer = node.get_multiplayer().and_then(|api| api.get_multiplayer_peer());
+    peer.is_some_and(|peer| !peer.is_class("OfflineMultiplayerPeer"))
+}
+
+/// Paths are relative, so that they survive a level being renamed or loaded under another node.
+pub fn path_between(from: &Node, to: &Gd<Node3D>) -> Option<String> {
+    (from.is_inside_tree() && to.is_inside_tree()).then(|| from.get_path_to(to).to_string())
+}
+
+pub fn follow_path(from: &Node, path: &str) -> Option<Gd<Node3D>> {
+    follow_any_path(from, path)?.try_cast().ok()
+}
+
+pub fn follow_any_path(from: &Node, path: &str) -> Option<Gd<Node>> {
+    // The engine complains of a path with an empty part.
+    let is_plain = !path.is_empty() && !path.contains([':', '\0']) && !path.starts_with('/');
+    is_plain.then(|| from.get_node_or_null(path)).flatten()
+}

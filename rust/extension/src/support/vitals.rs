@@ -1,0 +1,191 @@
+//! The health that an `AIHealth` shows, and the order in which a change of it is told.
+
+use super::convert::lookup;
+use super::{registry, report, scene};
+use enemy_ai_core::combat::Health;
+use glam::Vec3;
+use godot::prelude::*;
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+/// The amount, and the source.
+pub type Damage = (f64, Option<Gd<Node>>);
+
+/// Damage on its way in.
+pub struct IncomingHit {
+    pub amount: f64,
+    pub source: Option<Gd<Node>>,
+    /// The way that it travels, if the weapon has said.
+    pub direction: Option<Vec3>,
+}
+
+/// What is remembered of the damage in one life.
+#[derive(Clone, Copy, Default)]
+pub struct LastHit {
+    pub attacker: Option<InstanceId>,
+    /// Of the hit that killed, as a unit vector.
+    pub direction: Option<Vec3>,
+    /// Knockback that the corpse has taken, and that its ragdoll has yet to show. In metres.
+    pub corpse_push: Vec3,
+}
+
+pub enum HealthSignal {
+    Damaged(Damage),
+    Changed,
+    Died,
+}
+
+/// An `AIHealth`.
+pub trait HealthNode {
+    fn vitals(&self) -> Rc<Vitals>;
+}
+
+impl registry::NodeKind for dyn HealthNode {
+    const CLASSES: &[&str] = &["AIHealth"];
+}
+
+/// The brain whose agent has this health.
+pub trait HealthOwner {
+    /// Whether another peer decides its health.
+    fn is_remote(&self) -> bool;
+    /// This reaches no script.
+    fn on_health_changed(&self, health: Health, damage: Option<&Damage>);
+    /// Has the profile's `max_health` passed on again, though it has not changed.
+    fn forget_profile_health(&self);
+    /// The share that it takes of a hit, if it can dodge or block. This reaches no script.
+    fn defend(&self, source: &Gd<Node>) -> Option<f32>;
+    /// Sends the signals for whatever its agent has done about it.
+    fn announce(self: Rc<Self>);
+}
+
+/// Shared with the node, so that nothing has to be bound while its handlers run.
+pub struct Vitals {
+    pub node: InstanceId,
+    health: Cell<Health>,
+    pub is_invulnerable: Cell<bool>,
+    /// Its maximum comes from its brain's profile.
+    pub follows_profile: Cell<bool>,
+    /// Most of a horde is never hit.
+    last_hit: RefCell<Option<Box<LastHit>>>,
+    owner: RefCell<Option<Weak<dyn HealthOwner>>>,
+    emit: fn(InstanceId, HealthSignal),
+}
+
+impl Vitals {
+    pub fn new(node: InstanceId, health: Health, emit: fn(InstanceId, HealthSignal)) -> Rc<Self> {
+        Rc::new(Self {
+            node,
+            health: health.into(),
+            is_invulnerable: false.into(),
+            follows_profile: false.into(),
+            last_hit: RefCell::default(),
+            owner: RefCell::default(),
+            emit,
+        })
+    }
+
+    pub fn of(body: &Node) -> Option<Rc<Self>> {
+        Some(registry::children::<dyn HealthNode>(body).next()?.dyn_bind().vitals())
+    }
+
+    /// Those of a target, which may be a marker or a hurt box on a body.
+    pub fn serving(target: &Gd<Node3D>) -> Option<Rc<Self>> {
+        Self::of(target).or_else(|| Self::of(&scene::owning_body(target.clone())))
+    }
+
+    pub fn owner(&self) -> Option<Rc<dyn HealthOwner>> {
+        self.owner.borrow().as_ref()?.upgrade()
+    }
+
+    pub fn set_owner(&self, owner: Weak<dyn HealthOwner>) {
+        self.owner.replace(Some(owner));
+    }
+
+    #[inline]
+    pub fn get(&self) -> Health {
+        self.health.get()
+    }
+
+    /// Tells nobody, and returns what it was.
+    pub fn replace_quietly(&self, health: Health) -> Health {
+        self.health.replace(health)
+    }
+
+    /// Games often run their weapons on every peer, so a call on the wrong one is no mistake.
+    pub fn is_remote(&self) -> bool {
+        self.owner().is_some_and(|owner| owner.is_remote())
+    }
+
+    pub fn last_hit<R>(&self, work: impl FnOnce(&mut LastHit) -> R) -> R {
+        work(self.last_hit.borrow_mut().get_or_insert_default())
+    }
+
+    pub fn last_attacker(&self) -> Option<Gd<Node>> {
+        lookup(self.last_hit.borrow().as_ref()?.attacker)
+    }
+
+    pub fn forget_hits(&self) {
+        self.last_hit.take();
+    }
+
+    /// This reaches scripts.
+    pub fn take_hit(&self, IncomingHit { amount, source, direction }: IncomingHit) {
+        let can_be_hurt = || !(self.is_remote() || self.get().is_dead() || self.is_invulnerable.get());
+        let defender = self.owner().zip(source.as_ref()).filter(|_| can_be_hurt());
+        let share = defender.and_then(|(owner, source)| owner.defend(source)).unwrap_or(1.0);
+        if share == 0.0 {
+            return self.owner().into_iter().for_each(HealthOwner::announce);
+        }
+        let Some(amount) = can_be_hurt()
+            .then(|| self.modified(amount * f64::from(share), &source))
+            .filter(|_| can_be_hurt())
+        else {
+            return;
+        };
+        let (health, source) = (self.get().changed_by(-amount as f32), source.filter(Gd::is_instance_valid));
+        let away_from_source = || {
+            let body = lookup::<Node>(Some(self.node))?.get_parent()?.try_cast().ok()?;
+            (scene::position(&body)? - scene::position(&registry::actor_behind(source.clone()?)?)?)
+                .try_normalize()
+        };
+        let direction = health.is_dead().then(|| direction.or_else(away_from_source)).flatten();
+        self.last_hit(|last| {
+            (last.attacker, last.direction) = (source.as_ref().map(Gd::instance_id), direction)
+        });
+        self.change(health, Some((amount, source)));
+    }
+
+    fn modified(&self, amount: f64, source: &Option<Gd<Node>>) -> f64 {
+        let scripted = lookup::<Node>(Some(self.node)).filter(|node| node.get_script().is_some());
+        let source = source.clone().filter(Gd::is_instance_valid);
+        let answer =
+            scripted.and_then(|node| scene::call_hook(&node, "_modify_damage", vslice![amount, source]));
+        match answer.map(|answer| answer.try_to_relaxed::<f64>()) {
+            None => amount,
+            Some(Ok(modified)) if !modified.is_nan() => modified.max(0.0),
+            Some(_) => {
+                report::error(self.node, "its _modify_damage was ignored. Return a number from it.");
+                amount
+            }
+        }
+    }
+
+    pub fn announce_health(&self) {
+        (self.emit)(self.node, HealthSignal::Changed);
+    }
+
+    /// The brain learns first, so that every handler sees a state that matches the health.
+    pub fn change(&self, health: Health, damage: Option<Damage>) {
+        let (before, owner) = (self.health.replace(health), self.owner());
+        if let Some(owner) = &owner {
+            owner.on_health_changed(health, damage.as_ref());
+        }
+        let signals = [
+            damage.map(HealthSignal::Damaged),
+            (before.current() != health.current()).then_some(HealthSignal::Changed),
+            (health.is_dead() && !before.is_dead()).then_some(HealthSignal::Died),
+        ];
+        signals.into_iter().flatten().for_each(|signal| (self.emit)(self.node, signal));
+        owner.into_iter().for_each(HealthOwner::announce);
+    }
+}

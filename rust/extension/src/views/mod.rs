@@ -1,3 +1,0 @@
-//! What shows an agent in the scene.
-
-pub mod node;
