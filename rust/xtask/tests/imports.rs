@@ -11,7 +11,8 @@ type Graph = BTreeMap<Module, BTreeSet<Module>>;
 /// Each may import only from those before it.
 const CORE_LAYERS: &str = "background workers random math words animation net ids body config spatial nav perception locomotion combat \
     tactics behavior horde spawn sim compat";
-const EXTENSION_LAYERS: &str = "support resources space runtime animation enemy spawner horde nodes editor entry";
+const EXTENSION_LAYERS: &str =
+    "support resources space runtime animation enemy spawner horde nodes editor entry";
 
 /// Tests may use any layer, so they are left out.
 fn read_sources(folder: &Path, module: &[String], sources: &mut BTreeMap<Module, String>) {

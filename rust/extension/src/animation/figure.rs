@@ -2,7 +2,8 @@
 
 use super::driver::length;
 use super::joint::{Joint, is_transform_track};
-use crate::support::convert::{to_affine, to_core};
+use crate::space::d3::to_affine;
+use crate::support::convert::to_core;
 use glam::{Affine3A, Quat, Vec3};
 use godot::classes::Animation;
 use godot::classes::animation::TrackType;

@@ -4,6 +4,7 @@ use super::figure::{Figure, Part};
 use super::joint::Joint;
 use super::settings::Settings;
 use super::subject::Situation;
+use crate::space::d3;
 use crate::support::convert::to_core;
 use crate::support::scene;
 use enemy_ai_core::animation::{ground_speed, is_control_bone, is_leg, strike_time};
@@ -60,7 +61,7 @@ impl Model {
     pub fn scale(&self) -> f32 {
         let skeleton = self.skeleton.clone().filter(Gd::is_instance_valid).map(Gd::upcast::<Node3D>);
         let inner = skeleton.or_else(|| self.root.clone().try_cast().ok());
-        let below = inner.into_iter().flat_map(|inner| scene::chain_below(inner, &self.body));
+        let below = inner.into_iter().flat_map(|inner| d3::chain_below(inner, &self.body));
         below.map(|node| node.get_scale().y.abs()).product::<f32>() * self.body_scale()
     }
 

@@ -3,6 +3,7 @@
 use super::driver::length;
 use super::joint::Joint;
 use super::measures::{Model, Travel};
+use crate::space::d3;
 use crate::support::convert::to_engine;
 use crate::support::scene;
 use enemy_ai_core::animation::is_leg;
@@ -76,7 +77,7 @@ impl Flinch {
         let mesh = || scene::descendants::<VisualInstance3D>(&model.body).pop().map(Gd::upcast);
         let seen = model.skeleton.clone().filter(Gd::is_instance_valid).map(Gd::upcast).or_else(mesh)?;
         let axis = if model.uses_model_front { Vector3::LEFT } else { Vector3::RIGHT };
-        Some(Self { node: scene::chain_below(seen, &model.body).last()?, axis, age: 0.0, angle: 0.0 })
+        Some(Self { node: d3::chain_below(seen, &model.body).last()?, axis, age: 0.0, angle: 0.0 })
     }
 
     /// Returns whether it goes on.

@@ -6,7 +6,7 @@ use super::joint::Joint;
 use super::repertoire::Repertoire;
 use super::settings::Settings;
 use super::subject::AttackCue;
-use crate::support::convert::to_affine;
+use crate::space::d3::to_affine;
 use enemy_ai_core::animation::ClipRole;
 use enemy_ai_core::horde::{Clip, Clips};
 use glam::{Affine3A, Vec3A};

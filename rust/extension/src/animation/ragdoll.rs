@@ -1,5 +1,6 @@
 //! Lets a dead body go limp, and makes it whole again.
 
+use crate::space::d3;
 use crate::support::convert::to_engine;
 use crate::support::scene;
 use glam::Vec3;
@@ -17,7 +18,7 @@ type Simulator = Gd<PhysicalBoneSimulator3D>;
 
 /// Keeps the bones out of the way of the living. Those of a simulator that is off collide with nothing.
 pub fn tame_bones(mut simulator: Simulator, body: &Gd<Node3D>) {
-    if let Some(mut collider) = scene::collider_of(body).and_then(|it| it.try_cast::<PhysicsBody3D>().ok()) {
+    if let Some(mut collider) = d3::collider_of(body).and_then(|it| it.try_cast::<PhysicsBody3D>().ok()) {
         for mut bone in scene::descendants::<PhysicalBone3D>(&simulator) {
             collider.add_collision_exception_with(&bone);
             bone.add_collision_exception_with(&collider);

@@ -3,9 +3,7 @@
 use super::combat::health;
 use super::view::NodeView;
 use crate::animation::{AttackCue, Situation, Subject};
-use crate::space::d3::body;
-use crate::support::convert::actor_node;
-use crate::support::scene;
+use crate::space::actor_node;
 use enemy_ai_core::config::Role;
 use enemy_ai_core::math::forward_of;
 use glam::{Vec2, Vec3};
@@ -22,7 +20,7 @@ impl Subject for NodeView {
                 _ if is_remote => self.extras().mirror.speedometer.velocity(),
                 // With root motion the body only moves once a gait plays.
                 _ if rig.game_moves => desired,
-                _ => desired.normalize_or(ahead) * rig.mover.ground_speed,
+                _ => desired.normalize_or(ahead) * rig.mover.ground_speed(),
             };
             (velocity, ahead, rig.mover.is_sinking())
         });
@@ -57,7 +55,7 @@ impl Subject for NodeView {
 
     fn aim_point(&self) -> Option<Vec3> {
         let target = actor_node(self.brain(|brain| brain.target().filter(|_| brain.senses_target()))?)?;
-        Some(body::measure(&target).point(scene::position(&target)?, AIM_HEIGHT))
+        Some(target.measure().point(target.position()?, AIM_HEIGHT))
     }
 
     fn take_death_push(&self) -> (Option<Vec3>, Vec3) {

@@ -3,15 +3,16 @@
 use super::movement::patrol_route;
 use super::view::{NodeView, Pending};
 use super::{events, scripting};
-use crate::support::convert::{actor_id, lookup, seed_or_fresh};
+use crate::space;
+use crate::support::convert::{actor_id, seed_or_fresh};
 use crate::support::report;
 use enemy_ai_core::behavior::{Brain, Refusal, StateId};
 use enemy_ai_core::sim::Agent;
 use godot::prelude::*;
 use std::rc::Rc;
 
-pub fn set_named(view: &Rc<NodeView>, node: Option<Gd<Node3D>>) {
-    view.configure(|setup| setup.named = node.map(|node| node.instance_id()));
+pub fn set_named(view: &Rc<NodeView>, node: Option<InstanceId>) {
+    view.configure(|setup| setup.named = node);
 }
 
 pub fn set_seed(view: &Rc<NodeView>, seed: i64) {
@@ -59,9 +60,9 @@ pub fn change_state(view: &Rc<NodeView>, name: &str, reason: &str) {
     let setup = leader.setup().clone();
     command(view, &call, |agent| {
         let (brain, can_flee) = (&mut agent.controller.brain, agent.flee_config.is_some());
-        brain.name_target(lookup::<Node3D>(setup.named).and(setup.named).map(actor_id));
+        brain.name_target(space::find(setup.named).and(setup.named).map(actor_id));
         if matches!(state, StateId::Patrol | StateId::Returning) && !brain.has_patrol_route() {
-            brain.set_patrol_route(patrol_route::points(lookup(setup.patrol_route)));
+            patrol_route::give(brain, space::find(setup.patrol_route).as_ref());
         }
         brain.request(state, reason, &agent.config, can_flee)
     });

@@ -5,12 +5,10 @@ use super::movement::navigation_agent;
 use super::scripting;
 use super::view::{BrainSignal, NodeView};
 use crate::runtime::debugger;
-use crate::space::d3::navigation;
-use crate::support::convert::{actor_node, to_engine};
+use crate::space::{Spatial, actor_node};
 use crate::support::report;
 use enemy_ai_core::behavior::{Brain, Event, StateId};
 use enemy_ai_core::ids::ActorId;
-use godot::prelude::*;
 use std::rc::Rc;
 
 /// Handlers that change the state back and forth for ever get the rest in the next tick.
@@ -51,9 +49,7 @@ fn deliver(view: &Rc<NodeView>, event: Event) {
             view.links().announced_reason = None;
         }
         Event::Proposed { from, to, reason } => scripting::consult(view, from, to, reason),
-        Event::Heard(at, source) => {
-            view.emit(BrainSignal::NoiseHeard(to_engine(at), source.and_then(actor_node)))
-        }
+        Event::Heard(at, source) => view.emit(BrainSignal::NoiseHeard(at, source.and_then(actor_node))),
         Event::TargetAcquired(target) => emit_about(view, target, BrainSignal::TargetAcquired),
         Event::TargetLost => view.emit(BrainSignal::TargetLost),
         Event::AttackStarted(target, _) => {
@@ -83,12 +79,11 @@ fn deliver(view: &Rc<NodeView>, event: Event) {
         Event::MissedCue | Event::Recovered => {}
         Event::ReachedLink(from, to) => {
             navigation_agent::announce_link(view, from, to);
-            let signal = |link| BrainSignal::LinkReached(link, to_engine(from), to_engine(to));
+            let signal = |link| BrainSignal::LinkReached(link, from, to);
             // Finding the link takes a look at every link of the map.
             if view.listeners(&signal(None)).next().is_some() {
-                view.emit(signal(
-                    view.with_rig(|rig| rig.map).and_then(|map| navigation::link_between(map, from, to)),
-                ));
+                let map = view.with_rig(|rig| (rig.body_node.space(), rig.map));
+                view.emit(signal(map.and_then(|(space, map)| space.link_between(map, from, to))));
             }
         }
         Event::Stuck => view.emit(BrainSignal::Stuck),
@@ -98,14 +93,14 @@ fn deliver(view: &Rc<NodeView>, event: Event) {
     }
 }
 
-fn emit_about(view: &Rc<NodeView>, target: ActorId, signal: fn(Gd<Node3D>) -> BrainSignal) {
+fn emit_about(view: &Rc<NodeView>, target: ActorId, signal: fn(Spatial) -> BrainSignal) {
     actor_node(target).into_iter().for_each(|target| view.emit(signal(target)));
 }
 
 fn remove_corpse(view: &NodeView) -> Option<()> {
     // The authority decides when the node goes.
     if view.is_remote() {
-        view.body()?.hide();
+        view.body()?.set_visible(false);
     } else if !view.links().membership.take().is_some_and(|membership| membership.has_spawner()) {
         view.body()?.queue_free();
     }

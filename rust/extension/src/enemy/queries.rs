@@ -1,9 +1,9 @@
 //! What a game can ask about a brain.
 
 use super::view::NodeView;
-use crate::support::convert::to_engine;
 use enemy_ai_core::behavior::Brain;
 use enemy_ai_core::math::at_height;
+use glam::Vec3;
 use godot::prelude::*;
 use std::rc::Rc;
 
@@ -17,15 +17,15 @@ pub fn reason(view: &Rc<NodeView>) -> GString {
     announced.unwrap_or_else(|| read(view, |brain| brain.reason().into()))
 }
 
-pub fn destination(view: &Rc<NodeView>) -> Vector3 {
-    let here = || view.body().filter(|body| body.is_inside_tree()).map(|body| body.get_global_position());
-    read(view, Brain::destination).map(to_engine).or_else(here).unwrap_or_default()
+pub fn destination(view: &Rc<NodeView>) -> Vec3 {
+    let here = || view.body().filter(|body| body.is_inside_tree()).map(|body| body.origin());
+    read(view, Brain::destination).or_else(here).unwrap_or_default()
 }
 
-pub fn desired_velocity(view: &Rc<NodeView>) -> Vector3 {
+pub fn desired_velocity(view: &Rc<NodeView>) -> Vec3 {
     let climb =
         view.leader().agent.with(|agent| agent.controller.flier().map_or(0.0, |flier| flier.velocity().y));
-    to_engine(at_height(view.leader().desired_velocity.get(), climb))
+    at_height(view.leader().desired_velocity.get(), climb)
 }
 
 /// The name of the attack that it started last.

@@ -3,23 +3,27 @@
 use super::combat::{health, targets};
 use super::view::{Navigator, NodeView, Pending, Rig};
 use crate::runtime;
-use crate::space::d3::hitbox;
 use crate::support::convert::{actor_id, lookup};
 use crate::support::{report, scene};
-use enemy_ai_core::body::Shape;
 use enemy_ai_core::config::Role;
-use godot::classes::node::ProcessMode;
-use godot::classes::notify::Node3DNotification;
-use godot::classes::{Area3D, NavigationAgent3D};
 use godot::prelude::*;
 use std::rc::Rc;
 
+/// What the engine tells a brain's node.
+pub enum Notice {
+    EnteredWorld,
+    LeftWorld,
+    /// It was paused, disabled, or let run again.
+    ProcessingChanged,
+    AboutToBeFreed,
+}
+
 /// The node is bound during a notification, so this reaches no script.
-pub fn notify(view: &Rc<NodeView>, what: Node3DNotification) {
-    use Node3DNotification::*;
-    match what {
-        ENTER_WORLD if !scene::in_editor() => runtime::admit(view.clone()),
-        EXIT_WORLD if !scene::in_editor() => {
+pub fn notify(view: &Rc<NodeView>, notice: Notice) {
+    match notice {
+        Notice::EnteredWorld | Notice::LeftWorld if scene::in_editor() => {}
+        Notice::EnteredWorld => runtime::admit(view.clone()),
+        Notice::LeftWorld => {
             view.leave_world();
             let partner = std::mem::take(&mut view.links().partner);
             if let Some(partner) = partner.upgrade() {
@@ -28,12 +32,11 @@ pub fn notify(view: &Rc<NodeView>, what: Node3DNotification) {
                 runtime::admit(partner);
             }
         }
-        PAUSED | UNPAUSED | DISABLED | ENABLED => view.request(Pending::Sync),
-        PREDELETE => {
+        Notice::ProcessingChanged => view.request(Pending::Sync),
+        Notice::AboutToBeFreed => {
             view.links().membership = None;
             health::free_if_unplaced(view);
         }
-        _ => {}
     }
 }
 
@@ -67,11 +70,10 @@ pub fn register(view: &Rc<NodeView>) {
     }
     ensure_children(view);
     // Adding nodes runs scripts, which may have removed this one.
-    if let Some(world) = (view.counters().departures == departures).then(|| body.get_world_3d()).flatten() {
+    if let Some(world) = (view.counters().departures == departures).then(|| body.world()).flatten() {
         view.request(Pending::Sync);
         view.agent.with(|agent| agent.body.id = actor_id(body.instance_id()));
-        let collider = scene::collider_of(&body).map(|collider| collider.get_rid());
-        if !runtime::join(&world, view.clone(), collider) {
+        if !runtime::join(world, view.clone(), body.collider()) {
             runtime::admit(view.clone());
         }
     }
@@ -79,7 +81,7 @@ pub fn register(view: &Rc<NodeView>) {
 
 /// Finds or makes the body's health, navigation agent and hitboxes.
 pub(super) fn ensure_children(view: &Rc<NodeView>) -> Option<()> {
-    let (mut body, shape, profile) = (view.body()?, view.with_rig(|rig| rig.mover.shape)?, view.profile());
+    let (mut body, shape, profile) = (view.body()?, view.with_rig(|rig| rig.mover.shape())?, view.profile());
     let vitals = health::vitals(view);
     view.check_remote();
     health::tell_agent(view, vitals.get(), None);
@@ -87,36 +89,35 @@ pub(super) fn ensure_children(view: &Rc<NodeView>) -> Option<()> {
     let mut missing: Vec<Gd<Node>> =
         health::node(view).filter(|node| node.get_parent().is_none()).into_iter().collect();
 
-    let navigator = scene::children(&body).next().unwrap_or_else(|| {
-        let made = make_navigator(&shape);
-        missing.push(made.clone().upcast());
+    let space = body.space();
+    let navigator = Navigator::new(space.navigation_agent(&body).unwrap_or_else(|| {
+        let made = space.make_navigation_agent(&shape);
+        missing.push(made.node());
         made
-    });
+    }));
 
     let mut areas = Vec::new();
     let front = view.setup().uses_model_front;
     let wanted =
         profile.config.combat.makes_hitbox.then(|| (shape, profile.config.combat.melee_range(), front));
     let mut made = view.with_rig(|rig| rig.hitboxes.as_ref()?.made)?.filter(|made| made.0.lookup_validity());
-    if let Some(mut outdated) =
-        lookup::<Area3D>(made.take_if(|made| Some(made.1) != wanted).map(|made| made.0))
+    if let Some(mut outdated) = lookup::<Node>(made.take_if(|made| Some(made.1) != wanted).map(|made| made.0))
     {
         outdated.set_name("Outdated");
         outdated.queue_free();
     }
     if view.role == Role::Hunter {
-        let is_hitbox = |area: &Gd<Area3D>| area.is_class(hitbox::CLASS) && !area.is_queued_for_deletion();
-        areas.extend(scene::descendants(&body).into_iter().filter(is_hitbox).map(|area| area.instance_id()));
+        areas = space.hitboxes(&body);
         if let Some((shape, reach, _)) = wanted.filter(|_| areas.is_empty()) {
-            let area = hitbox::in_front_of(&shape, reach, body.get_global_basis().get_scale(), front);
+            let area = space.make_hitbox(&body, &shape, reach, front);
             made = Some((area.instance_id(), (shape, reach, front)));
             areas.push(area.instance_id());
-            missing.push(area.upcast());
+            missing.push(area.into());
         }
     }
     view.with_rig(|rig| {
-        rig.navigator.take_if(|known| !known.node.is_instance_valid() || known.node != navigator);
-        rig.navigator.get_or_insert_with(|| Navigator::new(navigator));
+        rig.navigator.take_if(|known| !known.node.is_instance_valid() || known.node != navigator.node);
+        rig.navigator.get_or_insert(navigator);
         rig.lacks_children = false;
         if rig.hitboxes.is_some() || !areas.is_empty() {
             rig.hitboxes.get_or_insert_default().set_areas(areas, made);
@@ -126,14 +127,4 @@ pub(super) fn ensure_children(view: &Rc<NodeView>) -> Option<()> {
         if body.is_instance_valid() { body.add_child(&node) } else { node.free() }
     }
     Some(())
-}
-
-fn make_navigator(shape: &Shape) -> Gd<NavigationAgent3D> {
-    let mut navigator = NavigationAgent3D::new_alloc();
-    navigator.set_name("NavigationAgent3D");
-    navigator.set_radius(shape.radius);
-    navigator.set_height(shape.height);
-    // It only holds settings, and a thousand idle ones would cost half a millisecond.
-    navigator.set_process_mode(ProcessMode::DISABLED);
-    navigator
 }

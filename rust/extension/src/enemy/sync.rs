@@ -6,7 +6,8 @@ use super::movement::{bake, flying, navigation_agent, patrol_route};
 use super::view::{Extras, NodeView, Rig};
 use super::{saving, scripting};
 use crate::runtime::WorldContext;
-use crate::support::convert::{actor_id, lookup};
+use crate::space;
+use crate::support::convert::actor_id;
 use crate::support::{report, scene};
 use enemy_ai_core::behavior::StateId;
 use enemy_ai_core::config::{Config, Role};
@@ -50,10 +51,10 @@ pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut
         scripting::read(view);
         let is_agent =
             |ancestor: Gd<Node>| context.sim.borrow().find_agent(actor_id(ancestor.instance_id())).is_some();
-        rig.is_carried = scene::ancestry(rig.mover.node.clone()).skip(1).any(is_agent);
+        rig.is_carried = scene::ancestry(rig.body_node.node()).skip(1).any(is_agent);
     }
     saving::resolve_actors(view, &node);
-    if targets::join_faction(view, &mut rig.mover.node, &profile.faction)
+    if targets::join_faction(view, &mut rig.body_node, &profile.faction)
         && let Some(actor) = context.sim.borrow_mut().actors_mut().get_mut(actor_id(rig.body_id))
     {
         actor.faction = config.senses.faction;
@@ -62,7 +63,7 @@ pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut
     team::sync(view, rig, config, context);
     targets::watch_others(view, rig, config, is_settled, context);
     let wanted_hitbox = (view.role == Role::Hunter && config.combat.makes_hitbox)
-        .then(|| (rig.mover.shape, config.combat.melee_range(), view.setup().uses_model_front));
+        .then(|| (rig.mover.shape(), config.combat.melee_range(), view.setup().uses_model_front));
     let made_hitbox = rig.hitboxes.as_ref().and_then(|hitboxes| hitboxes.made);
     let has_wrong_hitbox = made_hitbox
         .map_or(wanted_hitbox.is_some() && !rig.has_hitbox(), |made| Some(made.1) != wanted_hitbox);
@@ -72,16 +73,16 @@ pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut
         return;
     }
     let map = context.map(rig.map);
-    rig.mover.step_height = map.step_height();
-    view.agent.with(|agent| agent.map = map.id);
+    rig.mover.set_step_height(map.step_height());
+    view.agent.with(|agent| agent.map = map.id());
     if config.motion.flies() {
-        flying::sync(view, &rig.mover.node, context);
+        flying::sync(view, &rig.body_node, context);
     }
     read_patrol_route(view, rig, is_settled, context);
     warn_of_mistakes(view, rig, config, is_settled, context);
 }
 
-fn watch_authority(view: &NodeView, rig: &mut Rig, node: &Gd<Node3D>) {
+fn watch_authority(view: &NodeView, rig: &mut Rig, node: &Gd<Node>) {
     let is_online = scene::is_online(node) || view.is_remote();
     let is_remote = view.check_remote();
     if is_online || is_remote {
@@ -112,10 +113,10 @@ fn read_patrol_route(view: &NodeView, rig: &Rig, is_settled: bool, context: &mut
     if !(matches!(view.state(), StateId::Idle | StateId::Patrol) || route.is_some() && !has_points) {
         return;
     }
-    let route = lookup::<Node3D>(route);
+    let route = space::find(route);
     // A route under the body moves with it, so only its first reading is any use.
-    if !(has_points && route.as_ref().is_some_and(|route| rig.mover.node.is_ancestor_of(route))) {
-        view.brain(|brain| brain.set_patrol_route(patrol_route::points(route.clone())));
+    if !(has_points && route.as_ref().is_some_and(|route| rig.body_node.is_ancestor_of(&**route))) {
+        view.brain(|brain| patrol_route::give(brain, route.as_ref()));
     }
     match view.brain(|brain| brain.patrol_route().len()) {
         most @ patrol_route::MOST_POINTS => context.warn_once(view.node_id, &format!("it uses only the first {most} points of its patrol_route. Split the route.")),
@@ -135,9 +136,9 @@ fn warn_of_mistakes(
     let (sim, map, walks) = (Rc::clone(&context.sim), context.map(rig.map), !config.motion.flies());
     // An enemy in a scene of its own never meets its level's navmesh in the editor.
     let baked_radius = map
-        .baked_radius(sim.borrow().nav(map.id))
+        .baked_radius(sim.borrow().nav(map.id()))
         .filter(|_| is_settled && !rig.mover.glides(config.motion.mode));
-    if walks && map.missing_for > GRACE_TIME {
+    if walks && map.missing_for() > GRACE_TIME {
         context.warn_once(
             view.node_id,
             "there is no navmesh, so agents walk in straight lines. Add a NavigationRegion3D and bake it.",
@@ -145,14 +146,14 @@ fn warn_of_mistakes(
     }
     if is_settled
         && walks
-        && sim.borrow().nav(context.map(rig.map).id).mesh().is_some_and(|mesh| !mesh.has_layers(rig.layers))
+        && sim.borrow().nav(context.map(rig.map).id()).mesh().is_some_and(|mesh| !mesh.has_layers(rig.layers))
     {
         context.warn_once(
             view.node_id,
             "it cannot move, because no navigation region has any of its layers. Match navigation_layers on its NavigationAgent3D and on the region.",
         );
     }
-    if let Some(mistake) = baked_radius.and_then(|radius| bake::too_wide(rig.mover.shape.radius, radius)) {
+    if let Some(mistake) = baked_radius.and_then(|radius| bake::too_wide(rig.mover.shape().radius, radius)) {
         context.warn_once(view.node_id, &mistake);
     }
     rig.mover

@@ -4,14 +4,13 @@ use super::combat::{attacks, health, phases};
 use super::debug::explain;
 use super::movement::{footing, navigation_agent};
 use super::network::{motion, replication};
-use super::view::{DebugDraw, NodeView, Pending};
-use super::{events, register, scripting, sync};
+use super::view::{NodeView, Pending};
+use super::{debug, events, register, scripting, sync};
 use crate::resources::EditWatch;
 use crate::runtime::{AgentHandle, AgentView, WorldContext};
-use crate::space::d3::Rays;
-use crate::support::convert::{is_place, to_core, to_engine, to_facing};
+use crate::space::{self, Rays};
+use crate::support::convert::is_in_bounds;
 use crate::support::vitals::{Damage, HealthOwner};
-use crate::support::{registry, scene};
 use enemy_ai_core::combat::Health;
 use enemy_ai_core::locomotion::Footing;
 use enemy_ai_core::sim::Outcome;
@@ -35,7 +34,7 @@ impl AgentView for NodeView {
         let mut rig = self.rig.borrow_mut();
         let Some(rig) = rig.as_mut() else { return false };
         rig.sync_in -= delta;
-        let has_new_authority = |(node, authority): &(Gd<Node3D>, i32)| {
+        let has_new_authority = |(node, authority): &(Gd<Node>, i32)| {
             node.is_instance_valid() && node.get_multiplayer_authority() != *authority
         };
         let pending = if rig.authority.as_deref().is_some_and(has_new_authority) {
@@ -57,12 +56,12 @@ impl AgentView for NodeView {
                 footing::ride(self, rig, context);
             }
             let (origin, yaw) = rig.mover.read(delta);
-            is_place(to_engine(origin)) && yaw.is_finite()
+            is_in_bounds(origin) && yaw.is_finite()
         };
         if rig.can_process && !runs {
             context.warn_once(self.node_id, "it is halted, because its body's transform is not finite, or is over 10,000 km out. Look for a division by zero in what moves it.");
         }
-        if runs && rig.mover.support.is_missing && !rig.glides && footing::should_hover(self, rig, context) {
+        if runs && rig.mover.lacks_ground() && !rig.glides && footing::should_hover(self, rig, context) {
             (rig.hovers, rig.glides) = (true, true);
         }
         self.agent.with(|agent| {
@@ -74,11 +73,11 @@ impl AgentView for NodeView {
         runs
     }
 
-    fn apply(&self, outcome: &Outcome, rays: &mut Rays, delta: f32) -> bool {
+    fn apply(&self, outcome: &Outcome, rays: &mut dyn Rays, delta: f32) -> bool {
         let mut rig = self.rig.borrow_mut();
         let Some(rig) = rig.as_mut() else { return false };
         let Some(mut step) = outcome.step().copied() else {
-            if motion::follow(self, &rig.mover.node) {
+            if motion::follow(self, &mut *rig.mover) {
                 rig.mover.freeze(true);
             }
             self.extras().mirror.speedometer.update(rig.mover.pose().0, delta);
@@ -106,7 +105,7 @@ impl AgentView for NodeView {
             rig.hovers = false;
             self.request(Pending::Sync);
         }
-        rig.navigator.iter().for_each(|navigator| navigator.show_step(rig.mover.pose().0, &step));
+        rig.navigator.iter().for_each(|navigator| navigator.show_step(&*rig.mover, &step));
         outcome.needs_host
             || rig.navigator.as_ref().is_some_and(|navigator| navigator.trip.is_some())
             || rig.has_work
@@ -140,7 +139,7 @@ impl AgentView for NodeView {
             attacks::swing_hitboxes(&self);
         }
         if is_present() {
-            draw(&self);
+            debug::draw(&self);
         }
     }
 
@@ -169,7 +168,7 @@ impl HealthOwner for NodeView {
     fn defend(&self, source: &Gd<Node>) -> Option<f32> {
         let tactics = &self.profile().config.tactics;
         (tactics.dodge_chance + tactics.block_chance > 0.0).then_some(())?;
-        let from = scene::position(&registry::actor_behind(source.clone())?)?;
+        let from = space::actor_behind(source.clone())?.position()?;
         Some(self.with_current_agent(|agent| agent.defend(from)))
     }
 
@@ -179,20 +178,4 @@ impl HealthOwner for NodeView {
         }
         events::announce(&self);
     }
-}
-
-fn draw(view: &NodeView) -> Option<()> {
-    let (is_wanted, drawing, shape) =
-        view.with_rig(|rig| (rig.wants_drawing, rig.drawing.take(), rig.mover.shape))?;
-    let Some(node) = is_wanted.then(|| view.node()).flatten() else {
-        return drawing.map(|drawing| drawing.remove());
-    };
-    let mut drawing =
-        drawing.filter(|drawing| drawing.is_intact()).unwrap_or_else(|| Box::new(DebugDraw::under(node)));
-    if let Some(body) = view.body().filter(|body| body.is_inside_tree() && drawing.is_intact()) {
-        let transform = body.get_global_transform();
-        let pose = (to_core(transform.origin), to_facing(transform.basis, view.setup().uses_model_front));
-        view.agent.with(|agent| drawing.update(&agent.controller, &agent.config, pose, &shape));
-    }
-    view.with_rig(|rig| rig.drawing = Some(drawing))
 }

@@ -5,9 +5,9 @@ use crate::enemy::combat::{Manner, attacks};
 use crate::enemy::{NodeView, commands};
 use crate::runtime;
 use crate::runtime::HitDealer;
-use crate::space::d3::navigation::volumes;
-use crate::support::convert::{actor_id, actor_node, lookup, to_engine, widen};
-use crate::support::{report, scene};
+use crate::space::actor_node;
+use crate::support::convert::{actor_id, lookup, widen};
+use crate::support::report;
 use enemy_ai_core::combat::Hit;
 use enemy_ai_core::horde::{EnemyId, HordeEvent, HordeId};
 use godot::prelude::*;
@@ -42,7 +42,10 @@ pub(super) fn announce(view: &Rc<HordeView>) {
 fn deliver(view: &Rc<HordeView>, event: HordeEvent) -> Option<()> {
     let mut node = view.node()?;
     match event {
-        HordeEvent::Died(enemy, at) => _ = node.emit_signal("enemy_died", vslice![enemy.0, to_engine(at)]),
+        HordeEvent::Died(enemy, at) => {
+            let at = node.space().to_variant(at);
+            node.emit_signal("enemy_died", vslice![enemy.0, at]);
+        }
         HordeEvent::Hit(enemy, hit) => deal(view, enemy, &hit)?,
         HordeEvent::Fired(enemy, shot, attack) if !shot.is_instant() && node.is_inside_tree() => {
             let shooter = Shooter { view: Rc::downgrade(view), enemy, loads: view.loads.get() };
@@ -50,14 +53,12 @@ fn deliver(view: &Rc<HordeView>, event: HordeEvent) -> Option<()> {
         }
         HordeEvent::DoorRequested(door) => {
             let asker = actor_id(view.node_id);
-            runtime::request_opening(volumes::ask(door, asker)?, asker)?
+            runtime::request_opening(node.space().ask_at_door(door, asker)?, asker)?
         }
         HordeEvent::MetSolid(ray) => {
-            let (world, mask) = (
-                view.node_in_tree()?.get_world_3d()?,
-                view.horde.with(|horde| horde.navigation.collision_mask),
-            );
-            runtime::with_world(&world, |context| context.learn_solid(world.get_navigation_map(), ray, mask))?
+            let (world, mask) =
+                (view.node_in_tree()?.world()?, view.horde.with(|horde| horde.navigation.collision_mask));
+            runtime::with_world(world, |context| context.learn_solid(world.navigation_map(), ray, mask))?
         }
         HordeEvent::Failed => report::fault(view.node_id),
         _ => {}
@@ -70,16 +71,16 @@ fn deal(view: &HordeView, enemy: EnemyId, hit: &Hit) -> Option<()> {
     let game_listens = node.has_connections("attack_hit");
     let (victim, damage) = if let Some((horde, _)) = HordeId::of(hit.victim) {
         // The simulation has dealt the damage.
-        let world = view.node_in_tree().filter(|_| game_listens)?.get_world_3d()?;
+        let world = view.node_in_tree().filter(|_| game_listens)?.world()?;
         (
-            lookup(runtime::with_world(&world, |context| context.horde_nodes.get(&horde).copied())?),
+            lookup(runtime::with_world(world, |context| context.horde_nodes.get(&horde).copied())?),
             widen(hit.damage),
         )
     } else {
         let manner = Manner { method: &view.profile().damage_method, game_listens };
-        let damage = attacks::land_on_node(hit, Some(node.upcast()), Some(view.node_id), manner)?;
+        let damage = attacks::land_on_node(hit, Some(node.into()), Some(view.node_id), manner)?;
         provoke(hit);
-        (actor_node(hit.victim), damage)
+        (actor_node(hit.victim).map(Gd::from), damage)
     };
     game_listens.then(|| view.node())??.emit_signal("attack_hit", vslice![enemy.0, victim, damage]);
     Some(())
@@ -87,8 +88,7 @@ fn deal(view: &HordeView, enemy: EnemyId, hit: &Hit) -> Option<()> {
 
 /// The damage came from the horde's node, which is nobody to turn on.
 fn provoke(hit: &Hit) -> Option<()> {
-    let victim =
-        NodeView::on(&scene::owning_body(actor_node(hit.victim)?)).filter(|victim| !victim.is_remote())?;
+    let victim = NodeView::on(&actor_node(hit.victim)?.owning_body()).filter(|victim| !victim.is_remote())?;
     commands::command(&victim, "take_damage", |agent| {
         agent.react_to_damage(0.0, Some(hit.attacker), None);
         Ok(())

@@ -30,7 +30,7 @@ pub(super) struct Replicator {
 }
 
 impl Replicator {
-    pub fn tick(&mut self, view: &HordeView, node: &mut Gd<Node3D>, delta: f32) {
+    pub fn tick(&mut self, view: &HordeView, node: &mut Gd<Node>, delta: f32) {
         (self.time, self.round_in) = (self.time + f64::from(delta), self.round_in - delta);
         if self.round_in > 0.0 {
             return;

@@ -6,11 +6,11 @@ use super::promotion::Promoter;
 use super::renderer::Renderer;
 use super::syncing::{Syncer, watch_targets};
 use super::view::HordeView;
-use crate::enemy::combat::attacks;
-use crate::support::convert::{actor_id, actor_node, seed_or_fresh};
+use crate::enemy::combat::{IncomingHit, attacks};
+use crate::space::{self, Spatial, actor_node};
+use crate::support::convert::{actor_id, seed_or_fresh};
 use crate::support::save::LoadError;
 use crate::support::scene;
-use crate::support::vitals::IncomingHit;
 use enemy_ai_core::horde::{EnemyId, SavedHorde};
 use glam::Vec3;
 use godot::prelude::*;
@@ -55,7 +55,7 @@ impl HordeParts {
             self.promoter.tick(view);
         }
         announce(view);
-        self.replicator.borrow_mut().tick(view, &mut view.node_in_tree()?, delta);
+        self.replicator.borrow_mut().tick(view, &mut *view.node_in_tree()?, delta);
         Some(())
     }
 
@@ -84,7 +84,7 @@ impl HordeParts {
         self.promoter.set_seed(seed);
     }
 
-    pub fn node_of(&self, enemy: EnemyId) -> Option<Gd<Node3D>> {
+    pub fn node_of(&self, enemy: EnemyId) -> Option<Spatial> {
         self.promoter.root_of(enemy)
     }
 
@@ -139,7 +139,7 @@ impl HordeParts {
         Some(
             self.view
                 .horde
-                .with(|horde| horde.save(|target| scene::path_between(&node, &actor_node(target)?))),
+                .with(|horde| horde.save(|target| scene::path_between(&node, &*actor_node(target)?))),
         )
     }
 
@@ -158,7 +158,7 @@ impl HordeParts {
         self.view.read_profile();
         let (node, mut targets) = (self.view.node_in_tree(), Vec::new());
         let find = |path: &String| {
-            let target = actor_id(scene::follow_path(node.as_ref()?, path)?.instance_id());
+            let target = actor_id(space::follow_path(node.as_ref()?, path)?.instance_id());
             targets.push(target);
             Some(target)
         };

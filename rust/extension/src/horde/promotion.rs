@@ -4,9 +4,9 @@ use super::view::HordeView;
 use crate::enemy::combat::health;
 use crate::enemy::{NodeView, commands};
 use crate::runtime;
+use crate::space::{self, Spatial, actor_node};
 use crate::spawner::{Host, SpawnController, SpawnerEvent, SpawnerSettings};
-use crate::support::convert::{actor_instance, actor_node, lookup, to_facing};
-use crate::support::scene;
+use crate::support::convert::{actor_instance, lookup};
 use crate::support::vitals::Vitals;
 use enemy_ai_core::behavior::StateId;
 use enemy_ai_core::horde::EnemyId;
@@ -40,7 +40,7 @@ impl Host for HordeView {
         self.node_id.lookup_validity()
     }
 
-    fn node(&self) -> Option<Gd<Node3D>> {
+    fn node(&self) -> Option<Spatial> {
         HordeView::node(self)
     }
 
@@ -62,7 +62,7 @@ impl Host for HordeView {
 
 impl Promoted {
     fn brain(self) -> Option<Rc<NodeView>> {
-        NodeView::on(&*lookup::<Node3D>(Some(self.body)).filter(|body| body.is_inside_tree())?)
+        NodeView::on(&*lookup::<Node>(Some(self.body)).filter(|body| body.is_inside_tree())?)
     }
 }
 
@@ -71,8 +71,8 @@ impl Promoter {
         self.promoted.borrow().iter().find(|known| known.enemy == enemy).copied()
     }
 
-    pub fn root_of(&self, enemy: EnemyId) -> Option<Gd<Node3D>> {
-        lookup(Some(self.find(enemy)?.root))
+    pub fn root_of(&self, enemy: EnemyId) -> Option<Spatial> {
+        space::find(Some(self.find(enemy)?.root))
     }
 
     pub fn brain_of(&self, enemy: EnemyId) -> Option<Rc<NodeView>> {
@@ -117,9 +117,8 @@ impl Promoter {
     /// Copies a node's state to its enemy. Returns its distance from its target, unless it has died or gone.
     fn follow(&self, view: &HordeView, promoted: Promoted) -> Option<f32> {
         let read = || {
-            let (brain, body) = (promoted.brain()?, lookup::<Node3D>(Some(promoted.body))?);
-            let (origin, yaw) =
-                (scene::position(&body)?, to_facing(body.get_global_basis(), brain.setup().uses_model_front));
+            let (brain, body) = (promoted.brain()?, space::find(Some(promoted.body))?);
+            let (origin, yaw) = (body.position()?, body.facing(brain.setup().uses_model_front));
             let health = health::vitals(&brain).get().current();
             let (state, target, feet) = brain
                 .agent
@@ -134,7 +133,7 @@ impl Promoter {
                     target,
                 )
             });
-            let of_node = |target| scene::position(&actor_node(target)?);
+            let of_node = |target| actor_node(target)?.position();
             let place = target.and_then(|target| {
                 of_node(target)
                     .or_else(|| brain.agent.among_actors(|_, actors| Some(actors.living(target)?.origin))?)
@@ -159,7 +158,7 @@ impl Promoter {
         let info =
             || view.horde.with(|horde| horde.get(enemy)).filter(|info| info.health > 0.0 && !info.is_lent);
         let (place, world) =
-            (info().map(|info| SpawnPoint::new(info.feet, info.yaw))?, view.node_in_tree()?.get_world_3d()?);
+            (info().map(|info| SpawnPoint::new(info.feet, info.yaw))?, view.node_in_tree()?.world()?);
         let (root, body) = self.pool.spawn_exactly(view, place)?;
         let promoted = Promoted { enemy, root: root.instance_id(), body: body.instance_id() };
         let Some((info, brain)) = info().zip(promoted.brain()) else {
@@ -174,7 +173,7 @@ impl Promoter {
             None,
         );
         if let Some(target) = info.target.filter(|_| brain.agent.is_attached()) {
-            runtime::with_world(&world, |context| match actor_instance(target) {
+            runtime::with_world(world, |context| match actor_instance(target) {
                 Some(node) => context.watch(node),
                 None => context.sim.borrow_mut().introduce(target),
             });
@@ -185,7 +184,7 @@ impl Promoter {
         }
         view.node()
             .filter(|_| root.is_instance_valid())?
-            .emit_signal("enemy_promoted", vslice![enemy.0, root]);
+            .emit_signal("enemy_promoted", vslice![enemy.0, root.node()]);
         Some(())
     }
 

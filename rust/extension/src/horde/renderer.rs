@@ -2,6 +2,7 @@
 
 use super::baking::{Baked, Recipe, bake};
 use super::view::HordeView;
+use crate::space::d3;
 use crate::support::convert::to_engine;
 use enemy_ai_core::horde::{Chunk, Frame, Horde, draw};
 use enemy_ai_core::math::Bounds;
@@ -62,7 +63,7 @@ impl Renderer {
 
     pub fn draw(&mut self, view: &HordeView, delta: f32) -> Option<()> {
         let (baked, workers) = (&self.baked.as_ref()?.1, view.horde.workers()?);
-        let node = view.node_in_tree().filter(|node| node.is_visible_in_tree())?;
+        let node = view.node_in_tree().filter(|node| d3::typed(node).is_visible_in_tree())?;
         let to_next_tick = 1.0 - Engine::singleton().get_physics_interpolation_fraction();
         let lag =
             if delta > 0.0 { (to_next_tick * node.get_physics_process_delta_time()) as f32 } else { 0.0 };

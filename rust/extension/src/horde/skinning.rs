@@ -1,7 +1,9 @@
 //! Merges a model's meshes into one surface for each material, with every vertex tied to its joints.
 
 use crate::animation::{Joint, rest_pose};
-use crate::support::convert::{to_affine, to_core, to_engine};
+use crate::space::d3;
+use crate::space::d3::to_affine;
+use crate::support::convert::{to_core, to_engine};
 use crate::support::scene;
 use enemy_ai_core::math::Bounds;
 use glam::{Affine3A, Vec3};
@@ -57,7 +59,7 @@ impl Skinning {
     pub fn of(holder: &Gd<Node3D>) -> Self {
         let mut skinning = Self::default();
         for node in scene::descendants::<MeshInstance3D>(holder) {
-            if scene::chain_below(node.clone().upcast(), holder).all(|node| node.is_visible()) {
+            if d3::chain_below(node.clone().upcast(), holder).all(|node| node.is_visible()) {
                 skinning.add_mesh(&node, holder);
             }
         }
@@ -208,7 +210,7 @@ fn skin_binds(node: &MeshInstance3D) -> Option<Vec<Bind>> {
 /// A weapon follows the bone that it is attached to, and any other mesh its own node.
 fn rigid_bind(node: &Gd<MeshInstance3D>, holder: &Gd<Node3D>) -> Bind {
     let mut offset = Affine3A::IDENTITY;
-    for part in scene::chain_below(node.clone().upcast(), holder) {
+    for part in d3::chain_below(node.clone().upcast(), holder) {
         let bone = part.clone().try_cast::<BoneAttachment3D>().ok().and_then(|mount| {
             let external = mount
                 .get_use_external_skeleton()

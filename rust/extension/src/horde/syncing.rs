@@ -3,7 +3,8 @@
 use super::view::HordeView;
 use crate::runtime;
 use crate::runtime::WorldContext;
-use crate::support::convert::{actor_id, actor_instance, lookup};
+use crate::space::{self, Spatial};
+use crate::support::convert::{actor_id, actor_instance};
 use crate::support::report;
 use enemy_ai_core::math::Bounds;
 use godot::prelude::*;
@@ -21,15 +22,15 @@ pub(super) struct Syncer {
 }
 
 impl Syncer {
-    pub fn tick(&mut self, view: &HordeView, node: &Gd<Node3D>, was_edited: bool, delta: f32) -> Option<()> {
-        let (world, named) = (node.get_world_3d()?, view.settings.borrow().target);
-        let named = named.filter(|id| lookup::<Node3D>(Some(*id)).is_some());
+    pub fn tick(&mut self, view: &HordeView, node: &Spatial, was_edited: bool, delta: f32) -> Option<()> {
+        let (world, named) = (node.world()?, view.settings.borrow().target);
+        let named = named.filter(|id| space::find(Some(*id)).is_some());
         let is_idle = view.horde.with(|horde| {
             (horde.target, horde.is_paused) = (named.map(actor_id), !node.can_process());
             horde.is_empty() || horde.is_paused || horde.is_remote
         });
-        runtime::with_world(&world, |context| {
-            let map = context.map(world.get_navigation_map()).id;
+        runtime::with_world(world, |context| {
+            let map = context.map(world.navigation_map()).id();
             view.horde.attach(view.node_id, context, map);
             named.into_iter().for_each(|named| context.watch(named));
             self.sync_in = if is_idle || was_edited { 0.0 } else { self.sync_in - delta };
@@ -37,7 +38,7 @@ impl Syncer {
                 self.age += delta;
                 if self.sync_in <= 0.0 {
                     self.sync_in = SYNC_INTERVAL;
-                    self.sync(view, world.get_navigation_map(), named.is_none(), context);
+                    self.sync(view, world.navigation_map(), named.is_none(), context);
                 }
             }
         })
@@ -73,7 +74,7 @@ impl Syncer {
         if profile.config.motion.flies() {
             return;
         }
-        let (map, missing_for) = (context.map(map).id, context.map(map).missing_for);
+        let (map, missing_for) = (context.map(map).id(), context.map(map).missing_for());
         if missing_for > GRACE_TIME {
             context.warn_once(view.node_id, "there is no navmesh, so agents walk in straight lines. Add a NavigationRegion3D and bake it.");
         }
@@ -85,7 +86,7 @@ impl Syncer {
 
 /// A target that comes out of a save has to be known to the simulation.
 pub(super) fn watch_targets(view: &HordeView, targets: &[enemy_ai_core::ids::ActorId]) -> Option<()> {
-    runtime::with_world(&view.node_in_tree()?.get_world_3d()?, |context| {
+    runtime::with_world(view.node_in_tree()?.world()?, |context| {
         targets.iter().filter_map(|id| actor_instance(*id)).for_each(|id| context.watch(id))
     })
 }

@@ -4,9 +4,10 @@ use crate::resources::values::Scene;
 use crate::resources::{EnemyProfile, Profile, ProfileSource};
 use crate::runtime;
 use crate::runtime::HordeHandle;
+use crate::space::{self, Spatial};
 use crate::spawner::{Fillable, Fit, Warnings};
-use crate::support::convert::{actor_id, lookup, seed_or_fresh};
-use crate::support::{registry, scene};
+use crate::support::convert::{actor_id, seed_or_fresh};
+use crate::support::scene;
 use enemy_ai_core::horde::{EnemyId, Horde, HordeId};
 use enemy_ai_core::ids::ActorId;
 use enemy_ai_core::nav::obstacles::Access;
@@ -59,11 +60,11 @@ impl HordeView {
         }
     }
 
-    pub(super) fn node(&self) -> Option<Gd<Node3D>> {
-        lookup(Some(self.node_id))
+    pub(super) fn node(&self) -> Option<Spatial> {
+        space::find(Some(self.node_id))
     }
 
-    pub(super) fn node_in_tree(&self) -> Option<Gd<Node3D>> {
+    pub(super) fn node_in_tree(&self) -> Option<Spatial> {
         self.node().filter(|node| node.is_inside_tree())
     }
 
@@ -92,8 +93,8 @@ impl HordeView {
 
     /// Whoever is behind a weapon and where that stands, unless it is a friend.
     pub(super) fn foe_behind(&self, source: Option<Gd<Node>>) -> Option<(ActorId, Vec3)> {
-        let (foe, faction) = (registry::actor_behind(source?)?, self.profile().config.senses.faction);
-        runtime::with_world(&self.node_in_tree()?.get_world_3d()?, |context| {
+        let (foe, faction) = (space::actor_behind(source?)?, self.profile().config.senses.faction);
+        runtime::with_world(self.node_in_tree()?.world()?, |context| {
             context.watch(foe.instance_id());
             let (id, sim) = (actor_id(foe.instance_id()), context.sim.borrow());
             sim.actors().living(id).filter(|actor| !actor.sides_with(faction)).map(|actor| (id, actor.feet()))

@@ -24,7 +24,9 @@ macro_rules! brain_methods {
         #[godot_api]
         impl INode3D for $class {
             fn on_notification(&mut self, what: godot::classes::notify::Node3DNotification) {
-                crate::enemy::register::notify(&self.view, what);
+                if let Some(notice) = super::brain_notices::notice_of(what) {
+                    crate::enemy::register::notify(&self.view, notice);
+                }
             }
 
             fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -70,7 +72,7 @@ macro_rules! brain_methods {
             #[func]
             fn get_current_target(&self) -> Option<Gd<Node3D>> {
                 crate::enemy::queries::read(&self.view, |brain| brain.target())
-                    .and_then(crate::support::convert::actor_node)
+                    .and_then(|target| crate::space::d3::cast(&crate::space::actor_node(target)?))
             }
 
             /// Whether it senses its current target now, and does not merely remember it.
@@ -83,7 +85,7 @@ macro_rules! brain_methods {
             /// Where it is going, in global coordinates. At rest, that is the body's position.
             #[func]
             fn get_destination(&self) -> Vector3 {
-                crate::enemy::queries::destination(&self.view)
+                crate::support::convert::to_engine(crate::enemy::queries::destination(&self.view))
             }
 
             /// The setup mistakes that the editor would warn of, each with its fix.
@@ -96,7 +98,7 @@ macro_rules! brain_methods {
             /// your script moves the body by it.
             #[func]
             fn get_desired_velocity(&self) -> Vector3 {
-                crate::enemy::queries::desired_velocity(&self.view)
+                crate::support::convert::to_engine(crate::enemy::queries::desired_velocity(&self.view))
             }
 
             /// Call it from a `link_reached` handler to cross that link your own way. The body is

@@ -4,8 +4,8 @@ use crate::enemy::NodeView;
 use crate::enemy::movement::{bake, patrol_route};
 use crate::enemy::scripting::StateNode;
 use crate::resources::values::Kind;
-use crate::space::d3::{body, navigation};
-use crate::support::convert::lookup;
+use crate::space::d3::navigation;
+use crate::space::{self, Spatial, d3};
 use crate::support::vitals::Vitals;
 use crate::support::{registry, report, scene};
 use enemy_ai_core::config::{AttackType, Role};
@@ -53,24 +53,24 @@ pub fn of_brain(node: &Gd<Node>, view: &NodeView) -> Vec<String> {
             "Its parent is not a 3D body. Put it under the CharacterBody3D that it should drive.".into(),
         ];
     };
-    let (profile, setup, shape) = (view.profile(), view.setup().clone(), body::measure(&body));
+    let (profile, setup, shape) = (view.profile(), view.setup().clone(), body.measure());
     let config = &profile.config;
     let brains: Vec<_> = scene::children(&body).filter_map(NodeView::of).collect();
     let of_role = |role| brains.iter().filter(move |brain| brain.role == role);
     let is_level =
         body.is_class("NavigationRegion3D") || scene::children::<NavigationRegion3D>(&body).next().is_some();
-    let has_collider = body::measure_collider(&body).is_some();
+    let has_collider = body.space().measure_collider(&body).is_some();
     let own_flee =
         registry::children::<dyn StateNode>(node).any(|state| state.dyn_bind().effective_name() == "flee");
     let is_melee = config.combat.attacks().iter().all(|attack| attack.kind == AttackType::Melee);
-    let route = lookup::<Node3D>(setup.patrol_route).filter(scene::is_in_tree);
+    let route = space::find(setup.patrol_route).filter(Spatial::is_in_tree);
     let mut mistakes = list([
         (
             is_level,
             "Its parent holds the navmesh, so it would move the whole level. Put it under the CharacterBody3D that it should drive.",
         ),
         (
-            body.clone().try_cast::<PhysicsBody3D>().is_ok() && !has_collider,
+            d3::cast::<PhysicsBody3D>(&body).is_some() && !has_collider,
             "Its body has no collision shape, so it would fall through the floor. Add a CollisionShape3D with a shape to the body.",
         ),
         (
@@ -82,7 +82,7 @@ pub fn of_brain(node: &Gd<Node>, view: &NodeView) -> Vec<String> {
             "It is set to go after its own body. Choose another node, or clear that property.",
         ),
         (
-            route.is_some() && patrol_route::points(route).next().is_none(),
+            route.as_ref().is_some_and(patrol_route::is_empty),
             "Its patrol_route has no points. Give the path a curve, or the node Marker3D children.",
         ),
         (

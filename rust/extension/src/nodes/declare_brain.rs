@@ -48,7 +48,7 @@ macro_rules! declare_brain {
             /// transform. It changes seldom, and other peers move the body smoothly by it.
             #[var(get, set, usage_flags = [SCRIPT_VARIABLE])]
             network_motion: PhantomVar<Vector4i>,
-            #[init(val = crate::enemy::NodeView::new(enemy_ai_core::config::Role::$role, &base, $class::emit))]
+            #[init(val = crate::enemy::NodeView::new(enemy_ai_core::config::Role::$role, base.to_init_gd().instance_id(), $class::emit))]
             pub view: std::rc::Rc<crate::enemy::NodeView>,
             base: Base<Node3D>,
         }
@@ -167,13 +167,17 @@ macro_rules! declare_brain {
         }
 
         impl $class {
-            fn emit(node: Gd<Node3D>, signal: crate::enemy::BrainSignal) {
+            fn emit(node: Gd<Node>, signal: crate::enemy::BrainSignal) {
+                use crate::support::convert::{lookup, to_engine};
                 use crate::support::state_names::name;
                 use crate::enemy::BrainSignal::*;
                 let node = node.cast::<Self>();
                 match signal {
                     StateChanged(from, to) => node.signals().state_changed().emit(&name(from), &name(to)),
-                    LinkReached(link, from, to) => node.signals().link_reached().emit(crate::support::convert::lookup::<godot::classes::NavigationLink3D>(link).as_ref(), from, to),
+                    LinkReached(link, from, to) => {
+                        let link = lookup::<godot::classes::NavigationLink3D>(link);
+                        node.signals().link_reached().emit(link.as_ref(), to_engine(from), to_engine(to))
+                    }
                     Stuck => node.signals().stuck().emit(),
                     Died => node.signals().died().emit(),
                     $($variant$(($($argument),*))? => node.signals().$signal().emit($($value),*),)*

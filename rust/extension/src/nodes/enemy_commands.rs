@@ -3,8 +3,9 @@
 use super::enemy_fsm::EnemyFSM;
 use crate::enemy::combat::attacks;
 use crate::enemy::{commands, queries};
-use crate::support::convert::{PLACE_RULE, actor_id, actor_node, is_place, to_core, to_engine, widen};
-use crate::support::{registry, report};
+use crate::space::{self, actor_node, d3};
+use crate::support::convert::{PLACE_RULE, actor_id, is_place, to_core, to_engine, widen};
+use crate::support::report;
 use enemy_ai_core::behavior::{Brain, Order, OrderStatus};
 use godot::prelude::*;
 
@@ -22,13 +23,14 @@ impl EnemyFSM {
     /// Whom `get_suspicion()` is about, or `null`.
     #[func]
     fn get_suspect(&self) -> Option<Gd<Node3D>> {
-        queries::read(&self.view, |brain| brain.target().or(brain.sight().suspicion().1)).and_then(actor_node)
+        queries::read(&self.view, |brain| brain.target().or(brain.sight().suspicion().1))
+            .and_then(|suspect| d3::cast(&actor_node(suspect)?))
     }
 
     /// Where it goes back to, in global coordinates. At first that is where it started.
     #[func]
     fn get_home(&self) -> Vector3 {
-        queries::read(&self.view, Brain::home).map_or_else(|| queries::destination(&self.view), to_engine)
+        to_engine(queries::read(&self.view, Brain::home).unwrap_or_else(|| queries::destination(&self.view)))
     }
 
     /// Moves its home, and with it its leash and its wandering.
@@ -40,7 +42,7 @@ impl EnemyFSM {
     /// The threat that this attacker has built, which is its damage as it fades.
     #[func]
     fn get_threat_from(&self, attacker: Option<Gd<Node>>) -> f64 {
-        let id = attacker.and_then(registry::actor_behind).map(|attacker| actor_id(attacker.instance_id()));
+        let id = attacker.and_then(space::actor_behind).map(|attacker| actor_id(attacker.instance_id()));
         id.map_or(0.0, |id| widen(queries::read(&self.view, |brain| brain.sight().threat_from(id))))
     }
 
@@ -50,7 +52,7 @@ impl EnemyFSM {
         if this.bind().view.is_remote() {
             return;
         }
-        let id = source.and_then(registry::actor_behind).map(|source| actor_id(source.instance_id()));
+        let id = source.and_then(space::actor_behind).map(|source| actor_id(source.instance_id()));
         Self::tell(
             this,
             "add_threat",

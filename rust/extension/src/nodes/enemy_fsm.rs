@@ -3,6 +3,7 @@ use crate::enemy::{Ties, commands};
 use crate::resources::list::{List, Rows};
 use crate::resources::values::{Kind, Plain};
 use crate::resources::{AIPhase, EnemyProfile};
+use crate::space::d3;
 use crate::support::convert::lookup;
 use crate::support::report;
 use godot::prelude::*;
@@ -123,7 +124,7 @@ declare_brain! {
 
         #[func]
         fn set_target(&mut self, target: Option<Gd<Node3D>>) {
-            commands::set_named(&self.view, target);
+            commands::set_named(&self.view, target.map(|target| target.instance_id()));
         }
 
         #[func]
@@ -195,12 +196,12 @@ declare_brain! {
         }
     }
     signals {
-        TargetAcquired(target) => target_acquired(&target),
+        TargetAcquired(target) => target_acquired(&d3::typed(&target)),
         TargetLost => target_lost(),
-        AttackStarted(target) => attack_started(&target),
-        AttackHit(target, damage) => attack_hit(target.as_ref(), damage),
-        ShotFired(from, to) => shot_fired(from, to),
-        NoiseHeard(at, source) => noise_heard(at, source.as_ref()),
+        AttackStarted(target) => attack_started(&d3::typed(&target)),
+        AttackHit(target, damage) => attack_hit(target.as_ref().map(d3::typed).as_ref(), damage),
+        ShotFired(from, to) => shot_fired(to_engine(from), to_engine(to)),
+        NoiseHeard(at, source) => noise_heard(to_engine(at), source.as_ref().map(d3::typed).as_ref()),
         Callout(kind) => callout(kind),
         PhaseChanged(index) => phase_changed(index),
         OrderFinished(succeeded) => order_finished(succeeded),

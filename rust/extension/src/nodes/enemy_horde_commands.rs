@@ -2,6 +2,7 @@
 
 use super::enemy_horde::EnemyHorde;
 use super::hurting::accepts_amount;
+use crate::space::d3;
 use crate::support::convert::{PLACE_RULE, is_place, to_core, to_engine, widen};
 use crate::support::{report, save, state_names};
 use enemy_ai_core::horde::{EnemyId, EnemyInfo};
@@ -114,7 +115,7 @@ impl EnemyHorde {
     /// The root of a promoted enemy's scene, or else `null`.
     #[func]
     fn get_enemy_node(&self, id: i64) -> Option<Gd<Node3D>> {
-        self.parts.node_of(enemy(id))
+        d3::cast(&self.parts.node_of(enemy(id))?)
     }
 
     /// Multiplies an enemy's colours by this one. Returns `false` if it is gone.

@@ -5,8 +5,9 @@ use super::enemy_horde::EnemyHorde;
 use crate::resources::list::Rows;
 use crate::resources::values::{Amount, Count, Distance, Kind, Mask, Plain, UpTo};
 use crate::resources::{AIPacing, AIWave};
+use crate::space::{Spatial, d3};
 use crate::spawner::{Host, SpawnController, SpawnerEvent, SpawnerSettings, Warnings, Waves};
-use crate::support::convert::{lookup, widen};
+use crate::support::convert::{lookup, to_engine, widen};
 use crate::support::{report, scene};
 use crate::{runtime, spawner};
 use enemy_ai_core::spawn::{Concealment, Fairness, Pace, Phase, SpawnConfig, WaveEvent};
@@ -431,8 +432,8 @@ impl EnemySpawner {
 }
 
 impl Host for Gd<EnemySpawner> {
-    fn node(&self) -> Option<Gd<Node3D>> {
-        self.is_instance_valid().then(|| self.clone().upcast())
+    fn node(&self) -> Option<Spatial> {
+        self.is_instance_valid().then(|| d3::spatial(self.clone()))
     }
 
     fn exists(&self) -> bool {
@@ -450,9 +451,9 @@ impl Host for Gd<EnemySpawner> {
         }
         let mut signals = self.signals();
         match event {
-            SpawnerEvent::Telegraphed(at) => signals.spawn_telegraphed().emit(at),
-            SpawnerEvent::Spawned(enemy) => signals.enemy_spawned().emit(&enemy),
-            SpawnerEvent::Despawned(enemy) => signals.enemy_despawned().emit(&enemy),
+            SpawnerEvent::Telegraphed(at) => signals.spawn_telegraphed().emit(to_engine(at)),
+            SpawnerEvent::Spawned(enemy) => signals.enemy_spawned().emit(&d3::typed(&enemy)),
+            SpawnerEvent::Despawned(enemy) => signals.enemy_despawned().emit(&d3::typed(&enemy)),
             SpawnerEvent::Wave(WaveEvent::Announced { wave, pause }) => {
                 signals.wave_announced().emit(i64::from(wave), widen(pause))
             }

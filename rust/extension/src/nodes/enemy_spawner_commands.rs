@@ -1,6 +1,7 @@
 //! The methods of `EnemySpawner` that are not accessors.
 
 use super::enemy_spawner::{EnemySpawner, phase_name};
+use crate::space::d3;
 use crate::spawner;
 use crate::support::convert::{PLACE_RULE, is_place, to_core};
 use crate::support::{report, scene};
@@ -35,7 +36,7 @@ impl EnemySpawner {
         let rule = format!("{PLACE_RULE}, once the spawner is in the tree and on its multiplayer authority");
         report::accepts(this.instance_id(), &format!("spawn_at({at})"), is_place(at) && is_ready, &rule)
             .then_some(())?;
-        Self::controller_of(&this).spawn_at(&this, to_core(at))
+        d3::cast(&Self::controller_of(&this).spawn_at(&this, to_core(at))?)
     }
 
     /// Returns one of its enemies, living or dead, to the pool.

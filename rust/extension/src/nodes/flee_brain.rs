@@ -43,7 +43,7 @@ declare_brain! {
 
         #[func]
         fn set_threat(&mut self, threat: Option<Gd<Node3D>>) {
-            commands::set_named(&self.view, threat);
+            commands::set_named(&self.view, threat.map(|threat| threat.instance_id()));
         }
     }
     signals {

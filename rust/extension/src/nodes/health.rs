@@ -1,11 +1,12 @@
 use super::checks;
 use super::hurtbox::AIHurtbox;
 use super::hurting::{accepts_amount, vitals_above};
-use crate::enemy::combat::{add_hurt_method, hurt_method_mistake, hurtbox, read_hit};
+use crate::enemy::combat::{IncomingHit, add_hurt_method, hurt_method_mistake, hurtbox, read_hit};
 use crate::resources::inspector;
 use crate::resources::values::{Amount, Kind, Positive};
+use crate::space::{self, d3};
 use crate::support::convert::{lookup, widen};
-use crate::support::vitals::{HealthNode, HealthSignal, IncomingHit, Vitals};
+use crate::support::vitals::{HealthNode, HealthSignal, Vitals};
 use crate::support::{report, scene};
 use enemy_ai_core::combat::Health;
 use godot::classes::notify::NodeNotification;
@@ -111,9 +112,9 @@ impl AIHealth {
             read_hit(&victim, &arguments, health.map_or(0.0, |health| health.bind().default_damage));
         // A ray that stops at the body's collider still finds the head behind it.
         let behind = |victim: Gd<Node>| {
-            let (body, point) = (victim.try_cast::<Node3D>().ok()?, point?);
-            let inwards = || (scene::position(&body)? - point).with_y(0.0).try_normalize();
-            hurtbox::struck(&body, point, hit.direction.or_else(inwards)?)?.try_cast().ok()
+            let (body, point) = (space::of(victim)?, point?);
+            let inwards = || (body.position()? - point).with_y(0.0).try_normalize();
+            d3::cast(&body.space().struck_hurtbox(&body, point, hit.direction.or_else(inwards)?)?)
         };
         match (victim.try_cast::<AIHurtbox>().map_or_else(behind, Some), vitals) {
             _ if !accepts_amount(id, "take_hit", hit.amount) => {}

@@ -1,10 +1,11 @@
 use super::checks;
 use super::hurting::{accepts_amount, vitals_above};
 use crate::enemy::NodeView;
-use crate::enemy::combat::{Delivery, call_damage_method, has_damage_method, hurtbox};
+use crate::enemy::combat::{Delivery, IncomingHit, call_damage_method, has_damage_method, hurtbox};
 use crate::resources::values::Amount;
-use crate::space::d3::body::HURTBOX_GROUP;
-use crate::support::vitals::{IncomingHit, Vitals};
+use crate::space::d3;
+use crate::support::hurtboxes::HURTBOX_GROUP;
+use crate::support::vitals::Vitals;
 use crate::support::{report, scene};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Area3D, IArea3D};
@@ -69,10 +70,10 @@ impl AIHurtbox {
     /// The setup mistakes that the editor would warn of, each with its fix.
     #[func]
     fn check_setup(&self) -> PackedStringArray {
-        let body = scene::owning_body(self.to_gd().upcast());
+        let body = d3::spatial(self.to_gd()).owning_body();
         let has_health = |node: Gd<Node>| Vitals::of(&node).is_some() || NodeView::on(&node).is_some();
         // A model's own scene has no body yet, and a body's script may keep its health.
-        let is_lost = body != self.to_gd().upcast()
+        let is_lost = *body != self.to_gd().upcast()
             && body.get_script().is_none()
             && !has_damage_method(&body, "take_damage");
         checks::pack(checks::list([(
@@ -91,12 +92,12 @@ impl AIHurtbox {
 
 impl AIHurtbox {
     pub(super) fn take_hit(this: Gd<Self>, mut hit: IncomingHit) {
-        let (id, body) = (this.instance_id(), scene::owning_body(this.clone().upcast()));
+        let (id, body) = (this.instance_id(), d3::spatial(this.clone()).owning_body());
         let vitals = vitals_above(this.clone().upcast());
         if vitals.as_ref().is_some_and(|vitals| vitals.get().is_dead()) {
             return;
         }
-        let point = scene::position(&this.clone().upcast()).unwrap_or_default();
+        let point = d3::spatial(this.clone()).position().unwrap_or_default();
         hit.amount = hurtbox::pass_through(this.upcast(), hit.amount, &hit.source);
         if let Some(vitals) = vitals {
             return vitals.take_hit(hit);

@@ -142,7 +142,7 @@ impl AILoot {
 
     fn add(id: InstanceId, level: InstanceId, loot: &Gd<PackedScene>, at: Vector3) -> Option<()> {
         let mut level = lookup::<Node>(Some(level)).filter(scene::is_in_tree)?;
-        let Some(mut item) = scene::instantiate(loot) else {
+        let Some(mut item) = scene::instantiate::<Node3D>(loot) else {
             report::warn(
                 id,
                 "it drops nothing, because the root of its scene is not a Node3D. Change its type.",

@@ -3,6 +3,7 @@
 use super::enemy_fsm::EnemyFSM;
 use crate::resources::AIPositionQuery;
 use crate::runtime;
+use crate::space::d3;
 use crate::support::convert::{actor_id, to_engine};
 use crate::support::{report, scene};
 use glam::Vec3;
@@ -33,9 +34,9 @@ impl AIPositionQuery {
     fn score_places(mut this: Gd<Self>, brain: &Gd<EnemyFSM>) -> Option<Vec<(Vec3, f32)>> {
         let (view, survey) = (brain.bind().view.clone(), this.bind().settings.lock().clone());
         let body = actor_id(view.body()?.instance_id());
-        let mut scores = runtime::with_world(&brain.get_world_3d()?, |context| {
+        let mut scores = runtime::with_world(d3::spatial(brain.clone()).world()?, |context| {
             context.rays.reach_space();
-            context.sim.borrow_mut().survey(body, &survey, &mut context.rays)
+            context.sim.borrow_mut().survey(body, &survey, &mut *context.rays)
         })?;
         if this.has_method(SCORE_HOOK) {
             for (at, score) in scores.iter_mut().filter(|place| place.1.is_finite()) {

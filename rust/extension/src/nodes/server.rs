@@ -1,8 +1,8 @@
 use super::world_save;
 use crate::resources::factions;
-use crate::runtime;
 use crate::support::convert::{PLACE_RULE, actor_id, is_place, to_core, widen};
 use crate::support::{registry, report, save};
+use crate::{runtime, space};
 use enemy_ai_core::perception::{Sound, Sounds};
 use enemy_ai_core::tactics::Danger;
 use godot::prelude::*;
@@ -35,9 +35,9 @@ impl AIServer {
         ) {
             return;
         }
-        let source = source.and_then(registry::actor_behind);
+        let source = source.and_then(space::actor_behind);
         let world =
-            source.as_ref().filter(|source| source.is_inside_tree()).and_then(|source| source.get_world_3d());
+            source.as_ref().filter(|source| source.is_inside_tree()).and_then(|source| source.world());
         let noise = Sound {
             at: to_core(at),
             radius: radius as f32,
@@ -46,9 +46,7 @@ impl AIServer {
             report: None,
         };
         runtime::for_each_world(move |context| {
-            if world.as_ref().is_none_or(|world| world.instance_id() == context.world)
-                && !context.make_sound(noise)
-            {
+            if world.is_none_or(|world| world == context.world) && !context.make_sound(noise) {
                 context.warn_once(
                     id,
                     &format!("only {} noises are heard in one tick. Make fewer.", Sounds::MOST),
@@ -80,8 +78,8 @@ impl AIServer {
             valid,
             "a node, and a number from 0 to 1",
         );
-        if let Some(mut target) = target.filter(|_| valid) {
-            runtime::set_visibility(&mut target, visibility as f32);
+        if let Some(target) = target.filter(|_| valid) {
+            runtime::set_visibility(&mut target.upcast(), visibility as f32);
         }
     }
 

@@ -3,6 +3,7 @@
 use super::enemy_horde::EnemyHorde;
 use super::enemy_spawner::EnemySpawner;
 use crate::enemy::{NodeView, saving};
+use crate::space::{self, Spatial};
 use crate::spawner;
 use crate::support::convert::lookup;
 use crate::support::save::LoadError;
@@ -57,7 +58,7 @@ impl Saver {
             return Some(Self::Horde(horde));
         }
         let Some(view) = NodeView::of(node.clone()) else { return node.try_cast().ok().map(Self::Spawner) };
-        let drives = NodeView::on(&*view.body()?).is_some_and(|driver| Rc::ptr_eq(&driver, &view));
+        let drives = NodeView::on(&view.body()?.node()).is_some_and(|driver| Rc::ptr_eq(&driver, &view));
         let is_spawned = view.links().membership.is_some();
         (drives && !is_spawned).then_some(Self::Brain(view))
     }
@@ -146,7 +147,7 @@ pub(super) fn load_world(root: Option<Gd<Node>>, saved: &Variant) -> Result<(), 
         .map(|(path, entry)| prepare(path, entry))
         .try_for_each(|load| load.map(|load| loads.push(load)));
     if prepared.is_err() {
-        remade.into_iter().for_each(|copy| copy.node.free());
+        remade.into_iter().for_each(|copy| Gd::from(copy.node).free());
         return prepared;
     }
 
@@ -172,20 +173,20 @@ fn find(root: &Gd<Node>, path: &str) -> Option<Gd<Node>> {
 
 /// A placed enemy that has been made again, and is not in the tree yet.
 struct Remade {
-    node: Gd<Node3D>,
+    node: Spatial,
     parent: Gd<Node>,
 }
 
 impl Remade {
     fn add(mut self) {
         if !self.parent.is_instance_valid() {
-            return self.node.free();
+            return Gd::from(self.node).free();
         }
         // Its corpse may be on the way out, under the same name.
-        if let Some(mut corpse) = scene::follow_path(&self.parent, &self.node.get_name().to_string()) {
+        if let Some(mut corpse) = space::follow_path(&self.parent, &self.node.get_name().to_string()) {
             corpse.set_name("Gone");
         }
-        self.parent.add_child(&self.node);
+        self.parent.add_child(&*self.node);
     }
 }
 
@@ -198,7 +199,7 @@ impl Origin {
             .resource()
             .map(|profile| profile.get_path().to_string())
             .filter(|path| !path.is_empty());
-        let route = lookup::<Node3D>(setup.patrol_route).filter(|route| !body.is_ancestor_of(route));
+        let route = space::find(setup.patrol_route).filter(|route| !body.is_ancestor_of(&**route));
         let patrol_route = route.and_then(|route| scene::path_between(root, &route));
         Some(Self { scene, path: scene::path_between(root, &body)?, profile, patrol_route })
     }
@@ -209,19 +210,19 @@ impl Origin {
         let is_free = find(root, &self.path).is_none_or(|holder| holder.is_queued_for_deletion());
         let parent = find(root, parent)
             .filter(|_| is_free && !name.is_empty() && !name.contains(['@', '.', ':', '\0']))?;
-        let mut node = scene::instantiate(&save::load_resource(&self.scene)?)?;
+        let mut node = space::instantiate(&save::load_resource(&self.scene)?)?;
         let Some(mut brain) = brain_path
             .strip_prefix(&self.path)
             .and_then(|rest| scene::follow_any_path(&node, rest.strip_prefix('/')?))
         else {
-            node.free();
+            Gd::from(node).free();
             return None;
         };
         node.set_name(name);
         if let Some(profile) = self.profile.as_ref().and_then(|path| save::load_resource::<Resource>(path)) {
             brain.set("profile", &profile.to_variant());
         }
-        if let Some(route) = self.patrol_route.as_ref().and_then(|path| scene::follow_path(root, path)) {
+        if let Some(route) = self.patrol_route.as_ref().and_then(|path| space::follow_path(root, path)) {
             brain.set("patrol_route", &route.to_variant());
         }
         Some((Remade { node, parent }, brain))

@@ -2,11 +2,11 @@
 
 use super::life_signs::LifeSigns;
 use crate::resources::factions;
-use crate::space::d3::{Rays, body};
-use crate::support::convert::{actor_id, is_place, lookup, to_core, to_engine};
+use crate::space::{self, Rays, Spatial, Tracker};
+use crate::support::convert::{actor_id, is_in_bounds};
+use crate::support::registry;
 use crate::support::registry::BrainNode;
 use crate::support::vitals::Vitals;
-use crate::support::{registry, scene};
 use enemy_ai_core::perception::{Actor, ActorRegistry};
 use godot::prelude::*;
 use std::rc::Rc;
@@ -18,13 +18,14 @@ const CROUCH_TICKS: usize = 10;
 
 struct Watched {
     id: InstanceId,
-    node: Gd<Node3D>,
+    node: Spatial,
+    tracker: Box<dyn Tracker>,
     vitals: Option<Rc<Vitals>>,
     /// For one who has no vitals.
     life_signs: Option<Rc<LifeSigns>>,
     collider: Option<Rid>,
     /// The body that it is or rides in, while that has a footprint.
-    hull: Option<Gd<Node3D>>,
+    hull: Option<Spatial>,
     /// False while it is out of the tree or in another world.
     present: bool,
     until_review: usize,
@@ -42,17 +43,16 @@ impl WatchedActors {
     }
 
     /// Starts watching a node, or keeps it from being dropped.
-    pub fn watch(&mut self, id: InstanceId, known: &mut ActorRegistry, rays: &mut Rays) {
+    pub fn watch(&mut self, id: InstanceId, known: &mut ActorRegistry, rays: &mut dyn Rays) {
         if known.keep(actor_id(id)) {
             return;
         }
-        let Some(node) = lookup::<Node3D>(Some(id)).filter(|node| node.is_inside_tree()) else { return };
-        let collider =
-            scene::collider_of(&scene::owning_body(node.clone())).map(|collider| collider.get_rid());
+        let Some(node) = space::find(Some(id)).filter(|node| node.is_inside_tree()) else { return };
+        let collider = node.owning_body().collider();
         if let Some(body) = collider {
             rays.see_through(body);
         }
-        let mut actor = Actor::new(to_core(node.get_global_position()), body::measure(&node));
+        let mut actor = Actor::new(node.origin(), node.measure());
         let until_review = REVIEW_TICKS + self.watched.len() % REVIEW_TICKS;
         let measure_ticks = if registry::children::<dyn BrainNode>(&node).next().is_some() {
             REVIEW_TICKS
@@ -61,6 +61,7 @@ impl WatchedActors {
         };
         let mut watched = Watched {
             id,
+            tracker: node.space().tracker(&node),
             node,
             vitals: None,
             life_signs: None,
@@ -72,13 +73,13 @@ impl WatchedActors {
         };
         watched.review(self.world, &mut actor);
         actor.visibility = registry::visibility_of(&watched.node);
-        actor.alive = watched.is_alive() && is_place(to_engine(actor.origin));
+        actor.alive = watched.is_alive() && is_in_bounds(actor.origin);
         known.insert(actor_id(id), actor);
         self.watched.push(watched);
     }
 
     /// Nobody looks actors up while the game is `paused`, so none is dropped as unused then.
-    pub fn observe(&mut self, delta: f32, paused: bool, known: &mut ActorRegistry, rays: &mut Rays) {
+    pub fn observe(&mut self, delta: f32, paused: bool, known: &mut ActorRegistry, rays: &mut dyn Rays) {
         self.watched.retain_mut(|watched| {
             let Some(actor) = known.get_mut(actor_id(watched.id)) else { return false };
             watched.until_review -= 1;
@@ -93,18 +94,16 @@ impl WatchedActors {
             if review_is_due {
                 watched.until_review = REVIEW_TICKS;
             }
-            // Each use of a handle checks it anew, which a battle notices.
-            let node: &Node3D = &watched.node;
-            let origin = node.is_inside_tree().then(|| node.get_global_position());
+            let origin = watched.tracker.origin();
             if origin.is_none() {
                 watched.present = false;
             } else if review_is_due || !watched.present {
                 watched.review(self.world, actor);
             }
             if watched.present && watched.until_review.is_multiple_of(watched.measure_ticks) {
-                actor.shape = body::measure_collider(&watched.node).unwrap_or(actor.shape);
+                actor.shape = watched.node.space().measure_collider(&watched.node).unwrap_or(actor.shape);
             }
-            let origin = origin.filter(|origin| watched.present && is_place(*origin)).map(to_core);
+            let origin = origin.filter(|origin| watched.present && is_in_bounds(*origin));
             if let Some(origin) = origin {
                 actor.observe(origin, delta);
                 watched.follow_hull(actor);
@@ -120,11 +119,11 @@ impl Watched {
     fn review(&mut self, world: InstanceId, actor: &mut Actor) {
         actor.faction = factions::of(&self.node);
         actor.flies = registry::children::<dyn BrainNode>(&self.node).any(|brain| brain.dyn_bind().flies());
-        self.hull = Some(scene::owning_body(self.node.clone()));
+        self.hull = Some(self.node.owning_body());
         self.follow_hull(actor);
-        self.present = self.node.get_world_3d().is_some_and(|own| own.instance_id() == world);
+        self.present = self.node.world().is_some_and(|own| own.id == world);
         if self.vitals.as_ref().is_none_or(|vitals| !vitals.node.lookup_validity()) {
-            self.vitals = Vitals::serving(&self.node);
+            self.vitals = self.node.vitals();
         }
         if self.vitals.is_none() {
             self.life_signs.get_or_insert_with(|| LifeSigns::watch(self.id));
@@ -134,9 +133,9 @@ impl Watched {
     #[inline]
     fn follow_hull(&mut self, actor: &mut Actor) {
         let Some(hull) = &self.hull else { return };
-        match scene::is_in_tree(hull).then(|| body::footprint(hull)).flatten() {
+        match hull.is_in_tree().then(|| hull.space().footprint(hull)).flatten() {
             Some(mut footprint) => {
-                footprint.centre += to_core(hull.get_global_position()) - actor.origin;
+                footprint.centre += hull.origin() - actor.origin;
                 **actor.footprint.get_or_insert_with(|| Box::new(footprint)) = footprint;
             }
             None => (self.hull, actor.footprint) = (None, None),

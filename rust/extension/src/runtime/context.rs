@@ -1,12 +1,11 @@
-//! What the views of one `World3D` share.
+//! What the views of one world share.
 
 use super::actors::WatchedActors;
 use super::agent_handle::{AgentHandle, SharedSimulation};
 use super::groups::TargetGroups;
 use super::projectiles::ProjectileViews;
 use crate::resources::GroupSource;
-use crate::space::d3::Rays;
-use crate::space::d3::navigation::MapCopy;
+use crate::space::{self, MapCopy, Rays, Spatial, World};
 use crate::support::convert::actor_instance;
 use crate::support::{report, scene};
 use enemy_ai_core::config::Senses;
@@ -17,7 +16,6 @@ use enemy_ai_core::perception::{Sound, Sounds};
 use enemy_ai_core::sim::{Simulation, Workers};
 use enemy_ai_core::tactics::Danger;
 use glam::Vec3;
-use godot::classes::World3D;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -28,9 +26,9 @@ const COVER_GROUP: &str = "ai_cover";
 const MARKER_TICKS: u64 = 30;
 
 pub struct WorldContext {
-    pub world: InstanceId,
+    pub world: World,
     pub sim: SharedSimulation,
-    pub rays: Rays,
+    pub rays: Box<dyn Rays>,
     pub groups: TargetGroups,
     /// In this tick, on any map.
     pub ground_has_moved: bool,
@@ -39,7 +37,7 @@ pub struct WorldContext {
     /// Of every horde that has been here.
     pub horde_nodes: FxHashMap<HordeId, InstanceId>,
     pub(super) actors: WatchedActors,
-    pub(super) maps: Vec<MapCopy>,
+    pub(super) maps: Vec<Box<dyn MapCopy>>,
     pub(super) projectiles: ProjectileViews,
     /// While the game is paused, the noises since the last tick. They count only if the next one runs.
     pub(super) paused_noises: Option<Vec<Sound>>,
@@ -52,16 +50,16 @@ pub struct WorldContext {
 }
 
 impl WorldContext {
-    pub(super) fn new(world: &Gd<World3D>, workers: Workers) -> Self {
+    pub(super) fn new(world: World, rays: Box<dyn Rays>, workers: Workers) -> Self {
         Self {
-            world: world.instance_id(),
+            world,
             sim: SharedSimulation::new(Simulation::with_workers(workers).into()),
-            rays: Rays::new(world.get_space()),
+            rays,
             groups: TargetGroups::default(),
             ground_has_moved: false,
             navigator_signals: None,
             horde_nodes: FxHashMap::default(),
-            actors: WatchedActors::new(world.instance_id()),
+            actors: WatchedActors::new(world.id),
             maps: Vec::new(),
             projectiles: ProjectileViews::default(),
             paused_noises: None,
@@ -73,36 +71,36 @@ impl WorldContext {
     }
 
     /// The copy of a navigation map, made on first use.
-    pub fn map(&mut self, map: Rid) -> &mut MapCopy {
-        let index = self.maps.iter().position(|copy| copy.map == map).unwrap_or_else(|| {
+    pub fn map(&mut self, map: Rid) -> &mut dyn MapCopy {
+        let index = self.maps.iter().position(|copy| copy.rid() == map).unwrap_or_else(|| {
             let mut sim = self.sim.borrow_mut();
-            let mut copy = MapCopy::new(map, sim.add_map(), self.world);
+            let mut copy = self.world.space.copy_map(self.world, map, sim.add_map());
             copy.update(&mut sim, 0.0, None);
             self.maps.push(copy);
             self.maps.len() - 1
         });
-        &mut self.maps[index]
+        &mut *self.maps[index]
     }
 
     pub(super) fn update_maps(&mut self, delta: f32) {
         let mut sim = self.sim.borrow_mut();
-        self.maps.extract_if(.., |copy| !copy.still_exists()).for_each(|copy| sim.remove_map(copy.id));
+        self.maps.extract_if(.., |copy| !copy.still_exists()).for_each(|copy| sim.remove_map(copy.id()));
         for copy in &mut self.maps {
-            copy.update(&mut sim, delta, (delta > 0.0).then_some(&mut self.rays));
+            copy.update(&mut sim, delta, (delta > 0.0).then_some(&mut *self.rays));
         }
-        self.ground_has_moved = self.maps.iter().any(|copy| !copy.ground.is_still());
+        self.ground_has_moved = self.maps.iter().any(|copy| !copy.ground().is_still());
     }
 
     /// Makes a node known to the simulation, or keeps it known.
     pub fn watch(&mut self, node: InstanceId) {
-        self.actors.watch(node, self.sim.borrow_mut().actors_mut(), &mut self.rays);
+        self.actors.watch(node, self.sim.borrow_mut().actors_mut(), &mut *self.rays);
     }
 
     /// Everyone whom an agent remembers.
     pub fn watch_acquaintances(&mut self, agent: &AgentHandle) {
         agent.among_actors(|agent, known| {
             let nodes = agent.brain().acquaintances().filter_map(actor_instance);
-            nodes.for_each(|node| self.actors.watch(node, known, &mut self.rays));
+            nodes.for_each(|node| self.actors.watch(node, known, &mut *self.rays));
         });
     }
 
@@ -116,7 +114,7 @@ impl WorldContext {
                 &tree,
                 &mut self.actors,
                 self.sim.borrow_mut().actors_mut(),
-                &mut self.rays,
+                &mut *self.rays,
             );
         }
     }
@@ -141,23 +139,20 @@ impl WorldContext {
             .filter(|now| *now >= self.markers_due)?;
         self.markers_due = now + MARKER_TICKS;
         let markers = scene::tree()?.get_nodes_in_group(COVER_GROUP);
-        let is_here =
-            |marker: &Gd<Node3D>| marker.get_world_3d().is_some_and(|own| own.instance_id() == self.world);
-        let markers = markers.iter_shared().filter_map(|node| node.try_cast().ok()).filter(is_here);
-        self.sim
-            .borrow_mut()
-            .set_cover_markers(markers.filter_map(|marker| scene::position(&marker)).collect());
+        let markers =
+            markers.iter_shared().filter_map(space::of).filter(|marker| marker.world() == Some(self.world));
+        self.sim.borrow_mut().set_cover_markers(markers.filter_map(|marker| marker.position()).collect());
         Some(())
     }
 
     /// All who fly in an area get the same volume until that changes, and so share their map of it.
     pub fn fly_volume(&mut self, user: InstanceId, area: Option<InstanceId>) -> Option<Arc<FlyVolume>> {
-        let area = crate::support::convert::lookup::<Node3D>(area).filter(scene::is_in_tree)?;
+        let area = space::find(area).filter(Spatial::is_in_tree)?;
         let now = godot::classes::Engine::singleton().get_physics_frames();
         self.fly_volumes.retain(|area, _| area.lookup_validity());
         let (known, read_in) =
             self.fly_volumes.entry(area.instance_id()).or_insert((Arc::default(), u64::MAX));
-        let changed = (std::mem::replace(read_in, now) != now).then(|| crate::space::d3::body::volume(&area));
+        let changed = (std::mem::replace(read_in, now) != now).then(|| area.space().fly_volume(&area));
         changed.filter(|volume| *volume != **known).into_iter().for_each(|volume| *known = Arc::new(volume));
         let volume = Some(known.clone()).filter(|volume| !volume.is_empty());
         if volume.is_none() {
@@ -171,14 +166,14 @@ impl WorldContext {
 
     /// For a ray that has met something solid on a navmesh.
     pub fn learn_solid(&mut self, map: Rid, ray: [Vec3; 2], mask: u32) {
-        let copies = self.maps.iter_mut().filter(|copy| copy.map == map);
-        copies.for_each(|copy| copy.learn_solid(ray, mask, &self.sim.borrow(), &mut self.rays));
+        let copies = self.maps.iter_mut().filter(|copy| copy.rid() == map);
+        copies.for_each(|copy| copy.learn_solid(ray, mask, &self.sim.borrow(), &mut *self.rays));
     }
 
     pub(super) fn observe_actors(&mut self, tree: &Gd<SceneTree>, delta: f32) {
         let mut sim = self.sim.borrow_mut();
-        self.actors.observe(delta, tree.is_paused(), sim.actors_mut(), &mut self.rays);
-        self.groups.refresh(tree, delta, &mut self.actors, sim.actors_mut(), &mut self.rays);
+        self.actors.observe(delta, tree.is_paused(), sim.actors_mut(), &mut *self.rays);
+        self.groups.refresh(tree, delta, &mut self.actors, sim.actors_mut(), &mut *self.rays);
     }
 
     /// False if there are too many. Where nobody listens, a sound is not kept for later.
@@ -218,10 +213,10 @@ impl WorldContext {
         if self.idle_ticks == AWAKE_TICKS + 1 {
             self.warned.clear();
             self.markers_due = 0;
-            (self.groups, self.actors) = (TargetGroups::default(), WatchedActors::new(self.world));
+            (self.groups, self.actors) = (TargetGroups::default(), WatchedActors::new(self.world.id));
             self.rays.forget_bodies();
             self.sim.borrow_mut().clear_traces();
-            self.maps.iter_mut().for_each(|map| map.missing_for = 0.0);
+            self.maps.iter_mut().for_each(|map| map.reset_missing_time());
         }
         self.idle_ticks <= AWAKE_TICKS
     }

@@ -2,27 +2,27 @@
 
 use super::actors::WatchedActors;
 use crate::resources::GroupSource;
-use crate::space::d3::Rays;
-use crate::support::convert::{actor_id, to_engine};
+use crate::space::Rays;
+use crate::support::convert::actor_id;
 use enemy_ai_core::ids::TargetGroupId;
 use enemy_ai_core::math::Bounds;
 use enemy_ai_core::perception::ActorRegistry;
 use glam::Vec3;
-use godot::classes::{BoxShape3D, PhysicsShapeQueryParameters3D};
 use godot::prelude::*;
 use std::collections::BTreeMap;
 
 const LIST_INTERVAL: f32 = 0.08;
 /// Up to this size, a group is indexed in every tick.
 const SMALL: usize = 16;
-/// Brains repeat their wish more often than this. A group that nobody wants is dropped.
+/// Brains ask for their groups more often than this. A group that nobody wants is dropped.
 const CENSUS_INTERVAL: f32 = 1.0;
-/// Room for the seekers to move between two of their wishes.
+/// Room for the seekers to move between two of their requests.
 const SEEKER_MARGIN: f32 = 8.0;
 
 enum Source {
     Group(StringName),
-    Layer(Gd<PhysicsShapeQueryParameters3D>, Gd<BoxShape3D>),
+    /// As a mask.
+    Layer(u32),
 }
 
 struct Group {
@@ -56,7 +56,7 @@ impl TargetGroups {
         tree: &Gd<SceneTree>,
         actors: &mut WatchedActors,
         known: &mut ActorRegistry,
-        rays: &mut Rays,
+        rays: &mut dyn Rays,
     ) {
         if let Some(group) = self.0.get_mut(&id.0) {
             group.list(tree, rays);
@@ -83,7 +83,7 @@ impl TargetGroups {
         delta: f32,
         actors: &mut WatchedActors,
         known: &mut ActorRegistry,
-        rays: &mut Rays,
+        rays: &mut dyn Rays,
     ) {
         if tree.is_paused() && self.0.values().all(|group| group.wanted_in[0] == Bounds::EMPTY) {
             return;
@@ -121,12 +121,7 @@ impl Group {
     fn new(id: TargetGroupId) -> Self {
         let source = match GroupSource::of(id) {
             GroupSource::Group(name) => Source::Group(StringName::from(&name)),
-            GroupSource::Layer(layer) => {
-                let (mut query, volume) = (PhysicsShapeQueryParameters3D::new_gd(), BoxShape3D::new_gd());
-                query.set_shape(&volume);
-                query.set_collision_mask(1 << (layer - 1));
-                Source::Layer(query, volume)
-            }
+            GroupSource::Layer(layer) => Source::Layer(1 << (layer - 1)),
         };
         let wanted_in = [Bounds::EMPTY; 2];
         Self {
@@ -141,27 +136,16 @@ impl Group {
         }
     }
 
-    fn list(&mut self, tree: &Gd<SceneTree>, rays: &mut Rays) {
-        let mut most = self.members.len() * 2 + 32;
+    fn list(&mut self, tree: &Gd<SceneTree>, rays: &mut dyn Rays) {
+        let expected = self.members.len();
         self.members.clear();
         match &mut self.source {
             Source::Group(name) => self
                 .members
                 .extend(tree.get_nodes_in_group(&*name).iter_shared().map(|node| node.instance_id())),
-            Source::Layer(query, volume) => {
-                let Bounds { min, max } = self.wanted_in[0].union(self.wanted_in[1]);
-                volume.set_size(to_engine(max - min));
-                query.set_transform(Transform3D::IDENTITY.translated(to_engine(min.midpoint(max))));
-                // The query stops silently at its limit, so a full answer is asked for again.
-                let mut hits = rays.overlaps(query, most);
-                while hits.len() == most {
-                    most *= 4;
-                    hits = rays.overlaps(query, most);
-                }
-                let ids = hits
-                    .iter_shared()
-                    .filter_map(|hit| InstanceId::try_from_i64(hit.get("collider_id")?.try_to().ok()?));
-                self.members.extend(ids);
+            Source::Layer(mask) => {
+                let bounds = self.wanted_in[0].union(self.wanted_in[1]);
+                rays.bodies_within(bounds, *mask, expected, &mut self.members);
                 self.members.sort_unstable();
                 self.members.dedup();
             }

@@ -1,6 +1,7 @@
 //! A horde in words, for the debugger.
 
-use crate::support::convert::{actor_node, lookup};
+use crate::space::actor_node;
+use crate::support::convert::lookup;
 use enemy_ai_core::behavior::StateId;
 use enemy_ai_core::horde::Horde;
 use godot::prelude::*;

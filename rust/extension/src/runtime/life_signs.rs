@@ -1,5 +1,6 @@
 //! Tells from a game's own script whether a target with no `AIHealth` is dead.
 
+use crate::space::{self, Spatial};
 use crate::support::convert::lookup;
 use crate::support::scene;
 use godot::prelude::*;
@@ -61,7 +62,7 @@ impl LifeSigns {
 
     /// `None` once there is nothing more to learn.
     fn poll(&self) -> Option<()> {
-        let sign = self.sign.get_or_init(|| find_sign(lookup(Some(self.target))?)).as_ref()?;
+        let sign = self.sign.get_or_init(|| find_sign(space::find(Some(self.target))?)).as_ref()?;
         let is_alive = sign.says_alive()?;
         self.has_lived.set(self.has_lived.get() || is_alive);
         self.is_dead.set(!is_alive && (self.has_lived.get() || sign.meaning != Meaning::Health));
@@ -83,14 +84,14 @@ impl Sign {
     }
 }
 
-fn find_sign(target: Gd<Node3D>) -> Option<Sign> {
-    let body = scene::owning_body(target.clone());
+fn find_sign(target: Spatial) -> Option<Sign> {
+    let body = target.owning_body();
     let is_component = |child: &Gd<Node>| {
         let name = child.get_name().to_string().to_lowercase();
         (name.contains("health") || name.contains("stats")) && !child.is_class("CanvasItem")
     };
     let components: Vec<_> = scene::children(&body).filter(is_component).collect();
-    let holders = [target.upcast::<Node>(), body.upcast()].into_iter().chain(components);
+    let holders = [target.node(), body.node()].into_iter().chain(components);
     holders.filter(|node| node.is_instance_valid() && node.get_script().is_some()).find_map(|node| {
         let names = NAMES.iter().flat_map(|(meaning, names)| names.iter().map(|name| (*meaning, *name)));
         let mut signs = names.map(|(meaning, name)| Sign {

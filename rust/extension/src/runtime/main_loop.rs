@@ -5,9 +5,7 @@ use super::view::{AgentView, isolated};
 use super::world::Outbox;
 use super::worlds::WORLDS;
 use super::{debugger, doors, life_signs, monitors, shots, worlds};
-use crate::support::convert::lookup;
 use crate::support::{report, scene};
-use godot::classes::World3D;
 use godot::prelude::*;
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -52,7 +50,7 @@ fn tick() {
 
     // Snapshot, update, resolve and apply.
     WORLDS.with_borrow_mut(|worlds| {
-        worlds.all.retain(|runtime| lookup::<World3D>(Some(runtime.context.world)).is_some());
+        worlds.all.retain(|runtime| runtime.context.world.exists());
         worlds.all.iter_mut().for_each(|runtime| runtime.tick(&tree, delta, &mut outbox));
     });
 

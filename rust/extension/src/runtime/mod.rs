@@ -1,4 +1,4 @@
-//! Runs one simulation for each `World3D`, once a physics tick.
+//! Runs one simulation for each world, once a physics tick.
 
 mod actors;
 mod agent_handle;

@@ -2,7 +2,7 @@
 
 use super::agent_handle::AgentHandle;
 use super::context::WorldContext;
-use crate::space::d3::Rays;
+use crate::space::Rays;
 use crate::support::report;
 use enemy_ai_core::sim::Outcome;
 use godot::prelude::*;
@@ -18,7 +18,7 @@ pub trait AgentView {
     /// Brings its agent up to date with the scene. Returns whether the agent will run.
     fn snapshot(&self, context: &mut WorldContext, delta: f32) -> bool;
     /// Moves its body. Returns whether it has anything to announce.
-    fn apply(&self, outcome: &Outcome, rays: &mut Rays, delta: f32) -> bool;
+    fn apply(&self, outcome: &Outcome, rays: &mut dyn Rays, delta: f32) -> bool;
     /// Signals, damage and script hooks.
     fn follow_up(self: Rc<Self>, delta: f32);
     /// For the debugger: its body's name, its state and its target.

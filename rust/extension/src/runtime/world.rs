@@ -1,14 +1,13 @@
-//! The simulation of one `World3D`, and the views that feed it and show it.
+//! The simulation of one world, and the views that feed it and show it.
 
 use super::context::WorldContext;
 use super::monitors::Figures;
 use super::projectiles::Flying;
 use super::view::{AgentView, halt, isolated};
-use crate::space::d3::navigation::volumes;
+use crate::space::World;
 use enemy_ai_core::combat::Impact;
 use enemy_ai_core::ids::ActorId;
 use enemy_ai_core::sim::{AgentId, SimEvent, Snapshot, Workers};
-use godot::classes::World3D;
 use godot::prelude::*;
 
 use std::rc::Rc;
@@ -25,7 +24,7 @@ pub(super) struct Outbox {
 pub(super) struct Landing {
     pub flying: Flying,
     pub impact: Impact,
-    pub world: InstanceId,
+    pub world: World,
 }
 
 struct Member {
@@ -42,8 +41,12 @@ pub(super) struct WorldRuntime {
 }
 
 impl WorldRuntime {
-    pub fn new(world: &Gd<World3D>, workers: Workers) -> Self {
-        Self { context: WorldContext::new(world, workers), members: Vec::new() }
+    /// `None` if the world has been freed.
+    pub fn new(world: World, workers: Workers) -> Option<Self> {
+        Some(Self {
+            context: WorldContext::new(world, world.space.rays(world)?, workers),
+            members: Vec::new(),
+        })
     }
 
     /// Snapshot, step and apply. No script is called, though moving a body may notify one.
@@ -82,9 +85,9 @@ impl WorldRuntime {
     }
 
     fn step(&mut self, delta: f32, outbox: &mut Outbox) {
-        let WorldContext { sim, rays, maps, paused_noises, .. } = &mut self.context;
+        let WorldContext { world, sim, rays, maps, paused_noises, .. } = &mut self.context;
         let (mut sim, noises) = (sim.borrow_mut(), paused_noises.take().unwrap_or_default());
-        sim.step(&Snapshot::new(delta).with_noises(&noises), rays);
+        sim.step(&Snapshot::new(delta).with_noises(&noises), &mut **rays);
 
         let mut failed = Vec::new();
         for event in sim.events() {
@@ -94,12 +97,14 @@ impl WorldRuntime {
                     let body = sim.agent(id).map(|agent| agent.body.id);
                     outbox
                         .door_requests
-                        .extend(body.and_then(|body| Some((volumes::ask(door, body)?, body))));
+                        .extend(body.and_then(|body| Some((world.space.ask_at_door(door, body)?, body))));
                 }
                 SimEvent::MetSolid(id, ray) => {
                     let Some(agent) = sim.agent(id) else { continue };
-                    let map = maps.iter_mut().filter(|map| map.id == agent.map);
-                    map.for_each(|map| map.learn_solid(ray, agent.navigation.collision_mask, &sim, rays));
+                    let map = maps.iter_mut().filter(|map| map.id() == agent.map);
+                    map.for_each(|map| {
+                        map.learn_solid(ray, agent.navigation.collision_mask, &sim, &mut **rays)
+                    });
                 }
                 _ => {}
             }
@@ -118,7 +123,7 @@ impl WorldRuntime {
                 continue;
             };
             // A notification from an earlier move may have taken it out of the tree.
-            if view.agent().is_attached() && isolated(&**view, || view.apply(&outcome, rays, delta)) {
+            if view.agent().is_attached() && isolated(&**view, || view.apply(&outcome, &mut **rays, delta)) {
                 outbox.views.push(view.clone());
             }
         }
@@ -142,9 +147,9 @@ impl WorldRuntime {
         if !self.members.is_empty() || !sim.hordes().is_empty() {
             figures.agents +=
                 self.members.len() + sim.hordes().iter().map(|horde| horde.len()).sum::<usize>();
-            figures.rays += context.rays.cast_this_tick;
+            figures.rays += context.rays.cast_this_tick();
             figures.path_queries +=
-                context.maps.iter().map(|map| sim.nav(map.id).searches_started()).sum::<u32>();
+                context.maps.iter().map(|map| sim.nav(map.id()).searches_started()).sum::<u32>();
         }
     }
 }

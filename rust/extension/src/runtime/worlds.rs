@@ -6,10 +6,11 @@
 use super::context::WorldContext;
 use super::view::AgentView;
 use super::world::WorldRuntime;
+use crate::space::World;
 use crate::support::convert::actor_id;
 use crate::support::registry;
 use enemy_ai_core::sim::Workers;
-use godot::classes::{ProjectSettings, World3D};
+use godot::classes::ProjectSettings;
 use godot::prelude::*;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
@@ -34,26 +35,25 @@ fn start_workers() -> Workers {
     }
 }
 
-fn with_runtime<R>(world: &Gd<World3D>, work: impl FnOnce(&mut WorldRuntime) -> R) -> Option<R> {
+fn with_runtime<R>(world: World, work: impl FnOnce(&mut WorldRuntime) -> R) -> Option<R> {
     WORLDS.with(|worlds| {
         let Worlds { all, workers } = &mut *worlds.try_borrow_mut().ok()?;
-        let index =
-            all.iter().position(|known| known.context.world == world.instance_id()).unwrap_or_else(|| {
-                all.push(WorldRuntime::new(world, workers.get_or_init(start_workers).clone()));
-                all.len() - 1
-            });
+        let index = all.iter().position(|known| known.context.world == world).or_else(|| {
+            all.push(WorldRuntime::new(world, workers.get_or_init(start_workers).clone())?);
+            Some(all.len() - 1)
+        })?;
         all[index].context.wake();
         Some(work(&mut all[index]))
     })
 }
 
 /// `None` in the middle of a tick, which only a transform notification can interrupt.
-pub fn with_world<R>(world: &Gd<World3D>, work: impl FnOnce(&mut WorldContext) -> R) -> Option<R> {
+pub fn with_world<R>(world: World, work: impl FnOnce(&mut WorldContext) -> R) -> Option<R> {
     with_runtime(world, |runtime| work(&mut runtime.context))
 }
 
 /// Puts a view's agent into a world's simulation. False in the middle of a tick.
-pub fn join(world: &Gd<World3D>, view: Rc<dyn AgentView>, collider: Option<Rid>) -> bool {
+pub fn join(world: World, view: Rc<dyn AgentView>, collider: Option<Rid>) -> bool {
     with_runtime(world, |runtime| runtime.add(view, collider)).is_some()
 }
 
@@ -69,7 +69,7 @@ pub(super) fn do_postponed_work() {
     POSTPONED.take().into_iter().for_each(for_each_world);
 }
 
-pub fn set_visibility(node: &mut Gd<Node3D>, visibility: f32) {
+pub fn set_visibility(node: &mut Gd<Node>, visibility: f32) {
     registry::store_visibility(node, visibility);
     let id = actor_id(node.instance_id());
     for_each_world(move |context| {

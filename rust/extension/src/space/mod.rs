@@ -1,3 +1,22 @@
-//! The engine's bodies, physics queries and navigation maps, in the core's terms.
+//! All that depends on the space that an enemy is in, in the core's terms.
+//!
+//! Shared code holds a [`Spatial`] or a [`World`], and asks the `Space` that either carries. What runs
+//! in every tick is an object that the space hands out once, and that keeps its own typed nodes.
 
 pub mod d3;
+mod finding;
+mod held;
+mod interface;
+mod map_copy;
+mod mover;
+mod navigation_agent;
+mod rays;
+mod shortcuts;
+
+pub use finding::{actor_behind, actor_node, find, follow_path, instantiate, of, read_vector};
+pub use held::{DebugLines, Layout, SceneRoot, Tracker};
+pub use interface::{Space, Spatial, World};
+pub use map_copy::MapCopy;
+pub use mover::Mover;
+pub use navigation_agent::NavigationAgent;
+pub use rays::Rays;

@@ -5,15 +5,15 @@ use crate::enemy::{
     Ledger, Membership, NodeView, SavedAgent, Setup, commands, life, queries, register, saving,
 };
 use crate::runtime;
+use crate::space::Spatial;
 use crate::support::save::LoadError;
-use crate::support::vitals::Vitals;
 use crate::support::{registry, scene};
 use enemy_ai_core::combat::Health;
 use godot::prelude::*;
 use std::rc::Rc;
 
-pub(super) fn health_of(player: &Gd<Node3D>) -> Option<Health> {
-    Some(Vitals::serving(player)?.get())
+pub(super) fn health_of(player: &Spatial) -> Option<Health> {
+    Some(player.vitals()?.get())
 }
 
 pub(super) fn contains_brain(root: &Node) -> bool {
@@ -38,10 +38,10 @@ pub(super) struct Condition {
 impl SpawnedBrain {
     pub fn under(root: &Node) -> Option<Self> {
         let nearest = scene::descendants(root).into_iter().find_map(NodeView::of)?;
-        NodeView::on(&*nearest.body()?).map(Self)
+        NodeView::on(&nearest.body()?.node()).map(Self)
     }
 
-    pub fn body(&self) -> Option<Gd<Node3D>> {
+    pub fn body(&self) -> Option<Spatial> {
         self.0.body()
     }
 
@@ -61,7 +61,7 @@ impl SpawnedBrain {
         self.0.setup().named
     }
 
-    pub fn set_target(&self, target: Gd<Node3D>) {
+    pub fn set_target(&self, target: InstanceId) {
         commands::set_named(&self.0, Some(target));
     }
 

@@ -9,8 +9,8 @@ use super::settings::SpawnerSettings;
 use super::telegraphs::{Telegraph, Telegraphs};
 use super::{network, placer, players, world};
 use crate::resources::values::Scene;
-use crate::space::d3::body;
-use crate::support::convert::{seed_or_fresh, to_engine};
+use crate::space::Spatial;
+use crate::support::convert::seed_or_fresh;
 use crate::support::scene;
 use enemy_ai_core::random::Random;
 use enemy_ai_core::spawn::{Announcement, Phase, Scheduler, SpawnPoint, WaveEvent};
@@ -86,14 +86,14 @@ impl SpawnController {
         self.random.replace(Random::new(seed_or_fresh(seed)));
     }
 
-    pub fn spawn_at(&self, host: &dyn Host, at: Vec3) -> Option<Gd<Node3D>> {
+    pub fn spawn_at(&self, host: &dyn Host, at: Vec3) -> Option<Spatial> {
         let prefab = self.population.pool.prefab(host, &None)?;
         let place = self.claim_place(host, Wanted::Near(at), prefab.fit)?;
         self.population.spawn(host, &prefab, place, &self.random, None)
     }
 
     /// For a host that has no schedule, and looks for no place. Returns the root and the body.
-    pub fn spawn_exactly(&self, host: &dyn Host, place: SpawnPoint) -> Option<(Gd<Node3D>, Gd<Node3D>)> {
+    pub fn spawn_exactly(&self, host: &dyn Host, place: SpawnPoint) -> Option<(Spatial, Spatial)> {
         let prefab = self.population.pool.prefab(host, &None)?;
         let root = self.population.spawn(host, &prefab, place, &self.random, None)?;
         Some((root.clone(), super::brain::SpawnedBrain::under(&root)?.body()?))
@@ -170,7 +170,7 @@ impl SpawnController {
         }
     }
 
-    fn update_pacing(&self, spawner: &Node3D, settings: &SpawnerSettings, delta: f32) -> Option<Phase> {
+    fn update_pacing(&self, spawner: &Spatial, settings: &SpawnerSettings, delta: f32) -> Option<Phase> {
         let pacing = settings.pacing.as_ref()?;
         let players: Vec<_> = players::find(spawner, settings.target).iter().map(players::status).collect();
         let of_horde = || self.horde_for(&None).map(|horde| horde.living_positions()).unwrap_or_default();
@@ -185,7 +185,7 @@ impl SpawnController {
     fn update_schedule(
         &self,
         host: &dyn Host,
-        spawner: &Node3D,
+        spawner: &Spatial,
         SpawnerSettings { config, waves, .. }: &SpawnerSettings,
         delta: f32,
     ) -> Option<WaveEvent> {
@@ -233,7 +233,7 @@ impl SpawnController {
         let (place, delay) = (self.find_place(host, Wanted::Anywhere, fit)?, host.settings()?.spawn_delay);
         self.scheduler_mut().queue.pop_due().then_some(())?;
         self.announce(host, Announcement::new(scene, place, delay), delay > 0.0);
-        host.emit(SpawnerEvent::Telegraphed(to_engine(place.feet)));
+        host.emit(SpawnerEvent::Telegraphed(place.feet));
         Some(())
     }
 
@@ -265,12 +265,12 @@ impl SpawnController {
     }
 
     /// Only the first enemy of a scene can have been placed on the wrong navigation map.
-    fn move_to_own_map(&self, host: &dyn Host, mut root: Gd<Node3D>) -> Option<()> {
+    fn move_to_own_map(&self, host: &dyn Host, root: Spatial) -> Option<()> {
         let prefab = self.population.learn_map(root.instance_id())?;
         let place = self.find_place(host, Wanted::Anywhere, prefab.fit)?;
         self.placer.borrow_mut().placement.occupy(place.feet);
-        root.set_global_position(to_engine(place.feet + Vec3::Y * prefab.fit.shape.origin_height));
-        root.try_cast().ok().filter(Gd::is_instance_valid).map(body::teleport)
+        root.space().teleport(&root, place.feet + Vec3::Y * prefab.fit.shape.origin_height);
+        Some(())
     }
 
     /// A place for an enemy that appears now, if there is room under the cap.

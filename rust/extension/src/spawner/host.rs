@@ -1,13 +1,15 @@
 //! What the spawner's parts may ask of the node that they work for.
 
 use super::settings::SpawnerSettings;
+use crate::space::Spatial;
 use enemy_ai_core::spawn::{Phase, WaveEvent};
+use glam::Vec3;
 use godot::prelude::*;
 
 pub enum SpawnerEvent {
-    Telegraphed(Vector3),
-    Spawned(Gd<Node3D>),
-    Despawned(Gd<Node3D>),
+    Telegraphed(Vec3),
+    Spawned(Spatial),
+    Despawned(Spatial),
     Wave(WaveEvent),
     AllWavesFinished,
     PacingChanged(Phase),
@@ -17,7 +19,7 @@ pub enum SpawnerEvent {
 pub trait Host {
     fn exists(&self) -> bool;
     /// `None` once it is freed.
-    fn node(&self) -> Option<Gd<Node3D>>;
+    fn node(&self) -> Option<Spatial>;
     /// Its properties as they are now. `None` once it is freed.
     fn settings(&self) -> Option<SpawnerSettings>;
     /// This runs scripts.
@@ -27,7 +29,7 @@ pub trait Host {
     /// Resets another spawner, which is part of an enemy that is being reused. This runs scripts.
     fn reset_nested(&self, spawner: InstanceId);
 
-    fn node_in_tree(&self) -> Option<Gd<Node3D>> {
+    fn node_in_tree(&self) -> Option<Spatial> {
         self.node().filter(|node| node.is_inside_tree())
     }
 }

@@ -5,11 +5,11 @@ use super::host::Host;
 use super::initial_state::InitialState;
 use super::network;
 use crate::enemy::NodeView;
-use crate::space::d3::body;
+use crate::space::{self, SceneRoot, Spatial, World};
 use crate::support::scene;
 use enemy_ai_core::body::Shape;
 use enemy_ai_core::nav::obstacles::Access;
-use godot::classes::{NavigationAgent3D, PhysicsBody3D};
+use glam::Vec3;
 use godot::prelude::*;
 
 const SPAWNED_FROM: &str = "_ai_spawned_from";
@@ -29,7 +29,7 @@ pub struct Fit {
     /// The body's size, and the height of the root's origin above its feet.
     pub shape: Shape,
     pub access: Access,
-    /// That of its `NavigationAgent3D`, if the scene sets one before it is in a tree.
+    /// That of its navigation agent node, if the scene sets one before it is in a tree.
     pub map: Option<Rid>,
     pub flies: bool,
 }
@@ -40,19 +40,19 @@ pub fn is_spawned(node: &Node) -> bool {
 }
 
 /// Whether a node belongs to an enemy that was spawned from this scene.
-pub(super) fn is_inside_instance_of(node: Gd<Node3D>, scene: &Gd<PackedScene>) -> bool {
+pub(super) fn is_inside_instance_of(node: Gd<Node>, scene: &Gd<PackedScene>) -> bool {
     scene::ancestry(node).skip(1).any(|node| {
         node.has_meta(SPAWNED_FROM) && node.get_meta(SPAWNED_FROM) == scene.instance_id().to_variant()
     })
 }
 
 pub(super) struct Instance {
-    pub root: Gd<Node3D>,
+    pub root: Spatial,
     pub scene: Gd<PackedScene>,
     pub brain: SpawnedBrain,
-    /// The root's name and basis in its scene.
+    /// The root's name in its scene.
     kind: StringName,
-    basis: Basis,
+    placement: Box<dyn SceneRoot>,
     setups: Setups,
     /// `None` until its first spawn.
     initial_state: Option<InitialState>,
@@ -65,18 +65,17 @@ impl Instance {
         let node = node.ok_or(
             "nothing spawns, because its enemy scene cannot be instantiated. Open it and fix its errors.",
         )?;
-        let (Ok(mut root), Some(brain)) = (node.clone().try_cast::<Node3D>(), SpawnedBrain::under(&node))
-        else {
+        let (Some(mut root), Some(brain)) = (space::of(node.clone()), SpawnedBrain::under(&node)) else {
             node.free();
             return Err(
                 "nothing spawns, because its enemy scene has no brain. Give it a 3D root, and a body with an EnemyFSM or a FleeBrain.",
             );
         };
         // Enemies are the spawner's children, but must not follow it when it moves.
-        root.set_as_top_level(true);
+        let placement = root.space().scene_root(&root);
         root.set_meta(SPAWNED_FROM, &scene.instance_id().to_variant());
-        let (kind, basis, setups) = (root.get_name(), root.get_basis(), Setups::beside(&brain));
-        Ok(Self { root, scene: scene.clone(), brain, kind, basis, setups, initial_state: None })
+        let (kind, setups) = (root.get_name(), Setups::beside(&brain));
+        Ok(Self { root, scene: scene.clone(), brain, kind, placement, setups, initial_state: None })
     }
 
     pub fn is_usable(&self) -> bool {
@@ -99,43 +98,35 @@ impl Instance {
     pub fn measure(&self) -> Prefab {
         let (mut shape, mut access, mut map) = (Shape::default(), Access::from(DEFAULT_LAYERS), None);
         if let Some(body) = self.brain.body() {
-            let agent = scene::children::<NavigationAgent3D>(&body).next();
-            let (layers, avoided) = agent.as_ref().map_or((DEFAULT_LAYERS, DEFAULT_LAYERS), |agent| {
-                (agent.get_navigation_layers(), agent.get_avoidance_mask())
-            });
-            let solids = body
-                .clone()
-                .try_cast::<PhysicsBody3D>()
-                .map_or(DEFAULT_LAYERS, |body| body.get_collision_mask());
+            let agent = body.space().navigation_agent(&body);
+            let (layers, avoided) = agent
+                .as_ref()
+                .map_or((DEFAULT_LAYERS, DEFAULT_LAYERS), |agent| (agent.layers(), agent.avoidance_mask()));
+            let solids = body.space().collision_mask(&body).unwrap_or(DEFAULT_LAYERS);
             let doors =
                 NodeView::on(&body).map(|view| view.profile().config.motion.clone()).unwrap_or_default();
             access = Access::from(layers)
                 .with_masks(solids, avoided)
                 .with_doors(doors.opens_doors, doors.breaks_doors);
-            (shape, map) = (body::measure(&body), self.own_map());
-            shape.origin_height -=
-                scene::chain_below(body, &self.root).map(|node| node.get_position().y).sum::<f32>();
+            (shape, map) = (body.measure(), self.own_map());
+            shape.origin_height -= body.space().height_within(&body, &self.root);
         }
         Prefab { scene: self.scene.clone(), fit: Fit { shape, access, map, flies: self.brain.flies() } }
     }
 
-    /// The navigation map of its `NavigationAgent3D`, unless that is simply its world's.
+    /// The navigation map of its navigation agent node, unless that is simply its world's.
     pub fn own_map(&self) -> Option<Rid> {
         let body = self.brain.body()?;
-        let map = scene::children::<NavigationAgent3D>(&body).next()?.get_navigation_map();
-        let usual = body
-            .is_inside_tree()
-            .then(|| body.get_world_3d())
-            .flatten()
-            .map(|world| world.get_navigation_map());
+        let map = body.space().navigation_agent(&body)?.map();
+        let usual = body.is_inside_tree().then(|| body.world()).flatten().map(World::navigation_map);
         Some(map).filter(|map| map.is_valid() && Some(*map) != usual)
     }
 
     pub fn name(&mut self, saved: Option<&str>, number: u32, spawner: &Node) {
         if let Some(name) = saved {
             // One who is on the way out may still hold it.
-            if let Some(mut holder) = scene::follow_path(spawner, name)
-                .filter(|holder| *holder != self.root && holder.is_set_as_top_level())
+            if let Some(mut holder) = space::follow_path(spawner, name)
+                .filter(|holder| *holder != self.root && holder.is_top_level())
             {
                 holder.set_name(&format!("{name}_leaving{number}"));
             }
@@ -150,22 +141,21 @@ impl Instance {
     pub fn activate(
         &mut self,
         host: &dyn Host,
-        origin: Vector3,
+        origin: Vec3,
         yaw: f32,
-        target: Option<Gd<Node3D>>,
+        given_target: Option<InstanceId>,
         seed: u64,
     ) {
         self.setups.reset_brains(seed);
-        let (own_target, given_target) = (self.brain.target(), target.as_ref().map(Gd::instance_id));
-        if let Some(target) = target {
+        let own_target = self.brain.target();
+        if let Some(target) = given_target {
             self.brain.set_target(target);
         }
         if let Some(initial_state) = &self.initial_state {
             initial_state.restore(&mut self.root, &self.brain);
         }
         let yaw = if self.brain.uses_model_front() { yaw + std::f32::consts::PI } else { yaw };
-        self.root
-            .set_transform(Transform3D::new(Basis::from_axis_angle(Vector3::UP, yaw) * self.basis, origin));
+        self.placement.stand(origin, yaw);
         self.enter_tree(host);
         if !scene::is_in_tree(&self.root) {
             return;
@@ -195,12 +185,12 @@ impl Instance {
         let Some(mut spawner) = host.node() else { return };
         match self.root.get_parent() {
             Some(parent) if parent.instance_id() == spawner.instance_id() => return,
-            Some(mut other) => other.remove_child(&self.root),
+            Some(mut other) => other.remove_child(&*self.root),
             None => {}
         }
         match self.initial_state {
             Some(_) => network::add_reused(&mut spawner, &mut self.root),
-            None => spawner.add_child(&self.root),
+            None => spawner.add_child(&*self.root),
         }
     }
 }

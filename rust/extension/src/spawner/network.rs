@@ -1,6 +1,7 @@
 //! Working with a `MultiplayerSpawner` whose `spawn_path` is the spawner.
 
 use super::brain::contains_brain;
+use crate::space;
 use crate::support::convert::lookup;
 use crate::support::scene;
 use godot::prelude::*;
@@ -23,21 +24,21 @@ pub fn watch_arrivals(mut spawner: Gd<Node>) {
         return;
     }
     let on_arrival = Callable::from_fn(IS_WATCHED, |arguments| {
-        let child = arguments.first().and_then(|child| child.try_to::<Gd<Node3D>>().ok());
-        if let Some(mut child) =
-            child.filter(|child| !child.is_set_as_top_level() && scene::is_authority(child) == Some(false))
+        let child = arguments.first().and_then(|child| space::of(child.try_to().ok()?));
+        if let Some(child) =
+            child.filter(|child| !child.is_top_level() && scene::is_authority(child) == Some(false))
             && child.get_owner().is_none()
             && contains_brain(&child)
         {
-            child.set_as_top_level(true);
+            child.space().make_top_level(&child);
         }
     });
     spawner.connect("child_entered_tree", &on_arrival);
 }
 
 /// Replication waits for `ready` from a node that enters, which a reused one would never send.
-pub(super) fn add_reused(parent: &mut Gd<Node3D>, root: &mut Gd<Node3D>) {
-    let listeners = |root: &Gd<Node3D>| {
+pub(super) fn add_reused(parent: &mut Gd<Node>, root: &mut Gd<Node>) {
+    let listeners = |root: &Gd<Node>| {
         if root.has_connections("ready") { root.get_signal_connection_list("ready").len() } else { 0 }
     };
     let before = listeners(root);

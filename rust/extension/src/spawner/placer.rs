@@ -3,16 +3,13 @@
 use super::host::Host;
 use super::instance::Fit;
 use super::telegraphs::is_telegraph;
-use super::world::CapsuleQuery;
 use super::{players, world};
-use crate::space::d3::body;
-use crate::support::convert::{lookup, to_core, to_yaw};
-use crate::support::scene;
+use crate::space::{self, Spatial};
+
 use enemy_ai_core::math::flat;
 use enemy_ai_core::random::Random;
 use enemy_ai_core::spawn::{Area, PlaceRequest, Placement, SpawnPoint, SpawnProblem, SpawnZone};
 use glam::{Vec2, Vec3};
-use godot::classes::Marker3D;
 use godot::prelude::*;
 
 #[derive(Clone, Copy)]
@@ -29,7 +26,6 @@ pub(super) struct Placer {
     pub placement: Placement,
     /// Read once a tick, since the enemies are children too and may be many.
     spawn_points: Option<Vec<SpawnPoint>>,
-    capsule: CapsuleQuery,
 }
 
 impl Placer {
@@ -59,35 +55,34 @@ impl Placer {
         };
         let mut request = PlaceRequest::new(zone, fit.shape, fit.access.layers);
         (request.access, request.flies) = (fit.access, fit.flies);
-        let target = lookup::<Node3D>(settings.target).filter(|target| target.is_inside_tree());
-        request.target =
-            target.map(|target| body::measure(&target).feet(to_core(target.get_global_position())));
+        let target = space::find(settings.target).filter(|target| target.is_inside_tree());
+        request.target = target.map(|target| target.measure().feet(target.origin()));
         let mut players = Vec::new();
         if settings.fairness.is_restrictive() && !matches!(wanted, Wanted::Near(_)) {
             (players, request.fairness) = (players::find(&spawner, settings.target), settings.fairness);
             for player in &players {
-                request.fairness.add_player(to_core(player.get_global_position()), &body::measure(player));
+                request.fairness.add_player(player.origin(), &player.measure());
             }
         }
-        world::with_level(&spawner, fit.map, &players, &mut self.capsule, |level| {
+        world::with_level(&spawner, fit.map, &players, |level| {
             self.placement.find(&request, reserved, level, random)
         })
         .unwrap_or(Ok(None))
     }
 }
 
-fn spawn_points(spawner: &Node3D) -> Vec<SpawnPoint> {
-    scene::children::<Marker3D>(spawner)
-        .filter(|marker| !is_telegraph(marker) && !marker.is_set_as_top_level())
-        .map(|marker| marker.get_global_transform())
-        .map(|transform| SpawnPoint::new(to_core(transform.origin), to_yaw(transform.basis)))
+fn spawn_points(spawner: &Spatial) -> Vec<SpawnPoint> {
+    spawner
+        .space()
+        .markers(spawner)
+        .into_iter()
+        .filter(|marker| !is_telegraph(marker) && !marker.is_top_level())
+        .map(|marker| SpawnPoint::new(marker.origin(), marker.yaw()))
         .collect()
 }
 
-fn area(spawner: &Node3D, size: Vector2) -> SpawnZone<'static> {
-    let transform = spawner.get_global_transform();
-    let (centre, across) =
-        (to_core(transform.origin), flat(to_core(transform.basis.col_a())).normalize_or(Vec2::X));
+fn area(spawner: &Spatial, size: Vector2) -> SpawnZone<'static> {
+    let (centre, across) = (spawner.origin(), flat(spawner.space().right(spawner)).normalize_or(Vec2::X));
     let area = Area { centre: flat(centre), size: Vec2::new(size.x, size.y), across };
     SpawnZone::Area { area, height: centre.y }
 }

@@ -48,7 +48,7 @@ impl InstancePool {
             host.warn("nothing spawns, because enemy_scene is not set. Choose a scene in the inspector.");
             return None;
         };
-        if is_inside_instance_of(host.node()?, &scene) {
+        if is_inside_instance_of(host.node()?.into(), &scene) {
             host.warn("nothing spawns, because it is part of the very scene that it would spawn, and would multiply without end. Spawn that scene from a spawner in the level.");
             return None;
         }
@@ -105,11 +105,11 @@ impl InstancePool {
                 continue;
             }
             if let Some(mut parent) = instance.root.get_parent() {
-                parent.remove_child(&instance.root);
+                parent.remove_child(&*instance.root);
             }
             // A spawner inside its own pool would never be freed.
             let may_be_kept = instance.root.is_instance_valid()
-                && host.node().is_some_and(|spawner| !instance.root.is_ancestor_of(&spawner));
+                && host.node().is_some_and(|spawner| !instance.root.is_ancestor_of(&*spawner));
             if may_be_kept { self.store(host, instance) } else { instance.discard() }
         }
     }

@@ -6,7 +6,7 @@ use super::instance::{Instance, Prefab};
 use super::pool::InstancePool;
 use super::world;
 use crate::enemy::{Ledger, SavedAgent};
-use crate::support::convert::{lookup, to_core, to_engine};
+use crate::space::Spatial;
 use enemy_ai_core::random::Random;
 use enemy_ai_core::spawn::SpawnPoint;
 use glam::Vec3;
@@ -54,7 +54,7 @@ impl Population {
     }
 
     pub fn living_positions(&self) -> Vec<Vec3> {
-        self.map_living(|instance| Some(to_core(instance.brain.body()?.get_global_position())))
+        self.map_living(|instance| Some(instance.brain.body()?.origin()))
     }
 
     /// A script can give an enemy its own navigation map only once it is in the tree. Returns the prefab, if
@@ -73,10 +73,10 @@ impl Population {
         place: SpawnPoint,
         random: &RefCell<Random>,
         saved: Option<(&str, &SavedAgent)>,
-    ) -> Option<Gd<Node3D>> {
+    ) -> Option<Spatial> {
         let (name, state) = saved.unzip();
         let mut instance = self.pool.acquire(host, &prefab.scene, name, self.active_count())?;
-        let (spawner, target) = (host.node()?, lookup(host.settings()?.target));
+        let (spawner, target) = (host.node()?, host.settings()?.target.filter(|id| id.lookup_validity()));
         let (root, id, seed) =
             (instance.root.clone(), instance.root.instance_id(), random.borrow_mut().seed());
         instance.brain.join(&self.ledger, id);
@@ -87,7 +87,7 @@ impl Population {
             world::forget(body.instance_id());
         }
         instance.name(name, self.spawn_count.get(), &spawner);
-        let origin = to_engine(place.feet + Vec3::Y * prefab.fit.shape.origin_height);
+        let origin = place.feet + Vec3::Y * prefab.fit.shape.origin_height;
         instance.activate(host, origin, place.yaw, target, seed);
         if let Some(state) = state {
             instance.brain.load(state);
@@ -107,11 +107,11 @@ impl Population {
     pub fn despawn(&self, host: &dyn Host, id: InstanceId) -> bool {
         let Some(entry) = self.active.borrow_mut().remove(&id) else { return false };
         let Some(instance) = entry.filter(|instance| instance.root.is_instance_valid()) else { return true };
-        let mut root = instance.root.clone();
+        let root = instance.root.clone();
         instance.brain.deactivate();
         if host.exists() && root.is_instance_valid() {
             self.pool.release(instance);
-            root.hide();
+            root.set_visible(false);
             if root.is_instance_valid() {
                 host.emit(SpawnerEvent::Despawned(root));
             }

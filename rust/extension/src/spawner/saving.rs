@@ -6,7 +6,7 @@ use super::instance::Prefab;
 use super::population::Population;
 use crate::enemy::SavedAgent;
 use crate::resources::values::Scene;
-use crate::support::convert::{is_place, to_engine};
+use crate::support::convert::is_in_bounds;
 use crate::support::save::LoadError;
 use crate::support::{save, scene};
 use enemy_ai_core::random::Random;
@@ -163,7 +163,7 @@ pub fn check(
         ));
     };
     if saved.enemies.len() + saved.announced.len() + saved.unplaced.len() > MOST_ENEMIES
-        || !saved.announced.iter().all(|announcement| is_place(to_engine(announcement.position)))
+        || !saved.announced.iter().all(|announcement| is_in_bounds(announcement.position))
     {
         return Err(LoadError::damaged("it holds too many enemies, or a position that is out of range"));
     }

@@ -1,18 +1,16 @@
-//! The spawner's one way to the runtime of its `World3D`: navigation, the crowd and physics.
+//! The spawner's one way to the runtime of its world: navigation, the crowd and physics.
 
 use crate::runtime;
-use crate::space::d3::Rays;
-use crate::support::convert::{actor_id, to_core, to_engine};
-use enemy_ai_core::perception::Rays as _;
+use crate::space::{Rays, Spatial};
+use crate::support::convert::actor_id;
 use enemy_ai_core::spawn::{SpawnLevel, SpawnProbe};
 use glam::Vec3;
-use godot::classes::{Camera3D, CapsuleShape3D, NavigationServer3D, PhysicsShapeQueryParameters3D};
 use godot::prelude::*;
 
 /// Keeps the copy of the navigation map current while there are no enemies.
-pub(super) fn keep_awake(spawner: &Node3D) {
-    if let Some(world) = spawner.get_world_3d() {
-        runtime::with_world(&world, |context| _ = context.map(world.get_navigation_map()));
+pub(super) fn keep_awake(spawner: &Spatial) {
+    if let Some(world) = spawner.world() {
+        runtime::with_world(world, |context| _ = context.map(world.navigation_map()));
     }
 }
 
@@ -23,56 +21,32 @@ pub(super) fn forget(body: InstanceId) {
 
 /// Lends the level round a spawner that is in the tree. `None` while the runtime is busy.
 pub(super) fn with_level<R>(
-    spawner: &Node3D,
+    spawner: &Spatial,
     map: Option<Rid>,
-    players: &[Gd<Node3D>],
-    capsule: &mut CapsuleQuery,
+    players: &[Spatial],
+
     work: impl FnOnce(SpawnLevel) -> R,
 ) -> Option<R> {
-    let world = spawner.get_world_3d()?;
-    let camera = spawner.get_viewport().and_then(|viewport| viewport.get_camera_3d());
-    runtime::with_world(&world, |context| {
+    let world = spawner.world()?;
+    let camera = spawner.space().camera(spawner);
+    runtime::with_world(world, |context| {
         context.rays.reach_space();
         // Rays see through whoever is watched, and a player must not count as cover.
         players.iter().for_each(|player| context.watch(player.instance_id()));
-        let map = map.filter(|map| NavigationServer3D::singleton().get_maps().contains(*map));
-        let (sim, map) = (context.sim.clone(), context.map(map.unwrap_or(world.get_navigation_map())));
+        let map = map.filter(|map| world.space.has_map(*map));
+        let (sim, map) = (context.sim.clone(), context.map(map.unwrap_or(world.navigation_map())));
         let mut sim = sim.borrow_mut();
-        let (nav, crowd) = sim.nav_and_crowd(map.id);
+        let (nav, crowd) = sim.nav_and_crowd(map.id());
         map.drop_past_level(nav);
-        let missing_for = map.missing_for;
-        work(SpawnLevel::new(
-            nav,
-            crowd,
-            &mut Probe { rays: &mut context.rays, capsule, camera },
-            missing_for,
-        ))
+        let missing_for = map.missing_for();
+        work(SpawnLevel::new(nav, crowd, &mut Probe { rays: &mut *context.rays, camera }, missing_for))
     })
 }
 
-/// Kept from one question to the next, since most are about the same size.
-#[derive(Default)]
-pub(super) struct CapsuleQuery(Option<([f32; 2], Gd<PhysicsShapeQueryParameters3D>)>);
-
-impl CapsuleQuery {
-    fn sized(&mut self, radius: f32, height: f32) -> &mut Gd<PhysicsShapeQueryParameters3D> {
-        self.0.take_if(|known| known.0 != [radius, height]);
-        let (_, query) = self.0.get_or_insert_with(|| {
-            let (mut query, mut capsule) =
-                (PhysicsShapeQueryParameters3D::new_gd(), CapsuleShape3D::new_gd());
-            capsule.set_radius(radius);
-            capsule.set_height(height);
-            query.set_shape(&capsule);
-            ([radius, height], query)
-        });
-        query
-    }
-}
-
 struct Probe<'a> {
-    rays: &'a mut Rays,
-    capsule: &'a mut CapsuleQuery,
-    camera: Option<Gd<Camera3D>>,
+    rays: &'a mut dyn Rays,
+
+    camera: Option<Spatial>,
 }
 
 impl SpawnProbe for Probe<'_> {
@@ -81,9 +55,7 @@ impl SpawnProbe for Probe<'_> {
     }
 
     fn overlaps_capsule(&mut self, centre: Vec3, radius: f32, height: f32) -> bool {
-        let query = self.capsule.sized(radius, height);
-        query.set_transform(Transform3D::IDENTITY.translated(to_engine(centre)));
-        !self.rays.overlaps(query, 1).is_empty()
+        self.rays.overlaps_capsule(centre, radius, height)
     }
 
     fn is_clear(&mut self, from: Vec3, to: Vec3, mask: u32) -> bool {
@@ -91,10 +63,10 @@ impl SpawnProbe for Probe<'_> {
     }
 
     fn camera_position(&self) -> Option<Vec3> {
-        self.camera.as_ref().map(|camera| to_core(camera.get_global_position()))
+        self.camera.as_ref().map(Spatial::origin)
     }
 
     fn is_in_frustum(&self, point: Vec3) -> bool {
-        self.camera.as_ref().is_some_and(|camera| camera.is_position_in_frustum(to_engine(point)))
+        self.camera.as_ref().is_some_and(|camera| camera.space().is_on_screen(camera, point))
     }
 }

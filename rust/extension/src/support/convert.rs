@@ -2,8 +2,7 @@
 
 use enemy_ai_core::horde::HordeId;
 use enemy_ai_core::ids::ActorId;
-use enemy_ai_core::math::{flat, yaw_of};
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 use godot::prelude::*;
 
 #[inline]
@@ -21,23 +20,12 @@ const FARTHEST: f32 = 1e7;
 pub const PLACE_RULE: &str = "a finite position within 10,000 km of the origin";
 
 pub fn is_place(point: Vector3) -> bool {
-    to_core(point).abs().cmple(Vec3::splat(FARTHEST)).all()
+    is_in_bounds(to_core(point))
 }
 
-pub fn to_affine(transform: Transform3D) -> Affine3A {
-    let [x, y, z] = transform.basis.to_cols().map(|column| to_core(column).into());
-    Affine3A::from_cols(x, y, z, to_core(transform.origin).into())
-}
-
-/// The way that its -Z points, in radians.
-pub fn to_yaw(basis: Basis) -> f32 {
-    to_facing(basis, false)
-}
-
-/// The way that a body faces, in radians.
 #[inline]
-pub fn to_facing(basis: Basis, uses_model_front: bool) -> f32 {
-    yaw_of(flat(to_core(basis.col_c())) * if uses_model_front { 1.0 } else { -1.0 })
+pub fn is_in_bounds(point: Vec3) -> bool {
+    point.abs().cmple(Vec3::splat(FARTHEST)).all()
 }
 
 pub fn actor_id(id: InstanceId) -> ActorId {
@@ -47,11 +35,6 @@ pub fn actor_id(id: InstanceId) -> ActorId {
 /// `None` for an enemy of a horde.
 pub fn actor_instance(id: ActorId) -> Option<InstanceId> {
     InstanceId::try_from_i64(id.0 as i64).filter(|_| HordeId::of(id).is_none())
-}
-
-/// The node behind an id, unless it has been freed.
-pub fn actor_node(id: ActorId) -> Option<Gd<Node3D>> {
-    lookup(actor_instance(id))
 }
 
 /// Other people's nodes are kept by id, since they can be freed at any time.

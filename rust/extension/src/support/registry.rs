@@ -31,17 +31,6 @@ pub fn children<Kind: NodeKind + ?Sized>(parent: &Node) -> impl Iterator<Item = 
     scene::children(parent).filter_map(cast)
 }
 
-/// The body that a weapon, a brain or any other part of someone stands for. A horde is nobody.
-pub fn actor_behind(source: Gd<Node>) -> Option<Gd<Node3D>> {
-    if source.is_class("EnemyHorde") {
-        return None;
-    }
-    if cast::<dyn BrainNode>(source.clone()).is_some() {
-        return source.get_parent()?.try_cast().ok();
-    }
-    scene::ancestry(source).take(2).find_map(|node| node.try_cast().ok()).map(scene::owning_body)
-}
-
 pub fn visibility_of(node: &Node) -> f32 {
     let set = node.has_meta(VISIBILITY).then(|| node.get_meta(VISIBILITY).try_to::<f64>().ok()).flatten();
     set.filter(|visibility| (0.0..=1.0).contains(visibility)).unwrap_or(1.0) as f32

@@ -1,9 +1,7 @@
 //! Finding things in someone else's scene tree.
 
-use super::convert::{is_place, to_core};
-use glam::Vec3;
+use godot::classes::Engine;
 use godot::classes::multiplayer_peer::ConnectionStatus;
-use godot::classes::{CollisionObject3D, Engine, PhysicsBody3D};
 use godot::prelude::*;
 
 /// The classes are tools, for the sake of warnings and help, but nothing thinks in the editor.
@@ -35,36 +33,12 @@ pub fn ancestry(node: Gd<impl Inherits<Node>>) -> impl Iterator<Item = Gd<Node>>
     std::iter::successors(Some(node.upcast::<Node>()), |node| node.get_parent())
 }
 
-/// The node itself, and each parent that it moves with below `root`.
-pub fn chain_below(node: Gd<Node3D>, root: &Gd<Node3D>) -> impl Iterator<Item = Gd<Node3D>> {
-    ancestry(node).map_while(|node| node.try_cast().ok()).take_while(move |node| node != root)
-}
-
-/// The moving body that a weapon, a hurt box or a brain belongs to, or else the node itself.
-pub fn owning_body(node: Gd<Node3D>) -> Gd<Node3D> {
-    let mut bodies = ancestry(node.clone()).filter_map(|node| node.try_cast::<PhysicsBody3D>().ok());
-    bodies
-        .find(|body| !body.is_class("PhysicalBone3D"))
-        .filter(|body| !body.is_class("StaticBody3D"))
-        .map_or(node, Gd::upcast)
-}
-
-/// A body's own collider or, for a plain node, the first one under it.
-pub fn collider_of(body: &Gd<Node3D>) -> Option<Gd<CollisionObject3D>> {
-    body.clone().try_cast().ok().or_else(|| children::<PhysicsBody3D>(body).next().map(Gd::upcast))
-}
-
 pub fn is_in_tree<T: Inherits<Node>>(node: &Gd<T>) -> bool {
     node.is_instance_valid() && node.upcast_ref::<Node>().is_inside_tree()
 }
 
-/// `None` if it is out of the tree, or too far out to compute with.
-pub fn position(node: &Gd<Node3D>) -> Option<Vec3> {
-    is_in_tree(node).then(|| node.get_global_position()).filter(|at| is_place(*at)).map(to_core)
-}
-
-/// `None` if the scene is broken, or its root is not a `Node3D`.
-pub fn instantiate(scene: &Gd<PackedScene>) -> Option<Gd<Node3D>> {
+/// `None` if the scene is broken, or its root is of another class.
+pub fn instantiate<T: Inherits<Node>>(scene: &Gd<PackedScene>) -> Option<Gd<T>> {
     scene.can_instantiate().then(|| scene.instantiate())??.try_cast().map_err(Gd::free).ok()
 }
 
@@ -76,7 +50,8 @@ pub fn create<T: Inherits<Node>>(class: &str) -> Gd<T> {
 }
 
 /// Frees a node that no tree would.
-pub fn free_orphan(node: Gd<Node3D>) {
+pub fn free_orphan(node: impl Into<Gd<Node>>) {
+    let node = node.into();
     if node.is_instance_valid() && node.get_parent().is_none() {
         node.free();
     }
@@ -98,7 +73,7 @@ pub fn call_hook<T: Inherits<Node>>(node: &Gd<T>, hook: &str, arguments: &[Varia
     outcome.inspect_err(complain).ok()
 }
 
-pub fn call_reuse_hooks(root: &Gd<Node3D>) {
+pub fn call_reuse_hooks(root: &Gd<Node>) {
     root.clone().propagate_call("_reset_for_reuse");
 }
 
@@ -117,12 +92,8 @@ pub fn is_online(node: &Node) -> bool {
 }
 
 /// Paths are relative, so that they survive a level being renamed or loaded under another node.
-pub fn path_between(from: &Node, to: &Gd<Node3D>) -> Option<String> {
+pub fn path_between(from: &Node, to: &Gd<Node>) -> Option<String> {
     (from.is_inside_tree() && to.is_inside_tree()).then(|| from.get_path_to(to).to_string())
-}
-
-pub fn follow_path(from: &Node, path: &str) -> Option<Gd<Node3D>> {
-    follow_any_path(from, path)?.try_cast().ok()
 }
 
 pub fn follow_any_path(from: &Node, path: &str) -> Option<Gd<Node>> {

@@ -8,7 +8,8 @@ use crate::enemy::view::{BrainSignal, Counters, Hitboxes, NodeView};
 use crate::resources::Profile;
 use crate::runtime;
 use crate::runtime::HitDealer;
-use crate::support::convert::{actor_id, actor_node, lookup, to_engine, widen};
+use crate::space::{self, Spatial, actor_node};
+use crate::support::convert::{actor_id, widen};
 use crate::support::vitals::{HealthOwner, Vitals};
 use crate::support::{report, scene};
 use enemy_ai_core::behavior::StateId;
@@ -49,7 +50,7 @@ impl HitDealer for Attacker {
         let game_listens = view
             .as_ref()
             .is_none_or(|view| view.listeners(&BrainSignal::AttackHit(None, 0.0)).next().is_some());
-        let (source, speaker) = view.as_ref().map(|view| (view.body().map(Gd::upcast), view.node_id)).unzip();
+        let (source, speaker) = view.as_ref().map(|view| (view.body().map(Gd::from), view.node_id)).unzip();
         let manner = Manner { method: &self.profile.damage_method, game_listens };
         let damage = if HordeId::of(hit.victim).is_some() {
             runtime::for_each_world(move |context| context.sim.borrow_mut().land_on_horde(&hit));
@@ -82,10 +83,12 @@ pub fn land_on_node(
         && !has_damage_method(&victim, manner.method);
     let (damage, outcome) = deal_damage(victim, hit, widen(hit.damage), source, manner);
     outcome.unwrap_or_else(|mistake| report::warn_once(speaker, &mistake));
-    if let Some(victim) = actor_node(hit.victim).filter(|_| hit.push != Vec3::ZERO).map(scene::owning_body) {
+    if let Some(victim) =
+        actor_node(hit.victim).filter(|_| hit.push != Vec3::ZERO).as_ref().map(Spatial::owning_body)
+    {
         match NodeView::on(&victim) {
             Some(victim) => knock_back(victim, hit.push),
-            None => _ = scene::call_hook(&victim, "knock_back", vslice![to_engine(hit.push)]),
+            None => _ = scene::call_hook(&victim, "knock_back", &[victim.space().to_variant(hit.push)]),
         }
     }
     Some(damage)
@@ -113,7 +116,7 @@ pub fn knock_back(view: Rc<NodeView>, push: Vec3) {
 
 /// Its body has moved since the snapshot, and a handler may have edited its profile.
 fn with_placed_agent<R>(view: &NodeView, work: impl FnOnce(&mut Agent) -> R) -> Option<R> {
-    let origin = scene::position(&view.body()?)?;
+    let origin = view.body()?.position()?;
     Some(view.with_current_agent(|agent| {
         agent.body.origin = origin;
         work(agent)
@@ -123,7 +126,7 @@ fn with_placed_agent<R>(view: &NodeView, work: impl FnOnce(&mut Agent) -> R) -> 
 pub fn strike(view: &Rc<NodeView>, victim: ActorId, attack: u8) -> Option<()> {
     let at = match HordeId::of(victim) {
         Some(_) => Some(view.agent.among_actors(|_, actors| Some(actors.living(victim)?.origin))??),
-        None => scene::position(&actor_node(victim)?),
+        None => actor_node(victim)?.position(),
     };
     let hit =
         with_placed_agent(view, |agent| agent.melee_hit(attack, victim, at.unwrap_or(agent.body.origin)))??;
@@ -133,10 +136,10 @@ pub fn strike(view: &Rc<NodeView>, victim: ActorId, attack: u8) -> Option<()> {
 
 pub fn fire(view: &Rc<NodeView>, target: ActorId, attack: u8) -> Option<()> {
     with_placed_agent(view, |_| ())?;
-    let muzzle = lookup(view.setup().muzzle).as_ref().and_then(scene::position);
-    let shot = runtime::with_world(&view.body()?.get_world_3d()?, |context| {
+    let muzzle = space::find(view.setup().muzzle).as_ref().and_then(Spatial::position);
+    let shot = runtime::with_world(view.body()?.world()?, |context| {
         view.agent
-            .among_actors(|agent, actors| agent.aim(attack, target, muzzle, actors, &mut context.rays))?
+            .among_actors(|agent, actors| agent.aim(attack, target, muzzle, actors, &mut *context.rays))?
     })??;
     view.extras().mirror.note_shot(shot.at, shot.aim());
     shoot(view, shot, attack, Some(Box::new(Attacker::new(view))))
@@ -149,22 +152,22 @@ pub fn shoot(
     attack: u8,
     dealer: Option<Box<dyn HitDealer>>,
 ) -> Option<()> {
-    let (body, from) = (view.body().filter(scene::is_in_tree)?, to_engine(shot.at));
+    let (body, from) = (view.body().filter(Spatial::is_in_tree)?, shot.at);
     if !shot.is_instant() {
-        let to = to_engine(shot.at + shot.direction * shot.range());
+        let to = shot.at + shot.direction * shot.range();
         runtime::launch_projectile(shot, dealer, view.profile().weapon(attack), &body);
         view.emit(BrainSignal::ShotFired(from, to));
         return Some(());
     }
-    let (impact, hits) = runtime::with_world(&body.get_world_3d()?, |context| {
-        context.sim.borrow_mut().shoot(&mut shot, &mut context.rays)
+    let (impact, hits) = runtime::with_world(body.world()?, |context| {
+        context.sim.borrow_mut().shoot(&mut shot, &mut *context.rays)
     })?;
     let profile = view.profile();
     if let Impact::Blast(radius) = impact {
         runtime::show_blast(profile.weapon(attack).blast_scene, shot.at, radius, &body);
     }
     if profile.config.combat.attack(attack).kind != AttackType::Melee {
-        view.emit(BrainSignal::ShotFired(from, to_engine(shot.at)));
+        view.emit(BrainSignal::ShotFired(from, shot.at));
     }
     dealer.into_iter().for_each(|dealer| hits.iter().for_each(|hit| dealer.deal(*hit)));
     Some(())
@@ -200,19 +203,19 @@ fn next_victim(view: &NodeView, hitboxes: &mut Hitboxes) -> Option<ActorId> {
         })?;
         return hitboxes.victims.take_next(is_in_range.then_some(target_id));
     }
-    let (target, world) = (actor_node(target_id)?, view.body()?.get_world_3d()?);
+    let (target, world) = (actor_node(target_id)?, view.body()?.world()?);
     let (can_touch, touched, profile) = (hitboxes.can_touch(&target), hitboxes.touched(), view.profile());
     if can_touch == Some(false) {
         let mistake =
             "its AIHitbox cannot touch the target. Add the target's layer to the hitbox's collision_mask.";
-        runtime::with_world(&world, |context| context.warn_once(view.node_id, mistake));
+        runtime::with_world(world, |context| context.warn_once(view.node_id, mistake));
     }
     view.agent.among_actors(|agent, actors| {
         let is_in_range =
             can_touch.is_none() && actors.living(target_id).is_some_and(|actor| agent.swing_reaches(actor));
         let victims = touched.into_iter().filter_map(|collider| {
-            let owner = scene::owning_body(collider.clone());
-            if owner == scene::owning_body(target.clone()) || target.is_ancestor_of(&collider) {
+            let owner = collider.owning_body();
+            if owner == target.owning_body() || target.is_ancestor_of(&*collider) {
                 return Some(target_id);
             }
             let has_health =

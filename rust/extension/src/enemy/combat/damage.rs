@@ -2,9 +2,9 @@
 
 use super::damage_method::{Delivery, call_damage_method};
 use super::hurtbox;
-use crate::space::d3::body;
-use crate::support::scene;
-use crate::support::vitals::{IncomingHit, Vitals};
+use super::incoming_hit::IncomingHit;
+use crate::space::Spatial;
+use crate::support::hurtboxes::any_hurtboxes;
 use enemy_ai_core::combat::Hit;
 use glam::Vec3;
 use godot::prelude::*;
@@ -18,20 +18,22 @@ pub struct Manner<'a> {
 
 /// Returns the damage after any hurtbox, and a message if the target could not take it.
 pub fn deal_damage(
-    target: Gd<Node3D>,
+    target: Spatial,
     hit: &Hit,
     mut amount: f64,
     source: Option<Gd<Node>>,
     Manner { method, game_listens }: Manner,
 ) -> (f64, Result<(), String>) {
-    let (vitals, has_parts) = (Vitals::serving(&target), body::any_hurtboxes(&target));
+    let (vitals, has_parts) = (target.vitals(), any_hurtboxes(&target));
     let point = if has_parts || vitals.is_none() {
         hit.point.unwrap_or_else(|| chest(&target, hit))
     } else {
         Vec3::ZERO
     };
-    if let Some(area) = has_parts.then(|| hurtbox::struck(&target, point, hit.direction)).flatten() {
-        amount = hurtbox::pass_through(area, amount, &source);
+    if let Some(area) =
+        has_parts.then(|| target.space().struck_hurtbox(&target, point, hit.direction)).flatten()
+    {
+        amount = hurtbox::pass_through(area.into(), amount, &source);
     }
     let outcome = match vitals {
         Some(vitals) => {
@@ -48,8 +50,8 @@ pub fn deal_damage(
 }
 
 /// Where a melee attack meets its target.
-fn chest(target: &Gd<Node3D>, hit: &Hit) -> Vec3 {
-    let shape = body::measure(target);
-    let feet = shape.feet(scene::position(target).unwrap_or_default());
+fn chest(target: &Spatial, hit: &Hit) -> Vec3 {
+    let shape = target.measure();
+    let feet = shape.feet(target.position().unwrap_or_default());
     feet + Vec3::Y * shape.height * 0.5 - hit.direction * shape.inner_radius
 }

@@ -1,7 +1,7 @@
 //! Calls the method by which a game's own script takes damage.
 
 use super::hurtbox;
-use crate::support::convert::to_engine;
+use crate::space::{self, Space, Spatial};
 use crate::support::scene;
 use enemy_ai_core::combat::{Argument, Parameter, ParameterType, damage_arguments};
 use glam::Vec3;
@@ -31,23 +31,23 @@ thread_local! {
 }
 
 /// The target itself or, if it may `look_further`, its body or a health component on that.
-fn receiver(target: &Gd<Node3D>, method: &str, look_further: bool) -> Option<Gd<Node>> {
+fn receiver(target: &Spatial, method: &str, look_further: bool) -> Option<Gd<Node>> {
     let takes_damage = |node: &Gd<Node>| node.has_method(method) && !node.is_class(hurtbox::CLASS);
     let further = || {
-        let body = scene::owning_body(target.clone()).upcast::<Node>();
+        let body = target.owning_body().node();
         let components = scene::children::<Node>(&body).filter(|child| child.get_script().is_some());
         std::iter::once(body.clone()).chain(components).find(takes_damage)
     };
-    Some(target.clone().upcast()).filter(takes_damage).or_else(|| look_further.then(further).flatten())
+    Some(target.node()).filter(takes_damage).or_else(|| look_further.then(further).flatten())
 }
 
-pub fn has_damage_method(target: &Gd<Node3D>, method: &str) -> bool {
+pub fn has_damage_method(target: &Spatial, method: &str) -> bool {
     receiver(target, method, true).is_some()
 }
 
 /// The error is a message. This reaches scripts.
 pub fn call_damage_method(
-    target: &Gd<Node3D>,
+    target: &Spatial,
     method: &str,
     look_further: bool,
     hit: &Delivery,
@@ -62,9 +62,10 @@ pub fn call_damage_method(
             Ok(())
         };
     };
-    let signature = signature(&receiver, method);
+    let space = target.space();
+    let signature = signature(&receiver, method, space);
     let arguments: Vec<_> =
-        signature.iter().map(|(argument, kind, class)| hit.value(*argument, *kind, class)).collect();
+        signature.iter().map(|(argument, kind, class)| hit.value(*argument, *kind, class, space)).collect();
     let needs_an_object = |(argument, kind, _): &(Argument, VariantType, String)| {
         *kind == VariantType::OBJECT && *argument == Argument::Blank
     };
@@ -80,14 +81,14 @@ pub fn call_damage_method(
 }
 
 impl Delivery {
-    fn value(&self, argument: Argument, kind: VariantType, class: &str) -> Variant {
+    fn value(&self, argument: Argument, kind: VariantType, class: &str, space: &dyn Space) -> Variant {
         let source = self.source.clone().filter(Gd::is_instance_valid);
         let vector = match argument {
             Argument::Amount => return self.amount.to_variant(),
             Argument::Source => return source.filter(|source| is_a(source, class)).to_variant(),
             Argument::Point => self.point,
             Argument::SourcePosition => {
-                let place = source.and_then(|source| scene::position(&source.try_cast().ok()?));
+                let place = source.and_then(|source| space::of(source)?.position());
                 place.unwrap_or(self.point - self.direction)
             }
             Argument::Normal => -self.direction,
@@ -96,7 +97,7 @@ impl Delivery {
             _ if matches!(kind, VariantType::STRING | VariantType::STRING_NAME) => return "".to_variant(),
             _ => return godot::global::type_convert(&Variant::nil(), kind.ord().into()),
         };
-        to_engine(vector).to_variant()
+        space.to_variant(vector)
     }
 }
 
@@ -105,12 +106,12 @@ fn is_a(node: &Gd<Node>, class: &str) -> bool {
     class.is_empty() || node.is_class(class) || scripts.any(|script| script.get_global_name() == class)
 }
 
-fn signature(receiver: &Gd<Node>, method: &str) -> Signature {
+fn signature(receiver: &Gd<Node>, method: &str, space: &dyn Space) -> Signature {
     let Some(key) = receiver.get_script().map(|script| (script.instance_id(), method.to_string())) else {
-        return read_signature(receiver, method);
+        return read_signature(receiver, method, space);
     };
     SIGNATURES.with_borrow(|known| known.get(&key).cloned()).unwrap_or_else(|| {
-        let signature = read_signature(receiver, method);
+        let signature = read_signature(receiver, method, space);
         SIGNATURES.with_borrow_mut(|known| {
             known.retain(|key, _| key.0.lookup_validity());
             known.insert(key, signature.clone());
@@ -119,7 +120,7 @@ fn signature(receiver: &Gd<Node>, method: &str) -> Signature {
     })
 }
 
-fn read_signature(receiver: &Gd<Node>, method: &str) -> Signature {
+fn read_signature(receiver: &Gd<Node>, method: &str, space: &dyn Space) -> Signature {
     let list =
         |entry: &AnyDictionary, key: &str| entry.get(key).and_then(|list| list.try_to::<AnyArray>().ok());
     let number =
@@ -143,7 +144,7 @@ fn read_signature(receiver: &Gd<Node>, method: &str) -> Signature {
     let parameters: Vec<_> = (declared.iter().zip(types.clone()).enumerate())
         .map(|(index, (entry, (kind, class)))| Parameter {
             name: text(entry, "name"),
-            kind: classify(kind, &class),
+            kind: classify(kind, &class, space),
             is_optional: index >= required,
         })
         .collect();
@@ -152,12 +153,12 @@ fn read_signature(receiver: &Gd<Node>, method: &str) -> Signature {
     arguments.into_iter().zip(types).map(|(argument, (kind, class))| (argument, kind, class)).collect()
 }
 
-fn classify(kind: VariantType, class: &str) -> ParameterType {
+fn classify(kind: VariantType, class: &str, space: &dyn Space) -> ParameterType {
     match kind {
         VariantType::NIL => ParameterType::Untyped,
         // An integer with a class is an enum.
         VariantType::FLOAT | VariantType::INT if class.is_empty() => ParameterType::Number,
-        VariantType::VECTOR3 => ParameterType::Vector,
+        _ if kind == space.to_variant(Vec3::ZERO).get_type() => ParameterType::Vector,
         VariantType::OBJECT if !is_plain_data(class) => ParameterType::Node,
         _ => ParameterType::Other,
     }

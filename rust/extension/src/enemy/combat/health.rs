@@ -1,9 +1,10 @@
 //! A view's tie to its `AIHealth`.
 
 use crate::enemy::view::{NodeView, Pending};
+use crate::space::{self, Spatial};
 use crate::support::convert::{actor_id, lookup};
+use crate::support::scene;
 use crate::support::vitals::{Damage, HealthNode, Vitals};
-use crate::support::{registry, scene};
 use enemy_ai_core::combat::Health;
 use godot::prelude::*;
 use std::rc::Rc;
@@ -70,9 +71,9 @@ pub fn tell_agent(view: &NodeView, health: Health, damage: Option<&Damage>) {
         return set_counted(view, false);
     }
     let Some((amount, source)) = damage else { return };
-    let attacker = source.clone().and_then(registry::actor_behind);
+    let attacker = source.clone().and_then(space::actor_behind);
     let (origin, from) =
-        (view.body().as_ref().and_then(scene::position), attacker.as_ref().and_then(scene::position));
+        (view.body().as_ref().and_then(Spatial::position), attacker.as_ref().and_then(Spatial::position));
     view.count(|counters| &mut counters.hits_taken);
     view.request(if attacker.is_some() { Pending::NewAttacker } else { Pending::Nothing });
     view.with_current_agent(|agent| {

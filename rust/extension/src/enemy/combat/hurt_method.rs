@@ -1,8 +1,8 @@
 //! Lets a game's weapons hurt a body by the method that they already call.
 
-use crate::support::convert::{lookup, to_core};
-use crate::support::scene;
-use crate::support::vitals::IncomingHit;
+use super::incoming_hit::IncomingHit;
+use crate::space::{self, Spatial};
+use crate::support::convert::lookup;
 use glam::Vec3;
 use godot::classes::{ClassDb, Script};
 use godot::prelude::*;
@@ -76,8 +76,8 @@ pub fn read_hit(victim: &Gd<Node>, arguments: &AnyArray, default_amount: f64) ->
     };
     let amount = fields(&["damage", "amount", "attack_damage"]).into_iter().find_map(number);
     let source = fields(&["source", "attacker"]).iter().find_map(|value| value.try_to::<Gd<Node>>().ok());
-    let vectors: Vec<Vec3> = arguments.iter().filter_map(|value| value.try_to().ok().map(to_core)).collect();
-    let here = victim.clone().try_cast().ok().as_ref().and_then(scene::position).unwrap_or_default();
+    let vectors: Vec<Vec3> = arguments.iter().filter_map(space::read_vector).collect();
+    let here = space::of(victim.clone()).as_ref().and_then(Spatial::position).unwrap_or_default();
     let direction = vectors.last().filter(|last| vectors.len() > 1 || last.distance(here) > POINT_RANGE);
     let point = vectors
         .first()

@@ -2,14 +2,15 @@
 
 use crate::enemy::view::{NodeView, Rig};
 use crate::runtime::WorldContext;
-use crate::support::convert::{actor_id, is_place, lookup, to_core, to_engine};
+use crate::space;
+use crate::support::convert::{actor_id, is_in_bounds};
 use crate::support::report;
 use enemy_ai_core::config::{Config, Role, Senses};
 use glam::Vec3;
 use godot::prelude::*;
 
 /// Returns whether anything changed.
-pub fn join_faction(view: &NodeView, body: &mut Gd<Node3D>, faction: &str) -> bool {
+pub fn join_faction(view: &NodeView, body: &mut Node, faction: &str) -> bool {
     if faction.is_empty() && view.extras.borrow().is_none() {
         return false;
     }
@@ -33,7 +34,7 @@ pub fn watch_others(
     is_settled: bool,
     context: &mut WorldContext,
 ) {
-    let existing = |id: Option<InstanceId>| lookup::<Node3D>(id).and(id);
+    let existing = |id: Option<InstanceId>| space::find(id).and(id);
     let named = existing(view.setup().named);
     let threat = match view.role {
         Role::Prey => named,
@@ -45,8 +46,8 @@ pub fn watch_others(
     });
     context.watch_acquaintances(&view.agent);
     [named, threat].into_iter().flatten().for_each(|id| context.watch(id));
-    let origin = to_core(rig.mover.node.get_global_position());
-    if !is_place(to_engine(origin)) {
+    let origin = rig.mover.current_origin();
+    if !is_in_bounds(origin) {
         return;
     }
     // One who has friends may well have no foes about.

@@ -2,15 +2,13 @@
 
 use crate::enemy::view::{NodeView, Rig};
 use crate::runtime::WorldContext;
-use crate::space::d3::body;
-use crate::support::convert::{actor_id, actor_node, lookup, to_engine, to_yaw};
-use crate::support::vitals::Vitals;
-use crate::support::{registry, report, scene};
+use crate::space::{self, Spatial, actor_node};
+use crate::support::convert::actor_id;
+use crate::support::report;
 use enemy_ai_core::config::Config;
 use enemy_ai_core::ids::{ActorId, SquadId};
 use enemy_ai_core::math::at_height;
 use glam::{Vec2, Vec3};
-use godot::classes::PhysicsBody3D;
 use godot::prelude::*;
 use rustc_hash::FxBuildHasher;
 use std::f32::consts::TAU;
@@ -33,9 +31,9 @@ pub fn sync(view: &NodeView, rig: &Rig, config: &Config, context: &mut WorldCont
     }
     let (squad, leader) = view.setup().ties.as_ref().map_or((None, None), |ties| {
         let squad = (!ties.squad.is_empty()).then(|| SquadId(FxBuildHasher.hash_one(&ties.squad)));
-        (squad, lookup::<Node3D>(ties.leader).filter(|leader| *leader != rig.mover.node))
+        (squad, space::find(ties.leader).filter(|leader| *leader != rig.body_node))
     });
-    let id = leader.as_ref().map(Gd::instance_id);
+    let id = leader.as_ref().map(|leader| leader.instance_id());
     view.brain(|brain| brain.set_team(squad, id.map(actor_id)));
     let before = std::mem::replace(&mut view.extras().followed, id);
     if before != id {
@@ -44,33 +42,26 @@ pub fn sync(view: &NodeView, rig: &Rig, config: &Config, context: &mut WorldCont
     }
     context.watch(id?);
     // Damage from the game's own weapons shows only in the leader's health.
-    let vitals = Vitals::serving(&leader?)?;
+    let vitals = leader?.vitals()?;
     let health = vitals.get().current();
     (std::mem::replace(&mut view.extras().leader_health, health) > health).then_some(())?;
-    let attacker = registry::actor_behind(vitals.last_attacker()?)?.instance_id();
+    let attacker = space::actor_behind(vitals.last_attacker()?)?.instance_id();
     context.watch(attacker);
     context.sim.borrow_mut().actors_mut().note_hit(actor_id(id?), actor_id(attacker));
     Some(())
 }
 
 /// A companion's body neither blocks nor shoves its leader's.
-fn let_through(rig: &Rig, leader: Option<InstanceId>, passes: bool) -> Option<()> {
-    let leader = scene::owning_body(lookup(leader)?).try_cast::<PhysicsBody3D>().ok()?;
-    let own = rig.mover.collider()?.try_cast::<PhysicsBody3D>().ok()?;
-    for (mut body, other) in [(own.clone(), leader.clone()), (leader, own)] {
-        if passes {
-            body.add_collision_exception_with(&other)
-        } else {
-            body.remove_collision_exception_with(&other)
-        }
+fn let_through(rig: &Rig, leader: Option<InstanceId>, passes: bool) {
+    if let Some(leader) = space::find(leader) {
+        rig.body_node.space().let_through(&rig.body_node, &leader, passes);
     }
-    Some(())
 }
 
 pub fn catch_up(view: &NodeView, feet: Vec3) -> Option<()> {
-    let body = view.body().filter(scene::is_in_tree)?;
-    let origin = feet + Vec3::Y * view.with_rig(|rig| rig.mover.shape.origin_height)?;
-    body::put(body.clone(), origin, to_yaw(body.get_global_basis()), true);
+    let body = view.body().filter(Spatial::is_in_tree)?;
+    let origin = feet + Vec3::Y * view.with_rig(|rig| rig.mover.shape().origin_height)?;
+    body.put(origin, body.yaw(), true);
     Some(())
 }
 
@@ -78,7 +69,7 @@ pub fn catch_up(view: &NodeView, feet: Vec3) -> Option<()> {
 pub fn support(view: &NodeView, friend: ActorId, attack: u8) -> Option<()> {
     let attack = view.profile().config.combat.attack(attack).clone();
     if attack.summon_count == 0 {
-        let vitals = Vitals::serving(&actor_node(friend)?)?;
+        let vitals = actor_node(friend)?.vitals()?;
         vitals.change(vitals.get().changed_by(attack.heal_amount), None);
         return Some(());
     }
@@ -89,12 +80,13 @@ pub fn support(view: &NodeView, friend: ActorId, attack: u8) -> Option<()> {
             "its attack summons nobody, because it has no summon_spawner. Set one.",
         );
     }
-    let (origin, shape) = (scene::position(&view.body()?)?, view.with_rig(|rig| rig.mover.shape)?);
+    let (origin, shape) = (view.body()?.position()?, view.with_rig(|rig| rig.mover.shape())?);
     for index in 0..attack.summon_count {
         let offset = Vec2::from_angle(TAU * index as f32 / attack.summon_count as f32)
             * (shape.radius + SUMMONING_GAP);
-        let mut spawner = lookup::<Node>(spawner).filter(scene::is_in_tree)?;
-        spawner.call("spawn_at", vslice![to_engine(shape.feet(origin) + at_height(offset, 0.0))]);
+        let mut spawner = space::find(spawner).filter(Spatial::is_in_tree)?;
+        let at = spawner.space().to_variant(shape.feet(origin) + at_height(offset, 0.0));
+        spawner.call("spawn_at", &[at]);
     }
     Some(())
 }

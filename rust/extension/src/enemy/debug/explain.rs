@@ -3,9 +3,7 @@
 use crate::enemy::combat::health;
 use crate::enemy::view::{NodeView, Rig};
 use crate::runtime::WorldContext;
-use crate::space::d3::Rays;
-use crate::space::d3::navigation::volumes;
-use crate::support::convert::actor_node;
+use crate::space::{Rays, actor_node};
 use crate::support::state_names;
 use enemy_ai_core::behavior::StateId;
 use enemy_ai_core::body::Body;
@@ -33,7 +31,7 @@ pub fn details(view: &NodeView, context: &mut WorldContext) -> Option<Vec<(&'sta
     let (rig, health, path) =
         (view.rig.try_borrow().ok()?, health::known(view)?.get(), view.body()?.get_path());
     let rig = rig.as_ref()?;
-    let map = context.map(rig.map).id;
+    let map = context.map(rig.map).id();
     let without_navmesh = if context.sim.borrow().nav(map).has_floor() || view.profile().config.motion.flies()
     {
         ""
@@ -46,7 +44,7 @@ pub fn details(view: &NodeView, context: &mut WorldContext) -> Option<Vec<(&'sta
             ("Node", path.to_string()),
             ("State", format!("{}: {}", state_names::name(brain.state()), brain.reason())),
             ("Target", brain.target().map_or("none".into(), name_of)),
-            ("Senses", explain_senses(agent, &rig.body(), actors, &mut context.rays)),
+            ("Senses", explain_senses(agent, &rig.body(), actors, &mut *context.rays)),
             ("Movement", explain_movement(view, agent, rig) + without_navmesh),
             ("Health", format!("{:.0} of {:.0}", health.current(), health.max())),
         ]
@@ -74,8 +72,8 @@ fn explain_tactics(view: &NodeView, agent: &Agent) -> Option<String> {
 
 fn explain_movement(view: &NodeView, agent: &Agent, rig: &Rig) -> String {
     let (brain, config, progress) = (agent.brain(), &agent.config, agent.controller.trip().progress);
-    let is_still = rig.mover.ground_speed < 0.05;
-    let door = agent.controller.walker.door().and_then(|(door, _)| volumes::node_of(door));
+    let is_still = rig.mover.ground_speed() < 0.05;
+    let door = agent.controller.walker.door().and_then(|(door, _)| rig.body_node.space().door_node(door));
     let why = match (progress, brain.state()) {
         _ if !rig.can_process => "it is paused, or its process_mode is disabled",
         _ if agent.control == Control::Remote => return "another peer moves it".into(),
@@ -94,7 +92,7 @@ fn explain_movement(view: &NodeView, agent: &Agent, rig: &Rig) -> String {
         (Progress::Arrived, StateId::Cover) => "it is in cover",
         (Progress::Arrived, _) => "it has arrived",
         (Progress::Moving, _) if !is_still => {
-            return format!("moving at {:.1} m/s", rig.mover.ground_speed);
+            return format!("moving at {:.1} m/s", rig.mover.ground_speed());
         }
         (Progress::Moving, _) if rig.game_moves => "move_body is off, and no script moves it",
         (Progress::Moving, _) if view.desired_velocity.get() == glam::Vec2::ZERO => "its speed is 0",
@@ -115,7 +113,7 @@ fn explain_movement(view: &NodeView, agent: &Agent, rig: &Rig) -> String {
     format!("not moving, because {why}")
 }
 
-fn explain_senses(agent: &Agent, body: &Body, actors: &ActorRegistry, rays: &mut Rays) -> String {
+fn explain_senses(agent: &Agent, body: &Body, actors: &ActorRegistry, rays: &mut dyn Rays) -> String {
     let (brain, sight, config, origin) = (agent.brain(), agent.brain().sight(), &agent.config, body.origin);
     if let Some(id) = brain.target() {
         let place = sight.focus().filter(|focus| !focus.sensed).map(|focus| focus.memory.last_seen);

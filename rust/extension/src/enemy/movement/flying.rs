@@ -2,14 +2,15 @@
 
 use crate::enemy::view::NodeView;
 use crate::runtime::WorldContext;
+use crate::space::Spatial;
 use crate::support::scene;
 use godot::prelude::*;
 
 /// This reaches no script.
-pub fn sync(view: &NodeView, body: &Gd<Node3D>, context: &mut WorldContext) {
+pub fn sync(view: &NodeView, body: &Spatial, context: &mut WorldContext) {
     let own = view.setup().ties.as_ref().and_then(|ties| ties.fly_volume);
     let lends_one = |node: &Gd<Node>| node.is_class("EnemySpawner") || node.is_class("EnemyHorde");
-    let of_maker = || scene::ancestry(body.clone()).find(lends_one)?.call("get_fly_volume", &[]).object_id();
+    let of_maker = || scene::ancestry(body.node()).find(lends_one)?.call("get_fly_volume", &[]).object_id();
     let volume = context.fly_volume(view.node_id, own.or_else(of_maker));
     let is_trapped = view.agent.with(|agent| {
         agent.controller.set_fly_volume(volume);

@@ -2,8 +2,6 @@
 
 use crate::enemy::view::{NodeView, Rig};
 use crate::runtime::WorldContext;
-use crate::support::convert::to_core;
-use enemy_ai_core::perception::Rays as _;
 use glam::Vec3;
 
 /// Within this many metres of the camera or its target, ground without collision is a trapdoor. Further off,
@@ -16,9 +14,9 @@ const PIT_DEPTH: f32 = 30.0;
 pub fn ride(view: &NodeView, rig: &mut Rig, context: &mut WorldContext) {
     let (triangle, sim) = (view.agent.with(|agent| agent.controller.walker.triangle()), context.sim.clone());
     let map = context.map(rig.map);
-    let carried = sim.borrow().nav(map.id).mesh().and_then(|mesh| map.ground.carry_on(mesh, triangle));
+    let carried = sim.borrow().nav(map.id()).mesh().and_then(|mesh| map.ground().carry_on(mesh, triangle));
     if let Some(carried) = carried.filter(|_| !view.is_remote()) {
-        rig.mover.ride(carried, rig.glides);
+        rig.mover.ride(&carried, rig.glides);
     }
 }
 
@@ -31,8 +29,8 @@ pub fn should_hover(view: &NodeView, rig: &Rig, context: &mut WorldContext) -> b
         let target = agent.brain().target().and_then(|target| actors.living(target));
         agent.controller.walker.is_supported(feet) && !target.is_some_and(|target| is_near(target.origin))
     });
-    let camera = || rig.mover.node.get_viewport()?.get_camera_3d();
+    let camera = || rig.body_node.space().camera(&rig.body_node);
     may_hover == Some(true)
-        && !camera().is_some_and(|camera| is_near(to_core(camera.get_global_position())))
-        && context.rays.is_clear(feet, feet - Vec3::Y * PIT_DEPTH, rig.mover.ground_mask)
+        && !camera().is_some_and(|camera| is_near(camera.origin()))
+        && context.rays.is_clear(feet, feet - Vec3::Y * PIT_DEPTH, rig.mover.ground_mask())
 }

@@ -1,11 +1,10 @@
 //! Multiplayer: a body's place, sent in few bytes and shown smoothly.
 
 use crate::enemy::view::NodeView;
-use crate::space::d3::body;
-use crate::support::convert::{is_place, to_engine, to_yaw};
+use crate::space::Mover;
+use crate::support::convert::is_in_bounds;
 use crate::support::{report, scene};
 use enemy_ai_core::net::MotionSender;
-use glam::Vec3;
 use godot::classes::Engine;
 use godot::prelude::*;
 use std::rc::Rc;
@@ -18,8 +17,7 @@ fn now() -> f64 {
 
 pub fn network_motion(view: &Rc<NodeView>) -> Vector4i {
     let leader = view.leader();
-    let pose =
-        leader.body().and_then(|body| Some((scene::position(&body)?, to_yaw(body.get_global_basis()))));
+    let pose = leader.body().and_then(|body| Some((body.position()?, body.yaw())));
     let Some((at, yaw)) = pose.filter(|_| !scene::in_editor()) else { return Vector4i::ZERO };
     let sender = &mut leader.extras().mirror.sender;
     let [x, y, z, w] =
@@ -37,19 +35,16 @@ pub fn receive(view: &Rc<NodeView>, packed: Vector4i) {
         );
     }
     let first = leader.extras().mirror.receiver.get_or_insert_default().receive(packed.to_array(), now());
-    if let Some(((at, yaw), body)) = first.zip(leader.body()) {
-        put(body, at, yaw, true);
+    if let Some(((at, yaw), body)) = first.filter(|(at, _)| is_in_bounds(*at)).zip(leader.body()) {
+        body.put(at, yaw, true);
     }
 }
 
 /// Call once a tick on the other peers. Returns whether the body is moved this way.
-pub fn follow(view: &NodeView, body: &Gd<Node3D>) -> bool {
+pub fn follow(view: &NodeView, mover: &mut dyn Mover) -> bool {
     let pose = view.in_extras(|extras| extras.mirror.receiver.as_mut()?.advance(now()));
-    pose.map(|(at, yaw, jumps)| put(body.clone(), at, yaw, jumps)).is_some()
-}
-
-fn put(body: Gd<Node3D>, at: Vec3, yaw: f32, jumps: bool) {
-    if is_place(to_engine(at)) {
-        body::put(body, at, yaw, jumps);
+    if let Some((at, yaw, jumps)) = pose.filter(|pose| is_in_bounds(pose.0)) {
+        mover.put(at, yaw, jumps);
     }
+    pose.is_some()
 }

@@ -3,8 +3,8 @@
 use crate::enemy::combat::{attacks, health, phases};
 use crate::enemy::view::{BrainSignal, Counters, Counts, NodeView, Report};
 use crate::enemy::{events, life};
-use crate::space::d3::body;
-use crate::support::convert::{actor_id, actor_node, widen};
+use crate::space::{self, actor_node};
+use crate::support::convert::{actor_id, widen};
 use crate::support::{report, scene, state_names};
 use enemy_ai_core::behavior::{Event, StateId};
 use enemy_ai_core::combat::Health;
@@ -28,7 +28,7 @@ pub fn network_state(view: &Rc<NodeView>) -> VarArray {
     let (callout, phase) =
         (last_callout.zip(Some(callouts)), phases::current(&leader).map(|phase| phase as u8));
     leader.brain(|brain| {
-        let target = || scene::path_between(&*leader.node()?, &brain.target().and_then(actor_node)?);
+        let target = || scene::path_between(&*leader.node()?, &*brain.target().and_then(actor_node)?);
         let (last_attack, is_swinging) = (brain.last_attack(), brain.is_swinging());
         let report = Report {
             state: state_names::name(brain.state()).to_string(),
@@ -80,7 +80,7 @@ pub fn follow_authority(view: &Rc<NodeView>) {
     }
     for report in reports {
         if scene::is_in_tree(&node) {
-            let target = scene::follow_path(&node, &report.target);
+            let target = space::follow_path(&node, &report.target);
             act_out(view, report, target.map(|target| actor_id(target.instance_id())));
         }
     }
@@ -89,11 +89,11 @@ pub fn follow_authority(view: &Rc<NodeView>) {
 fn rise(view: &NodeView) {
     view.agent.with(|agent| agent.restart(0));
     life::begin(view);
-    if let Some(mut body) = view.body() {
-        body.show();
+    if let Some(body) = view.body() {
+        body.set_visible(true);
     }
     if let Some(body) = view.body() {
-        body::rewind_animations(&body);
+        body.rewind_animations();
     }
 }
 

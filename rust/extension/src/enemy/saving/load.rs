@@ -4,10 +4,10 @@ use super::save::class;
 use crate::enemy::combat::{health, phases};
 use crate::enemy::view::{FollowedPaths, NodeView, SavedAgent};
 use crate::enemy::{events, life, scripting};
-use crate::space::d3::body;
-use crate::support::convert::{actor_id, is_place, to_engine};
+use crate::space;
+use crate::support::convert::{actor_id, is_in_bounds};
 use crate::support::save::LoadError;
-use crate::support::{save, scene, state_names};
+use crate::support::{save, state_names};
 use enemy_ai_core::behavior::{Event, StateId};
 use enemy_ai_core::combat::Health;
 use enemy_ai_core::config::Role;
@@ -41,7 +41,7 @@ pub fn check_save(view: &NodeView, saved: &SavedAgent) -> Result<(), LoadError> 
     if !is_sound || saved.health == 0.0 && saved.state != "dead" {
         return Err(LoadError::damaged("its health does not fit its maximum or its state"));
     }
-    if !is_place(to_engine(saved.position)) {
+    if !is_in_bounds(saved.position) {
         return Err(LoadError::damaged("its position is out of range"));
     }
     let state = scripting::find_state(view, &saved.state)
@@ -93,10 +93,10 @@ pub fn load(view: &Rc<NodeView>, saved: &SavedAgent) {
         vitals.last_hit(|last| last.attacker = follow(&node, path));
     }
     if let Some(body) = view.body().filter(|_| before == StateId::Dead && !is_dead) {
-        body::rewind_animations(&body);
+        body.rewind_animations();
     }
     if let Some(body) = view.body() {
-        body::put(body, saved.position, saved.yaw, true);
+        body.put(saved.position, saved.yaw, true);
     }
     phases::enter(view, saved.phase.map(usize::from));
     if health_changed {
@@ -142,5 +142,5 @@ pub fn resolve_actors(view: &NodeView, node: &Node) {
 }
 
 fn follow(node: &Node, path: &str) -> Option<InstanceId> {
-    scene::follow_path(node, path).map(|found| found.instance_id())
+    space::follow_path(node, path).map(|found| found.instance_id())
 }

@@ -2,8 +2,8 @@
 
 use crate::enemy::combat::health;
 use crate::enemy::view::{NodeView, SavedAgent};
-use crate::space::d3::body;
-use crate::support::convert::{actor_node, lookup, to_yaw};
+use crate::space::{self, actor_node};
+use crate::support::convert::lookup;
 use crate::support::{save, scene, state_names};
 use enemy_ai_core::config::Role;
 use enemy_ai_core::sim::{Agent, Controller};
@@ -22,9 +22,9 @@ pub fn save_state(view: &Rc<NodeView>) -> VarDictionary {
 
 pub fn save(view: &Rc<NodeView>) -> Option<SavedAgent> {
     let (node, body) = (view.node()?, view.body()?);
-    let (origin, vitals) = (scene::position(&body)?, health::vitals(view));
-    let (health, attacker) = (vitals.get(), vitals.last_attacker().and_then(|node| node.try_cast().ok()));
-    let yaw = Some(to_yaw(body.get_global_basis())).filter(|yaw| yaw.is_finite())?;
+    let (origin, vitals) = (body.position()?, health::vitals(view));
+    let (health, attacker) = (vitals.get(), vitals.last_attacker().and_then(space::of));
+    let yaw = Some(body.yaw()).filter(|yaw| yaw.is_finite())?;
     let has_own_route =
         lookup::<Node>(view.setup().patrol_route).is_some_and(|route| body.is_ancestor_of(&route));
     let has_hit =
@@ -33,8 +33,8 @@ pub fn save(view: &Rc<NodeView>) -> Option<SavedAgent> {
     let ties = ties.as_deref();
     view.agent.with(|Agent { controller: Controller { brain, walker, .. }, .. }| {
         // Whoever is saved in mid-jump is loaded on the far side, and not over the gap.
-        let landing = walker.link().map(|[_, feet]| feet + Vec3::Y * body::measure(&body).origin_height);
-        let mut saved = brain.save(&|id| scene::path_between(&node, &actor_node(id)?));
+        let landing = walker.link().map(|[_, feet]| feet + Vec3::Y * body.measure().origin_height);
+        let mut saved = brain.save(&|id| scene::path_between(&node, &*actor_node(id)?));
         if has_hit {
             saved.end_strike();
         }
@@ -45,12 +45,12 @@ pub fn save(view: &Rc<NodeView>) -> Option<SavedAgent> {
             max_health: health.max(),
             state: state_names::name(brain.state()).to_string(),
             previous_state: state_names::name(brain.previous_state()).to_string(),
-            target: lookup(view.setup().named).and_then(|target| scene::path_between(&node, &target)),
+            target: space::find(view.setup().named).and_then(|target| scene::path_between(&node, &target)),
             own_route: if has_own_route { brain.patrol_route().to_vec() } else { Vec::new() },
             brain: saved,
             phase: ties.and_then(|ties| ties.phase).map(|phase| phase as u8),
             squad: ties.map(|ties| ties.squad.clone()).filter(|squad| !squad.is_empty()),
-            leader: ties.and_then(|ties| scene::path_between(&node, &lookup(ties.leader)?)),
+            leader: ties.and_then(|ties| scene::path_between(&node, &*space::find(ties.leader)?)),
             invulnerable: vitals.is_invulnerable.get(),
             last_attacker: attacker.and_then(|attacker| scene::path_between(&node, &attacker)),
         })

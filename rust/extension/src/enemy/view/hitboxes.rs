@@ -1,11 +1,8 @@
 //! The hitboxes under a body, and whom they touch.
 
-use crate::space::d3::hitbox;
-use crate::support::convert::lookup;
-use crate::support::scene;
+use crate::space::{self, Spatial};
 use enemy_ai_core::body::Shape;
 use enemy_ai_core::combat::SwingVictims;
-use godot::classes::{Area3D, CollisionObject3D};
 use godot::prelude::*;
 
 /// A body, a reach, and whether the body faces +Z.
@@ -35,8 +32,8 @@ impl Hitboxes {
         (self.ids, self.made) = (hitboxes.into(), made);
     }
 
-    fn areas(&self) -> impl Iterator<Item = Gd<Area3D>> {
-        self.ids.iter().filter_map(|id| lookup(Some(*id)))
+    fn areas(&self) -> impl Iterator<Item = Spatial> {
+        self.ids.iter().filter_map(|id| space::find(Some(*id)))
     }
 
     /// Switching an area off sends its exit signals, so this can reach scripts.
@@ -46,29 +43,18 @@ impl Hitboxes {
             if !self.ids.iter().all(|id| id.lookup_validity()) {
                 self.ids = self.areas().map(|area| area.instance_id()).collect();
             }
-            self.areas().for_each(|mut area| hitbox::set_live(&mut area, live));
+            self.areas().for_each(|area| area.space().set_hitbox_live(&area, live));
         }
     }
 
     /// Whether the hitboxes could ever touch this target. One with no collider is hit by range.
-    pub fn can_touch(&self, target: &Gd<Node3D>) -> Option<bool> {
-        let layer =
-            scene::owning_body(target.clone()).try_cast::<CollisionObject3D>().ok()?.get_collision_layer();
-        Some(self.areas().any(|area| area.get_collision_mask() & layer != 0))
+    pub fn can_touch(&self, target: &Spatial) -> Option<bool> {
+        let layer = target.space().collision_layer(&target.owning_body())?;
+        Some(self.areas().any(|area| area.space().hitbox_mask(&area) & layer != 0))
     }
 
     /// The bodies and the hurt boxes in them.
-    pub fn touched(&self) -> Vec<Gd<Node3D>> {
-        let mut touched = Vec::new();
-        for area in self.areas().filter(|area| area.is_monitoring()) {
-            touched.extend(area.get_overlapping_bodies().iter_shared());
-            touched.extend(
-                area.get_overlapping_areas()
-                    .iter_shared()
-                    .filter(|other| !other.is_class(hitbox::CLASS))
-                    .map(Gd::upcast),
-            );
-        }
-        touched
+    pub fn touched(&self) -> Vec<Spatial> {
+        self.areas().flat_map(|area| area.space().touched_by(&area)).collect()
     }
 }

@@ -1,6 +1,5 @@
 //! The data behind one brain.
 
-mod debug_draw;
 mod hitboxes;
 mod membership;
 mod navigator;
@@ -12,7 +11,6 @@ mod saved_agent;
 mod signals;
 mod speedometer;
 
-pub use debug_draw::DebugDraw;
 pub use hitboxes::Hitboxes;
 pub use membership::{Ledger, Membership};
 pub use navigator::{Milestone, Navigator};

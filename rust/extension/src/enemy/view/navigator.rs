@@ -1,20 +1,20 @@
-//! The body's `NavigationAgent3D`, with what has been shown on it.
+//! The body's navigation agent node, with what has been shown on it.
 
-use crate::support::convert::to_engine;
+use crate::space::{Mover, NavigationAgent};
 use enemy_ai_core::locomotion::{Progress, Step};
-use enemy_ai_core::math::{at_height, flat_distance};
+use enemy_ai_core::math::flat_distance;
 use enemy_ai_core::sim::Agent;
 use glam::Vec3;
-use godot::classes::{NavigationAgent3D, NavigationServer3D};
 use godot::prelude::*;
 
 /// A waypoint that has moved less than this since the last tick is the same one, in metres.
 const SAME_WAYPOINT: f32 = 0.3;
 
 pub struct Navigator {
-    pub node: Gd<NavigationAgent3D>,
+    pub node: Gd<Node>,
+    pub agent: Box<dyn NavigationAgent>,
     /// The `target_position` that we last set.
-    pub shown_target: Vector3,
+    pub shown_target: Vec3,
     /// The avoidance server is told where the body is.
     is_shown: bool,
     /// Only while something listens to the node.
@@ -36,42 +36,35 @@ pub enum Milestone {
 }
 
 impl Navigator {
-    pub fn new(node: Gd<NavigationAgent3D>) -> Self {
-        Self { shown_target: node.get_target_position(), node, is_shown: false, trip: None }
+    pub fn new(agent: Box<dyn NavigationAgent>) -> Self {
+        Self { shown_target: agent.target(), node: agent.node(), agent, is_shown: false, trip: None }
     }
 
     pub fn show_target(&mut self, at: Vec3) {
-        self.shown_target = to_engine(at);
-        self.node.set_target_position(self.shown_target);
+        self.shown_target = at;
+        self.agent.set_target(at);
     }
 
     /// Call once a tick.
     #[inline]
-    pub fn show_step(&self, origin: Vec3, step: &Step) {
+    pub fn show_step(&self, mover: &dyn Mover, step: &Step) {
         if self.is_shown && self.node.is_instance_valid() {
-            let (mut server, agent) = (NavigationServer3D::singleton(), self.node.get_rid());
-            server.agent_set_position(agent, to_engine(origin));
-            server.agent_set_velocity(agent, to_engine(at_height(step.velocity, 0.0)));
+            self.agent.show_motion(mover.pose().0, step.velocity);
         }
     }
 
     /// Where the node's own avoidance is off, the server's is turned on only to be seen, and avoids nobody.
     pub fn show_to_avoiders(&mut self, any_is_near: bool, origin: Vec3) {
-        let avoids = self.node.get_avoidance_enabled();
+        let avoids = self.agent.avoids();
         if std::mem::replace(&mut self.is_shown, avoids || any_is_near) || self.is_shown {
-            let (mut server, agent) = (NavigationServer3D::singleton(), self.node.get_rid());
-            server.agent_set_position(agent, to_engine(origin));
-            server.agent_set_avoidance_enabled(agent, self.is_shown);
-            server.agent_set_avoidance_mask(
-                agent,
-                if any_is_near && !avoids { 0 } else { self.node.get_avoidance_mask() },
-            );
+            let mask = if any_is_near && !avoids { 0 } else { self.agent.avoidance_mask() };
+            self.agent.set_avoidance(origin, self.is_shown, mask);
         }
     }
 }
 
 impl Trip {
-    pub fn follow(&mut self, agent: &Agent, node: &NavigationAgent3D) -> Vec<Milestone> {
+    pub fn follow(&mut self, agent: &Agent, settings: &dyn NavigationAgent) -> Vec<Milestone> {
         let (walker, feet, mut milestones) = (&agent.controller.walker, agent.body.feet(), Vec::new());
         let (trip, ahead) = (agent.controller.trip(), walker.route());
         let passed = self.waypoints.len().checked_sub(ahead.len()).filter(|passed| {
@@ -99,13 +92,13 @@ impl Trip {
         while let Some(next) = self
             .waypoints
             .get(self.reached)
-            .filter(|next| has_ended || is_near(**next, node.get_path_desired_distance()))
+            .filter(|next| has_ended || is_near(**next, settings.waypoint_distance()))
         {
             milestones.push(Milestone::Waypoint(*next));
             self.reached += 1;
         }
         let at_target = trip.progress == Progress::Arrived
-            || !ahead.is_empty() && is_near(trip.goal, node.get_target_desired_distance());
+            || !ahead.is_empty() && is_near(trip.goal, settings.target_distance());
         self.finished_at = self
             .finished_at
             .filter(|at| at.distance(trip.goal) < SAME_WAYPOINT && trip.progress != Progress::Resting)

@@ -1,7 +1,7 @@
 //! What the authority sends to the other peers, and what they keep of it.
 
 use super::speedometer::Speedometer;
-use crate::support::convert::{is_place, to_engine};
+use crate::support::convert::is_in_bounds;
 use enemy_ai_core::behavior::Callout;
 use enemy_ai_core::net::{MotionReceiver, MotionSender};
 use glam::Vec3;
@@ -45,8 +45,7 @@ impl Report {
     pub fn unpack(array: &VarArray) -> Option<Self> {
         let report: Self =
             postcard::from_bytes(array.get(0)?.try_to::<PackedByteArray>().ok()?.as_slice()).ok()?;
-        let has_sound_shot =
-            report.shot.is_none_or(|shot| shot.iter().all(|vector| is_place(to_engine(*vector))));
+        let has_sound_shot = report.shot.is_none_or(|shot| shot.iter().all(|vector| is_in_bounds(*vector)));
         (report.amounts.is_finite() && report.amounts.y > 0.0 && has_sound_shot).then_some(report)
     }
 }

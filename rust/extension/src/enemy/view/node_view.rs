@@ -10,6 +10,7 @@ use super::saved_agent::{FollowedPaths, SavedAgent};
 use super::signals::BrainSignal;
 use crate::resources::{Profile, ProfileSource};
 use crate::runtime::AgentHandle;
+use crate::space::{self, Spatial};
 use crate::support::convert::{actor_id, lookup, seed_or_fresh};
 use crate::support::registry::{BrainNode, NodeKind};
 use crate::support::vitals::Vitals;
@@ -120,15 +121,15 @@ pub struct NodeView {
     pub rig: RefCell<Option<Rig>>,
     pub role: Role,
     pub node_id: InstanceId,
-    emit: fn(Gd<Node3D>, BrainSignal),
+    emit: fn(Gd<Node>, BrainSignal),
     pub setup: RefCell<Setup>,
     links: RefCell<Links>,
     counters: Cell<Counters>,
 }
 
 impl NodeView {
-    pub fn new(role: Role, base: &Base<Node3D>, emit: fn(Gd<Node3D>, BrainSignal)) -> Rc<Self> {
-        let (node_id, profile) = (base.to_init_gd().instance_id(), ProfileSource::Defaults(role));
+    pub fn new(role: Role, node_id: InstanceId, emit: fn(Gd<Node>, BrainSignal)) -> Rc<Self> {
+        let profile = ProfileSource::Defaults(role);
         let body = Body::gliding(actor_id(node_id), Vec3::ZERO);
         let mut agent = Agent::new(body, profile.snapshot().config.clone(), seed_or_fresh(0));
         agent.control = Control::Host;
@@ -168,12 +169,12 @@ impl NodeView {
         scene::children(body).filter_map(Self::of).min_by_key(|view| view.role == Role::Prey)
     }
 
-    pub fn node(&self) -> Option<Gd<Node3D>> {
+    pub fn node(&self) -> Option<Gd<Node>> {
         lookup(Some(self.node_id))
     }
 
-    pub fn body(&self) -> Option<Gd<Node3D>> {
-        self.node()?.get_parent()?.try_cast().ok()
+    pub fn body(&self) -> Option<Spatial> {
+        space::of(self.node()?.get_parent()?)
     }
 
     pub fn links(&self) -> RefMut<'_, Links> {
@@ -304,7 +305,7 @@ impl NodeView {
     pub fn listeners(
         self: &Rc<Self>,
         signal: &BrainSignal,
-    ) -> impl Iterator<Item = (Rc<Self>, Gd<Node3D>)> + use<> {
+    ) -> impl Iterator<Item = (Rc<Self>, Gd<Node>)> + use<> {
         let (name, role) = signal.name();
         let views = [Some(self.clone()), self.partner()].into_iter().flatten();
         let fitting = views.filter(move |view| role.is_none_or(|role| role == view.role));

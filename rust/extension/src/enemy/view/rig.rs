@@ -1,10 +1,9 @@
 //! A view's hold on one body and the nodes under it.
 
-use super::debug_draw::DebugDraw;
 use super::hitboxes::Hitboxes;
 use super::navigator::Navigator;
 use crate::resources::EditWatch;
-use crate::space::d3::body::Mover;
+use crate::space::{DebugLines, Mover, Spatial};
 use crate::support::convert::actor_id;
 use enemy_ai_core::body::Body;
 use enemy_ai_core::config::CorpseRemoval;
@@ -34,19 +33,20 @@ pub struct Rig {
     pub has_work: bool,
     pub lacks_children: bool,
     pub wants_drawing: bool,
-    pub drawing: Option<Box<DebugDraw>>,
+    pub drawing: Option<Box<dyn DebugLines>>,
     /// In a network game, its brain and that one's multiplayer authority.
-    pub authority: Option<Box<(Gd<Node3D>, i32)>>,
-    pub mover: Mover,
+    pub authority: Option<Box<(Gd<Node>, i32)>>,
+    pub mover: Box<dyn Mover>,
     /// Most of a horde has none.
     pub hitboxes: Option<Box<Hitboxes>>,
     pub navigator: Option<Navigator>,
     pub map: Rid,
     pub syncs_done: u32,
+    pub body_node: Spatial,
 }
 
 impl Rig {
-    pub fn new(body: Gd<Node3D>) -> Self {
+    pub fn new(body: Spatial) -> Self {
         Self {
             body_id: body.instance_id(),
             profile_watches: [None, None],
@@ -65,11 +65,12 @@ impl Rig {
             wants_drawing: false,
             drawing: None,
             authority: None,
-            mover: Mover::new(body),
+            mover: body.space().mover(&body),
             hitboxes: None,
             navigator: None,
             map: Rid::Invalid,
             syncs_done: 0,
+            body_node: body,
         }
     }
 
@@ -81,7 +82,7 @@ impl Rig {
             id: actor_id(self.body_id),
             origin,
             yaw,
-            shape: self.mover.shape,
+            shape: self.mover.shape(),
             layers: self.layers,
             glides: self.glides,
             is_game_driven: self.game_moves,
@@ -95,7 +96,7 @@ impl Rig {
     }
 
     pub fn restore(&mut self) {
-        if self.mover.node.is_instance_valid() {
+        if self.body_node.is_instance_valid() {
             self.mover.restore();
         }
         self.hitboxes.iter_mut().for_each(|hitboxes| hitboxes.set_live(false));

@@ -1,7 +1,9 @@
 //! The signals of `EnemyFSM` and `FleeBrain`, as values. The classes turn them into their own.
 
+use crate::space::Spatial;
 use enemy_ai_core::behavior::StateId;
 use enemy_ai_core::config::Role;
+use glam::Vec3;
 
 use godot::prelude::*;
 
@@ -9,15 +11,15 @@ use godot::prelude::*;
 pub enum BrainSignal {
     StateChanged(StateId, StateId),
     /// By id, since the first node's handler may free the link before the second is told.
-    LinkReached(Option<InstanceId>, Vector3, Vector3),
+    LinkReached(Option<InstanceId>, Vec3, Vec3),
     Stuck,
     Died,
-    TargetAcquired(Gd<Node3D>),
+    TargetAcquired(Spatial),
     TargetLost,
-    AttackStarted(Gd<Node3D>),
-    AttackHit(Option<Gd<Node3D>>, f64),
-    ShotFired(Vector3, Vector3),
-    NoiseHeard(Vector3, Option<Gd<Node3D>>),
+    AttackStarted(Spatial),
+    AttackHit(Option<Spatial>, f64),
+    ShotFired(Vec3, Vec3),
+    NoiseHeard(Vec3, Option<Spatial>),
     OrderFinished(bool),
     Callout(&'static str),
     PhaseChanged(i64),

@@ -5,7 +5,7 @@ use enemy_ai_core::body::Shape;
 use godot::classes::{Area3D, BoxShape3D, CollisionShape3D};
 use godot::prelude::*;
 
-pub const CLASS: &str = "AIHitbox";
+const CLASS: &str = "AIHitbox";
 /// Physics refuses a box with no depth, in metres.
 const SHORTEST_REACH: f32 = 0.1;
 
@@ -32,4 +32,19 @@ pub fn in_front_of(shape: &Shape, reach: f32, body_scale: Vector3, uses_model_fr
     area.set_collision_mask(u32::MAX);
     area.add_child(&collision);
     area
+}
+
+pub(super) fn under(body: &Node) -> Vec<InstanceId> {
+    let is_hitbox = |area: &Gd<Area3D>| area.is_class(CLASS) && !area.is_queued_for_deletion();
+    scene::descendants(body).into_iter().filter(is_hitbox).map(|area| area.instance_id()).collect()
+}
+
+/// The bodies and the hurt boxes in it.
+pub(super) fn touched(area: &Area3D) -> Vec<Gd<Node3D>> {
+    if !area.is_monitoring() {
+        return Vec::new();
+    }
+    let (bodies, areas) = (area.get_overlapping_bodies(), area.get_overlapping_areas());
+    let areas = areas.iter_shared().filter(|other| !other.is_class(CLASS)).map(Gd::upcast);
+    bodies.iter_shared().chain(areas).collect()
 }

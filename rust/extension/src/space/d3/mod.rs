@@ -1,8 +1,18 @@
-//! The engine's bodies, physics queries and navigation maps, in the core's terms.
+//! The engine's 3D nodes, physics and navigation. Only the 3D classes, drawing and animation import this.
 
-pub mod body;
+mod body;
+mod debug_lines;
+mod hierarchy;
 pub mod hitbox;
+mod instances;
 pub mod navigation;
+mod overlaps;
 mod rays;
+mod route;
+mod space_3d;
+mod stand_ins;
+mod transforms;
 
-pub use rays::Rays;
+pub use hierarchy::{chain_below, collider_of};
+pub use space_3d::{Space3D, cast, spatial, typed};
+pub use transforms::to_affine;

@@ -1,6 +1,9 @@
 //! Physics queries that see through agents and their targets.
 
+use super::overlaps::Overlaps;
+use crate::space::rays::{RayHit, Rays};
 use crate::support::convert::{to_core, to_engine};
+use enemy_ai_core::math::Bounds;
 use glam::Vec3;
 use godot::classes::{BoxShape3D, Shape3D, SphereShape3D};
 use godot::classes::{
@@ -18,16 +21,7 @@ const WALL_COSINE: f32 = 0.57;
 /// Fliers that keep changing their size must not fill the memory.
 const MOST_PROBE_SHAPES: usize = 1024;
 
-#[derive(Clone, Copy)]
-pub struct RayHit {
-    pub point: Vec3,
-    pub normal: Vec3,
-    pub body: Rid,
-    pub shape: i32,
-    pub collider: Option<InstanceId>,
-}
-
-pub struct Rays {
+pub struct Rays3D {
     space: Rid,
     /// Only valid inside the physics tick, when physics has a thread of its own.
     state: Option<Gd<PhysicsDirectSpaceState3D>>,
@@ -42,10 +36,11 @@ pub struct Rays {
     probe_shapes: FxHashMap<(bool, u32), Gd<Shape3D>>,
     keys: [Variant; 5],
     budget: usize,
-    pub cast_this_tick: usize,
+    cast_this_tick: usize,
+    overlaps: Overlaps,
 }
 
-impl Rays {
+impl Rays3D {
     pub fn new(space: Rid) -> Self {
         Self {
             space,
@@ -58,48 +53,8 @@ impl Rays {
             keys: ["rid", "position", "normal", "shape", "collider_id"].map(|key| key.to_variant()),
             budget: 0,
             cast_this_tick: 0,
+            overlaps: Overlaps::default(),
         }
-    }
-
-    pub fn begin_tick(&mut self, agents: usize) {
-        self.reach_space();
-        (self.budget, self.cast_this_tick) = (BASE_BUDGET + agents / AGENTS_PER_RAY, 0);
-    }
-
-    /// Gets hold of the space, if this is a moment at which it may be asked.
-    pub fn reach_space(&mut self) {
-        let threaded = || {
-            godot::classes::ProjectSettings::singleton()
-                .get_setting("physics/3d/run_on_separate_thread")
-                .booleanize()
-        };
-        let allowed = godot::classes::Engine::singleton().is_in_physics_frame() || !threaded();
-        self.state =
-            allowed.then(|| PhysicsServer3D::singleton().space_get_direct_state(self.space)).flatten();
-    }
-
-    pub fn see_through(&mut self, body: Rid) {
-        *self.see_through.entry(body).or_default() += 1;
-    }
-
-    /// As [`Self::see_through`], however often it is called.
-    pub fn keep_seeing_through(&mut self, body: Rid) {
-        self.see_through.entry(body).or_insert(1);
-    }
-
-    pub fn stop_seeing_through(&mut self, body: Rid) {
-        if let Some(reasons) = self.see_through.get_mut(&body) {
-            *reasons -= 1;
-            if *reasons == 0 {
-                self.see_through.remove(&body);
-                self.clear_exclusions();
-            }
-        }
-    }
-
-    pub fn forget_bodies(&mut self) {
-        self.see_through.clear();
-        self.clear_exclusions();
     }
 
     fn clear_exclusions(&mut self) {
@@ -146,36 +101,6 @@ impl Rays {
                 state.intersect_shape_ex(&*query).max_results(1).done().is_empty()
             }
     }
-
-    /// The point and the normal of the first surface between two points.
-    pub fn ground(&mut self, from: Vec3, to: Vec3, mask: u32) -> Option<(Vec3, Vec3)> {
-        let hit = self.cast(from, to, mask, false)?;
-        let vector = |key: &Variant| hit.get(key)?.try_to().ok().map(to_core);
-        Some((vector(&self.keys[1])?, vector(&self.keys[2])?))
-    }
-
-    pub fn hit(&mut self, [from, to]: [Vec3; 2], mask: u32) -> Option<RayHit> {
-        let hit = self.cast(from, to, mask, false)?;
-        let [body, point, normal, shape, collider] = self.keys.each_ref().map(|key| hit.get_or_nil(key));
-        Some(RayHit {
-            point: to_core(point.try_to().ok()?),
-            normal: to_core(normal.try_to().ok()?),
-            body: body.try_to().ok()?,
-            shape: shape.try_to().ok()?,
-            collider: collider.try_to().ok().and_then(InstanceId::try_from_i64),
-        })
-    }
-
-    pub fn overlaps(
-        &mut self,
-        query: &Gd<PhysicsShapeQueryParameters3D>,
-        most: usize,
-    ) -> Array<VarDictionary> {
-        let Some(state) = &mut self.state else { return Array::new() };
-        // Threaded physics queues a shape's new size, and a query does not wait for it. Reading it back does.
-        PhysicsServer3D::singleton().shape_get_data(query.get_shape_rid());
-        state.intersect_shape_ex(query).max_results(most as i32).done()
-    }
 }
 
 fn probe_shape(is_ball: bool, size: f32) -> Gd<Shape3D> {
@@ -188,12 +113,12 @@ fn probe_shape(is_ball: bool, size: f32) -> Gd<Shape3D> {
         cube.set_size(Vector3::splat(size * 2.0));
         cube.upcast()
     };
-    // As in `Rays::overlaps`.
+    // As in `overlaps::intersect`.
     PhysicsServer3D::singleton().shape_get_data(shape.get_rid());
     shape
 }
 
-impl enemy_ai_core::perception::Rays for Rays {
+impl enemy_ai_core::perception::Rays for Rays3D {
     fn is_cube_free(&mut self, centre: Vec3, half_side: f32, mask: u32) -> bool {
         self.is_free(false, centre, half_side, mask)
     }
@@ -217,5 +142,78 @@ impl enemy_ai_core::perception::Rays for Rays {
 
     fn has_budget(&mut self) -> bool {
         self.budget > 0
+    }
+}
+
+impl Rays for Rays3D {
+    fn cast_this_tick(&self) -> usize {
+        self.cast_this_tick
+    }
+
+    fn overlaps_capsule(&mut self, centre: Vec3, radius: f32, height: f32) -> bool {
+        self.state.as_mut().is_some_and(|state| self.overlaps.capsule(state, centre, radius, height))
+    }
+
+    fn bodies_within(&mut self, bounds: Bounds, mask: u32, expected: usize, found: &mut Vec<InstanceId>) {
+        if let Some(state) = &mut self.state {
+            self.overlaps.bodies_within(state, bounds, mask, expected, found);
+        }
+    }
+
+    fn begin_tick(&mut self, agents: usize) {
+        self.reach_space();
+        (self.budget, self.cast_this_tick) = (BASE_BUDGET + agents / AGENTS_PER_RAY, 0);
+    }
+
+    fn reach_space(&mut self) {
+        let threaded = || {
+            godot::classes::ProjectSettings::singleton()
+                .get_setting("physics/3d/run_on_separate_thread")
+                .booleanize()
+        };
+        let allowed = godot::classes::Engine::singleton().is_in_physics_frame() || !threaded();
+        self.state =
+            allowed.then(|| PhysicsServer3D::singleton().space_get_direct_state(self.space)).flatten();
+    }
+
+    fn see_through(&mut self, body: Rid) {
+        *self.see_through.entry(body).or_default() += 1;
+    }
+
+    fn keep_seeing_through(&mut self, body: Rid) {
+        self.see_through.entry(body).or_insert(1);
+    }
+
+    fn stop_seeing_through(&mut self, body: Rid) {
+        if let Some(reasons) = self.see_through.get_mut(&body) {
+            *reasons -= 1;
+            if *reasons == 0 {
+                self.see_through.remove(&body);
+                self.clear_exclusions();
+            }
+        }
+    }
+
+    fn forget_bodies(&mut self) {
+        self.see_through.clear();
+        self.clear_exclusions();
+    }
+
+    fn ground(&mut self, from: Vec3, to: Vec3, mask: u32) -> Option<(Vec3, Vec3)> {
+        let hit = self.cast(from, to, mask, false)?;
+        let vector = |key: &Variant| hit.get(key)?.try_to().ok().map(to_core);
+        Some((vector(&self.keys[1])?, vector(&self.keys[2])?))
+    }
+
+    fn hit(&mut self, [from, to]: [Vec3; 2], mask: u32) -> Option<RayHit> {
+        let hit = self.cast(from, to, mask, false)?;
+        let [body, point, normal, shape, collider] = self.keys.each_ref().map(|key| hit.get_or_nil(key));
+        Some(RayHit {
+            point: to_core(point.try_to().ok()?),
+            normal: to_core(normal.try_to().ok()?),
+            body: body.try_to().ok()?,
+            shape: shape.try_to().ok()?,
+            collider: collider.try_to().ok().and_then(InstanceId::try_from_i64),
+        })
     }
 }

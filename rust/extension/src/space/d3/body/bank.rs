@@ -1,6 +1,6 @@
 //! Leans a flier into its turns.
 
-use crate::support::convert::to_facing;
+use crate::space::d3::transforms::to_facing;
 use enemy_ai_core::math::forward_of;
 use glam::Vec2;
 use godot::prelude::*;

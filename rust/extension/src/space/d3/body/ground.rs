@@ -1,6 +1,6 @@
 //! The real ground under a gliding body. A navmesh floats above it and cuts across its bends.
 
-use crate::space::d3::rays::Rays;
+use crate::space::rays::Rays;
 use enemy_ai_core::locomotion::{Footing, Step};
 use enemy_ai_core::math::{at_height, flat};
 use glam::{Vec2, Vec3};
@@ -34,7 +34,7 @@ impl Ground {
 
     /// The height for the feet at the end of a step that starts at `feet_height`.
     #[inline]
-    pub fn height(&mut self, step: &Step, feet_height: f32, mask: u32, rays: &mut Rays) -> f32 {
+    pub fn height(&mut self, step: &Step, feet_height: f32, mask: u32, rays: &mut dyn Rays) -> f32 {
         let stride = if step.footing == Footing::Level { self.stride } else { UNEVEN_STRIDE };
         let mesh_has_stepped =
             step.footing == Footing::Level && (step.feet.y - self.lift - self.point.y).abs() > 0.1;
@@ -48,7 +48,7 @@ impl Ground {
         }
     }
 
-    fn probe(&mut self, step: &Step, feet_height: f32, mask: u32, rays: &mut Rays) {
+    fn probe(&mut self, step: &Step, feet_height: f32, mask: u32, rays: &mut dyn Rays) {
         let (at, mesh_height) = (flat(step.feet), step.feet.y);
         let top = feet_height.clamp(mesh_height, mesh_height + 1.0) + REACH_UP;
         let hit = rays.ground(at_height(at, top), at_height(at, mesh_height - REACH_DOWN), mask);

@@ -14,8 +14,8 @@ mod shape;
 mod support;
 mod teleport;
 
-pub use hurtboxes::{HURTBOX, HURTBOX_GROUP, any_hurtboxes, hurtboxes};
-pub use mover::Mover;
+pub use hurtboxes::struck_hurtbox;
+pub use mover::Mover3D;
 pub use rewind::rewind_animations;
-pub use shape::{footprint, measure, measure_collider, ray_entry, volume};
+pub use shape::{footprint, measure, measure_collider, volume};
 pub use teleport::{put, teleport};

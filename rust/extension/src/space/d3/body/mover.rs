@@ -8,10 +8,13 @@ use super::ground::Ground;
 use super::hurtboxes::hurtboxes;
 use super::shape::{measure, measure_collider};
 use super::support::Support;
-use super::teleport::teleport;
+use super::teleport::{put, teleport};
 use super::{bank, clamber, rigid};
-use crate::space::d3::rays::Rays;
-use crate::support::convert::{to_core, to_engine, to_facing};
+use crate::space::d3::hierarchy::collider_of;
+use crate::space::d3::transforms::to_facing;
+use crate::space::mover::Mover;
+use crate::space::rays::Rays;
+use crate::support::convert::{to_core, to_engine};
 use clamber::Clamber;
 use enemy_ai_core::body::Shape;
 use enemy_ai_core::config::{CorpseRemoval, MovementMode};
@@ -48,10 +51,10 @@ struct Remains {
     fade: Option<Fade>,
 }
 
-pub struct Mover {
-    pub node: Gd<Node3D>,
-    pub shape: Shape,
-    pub ground_speed: f32,
+pub struct Mover3D {
+    node: Gd<Node3D>,
+    shape: Shape,
+    ground_speed: f32,
     kind: Kind,
     transform: Transform3D,
     measured_scale: f32,
@@ -59,21 +62,21 @@ pub struct Mover {
     uses_model_front: bool,
     last_origin: Vec3,
     ground: Ground,
-    pub ground_mask: u32,
-    pub support: Support,
+    ground_mask: u32,
+    support: Support,
     /// The navmesh under it has moved in this tick.
     rides: bool,
     shown_velocity: Vec2,
     slider: Slider,
     /// The highest step that the navmesh may lead over.
-    pub step_height: f32,
+    step_height: f32,
     clamber: Clamber,
     remains: Option<Box<Remains>>,
     crouch: Option<Box<Crouch>>,
     bank: Option<Box<Bank>>,
 }
 
-impl Mover {
+impl Mover3D {
     pub fn new(node: Gd<Node3D>) -> Self {
         let kind = match_class! { node.clone(),
             character @ CharacterBody3D => Kind::Character(character),
@@ -110,12 +113,113 @@ impl Mover {
         mover
     }
 
-    pub fn collider(&self) -> Option<Gd<CollisionObject3D>> {
-        crate::support::scene::collider_of(&self.node)
+    fn collider(&self) -> Option<Gd<CollisionObject3D>> {
+        collider_of(&self.node)
     }
 
-    /// A plain node has none, and is taken to collide with the first layer.
-    pub fn collision_mask(&self) -> u32 {
+    fn fly(&mut self, step: &Step, delta: f32) {
+        self.freeze(true);
+        let before = self.transform;
+        self.turn(step.yaw);
+        self.transform.origin = to_engine(step.feet + Vec3::Y * self.shape.origin_height);
+        self.transform.basis =
+            self.bank.get_or_insert_default().lean(self.transform.basis, step.velocity, delta);
+        if self.transform.approx_eq(&before) && self.shown_velocity == Vec2::ZERO {
+            return self.transform = before;
+        }
+        self.shown_velocity = step.velocity;
+        if let Kind::Character(body) = &mut self.kind {
+            body.set_velocity((self.transform.origin - before.origin) / delta);
+        }
+        self.node.set_global_transform(self.transform);
+    }
+
+    /// For one that has stopped flying.
+    #[inline]
+    fn level_off(&mut self) {
+        if self.bank.take().is_some() {
+            self.transform.basis = bank::upright(self.transform.basis, 0.0);
+            self.node.set_global_transform(self.transform);
+        }
+    }
+
+    fn clamber(&mut self, step: &Step, delta: f32) -> Option<Vector3> {
+        let wanted =
+            if step.may_climb { to_engine(at_height(step.velocity * delta, 0.0)) } else { Vector3::ZERO };
+        let (node, shape, height) = (&self.node, self.shape, self.step_height);
+        let find_way = |ahead, extra: f32| {
+            clamber::find_way_over(&mut node.clone().try_cast().ok()?, ahead, shape.radius, height + extra)
+        };
+        self.clamber.update(self.transform.origin, wanted, delta, find_way)
+    }
+
+    /// Turns about the world's vertical, which keeps the body's scale.
+    fn turn(&mut self, yaw: f32) {
+        let (sin, cos) = (yaw - std::mem::replace(&mut self.yaw, yaw)).sin_cos();
+        let [x, y, z] = self.transform.basis.rows;
+        self.transform.basis.rows = [x * cos + z * sin, y, z * cos - x * sin];
+    }
+
+    #[inline]
+    fn place(&mut self, step: &Step, delta: f32, rays: &mut dyn Rays) {
+        let feet_height = self.transform.origin.y - self.shape.origin_height;
+        let rise = if step.footing == Footing::InAir {
+            self.ground = Ground::UNKNOWN;
+            step.feet.y - feet_height
+        } else {
+            let most = (step.velocity.length() + SETTLING_SPEED) * delta;
+            (self.ground.height(step, feet_height, self.ground_mask, rays) - feet_height).clamp(-most, most)
+        };
+        if step.velocity != Vec2::ZERO || rise.abs() > 1e-3 || step.yaw != self.yaw {
+            self.transform.origin = Vector3::new(step.feet.x, self.transform.origin.y + rise, step.feet.z);
+            if step.yaw != self.yaw {
+                self.turn(step.yaw);
+            }
+            self.node.set_global_transform(self.transform);
+        }
+        // Scripts read a character's velocity, to animate it for instance.
+        let stopped = step.velocity == Vec2::ZERO && self.shown_velocity != Vec2::ZERO;
+        if let Kind::Character(body) = &mut self.kind
+            && (stopped || step.velocity.distance_squared(self.shown_velocity) > 0.04)
+            && body.is_instance_valid()
+        {
+            self.shown_velocity = step.velocity;
+            body.set_velocity(to_engine(at_height(step.velocity, 0.0)));
+        }
+        self.slider = Slider::default();
+    }
+}
+
+impl Mover for Mover3D {
+    fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    fn ground_speed(&self) -> f32 {
+        self.ground_speed
+    }
+
+    fn ground_mask(&self) -> u32 {
+        self.ground_mask
+    }
+
+    fn lacks_ground(&self) -> bool {
+        self.support.is_missing
+    }
+
+    fn set_step_height(&mut self, height: f32) {
+        self.step_height = height;
+    }
+
+    fn current_origin(&self) -> Vec3 {
+        to_core(self.node.get_global_position())
+    }
+
+    fn put(&mut self, origin: Vec3, yaw: f32, jumps: bool) {
+        put(self.node.clone(), origin, yaw, jumps);
+    }
+
+    fn collision_mask(&self) -> u32 {
         match &self.kind {
             Kind::Character(body) => body.get_collision_mask(),
             Kind::Rigid(body, _) => body.get_collision_mask(),
@@ -123,8 +227,7 @@ impl Mover {
         }
     }
 
-    /// Picks up settings that the game may have changed.
-    pub fn refresh(&mut self) {
+    fn refresh(&mut self) {
         self.ground_mask = self.collision_mask().max(1);
         let scale = self.transform.basis.col_b().length();
         if (scale - std::mem::replace(&mut self.measured_scale, scale)).abs() > 1e-3 {
@@ -132,23 +235,21 @@ impl Mover {
         }
     }
 
-    pub fn use_model_front(&mut self, enabled: bool) {
+    fn use_model_front(&mut self, enabled: bool) {
         if std::mem::replace(&mut self.uses_model_front, enabled) != enabled {
             self.yaw = to_facing(self.transform.basis, enabled);
         }
     }
 
-    /// For a collider that the game has resized, which nothing announces.
-    pub fn measure(&mut self) {
+    fn measure(&mut self) {
         self.shape = measure_collider(&self.node).filter(|_| self.crouch.is_none()).unwrap_or(self.shape);
     }
 
-    #[inline]
-    pub fn is_crouching(&self) -> bool {
+    fn is_crouching(&self) -> bool {
         self.crouch.is_some()
     }
 
-    pub fn crouch(&mut self, crouches: bool) {
+    fn crouch(&mut self, crouches: bool) {
         if crouches && self.crouch.is_none() {
             self.crouch =
                 Some(Box::new(Crouch::start(&self.node, -self.shape.origin_height / self.measured_scale)));
@@ -156,8 +257,7 @@ impl Mover {
         self.crouch.take_if(|_| !crouches).into_iter().for_each(|crouch| crouch.end());
     }
 
-    /// A setting of the body that keeps physics from moving it as it should.
-    pub fn mistake(&self, mode: MovementMode) -> Option<&'static str> {
+    fn mistake(&self, mode: MovementMode) -> Option<&'static str> {
         match &self.kind {
             _ if self.glides(mode) => None,
             Kind::Character(body) if body.get_motion_mode() == MotionMode::FLOATING => Some(
@@ -170,12 +270,11 @@ impl Mover {
         }
     }
 
-    /// The origin and the yaw at the start of the tick, or where it has been placed since.
-    pub fn pose(&self) -> (Vec3, f32) {
+    fn pose(&self) -> (Vec3, f32) {
         (to_core(self.transform.origin), self.yaw)
     }
 
-    pub fn glides(&self, mode: MovementMode) -> bool {
+    fn glides(&self, mode: MovementMode) -> bool {
         match &self.kind {
             Kind::Plain => true,
             _ if mode != MovementMode::Physics => true,
@@ -188,8 +287,7 @@ impl Mover {
         }
     }
 
-    /// Moves a step along with a body that has been carried since it was read.
-    pub fn carry(&mut self, step: &mut Step) {
+    fn carry(&mut self, step: &mut Step) {
         let (origin, yaw) = self.pose();
         self.transform = self.node.get_global_transform();
         self.yaw = to_facing(self.transform.basis, self.uses_model_front);
@@ -197,8 +295,7 @@ impl Mover {
         step.yaw += self.yaw - yaw;
     }
 
-    /// Takes the body along with its ground, unless it is a child of that, or physics will.
-    pub fn ride(&mut self, carried: impl Fn(Vec3) -> Vec3, glides: bool) {
+    fn ride(&mut self, carried: &dyn Fn(Vec3) -> Vec3, glides: bool) {
         let (last, mut now) = (to_core(self.transform.origin), self.node.get_global_transform());
         let (origin, expected) = (to_core(now.origin), carried(last));
         let has_jumped = expected.distance(last) > LONGEST_RIDE;
@@ -215,8 +312,7 @@ impl Mover {
         self.rides = true;
     }
 
-    /// For a body that glides only while its ground has no collision. Returns whether that is still so.
-    pub fn hover(&mut self, rays: &mut Rays) -> bool {
+    fn hover(&mut self, rays: &mut dyn Rays) -> bool {
         let feet = self.shape.feet(to_core(self.transform.origin));
         if let Some(ground) = self.support.update(feet, self.ground_mask, rays) {
             self.transform.origin.y += (ground.y - feet.y).max(0.0);
@@ -225,9 +321,7 @@ impl Mover {
         self.support.is_missing
     }
 
-    /// The body's origin and yaw, wherever physics or a script has put it.
-    #[inline]
-    pub fn read(&mut self, delta: f32) -> (Vec3, f32) {
+    fn read(&mut self, delta: f32) -> (Vec3, f32) {
         let transform = self.node.get_global_transform();
         if transform.basis != self.transform.basis {
             self.yaw = to_facing(transform.basis, self.uses_model_front);
@@ -247,8 +341,7 @@ impl Mover {
         (origin, self.yaw)
     }
 
-    #[inline]
-    pub fn apply(&mut self, step: &Step, glides: bool, delta: f32, rays: &mut Rays) {
+    fn apply(&mut self, step: &Step, glides: bool, delta: f32, rays: &mut dyn Rays) {
         if step.footing == Footing::Flying {
             return self.fly(step, delta);
         }
@@ -293,44 +386,7 @@ impl Mover {
         (self.ground, self.shown_velocity) = (Ground::UNKNOWN, step.velocity);
     }
 
-    fn fly(&mut self, step: &Step, delta: f32) {
-        self.freeze(true);
-        let before = self.transform;
-        self.turn(step.yaw);
-        self.transform.origin = to_engine(step.feet + Vec3::Y * self.shape.origin_height);
-        self.transform.basis =
-            self.bank.get_or_insert_default().lean(self.transform.basis, step.velocity, delta);
-        if self.transform.approx_eq(&before) && self.shown_velocity == Vec2::ZERO {
-            return self.transform = before;
-        }
-        self.shown_velocity = step.velocity;
-        if let Kind::Character(body) = &mut self.kind {
-            body.set_velocity((self.transform.origin - before.origin) / delta);
-        }
-        self.node.set_global_transform(self.transform);
-    }
-
-    /// For one that has stopped flying.
-    #[inline]
-    fn level_off(&mut self) {
-        if self.bank.take().is_some() {
-            self.transform.basis = bank::upright(self.transform.basis, 0.0);
-            self.node.set_global_transform(self.transform);
-        }
-    }
-
-    fn clamber(&mut self, step: &Step, delta: f32) -> Option<Vector3> {
-        let wanted =
-            if step.may_climb { to_engine(at_height(step.velocity * delta, 0.0)) } else { Vector3::ZERO };
-        let (node, shape, height) = (&self.node, self.shape, self.step_height);
-        let find_way = |ahead, extra: f32| {
-            clamber::find_way_over(&mut node.clone().try_cast().ok()?, ahead, shape.radius, height + extra)
-        };
-        self.clamber.update(self.transform.origin, wanted, delta, find_way)
-    }
-
-    /// For a body that the game moves. It is still carried across links.
-    pub fn turn_only(&mut self, step: &Step, delta: f32, rays: &mut Rays) {
+    fn turn_only(&mut self, step: &Step, delta: f32, rays: &mut dyn Rays) {
         if step.footing == Footing::InAir {
             return self.apply(step, false, delta, rays);
         }
@@ -341,45 +397,7 @@ impl Mover {
         }
     }
 
-    /// Turns about the world's vertical, which keeps the body's scale.
-    fn turn(&mut self, yaw: f32) {
-        let (sin, cos) = (yaw - std::mem::replace(&mut self.yaw, yaw)).sin_cos();
-        let [x, y, z] = self.transform.basis.rows;
-        self.transform.basis.rows = [x * cos + z * sin, y, z * cos - x * sin];
-    }
-
-    #[inline]
-    fn place(&mut self, step: &Step, delta: f32, rays: &mut Rays) {
-        let feet_height = self.transform.origin.y - self.shape.origin_height;
-        let rise = if step.footing == Footing::InAir {
-            self.ground = Ground::UNKNOWN;
-            step.feet.y - feet_height
-        } else {
-            let most = (step.velocity.length() + SETTLING_SPEED) * delta;
-            (self.ground.height(step, feet_height, self.ground_mask, rays) - feet_height).clamp(-most, most)
-        };
-        if step.velocity != Vec2::ZERO || rise.abs() > 1e-3 || step.yaw != self.yaw {
-            self.transform.origin = Vector3::new(step.feet.x, self.transform.origin.y + rise, step.feet.z);
-            if step.yaw != self.yaw {
-                self.turn(step.yaw);
-            }
-            self.node.set_global_transform(self.transform);
-        }
-        // Scripts read a character's velocity, to animate it for instance.
-        let stopped = step.velocity == Vec2::ZERO && self.shown_velocity != Vec2::ZERO;
-        if let Kind::Character(body) = &mut self.kind
-            && (stopped || step.velocity.distance_squared(self.shown_velocity) > 0.04)
-            && body.is_instance_valid()
-        {
-            self.shown_velocity = step.velocity;
-            body.set_velocity(to_engine(at_height(step.velocity, 0.0)));
-        }
-        self.slider = Slider::default();
-    }
-
-    /// Physics must leave a rigid body alone while we place it.
-    #[inline]
-    pub fn freeze(&mut self, frozen: bool) {
+    fn freeze(&mut self, frozen: bool) {
         let Kind::Rigid(body, own) = &mut self.kind else { return };
         let (enabled, mode) = match (frozen, *own) {
             (true, None) => (true, FreezeMode::KINEMATIC),
@@ -391,16 +409,14 @@ impl Mover {
         body.set_freeze_enabled(enabled);
     }
 
-    /// Moves a dead body: it falls, then sinks or fades as `progress` goes from 0 to 1. Without
-    /// a step it is not moved, since another peer does that.
-    pub fn lie(
+    fn lie(
         &mut self,
         step: Option<&Step>,
         glides: bool,
         removal: CorpseRemoval,
         progress: f32,
         delta: f32,
-        rays: &mut Rays,
+        rays: &mut dyn Rays,
     ) {
         let is_fresh = self.remains.is_none();
         let mut remains = self.remains.take().unwrap_or_else(|| {
@@ -439,12 +455,11 @@ impl Mover {
         self.remains = Some(remains);
     }
 
-    pub fn is_sinking(&self) -> bool {
+    fn is_sinking(&self) -> bool {
         self.remains.as_ref().is_some_and(|remains| remains.is_sinking)
     }
 
-    /// Slides a rigid corpse about this far.
-    pub fn throw(&mut self, push: Vec3) {
+    fn throw(&mut self, push: Vec3) {
         // One that is pooled or disabled is in no space.
         if let Kind::Rigid(body, None) = &mut self.kind
             && PhysicsServer3D::singleton().body_get_space(body.get_rid()).is_valid()
@@ -455,8 +470,7 @@ impl Mover {
         }
     }
 
-    /// Undoes all that living and dying did to the body, but for its place.
-    pub fn restore(&mut self) {
+    fn restore(&mut self) {
         self.freeze(false);
         self.crouch(false);
         if let Some(remains) = self.remains.take() {

@@ -1,6 +1,8 @@
 //! Works out a body's size, and where its origin is, from what it is made of.
 
-use crate::support::convert::{to_affine, to_core, to_engine};
+use crate::space::d3::hierarchy::chain_below;
+use crate::space::d3::transforms::to_affine;
+use crate::support::convert::{to_core, to_engine};
 use crate::support::scene;
 use enemy_ai_core::body::Shape;
 use enemy_ai_core::locomotion::{FlyVolume, VolumeShape};
@@ -136,7 +138,7 @@ fn extent_of(shape: Gd<Shape3D>) -> Option<Aabb> {
 fn mesh_bounds(body: &Gd<Node3D>) -> Option<Bounds> {
     let meshes = scene::descendants::<MeshInstance3D>(body).into_iter().chain(body.clone().try_cast().ok());
     let placed = meshes.filter(|mesh| mesh.get_mesh().is_some()).map(|mesh| {
-        let transform = scene::chain_below(mesh.clone().upcast(), body)
+        let transform = chain_below(mesh.clone().upcast(), body)
             .fold(Transform3D::IDENTITY, |below, node| node.get_transform() * below);
         transformed(mesh.get_aabb(), to_affine(transform))
     });

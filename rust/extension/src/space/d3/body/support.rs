@@ -1,6 +1,6 @@
 //! What a body that physics moves is standing on.
 
-use crate::space::d3::rays::Rays;
+use crate::space::rays::Rays;
 use crate::support::convert::{lookup, to_engine};
 use glam::Vec3;
 use godot::classes::{PhysicsBody3D, PhysicsDirectBodyState3D, PhysicsServer3D};
@@ -24,7 +24,7 @@ pub struct Support {
 impl Support {
     /// Returns the ground, if it has looked and found some.
     #[inline]
-    pub fn update(&mut self, feet: Vec3, mask: u32, rays: &mut Rays) -> Option<Vec3> {
+    pub fn update(&mut self, feet: Vec3, mask: u32, rays: &mut dyn Rays) -> Option<Vec3> {
         self.until_check = self.until_check.saturating_sub(1);
         if self.until_check > 0 && !self.is_mobile {
             return None;

@@ -1,6 +1,8 @@
 //! Tells physics that a body was put somewhere, and did not travel there.
 
-use crate::support::convert::{to_engine, to_yaw};
+use crate::space::d3::hierarchy::collider_of;
+use crate::space::d3::transforms::to_yaw;
+use crate::support::convert::to_engine;
 use crate::support::scene;
 use enemy_ai_core::math::yaw_between;
 use glam::Vec3;
@@ -35,7 +37,7 @@ pub fn put(mut body: Gd<Node3D>, origin: Vec3, yaw: f32, jumps: bool) {
     body.set_global_transform(Transform3D::new(basis, to_engine(origin)));
     if jumps && scene::is_in_tree(&body) {
         body.reset_physics_interpolation();
-        if let Some(collider) = scene::collider_of(&body).and_then(|collider| collider.try_cast().ok()) {
+        if let Some(collider) = collider_of(&body).and_then(|collider| collider.try_cast().ok()) {
             teleport(collider);
         }
     }

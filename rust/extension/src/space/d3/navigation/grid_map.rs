@@ -1,6 +1,6 @@
 //! Reads the navigation of a `GridMap`. It is called by name, since an engine may be built without the class.
 
-use crate::support::convert::to_affine;
+use crate::space::d3::transforms::to_affine;
 use glam::Affine3A;
 use godot::classes::{MeshLibrary, NavigationMesh};
 use godot::prelude::*;

@@ -1,4 +1,4 @@
-//! Keeps one of the simulation's maps in step with a navigation map.
+//! The copy of a map of `NavigationServer3D`.
 
 use super::avoidance::Avoiders;
 use super::links::Links;
@@ -8,7 +8,8 @@ use super::regions::{Regions, Unreadable};
 use super::server::Server;
 use super::solids::Solids;
 use super::volumes;
-use crate::space::d3::rays::Rays;
+use crate::space::map_copy::MapCopy;
+use crate::space::rays::Rays;
 use crate::support::convert::{actor_id, lookup};
 use crate::support::{report, scene};
 use enemy_ai_core::nav::mesh::{GroundMotion, MeshEdit, NavMesh, Tolerances};
@@ -28,13 +29,11 @@ const LISTED_AFTER_A_CHANGE: usize = 500;
 /// However few they are, they are listed no more often without such a word, in ticks.
 const LEAST_LISTING_TICKS: usize = 6;
 
-pub struct MapCopy {
-    pub map: Rid,
-    pub id: MapId,
-    /// How long it has been without any navmesh.
-    pub missing_for: f32,
-    /// What has moved in this tick.
-    pub ground: GroundMotion,
+pub struct MapCopy3D {
+    map: Rid,
+    id: MapId,
+    missing_for: f32,
+    ground: GroundMotion,
     world: InstanceId,
     tolerances: Tolerances,
     listed_iteration: u32,
@@ -48,7 +47,7 @@ pub struct MapCopy {
     has_warned: bool,
 }
 
-impl MapCopy {
+impl MapCopy3D {
     pub fn new(map: Rid, id: MapId, world: InstanceId) -> Self {
         Self {
             map,
@@ -69,45 +68,9 @@ impl MapCopy {
         }
     }
 
-    /// The highest step that any of its bakes may have called walkable.
-    pub fn step_height(&self) -> f32 {
-        self.regions.bake.step_height.max(DEFAULT_STEP_HEIGHT)
-    }
-
-    pub fn baked_radius(&self, nav: &NavWorld) -> Option<f32> {
-        nav.mesh().map(|_| self.regions.bake.radius)
-    }
-
-    pub fn has_avoiders_near(&self, point: Vec3) -> bool {
-        self.avoiders.any_is_near(point)
-    }
-
-    pub fn still_exists(&self) -> bool {
-        NavigationServer3D::singleton().get_maps().contains(self.map)
-    }
-
-    /// After a change of level, nothing may be placed or routed on the old one's floor.
-    pub fn drop_past_level(&mut self, nav: &mut NavWorld) {
-        if nav.mesh().is_some() && self.regions.have_all_gone() {
-            self.start_over(nav, Floor::Missing);
-        }
-    }
-
     fn start_over(&mut self, nav: &mut NavWorld, floor: Floor) {
         nav.set_floor(floor);
         (self.regions, self.links, self.solids) = Default::default();
-    }
-
-    /// `rays` are given in a tick, and not when a sleeping world catches up.
-    pub fn update(&mut self, sim: &mut Simulation, delta: f32, rays: Option<&mut Rays>) {
-        let nav = sim.nav_mut(self.id);
-        self.drop_past_level(nav);
-        self.missing_for = if nav.has_floor() { 0.0 } else { self.missing_for + delta };
-        self.avoiders.update(self.map);
-        let edit = self.read_floor(nav, rays.is_none());
-        self.ground = if edit.is_empty() { GroundMotion::default() } else { sim.edit_map(self.id, edit) };
-        rays.into_iter().for_each(|rays| self.solids.check(rays));
-        self.place_obstacles(sim, delta);
     }
 
     /// Regions are read from their nodes, so a navmesh is usable before the server has synced it.
@@ -180,9 +143,73 @@ impl MapCopy {
             );
         }
     }
+}
 
-    /// Makes an obstacle of what this ray meets, unless that is part of a door, an agent or a target.
-    pub fn learn_solid(&mut self, ray: [Vec3; 2], mask: u32, sim: &Simulation, rays: &mut Rays) {
+fn read_tolerances(map: Rid) -> Tolerances {
+    let (server, mut tolerances) = (NavigationServer3D::singleton(), Tolerances::default());
+    let (cell, cell_height) = (server.map_get_cell_size(map), server.map_get_cell_height(map));
+    tolerances.weld_cell =
+        Vec3::new(cell, cell_height, cell) * server.map_get_merge_rasterizer_cell_scale(map);
+    tolerances.edge_margin = server.map_get_edge_connection_margin(map);
+    tolerances.link_radius = server.map_get_link_connection_radius(map);
+    tolerances
+}
+
+impl MapCopy for MapCopy3D {
+    fn rid(&self) -> Rid {
+        self.map
+    }
+
+    fn id(&self) -> MapId {
+        self.id
+    }
+
+    fn missing_for(&self) -> f32 {
+        self.missing_for
+    }
+
+    fn reset_missing_time(&mut self) {
+        self.missing_for = 0.0;
+    }
+
+    fn ground(&self) -> &GroundMotion {
+        &self.ground
+    }
+
+    fn step_height(&self) -> f32 {
+        self.regions.bake.step_height.max(DEFAULT_STEP_HEIGHT)
+    }
+
+    fn baked_radius(&self, nav: &NavWorld) -> Option<f32> {
+        nav.mesh().map(|_| self.regions.bake.radius)
+    }
+
+    fn has_avoiders_near(&self, point: Vec3) -> bool {
+        self.avoiders.any_is_near(point)
+    }
+
+    fn still_exists(&self) -> bool {
+        NavigationServer3D::singleton().get_maps().contains(self.map)
+    }
+
+    fn drop_past_level(&mut self, nav: &mut NavWorld) {
+        if nav.mesh().is_some() && self.regions.have_all_gone() {
+            self.start_over(nav, Floor::Missing);
+        }
+    }
+
+    fn update(&mut self, sim: &mut Simulation, delta: f32, rays: Option<&mut dyn Rays>) {
+        let nav = sim.nav_mut(self.id);
+        self.drop_past_level(nav);
+        self.missing_for = if nav.has_floor() { 0.0 } else { self.missing_for + delta };
+        self.avoiders.update(self.map);
+        let edit = self.read_floor(nav, rays.is_none());
+        self.ground = if edit.is_empty() { GroundMotion::default() } else { sim.edit_map(self.id, edit) };
+        rays.into_iter().for_each(|rays| self.solids.check(rays));
+        self.place_obstacles(sim, delta);
+    }
+
+    fn learn_solid(&mut self, ray: [Vec3; 2], mask: u32, sim: &Simulation, rays: &mut dyn Rays) {
         let Some(hit) = rays.hit(ray, mask).filter(|hit| !volumes::is_door_leaf(self.world, hit.point))
         else {
             return;
@@ -195,14 +222,4 @@ impl MapCopy {
             self.solids.learn(ray, hit, rays);
         }
     }
-}
-
-fn read_tolerances(map: Rid) -> Tolerances {
-    let (server, mut tolerances) = (NavigationServer3D::singleton(), Tolerances::default());
-    let (cell, cell_height) = (server.map_get_cell_size(map), server.map_get_cell_height(map));
-    tolerances.weld_cell =
-        Vec3::new(cell, cell_height, cell) * server.map_get_merge_rasterizer_cell_scale(map);
-    tolerances.edge_margin = server.map_get_edge_connection_margin(map);
-    tolerances.link_radius = server.map_get_link_connection_radius(map);
-    tolerances
 }

@@ -1,5 +1,6 @@
 //! Keeps the simulation's maps in step with the engine's, and with what stands on them.
 
+mod agent;
 mod agent_settings;
 mod avoidance;
 mod grid_map;
@@ -14,6 +15,7 @@ mod server;
 mod solids;
 pub mod volumes;
 
+pub use agent::Agent3D;
 pub use agent_settings::ignored_settings;
 pub use links::link_between;
-pub use map_copy::MapCopy;
+pub use map_copy::MapCopy3D;

@@ -2,7 +2,8 @@
 
 use super::grid_map;
 use super::polygons::PolygonCopies;
-use crate::support::convert::{is_place, to_affine};
+use crate::space::d3::transforms::to_affine;
+use crate::support::convert::is_place;
 use crate::support::scene;
 use enemy_ai_core::background::Background;
 use enemy_ai_core::nav::mesh::{MeshEdit, Patch, RegionId, RegionSource, Tolerances};

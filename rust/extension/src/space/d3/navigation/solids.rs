@@ -1,8 +1,9 @@
 //! Solid things that agents have met on the navmesh. All agents go round them for as long as they are there.
 
 use super::placed::{Placing, fresh_id};
-use crate::space::d3::rays::{RayHit, Rays};
-use crate::support::convert::{to_affine, to_core};
+use crate::space::d3::transforms::to_affine;
+use crate::space::rays::{RayHit, Rays};
+use crate::support::convert::to_core;
 use enemy_ai_core::math::{at_height, flat};
 use enemy_ai_core::nav::obstacles::{Obstacle, ObstacleId, ObstacleKind, Outline};
 use glam::{BVec3, Vec2, Vec3};
@@ -42,7 +43,7 @@ pub(super) struct Solids {
 }
 
 impl Solids {
-    pub fn learn(&mut self, ray: [Vec3; 2], hit: RayHit, rays: &mut Rays) {
+    pub fn learn(&mut self, ray: [Vec3; 2], hit: RayHit, rays: &mut dyn Rays) {
         let is_known = |solid: &Solid| {
             solid.hit.body == hit.body
                 && solid.obstacle.outline.distance(flat(hit.point)) <= SAME_PLACE
@@ -70,7 +71,7 @@ impl Solids {
     }
 
     /// Call once a tick. Forgets those that have gone, and follows those that have been nudged.
-    pub fn check(&mut self, rays: &mut Rays) {
+    pub fn check(&mut self, rays: &mut dyn Rays) {
         self.checks_due += self.known.len();
         while self.checks_due >= CHECK_TICKS
             && let Some(mut solid) = self.known.pop_front()
@@ -133,7 +134,7 @@ fn convex_outline(hit: &RayHit) -> Option<Outline> {
 }
 
 /// The face that was hit, as far as rays can follow it to either side.
-fn face_outline(hit: &RayHit, layers: u32, rays: &mut Rays) -> Option<Outline> {
+fn face_outline(hit: &RayHit, layers: u32, rays: &mut dyn Rays) -> Option<Outline> {
     let normal = flat(hit.normal).try_normalize()?;
     let (out, along) = (at_height(normal, 0.0) * FACE_DEPTH, at_height(normal.perp(), 0.0) * FACE_STEP);
     let mut points = Vec::new();

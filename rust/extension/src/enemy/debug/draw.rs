@@ -1,20 +1,14 @@
 //! Lines and a label that show what an agent is up to.
 
-use crate::support::convert::to_engine;
+use crate::enemy::view::NodeView;
+use crate::space;
 use crate::support::state_names;
 use enemy_ai_core::behavior::StateId;
-use enemy_ai_core::body::Shape;
 use enemy_ai_core::config::{Config, Role};
 use enemy_ai_core::math::{at_height, forward_of};
 use enemy_ai_core::sim::Controller;
 use enemy_ai_core::tactics::flee::Stop;
 use glam::Vec3;
-use godot::classes::base_material_3d::{BillboardMode, Flags, ShadingMode};
-use godot::classes::geometry_instance_3d::ShadowCastingSetting;
-use godot::classes::label_3d::DrawFlags;
-use godot::classes::mesh::PrimitiveType;
-use godot::classes::node::{InternalMode, PhysicsInterpolationMode};
-use godot::classes::{ImmediateMesh, Label3D, MeshInstance3D, StandardMaterial3D};
 use godot::prelude::*;
 use std::f32::consts::TAU;
 
@@ -28,56 +22,32 @@ const ATTACK: Color = Color::from_rgb(1.0, 0.25, 0.2);
 const PLACES: Color = Color::from_rgb(0.35, 0.6, 1.0);
 const ROUTE: Color = Color::from_rgb(0.2, 0.95, 0.95);
 
-pub struct DebugDraw {
-    lines: Gd<MeshInstance3D>,
-    mesh: Gd<ImmediateMesh>,
-    label: Gd<Label3D>,
-    shown_state: Option<StateId>,
+/// Call once a tick, while drawing is wanted or there is a drawing to remove. This reaches scripts.
+pub fn draw(view: &NodeView) -> Option<()> {
+    let (is_wanted, drawing, shape) =
+        view.with_rig(|rig| (rig.wants_drawing, rig.drawing.take(), rig.mover.shape()))?;
+    let Some(node) = is_wanted.then(|| space::of(view.node()?)).flatten() else {
+        return drawing.map(|mut drawing| drawing.remove());
+    };
+    let mut drawing =
+        drawing.filter(|drawing| drawing.is_intact()).unwrap_or_else(|| node.space().debug_lines(&node));
+    if let Some(body) = view.body().filter(|body| body.is_inside_tree() && drawing.is_intact()) {
+        let (feet, yaw) = (shape.feet(body.origin()), body.facing(view.setup().uses_model_front));
+        let (mut sketch, state) = (Sketch::default(), view.state());
+        if state != StateId::Dead {
+            view.agent.with(|agent| sketch.agent(&agent.controller, &agent.config, feet, yaw));
+        }
+        drawing.show(&state_names::name(state), feet + Vec3::Y * (shape.height + 0.4), &sketch.0);
+    }
+    view.with_rig(|rig| rig.drawing = Some(drawing))
 }
 
-impl DebugDraw {
-    pub fn under(mut parent: Gd<Node3D>) -> Self {
-        let mut material = StandardMaterial3D::new_gd();
-        material.set_shading_mode(ShadingMode::UNSHADED);
-        material.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, true);
-        material.set_flag(Flags::SRGB_VERTEX_COLOR, true);
-        let (mut lines, mesh, mut label) =
-            (MeshInstance3D::new_alloc(), ImmediateMesh::new_gd(), Label3D::new_alloc());
-        lines.set_name("DebugDraw");
-        lines.set_mesh(&mesh);
-        lines.set_material_override(&material);
-        lines.set_cast_shadows_setting(ShadowCastingSetting::OFF);
-        lines.set_as_top_level(true);
-        lines.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
-        label.set_billboard_mode(BillboardMode::ENABLED);
-        label.set_draw_flag(DrawFlags::FIXED_SIZE, true);
-        label.set_pixel_size(0.0006);
-        lines.add_child(&label);
-        parent.add_child_ex(&lines).internal(InternalMode::BACK).done();
-        Self { lines, mesh, label, shown_state: None }
-    }
+/// The ends and the colour of each line.
+#[derive(Default)]
+struct Sketch(Vec<([Vec3; 2], Color)>);
 
-    pub fn is_intact(&self) -> bool {
-        self.lines.is_instance_valid() && self.label.is_instance_valid()
-    }
-
-    pub fn remove(mut self) {
-        if self.lines.is_instance_valid() {
-            self.lines.queue_free();
-        }
-    }
-
-    pub fn update(&mut self, agent: &Controller, config: &Config, (origin, yaw): (Vec3, f32), shape: &Shape) {
-        let (state, feet) = (agent.brain.state(), shape.feet(origin));
-        if self.shown_state.replace(state) != Some(state) {
-            self.label.set_text(&GString::from(&state_names::name(state)));
-        }
-        self.label.set_position(to_engine(feet + Vec3::Y * (shape.height + 0.4)));
-        self.mesh.clear_surfaces();
-        if state == StateId::Dead {
-            return;
-        }
-        self.mesh.surface_begin(PrimitiveType::LINES);
+impl Sketch {
+    fn agent(&mut self, agent: &Controller, config: &Config, feet: Vec3, yaw: f32) {
         let senses = &config.senses;
         self.arc(feet, senses.sight_range, 0.0, TAU, NOTICE);
         self.arc(feet + LIFT * 0.2, senses.keep_range(), 0.0, TAU, LOSE);
@@ -104,7 +74,6 @@ impl DebugDraw {
         }
         self.danger(agent.brain.planned_flight());
         self.scores(agent.brain.scores());
-        self.mesh.surface_end();
     }
 
     /// A post at each place that was weighed, the taller the better, and only a ring at each that was no use.
@@ -138,10 +107,8 @@ impl DebugDraw {
     }
 
     fn path(&mut self, points: impl IntoIterator<Item = Vec3>, color: Color) {
-        self.mesh.surface_set_color(color);
         points.into_iter().reduce(|from, to| {
-            self.mesh.surface_add_vertex(to_engine(from + LIFT));
-            self.mesh.surface_add_vertex(to_engine(to + LIFT));
+            self.0.push(([from + LIFT, to + LIFT], color));
             to
         });
     }

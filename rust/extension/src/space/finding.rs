@@ -1,0 +1,57 @@
+//! Finds out which space a node is in.
+
+use super::d3::Space3D;
+use super::interface::{Space, Spatial};
+use crate::support::convert::{actor_instance, lookup};
+use crate::support::registry::{self, BrainNode};
+use crate::support::scene;
+use enemy_ai_core::ids::ActorId;
+use glam::Vec3;
+use godot::prelude::*;
+
+const SPACES: &[&dyn Space] = &[&Space3D];
+
+/// `None` if it has no place.
+pub fn of(node: Gd<Node>) -> Option<Spatial> {
+    Some(Spatial { space: *SPACES.iter().find(|space| space.contains(&node))?, node })
+}
+
+/// `None` if it has been freed, or has no place.
+pub fn find(id: Option<InstanceId>) -> Option<Spatial> {
+    of(lookup(id)?)
+}
+
+/// The node behind an id, unless it has been freed.
+pub fn actor_node(id: ActorId) -> Option<Spatial> {
+    find(actor_instance(id))
+}
+
+/// The body that a weapon, a brain or any other part of someone stands for. A horde is nobody.
+pub fn actor_behind(source: Gd<Node>) -> Option<Spatial> {
+    if source.is_class("EnemyHorde") {
+        return None;
+    }
+    if registry::cast::<dyn BrainNode>(source.clone()).is_some() {
+        return of(source.get_parent()?);
+    }
+    Some(scene::ancestry(source).take(2).find_map(of)?.owning_body())
+}
+
+pub fn follow_path(from: &Node, path: &str) -> Option<Spatial> {
+    of(scene::follow_any_path(from, path)?)
+}
+
+/// `None` if the scene is broken, or its root has no place.
+pub fn instantiate(scene: &Gd<PackedScene>) -> Option<Spatial> {
+    let node = scene::instantiate::<Node>(scene)?;
+    let root = of(node.clone());
+    if root.is_none() {
+        node.free();
+    }
+    root
+}
+
+/// A point or a direction of any space.
+pub fn read_vector(value: &Variant) -> Option<Vec3> {
+    SPACES.iter().find_map(|space| space.read_vector(value))
+}

@@ -1,0 +1,42 @@
+//! Keeps one of the simulation's maps in step with a navigation map.
+
+use super::rays::Rays;
+use enemy_ai_core::nav::NavWorld;
+use enemy_ai_core::nav::mesh::GroundMotion;
+use enemy_ai_core::sim::{MapId, Simulation};
+use glam::Vec3;
+use godot::prelude::*;
+
+pub trait MapCopy {
+    /// The engine's map.
+    fn rid(&self) -> Rid;
+
+    /// The simulation's map.
+    fn id(&self) -> MapId;
+
+    /// How long it has been without any navmesh.
+    fn missing_for(&self) -> f32;
+
+    fn reset_missing_time(&mut self);
+
+    /// What has moved in this tick.
+    fn ground(&self) -> &GroundMotion;
+
+    /// The highest step that any of its bakes may have called walkable.
+    fn step_height(&self) -> f32;
+
+    fn baked_radius(&self, nav: &NavWorld) -> Option<f32>;
+
+    fn has_avoiders_near(&self, point: Vec3) -> bool;
+
+    fn still_exists(&self) -> bool;
+
+    /// After a change of level, nothing may be placed or routed on the old one's floor.
+    fn drop_past_level(&mut self, nav: &mut NavWorld);
+
+    /// `rays` are given in a tick, and not when a sleeping world catches up.
+    fn update(&mut self, sim: &mut Simulation, delta: f32, rays: Option<&mut dyn Rays>);
+
+    /// Makes an obstacle of what this ray meets, unless that is part of a door, an agent or a target.
+    fn learn_solid(&mut self, ray: [Vec3; 2], mask: u32, sim: &Simulation, rays: &mut dyn Rays);
+}

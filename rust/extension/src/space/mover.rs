@@ -1,0 +1,92 @@
+//! Carries out an agent's steps on its body.
+
+use super::rays::Rays;
+use enemy_ai_core::body::Shape;
+use enemy_ai_core::config::{CorpseRemoval, MovementMode};
+use enemy_ai_core::locomotion::Step;
+use glam::Vec3;
+
+pub trait Mover {
+    fn shape(&self) -> Shape;
+
+    /// How fast it has really been going, in metres a second.
+    fn ground_speed(&self) -> f32;
+
+    /// The layers that it can stand on.
+    fn ground_mask(&self) -> u32;
+
+    /// The last look under a body that physics moves found nothing.
+    fn lacks_ground(&self) -> bool;
+
+    /// The highest step that the navmesh may lead over.
+    fn set_step_height(&mut self, height: f32);
+
+    /// Where the body is at this moment. The pose stays as it is.
+    fn current_origin(&self) -> Vec3;
+
+    /// As `Space::put`.
+    fn put(&mut self, origin: Vec3, yaw: f32, jumps: bool);
+
+    /// A plain node has none, and is taken to collide with the first layer.
+    fn collision_mask(&self) -> u32;
+
+    /// Picks up settings that the game may have changed.
+    fn refresh(&mut self);
+
+    fn use_model_front(&mut self, enabled: bool);
+
+    /// For a collider that the game has resized, which nothing announces.
+    fn measure(&mut self);
+
+    fn is_crouching(&self) -> bool;
+
+    fn crouch(&mut self, crouches: bool);
+
+    /// A setting of the body that keeps physics from moving it as it should.
+    fn mistake(&self, mode: MovementMode) -> Option<&'static str>;
+
+    /// The origin and the yaw at the start of the tick, or where it has been placed since.
+    fn pose(&self) -> (Vec3, f32);
+
+    fn glides(&self, mode: MovementMode) -> bool;
+
+    /// Moves a step along with a body that has been carried since it was read.
+    fn carry(&mut self, step: &mut Step);
+
+    /// Takes the body along with its ground, unless it is a child of that, or physics will.
+    fn ride(&mut self, carried: &dyn Fn(Vec3) -> Vec3, glides: bool);
+
+    /// For a body that glides only while its ground has no collision. Returns whether that is still so.
+    fn hover(&mut self, rays: &mut dyn Rays) -> bool;
+
+    /// The body's origin and yaw, wherever physics or a script has put it.
+    fn read(&mut self, delta: f32) -> (Vec3, f32);
+
+    fn apply(&mut self, step: &Step, glides: bool, delta: f32, rays: &mut dyn Rays);
+
+    /// For a body that the game moves. It is still carried across links.
+    fn turn_only(&mut self, step: &Step, delta: f32, rays: &mut dyn Rays);
+
+    /// Physics must leave a rigid body alone while we place it.
+    fn freeze(&mut self, frozen: bool);
+
+    /// Moves a dead body: it falls, then sinks or fades as `progress` goes from 0 to 1. Without
+    /// a step it is not moved, since another peer does that.
+    fn lie(
+        &mut self,
+        step: Option<&Step>,
+        glides: bool,
+        removal: CorpseRemoval,
+        progress: f32,
+        delta: f32,
+        rays: &mut dyn Rays,
+    );
+
+    fn is_sinking(&self) -> bool;
+
+    /// Slides a rigid corpse about this far.
+    fn throw(&mut self, push: Vec3);
+
+    /// Undoes all that living and dying did to the body, but for its place.
+    fn restore(&mut self);
+}

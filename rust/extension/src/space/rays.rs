@@ -1,0 +1,43 @@
+//! Physics queries in one world, which see through agents and their targets.
+
+use enemy_ai_core::math::Bounds;
+use glam::Vec3;
+use godot::prelude::*;
+
+#[derive(Clone, Copy)]
+pub struct RayHit {
+    pub point: Vec3,
+    pub normal: Vec3,
+    pub body: Rid,
+    pub shape: i32,
+    pub collider: Option<InstanceId>,
+}
+
+pub trait Rays: enemy_ai_core::perception::Rays {
+    fn begin_tick(&mut self, agents: usize);
+
+    /// Gets hold of the space, if this is a moment at which it may be asked.
+    fn reach_space(&mut self);
+
+    fn see_through(&mut self, body: Rid);
+
+    /// As [`Self::see_through`], however often it is called.
+    fn keep_seeing_through(&mut self, body: Rid);
+
+    fn stop_seeing_through(&mut self, body: Rid);
+
+    fn forget_bodies(&mut self);
+
+    /// The point and the normal of the first surface between two points.
+    fn ground(&mut self, from: Vec3, to: Vec3, mask: u32) -> Option<(Vec3, Vec3)>;
+
+    fn hit(&mut self, ray: [Vec3; 2], mask: u32) -> Option<RayHit>;
+
+    fn cast_this_tick(&self) -> usize;
+
+    /// Whether anything is in an upright capsule, agents and targets too.
+    fn overlaps_capsule(&mut self, centre: Vec3, radius: f32, height: f32) -> bool;
+
+    /// Adds the bodies on these layers within a box, some perhaps twice. `expected` guesses how many.
+    fn bodies_within(&mut self, bounds: Bounds, mask: u32, expected: usize, found: &mut Vec<InstanceId>);
+}

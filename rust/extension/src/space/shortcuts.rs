@@ -1,0 +1,91 @@
+//! The questions that are asked most often, as methods of the handles.
+
+use super::interface::{Space, Spatial, World};
+use crate::support::convert::is_in_bounds;
+use crate::support::scene;
+use crate::support::vitals::Vitals;
+use enemy_ai_core::body::Shape;
+use glam::Vec3;
+use godot::prelude::*;
+use std::rc::Rc;
+
+impl Spatial {
+    pub fn space(&self) -> &'static dyn Space {
+        self.space
+    }
+
+    pub fn node(&self) -> Gd<Node> {
+        self.node.clone()
+    }
+
+    /// False, too, once it has been freed.
+    pub fn is_in_tree(&self) -> bool {
+        scene::is_in_tree(self)
+    }
+
+    /// `None` if it is out of the tree, or too far out to compute with.
+    pub fn position(&self) -> Option<Vec3> {
+        self.is_in_tree().then(|| self.origin()).filter(|at| is_in_bounds(*at))
+    }
+
+    /// As [`Self::position`], with no check.
+    pub fn origin(&self) -> Vec3 {
+        self.space.origin(self)
+    }
+
+    pub fn facing(&self, uses_model_front: bool) -> f32 {
+        self.space.facing(self, uses_model_front)
+    }
+
+    /// The way that the node itself points, whichever way its model does.
+    pub fn yaw(&self) -> f32 {
+        self.facing(false)
+    }
+
+    pub fn world(&self) -> Option<World> {
+        self.space.world(self)
+    }
+
+    pub fn measure(&self) -> Shape {
+        self.space.measure(self)
+    }
+
+    pub fn owning_body(&self) -> Self {
+        self.space.owning_body(self)
+    }
+
+    pub fn collider(&self) -> Option<Rid> {
+        self.space.collider(self)
+    }
+
+    /// Those of a target, which may be a marker or a hurt box on a body.
+    pub fn vitals(&self) -> Option<Rc<Vitals>> {
+        Vitals::of(self).or_else(|| Vitals::of(&self.owning_body()))
+    }
+
+    pub fn put(&self, origin: Vec3, yaw: f32, jumps: bool) {
+        self.space.put(self, origin, yaw, jumps);
+    }
+
+    pub fn set_visible(&self, is_visible: bool) {
+        self.space.set_visible(self, is_visible);
+    }
+
+    pub fn is_top_level(&self) -> bool {
+        self.space.is_top_level(self)
+    }
+
+    pub fn rewind_animations(&self) {
+        self.space.rewind_animations(self);
+    }
+}
+
+impl World {
+    pub fn exists(self) -> bool {
+        self.id.lookup_validity()
+    }
+
+    pub fn navigation_map(self) -> Rid {
+        self.space.navigation_map(self)
+    }
+}
