@@ -17,7 +17,7 @@ impl Subject for NodeView {
         let motion = self.with_rig(|rig| {
             let ahead = forward_of(rig.mover.pose().1);
             let velocity = match () {
-                _ if is_remote => self.extras().mirror.speedometer.velocity(),
+                _ if is_remote => self.optional_state().mirror.speedometer.velocity(),
                 // With root motion the body only moves once a gait plays.
                 _ if rig.game_moves => desired,
                 _ => desired.normalize_or(ahead) * rig.mover.ground_speed(),

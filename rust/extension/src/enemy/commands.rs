@@ -11,8 +11,8 @@ use enemy_ai_core::sim::Agent;
 use godot::prelude::*;
 use std::rc::Rc;
 
-pub fn set_named(view: &Rc<NodeView>, node: Option<InstanceId>) {
-    view.configure(|setup| setup.named = node);
+pub fn assign_target(view: &Rc<NodeView>, node: Option<InstanceId>) {
+    view.configure(|setup| setup.assigned_target = node);
 }
 
 pub fn set_seed(view: &Rc<NodeView>, seed: i64) {
@@ -60,7 +60,7 @@ pub fn change_state(view: &Rc<NodeView>, name: &str, reason: &str) {
     let setup = leader.setup().clone();
     command(view, &call, |agent| {
         let (brain, can_flee) = (&mut agent.controller.brain, agent.flee_config.is_some());
-        brain.name_target(space::find(setup.named).and(setup.named).map(actor_id));
+        brain.name_target(space::find(setup.assigned_target).and(setup.assigned_target).map(actor_id));
         if matches!(state, StateId::Patrol | StateId::Returning) && !brain.has_patrol_route() {
             patrol_route::give(brain, space::find(setup.patrol_route).as_ref());
         }

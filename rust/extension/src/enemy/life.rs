@@ -7,7 +7,7 @@ use std::rc::Rc;
 pub fn reset(view: &Rc<NodeView>, setup: &Setup, spare_seed: u64) {
     view.configure(|own| *own = setup.clone());
     view.agent.with(|agent| agent.restart(if setup.seed == 0 { spare_seed } else { setup.seed as u64 }));
-    view.in_extras(|extras| extras.last_load.take());
+    view.in_optional_state(|optional| optional.last_load.take());
     begin(view);
 }
 

@@ -18,4 +18,4 @@ mod sync;
 mod tick;
 mod view;
 
-pub use view::{BrainSignal, Ledger, Membership, NodeView, SavedAgent, Setup, Ties, ViewNode};
+pub use view::{BrainSignal, Ledger, Membership, NodeView, OptionalSetup, SavedAgent, Setup, ViewNode};

@@ -39,5 +39,5 @@ pub fn has_state(view: &Rc<NodeView>, name: &str) -> bool {
 
 /// The group that its body has joined for its faction's sake.
 pub fn faction_group(view: &NodeView) -> Option<StringName> {
-    view.in_extras(|extras| extras.faction_group.clone())
+    view.in_optional_state(|optional| optional.faction_group.clone())
 }

@@ -3,7 +3,7 @@
 
 use super::combat::{health, targets, team};
 use super::movement::{bake, flying, navigation_agent, patrol_route};
-use super::view::{Extras, NodeView, Rig};
+use super::view::{NodeView, OptionalState, Rig};
 use super::{saving, scripting};
 use crate::runtime::WorldContext;
 use crate::space;
@@ -91,11 +91,9 @@ fn watch_authority(view: &NodeView, rig: &mut Rig, node: &Gd<Node>) {
         rig.authority = None;
     }
     // Keys from before a change of authority say nothing of now.
-    view.in_extras(
-        |Extras { mirror, .. }| {
-            if is_remote { mirror.sender.take().map(drop) } else { mirror.receiver.take().map(drop) }
-        },
-    );
+    view.in_optional_state(|OptionalState { mirror, .. }| {
+        if is_remote { mirror.sender.take().map(drop) } else { mirror.receiver.take().map(drop) }
+    });
 }
 
 fn read_settings(view: &NodeView, rig: &mut Rig, config: &Config) {

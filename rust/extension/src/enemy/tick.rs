@@ -80,7 +80,7 @@ impl AgentView for NodeView {
             if motion::follow(self, &mut *rig.mover) {
                 rig.mover.freeze(true);
             }
-            self.extras().mirror.speedometer.update(rig.mover.pose().0, delta);
+            self.optional_state().mirror.speedometer.update(rig.mover.pose().0, delta);
             if let Some(progress) = outcome.corpse_removal {
                 rig.mover.lie(None, true, rig.corpse_removal, progress, delta, rays);
             }
@@ -130,7 +130,7 @@ impl AgentView for NodeView {
         self.with_rig(|rig| rig.mover.crouch(crouches));
         navigation_agent::announce(&self);
         events::announce(&self);
-        if is_present() && self.extras.borrow().is_some() {
+        if is_present() && self.optional_state.borrow().is_some() {
             scripting::enter_current(&self);
             events::announce(&self);
             is_present().then(|| scripting::update(&self, delta));

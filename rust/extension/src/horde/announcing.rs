@@ -1,7 +1,7 @@
 //! Turns a horde's events into signals, damage and projectiles. All of this reaches scripts.
 
 use super::view::HordeView;
-use crate::enemy::combat::{Manner, attacks};
+use crate::enemy::combat::{DamageRoute, attacks};
 use crate::enemy::{NodeView, commands};
 use crate::runtime;
 use crate::runtime::HitDealer;
@@ -77,8 +77,8 @@ fn deal(view: &HordeView, enemy: EnemyId, hit: &Hit) -> Option<()> {
             widen(hit.damage),
         )
     } else {
-        let manner = Manner { method: &view.profile().damage_method, game_listens };
-        let damage = attacks::land_on_node(hit, Some(node.into()), Some(view.node_id), manner)?;
+        let route = DamageRoute { method: &view.profile().damage_method, game_listens };
+        let damage = attacks::land_on_node(hit, Some(node.into()), Some(view.node_id), route)?;
         provoke(hit);
         (actor_node(hit.victim).map(Gd::from), damage)
     };

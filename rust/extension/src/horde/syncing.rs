@@ -23,22 +23,22 @@ pub(super) struct Syncer {
 
 impl Syncer {
     pub fn tick(&mut self, view: &HordeView, node: &Spatial, was_edited: bool, delta: f32) -> Option<()> {
-        let (world, named) = (node.world()?, view.settings.borrow().target);
-        let named = named.filter(|id| space::find(Some(*id)).is_some());
+        let (world, assigned_target) = (node.world()?, view.settings.borrow().target);
+        let assigned_target = assigned_target.filter(|id| space::find(Some(*id)).is_some());
         let is_idle = view.horde.with(|horde| {
-            (horde.target, horde.is_paused) = (named.map(actor_id), !node.can_process());
+            (horde.target, horde.is_paused) = (assigned_target.map(actor_id), !node.can_process());
             horde.is_empty() || horde.is_paused || horde.is_remote
         });
         runtime::with_world(world, |context| {
             let map = context.map(world.navigation_map()).id();
             view.horde.attach(view.node_id, context, map);
-            named.into_iter().for_each(|named| context.watch(named));
+            assigned_target.into_iter().for_each(|assigned_target| context.watch(assigned_target));
             self.sync_in = if is_idle || was_edited { 0.0 } else { self.sync_in - delta };
             if !is_idle {
                 self.age += delta;
                 if self.sync_in <= 0.0 {
                     self.sync_in = SYNC_INTERVAL;
-                    self.sync(view, world.navigation_map(), named.is_none(), context);
+                    self.sync(view, world.navigation_map(), assigned_target.is_none(), context);
                 }
             }
         })

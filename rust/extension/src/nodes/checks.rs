@@ -78,7 +78,7 @@ pub fn of_brain(node: &Gd<Node>, view: &NodeView) -> Vec<String> {
             "Its body already has a brain of this kind, so this one does nothing. Remove one of them.",
         ),
         (
-            setup.named == Some(body.instance_id()),
+            setup.assigned_target == Some(body.instance_id()),
             "It is set to go after its own body. Choose another node, or clear that property.",
         ),
         (

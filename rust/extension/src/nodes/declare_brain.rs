@@ -83,12 +83,12 @@ macro_rules! declare_brain {
 
             #[func]
             fn get_fly_volume(&self) -> Option<Gd<godot::classes::Area3D>> {
-                crate::support::convert::lookup(self.view.setup().ties.as_ref()?.fly_volume)
+                crate::support::convert::lookup(self.view.setup().optional.as_ref()?.fly_volume)
             }
 
             #[func]
             fn set_fly_volume(&mut self, area: Option<Gd<godot::classes::Area3D>>) {
-                self.view.tie(|ties| ties.fly_volume = area.map(|area| area.instance_id()));
+                self.view.configure_optional(|optional| optional.fly_volume = area.map(|area| area.instance_id()));
             }
 
             #[func]

@@ -1,5 +1,5 @@
 use super::enemy_spawner::EnemySpawner;
-use crate::enemy::{Ties, commands};
+use crate::enemy::{OptionalSetup, commands};
 use crate::resources::list::{List, Rows};
 use crate::resources::values::{Kind, Plain};
 use crate::resources::{AIPhase, EnemyProfile};
@@ -119,12 +119,12 @@ declare_brain! {
 
         #[func]
         fn get_target(&self) -> Option<Gd<Node3D>> {
-            lookup(self.view.setup().named)
+            lookup(self.view.setup().assigned_target)
         }
 
         #[func]
         fn set_target(&mut self, target: Option<Gd<Node3D>>) {
-            commands::set_named(&self.view, target.map(|target| target.instance_id()));
+            commands::assign_target(&self.view, target.map(|target| target.instance_id()));
         }
 
         #[func]
@@ -139,30 +139,30 @@ declare_brain! {
 
         #[func]
         fn get_squad(&self) -> StringName {
-            self.tied(|ties| Some((&ties.squad).into())).unwrap_or_default()
+            self.read_optional(|optional| Some((&optional.squad).into())).unwrap_or_default()
         }
 
         #[func]
         fn set_squad(&mut self, squad: StringName) {
-            self.view.tie(|ties| ties.squad = squad.to_string());
+            self.view.configure_optional(|optional| optional.squad = squad.to_string());
         }
 
         #[func]
         fn get_leader(&self) -> Option<Gd<Node3D>> {
-            self.tied(|ties| lookup(ties.leader))
+            self.read_optional(|optional| lookup(optional.leader))
         }
 
         #[func]
         fn set_leader(&mut self, leader: Option<Gd<Node3D>>) {
-            self.view.tie(|ties| ties.leader = leader.map(|leader| leader.instance_id()));
+            self.view.configure_optional(|optional| optional.leader = leader.map(|leader| leader.instance_id()));
         }
 
         #[func]
         fn get_phases(&self) -> Rows<AIPhase> {
             // A script may append to what it gets, so the list has to be its own by then.
-            let list = self.tied(|ties| Some(ties.phases.clone())).unwrap_or_else(|| {
+            let list = self.read_optional(|optional| Some(optional.phases.clone())).unwrap_or_else(|| {
                 let list = std::rc::Rc::<List<AIPhase>>::default();
-                self.view.tie(|ties| ties.phases = list.clone());
+                self.view.configure_optional(|optional| optional.phases = list.clone());
                 list
             });
             Plain::show(&*list)
@@ -171,18 +171,18 @@ declare_brain! {
         #[func]
         fn set_phases(&mut self, phases: Rows<AIPhase>) {
             if let Some(list) = report::checked(self.view.node_id, "phases", &phases, Plain::store(&phases)) {
-                self.view.tie(|ties| ties.phases = std::rc::Rc::new(list));
+                self.view.configure_optional(|optional| optional.phases = std::rc::Rc::new(list));
             }
         }
 
         #[func]
         fn get_summon_spawner(&self) -> Option<Gd<EnemySpawner>> {
-            self.tied(|ties| lookup(ties.summon_spawner))
+            self.read_optional(|optional| lookup(optional.summon_spawner))
         }
 
         #[func]
         fn set_summon_spawner(&mut self, spawner: Option<Gd<EnemySpawner>>) {
-            self.view.tie(|ties| ties.summon_spawner = spawner.map(|spawner| spawner.instance_id()));
+            self.view.configure_optional(|optional| optional.summon_spawner = spawner.map(|spawner| spawner.instance_id()));
         }
 
         #[func]
@@ -209,7 +209,7 @@ declare_brain! {
 }
 
 impl EnemyFSM {
-    fn tied<R>(&self, read: impl FnOnce(&Ties) -> Option<R>) -> Option<R> {
-        read(self.view.setup().ties.as_ref()?)
+    fn read_optional<R>(&self, read: impl FnOnce(&OptionalSetup) -> Option<R>) -> Option<R> {
+        read(self.view.setup().optional.as_ref()?)
     }
 }

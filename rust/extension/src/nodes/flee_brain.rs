@@ -38,12 +38,12 @@ declare_brain! {
 
         #[func]
         fn get_threat(&self) -> Option<Gd<Node3D>> {
-            lookup(self.view.setup().named)
+            lookup(self.view.setup().assigned_target)
         }
 
         #[func]
         fn set_threat(&mut self, threat: Option<Gd<Node3D>>) {
-            commands::set_named(&self.view, threat.map(|threat| threat.instance_id()));
+            commands::assign_target(&self.view, threat.map(|threat| threat.instance_id()));
         }
     }
     signals {

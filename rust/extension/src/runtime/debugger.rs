@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 const CHANNEL: &str = "enemy_ai";
 const REPORT_INTERVAL: Duration = Duration::from_millis(200);
-/// The filter is applied here, so that a horde does not flood the connection or the list.
+/// The filter is applied here, so that a crowd does not flood the connection or the list.
 const MOST_ROWS: usize = 200;
 const MOST_TRANSITIONS: usize = 12;
 

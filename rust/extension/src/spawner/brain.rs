@@ -58,11 +58,11 @@ impl SpawnedBrain {
     }
 
     pub fn target(&self) -> Option<InstanceId> {
-        self.0.setup().named
+        self.0.setup().assigned_target
     }
 
     pub fn set_target(&self, target: InstanceId) {
-        commands::set_named(&self.0, Some(target));
+        commands::assign_target(&self.0, Some(target));
     }
 
     /// From now on it counts as one of the ledger's living.
@@ -128,8 +128,8 @@ impl Setups {
     /// Changes the target that is kept for one brain, if it is `old`.
     pub fn replace_target(&mut self, brain: &SpawnedBrain, old: InstanceId, new: Option<InstanceId>) {
         for (view, setup) in &mut self.0 {
-            if Rc::ptr_eq(view, &brain.0) && setup.named == Some(old) {
-                setup.named = new;
+            if Rc::ptr_eq(view, &brain.0) && setup.assigned_target == Some(old) {
+                setup.assigned_target = new;
             }
         }
     }

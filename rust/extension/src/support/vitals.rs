@@ -57,7 +57,7 @@ pub struct Vitals {
     pub is_invulnerable: Cell<bool>,
     /// Its maximum comes from its brain's profile.
     pub follows_profile: Cell<bool>,
-    /// Most of a horde is never hit.
+    /// Most of a crowd is never hit.
     last_hit: RefCell<Option<Box<LastHit>>>,
     owner: RefCell<Option<Weak<dyn HealthOwner>>>,
     emit: fn(InstanceId, HealthSignal),

@@ -1,6 +1,6 @@
 //! Carries out a brain's attacks on nodes. All of this can reach a game's scripts.
 
-use super::damage::{Manner, deal_damage};
+use super::damage::{DamageRoute, deal_damage};
 use super::damage_method::has_damage_method;
 use super::health;
 use crate::enemy::scripting;
@@ -51,12 +51,12 @@ impl HitDealer for Attacker {
             .as_ref()
             .is_none_or(|view| view.listeners(&BrainSignal::AttackHit(None, 0.0)).next().is_some());
         let (source, speaker) = view.as_ref().map(|view| (view.body().map(Gd::from), view.node_id)).unzip();
-        let manner = Manner { method: &self.profile.damage_method, game_listens };
+        let route = DamageRoute { method: &self.profile.damage_method, game_listens };
         let damage = if HordeId::of(hit.victim).is_some() {
             runtime::for_each_world(move |context| context.sim.borrow_mut().land_on_horde(&hit));
             widen(hit.damage)
         } else {
-            let Some(damage) = land_on_node(&hit, source.flatten(), speaker, manner) else { return };
+            let Some(damage) = land_on_node(&hit, source.flatten(), speaker, route) else { return };
             damage
         };
         if let Some(view) = view {
@@ -73,15 +73,15 @@ pub fn land_on_node(
     hit: &Hit,
     source: Option<Gd<Node>>,
     speaker: Option<InstanceId>,
-    mut manner: Manner,
+    mut route: DamageRoute,
 ) -> Option<f64> {
     let victim = actor_node(hit.victim)?;
     let speaker = speaker.unwrap_or(victim.instance_id());
     // A game may want no more than the push.
-    manner.game_listens |= hit.push != Vec3::ZERO
+    route.game_listens |= hit.push != Vec3::ZERO
         && victim.has_method("knock_back")
-        && !has_damage_method(&victim, manner.method);
-    let (damage, outcome) = deal_damage(victim, hit, widen(hit.damage), source, manner);
+        && !has_damage_method(&victim, route.method);
+    let (damage, outcome) = deal_damage(victim, hit, widen(hit.damage), source, route);
     outcome.unwrap_or_else(|mistake| report::warn_once(speaker, &mistake));
     if let Some(victim) =
         actor_node(hit.victim).filter(|_| hit.push != Vec3::ZERO).as_ref().map(Spatial::owning_body)
@@ -141,7 +141,7 @@ pub fn fire(view: &Rc<NodeView>, target: ActorId, attack: u8) -> Option<()> {
         view.agent
             .among_actors(|agent, actors| agent.aim(attack, target, muzzle, actors, &mut *context.rays))?
     })??;
-    view.extras().mirror.note_shot(shot.at, shot.aim());
+    view.optional_state().mirror.note_shot(shot.at, shot.aim());
     shoot(view, shot, attack, Some(Box::new(Attacker::new(view))))
 }
 

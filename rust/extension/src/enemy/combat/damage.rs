@@ -9,8 +9,8 @@ use enemy_ai_core::combat::Hit;
 use glam::Vec3;
 use godot::prelude::*;
 
-/// What the attacker knows of its game.
-pub struct Manner<'a> {
+/// The ways by which damage can reach a target that has no `AIHealth`.
+pub struct DamageRoute<'a> {
     pub method: &'a str,
     /// A handler of `attack_hit` may be what hurts the target.
     pub game_listens: bool,
@@ -22,7 +22,7 @@ pub fn deal_damage(
     hit: &Hit,
     mut amount: f64,
     source: Option<Gd<Node>>,
-    Manner { method, game_listens }: Manner,
+    DamageRoute { method, game_listens }: DamageRoute,
 ) -> (f64, Result<(), String>) {
     let (vitals, has_parts) = (target.vitals(), any_hurtboxes(&target));
     let point = if has_parts || vitals.is_none() {

@@ -1,4 +1,4 @@
-//! A view's tie to its `AIHealth`.
+//! A view's link to its `AIHealth`.
 
 use crate::enemy::view::{NodeView, Pending};
 use crate::space::{self, Spatial};

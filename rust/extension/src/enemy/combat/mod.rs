@@ -11,7 +11,7 @@ pub mod phases;
 pub mod targets;
 pub mod team;
 
-pub use damage::Manner;
+pub use damage::DamageRoute;
 pub use damage_method::{Delivery, call_damage_method, has_damage_method};
 pub use hurt_method::{add_hurt_method, hurt_method_mistake, read_hit};
 pub use incoming_hit::IncomingHit;

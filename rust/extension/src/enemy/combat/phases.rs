@@ -9,7 +9,7 @@ use std::rc::Rc;
 /// Each with its place in the list and its threshold, in the order in which they begin.
 fn in_order(view: &NodeView) -> Vec<(usize, f32, Option<Gd<EnemyProfile>>)> {
     let mut phases = Vec::new();
-    for (index, phase) in view.setup().ties.iter().flat_map(|ties| ties.phases.numbered()) {
+    for (index, phase) in view.setup().optional.iter().flat_map(|optional| optional.phases.numbered()) {
         let settings = phase.bind().settings.clone();
         let settings = settings.lock();
         phases.push((index, settings.below_health, settings.profile.clone()));
@@ -19,12 +19,12 @@ fn in_order(view: &NodeView) -> Vec<(usize, f32, Option<Gd<EnemyProfile>>)> {
 }
 
 pub fn current(view: &NodeView) -> Option<usize> {
-    view.setup().ties.as_ref()?.phase
+    view.setup().optional.as_ref()?.phase
 }
 
 /// Healing does not end a phase, and one hit can pass over several. This reaches scripts.
 pub fn advance(view: &Rc<NodeView>, health: Health) {
-    if view.setup().ties.is_none() || health.is_dead() {
+    if view.setup().optional.is_none() || health.is_dead() {
         return;
     }
     let phases = in_order(view);
@@ -43,6 +43,8 @@ pub fn enter(view: &Rc<NodeView>, index: Option<usize>) {
     let place = phases.iter().position(|phase| Some(phase.0) == index);
     let profile = place.and_then(|place| phases[..=place].iter().rev().find_map(|phase| phase.2.clone()));
     let index = place.and(index);
-    view.tie(|ties| (ties.phase, ties.phase_profile) = (index, profile.map(|profile| Some(profile).into())));
+    view.configure_optional(|optional| {
+        (optional.phase, optional.phase_profile) = (index, profile.map(|profile| Some(profile).into()))
+    });
     view.emit(BrainSignal::PhaseChanged(index.map_or(-1, |index| index as i64)));
 }

@@ -11,10 +11,10 @@ use godot::prelude::*;
 
 /// Returns whether anything changed.
 pub fn join_faction(view: &NodeView, body: &mut Node, faction: &str) -> bool {
-    if faction.is_empty() && view.extras.borrow().is_none() {
+    if faction.is_empty() && view.optional_state.borrow().is_none() {
         return false;
     }
-    let joined = &mut view.extras().faction_group;
+    let joined = &mut view.optional_state().faction_group;
     let left = joined.take_if(|group| *group != faction);
     if let Some(group) = left.as_ref().filter(|group| body.is_in_group(*group)) {
         body.remove_from_group(group);
@@ -35,29 +35,29 @@ pub fn watch_others(
     context: &mut WorldContext,
 ) {
     let existing = |id: Option<InstanceId>| space::find(id).and(id);
-    let named = existing(view.setup().named);
+    let assigned_target = existing(view.setup().assigned_target);
     let threat = match view.role {
-        Role::Prey => named,
-        Role::Hunter => view.partner().and_then(|animal| existing(animal.setup().named)),
+        Role::Prey => assigned_target,
+        Role::Hunter => view.partner().and_then(|animal| existing(animal.setup().assigned_target)),
     };
     view.brain(|brain| {
-        brain.name_target(named.map(actor_id));
+        brain.name_target(assigned_target.map(actor_id));
         brain.name_threat(threat.map(actor_id));
     });
     context.watch_acquaintances(&view.agent);
-    [named, threat].into_iter().flatten().for_each(|id| context.watch(id));
+    [assigned_target, threat].into_iter().flatten().for_each(|id| context.watch(id));
     let origin = rig.mover.current_origin();
     if !is_in_bounds(origin) {
         return;
     }
     // One who has friends may well have no foes about.
     let is_on_a_side = config.senses.faction.is_some() || view.brain(|brain| brain.leader()).is_some();
-    if named.is_none() || config.combat.friendly_fire {
+    if assigned_target.is_none() || config.combat.friendly_fire {
         want_groups(
             view,
             &config.senses,
             origin,
-            is_settled && named.is_none() && !view.is_remote() && !is_on_a_side,
+            is_settled && assigned_target.is_none() && !view.is_remote() && !is_on_a_side,
             context,
         );
     }

@@ -26,16 +26,16 @@ pub fn sync(view: &NodeView, rig: &Rig, config: &Config, context: &mut WorldCont
     if let Some(faction) = config.senses.faction.filter(|_| minds_friends) {
         context.want_group(faction, rig.body().origin, config.senses.keep_range());
     }
-    if view.setup().ties.is_none() && view.extras.borrow().is_none() {
+    if view.setup().optional.is_none() && view.optional_state.borrow().is_none() {
         return None;
     }
-    let (squad, leader) = view.setup().ties.as_ref().map_or((None, None), |ties| {
-        let squad = (!ties.squad.is_empty()).then(|| SquadId(FxBuildHasher.hash_one(&ties.squad)));
-        (squad, space::find(ties.leader).filter(|leader| *leader != rig.body_node))
+    let (squad, leader) = view.setup().optional.as_ref().map_or((None, None), |optional| {
+        let squad = (!optional.squad.is_empty()).then(|| SquadId(FxBuildHasher.hash_one(&optional.squad)));
+        (squad, space::find(optional.leader).filter(|leader| *leader != rig.body_node))
     });
     let id = leader.as_ref().map(|leader| leader.instance_id());
     view.brain(|brain| brain.set_team(squad, id.map(actor_id)));
-    let before = std::mem::replace(&mut view.extras().followed, id);
+    let before = std::mem::replace(&mut view.optional_state().followed, id);
     if before != id {
         let_through(rig, before, false);
         let_through(rig, id, true);
@@ -44,7 +44,7 @@ pub fn sync(view: &NodeView, rig: &Rig, config: &Config, context: &mut WorldCont
     // Damage from the game's own weapons shows only in the leader's health.
     let vitals = leader?.vitals()?;
     let health = vitals.get().current();
-    (std::mem::replace(&mut view.extras().leader_health, health) > health).then_some(())?;
+    (std::mem::replace(&mut view.optional_state().leader_health, health) > health).then_some(())?;
     let attacker = space::actor_behind(vitals.last_attacker()?)?.instance_id();
     context.watch(attacker);
     context.sim.borrow_mut().actors_mut().note_hit(actor_id(id?), actor_id(attacker));
@@ -73,7 +73,7 @@ pub fn support(view: &NodeView, friend: ActorId, attack: u8) -> Option<()> {
         vitals.change(vitals.get().changed_by(attack.heal_amount), None);
         return Some(());
     }
-    let spawner = view.setup().ties.as_ref().and_then(|ties| ties.summon_spawner);
+    let spawner = view.setup().optional.as_ref().and_then(|optional| optional.summon_spawner);
     if spawner.is_none() {
         report::warn_once(
             view.node_id,

@@ -55,14 +55,15 @@ pub fn details(view: &NodeView, context: &mut WorldContext) -> Option<Vec<(&'sta
 }
 
 fn explain_tactics(view: &NodeView, agent: &Agent) -> Option<String> {
-    let (ties, scores) = (view.setup().ties.clone(), agent.brain().scores());
+    let (optional, scores) = (view.setup().optional.clone(), agent.brain().scores());
     let usable = scores.iter().filter(|place| place.1.is_finite()).count();
     let facts = [
-        ties.as_ref()
-            .filter(|ties| !ties.squad.is_empty())
-            .map(|ties| format!("is in the squad \"{}\"", ties.squad)),
+        optional
+            .as_ref()
+            .filter(|optional| !optional.squad.is_empty())
+            .map(|optional| format!("is in the squad \"{}\"", optional.squad)),
         agent.brain().leader().map(|leader| format!("follows {}", name_of(leader))),
-        ties.and_then(|ties| ties.phase).map(|phase| format!("is in phase {phase}")),
+        optional.and_then(|optional| optional.phase).map(|phase| format!("is in phase {phase}")),
         (!scores.is_empty()).then(|| {
             format!("found {usable} good places among {}; debug_draw shows their scores", scores.len())
         }),

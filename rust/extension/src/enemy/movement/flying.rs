@@ -8,7 +8,7 @@ use godot::prelude::*;
 
 /// This reaches no script.
 pub fn sync(view: &NodeView, body: &Spatial, context: &mut WorldContext) {
-    let own = view.setup().ties.as_ref().and_then(|ties| ties.fly_volume);
+    let own = view.setup().optional.as_ref().and_then(|optional| optional.fly_volume);
     let lends_one = |node: &Gd<Node>| node.is_class("EnemySpawner") || node.is_class("EnemyHorde");
     let of_maker = || scene::ancestry(body.node()).find(lends_one)?.call("get_fly_volume", &[]).object_id();
     let volume = context.fly_volume(view.node_id, own.or_else(of_maker));

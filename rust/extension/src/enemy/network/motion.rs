@@ -19,7 +19,7 @@ pub fn network_motion(view: &Rc<NodeView>) -> Vector4i {
     let leader = view.leader();
     let pose = leader.body().and_then(|body| Some((body.position()?, body.yaw())));
     let Some((at, yaw)) = pose.filter(|_| !scene::in_editor()) else { return Vector4i::ZERO };
-    let sender = &mut leader.extras().mirror.sender;
+    let sender = &mut leader.optional_state().mirror.sender;
     let [x, y, z, w] =
         sender.get_or_insert_with(|| MotionSender::new(at, yaw, now()).into()).update(at, yaw, now());
     Vector4i::new(x, y, z, w)
@@ -34,7 +34,8 @@ pub fn receive(view: &Rc<NodeView>, packed: Vector4i) {
             "network_motion is unchanged. Leave it to a MultiplayerSynchronizer, which copies it from the authority to the other peers.",
         );
     }
-    let first = leader.extras().mirror.receiver.get_or_insert_default().receive(packed.to_array(), now());
+    let first =
+        leader.optional_state().mirror.receiver.get_or_insert_default().receive(packed.to_array(), now());
     if let Some(((at, yaw), body)) = first.filter(|(at, _)| is_in_bounds(*at)).zip(leader.body()) {
         body.put(at, yaw, true);
     }
@@ -42,7 +43,7 @@ pub fn receive(view: &Rc<NodeView>, packed: Vector4i) {
 
 /// Call once a tick on the other peers. Returns whether the body is moved this way.
 pub fn follow(view: &NodeView, mover: &mut dyn Mover) -> bool {
-    let pose = view.in_extras(|extras| extras.mirror.receiver.as_mut()?.advance(now()));
+    let pose = view.in_optional_state(|optional| optional.mirror.receiver.as_mut()?.advance(now()));
     if let Some((at, yaw, jumps)) = pose.filter(|pose| is_in_bounds(pose.0)) {
         mover.put(at, yaw, jumps);
     }

@@ -21,8 +21,9 @@ pub fn network_state(view: &Rc<NodeView>) -> VarArray {
     let leader = view.leader();
     let health = health::known(&leader)
         .map_or_else(|| Health::full(leader.profile().config.life.max_health), |vitals| vitals.get());
-    let (shots, shot) =
-        leader.in_extras(|extras| Some((extras.mirror.shots, extras.mirror.last_shot))).unwrap_or_default();
+    let (shots, shot) = leader
+        .in_optional_state(|optional| Some((optional.mirror.shots, optional.mirror.last_shot)))
+        .unwrap_or_default();
     let Counters { swings, hits_landed, hits_taken, last_damage_dealt, callouts, last_callout, .. } =
         leader.counters();
     let (callout, phase) =
@@ -64,19 +65,19 @@ pub fn receive(view: &Rc<NodeView>, array: &VarArray) {
             "network_state is unchanged. Leave it to a MultiplayerSynchronizer, which copies it from the authority to the other peers.",
         );
     };
-    let queued = &mut leader.extras().mirror.queued;
+    let queued = &mut leader.optional_state().mirror.queued;
     queued.truncate(MOST_QUEUED - 1);
     queued.push_back(report);
 }
 
 pub fn follow_authority(view: &Rc<NodeView>) {
     let Some(node) = view.is_remote().then(|| view.node()).flatten() else { return };
-    let mut reports = std::mem::take(&mut view.extras().mirror.queued);
+    let mut reports = std::mem::take(&mut view.optional_state().mirror.queued);
     // The target may reach this peer after the report that names it.
     let lacks_target =
         |shown: &Report| !shown.target.is_empty() && view.brain(|brain| brain.target()).is_none();
     if reports.is_empty() {
-        reports.extend(view.extras().mirror.shown.clone().filter(lacks_target));
+        reports.extend(view.optional_state().mirror.shown.clone().filter(lacks_target));
     }
     for report in reports {
         if scene::is_in_tree(&node) {
@@ -99,7 +100,7 @@ fn rise(view: &NodeView) {
 
 fn act_out(view: &Rc<NodeView>, report: Report, target: Option<ActorId>) {
     let Some(state) = state_names::find_or_add(&report.state) else { return };
-    let shown = view.extras().mirror.shown.replace(report.clone());
+    let shown = view.optional_state().mirror.shown.replace(report.clone());
     let (now, last_target) = (report.counts, view.brain(|brain| brain.target()));
     let (before, attack) = (shown.as_ref().map_or(now, |shown| shown.counts), now.last_attack);
     let (was_dead, is_dead) = (view.brain(|brain| brain.state()) == StateId::Dead, state == StateId::Dead);

@@ -76,7 +76,7 @@ pub fn load(view: &Rc<NodeView>, saved: &SavedAgent) {
         }
     });
     let paths = load_actors(view, saved, last_target);
-    view.extras().last_load = (!paths.is_empty()).then(|| (saved.clone(), paths));
+    view.optional_state().last_load = (!paths.is_empty()).then(|| (saved.clone(), paths));
     if before != state {
         view.brain(|brain| {
             brain.announce(Event::StateChanged {
@@ -112,17 +112,18 @@ fn load_actors(view: &NodeView, saved: &SavedAgent, last_target: Option<ActorId>
         paths.borrow_mut().push((path.to_string(), found));
         found
     };
-    let named = saved.target.as_deref().and_then(|path| find(path).or(view.setup().named));
-    view.setup.borrow_mut().named = named;
+    let assigned_target =
+        saved.target.as_deref().and_then(|path| find(path).or(view.setup().assigned_target));
+    view.setup.borrow_mut().assigned_target = assigned_target;
     let leader = saved.leader.as_deref().and_then(find);
     if leader.is_some() || saved.squad.is_some() {
         let mut setup = view.setup.borrow_mut();
-        let ties = setup.ties.get_or_insert_default();
-        ties.leader = leader.or(ties.leader);
-        saved.squad.iter().for_each(|squad| ties.squad.clone_from(squad));
+        let optional = setup.optional.get_or_insert_default();
+        optional.leader = leader.or(optional.leader);
+        saved.squad.iter().for_each(|squad| optional.squad.clone_from(squad));
     }
     view.brain(|brain| {
-        brain.name_target(named.map(actor_id));
+        brain.name_target(assigned_target.map(actor_id));
         brain.load_actors(&saved.brain, &|path| find(path).map(actor_id));
         if brain.target() != last_target && view.role == Role::Hunter {
             brain.announce(brain.target().map_or(Event::TargetLost, Event::TargetAcquired));
@@ -133,7 +134,7 @@ fn load_actors(view: &NodeView, saved: &SavedAgent, last_target: Option<ActorId>
 
 /// A game loads its nodes one after another, so by the next tick a path may lead elsewhere.
 pub fn resolve_actors(view: &NodeView, node: &Node) {
-    if let Some((saved, paths)) = view.in_extras(|extras| extras.last_load.take())
+    if let Some((saved, paths)) = view.in_optional_state(|optional| optional.last_load.take())
         && paths.iter().any(|(path, found)| follow(node, path).is_some_and(|now| Some(now) != *found))
     {
         let target = view.brain(|brain| brain.target());

@@ -29,8 +29,8 @@ pub fn save(view: &Rc<NodeView>) -> Option<SavedAgent> {
         lookup::<Node>(view.setup().patrol_route).is_some_and(|route| body.is_ancestor_of(&route));
     let has_hit =
         view.with_rig(|rig| rig.hitboxes.iter().any(|hitboxes| !hitboxes.victims.is_empty())) == Some(true);
-    let ties = view.setup().ties.clone();
-    let ties = ties.as_deref();
+    let optional = view.setup().optional.clone();
+    let optional = optional.as_deref();
     view.agent.with(|Agent { controller: Controller { brain, walker, .. }, .. }| {
         // Whoever is saved in mid-jump is loaded on the far side, and not over the gap.
         let landing = walker.link().map(|[_, feet]| feet + Vec3::Y * body.measure().origin_height);
@@ -45,12 +45,13 @@ pub fn save(view: &Rc<NodeView>) -> Option<SavedAgent> {
             max_health: health.max(),
             state: state_names::name(brain.state()).to_string(),
             previous_state: state_names::name(brain.previous_state()).to_string(),
-            target: space::find(view.setup().named).and_then(|target| scene::path_between(&node, &target)),
+            target: space::find(view.setup().assigned_target)
+                .and_then(|target| scene::path_between(&node, &target)),
             own_route: if has_own_route { brain.patrol_route().to_vec() } else { Vec::new() },
             brain: saved,
-            phase: ties.and_then(|ties| ties.phase).map(|phase| phase as u8),
-            squad: ties.map(|ties| ties.squad.clone()).filter(|squad| !squad.is_empty()),
-            leader: ties.and_then(|ties| scene::path_between(&node, &*space::find(ties.leader)?)),
+            phase: optional.and_then(|optional| optional.phase).map(|phase| phase as u8),
+            squad: optional.map(|optional| optional.squad.clone()).filter(|squad| !squad.is_empty()),
+            leader: optional.and_then(|optional| scene::path_between(&node, &*space::find(optional.leader)?)),
             invulnerable: vitals.is_invulnerable.get(),
             last_attacker: attacker.and_then(|attacker| scene::path_between(&node, &attacker)),
         })

@@ -22,7 +22,7 @@ impl registry::NodeKind for dyn StateNode {
 pub fn read(view: &NodeView) {
     let Some(node) = view.node().filter(|_| view.role == Role::Hunter) else { return };
     let has_script = node.get_script().is_some();
-    if !(has_script || node.get_child_count() > 0 || view.extras.borrow().is_some()) {
+    if !(has_script || node.get_child_count() > 0 || view.optional_state.borrow().is_some()) {
         return;
     }
     let found = registry::children::<dyn StateNode>(&node).filter_map(|state| {
@@ -31,7 +31,7 @@ pub fn read(view: &NodeView) {
         Some((Scripted { id: state_names::of_script(&name)?, is_interruptible }, state.instance_id()))
     });
     let found: Vec<_> = found.collect();
-    view.extras().scripts = found.iter().map(|(scripted, node)| (scripted.id, *node)).collect();
+    view.optional_state().scripts = found.iter().map(|(scripted, node)| (scripted.id, *node)).collect();
     if !view.is_remote() {
         let consult = has_script && node.has_method(VETO_HOOK);
         view.brain(|brain| brain.set_scripts(found.iter().map(|found| found.0), consult));
@@ -39,12 +39,12 @@ pub fn read(view: &NodeView) {
 }
 
 pub fn node_for(view: &NodeView, state: StateId) -> Option<InstanceId> {
-    view.in_extras(|extras| Some(extras.scripts.iter().find(|script| script.0 == state)?.1))
+    view.in_optional_state(|optional| Some(optional.scripts.iter().find(|script| script.0 == state)?.1))
 }
 
 #[inline]
 pub fn running(view: &NodeView) -> Option<InstanceId> {
-    view.in_extras(|extras| extras.running_script)
+    view.in_optional_state(|optional| optional.running_script)
 }
 
 /// The state of this name, if this brain has one.
@@ -60,9 +60,9 @@ pub fn list_states(view: &NodeView) -> String {
         .iter()
         .map(|state| state.0)
         .filter(|state| view.role == Role::Hunter || state.suits_prey());
-    let extras = view.extras();
+    let optional = view.optional_state();
     let own =
-        extras.scripts.iter().map(|script| script.0).filter(|state| matches!(state, StateId::Custom(_)));
+        optional.scripts.iter().map(|script| script.0).filter(|state| matches!(state, StateId::Custom(_)));
     built_in.chain(own).map(|state| state_names::name(state).to_string()).collect::<Vec<_>>().join(", ")
 }
 
@@ -73,7 +73,7 @@ fn call(script: Option<InstanceId>, hook: &str, argument: impl FnOnce() -> Varia
 /// Exits the script that is running and enters that of `to`, unless they are the same.
 pub fn switch(view: &NodeView, from: StateId, to: StateId) {
     let wanted = node_for(view, to).filter(|_| !view.is_remote());
-    let before = view.in_extras(|extras| std::mem::replace(&mut extras.running_script, wanted));
+    let before = view.in_optional_state(|optional| std::mem::replace(&mut optional.running_script, wanted));
     if before != wanted {
         call(before, "_exit", || state_names::name(to).to_variant());
         call(wanted, "_enter", || state_names::name(from).to_variant());
@@ -81,7 +81,7 @@ pub fn switch(view: &NodeView, from: StateId, to: StateId) {
 }
 
 pub fn exit(view: &NodeView) {
-    call(view.in_extras(|extras| extras.running_script.take()), "_exit", || {
+    call(view.in_optional_state(|optional| optional.running_script.take()), "_exit", || {
         state_names::name(StateId::Idle).to_variant()
     });
 }

@@ -4,7 +4,7 @@
 
 use super::membership::Membership;
 use super::network_state::Mirror;
-use super::optional_setup::Ties;
+use super::optional_setup::OptionalSetup;
 use super::rig::Rig;
 use super::saved_agent::{FollowedPaths, SavedAgent};
 use super::signals::BrainSignal;
@@ -41,7 +41,7 @@ impl NodeKind for dyn ViewNode {
 pub struct Setup {
     pub profile: ProfileSource,
     /// The `target` or the `threat`.
-    pub named: Option<InstanceId>,
+    pub assigned_target: Option<InstanceId>,
     pub patrol_route: Option<InstanceId>,
     pub seed: i64,
     pub debug_draw: bool,
@@ -49,13 +49,13 @@ pub struct Setup {
     pub move_body: bool,
     pub turn_body: bool,
     pub uses_model_front: bool,
-    pub ties: Option<Box<Ties>>,
+    pub optional: Option<Box<OptionalSetup>>,
 }
 
 impl Setup {
     /// That of its phase, or else its own.
     pub fn active_profile(&self) -> &ProfileSource {
-        self.ties.as_ref().and_then(|ties| ties.phase_profile.as_ref()).unwrap_or(&self.profile)
+        self.optional.as_ref().and_then(|optional| optional.phase_profile.as_ref()).unwrap_or(&self.profile)
     }
 }
 
@@ -87,9 +87,9 @@ pub struct Links {
     pub announced_reason: Option<Cow<'static, str>>,
 }
 
-/// What few views ever need, kept aside so that a horde stays small.
+/// What few views ever need, kept aside so that a crowd stays small.
 #[derive(Default)]
-pub struct Extras {
+pub struct OptionalState {
     pub scripts: Vec<(StateId, InstanceId)>,
     /// The `AIState` that was entered last, and has not been told to exit.
     pub running_script: Option<InstanceId>,
@@ -111,13 +111,13 @@ pub enum Pending {
     Sync,
 }
 
-/// What every tick reads comes first, since a horde is limited by the memory that it touches.
+/// What every tick reads comes first, since a crowd is limited by the memory that it touches.
 #[repr(C)]
 pub struct NodeView {
     pub pending: Cell<Pending>,
     pub desired_velocity: Cell<Vec2>,
     pub agent: AgentHandle,
-    pub extras: RefCell<Option<Box<Extras>>>,
+    pub optional_state: RefCell<Option<Box<OptionalState>>>,
     pub rig: RefCell<Option<Rig>>,
     pub role: Role,
     pub node_id: InstanceId,
@@ -135,7 +135,7 @@ impl NodeView {
         agent.control = Control::Host;
         let setup = Setup {
             profile,
-            named: None,
+            assigned_target: None,
             patrol_route: None,
             seed: 0,
             debug_draw: false,
@@ -143,13 +143,13 @@ impl NodeView {
             move_body: true,
             turn_body: true,
             uses_model_front: false,
-            ties: None,
+            optional: None,
         };
         Rc::new(Self {
             pending: Pending::Sync.into(),
             desired_velocity: Cell::default(),
             agent: AgentHandle::new(agent),
-            extras: RefCell::default(),
+            optional_state: RefCell::default(),
             rig: RefCell::default(),
             role,
             node_id,
@@ -211,14 +211,14 @@ impl NodeView {
         self.pending.set(self.pending.get().max(work));
     }
 
-    pub fn extras(&self) -> RefMut<'_, Extras> {
-        RefMut::map(self.extras.borrow_mut(), |extras| &mut **extras.get_or_insert_default())
+    pub fn optional_state(&self) -> RefMut<'_, OptionalState> {
+        RefMut::map(self.optional_state.borrow_mut(), |optional| &mut **optional.get_or_insert_default())
     }
 
     /// Makes none for a view that has none.
     #[inline]
-    pub fn in_extras<R>(&self, work: impl FnOnce(&mut Extras) -> Option<R>) -> Option<R> {
-        work(self.extras.borrow_mut().as_mut()?)
+    pub fn in_optional_state<R>(&self, work: impl FnOnce(&mut OptionalState) -> Option<R>) -> Option<R> {
+        work(self.optional_state.borrow_mut().as_mut()?)
     }
 
     /// `None` while its body is being moved.
@@ -249,8 +249,8 @@ impl NodeView {
         self.leader().request(Pending::Sync);
     }
 
-    pub fn tie(self: &Rc<Self>, edit: impl FnOnce(&mut Ties)) {
-        self.configure(|setup| edit(setup.ties.get_or_insert_default()));
+    pub fn configure_optional(self: &Rc<Self>, edit: impl FnOnce(&mut OptionalSetup)) {
+        self.configure(|setup| edit(setup.optional.get_or_insert_default()));
     }
 
     /// That of its own profile, since a phase does not change it.
@@ -314,7 +314,7 @@ impl NodeView {
         })
     }
 
-    /// Emitting allocates, and most of a horde's signals have no listener.
+    /// Emitting allocates, and most of a crowd's signals have no listener.
     pub fn emit(self: &Rc<Self>, signal: BrainSignal) {
         self.listeners(&signal).for_each(|(view, node)| (view.emit)(node, signal.clone()));
     }

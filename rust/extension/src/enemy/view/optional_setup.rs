@@ -1,4 +1,4 @@
-//! A brain's ties to other nodes and to its phases. Most brains have none.
+//! The properties that most brains leave unset, kept aside so that a crowd stays small.
 
 use crate::resources::list::List;
 use crate::resources::{AIPhase, ProfileSource};
@@ -6,7 +6,7 @@ use godot::prelude::*;
 use std::rc::Rc;
 
 #[derive(Clone, Default)]
-pub struct Ties {
+pub struct OptionalSetup {
     pub squad: String,
     pub leader: Option<InstanceId>,
     pub summon_spawner: Option<InstanceId>,

@@ -10,7 +10,7 @@ use enemy_ai_core::config::CorpseRemoval;
 
 use godot::prelude::*;
 
-/// What every tick reads comes first, since a horde is limited by the memory that it touches.
+/// What every tick reads comes first, since a crowd is limited by the memory that it touches.
 #[repr(C)]
 pub struct Rig {
     pub body_id: InstanceId,
@@ -37,7 +37,7 @@ pub struct Rig {
     /// In a network game, its brain and that one's multiplayer authority.
     pub authority: Option<Box<(Gd<Node>, i32)>>,
     pub mover: Box<dyn Mover>,
-    /// Most of a horde has none.
+    /// Most of a crowd has none.
     pub hitboxes: Option<Box<Hitboxes>>,
     pub navigator: Option<Navigator>,
     pub map: Rid,
