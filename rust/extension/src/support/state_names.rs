@@ -25,20 +25,12 @@ pub fn find(name: &str) -> Option<StateId> {
     })
 }
 
-/// For an `AIState`. Games had their own "cover" and "follow" before the addon did, and those stay their own.
-pub fn of_script(name: &str) -> Option<StateId> {
-    match find_or_add(name)? {
-        StateId::Cover | StateId::Follow => custom(name),
-        state => Some(state),
-    }
-}
-
 /// `None` once the numbers have run out.
 pub fn find_or_add(name: &str) -> Option<StateId> {
-    find(name).or_else(|| custom(name))
+    find(name).or_else(|| add(name))
 }
 
-fn custom(name: &str) -> Option<StateId> {
+fn add(name: &str) -> Option<StateId> {
     let mut names = custom_names();
     let index = u16::try_from(names.iter().position(|known| known == name).unwrap_or(names.len())).ok()?;
     if usize::from(index) == names.len() {

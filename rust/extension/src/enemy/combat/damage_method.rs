@@ -148,8 +148,7 @@ fn read_signature(receiver: &Gd<Node>, method: &str, space: &dyn Space) -> Signa
             is_optional: index >= required,
         })
         .collect();
-    // Games written for the first release get no knockback through this method.
-    let arguments = damage_arguments(&parameters, method == "take_damage");
+    let arguments = damage_arguments(&parameters, false);
     arguments.into_iter().zip(types).map(|(argument, (kind, class))| (argument, kind, class)).collect()
 }
 

@@ -28,7 +28,7 @@ pub fn read(view: &NodeView) {
     let found = registry::children::<dyn StateNode>(&node).filter_map(|state| {
         let (name, is_interruptible) =
             (state.dyn_bind().effective_name(), state.dyn_bind().is_interruptible());
-        Some((Scripted { id: state_names::of_script(&name)?, is_interruptible }, state.instance_id()))
+        Some((Scripted { id: state_names::find_or_add(&name)?, is_interruptible }, state.instance_id()))
     });
     let found: Vec<_> = found.collect();
     view.optional_state().scripts = found.iter().map(|(scripted, node)| (scripted.id, *node)).collect();
@@ -50,9 +50,8 @@ pub fn running(view: &NodeView) -> Option<InstanceId> {
 /// The state of this name, if this brain has one.
 pub fn find_state(view: &NodeView, name: &str) -> Option<StateId> {
     read(view);
-    let state = state_names::find(name)?;
-    let own = state_names::of_script(name).filter(|own| node_for(view, *own).is_some());
-    own.or(Some(state).filter(|state| !matches!(state, StateId::Custom(_))))
+    state_names::find(name)
+        .filter(|state| !matches!(state, StateId::Custom(_)) || node_for(view, *state).is_some())
 }
 
 pub fn list_states(view: &NodeView) -> String {
