@@ -11,8 +11,8 @@ type Graph = BTreeMap<Module, BTreeSet<Module>>;
 /// Each may import only from those before it. Those that a bar joins may not import each other.
 const CORE_LAYERS: &str = "base config animation world rules locomotion tactics brain \
     agent|horde|spawn sim headless";
-const EXTENSION_LAYERS: &str = "convert report scene state_names save registry vitals resources backend \
-    damage runtime animation views spawner horde nodes editor entry";
+const EXTENSION_LAYERS: &str =
+    "support resources space runtime animation enemy spawner horde nodes editor entry";
 
 const XTASK_LAYERS: &str = "files platform process python bindings addon cross engine engine_log project \
     package animation manual engine_api test bench";

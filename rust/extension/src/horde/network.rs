@@ -1,7 +1,7 @@
 //! Sends a horde's snapshots from its authority to the other peers.
 
 use super::view::HordeView;
-use crate::scene;
+use crate::support::scene;
 use enemy_ai_core::horde::{Packet, SnapshotReader, SnapshotWriter};
 use godot::classes::multiplayer_api::RpcMode;
 use godot::classes::multiplayer_peer::TransferMode;
@@ -30,7 +30,7 @@ pub(super) struct Replicator {
 }
 
 impl Replicator {
-    pub fn tick(&mut self, view: &HordeView, node: &mut Gd<Node3D>, delta: f32) {
+    pub fn tick(&mut self, view: &HordeView, node: &mut Gd<Node>, delta: f32) {
         (self.time, self.round_in) = (self.time + f64::from(delta), self.round_in - delta);
         if self.round_in > 0.0 {
             return;

@@ -1,12 +1,13 @@
 //! The setup mistakes that can be seen without playing. Each says its cause and its fix.
 
-use crate::backend::{body, navigation};
-use crate::convert::lookup;
+use crate::enemy::NodeView;
+use crate::enemy::movement::{bake, patrol_route};
+use crate::enemy::scripting::StateNode;
 use crate::resources::values::Kind;
-use crate::views::node::scripts::StateNode;
-use crate::views::node::{NodeView, patrol_route};
-use crate::vitals::Vitals;
-use crate::{registry, report, scene};
+use crate::space::d3::navigation;
+use crate::space::{self, Spatial, d3};
+use crate::support::vitals::Vitals;
+use crate::support::{registry, report, scene};
 use enemy_ai_core::config::{AttackType, Role};
 use godot::classes::{NavigationAgent3D, NavigationRegion3D, PhysicsBody3D};
 use godot::prelude::*;
@@ -52,24 +53,24 @@ pub fn of_brain(node: &Gd<Node>, view: &NodeView) -> Vec<String> {
             "Its parent is not a 3D body. Put it under the CharacterBody3D that it should drive.".into(),
         ];
     };
-    let (profile, setup, shape) = (view.profile(), view.setup().clone(), body::measure(&body));
+    let (profile, setup, shape) = (view.profile(), view.setup().clone(), body.measure());
     let config = &profile.config;
     let brains: Vec<_> = scene::children(&body).filter_map(NodeView::of).collect();
     let of_role = |role| brains.iter().filter(move |brain| brain.role == role);
     let is_level =
         body.is_class("NavigationRegion3D") || scene::children::<NavigationRegion3D>(&body).next().is_some();
-    let has_collider = body::measure_collider(&body).is_some();
+    let has_collider = body.space().measure_collider(&body).is_some();
     let own_flee =
         registry::children::<dyn StateNode>(node).any(|state| state.dyn_bind().effective_name() == "flee");
     let is_melee = config.combat.attacks().iter().all(|attack| attack.kind == AttackType::Melee);
-    let route = lookup::<Node3D>(setup.patrol_route).filter(scene::is_in_tree);
+    let route = space::find(setup.patrol_route).filter(Spatial::is_in_tree);
     let mut mistakes = list([
         (
             is_level,
             "Its parent holds the navmesh, so it would move the whole level. Put it under the CharacterBody3D that it should drive.",
         ),
         (
-            body.clone().try_cast::<PhysicsBody3D>().is_ok() && !has_collider,
+            d3::cast::<PhysicsBody3D>(&body).is_some() && !has_collider,
             "Its body has no collision shape, so it would fall through the floor. Add a CollisionShape3D with a shape to the body.",
         ),
         (
@@ -77,11 +78,11 @@ pub fn of_brain(node: &Gd<Node>, view: &NodeView) -> Vec<String> {
             "Its body already has a brain of this kind, so this one does nothing. Remove one of them.",
         ),
         (
-            setup.named == Some(body.instance_id()),
+            setup.assigned_target == Some(body.instance_id()),
             "It is set to go after its own body. Choose another node, or clear that property.",
         ),
         (
-            route.is_some() && patrol_route::points(route).next().is_none(),
+            route.as_ref().is_some_and(patrol_route::is_empty),
             "Its patrol_route has no points. Give the path a curve, or the node Marker3D children.",
         ),
         (
@@ -110,7 +111,7 @@ pub fn of_brain(node: &Gd<Node>, view: &NodeView) -> Vec<String> {
         (has_collider && !config.motion.flies())
             .then(widest_bake)
             .flatten()
-            .and_then(|radius| navigation::too_wide(shape.radius, radius))
+            .and_then(|radius| bake::too_wide(shape.radius, radius))
             .map(|text| capitalised(&text)),
     );
     mistakes

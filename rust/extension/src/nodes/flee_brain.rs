@@ -1,6 +1,6 @@
-use crate::convert::lookup;
+use crate::enemy::commands;
 use crate::resources::FleeProfile;
-use crate::views::node::commands;
+use crate::support::convert::lookup;
 use godot::prelude::*;
 
 declare_brain! {
@@ -38,12 +38,12 @@ declare_brain! {
 
         #[func]
         fn get_threat(&self) -> Option<Gd<Node3D>> {
-            lookup(self.view.setup().named)
+            lookup(self.view.setup().assigned_target)
         }
 
         #[func]
         fn set_threat(&mut self, threat: Option<Gd<Node3D>>) {
-            commands::set_named(&self.view, threat);
+            commands::assign_target(&self.view, threat.map(|threat| threat.instance_id()));
         }
     }
     signals {

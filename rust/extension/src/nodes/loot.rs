@@ -1,7 +1,8 @@
 use super::{checks, siblings};
-use crate::convert::{lookup, seed_or_fresh, to_engine};
 use crate::resources::values::{Kind, Share, UpTo};
-use crate::{report, scene, spawner};
+use crate::spawner;
+use crate::support::convert::{lookup, seed_or_fresh, to_engine};
+use crate::support::{report, scene};
 use enemy_ai_core::math::at_height;
 use enemy_ai_core::random::Random;
 use godot::classes::notify::Node3DNotification;
@@ -141,7 +142,7 @@ impl AILoot {
 
     fn add(id: InstanceId, level: InstanceId, loot: &Gd<PackedScene>, at: Vector3) -> Option<()> {
         let mut level = lookup::<Node>(Some(level)).filter(scene::is_in_tree)?;
-        let Some(mut item) = scene::instantiate(loot) else {
+        let Some(mut item) = scene::instantiate::<Node3D>(loot) else {
             report::warn(
                 id,
                 "it drops nothing, because the root of its scene is not a Node3D. Change its type.",

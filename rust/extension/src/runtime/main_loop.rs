@@ -4,10 +4,8 @@ use super::monitors::Figures;
 use super::view::{AgentView, isolated};
 use super::world::Outbox;
 use super::worlds::WORLDS;
-use super::{debugger, doors, monitors, shots, worlds};
-use crate::convert::lookup;
-use crate::{damage, report, scene};
-use godot::classes::World3D;
+use super::{debugger, doors, life_signs, monitors, shots, worlds};
+use crate::support::{report, scene};
 use godot::prelude::*;
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -48,11 +46,11 @@ fn tick() {
         MAIN_LOOP.with_borrow_mut(|own| (std::mem::take(&mut own.arrivals), std::mem::take(&mut own.outbox)));
     arrivals.into_iter().for_each(|view| isolated(&*view, || view.clone().register()));
 
-    damage::poll_life_signs();
+    life_signs::poll_life_signs();
 
     // Snapshot, update, resolve and apply.
     WORLDS.with_borrow_mut(|worlds| {
-        worlds.all.retain(|runtime| lookup::<World3D>(Some(runtime.context.world)).is_some());
+        worlds.all.retain(|runtime| runtime.context.world.exists());
         worlds.all.iter_mut().for_each(|runtime| runtime.tick(&tree, delta, &mut outbox));
     });
 

@@ -1,4 +1,4 @@
-//! Runs one simulation for each `World3D`, once a physics tick.
+//! Runs one simulation for each world, once a physics tick.
 
 mod actors;
 mod agent_handle;
@@ -8,6 +8,7 @@ mod doors;
 mod groups;
 mod horde_handle;
 mod horde_report;
+mod life_signs;
 mod main_loop;
 mod monitors;
 mod projectiles;

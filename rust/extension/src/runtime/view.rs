@@ -1,9 +1,9 @@
-//! What the runtime asks of whatever shows an agent. For nodes, the answers are in `views/node/tick.rs`.
+//! What the runtime asks of whatever shows an agent. For nodes, the answers are in `enemy/tick.rs`.
 
 use super::agent_handle::AgentHandle;
 use super::context::WorldContext;
-use crate::backend::Rays;
-use crate::report;
+use crate::space::Rays;
+use crate::support::report;
 use enemy_ai_core::sim::Outcome;
 use godot::prelude::*;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -18,7 +18,7 @@ pub trait AgentView {
     /// Brings its agent up to date with the scene. Returns whether the agent will run.
     fn snapshot(&self, context: &mut WorldContext, delta: f32) -> bool;
     /// Moves its body. Returns whether it has anything to announce.
-    fn apply(&self, outcome: &Outcome, rays: &mut Rays, delta: f32) -> bool;
+    fn apply(&self, outcome: &Outcome, rays: &mut dyn Rays, delta: f32) -> bool;
     /// Signals, damage and script hooks.
     fn follow_up(self: Rc<Self>, delta: f32);
     /// For the debugger: its body's name, its state and its target.

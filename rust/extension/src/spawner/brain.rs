@@ -1,16 +1,19 @@
 //! The spawner's one way to brains and to health.
 
-use crate::save::LoadError;
-use crate::views::node::membership::{Ledger, Membership};
-use crate::views::node::{NodeView, SavedAgent, Setup, commands, health, life, queries, register, saving};
-use crate::vitals::Vitals;
-use crate::{registry, runtime, scene};
+use crate::enemy::combat::health;
+use crate::enemy::{
+    Ledger, Membership, NodeView, SavedAgent, Setup, commands, life, queries, register, saving,
+};
+use crate::runtime;
+use crate::space::Spatial;
+use crate::support::save::LoadError;
+use crate::support::{registry, scene};
 use enemy_ai_core::combat::Health;
 use godot::prelude::*;
 use std::rc::Rc;
 
-pub(super) fn health_of(player: &Gd<Node3D>) -> Option<Health> {
-    Some(Vitals::serving(player)?.get())
+pub(super) fn health_of(player: &Spatial) -> Option<Health> {
+    Some(player.vitals()?.get())
 }
 
 pub(super) fn contains_brain(root: &Node) -> bool {
@@ -35,10 +38,10 @@ pub(super) struct Condition {
 impl SpawnedBrain {
     pub fn under(root: &Node) -> Option<Self> {
         let nearest = scene::descendants(root).into_iter().find_map(NodeView::of)?;
-        NodeView::on(&*nearest.body()?).map(Self)
+        NodeView::on(&nearest.body()?.node()).map(Self)
     }
 
-    pub fn body(&self) -> Option<Gd<Node3D>> {
+    pub fn body(&self) -> Option<Spatial> {
         self.0.body()
     }
 
@@ -55,11 +58,11 @@ impl SpawnedBrain {
     }
 
     pub fn target(&self) -> Option<InstanceId> {
-        self.0.setup().named
+        self.0.setup().assigned_target
     }
 
-    pub fn set_target(&self, target: Gd<Node3D>) {
-        commands::set_named(&self.0, Some(target));
+    pub fn set_target(&self, target: InstanceId) {
+        commands::assign_target(&self.0, Some(target));
     }
 
     /// From now on it counts as one of the ledger's living.
@@ -125,8 +128,8 @@ impl Setups {
     /// Changes the target that is kept for one brain, if it is `old`.
     pub fn replace_target(&mut self, brain: &SpawnedBrain, old: InstanceId, new: Option<InstanceId>) {
         for (view, setup) in &mut self.0 {
-            if Rc::ptr_eq(view, &brain.0) && setup.named == Some(old) {
-                setup.named = new;
+            if Rc::ptr_eq(view, &brain.0) && setup.assigned_target == Some(old) {
+                setup.assigned_target = new;
             }
         }
     }

@@ -4,11 +4,11 @@ use super::controller::SpawnController;
 use super::host::{Host, SpawnerEvent};
 use super::instance::Prefab;
 use super::population::Population;
-use crate::convert::{is_place, to_engine};
+use crate::enemy::SavedAgent;
 use crate::resources::values::Scene;
-use crate::save::LoadError;
-use crate::views::node::SavedAgent;
-use crate::{save, scene};
+use crate::support::convert::is_in_bounds;
+use crate::support::save::LoadError;
+use crate::support::{save, scene};
 use enemy_ai_core::random::Random;
 use enemy_ai_core::spawn::{Announcement, Director, Schedule, SpawnPoint, WaveProgress};
 use glam::Vec3;
@@ -163,7 +163,7 @@ pub fn check(
         ));
     };
     if saved.enemies.len() + saved.announced.len() + saved.unplaced.len() > MOST_ENEMIES
-        || !saved.announced.iter().all(|announcement| is_place(to_engine(announcement.position)))
+        || !saved.announced.iter().all(|announcement| is_in_bounds(announcement.position))
     {
         return Err(LoadError::damaged("it holds too many enemies, or a position that is out of range"));
     }

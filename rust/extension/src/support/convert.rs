@@ -1,0 +1,54 @@
+//! Between the engine's types and the core's.
+
+use enemy_ai_core::horde::HordeId;
+use enemy_ai_core::ids::ActorId;
+use glam::Vec3;
+use godot::prelude::*;
+
+#[inline]
+pub fn to_core(vector: Vector3) -> Vec3 {
+    Vec3::new(vector.x, vector.y, vector.z)
+}
+
+#[inline]
+pub fn to_engine(vector: Vec3) -> Vector3 {
+    Vector3::new(vector.x, vector.y, vector.z)
+}
+
+/// Far beyond any level, and small enough that squares and sums stay finite.
+const FARTHEST: f32 = 1e7;
+pub const PLACE_RULE: &str = "a finite position within 10,000 km of the origin";
+
+pub fn is_place(point: Vector3) -> bool {
+    is_in_bounds(to_core(point))
+}
+
+#[inline]
+pub fn is_in_bounds(point: Vec3) -> bool {
+    point.abs().cmple(Vec3::splat(FARTHEST)).all()
+}
+
+pub fn actor_id(id: InstanceId) -> ActorId {
+    ActorId(id.to_i64() as u64)
+}
+
+/// `None` for an enemy of a horde.
+pub fn actor_instance(id: ActorId) -> Option<InstanceId> {
+    InstanceId::try_from_i64(id.0 as i64).filter(|_| HordeId::of(id).is_none())
+}
+
+/// Other people's nodes are kept by id, since they can be freed at any time.
+pub fn lookup<T: GodotClass>(id: Option<InstanceId>) -> Option<Gd<T>> {
+    Gd::try_from_instance_id(id?).ok()
+}
+
+/// Widens by way of the shortest decimal, so that a script that stores 0.3 reads 0.3 back.
+pub fn widen(value: f32) -> f64 {
+    if value.fract() == 0.0 { value.into() } else { value.to_string().parse().unwrap_or(value.into()) }
+}
+
+/// A `random_seed` of 0 picks one, without disturbing the game's own generator.
+pub fn seed_or_fresh(seed: i64) -> u64 {
+    use std::hash::{BuildHasher, RandomState};
+    if seed == 0 { RandomState::new().hash_one(0) } else { seed as u64 }
+}
