@@ -134,6 +134,11 @@ impl Default for Combat {
 }
 
 impl Combat {
+    /// Whether it has to know where those on its own side are.
+    pub fn minds_friends(&self) -> bool {
+        self.friendly_fire || self.listed.iter().any(|attack| attack.heal_amount > 0.0 || attack.arcs())
+    }
+
     #[inline]
     pub fn attacks(&self) -> &[Attack] {
         if self.listed.is_empty() { std::slice::from_ref(&self.basic) } else { &self.listed }

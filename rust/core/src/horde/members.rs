@@ -34,6 +34,7 @@ pub struct EnemyInfo {
     pub state: StateId,
     pub health: f32,
     pub target: Option<ActorId>,
+    pub home: Vec3,
     pub tint: Vec3,
     pub is_promoted: bool,
 }
@@ -246,6 +247,7 @@ impl Horde {
             state: member.brain.state(),
             health: member.health.current(),
             target: member.brain.target(),
+            home: member.brain.home().unwrap_or(motion.feet),
             tint: self.looks[index].tint,
             is_promoted: motion.presence == Presence::Promoted,
         }

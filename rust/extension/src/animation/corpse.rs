@@ -5,7 +5,7 @@ use super::ragdoll::Ragdoll;
 use super::repertoire::Repertoire;
 use super::settings::Settings;
 use super::subject::{Situation, Subject};
-use enemy_ai_core::math::at_height;
+use enemy_ai_core::base::math::at_height;
 use glam::Vec3;
 
 /// It turns the distance of a knockback into a speed, in metres a second squared.

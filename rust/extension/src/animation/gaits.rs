@@ -8,7 +8,7 @@ use super::settings::Settings;
 use super::subject::Situation;
 use crate::support::state_names;
 use enemy_ai_core::animation::{ClipRole, GaitChooser};
-use enemy_ai_core::behavior::StateId;
+use enemy_ai_core::rules::transitions::StateId;
 use glam::Vec2;
 
 /// Faster legs are a blur, so they slide instead. It does not limit a speed that the user has set.

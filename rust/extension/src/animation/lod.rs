@@ -4,7 +4,7 @@ use super::measures::Model;
 use super::subject::Situation;
 use crate::support::convert::to_engine;
 use enemy_ai_core::animation::update_interval;
-use enemy_ai_core::random::Random;
+use enemy_ai_core::base::random::Random;
 use godot::classes::skeleton_3d::ModifierCallbackModeProcess as Mode;
 use godot::classes::{Engine, Skeleton3D};
 use godot::prelude::*;

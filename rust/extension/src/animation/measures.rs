@@ -8,7 +8,7 @@ use crate::space::d3;
 use crate::support::convert::to_core;
 use crate::support::scene;
 use enemy_ai_core::animation::{ground_speed, is_control_bone, is_leg, strike_time};
-use enemy_ai_core::math::flat_distance;
+use enemy_ai_core::base::math::flat_distance;
 use glam::{Affine3A, Mat3A, Vec3};
 use godot::classes::animation::TrackType;
 use godot::classes::{Animation, Skeleton3D};

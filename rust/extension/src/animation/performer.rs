@@ -14,9 +14,9 @@ use super::settings::Settings;
 use super::subject::{Situation, Subject};
 use crate::support::convert::seed_or_fresh;
 use enemy_ai_core::animation::ClipRole;
-use enemy_ai_core::behavior::Callout;
-use enemy_ai_core::behavior::StateId;
-use enemy_ai_core::random::Random;
+use enemy_ai_core::base::random::Random;
+use enemy_ai_core::brain::Callout;
+use enemy_ai_core::rules::transitions::StateId;
 use godot::prelude::*;
 use std::rc::{Rc, Weak};
 

@@ -1,9 +1,9 @@
 //! What an animator needs of the agent that it shows.
 
 use crate::resources::Profile;
-use enemy_ai_core::behavior::Callout;
-use enemy_ai_core::behavior::StateId;
+use enemy_ai_core::brain::Callout;
 use enemy_ai_core::config::{Attack, AttackType};
+use enemy_ai_core::rules::transitions::StateId;
 use glam::{Vec2, Vec3};
 
 #[derive(Clone, Copy)]

@@ -4,8 +4,8 @@ use super::combat::health;
 use super::view::NodeView;
 use crate::animation::{AttackCue, Situation, Subject};
 use crate::space::actor_node;
+use enemy_ai_core::base::math::forward_of;
 use enemy_ai_core::config::Role;
-use enemy_ai_core::math::forward_of;
 use glam::{Vec2, Vec3};
 
 /// As a share of the target's height.
@@ -66,7 +66,7 @@ impl Subject for NodeView {
     }
 
     fn set_animated_speed(&self, speed: Option<f32>) {
-        self.agent.with(|agent| agent.controller.walker.animated_speed = speed);
+        self.agent.with(|agent| agent.controller.mover.set_animated_speed(speed));
     }
 
     fn seed(&self) -> i64 {

@@ -6,8 +6,9 @@ use super::{events, scripting};
 use crate::space;
 use crate::support::convert::{actor_id, seed_or_fresh};
 use crate::support::report;
-use enemy_ai_core::behavior::{Brain, Refusal, StateId};
-use enemy_ai_core::sim::Agent;
+use enemy_ai_core::agent::Agent;
+use enemy_ai_core::brain::{Brain, Refusal};
+use enemy_ai_core::rules::transitions::StateId;
 use godot::prelude::*;
 use std::rc::Rc;
 
@@ -60,7 +61,7 @@ pub fn change_state(view: &Rc<NodeView>, name: &str, reason: &str) {
     let setup = leader.setup().clone();
     command(view, &call, |agent| {
         let (brain, can_flee) = (&mut agent.controller.brain, agent.flee_config.is_some());
-        brain.name_target(space::find(setup.assigned_target).and(setup.assigned_target).map(actor_id));
+        brain.assign_target(space::find(setup.assigned_target).and(setup.assigned_target).map(actor_id));
         if matches!(state, StateId::Patrol | StateId::Returning) && !brain.has_patrol_route() {
             patrol_route::give(brain, space::find(setup.patrol_route).as_ref());
         }
@@ -69,7 +70,7 @@ pub fn change_state(view: &Rc<NodeView>, name: &str, reason: &str) {
 }
 
 pub fn take_over_link(view: &Rc<NodeView>) {
-    if !view.leader().agent.with(|agent| agent.controller.walker.hand_over_link()) {
+    if !view.leader().agent.with(|agent| agent.controller.mover.hand_over_link()) {
         report::error(
             view.node_id,
             "take_over_link was ignored, because it is not at a link. Call it from a link_reached handler.",
@@ -79,7 +80,7 @@ pub fn take_over_link(view: &Rc<NodeView>) {
 
 /// Death or a load may have ended the crossing already, so a late call is no mistake.
 pub fn finish_link(view: &Rc<NodeView>) {
-    view.leader().agent.with(|agent| agent.controller.walker.take_back_link());
+    view.leader().agent.with(|agent| agent.controller.mover.take_back_link());
 }
 
 pub fn land_hit(view: &NodeView) {

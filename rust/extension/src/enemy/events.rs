@@ -7,8 +7,9 @@ use super::view::{BrainSignal, NodeView};
 use crate::runtime::debugger;
 use crate::space::{Spatial, actor_node};
 use crate::support::report;
-use enemy_ai_core::behavior::{Brain, Event, StateId};
-use enemy_ai_core::ids::ActorId;
+use enemy_ai_core::base::ids::ActorId;
+use enemy_ai_core::brain::{Brain, Event};
+use enemy_ai_core::rules::transitions::StateId;
 use std::rc::Rc;
 
 /// Handlers that change the state back and forth for ever get the rest in the next tick.

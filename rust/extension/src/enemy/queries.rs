@@ -1,8 +1,8 @@
 //! What a game can ask about a brain.
 
 use super::view::NodeView;
-use enemy_ai_core::behavior::Brain;
-use enemy_ai_core::math::at_height;
+use enemy_ai_core::base::math::at_height;
+use enemy_ai_core::brain::Brain;
 use glam::Vec3;
 use godot::prelude::*;
 use std::rc::Rc;
@@ -23,8 +23,7 @@ pub fn destination(view: &Rc<NodeView>) -> Vec3 {
 }
 
 pub fn desired_velocity(view: &Rc<NodeView>) -> Vec3 {
-    let climb =
-        view.leader().agent.with(|agent| agent.controller.flier().map_or(0.0, |flier| flier.velocity().y));
+    let climb = view.leader().agent.with(|agent| agent.controller.mover.climb());
     at_height(view.leader().desired_velocity.get(), climb)
 }
 

@@ -9,8 +9,8 @@ use crate::runtime::WorldContext;
 use crate::space;
 use crate::support::convert::actor_id;
 use crate::support::{report, scene};
-use enemy_ai_core::behavior::StateId;
 use enemy_ai_core::config::{Config, Role};
+use enemy_ai_core::rules::transitions::StateId;
 use godot::prelude::*;
 use std::rc::Rc;
 
@@ -33,7 +33,7 @@ pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut
         view.partner().and_then(|animal| animal.setup().profile.watch()),
     ];
     let profile = view.profile();
-    let phase = view.with_current_agent(|agent| agent.controller.walker.phase());
+    let phase = view.with_current_agent(|agent| agent.controller.mover.phase());
     rig.sync_in = SYNC_INTERVAL * if rig.syncs_done == 0 { 1.0 - phase } else { 1.0 };
     if !rig.can_process {
         return;
@@ -164,7 +164,7 @@ fn warn_of_mistakes(
             && view.role == Role::Hunter
             && scripting::node_for(view, StateId::Flee).is_none()
     };
-    if is_settled && config.nerve.flee_below_health > 0.0 && cannot_flee() {
+    if is_settled && config.reaction.flee_below_health > 0.0 && cannot_flee() {
         context.warn_once(
             view.node_id,
             "it never flees, although flee_below_health is set. Add a FleeBrain beside it.",

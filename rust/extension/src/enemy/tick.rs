@@ -8,11 +8,12 @@ use super::view::{NodeView, Pending};
 use super::{debug, events, register, scripting, sync};
 use crate::resources::EditWatch;
 use crate::runtime::{AgentHandle, AgentView, WorldContext};
-use crate::space::{self, Rays};
+
+use crate::space::Rays;
 use crate::support::convert::is_in_bounds;
 use crate::support::vitals::{Damage, HealthOwner};
-use enemy_ai_core::combat::Health;
 use enemy_ai_core::locomotion::Footing;
+use enemy_ai_core::rules::damage::{Attacker, Health};
 use enemy_ai_core::sim::Outcome;
 use godot::prelude::*;
 use std::rc::Rc;
@@ -68,6 +69,11 @@ impl AgentView for NodeView {
             agent.is_paused = !runs;
             if runs {
                 agent.body = rig.body();
+                // Only one who may flee goes by it, and a crowd is limited by the memory that it touches.
+                if agent.config.reaction.flee_below_health > 0.0 {
+                    agent.body.health =
+                        self.links().vitals.as_ref().map_or(1.0, |vitals| vitals.get().share());
+                }
             }
         });
         runs
@@ -165,11 +171,10 @@ impl HealthOwner for NodeView {
         self.links().profile_health = None;
     }
 
-    fn defend(&self, source: &Gd<Node>) -> Option<f32> {
+    fn defend(&self, attacker: &dyn Fn() -> Option<Attacker>) -> f32 {
         let tactics = &self.profile().config.tactics;
-        (tactics.dodge_chance + tactics.block_chance > 0.0).then_some(())?;
-        let from = space::actor_behind(source.clone())?.position()?;
-        Some(self.with_current_agent(|agent| agent.defend(from)))
+        let attacker = (tactics.dodge_chance + tactics.block_chance > 0.0).then(attacker).flatten();
+        attacker.map_or(1.0, |attacker| self.with_current_agent(|agent| agent.defend(Some(attacker))))
     }
 
     fn announce(self: Rc<Self>) {

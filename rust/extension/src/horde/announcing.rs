@@ -1,15 +1,16 @@
 //! Turns a horde's events into signals, damage and projectiles. All of this reaches scripts.
 
 use super::view::HordeView;
-use crate::enemy::combat::{DamageRoute, attacks};
-use crate::enemy::{NodeView, commands};
+use crate::enemy::combat::{DamageRoute, Dealer, Supporter, land};
+
 use crate::runtime;
 use crate::runtime::HitDealer;
 use crate::space::actor_node;
-use crate::support::convert::{actor_id, lookup, widen};
+use crate::support::convert::{actor_id, lookup};
 use crate::support::report;
-use enemy_ai_core::combat::Hit;
-use enemy_ai_core::horde::{EnemyId, HordeEvent, HordeId};
+use enemy_ai_core::base::ids::{EnemyId, HordeId};
+use enemy_ai_core::horde::HordeEvent;
+use enemy_ai_core::rules::damage::Hit;
 use godot::prelude::*;
 use std::rc::{Rc, Weak};
 
@@ -47,9 +48,17 @@ fn deliver(view: &Rc<HordeView>, event: HordeEvent) -> Option<()> {
             node.emit_signal("enemy_died", vslice![enemy.0, at]);
         }
         HordeEvent::Hit(enemy, hit) => deal(view, enemy, &hit)?,
-        HordeEvent::Fired(enemy, shot, attack) if !shot.is_instant() && node.is_inside_tree() => {
+        HordeEvent::Fired(enemy, shot, attack) if node.is_inside_tree() => {
             let shooter = Shooter { view: Rc::downgrade(view), enemy, loads: view.loads.get() };
-            runtime::launch_projectile(shot, Some(Box::new(shooter)), view.profile().weapon(attack), &node)?
+            runtime::fire(shot, Some(Box::new(shooter)), view.profile().weapon(attack), &node, drop)?
+        }
+        HordeEvent::Supported(enemy, friend, attack) => {
+            let (feet, radius) =
+                view.horde.with(|horde| Some((horde.feet_of(enemy)?, horde.shape.radius)))?;
+            let (world, summon_spawner) =
+                (view.node_in_tree()?.world()?, view.settings.borrow().summon_spawner);
+            Supporter { node_id: view.node_id, world, feet, radius, summon_spawner }
+                .carry_out(view.profile().config.combat.attack(attack), friend)?
         }
         HordeEvent::DoorRequested(door) => {
             let asker = actor_id(view.node_id);
@@ -67,31 +76,17 @@ fn deliver(view: &Rc<HordeView>, event: HordeEvent) -> Option<()> {
 }
 
 fn deal(view: &HordeView, enemy: EnemyId, hit: &Hit) -> Option<()> {
-    let node = view.node()?;
-    let game_listens = node.has_connections("attack_hit");
-    let (victim, damage) = if let Some((horde, _)) = HordeId::of(hit.victim) {
-        // The simulation has dealt the damage.
-        let world = view.node_in_tree().filter(|_| game_listens)?.world()?;
-        (
-            lookup(runtime::with_world(world, |context| context.horde_nodes.get(&horde).copied())?),
-            widen(hit.damage),
-        )
-    } else {
-        let route = DamageRoute { method: &view.profile().damage_method, game_listens };
-        let damage = attacks::land_on_node(hit, Some(node.into()), Some(view.node_id), route)?;
-        provoke(hit);
-        (actor_node(hit.victim).map(Gd::from), damage)
+    let (node, profile) = (view.node_in_tree()?, view.profile());
+    let (world, game_listens) = (node.world()?, node.has_connections("attack_hit"));
+    let route = DamageRoute { method: &profile.damage_method, game_listens };
+    let damage = land(hit, Dealer { world, source: Some(node.into()), speaker: Some(view.node_id), route })?;
+    let mut node = game_listens.then(|| view.node())??;
+    let victim = match HordeId::of(hit.victim) {
+        Some((horde, _)) => {
+            lookup(runtime::with_world(world, |context| context.horde_nodes.get(&horde).copied())?)
+        }
+        None => actor_node(hit.victim).map(Gd::from),
     };
-    game_listens.then(|| view.node())??.emit_signal("attack_hit", vslice![enemy.0, victim, damage]);
-    Some(())
-}
-
-/// The damage came from the horde's node, which is nobody to turn on.
-fn provoke(hit: &Hit) -> Option<()> {
-    let victim = NodeView::on(&actor_node(hit.victim)?.owning_body()).filter(|victim| !victim.is_remote())?;
-    commands::command(&victim, "take_damage", |agent| {
-        agent.react_to_damage(0.0, Some(hit.attacker), None);
-        Ok(())
-    });
+    node.emit_signal("attack_hit", vslice![enemy.0, victim, damage]);
     Some(())
 }

@@ -8,7 +8,7 @@ use crate::resources::Profile;
 use crate::resources::values::Scene;
 use crate::support::{report, scene};
 use enemy_ai_core::animation::ClipRole;
-use enemy_ai_core::body::Shape;
+use enemy_ai_core::base::body::Shape;
 use enemy_ai_core::config::CorpseRemoval;
 use enemy_ai_core::horde::Clips;
 use glam::{Affine3A, Mat4};

@@ -12,6 +12,7 @@ mod renderer;
 mod skinning;
 mod syncing;
 mod view;
+mod walls;
 
 pub use network::offer_receivers;
 pub use parts::HordeParts;

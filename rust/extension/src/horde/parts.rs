@@ -7,11 +7,13 @@ use super::renderer::Renderer;
 use super::syncing::{Syncer, watch_targets};
 use super::view::HordeView;
 use crate::enemy::combat::{IncomingHit, attacks};
-use crate::space::{self, Spatial, actor_node};
+use crate::space;
+use crate::space::{Spatial, actor_node};
 use crate::support::convert::{actor_id, seed_or_fresh};
 use crate::support::save::LoadError;
 use crate::support::scene;
-use enemy_ai_core::horde::{EnemyId, SavedHorde};
+use enemy_ai_core::base::ids::EnemyId;
+use enemy_ai_core::horde::SavedHorde;
 use glam::Vec3;
 use godot::prelude::*;
 use std::cell::{Cell, RefCell};
@@ -104,14 +106,10 @@ impl HordeParts {
 
     /// Returns how many were alive. This runs scripts.
     pub fn damage(&self, enemies: &[EnemyId], amount: f64, source: Option<Gd<Node>>) -> usize {
-        let (view, attacker) = (&self.view, self.view.foe_behind(source.clone()));
+        let (view, attacker) = (&self.view, self.view.attacker_behind(source.clone()));
         let hurt = |enemy: &&EnemyId| match self.promoter.vitals_of(**enemy) {
             Some(vitals) => {
-                vitals.take_hit(IncomingHit {
-                    amount,
-                    source: source.clone().filter(Gd::is_instance_valid),
-                    direction: None,
-                });
+                vitals.take_hit(IncomingHit::new(amount, source.clone()));
                 self.promoter.catch_up(view, **enemy);
                 true
             }

@@ -3,13 +3,13 @@
 use super::view::HordeView;
 use crate::enemy::combat::health;
 use crate::enemy::{NodeView, commands};
-use crate::runtime;
-use crate::space::{self, Spatial, actor_node};
+use crate::space::{Spatial, actor_node};
 use crate::spawner::{Host, SpawnController, SpawnerEvent, SpawnerSettings};
 use crate::support::convert::{actor_instance, lookup};
 use crate::support::vitals::Vitals;
-use enemy_ai_core::behavior::StateId;
-use enemy_ai_core::horde::EnemyId;
+use crate::{runtime, space};
+use enemy_ai_core::base::ids::EnemyId;
+use enemy_ai_core::rules::transitions::StateId;
 use enemy_ai_core::spawn::SpawnPoint;
 use godot::prelude::*;
 use std::cell::{Cell, RefCell};
@@ -95,7 +95,7 @@ impl Promoter {
             if let Some(promoted) =
                 promoted.filter(|it| self.follow(view, *it).is_some_and(|gap| gap > distance * RETURN_RATIO))
             {
-                view.horde.with(|horde| horde.take_back(promoted.enemy));
+                view.horde.with(|horde| horde.demote(promoted.enemy));
                 self.put_away(view, promoted.enemy);
             }
         }
@@ -119,13 +119,13 @@ impl Promoter {
         let read = || {
             let (brain, body) = (promoted.brain()?, space::find(Some(promoted.body))?);
             let (origin, yaw) = (body.position()?, body.facing(brain.setup().uses_model_front));
-            let health = health::vitals(&brain).get().current();
+            let health = health::vitals(&brain).get();
             let (state, target, feet) = brain
                 .agent
                 .with(|agent| (agent.brain().state(), agent.brain().target(), agent.body.shape.feet(origin)));
             let is_built_in = StateId::BUILT_IN.iter().any(|known| known.0 == state);
             view.horde.with(|horde| {
-                horde.lend(
+                horde.promote(
                     promoted.enemy,
                     (feet, yaw),
                     health,
@@ -138,7 +138,7 @@ impl Promoter {
                 of_node(target)
                     .or_else(|| brain.agent.among_actors(|_, actors| Some(actors.living(target)?.origin))?)
             });
-            (health > 0.0).then(|| {
+            (!health.is_dead()).then(|| {
                 if state == StateId::Stagger {
                     0.0
                 } else {
@@ -155,8 +155,9 @@ impl Promoter {
     }
 
     fn promote(&self, view: &HordeView, enemy: EnemyId) -> Option<()> {
-        let info =
-            || view.horde.with(|horde| horde.get(enemy)).filter(|info| info.health > 0.0 && !info.is_lent);
+        let info = || {
+            view.horde.with(|horde| horde.get(enemy)).filter(|info| info.health > 0.0 && !info.is_promoted)
+        };
         let (place, world) =
             (info().map(|info| SpawnPoint::new(info.feet, info.yaw))?, view.node_in_tree()?.world()?);
         let (root, body) = self.pool.spawn_exactly(view, place)?;
@@ -165,13 +166,14 @@ impl Promoter {
             return self.pool.despawn(view, promoted.root).then_some(());
         };
         self.promoted.borrow_mut().push(promoted);
-        view.horde
-            .with(|horde| horde.lend(enemy, (info.feet, info.yaw), info.health, info.state, info.target));
         let vitals = health::vitals(&brain);
-        vitals.change(
-            vitals.get().with_max(vitals.get().max().max(info.health)).with_current(info.health),
-            None,
-        );
+        let health = vitals.get().with_max(vitals.get().max().max(info.health)).with_current(info.health);
+        view.horde.with(|horde| horde.promote(enemy, (info.feet, info.yaw), health, info.state, info.target));
+        brain.brain(|brain| brain.set_home(info.home));
+        if let Some(spawner) = view.settings.borrow().summon_spawner {
+            brain.configure_optional(|optional| _ = optional.summon_spawner.get_or_insert(spawner));
+        }
+        vitals.change(health, None);
         if let Some(target) = info.target.filter(|_| brain.agent.is_attached()) {
             runtime::with_world(world, |context| match actor_instance(target) {
                 Some(node) => context.watch(node),

@@ -5,7 +5,7 @@ use crate::space::d3;
 use crate::space::d3::to_affine;
 use crate::support::convert::{to_core, to_engine};
 use crate::support::scene;
-use enemy_ai_core::math::Bounds;
+use enemy_ai_core::base::math::Bounds;
 use glam::{Affine3A, Vec3};
 use godot::classes::base_material_3d::Flags;
 use godot::classes::mesh::{ArrayType, PrimitiveType};

@@ -1,12 +1,13 @@
 //! Keeps a horde in its world's simulation, and tells that whom it looks for. Nothing here reaches scripts.
 
 use super::view::HordeView;
-use crate::runtime;
+use crate::enemy::movement::patrol_route;
 use crate::runtime::WorldContext;
-use crate::space::{self, Spatial};
+use crate::space::Spatial;
 use crate::support::convert::{actor_id, actor_instance};
 use crate::support::report;
-use enemy_ai_core::math::Bounds;
+use crate::{runtime, space};
+use enemy_ai_core::base::math::Bounds;
 use godot::prelude::*;
 
 /// In seconds.
@@ -50,13 +51,20 @@ impl Syncer {
         profile.new_complaints().for_each(|complaint| report::warn(view.node_id, &complaint));
         let (area, layers) =
             view.horde.with(|horde| (Bounds::around(horde.living().map(|enemy| enemy.1)), horde.layers));
-        for group in senses.pools.iter().filter(|_| hunts_groups && area != Bounds::EMPTY) {
+        let foes = senses.target_groups.iter().map(|group| group.0);
+        let foes = foes.filter(|_| hunts_groups || profile.config.combat.friendly_fire);
+        let friends = senses.faction.filter(|_| profile.config.combat.minds_friends());
+        for group in foes.chain(friends).filter(|_| area != Bounds::EMPTY) {
             [area.min, area.max]
                 .into_iter()
-                .for_each(|corner| context.want_group(group.0, corner, senses.keep_range()));
+                .for_each(|corner| context.want_group(group, corner, senses.keep_range()));
         }
         let volume = context.fly_volume(view.node_id, view.settings.borrow().fly_volume);
-        view.horde.with(|horde| horde.fly_volume = volume);
+        let route = space::find(view.settings.borrow().patrol_route);
+        view.horde.with(|horde| {
+            horde.fly_volume = volume;
+            patrol_route::read(route.as_ref(), |points| horde.set_patrol_route(points));
+        });
         if self.age < GRACE_TIME {
             return;
         }
@@ -79,13 +87,13 @@ impl Syncer {
             context.warn_once(view.node_id, "there is no navmesh, so agents walk in straight lines. Add a NavigationRegion3D and bake it.");
         }
         if context.sim.borrow().nav(map).mesh().is_some_and(|mesh| !mesh.has_layers(layers)) {
-            context.warn_once(view.node_id, "it walks through walls, because no navigation region has any of its layers. Match navigation_layers on it and on the region.");
+            context.warn_once(view.node_id, "it cannot move, because no navigation region has any of its layers. Match navigation_layers on it and on the region.");
         }
     }
 }
 
 /// A target that comes out of a save has to be known to the simulation.
-pub(super) fn watch_targets(view: &HordeView, targets: &[enemy_ai_core::ids::ActorId]) -> Option<()> {
+pub(super) fn watch_targets(view: &HordeView, targets: &[enemy_ai_core::base::ids::ActorId]) -> Option<()> {
     runtime::with_world(view.node_in_tree()?.world()?, |context| {
         targets.iter().filter_map(|id| actor_instance(*id)).for_each(|id| context.watch(id))
     })

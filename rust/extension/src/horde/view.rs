@@ -2,16 +2,17 @@
 
 use crate::resources::values::Scene;
 use crate::resources::{EnemyProfile, Profile, ProfileSource};
-use crate::runtime;
 use crate::runtime::HordeHandle;
-use crate::space::{self, Spatial};
+use crate::space::Spatial;
 use crate::spawner::{Fillable, Fit, Warnings};
 use crate::support::convert::{actor_id, seed_or_fresh};
 use crate::support::scene;
-use enemy_ai_core::horde::{EnemyId, Horde, HordeId};
-use enemy_ai_core::ids::ActorId;
-use enemy_ai_core::nav::obstacles::Access;
+use crate::{runtime, space};
+use enemy_ai_core::base::ids::{EnemyId, HordeId};
+use enemy_ai_core::horde::Horde;
+use enemy_ai_core::rules::damage::Attacker;
 use enemy_ai_core::spawn::SpawnPoint;
+use enemy_ai_core::world::nav::obstacles::Access;
 use glam::Vec3;
 use godot::prelude::*;
 use std::cell::{Cell, RefCell};
@@ -27,6 +28,8 @@ pub struct HordeSettings {
     pub casts_shadows: bool,
     pub target: Option<InstanceId>,
     pub fly_volume: Option<InstanceId>,
+    pub patrol_route: Option<InstanceId>,
+    pub summon_spawner: Option<InstanceId>,
     pub enemy_scene: Scene,
     pub promote_distance: f32,
     pub max_promoted: usize,
@@ -52,7 +55,7 @@ impl HordeView {
         let profile = ProfileSource::from(None::<Gd<EnemyProfile>>).snapshot();
         Self {
             node_id,
-            horde: HordeHandle::new(Horde::new(id, profile.config.clone(), seed_or_fresh(0))),
+            horde: HordeHandle::new(Horde::new(id, &profile.config, seed_or_fresh(0))),
             settings: RefCell::default(),
             profile: profile.into(),
             loads: Cell::new(0),
@@ -72,8 +75,11 @@ impl HordeView {
     pub fn read_profile(&self) -> bool {
         let source = ProfileSource::from(self.settings.borrow().profile.clone());
         let now = source.snapshot();
-        self.horde.with(|horde| horde.config = now.config.clone());
-        !Arc::ptr_eq(&self.profile.replace(now.clone()), &now)
+        let was_edited = !Arc::ptr_eq(&self.profile.replace(now.clone()), &now);
+        if was_edited {
+            self.horde.with(|horde| horde.set_config(&now.config));
+        }
+        was_edited
     }
 
     pub fn profile(&self) -> Arc<Profile> {
@@ -91,21 +97,18 @@ impl HordeView {
         self.horde.with(|horde| horde.spawn(feet, yaw))
     }
 
-    /// Whoever is behind a weapon and where that stands, unless it is a friend.
-    pub(super) fn foe_behind(&self, source: Option<Gd<Node>>) -> Option<(ActorId, Vec3)> {
-        let (foe, faction) = (space::actor_behind(source?)?, self.profile().config.senses.faction);
-        runtime::with_world(self.node_in_tree()?.world()?, |context| {
-            context.watch(foe.instance_id());
-            let (id, sim) = (actor_id(foe.instance_id()), context.sim.borrow());
-            sim.actors().living(id).filter(|actor| !actor.sides_with(faction)).map(|actor| (id, actor.feet()))
-        })?
+    /// Whoever is behind a weapon. The simulation knows of them from now on.
+    pub(super) fn attacker_behind(&self, source: Option<Gd<Node>>) -> Option<Attacker> {
+        let body = space::actor_behind(source?)?;
+        runtime::with_world(self.node_in_tree()?.world()?, |context| context.watch(body.instance_id()));
+        Some(Attacker { id: actor_id(body.instance_id()), at: body.position() })
     }
 }
 
 impl Fillable for HordeView {
     fn fit(&self) -> Fit {
         self.horde.with(|horde| {
-            let (motion, masks) = (&horde.config.motion, horde.navigation);
+            let (motion, masks) = (&horde.config().motion, horde.navigation);
             let access = Access::from(horde.layers).with_masks(masks.collision_mask, masks.avoidance_mask);
             Fit {
                 shape: horde.shape,

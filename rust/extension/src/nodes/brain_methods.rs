@@ -12,7 +12,7 @@ macro_rules! brain_methods {
 
         #[godot_dyn]
         impl crate::support::registry::BrainNode for $class {
-            fn faction(&self) -> Option<enemy_ai_core::ids::TargetGroupId> {
+            fn faction(&self) -> Option<enemy_ai_core::base::ids::TargetGroupId> {
                 self.view.profile().config.senses.faction
             }
 

@@ -3,11 +3,15 @@
 use crate::enemy::NodeView;
 use crate::enemy::movement::{bake, patrol_route};
 use crate::enemy::scripting::StateNode;
+use crate::horde::HordeSettings;
+use crate::resources::Profile;
 use crate::resources::values::Kind;
+use crate::space;
 use crate::space::d3::navigation;
-use crate::space::{self, Spatial, d3};
+use crate::space::{Spatial, d3};
 use crate::support::vitals::Vitals;
 use crate::support::{registry, report, scene};
+use enemy_ai_core::config::NodeOnly;
 use enemy_ai_core::config::{AttackType, Role};
 use godot::classes::{NavigationAgent3D, NavigationRegion3D, PhysicsBody3D};
 use godot::prelude::*;
@@ -81,12 +85,9 @@ pub fn of_brain(node: &Gd<Node>, view: &NodeView) -> Vec<String> {
             setup.assigned_target == Some(body.instance_id()),
             "It is set to go after its own body. Choose another node, or clear that property.",
         ),
+        (route.as_ref().is_some_and(patrol_route::is_empty), EMPTY_ROUTE),
         (
-            route.as_ref().is_some_and(patrol_route::is_empty),
-            "Its patrol_route has no points. Give the path a curve, or the node Marker3D children.",
-        ),
-        (
-            config.nerve.flee_below_health > 0.0 && of_role(Role::Prey).next().is_none() && !own_flee,
+            config.reaction.flee_below_health > 0.0 && of_role(Role::Prey).next().is_none() && !own_flee,
             "It cannot flee, although flee_below_health is set. Add a FleeBrain beside it.",
         ),
         (
@@ -139,4 +140,37 @@ pub fn has_brain(scene: &Gd<PackedScene>, depth: u32) -> bool {
         ["EnemyFSM", "FleeBrain"].iter().any(|class| state.get_node_type(index) == *class)
             || state.get_node_instance(index).is_some_and(|inner| has_brain(&inner, depth + 1))
     })
+}
+
+const EMPTY_ROUTE: &str =
+    "Its patrol_route has no points. Give the path a curve, or the node Marker3D children.";
+
+pub fn of_horde(settings: &HordeSettings, profile: &Profile) -> Vec<String> {
+    let summons = profile.config.combat.listed.iter().any(|attack| attack.summon_count > 0);
+    let mut mistakes = list([
+        (
+            settings.promote_distance > 0.0 && settings.enemy_scene.is_none(),
+            "It has no enemy_scene, so nobody is promoted. Set one, or set promote_distance to 0.",
+        ),
+        (
+            settings.enemy_scene.as_ref().is_some_and(|scene| !has_brain(scene, 0)),
+            "Its enemy_scene has no brain. Give its body an EnemyFSM.",
+        ),
+        (
+            space::find(settings.patrol_route)
+                .filter(Spatial::is_in_tree)
+                .as_ref()
+                .is_some_and(patrol_route::is_empty),
+            EMPTY_ROUTE,
+        ),
+        (
+            summons && settings.summon_spawner.is_none(),
+            "An attack of its profile summons, and it has no summon_spawner. Set one.",
+        ),
+    ]);
+    mistakes.extend(profile.mistakes().map(|pair| capitalised(&pair.1)));
+    mistakes.extend(profile.config.for_members().1.iter().map(|NodeOnly { name, reason, .. }| {
+        format!("Its profile sets {name}, which a member of a horde lacks, because {reason}. Reset it, or use it in the profile of the enemy_scene.")
+    }));
+    mistakes
 }

@@ -3,10 +3,11 @@
 use super::enemy_fsm::EnemyFSM;
 use crate::enemy::combat::attacks;
 use crate::enemy::{commands, queries};
-use crate::space::{self, actor_node, d3};
+use crate::space;
+use crate::space::{actor_node, d3};
 use crate::support::convert::{PLACE_RULE, actor_id, is_place, to_core, to_engine, widen};
 use crate::support::report;
-use enemy_ai_core::behavior::{Brain, Order, OrderStatus};
+use enemy_ai_core::brain::{Brain, Order, OrderStatus};
 use godot::prelude::*;
 
 const FASTEST: f64 = 1000.0;

@@ -1,13 +1,14 @@
 //! `EnemyHorde`: its properties and its signals. The work is done in `crate::horde`.
 
 use super::checks;
+use super::enemy_spawner::EnemySpawner;
 use crate::horde::{HordeParts, HordeSettings, offer_receivers};
 use crate::resources::values::{Amount, Count, Distance, Kind, Mask, Share};
 use crate::resources::{EnemyProfile, Table};
 use crate::runtime;
 use crate::support::convert::lookup;
 use crate::support::{report, scene};
-use enemy_ai_core::body::Shape;
+use enemy_ai_core::base::body::Shape;
 use godot::classes::Area3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
@@ -55,6 +56,14 @@ pub struct EnemyHorde {
     #[export]
     #[var(get, set)]
     target: PhantomVar<Option<Gd<Node3D>>>,
+    /// A `Path3D`, or a node whose children mark the points. With one, they patrol instead of wandering.
+    #[export]
+    #[var(get, set)]
+    patrol_route: PhantomVar<Option<Gd<Node3D>>>,
+    /// Makes the helpers of an `AIAttack` that has a `summon_count`.
+    #[export]
+    #[var(get, set)]
+    summon_spawner: PhantomVar<Option<Gd<EnemySpawner>>>,
     /// The radius of each body, in metres, for spacing and for hits.
     #[export(range = (0.05, 3.0, 0.01, or_greater, suffix = "m"))]
     #[var(set)]
@@ -96,7 +105,8 @@ pub struct EnemyHorde {
     #[var(set)]
     #[init(val = 1)]
     navigation_layers: i64,
-    /// The physics layers of the ground, and of the unbaked solids that they go round.
+    /// The physics layers of the ground, of the unbaked solids that they go round, and of the walls that
+    /// shelter them from `intersect_ray()`, `damage_sphere()` and `push_sphere()`.
     #[export(flags_3d_physics)]
     #[var(set)]
     #[init(val = 1)]
@@ -127,6 +137,8 @@ pub struct EnemyHorde {
     #[init(val = 64_000)]
     network_budget: i64,
     target_id: Option<InstanceId>,
+    patrol_route_id: Option<InstanceId>,
+    summon_spawner_id: Option<InstanceId>,
     fly_volume_id: Option<InstanceId>,
     by_kind: Dictionary<StringName, StringName>,
     /// Shared, so that it can work while the node is not bound, and outlast a script that frees it.
@@ -176,19 +188,8 @@ impl EnemyHorde {
     /// The setup mistakes that the editor would warn of, each with its fix.
     #[func]
     fn check_setup(&self) -> PackedStringArray {
-        let mut mistakes = checks::list([
-            (
-                self.promote_distance > 0.0 && self.enemy_scene.is_none(),
-                "It has no enemy_scene, so nobody is promoted. Set one, or set promote_distance to 0.",
-            ),
-            (
-                self.enemy_scene.as_ref().is_some_and(|scene| !checks::has_brain(scene, 0)),
-                "Its enemy_scene has no brain. Give its body an EnemyFSM.",
-            ),
-        ]);
         self.parts.view.read_profile();
-        mistakes.extend(self.parts.view.profile().mistakes().map(|pair| checks::capitalised(&pair.1)));
-        checks::pack(mistakes)
+        checks::pack(checks::of_horde(&self.parts.view.settings.borrow(), &self.parts.view.profile()))
     }
 
     #[func]
@@ -286,6 +287,28 @@ impl EnemyHorde {
     }
 
     #[func]
+    fn get_patrol_route(&self) -> Option<Gd<Node3D>> {
+        lookup(self.patrol_route_id)
+    }
+
+    #[func]
+    fn set_patrol_route(&mut self, route: Option<Gd<Node3D>>) {
+        self.patrol_route_id = route.map(|route| route.instance_id());
+        self.pass_on();
+    }
+
+    #[func]
+    fn get_summon_spawner(&self) -> Option<Gd<EnemySpawner>> {
+        lookup(self.summon_spawner_id)
+    }
+
+    #[func]
+    fn set_summon_spawner(&mut self, spawner: Option<Gd<EnemySpawner>>) {
+        self.summon_spawner_id = spawner.map(|spawner| spawner.instance_id());
+        self.pass_on();
+    }
+
+    #[func]
     fn get_fly_volume(&self) -> Option<Gd<Area3D>> {
         lookup(self.fly_volume_id)
     }
@@ -344,6 +367,8 @@ impl EnemyHorde {
             casts_shadows: self.cast_shadows,
             target: self.target_id,
             fly_volume: self.fly_volume_id,
+            patrol_route: self.patrol_route_id,
+            summon_spawner: self.summon_spawner_id,
             enemy_scene: self.enemy_scene.clone(),
             promote_distance: self.promote_distance as f32,
             max_promoted: self.max_promoted as usize,

@@ -5,8 +5,9 @@ use super::hurting::accepts_amount;
 use crate::space::d3;
 use crate::support::convert::{PLACE_RULE, is_place, to_core, to_engine, widen};
 use crate::support::{report, save, state_names};
-use enemy_ai_core::horde::{EnemyId, EnemyInfo};
-use enemy_ai_core::math::flat;
+use enemy_ai_core::base::ids::EnemyId;
+use enemy_ai_core::base::math::flat;
+use enemy_ai_core::horde::EnemyInfo;
 use glam::Vec3;
 use godot::prelude::*;
 
@@ -28,14 +29,18 @@ impl EnemyHorde {
         self.parts.view.horde.with(|horde| horde.get(enemy(id)))
     }
 
-    fn touched(&self, call: &str, center: Vector3, radius: f64) -> Vec<EnemyId> {
+    fn touched(&self, call: &str, center: Vector3, radius: f64, through_walls: bool) -> Vec<EnemyId> {
         let node = self.base().instance_id();
         let is_valid = accepts_places(node, call, &[center])
             && report::accepts(node, call, radius >= 0.0, "a radius of 0 or more");
         let search = || {
             self.parts.view.horde.with(|horde| horde.within_sphere(to_core(center), radius.min(1e9) as f32))
         };
-        is_valid.then(search).unwrap_or_default()
+        let mut touched = is_valid.then(search).unwrap_or_default();
+        if !through_walls {
+            self.parts.view.keep_exposed(&mut touched, to_core(center));
+        }
+        touched
     }
 }
 
@@ -88,10 +93,10 @@ impl EnemyHorde {
         self.parts.view.horde.with(|horde| horde.living().map(|(_, feet)| to_engine(feet)).collect())
     }
 
-    /// The ids of the living whose bodies a sphere touches, in rising order.
+    /// The ids of the living whose bodies a sphere touches, in rising order. Walls do not matter.
     #[func]
     fn get_ids_in_sphere(&self, center: Vector3, radius: f64) -> PackedInt64Array {
-        self.touched("get_ids_in_sphere", center, radius).iter().map(|id| i64::from(id.0)).collect()
+        self.touched("get_ids_in_sphere", center, radius, true).iter().map(|id| i64::from(id.0)).collect()
     }
 
     /// Where an enemy or its corpse is, or `Vector3.INF` if it is gone.
@@ -138,7 +143,8 @@ impl EnemyHorde {
             && Self::parts_of(&this).damage(&[enemy(id)], amount, source) > 0
     }
 
-    /// Damages every enemy whose body a sphere touches, through walls too. Returns how many it hit.
+    /// Damages every enemy whose body a sphere touches. Returns how many it hit. What is on its
+    /// `collision_mask` shelters them, unless `through_walls` is on.
     #[func(gd_self)]
     fn damage_sphere(
         this: Gd<Self>,
@@ -146,9 +152,10 @@ impl EnemyHorde {
         radius: f64,
         amount: f64,
         source: Option<Gd<Node>>,
+        #[opt(default = false)] through_walls: bool,
     ) -> i64 {
         let touched = accepts_amount(this.instance_id(), "damage_sphere", amount)
-            .then(|| this.bind().touched("damage_sphere", center, radius));
+            .then(|| this.bind().touched("damage_sphere", center, radius, through_walls));
         Self::parts_of(&this).damage(&touched.unwrap_or_default(), amount, source) as i64
     }
 
@@ -160,15 +167,23 @@ impl EnemyHorde {
     }
 
     /// Pushes every enemy whose body a sphere touches away from its centre, by `distance` metres. Returns how
-    /// many it pushed.
+    /// many it pushed. Walls shelter them as in `damage_sphere()`.
     #[func(gd_self)]
-    fn push_sphere(this: Gd<Self>, center: Vector3, radius: f64, distance: f64) -> i64 {
+    fn push_sphere(
+        this: Gd<Self>,
+        center: Vector3,
+        radius: f64,
+        distance: f64,
+        #[opt(default = false)] through_walls: bool,
+    ) -> i64 {
         let is_valid =
             report::accepts(this.instance_id(), "push_sphere", distance.is_finite(), "a finite distance");
-        let (touched, parts) =
-            (is_valid.then(|| this.bind().touched("push_sphere", center, radius)), Self::parts_of(&this));
+        let (touched, parts) = (
+            is_valid.then(|| this.bind().touched("push_sphere", center, radius, through_walls)),
+            Self::parts_of(&this),
+        );
         let push = |id: &EnemyId| {
-            let feet = parts.view.horde.with(|horde| horde.get(*id)).map_or(Vec3::ZERO, |info| info.feet);
+            let feet = parts.view.horde.with(|horde| horde.feet_of(*id)).unwrap_or_default();
             let away = flat(feet - to_core(center)).normalize_or_zero()
                 * (distance as f32).clamp(-LONGEST_PUSH, LONGEST_PUSH);
             parts.knock_back(*id, Vec3::new(away.x, 0.0, away.y))
@@ -177,11 +192,18 @@ impl EnemyHorde {
     }
 
     /// The first living enemy on a line: its `id`, and the `position` of the hit. It is empty on a miss. Each
-    /// body is an upright cylinder. Walls do not stop the line, so end it where your own ray met one.
+    /// body is an upright cylinder. What is on its `collision_mask` stops the line, unless `through_walls` is on.
     #[func]
-    fn intersect_ray(&self, from: Vector3, to: Vector3) -> VarDictionary {
+    fn intersect_ray(
+        &self,
+        from: Vector3,
+        to: Vector3,
+        #[opt(default = false)] through_walls: bool,
+    ) -> VarDictionary {
         let cast = || self.parts.view.horde.with(|horde| horde.intersect_ray(to_core(from), to_core(to)));
         let hit = accepts_places(self.parts.view.node_id, "intersect_ray", &[from, to]).then(cast).flatten();
+        let hit =
+            hit.filter(|hit| through_walls || !self.parts.view.has_wall_between(to_core(from), hit.point));
         hit.map(|hit| vdict! { "id" => hit.id.0, "position" => to_engine(hit.point) }).unwrap_or_default()
     }
 

@@ -4,11 +4,12 @@ use super::hurting::{accepts_amount, vitals_above};
 use crate::enemy::combat::{IncomingHit, add_hurt_method, hurt_method_mistake, hurtbox, read_hit};
 use crate::resources::inspector;
 use crate::resources::values::{Amount, Kind, Positive};
-use crate::space::{self, d3};
+use crate::space;
+use crate::space::d3;
 use crate::support::convert::{lookup, widen};
-use crate::support::vitals::{HealthNode, HealthSignal, Vitals};
+use crate::support::vitals::{Damage, HealthNode, HealthSignal, Vitals};
 use crate::support::{report, scene};
-use enemy_ai_core::combat::Health;
+use enemy_ai_core::rules::damage::Health;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
@@ -94,7 +95,7 @@ impl AIHealth {
     #[func(gd_self)]
     pub fn take_damage(this: Gd<Self>, amount: f64, source: Option<Gd<Node>>) {
         if accepts_amount(this.instance_id(), "take_damage", amount) {
-            Self::vitals_of(&this).take_hit(IncomingHit { amount, source, direction: None });
+            Self::vitals_of(&this).take_hit(IncomingHit::new(amount, source));
         }
     }
 
@@ -290,7 +291,7 @@ impl AIHealth {
         let Some(node) = lookup::<Self>(Some(id)) else { return };
         let health = node.bind().get_health();
         match signal {
-            HealthSignal::Damaged((amount, source)) => node
+            HealthSignal::Damaged(Damage { amount, source, .. }) => node
                 .signals()
                 .damaged()
                 .emit(amount, source.as_ref().filter(|source| source.is_instance_valid())),

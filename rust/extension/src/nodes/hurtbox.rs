@@ -63,7 +63,7 @@ impl AIHurtbox {
     #[func(gd_self)]
     fn take_damage(this: Gd<Self>, amount: f64, source: Option<Gd<Node>>) {
         if accepts_amount(this.instance_id(), "take_damage", amount) {
-            Self::take_hit(this, IncomingHit { amount, source, direction: None });
+            Self::take_hit(this, IncomingHit::new(amount, source));
         }
     }
 
@@ -102,7 +102,7 @@ impl AIHurtbox {
         if let Some(vitals) = vitals {
             return vitals.take_hit(hit);
         }
-        let IncomingHit { amount, source, direction } = hit;
+        let IncomingHit { amount, source, direction, .. } = hit;
         let delivery = Delivery {
             amount,
             source,

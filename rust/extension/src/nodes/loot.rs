@@ -3,8 +3,8 @@ use crate::resources::values::{Kind, Share, UpTo};
 use crate::spawner;
 use crate::support::convert::{lookup, seed_or_fresh, to_engine};
 use crate::support::{report, scene};
-use enemy_ai_core::math::at_height;
-use enemy_ai_core::random::Random;
+use enemy_ai_core::base::math::at_height;
+use enemy_ai_core::base::random::Random;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 

@@ -3,8 +3,8 @@ use crate::resources::factions;
 use crate::support::convert::{PLACE_RULE, actor_id, is_place, to_core, widen};
 use crate::support::{registry, report, save};
 use crate::{runtime, space};
-use enemy_ai_core::perception::{Sound, Sounds};
 use enemy_ai_core::tactics::Danger;
+use enemy_ai_core::world::sounds::{Sound, Sounds};
 use godot::prelude::*;
 
 /// Tells enemies about your game: noises, dangers, and how easy someone is to see. It also saves them all.

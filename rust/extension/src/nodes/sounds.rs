@@ -3,7 +3,7 @@ use super::{checks, siblings};
 use crate::enemy::{NodeView, queries};
 use crate::resources::Table;
 use crate::support::{report, state_names};
-use enemy_ai_core::behavior::Callout;
+use enemy_ai_core::brain::Callout;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{AudioStream, AudioStreamPlayer3D, Engine, IAudioStreamPlayer3D};
 use godot::prelude::*;

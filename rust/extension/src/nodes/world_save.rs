@@ -3,11 +3,11 @@
 use super::enemy_horde::EnemyHorde;
 use super::enemy_spawner::EnemySpawner;
 use crate::enemy::{NodeView, saving};
-use crate::space::{self, Spatial};
-use crate::spawner;
+use crate::space::Spatial;
 use crate::support::convert::lookup;
 use crate::support::save::LoadError;
 use crate::support::{save, scene};
+use crate::{space, spawner};
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

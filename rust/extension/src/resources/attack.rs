@@ -95,7 +95,7 @@ declare_resource! {
         #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
         windup: f64 as Amount => config.windup;
         /// The wind-up lasts until an animation's method track calls `land_hit()` on the
-        /// `EnemyFSM`.
+        /// `EnemyFSM`. Not in a horde.
         #[export]
         timed_by_animation: bool as Plain => config.timed_by_animation;
         /// How long it goes on after the wind-up, in seconds. An `AIHitbox` is live for this time.

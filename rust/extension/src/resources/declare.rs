@@ -73,7 +73,7 @@ macro_rules! declare_profile {
                     hidden if |it| it.config.roam.wander_radius == 0.0;
 
                 /// It dies once it has fallen this far, in metres, so that one who drops out of the
-                /// level does not hold up a wave. A drop of under 5 m is never fatal, and 0 is no limit.
+                /// level does not hold up a wave. A drop of under 5 m is never fatal, and 0 is no limit. Not in a horde.
                 #[export_group(name = "Life")]
                 #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
                 fatal_fall_height: f64 as Distance => config.life.fatal_fall_height;

@@ -164,7 +164,7 @@ declare_profile! {
         attack_windup: f64 as Amount => config.combat.basic.windup,
             hidden if |it| it.attacks.has_rows();
         /// The wind-up lasts until an animation's method track calls `land_hit()` on the
-        /// `EnemyFSM`.
+        /// `EnemyFSM`. Not in a horde.
         #[export]
         attack_timed_by_animation: bool as Plain => config.combat.basic.timed_by_animation,
             hidden if |it| it.attacks.has_rows();
@@ -187,7 +187,7 @@ declare_profile! {
         #[export]
         attack_starts_on_cooldown: bool as Plain => config.combat.starts_on_cooldown;
         /// Gives a body without an `AIHitbox` one that reaches `attack_range` ahead. A body that
-        /// has one always strikes with it.
+        /// has one always strikes with it. Not in a horde.
         #[export]
         attack_makes_hitbox: bool as Plain => config.combat.makes_hitbox,
             hidden if |it| it.only_attack().is_some_and(|kind| kind != AttackType::Melee);
@@ -221,6 +221,7 @@ declare_profile! {
         reload_time: f64 as Amount => config.combat.reload_time,
             hidden if |it| !it.may_shoot() || it.config.combat.magazine_size == 0;
         /// A shooter finds cover by itself, hides there, and peeks out to fire. It goes round a target that hides.
+        /// Not in a horde.
         #[export_group(name = "Tactics")]
         #[export]
         use_cover: bool as Plain => config.tactics.uses_cover,
@@ -251,39 +252,40 @@ declare_profile! {
         waiting_gap: f64 as Distance => config.combat.waiting_gap,
             hidden if |it| it.config.combat.max_attackers == 0;
         /// With a `FleeBrain` beside it, it flees when its health is below this share of the
-        /// maximum. 0 never flees.
+        /// maximum. 0 never flees. Not in a horde.
         #[export(range = (0.0, 1.0, 0.01))]
-        flee_below_health: f64 as Share => config.nerve.flee_below_health;
-        /// When it is cornered while fleeing for its health, it fights for five seconds.
+        flee_below_health: f64 as Share => config.reaction.flee_below_health;
+        /// When it is cornered while fleeing for its health, it fights for five seconds. Not in a horde.
         #[export]
-        fight_when_cornered: bool as Plain => config.nerve.fights_when_cornered,
-            hidden if |it| it.config.nerve.flee_below_health == 0.0;
+        fight_when_cornered: bool as Plain => config.reaction.fights_when_cornered,
+            hidden if |it| it.config.reaction.flee_below_health == 0.0;
 
         /// A hit with at least this much damage staggers it, which cancels a swing. 0 is never.
         #[export_group(name = "Stagger")]
         #[export(range = (0.0, 100.0, 0.01, or_greater))]
-        stagger_threshold: f64 as Amount => config.nerve.stagger_threshold;
+        stagger_threshold: f64 as Amount => config.reaction.stagger_threshold;
         /// How long a stagger lasts, in seconds.
         #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
-        stagger_time: f64 as Amount => config.nerve.stagger_time;
+        stagger_time: f64 as Amount => config.reaction.stagger_time;
         /// After a stagger, damage causes no other for this long, in seconds.
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
-        stagger_cooldown: f64 as Amount => config.nerve.stagger_cooldown,
-            hidden if |it| it.config.nerve.stagger_threshold == 0.0;
+        stagger_cooldown: f64 as Amount => config.reaction.stagger_cooldown,
+            hidden if |it| it.config.reaction.stagger_threshold == 0.0;
         /// How far a staggering hit pushes it away from the source, in metres.
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
-        stagger_distance: f64 as Distance => config.nerve.stagger_distance,
-            hidden if |it| it.config.nerve.stagger_threshold == 0.0;
+        stagger_distance: f64 as Distance => config.reaction.stagger_distance,
+            hidden if |it| it.config.reaction.stagger_threshold == 0.0;
         /// Scales how far anything pushes it. At 0, knockback neither moves nor staggers it.
         #[export(range = (0.0, 2.0, 0.01, or_greater))]
-        knockback_scale: f64 as UpTo<100> => config.nerve.knockback_scale;
+        knockback_scale: f64 as UpTo<100> => config.reaction.knockback_scale;
 
         /// A companion stays this near to its `leader`, in metres. It leaves a fight from four times as far, or from
-        /// 15 m if that is more.
+        /// 15 m if that is more. Not in a horde.
         #[export_group(name = "Following")]
         #[export(range = (1.0, 15.0, 0.01, or_greater, suffix = "m"))]
         follow_distance: f64 as Distance => config.tactics.follow_distance;
         /// A companion that is this far behind, in metres, or has no way to its leader, is teleported there. 0 is never.
+        /// Not in a horde.
         #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
         catch_up_distance: f64 as Distance => config.tactics.catch_up_distance;
         /// The order in which it visits the points of its `patrol_route`.

@@ -3,7 +3,7 @@
 use super::group_source::GroupSource;
 use crate::support::registry;
 use crate::support::registry::BrainNode;
-use enemy_ai_core::ids::TargetGroupId;
+use enemy_ai_core::base::ids::TargetGroupId;
 use godot::prelude::*;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -1,6 +1,6 @@
 //! The groups and physics layers that profiles name, numbered for the core.
 
-use enemy_ai_core::ids::TargetGroupId;
+use enemy_ai_core::base::ids::TargetGroupId;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 #[derive(Clone, Debug, PartialEq)]

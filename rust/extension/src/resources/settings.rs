@@ -6,8 +6,8 @@ use super::group_source::GroupSource;
 use super::list::List;
 use super::profile::{Profile, Weapon};
 use super::values::{Edited, Scene};
+use enemy_ai_core::base::ids::TargetGroupId;
 use enemy_ai_core::config::{AfterLosing, AttackType, Config, Role};
-use enemy_ai_core::ids::TargetGroupId;
 use godot::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, AtomicU32, Ordering};
@@ -74,7 +74,7 @@ impl Settings {
             scene: scene.as_ref().map(Gd::instance_id),
         };
         let (mut config, mut listed_weapons) = (self.config.clone(), Vec::new());
-        config.senses.pools = self.ranked_groups();
+        config.senses.target_groups = self.ranked_groups();
         for attack in self.attacks.iter() {
             let settings = attack.bind().settings.clone();
             let mut attack = settings.lock();

@@ -2,7 +2,7 @@
 
 use crate::support::convert::{to_core, to_engine, widen};
 
-use enemy_ai_core::math::Bounds;
+use enemy_ai_core::base::math::Bounds;
 use godot::prelude::*;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 

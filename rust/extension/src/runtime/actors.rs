@@ -2,12 +2,13 @@
 
 use super::life_signs::LifeSigns;
 use crate::resources::factions;
-use crate::space::{self, Rays, Spatial, Tracker};
+use crate::space;
+use crate::space::{Rays, Spatial, Tracker};
 use crate::support::convert::{actor_id, is_in_bounds};
 use crate::support::registry;
 use crate::support::registry::BrainNode;
 use crate::support::vitals::Vitals;
-use enemy_ai_core::perception::{Actor, ActorRegistry};
+use enemy_ai_core::world::actors::{Actor, ActorRegistry};
 use godot::prelude::*;
 use std::rc::Rc;
 

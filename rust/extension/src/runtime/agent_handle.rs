@@ -1,7 +1,8 @@
 //! A view's way to its agent, wherever that is.
 
-use enemy_ai_core::perception::ActorRegistry;
-use enemy_ai_core::sim::{Agent, AgentId, Simulation};
+use enemy_ai_core::agent::{Agent, AgentId};
+use enemy_ai_core::sim::Simulation;
+use enemy_ai_core::world::actors::ActorRegistry;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -5,16 +5,18 @@ use super::agent_handle::{AgentHandle, SharedSimulation};
 use super::groups::TargetGroups;
 use super::projectiles::ProjectileViews;
 use crate::resources::GroupSource;
-use crate::space::{self, MapCopy, Rays, Spatial, World};
+use crate::space;
+use crate::space::{MapCopy, Rays, Spatial, World};
 use crate::support::convert::actor_instance;
 use crate::support::{report, scene};
+use enemy_ai_core::base::ids::HordeId;
+use enemy_ai_core::base::ids::TargetGroupId;
+use enemy_ai_core::base::workers::Workers;
 use enemy_ai_core::config::Senses;
-use enemy_ai_core::horde::HordeId;
-use enemy_ai_core::ids::TargetGroupId;
 use enemy_ai_core::locomotion::FlyVolume;
-use enemy_ai_core::perception::{Sound, Sounds};
-use enemy_ai_core::sim::{Simulation, Workers};
+use enemy_ai_core::sim::Simulation;
 use enemy_ai_core::tactics::Danger;
+use enemy_ai_core::world::sounds::{Sound, Sounds};
 use glam::Vec3;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -122,12 +124,14 @@ impl WorldContext {
     /// The names of the groups that it looks among, once, if nobody has ever been in any of them.
     pub fn complain_of_empty_groups(&mut self, senses: &Senses) -> Option<String> {
         let has_horde =
-            |id| self.sim.borrow().hordes().iter().any(|horde| horde.config.senses.faction == Some(id));
-        let are_empty =
-            senses.pools.iter().all(|group| self.groups.is_unheard_of(group.0) && !has_horde(group.0));
-        (senses.chases_on_sight && are_empty && self.groups.first_complaint(senses.pools.first()?.0))
+            |id| self.sim.borrow().hordes().iter().any(|horde| horde.config().senses.faction == Some(id));
+        let are_empty = senses
+            .target_groups
+            .iter()
+            .all(|group| self.groups.is_unheard_of(group.0) && !has_horde(group.0));
+        (senses.chases_on_sight && are_empty && self.groups.first_complaint(senses.target_groups.first()?.0))
             .then_some(())?;
-        let names = senses.pools.iter().filter_map(|group| match GroupSource::of(group.0) {
+        let names = senses.target_groups.iter().filter_map(|group| match GroupSource::of(group.0) {
             GroupSource::Group(name) => Some(format!("\"{name}\"")),
             GroupSource::Layer(_) => None,
         });

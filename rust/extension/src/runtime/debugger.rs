@@ -3,7 +3,7 @@
 use super::horde_report;
 use super::world::WorldRuntime;
 use crate::support::state_names;
-use enemy_ai_core::behavior::StateId;
+use enemy_ai_core::rules::transitions::StateId;
 use godot::classes::{Engine, EngineDebugger};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;

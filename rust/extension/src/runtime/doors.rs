@@ -3,7 +3,7 @@
 use crate::space::actor_node;
 use crate::support::convert::lookup;
 use crate::support::report;
-use enemy_ai_core::ids::ActorId;
+use enemy_ai_core::base::ids::ActorId;
 use godot::prelude::*;
 
 const SIGNAL: &str = "open_requested";

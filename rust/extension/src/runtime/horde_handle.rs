@@ -2,8 +2,10 @@
 
 use super::agent_handle::{RUNS_THE_SIMULATIONS, SharedSimulation, take_turn};
 use super::context::WorldContext;
-use enemy_ai_core::horde::{Horde, HordeId};
-use enemy_ai_core::sim::{MapId, Workers};
+use enemy_ai_core::base::ids::HordeId;
+use enemy_ai_core::base::workers::Workers;
+use enemy_ai_core::brain::MapId;
+use enemy_ai_core::horde::Horde;
 use godot::prelude::*;
 use std::cell::RefCell;
 

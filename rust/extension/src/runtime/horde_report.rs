@@ -2,8 +2,8 @@
 
 use crate::space::actor_node;
 use crate::support::convert::lookup;
-use enemy_ai_core::behavior::StateId;
 use enemy_ai_core::horde::Horde;
+use enemy_ai_core::rules::transitions::StateId;
 use godot::prelude::*;
 
 fn states(horde: &Horde) -> String {
@@ -26,7 +26,7 @@ pub(super) fn summary(horde: &Horde, node: InstanceId) -> [String; 3] {
 pub(super) fn details(horde: &Horde) -> [(&'static str, String); 3] {
     let [hunting, promoted] = [
         horde.all().filter(|enemy| enemy.target.is_some()).count(),
-        horde.all().filter(|enemy| enemy.is_lent).count(),
+        horde.all().filter(|enemy| enemy.is_promoted).count(),
     ];
     let driver = if horde.is_remote { " Another peer is its authority." } else { "" };
     [

@@ -1,6 +1,7 @@
 //! Tells from a game's own script whether a target with no `AIHealth` is dead.
 
-use crate::space::{self, Spatial};
+use crate::space;
+use crate::space::Spatial;
 use crate::support::convert::lookup;
 use crate::support::scene;
 use godot::prelude::*;

@@ -23,6 +23,6 @@ pub use doors::request_opening;
 pub use horde_handle::HordeHandle;
 pub use main_loop::{admit, set_ticker, shut_down};
 pub use projectiles::HitDealer;
-pub use shots::{launch_projectile, show_blast};
+pub use shots::fire;
 pub use view::AgentView;
 pub use worlds::{for_each_world, join, set_visibility, with_world};

@@ -3,7 +3,8 @@
 use super::agent_handle::SharedSimulation;
 use crate::space::{Rays, SceneRoot, Spatial};
 use crate::support::scene;
-use enemy_ai_core::combat::{Hit, Impact};
+use enemy_ai_core::rules::attack::Impact;
+use enemy_ai_core::rules::damage::Hit;
 use enemy_ai_core::sim::{ProjectileId, SimEvent, Simulation};
 use godot::classes::node::ProcessMode;
 use godot::prelude::*;

@@ -4,10 +4,11 @@ use super::projectiles::{Flying, HitDealer, Visual};
 use super::world::Landing;
 use super::worlds;
 use crate::resources::Weapon;
-use crate::space::{self, Spatial, World, actor_node};
+use crate::space;
+use crate::space::{Spatial, World, actor_node};
 use crate::support::convert::lookup;
 use crate::support::scene;
-use enemy_ai_core::combat::{Impact, Projectile};
+use enemy_ai_core::rules::attack::{Impact, Projectile};
 use glam::Vec3;
 use godot::classes::node::{InternalMode, ProcessMode};
 use godot::prelude::*;
@@ -15,7 +16,31 @@ use godot::prelude::*;
 /// In seconds.
 const BLAST_TIME: f64 = 5.0;
 
-pub fn launch_projectile(
+/// `announce` is told where the shot is going, before it hurts anyone. Without a `dealer`, it is only shown.
+pub fn fire(
+    mut shot: Projectile,
+    dealer: Option<Box<dyn HitDealer>>,
+    weapon: &Weapon,
+    body: &Spatial,
+    announce: impl FnOnce(Vec3),
+) -> Option<()> {
+    if !shot.is_instant() {
+        let to = shot.at + shot.direction * shot.range();
+        launch(shot, dealer, weapon, body);
+        announce(to);
+        return Some(());
+    }
+    let (impact, hits) = worlds::with_world(body.world()?, |context| {
+        context.sim.borrow_mut().shoot(&mut shot, &mut *context.rays)
+    })?;
+    if let Impact::Blast(radius) = impact {
+        show_blast(weapon.blast_scene, shot.at, radius, body);
+    }
+    announce(shot.at);
+    dealer.map(|dealer| hits.into_iter().for_each(|hit| dealer.deal(hit)))
+}
+
+fn launch(
     shot: Projectile,
     dealer: Option<Box<dyn HitDealer>>,
     weapon: &Weapon,
@@ -54,8 +79,8 @@ pub fn launch_projectile(
     visual.node.reset_physics_interpolation();
     worlds::with_world(world, |context| {
         visual.colliders.iter().for_each(|body| context.rays.keep_seeing_through(*body));
-        context.sim.borrow_mut().warn_of(&shot, &mut *context.rays);
-        let id = context.sim.borrow_mut().launch(shot);
+
+        let id = context.sim.borrow_mut().launch(shot, &mut *context.rays);
         context
             .projectiles
             .flying
@@ -64,7 +89,7 @@ pub fn launch_projectile(
 }
 
 /// In the level that `near` is in. This reaches scripts.
-pub fn show_blast(scene: Option<InstanceId>, at: Vec3, radius: f32, near: &Spatial) -> Option<()> {
+fn show_blast(scene: Option<InstanceId>, at: Vec3, radius: f32, near: &Spatial) -> Option<()> {
     let own = lookup::<PackedScene>(scene);
     let size = if own.is_some() { 1.0 } else { radius };
     let mut blast = space::instantiate(&own.or_else(|| near.space().blast_scene())?)?;

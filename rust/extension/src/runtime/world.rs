@@ -5,9 +5,11 @@ use super::monitors::Figures;
 use super::projectiles::Flying;
 use super::view::{AgentView, halt, isolated};
 use crate::space::World;
-use enemy_ai_core::combat::Impact;
-use enemy_ai_core::ids::ActorId;
-use enemy_ai_core::sim::{AgentId, SimEvent, Snapshot, Workers};
+use enemy_ai_core::agent::AgentId;
+use enemy_ai_core::base::ids::ActorId;
+use enemy_ai_core::base::workers::Workers;
+use enemy_ai_core::rules::attack::Impact;
+use enemy_ai_core::sim::SimEvent;
 use godot::prelude::*;
 
 use std::rc::Rc;
@@ -86,8 +88,9 @@ impl WorldRuntime {
 
     fn step(&mut self, delta: f32, outbox: &mut Outbox) {
         let WorldContext { world, sim, rays, maps, paused_noises, .. } = &mut self.context;
-        let (mut sim, noises) = (sim.borrow_mut(), paused_noises.take().unwrap_or_default());
-        sim.step(&Snapshot::new(delta).with_noises(&noises), &mut **rays);
+        let mut sim = sim.borrow_mut();
+        paused_noises.take().into_iter().flatten().for_each(|noise| _ = sim.make_sound(noise));
+        sim.step(delta, &mut **rays);
 
         let mut failed = Vec::new();
         for event in sim.events() {

@@ -9,7 +9,7 @@ use super::world::WorldRuntime;
 use crate::space::World;
 use crate::support::convert::actor_id;
 use crate::support::registry;
-use enemy_ai_core::sim::Workers;
+use enemy_ai_core::base::workers::Workers;
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
 use std::cell::{OnceCell, RefCell};

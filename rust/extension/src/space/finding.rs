@@ -3,9 +3,9 @@
 use super::d3::Space3D;
 use super::interface::{Space, Spatial};
 use crate::support::convert::{actor_instance, lookup};
-use crate::support::registry::{self, BrainNode};
-use crate::support::scene;
-use enemy_ai_core::ids::ActorId;
+use crate::support::registry::BrainNode;
+use crate::support::{registry, scene};
+use enemy_ai_core::base::ids::ActorId;
 use glam::Vec3;
 use godot::prelude::*;
 

@@ -1,9 +1,10 @@
 //! Keeps one of the simulation's maps in step with a navigation map.
 
 use super::rays::Rays;
-use enemy_ai_core::nav::NavWorld;
-use enemy_ai_core::nav::mesh::GroundMotion;
-use enemy_ai_core::sim::{MapId, Simulation};
+use enemy_ai_core::brain::MapId;
+use enemy_ai_core::sim::Simulation;
+use enemy_ai_core::world::nav::NavWorld;
+use enemy_ai_core::world::nav::mesh::GroundMotion;
 use glam::Vec3;
 use godot::prelude::*;
 

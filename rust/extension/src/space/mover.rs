@@ -1,7 +1,7 @@
 //! Carries out an agent's steps on its body.
 
 use super::rays::Rays;
-use enemy_ai_core::body::Shape;
+use enemy_ai_core::base::body::Shape;
 use enemy_ai_core::config::{CorpseRemoval, MovementMode};
 use enemy_ai_core::locomotion::Step;
 use glam::Vec3;

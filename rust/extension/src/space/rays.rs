@@ -1,6 +1,6 @@
 //! Physics queries in one world, which see through agents and their targets.
 
-use enemy_ai_core::math::Bounds;
+use enemy_ai_core::base::math::Bounds;
 use glam::Vec3;
 use godot::prelude::*;
 
@@ -13,11 +13,11 @@ pub struct RayHit {
     pub collider: Option<InstanceId>,
 }
 
-pub trait Rays: enemy_ai_core::perception::Rays {
+pub trait Rays: enemy_ai_core::world::rays::Rays {
     fn begin_tick(&mut self, agents: usize);
 
-    /// Gets hold of the space, if this is a moment at which it may be asked.
-    fn reach_space(&mut self);
+    /// Gets hold of the space, if this is a moment at which it may be asked. Returns whether it is.
+    fn reach_space(&mut self) -> bool;
 
     fn see_through(&mut self, body: Rid);
 
@@ -32,6 +32,9 @@ pub trait Rays: enemy_ai_core::perception::Rays {
     fn ground(&mut self, from: Vec3, to: Vec3, mask: u32) -> Option<(Vec3, Vec3)>;
 
     fn hit(&mut self, ray: [Vec3; 2], mask: u32) -> Option<RayHit>;
+
+    /// Where a line first meets the level. Characters are no part of that, and nor is what it starts in.
+    fn wall(&mut self, from: Vec3, to: Vec3, mask: u32) -> Option<Vec3>;
 
     fn cast_this_tick(&self) -> usize;
 

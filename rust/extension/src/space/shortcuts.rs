@@ -4,7 +4,7 @@ use super::interface::{Space, Spatial, World};
 use crate::support::convert::is_in_bounds;
 use crate::support::scene;
 use crate::support::vitals::Vitals;
-use enemy_ai_core::body::Shape;
+use enemy_ai_core::base::body::Shape;
 use glam::Vec3;
 use godot::prelude::*;
 use std::rc::Rc;

@@ -8,7 +8,7 @@ use crate::runtime;
 use crate::space::Spatial;
 use crate::support::save::LoadError;
 use crate::support::{registry, scene};
-use enemy_ai_core::combat::Health;
+use enemy_ai_core::rules::damage::Health;
 use godot::prelude::*;
 use std::rc::Rc;
 

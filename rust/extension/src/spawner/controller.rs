@@ -12,7 +12,7 @@ use crate::resources::values::Scene;
 use crate::space::Spatial;
 use crate::support::convert::seed_or_fresh;
 use crate::support::scene;
-use enemy_ai_core::random::Random;
+use enemy_ai_core::base::random::Random;
 use enemy_ai_core::spawn::{Announcement, Phase, Scheduler, SpawnPoint, WaveEvent};
 use glam::Vec3;
 use godot::prelude::*;

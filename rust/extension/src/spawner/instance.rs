@@ -5,10 +5,11 @@ use super::host::Host;
 use super::initial_state::InitialState;
 use super::network;
 use crate::enemy::NodeView;
-use crate::space::{self, SceneRoot, Spatial, World};
+use crate::space;
+use crate::space::{SceneRoot, Spatial, World};
 use crate::support::scene;
-use enemy_ai_core::body::Shape;
-use enemy_ai_core::nav::obstacles::Access;
+use enemy_ai_core::base::body::Shape;
+use enemy_ai_core::world::nav::obstacles::Access;
 use glam::Vec3;
 use godot::prelude::*;
 

@@ -4,10 +4,11 @@ use super::host::Host;
 use super::instance::Fit;
 use super::telegraphs::is_telegraph;
 use super::{players, world};
-use crate::space::{self, Spatial};
+use crate::space;
+use crate::space::Spatial;
 
-use enemy_ai_core::math::flat;
-use enemy_ai_core::random::Random;
+use enemy_ai_core::base::math::flat;
+use enemy_ai_core::base::random::Random;
 use enemy_ai_core::spawn::{Area, PlaceRequest, Placement, SpawnPoint, SpawnProblem, SpawnZone};
 use glam::{Vec2, Vec3};
 use godot::prelude::*;

@@ -1,7 +1,8 @@
 //! Whom a spawner is fair to, and paces itself by.
 
 use super::brain::health_of;
-use crate::space::{self, Spatial};
+use crate::space;
+use crate::space::Spatial;
 use crate::support::convert::actor_id;
 use enemy_ai_core::spawn::PlayerStatus;
 use godot::prelude::*;

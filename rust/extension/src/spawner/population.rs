@@ -7,7 +7,7 @@ use super::pool::InstancePool;
 use super::world;
 use crate::enemy::{Ledger, SavedAgent};
 use crate::space::Spatial;
-use enemy_ai_core::random::Random;
+use enemy_ai_core::base::random::Random;
 use enemy_ai_core::spawn::SpawnPoint;
 use glam::Vec3;
 use godot::prelude::*;

@@ -9,7 +9,7 @@ use crate::resources::values::Scene;
 use crate::support::convert::is_in_bounds;
 use crate::support::save::LoadError;
 use crate::support::{save, scene};
-use enemy_ai_core::random::Random;
+use enemy_ai_core::base::random::Random;
 use enemy_ai_core::spawn::{Announcement, Director, Schedule, SpawnPoint, WaveProgress};
 use glam::Vec3;
 

@@ -1,7 +1,8 @@
 //! The pooled markers that warn of an enemy.
 
 use super::host::Host;
-use crate::space::{self, Spatial};
+use crate::space;
+use crate::space::Spatial;
 use crate::support::scene;
 use glam::Vec3;
 use godot::prelude::*;

@@ -1,7 +1,7 @@
 //! Between the engine's types and the core's.
 
-use enemy_ai_core::horde::HordeId;
-use enemy_ai_core::ids::ActorId;
+use enemy_ai_core::base::ids::ActorId;
+use enemy_ai_core::base::ids::HordeId;
 use glam::Vec3;
 use godot::prelude::*;
 

@@ -2,7 +2,7 @@
 
 use super::convert::widen;
 use super::scene;
-use enemy_ai_core::ids::TargetGroupId;
+use enemy_ai_core::base::ids::TargetGroupId;
 use godot::prelude::*;
 
 const VISIBILITY: &str = "_ai_visibility";

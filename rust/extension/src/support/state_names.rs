@@ -1,6 +1,6 @@
 //! The names of states. A game's own are numbered as they turn up.
 
-use enemy_ai_core::behavior::StateId;
+use enemy_ai_core::rules::transitions::StateId;
 use godot::prelude::*;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

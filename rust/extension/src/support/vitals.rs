@@ -2,14 +2,19 @@
 
 use super::convert::lookup;
 use super::registry;
-use enemy_ai_core::combat::Health;
+use enemy_ai_core::rules::damage::{Attacker, Health};
 use glam::Vec3;
 use godot::prelude::*;
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
-/// The amount, and the source.
-pub type Damage = (f64, Option<Gd<Node>>);
+/// What has lowered a health.
+pub struct Damage {
+    pub amount: f64,
+    /// What scripts are told of, and whom a brain turns on.
+    pub source: Option<Gd<Node>>,
+    pub attacker: Option<Attacker>,
+}
 
 /// What is remembered of the damage in one life.
 #[derive(Clone, Copy, Default)]
@@ -36,7 +41,7 @@ impl registry::NodeKind for dyn HealthNode {
     const CLASSES: &[&str] = &["AIHealth"];
 }
 
-/// The brain whose agent has this health.
+/// The brain of the body that has this health.
 pub trait HealthOwner {
     /// Whether another peer decides its health.
     fn is_remote(&self) -> bool;
@@ -44,8 +49,8 @@ pub trait HealthOwner {
     fn on_health_changed(&self, health: Health, damage: Option<&Damage>);
     /// Has the profile's `max_health` passed on again, though it has not changed.
     fn forget_profile_health(&self);
-    /// The share that it takes of a hit, if it can dodge or block. This reaches no script.
-    fn defend(&self, source: &Gd<Node>) -> Option<f32>;
+    /// The share of a hit that gets past its dodge or its block. This reaches no script.
+    fn defend(&self, attacker: &dyn Fn() -> Option<Attacker>) -> f32;
     /// Sends the signals for whatever its agent has done about it.
     fn announce(self: Rc<Self>);
 }

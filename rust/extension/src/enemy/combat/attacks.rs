@@ -1,23 +1,25 @@
 //! Carries out a brain's attacks on nodes. All of this can reach a game's scripts.
 
-use super::damage::{DamageRoute, deal_damage};
+use super::damage::DamageRoute;
 use super::damage_method::has_damage_method;
 use super::health;
+use super::landing::{Dealer, land};
 use crate::enemy::scripting;
 use crate::enemy::view::{BrainSignal, Counters, Hitboxes, NodeView};
 use crate::resources::Profile;
-use crate::runtime;
 use crate::runtime::HitDealer;
-use crate::space::{self, Spatial, actor_node};
-use crate::support::convert::{actor_id, widen};
+use crate::space::{Spatial, World, actor_node};
+use crate::support::convert::actor_id;
 use crate::support::vitals::{HealthOwner, Vitals};
-use crate::support::{report, scene};
-use enemy_ai_core::behavior::StateId;
-use enemy_ai_core::combat::{Hit, Impact, Projectile};
+use crate::{runtime, space};
+
+use enemy_ai_core::agent::Agent;
+use enemy_ai_core::base::ids::ActorId;
+use enemy_ai_core::base::ids::HordeId;
 use enemy_ai_core::config::AttackType;
-use enemy_ai_core::horde::HordeId;
-use enemy_ai_core::ids::ActorId;
-use enemy_ai_core::sim::Agent;
+use enemy_ai_core::rules::attack::Projectile;
+use enemy_ai_core::rules::damage::Hit;
+use enemy_ai_core::rules::transitions::StateId;
 use glam::Vec3;
 use godot::prelude::*;
 use std::rc::{Rc, Weak};
@@ -27,20 +29,22 @@ use std::sync::Arc;
 const LONGEST_THROW: f32 = 100.0;
 
 /// It can outlive the enemy that it stands for.
-struct Attacker {
+struct Striker {
     view: Weak<NodeView>,
     /// As they were when it attacked.
     counters: Counters,
     profile: Arc<Profile>,
+    world: World,
 }
 
-impl Attacker {
-    fn new(view: &Rc<NodeView>) -> Self {
-        Self { view: Rc::downgrade(view), counters: view.counters(), profile: view.profile() }
+impl Striker {
+    fn new(view: &Rc<NodeView>) -> Option<Self> {
+        let world = view.body().filter(Spatial::is_in_tree)?.world()?;
+        Some(Self { view: Rc::downgrade(view), counters: view.counters(), profile: view.profile(), world })
     }
 }
 
-impl HitDealer for Attacker {
+impl HitDealer for Striker {
     fn is_void(&self) -> bool {
         self.view.upgrade().is_some_and(|view| view.counters().loads != self.counters.loads)
     }
@@ -50,48 +54,18 @@ impl HitDealer for Attacker {
         let game_listens = view
             .as_ref()
             .is_none_or(|view| view.listeners(&BrainSignal::AttackHit(None, 0.0)).next().is_some());
-        let (source, speaker) = view.as_ref().map(|view| (view.body().map(Gd::from), view.node_id)).unzip();
-        let route = DamageRoute { method: &self.profile.damage_method, game_listens };
-        let damage = if HordeId::of(hit.victim).is_some() {
-            runtime::for_each_world(move |context| context.sim.borrow_mut().land_on_horde(&hit));
-            widen(hit.damage)
-        } else {
-            let Some(damage) = land_on_node(&hit, source.flatten(), speaker, route) else { return };
-            damage
+        let dealer = Dealer {
+            world: self.world,
+            source: view.as_ref().and_then(|view| view.body()).map(Gd::from),
+            speaker: view.as_ref().map(|view| view.node_id),
+            route: DamageRoute { method: &self.profile.damage_method, game_listens },
         };
-        if let Some(view) = view {
-            view.agent.among_actors(|_, actors| actors.note_hit(hit.victim, hit.attacker));
+        if let Some((damage, view)) = land(&hit, dealer).zip(view) {
             view.count(|counters| &mut counters.hits_landed);
             view.edit_counters(|counters| counters.last_damage_dealt = damage as f32);
             view.emit(BrainSignal::AttackHit(actor_node(hit.victim), damage));
         }
     }
-}
-
-/// Hurts and pushes a node, and returns the damage. A mistake is said of `speaker`. This reaches scripts.
-pub fn land_on_node(
-    hit: &Hit,
-    source: Option<Gd<Node>>,
-    speaker: Option<InstanceId>,
-    mut route: DamageRoute,
-) -> Option<f64> {
-    let victim = actor_node(hit.victim)?;
-    let speaker = speaker.unwrap_or(victim.instance_id());
-    // A game may want no more than the push.
-    route.game_listens |= hit.push != Vec3::ZERO
-        && victim.has_method("knock_back")
-        && !has_damage_method(&victim, route.method);
-    let (damage, outcome) = deal_damage(victim, hit, widen(hit.damage), source, route);
-    outcome.unwrap_or_else(|mistake| report::warn_once(speaker, &mistake));
-    if let Some(victim) =
-        actor_node(hit.victim).filter(|_| hit.push != Vec3::ZERO).as_ref().map(Spatial::owning_body)
-    {
-        match NodeView::on(&victim) {
-            Some(victim) => knock_back(victim, hit.push),
-            None => _ = scene::call_hook(&victim, "knock_back", &[victim.space().to_variant(hit.push)]),
-        }
-    }
-    Some(damage)
 }
 
 /// Like damage, it is ignored on other peers.
@@ -102,7 +76,7 @@ pub fn knock_back(view: Rc<NodeView>, push: Vec3) {
         }
         // Out of the world, its rig may hold a body that it has left, or a freed one.
         if view.state() == StateId::Dead && view.agent.is_attached() {
-            let scale = view.profile().config.nerve.knockback_scale;
+            let scale = view.profile().config.reaction.knockback_scale;
             let push = (push * scale).clamp_length_max(LONGEST_THROW);
             view.with_rig(|rig| rig.mover.throw(push));
             health::known(&view)
@@ -130,7 +104,7 @@ pub fn strike(view: &Rc<NodeView>, victim: ActorId, attack: u8) -> Option<()> {
     };
     let hit =
         with_placed_agent(view, |agent| agent.melee_hit(attack, victim, at.unwrap_or(agent.body.origin)))??;
-    Attacker::new(view).deal(hit);
+    Striker::new(view)?.deal(hit);
     Some(())
 }
 
@@ -142,35 +116,21 @@ pub fn fire(view: &Rc<NodeView>, target: ActorId, attack: u8) -> Option<()> {
             .among_actors(|agent, actors| agent.aim(attack, target, muzzle, actors, &mut *context.rays))?
     })??;
     view.optional_state().mirror.note_shot(shot.at, shot.aim());
-    shoot(view, shot, attack, Some(Box::new(Attacker::new(view))))
+    shoot(view, shot, attack, Some(Box::new(Striker::new(view)?)))
 }
 
 /// Without a `dealer`, the shot is only shown.
 pub fn shoot(
     view: &Rc<NodeView>,
-    mut shot: Projectile,
+    shot: Projectile,
     attack: u8,
     dealer: Option<Box<dyn HitDealer>>,
 ) -> Option<()> {
-    let (body, from) = (view.body().filter(Spatial::is_in_tree)?, shot.at);
-    if !shot.is_instant() {
-        let to = shot.at + shot.direction * shot.range();
-        runtime::launch_projectile(shot, dealer, view.profile().weapon(attack), &body);
-        view.emit(BrainSignal::ShotFired(from, to));
-        return Some(());
-    }
-    let (impact, hits) = runtime::with_world(body.world()?, |context| {
-        context.sim.borrow_mut().shoot(&mut shot, &mut *context.rays)
-    })?;
-    let profile = view.profile();
-    if let Impact::Blast(radius) = impact {
-        runtime::show_blast(profile.weapon(attack).blast_scene, shot.at, radius, &body);
-    }
-    if profile.config.combat.attack(attack).kind != AttackType::Melee {
-        view.emit(BrainSignal::ShotFired(from, shot.at));
-    }
-    dealer.into_iter().for_each(|dealer| hits.iter().for_each(|hit| dealer.deal(*hit)));
-    Some(())
+    let (body, from, profile) = (view.body().filter(Spatial::is_in_tree)?, shot.at, view.profile());
+    let is_shot = profile.config.combat.attack(attack).kind != AttackType::Melee;
+    runtime::fire(shot, dealer, profile.weapon(attack), &body, |to| {
+        is_shot.then(|| view.emit(BrainSignal::ShotFired(from, to)));
+    })
 }
 
 /// Lends the hitboxes out of the rig, since scripts may run while they are in use.

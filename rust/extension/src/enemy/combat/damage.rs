@@ -4,8 +4,9 @@ use super::damage_method::{Delivery, call_damage_method};
 use super::hurtbox;
 use super::incoming_hit::IncomingHit;
 use crate::space::Spatial;
+use crate::support::convert::widen;
 use crate::support::hurtboxes::any_hurtboxes;
-use enemy_ai_core::combat::Hit;
+use enemy_ai_core::rules::damage::{Attacker, Hit};
 use glam::Vec3;
 use godot::prelude::*;
 
@@ -20,11 +21,10 @@ pub struct DamageRoute<'a> {
 pub fn deal_damage(
     target: Spatial,
     hit: &Hit,
-    mut amount: f64,
-    source: Option<Gd<Node>>,
+    (source, member): (Option<Gd<Node>>, Option<Attacker>),
     DamageRoute { method, game_listens }: DamageRoute,
 ) -> (f64, Result<(), String>) {
-    let (vitals, has_parts) = (target.vitals(), any_hurtboxes(&target));
+    let (vitals, has_parts, mut amount) = (target.vitals(), any_hurtboxes(&target), widen(hit.damage));
     let point = if has_parts || vitals.is_none() {
         hit.point.unwrap_or_else(|| chest(&target, hit))
     } else {
@@ -37,7 +37,7 @@ pub fn deal_damage(
     }
     let outcome = match vitals {
         Some(vitals) => {
-            vitals.take_hit(IncomingHit { amount, source, direction: hit.direction.try_normalize() });
+            vitals.take_hit(IncomingHit { amount, source, member, direction: hit.direction.try_normalize() });
             Ok(())
         }
         None if !target.is_instance_valid() || method.is_empty() => Ok(()),

@@ -1,9 +1,10 @@
 //! Calls the method by which a game's own script takes damage.
 
 use super::hurtbox;
-use crate::space::{self, Space, Spatial};
+use crate::space;
+use crate::space::{Space, Spatial};
 use crate::support::scene;
-use enemy_ai_core::combat::{Argument, Parameter, ParameterType, damage_arguments};
+use enemy_ai_core::rules::damage::{Argument, Parameter, ParameterType, damage_arguments};
 use glam::Vec3;
 use godot::classes::ClassDb;
 use godot::prelude::*;
@@ -148,7 +149,7 @@ fn read_signature(receiver: &Gd<Node>, method: &str, space: &dyn Space) -> Signa
             is_optional: index >= required,
         })
         .collect();
-    let arguments = damage_arguments(&parameters, false);
+    let arguments = damage_arguments(&parameters);
     arguments.into_iter().zip(types).map(|(argument, (kind, class))| (argument, kind, class)).collect()
 }
 

@@ -1,11 +1,12 @@
 //! A view's link to its `AIHealth`.
 
 use crate::enemy::view::{NodeView, Pending};
-use crate::space::{self, Spatial};
-use crate::support::convert::{actor_id, lookup};
+
+use crate::space::Spatial;
+use crate::support::convert::lookup;
 use crate::support::scene;
 use crate::support::vitals::{Damage, HealthNode, Vitals};
-use enemy_ai_core::combat::Health;
+use enemy_ai_core::rules::damage::{Attacker, Health};
 use godot::prelude::*;
 use std::rc::Rc;
 
@@ -66,23 +67,18 @@ pub fn tell_agent(view: &NodeView, health: Health, damage: Option<&Damage>) {
     if view.is_remote() {
         return;
     }
-    view.agent.with(|agent| agent.set_health(health));
+    view.brain(|brain| brain.notice_health(health));
     if health.is_dead() {
         return set_counted(view, false);
     }
-    let Some((amount, source)) = damage else { return };
-    let attacker = source.clone().and_then(space::actor_behind);
-    let (origin, from) =
-        (view.body().as_ref().and_then(Spatial::position), attacker.as_ref().and_then(Spatial::position));
+    let Some(&Damage { amount, attacker, .. }) = damage else { return };
+    let origin = view.body().as_ref().and_then(Spatial::position);
     view.count(|counters| &mut counters.hits_taken);
     view.request(if attacker.is_some() { Pending::NewAttacker } else { Pending::Nothing });
     view.with_current_agent(|agent| {
         agent.body.origin = origin.unwrap_or(agent.body.origin);
-        agent.react_to_damage(
-            *amount as f32,
-            attacker.map(|attacker| actor_id(attacker.instance_id())),
-            origin.and(from),
-        );
+        // Out of the tree, it has no side to be pushed from.
+        agent.suffer(health, amount as f32, attacker.map(|it| Attacker { at: origin.and(it.at), ..it }));
     });
 }
 

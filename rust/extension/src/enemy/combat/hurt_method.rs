@@ -1,7 +1,8 @@
 //! Lets a game's weapons hurt a body by the method that they already call.
 
 use super::incoming_hit::IncomingHit;
-use crate::space::{self, Spatial};
+use crate::space;
+use crate::space::Spatial;
 use crate::support::convert::lookup;
 use glam::Vec3;
 use godot::classes::{ClassDb, Script};
@@ -86,6 +87,7 @@ pub fn read_hit(victim: &Gd<Node>, arguments: &AnyArray, default_amount: f64) ->
     let hit = IncomingHit {
         amount: amount.unwrap_or(default_amount),
         source,
+        member: None,
         direction: direction.and_then(|direction| direction.try_normalize()),
     };
     (hit, point)

@@ -7,7 +7,9 @@ pub mod health;
 mod hurt_method;
 pub mod hurtbox;
 mod incoming_hit;
+mod landing;
 pub mod phases;
+mod support;
 pub mod targets;
 pub mod team;
 
@@ -15,3 +17,5 @@ pub use damage::DamageRoute;
 pub use damage_method::{Delivery, call_damage_method, has_damage_method};
 pub use hurt_method::{add_hurt_method, hurt_method_mistake, read_hit};
 pub use incoming_hit::IncomingHit;
+pub use landing::{Dealer, land};
+pub use support::Supporter;

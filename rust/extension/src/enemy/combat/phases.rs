@@ -2,7 +2,7 @@
 
 use crate::enemy::view::{BrainSignal, NodeView};
 use crate::resources::EnemyProfile;
-use enemy_ai_core::combat::Health;
+use enemy_ai_core::rules::damage::Health;
 use godot::prelude::*;
 use std::rc::Rc;
 

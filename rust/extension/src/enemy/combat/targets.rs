@@ -41,8 +41,8 @@ pub fn watch_others(
         Role::Hunter => view.partner().and_then(|animal| existing(animal.setup().assigned_target)),
     };
     view.brain(|brain| {
-        brain.name_target(assigned_target.map(actor_id));
-        brain.name_threat(threat.map(actor_id));
+        brain.assign_target(assigned_target.map(actor_id));
+        brain.assign_threat(threat.map(actor_id));
     });
     context.watch_acquaintances(&view.agent);
     [assigned_target, threat].into_iter().flatten().for_each(|id| context.watch(id));
@@ -61,9 +61,7 @@ pub fn watch_others(
             context,
         );
     }
-    if let Some(faction) = config.senses.faction.filter(|_| config.combat.friendly_fire) {
-        context.want_group(faction, origin, config.senses.keep_range());
-    }
+
     let flee_config = view.agent.with(|agent| agent.flee_config.clone());
     if let Some(flee_config) = flee_config.filter(|_| view.role == Role::Hunter && threat.is_none()) {
         want_groups(view, &flee_config.senses, origin, false, context);
@@ -77,7 +75,7 @@ fn want_groups(
     may_complain: bool,
     context: &mut WorldContext,
 ) {
-    senses.pools.iter().for_each(|group| context.want_group(group.0, origin, senses.keep_range()));
+    senses.target_groups.iter().for_each(|group| context.want_group(group.0, origin, senses.keep_range()));
     if may_complain && let Some(names) = context.complain_of_empty_groups(senses) {
         let property = if view.role == Role::Hunter { "target" } else { "threat" };
         report::warn(

@@ -1,29 +1,28 @@
 //! Tells a brain of its squad and its leader, and carries out what it does for its side.
 
+use super::support::Supporter;
 use crate::enemy::view::{NodeView, Rig};
 use crate::runtime::WorldContext;
-use crate::space::{self, Spatial, actor_node};
+use crate::space;
+use crate::space::Spatial;
 use crate::support::convert::actor_id;
-use crate::support::report;
+
+use enemy_ai_core::base::ids::{ActorId, SquadId};
 use enemy_ai_core::config::Config;
-use enemy_ai_core::ids::{ActorId, SquadId};
-use enemy_ai_core::math::at_height;
-use glam::{Vec2, Vec3};
+
+use glam::Vec3;
 use godot::prelude::*;
 use rustc_hash::FxBuildHasher;
-use std::f32::consts::TAU;
-use std::hash::BuildHasher;
 
-/// Helpers appear this many metres from the summoner's body.
-const SUMMONING_GAP: f32 = 1.5;
+use std::hash::BuildHasher;
 
 /// This reaches no script.
 pub fn sync(view: &NodeView, rig: &Rig, config: &Config, context: &mut WorldContext) -> Option<()> {
     if config.tactics.uses_cover {
         context.refresh_cover_markers();
     }
-    let minds_friends = config.combat.listed.iter().any(|attack| attack.heal_amount > 0.0 || attack.arcs());
-    if let Some(faction) = config.senses.faction.filter(|_| minds_friends) {
+
+    if let Some(faction) = config.senses.faction.filter(|_| config.combat.minds_friends()) {
         context.want_group(faction, rig.body().origin, config.senses.keep_range());
     }
     if view.setup().optional.is_none() && view.optional_state.borrow().is_none() {
@@ -67,26 +66,13 @@ pub fn catch_up(view: &NodeView, feet: Vec3) -> Option<()> {
 
 /// This reaches scripts.
 pub fn support(view: &NodeView, friend: ActorId, attack: u8) -> Option<()> {
-    let attack = view.profile().config.combat.attack(attack).clone();
-    if attack.summon_count == 0 {
-        let vitals = actor_node(friend)?.vitals()?;
-        vitals.change(vitals.get().changed_by(attack.heal_amount), None);
-        return Some(());
-    }
-    let spawner = view.setup().optional.as_ref().and_then(|optional| optional.summon_spawner);
-    if spawner.is_none() {
-        report::warn_once(
-            view.node_id,
-            "its attack summons nobody, because it has no summon_spawner. Set one.",
-        );
-    }
-    let (origin, shape) = (view.body()?.position()?, view.with_rig(|rig| rig.mover.shape())?);
-    for index in 0..attack.summon_count {
-        let offset = Vec2::from_angle(TAU * index as f32 / attack.summon_count as f32)
-            * (shape.radius + SUMMONING_GAP);
-        let mut spawner = space::find(spawner).filter(Spatial::is_in_tree)?;
-        let at = spawner.space().to_variant(shape.feet(origin) + at_height(offset, 0.0));
-        spawner.call("spawn_at", &[at]);
-    }
-    Some(())
+    let (body, shape) = (view.body()?, view.with_rig(|rig| rig.mover.shape())?);
+    let supporter = Supporter {
+        node_id: view.node_id,
+        feet: shape.feet(body.position()?),
+        world: body.world()?,
+        radius: shape.radius,
+        summon_spawner: view.setup().optional.as_ref().and_then(|optional| optional.summon_spawner),
+    };
+    supporter.carry_out(view.profile().config.combat.attack(attack), friend)
 }

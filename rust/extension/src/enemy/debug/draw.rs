@@ -3,10 +3,10 @@
 use crate::enemy::view::NodeView;
 use crate::space;
 use crate::support::state_names;
-use enemy_ai_core::behavior::StateId;
+use enemy_ai_core::agent::Controller;
+use enemy_ai_core::base::math::{at_height, forward_of};
 use enemy_ai_core::config::{Config, Role};
-use enemy_ai_core::math::{at_height, forward_of};
-use enemy_ai_core::sim::Controller;
+use enemy_ai_core::rules::transitions::StateId;
 use enemy_ai_core::tactics::flee::Stop;
 use glam::Vec3;
 use godot::prelude::*;
@@ -62,9 +62,7 @@ impl Sketch {
             self.arc(feet, senses.sight_range * 0.97, yaw - angle * 0.5, angle, NOTICE);
         }
         if let Some(destination) = agent.brain.destination() {
-            let corners = agent.walker.route().iter().map(|corner| corner.spot.at);
-            let corners =
-                corners.chain(agent.flier().into_iter().flat_map(|flier| flier.route().iter().copied()));
+            let corners = agent.mover.route();
             let stops = agent.brain.planned_flight().iter().map(|stop| stop.at);
             self.path(
                 [feet].into_iter().chain(corners).chain(stops).chain([destination, destination + Vec3::Y]),

@@ -5,14 +5,14 @@ use crate::enemy::view::{NodeView, Rig};
 use crate::runtime::WorldContext;
 use crate::space::{Rays, actor_node};
 use crate::support::state_names;
-use enemy_ai_core::behavior::StateId;
-use enemy_ai_core::body::Body;
+use enemy_ai_core::agent::Agent;
+use enemy_ai_core::base::body::Body;
+use enemy_ai_core::base::ids::ActorId;
+use enemy_ai_core::base::ids::HordeId;
 use enemy_ai_core::config::Role;
-use enemy_ai_core::horde::HordeId;
-use enemy_ai_core::ids::ActorId;
 use enemy_ai_core::locomotion::Progress;
-use enemy_ai_core::perception::ActorRegistry;
-use enemy_ai_core::sim::{Agent, Control};
+use enemy_ai_core::rules::transitions::StateId;
+use enemy_ai_core::world::actors::ActorRegistry;
 
 fn name_of(id: ActorId) -> String {
     let nodeless = if HordeId::of(id).is_some() { "an enemy of a horde" } else { "someone who is gone" };
@@ -72,12 +72,12 @@ fn explain_tactics(view: &NodeView, agent: &Agent) -> Option<String> {
 }
 
 fn explain_movement(view: &NodeView, agent: &Agent, rig: &Rig) -> String {
-    let (brain, config, progress) = (agent.brain(), &agent.config, agent.controller.trip().progress);
+    let (brain, config, progress) = (agent.brain(), &agent.config, agent.controller.mover.trip().progress);
     let is_still = rig.mover.ground_speed() < 0.05;
-    let door = agent.controller.walker.door().and_then(|(door, _)| rig.body_node.space().door_node(door));
+    let door = agent.controller.mover.door().and_then(|door| rig.body_node.space().door_node(door.id));
     let why = match (progress, brain.state()) {
         _ if !rig.can_process => "it is paused, or its process_mode is disabled",
-        _ if agent.control == Control::Remote => return "another peer moves it".into(),
+        _ if agent.is_remote => return "another peer moves it".into(),
         (_, StateId::Dead) => "it is dead",
         (Progress::CrossingLink, _) => return "crossing a link".into(),
         (Progress::Stuck, _) => "something that the navmesh does not know of is in its way",
@@ -117,7 +117,7 @@ fn explain_movement(view: &NodeView, agent: &Agent, rig: &Rig) -> String {
 fn explain_senses(agent: &Agent, body: &Body, actors: &ActorRegistry, rays: &mut dyn Rays) -> String {
     let (brain, sight, config, origin) = (agent.brain(), agent.brain().sight(), &agent.config, body.origin);
     if let Some(id) = brain.target() {
-        let place = sight.focus().filter(|focus| !focus.sensed).map(|focus| focus.memory.last_seen);
+        let place = sight.target().filter(|target| !target.sensed).map(|target| target.memory.last_seen);
         let distance =
             place.or(actors.living(id).map(|actor| actor.origin)).map_or(0.0, |place| place.distance(origin));
         let how = if place.is_some() { "last sensed" } else { "senses" };

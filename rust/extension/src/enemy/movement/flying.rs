@@ -13,8 +13,8 @@ pub fn sync(view: &NodeView, body: &Spatial, context: &mut WorldContext) {
     let of_maker = || scene::ancestry(body.node()).find(lends_one)?.call("get_fly_volume", &[]).object_id();
     let volume = context.fly_volume(view.node_id, own.or_else(of_maker));
     let is_trapped = view.agent.with(|agent| {
-        agent.controller.set_fly_volume(volume);
-        agent.controller.flier().is_some_and(|flier| flier.is_trapped())
+        agent.fly_volume = volume;
+        agent.controller.mover.is_trapped()
     });
     if is_trapped {
         context.warn_once(view.node_id, "it cannot move, because it is deep inside a collider, or has no way into its fly_volume. Start it somewhere else.");

@@ -2,26 +2,25 @@
 
 use crate::space::Spatial;
 use crate::support::convert::is_in_bounds;
-use enemy_ai_core::behavior::{Brain, PatrolPoint};
+use enemy_ai_core::brain::Brain;
+use enemy_ai_core::rules::leash::PatrolPoint;
 
 /// Each enemy keeps a copy, and reads it again twice a second.
 pub const MOST_POINTS: usize = 2000;
 
 /// Without a `route`, the brain is left with none.
 pub fn give(brain: &mut Brain, route: Option<&Spatial>) {
-    match route {
-        Some(route) => read(route, |points| brain.set_patrol_route(points)),
-        None => brain.set_patrol_route([]),
-    }
+    read(route, |points| brain.set_patrol_route(points));
 }
 
 pub fn is_empty(route: &Spatial) -> bool {
     let mut is_empty = true;
-    read(route, |points| is_empty = points.next().is_none());
+    read(Some(route), |points| is_empty = points.next().is_none());
     is_empty
 }
 
-fn read(route: &Spatial, mut work: impl FnMut(&mut dyn Iterator<Item = PatrolPoint>)) {
+pub fn read(route: Option<&Spatial>, mut work: impl FnMut(&mut dyn Iterator<Item = PatrolPoint>)) {
+    let Some(route) = route else { return work(&mut std::iter::empty()) };
     route.space().read_route(route, &mut |points| {
         work(&mut points.filter(|point| is_in_bounds(point.at)).take(MOST_POINTS))
     });

@@ -4,7 +4,7 @@ use crate::enemy::view::NodeView;
 use crate::space::Mover;
 use crate::support::convert::is_in_bounds;
 use crate::support::{report, scene};
-use enemy_ai_core::net::MotionSender;
+use enemy_ai_core::base::net::MotionSender;
 use godot::classes::Engine;
 use godot::prelude::*;
 use std::rc::Rc;

@@ -3,12 +3,15 @@
 use crate::enemy::combat::{attacks, health, phases};
 use crate::enemy::view::{BrainSignal, Counters, Counts, NodeView, Report};
 use crate::enemy::{events, life};
-use crate::space::{self, actor_node};
+use crate::space;
+use crate::space::actor_node;
 use crate::support::convert::{actor_id, widen};
+use crate::support::vitals::Damage;
 use crate::support::{report, scene, state_names};
-use enemy_ai_core::behavior::{Event, StateId};
-use enemy_ai_core::combat::Health;
-use enemy_ai_core::ids::ActorId;
+use enemy_ai_core::base::ids::ActorId;
+use enemy_ai_core::brain::Event;
+use enemy_ai_core::rules::damage::Health;
+use enemy_ai_core::rules::transitions::StateId;
 use glam::Vec3;
 use godot::prelude::*;
 
@@ -132,7 +135,10 @@ fn act_out(view: &Rc<NodeView>, report: Report, target: Option<ActorId>) {
     } else {
         let lost = vitals.get().current() - report.amounts.x;
         let was_hit = now.hits_taken != before.hits_taken || is_dead;
-        vitals.change(health, (lost > 0.0 && was_hit).then(|| (widen(lost), None)));
+        vitals.change(
+            health,
+            (lost > 0.0 && was_hit).then(|| Damage { amount: widen(lost), source: None, attacker: None }),
+        );
     }
     phases::enter(view, now.phase.map(usize::from));
     events::announce(view);

@@ -8,10 +8,11 @@ use crate::space;
 use crate::support::convert::{actor_id, is_in_bounds};
 use crate::support::save::LoadError;
 use crate::support::{save, state_names};
-use enemy_ai_core::behavior::{Event, StateId};
-use enemy_ai_core::combat::Health;
+use enemy_ai_core::base::ids::ActorId;
+use enemy_ai_core::brain::Event;
 use enemy_ai_core::config::Role;
-use enemy_ai_core::ids::ActorId;
+use enemy_ai_core::rules::damage::Health;
+use enemy_ai_core::rules::transitions::StateId;
 use godot::global::Error;
 use godot::prelude::*;
 use std::cell::RefCell;
@@ -64,13 +65,13 @@ pub fn load(view: &Rc<NodeView>, saved: &SavedAgent) {
     let health_changed = vitals.replace_quietly(health) != health;
     health::set_counted(view, !is_dead);
     view.agent.with(|agent| {
-        agent.controller.forget_path();
+        agent.controller.mover.restart();
         agent.brain_mut().load(
             &saved.brain,
             state,
             state_names::find(&saved.previous_state).unwrap_or(StateId::Idle),
         );
-        agent.set_health(health);
+
         if !saved.own_route.is_empty() {
             agent.brain_mut().set_patrol_route(saved.own_route.iter().copied());
         }
@@ -123,7 +124,7 @@ fn load_actors(view: &NodeView, saved: &SavedAgent, last_target: Option<ActorId>
         saved.squad.iter().for_each(|squad| optional.squad.clone_from(squad));
     }
     view.brain(|brain| {
-        brain.name_target(assigned_target.map(actor_id));
+        brain.assign_target(assigned_target.map(actor_id));
         brain.load_actors(&saved.brain, &|path| find(path).map(actor_id));
         if brain.target() != last_target && view.role == Role::Hunter {
             brain.announce(brain.target().map_or(Event::TargetLost, Event::TargetAcquired));

@@ -2,11 +2,12 @@
 
 use crate::enemy::combat::health;
 use crate::enemy::view::{NodeView, SavedAgent};
-use crate::space::{self, actor_node};
+use crate::space;
+use crate::space::actor_node;
 use crate::support::convert::lookup;
 use crate::support::{save, scene, state_names};
+use enemy_ai_core::agent::{Agent, Controller};
 use enemy_ai_core::config::Role;
-use enemy_ai_core::sim::{Agent, Controller};
 use glam::Vec3;
 use godot::prelude::*;
 use std::rc::Rc;
@@ -31,9 +32,9 @@ pub fn save(view: &Rc<NodeView>) -> Option<SavedAgent> {
         view.with_rig(|rig| rig.hitboxes.iter().any(|hitboxes| !hitboxes.victims.is_empty())) == Some(true);
     let optional = view.setup().optional.clone();
     let optional = optional.as_deref();
-    view.agent.with(|Agent { controller: Controller { brain, walker, .. }, .. }| {
+    view.agent.with(|Agent { controller: Controller { brain, mover, .. }, .. }| {
         // Whoever is saved in mid-jump is loaded on the far side, and not over the gap.
-        let landing = walker.link().map(|[_, feet]| feet + Vec3::Y * body.measure().origin_height);
+        let landing = mover.link().map(|[_, feet]| feet + Vec3::Y * body.measure().origin_height);
         let mut saved = brain.save(&|id| scene::path_between(&node, &*actor_node(id)?));
         if has_hit {
             saved.end_strike();

@@ -4,8 +4,9 @@ use super::veto::VETO_HOOK;
 use crate::enemy::view::NodeView;
 use crate::support::convert::lookup;
 use crate::support::{registry, scene, state_names};
-use enemy_ai_core::behavior::{Scripted, StateId};
+use enemy_ai_core::brain::Scripted;
 use enemy_ai_core::config::Role;
+use enemy_ai_core::rules::transitions::StateId;
 use godot::prelude::*;
 
 /// An `AIState`.

@@ -2,7 +2,7 @@
 
 use crate::enemy::view::NodeView;
 use crate::support::{scene, state_names};
-use enemy_ai_core::behavior::StateId;
+use enemy_ai_core::rules::transitions::StateId;
 use godot::prelude::*;
 
 pub(super) const VETO_HOOK: &str = "_allow_transition";

@@ -1,8 +1,9 @@
 //! The hitboxes under a body, and whom they touch.
 
-use crate::space::{self, Spatial};
-use enemy_ai_core::body::Shape;
-use enemy_ai_core::combat::SwingVictims;
+use crate::space;
+use crate::space::Spatial;
+use enemy_ai_core::base::body::Shape;
+use enemy_ai_core::rules::damage::SwingVictims;
 use godot::prelude::*;
 
 /// A body, a reach, and whether the body faces +Z.

@@ -1,9 +1,9 @@
 //! The body's navigation agent node, with what has been shown on it.
 
 use crate::space::{Mover, NavigationAgent};
+use enemy_ai_core::agent::Agent;
+use enemy_ai_core::base::math::flat_distance;
 use enemy_ai_core::locomotion::{Progress, Step};
-use enemy_ai_core::math::flat_distance;
-use enemy_ai_core::sim::Agent;
 use glam::Vec3;
 use godot::prelude::*;
 
@@ -65,8 +65,8 @@ impl Navigator {
 
 impl Trip {
     pub fn follow(&mut self, agent: &Agent, settings: &dyn NavigationAgent) -> Vec<Milestone> {
-        let (walker, feet, mut milestones) = (&agent.controller.walker, agent.body.feet(), Vec::new());
-        let (trip, ahead) = (agent.controller.trip(), walker.route());
+        let (mover, feet, mut milestones) = (&agent.controller.mover, agent.body.feet(), Vec::new());
+        let (trip, ahead) = (mover.trip(), mover.waypoints());
         let passed = self.waypoints.len().checked_sub(ahead.len()).filter(|passed| {
             let mut pairs = self.waypoints[*passed..].iter().zip(ahead);
             pairs.all(|(old, new)| old.distance(new.spot.at) < SAME_WAYPOINT)

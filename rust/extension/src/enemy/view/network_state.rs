@@ -2,8 +2,8 @@
 
 use super::speedometer::Speedometer;
 use crate::support::convert::is_in_bounds;
-use enemy_ai_core::behavior::Callout;
-use enemy_ai_core::net::{MotionReceiver, MotionSender};
+use enemy_ai_core::base::net::{MotionReceiver, MotionSender};
+use enemy_ai_core::brain::Callout;
 use glam::Vec3;
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};

@@ -10,16 +10,18 @@ use super::saved_agent::{FollowedPaths, SavedAgent};
 use super::signals::BrainSignal;
 use crate::resources::{Profile, ProfileSource};
 use crate::runtime::AgentHandle;
-use crate::space::{self, Spatial};
+use crate::space;
+use crate::space::Spatial;
 use crate::support::convert::{actor_id, lookup, seed_or_fresh};
 use crate::support::registry::{BrainNode, NodeKind};
 use crate::support::vitals::Vitals;
 use crate::support::{registry, scene};
-use enemy_ai_core::behavior::Callout;
-use enemy_ai_core::behavior::{Brain, StateId};
-use enemy_ai_core::body::Body;
+use enemy_ai_core::agent::Agent;
+use enemy_ai_core::base::body::Body;
+use enemy_ai_core::brain::{Brain, Callout};
 use enemy_ai_core::config::Role;
-use enemy_ai_core::sim::{Agent, Control};
+use enemy_ai_core::rules::transitions::StateId;
+
 use glam::{Vec2, Vec3};
 use godot::prelude::*;
 use std::borrow::Cow;
@@ -131,8 +133,8 @@ impl NodeView {
     pub fn new(role: Role, node_id: InstanceId, emit: fn(Gd<Node>, BrainSignal)) -> Rc<Self> {
         let profile = ProfileSource::Defaults(role);
         let body = Body::gliding(actor_id(node_id), Vec3::ZERO);
-        let mut agent = Agent::new(body, profile.snapshot().config.clone(), seed_or_fresh(0));
-        agent.control = Control::Host;
+        let agent = Agent::new(body, profile.snapshot().config.clone(), seed_or_fresh(0));
+
         let setup = Setup {
             profile,
             assigned_target: None,
@@ -286,17 +288,16 @@ impl NodeView {
 
     /// Whether another peer thinks for it, as of the last check.
     pub fn is_remote(&self) -> bool {
-        self.agent.with(|agent| agent.control == Control::Remote)
+        self.agent.with(|agent| agent.is_remote)
     }
 
     /// As [`Self::is_remote`], as of now.
     pub fn check_remote(&self) -> bool {
         let node = self.node().filter(|node| node.is_inside_tree());
-        if let Some(thinks) = node.and_then(|node| scene::is_authority(&node)) {
-            let control = if thinks { Control::Host } else { Control::Remote };
-            if self.agent.with(|agent| std::mem::replace(&mut agent.control, control)) != control {
-                self.request(Pending::Sync);
-            }
+        if let Some(thinks) = node.and_then(|node| scene::is_authority(&node))
+            && self.agent.with(|agent| std::mem::replace(&mut agent.is_remote, !thinks)) == thinks
+        {
+            self.request(Pending::Sync);
         }
         self.is_remote()
     }

@@ -5,7 +5,7 @@ use super::navigator::Navigator;
 use crate::resources::EditWatch;
 use crate::space::{DebugLines, Mover, Spatial};
 use crate::support::convert::actor_id;
-use enemy_ai_core::body::Body;
+use enemy_ai_core::base::body::Body;
 use enemy_ai_core::config::CorpseRemoval;
 
 use godot::prelude::*;
@@ -87,6 +87,7 @@ impl Rig {
             glides: self.glides,
             is_game_driven: self.game_moves,
             has_hitbox: self.has_hitbox(),
+            health: 1.0,
         }
     }
 

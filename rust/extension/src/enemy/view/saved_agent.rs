@@ -1,6 +1,7 @@
 //! A brain and its body as plain data.
 
-use enemy_ai_core::behavior::{PatrolPoint, SavedBrain};
+use enemy_ai_core::brain::SavedBrain;
+use enemy_ai_core::rules::leash::PatrolPoint;
 use glam::Vec3;
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};

@@ -1,8 +1,8 @@
 //! The signals of `EnemyFSM` and `FleeBrain`, as values. The classes turn them into their own.
 
 use crate::space::Spatial;
-use enemy_ai_core::behavior::StateId;
 use enemy_ai_core::config::Role;
+use enemy_ai_core::rules::transitions::StateId;
 use glam::Vec3;
 
 use godot::prelude::*;

@@ -1,6 +1,6 @@
 //! The speed of a body whose position comes over the network, seldom and unevenly.
 
-use enemy_ai_core::math::flat;
+use enemy_ai_core::base::math::flat;
 use glam::{Vec2, Vec3};
 
 /// Speed is averaged over at least this long, and half as long from a standstill.

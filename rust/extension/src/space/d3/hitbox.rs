@@ -1,7 +1,7 @@
 //! The areas that a swing makes live.
 
 use crate::support::scene;
-use enemy_ai_core::body::Shape;
+use enemy_ai_core::base::body::Shape;
 use godot::classes::{Area3D, BoxShape3D, CollisionShape3D};
 use godot::prelude::*;
 

@@ -1,7 +1,7 @@
 //! What is inside a shape.
 
 use crate::support::convert::to_engine;
-use enemy_ai_core::math::Bounds;
+use enemy_ai_core::base::math::Bounds;
 use glam::Vec3;
 use godot::classes::{
     BoxShape3D, CapsuleShape3D, PhysicsDirectSpaceState3D, PhysicsServer3D, PhysicsShapeQueryParameters3D,

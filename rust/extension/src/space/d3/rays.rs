@@ -2,8 +2,8 @@
 
 use super::overlaps::Overlaps;
 use crate::space::rays::{RayHit, Rays};
-use crate::support::convert::{to_core, to_engine};
-use enemy_ai_core::math::Bounds;
+use crate::support::convert::{lookup, to_core, to_engine};
+use enemy_ai_core::base::math::Bounds;
 use glam::Vec3;
 use godot::classes::{BoxShape3D, Shape3D, SphereShape3D};
 use godot::classes::{
@@ -20,6 +20,10 @@ const AGENTS_PER_RAY: usize = 24;
 const WALL_COSINE: f32 = 0.57;
 /// Fliers that keep changing their size must not fill the memory.
 const MOST_PROBE_SHAPES: usize = 1024;
+
+/// A ray for walls goes on from so many metres inside a character, so many times at the most.
+const STEP_INSIDE: f32 = 0.01;
+const MOST_CHARACTERS_PASSED: usize = 32;
 
 pub struct Rays3D {
     space: Rid,
@@ -118,7 +122,7 @@ fn probe_shape(is_ball: bool, size: f32) -> Gd<Shape3D> {
     shape
 }
 
-impl enemy_ai_core::perception::Rays for Rays3D {
+impl enemy_ai_core::world::rays::Rays for Rays3D {
     fn is_cube_free(&mut self, centre: Vec3, half_side: f32, mask: u32) -> bool {
         self.is_free(false, centre, half_side, mask)
     }
@@ -165,7 +169,7 @@ impl Rays for Rays3D {
         (self.budget, self.cast_this_tick) = (BASE_BUDGET + agents / AGENTS_PER_RAY, 0);
     }
 
-    fn reach_space(&mut self) {
+    fn reach_space(&mut self) -> bool {
         let threaded = || {
             godot::classes::ProjectSettings::singleton()
                 .get_setting("physics/3d/run_on_separate_thread")
@@ -174,6 +178,7 @@ impl Rays for Rays3D {
         let allowed = godot::classes::Engine::singleton().is_in_physics_frame() || !threaded();
         self.state =
             allowed.then(|| PhysicsServer3D::singleton().space_get_direct_state(self.space)).flatten();
+        allowed
     }
 
     fn see_through(&mut self, body: Rid) {
@@ -203,6 +208,19 @@ impl Rays for Rays3D {
         let hit = self.cast(from, to, mask, false)?;
         let vector = |key: &Variant| hit.get(key)?.try_to().ok().map(to_core);
         Some((vector(&self.keys[1])?, vector(&self.keys[2])?))
+    }
+
+    fn wall(&mut self, mut from: Vec3, to: Vec3, mask: u32) -> Option<Vec3> {
+        for _ in 0..MOST_CHARACTERS_PASSED {
+            let hit = self.hit([from, to], mask)?;
+            let is_character =
+                |body: Gd<Object>| body.is_class("CharacterBody3D") || body.is_class("PhysicalBone3D");
+            if !lookup(hit.collider).is_some_and(is_character) {
+                return Some(hit.point);
+            }
+            from = hit.point.move_towards(to, STEP_INSIDE);
+        }
+        None
     }
 
     fn hit(&mut self, [from, to]: [Vec3; 2], mask: u32) -> Option<RayHit> {

@@ -2,7 +2,7 @@
 
 use crate::support::convert::to_core;
 use crate::support::scene;
-use enemy_ai_core::behavior::PatrolPoint;
+use enemy_ai_core::rules::leash::PatrolPoint;
 use godot::classes::{Curve3D, Path3D};
 use godot::prelude::*;
 

@@ -1,12 +1,12 @@
 //! Answers `Space` with the other files of this folder.
 
-use super::body::{self, Mover3D};
+use super::body::Mover3D;
 use super::debug_lines::DebugLines3D;
 use super::instances::{Layout3D, SceneRoot3D};
-use super::navigation::{self, Agent3D, MapCopy3D, volumes};
+use super::navigation::{Agent3D, MapCopy3D, volumes};
 use super::rays::Rays3D;
 use super::transforms::to_facing;
-use super::{hierarchy, hitbox, route, stand_ins};
+use super::{body, hierarchy, hitbox, navigation, route, stand_ins};
 use crate::space::held::{DebugLines, Layout, SceneRoot, Tracker};
 use crate::space::interface::{Space, Spatial, World};
 use crate::space::map_copy::MapCopy;
@@ -15,13 +15,13 @@ use crate::space::navigation_agent::NavigationAgent;
 use crate::space::rays::Rays;
 use crate::support::convert::{lookup, to_core, to_engine};
 use crate::support::scene;
-use enemy_ai_core::behavior::PatrolPoint;
-use enemy_ai_core::body::Shape;
-use enemy_ai_core::ids::ActorId;
+use enemy_ai_core::base::body::Shape;
+use enemy_ai_core::base::ids::ActorId;
+use enemy_ai_core::brain::MapId;
 use enemy_ai_core::locomotion::FlyVolume;
-use enemy_ai_core::nav::obstacles::ObstacleId;
-use enemy_ai_core::perception::Footprint;
-use enemy_ai_core::sim::MapId;
+use enemy_ai_core::rules::leash::PatrolPoint;
+use enemy_ai_core::world::actors::Footprint;
+use enemy_ai_core::world::nav::obstacles::ObstacleId;
 use glam::Vec3;
 use godot::classes::{
     Area3D, Camera3D, CollisionObject3D, Marker3D, NavigationServer3D, PhysicsBody3D, World3D,

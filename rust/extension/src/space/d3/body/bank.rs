@@ -1,7 +1,7 @@
 //! Leans a flier into its turns.
 
 use crate::space::d3::transforms::to_facing;
-use enemy_ai_core::math::forward_of;
+use enemy_ai_core::base::math::forward_of;
 use glam::Vec2;
 use godot::prelude::*;
 

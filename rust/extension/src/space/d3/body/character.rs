@@ -3,8 +3,8 @@
 
 use super::clamber;
 use crate::support::convert::to_engine;
+use enemy_ai_core::base::math::at_height;
 use enemy_ai_core::locomotion::{Footing, Step};
-use enemy_ai_core::math::at_height;
 use godot::classes::CharacterBody3D;
 use godot::classes::character_body_3d::MotionMode;
 use godot::prelude::*;

@@ -1,8 +1,8 @@
 //! The real ground under a gliding body. A navmesh floats above it and cuts across its bends.
 
 use crate::space::rays::Rays;
+use enemy_ai_core::base::math::{at_height, flat};
 use enemy_ai_core::locomotion::{Footing, Step};
-use enemy_ai_core::math::{at_height, flat};
 use glam::{Vec2, Vec3};
 
 /// How far a body goes between two rays, on level and on other ground.

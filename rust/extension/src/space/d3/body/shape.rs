@@ -4,10 +4,10 @@ use crate::space::d3::hierarchy::chain_below;
 use crate::space::d3::transforms::to_affine;
 use crate::support::convert::{to_core, to_engine};
 use crate::support::scene;
-use enemy_ai_core::body::Shape;
+use enemy_ai_core::base::body::Shape;
+use enemy_ai_core::base::math::{Bounds, flat};
 use enemy_ai_core::locomotion::{FlyVolume, VolumeShape};
-use enemy_ai_core::math::{Bounds, flat};
-use enemy_ai_core::perception::Footprint;
+use enemy_ai_core::world::actors::Footprint;
 use glam::{Affine3A, BVec3, Mat3, Vec2, Vec3};
 use godot::classes::{
     BoxShape3D, CapsuleShape3D, CollisionObject3D, CylinderShape3D, MeshInstance3D, Shape3D, SphereShape3D,

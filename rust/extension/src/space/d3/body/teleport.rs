@@ -4,7 +4,7 @@ use crate::space::d3::hierarchy::collider_of;
 use crate::space::d3::transforms::to_yaw;
 use crate::support::convert::to_engine;
 use crate::support::scene;
-use enemy_ai_core::math::yaw_between;
+use enemy_ai_core::base::math::yaw_between;
 use glam::Vec3;
 use godot::classes::physics_server_3d::{BodyMode, BodyState};
 use godot::classes::{PhysicsBody3D, PhysicsServer3D};

@@ -2,7 +2,7 @@
 
 use crate::support::convert::{lookup, to_core};
 use crate::support::scene;
-use enemy_ai_core::nav::mesh::{LinkId, LinkSource, MeshEdit};
+use enemy_ai_core::world::nav::mesh::{LinkId, LinkSource, MeshEdit};
 use glam::Vec3;
 use godot::classes::{NavigationLink3D, NavigationServer3D};
 use godot::prelude::*;

@@ -3,9 +3,11 @@
 use super::placed::{Placing, fresh_id};
 use crate::support::convert::{actor_id, is_place, to_core};
 use crate::support::scene;
-use enemy_ai_core::ids::ActorId;
-use enemy_ai_core::math::{at_height, flat};
-use enemy_ai_core::nav::obstacles::{MovingObstacle, Obstacle, ObstacleId, ObstacleKind, Outline, Settling};
+use enemy_ai_core::base::ids::ActorId;
+use enemy_ai_core::base::math::{at_height, flat};
+use enemy_ai_core::world::nav::obstacles::{
+    MovingObstacle, Obstacle, ObstacleId, ObstacleKind, Outline, Settling,
+};
 use glam::{Vec2, Vec3};
 use godot::classes::{Geometry2D, NavigationObstacle3D, NavigationServer3D};
 use godot::prelude::*;

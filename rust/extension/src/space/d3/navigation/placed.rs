@@ -1,7 +1,7 @@
 //! Makes a mesh's obstacles those that are wanted, with the fewest changes.
 
-use enemy_ai_core::nav::mesh::{MeshEdit, NavMesh};
-use enemy_ai_core::nav::obstacles::{Obstacle, ObstacleId};
+use enemy_ai_core::world::nav::mesh::{MeshEdit, NavMesh};
+use enemy_ai_core::world::nav::obstacles::{Obstacle, ObstacleId};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub(super) fn fresh_id() -> ObstacleId {

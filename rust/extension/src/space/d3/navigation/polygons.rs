@@ -1,7 +1,7 @@
 //! Copies the polygons of navmeshes out of the engine, a limited number in each tick.
 
 use crate::support::convert::to_core;
-use enemy_ai_core::nav::mesh::Polygons;
+use enemy_ai_core::world::nav::mesh::Polygons;
 use godot::classes::NavigationMesh;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;

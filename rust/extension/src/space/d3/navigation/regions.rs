@@ -5,7 +5,7 @@ use super::polygons::PolygonCopies;
 use super::region_owner::{Bake, Owner, read_grid};
 use crate::support::convert::lookup;
 use crate::support::scene;
-use enemy_ai_core::nav::mesh::{MeshEdit, Tolerances};
+use enemy_ai_core::world::nav::mesh::{MeshEdit, Tolerances};
 use godot::classes::{NavigationRegion3D, NavigationServer3D};
 use godot::prelude::*;
 use rustc_hash::FxHasher;

@@ -1,8 +1,8 @@
 //! Routes from the navigation server, for maps whose polygons cannot be read.
 
 use crate::support::convert::{to_core, to_engine};
-use enemy_ai_core::nav::PathServer;
-use enemy_ai_core::nav::path::{Path, Waypoint};
+use enemy_ai_core::world::nav::PathServer;
+use enemy_ai_core::world::nav::path::{Path, Waypoint};
 use glam::Vec3;
 use godot::classes::navigation_path_query_result_3d::PathSegmentType;
 use godot::classes::{NavigationPathQueryParameters3D, NavigationPathQueryResult3D, NavigationServer3D};
