@@ -239,13 +239,16 @@ func test_a_query_finds_a_hidden_place_and_takes_a_scripts_score():
 	await wait(0.1)
 
 
-func test_a_games_own_state_called_cover_stays_its_own():
+func test_a_games_own_state_called_cover_replaces_the_built_in_one():
 	level()
 	var target = player(Vector3(0, 0, -5))
 	var brain = sentry(Vector3.ZERO)
-	brain.add_child(Build.with(AIState.new(), {name = "Cover", interruptible = false}))
+	var source = "extends AIState\nvar entries = 0\nfunc _enter(_from): entries += 1"
+	var own = Build.with(Build.scripted(AIState.new(), source), {name = "Cover"})
+	brain.add_child(own)
 	await wait(0.5)
 	brain.change_state(&"cover")
+	await wait(0.5)
+	equal([brain.get_state(), own.entries], [&"cover", 1], "its state, and the script's entries")
 	target.position.z = -29
-	await wait(5)
-	equal(brain.get_state(), &"cover", "its state after it lost its target")
+	await until(func(): return brain.get_state() != &"cover", 5, "it ends as the built-in one does")

@@ -223,3 +223,34 @@ func test_a_door_that_stays_shut_is_broken_after_three_seconds():
 		await wait(2.5)
 		return {patience = patience, health = health.health}
 	await agree(play, {patience = [3.2, 3.4, STRIDE], health = [70, 70, 0]})
+
+
+func test_it_summons_only_while_it_has_a_living_target():
+	var play = func():
+		level()
+		var hero = player(Vector3(0, 0, -28))
+		var nest = {enemy_scene = load("res://tests/fixtures/enemy.tscn"), autostart = false}
+		var spawner = add(Build.with(EnemySpawner.new(), nest))
+		var call = attack({summon_count = 1, max_range = 60, cooldown = 1})
+		one({attacks = [call], sight_range = 10}).holder().summon_spawner = spawner
+		await wait(3)
+		var figures = {alone = spawner.get_alive_count()}
+		hero.position.z = -8
+		await until(func(): return spawner.get_alive_count() == 1, 3, "it summons")
+		hero.get_node("AIHealth").health = 0
+		await wait(3)
+		return figures.merged({after_its_death = spawner.get_alive_count()})
+	await agree(play, {alone = [0, 0, 0], after_its_death = [1, 1, 0]})
+
+
+func test_the_blasts_of_one_side_do_not_start_a_brawl_within_it():
+	var play = func():
+		level()
+		var hero = player(Vector3.ZERO)
+		var slam = attack({blast_radius = 4, damage = 1})
+		var places = [Vector3(2, 0, 0), Vector3(-2, 0, 0), Vector3(0, 0, 2)]
+		var pack = several(places, {attacks = [slam], faction = &"pack"})
+		await wait(5)
+		var lost = pack.reduce(func(sum, it): return sum + 100 - it.health(), 0)
+		return {lost = lost, is_hurt = pack[0].hits.any(func(hit): return hit.victim == hero)}
+	await agree(play, {lost = [0, 0, 0], is_hurt = [1, 1, 0]})

@@ -85,3 +85,13 @@ func test_a_flying_member_goes_with_a_shifted_origin():
 	ground.position.x += 500
 	await wait(1)
 	between(it.at().x, 499.5, 500.5, "its x")
+
+
+func test_members_who_have_gone_do_not_push_those_who_come_in_their_place():
+	level()
+	var node = calm_horde()
+	for ticks in 4:
+		node.despawn_all()
+		var id = node.spawn(Vector3.ZERO)
+		await wait(0.3 + ticks * TICK)
+		between(flat_distance(node.get_enemy_position(id), Vector3.ZERO), 0, 0.01, "its drift")

@@ -11,7 +11,7 @@ func knock_back(push): story.append(push)
 const PLAIN = {field_of_view = 360, idle_time_min = 0.2, idle_time_max = 0.8, search_time = 2}
 const GUN = {attack_type = 2, attack_range = 9, attack_cooldown = 0.5}
 const WARY = {detection_time = 3, suspicion_drain_time = 1}
-const REELS = {stagger_threshold = 5}
+const STAGGERS = {stagger_threshold = 5}
 const FLIES = {movement_mode = 2}
 const LAYERS = {target_groups = [], target_layers = 6}
 const FRIENDS = {faction = &"pack"}
@@ -29,12 +29,12 @@ const PROFILE = {
 	attack_damage = [3],
 	attack_cooldown = [2],
 	target_groups = [["others"]],
-	target_layers = [4],
+	target_layers = [4, {target_groups = []}],
 	target_layer_priority = [[3, 2], LAYERS],
 	chase_on_sight = [false],
 	retaliate = [false],
 	faction = [&"player"],
-	hostile_factions = [["others"]],
+	hostile_factions = [["others"], {target_groups = []}],
 	friendly_fire = [true, GUN],
 	alert_range = [40],
 	threat_half_life = [0.1],
@@ -54,7 +54,7 @@ const PROFILE = {
 	search_radius = [2],
 	run_distance = [3],
 	leash_distance = [5],
-	leash_heals = [true, {leash_distance = 9, lose_range = 60}],
+	leash_heals = [true, {leash_distance = 2}],
 	opens_doors = [false, KEEN],
 	breaks_doors = [true, KEEN],
 	attack_windup = [0.1],
@@ -71,13 +71,13 @@ const PROFILE = {
 	dodge_chance = [1, {attack_cooldown = 9}],
 	block_chance = [1, {attack_cooldown = 9}],
 	blocked_damage = [0.5, {attack_cooldown = 9, block_chance = 1}],
-	preferred_distance = [3, GUN],
+	preferred_distance = [8.5, GUN],
 	max_attackers = [1],
 	waiting_gap = [4, {max_attackers = 1}],
 	stagger_threshold = [5],
-	stagger_time = [2, REELS],
-	stagger_cooldown = [0, REELS],
-	stagger_distance = [2, REELS],
+	stagger_time = [2, STAGGERS],
+	stagger_cooldown = [0, STAGGERS],
+	stagger_distance = [2, STAGGERS],
 	knockback_scale = [2],
 	patrol_mode = [1, {walk_speed = 6, patrol_wait_time = 0}, "route"],
 	patrol_wait_time = [0, {}, "route"],
@@ -104,7 +104,7 @@ const ATTACK = {
 	cooldown = [3],
 	damage = [3],
 	knockback = [1],
-	blast_radius = [3],
+	blast_radius = [3, SHOT],
 	heal_amount = [5, {max_range = 30}],
 	summon_count = [1, {max_range = 9}],
 	windup = [0.1],
@@ -112,7 +112,7 @@ const ATTACK = {
 	projectile_speed = [5, SHOT],
 	projectile_gravity = [9, SHOT],
 	spread = [60, SHOT],
-	lead = [0, SHOT],
+	lead = [0, {attack_type = 2, max_range = 9, projectile_speed = 4}],
 }
 ## Those that take a node, each with a value that asks for it.
 const NODE_ONLY = {

@@ -45,3 +45,29 @@ func test_neither_the_barrel_that_bursts_nor_a_character_is_a_wall():
 	equal(node.damage_sphere(Vector3(4, 1, 4), 4, 1, null), 1, "those hurt by the barrel")
 	for from in [Vector3(2, 1, 5), Vector3(2, 1, 8)]:
 		equal(node.intersect_ray(from, Vector3(2, 1, -8)).get("id"), exposed, "the hit")
+
+
+func test_a_shut_door_and_a_thin_floor_shelter_them():
+	await build()
+	var leaf = AnimatableBody3D.new()
+	var slab = Build.block(wall(10, 10, 1, 1))
+	slab.get_child(0).reparent(leaf, false)
+	leaf.get_child(0).shape.size = Vector3(4, 6, 0.05)
+	slab.free()
+	add(Build.with(leaf, {position = Vector3(2, 0, 3)}))
+	var storey = Build.block(wall(6, 2, 1, 1))
+	storey.get_child(0).shape = Build.with(PlaneMesh.new(), {size = Vector2(12, 3)}).create_trimesh_shape()
+	add(Build.with(storey, {position = Vector3(2, 2.5, 2)}))
+	await wait(0.1)
+	for centre in [Vector3(2, 1, 4), Vector3(2, 2.5, 2), Vector3(2, 3, 2)]:
+		equal(node.damage_sphere(centre, 2.5, 1, null), 0, "those hurt from %s" % centre)
+	leaf.position.y = 20
+	await wait(0.1)
+	equal(node.damage_sphere(Vector3(2, 1, 4), 2.5, 1, null), 1, "those hurt once it is open")
+
+
+func test_a_blast_under_a_counter_reaches_their_legs():
+	await build()
+	add(Build.block(AABB(Vector3(0, 0.6, 2.8), Vector3(4, 2, 0.2))))
+	await wait(0.1)
+	equal(node.damage_sphere(Vector3(2, 0.1, 3.2), 2, 1, null), 1, "those hurt")

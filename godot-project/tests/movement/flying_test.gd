@@ -185,7 +185,8 @@ func test_a_horde_flies_over_a_wall_strikes_and_falls():
 	var hits = record(crowd.attack_hit)
 	var ids = fill(crowd, 100, Vector3(0, 2, 12))
 	var are_over = func():
-		check(not Array(crowd.get_positions()).any(barrier.has_point), "none is in the wall")
+		var inside = Array(crowd.get_positions()).filter(barrier.has_point)
+		equal(inside, [], "those in the wall")
 		return Array(crowd.get_positions()).all(func(at): return at.z < 0)
 	await until(
 		func(): return are_over.call() and hits.size() > 10, 30, "all are over, and some strike"

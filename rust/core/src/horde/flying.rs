@@ -3,8 +3,14 @@
 use super::context::Context;
 use super::rows::{Member, Motion};
 use super::spacing::{as_neighbour, separation};
+use crate::base::body::{Body, Shape};
+use glam::Vec3;
 use crate::base::math::{at_height, forward_of};
 use crate::locomotion::{Drive, Flier, Locomotion, Pathing, Surroundings};
+
+/// A long step is tested at points that are a radius apart, and could cut a corner between two of them. So a member
+/// keeps this share of its radius clear.
+const MARGIN_SHARE: f32 = 0.12;
 
 /// `None` if it has to wait for `pathing`.
 pub(super) fn fly(
@@ -13,7 +19,10 @@ pub(super) fn fly(
     context: &Context,
     pathing: Option<Pathing>,
 ) -> Option<()> {
-    let (body, config) = (&context.body(motion, member), context.config);
+    let (body, config) = (context.body(motion, member), context.config);
+    let margin = body.shape.radius.max(body.shape.height * 0.5) * MARGIN_SHARE * f32::from(member.intent.takes_room);
+    let (radius, height) = (body.shape.radius + margin, body.shape.height + margin * 2.0);
+    let body = &Body { shape: Shape { radius, height, origin_height: margin, ..body.shape }, ..body };
     let push = separation(&as_neighbour(motion, context), config.motion.spacing, context.grid)
         * config.motion.run_speed;
     let drive = Drive {
@@ -37,6 +46,6 @@ pub(super) fn fly(
     let flier: &mut Flier = member.flier.get_or_insert_default();
     let step = flier.step(&drive, pathing)?.step;
     (motion.velocity, motion.facing) = (at_height(step.velocity, flier.climb()), forward_of(step.yaw));
-    member.spot = flier.spot(&crate::base::body::Body { origin: step.feet, ..*body });
+    member.spot = flier.spot(&Body { origin: step.feet + Vec3::Y * margin, ..*body });
     Some(())
 }

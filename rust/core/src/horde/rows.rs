@@ -80,7 +80,7 @@ pub(super) enum Urgency {
     Routine,
     /// At its next stride, since something has happened to it.
     Prompt,
-    /// In every tick, while it swings, reels or steps aside.
+    /// In every tick, while it swings, staggers or steps aside.
     Constant,
 }
 

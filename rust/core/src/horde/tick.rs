@@ -77,6 +77,11 @@ impl Horde {
         &self.work.neighbours
     }
 
+    /// Whether all of its members have come since its last tick.
+    pub(crate) fn is_fresh(&self) -> bool {
+        self.runs() && self.work.neighbours.is_empty() && !self.is_empty()
+    }
+
     /// How far from one of its members a neighbour of this radius can matter.
     pub(crate) fn reach(&self, radius: f32) -> f32 {
         self.shape.radius + radius + self.config.motion.spacing + LOOK_AHEAD

@@ -23,7 +23,8 @@ pub(super) struct Hordes {
     grid: Grid,
     agents: Vec<Neighbour>,
     path: Path,
-    tick: u32,
+/// The ticks for which the grid still serves.
+grid_ticks: u32,
 }
 
 impl Hordes {
@@ -46,6 +47,7 @@ impl Hordes {
     pub fn remove(&mut self, id: HordeId) -> Option<Horde> {
         let index = self.all.iter().position(|horde| horde.id == id)?;
         self.maps.remove(index);
+self.grid_ticks = 0;
         Some(self.all.remove(index))
     }
 
@@ -83,11 +85,13 @@ impl Hordes {
         workers: &Workers,
         rays: &mut dyn Rays,
     ) {
-        self.tick = self.tick.wrapping_add(1);
         self.grid.age += world.delta;
-        if self.tick.is_multiple_of(GRID_TICKS) {
+        // Those who have all gone must not push whoever comes in their place.
+        if self.grid_ticks == 0 || self.all.iter().any(Horde::is_fresh) {
             self.rebuild_grid(agents);
+            self.grid_ticks = GRID_TICKS;
         }
+        self.grid_ticks -= 1;
         for (horde, map) in self.all.iter_mut().zip(&self.maps).filter(|(horde, _)| horde.runs()) {
             let (view, map) = (views.get(*map), maps.get_mut(*map));
             map.nav.follow_targets(|target| Some(world.actors.living(target)?.feet()));

@@ -188,10 +188,10 @@ impl CoverSearch<'_> {
         )
     }
 
-    /// The place nearest to `wish` that has a line to the threat.
-    pub fn vantage(&self, wish: Vec3, nav: &mut NavWorld, rays: &mut dyn Rays) -> Option<CoverSpot> {
+    /// The place nearest to `wanted` that has a line to the threat.
+    pub fn vantage(&self, wanted: Vec3, nav: &mut NavWorld, rays: &mut dyn Rays) -> Option<CoverSpot> {
         let (first, ground) =
-            (flat(wish - self.aim).normalize_or(Vec2::X), self.aim.y - self.shape.height * 0.5);
+            (flat(wanted - self.aim).normalize_or(Vec2::X), self.aim.y - self.shape.height * 0.5);
         let mut places: Vec<_> = VANTAGE_SHARES
             .iter()
             .flat_map(|share| {
@@ -205,7 +205,7 @@ impl CoverSearch<'_> {
             })
             .filter(|spot| self.is_in_range(spot.at) && (self.is_allowed)(spot.at))
             .collect();
-        places.sort_by(|a, b| a.at.distance(wish).total_cmp(&b.at.distance(wish)));
+        places.sort_by(|a, b| a.at.distance(wanted).total_cmp(&b.at.distance(wanted)));
         let serves =
             |spot: &NavPoint| self.has_line(spot.at, rays) && nav.leads_to(self.from, *spot, self.access);
         let at = PositionQuery::over(places.into_iter()).filter(serves).first()?.at;

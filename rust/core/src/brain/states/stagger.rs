@@ -1,4 +1,4 @@
-//! Reeling from a hit, and sliding with it.
+//! Staggering from a hit, and sliding with it.
 
 use crate::base::math::at_height;
 use crate::brain::blackboard::Blackboard;

@@ -109,8 +109,8 @@ pub(super) fn review(
     let found = if flanks {
         let side =
             if standing.squad_rank % 4 == 1 { FLANK_ANGLE } else { -FLANK_ANGLE } * f32::from(is_flanker);
-        let wish = feet + at_height(Vec2::from_angle(side).rotate(flat(here - feet)), 0.0);
-        search.vantage(wish, nav, *rays).and_then(|open| {
+        let wanted = feet + at_height(Vec2::from_angle(side).rotate(flat(here - feet)), 0.0);
+        search.vantage(wanted, nav, *rays).and_then(|open| {
             search
                 .find((open.at, FLANK_RADIUS), markers, nav, *rays, &mut own.scores)
                 .or(is_hidden.then_some(open))

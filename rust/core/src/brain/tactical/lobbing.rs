@@ -42,7 +42,7 @@ fn would_throw(blackboard: &Blackboard, context: &TickContext, rays: &mut dyn Ra
         endangers_friend |= (other.feet_height - feet.y).abs() < attack.blast_radius && is_friend(other.id);
     });
     endangers_friend |= context.actors.member_lists().iter().any(|list| {
-        list.nearest(feet, attack.blast_radius + context.body.shape.radius, |id, _, _| is_friend(id))
+        !list.is_known() || list.nearest(feet, attack.blast_radius + context.body.shape.radius, |id, _, _| is_friend(id))
             .is_some()
     });
     // Players are not in the crowd.

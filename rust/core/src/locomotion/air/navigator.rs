@@ -102,10 +102,10 @@ impl Navigator {
         slots: &mut SearchSlots,
         rays: &mut dyn Rays,
     ) {
-        let (centre, wish) = (flight.centre(), flight.aim_for(goal, rays));
-        let aim = flight.confined(wish);
+        let (centre, wanted) = (flight.centre(), flight.aim_for(goal, rays));
+        let aim = flight.confined(wanted);
         (self.lift, self.shortfall) =
-            (aim - goal.at, if goal.target().is_some() { 0.0 } else { wish.distance(aim) });
+            (aim - goal.at, if goal.target().is_some() { 0.0 } else { wanted.distance(aim) });
         let stop = flight.stopping_point(goal, aim);
         if is_open(&mut space.tree, centre, stop, rays)
             && (stop == aim || rays.is_clear(stop, aim, flight.mask))

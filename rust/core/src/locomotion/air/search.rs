@@ -109,8 +109,8 @@ impl Search {
         let from = self.visits[parent as usize];
         let (own, other) = (tree.bounds(cell), tree.bounds(from.cell));
         let face = Bounds { min: own.min.max(other.min), max: own.max.min(other.max) };
-        let wish = from.at.move_towards(self.goal, face.nearest(from.at).distance(from.at));
-        let at = tree.room_in(cell).nearest(face.nearest(wish));
+        let wanted = from.at.move_towards(self.goal, face.nearest(from.at).distance(from.at));
+        let at = tree.room_in(cell).nearest(face.nearest(wanted));
         (at, from.cost + at.distance(from.at))
     }
 

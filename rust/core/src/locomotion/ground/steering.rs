@@ -190,7 +190,7 @@ impl Steering {
         let bodies = count;
         if let Some(obstacles) = obstacles {
             obstacles(me.radius + gap + OBSTACLE_RANGE, &mut |obstacle| {
-                if let Some(neighbour) = self.mind(obstacle, me, gap) {
+                if let Some(neighbour) = self.foresee(obstacle, me, gap) {
                     count = (count + 1).min(MOST_NEIGHBOURS);
                     neighbours[count - 1] = neighbour;
                 }
@@ -219,7 +219,7 @@ impl Steering {
     }
 
     /// An obstacle counts as someone who stands at its nearest point, and gives way to nobody.
-    fn mind(&mut self, obstacle: &MovingObstacle, me: &Occupant, gap: f32) -> Option<Neighbour> {
+    fn foresee(&mut self, obstacle: &MovingObstacle, me: &Occupant, gap: f32) -> Option<Neighbour> {
         if obstacle.owner.is_some_and(|owner| owner == me.id || Some(owner) == me.target || me.holds_ground) {
             return None;
         }

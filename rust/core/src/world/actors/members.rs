@@ -52,6 +52,12 @@ impl MemberList {
         std::mem::replace(&mut self.wanted_for, PATIENCE) <= 0.0
     }
 
+    /// False until the tick after the first question. Until then, a member could be anywhere.
+    pub fn is_known(&self) -> bool {
+        self.asked.set();
+        self.wanted_for > 0.0
+    }
+
     /// Only the living are found by place. `is_ordered` says that they come in spatial order.
     pub fn fill(&mut self, members: impl ExactSizeIterator<Item = (EnemyId, Actor)>, is_ordered: bool) {
         let forget = |indices: &mut FxHashMap<_, _>, id, index| {
