@@ -71,7 +71,7 @@ const PROFILE = {
 	dodge_chance = [1, {attack_cooldown = 9}],
 	block_chance = [1, {attack_cooldown = 9}],
 	blocked_damage = [0.5, {attack_cooldown = 9, block_chance = 1}],
-	preferred_distance = [8.5, GUN],
+	preferred_distance = [3, {attack_type = 2, attack_range = 9, attack_cooldown = 2}],
 	max_attackers = [1],
 	waiting_gap = [4, {max_attackers = 1}],
 	stagger_threshold = [5],
