@@ -4,9 +4,9 @@ use super::context::Context;
 use super::rows::{Member, Motion};
 use super::spacing::{as_neighbour, separation};
 use crate::base::body::{Body, Shape};
-use glam::Vec3;
 use crate::base::math::{at_height, forward_of};
 use crate::locomotion::{Drive, Flier, Locomotion, Pathing, Surroundings};
+use glam::Vec3;
 
 /// A long step is tested at points that are a radius apart, and could cut a corner between two of them. So a member
 /// keeps this share of its radius clear.
@@ -20,7 +20,8 @@ pub(super) fn fly(
     pathing: Option<Pathing>,
 ) -> Option<()> {
     let (body, config) = (context.body(motion, member), context.config);
-    let margin = body.shape.radius.max(body.shape.height * 0.5) * MARGIN_SHARE * f32::from(member.intent.takes_room);
+    let margin =
+        body.shape.radius.max(body.shape.height * 0.5) * MARGIN_SHARE * f32::from(member.intent.takes_room);
     let (radius, height) = (body.shape.radius + margin, body.shape.height + margin * 2.0);
     let body = &Body { shape: Shape { radius, height, origin_height: margin, ..body.shape }, ..body };
     let push = separation(&as_neighbour(motion, context), config.motion.spacing, context.grid)

@@ -227,7 +227,7 @@ impl Horde {
 
     pub fn clear(&mut self) {
         (self.motions, self.members, self.looks, self.indices, self.corpses) = Default::default();
-self.work.neighbours.clear();
+        self.work.neighbours.clear();
         self.tree_is_current = false;
     }
 

@@ -27,6 +27,7 @@ use glam::Vec3;
 const BATCH: usize = 256;
 /// So many neighbours in the arrays stride in the same tick, which keeps their reads together.
 const TURN_SIZE: usize = 8;
+const CACHE_LINE: usize = 64;
 /// They are put in order again after this many ticks, or once this share of them is out of it.
 const SORT_TICKS: u32 = 240;
 const STRAY_SHARE: usize = 8;
@@ -177,6 +178,7 @@ impl Rows<'_> {
     fn update(self, is_remote: bool, (context, terrain): (&Context, Terrain)) {
         let (Batch { requests, waiting, events }, sounds) = (self.batch, context.world.sounds);
         let has_sounds = !is_remote && !sounds.is_silent();
+        fetch_ahead(self.first, self.motions, self.members, context);
         let rows = self.motions.iter_mut().zip(self.members).zip(self.neighbours);
         for (index, ((motion, member), neighbour)) in (self.first..).zip(rows) {
             // A sound lasts for one tick, so it cannot wait for the end of a stride.
@@ -235,6 +237,29 @@ impl Rows<'_> {
             plan_stride(motion, &mut self.members[row], turn_of(index as usize), (context, terrain), ask);
             self.neighbours[row] = advance(motion, context);
         }
+    }
+}
+
+/// Most of a stride's time would be spent waiting for memory, one row after another. Asked for together, the rows
+/// and the brains whose turn it is come side by side.
+#[inline]
+fn fetch_ahead(first: usize, motions: &[Motion], members: &[Member], context: &Context) {
+    let (mut due, mut count) = ([0_u8; BATCH], 0);
+    for (row, motion) in motions.iter().enumerate() {
+        due[count] = row as u8;
+        count += usize::from(motion.ticks_left == 0);
+    }
+    let due = due[..count].iter().map(|row| usize::from(*row));
+    due.clone().for_each(|row| fetch(&members[row]));
+    due.filter(|row| is_decision_due(&motions[*row], &members[*row], turn_of(first + row), context))
+        .for_each(|row| fetch(&*members[row].brain));
+}
+
+#[inline]
+fn fetch<T>(value: &T) {
+    let start = std::ptr::from_ref(value).cast::<u8>();
+    for offset in (0..size_of::<T>()).step_by(CACHE_LINE).chain([size_of::<T>() - 1]) {
+        branches::prefetch_read_data::<u8, 0>(start.wrapping_add(offset));
     }
 }
 

@@ -23,8 +23,8 @@ pub(super) struct Hordes {
     grid: Grid,
     agents: Vec<Neighbour>,
     path: Path,
-/// The ticks for which the grid still serves.
-grid_ticks: u32,
+    /// The ticks for which the grid still serves.
+    grid_ticks: u32,
 }
 
 impl Hordes {
@@ -47,7 +47,7 @@ impl Hordes {
     pub fn remove(&mut self, id: HordeId) -> Option<Horde> {
         let index = self.all.iter().position(|horde| horde.id == id)?;
         self.maps.remove(index);
-self.grid_ticks = 0;
+        self.grid_ticks = 0;
         Some(self.all.remove(index))
     }
 

@@ -42,8 +42,10 @@ fn would_throw(blackboard: &Blackboard, context: &TickContext, rays: &mut dyn Ra
         endangers_friend |= (other.feet_height - feet.y).abs() < attack.blast_radius && is_friend(other.id);
     });
     endangers_friend |= context.actors.member_lists().iter().any(|list| {
-        !list.is_known() || list.nearest(feet, attack.blast_radius + context.body.shape.radius, |id, _, _| is_friend(id))
-            .is_some()
+        !list.is_known()
+            || list
+                .nearest(feet, attack.blast_radius + context.body.shape.radius, |id, _, _| is_friend(id))
+                .is_some()
     });
     // Players are not in the crowd.
     let reach = attack.blast_radius + context.body.shape.radius;

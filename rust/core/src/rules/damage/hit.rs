@@ -40,7 +40,7 @@ impl Hit {
 /// Whether a blast reaches this body, or a wall shelters it.
 pub(crate) fn is_exposed(actor: &Actor, centre: Vec3, mask: u32, rays: &mut dyn Rays) -> bool {
     let knees = actor.chest().with_y(actor.feet().y + actor.shape.height * 0.25);
-[actor.chest(), actor.eyes(), knees].into_iter().any(|part| rays.is_clear(centre, part, mask))
+    [actor.chest(), actor.eyes(), knees].into_iter().any(|part| rays.is_clear(centre, part, mask))
 }
 
 /// Those whom one swing of a hitbox has hit, so that it hits each once.
