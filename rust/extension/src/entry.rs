@@ -21,12 +21,14 @@ unsafe impl ExtensionLibrary for EnemyAi {
             (InitStage::Servers, _) => os.set_environment(SUPPRESSED_WARNINGS, &(listed + HELP_IN_EXPORT)),
             (InitStage::Scene, Some("")) => os.unset_environment(SUPPRESSED_WARNINGS),
             (InitStage::Scene, Some(before)) => os.set_environment(SUPPRESSED_WARNINGS, before),
+            (InitStage::MainLoop, _) => _ = crate::network::start(),
             _ => {}
         }
     }
 
     fn on_stage_deinit(stage: InitStage) {
         if matches!(stage, InitStage::MainLoop | InitStage::Scene) {
+            crate::network::shut_down();
             crate::runtime::shut_down();
         }
     }

@@ -5,6 +5,7 @@ mod editor;
 mod enemy;
 mod entry;
 mod horde;
+mod network;
 mod nodes;
 mod resources;
 mod runtime;

@@ -12,7 +12,7 @@ type Graph = BTreeMap<Module, BTreeSet<Module>>;
 const CORE_LAYERS: &str = "base config animation world rules locomotion tactics brain \
     agent|horde|spawn sim headless";
 const EXTENSION_LAYERS: &str =
-    "support resources space runtime animation enemy spawner horde nodes editor entry";
+    "support resources space runtime network animation enemy spawner horde nodes editor entry";
 
 const XTASK_LAYERS: &str = "files platform process python bindings addon cross engine engine_log project \
     package animation manual engine_api test bench";

@@ -99,7 +99,7 @@ impl<'a> Inputs<'a> {
 /// A brain, and the way of moving that carries out what it decides.
 #[repr(C)]
 pub struct Controller {
-    fall: Fall,
+    pub(crate) fall: Fall,
     pub mover: Mover,
     pub brain: Brain,
 }

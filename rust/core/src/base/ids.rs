@@ -1,7 +1,7 @@
 //! How the host and the core name things to each other.
 
 /// Anyone who can be a target, agents included. The host chooses the numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct ActorId(pub u64);
 
 /// A set of actors that agents look among, such as a group or a physics layer.

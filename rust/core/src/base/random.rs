@@ -2,31 +2,37 @@
 
 use glam::Vec2;
 use rand::{Rng, RngCore, SeedableRng};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// PCG is specified bit for bit, so a seed means the same on every platform and release.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
+#[derive(Clone, Debug)]
 pub struct Random {
     generator: rand_pcg::Pcg32,
     seed: u64,
     draws: u64,
 }
 
-/// Saved as text, because JSON would round numbers of this size.
-impl From<Random> for String {
-    fn from(random: Random) -> Self {
-        format!("{:x}+{:x}", random.seed, random.draws)
+/// As text for JSON, which would round numbers of this size.
+impl Serialize for Random {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            serializer.collect_str(&format_args!("{:x}+{:x}", self.seed, self.draws))
+        } else {
+            (self.seed, self.draws).serialize(serializer)
+        }
     }
 }
 
-impl TryFrom<String> for Random {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        let number = |digits| u64::from_str_radix(digits, 16).ok();
-        let parts = text.split_once('+').and_then(|(seed, draws)| number(seed).zip(number(draws)));
-        let (seed, draws) = parts.ok_or("not the state of a generator")?;
+impl<'de> Deserialize<'de> for Random {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (seed, draws) = if deserializer.is_human_readable() {
+            let (text, number) =
+                (String::deserialize(deserializer)?, |digits| u64::from_str_radix(digits, 16).ok());
+            let parts = text.split_once('+').and_then(|(seed, draws)| number(seed).zip(number(draws)));
+            parts.ok_or_else(|| serde::de::Error::custom("not the state of a generator"))?
+        } else {
+            Deserialize::deserialize(deserializer)?
+        };
         let mut random = Self { draws, ..Self::new(seed) };
         random.generator.advance(draws);
         Ok(random)
@@ -101,11 +107,12 @@ mod tests {
     use super::Random;
 
     #[test]
-    fn a_generator_that_was_saved_as_text_goes_on_as_the_original_does() {
+    fn a_generator_that_was_saved_goes_on_as_the_original_does() {
         for seed in [0, 7, u64::MAX] {
             let mut random = Random::new(seed);
             (0..100).for_each(|count| _ = (random.below(count), random.seed(), random.unit()));
-            let mut copy = Random::try_from(String::from(random.clone())).unwrap();
+            let mut copy =
+                rmp_serde::from_slice::<Random>(&rmp_serde::to_vec(&random.clone()).unwrap()).unwrap();
             assert_eq!([copy.seed(), copy.seed()], [random.seed(), random.seed()]);
         }
     }

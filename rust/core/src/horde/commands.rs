@@ -130,7 +130,11 @@ impl Horde {
 
     /// Takes a promoted member back, with its health, its home and its target.
     pub fn demote(&mut self, id: EnemyId) {
-        let Some(index) = self.living_index(id) else { return };
+        let Some(index) =
+            self.index_of(id).filter(|index| self.motions[*index].presence == Presence::Promoted)
+        else {
+            return;
+        };
         let (motion, before) = (&mut self.motions[index], &mut self.members[index]);
         let mut outline = before.brain.outline(motion.feet, &self.config);
         outline.state = if outline.target.is_some() { StateId::Pursuit } else { StateId::Idle };

@@ -74,9 +74,23 @@ impl Horde {
                 .into_iter()
                 .for_each(|spot| self.work.ground.guess(spot, motion.feet));
         }
-        if (version, revision, layers) == floor {
-            return;
+        if self.work.load.take().is_some() {
+            self.find_saved_footing(nav, stepping);
+        } else if (version, revision, layers) != floor {
+            self.find_changed_footing(nav, (version, revision), stepping);
         }
+    }
+
+    fn find_saved_footing(&mut self, nav: &NavView, stepping: Access) {
+        self.work.ground.forget();
+        for (motion, member) in self.motions.iter().zip(&mut self.members).filter(|it| it.1.flier.is_none()) {
+            if !nav.mesh.as_ref().is_some_and(|mesh| mesh.relocate(&mut member.spot, stepping)) {
+                (member.spot.at, member.has_no_ground) = (motion.feet, false);
+            }
+        }
+    }
+
+    fn find_changed_footing(&mut self, nav: &NavView, (version, revision): (u32, u32), stepping: Access) {
         let mesh = nav.mesh.as_ref().filter(|_| version == nav.version);
         if mesh.is_none() {
             self.work.ground.forget();

@@ -1,13 +1,14 @@
 //! Where the enemies of all hordes stand, sorted into cells.
 
 use glam::{IVec2, Vec2};
+use serde::{Deserialize, Serialize};
 
 /// The number of the cell at the world's origin, so that conversions round down on both sides of it.
 const ORIGIN_CELL: f32 = 1_048_576.0;
 const LEAST_SIDE: u32 = 8;
 
 /// Two fit a cache line.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[repr(C, align(32))]
 pub(crate) struct Neighbour {
     pub at: Vec2,
@@ -18,6 +19,14 @@ pub(crate) struct Neighbour {
     pub remaining: f32,
     /// Tells it from the others.
     pub key: u32,
+}
+
+/// One horde's part of a grid that the next tick will use again. The keys are its members' ids.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct KeptGrid {
+    pub is_current: bool,
+    pub members: Vec<Neighbour>,
+    pub agents: Vec<Neighbour>,
 }
 
 /// It wraps around, so its size follows the head count and not the level.

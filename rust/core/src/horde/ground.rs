@@ -16,7 +16,7 @@ pub(super) struct Ground {
     /// By triangle. NaN is not known yet.
     lifts: Vec<f32>,
     /// The last that was found, which serves for those that are not known.
-    usual: Option<f32>,
+    pub usual: Option<f32>,
 }
 
 impl Ground {

@@ -2,7 +2,7 @@
 
 use super::deciding::Need;
 use super::events::{HordeEvent, Request};
-use super::grid::Neighbour;
+use super::grid::{KeptGrid, Neighbour};
 use super::ground::Ground;
 use super::rows::{Look, Member, Motion, Presence};
 use crate::base::body::{Body, Shape};
@@ -79,6 +79,7 @@ pub struct Horde {
 #[derive(Default)]
 pub(super) struct Work {
     pub neighbours: Vec<Neighbour>,
+    pub kept_grid: KeptGrid,
     pub tick: u32,
     /// The length of that tick, in seconds.
     pub delta: f32,
@@ -92,7 +93,15 @@ pub(super) struct Work {
     pub first_resumed: usize,
     pub first_served: u32,
     pub leaving: Vec<EnemyId>,
+    /// Since the last tick.
+    pub load: Option<Load>,
     order: Vec<u64>,
+}
+
+/// What a load leaves for the next tick.
+#[derive(Clone, Copy)]
+pub(super) struct Load {
+    pub knows_members: bool,
 }
 
 /// What the members that one thread takes at a time leave for the one that serves them. Each with its row.
@@ -197,7 +206,13 @@ impl Horde {
         let member =
             Member::new(feet, Health::full(self.config.life.max_health), self.random.seed(), self.work.tick);
         let shade = Vec3::from_array([(); 3].map(|()| self.random.unit())) * 0.4 + self.random.unit() * 0.6;
-        self.indices.insert(id, self.len() as u32);
+        let look = Look::new(facing, 1.0 - shade * self.tint_variation, self.random.unit());
+        self.push(Motion::new(id, feet, facing), member, look)
+    }
+
+    pub(super) fn push(&mut self, motion: Motion, member: Member, look: Look) -> usize {
+        self.indices.insert(motion.id, self.len() as u32);
+        self.corpses += usize::from(motion.presence == Presence::Dead);
         if self.members.len() == self.members.capacity() {
             // Doubling would leave up to half of the memory unused.
             let more = self.members.len() / 8 + 64;
@@ -205,8 +220,8 @@ impl Horde {
             self.motions.reserve_exact(more);
             self.looks.reserve_exact(more);
         }
-        self.looks.push(Look::new(facing, 1.0 - shade * self.tint_variation, self.random.unit()));
-        self.motions.push(Motion::new(id, feet, facing));
+        self.looks.push(look);
+        self.motions.push(motion);
         self.members.push(member);
         (self.strays, self.tree_is_current) = (self.strays + 1, false);
         self.len() - 1
@@ -228,6 +243,7 @@ impl Horde {
     pub fn clear(&mut self) {
         (self.motions, self.members, self.looks, self.indices, self.corpses) = Default::default();
         self.work.neighbours.clear();
+        (self.work.load, self.work.kept_grid) = Default::default();
         self.tree_is_current = false;
     }
 

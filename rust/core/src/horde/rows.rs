@@ -10,6 +10,7 @@ use crate::rules::doors::DoorAhead;
 use crate::world::nav::mesh::{NONE, NavPoint};
 use crate::world::nav::path::PathEnd;
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Presence {
@@ -54,7 +55,7 @@ pub(super) enum Cue {
     Hit,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) enum Route {
     Unknown,
     Straight,
@@ -75,7 +76,7 @@ impl Route {
 }
 
 /// How soon a member's brain has to decide again.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) enum Urgency {
     Routine,
     /// At its next stride, since something has happened to it.

@@ -1,141 +1,207 @@
-//! A horde's living enemies as plain data, and back.
+//! A horde's members as plain data, and back.
 
-use super::members::Horde;
-use super::rows::Presence;
-use crate::base::ids::{ActorId, EnemyId};
+use super::first_format;
+use super::members::{Horde, Load};
+use super::momentum::{Clock, MemberMomentum};
+use super::rows::{Look, Member, Motion, Presence};
+use super::strides::LONGEST_SILENCE;
+use crate::base::ids::{ActorId, EnemyId, HordeId};
+use crate::base::names::{Found, NOBODY, Numbering};
+use crate::base::packed::{Damaged, Momentum, Packed};
 use crate::base::random::Random;
-use crate::brain::Outline;
+use crate::brain::SavedBrain;
+use crate::locomotion::Intent;
+use crate::rules::attack::AttackTokens;
+use crate::rules::damage::Health;
 use crate::rules::transitions::StateId;
 use glam::{Vec2, Vec3};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-const STATES: [StateId; 6] = [
-    StateId::Idle,
-    StateId::Patrol,
-    StateId::Wander,
-    StateId::Pursuit,
-    StateId::Investigate,
-    StateId::Returning,
-];
+/// So many are packed together, which bounds the memory that saving and loading take.
+const BLOCK: usize = 1024;
 const FARTHEST: f32 = 1e7;
 
 /// Every name in these types is part of the saved format.
 #[derive(Serialize, Deserialize)]
-pub struct SavedHorde {
+pub struct SavedHorde<Nodes = ()> {
     last_id: u32,
     random: Random,
-    /// The host's names of those whom it hunts.
+    /// The host's names of all whom its members know.
     targets: Vec<String>,
-    enemies: Vec<SavedEnemy>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    enemies: Option<Vec<first_format::Enemy>>,
+    #[serde(default)]
+    blocks: Option<Vec<Block>>,
+    #[serde(default)]
+    clock: Option<Momentum>,
+    /// Whatever the host has in the place of those who are promoted.
+    #[serde(default = "Option::default")]
+    pub promoted: Option<Nodes>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct SavedEnemy {
+struct Block {
+    members: Packed,
+    momentum: Momentum,
+}
+
+/// Its fields follow the rules of [`Packed`].
+#[derive(Serialize, Deserialize)]
+struct SavedMember {
     id: EnemyId,
-    position: Vec3,
+    feet: Vec3,
     facing: Vec2,
     health: f32,
-    state: String,
-    state_time: f32,
-    cooldown: f32,
-    target: Option<usize>,
-    goal: Vec3,
-    home: Vec3,
     tint: Vec3,
-    #[serde(default)]
-    patrol_point: u32,
+    /// Places in [`StateId::BUILT_IN`]: its state, and the one before.
+    states: [u8; 2],
+    is_promoted: bool,
+    brain: SavedBrain<ActorId>,
 }
 
-fn state_name(state: StateId) -> &'static str {
-    StateId::BUILT_IN.iter().find(|known| known.0 == state).map_or("", |known| known.1)
+fn is_place(point: Vec3) -> bool {
+    point.abs().cmple(Vec3::splat(FARTHEST)).all()
 }
 
-impl SavedHorde {
+impl SavedMember {
+    fn states(&self) -> Option<[StateId; 2]> {
+        let [state, previous] = self.states.map(StateId::at_place);
+        Some([state?, previous?])
+    }
+
+    fn is_sound(&self) -> bool {
+        is_place(self.feet)
+            && self.states().is_some_and(|[state, _]| self.health > 0.0 || state == StateId::Dead)
+    }
+}
+
+impl<Nodes> SavedHorde<Nodes> {
     /// What is wrong with it, if anything is.
     pub fn check(&self) -> Result<(), &'static str> {
         let mut ids = FxHashSet::default();
-        let is_sound = |enemy: &SavedEnemy| {
-            [enemy.position, enemy.goal, enemy.home].iter().all(|point| point.abs().max_element() <= FARTHEST)
-                && (1..=self.last_id).contains(&enemy.id.0)
-                && ids.insert(enemy.id)
-                && enemy.health > 0.0
-                && enemy.target.is_none_or(|target| target < self.targets.len())
-                && STATES.iter().any(|state| state_name(*state) == enemy.state)
+        let mut is_new = |id: EnemyId| {
+            (1..=self.last_id).contains(&id.0) && ids.insert(id) && ids.len() <= Horde::MOST_ENEMIES
         };
-        let fits = self.enemies.len() <= Horde::MOST_ENEMIES && self.enemies.iter().all(is_sound);
+        let mut are_sound = |block: &Block| {
+            block.momentum.check()?;
+            Ok(block.members.unpack::<Vec<SavedMember>>()?.iter().all(|it| it.is_sound() && is_new(it.id)))
+        };
+        let fits = match (&self.blocks, &self.enemies) {
+            (Some(blocks), None) => {
+                let clock = self.clock.iter().try_for_each(Momentum::check).map(|()| true);
+                let all = clock
+                    .and_then(|_| blocks.iter().try_fold(true, |all, block| Ok(all && are_sound(block)?)));
+                all.map_err(|Damaged| "its members do not match their checksum")?
+            }
+            (None, Some(enemies)) => {
+                enemies.iter().all(|it| it.is_sound(self.targets.len(), is_place) && is_new(it.id))
+            }
+            _ => return Err("it has no list of members"),
+        };
         fits.then_some(())
             .ok_or("it holds too many enemies, or one with a wrong id, state, health or position")
     }
 }
 
 impl Horde {
-    /// One whose target gets no name looks for another after a load.
-    pub fn save(&self, mut name: impl FnMut(ActorId) -> Option<String>) -> SavedHorde {
-        let (mut targets, mut places) = (Vec::new(), FxHashMap::default());
-        let mut place_of = |target| {
-            *places.entry(target).or_insert_with(|| {
-                targets.push(name(target)?);
-                Some(targets.len() - 1)
-            })
-        };
-        let living = (0..self.len()).filter(|index| self.motions[*index].presence != Presence::Dead);
-        let enemies = living.map(|index| {
-            let (motion, member) = (&self.motions[index], &self.members[index]);
-            let outline = member.brain.outline(motion.feet, &self.config);
-            let target = outline.target.and_then(&mut place_of);
-            let is_plain = STATES.contains(&outline.state) && !outline.state.is_fighting();
-            let state = if target.is_some() {
-                StateId::Pursuit
-            } else if is_plain {
-                outline.state
-            } else {
-                StateId::Idle
-            };
-            SavedEnemy {
+    /// An actor who gets no name is forgotten by a load.
+    pub fn save<Nodes>(
+        &self,
+        promoted: Option<Nodes>,
+        name_of: &dyn Fn(ActorId) -> Option<String>,
+    ) -> SavedHorde<Nodes> {
+        let numbering = Numbering::new(name_of);
+        let number = |id| numbering.number(id);
+        let save_member = |index: usize| {
+            let (motion, Member { brain, health, .. }) = (&self.motions[index], &self.members[index]);
+            SavedMember {
                 id: motion.id,
-                position: motion.feet,
+                feet: motion.feet,
                 facing: motion.facing,
-                health: member.health.current(),
-                state: state_name(state).into(),
-                state_time: outline.time_left,
-                cooldown: outline.cooldown,
-                target,
-                goal: outline.goal,
-                home: outline.home,
+                health: health.current(),
                 tint: self.looks[index].tint,
-                patrol_point: outline.patrol_point,
+                states: [brain.state(), brain.previous_state()].map(StateId::place),
+                is_promoted: motion.presence == Presence::Promoted,
+                brain: brain.save(&|id| Some(number(id)).filter(|number| *number != NOBODY)),
             }
-        });
-        let enemies = enemies.collect();
-        SavedHorde { last_id: self.last_id, random: self.random.clone(), targets, enemies }
+        };
+        let save_block = |first: usize| {
+            let rows = first..self.len().min(first + BLOCK);
+            let momentum = |index| MemberMomentum::of(&self.motions[index], &self.members[index], &number);
+            Block {
+                members: Packed::of(&rows.clone().map(save_member).collect::<Vec<_>>()),
+                momentum: Momentum::of(&rows.map(momentum).collect::<Vec<_>>()),
+            }
+        };
+        SavedHorde {
+            last_id: self.last_id,
+            random: self.random.clone(),
+            promoted,
+            enemies: None,
+            blocks: Some((0..self.len()).step_by(BLOCK).map(save_block).collect()),
+            clock: Some(Momentum::of(&Clock::of(self))),
+            targets: numbering.into_names(),
+        }
     }
 
     /// The save must have passed its check. Ids that have been given out since are still not used again.
-    pub fn load(&mut self, saved: &SavedHorde, find: impl FnMut(&String) -> Option<ActorId>) {
-        let targets: Vec<_> = saved.targets.iter().map(find).collect();
+    pub fn load<Nodes>(&mut self, saved: &SavedHorde<Nodes>, find: &dyn Fn(&str) -> Option<ActorId>) {
+        let found = Found::new(&saved.targets, find);
         self.clear();
-        (self.last_id, self.random) = (self.last_id.max(saved.last_id), saved.random.clone());
-        for enemy in &saved.enemies {
-            let index = self.insert(enemy.id, enemy.position, enemy.facing.normalize_or(Vec2::Y));
-            let target = enemy.target.and_then(|target| targets[target]);
-            let state = STATES.into_iter().find(|state| state_name(*state) == enemy.state);
-            let outline = Outline {
-                state: state
-                    .filter(|state| target.is_some() || !state.is_fighting())
-                    .unwrap_or(StateId::Idle),
-                time_left: enemy.state_time,
-                cooldown: enemy.cooldown,
-                target,
-                goal: enemy.goal,
-                home: enemy.home,
-                patrol_point: enemy.patrol_point,
-            };
-            self.tell(index, |member, _, config| {
-                member.health = member.health.with_current(enemy.health);
-                member.brain.resume(&outline, config);
-            });
-            self.looks[index].tint = enemy.tint;
+        saved.enemies.iter().flatten().for_each(|enemy| enemy.add_to(self, &found));
+        for Block { members, momentum } in saved.blocks.iter().flatten() {
+            let mut momentum = momentum.unpack::<Vec<MemberMomentum>>().unwrap_or_default().into_iter();
+            for member in members.unpack::<Vec<SavedMember>>().unwrap_or_default() {
+                self.add_saved(&member, momentum.next(), &found);
+            }
         }
+        saved
+            .clock
+            .as_ref()
+            .and_then(Momentum::unpack::<Clock>)
+            .into_iter()
+            .for_each(|clock| clock.set(self));
+        (self.last_id, self.random) = (self.last_id.max(saved.last_id), saved.random.clone());
+        let knows_members = self.config.senses.faction.is_some()
+            || (0..saved.targets.len()).any(|place| found.at(place).and_then(HordeId::of).is_some());
+        self.work.load = Some(Load { knows_members });
+    }
+
+    fn add_saved(
+        &mut self,
+        saved: &SavedMember,
+        momentum: Option<MemberMomentum>,
+        found: &Found,
+    ) -> Option<usize> {
+        let [state, previous] = saved.states()?;
+        let health = Health::full(self.config.life.max_health).with_current(saved.health);
+        let mut member = Member::new(saved.feet, health, saved.id.0.into(), self.work.tick);
+        let mut motion = Motion::new(saved.id, saved.feet, saved.facing);
+        member.brain.assign_target(self.target);
+        member.brain.load(&saved.brain, state, previous);
+        member
+            .brain
+            .load_actors(&saved.brain, &|number| Some(found.actor(*number)).filter(|id| *id != NOBODY));
+        if state == StateId::Dead {
+            (motion.presence, member.intent) = (Presence::Dead, Intent::REST);
+        } else if saved.is_promoted {
+            motion.presence = Presence::Promoted;
+        }
+        momentum
+            .into_iter()
+            .for_each(|it| it.give_to(&mut motion, &mut member, &|number| found.actor(number)));
+        let look = Look::new(saved.facing, saved.tint, self.random.unit());
+        Some(self.push(motion, member, look))
+    }
+
+    /// In the first tick after a load, its members take their places in the queues again. Returns whether they may be
+    /// after members of a horde.
+    pub(crate) fn resume_loaded(&mut self, tokens: &mut AttackTokens) -> bool {
+        let Some(load) = self.work.load.filter(|_| self.runs()) else { return false };
+        for (motion, member) in self.motions.iter().zip(&self.members) {
+            member.brain.resume_turn(self.id.actor(motion.id), LONGEST_SILENCE, tokens);
+        }
+        load.knows_members
     }
 }

@@ -4,6 +4,7 @@
 use super::context::Context;
 use super::grid::{Grid, Neighbour};
 use super::rows::{HOLDS_GROUND, Motion, Presence};
+use crate::base::ids::HordeId;
 use crate::base::math::flat;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -28,15 +29,25 @@ const FASTEST_PUSH: f32 = 3.0;
 
 #[inline]
 pub(super) fn as_neighbour(motion: &Motion, context: &Context) -> Neighbour {
-    let takes_room = motion.presence == Presence::Living && context.config.motion.keeps_spacing;
+    neighbour(motion, context.id, context.body.shape.radius * f32::from(context.config.motion.keeps_spacing))
+}
+
+#[inline]
+pub(super) fn neighbour(motion: &Motion, horde: HordeId, radius: f32) -> Neighbour {
     Neighbour {
         at: flat(motion.feet),
         velocity: flat(motion.velocity),
         feet_height: motion.feet.y,
-        radius: context.body.shape.radius * f32::from(takes_room),
+        radius: radius * f32::from(motion.presence == Presence::Living),
         remaining: motion.remaining,
-        key: motion.id.0 ^ context.id.0.reverse_bits(),
+        key: key(motion.id.0, horde),
     }
+}
+
+/// From a member's id to its key among all hordes, and back.
+#[inline]
+pub(super) fn key(id: u32, horde: HordeId) -> u32 {
+    id ^ horde.0.reverse_bits()
 }
 
 /// The velocity nearest to the wanted one that touches nobody in the next `time` seconds.

@@ -5,12 +5,12 @@ use super::deciding::Decision;
 use super::events::Request;
 use super::flying::fly;
 use super::grid::{Grid, Neighbour};
-use super::members::{Batch, Horde};
+use super::members::{Batch, Horde, Work};
+use super::packets::follow;
 use super::rows::{Member, Motion, Presence};
 use super::serving::{Server, probe};
 use super::shared_rays::SharedRays;
-use super::snapshot::follow;
-use super::spacing::{LOOK_AHEAD, as_neighbour};
+use super::spacing::{LOOK_AHEAD, as_neighbour, key, neighbour};
 use super::strides;
 use super::strides::{LONGEST_SILENCE, is_decision_due, start_stride};
 use super::walking::walk;
@@ -76,6 +76,31 @@ impl Horde {
     /// Where its members stood at the end of its last tick.
     pub(crate) fn neighbours(&self) -> &[Neighbour] {
         &self.work.neighbours
+    }
+
+    /// For one that is fresh: as the grid of its save had them, or else as they stand.
+    pub(crate) fn list_neighbours(&mut self) {
+        let radius = self.shape.radius * f32::from(self.config.motion.keeps_spacing);
+        let Work { neighbours, kept_grid, .. } = &mut self.work;
+        match kept_grid.is_current {
+            true => neighbours
+                .extend(kept_grid.members.iter().map(|it| Neighbour { key: key(it.key, self.id), ..*it })),
+            false => neighbours.extend(self.motions.iter().map(|motion| neighbour(motion, self.id, radius))),
+        }
+    }
+
+    /// With the agents of a grid that has just been built, if a save should hold that.
+    pub(crate) fn keep_grid(&mut self, agents: Option<&[Neighbour]>) {
+        let Work { neighbours, kept_grid, .. } = &mut self.work;
+        kept_grid.is_current = agents.is_some();
+        kept_grid.members.clear();
+        agents.unwrap_or_default().clone_into(&mut kept_grid.agents);
+        let members = agents.iter().flat_map(|_| &*neighbours);
+        kept_grid.members.extend(members.map(|it| Neighbour { key: key(it.key, self.id), ..*it }));
+    }
+
+    pub(crate) fn kept_agents(&self) -> Option<&[Neighbour]> {
+        self.work.kept_grid.is_current.then_some(&self.work.kept_grid.agents)
     }
 
     /// Whether all of its members have come since its last tick.

@@ -5,6 +5,7 @@ use super::intent::Intent;
 use super::step::{Step, Trip};
 use super::surroundings::Surroundings;
 use crate::base::body::Body;
+use crate::base::names::Rename;
 use crate::config::Motion;
 use crate::rules::doors::DoorAhead;
 use crate::world::nav::NavWorld;
@@ -72,6 +73,11 @@ pub trait Locomotion: Send {
     fn probe(&mut self, _drive: &Drive, _rays: &mut dyn Rays) -> Option<[Vec3; 2]> {
         None
     }
+
+    /// Whether it has moved its body yet, and could go on from where that is after a load.
+    fn has_momentum(&self) -> bool;
+
+    fn rename(&mut self, _rename: Rename) {}
 
     /// Forgets its path, for a body that has been put somewhere else.
     fn restart(&mut self);

@@ -1,12 +1,14 @@
 //! What behaviour asks of a body.
 
 use crate::base::ids::ActorId;
+use crate::base::names::Rename;
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 /// A place is reached from this near, in metres.
 const ARRIVAL_DISTANCE: f32 = 0.15;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Goal {
     /// Where the feet should get to.
     pub at: Vec3,
@@ -32,7 +34,7 @@ impl Goal {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Go {
     Nowhere,
     To(Goal),
@@ -40,7 +42,7 @@ pub enum Go {
     Along(Vec2),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Gait {
     /// It faces the way that it goes.
     Forwards,
@@ -50,7 +52,7 @@ pub enum Gait {
     Shoved,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Intent {
     pub go: Go,
     pub speed: f32,
@@ -70,6 +72,13 @@ impl Intent {
         holds_ground: false,
         takes_room: true,
     };
+
+    pub(crate) fn renamed(mut self, rename: Rename) -> Self {
+        if let Go::To(Goal { quarry: Some((id, _)), .. }) = &mut self.go {
+            *id = rename(*id);
+        }
+        self
+    }
 
     pub fn go(goal: Goal, speed: f32) -> Self {
         Self { go: Go::To(goal), speed, ..Self::REST }

@@ -4,8 +4,10 @@ use super::air::Flier;
 use super::drive::Locomotion;
 use super::ground::Walker;
 use crate::config::Motion;
+use serde::{Deserialize, Serialize};
 use std::ops::{Deref, DerefMut};
 
+#[derive(Clone, Serialize, Deserialize)]
 #[expect(clippy::large_enum_variant, reason = "most walk, and every tick would follow the pointer")]
 pub enum Mover {
     Ground(Walker),

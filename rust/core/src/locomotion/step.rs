@@ -3,6 +3,7 @@
 use crate::base::math::{yaw_between, yaw_of};
 use crate::config::Motion;
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 /// A shorter offset gives no direction to face, in square metres.
 const LEAST_FACING_SQUARED: f32 = 1e-4;
@@ -10,7 +11,7 @@ const LEAST_FACING_SQUARED: f32 = 1e-4;
 const LEAST_TURN: f32 = 1e-3;
 
 /// Why a body is moving or not.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Progress {
     #[default]
     Resting,
@@ -25,7 +26,7 @@ pub enum Progress {
     Stuck,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Trip {
     pub goal: Vec3,
     pub progress: Progress,

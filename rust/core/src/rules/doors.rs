@@ -4,14 +4,18 @@ use crate::base::ids::ActorId;
 use crate::config::Motion;
 use crate::world::nav::obstacles::{Door, ObstacleId};
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// One who could break a door gives it this many seconds to open.
 const PATIENCE: f32 = 3.0;
 
 /// The shut door that a body is waiting at.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct DoorAhead {
+    /// Out of a save, these two are not known until the body meets the door again.
+    #[serde(skip)]
     pub id: ObstacleId,
+    #[serde(skip)]
     door: Door,
     pub(crate) direction: Vec2,
     pub(crate) waited: f32,
@@ -20,6 +24,15 @@ pub struct DoorAhead {
 impl DoorAhead {
     pub(crate) fn new((id, door): (ObstacleId, Door), direction: Vec2) -> Self {
         Self { id, door, direction, waited: 0.0 }
+    }
+
+    /// The same wait, at the door that is there now.
+    pub(crate) fn at(self, (id, door): (ObstacleId, Door)) -> Self {
+        Self { id, door, ..self }
+    }
+
+    pub(crate) fn is_known(&self) -> bool {
+        self.id != ObstacleId::default()
     }
 
     pub(crate) fn asks_to_open(&self, motion: &Motion) -> bool {

@@ -22,6 +22,15 @@ pub enum StateId {
 }
 
 impl StateId {
+    /// Its place in [`Self::BUILT_IN`], which saves and packets hold. A game's own state counts as the first.
+    pub(crate) fn place(self) -> u8 {
+        Self::BUILT_IN.iter().position(|known| known.0 == self).unwrap_or(0) as u8
+    }
+
+    pub(crate) fn at_place(place: u8) -> Option<Self> {
+        Self::BUILT_IN.get(usize::from(place)).map(|known| known.0)
+    }
+
     pub const BUILT_IN: [(Self, &str); 13] = [
         (Self::Idle, "idle"),
         (Self::Wander, "wander"),

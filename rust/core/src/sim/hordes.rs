@@ -4,14 +4,16 @@ use crate::base::ids::{ActorId, HordeId};
 use crate::base::workers::Workers;
 use crate::brain::{Map, MapId, MapTable, MapView, WorldView};
 use crate::horde::{Grid, Horde, HordeEvent, Neighbour, Shared};
+use crate::rules::attack::AttackTokens;
 use crate::world::actors::ActorRegistry;
 use crate::world::nav::path::Path;
 use crate::world::rays::Rays;
 use crate::world::spatial::Occupant;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-/// The grid is built in one of so many ticks.
-const GRID_TICKS: u32 = 2;
+/// With no more bodies than this, a save holds the grid, and a loaded fight goes on exactly. More soon part ways
+/// anyway, since their shared searches start afresh.
+const FEW_BODIES: usize = 512;
 /// A wider agent counts as this wide to a horde, in metres.
 const WIDEST_AGENT: f32 = 1.0;
 
@@ -23,8 +25,10 @@ pub(super) struct Hordes {
     grid: Grid,
     agents: Vec<Neighbour>,
     path: Path,
-    /// The ticks for which the grid still serves.
-    grid_ticks: u32,
+    /// The grid is built in every second tick. A crowd that had a new one in each would never come to rest.
+    grid_serves_again: bool,
+    /// Someone has been loaded who may be after a member, and would lose one who is not listed.
+    pub lists_all: bool,
 }
 
 impl Hordes {
@@ -47,7 +51,7 @@ impl Hordes {
     pub fn remove(&mut self, id: HordeId) -> Option<Horde> {
         let index = self.all.iter().position(|horde| horde.id == id)?;
         self.maps.remove(index);
-        self.grid_ticks = 0;
+        self.grid_serves_again = false;
         Some(self.all.remove(index))
     }
 
@@ -55,11 +59,19 @@ impl Hordes {
         self.all.iter_mut().zip(&self.maps).filter(move |pair| *pair.1 == map).map(|pair| pair.0)
     }
 
+    pub fn resume_loaded(&mut self, tokens: &mut AttackTokens) {
+        self.all.iter_mut().for_each(|horde| self.lists_all |= horde.resume_loaded(tokens));
+    }
+
     /// At the start of a tick: the members of those hordes that anyone has asked for become actors.
-    pub fn list_members(&self, actors: &mut ActorRegistry, delta: f32) {
+    pub fn list_members(&mut self, actors: &mut ActorRegistry, delta: f32) {
+        let lists_all = std::mem::take(&mut self.lists_all);
         for horde in &self.all {
             let list = actors.members_mut(horde.id);
             list.faction = horde.config().senses.faction;
+            if lists_all {
+                list.want();
+            }
             if list.is_wanted(delta) {
                 horde.list_members(list);
             }
@@ -85,13 +97,7 @@ impl Hordes {
         workers: &Workers,
         rays: &mut dyn Rays,
     ) {
-        self.grid.age += world.delta;
-        // Those who have all gone must not push whoever comes in their place.
-        if self.grid_ticks == 0 || self.all.iter().any(Horde::is_fresh) {
-            self.rebuild_grid(agents);
-            self.grid_ticks = GRID_TICKS;
-        }
-        self.grid_ticks -= 1;
+        self.update_grid(agents, world.delta);
         for (horde, map) in self.all.iter_mut().zip(&self.maps).filter(|(horde, _)| horde.runs()) {
             let (view, map) = (views.get(*map), maps.get_mut(*map));
             map.nav.follow_targets(|target| Some(world.actors.living(target)?.feet()));
@@ -101,7 +107,29 @@ impl Hordes {
         }
     }
 
-    fn rebuild_grid<'a>(&mut self, agents: impl Iterator<Item = &'a Occupant>) {
+    fn update_grid<'a>(&mut self, agents: impl Iterator<Item = &'a Occupant>, delta: f32) {
+        // Those who have all gone must not push whoever comes in their place.
+        let has_fresh = self.all.iter().any(Horde::is_fresh);
+        let loaded = self.all.iter().find(|horde| horde.is_fresh()).and_then(Horde::kept_agents);
+        let (is_built, is_old) = (has_fresh || !self.grid_serves_again, loaded.is_some());
+        if let Some(agents) = loaded {
+            agents.clone_into(&mut self.agents);
+        } else if is_built {
+            self.list_agents(agents);
+        }
+
+        if is_built {
+            self.all.iter_mut().filter(|horde| horde.is_fresh()).for_each(Horde::list_neighbours);
+            self.rebuild_grid();
+        }
+        self.grid_serves_again = is_built && !is_old;
+        self.grid.age += if self.grid_serves_again { 0.0 } else { delta };
+        let are_few = self.agents.len() + self.all.iter().map(Horde::len).sum::<usize>() <= FEW_BODIES;
+        let kept = (self.grid_serves_again && are_few).then_some(self.agents.as_slice());
+        self.all.iter_mut().for_each(|horde| horde.keep_grid(kept));
+    }
+
+    fn list_agents<'a>(&mut self, agents: impl Iterator<Item = &'a Occupant>) {
         self.agents.clear();
         self.agents.extend(agents.map(|occupant| Neighbour {
             at: occupant.at,
@@ -112,6 +140,9 @@ impl Hordes {
             remaining: f32::MIN,
             key: 0,
         }));
+    }
+
+    fn rebuild_grid(&mut self) {
         let radii = self
             .agents
             .iter()

@@ -5,6 +5,7 @@ mod hits;
 mod hordes;
 mod maps;
 mod roster;
+mod saving;
 mod simulation;
 mod surveying;
 #[cfg(test)]
@@ -12,4 +13,5 @@ mod tests;
 mod tick;
 
 pub use events::{Outcome, ProjectileId, SimEvent};
+pub use saving::AgentMomentum;
 pub use simulation::Simulation;

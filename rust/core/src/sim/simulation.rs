@@ -34,8 +34,8 @@ pub struct Simulation {
     pub(super) maps: MapTable<Map>,
     pub(super) map_views: MapTable<MapView>,
     pub(super) crowd: Crowd,
-    tokens: AttackTokens,
-    sounds: Sounds,
+    pub(super) tokens: AttackTokens,
+    pub(super) sounds: Sounds,
     pub(super) board: Board,
     ray_queue: Queue,
     search_queue: Queue,
@@ -88,6 +88,7 @@ impl Simulation {
         self.outcomes.clear();
         self.outcomes.extend(self.roster.agents.keys().map(Outcome::new));
         self.outcome_of.extend(self.roster.agents.keys().zip(0..));
+        self.hordes.resume_loaded(&mut self.tokens);
         self.hordes.list_members(&mut self.actors, delta);
         for (id, map) in self.maps.iter_mut() {
             map.begin_tick();
@@ -153,11 +154,16 @@ impl Simulation {
         self.outcomes.get(*self.outcome_of.get(id)? as usize).filter(|outcome| outcome.agent == id)
     }
 
+    pub(super) fn outcome_mut(&mut self, id: AgentId) -> Option<&mut Outcome> {
+        self.outcomes.get_mut(*self.outcome_of.get(id)? as usize).filter(|outcome| outcome.agent == id)
+    }
+
     pub fn add_agent(&mut self, agent: Agent) -> AgentId {
         self.roster.add(agent)
     }
 
     pub fn remove_agent(&mut self, id: AgentId) -> Option<Agent> {
+        self.outcome_mut(id).into_iter().for_each(|outcome| outcome.tick.occupant = None);
         self.roster.remove(id)
     }
 

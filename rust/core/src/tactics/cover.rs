@@ -9,6 +9,7 @@ use crate::world::nav::path::{Path, PathEnd};
 use crate::world::nav::{NavWorld, PathRequest, Planned};
 use crate::world::rays::Rays;
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 use std::f32::consts::TAU;
 
 /// The share of its height that a crouching body has.
@@ -35,7 +36,7 @@ const EXPOSURE_SAMPLES: u32 = 5;
 const BEARINGS: u32 = 12;
 const VANTAGE_SHARES: [f32; 2] = [1.0, 0.5];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct CoverSpot {
     /// Where it hides, and where it shoots from. Behind low cover they are one.
     pub at: Vec3,

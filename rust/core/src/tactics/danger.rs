@@ -2,6 +2,7 @@
 
 use crate::base::math::flat;
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 /// Everyone looks at every danger, so a new one takes the place of the oldest beyond this many.
 const MOST_DANGERS: usize = 64;
@@ -10,7 +11,7 @@ const MARGIN: f32 = 0.6;
 /// The ways out that are tried, in radians from straight out.
 const TURNS: [f32; 8] = [0.0, 0.6, -0.6, 1.3, -1.3, 2.2, -2.2, 3.1];
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Danger {
     pub at: Vec3,
     pub radius: f32,

@@ -39,6 +39,11 @@ impl Sounds {
         (list.len() < most).then(|| list.push(sound)).is_some()
     }
 
+    /// Those that the next tick will hear.
+    pub(crate) fn pending(&self) -> impl Iterator<Item = &Sound> {
+        self.made.iter().chain(&self.calls_made)
+    }
+
     pub fn begin_tick(&mut self) {
         for (audible, made) in [(&mut self.audible, &mut self.made), (&mut self.calls, &mut self.calls_made)]
         {

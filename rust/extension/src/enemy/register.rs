@@ -1,10 +1,12 @@
 //! Joining and leaving a world, and giving the body the children that it lacks.
 
 use super::combat::{health, targets};
+use super::network::placed;
+use super::saving::founders;
 use super::view::{Navigator, NodeView, Pending, Rig};
-use crate::runtime;
 use crate::support::convert::{actor_id, lookup};
 use crate::support::{report, scene};
+use crate::{network, runtime};
 use enemy_ai_core::config::Role;
 use godot::prelude::*;
 use std::rc::Rc;
@@ -22,9 +24,13 @@ pub enum Notice {
 pub fn notify(view: &Rc<NodeView>, notice: Notice) {
     match notice {
         Notice::EnteredWorld | Notice::LeftWorld if scene::in_editor() => {}
-        Notice::EnteredWorld => runtime::admit(view.clone()),
+        Notice::EnteredWorld => {
+            placed::gate(view);
+            runtime::admit(view.clone());
+        }
         Notice::LeftWorld => {
             view.leave_world();
+            network::withdraw(view.node_id);
             let partner = std::mem::take(&mut view.links().partner);
             if let Some(partner) = partner.upgrade() {
                 partner.links().partner = Default::default();
@@ -60,6 +66,10 @@ pub fn register(view: &Rc<NodeView>) {
             );
         }
         return;
+    }
+    if view.links().membership.is_none() {
+        founders::note(view);
+        placed::offer(view);
     }
     let departures = view.counters().departures;
     if view.with_rig(|rig| rig.body_id) != Some(body.instance_id()) {

@@ -4,6 +4,7 @@ use super::combat::{attacks, health, phases};
 use super::debug::explain;
 use super::movement::{footing, navigation_agent};
 use super::network::{motion, replication};
+use super::saving::spare;
 use super::view::{NodeView, Pending};
 use super::{debug, events, register, scripting, sync};
 use crate::resources::EditWatch;
@@ -164,6 +165,9 @@ impl HealthOwner for NodeView {
     }
 
     fn on_health_changed(&self, health: Health, damage: Option<&Damage>) {
+        if health.is_dead() {
+            spare::keep(self);
+        }
         health::tell_agent(self, health, damage);
     }
 

@@ -3,12 +3,13 @@
 use super::view::HordeView;
 use crate::enemy::combat::{DamageRoute, Dealer, Supporter, land};
 
+use super::audience::Deed;
 use crate::runtime;
-use crate::runtime::HitDealer;
-use crate::space::actor_node;
-use crate::support::convert::{actor_id, lookup};
+use crate::runtime::{HitDealer, Maker, actor_names};
+
+use crate::support::convert::actor_id;
 use crate::support::report;
-use enemy_ai_core::base::ids::{EnemyId, HordeId};
+use enemy_ai_core::base::ids::EnemyId;
 use enemy_ai_core::horde::HordeEvent;
 use enemy_ai_core::rules::damage::Hit;
 use godot::prelude::*;
@@ -23,6 +24,10 @@ struct Shooter {
 impl HitDealer for Shooter {
     fn is_void(&self) -> bool {
         self.view.upgrade().is_none_or(|view| view.loads.get() != self.loads)
+    }
+
+    fn maker(&self) -> Maker {
+        self.view.upgrade().map_or(Maker::Gone(None), |view| Maker::Node(view.node_id))
     }
 
     fn deal(&self, hit: Hit) {
@@ -44,13 +49,14 @@ fn deliver(view: &Rc<HordeView>, event: HordeEvent) -> Option<()> {
     let mut node = view.node()?;
     match event {
         HordeEvent::Died(enemy, at) => {
+            view.audiences.note_death(enemy, at);
             let at = node.space().to_variant(at);
             node.emit_signal("enemy_died", vslice![enemy.0, at]);
         }
         HordeEvent::Hit(enemy, hit) => deal(view, enemy, &hit)?,
         HordeEvent::Fired(enemy, shot, attack) if node.is_inside_tree() => {
-            let shooter = Shooter { view: Rc::downgrade(view), enemy, loads: view.loads.get() };
-            runtime::fire(shot, Some(Box::new(shooter)), view.profile().weapon(attack), &node, drop)?
+            view.audiences.note_attack(enemy, shot.target(), Deed::Shot(attack, [shot.at, shot.aim()]));
+            runtime::fire(shot, Some(dealer_of(view, enemy)), view.profile().weapon(attack), &node, drop)?
         }
         HordeEvent::Supported(enemy, friend, attack) => {
             let (feet, radius) =
@@ -80,13 +86,20 @@ fn deal(view: &HordeView, enemy: EnemyId, hit: &Hit) -> Option<()> {
     let (world, game_listens) = (node.world()?, node.has_connections("attack_hit"));
     let route = DamageRoute { method: &profile.damage_method, game_listens };
     let damage = land(hit, Dealer { world, source: Some(node.into()), speaker: Some(view.node_id), route })?;
-    let mut node = game_listens.then(|| view.node())??;
-    let victim = match HordeId::of(hit.victim) {
-        Some((horde, _)) => {
-            lookup(runtime::with_world(world, |context| context.horde_nodes.get(&horde).copied())?)
-        }
-        None => actor_node(hit.victim).map(Gd::from),
-    };
-    node.emit_signal("attack_hit", vslice![enemy.0, victim, damage]);
+    view.audiences.note_attack(enemy, hit.victim, Deed::Hit(damage as f32));
+    game_listens.then(|| announce_hit(view, enemy, actor_names::node_of(hit.victim), damage))?
+}
+
+pub(super) fn announce_hit(
+    view: &HordeView,
+    enemy: EnemyId,
+    victim: Option<Gd<Node>>,
+    damage: f64,
+) -> Option<()> {
+    view.node()?.emit_signal("attack_hit", vslice![enemy.0, victim, damage]);
     Some(())
+}
+
+pub(super) fn dealer_of(view: &Rc<HordeView>, enemy: EnemyId) -> Box<dyn HitDealer> {
+    Box::new(Shooter { view: Rc::downgrade(view), enemy, loads: view.loads.get() })
 }

@@ -15,7 +15,8 @@ use glam::{Affine3A, Mat4};
 use godot::classes::image::Format;
 use godot::classes::mesh::PrimitiveType;
 use godot::classes::{
-    AnimationPlayer, ArrayMesh, CapsuleMesh, ClassDb, Image, ImporterMesh, MeshInstance3D, StandardMaterial3D,
+    AnimationPlayer, ArrayMesh, CapsuleMesh, ClassDb, Image, ImporterMesh, MeshInstance3D, Os,
+    StandardMaterial3D,
 };
 use godot::prelude::*;
 use std::sync::Arc;
@@ -73,17 +74,30 @@ impl Recipe {
     }
 }
 
-/// A model that cannot be used gives a warning and a capsule. This runs scripts.
-pub(super) fn bake(recipe: &Recipe, node: InstanceId) -> Baked {
-    let own = recipe.model.as_ref().map(|model| {
-        scene::instantiate(model)
-            .ok_or("is not a 3D scene. Give it a Node3D as its root")
+/// A model that cannot be used gives a warning and a capsule. A dedicated server, whose export has left the meshes
+/// out, gets nothing. This runs scripts.
+pub(super) fn bake(recipe: &Recipe, node: InstanceId) -> Option<Baked> {
+    if Os::singleton().has_feature("dedicated_server") {
+        return None;
+    }
+    let root = recipe.model.as_ref().map(scene::instantiate::<Node3D>);
+    if let Some(stripped) = root.clone().flatten().filter(is_stripped) {
+        stripped.free();
+        return None;
+    }
+    let own = root.map(|root| {
+        root.ok_or("is not a 3D scene. Give it a Node3D as its root")
             .and_then(|root| bake_model(root, recipe, node))
     });
     let complain =
         |problem: &&str| report::warn(node, &format!("it shows capsules, because its model {problem}."));
     own.and_then(|own| own.inspect_err(complain).ok())
-        .unwrap_or_else(|| bake_model(capsule(recipe.shape), recipe, node).expect("a capsule has a mesh"))
+        .or_else(|| bake_model(capsule(recipe.shape), recipe, node).ok())
+}
+
+fn is_stripped(root: &Gd<Node3D>) -> bool {
+    let nodes = scene::descendants::<MeshInstance3D>(root).into_iter().chain(root.clone().try_cast().ok());
+    nodes.filter_map(|node| node.get_mesh()).any(|mesh| mesh.is_class("PlaceholderMesh"))
 }
 
 fn capsule(Shape { radius, height, .. }: Shape) -> Gd<Node3D> {

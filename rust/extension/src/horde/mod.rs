@@ -3,17 +3,18 @@
 //! As in the spawner, nothing is borrowed across a call that can run a game's scripts.
 
 mod announcing;
+mod audience;
 mod baking;
 mod materials;
 mod network;
 mod parts;
 mod promotion;
 mod renderer;
+mod saving;
 mod skinning;
 mod syncing;
 mod view;
 mod walls;
 
-pub use network::offer_receivers;
 pub use parts::HordeParts;
 pub use view::HordeSettings;

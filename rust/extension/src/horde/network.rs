@@ -1,56 +1,144 @@
-//! Sends a horde's snapshots from its authority to the other peers.
+//! Tells the other peers of a horde, and shows there what its authority tells.
 
-use super::view::HordeView;
-use crate::support::scene;
-use enemy_ai_core::horde::{Packet, SnapshotReader, SnapshotWriter};
-use godot::classes::multiplayer_api::RpcMode;
-use godot::classes::multiplayer_peer::TransferMode;
+use super::announcing::{announce, announce_hit};
+use super::audience::{Audience, Deed, SentNode};
+use super::parts::HordeParts;
+use crate::enemy::network::{motion, replication};
+use crate::network::{Listener, ROUND_TIME, Topic};
+use crate::runtime::{self, actor_names};
+use crate::support::convert::{actor_instance, is_in_bounds, widen};
+use enemy_ai_core::base::ids::ActorId;
+use enemy_ai_core::base::ids::EnemyId;
+use enemy_ai_core::base::names::{Found, Numbering};
+use enemy_ai_core::horde::Packet;
+use enemy_ai_core::rules::attack::Projectile;
 use godot::prelude::*;
+use serde::{Deserialize, Serialize};
+use std::cell::RefCell;
 
-/// The node's methods for packets that may be lost, and for those that may not.
-const RECEIVERS: [&str; 2] = ["_receive_snapshot", "_receive_removals"];
-/// In seconds.
-const ROUND_TIME: f32 = 0.1;
+/// An attack is reckoned at this many bytes. Together they take up to this share of the budget.
+const ATTACK_BYTES: usize = 32;
+const ATTACK_SHARE: f32 = 0.5;
+/// So many fit a packet that no network splits.
+const ATTACKS_A_PACKET: usize = 24;
 
-pub fn offer_receivers(node: &mut Node) {
-    for (method, mode) in
-        RECEIVERS.into_iter().zip([TransferMode::UNRELIABLE_ORDERED, TransferMode::RELIABLE])
-    {
-        let config: VarDictionary = vdict! { "rpc_mode" => RpcMode::AUTHORITY.ord(), "transfer_mode" => mode.ord(), "call_local" => false };
-        node.rpc_config(method, &config.to_variant());
+#[derive(Serialize, Deserialize)]
+enum News {
+    Members(Packet),
+    /// With the names of the actors that they number.
+    Attacks(Vec<String>, Vec<(EnemyId, ActorId, Deed)>),
+    /// Of a promoted member or its corpse: its report and its motion, where those have changed.
+    Node(EnemyId, Option<Vec<u8>>, Option<[i32; 4]>),
+    NodeGone(EnemyId),
+}
+
+impl Topic for HordeParts {
+    fn publish(&self, listener: &mut Listener) {
+        let bytes = (self.view.settings.borrow().network_budget as f32 * ROUND_TIME) as usize;
+        if bytes == 0 {
+            return *listener = Listener::default();
+        }
+        let audience = listener.memory::<RefCell<Audience>>();
+        self.view.audiences.include(&audience);
+        let audience = &mut *audience.borrow_mut();
+        audience.attacks.truncate((bytes as f32 * ATTACK_SHARE) as usize / ATTACK_BYTES);
+        let left = bytes - audience.attacks.len() * ATTACK_BYTES;
+        for packet in self.view.horde.with(|horde| audience.writer.write(horde, left)) {
+            let may_be_lost = packet.may_be_lost();
+            listener.send(&News::Members(packet), may_be_lost);
+        }
+        self.publish_attacks(audience, listener);
+        self.publish_nodes(audience, listener);
+    }
+
+    fn receive(&self, bytes: &[u8]) {
+        match postcard::from_bytes(bytes).ok().filter(|_| self.follow_authority()) {
+            Some(News::Members(packet)) => self.view.horde.with(|horde| horde.read(&packet)),
+            Some(News::Attacks(names, attacks)) => _ = self.show_attacks(&names, attacks),
+            Some(News::Node(enemy, report, place)) => _ = self.show_node(enemy, report, place),
+            Some(News::NodeGone(enemy)) => self.promoter.take_back(&self.view, enemy),
+            None => return,
+        }
+        announce(&self.view);
+    }
+
+    fn start_over(&self, _: bool) {
+        if self.follow_authority() {
+            self.clear();
+        }
     }
 }
 
-#[derive(Default)]
-pub(super) struct Replicator {
-    writer: SnapshotWriter,
-    reader: SnapshotReader,
-    time: f64,
-    round_in: f32,
-}
+impl HordeParts {
+    fn publish_attacks(&self, audience: &mut Audience, listener: &mut Listener) -> Option<()> {
+        let (node, attacks) = (self.view.node()?, std::mem::take(&mut audience.attacks));
+        for run in attacks.chunks(ATTACKS_A_PACKET) {
+            let name_of = |id| actor_names::name_of(&node, id);
+            let numbering = Numbering::new(&name_of);
+            let run =
+                run.iter().map(|&(enemy, target, deed)| (enemy, numbering.number(target), deed)).collect();
+            listener.send(&News::Attacks(numbering.into_names(), run), false);
+        }
+        Some(())
+    }
 
-impl Replicator {
-    pub fn tick(&mut self, view: &HordeView, node: &mut Gd<Node>, delta: f32) {
-        (self.time, self.round_in) = (self.time + f64::from(delta), self.round_in - delta);
-        if self.round_in > 0.0 {
-            return;
+    fn show_attacks(&self, names: &[String], attacks: Vec<(EnemyId, ActorId, Deed)>) -> Option<()> {
+        let node = self.view.node_in_tree()?;
+        let found = Found::new(names, &|name| actor_names::find(&node, name));
+        for (enemy, target, deed) in attacks {
+            let (node, target, profile) =
+                (self.view.node_in_tree()?, found.actor(target), self.view.profile());
+            match deed {
+                Deed::Hit(damage) => {
+                    _ = announce_hit(&self.view, enemy, actor_names::node_of(target), widen(damage))
+                }
+                Deed::Shot(attack, line) if line.into_iter().all(is_in_bounds) => {
+                    runtime::with_world(node.world()?, |context| {
+                        actor_instance(target).map(|it| context.watch(it))
+                    });
+                    let shot = Projectile::shown(
+                        line,
+                        [self.view.horde.id.actor(enemy), target],
+                        attack,
+                        profile.config.clone(),
+                    );
+                    runtime::fire(shot, None, profile.weapon(attack), &node, drop);
+                }
+                Deed::Shot(..) => {}
+            }
         }
-        self.round_in = ROUND_TIME - delta * 0.5;
-        let bytes = (view.settings.borrow().network_budget as f32 * ROUND_TIME) as usize;
-        let has_peers = || node.get_multiplayer().is_some_and(|api| !api.get_peers().is_empty());
-        if bytes == 0 || !scene::is_online(node) || scene::is_authority(node) != Some(true) || !has_peers() {
-            return;
+        Some(())
+    }
+
+    fn publish_nodes(&self, audience: &mut Audience, listener: &mut Listener) {
+        let brains = self.promoter.brains();
+        let life_of = |enemy: &EnemyId| {
+            brains
+                .iter()
+                .find(|known| known.0 == *enemy)
+                .map(|(_, brain)| (brain.node_id, brain.counters().lives))
+        };
+        for (enemy, _) in audience.nodes.extract_if(|enemy, sent| sent.life != life_of(enemy)) {
+            listener.send(&News::NodeGone(enemy), false);
         }
-        for packet in view.horde.with(|horde| self.writer.write(horde, bytes)) {
-            let bytes = PackedByteArray::from(postcard::to_stdvec(&packet).unwrap_or_default());
-            node.rpc(RECEIVERS[usize::from(!packet.removed.is_empty())], vslice![bytes]);
+        for (enemy, brain) in &brains {
+            let (report, motion) = (replication::report_of(brain), motion::network_motion(brain).to_array());
+            let now = SentNode { life: life_of(enemy), report: report.clone(), motion };
+            let before = audience.nodes.insert(*enemy, now).unwrap_or_default();
+            let (report, motion) =
+                ((report != before.report).then_some(report), (motion != before.motion).then_some(motion));
+            if report.is_some() || motion.is_some() {
+                listener.send(&News::Node(*enemy, report, motion), false);
+            }
         }
     }
 
-    /// What is no packet is dropped.
-    pub fn receive(&mut self, view: &HordeView, bytes: &[u8]) {
-        if let Ok(packet) = postcard::from_bytes::<Packet>(bytes) {
-            view.horde.with(|horde| self.reader.read(horde, &packet, self.time));
-        }
+    fn show_node(&self, enemy: EnemyId, report: Option<Vec<u8>>, place: Option<[i32; 4]>) -> Option<()> {
+        let known = self.promoter.brains().into_iter().find(|known| known.0 == enemy).map(|known| known.1);
+        let is_new = known.is_none();
+        let brain = known.or_else(|| self.promoter.add_puppet(&self.view, enemy))?;
+        report.iter().for_each(|report| replication::receive_report(&brain, report));
+        place.into_iter().for_each(|place| motion::receive(&brain, Vector4i::from_array(place)));
+        is_new.then(|| self.promoter.announce(&self.view, enemy))?
     }
 }

@@ -1,19 +1,18 @@
 //! A horde's tick, and the commands that scripts give it.
 
 use super::announcing::announce;
-use super::network::Replicator;
+
 use super::promotion::Promoter;
 use super::renderer::Renderer;
-use super::syncing::{Syncer, watch_targets};
+use super::syncing::Syncer;
 use super::view::HordeView;
 use crate::enemy::combat::{IncomingHit, attacks};
-use crate::space;
-use crate::space::{Spatial, actor_node};
-use crate::support::convert::{actor_id, seed_or_fresh};
-use crate::support::save::LoadError;
-use crate::support::scene;
+
+use crate::space::Spatial;
+use crate::support::convert::seed_or_fresh;
+
 use enemy_ai_core::base::ids::EnemyId;
-use enemy_ai_core::horde::SavedHorde;
+
 use glam::Vec3;
 use godot::prelude::*;
 use std::cell::{Cell, RefCell};
@@ -25,8 +24,7 @@ pub struct HordeParts {
     pub was_edited: Cell<bool>,
     syncer: RefCell<Syncer>,
     renderer: RefCell<Renderer>,
-    replicator: RefCell<Replicator>,
-    promoter: Promoter,
+    pub(super) promoter: Promoter,
 }
 
 impl HordeParts {
@@ -36,7 +34,7 @@ impl HordeParts {
             was_edited: true.into(),
             syncer: RefCell::default(),
             renderer: RefCell::default(),
-            replicator: RefCell::default(),
+
             promoter: Promoter::default(),
         }
     }
@@ -53,12 +51,18 @@ impl HordeParts {
         self.renderer.replace(renderer);
         if !view.node_in_tree()?.can_process() {
             self.draw(0.0);
-        } else if !is_remote {
-            self.promoter.tick(view);
+        } else {
+            self.promoter.tick(view, is_remote);
         }
         announce(view);
-        self.replicator.borrow_mut().tick(view, &mut *view.node_in_tree()?, delta);
+
         Some(())
+    }
+
+    /// Joins its world at once, and tells that whom it looks for.
+    pub fn join_world(&self) -> Option<()> {
+        self.view.read_profile();
+        self.syncer.try_borrow_mut().ok()?.tick(&self.view, &self.view.node_in_tree()?, true, 0.0)
     }
 
     pub fn draw(&self, delta: f32) {
@@ -66,19 +70,13 @@ impl HordeParts {
     }
 
     /// What it held before this peer joined a game would stand in for the authority's enemies.
-    fn follow_authority(&self) -> bool {
+    pub(super) fn follow_authority(&self) -> bool {
         let is_remote = self.view.is_remote();
         let was_remote = self.view.horde.with(|horde| std::mem::replace(&mut horde.is_remote, is_remote));
         if is_remote && !was_remote {
             self.clear();
         }
         is_remote
-    }
-
-    pub fn receive(&self, bytes: &[u8]) {
-        if self.follow_authority() {
-            self.replicator.borrow_mut().receive(&self.view, bytes);
-        }
     }
 
     pub fn set_seed(&self, seed: i64) {
@@ -129,39 +127,6 @@ impl HordeParts {
             }
             None => self.view.horde.with(|horde| !horde.is_remote && horde.knock_back(enemy, push)),
         }
-    }
-
-    /// `None` out of the tree.
-    pub fn save(&self) -> Option<SavedHorde> {
-        let node = self.view.node_in_tree()?;
-        Some(
-            self.view
-                .horde
-                .with(|horde| horde.save(|target| scene::path_between(&node, &*actor_node(target)?))),
-        )
-    }
-
-    pub fn check(&self, saved: &SavedHorde) -> Result<(), LoadError> {
-        if self.view.node_in_tree().is_none() || self.view.is_remote() {
-            return Err(LoadError::unready(
-                "it is not in the tree, or another peer is its authority. Add it first, and load it there.",
-            ));
-        }
-        saved.check().map_err(LoadError::damaged)
-    }
-
-    /// This runs scripts.
-    pub fn load(&self, saved: &SavedHorde) {
-        self.clear();
-        self.view.read_profile();
-        let (node, mut targets) = (self.view.node_in_tree(), Vec::new());
-        let find = |path: &String| {
-            let target = actor_id(space::follow_path(node.as_ref()?, path)?.instance_id());
-            targets.push(target);
-            Some(target)
-        };
-        self.view.horde.with(|horde| horde.load(saved, find));
-        watch_targets(&self.view, &targets);
     }
 
     /// Frees the pooled nodes, which no tree would.

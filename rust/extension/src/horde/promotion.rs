@@ -3,16 +3,22 @@
 use super::view::HordeView;
 use crate::enemy::combat::health;
 use crate::enemy::{NodeView, commands};
+use crate::network;
 use crate::space::{Spatial, actor_node};
-use crate::spawner::{Host, SpawnController, SpawnerEvent, SpawnerSettings};
+use crate::spawner::{self, Checked, Host, SavedSpawner, SpawnController, SpawnerEvent, SpawnerSettings};
 use crate::support::convert::{actor_instance, lookup};
+use crate::support::save::LoadError;
+use crate::support::scene;
 use crate::support::vitals::Vitals;
 use crate::{runtime, space};
 use enemy_ai_core::base::ids::EnemyId;
 use enemy_ai_core::rules::transitions::StateId;
 use enemy_ai_core::spawn::SpawnPoint;
+use glam::Vec3;
 use godot::prelude::*;
+use serde::{Deserialize, Serialize};
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// A node goes back from this many times `promote_distance`, so that none flickers at the border.
@@ -26,6 +32,8 @@ struct Promoted {
     enemy: EnemyId,
     root: InstanceId,
     body: InstanceId,
+    /// Its member is gone, and its corpse is still there.
+    is_dead: bool,
 }
 
 #[derive(Default)]
@@ -34,6 +42,17 @@ pub(super) struct Promoter {
     promoted: RefCell<Vec<Promoted>>,
     ticks: Cell<u32>,
 }
+
+/// The nodes of a horde. Every name here is part of the saved format.
+#[derive(Serialize, Deserialize)]
+pub struct SavedNodes {
+    pool: SavedSpawner,
+    /// The id of the member that each node stands for, by its name.
+    members: BTreeMap<String, EnemyId>,
+    ticks: u32,
+}
+
+pub struct CheckedNodes(Checked, BTreeMap<String, EnemyId>, u32);
 
 impl Host for HordeView {
     fn exists(&self) -> bool {
@@ -55,8 +74,18 @@ impl Host for HordeView {
         self.warnings.say_once(self.node_id, message);
     }
 
+    fn prepare_synchronizers(&self, nodes: Vec<Gd<Node>>) {
+        network::mute_synchronizers(nodes.into_iter());
+    }
+
     fn reset_nested(&self, spawner: InstanceId) {
         lookup::<Node>(Some(spawner)).into_iter().for_each(|mut spawner| _ = spawner.call("stop", &[]));
+    }
+}
+
+fn lend_summon_spawner(view: &HordeView, brain: &Rc<NodeView>) {
+    if let Some(spawner) = view.settings.borrow().summon_spawner {
+        brain.configure_optional(|optional| _ = optional.summon_spawner.get_or_insert(spawner));
     }
 }
 
@@ -68,7 +97,7 @@ impl Promoted {
 
 impl Promoter {
     fn find(&self, enemy: EnemyId) -> Option<Promoted> {
-        self.promoted.borrow().iter().find(|known| known.enemy == enemy).copied()
+        self.promoted.borrow().iter().find(|known| known.enemy == enemy && !known.is_dead).copied()
     }
 
     pub fn root_of(&self, enemy: EnemyId) -> Option<Spatial> {
@@ -79,29 +108,42 @@ impl Promoter {
         self.find(enemy)?.brain()
     }
 
+    /// Those of the corpses too.
+    pub fn brains(&self) -> Vec<(EnemyId, Rc<NodeView>)> {
+        self.promoted.borrow().iter().filter_map(|known| Some((known.enemy, known.brain()?))).collect()
+    }
+
     pub fn vitals_of(&self, enemy: EnemyId) -> Option<Rc<Vitals>> {
         self.brain_of(enemy).as_ref().map(health::vitals)
     }
 
     /// This runs scripts.
-    pub fn tick(&self, view: &HordeView) {
+    pub fn tick(&self, view: &HordeView, is_remote: bool) {
         let (distance, most) = {
             let settings = view.settings.borrow();
-            (settings.promote_distance * f32::from(settings.enemy_scene.is_some()), settings.max_promoted)
+            (
+                settings.promote_distance * f32::from(settings.enemy_scene.is_some() && !is_remote),
+                settings.max_promoted,
+            )
         };
+        let is_there =
+            |known: &Promoted| known.brain().is_some_and(|brain| brain.links().membership.is_some());
+        self.promoted.borrow_mut().retain(|known| !known.is_dead || is_there(known));
         let count = self.promoted.borrow().len();
         for index in (0..count).rev() {
             let promoted = self.promoted.borrow().get(index).copied();
-            if let Some(promoted) =
-                promoted.filter(|it| self.follow(view, *it).is_some_and(|gap| gap > distance * RETURN_RATIO))
-            {
-                view.horde.with(|horde| horde.demote(promoted.enemy));
-                self.put_away(view, promoted.enemy);
+            if let Some(promoted) = promoted.filter(|it| {
+                !it.is_dead
+                    && self.follow(view, *it).is_some_and(|gap| gap > distance * RETURN_RATIO && !is_remote)
+            }) {
+                self.take_back(view, promoted.enemy);
             }
         }
         self.pool.collect(view);
         self.ticks.update(|ticks| ticks.wrapping_add(1));
-        let room = most.saturating_sub(self.promoted.borrow().len()).min(MOST_IN_A_ROUND);
+        let room = most
+            .saturating_sub(self.promoted.borrow().iter().filter(|known| !known.is_dead).count())
+            .min(MOST_IN_A_ROUND);
         if distance > 0.0 && room > 0 && self.ticks.get().is_multiple_of(ROUND_TICKS) {
             let mut near: Vec<_> = view.horde.with(|horde| horde.near_their_targets(distance).collect());
             near.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
@@ -149,7 +191,10 @@ impl Promoter {
         let distance = read();
         if distance.is_none() {
             view.horde.with(|horde| horde.despawn(promoted.enemy));
-            self.promoted.borrow_mut().retain(|known| known.enemy != promoted.enemy);
+            let mut all = self.promoted.borrow_mut();
+            all.iter_mut()
+                .filter(|known| known.enemy == promoted.enemy)
+                .for_each(|known| known.is_dead = true);
         }
         distance
     }
@@ -160,8 +205,7 @@ impl Promoter {
         };
         let (place, world) =
             (info().map(|info| SpawnPoint::new(info.feet, info.yaw))?, view.node_in_tree()?.world()?);
-        let (root, body) = self.pool.spawn_exactly(view, place)?;
-        let promoted = Promoted { enemy, root: root.instance_id(), body: body.instance_id() };
+        let promoted = self.spawn(view, enemy, place)?;
         let Some((info, brain)) = info().zip(promoted.brain()) else {
             return self.pool.despawn(view, promoted.root).then_some(());
         };
@@ -170,9 +214,7 @@ impl Promoter {
         let health = vitals.get().with_max(vitals.get().max().max(info.health)).with_current(info.health);
         view.horde.with(|horde| horde.promote(enemy, (info.feet, info.yaw), health, info.state, info.target));
         brain.brain(|brain| brain.set_home(info.home));
-        if let Some(spawner) = view.settings.borrow().summon_spawner {
-            brain.configure_optional(|optional| _ = optional.summon_spawner.get_or_insert(spawner));
-        }
+        lend_summon_spawner(view, &brain);
         vitals.change(health, None);
         if let Some(target) = info.target.filter(|_| brain.agent.is_attached()) {
             runtime::with_world(world, |context| match actor_instance(target) {
@@ -184,17 +226,91 @@ impl Promoter {
                 Ok(())
             });
         }
-        view.node()
-            .filter(|_| root.is_instance_valid())?
-            .emit_signal("enemy_promoted", vslice![enemy.0, root.node()]);
+        self.announce(view, enemy)
+    }
+
+    fn spawn(&self, view: &HordeView, enemy: EnemyId, place: SpawnPoint) -> Option<Promoted> {
+        let (root, body) = self.pool.spawn_exactly(view, place)?;
+        Some(Promoted { enemy, root: root.instance_id(), body: body.instance_id(), is_dead: false })
+    }
+
+    /// This runs scripts.
+    pub fn announce(&self, view: &HordeView, enemy: EnemyId) -> Option<()> {
+        let root = self.root_of(enemy)?;
+        view.node()?.emit_signal("enemy_promoted", vslice![enemy.0, root.node()]);
         Some(())
+    }
+
+    /// A node for a member whom another peer has promoted. This runs scripts.
+    pub fn add_puppet(&self, view: &HordeView, enemy: EnemyId) -> Option<Rc<NodeView>> {
+        view.settings.borrow().enemy_scene.as_ref()?;
+        let info = view.horde.with(|horde| horde.get(enemy));
+        let promoted = self.spawn(
+            view,
+            enemy,
+            info.map_or(SpawnPoint::new(Vec3::ZERO, 0.0), |it| SpawnPoint::new(it.feet, it.yaw)),
+        )?;
+        self.promoted.borrow_mut().push(promoted);
+        lookup::<Node>(Some(promoted.root))?
+            .set_multiplayer_authority(view.node()?.get_multiplayer_authority());
+        let brain = promoted.brain()?;
+        brain.optional_state().mirror = Default::default();
+        Some(brain)
+    }
+
+    /// This runs scripts.
+    pub fn take_back(&self, view: &HordeView, enemy: EnemyId) {
+        view.horde.with(|horde| horde.demote(enemy));
+        self.put_away(view, enemy);
     }
 
     /// Sends an enemy's node, if it has one, back to the pool. This runs scripts.
     pub fn put_away(&self, view: &HordeView, enemy: EnemyId) {
-        let promoted = self.find(enemy);
-        self.promoted.borrow_mut().retain(|known| known.enemy != enemy);
+        let promoted = self.promoted.borrow_mut().extract_if(.., |known| known.enemy == enemy).last();
         promoted.into_iter().for_each(|promoted| _ = self.pool.despawn(view, promoted.root));
+    }
+
+    /// `None` if it has no `enemy_scene`.
+    pub fn save(&self, view: &HordeView) -> Option<SavedNodes> {
+        view.settings.borrow().enemy_scene.as_ref()?;
+        let named =
+            |known: &Promoted| Some((lookup::<Node>(Some(known.root))?.get_name().to_string(), known.enemy));
+        let members =
+            self.promoted.borrow().iter().filter(|known| known.brain().is_some()).filter_map(named).collect();
+        Some(SavedNodes { pool: spawner::save(&self.pool, view)?, members, ticks: self.ticks.get() })
+    }
+
+    pub fn check(&self, view: &HordeView, saved: SavedNodes) -> Result<CheckedNodes, LoadError> {
+        Ok(CheckedNodes(spawner::check(&self.pool, view, saved.pool)?, saved.members, saved.ticks))
+    }
+
+    /// Their members must be loaded next. This runs scripts.
+    pub fn load(&self, view: &HordeView, CheckedNodes(pool, members, ticks): CheckedNodes) {
+        spawner::load(&self.pool, view, pool);
+        let restored = members.into_iter().filter_map(|(name, enemy)| {
+            let root = space::follow_path(&*view.node()?, &name)?;
+            let brain = scene::descendants(&root).into_iter().find_map(NodeView::of)?.leader();
+            let (body, is_dead) = (brain.body()?.instance_id(), brain.state() == StateId::Dead);
+            Some(Promoted { enemy, root: root.instance_id(), body, is_dead })
+        });
+        self.promoted.replace(restored.collect());
+        self.ticks.set(ticks);
+    }
+
+    /// After a load: a member whose node is back is announced, and one whose node is not takes its own place again.
+    /// This runs scripts.
+    pub fn match_members(&self, view: &HordeView) {
+        let promoted: Vec<_> =
+            view.horde.with(|horde| horde.all().filter(|it| it.is_promoted).map(|it| it.id).collect());
+        for enemy in promoted {
+            match self.brain_of(enemy) {
+                Some(brain) => {
+                    lend_summon_spawner(view, &brain);
+                    self.announce(view, enemy);
+                }
+                None => view.horde.with(|horde| horde.demote(enemy)),
+            }
+        }
     }
 
     /// Corpses too. This runs scripts.

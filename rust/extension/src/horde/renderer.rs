@@ -22,7 +22,8 @@ struct Batch {
 
 #[derive(Default)]
 pub(super) struct Renderer {
-    baked: Option<(Recipe, Baked)>,
+    /// A dedicated server has nothing to draw.
+    baked: Option<(Recipe, Option<Baked>)>,
     batches: Vec<Batch>,
     casts_shadows: bool,
 }
@@ -33,7 +34,14 @@ impl Renderer {
         if self.baked.as_ref().is_none_or(|(recipe, _)| !recipe.is_current(view)) {
             let recipe = Recipe::of(view);
             let baked = bake(&recipe, view.node_id);
-            self.batches.iter_mut().for_each(|batch| batch.mesh.set_mesh(&baked.mesh));
+            match &baked {
+                Some(baked) => self.batches.iter_mut().for_each(|batch| batch.mesh.set_mesh(&baked.mesh)),
+                None => self
+                    .batches
+                    .drain(..)
+                    .filter(|it| it.node.is_instance_valid())
+                    .for_each(|mut it| it.node.queue_free()),
+            }
             view.horde.with(|horde| horde.forget_poses());
             self.baked = Some((recipe, baked));
         }
@@ -41,7 +49,7 @@ impl Renderer {
         let (wanted, known) =
             (view.horde.with(|horde| horde.len().div_ceil(Chunk::SIZE)), self.batches.len());
         for _ in known..wanted {
-            let batch = Batch::new(&self.baked.as_ref()?.1);
+            let batch = Batch::new(self.baked.as_ref()?.1.as_ref()?);
             match view.node() {
                 Some(mut node) => node.add_child_ex(&batch.node).internal(InternalMode::BACK).done(),
                 None => {
@@ -62,7 +70,7 @@ impl Renderer {
     }
 
     pub fn draw(&mut self, view: &HordeView, delta: f32) -> Option<()> {
-        let (baked, workers) = (&self.baked.as_ref()?.1, view.horde.workers()?);
+        let (baked, workers) = (self.baked.as_ref()?.1.as_ref()?, view.horde.workers()?);
         let node = view.node_in_tree().filter(|node| d3::typed(node).is_visible_in_tree())?;
         let to_next_tick = 1.0 - Engine::singleton().get_physics_interpolation_fraction();
         let lag =

@@ -4,7 +4,7 @@ use super::view::HordeView;
 use crate::enemy::movement::patrol_route;
 use crate::runtime::WorldContext;
 use crate::space::Spatial;
-use crate::support::convert::{actor_id, actor_instance};
+use crate::support::convert::actor_id;
 use crate::support::report;
 use crate::{runtime, space};
 use enemy_ai_core::base::math::Bounds;
@@ -32,7 +32,7 @@ impl Syncer {
         });
         runtime::with_world(world, |context| {
             let map = context.map(world.navigation_map()).id();
-            view.horde.attach(view.node_id, context, map);
+            view.horde.attach(context, map);
             assigned_target.into_iter().for_each(|assigned_target| context.watch(assigned_target));
             self.sync_in = if is_idle || was_edited { 0.0 } else { self.sync_in - delta };
             if !is_idle {
@@ -90,11 +90,4 @@ impl Syncer {
             context.warn_once(view.node_id, "it cannot move, because no navigation region has any of its layers. Match navigation_layers on it and on the region.");
         }
     }
-}
-
-/// A target that comes out of a save has to be known to the simulation.
-pub(super) fn watch_targets(view: &HordeView, targets: &[enemy_ai_core::base::ids::ActorId]) -> Option<()> {
-    runtime::with_world(view.node_in_tree()?.world()?, |context| {
-        targets.iter().filter_map(|id| actor_instance(*id)).for_each(|id| context.watch(id))
-    })
 }

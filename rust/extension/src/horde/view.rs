@@ -1,5 +1,6 @@
 //! A horde's enemies and its node's properties.
 
+use super::audience::Audiences;
 use crate::resources::values::Scene;
 use crate::resources::{EnemyProfile, Profile, ProfileSource};
 use crate::runtime::HordeHandle;
@@ -46,6 +47,7 @@ pub struct HordeView {
     /// It counts the loads, each of which calls off the shots that are on their way.
     pub(super) loads: Cell<u32>,
     pub(super) warnings: Warnings,
+    pub(super) audiences: Audiences,
 }
 
 impl HordeView {
@@ -55,11 +57,12 @@ impl HordeView {
         let profile = ProfileSource::from(None::<Gd<EnemyProfile>>).snapshot();
         Self {
             node_id,
-            horde: HordeHandle::new(Horde::new(id, &profile.config, seed_or_fresh(0))),
+            horde: HordeHandle::new(Horde::new(id, &profile.config, seed_or_fresh(0)), node_id),
             settings: RefCell::default(),
             profile: profile.into(),
             loads: Cell::new(0),
             warnings: Warnings::default(),
+            audiences: Audiences::default(),
         }
     }
 
@@ -86,9 +89,10 @@ impl HordeView {
         self.profile.borrow().clone()
     }
 
-    /// Whether another peer is its authority.
+    /// Whether another peer is its authority. A lost connection changes nothing.
     pub fn is_remote(&self) -> bool {
-        self.node_in_tree().is_some_and(|node| scene::is_authority(&node) == Some(false))
+        let is_authority = self.node_in_tree().map_or(Some(true), |node| scene::is_authority(&node));
+        is_authority.map_or_else(|| self.horde.with(|horde| horde.is_remote), |is_authority| !is_authority)
     }
 
     /// `None` if it is full.

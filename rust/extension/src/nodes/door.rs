@@ -1,3 +1,4 @@
+use super::unbound::Unbound;
 use super::volume_box;
 use crate::space::d3::navigation::volumes::Volume;
 use godot::classes::notify::Node3DNotification;
@@ -50,6 +51,10 @@ impl AIDoor {
     #[signal]
     fn open_requested(body: Gd<Node3D>);
 
+    /// `is_open` has changed. A load or another peer can change it too, so move the door's leaf from here.
+    #[signal]
+    fn toggled(is_open: bool);
+
     #[func]
     fn get_size(&self) -> Vector3 {
         self.volume.size.get()
@@ -65,9 +70,13 @@ impl AIDoor {
         !self.volume.is_blocked.get()
     }
 
-    #[func]
-    fn set_is_open(&self, is_open: bool) {
-        self.volume.is_blocked.set(!is_open);
+    #[func(gd_self)]
+    fn set_is_open(this: impl Unbound<Self>, is_open: bool) {
+        let this = this.handle();
+        let was_shut = this.bind().volume.is_blocked.replace(!is_open);
+        if was_shut == is_open {
+            this.signals().toggled().emit(is_open);
+        }
     }
 
     #[func]

@@ -2,12 +2,12 @@
 
 use super::checks;
 use super::enemy_spawner::EnemySpawner;
-use crate::horde::{HordeParts, HordeSettings, offer_receivers};
+use crate::horde::{HordeParts, HordeSettings};
 use crate::resources::values::{Amount, Count, Distance, Kind, Mask, Share};
 use crate::resources::{EnemyProfile, Table};
-use crate::runtime;
 use crate::support::convert::lookup;
 use crate::support::{report, scene};
+use crate::{network, runtime};
 use enemy_ai_core::base::body::Shape;
 use godot::classes::Area3D;
 use godot::classes::notify::Node3DNotification;
@@ -154,7 +154,12 @@ impl INode3D for EnemyHorde {
         match what {
             POSTINITIALIZE => self.pass_on(),
             ENTER_TREE | EXIT_TREE if !scene::in_editor() => {
-                offer_receivers(&mut self.to_gd().upcast::<Node>());
+                let id = self.base().instance_id();
+                if what == ENTER_TREE {
+                    network::offer(id, self.parts.clone())
+                } else {
+                    network::withdraw(id)
+                }
                 runtime::set_ticker(self.base().instance_id(), (what == ENTER_TREE).then_some(Self::tick));
                 self.base_mut().set_process_internal(what == ENTER_TREE);
             }

@@ -207,7 +207,7 @@ impl EnemyHorde {
         hit.map(|hit| vdict! { "id" => hit.id.0, "position" => to_engine(hit.point) }).unwrap_or_default()
     }
 
-    /// Its living enemies, in a dictionary that survives a trip through JSON.
+    /// Its enemies and their corpses, in a dictionary that survives a trip through JSON.
     #[func]
     fn save_state(&self) -> VarDictionary {
         save::write(self.base().instance_id(), ("save_state", CLASS), self.parts.save())
@@ -218,20 +218,10 @@ impl EnemyHorde {
     #[func(gd_self)]
     fn load_state(this: Gd<Self>, saved: Variant) -> godot::global::Error {
         let (id, parts) = (this.instance_id(), Self::parts_of(&this));
-        let loaded =
-            save::read(CLASS, &saved).and_then(|saved| parts.check(&saved).map(|()| parts.load(&saved)));
+        let loaded = save::read(CLASS, &saved).and_then(|saved| parts.check(saved)).map(|mut checked| {
+            parts.load_nodes(&mut checked);
+            parts.load_members(&checked);
+        });
         save::outcome(id, "load_state", loaded)
-    }
-
-    /// The authority calls this on the other peers. It is not for scripts.
-    #[func(gd_self)]
-    fn _receive_snapshot(this: Gd<Self>, bytes: PackedByteArray) {
-        Self::parts_of(&this).receive(bytes.as_slice());
-    }
-
-    /// The authority calls this on the other peers. It is not for scripts.
-    #[func(gd_self)]
-    fn _receive_removals(this: Gd<Self>, bytes: PackedByteArray) {
-        Self::_receive_snapshot(this, bytes);
     }
 }

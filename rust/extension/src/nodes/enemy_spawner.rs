@@ -2,6 +2,8 @@
 
 use super::checks;
 use super::enemy_horde::EnemyHorde;
+use super::spawner_topic::SpawnerTopic;
+use crate::network;
 use crate::resources::list::Rows;
 use crate::resources::values::{Amount, Count, Distance, Kind, Mask, Plain, UpTo};
 use crate::resources::{AIPacing, AIWave};
@@ -157,6 +159,12 @@ impl INode3D for EnemySpawner {
             ENTER_TREE | EXIT_TREE if !scene::in_editor() => {
                 runtime::set_ticker(self.base().instance_id(), (what == ENTER_TREE).then_some(Self::tick));
                 spawner::watch_arrivals(self.to_gd().upcast());
+                let id = self.base().instance_id();
+                if what == ENTER_TREE {
+                    network::offer(id, Rc::new(SpawnerTopic(id)))
+                } else {
+                    network::withdraw(id)
+                }
             }
             CHILD_ORDER_CHANGED => self.refresh_inspector(),
             PREDELETE => self.controller.close(),

@@ -25,7 +25,9 @@ impl EnemySpawner {
     /// Whether the rounds or the waves are running.
     #[func]
     fn is_running(&self) -> bool {
-        self.controller.scheduler().is_running(&self.config())
+        self.controller
+            .shown_progress()
+            .map_or_else(|| self.controller.scheduler().is_running(&self.config()), |shown| shown.is_running)
     }
 
     /// Spawns an enemy now, with no marker, on the free floor nearest to a global position.
@@ -53,7 +55,10 @@ impl EnemySpawner {
     /// The number of its enemies that are alive. Corpses do not count.
     #[func]
     fn get_alive_count(&self) -> i64 {
-        self.controller.alive_count().into()
+        self.controller
+            .shown_progress()
+            .map_or_else(|| self.controller.alive_count(), |shown| shown.alive)
+            .into()
     }
 
     /// The number of enemies that wait in the pool.
@@ -75,19 +80,24 @@ impl EnemySpawner {
     /// The wave that is announced or under way, counted from 0 and on through repeats.
     #[func]
     fn get_current_wave(&self) -> i64 {
-        self.controller.scheduler().waves.wave().into()
+        self.controller
+            .shown_progress()
+            .map_or(self.controller.scheduler().waves.wave(), |shown| shown.wave)
+            .into()
     }
 
     /// How many enemies of the current wave have yet to appear.
     #[func]
     fn get_upcoming_count(&self) -> i64 {
-        self.controller.scheduler().upcoming_count(&self.config(), &self.wave_list) as i64
+        let own = || self.controller.scheduler().upcoming_count(&self.config(), &self.wave_list);
+        self.controller.shown_progress().map_or_else(own, |shown| shown.upcoming) as i64
     }
 
     /// The pressure on the player, from 0 to 1. It is measured only while `pacing` is set.
     #[func]
     fn get_pressure(&self) -> f64 {
-        self.controller.scheduler().director.pressure().into()
+        let own = self.controller.scheduler().director.pressure();
+        self.controller.shown_progress().map_or(own, |shown| shown.pressure).into()
     }
 
     /// Adds pressure for something that only your game knows of, such as running out of
@@ -102,11 +112,12 @@ impl EnemySpawner {
     /// `&"build_up"`, `&"peak"` or `&"relax"`. Nothing spawns during the last.
     #[func]
     fn get_pacing_phase(&self) -> StringName {
-        phase_name(self.controller.scheduler().phase(&self.config()))
+        let own = self.controller.scheduler().phase(&self.config());
+        phase_name(self.controller.shown_progress().map_or(own, |shown| shown.phase))
     }
 
-    /// Its progress, its random state and its living enemies, in a dictionary that survives a
-    /// trip through JSON.
+    /// Its progress, its random state and its enemies, in a dictionary that survives a trip through
+    /// JSON.
     #[func(gd_self)]
     fn save_state(this: Gd<Self>) -> VarDictionary {
         spawner::save_state(&Self::controller_of(&this), &this, this.instance_id())

@@ -1,6 +1,7 @@
 use super::checks;
 use super::hurtbox::AIHurtbox;
 use super::hurting::{accepts_amount, vitals_above};
+use super::unbound::Unbound;
 use crate::enemy::combat::{IncomingHit, add_hurt_method, hurt_method_mistake, hurtbox, read_hit};
 use crate::resources::inspector;
 use crate::resources::values::{Amount, Kind, Positive};
@@ -212,7 +213,7 @@ impl AIHealth {
     }
 
     #[func(gd_self)]
-    fn set_max_health(this: impl Unbound, value: f64) {
+    fn set_max_health(this: impl Unbound<Self>, value: f64) {
         let this = this.handle();
         if let Some(max) = report::checked(this.instance_id(), "max_health", &value, Positive::store(&value))
         {
@@ -227,7 +228,7 @@ impl AIHealth {
     }
 
     #[func(gd_self)]
-    fn set_health(this: impl Unbound, value: f64) {
+    fn set_health(this: impl Unbound<Self>, value: f64) {
         let this = this.handle();
         let vitals = Self::vitals_of(&this);
         let is_final = vitals.get().is_dead() && vitals.owner().is_some();
@@ -239,24 +240,6 @@ impl AIHealth {
         if let Some(current) = report::checked(this.instance_id(), "health", &value, number) {
             vitals.change(vitals.get().with_current(current), None);
         }
-    }
-}
-
-/// A handler may free the node, which aborts the game if a setter has it bound. The engine calls
-/// these setters with a handle. The second form only satisfies godot-rust's check of their type.
-trait Unbound {
-    fn handle(self) -> Gd<AIHealth>;
-}
-
-impl Unbound for Gd<AIHealth> {
-    fn handle(self) -> Self {
-        self
-    }
-}
-
-impl Unbound for &mut AIHealth {
-    fn handle(self) -> Gd<AIHealth> {
-        self.to_gd()
     }
 }
 

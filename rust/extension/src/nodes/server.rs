@@ -1,7 +1,8 @@
 use super::world_save;
 use crate::resources::factions;
 use crate::support::convert::{PLACE_RULE, actor_id, is_place, to_core, widen};
-use crate::support::{registry, report, save};
+use crate::support::save::LoadError;
+use crate::support::{registry, report, save, save_file};
 use crate::{runtime, space};
 use enemy_ai_core::tactics::Danger;
 use enemy_ai_core::world::sounds::{Sound, Sounds};
@@ -83,18 +84,41 @@ impl AIServer {
         }
     }
 
-    /// The state of every brain, spawner and horde under `root`, in a dictionary that survives JSON.
+    /// Writes what `save_world()` returns to a file, such as `user://enemies.json`. It writes beside the file and
+    /// then renames, so a failed write leaves the old file whole.
+    #[func(gd_self)]
+    fn save_to_file(this: Gd<Self>, root: Option<Gd<Node>>, path: GString) -> godot::global::Error {
+        let saved = world_save::save(root).and_then(|saved| save::labelled(world_save::CLASS, saved));
+        let saved = saved.ok_or_else(|| LoadError::unready("its root is not in the tree. Add it first."));
+        save::outcome(
+            this.instance_id(),
+            "save_to_file",
+            saved.and_then(|saved| save_file::write(&path, saved)),
+        )
+    }
+
+    /// As `load_world()`, from a file that `save_to_file()` wrote, or that holds `save_world()` as JSON.
+    #[func(gd_self)]
+    fn load_from_file(this: Gd<Self>, root: Option<Gd<Node>>, path: GString) -> godot::global::Error {
+        let loaded =
+            save_file::read(world_save::CLASS, &path).and_then(|saved| world_save::load(root, saved));
+        save::outcome(this.instance_id(), "load_from_file", loaded)
+    }
+
+    /// The state of every brain, spawner, horde, door and volume under `root`, with their shots in flight, in a
+    /// dictionary that survives JSON.
     #[func]
     fn save_world(&self, root: Option<Gd<Node>>) -> VarDictionary {
-        world_save::save_world(self.base().instance_id(), root)
+        save::write(self.base().instance_id(), ("save_world", world_save::CLASS), world_save::save(root))
     }
 
     /// Restores what `save_world()` returned, in the same level or a fresh copy of it. A placed enemy
-    /// that had died by then is removed. A save that does not fit is refused with an error, and changes
-    /// nothing.
+    /// that had died by then is removed, and one that has died since comes back. A save that is damaged or
+    /// of another level is refused with an error, and changes nothing.
     #[func(gd_self)]
     fn load_world(this: Gd<Self>, root: Option<Gd<Node>>, saved: Variant) -> godot::global::Error {
-        save::outcome(this.instance_id(), "load_world", world_save::load_world(root, &saved))
+        let loaded = save::read(world_save::CLASS, &saved).and_then(|saved| world_save::load(root, saved));
+        save::outcome(this.instance_id(), "load_world", loaded)
     }
 
     /// What `set_visibility` last set for this target, or 1.

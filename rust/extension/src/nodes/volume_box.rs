@@ -1,8 +1,10 @@
 //! What `AINavVolume` and `AIDoor` have in common.
 
+use super::volume_state::VolumeTopic;
+use crate::network;
 use crate::space::d3::navigation::volumes;
 use crate::space::d3::navigation::volumes::Volume;
-use crate::support::report;
+use crate::support::{report, scene};
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use std::rc::Rc;
@@ -12,8 +14,15 @@ const LONGEST_SIDE: f32 = 10_000.0;
 
 pub(super) fn notify(volume: &Rc<Volume>, node: impl FnOnce() -> Gd<Node3D>, what: Node3DNotification) {
     match what {
-        Node3DNotification::ENTER_WORLD => volumes::enter(volume, &node()),
-        Node3DNotification::EXIT_WORLD => volumes::leave(volume),
+        Node3DNotification::ENTER_WORLD if !scene::in_editor() => {
+            let node = node();
+            volumes::enter(volume, &node);
+            network::offer(node.instance_id(), Rc::new(VolumeTopic(node.instance_id())));
+        }
+        Node3DNotification::EXIT_WORLD => {
+            volumes::leave(volume);
+            network::withdraw(node().instance_id());
+        }
         _ => {}
     }
 }

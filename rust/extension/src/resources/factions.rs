@@ -21,6 +21,10 @@ pub(super) fn register(name: &str) -> TargetGroupId {
     id
 }
 
+pub fn named(name: &str) -> Option<TargetGroupId> {
+    factions().iter().find(|known| known.1 == name).map(|known| known.0)
+}
+
 /// A brain's profile decides for its body. Anyone else belongs to a faction by being in its group.
 pub fn of(node: &Node) -> Option<TargetGroupId> {
     // A setter on another thread takes this lock while its profile is bound, so no profile is read under it.

@@ -43,6 +43,10 @@ impl WatchedActors {
         Self { world, watched: Vec::new() }
     }
 
+    pub fn nodes(&self) -> impl Iterator<Item = InstanceId> {
+        self.watched.iter().map(|watched| watched.id)
+    }
+
     /// Starts watching a node, or keeps it from being dropped.
     pub fn watch(&mut self, id: InstanceId, known: &mut ActorRegistry, rays: &mut dyn Rays) {
         if known.keep(actor_id(id)) {

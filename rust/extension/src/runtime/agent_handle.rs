@@ -63,6 +63,13 @@ impl AgentHandle {
         sim.borrow_mut().agent_among_actors(*id).map(|(agent, actors)| work(agent, actors))
     }
 
+    /// As [`Self::among_actors`], for what takes the whole simulation.
+    pub fn in_simulation<R>(&self, work: impl FnOnce(&mut Simulation, AgentId) -> Option<R>) -> Option<R> {
+        let Home::World(sim, id) = &*self.0.borrow() else { return None };
+        let _turn = take_turn();
+        work(&mut sim.borrow_mut(), *id)
+    }
+
     pub(super) fn attach(&self, sim: &SharedSimulation) -> AgentId {
         RUNS_THE_SIMULATIONS.set(true);
         self.detach();

@@ -3,13 +3,14 @@
 use super::actors::WatchedActors;
 use super::agent_handle::{AgentHandle, SharedSimulation};
 use super::groups::TargetGroups;
-use super::projectiles::ProjectileViews;
+use super::projectiles::{Maker, ProjectileViews};
 use crate::resources::GroupSource;
 use crate::space;
 use crate::space::{MapCopy, Rays, Spatial, World};
 use crate::support::convert::actor_instance;
 use crate::support::{report, scene};
-use enemy_ai_core::base::ids::HordeId;
+use enemy_ai_core::rules::attack::Projectile;
+
 use enemy_ai_core::base::ids::TargetGroupId;
 use enemy_ai_core::base::workers::Workers;
 use enemy_ai_core::config::Senses;
@@ -36,8 +37,7 @@ pub struct WorldContext {
     pub ground_has_moved: bool,
     /// Kept, since making a name costs more than asking for its connections.
     pub navigator_signals: Option<[StringName; 5]>,
-    /// Of every horde that has been here.
-    pub horde_nodes: FxHashMap<HordeId, InstanceId>,
+
     pub(super) actors: WatchedActors,
     pub(super) maps: Vec<Box<dyn MapCopy>>,
     pub(super) projectiles: ProjectileViews,
@@ -60,7 +60,7 @@ impl WorldContext {
             groups: TargetGroups::default(),
             ground_has_moved: false,
             navigator_signals: None,
-            horde_nodes: FxHashMap::default(),
+
             actors: WatchedActors::new(world.id),
             maps: Vec::new(),
             projectiles: ProjectileViews::default(),
@@ -96,6 +96,23 @@ impl WorldContext {
     /// Makes a node known to the simulation, or keeps it known.
     pub fn watch(&mut self, node: InstanceId) {
         self.actors.watch(node, self.sim.borrow_mut().actors_mut(), &mut *self.rays);
+    }
+
+    pub fn watched(&self) -> impl Iterator<Item = InstanceId> {
+        self.actors.nodes()
+    }
+
+    /// Each shot that may still hurt someone.
+    pub fn for_each_shot(&self, mut visit: impl FnMut(&mut Projectile, Maker)) {
+        for (id, flying) in &self.projectiles.flying {
+            let maker =
+                flying.dealer.as_ref().filter(|dealer| !dealer.is_void()).map(|dealer| dealer.maker());
+            if let Some((shot, maker)) =
+                self.sim.borrow_mut().projectile_mut(id).filter(|shot| !shot.is_over()).zip(maker)
+            {
+                visit(shot, maker);
+            }
+        }
     }
 
     /// Everyone whom an agent remembers.

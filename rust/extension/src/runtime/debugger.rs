@@ -96,7 +96,10 @@ impl Watch {
         let (mut total, mut matches, mut rows, mut details) = (0, 0, VarArray::new(), VarDictionary::new());
         for world in worlds {
             for horde in world.context.sim.borrow().hordes() {
-                let node = world.context.horde_nodes[&horde.id];
+                let Some(node) = super::actor_names::horde_node(horde.id).map(|node| node.instance_id())
+                else {
+                    continue;
+                };
                 total += 1;
                 matches += self.list(node, || horde_report::summary(horde, node), &mut rows);
                 if node.to_i64() == self.chosen {

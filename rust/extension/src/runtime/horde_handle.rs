@@ -1,5 +1,6 @@
 //! A node's way to its horde, wherever that is.
 
+use super::actor_names;
 use super::agent_handle::{RUNS_THE_SIMULATIONS, SharedSimulation, take_turn};
 use super::context::WorldContext;
 use enemy_ai_core::base::ids::HordeId;
@@ -19,8 +20,15 @@ pub struct HordeHandle {
     home: RefCell<Home>,
 }
 
+impl Drop for HordeHandle {
+    fn drop(&mut self) {
+        actor_names::remove_horde(self.id);
+    }
+}
+
 impl HordeHandle {
-    pub fn new(horde: Horde) -> Self {
+    pub fn new(horde: Horde, node: InstanceId) -> Self {
+        actor_names::add_horde(horde.id, node);
         Self { id: horde.id, home: Home::Detached(Box::new(horde)).into() }
     }
 
@@ -42,7 +50,7 @@ impl HordeHandle {
     }
 
     /// Does nothing if it is on that map already.
-    pub fn attach(&self, node: InstanceId, context: &mut WorldContext, map: MapId) {
+    pub fn attach(&self, context: &mut WorldContext, map: MapId) {
         if matches!(*self.home.borrow(), Home::World(_, own) if own == map) {
             return;
         }
@@ -51,8 +59,6 @@ impl HordeHandle {
         if let Home::Detached(horde) = self.home.replace(Home::World(context.sim.clone(), map)) {
             context.sim.borrow_mut().add_horde(*horde, map);
         }
-        context.horde_nodes.retain(|_, node| node.lookup_validity());
-        context.horde_nodes.insert(self.id, node);
     }
 
     pub fn detach(&self) {

@@ -1,5 +1,6 @@
 //! Runs one simulation for each world, once a physics tick.
 
+pub mod actor_names;
 mod actors;
 mod agent_handle;
 mod context;
@@ -22,7 +23,7 @@ pub use context::WorldContext;
 pub use doors::request_opening;
 pub use horde_handle::HordeHandle;
 pub use main_loop::{admit, set_ticker, shut_down};
-pub use projectiles::HitDealer;
+pub use projectiles::{HitDealer, Maker};
 pub use shots::fire;
 pub use view::AgentView;
 pub use worlds::{for_each_world, join, set_visibility, with_world};

@@ -12,10 +12,20 @@ use rustc_hash::FxHashMap;
 use slotmap::SecondaryMap;
 use std::cell::OnceCell;
 
+/// What a save keeps of whoever fired a shot.
+pub enum Maker {
+    /// A brain or a horde.
+    Node(InstanceId),
+    /// The profile of one who has gone.
+    Gone(Option<Gd<Resource>>),
+}
+
 /// Whoever fired a shot, as far as the shot is concerned.
 pub trait HitDealer {
     /// Whether the shot must not land any more.
     fn is_void(&self) -> bool;
+
+    fn maker(&self) -> Maker;
     /// This reaches scripts.
     fn deal(&self, hit: Hit);
 }

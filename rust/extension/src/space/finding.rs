@@ -4,7 +4,7 @@ use super::d3::Space3D;
 use super::interface::{Space, Spatial};
 use crate::support::convert::{actor_instance, lookup};
 use crate::support::registry::BrainNode;
-use crate::support::{registry, scene};
+use crate::support::{paths, registry, scene};
 use enemy_ai_core::base::ids::ActorId;
 use glam::Vec3;
 use godot::prelude::*;
@@ -38,7 +38,7 @@ pub fn actor_behind(source: Gd<Node>) -> Option<Spatial> {
 }
 
 pub fn follow_path(from: &Node, path: &str) -> Option<Spatial> {
-    of(scene::follow_any_path(from, path)?)
+    of(paths::follow(from, path)?)
 }
 
 /// `None` if the scene is broken, or its root has no place.

@@ -12,6 +12,11 @@ pub trait Mover {
     /// How fast it has really been going, in metres a second.
     fn ground_speed(&self) -> f32;
 
+    /// What physics holds for it. A plain node has none.
+    fn velocity(&self) -> Vec3;
+
+    fn set_velocity(&mut self, velocity: Vec3);
+
     /// The layers that it can stand on.
     fn ground_mask(&self) -> u32;
 

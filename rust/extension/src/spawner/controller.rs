@@ -3,6 +3,7 @@
 use super::horde_slot::Fillable;
 use super::host::{Host, SpawnerEvent};
 use super::instance::Fit;
+use super::mirror::Mirror;
 use super::placer::{Placer, Wanted};
 use super::population::Population;
 use super::settings::SpawnerSettings;
@@ -29,9 +30,10 @@ pub struct SpawnController {
     pub(super) population: Population,
     scheduler: RefCell<SceneScheduler>,
     placer: RefCell<Placer>,
-    telegraphs: Telegraphs,
+    pub(super) telegraphs: Telegraphs,
     /// Another peer spawns for it.
     is_puppet: Cell<bool>,
+    pub(super) mirror: RefCell<Mirror>,
     pub horde: RefCell<Option<Weak<dyn Fillable>>>,
 }
 
@@ -44,6 +46,7 @@ impl Default for SpawnController {
             placer: RefCell::default(),
             telegraphs: Telegraphs::default(),
             is_puppet: Cell::new(false),
+            mirror: RefCell::default(),
             horde: RefCell::default(),
         }
     }
@@ -147,7 +150,9 @@ impl SpawnController {
             return;
         };
         let was_puppet = self.is_puppet.replace(!is_authority);
-        if !is_authority && !was_puppet {
+        if is_authority && was_puppet {
+            super::mirror::forget(self, host);
+        } else if !is_authority && !was_puppet {
             self.scheduler_mut().queue.call_off();
             let roots = self.population.roots().into_iter();
             self.population.despawn_all(host, roots.filter(|root| network::is_remote(*root)));

@@ -29,6 +29,13 @@ pub trait Host {
     /// Resets another spawner, which is part of an enemy that is being reused. This runs scripts.
     fn reset_nested(&self, spawner: InstanceId);
 
+    /// Among the nodes of a new instance. They wait for each peer until that has this spawner.
+    fn prepare_synchronizers(&self, nodes: Vec<Gd<Node>>) {
+        if let Some(spawner) = self.node() {
+            crate::network::gate_synchronizers(nodes.into_iter(), spawner.instance_id());
+        }
+    }
+
     fn node_in_tree(&self) -> Option<Spatial> {
         self.node().filter(|node| node.is_inside_tree())
     }

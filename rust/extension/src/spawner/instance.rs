@@ -40,6 +40,12 @@ pub fn is_spawned(node: &Node) -> bool {
     node.has_meta(SPAWNED_FROM)
 }
 
+/// Whether it is the body that a spawner counts, of an enemy that is in the world or on its way out.
+pub fn is_main_body(body: &Spatial) -> bool {
+    let root = scene::ancestry(body.node()).find(|node| is_spawned(node));
+    root.and_then(|root| SpawnedBrain::under(&root)?.body()).is_some_and(|main| main == *body)
+}
+
 /// Whether a node belongs to an enemy that was spawned from this scene.
 pub(super) fn is_inside_instance_of(node: Gd<Node>, scene: &Gd<PackedScene>) -> bool {
     scene::ancestry(node).skip(1).any(|node| {
@@ -51,6 +57,8 @@ pub(super) struct Instance {
     pub root: Spatial,
     pub scene: Gd<PackedScene>,
     pub brain: SpawnedBrain,
+    /// The game has been told of this life. It is not told of a corpse that a load puts back.
+    pub is_announced: bool,
     /// The root's name in its scene.
     kind: StringName,
     placement: Box<dyn SceneRoot>,
@@ -61,7 +69,7 @@ pub(super) struct Instance {
 
 impl Instance {
     /// This runs scripts.
-    pub fn new(scene: &Gd<PackedScene>) -> Result<Self, &'static str> {
+    pub fn new(scene: &Gd<PackedScene>, host: &dyn Host) -> Result<Self, &'static str> {
         let node = scene.can_instantiate().then(|| scene.instantiate()).flatten();
         let node = node.ok_or(
             "nothing spawns, because its enemy scene cannot be instantiated. Open it and fix its errors.",
@@ -75,8 +83,18 @@ impl Instance {
         // Enemies are the spawner's children, but must not follow it when it moves.
         let placement = root.space().scene_root(&root);
         root.set_meta(SPAWNED_FROM, &scene.instance_id().to_variant());
+        host.prepare_synchronizers(scene::descendants(&root));
         let (kind, setups) = (root.get_name(), Setups::beside(&brain));
-        Ok(Self { root, scene: scene.clone(), brain, kind, placement, setups, initial_state: None })
+        Ok(Self {
+            root,
+            scene: scene.clone(),
+            brain,
+            is_announced: false,
+            kind,
+            placement,
+            setups,
+            initial_state: None,
+        })
     }
 
     pub fn is_usable(&self) -> bool {
@@ -85,7 +103,12 @@ impl Instance {
 
     /// Alive, and in the tree.
     pub fn is_living(&self) -> bool {
-        self.brain.is_alive()
+        self.brain.is_alive() && self.is_present()
+    }
+
+    /// Alive or a corpse, and in the tree.
+    pub fn is_present(&self) -> bool {
+        self.brain.is_member()
             && scene::is_in_tree(&self.root)
             && self.brain.body().is_none_or(|body| body.is_inside_tree())
     }

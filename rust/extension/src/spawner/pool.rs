@@ -147,7 +147,7 @@ impl InstancePool {
         if let Some(mut pool) = self.pool(scene) {
             pool.made += 1;
         }
-        let instance = Instance::new(scene).ok()?;
+        let instance = Instance::new(scene, host).ok()?;
         if !host.exists() {
             scene::free_orphan(instance.root);
             return None;
@@ -199,7 +199,7 @@ impl InstancePool {
 
     /// Also drops the pools of scenes that are no longer spawned.
     fn add_pool(&self, host: &dyn Host, scene: Gd<PackedScene>) -> Option<Prefab> {
-        let instance = Instance::new(&scene).inspect_err(|problem| host.warn(problem)).ok();
+        let instance = Instance::new(&scene, host).inspect_err(|problem| host.warn(problem)).ok();
         let Some(settings) = host.settings() else {
             instance.into_iter().for_each(|instance| scene::free_orphan(instance.root));
             return None;

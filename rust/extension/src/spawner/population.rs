@@ -42,19 +42,21 @@ impl Population {
         ids
     }
 
-    /// Reads each of the living who are in the tree. `read` must not run scripts.
-    pub fn map_living<T>(&self, read: impl FnMut(&Instance) -> Option<T>) -> Vec<T> {
+    /// Reads each of the living and of the corpses who are in the tree. `read` must not run scripts.
+    pub fn map_present<T>(&self, read: impl FnMut(&Instance) -> Option<T>) -> Vec<T> {
         self.active
             .borrow()
             .values()
             .flatten()
-            .filter(|instance| instance.is_living())
+            .filter(|instance| instance.is_present())
             .filter_map(read)
             .collect()
     }
 
     pub fn living_positions(&self) -> Vec<Vec3> {
-        self.map_living(|instance| Some(instance.brain.body()?.origin()))
+        self.map_present(|instance| {
+            Some(instance.brain.body().filter(|_| instance.brain.is_alive())?.origin())
+        })
     }
 
     /// A script can give an enemy its own navigation map only once it is in the tree. Returns the prefab, if
@@ -95,8 +97,12 @@ impl Population {
         if !host.exists() || !root.is_instance_valid() {
             return None;
         }
+        instance.is_announced = state.is_none_or(|state| state.health > 0.0);
+        let is_announced = instance.is_announced;
         let despawned_meanwhile = self.active.borrow_mut().insert(id, Some(instance)).is_none();
-        host.emit(SpawnerEvent::Spawned(root.clone()));
+        if is_announced {
+            host.emit(SpawnerEvent::Spawned(root.clone()));
+        }
         if despawned_meanwhile {
             self.despawn_all(host, [id]);
         }
@@ -107,12 +113,12 @@ impl Population {
     pub fn despawn(&self, host: &dyn Host, id: InstanceId) -> bool {
         let Some(entry) = self.active.borrow_mut().remove(&id) else { return false };
         let Some(instance) = entry.filter(|instance| instance.root.is_instance_valid()) else { return true };
-        let root = instance.root.clone();
+        let (root, is_announced) = (instance.root.clone(), instance.is_announced);
         instance.brain.deactivate();
         if host.exists() && root.is_instance_valid() {
             self.pool.release(instance);
             root.set_visible(false);
-            if root.is_instance_valid() {
+            if root.is_instance_valid() && is_announced {
                 host.emit(SpawnerEvent::Despawned(root));
             }
         }

@@ -1,4 +1,4 @@
-//! A spawner and its living enemies as plain data, and back.
+//! A spawner, its enemies and their corpses as plain data, and back.
 
 use super::controller::SpawnController;
 use super::host::{Host, SpawnerEvent};
@@ -131,7 +131,7 @@ pub fn save(controller: &SpawnController, host: &dyn Host) -> Option<SavedSpawne
 
 /// In the order of the tree.
 fn save_enemies(population: &Population, scenes: &[Scene]) -> Vec<SavedEnemy> {
-    let mut living = population.map_living(|instance| {
+    let mut living = population.map_present(|instance| {
         let scene = SavedScene::of(&Some(instance.scene.clone()), scenes);
         Some((instance.root.get_index(), scene, instance.root.get_name().to_string(), instance.brain.clone()))
     });

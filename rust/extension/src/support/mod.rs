@@ -2,9 +2,12 @@
 
 pub mod convert;
 pub mod hurtboxes;
+pub mod paths;
 pub mod registry;
 pub mod report;
 pub mod save;
+pub mod save_file;
 pub mod scene;
 pub mod state_names;
+mod variants;
 pub mod vitals;

@@ -90,14 +90,3 @@ pub fn is_online(node: &Node) -> bool {
     let peer = node.get_multiplayer().and_then(|api| api.get_multiplayer_peer());
     peer.is_some_and(|peer| !peer.is_class("OfflineMultiplayerPeer"))
 }
-
-/// Paths are relative, so that they survive a level being renamed or loaded under another node.
-pub fn path_between(from: &Node, to: &Gd<Node>) -> Option<String> {
-    (from.is_inside_tree() && to.is_inside_tree()).then(|| from.get_path_to(to).to_string())
-}
-
-pub fn follow_any_path(from: &Node, path: &str) -> Option<Gd<Node>> {
-    // The engine complains of a path with an empty part.
-    let is_plain = !path.is_empty() && !path.contains([':', '\0']) && !path.starts_with('/');
-    is_plain.then(|| from.get_node_or_null(path)).flatten()
-}

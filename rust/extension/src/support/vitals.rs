@@ -45,7 +45,7 @@ impl registry::NodeKind for dyn HealthNode {
 pub trait HealthOwner {
     /// Whether another peer decides its health.
     fn is_remote(&self) -> bool;
-    /// This reaches no script.
+    /// This comes before any signal.
     fn on_health_changed(&self, health: Health, damage: Option<&Damage>);
     /// Has the profile's `max_health` passed on again, though it has not changed.
     fn forget_profile_health(&self);

@@ -1,8 +1,9 @@
 //! Boxes along the axes.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bounds {
     pub min: Vec3,
     pub max: Vec3,

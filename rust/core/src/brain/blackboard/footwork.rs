@@ -2,8 +2,9 @@
 
 use crate::base::math::Carried;
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Stance {
     #[default]
     Holding,
@@ -13,7 +14,7 @@ pub(crate) enum Stance {
 
 /// Whether a step in some direction is safe. That takes rays, so the answer comes a tick later and is
 /// kept for a moment.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Sidestep {
     pub wanted: Vec2,
     pub found: Option<Vec2>,
@@ -22,14 +23,14 @@ pub(crate) struct Sidestep {
 }
 
 /// Asks for a place from which a shot at `chest` is clear, and between two ranges.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct VantageRequest {
     pub chest: Vec3,
     pub ranges: (f32, f32),
 }
 
 /// What only shooters and those who wait for a token need, kept aside so that a crowd stays small.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Positioning {
     pub stance: Stance,
     pub retreat: Sidestep,
@@ -47,7 +48,7 @@ pub(crate) struct Positioning {
     pub door_windup: Option<f32>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Footwork {
     pub is_waiting: bool,
     positioning: Option<Box<Positioning>>,

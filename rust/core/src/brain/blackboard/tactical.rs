@@ -5,9 +5,10 @@ use crate::base::math::Carried;
 use crate::rules::damage::Defence;
 use crate::tactics::CoverSpot;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// A healing or a summoning that is being wound up.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Cast {
     pub attack: u8,
     pub patient: ActorId,
@@ -15,7 +16,7 @@ pub(crate) struct Cast {
 }
 
 /// What the state `cover` is doing in this tick.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Posture {
     pub is_in_cover: bool,
     pub is_hiding: bool,
@@ -24,11 +25,15 @@ pub(crate) struct Posture {
     pub is_suppressing: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Tactical {
+    /// The host gives it these two.
+    #[serde(skip)]
     pub squad: Option<SquadId>,
+    #[serde(skip)]
     pub leader: Option<ActorId>,
     /// The count of hits on its leader that it has answered.
+    #[serde(skip)]
     pub leader_hits: Option<u32>,
     pub cover: Option<CoverSpot>,
     pub posture: Posture,
@@ -51,6 +56,7 @@ pub(crate) struct Tactical {
     /// The way that it circles, as 1 or -1, and the time until it turns back.
     pub circling: (f32, f32),
     /// The places of its last search, for the debugger. Those that were no use score minus infinity.
+    #[serde(skip)]
     pub scores: Vec<(Vec3, f32)>,
 }
 

@@ -59,6 +59,11 @@ impl Brain {
         }
     }
 
+    /// For a host that only shows it.
+    pub fn mirror_suspicion(&mut self, level: f32, suspect: Option<ActorId>) {
+        self.blackboard.sight.mirror_suspicion(level, suspect);
+    }
+
     pub fn set_patrol_route(&mut self, points: impl IntoIterator<Item = PatrolPoint>) {
         let mut points = points.into_iter().filter(|point| point.at.is_finite()).peekable();
         // An empty list would still be an allocation, twice a second for each enemy.

@@ -2,6 +2,7 @@
 
 mod aiming;
 mod commands;
+mod momentum;
 mod outline;
 mod questions;
 mod reactions;
@@ -10,6 +11,7 @@ mod thinking;
 
 pub use aiming::Release;
 pub use commands::Refusal;
+pub(crate) use momentum::BrainMomentum;
 pub(crate) use outline::Outline;
 pub use saved::SavedBrain;
 pub use thinking::Brain;

@@ -1,4 +1,4 @@
-//! A brain in a few numbers, as a horde saves each of its members.
+//! A brain in a few numbers, as version 1 of a horde's save has it, and as a promoted member is taken back.
 
 use super::thinking::Brain;
 use crate::base::ids::ActorId;

@@ -6,22 +6,24 @@ use crate::base::random::Random;
 use crate::brain::blackboard::{Lead, Order, OrderStatus, Tactical};
 use crate::brain::states::{ActiveState, SavedTimers};
 use crate::locomotion::Intent;
-use crate::rules::attack::{Arsenal, Swing};
+use crate::rules::attack::{Arsenal, SavedTurn, Swing, TokenClaim};
 use crate::rules::damage::Shove;
 use crate::rules::leash::Home;
 use crate::rules::targeting::SavedSight;
 use crate::rules::transitions::StateId;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 
-/// All but the names of its states, which are the host's. Other actors appear by the host's names.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct SavedBrain {
-    reason: String,
+/// All but the names of its states, which are the host's. Other actors appear by the host's names. A horde
+/// packs it, so its fields follow the rules of [`crate::base::packed::Packed`].
+#[derive(Clone, Serialize, Deserialize)]
+pub struct SavedBrain<Name = String> {
+    reason: Cow<'static, str>,
     timers: Option<SavedTimers>,
     random: Random,
-    sight: SavedSight,
-    fright: Option<String>,
+    sight: SavedSight<Name>,
+    fright: Option<Name>,
     arsenal: Arsenal,
     swing: Swing,
     shove: Shove,
@@ -34,11 +36,13 @@ pub struct SavedBrain {
     patrol_point: u32,
     patrols_backwards: bool,
     previous_patrol_point: u32,
-    order: Option<Order<String>>,
+    order: Option<Order<Name>>,
     order_status: OrderStatus,
+    #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
+    turn: Option<SavedTurn<Name>>,
 }
 
-impl SavedBrain {
+impl<Name> SavedBrain<Name> {
     /// For a swing that has hit someone. Whom is not saved, so it would hit them again.
     pub fn end_strike(&mut self) {
         if let Swing::Striking(time_left) = self.swing {
@@ -48,10 +52,10 @@ impl SavedBrain {
 }
 
 impl Brain {
-    pub fn save(&self, name_of: &dyn Fn(ActorId) -> Option<String>) -> SavedBrain {
+    pub fn save<Name>(&self, name_of: &dyn Fn(ActorId) -> Option<Name>) -> SavedBrain<Name> {
         let blackboard = &self.blackboard;
         SavedBrain {
-            reason: self.reason.to_string(),
+            reason: self.reason.clone(),
             timers: self.state.save(),
             random: blackboard.random.clone(),
             sight: blackboard.sight.save(name_of),
@@ -70,11 +74,12 @@ impl Brain {
             previous_patrol_point: blackboard.post.route().came_from as u32,
             order: blackboard.order.as_ref().and_then(|active| active.order.retargeted(|id| name_of(*id))),
             order_status: blackboard.order_status,
+            turn: blackboard.token.save(name_of),
         }
     }
 
-    /// Queued events are dropped, and an order under way fails. Call [`Self::load_actors`] next.
-    pub fn load(&mut self, saved: &SavedBrain, state: StateId, previous: StateId) {
+    /// Queued events are dropped. Call [`Self::load_actors`] next.
+    pub fn load<Name>(&mut self, saved: &SavedBrain<Name>, state: StateId, previous: StateId) {
         self.state = ActiveState::enter(state, &self.scripts);
         if let Some(timers) = saved.timers.clone() {
             self.state.load(timers);
@@ -82,13 +87,13 @@ impl Brain {
         if let ActiveState::Dead(corpse) = &mut self.state {
             corpse.resume();
         }
-        (self.previous, self.reason, self.intent) = (previous, saved.reason.clone().into(), Intent::REST);
+        (self.previous, self.reason, self.intent) = (previous, saved.reason.clone(), Intent::REST);
         let blackboard = &mut self.blackboard;
         blackboard.events.clear();
         if let Some(own) = &mut blackboard.tactical {
             **own = Tactical { squad: own.squad, leader: own.leader, ..Tactical::default() };
         }
-        blackboard.finish_order(false);
+        (self.is_asking, blackboard.footwork) = Default::default();
         (blackboard.interrupted, blackboard.post.given_up_at) = (previous, saved.given_up_at);
         (blackboard.random, blackboard.arsenal, blackboard.shove) =
             (saved.random.clone(), saved.arsenal.clone(), saved.shove);
@@ -105,10 +110,11 @@ impl Brain {
         }
     }
 
-    /// Restores whom it was after. It can be repeated, once more of them exist.
-    pub fn load_actors(&mut self, saved: &SavedBrain, find: &dyn Fn(&str) -> Option<ActorId>) {
+    /// Restores whom it was after. It can be repeated, once more of them exist. An order under way fails, unless
+    /// the save has the same.
+    pub fn load_actors<Name>(&mut self, saved: &SavedBrain<Name>, find: &dyn Fn(&Name) -> Option<ActorId>) {
         let is_dead = self.state() == StateId::Dead;
-        let find = &|name: &str| find(name).filter(|_| !is_dead);
+        let find = &|name: &Name| find(name).filter(|_| !is_dead);
         let takes_orders = matches!(
             self.state,
             ActiveState::Ordered(_) | ActiveState::Stagger(_) | ActiveState::Scripted(_)
@@ -116,14 +122,17 @@ impl Brain {
         let blackboard = &mut self.blackboard;
         blackboard.sight.load(&saved.sight, find);
         blackboard.calm_down();
-        if let Some(id) = saved.fright.as_deref().and_then(find) {
+        if let Some(id) = saved.fright.as_ref().and_then(find) {
             blackboard.threats().frighten(id);
         }
-        blackboard.order = None;
+        let order = saved.order.as_ref().and_then(|order| order.retargeted(find)).filter(|_| takes_orders);
+        blackboard.order.take_if(|active| Some(active.order) == order);
+        blackboard.finish_order(false);
+        blackboard.token =
+            saved.turn.as_ref().and_then(|turn| TokenClaim::load(turn, find)).unwrap_or_default();
         blackboard.order_status =
             if saved.order_status == OrderStatus::Running { OrderStatus::Failed } else { saved.order_status };
-        let order = saved.order.as_ref().and_then(|order| order.retargeted(|name| find(name)));
-        if let Some(order) = order.filter(|_| takes_orders) {
+        if let Some(order) = order {
             blackboard.start_order(order);
         }
         let can_swing = matches!(self.state, ActiveState::Attack(_)) || blackboard.ordered_target().is_some();

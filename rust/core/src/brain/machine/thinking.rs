@@ -35,7 +35,7 @@ pub struct Brain {
     pub(super) state: ActiveState,
     pub(crate) intent: Intent,
     /// Its state waits to be served.
-    is_asking: bool,
+    pub(super) is_asking: bool,
     pub(super) blackboard: Blackboard,
     pub(super) previous: StateId,
     pub(super) reason: Cow<'static, str>,
@@ -217,7 +217,8 @@ impl Brain {
         sounds: &mut Sounds,
     ) {
         if self.blackboard.token.is_held() {
-            tokens.renew(id, self.blackboard.token.end_tick(delta), silence);
+            let token = &mut self.blackboard.token;
+            token.ticket = tokens.renew(id, token.end_tick(delta), silence);
         }
         if let Some(call) = self.blackboard.call.take() {
             sounds.make(*call);

@@ -10,6 +10,7 @@ use crate::brain::tactical::cover::GIVING_UP_TIME;
 use crate::locomotion::{Gait, Goal, Intent, Progress};
 use crate::tactics::CoverSpot;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// It is at a place from this near, in metres.
 const AT_PLACE: f32 = 0.3;
@@ -24,7 +25,7 @@ const HIDING_TIMES: (f32, f32) = (0.8, 2.5);
 /// It shoots at a target that has been hidden for a time in this range, while a squad mate flanks.
 const SUPPRESSING_TIMES: std::ops::Range<f32> = 0.3..8.0;
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 enum Phase {
     #[default]
     Running,
@@ -32,7 +33,7 @@ enum Phase {
     Peeking,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Cover {
     phase: Phase,
     /// In this phase, and in view during the last peek.

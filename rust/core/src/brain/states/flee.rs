@@ -14,11 +14,12 @@ use crate::rules::transitions::Trigger;
 use crate::tactics::flee::{Escape, FleeContext, Stop};
 use crate::world::actors::Actor;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// How long a cornered enemy fights before it tries to flee again, in seconds.
 const LAST_STAND_TIME: f32 = 5.0;
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct FleeState {
     escape: Escape,
     started: bool,

@@ -8,6 +8,7 @@ use crate::brain::state::{Decision, State};
 use crate::locomotion::{Go, Goal, Intent, Progress};
 use crate::world::actors::Actor;
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 /// The places of a row, in radians from straight behind the leader. The first row is at this share of
 /// `follow_distance`, and each other this many widths of a body further back.
@@ -30,7 +31,7 @@ const YIELD_ROOM: f32 = 0.5;
 /// It catches up after being cut off for this many seconds.
 const CUT_OFF_TIME: f32 = 3.0;
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Follow {
     place: Option<Vec3>,
     choose_in: f32,

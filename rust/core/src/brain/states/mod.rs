@@ -18,19 +18,22 @@ use super::state::State;
 use crate::rules::transitions::StateId;
 use serde::{Deserialize, Serialize};
 
-/// Each row is a `StateId` and its type. The names of the saved ones are part of the saved format.
+/// Each row is a `StateId` and its type. The names and the fields of the `saved` ones are part of the saved format.
+/// The `passing` ones are saved as momentum, and the `plain` ones hold nothing from one tick to the next.
 macro_rules! states {
-    (saved { $($saved:ident: $saved_type:ty,)* } unsaved { $($unsaved:ident: $unsaved_type:ty,)* }) => {
+    (
+        saved { $($saved:ident: $saved_type:ty,)* }
+        passing { $($passing:ident: $passing_type:ty,)* }
+        plain { $($plain:ident: $plain_type:ty,)* }
+    ) => {
+        states!(@all $($saved: $saved_type,)* $($passing: $passing_type,)* $($plain: $plain_type,)*);
+        states!(@kept SavedTimers, save, load, $($saved: $saved_type,)*);
+        states!(@kept StateMomentum, momentum, regain, $($passing: $passing_type,)*);
+    };
+    (@all $($id:ident: $type:ty,)*) => {
         pub(crate) enum ActiveState {
-            $($saved($saved_type),)*
-            $($unsaved($unsaved_type),)*
+            $($id($type),)*
             Scripted(ordered::HostState),
-        }
-
-        #[derive(Clone, Debug, Serialize, Deserialize)]
-        #[serde(rename_all = "snake_case")]
-        pub(crate) enum SavedTimers {
-            $($saved($saved_type),)*
         }
 
         impl ActiveState {
@@ -38,16 +41,14 @@ macro_rules! states {
                 match id {
                     _ if id != StateId::Dead && scripts.replaces(id) => Self::Scripted(ordered::HostState(id)),
                     StateId::Custom(_) => Self::Scripted(ordered::HostState(id)),
-                    $(StateId::$saved => Self::$saved(Default::default()),)*
-                    $(StateId::$unsaved => Self::$unsaved(Default::default()),)*
+                    $(StateId::$id => Self::$id(Default::default()),)*
                 }
             }
 
             #[inline]
             pub fn id(&self) -> StateId {
                 match self {
-                    $(Self::$saved(_) => StateId::$saved,)*
-                    $(Self::$unsaved(_) => StateId::$unsaved,)*
+                    $(Self::$id(_) => StateId::$id,)*
                     Self::Scripted(state) => state.0,
                 }
             }
@@ -55,23 +56,31 @@ macro_rules! states {
             #[inline]
             pub fn get(&mut self) -> &mut dyn State {
                 match self {
-                    $(Self::$saved(state) => state,)*
-                    $(Self::$unsaved(state) => state,)*
+                    $(Self::$id(state) => state,)*
                     Self::Scripted(state) => state,
                 }
             }
+        }
+    };
+    (@kept $copy:ident, $write:ident, $read:ident, $($id:ident: $type:ty,)*) => {
+        #[derive(Clone, Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        pub(crate) enum $copy {
+            $($id($type),)*
+        }
 
-            pub fn save(&self) -> Option<SavedTimers> {
+        impl ActiveState {
+            pub fn $write(&self) -> Option<$copy> {
                 match self {
-                    $(Self::$saved(state) => Some(SavedTimers::$saved(state.clone())),)*
+                    $(Self::$id(state) => Some($copy::$id(state.clone())),)*
                     _ => None,
                 }
             }
 
-            /// The timers of another state are ignored.
-            pub fn load(&mut self, timers: SavedTimers) {
-                match (self, timers) {
-                    $((Self::$saved(state), SavedTimers::$saved(saved)) => *state = saved,)*
+            /// The copy of another state is ignored.
+            pub fn $read(&mut self, copy: $copy) {
+                match (self, copy) {
+                    $((Self::$id(state), $copy::$id(kept)) => *state = kept,)*
                     _ => {}
                 }
             }
@@ -88,14 +97,16 @@ states! {
         Investigate: Box<investigate::Investigate>,
         Dead: crate::rules::corpse::Corpse,
     }
-    unsaved {
+    passing {
+        Flee: Box<flee::FleeState>,
+        Cover: cover::Cover,
+        Follow: Box<follow::Follow>,
+    }
+    plain {
         Pursuit: fight::Pursuit,
         Attack: fight::Attacking,
         Returning: returning::Returning,
         Stagger: stagger::Stagger,
-        Flee: Box<flee::FleeState>,
         Ordered: ordered::Ordered,
-        Cover: cover::Cover,
-        Follow: Box<follow::Follow>,
     }
 }

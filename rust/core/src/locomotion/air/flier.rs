@@ -13,6 +13,7 @@ use crate::locomotion::step::{Footing, Progress, Step, Trip, turned};
 use crate::world::nav::mesh::{NONE, NavPoint};
 use crate::world::rays::Rays;
 use glam::{IVec3, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 /// In seconds: the waits between two looks at a straight way, and at any other.
 const REVIEW_TIMES: [f32; 2] = [0.45, 0.2];
@@ -38,7 +39,7 @@ const ESCAPE_SPEED: f32 = 3.0;
 /// It feels its neighbours this often, in seconds.
 const FLOCKING_INTERVAL: f32 = 0.08;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Flier {
     velocity: Vec3,
     trip: Trip,
@@ -91,6 +92,10 @@ impl Locomotion for Flier {
         let step = self.fly(&flight, pathing.map(|pathing| (pathing.sky, pathing.rays)))?;
         self.flock_in -= around.delta;
         Some(Moved { step, occupant: intent.takes_room.then(|| as_occupant(body, step.feet, step.velocity)) })
+    }
+
+    fn has_momentum(&self) -> bool {
+        self.cruising_level.is_some() || self.velocity != Vec3::ZERO
     }
 
     fn restart(&mut self) {

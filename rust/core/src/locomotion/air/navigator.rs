@@ -8,6 +8,7 @@ use crate::locomotion::intent::Goal;
 use crate::locomotion::step::Progress;
 use crate::world::rays::Rays;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// In radii. A straight way is checked for its width this far ahead, and beyond that by a ray.
 const LOOK_AHEAD: f32 = 30.0;
@@ -20,7 +21,7 @@ const VISITS: (usize, usize) = (15_000, 80_000);
 /// The points further along a route that are tried as a short cut.
 const SKIPS: [usize; 5] = [24, 12, 6, 3, 1];
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 enum Way {
     #[default]
     Unknown,
@@ -29,9 +30,10 @@ enum Way {
     Along(Route, usize),
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Navigator {
     way: Way,
+    #[serde(skip)]
     search: Option<Box<Search>>,
     /// From the goal to where its centre should go, and how far its volume has moved that.
     lift: Vec3,

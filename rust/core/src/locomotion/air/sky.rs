@@ -3,6 +3,7 @@
 use super::octree::{Octree, PLANNING_AGE};
 use super::volume::FlyVolume;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// Radii are rounded up to a power of this, so that fliers of about one size share a tree.
@@ -14,7 +15,7 @@ const MOST_SEARCHES: u32 = 3;
 const SEARCH_BUDGET: [u32; 2] = [600, 180];
 const MOST_ROUTES: usize = 24;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Route {
     pub points: Arc<[Vec3]>,
     /// What it was planned for, and whether it gets there.

@@ -1,11 +1,13 @@
 //! Tells a fall from a ride in a lift, and from a teleport.
 
+use serde::{Deserialize, Serialize};
+
 /// In metres a second. A free fall is this fast after 5 m.
 const LEAST_SPEED: f32 = 10.0;
 /// Gravity does not add this many metres a second in one tick.
 const TELEPORT_SPEED_GAIN: f32 = 20.0;
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Fall {
     last_height: f32,
     speed: f32,

@@ -6,6 +6,7 @@ use crate::world::nav::mesh::{NavMesh, NavPoint};
 use crate::world::nav::obstacles::Access;
 use crate::world::rays::Rays;
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 /// Anything lower is stepped over. In metres, and at most this share of the body's height.
 const HEIGHT: f32 = 0.7;
@@ -23,7 +24,7 @@ const SAME_DIRECTION: f32 = 0.94;
 const CONFIRMING_LENGTH: f32 = 0.5;
 const ABOVE_MESH: f32 = 0.1;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Feeler {
     direction: Vec2,
     /// How much further it may walk on the last look, in metres.

@@ -2,6 +2,7 @@
 
 use crate::base::ids::ActorId;
 use crate::base::math::{Bounds, flat, flat_distance};
+use crate::base::names::Rename;
 use crate::locomotion::intent::Goal;
 use crate::locomotion::step::Progress;
 use crate::world::nav::mesh::{NavMesh, NavPoint};
@@ -9,6 +10,7 @@ use crate::world::nav::obstacles::Access;
 use crate::world::nav::path::{Path, PathEnd, Waypoint};
 use crate::world::nav::{NavView, NavWorld, PathRequest, Planned};
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 /// From this near, a corner is cut as soon as the one after it is in view. In metres.
 const SHORTCUT_DISTANCE: f32 = 4.0;
@@ -55,7 +57,7 @@ pub(super) enum Lead {
     Knock(Vec3),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Follower {
     path: Path,
     planned_for: Option<Vec3>,
@@ -71,6 +73,15 @@ pub(super) struct Follower {
 impl Follower {
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    pub fn rename(&mut self, rename: Rename) {
+        self.target = self.target.map(rename);
+    }
+
+    /// As [`NavMesh::relocate`].
+    pub fn relocate(&mut self, mesh: &NavMesh, access: Access) -> bool {
+        self.is_straight || self.path.relocate(mesh, access)
     }
 
     pub fn stop(&mut self) {

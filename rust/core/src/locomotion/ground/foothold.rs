@@ -5,6 +5,7 @@ use crate::world::nav::NavView;
 use crate::world::nav::mesh::{NONE, NavMesh, NavPoint};
 use crate::world::nav::obstacles::Access;
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 /// A body further than this from its spot, flat or in height, is looked up afresh. In metres.
 const ASTRAY: Vec2 = Vec2::new(0.35, 1.2);
@@ -30,11 +31,15 @@ pub(super) enum Change {
     Everything,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Foothold {
     pub spot: NavPoint,
+    #[serde(skip, default = "no_access")]
     pub access: Access,
     /// Those of the floor that `spot` is valid for.
+    #[serde(skip, default = "loaded")]
     version: u32,
+    #[serde(skip)]
     revision: u32,
     last_feet: Vec3,
     is_stranded: bool,
@@ -42,11 +47,20 @@ pub(super) struct Foothold {
     pub exit: Option<Box<Vec3>>,
 }
 
+/// The `version` of one that has come out of a save.
+const fn loaded() -> u32 {
+    u32::MAX - 1
+}
+
+fn no_access() -> Access {
+    0.into()
+}
+
 impl Default for Foothold {
     fn default() -> Self {
         Self {
             spot: NavPoint { triangle: NONE, at: Vec3::ZERO },
-            access: 0.into(),
+            access: no_access(),
             version: u32::MAX,
             revision: 0,
             last_feet: Vec3::NAN,
@@ -57,6 +71,21 @@ impl Default for Foothold {
 }
 
 impl Foothold {
+    pub fn has_stood(&self) -> bool {
+        !self.last_feet.is_nan()
+    }
+
+    #[inline]
+    pub fn is_loaded(&self) -> bool {
+        self.version == loaded()
+    }
+
+    /// Takes this floor for the one that its spot was found on.
+    pub fn adopt(&mut self, access: Access, nav: &NavView) {
+        (self.version, self.access) = (nav.version, access);
+        self.revision = nav.mesh.as_ref().map_or(0, |mesh| mesh.revision());
+    }
+
     #[inline]
     pub fn is_teleport(&self, feet: Vec3) -> bool {
         (feet - self.last_feet).length_squared() > TELEPORT_DISTANCE_SQUARED

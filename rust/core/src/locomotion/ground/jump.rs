@@ -3,6 +3,7 @@
 use crate::base::math::flat_distance;
 use crate::world::rays::Rays;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// In metres a second, so that every jump ends.
 const LEAST_SPEED: f32 = 0.5;
@@ -23,7 +24,7 @@ const GROUND_REACH: f32 = 0.6;
 const GROUND_SPACING: f32 = 0.4;
 const MOST_GROUND_RAYS: u32 = 32;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Jump {
     from: Vec3,
     to: Vec3,

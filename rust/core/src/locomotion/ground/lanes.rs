@@ -5,6 +5,7 @@
 
 use crate::world::spatial::{Crowd, Occupant};
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// Traffic is minded from this far ahead, and in a crowd from this far to the right. In metres.
 const LOOK_AHEAD: f32 = 6.0;
@@ -30,7 +31,7 @@ const MOST_NEAR: usize = 12;
 const RIGHT_OF_WAY: Vec2 = Vec2::new(0.93, 0.37);
 
 /// What others need to know of someone in traffic.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Lane {
     pub is_wrong_side: bool,
     pub is_backing: bool,

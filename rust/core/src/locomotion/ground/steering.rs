@@ -8,6 +8,7 @@ use crate::base::math::flat;
 use crate::world::nav::obstacles::MovingObstacle;
 use crate::world::spatial::{Crowd, Occupant};
 use glam::{I8Vec2, Vec2};
+use serde::{Deserialize, Serialize};
 
 const MOST_NEIGHBOURS: usize = 12;
 /// It looks this many seconds ahead, and this many metres at most.
@@ -109,7 +110,7 @@ impl Neighbour {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Steering {
     /// Turns and scales the wanted velocity, as a complex factor.
     pub factor: Vec2,

@@ -1,6 +1,7 @@
 //! Notices a body that pushes without getting anywhere, and tries to free it.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// How long a body pushes before its progress is judged, in seconds.
 const TRIAL_TIME: f32 = 0.6;
@@ -19,7 +20,7 @@ const LEAST_SPEED: f32 = 0.05;
 /// A sidestep covers at most this share of [`CLEAR_DISTANCE`].
 const SIDESTEP_SHARE: f32 = 0.8;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct StuckWatch {
     trial_start: Vec2,
     trial_time: f32,

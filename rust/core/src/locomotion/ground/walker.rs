@@ -9,6 +9,7 @@ use super::stride::Stride;
 use super::stuck::{StuckWatch, Verdict};
 use crate::base::body::Body;
 use crate::base::math::{at_height, flat};
+use crate::base::names::Rename;
 use crate::config::Motion;
 use crate::locomotion::drive::{Drive, Locomotion, Moved, Pathing};
 use crate::locomotion::intent::{Gait, Go, Goal, Intent};
@@ -22,6 +23,7 @@ use crate::world::nav::{NavView, NavWorld};
 use crate::world::rays::Rays;
 use crate::world::spatial::Occupant;
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 /// How often the crowd is looked at, by those who move and by those at rest. In seconds.
 const STEER_INTERVAL: f32 = 0.083;
@@ -49,6 +51,7 @@ const DOOR_GAP: f32 = 0.15;
 /// A target has nothing under its feet if there is nothing this far below them and to each side, in metres.
 const FOOTPRINT: f32 = 0.3;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Walker {
     foothold: Foothold,
     feeler: Feeler,
@@ -79,6 +82,9 @@ impl Locomotion for Walker {
     #[inline]
     fn find_footing(&mut self, drive: &Drive) {
         let (feet, nav) = (drive.body.feet(), drive.around.nav);
+        if self.foothold.is_loaded() {
+            self.find_saved_footing(drive.access, nav);
+        }
         if self.foothold.is_teleport(feet)
             && !self.jump.as_ref().is_some_and(|jump| jump.is_handed_over || jump.is_at(feet))
         {
@@ -140,6 +146,14 @@ impl Locomotion for Walker {
             .mesh_under(spot)
             .filter(|_| std::mem::take(&mut self.feeler.is_due) && mask != 0)?;
         self.feeler.feel(drive.body, spot, (mesh, self.foothold.stepping_access()), mask, rays)
+    }
+
+    fn has_momentum(&self) -> bool {
+        self.foothold.has_stood() && !self.jump.as_ref().is_some_and(|jump| jump.is_handed_over)
+    }
+
+    fn rename(&mut self, rename: Rename) {
+        self.follower.rename(rename);
     }
 
     fn restart(&mut self) {
@@ -216,6 +230,20 @@ impl Walker {
             trip: Trip::default(),
             phase,
             animated_speed: None,
+        }
+    }
+
+    /// It keeps the path that it was saved with, if the floor is still under that.
+    #[cold]
+    fn find_saved_footing(&mut self, access: Access, nav: &NavView) {
+        let standing = if self.foothold.exit.is_some() { access.without_obstacles() } else { access };
+        let is_there = |mesh: &NavMesh| {
+            mesh.relocate(&mut self.foothold.spot, standing) && self.follower.relocate(mesh, standing)
+        };
+        if nav.mesh.as_deref().is_some_and(is_there) {
+            self.foothold.adopt(access, nav);
+        } else {
+            self.follower.stop();
         }
     }
 
@@ -391,12 +419,12 @@ impl Walker {
 
     fn wait_at_door(&mut self, known: Option<Box<DoorAhead>>, beyond: Vec3, around: &Surroundings) {
         let at = self.foothold.spot.at;
-        self.door = known.or_else(|| {
-            Some(Box::new(DoorAhead::new(
-                around.nav.mesh.as_ref()?.door_along([at, beyond])?,
-                flat(beyond - at),
-            )))
-        });
+        let find = || around.nav.mesh.as_ref()?.door_along([at, beyond]);
+        self.door = match known {
+            Some(known) if known.is_known() => Some(known),
+            Some(loaded) => find().map(|found| Box::new(loaded.at(found))),
+            None => find().map(|found| Box::new(DoorAhead::new(found, flat(beyond - at)))),
+        };
         self.door.iter_mut().for_each(|ahead| ahead.waited += around.delta);
         self.trip.progress = Progress::Queueing;
     }

@@ -16,7 +16,7 @@ pub(crate) struct Arsenal {
     /// Of each attack, as far as any has one.
     own_cooldowns: Vec<f32>,
     pub last_drawn: u8,
-    /// From its magazine.
+    /// From its magazine. A field that is added after this one must stop it being left out.
     #[serde(default, skip_serializing_if = "is_zero")]
     shots_fired: u16,
 }

@@ -2,12 +2,14 @@
 
 use super::shot::Shooter;
 use crate::base::ids::{ActorId, HordeId, TargetGroupId};
+use crate::base::names::NOBODY;
 use crate::config::{Attack, AttackType, Config};
 use crate::rules::damage::{Hit, is_exposed};
 use crate::world::actors::{Actor, ActorRegistry};
 use crate::world::rays::Rays;
 use crate::world::spatial::Crowd;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// A shot goes this many times the attack's range, since it may have been aimed ahead of the target.
@@ -179,8 +181,73 @@ impl Projectile {
         }
     }
 
-    pub(crate) fn target(&self) -> ActorId {
+    pub fn target(&self) -> ActorId {
         self.shooter.target
+    }
+}
+
+/// A projectile in flight. Every name here is part of the saved format.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedShot {
+    pub at: Vec3,
+    direction: Vec3,
+    speed: f32,
+    range_left: f32,
+    pub shooter: Option<String>,
+    target: Option<String>,
+    hunts_groups: bool,
+    /// Its place in the config.
+    pub attack: u8,
+}
+
+impl Projectile {
+    pub fn save(&self, name_of: &dyn Fn(ActorId) -> Option<String>) -> SavedShot {
+        let &Self {
+            at,
+            direction,
+            speed,
+            range_left,
+            attack,
+            shooter: Shooter { id, target, hunts_groups },
+            ..
+        } = self;
+        SavedShot {
+            at,
+            direction,
+            speed,
+            range_left,
+            shooter: name_of(id),
+            target: name_of(target),
+            hunts_groups,
+            attack,
+        }
+    }
+
+    pub fn load(saved: &SavedShot, config: Arc<Config>, find: &dyn Fn(&str) -> Option<ActorId>) -> Self {
+        let &SavedShot { at, direction, speed, range_left, hunts_groups, attack, .. } = saved;
+        let [id, target] =
+            [&saved.shooter, &saved.target].map(|name| name.as_deref().and_then(find).unwrap_or(NOBODY));
+        let direction =
+            if direction.is_normalized() { direction } else { direction.normalize_or(Vec3::NEG_Z) };
+        Self {
+            at,
+            direction,
+            is_paused: false,
+            speed: speed.max(1e-3),
+            range_left,
+            shooter: Shooter { id, target, hunts_groups },
+            attack,
+            config,
+        }
+    }
+
+    /// For a host that only shows it. `aim` is what [`Self::aim`] gave there.
+    pub fn shown([at, aim]: [Vec3; 2], [id, target]: [ActorId; 2], attack: u8, config: Arc<Config>) -> Self {
+        Self::new(at, aim, Shooter { id, target, hunts_groups: true }, attack, config)
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.range_left <= 0.0
     }
 }
 

@@ -157,7 +157,7 @@ impl Shooter {
         hordes: &[MemberList],
         is_foe: impl Fn(ActorId) -> bool,
     ) -> bool {
-        let mut blocked = !hordes.iter().fold(true, |all, list| list.is_known() && all);
+        let mut blocked = hordes.iter().filter(|list| !list.is_known()).count() > 0;
         for_each_in_line(from, to, ALLY_CLEARANCE, crowd, hordes, |id, _| {
             blocked |= id != self.id && id != self.target && !is_foe(id);
             blocked

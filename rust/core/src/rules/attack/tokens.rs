@@ -5,6 +5,7 @@
 
 use crate::base::ids::ActorId;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Turn {
@@ -40,6 +41,18 @@ pub(crate) struct TokenClaim {
     was_renewed: bool,
     /// Runs while it has the token.
     time_left: Option<f32>,
+    /// Its number in the queue, kept here for a save.
+    pub ticket: u64,
+}
+
+/// A place in the queue for a target. Every name here is part of the saved format.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedTurn<Name> {
+    target: Name,
+    ticket: u64,
+    is_spent: bool,
+    is_set_aside: bool,
+    time_left: Option<f32>,
 }
 
 impl TokenClaim {
@@ -69,6 +82,26 @@ impl TokenClaim {
                 Turn::Mine
             }
         }
+    }
+
+    pub fn save<Name>(&self, name_of: &dyn Fn(ActorId) -> Option<Name>) -> Option<SavedTurn<Name>> {
+        let TokenRequest { target, is_spent, is_set_aside, .. } = self.request.filter(|it| !it.is_new)?;
+        Some(SavedTurn {
+            target: name_of(target)?,
+            ticket: self.ticket,
+            is_spent,
+            is_set_aside,
+            time_left: self.time_left,
+        })
+    }
+
+    /// [`AttackTokens::resume`] must follow.
+    pub fn load<Name>(saved: &SavedTurn<Name>, find: &dyn Fn(&Name) -> Option<ActorId>) -> Option<Self> {
+        let &SavedTurn { ticket, is_spent, is_set_aside, time_left, .. } = saved;
+        let taken_for = time_left.filter(|_| is_spent).unwrap_or(0.0);
+        let request =
+            TokenRequest { target: find(&saved.target)?, is_new: false, is_spent, taken_for, is_set_aside };
+        Some(Self { request: Some(request), was_renewed: false, time_left, ticket })
     }
 
     /// Whether it first asked in this tick, and so has no place yet.
@@ -128,36 +161,50 @@ pub(crate) struct AttackTokens {
     order: Vec<(ActorId, u64)>,
     queue_lengths: FxHashMap<ActorId, u32>,
     tickets: u64,
+    /// Some have come back with their old tickets.
+    is_out_of_order: bool,
 }
 
 impl AttackTokens {
-    /// One who does not think in every tick says for how many seconds its request stands.
-    pub(crate) fn renew(&mut self, id: ActorId, request: Option<TokenRequest>, stands_for: f32) {
+    /// One who does not think in every tick says for how many seconds its request stands. Returns its ticket.
+    pub(crate) fn renew(&mut self, id: ActorId, request: Option<TokenRequest>, stands_for: f32) -> u64 {
         let Some(request) = request else {
-            return self.queued.get_mut(&id).into_iter().for_each(|queued| queued.stands_for = 0.0);
+            self.queued.get_mut(&id).into_iter().for_each(|queued| queued.stands_for = 0.0);
+            return 0;
         };
         if let Some(queued) = self.queued.get_mut(&id).filter(|_| !request.is_new) {
             (queued.request, queued.was_renewed, queued.stands_for) = (request, true, stands_for);
-        } else {
-            self.tickets += 1;
-            self.order.push((id, self.tickets));
-            self.queued.insert(
-                id,
-                Queued {
-                    request,
-                    ticket: self.tickets,
-                    place: u32::MAX,
-                    was_renewed: true,
-                    stands_for,
-                    is_paused: false,
-                },
-            );
+            return queued.ticket;
         }
+        self.tickets += 1;
+        self.enter(id, request, self.tickets, stands_for);
+        self.tickets
+    }
+
+    /// Gives one who has been loaded the place that it had, if any.
+    pub(crate) fn resume(&mut self, id: ActorId, claim: &TokenClaim, stands_for: f32) {
+        self.queued.remove(&id);
+        if let Some(request) = claim.request {
+            (self.tickets, self.is_out_of_order) = (self.tickets.max(claim.ticket), true);
+            self.enter(id, request, claim.ticket, stands_for);
+        }
+    }
+
+    fn enter(&mut self, id: ActorId, request: TokenRequest, ticket: u64, stands_for: f32) {
+        self.order.push((id, ticket));
+        self.queued.insert(
+            id,
+            Queued { request, ticket, place: u32::MAX, was_renewed: true, stands_for, is_paused: false },
+        );
     }
 
     /// One who is paused keeps its place in the order, and holds nobody up beyond its cooldown.
     pub(crate) fn assign_places(&mut self, delta: f32, is_paused: impl Fn(ActorId) -> bool) {
         self.queue_lengths.clear();
+        if std::mem::take(&mut self.is_out_of_order) {
+            self.order.sort_unstable_by_key(|(id, ticket)| (*ticket, *id));
+            self.order.dedup();
+        }
         self.order.retain(|(id, ticket)| {
             let Some(queued) = self.queued.get_mut(id).filter(|queued| queued.ticket == *ticket) else {
                 return false;

@@ -3,6 +3,7 @@
 use crate::base::random::Random;
 use crate::config::Tactics;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// A dodge or a block lasts this many seconds, and no dodge follows either for this many more.
 const DEFENCE_TIME: f32 = 0.35;
@@ -16,7 +17,7 @@ pub(crate) enum Parry {
     Block,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Defence {
     /// The way that it dodges. It is zero for a block.
     way: Vec2,

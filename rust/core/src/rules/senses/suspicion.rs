@@ -1,6 +1,7 @@
 //! The meter that fills between a first glimpse and the chase.
 
 use crate::world::actors::Actor;
+use serde::{Deserialize, Serialize};
 
 use crate::base::ids::ActorId;
 use crate::config::Senses;
@@ -10,7 +11,7 @@ const FASTEST: f32 = 4.0;
 /// The meter fills at its plain rate beyond this share of the sight range.
 const PLAIN_RATE_SHARE: f32 = 0.5;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Suspicion {
     /// From 0 to 1.
     pub level: f32,

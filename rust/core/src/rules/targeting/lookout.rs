@@ -2,10 +2,12 @@
 
 use super::target::{LONGEST_RAY_WAIT, TargetMemory};
 use crate::base::ids::ActorId;
+use crate::base::names::Rename;
 use crate::rules::senses::view::NEARBY;
 use crate::rules::senses::{Observer, view};
 use crate::world::rays::Rays;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// The seconds between two checks for newcomers. With the host's own delay in listing them, one is noticed
 /// in under a quarter of a second.
@@ -21,7 +23,7 @@ const RAY_WAIT_PER_METRE: f32 = 0.02;
 
 pub(super) const UNRANKED: u16 = u16::MAX;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Candidate {
     pub id: ActorId,
     pub rank: u16,
@@ -43,7 +45,7 @@ pub(super) struct Looker<'a> {
     pub is_urgent: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Lookout {
     pub look_in: f32,
     since_rays: f32,
@@ -55,6 +57,10 @@ pub(super) struct Lookout {
 impl Lookout {
     pub fn set_phase(&mut self, phase: f32) {
         (self.look_in, self.since_rays) = (phase * LOOK_INTERVAL, LONGEST_RAY_WAIT);
+    }
+
+    pub fn rename(&mut self, rename: Rename) {
+        self.last_hidden.iter_mut().for_each(|hidden| hidden.id = rename(hidden.id));
     }
 
     #[inline]

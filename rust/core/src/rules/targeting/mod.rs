@@ -8,6 +8,7 @@ mod threat_table;
 mod threats;
 
 pub use saved::SavedSight;
+pub(crate) use saved::SightMomentum;
 pub use sight::{PerceptionEvent, Sight};
 pub use target::TargetMemory;
 pub use threats::{MOST_THREATS, Threats};

@@ -31,7 +31,7 @@ pub struct TargetMemory {
     pub visible_part: Option<Vec3>,
     /// In range and, if that is required, in view.
     pub sensed: bool,
-    since_ray: f32,
+    pub(super) since_ray: f32,
 }
 
 /// The names of these fields are part of the saved format.

@@ -3,8 +3,10 @@
 use super::lookout::LOOK_INTERVAL;
 use crate::base::body::Body;
 use crate::base::ids::ActorId;
+use crate::base::names::Rename;
 use crate::config::Config;
 use crate::world::actors::{Actor, ActorRegistry};
+use serde::{Deserialize, Serialize};
 
 pub const MOST_THREATS: usize = 4;
 /// Threats are listed this many metres before they are in range, so that their arrival is caught to the
@@ -15,9 +17,10 @@ const FRIGHT_TIME: f32 = 5.0;
 /// One that hides keeps track of threats up to this many times its safe distance.
 const HIDING_RANGE_RATIO: f32 = 3.0;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Threats {
     /// When set, it takes the place of the target groups.
+    #[serde(skip)]
     pub assigned: Option<ActorId>,
     known: [Option<ActorId>; MOST_THREATS],
     attacker: Option<(ActorId, f32)>,
@@ -28,6 +31,11 @@ impl Threats {
     pub fn frighten(&mut self, attacker: ActorId) {
         self.attacker = Some((attacker, FRIGHT_TIME));
         self.look_in = 0.0;
+    }
+
+    pub(crate) fn rename(&mut self, rename: Rename) {
+        let attacker = self.attacker.iter_mut().map(|attacker| &mut attacker.0);
+        self.known.iter_mut().flatten().chain(attacker).for_each(|id| *id = rename(*id));
     }
 
     pub fn is_frightened(&self) -> bool {

@@ -1,11 +1,12 @@
 //! Hordes in a simulation.
 
-use crate::base::ids::{EnemyId, HordeId, TargetGroupId};
+use crate::base::ids::{ActorId, EnemyId, HordeId, TargetGroupId};
 use crate::base::math::{Bounds, at_height, flat_distance};
 use crate::base::random::Random;
 use crate::brain::MapId;
 use crate::config::{AttackType, Config};
-use crate::horde::{Chunk, Clips, Frame, Horde, HordeEvent, SnapshotReader, SnapshotWriter, draw};
+use crate::headless::Happening;
+use crate::horde::{Chunk, Clips, Frame, Horde, HordeEvent, PacketWriter, SavedHorde, draw};
 use crate::rules::transitions::StateId;
 use crate::testing::*;
 use crate::world::nav::obstacles::ObstacleKind;
@@ -168,30 +169,82 @@ fn a_corpse_goes_and_its_id_never_comes_back() {
 }
 
 #[test]
-fn a_peer_follows_snapshots_that_are_partly_lost() {
+fn a_peer_follows_packets_that_are_partly_lost_and_hears_of_each_death_once() {
     let (mut world, mut peer) = (TestWorld::new(100.0, &[]), TestWorld::new(100.0, &[]));
     world.add_player(Vec3::ZERO);
     add(&mut world, FIRST, hunter(), 400, point(0.0, 25.0), 20.0);
     add(&mut peer, FIRST, hunter(), 0, Vec3::ZERO, 0.0);
     horde(&mut peer, FIRST).is_remote = true;
-    let (mut writer, mut reader, mut random) =
-        (SnapshotWriter::default(), SnapshotReader::default(), Random::new(1));
-    for round in 0..80 {
-        horde(&mut world, FIRST).despawn(EnemyId(round));
-        for packet in writer.write(horde(&mut world, FIRST), 8000) {
-            if !packet.removed.is_empty() || random.unit() > 0.05 {
-                reader.read(horde(&mut peer, FIRST), &packet, world.time.into());
-            }
+    let (mut writer, mut random, mut deaths) = (PacketWriter::default(), Random::new(1), Vec::new());
+    for round in 1..80 {
+        let (own, id) = (horde(&mut world, FIRST), EnemyId(round));
+        if round % 2 == 1 {
+            writer.note_death(id, own.feet_of(id).unwrap());
+            own.damage(id, f32::MAX, None);
         }
+        if round % 3 != 0 || round % 2 == 0 {
+            own.despawn(id);
+        }
+        for packet in writer.write(own, 8000).iter().filter(|it| !it.may_be_lost() || random.unit() > 0.05) {
+            horde(&mut peer, FIRST).read(packet);
+        }
+        let told = horde(&mut peer, FIRST).events.drain(..);
+        deaths.extend(
+            told.filter_map(|event| if let HordeEvent::Died(id, _) = event { Some(id.0) } else { None }),
+        );
         world.run(0.1);
         peer.run(0.1);
     }
+    assert_eq!(deaths, (1..80).step_by(2).collect::<Vec<_>>());
     assert_eq!(horde(&mut peer, FIRST).alive_count(), 321);
-    for enemy in horde(&mut world, FIRST).all() {
+    for enemy in horde(&mut world, FIRST).all().filter(|enemy| enemy.health > 0.0) {
         assert_within(
             flat_distance(horde(&mut peer, FIRST).get(enemy.id).unwrap().feet, enemy.feet),
             0.0..=1.5,
         );
+    }
+}
+
+fn battlefield(seed: u64) -> TestWorld {
+    let mut world = TestWorld::new(60.0, &[]);
+    for (id, side, kind) in [(FIRST, 1, AttackType::Melee), (SECOND, 2, AttackType::Instant)] {
+        let mut config = of_side(side, kind);
+        (config.combat.max_attackers, config.reaction.stagger_threshold, config.tactics.dodge_chance) =
+            (2, 5.0, 0.2);
+        let mut horde = scattered(id, config, 6, point(0.0, side as f32 * 20.0 - 30.0), 6.0);
+        horde.reseed(seed);
+        world.game.sim.add_horde(horde, MapId::default());
+    }
+    world
+}
+
+fn saves(world: &mut TestWorld) -> [Vec<u8>; 2] {
+    [FIRST, SECOND].map(|id| {
+        rmp_serde::to_vec_named(&horde(world, id).save::<()>(None, &|id| Some(id.0.to_string()))).unwrap()
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded_cases())]
+
+    #[test]
+    fn a_loaded_battle_saves_the_same_and_ends_the_same(seed: u64, time in 0.1..6.0_f32) {
+        let (mut first, mut second) = (battlefield(seed), battlefield(0));
+        first.run(time);
+        let saved = saves(&mut first);
+        for (id, bytes) in [FIRST, SECOND].into_iter().zip(&saved) {
+            let saved: SavedHorde = rmp_serde::from_slice(bytes).unwrap();
+            prop_assert_eq!(saved.check(), Ok(()));
+            horde(&mut second, id).load(&saved, &|name| name.parse().ok().map(ActorId));
+        }
+        prop_assert!(saves(&mut second) == saved);
+        let [first, second] = [first, second].map(|mut world| {
+            world.log.clear();
+            world.run(5.0);
+            let hit = |(_, it): &(f32, Happening)| if let Happening::Hit(hit) = it { Some((hit.attacker, hit.victim)) } else { None };
+            world.log.iter().filter_map(hit).collect::<Vec<_>>()
+        });
+        prop_assert_eq!(first, second);
     }
 }
 

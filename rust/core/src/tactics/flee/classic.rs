@@ -7,6 +7,7 @@ use crate::locomotion::{Go, Goal};
 use crate::tactics::query::PositionQuery;
 use crate::world::nav::NavWorld;
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 const TRIES: usize = 30;
 /// A destination or a threat is close within this many metres: about a body's length.
@@ -18,7 +19,7 @@ const LEAST_PICK_INTERVAL: f32 = 0.2;
 const CORNERING_DISTANCE: f32 = 4.0;
 const CORNERING_TIME: f32 = 1.0;
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Classic {
     destination: Option<Vec3>,
     since_pick: f32,

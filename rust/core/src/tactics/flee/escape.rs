@@ -10,11 +10,13 @@ use crate::locomotion::Go;
 use crate::world::nav::NavWorld;
 use crate::world::rays::Rays;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Escape {
     classic: Classic,
-    /// Boxed, so that enemies who never flee do not carry it.
+    /// Boxed, so that enemies who never flee do not carry it. It is made of a graph that no save holds.
+    #[serde(skip)]
     plan: Option<Box<Plan>>,
     follows_plan: bool,
 }
@@ -78,5 +80,12 @@ impl Escape {
             Strategy::Away | Strategy::Planned => self.classic.run_away(context),
             Strategy::Random | Strategy::Guarded => self.classic.run_to_destination(context),
         })
+    }
+}
+
+/// The copy plans afresh.
+impl Clone for Escape {
+    fn clone(&self) -> Self {
+        Self { classic: self.classic.clone(), plan: None, follows_plan: self.follows_plan }
     }
 }

@@ -4,6 +4,7 @@ use crate::base::body::Shape;
 use crate::base::ids::ActorId;
 use crate::base::math::flat;
 use glam::{I8Vec2, IVec2, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 /// The side of a cell, in metres.
 const CELL: f32 = 2.0;
@@ -15,7 +16,7 @@ const ORIGIN_CELL: f32 = 65536.0;
 const CELLS_PER_MEMBER: usize = 2;
 const LEAST_SIDE: u32 = 8;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Occupant {
     pub id: ActorId,
     pub at: Vec2,

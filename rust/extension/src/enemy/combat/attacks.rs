@@ -6,8 +6,8 @@ use super::health;
 use super::landing::{Dealer, land};
 use crate::enemy::scripting;
 use crate::enemy::view::{BrainSignal, Counters, Hitboxes, NodeView};
-use crate::resources::Profile;
-use crate::runtime::HitDealer;
+use crate::resources::{Profile, ProfileSource};
+use crate::runtime::{HitDealer, Maker};
 use crate::space::{Spatial, World, actor_node};
 use crate::support::convert::actor_id;
 use crate::support::vitals::{HealthOwner, Vitals};
@@ -34,13 +34,25 @@ struct Striker {
     /// As they were when it attacked.
     counters: Counters,
     profile: Arc<Profile>,
+    resource: Option<Gd<Resource>>,
     world: World,
 }
 
 impl Striker {
+    /// `None` once it has been freed, or has begun another life.
+    fn view(&self) -> Option<Rc<NodeView>> {
+        self.view.upgrade().filter(|view| view.counters().lives == self.counters.lives)
+    }
+
     fn new(view: &Rc<NodeView>) -> Option<Self> {
         let world = view.body().filter(Spatial::is_in_tree)?.world()?;
-        Some(Self { view: Rc::downgrade(view), counters: view.counters(), profile: view.profile(), world })
+        Some(Self {
+            view: Rc::downgrade(view),
+            counters: view.counters(),
+            profile: view.profile(),
+            resource: view.setup().active_profile().resource(),
+            world,
+        })
     }
 }
 
@@ -49,8 +61,13 @@ impl HitDealer for Striker {
         self.view.upgrade().is_some_and(|view| view.counters().loads != self.counters.loads)
     }
 
+    fn maker(&self) -> Maker {
+        let view = self.view().filter(|view| view.agent.is_attached());
+        view.map_or_else(|| Maker::Gone(self.resource.clone()), |view| Maker::Node(view.node_id))
+    }
+
     fn deal(&self, hit: Hit) {
-        let view = self.view.upgrade().filter(|view| view.counters().lives == self.counters.lives);
+        let view = self.view();
         let game_listens = view
             .as_ref()
             .is_none_or(|view| view.listeners(&BrainSignal::AttackHit(None, 0.0)).next().is_some());
@@ -66,6 +83,26 @@ impl HitDealer for Striker {
             view.emit(BrainSignal::AttackHit(actor_node(hit.victim), damage));
         }
     }
+}
+
+/// Whoever deals the hits of a shot that comes out of a save, with the profile of that shot.
+pub fn dealer_of(view: &Rc<NodeView>) -> Option<(Box<dyn HitDealer>, Arc<Profile>)> {
+    Some((Box::new(Striker::new(view)?), view.profile()))
+}
+
+/// As [`dealer_of`], for a shooter who has gone.
+pub fn dealer_for_nobody(source: ProfileSource, world: World) -> (Box<dyn HitDealer>, Arc<Profile>) {
+    let (profile, resource) = (source.snapshot(), source.resource());
+    (
+        Box::new(Striker {
+            view: Weak::new(),
+            counters: Counters::default(),
+            profile: profile.clone(),
+            resource,
+            world,
+        }),
+        profile,
+    )
 }
 
 /// Like damage, it is ignored on other peers.

@@ -28,12 +28,8 @@ pub fn sync(view: &NodeView, rig: &Rig, config: &Config, context: &mut WorldCont
     if view.setup().optional.is_none() && view.optional_state.borrow().is_none() {
         return None;
     }
-    let (squad, leader) = view.setup().optional.as_ref().map_or((None, None), |optional| {
-        let squad = (!optional.squad.is_empty()).then(|| SquadId(FxBuildHasher.hash_one(&optional.squad)));
-        (squad, space::find(optional.leader).filter(|leader| *leader != rig.body_node))
-    });
+    let leader = tell_brain(view);
     let id = leader.as_ref().map(|leader| leader.instance_id());
-    view.brain(|brain| brain.set_team(squad, id.map(actor_id)));
     let before = std::mem::replace(&mut view.optional_state().followed, id);
     if before != id {
         let_through(rig, before, false);
@@ -48,6 +44,17 @@ pub fn sync(view: &NodeView, rig: &Rig, config: &Config, context: &mut WorldCont
     context.watch(attacker);
     context.sim.borrow_mut().actors_mut().note_hit(actor_id(id?), actor_id(attacker));
     Some(())
+}
+
+/// Of its squad and its leader. Returns the latter.
+pub fn tell_brain(view: &NodeView) -> Option<Spatial> {
+    let (squad, leader) = view.setup().optional.as_ref().map_or((None, None), |optional| {
+        let squad = (!optional.squad.is_empty()).then(|| SquadId(FxBuildHasher.hash_one(&optional.squad)));
+        (squad, space::find(optional.leader))
+    });
+    let leader = leader.filter(|leader| Some(leader) != view.body().as_ref());
+    view.brain(|brain| brain.set_team(squad, leader.as_ref().map(|leader| actor_id(leader.instance_id()))));
+    leader
 }
 
 /// A companion's body neither blocks nor shoves its leader's.

@@ -1,11 +1,11 @@
 //! Multiplayer: what the authority publishes, and how the other peers act it out.
 
 use crate::enemy::combat::{attacks, health, phases};
-use crate::enemy::view::{BrainSignal, Counters, Counts, NodeView, Report};
+use crate::enemy::view::{BrainSignal, Counters, Counts, NodeView, Report, SUSPICION_STEPS};
 use crate::enemy::{events, life};
-use crate::space;
+use crate::runtime::actor_names;
 use crate::space::actor_node;
-use crate::support::convert::{actor_id, widen};
+use crate::support::convert::widen;
 use crate::support::vitals::Damage;
 use crate::support::{report, scene, state_names};
 use enemy_ai_core::base::ids::ActorId;
@@ -21,6 +21,10 @@ use std::rc::Rc;
 const MOST_QUEUED: usize = 32;
 
 pub fn network_state(view: &Rc<NodeView>) -> VarArray {
+    varray![&PackedByteArray::from(report_of(view))]
+}
+
+pub fn report_of(view: &Rc<NodeView>) -> Vec<u8> {
     let leader = view.leader();
     let health = health::known(&leader)
         .map_or_else(|| Health::full(leader.profile().config.life.max_health), |vitals| vitals.get());
@@ -32,12 +36,15 @@ pub fn network_state(view: &Rc<NodeView>) -> VarArray {
     let (callout, phase) =
         (last_callout.zip(Some(callouts)), phases::current(&leader).map(|phase| phase as u8));
     leader.brain(|brain| {
-        let target = || scene::path_between(&*leader.node()?, &*brain.target().and_then(actor_node)?);
+        let name = |id: Option<ActorId>| actor_names::name_of(&*leader.node()?, id?);
+        let (level, suspect) = brain.sight().suspicion();
+        let suspicion = Some((level * SUSPICION_STEPS).ceil() as u8)
+            .filter(|steps| *steps > 0 && brain.target().is_none());
         let (last_attack, is_swinging) = (brain.last_attack(), brain.is_swinging());
         let report = Report {
             state: state_names::name(brain.state()).to_string(),
             reason: brain.reason().into(),
-            target: target().unwrap_or_default(),
+            target: name(brain.target()).unwrap_or_default(),
             counts: Counts {
                 swings,
                 hits_landed,
@@ -52,23 +59,41 @@ pub fn network_state(view: &Rc<NodeView>) -> VarArray {
             },
             amounts: Vec3::new(health.current(), health.max(), last_damage_dealt),
             shot,
+            suspicion: suspicion.map(|steps| (steps, name(suspect).unwrap_or_default())),
+            is_gone: false,
         };
-        report.pack()
+        report.to_bytes()
     })
 }
 
-/// It may come before the node is in the tree, so it waits for the next tick.
 pub fn receive(view: &Rc<NodeView>, array: &VarArray) {
+    let bytes = array.get(0).and_then(|bytes| bytes.try_to::<PackedByteArray>().ok());
+    receive_report(view, bytes.unwrap_or_default().as_slice());
+}
+
+/// It may come before the node is in the tree, so it waits for the next tick.
+pub fn receive_report(view: &Rc<NodeView>, bytes: &[u8]) {
     view.pair_up();
     let leader = view.leader();
     let thinks = leader.node().is_some_and(|node| node.is_inside_tree()) && !leader.check_remote();
-    let Some(report) = Report::unpack(array).filter(|_| !thinks) else {
+    let Some(report) = Report::from_bytes(bytes).filter(|_| !thinks) else {
         return report::error(
             view.node_id,
             "network_state is unchanged. Leave it to a MultiplayerSynchronizer, which copies it from the authority to the other peers.",
         );
     };
-    let queued = &mut leader.optional_state().mirror.queued;
+    queue(&leader, report);
+}
+
+/// For a placed enemy that the authority does not have, since it has died there before this peer came or loaded.
+pub(super) fn show_absence(view: &Rc<NodeView>) {
+    let (state, amounts) = (state_names::name(StateId::Dead).to_string(), Vec3::Y * view.max_health());
+    let shown = view.in_optional_state(|optional| optional.mirror.shown.clone());
+    queue(view, Report { state, target: String::new(), is_gone: true, amounts, ..shown.unwrap_or_default() });
+}
+
+fn queue(view: &NodeView, report: Report) {
+    let queued = &mut view.optional_state().mirror.queued;
     queued.truncate(MOST_QUEUED - 1);
     queued.push_back(report);
 }
@@ -84,8 +109,14 @@ pub fn follow_authority(view: &Rc<NodeView>) {
     }
     for report in reports {
         if scene::is_in_tree(&node) {
-            let target = space::follow_path(&node, &report.target);
-            act_out(view, report, target.map(|target| actor_id(target.instance_id())));
+            let (steps, suspect) = report.suspicion.clone().unwrap_or_default();
+            let [target, suspect] = [&report.target, &suspect].map(|name| actor_names::find(&node, name));
+            let is_gone = report.is_gone;
+            act_out(view, report, target);
+            view.brain(|brain| {
+                brain.mirror_suspicion((f32::from(steps) / SUSPICION_STEPS).min(1.0), suspect)
+            });
+            view.body().filter(|_| is_gone).into_iter().for_each(|body| body.set_visible(false));
         }
     }
 }
@@ -107,10 +138,10 @@ fn act_out(view: &Rc<NodeView>, report: Report, target: Option<ActorId>) {
     let (now, last_target) = (report.counts, view.brain(|brain| brain.target()));
     let (before, attack) = (shown.as_ref().map_or(now, |shown| shown.counts), now.last_attack);
     let (was_dead, is_dead) = (view.brain(|brain| brain.state()) == StateId::Dead, state == StateId::Dead);
-    let died_long_ago = is_dead && shown.is_none();
+    let died_long_ago = is_dead && (shown.is_none() || report.is_gone);
     if was_dead && !is_dead {
         rise(view);
-    } else if died_long_ago {
+    } else if died_long_ago && !was_dead {
         life::begin(view);
     }
     view.edit_counters(|counters| counters.hits_taken = now.hits_taken);

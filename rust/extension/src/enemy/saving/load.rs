@@ -1,18 +1,21 @@
 //! Checks a save, and puts a brain and its body back as it says.
 
 use super::save::class;
-use crate::enemy::combat::{health, phases};
-use crate::enemy::view::{FollowedPaths, NodeView, SavedAgent};
-use crate::enemy::{events, life, scripting};
-use crate::space;
-use crate::support::convert::{actor_id, is_in_bounds};
+use super::spare;
+use crate::enemy::combat::{health, phases, team};
+use crate::enemy::view::{FollowedPaths, NodeMomentum, NodeView, SavedAgent, SpareNeed};
+use crate::enemy::{events, life, register, scripting};
+use crate::runtime::actor_names;
+use crate::support::convert::{actor_id, actor_instance, is_in_bounds};
 use crate::support::save::LoadError;
-use crate::support::{save, state_names};
+use crate::support::{paths, save, state_names};
 use enemy_ai_core::base::ids::ActorId;
+use enemy_ai_core::base::names::Found;
 use enemy_ai_core::brain::Event;
 use enemy_ai_core::config::Role;
 use enemy_ai_core::rules::damage::Health;
 use enemy_ai_core::rules::transitions::StateId;
+use glam::Vec3;
 use godot::global::Error;
 use godot::prelude::*;
 use std::cell::RefCell;
@@ -45,6 +48,9 @@ pub fn check_save(view: &NodeView, saved: &SavedAgent) -> Result<(), LoadError> 
     if !is_in_bounds(saved.position) {
         return Err(LoadError::damaged("its position is out of range"));
     }
+    if saved.momentum.as_ref().is_some_and(|momentum| momentum.check().is_err()) {
+        return Err(LoadError::damaged("its momentum does not match its checksum"));
+    }
     let state = scripting::find_state(view, &saved.state)
         .filter(|state| view.role == Role::Hunter || state.suits_prey());
     let problem = || {
@@ -58,7 +64,13 @@ pub fn check_save(view: &NodeView, saved: &SavedAgent) -> Result<(), LoadError> 
 
 /// The save must have passed [`check_save`]. This reaches scripts.
 pub fn load(view: &Rc<NodeView>, saved: &SavedAgent) {
+    register::register(view);
     let Some(state) = scripting::find_state(view, &saved.state) else { return };
+    if state == StateId::Dead {
+        spare::keep(view);
+    } else if view.links().spare == SpareNeed::Made {
+        view.links().spare = SpareNeed::Wanted;
+    }
     let (before, last_target) = view.brain(|brain| (brain.state(), brain.target()));
     let (is_dead, vitals) = (state == StateId::Dead, health::vitals(view));
     let health = Health::full(saved.max_health).with_current(if is_dead { 0.0 } else { saved.health });
@@ -91,14 +103,12 @@ pub fn load(view: &Rc<NodeView>, saved: &SavedAgent) {
     life::begin(view);
     vitals.is_invulnerable.set(saved.invulnerable);
     if let Some((node, path)) = view.node().zip(saved.last_attacker.as_ref()) {
-        vitals.last_hit(|last| last.attacker = follow(&node, path));
+        vitals.last_hit(|last| last.attacker = paths::follow(&node, path).map(|found| found.instance_id()));
     }
     if let Some(body) = view.body().filter(|_| before == StateId::Dead && !is_dead) {
         body.rewind_animations();
     }
-    if let Some(body) = view.body() {
-        body.put(saved.position, saved.yaw, true);
-    }
+    put_back(view, saved);
     phases::enter(view, saved.phase.map(usize::from));
     if health_changed {
         vitals.announce_health();
@@ -106,17 +116,31 @@ pub fn load(view: &Rc<NodeView>, saved: &SavedAgent) {
     events::announce(view);
 }
 
+fn momentum_of(saved: &SavedAgent) -> Option<NodeMomentum> {
+    saved.momentum.as_ref()?.unpack().filter(|momentum: &NodeMomentum| is_in_bounds(momentum.origin))
+}
+
+fn put_back(view: &NodeView, saved: &SavedAgent) -> Option<()> {
+    let (body, momentum) = (view.body()?, momentum_of(saved));
+    let origin = momentum.as_ref().map_or(saved.position, |momentum| momentum.origin);
+    body.put(origin, saved.yaw, true);
+    view.optional_state().loaded_pose = Some([(origin, saved.yaw), (body.position()?, body.yaw())]);
+    let velocity = momentum?.velocity;
+    view.with_rig(|rig| rig.mover.set_velocity(if velocity.is_finite() { velocity } else { Vec3::ZERO }))
+}
+
 fn load_actors(view: &NodeView, saved: &SavedAgent, last_target: Option<ActorId>) -> FollowedPaths {
     let (Some(node), paths) = (view.node(), RefCell::new(Vec::new())) else { return Vec::new() };
     let find = |path: &str| {
-        let found = follow(&node, path);
+        let found = actor_names::find(&node, path);
         paths.borrow_mut().push((path.to_string(), found));
         found
     };
+    let find_node = |path: &str| find(path).and_then(actor_instance);
     let assigned_target =
-        saved.target.as_deref().and_then(|path| find(path).or(view.setup().assigned_target));
+        saved.target.as_deref().and_then(|path| find_node(path).or(view.setup().assigned_target));
     view.setup.borrow_mut().assigned_target = assigned_target;
-    let leader = saved.leader.as_deref().and_then(find);
+    let leader = saved.leader.as_deref().and_then(find_node);
     if leader.is_some() || saved.squad.is_some() {
         let mut setup = view.setup.borrow_mut();
         let optional = setup.optional.get_or_insert_default();
@@ -125,24 +149,33 @@ fn load_actors(view: &NodeView, saved: &SavedAgent, last_target: Option<ActorId>
     }
     view.brain(|brain| {
         brain.assign_target(assigned_target.map(actor_id));
-        brain.load_actors(&saved.brain, &|path| find(path).map(actor_id));
+        brain.load_actors(&saved.brain, &|path| find(path));
         if brain.target() != last_target && view.role == Role::Hunter {
             brain.announce(brain.target().map_or(Event::TargetLost, Event::TargetAcquired));
         }
     });
+    let (momentum, actors) = momentum_of(saved).map(|momentum| (momentum.agent, momentum.actors)).unzip();
+    let found = Found::new(&actors.unwrap_or_default(), &find);
+    team::tell_brain(view);
+    view.agent.in_simulation(|sim, id| sim.resume_agent(id, momentum, &|number| found.actor(number)));
     paths.into_inner()
 }
 
 /// A game loads its nodes one after another, so by the next tick a path may lead elsewhere.
 pub fn resolve_actors(view: &NodeView, node: &Node) {
-    if let Some((saved, paths)) = view.in_optional_state(|optional| optional.last_load.take())
-        && paths.iter().any(|(path, found)| follow(node, path).is_some_and(|now| Some(now) != *found))
-    {
-        let target = view.brain(|brain| brain.target());
-        load_actors(view, &saved, target);
-    }
+    resolve_for_now(view, node);
+    view.in_optional_state(|optional| optional.last_load.take());
 }
 
-fn follow(node: &Node, path: &str) -> Option<InstanceId> {
-    space::follow_path(node, path).map(|found| found.instance_id())
+/// As [`resolve_actors`], which still follows in the next tick.
+pub fn resolve_for_now(view: &NodeView, node: &Node) {
+    let Some((saved, mut paths)) = view.in_optional_state(|optional| optional.last_load.take()) else {
+        return;
+    };
+    if paths.iter().any(|(path, found)| actor_names::find(node, path).is_some_and(|now| Some(now) != *found))
+    {
+        let target = view.brain(|brain| brain.target());
+        paths = load_actors(view, &saved, target);
+    }
+    view.optional_state().last_load = Some((saved, paths));
 }

@@ -1,7 +1,10 @@
-//! Saving a brain and its body, and loading them.
+//! Saving and loading one brain with its body.
 
+pub mod founders;
 mod load;
 mod save;
+pub mod spare;
+mod wiring;
 
-pub use load::{check_save, load, load_state, resolve_actors};
+pub use load::{check_save, load, load_state, resolve_actors, resolve_for_now};
 pub use save::{save, save_state};

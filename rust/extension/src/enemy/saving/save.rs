@@ -1,12 +1,15 @@
 //! Writes a brain and its body down as plain data.
 
 use crate::enemy::combat::health;
-use crate::enemy::view::{NodeView, SavedAgent};
+use crate::enemy::view::{NodeMomentum, NodeView, SavedAgent};
+use crate::runtime::actor_names;
 use crate::space;
-use crate::space::actor_node;
 use crate::support::convert::lookup;
-use crate::support::{save, scene, state_names};
+use crate::support::{paths, save, state_names};
 use enemy_ai_core::agent::{Agent, Controller};
+use enemy_ai_core::base::ids::ActorId;
+use enemy_ai_core::base::names::Numbering;
+use enemy_ai_core::base::packed::Momentum;
 use enemy_ai_core::config::Role;
 use glam::Vec3;
 use godot::prelude::*;
@@ -26,6 +29,11 @@ pub fn save(view: &Rc<NodeView>) -> Option<SavedAgent> {
     let (origin, vitals) = (body.position()?, health::vitals(view));
     let (health, attacker) = (vitals.get(), vitals.last_attacker().and_then(space::of));
     let yaw = Some(body.yaw()).filter(|yaw| yaw.is_finite())?;
+    let unmoved =
+        view.in_optional_state(|optional| optional.loaded_pose.filter(|poses| poses[1] == (origin, yaw)));
+    let (origin, yaw) = unmoved.map_or((origin, yaw), |poses| poses[0]);
+    let name_of = &|id| actor_names::name_of(&node, id);
+    let momentum = momentum(view, origin, name_of);
     let has_own_route =
         lookup::<Node>(view.setup().patrol_route).is_some_and(|route| body.is_ancestor_of(&route));
     let has_hit =
@@ -33,9 +41,9 @@ pub fn save(view: &Rc<NodeView>) -> Option<SavedAgent> {
     let optional = view.setup().optional.clone();
     let optional = optional.as_deref();
     view.agent.with(|Agent { controller: Controller { brain, mover, .. }, .. }| {
-        // Whoever is saved in mid-jump is loaded on the far side, and not over the gap.
+        // Without its momentum, one in mid-jump is loaded on the far side, and not over the gap.
         let landing = mover.link().map(|[_, feet]| feet + Vec3::Y * body.measure().origin_height);
-        let mut saved = brain.save(&|id| scene::path_between(&node, &*actor_node(id)?));
+        let mut saved = brain.save(name_of);
         if has_hit {
             saved.end_strike();
         }
@@ -47,14 +55,21 @@ pub fn save(view: &Rc<NodeView>) -> Option<SavedAgent> {
             state: state_names::name(brain.state()).to_string(),
             previous_state: state_names::name(brain.previous_state()).to_string(),
             target: space::find(view.setup().assigned_target)
-                .and_then(|target| scene::path_between(&node, &target)),
+                .and_then(|target| paths::between(&node, &target)),
             own_route: if has_own_route { brain.patrol_route().to_vec() } else { Vec::new() },
             brain: saved,
             phase: optional.and_then(|optional| optional.phase).map(|phase| phase as u8),
             squad: optional.map(|optional| optional.squad.clone()).filter(|squad| !squad.is_empty()),
-            leader: optional.and_then(|optional| scene::path_between(&node, &*space::find(optional.leader)?)),
+            leader: optional.and_then(|optional| paths::between(&node, &*space::find(optional.leader)?)),
+            momentum,
             invulnerable: vitals.is_invulnerable.get(),
-            last_attacker: attacker.and_then(|attacker| scene::path_between(&node, &attacker)),
+            last_attacker: attacker.and_then(|attacker| paths::between(&node, &attacker)),
         })
     })
+}
+
+fn momentum(view: &NodeView, origin: Vec3, name_of: &dyn Fn(ActorId) -> Option<String>) -> Option<Momentum> {
+    let (numbering, velocity) = (Numbering::new(name_of), view.with_rig(|rig| rig.mover.velocity())?);
+    let agent = view.agent.in_simulation(|sim, id| sim.momentum_of(id, &|id| numbering.number(id)))?;
+    Some(Momentum::of(&NodeMomentum { agent, actors: numbering.into_names(), origin, velocity }))
 }

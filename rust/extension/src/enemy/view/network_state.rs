@@ -5,12 +5,12 @@ use crate::support::convert::is_in_bounds;
 use enemy_ai_core::base::net::{MotionReceiver, MotionSender};
 use enemy_ai_core::brain::Callout;
 use glam::Vec3;
-use godot::prelude::*;
+
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 /// Events are sent as counts, so that a report stands alone and a late joiner replays none.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Report {
     pub state: String,
     pub reason: String,
@@ -20,9 +20,17 @@ pub struct Report {
     pub amounts: Vec3,
     /// The start and the direction of the last shot.
     pub shot: Option<[Vec3; 2]>,
+    /// While it has no target: its suspicion in steps of [`SUSPICION_STEPS`], and of whom.
+    pub suspicion: Option<(u8, String)>,
+    /// The authority has no such enemy. That is never sent with a report.
+    #[serde(skip)]
+    pub is_gone: bool,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+/// Each step is a report, so there are few.
+pub const SUSPICION_STEPS: f32 = 20.0;
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Counts {
     pub swings: u32,
     pub hits_landed: u32,
@@ -38,13 +46,12 @@ pub struct Counts {
 }
 
 impl Report {
-    pub fn pack(&self) -> VarArray {
-        varray![&PackedByteArray::from(postcard::to_stdvec(self).unwrap_or_default())]
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_stdvec(self).unwrap_or_default()
     }
 
-    pub fn unpack(array: &VarArray) -> Option<Self> {
-        let report: Self =
-            postcard::from_bytes(array.get(0)?.try_to::<PackedByteArray>().ok()?.as_slice()).ok()?;
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        let report: Self = postcard::from_bytes(bytes).ok()?;
         let has_sound_shot = report.shot.is_none_or(|shot| shot.iter().all(|vector| is_in_bounds(*vector)));
         (report.amounts.is_finite() && report.amounts.y > 0.0 && has_sound_shot).then_some(report)
     }

@@ -85,8 +85,21 @@ pub struct Links {
     pub profile_health: Option<f32>,
     pub membership: Option<Membership>,
     pub is_announcing: bool,
+    /// Its synchronizers wait for each peer to have it.
+    pub is_gated: bool,
+    pub spare: SpareNeed,
     /// That of the change which handlers are being told of. The brain may be a state further on.
     pub announced_reason: Option<Cow<'static, str>>,
+}
+
+/// Whether a placed enemy leaves a copy of itself behind, for a load to bring back.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum SpareNeed {
+    #[default]
+    Unknown,
+    /// It is in a save.
+    Wanted,
+    Made,
 }
 
 /// What few views ever need, kept aside so that a crowd stays small.
@@ -98,6 +111,8 @@ pub struct OptionalState {
     pub faction_group: Option<StringName>,
     /// Kept until the next tick.
     pub last_load: Option<(SavedAgent, FollowedPaths)>,
+    /// The origin and the yaw that it was loaded with, and what rounding has made of them.
+    pub loaded_pose: Option<[(Vec3, f32); 2]>,
     pub mirror: Mirror,
     /// The leader that its body passes through, and that one's health at the last look.
     pub followed: Option<InstanceId>,

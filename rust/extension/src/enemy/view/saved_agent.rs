@@ -1,9 +1,11 @@
 //! A brain and its body as plain data.
 
+use enemy_ai_core::base::ids::ActorId;
+use enemy_ai_core::base::packed::Momentum;
 use enemy_ai_core::brain::SavedBrain;
 use enemy_ai_core::rules::leash::PatrolPoint;
+use enemy_ai_core::sim::AgentMomentum;
 use glam::Vec3;
-use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// The names of these fields are part of the saved format.
@@ -31,7 +33,20 @@ pub struct SavedAgent {
     pub squad: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub leader: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub momentum: Option<Momentum>,
+}
+
+/// What a [`SavedAgent`]'s momentum holds.
+#[derive(Serialize, Deserialize)]
+pub struct NodeMomentum {
+    pub agent: AgentMomentum,
+    /// The names of the actors that it numbers.
+    pub actors: Vec<String>,
+    /// In mid-jump, this is not the saved `position`.
+    pub origin: Vec3,
+    pub velocity: Vec3,
 }
 
 /// Each path of a save, with where it led.
-pub type FollowedPaths = Vec<(String, Option<InstanceId>)>;
+pub type FollowedPaths = Vec<(String, Option<ActorId>)>;

@@ -140,3 +140,12 @@ impl NavMesh {
         NavPoint { triangle: index, at: triangle.surface_at(at) }
     }
 }
+
+impl NavMesh {
+    /// Gives a point out of a save its triangle again. False if it is no longer on the mesh.
+    pub(crate) fn relocate(&self, point: &mut NavPoint, access: Access) -> bool {
+        const SAME_PLACE: f32 = 0.02;
+        let found = self.locate(point.at, access).filter(|found| found.at.distance(point.at) < SAME_PLACE);
+        found.map(|found| point.triangle = found.triangle).is_some()
+    }
+}

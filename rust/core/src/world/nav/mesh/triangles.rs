@@ -7,6 +7,7 @@ use crate::world::nav::obstacles::{Access, Barriers, Door, Obstacle, ObstacleId,
 use crate::world::spatial::Bvh;
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
@@ -17,8 +18,10 @@ pub const NONE: u32 = u32::MAX;
 const DOOR_TOLL: f32 = 2.0;
 
 /// A point on the mesh. The triangle tells stacked floors apart.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NavPoint {
+    /// Another copy of the mesh numbers them otherwise.
+    #[serde(skip, default = "no_triangle")]
     pub triangle: u32,
     pub at: Vec3,
 }
@@ -346,4 +349,8 @@ impl NavMesh {
         let count = (self.revision - since) as usize;
         count > self.history.len() || self.history.iter().rev().take(count).flatten().any(matters)
     }
+}
+
+fn no_triangle() -> u32 {
+    NONE
 }

@@ -4,12 +4,12 @@ use super::access::Barriers;
 use super::outline::Outline;
 use crate::base::ids::ActorId;
 
-/// The host chooses the numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+/// The host chooses the numbers, above 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ObstacleId(pub u64);
 
 /// A door while it is shut.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Door {
     pub is_locked: bool,
     /// Whom to attack to break it down, if it can be.

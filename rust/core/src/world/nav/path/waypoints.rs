@@ -1,9 +1,11 @@
 //! A path, as its corners.
 
-use crate::world::nav::mesh::{NONE, NavPoint};
+use crate::world::nav::mesh::{NONE, NavMesh, NavPoint};
+use crate::world::nav::obstacles::Access;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Waypoint {
     /// The triangle is [`NONE`] where the path did not come from a navmesh.
     pub spot: NavPoint,
@@ -21,7 +23,7 @@ impl Waypoint {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum PathEnd {
     #[default]
     AtGoal,
@@ -32,7 +34,7 @@ pub(crate) enum PathEnd {
 }
 
 /// The corners still ahead of a walker.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Path {
     points: Vec<Waypoint>,
     next: usize,
@@ -67,6 +69,11 @@ impl Path {
 
     pub(crate) fn carry(&mut self, carried: impl Fn(Vec3) -> Vec3) {
         self.points[self.next..].iter_mut().for_each(|point| point.spot.at = carried(point.spot.at));
+    }
+
+    /// As [`NavMesh::relocate`].
+    pub(crate) fn relocate(&mut self, mesh: &NavMesh, access: Access) -> bool {
+        self.points.iter_mut().all(|point| mesh.relocate(&mut point.spot, access))
     }
 
     pub fn is_partial(&self) -> bool {

@@ -199,6 +199,23 @@ impl Mover for Mover3D {
         self.ground_speed
     }
 
+    fn velocity(&self) -> Vec3 {
+        match &self.kind {
+            Kind::Character(body) => to_core(body.get_velocity()),
+            Kind::Rigid(body, _) => to_core(body.get_linear_velocity()),
+            Kind::Plain => Vec3::ZERO,
+        }
+    }
+
+    fn set_velocity(&mut self, velocity: Vec3) {
+        match &mut self.kind {
+            Kind::Character(body) => body.set_velocity(to_engine(velocity)),
+            Kind::Rigid(body, _) => body.set_linear_velocity(to_engine(velocity)),
+            Kind::Plain => {}
+        }
+        self.shown_velocity = flat(velocity);
+    }
+
     fn ground_mask(&self) -> u32 {
         self.ground_mask
     }

@@ -5,8 +5,8 @@ use enemy_ai_core::world::nav::obstacles::{Obstacle, ObstacleId};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub(super) fn fresh_id() -> ObstacleId {
-    static LAST: AtomicU64 = AtomicU64::new(0);
-    ObstacleId(LAST.fetch_add(1, Ordering::Relaxed))
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    ObstacleId(NEXT.fetch_add(1, Ordering::Relaxed))
 }
 
 pub(super) struct Placing<'a> {

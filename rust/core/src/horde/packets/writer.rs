@@ -1,0 +1,130 @@
+//! Tells one peer what it does not know yet.
+
+use super::format::{Content, Entry, Packet, Status, TINT_STEPS, steps, to_steps};
+use crate::base::ids::EnemyId;
+use crate::base::math::yaw_of;
+use crate::horde::members::Horde;
+use crate::horde::rows::Presence;
+use glam::{IVec3, Vec3};
+use rustc_hash::FxHashMap;
+use std::f32::consts::TAU;
+
+/// So many fit a packet that no network splits, however large their numbers.
+const ENTRIES_A_PACKET: usize = 44;
+/// So many fit one that every kind of connection takes.
+const IDS_A_PACKET: usize = 2000;
+/// An entry is reckoned at this many bytes, and an arrival at this many.
+const USUAL_BYTES: [usize; 2] = [12, 15];
+/// Those within this many metres of their goal are sent in every round that has room.
+const NEAR_DISTANCE: f32 = 20.0;
+/// One who has not changed is sent once in so many rounds, for the sake of losses.
+const REPEAT_ROUNDS: u32 = 20;
+
+#[derive(Clone, Copy)]
+struct Sent {
+    place: IVec3,
+    yaw: u8,
+    status: Status,
+    tint: [u8; 3],
+    is_dead: bool,
+    round: u32,
+}
+
+#[derive(Default)]
+pub struct PacketWriter {
+    sent: FxHashMap<EnemyId, Sent>,
+    deaths: Vec<u32>,
+    early_deaths: Vec<(u32, [i32; 3])>,
+    round: u32,
+}
+
+impl Sent {
+    fn of(horde: &Horde, index: usize, round: u32) -> Self {
+        let (motion, member) = (&horde.motions[index], &horde.members[index]);
+        let (state, health) = (member.brain.state().place(), (member.health.share() * 255.0).ceil() as u8);
+        Self {
+            place: to_steps(motion.feet),
+            yaw: (yaw_of(motion.facing) / TAU * 256.0) as i32 as u8,
+            status: Status { state: state | member.swings << 4, attack: member.brain.last_attack(), health },
+            tint: (horde.looks[index].tint * TINT_STEPS).round().as_u8vec3().into(),
+            is_dead: motion.presence == Presence::Dead,
+            round,
+        }
+    }
+}
+
+impl PacketWriter {
+    /// A corpse may be gone before the next round, and a load makes corpses of whom nobody must be told.
+    pub fn note_death(&mut self, id: EnemyId, feet: Vec3) {
+        match self.sent.get_mut(&id).filter(|sent| !sent.is_dead) {
+            Some(sent) => {
+                sent.is_dead = true;
+                self.deaths.push(id.0);
+            }
+            None => self.early_deaths.push((id.0, to_steps(feet).into())),
+        }
+    }
+
+    /// One round, of about this many bytes at the most. What matters most goes first. Deaths and removals take a
+    /// byte or two each, and never wait.
+    pub fn write(&mut self, horde: &Horde, bytes: usize) -> Vec<Packet> {
+        self.round += 1;
+        let mut removed: Vec<_> =
+            self.sent.extract_if(|id, _| horde.index_of(*id).is_none()).map(|gone| gone.0.0).collect();
+        removed.sort_unstable();
+        self.deaths.sort_unstable();
+        let mut packets: Vec<_> =
+            self.deaths.chunks(IDS_A_PACKET).map(|ids| Content::Deaths(steps(ids))).collect();
+        packets.extend(self.early_deaths.chunks(IDS_A_PACKET).map(|run| Content::EarlyDeaths(run.into())));
+        packets.extend(removed.chunks(IDS_A_PACKET).map(|ids| Content::Removals(steps(ids))));
+        (self.deaths, self.early_deaths) = Default::default();
+
+        let (arrivals, moves) = self.choose(horde, bytes);
+        for run in arrivals.chunks(ENTRIES_A_PACKET) {
+            packets.push(Content::Arrivals(self.entries(horde, run).collect()));
+        }
+        for run in moves.chunks(ENTRIES_A_PACKET) {
+            packets.push(Content::Moves(self.entries(horde, run).map(|entry| entry.0).collect()));
+        }
+        packets.into_iter().map(Packet).collect()
+    }
+
+    /// The rows of those who arrive, and of those who move.
+    fn choose(&self, horde: &Horde, bytes: usize) -> (Vec<usize>, Vec<usize>) {
+        let urgency = |index: usize| {
+            let (now, motion) = (Sent::of(horde, index, self.round), &horde.motions[index]);
+            let is_known = |last: &&Sent| (last.is_dead, last.tint) == (now.is_dead, now.tint);
+            let last = self.sent.get(&motion.id).filter(is_known);
+            let weight = match last {
+                None => 64,
+                Some(last) if now.status != last.status && !now.is_dead => 64,
+                Some(last) if (now.place, now.yaw) == (last.place, last.yaw) => {
+                    u32::from(self.round - last.round >= REPEAT_ROUNDS)
+                }
+                _ if motion.remaining < NEAR_DISTANCE => 16,
+                _ => 2,
+            };
+            let waited = last.map_or(REPEAT_ROUNDS + self.round, |last| self.round - last.round).min(1 << 16);
+            (weight > 0).then(|| (std::cmp::Reverse(weight * waited), index, last.is_none()))
+        };
+        let mut due: Vec<_> = (0..horde.len()).filter_map(urgency).collect();
+        let most = (bytes / USUAL_BYTES[usize::from(due.iter().any(|row| row.2))]).max(1);
+        if due.len() > most {
+            due.select_nth_unstable(most);
+            due.truncate(most);
+        }
+        due.sort_unstable_by_key(|row| row.1);
+        let rows = |arrives: bool| due.iter().filter(|row| row.2 == arrives).map(|row| row.1).collect();
+        (rows(true), rows(false))
+    }
+
+    fn entries(&mut self, horde: &Horde, rows: &[usize]) -> impl Iterator<Item = (Entry, [u8; 3])> {
+        let mut last_place = IVec3::ZERO;
+        rows.iter().map(move |&index| {
+            let (id, now) = (horde.motions[index].id, Sent::of(horde, index, self.round));
+            self.sent.insert(id, now);
+            let step = now.place - std::mem::replace(&mut last_place, now.place);
+            (Entry(id.0, step.into(), now.yaw, now.status), now.tint)
+        })
+    }
+}

@@ -1,0 +1,165 @@
+//! The save as a whole, and the order in which a load puts things back.
+
+use super::air::Air;
+use super::level::Level;
+use super::origin::{Origin, Revival, find};
+use super::savers::{Load, Saver, is_leaving, nodes_under, savers};
+use super::settings::{Reader, Settings, Writer};
+use crate::enemy::NodeView;
+use crate::enemy::saving::{self, founders, spare};
+use crate::nodes::volume_state::VolumeState;
+use crate::support::save::LoadError;
+use crate::support::{paths, scene};
+use crate::{space, spawner};
+use godot::prelude::*;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::collections::{BTreeMap, BTreeSet};
+
+pub const CLASS: &str = "AIServer";
+
+/// Every name in these types is part of the saved format. Paths start at the root. Version 1 had only the `nodes`.
+#[derive(Serialize, Deserialize)]
+pub struct SavedWorld {
+    nodes: BTreeMap<String, Entry>,
+    #[serde(default)]
+    level: Option<Level>,
+    #[serde(default)]
+    volumes: BTreeMap<String, VolumeState>,
+    /// For each world that is under the root.
+    #[serde(default)]
+    air: Vec<Air>,
+    #[serde(default)]
+    settings: Vec<Settings>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    /// What its own `save_state` holds.
+    state: Value,
+    /// It is part of a spawned enemy, and so exists only once that has been loaded.
+    is_nested: bool,
+    /// How to make a placed enemy again, should it have gone since.
+    origin: Option<Origin>,
+}
+
+fn is_nested(node: &Gd<Node>, root: &Gd<Node>) -> bool {
+    scene::ancestry(node.clone()).take_while(|node| node != root).any(|node| spawner::is_spawned(&node))
+}
+
+/// Those that have only just been added count as founders too.
+fn settled_savers(root: &Gd<Node>) -> Vec<(String, Gd<Node>, Saver)> {
+    let all = savers(root);
+    all.iter()
+        .filter(|it| !is_nested(&it.1, root))
+        .filter_map(|it| it.2.brain())
+        .for_each(|view| _ = founders::note(view));
+    all
+}
+
+/// `None` if the root is not in the tree.
+pub fn save(root: Option<Gd<Node>>) -> Option<SavedWorld> {
+    let root = root.filter(scene::is_in_tree)?;
+    let (all, mut settings) = (settled_savers(&root), Writer::new(&root));
+    let mut sorted: Vec<_> = all.iter().collect();
+    sorted.sort_by_key(|saver| &saver.0);
+    let entry = |(path, node, saver): &&(String, Gd<Node>, Saver)| {
+        let (state, is_nested) = (saver.save()?, is_nested(node, &root));
+        let placed = saver.brain().filter(|_| !is_nested).inspect(|view| _ = spare::want(view));
+        Some((
+            path.clone(),
+            Entry {
+                state,
+                is_nested,
+                origin: placed.and_then(|view| Origin::of(view, &root, &mut settings)),
+            },
+        ))
+    };
+    let nodes = sorted.iter().filter_map(entry).collect();
+    let mut worlds = Vec::new();
+    let in_space =
+        std::iter::once(root.clone()).chain(sorted.iter().map(|it| it.1.clone())).filter_map(space::of);
+    let is_new = |near: &space::Spatial| {
+        near.world().filter(|world| !worlds.contains(world)).map(|world| worlds.push(world)).is_some()
+    };
+    let air = in_space.filter(is_new).filter_map(|near| Air::of(&root, &near, &mut settings)).collect();
+    let volume = |node| {
+        VolumeState::of(&node)
+            .filter(|_| !is_leaving(&node))
+            .and_then(|state| Some((paths::between(&root, &node)?, state)))
+    };
+    let level = Level::of(&root);
+    level.name(&root);
+    Some(SavedWorld {
+        nodes,
+        level: Some(level),
+        volumes: nodes_under(&root).filter_map(volume).collect(),
+        air,
+        settings: settings.listed,
+    })
+}
+
+pub fn load(root: Option<Gd<Node>>, saved: SavedWorld) -> Result<(), LoadError> {
+    let SavedWorld { nodes, level, volumes, air, settings } = saved;
+    let root = root
+        .filter(scene::is_in_tree)
+        .ok_or_else(|| LoadError::unready("its root is not in the tree. Add it first."))?;
+    let present = settled_savers(&root);
+    level.iter().try_for_each(|level| level.check(&root, |path| nodes.contains_key(path)))?;
+    air.iter().try_for_each(Air::check)?;
+    let (nested, placed): (Vec<_>, Vec<_>) = nodes.into_iter().partition(|(_, entry)| entry.is_nested);
+    let (mut revivals, mut loads, mut kept) = (Vec::new(), Vec::new(), BTreeSet::new());
+    for (path, entry) in placed {
+        if let Some((node, load)) = prepare(&root, &path, entry, &mut revivals)? {
+            kept.insert(node);
+            loads.push(load);
+        }
+    }
+
+    level.iter().for_each(|level| level.name(&root));
+    // Whoever is not in the save had died by then, or has come since.
+    let others =
+        present.iter().filter(|(_, node, _)| !kept.contains(&node.instance_id()) && !is_nested(node, &root));
+    for view in others.filter_map(|saver| saver.2.brain()) {
+        spare::keep(view);
+        view.body().into_iter().for_each(|mut body| body.queue_free());
+        view.leave_world();
+    }
+    let settings = &mut Reader::new(&root, &settings);
+    revivals.iter_mut().for_each(|revival| _ = revival.carry_out(settings));
+    let mut rest: Vec<_> = loads.into_iter().filter_map(|load| load()).collect();
+    for (path, entry) in nested.into_iter().filter(|_| scene::is_in_tree(&root)) {
+        let load = find(&root, &path).and_then(Saver::of).and_then(|saver| saver.prepare(entry.state).ok());
+        rest.extend(load.and_then(|load| load()));
+    }
+    rest.into_iter().for_each(|finish| finish());
+    for (path, state) in volumes.iter().filter(|_| scene::is_in_tree(&root)) {
+        find(&root, path).and_then(|node| state.give_to(&node));
+    }
+    if scene::is_in_tree(&root) {
+        let brains = nodes_under(&root).filter_map(|node| Some((NodeView::of(node.clone())?, node)));
+        brains.for_each(|(view, node)| saving::resolve_for_now(&view, &node));
+    }
+    air.iter().filter(|_| scene::is_in_tree(&root)).for_each(|air| _ = air.load(&root, settings));
+    Ok(())
+}
+
+/// With the node that it is for. `None` for a corpse that has gone since, and cannot be made again.
+fn prepare(
+    root: &Gd<Node>,
+    path: &str,
+    entry: Entry,
+    revivals: &mut Vec<Revival>,
+) -> Result<Option<(InstanceId, Load)>, LoadError> {
+    let node = find(root, path).filter(|node| Saver::of(node.clone()).is_some()).or_else(|| {
+        revivals.push(Revival::of(root, path, entry.origin.as_ref())?);
+        revivals.last()?.brain()
+    });
+    match node.and_then(|node| Some((node.instance_id(), Saver::of(node)?))) {
+        Some((node, saver)) => Ok(Some((node, saver.prepare(entry.state)?))),
+        None if entry.state["state"] == "dead" => Ok(None),
+        None => Err(LoadError::misfit(format!(
+            "the save has \"{path}\", which is missing. Load the level again first."
+        ))),
+    }
+}
