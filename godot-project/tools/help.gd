@@ -2,11 +2,13 @@
 extends RefCounted
 ## The addon's public classes and members, and their F1 help.
 
+const INTERNAL: Array[String] = ["EnemyAIEditorPlugin", "AINetworkHub"]
+
 
 static func classes() -> Array[String]:
 	var found: Array[String] = []
 	for title in ClassDB.get_class_list():
-		if ClassDB.class_get_api_type(title) == ClassDB.API_EXTENSION and "Editor" not in title:
+		if ClassDB.class_get_api_type(title) == ClassDB.API_EXTENSION and title not in INTERNAL:
 			found.append(title)
 	found.sort()
 	return found

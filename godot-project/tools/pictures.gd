@@ -25,7 +25,7 @@ func _initialize() -> void:
 	RenderingServer.render_loop_enabled = false
 	await process_frame
 	await _film_showcase()
-	for title: String in ["arena", "stealth", "tag", "outbreak", "meadow", "horde"]:
+	for title: String in ["arena", "stealth", "tag", "outbreak", "meadow", "horde", "coop"]:
 		_open(title)
 		await call("_play_" + title)
 		await _save(title, PICTURE_SIZE)
@@ -97,6 +97,24 @@ func _play_horde() -> void:
 	await _wait(6.0)
 	_press(&"fire")
 	await _wait(0.35)
+
+
+func _play_coop() -> void:
+	var world := SubViewport.new()
+	world.own_world_3d = true
+	root.add_child(world)
+	set_multiplayer(SceneMultiplayer.new(), world.get_path())
+	world.add_child(load(current_scene.scene_file_path).instantiate())
+	await _wait(0.1)
+	current_scene.get_node(^"Session").host("127.0.0.1")
+	world.get_child(0).get_node(^"Session").join("127.0.0.1")
+	await _wait(6.0, OS.delay_msec.bind(1))
+	_player = current_scene.get_node(^"Players/1")
+	await _wait(2.0, _walk_to.bind(Vector3(0.0, 0.0, 2.0)))
+	_lean("move", Vector3.BACK)
+	_lean("aim", Vector3.FORWARD)
+	_press(&"fire")
+	await _wait(1.02, OS.delay_msec.bind(1))
 
 
 func _open(title: String) -> void:

@@ -1,6 +1,6 @@
 extends "res://tests/support/demo_case.gd"
 
-const SCENES = ["Showcase", "Arena", "Stealth", "Tag", "Outbreak", "Meadow", "Horde"]
+const SCENES = ["Showcase", "Arena", "Stealth", "Tag", "Outbreak", "Meadow", "Horde", "Coop"]
 
 
 func test_the_gamepad_reaches_every_scene():

@@ -208,7 +208,7 @@ func test_a_save_goes_through_json_and_through_save_world():
 		check(node.spawn(Vector3(9, 0, 9)) > later, "no id is used again")
 		await wait(1)
 		check(node.get_enemy_position(ids[1]).z < before[1].z - 2, "it goes on")
-	saves[0].enemies[1].id = saves[0].enemies[0].id
+	saves[0].blocks.append(saves[0].blocks[0])
 	equal([node.load_state(saves[0]), node.get_alive_count()], [ERR_INVALID_DATA, 9], "a bad save")
 	expect_message("load_state changed nothing")
 

@@ -134,3 +134,29 @@ func test_a_client_keeps_its_gait_when_positions_come_seldom():
 	equal([clips, animations.current_animation], [[], &"run"], "the changes, and the clip")
 	between(animations.speed_scale, 0.95, 1.05, "the playback speed")
 	await until(func(): return animations.current_animation == "idle", 0.4, "it stands")
+
+
+func test_a_client_sees_the_suspicion_that_the_host_sees():
+	var server = host()
+	var remote = client()
+	var body = server.spawn_at(Vector3(0, 0, 10))
+	var brain = body.get_node("Brain")
+	brain.profile = Build.with(brain.profile.duplicate(), STILL.merged({detection_time = 20}))
+	var copy = (await arrival_of(body, remote)).get_node("Brain")
+	await in_real_time(func(): return copy.get_suspicion() > 0.3, "it grows suspicious")
+	between(copy.get_suspicion() - brain.get_suspicion(), -0.1, 0.1, "the difference")
+
+
+func test_a_client_sees_the_markers_and_the_counts_of_a_spawner():
+	var marker = Build.pack(Build.with(Node3D.new(), {name = "Marker"}))
+	var spawners = [host(), client()]
+	var find = func(spawner): return spawner.find_child("Marker*", true, false)
+	var shows = func(spawner): return find.call(spawner) != null and find.call(spawner).visible
+	for spawner in spawners:
+		Build.with(spawner, {telegraph_scene = marker, spawn_delay = 3, max_alive = 1})
+	spawners[0].start()
+	if await in_real_time(func(): return spawners.all(shows), "both show a marker"):
+		var places = spawners.map(func(spawner): return find.call(spawner).global_position)
+		equal(places[1], places[0], "the marker's place")
+	await in_real_time(func(): return spawners[1].get_alive_count() == 1, "the enemy is counted")
+	check(not shows.call(spawners[1]), "the marker has gone")

@@ -1,10 +1,7 @@
 extends "res://tests/support/network_case.gd"
 ## With network_motion replicated in place of the transform.
 
-const Relay = preload("res://tests/support/relay.gd")
-
 var _relay
-var _next_tick = 0
 
 
 func _init():
@@ -12,16 +9,8 @@ func _init():
 
 
 func client_peer():
-	_relay = add(Relay.new(_worlds[0][1].host.get_local_port()))
-	var peer = ENetMultiplayerPeer.new()
-	peer.create_client("127.0.0.1", _relay.port())
-	return peer
-
-
-## ENet sends a lost packet again by the real clock, so the game must not run faster than that.
-func keep_real_time():
-	_next_tick = maxi(_next_tick + roundi(TICK * 1e6), Time.get_ticks_usec())
-	OS.delay_usec(maxi(0, _next_tick - Time.get_ticks_usec()))
+	_relay = relay()
+	return peer_for(_relay.port())
 
 
 func bytes_a_second(count, seconds, each_tick = Callable()):

@@ -224,3 +224,34 @@ func test_a_promoted_member_and_the_corpses_come_back_without_dying_again():
 			equal(told.map(func(list): return list.size()), [0, 0, 1], "the signals")
 			equal([node.get_enemy_state(2), spawner.get_pooled_count()], [&"", 1], "the corpses")
 		await clear()
+
+
+func test_a_save_in_the_frame_of_a_death_keeps_the_dead_down_however_often_it_is_loaded():
+	var root = new_level()
+	await wait(0.2)
+	var spawner = root.get_node("Spawner")
+	var spawned = [Vector3(-9, 0, 0), Vector3(-9, 0, 5)].map(spawner.spawn_at)
+	var saves = []
+	var boss = root.get_node("Guard0/EnemyFSM")
+	boss.died.connect(func(): saves.append(through_json(AIServer.save_world(root))))
+	spawned[0].get_node("EnemyFSM").take_damage(999, null)
+	boss.take_damage(999, null)
+	await wait(TICK)
+	var is_alive = func(brain): return brain.get_state() != &"dead" and brain.can_process()
+	for attempt in 4:
+		if attempt == 2:
+			await clear()
+			root = new_level()
+		equal(AIServer.load_world(root, saves.back()), OK, "the result")
+		var brains = root.find_children("*", "EnemyFSM", true, false)
+		var deaths = brains.map(func(brain): return record(brain.died))
+		var dead = brains.filter(func(brain): return brain.get_state() == &"dead")
+		var places = dead.map(func(brain): return brain.global_position)
+		equal(brains.filter(is_alive).size(), 3, "the living at once")
+		await wait(0.3)
+		equal(root.find_children("*", "EnemyFSM", true, false).filter(is_alive).size(), 3, "later")
+		equal(deaths.filter(func(list): return not list.is_empty()), [], "deaths that are told again")
+		equal(dead.size(), 2, "the corpses")
+		for index in dead.size():
+			between(flat_distance(dead[index].global_position, places[index]), 0, 0.01, "a corpse's walk")
+		saves.append(through_json(AIServer.save_world(root)))

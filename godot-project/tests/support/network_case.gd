@@ -1,9 +1,12 @@
 extends "res://tests/support/case.gd"
 ## A host and a client in one process, each in a world of its own, over the loopback.
 
+const Relay = preload("res://tests/support/relay.gd")
+
 var enemy_scene = preload("res://tests/fixtures/enemy.tscn")
 
 var _worlds = []
+var _next_tick = 0
 
 
 func _exit_tree():
@@ -37,14 +40,35 @@ func host():
 	return Build.with(join(peer), {autostart = false})
 
 
-func client_peer():
+func relay():
+	return add(Relay.new(_worlds[0][1].host.get_local_port()))
+
+
+func peer_for(port):
 	var peer = ENetMultiplayerPeer.new()
-	peer.create_client("127.0.0.1", _worlds[0][1].host.get_local_port())
+	peer.create_client("127.0.0.1", port)
 	return peer
+
+
+func client_peer():
+	return peer_for(_worlds[0][1].host.get_local_port())
 
 
 func client():
 	return join(client_peer())
+
+
+## ENet sends a lost packet again by the real clock, so the game must not run faster than that.
+func keep_real_time():
+	_next_tick = maxi(_next_tick + roundi(TICK * 1e6), Time.get_ticks_usec())
+	OS.delay_usec(maxi(0, _next_tick - Time.get_ticks_usec()))
+
+
+func in_real_time(condition, what):
+	var check_slowly = func():
+		OS.delay_msec(1)
+		return condition.call()
+	return await until(check_slowly, 20, what)
 
 
 ## The network runs in real time, and the test far faster.

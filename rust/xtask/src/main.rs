@@ -28,12 +28,13 @@ const USAGE: &str = "\
 Usage: cargo xtask <command>
 
   demo [-- GODOT ARGUMENTS]     build the optimised addon and play the demo
+  demo host|join [ADDRESS]      play the co-op scene; the address is the host's, or else 127.0.0.1
   editor [-- GODOT ARGUMENTS]   build the addon and open the demo in the editor
   test [FILTER]                 run the linters, the Rust tests and the engine tests
   test package --zip FILE       install, run and export a zip that is already built
   emulate [windows|arm64]       load the libraries and test the core under Wine and qemu
   stress [FILTER]               run the chases, the monkey and the soak at full size
-  bench NAME [--docs]           run characters, flee, flying, growth, levels, tactics or horde (instanced and nodes);
+  bench NAME [--docs]           run characters, flee, flying, growth, levels, saving, tactics or horde (instanced and nodes);
                                 --docs puts its figures into docs/
   bench horde --against ZIP     time hordes and nodes in turn with this build and an earlier package
   build                         build the addon into godot-project/addons/enemy_ai
@@ -60,6 +61,8 @@ fn run(arguments: &[&str]) -> Result<()> {
     match arguments {
         ["demo"] => play(&[]),
         ["demo", "--", rest @ ..] => play(rest),
+        ["demo", role @ ("host" | "join")] => play_together(role, "127.0.0.1"),
+        ["demo", role @ ("host" | "join"), address] => play_together(role, address),
         ["editor"] => edit(&[]),
         ["editor", "--", rest @ ..] => edit(rest),
         ["test"] => test::run(""),
@@ -94,6 +97,10 @@ fn package(libraries: Libraries) -> Result<()> {
 fn play(passed_on: &[&str]) -> Result<()> {
     let godot = engine::find_or_fetch()?;
     process::run(Project::checkout_with(addon::Flavour::Counting)?.command(&godot).args(passed_on))
+}
+
+fn play_together(role: &str, address: &str) -> Result<()> {
+    play(&["res://demo/coop/coop.tscn", "--", &format!("--{role}={address}")])
 }
 
 fn edit(passed_on: &[&str]) -> Result<()> {

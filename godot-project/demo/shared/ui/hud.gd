@@ -28,11 +28,9 @@ func _ready() -> void:
 	_show_controls(false)
 	_fit_window()
 	get_viewport().size_changed.connect(_fit_window)
-	health_bar.visible = health != null
+	health_bar.hide()
 	if health:
-		health.health_changed.connect(_on_health_changed)
-		health.damaged.connect(_flash_wound.unbind(2))
-		health.died.connect(announce_end.bind("You fell"))
+		show_health(health)
 
 
 func _input(event: InputEvent) -> void:
@@ -44,6 +42,15 @@ func _input(event: InputEvent) -> void:
 func _notification(what: int) -> void:
 	if what in [NOTIFICATION_PAUSED, NOTIFICATION_UNPAUSED] and banner:
 		banner.self_modulate.a = float(what == NOTIFICATION_UNPAUSED)
+
+
+func show_health(of_player: AIHealth) -> void:
+	health = of_player
+	health_bar.show()
+	health_bar.ratio = 1.0
+	health.health_changed.connect(_on_health_changed)
+	health.damaged.connect(_flash_wound.unbind(2))
+	health.died.connect(announce_end.bind("You fell"))
 
 
 func show_status(bbcode: String) -> void:

@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use lz4_flex::frame::{BlockSize, FrameDecoder, FrameEncoder, FrameInfo};
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use std::io::{Read, Write};
 
 /// Nothing that is packed comes near this many bytes.
@@ -18,7 +18,39 @@ const MOMENTUM_LAYOUT: u32 = 1;
 /// and only the last may be left out.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Packed {
+    #[serde(deserialize_with = "text_or_words")]
     packed: String,
+}
+
+/// A host may keep the words themselves, as numbers.
+fn text_or_words<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "text, or a list of whole numbers")]
+    enum Form {
+        Text(String),
+        Words(Vec<i32>),
+    }
+    Ok(match Form::deserialize(deserializer)? {
+        Form::Text(text) => text,
+        Form::Words(words) => words_to_text(&words),
+    })
+}
+
+pub fn words_to_text(words: &[i32]) -> String {
+    BASE64_STANDARD.encode(words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>())
+}
+
+pub fn text_to_words(text: &str) -> Option<Vec<i32>> {
+    Some(
+        BASE64_STANDARD
+            .decode(text)
+            .ok()?
+            .as_chunks()
+            .0
+            .iter()
+            .map(|word| i32::from_le_bytes(*word))
+            .collect(),
+    )
 }
 
 /// What an enemy was in the middle of, and can work out again within a moment: its path, its footwork, the timers

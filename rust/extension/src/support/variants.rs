@@ -1,29 +1,27 @@
 //! Between JSON's values and the engine's.
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
+use super::convert::widen;
+use enemy_ai_core::base::packed::{text_to_words, words_to_text};
 use godot::prelude::*;
 use serde_json::Value;
 
 pub const DEEPEST: usize = 16;
 const LARGEST_NUMBER: f64 = 1e10;
+/// The engine's JSON rounds smaller ones, and a save must be the same after it has been through that.
+const SMALLEST_NUMBER: f64 = 1e-6;
 /// The key of a [`enemy_ai_core::base::packed::Packed`] text. The engine takes four bytes for each letter, so from this
 /// length it gets the bytes themselves, in the one kind of compact array that survives its JSON.
 const PACKED: &str = "packed";
 const LONG_TEXT: usize = 4096;
 
 fn to_words(text: &str) -> Option<Variant> {
-    let bytes = BASE64_STANDARD.decode(text).ok()?;
-    let words: Vec<_> = bytes.as_chunks().0.iter().map(|word| i32::from_le_bytes(*word)).collect();
-    Some(PackedInt32Array::from(words.as_slice()).to_variant())
+    Some(PackedInt32Array::from(text_to_words(text)?.as_slice()).to_variant())
 }
 
 fn from_words(words: &Variant) -> Value {
     let words: PackedInt32Array =
         godot::global::type_convert(words, VariantType::PACKED_INT32_ARRAY.ord().into()).to();
-    BASE64_STANDARD
-        .encode(words.as_slice().iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>())
-        .into()
+    words_to_text(words.as_slice()).into()
 }
 
 pub fn to_variant(value: Value) -> Variant {
@@ -32,8 +30,8 @@ pub fn to_variant(value: Value) -> Variant {
         Value::Bool(flag) => flag.to_variant(),
         Value::Number(number) => {
             let real = || {
-                crate::support::convert::widen(number.as_f64().unwrap_or(0.0) as f32)
-                    .clamp(-LARGEST_NUMBER, LARGEST_NUMBER)
+                let real = number.as_f64().filter(|real| real.abs() >= SMALLEST_NUMBER).unwrap_or(0.0);
+                widen(real as f32).clamp(-LARGEST_NUMBER, LARGEST_NUMBER)
             };
             number.as_i64().map_or_else(|| real().to_variant(), |whole| whole.to_variant())
         }

@@ -2,7 +2,7 @@
 
 use super::report::{Figure, Report, target};
 use super::runner::{Bench, number, quantile};
-use super::{instanced, nodes};
+use super::{instanced, nodes, saving};
 use anyhow::Result;
 
 const ROUNDS: usize = 5;
@@ -23,7 +23,11 @@ pub(super) fn measure(earlier: &Bench, now: &Bench) -> Result<Report> {
         let tick = |side: usize| Ok(number(&nodes::run(benches[side], scenario)?["median"]));
         figures.push(compare(&format!("nodes: {title}"), 1.0, tick)?);
     }
-    let note = "Each is the median tick now, over that of the earlier package, in their middle rounds.\n";
+    for method in ["save_world", "load_world"] {
+        let time = |side: usize| Ok(number(&saving::run(benches[side], method)?["time"]));
+        figures.push(compare(&format!("50,000 members: {method}"), 1.0, time)?);
+    }
+    let note = "Each is the median time now, over that of the earlier package, in their middle rounds.\n";
     Ok(Report { details: vec![note.into()], ..Report::of(figures) })
 }
 

@@ -11,6 +11,7 @@ mod nodes;
 mod peers;
 mod report;
 mod runner;
+mod saving;
 mod svg;
 mod tactics;
 mod trials;
@@ -35,11 +36,12 @@ pub fn run(name: &str, into_docs: bool) -> Result<()> {
         "flying" => (flying::measure, "docs/flying.md"),
         "growth" => (growth::measure, "docs/crowds.md"),
         "instanced" => (instanced::measure, "docs/hordes.md"),
+        "saving" => (saving::measure, "docs/saving.md"),
         "tactics" => (tactics::measure, "docs/tactics.md"),
         "nodes" => (nodes::measure, "docs/performance.md"),
         "levels" => (levels::measure, "docs/changing-levels.md"),
         _ => bail!(
-            "there is no benchmark \"{name}\". Choose characters, flee, flying, growth, horde, instanced, levels, nodes or tactics"
+            "there is no benchmark \"{name}\". Choose characters, flee, flying, growth, horde, instanced, levels, nodes, saving or tactics"
         ),
     };
     let report = measure(&Bench::set_up(name)?)?;

@@ -8,10 +8,13 @@ use crate::project::Project;
 use anyhow::Result;
 
 /// The development build has overflow checks and assertions that the release build lacks.
-const RUNS: [(&str, Physics, Flavour); 7] = [
+const RUNS: [(&str, Physics, Flavour); 10] = [
     ("endurance.memory", JOLT, Flavour::Counting),
     ("monkey.", JOLT, Flavour::Development),
     ("monkey.", GODOT_PHYSICS, Flavour::Release),
+    ("mid_fight.", JOLT, Flavour::Release),
+    ("save_file.", JOLT, Flavour::Release),
+    ("bad_connection.", JOLT, Flavour::Release),
     ("chases.", JOLT, Flavour::Release),
     ("chases.", GODOT_PHYSICS, Flavour::Release),
     ("endurance.the_same_seed", JOLT, Flavour::Release),

@@ -113,6 +113,9 @@ impl Brain {
     /// Restores whom it was after. It can be repeated, once more of them exist. An order under way fails, unless
     /// the save has the same.
     pub fn load_actors<Name>(&mut self, saved: &SavedBrain<Name>, find: &dyn Fn(&Name) -> Option<ActorId>) {
+        // The dead hold a spent token until its time is up.
+        self.blackboard.token =
+            saved.turn.as_ref().and_then(|turn| TokenClaim::load(turn, find)).unwrap_or_default();
         let is_dead = self.state() == StateId::Dead;
         let find = &|name: &Name| find(name).filter(|_| !is_dead);
         let takes_orders = matches!(
@@ -128,8 +131,6 @@ impl Brain {
         let order = saved.order.as_ref().and_then(|order| order.retargeted(find)).filter(|_| takes_orders);
         blackboard.order.take_if(|active| Some(active.order) == order);
         blackboard.finish_order(false);
-        blackboard.token =
-            saved.turn.as_ref().and_then(|turn| TokenClaim::load(turn, find)).unwrap_or_default();
         blackboard.order_status =
             if saved.order_status == OrderStatus::Running { OrderStatus::Failed } else { saved.order_status };
         if let Some(order) = order {

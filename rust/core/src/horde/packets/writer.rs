@@ -7,6 +7,7 @@ use crate::horde::members::Horde;
 use crate::horde::rows::Presence;
 use glam::{IVec3, Vec3};
 use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
 use std::f32::consts::TAU;
 
 /// So many fit a packet that no network splits, however large their numbers.
@@ -15,8 +16,11 @@ const ENTRIES_A_PACKET: usize = 44;
 const IDS_A_PACKET: usize = 2000;
 /// An entry is reckoned at this many bytes, and an arrival at this many.
 const USUAL_BYTES: [usize; 2] = [12, 15];
-/// Those within this many metres of their goal are sent in every round that has room.
+/// Those whom the peer has most wrong go first. Within this many metres of their goal, an error counts so many times.
 const NEAR_DISTANCE: f32 = 20.0;
+const NEAR_WEIGHT: u32 = 4;
+/// A change of state or health counts as an error of so many steps.
+const STATUS_STEPS: u32 = 64;
 /// One who has not changed is sent once in so many rounds, for the sake of losses.
 const REPEAT_ROUNDS: u32 = 20;
 
@@ -95,17 +99,13 @@ impl PacketWriter {
             let (now, motion) = (Sent::of(horde, index, self.round), &horde.motions[index]);
             let is_known = |last: &&Sent| (last.is_dead, last.tint) == (now.is_dead, now.tint);
             let last = self.sent.get(&motion.id).filter(is_known);
-            let weight = match last {
-                None => 64,
-                Some(last) if now.status != last.status && !now.is_dead => 64,
-                Some(last) if (now.place, now.yaw) == (last.place, last.yaw) => {
-                    u32::from(self.round - last.round >= REPEAT_ROUNDS)
-                }
-                _ if motion.remaining < NEAR_DISTANCE => 16,
-                _ => 2,
-            };
-            let waited = last.map_or(REPEAT_ROUNDS + self.round, |last| self.round - last.round).min(1 << 16);
-            (weight > 0).then(|| (std::cmp::Reverse(weight * waited), index, last.is_none()))
+            let Some(last) = last else { return Some((Reverse(u32::MAX), index, true)) };
+            let waited = self.round - last.round;
+            let is_same = (now.place, now.yaw, now.status) == (last.place, last.yaw, last.status);
+            let error = (now.place - last.place).abs().max_element().unsigned_abs().min(1 << 16)
+                + STATUS_STEPS * u32::from(now.status != last.status);
+            let weight = if motion.remaining < NEAR_DISTANCE { NEAR_WEIGHT } else { 1 };
+            (!is_same || waited >= REPEAT_ROUNDS).then(|| (Reverse(error * weight + waited), index, false))
         };
         let mut due: Vec<_> = (0..horde.len()).filter_map(urgency).collect();
         let most = (bytes / USUAL_BYTES[usize::from(due.iter().any(|row| row.2))]).max(1);

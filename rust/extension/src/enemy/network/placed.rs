@@ -16,7 +16,9 @@ struct Presence(Weak<NodeView>);
 
 impl Topic for Presence {
     fn start_over(&self, authority_has_it: bool) {
-        self.0.upgrade().filter(|_| !authority_has_it).iter().for_each(replication::show_absence);
+        // One who joins from a running level would otherwise think on until its next routine look.
+        let view = self.0.upgrade().filter(|view| view.check_remote());
+        view.filter(|_| !authority_has_it).iter().for_each(replication::show_absence);
     }
 }
 

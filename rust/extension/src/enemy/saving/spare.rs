@@ -146,7 +146,7 @@ fn drop_twins(body: &Gd<Node>, before: &[InstanceId], added: &[InstanceId]) {
         .into_iter()
         .filter(|node| node.is_instance_valid() && !before.contains(&node.instance_id()))
     {
-        let mut copies = added.iter().filter_map(|id| lookup::<Node>(Some(*id)));
+        let mut copies = added.iter().rev().filter_map(|id| lookup::<Node>(Some(*id)));
         if let Some(twin) = copies.find(|copy| likeness(copy) == likeness(&new)) {
             let name = twin.get_name();
             twin.free();
@@ -175,6 +175,12 @@ impl Spare {
             match original.get_owner().map(|owner| (copies.get(&owner.instance_id()), owner)) {
                 Some((Some(own), _)) => copy.set_owner(own),
                 Some((None, outer)) => owners.push((copy.instance_id(), outer.instance_id())),
+                // The engine takes the owners away just before it frees a node.
+                None if original.is_unique_name_in_owner() && *copy != body => {
+                    let is_scene = |node: &Gd<Node>| !node.get_scene_file_path().is_empty();
+                    let owner = scene::ancestry(copy.clone()).skip(1).find(is_scene).unwrap_or(body.clone());
+                    copy.set_owner(&owner);
+                }
                 None => added.push(copy.instance_id()),
             }
         }

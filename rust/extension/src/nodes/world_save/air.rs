@@ -136,6 +136,7 @@ impl Air {
             context.sim.borrow_mut().clear_dangers_and_sounds();
             self.dangers.iter().for_each(|danger| context.report_danger(*danger));
             self.sounds.iter().for_each(|sound| _ = sound.make(root, context));
+            context.watched().for_each(|node| Pace::forget(node, context));
             self.paces.iter().for_each(|(path, pace)| {
                 _ = space::follow_path(root, path).map(|node| pace.give_to(&node, context))
             });
@@ -208,6 +209,14 @@ impl Pace {
             top_speed: actor.top_speed,
             moving_time: actor.moving_time,
         })
+    }
+
+    fn forget(node: InstanceId, context: &WorldContext) {
+        if let Some(actor) = context.sim.borrow_mut().actors_mut().get_mut(actor_id(node)) {
+            (actor.velocity, actor.top_speed, actor.moving_time) = (Vec2::ZERO, 0.0, 0.0);
+            // The load may have put it somewhere, which is no speed.
+            actor.origin = space::find(Some(node)).and_then(|node| node.position()).unwrap_or(actor.origin);
+        }
     }
 
     fn give_to(&self, node: &Spatial, context: &mut WorldContext) -> Option<()> {

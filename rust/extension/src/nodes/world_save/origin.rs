@@ -1,5 +1,6 @@
 //! Brings back a placed enemy that has gone: as the copy that it left, or else from its scene.
 
+use super::savers::nodes_under;
 use super::settings::{Reader, Writer};
 use crate::enemy::NodeView;
 use crate::enemy::saving::spare;
@@ -114,8 +115,15 @@ impl Revival {
     pub fn carry_out(&mut self, settings: &mut Reader) -> Option<()> {
         let ([name, brain_name], parent) = (&self.steps, &mut self.parent);
         parent.is_instance_valid().then_some(())?;
-        // Its corpse may be on the way out, under the same name.
-        paths::follow(parent, name).into_iter().for_each(|mut corpse| corpse.set_name("Gone"));
+        // Its corpse may be on the way out, under the same names.
+        if let Some(mut corpse) = paths::follow(parent, name) {
+            let is_named_outside =
+                |node: &Gd<Node>| node.get_owner().is_some_and(|owner| owner.is_ancestor_of(&corpse));
+            nodes_under(&corpse)
+                .filter(is_named_outside)
+                .for_each(|mut node| node.set_unique_name_in_owner(false));
+            corpse.set_name("Gone");
+        }
         let Some(place) = self.settings else { return spare::bring_back(parent, name) };
         let brain = NodeView::on(&self.body)?.node()?;
         place.and_then(|place| settings.give(place, &mut brain.clone().upcast()));
