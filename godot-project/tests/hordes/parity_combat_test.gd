@@ -1,6 +1,7 @@
 extends "res://tests/support/parity_case.gd"
 ## A member of a horde attacks, and takes a hit, as a node does.
 
+const ENEMY = preload("res://tests/fixtures/enemy.tscn")
 const YES = [1, 1, 0]
 const NO = [0, 0, 0]
 const RIFLE = {attack_type = 1, attack_range = 14.0, sight_range = 20.0, lose_range = 25.0}
@@ -185,7 +186,7 @@ func test_a_summoner_calls_up_helpers():
 	var play = func():
 		level()
 		player(Vector3(0, 0, -8))
-		var scene = load("res://tests/fixtures/enemy.tscn")
+		var scene = ENEMY
 		var nest = add(Build.with(EnemySpawner.new(), {enemy_scene = scene, autostart = false}))
 		var summons = attack({summon_count = 3, max_range = 12.0, cooldown = 100.0})
 		one({attacks = [summons]}).holder().set("summon_spawner", nest)
@@ -229,7 +230,7 @@ func test_it_summons_only_while_it_has_a_living_target():
 	var play = func():
 		level()
 		var hero = player(Vector3(0, 0, -28))
-		var nest = {enemy_scene = load("res://tests/fixtures/enemy.tscn"), autostart = false}
+		var nest = {enemy_scene = ENEMY, autostart = false}
 		var spawner = add(Build.with(EnemySpawner.new(), nest))
 		var call = attack({summon_count = 1, max_range = 60, cooldown = 1})
 		one({attacks = [call], sight_range = 10}).holder().summon_spawner = spawner

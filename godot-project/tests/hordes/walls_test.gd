@@ -56,7 +56,8 @@ func test_a_shut_door_and_a_thin_floor_shelter_them():
 	slab.free()
 	add(Build.with(leaf, {position = Vector3(2, 0, 3)}))
 	var storey = Build.block(wall(6, 2, 1, 1))
-	storey.get_child(0).shape = Build.with(PlaneMesh.new(), {size = Vector2(12, 3)}).create_trimesh_shape()
+	var sheet = Build.with(PlaneMesh.new(), {size = Vector2(12, 3)})
+	storey.get_child(0).shape = sheet.create_trimesh_shape()
 	add(Build.with(storey, {position = Vector3(2, 2.5, 2)}))
 	await wait(0.1)
 	for centre in [Vector3(2, 1, 4), Vector3(2, 2.5, 2), Vector3(2, 3, 2)]:

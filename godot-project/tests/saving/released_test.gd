@@ -164,3 +164,20 @@ func test_the_nodes_fight_on_and_the_wave_goes_on():
 	for path in hits:
 		await until(func(): return not hits[path].is_empty(), 10, path + " lands a hit")
 	await until(func(): return spawned.size() == 2, 10, "the rest of the wave comes")
+
+
+## members.json has what version 0.2 said of its members at the time of its save.
+func test_the_packed_members_of_version_0_2_are_as_they_were():
+	var fight = add(load(FOLDER + "fight.tscn").instantiate())
+	await wait(0.2)
+	equal(AIServer.load_from_file(fight, FOLDER + "../release_0_2/world.json"), OK, "the result")
+	var node = fight.get_node("Horde")
+	var expected = read("../release_0_2/members.json")
+	equal(node.get_alive_count(), expected.size(), "the living")
+	for id in expected:
+		var at = node.get_enemy_position(int(id))
+		var state = str(node.get_enemy_state(int(id)))
+		var now = {state = state, health = node.get_enemy_health(int(id)), position = [at.x, at.y, at.z]}
+		check_kept(now, expected[id], "member " + id)
+	var hits = record(node.attack_hit)
+	await until(func(): return not hits.is_empty(), 5, "they fight on")

@@ -1,6 +1,8 @@
 extends "res://tests/support/case.gd"
 ## A load brings back a placed enemy with all that its level had given it.
 
+signal alarm
+
 const GRUNT = preload("res://addons/enemy_ai/scenes/grunt.tscn")
 const BOSS = """extends CharacterBody3D
 var alarms = 0
@@ -10,8 +12,6 @@ func _ready():
 	$Brain.died.connect(func(): alarms += 100)
 func on_alarm(): alarms += 1
 """
-
-signal alarm
 
 var heard = []
 

@@ -92,8 +92,8 @@ pub fn keep(view: &NodeView) -> Option<()> {
         (spares.len() >= MOST_ADDED).then(|| spares.iter().position(|it| it.owners.is_empty())).flatten();
     let dropped = (replaced, oldest.and_then(|index| spares.remove(index)));
     spares.push_back(spare);
-    drop(spares);
-    Some(drop(dropped))
+    drop((spares, dropped));
+    Some(())
 }
 
 fn take_from(shelf: &Shelf, step: &str) -> Option<Spare> {

@@ -61,7 +61,7 @@ impl Connection {
         let method = callable.method_name().filter(|method| receiver.has_method(method));
         let is_scripted = receiver.get_script().is_some() || receiver.is_class("Script");
         let (is_inside, is_lambda) = (copies.contains_key(&receiver.instance_id()), method.is_none());
-        let is_stored = u64::from(flags) & ConnectFlags::PERSIST.ord() as u64 != 0;
+        let is_stored = u64::from(flags) & ConnectFlags::PERSIST.ord() != 0;
         let is_own_lambda = is_lambda
             && (is_inside
                 || copies.values().any(|copy| {
