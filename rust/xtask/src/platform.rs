@@ -92,7 +92,8 @@ impl Platform {
             _ => format!("{}.{}", os.tag(), arch.tag()),
         };
         let platform = Self { os, arch };
-        (file == platform.library()).then_some((platform, key))
+        // An engine that is built with double precision must not be offered it.
+        (file == platform.library()).then_some((platform, key + ".single"))
     }
 }
 
@@ -103,9 +104,9 @@ mod tests {
     #[test]
     fn a_library_is_known_by_its_name() {
         let key = |file| Platform::of_library(file).map(|library| library.1);
-        assert_eq!(key("enemy_ai.windows.x86_64.dll").unwrap(), "windows.x86_64");
-        assert_eq!(key("libenemy_ai.macos.universal.dylib").unwrap(), "macos");
-        assert_eq!(key("libenemy_ai.macos.arm64.dylib").unwrap(), "macos.arm64");
+        assert_eq!(key("enemy_ai.windows.x86_64.dll").unwrap(), "windows.x86_64.single");
+        assert_eq!(key("libenemy_ai.macos.universal.dylib").unwrap(), "macos.single");
+        assert_eq!(key("libenemy_ai.macos.arm64.dylib").unwrap(), "macos.arm64.single");
         for wrong in [
             "notes.txt",
             "libenemy_ai.linux.editor.x86_64.so",

@@ -87,7 +87,7 @@ impl<'a> Inputs<'a> {
             push: None,
             around: Surroundings {
                 delta: world.delta,
-                feel_interval: world.feel_interval,
+                feel_intervals: world.feel_intervals,
                 nav: &map.nav,
                 crowd: world.crowd,
                 server: None,

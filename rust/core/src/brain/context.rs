@@ -19,8 +19,8 @@ use crate::world::spatial::Crowd;
 #[derive(Clone, Copy)]
 pub(crate) struct WorldView<'a> {
     pub delta: f32,
-    /// How often each walker looks ahead for solids, in seconds.
-    pub feel_interval: f32,
+    /// How often a walker looks ahead for solids, in seconds, and how often one who closes in on its target.
+    pub feel_intervals: [f32; 2],
     pub actors: &'a ActorRegistry,
     pub crowd: &'a Crowd,
     pub tokens: &'a AttackTokens,

@@ -4,8 +4,8 @@ use super::blackboard::{Blackboard, Lead};
 use super::context::TickContext;
 use super::events::Event;
 use crate::base::body::Body;
-use crate::config::Senses;
-use crate::rules::targeting::PerceptionEvent;
+use crate::config::{Senses, Stance};
+use crate::rules::targeting::{PerceptionEvent, picks_fight};
 use crate::world::rays::Rays;
 use crate::world::sounds::{Sound, Sounds};
 
@@ -58,7 +58,10 @@ pub(super) fn listen_for_allies(
             call.faction == senses.faction
                 && id != context.body.id
                 && blackboard.post.is_worth_going(at, config)
-                && context.actors.living(id).is_some()
+                && context
+                    .actors
+                    .living(id)
+                    .is_some_and(|it| picks_fight(it, [Some(context.body.id), blackboard.leader()], config))
                 && (stands_together || blackboard.sight.would_hunt(id, senses, context.actors))
                 && call.reaches(context.body, senses, rays)
         })
@@ -82,7 +85,9 @@ pub(super) fn listen_for_noise(
     if let Some(target) = target {
         blackboard.sight.learn_of(target.id, noise.at, body, context.config, context.actors);
     }
-    blackboard.post.is_within_leash(noise.at, 0.0, context.config).then(|| Lead::place(noise.at))
+    let is_curious = context.config.tactics.stance == Stance::Aggressive;
+    (is_curious && blackboard.post.is_within_leash(noise.at, 0.0, context.config))
+        .then(|| Lead::place(noise.at))
 }
 
 #[cfg(test)]

@@ -180,6 +180,7 @@ pub(super) fn sense_as_prey(state: StateId, blackboard: &mut Blackboard, context
         }
         Some((.., distance)) if distance <= config.senses.sight_range => Trigger::ThreatNear,
         Some(_) if threats.is_frightened() => Trigger::Frightened,
+        _ if threats.shock().is_some() => Trigger::Frightened,
         _ => Trigger::NothingSensed,
     };
     let is_fleeing = trigger != Trigger::NothingSensed || state == StateId::Flee;

@@ -4,7 +4,7 @@ use super::fighting::Combat;
 use super::hunting::{Hunt, Senses};
 use super::moving::{Motion, Roam};
 use super::surviving::{Flee, HitReaction, Life};
-use super::tactics::Tactics;
+use super::tactics::{Stance, Tactics};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -47,8 +47,14 @@ impl Config {
     pub(crate) fn needs_tactics(&self) -> bool {
         self.tactics.uses_cover
             || self.tactics.attacks_while_moving
+            || self.tactics.stance == Stance::Defensive
             || self.combat.magazine_size > 0
             || self.combat.attacks().iter().any(|attack| attack.arcs() || attack.is_support())
+    }
+
+    /// Whether who has dealt a hit can make a difference to its damage.
+    pub fn may_avoid_hits(&self) -> bool {
+        self.tactics.dodge_chance + self.tactics.block_chance > 0.0 || self.hunt.heals_on_return
     }
 
     pub fn prey() -> Self {

@@ -58,6 +58,11 @@ impl Attack {
         self.kind != AttackType::Melee && !self.arcs() && !self.is_support()
     }
 
+    /// Whether it is a straight shot that bursts.
+    pub(crate) fn is_rocket(&self) -> bool {
+        self.is_gunshot() && self.blast_radius > 0.0
+    }
+
     /// The least and the most. A reversed pair is swapped.
     #[inline]
     pub fn ranges(&self) -> (f32, f32) {

@@ -14,4 +14,4 @@ pub use hunting::{AfterLosing, Hunt, Senses};
 pub use moving::{Motion, MovementMode, PatrolMode, Roam, WanderAnchor};
 pub use node_only::NodeOnly;
 pub use surviving::{CorpseRemoval, Flee, HitReaction, Life, Strategy};
-pub use tactics::Tactics;
+pub use tactics::{Stance, Tactics};

@@ -25,10 +25,11 @@ macro_rules! row {
 const NO_FLEE_BRAIN: &str = "it has no FleeBrain";
 const NO_LEADER: &str = "it has no leader";
 const NO_TRACKS: &str = "its clips call no methods";
-const ALL: [NodeOnly; 9] = [
+const ALL: [NodeOnly; 10] = [
     row!("use_cover", tactics.uses_cover, "it cannot crouch"),
     row!("flee_below_health", reaction.flee_below_health, NO_FLEE_BRAIN),
     row!("fight_when_cornered", reaction.fights_when_cornered, NO_FLEE_BRAIN),
+    row!("stance", tactics.stance, NO_LEADER),
     row!("follow_distance", tactics.follow_distance, NO_LEADER),
     row!("catch_up_distance", tactics.catch_up_distance, NO_LEADER),
     row!("fatal_fall_height", life.fatal_fall_height, "it never falls"),

@@ -1,5 +1,14 @@
 //! Cover, defence and following.
 
+/// Which fights it starts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stance {
+    Aggressive,
+    /// Only with those who are after it or its leader.
+    Defensive,
+    Passive,
+}
+
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Tactics {
@@ -10,6 +19,7 @@ pub struct Tactics {
     pub block_chance: f32,
     /// The share of the damage that gets through a block.
     pub blocked_damage: f32,
+    pub stance: Stance,
     pub follow_distance: f32,
     /// From further behind its leader it is put beside that. 0 is never.
     pub catch_up_distance: f32,
@@ -23,6 +33,7 @@ impl Default for Tactics {
             dodge_chance: 0.0,
             block_chance: 0.0,
             blocked_damage: 0.0,
+            stance: Stance::Aggressive,
             follow_distance: 3.0,
             catch_up_distance: 30.0,
         }

@@ -22,6 +22,7 @@ pub(super) struct Context<'a> {
     /// Any member's, but for its id and its place.
     pub body: Body,
     pub assigned_target: Option<ActorId>,
+    pub hunts: bool,
     pub patrol_route: &'a Arc<[PatrolPoint]>,
     pub fly_volume: Option<&'a Arc<FlyVolume>>,
     pub collision_mask: u32,

@@ -33,11 +33,14 @@ impl<'a, Ask: FnMut(Request)> Decision<'a, Ask> {
     /// Runs on any thread. If it returns a need, [`Self::resume`] must follow in this tick.
     #[inline]
     pub fn start(mut self) -> Option<Need> {
-        let Context { assigned_target, patrol_route, .. } = *self.context;
+        let Context { assigned_target, patrol_route, hunts, .. } = *self.context;
         self.run(|member, context| {
             let brain = &mut member.brain;
             brain.assign_target(assigned_target);
             brain.share_patrol_route(patrol_route);
+            if hunts {
+                brain.hunt();
+            }
             if brain.begin_tick(context) {
                 return Some(Need::Rays);
             }

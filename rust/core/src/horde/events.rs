@@ -29,6 +29,10 @@ pub(super) enum Request {
     Path,
     Fly,
     SurveyLink,
+    /// There is no navmesh, so rays have to keep its stride on the ground.
+    KeepOffLedges,
+    /// It closes in on its target, and would like to look ahead for solids.
+    Feel,
     OpenDoor,
     /// With the target, and the place of the attack in the config.
     Strike(ActorId, u8),

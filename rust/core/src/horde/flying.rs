@@ -38,7 +38,7 @@ pub(super) fn fly(
         push: Some(push),
         around: Surroundings {
             delta: context.stride_time(motion),
-            feel_interval: f32::MAX,
+            feel_intervals: [f32::MAX; 2],
             nav: &context.map.open_air,
             crowd: context.world.crowd,
             server: None,

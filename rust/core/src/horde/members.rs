@@ -53,6 +53,8 @@ pub struct Horde {
     pub fly_volume: Option<Arc<FlyVolume>>,
     /// From 0 to 1: how much darker than white the tint of a new enemy may be.
     pub tint_variation: f32,
+    /// For so many more seconds, its members know where their targets are.
+    pub hunts_for: f32,
     pub is_paused: bool,
     pub(crate) has_failed: bool,
 
@@ -133,6 +135,7 @@ impl Horde {
             target: None,
             fly_volume: None,
             tint_variation: 0.0,
+            hunts_for: 0.0,
             is_paused: false,
             has_failed: false,
             patrol_route: Arc::default(),

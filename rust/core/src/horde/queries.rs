@@ -87,13 +87,14 @@ impl Horde {
     }
 
     /// One that is promoted is listed as dead, since the host has an actor for it.
-    pub(crate) fn list_members(&self, list: &mut MemberList) {
+    pub(crate) fn list_members(&self, list: &mut MemberList, shows_targets: bool) {
         let mut plain = Actor::new(Vec3::ZERO, self.shape);
         (plain.faction, plain.flies) = (self.config.senses.faction, self.config.motion.flies());
         let as_actor = |(motion, member): (&Motion, &Member)| {
             let mut actor = plain.clone();
             (actor.origin, actor.velocity) = (motion.feet, flat(motion.velocity));
             (actor.alive, actor.health) = (motion.presence == Presence::Living, member.health.share());
+            actor.target = shows_targets.then(|| member.brain.target()).flatten();
             (motion.id, actor)
         };
         list.fill(self.motions.iter().zip(&self.members).map(as_actor), self.is_in_order());

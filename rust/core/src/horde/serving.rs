@@ -9,7 +9,7 @@ use super::routing::{adopt, search_key};
 use super::rows::{Member, Motion, Presence, Route};
 use crate::base::math::{at_height, flat};
 use crate::brain::{Map, Release};
-use crate::locomotion::Go;
+use crate::locomotion::{Go, Progress};
 use crate::world::nav::path::Path;
 use crate::world::nav::{PathRequest, Planned};
 use crate::world::rays::Rays;
@@ -20,6 +20,8 @@ const MOST_PATHS: u32 = 48;
 const GROUND_TURNS: u32 = 32;
 const FEELERS: u32 = 4;
 const FEELER_LENGTH: f32 = 1.5;
+/// So many more feel, of those who close in on a target.
+const NEAR_FEELERS: u32 = 8;
 /// At this share of the body's height.
 const FEELER_HEIGHT: f32 = 0.45;
 
@@ -31,6 +33,9 @@ pub(super) struct Server<'a> {
     events: &'a mut Vec<HordeEvent>,
     paths_left: u32,
     first_refused: Option<u32>,
+    /// Of those who ask to feel ahead, one in so many does.
+    feeler_stride: u32,
+    feelers_asked: u32,
 }
 
 impl<'a> Server<'a> {
@@ -41,7 +46,17 @@ impl<'a> Server<'a> {
         rays: &'a mut dyn Rays,
         events: &'a mut Vec<HordeEvent>,
     ) -> Self {
-        Self { context, map, path, rays, events, paths_left: MOST_PATHS, first_refused: None }
+        Self {
+            context,
+            map,
+            path,
+            rays,
+            events,
+            paths_left: MOST_PATHS,
+            first_refused: None,
+            feeler_stride: 1,
+            feelers_asked: 0,
+        }
     }
 
     /// It starts at the row `first`. Returns the row at which the budget ran out, to start at in the next tick.
@@ -52,6 +67,10 @@ impl<'a> Server<'a> {
         batches: &[Batch],
         first: u32,
     ) -> u32 {
+        let feelers =
+            batches.iter().flat_map(|batch| &batch.requests).filter(|it| matches!(it.1, Request::Feel));
+        self.feeler_stride = feelers.count() as u32 / NEAR_FEELERS + 1;
+        self.feelers_asked = self.context.tick / 3 % self.feeler_stride;
         for is_late in [false, true] {
             let requests = batches.iter().flat_map(|batch| &batch.requests);
             for &(index, request) in requests.filter(|(index, _)| (*index < first) == is_late) {
@@ -82,6 +101,12 @@ impl<'a> Server<'a> {
                 jump.survey(member.intent.speed, context.collision_mask.max(1), self.rays);
                 return Some(());
             }
+            Request::KeepOffLedges => return self.keep_off_ledges(motion, member),
+            Request::Feel => {
+                self.feelers_asked += 1;
+                self.feelers_asked.is_multiple_of(self.feeler_stride).then_some(())?;
+                feel(motion, member, context, self.rays)?
+            }
             Request::OpenDoor => HordeEvent::DoorRequested(member.door.as_ref()?.id),
             Request::Strike(target, attack) => {
                 let release = Release { body: &context.body(motion, member), config, attack, target };
@@ -98,6 +123,19 @@ impl<'a> Server<'a> {
             Request::Report(_) | Request::Remove => return None,
         };
         self.events.push(event);
+        Some(())
+    }
+
+    /// It has gone the first tick of its stride already.
+    fn keep_off_ledges(&mut self, motion: &mut Motion, member: &mut Member) -> Option<()> {
+        let context = self.context;
+        let start = motion.feet - motion.velocity * context.world.delta;
+        let wanted = flat(member.spot.at - start);
+        let allowed = self.map.nav.bare_ground.limit(start, wanted, context.collision_mask, self.rays);
+        let step = Some(at_height(allowed, 0.0)).filter(|_| allowed != wanted)?;
+        (member.spot.at, member.progress) = (start + step, Progress::Unreachable);
+        motion.velocity = step / context.stride_time(motion);
+        motion.feet = start + motion.velocity * context.world.delta;
         Some(())
     }
 
@@ -140,13 +178,21 @@ pub(super) fn probe(
             continue;
         };
         ground.measure(mesh, spot, mask, rays);
-        let Some(heading) = flat(motion.velocity).try_normalize().filter(|_| turn < FEELERS) else {
-            continue;
-        };
-        let end = mesh.trace(spot, flat(spot.at) + heading * FEELER_LENGTH, context.stepping).end;
-        let level =
-            motion.feet.y + (end.at.y - spot.at.y).max(0.0) + context.body.shape.height * FEELER_HEIGHT;
-        let ray = [spot.at.with_y(level), end.at.with_y(level)];
-        events.extend(rays.solid(ray[0], ray[1], mask).map(|_| HordeEvent::MetSolid(ray)));
+        events.extend(
+            (turn < FEELERS).then(|| feel(motion, &members[index as usize], context, rays)).flatten(),
+        );
     }
+}
+
+fn feel(
+    motion: &Motion,
+    Member { spot, .. }: &Member,
+    context: &Context,
+    rays: &mut dyn Rays,
+) -> Option<HordeEvent> {
+    let (mesh, heading) = (context.map.nav.mesh_under(*spot)?, flat(motion.velocity).try_normalize()?);
+    let end = mesh.trace(*spot, flat(spot.at) + heading * FEELER_LENGTH, context.stepping).end;
+    let level = motion.feet.y + (end.at.y - spot.at.y).max(0.0) + context.body.shape.height * FEELER_HEIGHT;
+    let ray = [motion.feet.with_y(level), end.at.with_y(level)];
+    rays.solid(ray[0], ray[1], context.collision_mask).map(|_| HordeEvent::MetSolid(ray))
 }

@@ -124,6 +124,7 @@ impl Horde {
         if self.work.tick.is_multiple_of(SORT_TICKS) || self.strays > self.len() / STRAY_SHARE + BATCH {
             self.sort();
         }
+        self.hunts_for -= world.delta;
         let (body, count) = (self.plain_body(), self.len());
         let access = self.navigation.access(&body, &self.config.motion, &view.nav);
         if !self.is_remote {
@@ -138,6 +139,7 @@ impl Horde {
             config: &self.config,
             body,
             assigned_target: self.target,
+            hunts: self.hunts_for > 0.0,
             patrol_route: &self.patrol_route,
             fly_volume: self.fly_volume.as_ref(),
             collision_mask: self.navigation.collision_mask,

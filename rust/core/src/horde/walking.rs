@@ -7,7 +7,7 @@ use super::routing::{adjust_clearance, may_swerve, way_to_goal};
 use super::rows::{GOES_FIRST, HAS_NO_GOAL, HOLDS_GROUND, Member, Motion, Route};
 use super::spacing::{as_neighbour, keep_apart};
 use crate::base::math::{at_height, flat};
-use crate::locomotion::{Gait, Go, Goal, Intent, Progress};
+use crate::locomotion::{CLOSING_IN_DISTANCE, Gait, Go, Goal, Intent, Progress};
 use crate::rules::doors::DoorAhead;
 use crate::world::nav::mesh::{NONE, NavPoint};
 use glam::{Vec2, Vec3};
@@ -25,6 +25,8 @@ const CROWDED_ARRIVAL: (f32, f32) = (3.0, 0.5);
 /// It is stuck after so many seconds against a wall, or behind others on its way to a place.
 const WALL_PATIENCE: f32 = 2.0;
 const QUEUE_PATIENCE: f32 = 10.0;
+/// One who closes in on its target asks to look ahead once in so many ticks.
+const FEEL_TICKS: u32 = 4;
 
 pub(super) fn walk(
     motion: &mut Motion,
@@ -70,7 +72,7 @@ pub(super) fn walk(
     if let Go::To(goal) = &intent.go {
         let is_walled = covered < 0.5 && wanted != Vec2::ZERO;
         if is_walled || member.door.is_some() {
-            wait_at_door(member, wanted, time, context, ask);
+            wait_at_door(member, wanted, context, ask);
         }
         if member.progress == Progress::Moving {
             judge_progress(member, goal, motion.remaining, [is_queueing, is_walled], time);
@@ -80,6 +82,15 @@ pub(super) fn walk(
     motion.velocity = (end - motion.feet) / time;
     if motion.velocity.length_squared() < 1e-4 {
         motion.velocity = Vec3::ZERO;
+    }
+    if motion.velocity != Vec3::ZERO {
+        if !context.map.nav.has_floor() {
+            ask(Request::KeepOffLedges);
+        } else if motion.remaining < CLOSING_IN_DISTANCE
+            && context.tick.wrapping_add(motion.id.0) % FEEL_TICKS < motion.stride_ticks.into()
+        {
+            ask(Request::Feel);
+        }
     }
     if let Some(way) = way_to_face(motion, member, &intent, [wanted, velocity]).try_normalize() {
         motion.facing = turn(motion.facing, way, settings.turn_speed.to_radians() * time);
@@ -102,13 +113,7 @@ fn slide(member: &mut Member, step: Vec2, context: &Context) -> f32 {
 }
 
 #[cold]
-fn wait_at_door(
-    member: &mut Member,
-    wanted: Vec2,
-    time: f32,
-    context: &Context,
-    ask: &mut impl FnMut(Request),
-) {
+fn wait_at_door(member: &mut Member, wanted: Vec2, context: &Context, ask: &mut impl FnMut(Request)) {
     let (nav, spot, direction) = (&context.map.nav, member.spot, wanted.normalize_or_zero());
     let find = || {
         let mesh = nav.mesh_under(spot).filter(|_| nav.barriers_seen.has_door())?;
@@ -121,9 +126,7 @@ fn wait_at_door(
     };
     let Some(found) = find() else { return member.door = None };
     let door = member.door.get_or_insert_with(|| Box::new(DoorAhead::new(found, direction)));
-    let waited = door.waited + time;
-    **door = DoorAhead::new(found, direction);
-    (door.waited, member.progress) = (waited, Progress::Queueing);
+    (**door, member.progress) = (DoorAhead::new(found, direction), Progress::Queueing);
     if door.asks_to_open(&context.config.motion) {
         ask(Request::OpenDoor);
     }

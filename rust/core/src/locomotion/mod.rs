@@ -14,7 +14,9 @@ mod surroundings;
 pub(crate) use air::{Flier, Sky};
 pub use air::{FlyVolume, VolumeShape};
 pub use drive::{Drive, Locomotion, Moved, Pathing};
-pub(crate) use ground::{Fall, Jump, arrival, arrival_distance, is_stranded};
+pub(crate) use ground::{
+    CLOSING_IN_DISTANCE, Fall, Jump, arrival, arrival_distance, is_closing_in, is_stranded,
+};
 pub use intent::{Gait, Go, Goal, Intent};
 pub use mover::Mover;
 pub use navigation::Navigation;

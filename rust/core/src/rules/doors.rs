@@ -18,17 +18,11 @@ pub struct DoorAhead {
     #[serde(skip)]
     door: Door,
     pub(crate) direction: Vec2,
-    pub(crate) waited: f32,
 }
 
 impl DoorAhead {
     pub(crate) fn new((id, door): (ObstacleId, Door), direction: Vec2) -> Self {
-        Self { id, door, direction, waited: 0.0 }
-    }
-
-    /// The same wait, at the door that is there now.
-    pub(crate) fn at(self, (id, door): (ObstacleId, Door)) -> Self {
-        Self { id, door, ..self }
+        Self { id, door, direction }
     }
 
     pub(crate) fn is_known(&self) -> bool {
@@ -40,9 +34,7 @@ impl DoorAhead {
     }
 
     /// Whom to attack, for a door that it cannot open or has waited at in vain.
-    pub(crate) fn victim(&self, motion: &Motion) -> Option<ActorId> {
-        self.door
-            .victim
-            .filter(|_| motion.breaks_doors && (!self.asks_to_open(motion) || self.waited > PATIENCE))
+    pub(crate) fn victim(&self, waited: f32, motion: &Motion) -> Option<ActorId> {
+        self.door.victim.filter(|_| motion.breaks_doors && (!self.asks_to_open(motion) || waited > PATIENCE))
     }
 }

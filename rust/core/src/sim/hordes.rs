@@ -29,6 +29,8 @@ pub(super) struct Hordes {
     grid_serves_again: bool,
     /// Someone has been loaded who may be after a member, and would lose one who is not listed.
     pub lists_all: bool,
+    /// Someone has to know whom each member hunts.
+    pub shows_targets: bool,
 }
 
 impl Hordes {
@@ -73,7 +75,7 @@ impl Hordes {
                 list.want();
             }
             if list.is_wanted(delta) {
-                horde.list_members(list);
+                horde.list_members(list, self.shows_targets);
             }
         }
     }
@@ -84,7 +86,7 @@ impl Hordes {
             let list = actors.members_mut(horde.id);
             list.faction = horde.config().senses.faction;
             if list.want() {
-                horde.list_members(list);
+                horde.list_members(list, self.shows_targets);
             }
         }
     }

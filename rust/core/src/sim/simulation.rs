@@ -10,6 +10,7 @@ use crate::base::ids::{ActorId, HordeId};
 use crate::base::workers::Workers;
 use crate::brain::{Map, MapId, MapTable, MapView, WorldView};
 use crate::horde::Horde;
+use crate::locomotion::is_closing_in;
 use crate::rules::attack::{AttackTokens, Impact, Projectile};
 use crate::tactics::{Board, CROUCH_SHARE, Danger, Survey};
 use crate::world::actors::ActorRegistry;
@@ -20,9 +21,10 @@ use glam::Vec3;
 use slotmap::{DenseSlotMap, SecondaryMap, SlotMap};
 
 /// Walkers take turns to look ahead for solids: about this many in a tick, and each after at least this many
-/// ticks. In a crowd, each looks less often and further.
+/// ticks. In a crowd, each looks less often and further. Those who close in on a target take turns of their own.
 const FEELERS_IN_A_TICK: usize = 24;
 const LEAST_FEEL_TICKS: usize = 3;
+
 /// The same seeds and the same inputs give the same results, on any number of threads.
 #[derive(Default)]
 pub struct Simulation {
@@ -52,11 +54,14 @@ impl Simulation {
 
     /// One tick of so many seconds. While the whole game is paused, do not call it.
     pub fn step(&mut self, delta: f32, rays: &mut dyn Rays) {
+        let closing_in =
+            self.outcomes.iter().filter(|it| it.tick.occupant.as_ref().is_some_and(is_closing_in)).count();
         self.take_in(delta);
         let count = self.outcomes.len();
         let world = WorldView {
             delta,
-            feel_interval: (count / FEELERS_IN_A_TICK).max(LEAST_FEEL_TICKS) as f32 * delta,
+            feel_intervals: [count / FEELERS_IN_A_TICK, closing_in / FEELERS_IN_A_TICK]
+                .map(|ticks| ticks.max(LEAST_FEEL_TICKS) as f32 * delta),
             actors: &self.actors,
             crowd: &self.crowd,
             tokens: &self.tokens,
@@ -89,7 +94,12 @@ impl Simulation {
         self.outcomes.extend(self.roster.agents.keys().map(Outcome::new));
         self.outcome_of.extend(self.roster.agents.keys().zip(0..));
         self.hordes.resume_loaded(&mut self.tokens);
+        self.hordes.shows_targets = self.board.reports.iter().any(|report| report.is_defensive);
         self.hordes.list_members(&mut self.actors, delta);
+        for agent in self.roster.agents.values().take_while(|_| self.hordes.shows_targets) {
+            let target = agent.brain().sight().target().map(|target| target.id);
+            self.actors.get_mut(agent.body.id).into_iter().for_each(|actor| actor.target = target);
+        }
         for (id, map) in self.maps.iter_mut() {
             map.begin_tick();
             map.sky.begin_tick(delta);

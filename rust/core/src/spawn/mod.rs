@@ -29,4 +29,4 @@ pub use schedule::{Pace, Schedule};
 pub use scheduler::{Scheduler, SpawnConfig, WaveEvent, WaveList};
 pub use stall::SpawnProblem;
 
-pub use waves::{Cue, Share, Wave, WaveProgress};
+pub use waves::{Cue, HUNT_INTERVAL, Share, Wave, WaveProgress};

@@ -183,6 +183,12 @@ impl<Scene: Clone, Telegraph> Scheduler<Scene, Telegraph> {
         None
     }
 
+    /// As [`WaveProgress::calls_hunt`], after [`Self::advance`].
+    pub fn calls_hunt(&self, config: &SpawnConfig, list: &impl WaveList<Scene>, delta: f32) -> bool {
+        let wave = self.waves_advanced.then(|| self.current_wave(config, list)).flatten();
+        wave.and_then(|lap| list.read(lap.index, |rules| self.waves.calls_hunt(rules, delta))) == Some(true)
+    }
+
     /// Stops after the last wave, and returns whether it did. Call it once the game has heard of
     /// [`WaveEvent::Finished`], since it may add a wave then.
     pub fn finish_waves(&mut self, config: &SpawnConfig, list: &impl WaveList<Scene>) -> bool {

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 
 /// However often waves repeat and grow, one never holds more of a kind than this.
 const LARGEST_COUNT: f32 = 100_000.0;
+/// Those who hunt are told where the target is this often, in seconds.
+pub const HUNT_INTERVAL: f32 = 1.0;
 
 /// One kind of enemy's part in a wave.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +34,8 @@ pub struct Wave {
     pub survivors: u32,
     /// It is also over this long after the last has come; 0 is no limit.
     pub time_limit: f32,
+    /// From this long after its start, its enemies know where the target is. Below 0 is never.
+    pub hunt_after: f32,
 }
 
 impl Default for Wave {
@@ -44,6 +48,7 @@ impl Default for Wave {
             batch_size: 1,
             survivors: 0,
             time_limit: 0.0,
+            hunt_after: 30.0,
         }
     }
 }
@@ -77,6 +82,8 @@ pub struct WaveProgress {
     elapsed: f32,
     /// For each share of the wave.
     to_come: Vec<u32>,
+    #[serde(default)]
+    since_start: f32,
 }
 
 impl WaveProgress {
@@ -105,6 +112,14 @@ impl WaveProgress {
         self.to_come.iter().fold(0, |sum, count| sum.saturating_add(*count))
     }
 
+    /// Whether its enemies should be told now where the target is, after an update of so many seconds.
+    pub fn calls_hunt(&self, wave: &Wave, delta: f32) -> bool {
+        let calls = |time: f32| ((time - wave.hunt_after) / HUNT_INTERVAL).floor().max(-1.0);
+        matches!(self.stage, Stage::Spawning | Stage::Fighting)
+            && wave.hunt_after >= 0.0
+            && calls(self.since_start) > calls(self.since_start - delta)
+    }
+
     /// The place of the share that the next enemy belongs to.
     pub fn draw(&mut self, random: &mut Random) -> Option<usize> {
         let index = random.weighted(self.to_come.iter().map(|count| *count as f32))?;
@@ -123,6 +138,7 @@ impl WaveProgress {
         random: &mut Random,
     ) -> Option<Cue> {
         self.elapsed += delta;
+        self.since_start = if self.stage == Stage::Pausing { 0.0 } else { self.since_start + delta };
         let has_waited = |time: f32| self.elapsed + delta * 0.5 >= time;
         let (stage, elapsed, cue) = match self.stage {
             Stage::Unannounced => (Stage::Pausing, 0.0, Some(Cue::Announced(wave.pause))),

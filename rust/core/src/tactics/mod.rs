@@ -5,6 +5,7 @@ mod cover;
 mod danger;
 pub mod flee;
 mod query;
+mod retreat;
 mod survey;
 
 pub(crate) use board::{Board, Report, Sighting};
@@ -13,4 +14,5 @@ pub(crate) use cover::{CoverSearch, CoverSpot};
 pub use danger::Danger;
 pub(crate) use danger::Evasion;
 pub(crate) use query::PositionQuery;
+pub(crate) use retreat::Retreat;
 pub use survey::{Anchor, SightRule, Survey};

@@ -176,8 +176,7 @@ impl HealthOwner for NodeView {
     }
 
     fn defend(&self, attacker: &dyn Fn() -> Option<Attacker>) -> f32 {
-        let tactics = &self.profile().config.tactics;
-        let attacker = (tactics.dodge_chance + tactics.block_chance > 0.0).then(attacker).flatten();
+        let attacker = self.profile().config.may_avoid_hits().then(attacker).flatten();
         attacker.map_or(1.0, |attacker| self.with_current_agent(|agent| agent.defend(Some(attacker))))
     }
 

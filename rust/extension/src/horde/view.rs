@@ -12,7 +12,7 @@ use crate::{runtime, space};
 use enemy_ai_core::base::ids::{EnemyId, HordeId};
 use enemy_ai_core::horde::Horde;
 use enemy_ai_core::rules::damage::Attacker;
-use enemy_ai_core::spawn::SpawnPoint;
+use enemy_ai_core::spawn::{HUNT_INTERVAL, SpawnPoint};
 use enemy_ai_core::world::nav::obstacles::Access;
 use glam::Vec3;
 use godot::prelude::*;
@@ -129,6 +129,12 @@ impl Fillable for HordeView {
 
     fn living_positions(&self) -> Vec<Vec3> {
         self.horde.with(|horde| horde.living().map(|enemy| enemy.1).collect())
+    }
+
+    fn hunt(&self) {
+        self.horde.with(|horde| horde.hunts_for = HUNT_INTERVAL * 1.5);
+        self.node_in_tree()
+            .and_then(|node| runtime::want_targets_anywhere(&node, &self.profile().config.senses));
     }
 
     fn add(&self, place: SpawnPoint) {

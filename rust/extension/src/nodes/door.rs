@@ -46,8 +46,8 @@ impl INode3D for AIDoor {
 
 #[godot_api]
 impl AIDoor {
-    /// An enemy has walked up to the shut door, and waits. It is sent once for each enemy, on that
-    /// enemy's multiplayer authority.
+    /// An enemy has walked up to the shut door, and waits. It is sent for each enemy, on that enemy's multiplayer
+    /// authority, and again every 3 s while the door stays shut.
     #[signal]
     fn open_requested(body: Gd<Node3D>);
 

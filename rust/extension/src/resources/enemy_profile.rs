@@ -1,7 +1,9 @@
 use super::attack::AIAttack;
 use super::list::Rows;
 use super::values::*;
-use enemy_ai_core::config::{AfterLosing, AttackType, CorpseRemoval, MovementMode, PatrolMode, WanderAnchor};
+use enemy_ai_core::config::{
+    AfterLosing, AttackType, CorpseRemoval, MovementMode, PatrolMode, Stance, WanderAnchor,
+};
 use godot::prelude::*;
 
 type Attacks = Rows<AIAttack>;
@@ -26,7 +28,7 @@ declare_profile! {
         attack_type: i64 as Plain => config.combat.basic.kind,
             hidden if |it| it.attacks.has_rows();
         /// The reach between the two bodies' origins, in metres. A melee attack also reaches as far
-        /// between their feet, and any target that it stands beside. It needs a clear line and a
+        /// between their feet, and any target that it stands beside. At a table or a car it leans 0.75 m further. It needs a clear line and a
         /// target at a height that it can reach.
         #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "m"))]
         attack_range: f64 as Distance => config.combat.basic.range,
@@ -140,7 +142,8 @@ declare_profile! {
         /// in metres. 0 is no leash.
         #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
         leash_distance: f64 as Distance => config.hunt.leash_distance;
-        /// Its health is restored when it is back from the end of its leash.
+        /// Its health is restored when it is back from the end of its leash. On that way, no attacker can hurt it. It also
+        /// goes back when it is hit from a place that it cannot get to.
         #[export]
         leash_heals: bool as Plain => config.hunt.heals_on_return,
             hidden if |it| it.config.hunt.leash_distance == 0.0;
@@ -229,7 +232,8 @@ declare_profile! {
         /// It circles and backs away while it shoots, and lunges while it winds up a melee attack.
         #[export]
         attack_while_moving: bool as Plain => config.tactics.attacks_while_moving;
-        /// From 0 to 1: how often it avoids a hit by jumping aside. It cannot while it attacks, or twice in a second.
+        /// From 0 to 1: how often it avoids a hit by jumping aside. It cannot while it attacks, twice in a second,
+        /// or when it has no target and is hit from behind.
         #[export(range = (0.0, 1.0, 0.01))]
         dodge_chance: f64 as Share => config.tactics.dodge_chance;
         /// From 0 to 1: how often it blocks a hit from the front. It cannot while it attacks.
@@ -279,9 +283,12 @@ declare_profile! {
         #[export(range = (0.0, 2.0, 0.01, or_greater))]
         knockback_scale: f64 as UpTo<100> => config.reaction.knockback_scale;
 
+        /// Which fights it starts. A defensive companion lets its `leader` sneak past. Not in a horde.
+        #[export_group(name = "Following")]
+        #[export(enum = (Aggressive, Defensive, Passive))]
+        stance: i64 as Plain => config.tactics.stance;
         /// A companion stays this near to its `leader`, in metres. It leaves a fight from four times as far, or from
         /// 15 m if that is more. Not in a horde.
-        #[export_group(name = "Following")]
         #[export(range = (1.0, 15.0, 0.01, or_greater, suffix = "m"))]
         follow_distance: f64 as Distance => config.tactics.follow_distance;
         /// A companion that is this far behind, in metres, or has no way to its leader, is teleported there. 0 is never.
@@ -315,6 +322,12 @@ declare_profile! {
         PATROL_BACK_AND_FORTH = 1;
         /// Any other point may come next.
         PATROL_RANDOM = 2;
+        /// It attacks every target that it notices.
+        STANCE_AGGRESSIVE = 0;
+        /// It attacks only those who hunt or hit it or its leader, and does not go to look at noises.
+        STANCE_DEFENSIVE = 1;
+        /// It attacks only when it is ordered to.
+        STANCE_PASSIVE = 2;
     }
 }
 
@@ -324,5 +337,6 @@ choices! {
     PatrolMode: Loop, BackAndForth, Random;
     AfterLosing: Idle, Wander, Search;
     AttackType: Melee, Instant, Projectile;
+    Stance: Aggressive, Defensive, Passive;
     CorpseRemoval: Sink, Fade, Vanish, Keep;
 }

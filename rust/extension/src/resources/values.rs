@@ -87,6 +87,20 @@ impl Kind<f32, f64> for Positive {
     }
 }
 
+/// Seconds, where a negative number means never.
+pub struct TimeOrNever;
+
+impl Kind<f32, f64> for TimeOrNever {
+    fn show(stored: &f32) -> f64 {
+        widen(*stored)
+    }
+
+    fn store(shown: &f64) -> Result<f32, String> {
+        let allowed = || "a number of seconds up to 1000000000, or a negative one for never".into();
+        Amount::store(&shown.abs()).map(|_: f32| *shown as f32).map_err(|_| allowed())
+    }
+}
+
 /// For types whose every value is allowed, or whose type says what is.
 pub struct Plain;
 

@@ -96,6 +96,10 @@ declare_resource! {
         /// It is also over this long after its last enemy came, in seconds. 0 is no limit.
         #[export(range = (0.0, 300.0, 0.01, or_greater, suffix = "s"))]
         time_limit: f64 as Amount => rules.time_limit;
+        /// From this long after it starts, in seconds, its enemies know where the target is and come. So it does not
+        /// wait for one who has wandered off. A negative time is never.
+        #[export(range = (-1.0, 120.0, 0.01, or_greater, suffix = "s"))]
+        hunt_after: f64 as TimeOrNever => rules.hunt_after;
     }
     constants {}
 }

@@ -26,4 +26,4 @@ pub use main_loop::{admit, set_ticker, shut_down};
 pub use projectiles::{HitDealer, Maker};
 pub use shots::fire;
 pub use view::AgentView;
-pub use worlds::{for_each_world, join, set_visibility, with_world};
+pub use worlds::{for_each_world, join, set_visibility, want_targets_anywhere, with_world};

@@ -6,10 +6,11 @@
 use super::context::WorldContext;
 use super::view::AgentView;
 use super::world::WorldRuntime;
-use crate::space::World;
+use crate::space::{Spatial, World};
 use crate::support::convert::actor_id;
 use crate::support::registry;
 use enemy_ai_core::base::workers::Workers;
+use enemy_ai_core::config::Senses;
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
 use std::cell::{OnceCell, RefCell};
@@ -29,7 +30,7 @@ thread_local! {
 }
 
 fn start_workers() -> Workers {
-    match ProjectSettings::singleton().get_setting("enemy_ai/max_threads").try_to::<u8>() {
+    match ProjectSettings::singleton().get_setting_with_override("enemy_ai/max_threads").try_to::<u8>() {
         Ok(most @ 1..) => Workers::new(most.into()),
         _ => Workers::default(),
     }
@@ -77,4 +78,13 @@ pub fn set_visibility(node: &mut Gd<Node>, visibility: f32) {
             actor.visibility = visibility;
         }
     });
+}
+
+/// Bodies on a layer are listed only near those who look for them.
+pub fn want_targets_anywhere(hunter: &Spatial, senses: &Senses) -> Option<()> {
+    const WHOLE_LEVEL: f32 = 2000.0;
+    let at = hunter.position()?;
+    with_world(hunter.world()?, |context| {
+        senses.target_groups.iter().for_each(|group| context.want_group(group.0, at, WHOLE_LEVEL))
+    })
 }

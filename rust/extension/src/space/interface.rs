@@ -181,7 +181,7 @@ pub trait Space {
 
     fn door_node(&self, door: ObstacleId) -> Option<Spatial>;
 
-    /// Notes that someone waits at a door. Returns the door's node, unless they have asked already.
+    /// Notes that someone waits at a door. Returns the door's node, unless they have just asked.
     fn ask_at_door(&self, door: ObstacleId, asker: ActorId) -> Option<InstanceId>;
 
     // The addon's own looks.

@@ -65,6 +65,11 @@ impl SpawnedBrain {
         commands::assign_target(&self.0, Some(target));
     }
 
+    pub fn hunt(&self) {
+        self.0.brain(|brain| brain.hunt());
+        self.body().and_then(|body| runtime::want_targets_anywhere(&body, &self.0.profile().config.senses));
+    }
+
     /// From now on it counts as one of the ledger's living.
     pub fn join(&self, ledger: &Rc<Ledger>, root: InstanceId) {
         self.0.links().membership = Some(Membership::new(ledger, root));

@@ -164,6 +164,10 @@ impl SpawnController {
         let (Some(spawner), Some(settings)) = (host.node_in_tree(), host.settings()) else { return };
         let phase = self.update_pacing(&spawner, &settings, delta);
         let wave_event = self.update_schedule(host, &spawner, &settings, delta);
+        if self.scheduler().calls_hunt(&settings.config, &settings.waves, delta) {
+            self.population.hunt();
+            self.horde_for(&None).into_iter().for_each(|horde| horde.hunt());
+        }
         for event in
             [phase.map(SpawnerEvent::PacingChanged), wave_event.map(SpawnerEvent::Wave)].into_iter().flatten()
         {

@@ -10,4 +10,6 @@ pub trait Fillable {
     fn alive_count(&self) -> u32;
     fn living_positions(&self) -> Vec<Vec3>;
     fn add(&self, place: SpawnPoint);
+    /// Its members know where their targets are, until the next call is overdue.
+    fn hunt(&self);
 }

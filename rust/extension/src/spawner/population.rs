@@ -59,6 +59,10 @@ impl Population {
         })
     }
 
+    pub fn hunt(&self) {
+        self.map_present(|instance| instance.brain.is_alive().then(|| instance.brain.hunt()));
+    }
+
     /// A script can give an enemy its own navigation map only once it is in the tree. Returns the prefab, if
     /// this enemy shows that the map of its scene is not the one that was assumed.
     pub fn learn_map(&self, root: InstanceId) -> Option<Prefab> {

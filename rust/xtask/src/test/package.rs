@@ -84,8 +84,8 @@ fn export(project: &Project, godot: &Path, kind: &str) -> Result<PathBuf> {
     if host.os == Os::Mac {
         // The only template is universal, and warns of a library that serves one processor.
         let path = project.folder.join(addon::FOLDER).join(addon::MANIFEST);
-        let key = format!("\nmacos.{} =", host.arch.tag());
-        files::write(&path, std::fs::read_to_string(&path)?.replace(&key, "\nmacos ="))?;
+        let key = format!("\nmacos.{}.single =", host.arch.tag());
+        files::write(&path, std::fs::read_to_string(&path)?.replace(&key, "\nmacos.single ="))?;
     }
     let template = engine::template_of(godot, kind)?.unwrap_or_default();
     let preset = format!(

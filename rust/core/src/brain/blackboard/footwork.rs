@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Stance {
+pub(crate) enum Maneuver {
     #[default]
     Holding,
     Advancing,
@@ -32,7 +32,7 @@ pub(crate) struct VantageRequest {
 /// What only shooters and those who wait for a token need, kept aside so that a crowd stays small.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Positioning {
-    pub stance: Stance,
+    pub maneuver: Maneuver,
     pub retreat: Sidestep,
     /// The way that it is moving along the ring: -1, 0 or 1.
     pub ring_direction: f32,
@@ -46,6 +46,17 @@ pub(crate) struct Positioning {
     pub room: Option<(Vec3, f32)>,
     /// The time left of a wind-up against a door.
     pub door_windup: Option<f32>,
+    /// Where it last waited at a door, and for how long in all.
+    pub door_wait: Option<(Vec3, f32)>,
+    pub withdrawal: Withdrawal,
+}
+
+/// For one who is hit by a target that it cannot get at.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Withdrawal {
+    pub to: Option<Vec3>,
+    pub review_in: f32,
+    pub is_asked: bool,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -69,6 +80,8 @@ impl Footwork {
     pub fn carry(&mut self, carried: Carried) {
         if let Some(own) = &mut self.positioning {
             (own.approach.0, own.vantage) = (carried(own.approach.0), own.vantage.map(carried));
+            own.withdrawal.to = own.withdrawal.to.map(carried);
+            own.door_wait = own.door_wait.map(|(place, time)| (carried(place), time));
             own.room = own.room.map(|(place, time_left)| (carried(place), time_left));
         }
     }
@@ -78,6 +91,11 @@ impl Footwork {
         self.positioning.as_ref().is_some_and(|own| own.room.is_some())
     }
 
+    #[inline]
+    pub fn withdraws(&self) -> bool {
+        self.positioning.as_ref().is_some_and(|own| own.withdrawal.to.is_some())
+    }
+
     pub fn has_vantage(&self) -> bool {
         self.positioning.as_ref().is_some_and(|own| own.vantage.is_some())
     }
@@ -85,7 +103,10 @@ impl Footwork {
     #[inline]
     pub fn has_requests(&self) -> bool {
         self.positioning.as_ref().is_some_and(|own| {
-            own.retreat.is_asked || own.ring_step.is_asked || own.vantage_request.is_some()
+            own.retreat.is_asked
+                || own.withdrawal.is_asked
+                || own.ring_step.is_asked
+                || own.vantage_request.is_some()
         })
     }
 }

@@ -6,14 +6,14 @@ use super::order::{ActiveOrder, Order, OrderStatus};
 use super::tactical::{Posture, Tactical};
 use crate::base::body::Body;
 use crate::base::ids::ActorId;
-use crate::base::math::Carried;
+use crate::base::math::{Carried, flat};
 use crate::base::random::Random;
 use crate::brain::context::TickContext;
 use crate::brain::events::{Callout, Event};
-use crate::brain::line_of_fire::endangers_ally;
+use crate::brain::line_of_fire::{endangers_ally, rocket_endangers_ally};
 use crate::config::Config;
 use crate::locomotion::{Go, Intent};
-use crate::rules::attack::{Arsenal, AttackGeometry, Swing, TokenClaim};
+use crate::rules::attack::{Arsenal, AttackGeometry, LEAN, Swing, TokenClaim};
 use crate::rules::damage::Shove;
 use crate::rules::leash::{Home, Post};
 use crate::rules::targeting::{Sight, TargetMemory, Threats};
@@ -22,6 +22,9 @@ use crate::world::actors::Actor;
 use crate::world::sounds::Sound;
 use std::borrow::Cow;
 use std::collections::VecDeque;
+
+/// It stands at the end of its floor from this near, in metres.
+const EDGE_DISTANCE: f32 = 0.35;
 
 /// What every tick reads comes first, since a crowd is limited by the memory that it touches.
 #[repr(C)]
@@ -151,10 +154,33 @@ impl Blackboard {
     pub fn geometry(&self, target: &TargetMemory, actor: &Actor, context: &TickContext) -> AttackGeometry {
         let has_clear_arc = self.tactical.as_ref().is_some_and(|own| own.has_clear_arc);
         let blind_aim = self.posture().is_suppressing.then(|| target.memory.last_seen - actor.feet());
-        let is_safe =
-            |part| !endangers_ally(context.body.eyes(), actor.chest() + part, target, &self.sight, context);
+        let (body, combat) = (context.body, &context.config.combat);
+        let shoots_past = self.tactical.as_ref().is_some_and(|own| own.boxed_in_for > 0.0);
+        let is_safe = |part| {
+            shoots_past || !endangers_ally(body.eyes(), actor.chest() + part, target, &self.sight, context)
+        };
         let allows_shot = target.visible_part.or(blind_aim).is_some_and(is_safe);
-        AttackGeometry::of(target, actor, context.body, allows_shot, has_clear_arc)
+        let mut geometry = AttackGeometry::of(target, actor, body, allows_shot, has_clear_arc);
+        if combat.friendly_fire && allows_shot {
+            geometry.allows_blast = !rocket_endangers_ally(
+                target.believed_feet(actor),
+                target,
+                &self.sight,
+                self.leader(),
+                context,
+            );
+        }
+        let offset = flat(actor.origin - body.origin);
+        if offset.length() < combat.melee_range() + LEAN
+            && !context.nav.has_floor_along(
+                context.spot,
+                offset.clamp_length_max(EDGE_DISTANCE),
+                context.access.with_doors_shut(),
+            )
+        {
+            geometry.lean(actor, body);
+        }
+        geometry
     }
 
     #[inline]

@@ -6,7 +6,7 @@ mod memory;
 mod order;
 mod tactical;
 
-pub(crate) use footwork::{Footwork, Positioning, Sidestep, Stance, VantageRequest};
+pub(crate) use footwork::{Footwork, Maneuver, Positioning, Sidestep, VantageRequest};
 pub(crate) use lead::Lead;
 pub(crate) use memory::Blackboard;
 pub use order::{Order, OrderStatus};

@@ -40,6 +40,7 @@ pub(crate) struct Tactical {
     /// The place that it is going to search.
     pub search_place: Option<Vec3>,
     pub is_flanking: bool,
+    pub is_defensive: bool,
     pub has_flanked: bool,
     pub failed_searches: usize,
     /// For how long it has been looking and has not seen its target, and has been in this cover.
@@ -50,6 +51,10 @@ pub(crate) struct Tactical {
     pub arc_in: f32,
     pub support_in: f32,
     pub has_clear_arc: bool,
+    /// Time left in which it shoots past its squad mates, since it has found no way round them.
+    pub boxed_in_for: f32,
+    /// A friend may need healing, and rays have to show who is in view.
+    pub looks_for_patient: bool,
     pub was_reloading: bool,
     pub cast: Option<Cast>,
     pub defence: Defence,

@@ -211,9 +211,13 @@ fn release(
             blackboard.events.push_back(Event::Fired(target.id, index));
             Some(Swing::FollowingThrough(follow_through))
         }
-        AttackType::Melee if context.body.has_hitbox && !context.body.is_under(actor.origin) => target
-            .chest_is_clear()
-            .then_some(Swing::Striking(follow_through.max(context.delta * LEAST_LIVE_TICKS))),
+        AttackType::Melee
+            if context.body.has_hitbox && !context.body.is_under(actor.origin) && !geometry.leans() =>
+        {
+            target
+                .chest_is_clear()
+                .then_some(Swing::Striking(follow_through.max(context.delta * LEAST_LIVE_TICKS)))
+        }
         AttackType::Melee => {
             let reaching = Attack { min_range: 0.0, range: attack.ranges().1, ..*attack };
             blackboard
@@ -222,7 +226,9 @@ fn release(
             Some(Swing::FollowingThrough(follow_through))
         }
         AttackType::Instant | AttackType::Projectile => {
-            blackboard.events.push_back(geometry.allows_shot.then_some(Event::Fired(target.id, index))?);
+            blackboard
+                .events
+                .push_back(geometry.is_clear_for(attack).then_some(Event::Fired(target.id, index))?);
             Some(Swing::FollowingThrough(follow_through))
         }
     }

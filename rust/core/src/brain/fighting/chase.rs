@@ -1,6 +1,6 @@
 //! Running after a target, or to where it was last sensed.
 
-use super::{distance, ring, vantage};
+use super::{distance, ring, vantage, withdrawal};
 use crate::brain::blackboard::Blackboard;
 use crate::brain::context::TickContext;
 use crate::brain::state::Decision;
@@ -58,11 +58,17 @@ pub(crate) fn update(blackboard: &mut Blackboard, context: &TickContext) -> Deci
         ring::watch_approach(turn, speed, blackboard, context);
     }
     if let Turn::Waiting(ahead) = turn {
+        if let Some(decision) = withdrawal::update(&target, actor, blackboard, context) {
+            return decision;
+        }
         return Decision::Act(ring::wait((ahead, speed), &target, actor, blackboard, context));
     }
     if (is_near || !target.sensed)
         && let Some(decision) = engage(&target, actor, blackboard, context)
     {
+        return decision;
+    }
+    if let Some(decision) = withdrawal::update(&target, actor, blackboard, context) {
         return decision;
     }
     let within = if target.sensed { actor.contact_distance(body) } else { TRAIL_END_DISTANCE };
@@ -96,6 +102,12 @@ fn engage(
         return Some(Decision::Act(
             back.flatten().or_else(|| vantage::seek(target, actor, blackboard, context)).unwrap_or(stand),
         ));
+    }
+    if !geometry.allows_blast
+        && combat.melee_range() == 0.0
+        && geometry.distance <= combat.longest_range() * APPROACH_RATIO
+    {
+        return Some(Decision::Act(stand));
     }
     let is_held_back =
         geometry.allows_shot && blackboard.post.is_held_back(actor.origin, context.body, context.config);

@@ -2,7 +2,7 @@
 
 use super::sidestep;
 use crate::base::math::flat;
-use crate::brain::blackboard::{Blackboard, Stance};
+use crate::brain::blackboard::{Blackboard, Maneuver};
 use crate::brain::context::TickContext;
 use crate::config::Attack;
 use crate::locomotion::{Go, Goal, Intent};
@@ -55,23 +55,25 @@ pub(crate) fn keep_distance(
     let wanted = wanted.min(range * SENSING_SHARES.0);
     let excess = actor.origin.distance(context.body.origin) - wanted;
     let positioning = blackboard.footwork.positioning();
-    positioning.stance = match positioning.stance {
-        _ if excess > slack.min(range * SENSING_SHARES.1 - wanted) => Stance::Advancing,
-        _ if excess < -slack => Stance::Retreating,
-        Stance::Advancing if excess > 0.0 => Stance::Advancing,
-        Stance::Retreating if excess < 0.0 => Stance::Retreating,
-        _ => Stance::Holding,
+    positioning.maneuver = match positioning.maneuver {
+        _ if excess > slack.min(range * SENSING_SHARES.1 - wanted) => Maneuver::Advancing,
+        _ if excess < -slack => Maneuver::Retreating,
+        Maneuver::Advancing if excess > 0.0 => Maneuver::Advancing,
+        Maneuver::Retreating if excess < 0.0 => Maneuver::Retreating,
+        _ => Maneuver::Holding,
     };
     let facing =
         Intent { face_at_rest: Some(actor.origin), speed: context.config.motion.run_speed, ..Intent::REST };
-    match positioning.stance {
-        Stance::Holding => None,
-        Stance::Advancing if blackboard.post.is_held_back(actor.origin, context.body, context.config) => None,
-        Stance::Advancing => Some(Intent {
+    match positioning.maneuver {
+        Maneuver::Holding => None,
+        Maneuver::Advancing if blackboard.post.is_held_back(actor.origin, context.body, context.config) => {
+            None
+        }
+        Maneuver::Advancing => Some(Intent {
             go: Go::To(Goal::chase(target.id, actor.feet(), true, NEAREST_APPROACH)),
             ..facing
         }),
-        Stance::Retreating => {
+        Maneuver::Retreating => {
             let away = flat(context.body.origin - actor.origin).normalize_or(Vec2::X);
             sidestep::step(&mut positioning.retreat, away, facing, context)
         }

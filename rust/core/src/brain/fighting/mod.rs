@@ -10,3 +10,4 @@ mod making_room;
 mod ring;
 pub(crate) mod sidestep;
 pub(crate) mod vantage;
+pub(crate) mod withdrawal;

@@ -17,6 +17,8 @@ use std::f32::consts::TAU;
 /// The wait after a search that found nothing, and the longest walk to what one found, in seconds.
 const RETRY_TIME: f32 = 1.0;
 const LONGEST_WALK: f32 = 3.0;
+/// With no place to go to, shots that cannot hurt its squad pass through that for this many seconds.
+const BOXED_IN_TIME: f32 = 4.0;
 /// The lengths of the steps that are tried, in metres, each in this many directions.
 const STEPS: [f32; 3] = [1.5, 3.0, 6.0];
 const DIRECTIONS: usize = 8;
@@ -65,6 +67,11 @@ pub(crate) fn serve(blackboard: &mut Blackboard, context: &TickContext, services
         && services.nav.budget.allows_search()
     {
         let found = find(request, blackboard, context, services.rays);
+        if let Some(own) =
+            blackboard.tactical.as_mut().filter(|_| found.is_none() && !context.config.combat.friendly_fire)
+        {
+            own.boxed_in_for = BOXED_IN_TIME;
+        }
         let positioning = blackboard.footwork.positioning();
         (positioning.vantage, positioning.vantage_in) = (found, RETRY_TIME);
     }

@@ -103,6 +103,13 @@ impl Brain {
         self.blackboard.sight.provoke(target);
     }
 
+    /// In its next tick it knows where its target is, or the best one of its groups. Its leash goes with it.
+    pub fn hunt(&mut self) {
+        let post = &mut self.blackboard.post;
+        (post.home, post.is_leashed, post.given_up_at) = (None, false, None);
+        self.blackboard.sight.hunt();
+    }
+
     pub fn add_threat(&mut self, source: ActorId, amount: f32) {
         let ignores_targets = self.blackboard.post.is_leashed
             && matches!(self.state(), StateId::Returning | StateId::Stagger | StateId::Follow);

@@ -19,7 +19,16 @@ impl Brain {
     /// It may dodge or block a hit. Returns the share of the damage that it takes.
     pub fn defend(&mut self, attacker: Option<Attacker>, body: &Body, config: &Config) -> f32 {
         let (tactics, towards) = (&config.tactics, towards(attacker, body));
-        let is_able = !matches!(self.state(), StateId::Stagger | StateId::Dead) && !self.is_swinging();
+        // It would not fight back, so hitting it would be free.
+        let evades = config.hunt.heals_on_return
+            && self.blackboard.post.is_leashed
+            && self.state() == StateId::Returning;
+        if evades && attacker.is_some() {
+            return 0.0;
+        }
+        let is_aware = self.blackboard.sight.target().is_some() || forward_of(body.yaw).dot(towards) > 0.0;
+        let is_able =
+            is_aware && !matches!(self.state(), StateId::Stagger | StateId::Dead) && !self.is_swinging();
         if !is_able || tactics.dodge_chance + tactics.block_chance == 0.0 || towards == Vec2::ZERO {
             return 1.0;
         }
@@ -60,6 +69,9 @@ impl Brain {
             _ => {}
         }
         let reaction = &config.reaction;
+        if amount > 0.0 && (config.role == Role::Prey || health.share() < reaction.flee_below_health) {
+            self.blackboard.threats().startle(towards(attacker, body).normalize_or(-forward_of(body.yaw)));
+        }
         if reaction.stagger_threshold > 0.0
             && amount >= reaction.stagger_threshold
             && self.blackboard.poise <= 0.0

@@ -6,7 +6,7 @@ use crate::base::random::Random;
 use crate::brain::blackboard::Blackboard;
 use crate::brain::context::TickContext;
 use crate::brain::events::Event;
-use crate::brain::fighting::{doors, sidestep, vantage};
+use crate::brain::fighting::{doors, sidestep, vantage, withdrawal};
 use crate::brain::map::Services;
 use crate::brain::reflexes::{Hunter, sense_as_prey};
 use crate::brain::scripts::Scripts;
@@ -99,19 +99,20 @@ impl Brain {
     #[inline]
     pub(crate) fn begin_tick(&mut self, context: &TickContext) -> bool {
         self.blackboard.begin_tick(context.body, context.delta);
-        if (self.blackboard.tactical.is_some() || context.config.needs_tactics())
+        let looks_for_friends = (self.blackboard.tactical.is_some() || context.config.needs_tactics())
             && self.state.id() != StateId::Dead
-        {
-            tactical::begin_tick(self.state.id(), &mut self.blackboard, context);
-        }
+            && tactical::begin_tick(self.state.id(), &mut self.blackboard, context);
         let hunter = Hunter { state: self.state.id(), scripts: &self.scripts, context };
         context.config.role == Role::Hunter
             && hunter.state != StateId::Dead
-            && hunter.needs_rays(&mut self.blackboard)
+            && (hunter.needs_rays(&mut self.blackboard) || looks_for_friends)
     }
 
     #[inline]
-    pub(crate) fn sense(&mut self, context: &TickContext, rays: Option<&mut (dyn Rays + '_)>) {
+    pub(crate) fn sense(&mut self, context: &TickContext, mut rays: Option<&mut (dyn Rays + '_)>) {
+        if let Some(rays) = rays.as_deref_mut().filter(|_| self.blackboard.tactical.is_some()) {
+            tactical::look(&mut self.blackboard, context, rays);
+        }
         let state = self.state.id();
         let trigger = match context.config.role {
             _ if state == StateId::Dead => None,
@@ -175,6 +176,7 @@ impl Brain {
         if self.blackboard.footwork.has_requests() {
             sidestep::serve(&mut self.blackboard, context, services.rays);
             vantage::serve(&mut self.blackboard, context, services);
+            withdrawal::serve(&mut self.blackboard, context, services);
         }
         if self.blackboard.tactical.is_some() {
             tactical::serve(&mut self.blackboard, context, services);
@@ -183,9 +185,7 @@ impl Brain {
 
     /// For the door that its body is waiting at.
     pub(crate) fn deal_with_door(&mut self, door: &DoorAhead, context: &TickContext) {
-        if let Some(victim) = door.victim(&context.config.motion) {
-            doors::attack(victim, &mut self.blackboard, context);
-        }
+        doors::wait(door, &mut self.blackboard, context);
     }
 
     /// Moves every place that it remembers, since the ground there has moved.

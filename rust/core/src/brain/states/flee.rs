@@ -1,16 +1,17 @@
 //! Running away, until it is safe or cornered. Where to run is up to the strategy.
 
 use crate::base::ids::ActorId;
-use crate::base::math::Carried;
+use crate::base::math::{Carried, at_height};
 use crate::brain::blackboard::Blackboard;
 use crate::brain::context::TickContext;
 use crate::brain::events::Event;
 use crate::brain::map::Services;
 use crate::brain::state::{Decision, State};
 use crate::config::{Config, Role};
-use crate::locomotion::{Go, Intent};
+use crate::locomotion::{Go, Goal, Intent};
 use crate::rules::targeting::Threats;
 use crate::rules::transitions::Trigger;
+use crate::tactics::Retreat;
 use crate::tactics::flee::{Escape, FleeContext, Stop};
 use crate::world::actors::Actor;
 use glam::Vec3;
@@ -18,17 +19,21 @@ use serde::{Deserialize, Serialize};
 
 /// How long a cornered enemy fights before it tries to flee again, in seconds.
 const LAST_STAND_TIME: f32 = 5.0;
+/// A hit may have come from this far, in metres.
+const SHOOTING_RANGE: f32 = 150.0;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct FleeState {
     escape: Escape,
     started: bool,
     cornered: bool,
+    /// Where it runs after a hit, while no threat is near enough to plan against.
+    bolts_to: Option<Vec3>,
 }
 
 impl FleeState {
     pub fn destination(&self) -> Option<Vec3> {
-        self.escape.destination()
+        self.bolts_to.or(self.escape.destination())
     }
 
     pub fn stops(&self) -> &[Stop] {
@@ -51,6 +56,12 @@ impl FleeState {
         }
         blackboard.threats().update(context.body, config, context.delta, context.actors);
         self.started = true;
+    }
+
+    fn bolts(&self, threats: &Threats, context: &TickContext) -> bool {
+        let range = context.flee_config.unwrap_or(context.config).senses.keep_range();
+        let is_far = |(.., distance): (_, _, f32)| distance > range && !self.escape.seeks_cover();
+        threats.shock().is_some() && threats.nearest(context.body, context.actors).is_none_or(is_far)
     }
 
     fn run(
@@ -77,6 +88,23 @@ impl FleeState {
             ..Intent::REST
         })
     }
+}
+
+fn run_to(to: Vec3, context: &TickContext) -> Decision {
+    Decision::Act(Intent::go(Goal::place(to), context.config.motion.run_speed))
+}
+
+/// A hit that names nobody, or only an arrow, is blamed on the nearest of those whom it fears.
+fn likeliest_danger(threats: &Threats, context: &TickContext) -> Vec3 {
+    let (body, actors) = (context.body, context.actors);
+    let groups = context.flee_config.iter().flat_map(|config| &config.senses.target_groups);
+    let feared = groups
+        .filter_map(|group| actors.nearest(group.0, body.origin, SHOOTING_RANGE, |id, _, _| id != body.id));
+    let suspect = || actors.living(feared.min_by(|a, b| a.1.total_cmp(&b.1))?.0);
+    let known = threats.nearest(body, actors).map(|nearest| nearest.1).or_else(suspect);
+    known.map_or(body.origin + at_height(threats.shock().unwrap_or_default() * SHOOTING_RANGE, 0.0), |it| {
+        it.origin
+    })
 }
 
 /// With the id of the nearest threat.
@@ -109,6 +137,7 @@ fn situation<'a>(threats: &'a Threats, context: &TickContext<'a>) -> Option<(Act
 impl State for FleeState {
     fn carry(&mut self, carried: Carried) {
         self.escape.carry(carried);
+        self.bolts_to = self.bolts_to.map(carried);
     }
 
     fn update(&mut self, blackboard: &mut Blackboard, context: &TickContext) -> Decision {
@@ -117,6 +146,11 @@ impl State for FleeState {
             self.watch_threats(blackboard, config, context);
         }
         let threats = blackboard.threats().clone();
+        let bolts = self.bolts(&threats, context);
+        self.bolts_to.take_if(|to| !bolts || context.trip.has_ended_at(*to));
+        if bolts {
+            return self.bolts_to.map_or(Decision::Ask, |to| run_to(to, context));
+        }
         let Some((id, situation)) = situation(&threats, context) else {
             return Decision::finished("no threat is left");
         };
@@ -138,6 +172,16 @@ impl State for FleeState {
         services: &mut Services,
     ) -> Decision {
         let threats = blackboard.threats().clone();
+        if self.bolts(&threats, context) {
+            let retreat = Retreat {
+                from: context.spot,
+                access: context.access.with_doors_shut(),
+                danger: likeliest_danger(&threats, context),
+            };
+            self.bolts_to =
+                services.nav.budget.allows_search().then(|| retreat.find(services.nav, |_| true, |_| false));
+            return self.bolts_to.map_or(Decision::REST, |to| run_to(to, context));
+        }
         let Some((id, situation)) = situation(&threats, context) else { return Decision::REST };
         self.escape.serve(
             &situation,

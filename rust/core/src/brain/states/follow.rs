@@ -4,7 +4,9 @@ use crate::base::math::{Carried, at_height, flat, flat_distance};
 use crate::brain::blackboard::Blackboard;
 use crate::brain::context::TickContext;
 use crate::brain::events::Event;
+use crate::brain::map::Services;
 use crate::brain::state::{Decision, State};
+use crate::brain::tactical::catching_up;
 use crate::locomotion::{Go, Goal, Intent, Progress};
 use crate::world::actors::Actor;
 use glam::{Vec2, Vec3};
@@ -73,24 +75,41 @@ impl State for Follow {
                 && (leader.feet().y - feet.y).abs() < 2.0 + motion.cruising_height();
             self.place = (!stays).then_some(place);
             let is_lost = distance > tactics.catch_up_distance || self.cut_off_time > CUT_OFF_TIME;
-            if is_lost
-                && tactics.catch_up_distance > 0.0
-                && place.distance(leader.feet())
-                    < tactics.follow_distance * 2.0 + slack + motion.cruising_height()
-            {
-                blackboard.events.push_back(Event::CaughtUp(place));
-                (self.place, self.cut_off_time) = (None, 0.0);
+            if is_lost && tactics.catch_up_distance > 0.0 {
+                self.place = Some(place);
+                return Decision::Ask;
             }
         }
         let is_cut_off = !is_near && matches!(context.trip.progress, Progress::Unreachable | Progress::Stuck);
         self.cut_off_time = if is_cut_off { self.cut_off_time + context.delta } else { 0.0 };
-        let Some(place) = self.place else { return Decision::REST };
-        let speed = (flat_distance(place, feet) * SPEED_PER_METRE).max(motion.walk_speed).min(sprint);
-        Decision::Act(Intent::go(Goal::place(place), speed))
+        self.walk(context)
+    }
+
+    fn serve(
+        &mut self,
+        blackboard: &mut Blackboard,
+        context: &TickContext,
+        services: &mut Services,
+    ) -> Decision {
+        let leader = blackboard.leader().and_then(|leader| context.actors.living(leader));
+        if let Some(feet) = leader
+            .zip(self.place)
+            .and_then(|(leader, place)| catching_up::place_beside(leader, place, context, services))
+        {
+            blackboard.events.push_back(Event::CaughtUp(feet));
+            (self.place, self.cut_off_time) = (None, 0.0);
+        }
+        self.walk(context)
     }
 }
 
 impl Follow {
+    fn walk(&self, context: &TickContext) -> Decision {
+        let (Some(place), motion) = (self.place, &context.config.motion) else { return Decision::REST };
+        let speed = (flat_distance(place, context.body.feet()) * SPEED_PER_METRE).max(motion.walk_speed);
+        Decision::Act(Intent::go(Goal::place(place), speed.min(motion.run_speed * SPRINT_RATIO)))
+    }
+
     /// With how far that is behind the first row.
     fn formation_place(&self, leader: &Actor, context: &TickContext) -> (Vec3, f32) {
         let rank = context.board.standing(context.body.id).follower_rank as usize;

@@ -1,8 +1,8 @@
 //! Whether an arcing attack should be thrown now.
 
-use crate::base::math::flat;
 use crate::brain::blackboard::Blackboard;
 use crate::brain::context::TickContext;
+use crate::brain::line_of_fire::is_ally_within;
 use crate::config::Attack;
 use crate::rules::attack::{clear_throw, lob_point};
 use crate::world::rays::Rays;
@@ -33,30 +33,19 @@ fn would_throw(blackboard: &Blackboard, context: &TickContext, rays: &mut dyn Ra
         }
         _ => is_grenade || target.sensed,
     };
-    let is_friend = |id| {
-        id == context.body.id
-            || id != target.id && !blackboard.sight.would_hunt(id, &config.senses, context.actors)
-    };
-    let mut endangers_friend = false;
-    context.crowd.for_each_near(flat(feet), attack.blast_radius, |other, _| {
-        endangers_friend |= (other.feet_height - feet.y).abs() < attack.blast_radius && is_friend(other.id);
-    });
-    endangers_friend |= context.actors.member_lists().iter().any(|list| {
-        !list.is_known()
-            || list
-                .nearest(feet, attack.blast_radius + context.body.shape.radius, |id, _, _| is_friend(id))
-                .is_some()
-    });
-    // Players are not in the crowd.
-    let reach = attack.blast_radius + context.body.shape.radius;
-    let is_side_there =
-        |side| context.actors.nearest(side, feet, reach, |id, _, _| id != target.id).is_some();
-    let is_leader_there = blackboard
-        .leader()
-        .and_then(|id| context.actors.living(id))
-        .is_some_and(|it| it.distance_to(feet) < reach);
+    // Its own blast does not hurt it, so one who has nothing else throws and runs.
+    let has_another_way = attacks.iter().any(|other| other.offence() > 0.0 && !other.arcs());
+    let is_too_near = has_another_way
+        && feet.distance(context.body.feet()) < attack.blast_radius + context.body.shape.radius;
     let is_safe = !is_grenade
-        || !(endangers_friend || is_leader_there || config.senses.faction.is_some_and(is_side_there));
+        || !is_too_near
+            && !is_ally_within(
+                (feet, attack.blast_radius),
+                &target,
+                &blackboard.sight,
+                blackboard.leader(),
+                context,
+            );
     let to = lob_point(feet, &actor.shape, attack);
     (is_worth_it && is_safe)
         .then(|| clear_throw(context.body.eyes(), to, attack, config.senses.sight_mask, rays))?

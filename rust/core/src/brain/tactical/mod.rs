@@ -1,5 +1,6 @@
 //! What squads, companions and clever fighters do beside their state.
 
+pub(crate) mod catching_up;
 pub(crate) mod cover;
 pub(crate) mod evasion;
 mod lobbing;
@@ -7,4 +8,4 @@ mod support;
 pub(crate) mod teamwork;
 mod upkeep;
 
-pub(crate) use upkeep::{begin_tick, has_requests, serve, trigger};
+pub(crate) use upkeep::{begin_tick, has_requests, look, serve, trigger};

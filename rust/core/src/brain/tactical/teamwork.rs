@@ -5,7 +5,7 @@ use crate::brain::blackboard::Blackboard;
 use crate::brain::context::TickContext;
 use crate::brain::events::Callout;
 use crate::rules::leash::Home;
-use crate::rules::targeting::PerceptionEvent;
+use crate::rules::targeting::{PerceptionEvent, picks_fight};
 use crate::rules::transitions::{StateId, Trigger};
 use crate::tactics::{Report, Sighting};
 
@@ -36,6 +36,7 @@ pub(crate) fn listen_to_squad(
             && blackboard.post.is_worth_going(seen.feet, config)
             && context.actors.living(seen.id).is_some_and(|actor| {
                 !actor.sides_with(config.senses.faction)
+                    && picks_fight(actor, [Some(context.body.id), blackboard.leader()], config)
                     && !actor.is_out_of_reach(context.body.feet(), context.body.shape.height, config)
             })
     };
@@ -84,5 +85,6 @@ pub(crate) fn report(id: ActorId, blackboard: &Blackboard) -> Option<Report> {
             velocity: it.memory.velocity,
         }),
         is_flanking: own.is_flanking,
+        is_defensive: own.is_defensive,
     })
 }

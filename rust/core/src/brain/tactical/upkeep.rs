@@ -5,9 +5,12 @@ use crate::brain::blackboard::{Blackboard, Tactical};
 use crate::brain::context::TickContext;
 use crate::brain::events::Callout;
 use crate::brain::map::Services;
+use crate::config::Stance;
 use crate::rules::transitions::{StateId, Trigger};
+use crate::world::rays::Rays;
 
-pub(crate) fn begin_tick(state: StateId, blackboard: &mut Blackboard, context: &TickContext) {
+/// Returns whether [`look`] needs rays in this tick.
+pub(crate) fn begin_tick(state: StateId, blackboard: &mut Blackboard, context: &TickContext) -> bool {
     let (config, delta) = (context.config, context.delta);
     let senses_target = blackboard.sight.target().is_none_or(|target| target.sensed);
     let is_reloading = blackboard.arsenal.is_reloading(&config.combat) && !blackboard.swing.is_under_way();
@@ -16,7 +19,7 @@ pub(crate) fn begin_tick(state: StateId, blackboard: &mut Blackboard, context: &
     own.unseen_time =
         if senses_target { 0.0 } else { own.unseen_time + delta * f32::from(!own.posture.is_hiding) };
 
-    own.circling.1 -= delta;
+    (own.circling.1, own.boxed_in_for) = (own.circling.1 - delta, own.boxed_in_for - delta);
     if !config.tactics.uses_cover {
         own.leave_cover();
     }
@@ -25,11 +28,19 @@ pub(crate) fn begin_tick(state: StateId, blackboard: &mut Blackboard, context: &
     count_down(&mut own.cover_in, config.tactics.uses_cover && state.is_fighting());
     count_down(&mut own.arc_in, has_target && config.combat.attacks().iter().any(|attack| attack.arcs()));
     own.has_clear_arc &= has_target;
+    own.is_defensive = config.tactics.stance == Stance::Defensive;
     if !std::mem::replace(&mut own.was_reloading, is_reloading) && is_reloading {
         blackboard.call_out(Callout::Reloading);
     }
     teamwork::watch_leader(blackboard, context);
     support::update(state, blackboard, context);
+    blackboard.tactical().looks_for_patient
+}
+
+pub(crate) fn look(blackboard: &mut Blackboard, context: &TickContext, rays: &mut dyn Rays) {
+    if std::mem::take(&mut blackboard.tactical().looks_for_patient) {
+        support::start(blackboard, context, rays);
+    }
 }
 
 pub(crate) fn trigger(state: StateId, blackboard: &mut Blackboard, context: &TickContext) -> Option<Trigger> {

@@ -5,6 +5,7 @@ use crate::base::math::{at_height, flat};
 use crate::world::nav::mesh::{NavMesh, NavPoint};
 use crate::world::nav::obstacles::Access;
 use crate::world::rays::Rays;
+use crate::world::spatial::Occupant;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +25,14 @@ const SAME_DIRECTION: f32 = 0.94;
 const CONFIRMING_LENGTH: f32 = 0.5;
 const ABOVE_MESH: f32 = 0.1;
 
+/// A player who shuts a gate does it in the face of those who have less than this many metres to go.
+pub(crate) const CLOSING_IN_DISTANCE: f32 = 15.0;
+
+#[inline]
+pub(crate) fn is_closing_in(walker: &Occupant) -> bool {
+    walker.target.is_some() && walker.remaining < CLOSING_IN_DISTANCE && walker.velocity != Vec2::ZERO
+}
+
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Feeler {
     direction: Vec2,
@@ -37,7 +46,8 @@ pub(super) struct Feeler {
 impl Feeler {
     #[inline]
     pub fn update(&mut self, direction: Vec2, speed: f32, delta: f32, interval: f32) {
-        (self.length_left, self.time_left) = (self.length_left - speed * delta, self.time_left - delta);
+        (self.length_left, self.time_left) =
+            (self.length_left - speed * delta, self.time_left.min(interval) - delta);
         self.is_due = speed > 0.0
             && (self.length_left.min(self.time_left) <= 0.0
                 || self.direction.dot(direction) < SAME_DIRECTION);

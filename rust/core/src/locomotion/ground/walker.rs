@@ -1,6 +1,6 @@
 //! Turns an intent into a step over the ground.
 
-use super::feeler::Feeler;
+use super::feeler::{Feeler, is_closing_in};
 use super::follower::{Follower, Lead};
 use super::foothold::{Change, Foothold};
 use super::jump::Jump;
@@ -114,20 +114,22 @@ impl Locomotion for Walker {
     #[inline]
     fn step(&mut self, drive: &Drive, pathing: Option<Pathing>) -> Option<Moved> {
         let Drive { body, motion, around, .. } = *drive;
+        if pathing.is_none() && !around.nav.has_floor() {
+            return None;
+        }
         let intent = &self.feasible(drive.intent, motion, drive.arrival_distance);
         self.awaits_path = self.awaits_path || self.needs_path(intent, around.delta, around.nav);
-        let server = match pathing {
-            None if self.awaits_path => return None,
-            None => None,
-            Some(Pathing { nav, rays, .. }) => {
-                if std::mem::take(&mut self.awaits_path) {
-                    self.plan_path(intent, nav, rays);
-                }
-                nav.server()
-            }
+        let Some(Pathing { nav, rays, .. }) = pathing else {
+            return (!self.awaits_path).then(|| self.walk(body, intent, motion, &around));
         };
-        let (step, occupant) = self.walk(body, intent, motion, &Surroundings { server, ..around });
-        Some(Moved { step, occupant })
+        if std::mem::take(&mut self.awaits_path) {
+            self.plan_path(intent, nav, rays);
+        }
+        let mut moved = self.walk(body, intent, motion, &Surroundings { server: nav.server(), ..around });
+        if !nav.has_floor() {
+            self.keep_off_ledges(&mut moved, drive, nav, rays);
+        }
+        Some(moved)
     }
 
     #[inline]
@@ -298,13 +300,7 @@ impl Walker {
     }
 
     /// The step, and the place in the crowd that it leads to.
-    fn walk(
-        &mut self,
-        body: &Body,
-        intent: &Intent,
-        motion: &Motion,
-        around: &Surroundings,
-    ) -> (Step, Option<Occupant>) {
+    fn walk(&mut self, body: &Body, intent: &Intent, motion: &Motion, around: &Surroundings) -> Moved {
         let delta = around.delta;
         self.since_steering += delta;
         let at_rest = self.trip.progress != Progress::Moving && self.steering.push == Vec2::ZERO;
@@ -314,7 +310,7 @@ impl Walker {
         let was_under_way =
             matches!(self.trip.progress, Progress::Moving | Progress::Queueing | Progress::Stuck);
         if let Some(step) = self.fly(body, motion, around) {
-            return (step, None);
+            return Moved { step, occupant: None };
         }
         let (desired, stride) = self.desired_velocity(body, intent, motion, steering_is_due, around);
         let mut me = self.as_occupant(body, intent, stride);
@@ -361,7 +357,7 @@ impl Walker {
             heading,
             if moving { me.velocity.length() } else { 0.0 },
             delta,
-            around.feel_interval,
+            around.feel_intervals[usize::from(is_closing_in(&me))],
         );
 
         let facing = match intent.face_at_rest {
@@ -384,7 +380,23 @@ impl Walker {
             became_stuck,
             reached_link: self.jump.is_some(),
         };
-        (step, intent.takes_room.then_some(me))
+        Moved { step, occupant: intent.takes_room.then_some(me) }
+    }
+
+    fn keep_off_ledges(
+        &mut self,
+        Moved { step, occupant }: &mut Moved,
+        drive: &Drive,
+        nav: &mut NavWorld,
+        rays: &mut dyn Rays,
+    ) {
+        let (feet, wanted) = (drive.body.feet(), flat(step.feet - drive.body.origin));
+        let allowed = nav.bare_ground.limit(feet, wanted, drive.collision_mask, rays);
+        if allowed != wanted {
+            (step.feet, step.velocity) = (feet + at_height(allowed, 0.0), allowed / drive.around.delta);
+            occupant.iter_mut().for_each(|me| (me.at, me.velocity) = (flat(step.feet), step.velocity));
+            self.trip.progress = Progress::Unreachable;
+        }
     }
 
     fn steer(&mut self, me: &Occupant, motion: &Motion, desired: &DesiredVelocity, around: &Surroundings) {
@@ -422,10 +434,9 @@ impl Walker {
         let find = || around.nav.mesh.as_ref()?.door_along([at, beyond]);
         self.door = match known {
             Some(known) if known.is_known() => Some(known),
-            Some(loaded) => find().map(|found| Box::new(loaded.at(found))),
-            None => find().map(|found| Box::new(DoorAhead::new(found, flat(beyond - at)))),
+            _ => find().map(|found| Box::new(DoorAhead::new(found, flat(beyond - at)))),
         };
-        self.door.iter_mut().for_each(|ahead| ahead.waited += around.delta);
+
         self.trip.progress = Progress::Queueing;
     }
 

@@ -1,6 +1,7 @@
 //! Which attacks would reach the target, where it stands.
 
 use crate::base::body::Body;
+use crate::base::math::flat_distance;
 use crate::config::{Attack, AttackType};
 use crate::rules::targeting::TargetMemory;
 use crate::world::actors::Actor;
@@ -8,14 +9,21 @@ use crate::world::actors::Actor;
 /// How far a melee attack reaches above the head and below the feet, in metres.
 const VERTICAL_REACH: f32 = 0.3;
 
+/// A navmesh ends about this far before a table or a car, in metres. One who stands there leans over that.
+pub(crate) const LEAN: f32 = 0.75;
+
 /// How the target is placed, in one tick.
 pub(crate) struct AttackGeometry {
     pub distance: f32,
     melee_distance: f32,
+    /// The reach that it takes, which is less for one who leans.
+    needed_reach: f32,
     least_reach: f32,
     allows_melee: bool,
     pub allows_shot: bool,
     allows_throw: bool,
+    /// A straight shot that bursts would catch no ally.
+    pub allows_blast: bool,
 }
 
 impl AttackGeometry {
@@ -30,13 +38,34 @@ impl AttackGeometry {
     ) -> Self {
         let rise = actor.feet().y - body.feet().y;
         let heights = -actor.shape.height - VERTICAL_REACH..=body.shape.height + VERTICAL_REACH;
+        let melee_distance = actor.melee_distance(body);
         Self {
             distance: actor.origin.distance(body.origin),
-            melee_distance: actor.melee_distance(body),
+            melee_distance,
+            needed_reach: melee_distance,
             least_reach: actor.least_reach(body),
             allows_melee: target.chest_is_clear() && heights.contains(&rise),
             allows_shot,
             allows_throw,
+            allows_blast: true,
+        }
+    }
+
+    /// For one whose floor ends before it gets to the target.
+    pub fn lean(&mut self, actor: &Actor, body: &Body) {
+        self.needed_reach = self.needed_reach.min(flat_distance(actor.origin, body.origin) - LEAN);
+    }
+
+    pub fn leans(&self) -> bool {
+        self.needed_reach < self.melee_distance
+    }
+
+    /// Whether this shot, or this throw, has a free way and may be made.
+    pub fn is_clear_for(&self, attack: &Attack) -> bool {
+        if attack.arcs() {
+            self.allows_throw
+        } else {
+            self.allows_shot && (self.allows_blast || !attack.is_rocket())
         }
     }
 
@@ -46,15 +75,16 @@ impl AttackGeometry {
         let (least, most) = attack.ranges();
         let most = least + (most - least) * share;
         if attack.kind == AttackType::Melee {
-            self.allows_melee && (least..=most.max(self.least_reach)).contains(&self.melee_distance)
+            self.allows_melee
+                && least <= self.melee_distance
+                && self.needed_reach <= most.max(self.least_reach)
         } else {
-            (if attack.arcs() { self.allows_throw } else { self.allows_shot })
-                && (least..=most).contains(&self.distance)
+            self.is_clear_for(attack) && (least..=most).contains(&self.distance)
         }
     }
 
     /// How much further off the target could be, and still be hit by this melee attack.
     pub fn reach_to_spare(&self, attack: &Attack) -> f32 {
-        attack.ranges().1.max(self.least_reach) - self.melee_distance
+        attack.ranges().1.max(self.least_reach) - self.needed_reach
     }
 }

@@ -10,7 +10,7 @@ mod tokens;
 
 pub(crate) use arc::clear_throw;
 pub(crate) use arsenal::Arsenal;
-pub(crate) use geometry::AttackGeometry;
+pub(crate) use geometry::{AttackGeometry, LEAN};
 pub use projectile::{Impact, Projectile, SavedShot};
 pub(crate) use shot::{Shooter, aim, lob_point, stray};
 pub(crate) use swing::Swing;

@@ -1,5 +1,6 @@
 //! The periodic look for someone to hunt, or for someone better.
 
+use super::stance::picks_fight;
 use super::target::{LONGEST_RAY_WAIT, TargetMemory};
 use crate::base::ids::ActorId;
 use crate::base::names::Rename;
@@ -153,6 +154,7 @@ impl Looker<'_> {
                 && would_notice(origin)
                 && actors.living(candidate.id).is_some_and(|actor| {
                     actor.visibility > 0.0
+                        && picks_fight(actor, [Some(body.id), self.observer.leader], config)
                         && !actor.is_out_of_reach(body.feet(), body.shape.height, config)
                         && candidate.distance <= senses.sight_range * actor.visibility
                         && (self.assigned.is_some() || !actor.sides_with(senses.faction))

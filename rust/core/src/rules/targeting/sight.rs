@@ -6,7 +6,7 @@ use super::threat_table::ThreatTable;
 use crate::base::body::Body;
 use crate::base::ids::ActorId;
 use crate::base::math::Carried;
-use crate::config::{Config, Senses};
+use crate::config::{Config, Senses, Stance};
 use crate::rules::senses::{Observer, Suspicion, view};
 use crate::world::actors::{Actor, ActorRegistry};
 use crate::world::rays::Rays;
@@ -38,6 +38,8 @@ pub struct Sight {
     pub(super) target: Option<TargetMemory>,
     /// Whom to turn on in the next update, and whether to do so whatever the threat.
     pub(super) attacker: Option<(ActorId, bool)>,
+    /// The next update knows where its prey is.
+    is_told_to_hunt: bool,
     pub(super) lookout: Lookout,
     pub(super) suspicion: Suspicion,
     pub(super) threat_table: ThreatTable,
@@ -106,6 +108,10 @@ impl Sight {
     /// The next update turns on this actor, seen or not.
     pub fn provoke(&mut self, id: ActorId) {
         self.attacker = Some((id, true));
+    }
+
+    pub fn hunt(&mut self) {
+        self.is_told_to_hunt = true;
     }
 
     /// The next update turns on this actor, if its threat is then great enough.
@@ -212,6 +218,9 @@ impl Sight {
         {
             event = Some(PerceptionEvent::Found("was attacked"));
         }
+        if std::mem::take(&mut self.is_told_to_hunt) && !observer.is_busy {
+            event = self.find_anywhere(observer).or(event);
+        }
         if self.target.is_none() {
             self.suspicion.update(senses, delta);
         }
@@ -243,7 +252,10 @@ impl Sight {
         let target = self.target.as_mut()?;
         let is_foe = |actor: &&Actor| {
             let is_hostile = !actor.sides_with(config.senses.faction) || self.assigned == Some(target.id);
-            is_busy || is_hostile && !actor.is_out_of_reach(body.feet(), body.shape.height, config)
+            is_busy
+                || is_hostile
+                    && config.tactics.stance != Stance::Passive
+                    && !actor.is_out_of_reach(body.feet(), body.shape.height, config)
         };
         let Some(actor) = actors.living(target.id).filter(is_foe) else {
             (self.target, self.suspicion) = (None, Suspicion::default());
@@ -284,6 +296,34 @@ impl Sight {
         Some(PerceptionEvent::Found("noticed a target"))
     }
 
+    /// Returns an event if it had no target.
+    #[cold]
+    fn find_anywhere(&mut self, observer: &Observer) -> Option<PerceptionEvent> {
+        let (Observer { body, config, actors, .. }, held) = (*observer, self.target);
+        let is_prey = |id| {
+            let is_fair = |it: &Actor| {
+                it.visibility > 0.0 && !it.is_out_of_reach(body.feet(), body.shape.height, config)
+            };
+            id != body.id
+                && self.would_hunt(id, &config.senses, actors)
+                && actors.living(id).is_some_and(is_fair)
+        };
+        let nearest = |group: &(_, _)| {
+            actors.nearest_foe(group.0, config.senses.faction, body.origin, ANY_DISTANCE, |id, _, _| {
+                is_prey(id)
+            })
+        };
+        let id = match held {
+            Some(target) => Some(target.id).filter(|id| !target.sensed && is_prey(*id))?,
+            None => self
+                .assigned
+                .or_else(|| Some(config.senses.target_groups.iter().find_map(nearest)?.0))
+                .filter(|id| is_prey(*id))?,
+        };
+        self.learn_of(id, actors.living(id)?.feet(), body, config, actors);
+        held.is_none().then_some(PerceptionEvent::Found("its wave hunts the target"))
+    }
+
     /// Returns whether the target changed.
     fn turn_on_attacker(&mut self, observer: &Observer, rays: Option<&mut (dyn Rays + '_)>) -> bool {
         let Observer { body, config, actors, .. } = *observer;
@@ -300,7 +340,8 @@ impl Sight {
                 && threat > 0.0
                 && self.threat_table.against(id) <= threat * senses.threat_switch_ratio
         };
-        if !insists && (actor.sides_with(senses.faction) || observer.leader == Some(id)) {
+        let is_passive = config.tactics.stance == Stance::Passive;
+        if is_passive || !insists && (actor.sides_with(senses.faction) || observer.leader == Some(id)) {
             self.threat_table.add(id, f32::MIN, None);
             return false;
         }

@@ -6,6 +6,7 @@ use crate::base::ids::ActorId;
 use crate::base::names::Rename;
 use crate::config::Config;
 use crate::world::actors::{Actor, ActorRegistry};
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 pub const MOST_THREATS: usize = 4;
@@ -14,6 +15,7 @@ pub const MOST_THREATS: usize = 4;
 const EARLY_WARNING: f32 = 3.0;
 /// How long an attacker counts as a threat, whatever its group and distance. In seconds.
 const FRIGHT_TIME: f32 = 5.0;
+const SHOCK_TIME: f32 = 3.0;
 /// One that hides keeps track of threats up to this many times its safe distance.
 const HIDING_RANGE_RATIO: f32 = 3.0;
 
@@ -24,6 +26,8 @@ pub struct Threats {
     pub assigned: Option<ActorId>,
     known: [Option<ActorId>; MOST_THREATS],
     attacker: Option<(ActorId, f32)>,
+    /// The unit direction that a hit came from, and for how long it still runs from that, threat or no threat.
+    shock: Option<(Vec2, f32)>,
     look_in: f32,
 }
 
@@ -31,6 +35,15 @@ impl Threats {
     pub fn frighten(&mut self, attacker: ActorId) {
         self.attacker = Some((attacker, FRIGHT_TIME));
         self.look_in = 0.0;
+    }
+
+    pub fn startle(&mut self, from: Vec2) {
+        self.shock = Some((from, SHOCK_TIME));
+    }
+
+    /// The unit direction of a hit that it has just taken.
+    pub fn shock(&self) -> Option<Vec2> {
+        self.shock.map(|shock| shock.0)
     }
 
     pub(crate) fn rename(&mut self, rename: Rename) {
@@ -47,7 +60,7 @@ impl Threats {
     }
 
     pub fn calm_down(&mut self) {
-        self.attacker = None;
+        (self.attacker, self.shock) = (None, None);
     }
 
     pub fn update(&mut self, body: &Body, config: &Config, delta: f32, actors: &ActorRegistry) {
@@ -55,6 +68,7 @@ impl Threats {
             (time > delta && actors.living(id).is_some()).then_some((id, time - delta))
         };
         self.attacker = self.attacker.and_then(remembered);
+        self.shock = self.shock.map(|(from, time)| (from, time - delta)).filter(|shock| shock.1 > 0.0);
         self.look_in -= delta;
         if self.look_in > 0.0 {
             return;

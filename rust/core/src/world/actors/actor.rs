@@ -42,6 +42,8 @@ pub struct Actor {
     /// From 0 to 1. Healers go by it.
     pub health: f32,
     pub flies: bool,
+    /// Whom it hunts. It is known only while someone has a defensive stance.
+    pub(crate) target: Option<ActorId>,
     /// Who has hit it last, and a count of such hits. Its companions go by it.
     pub(crate) last_hit: Option<(ActorId, u32)>,
     pub(super) used: UseMark,
@@ -61,6 +63,7 @@ impl Actor {
             footprint: None,
             health: 1.0,
             flies: false,
+            target: None,
             last_hit: None,
             used: UseMark::new(true),
         }

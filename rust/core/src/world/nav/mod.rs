@@ -1,5 +1,6 @@
 //! Where agents can walk, and the shortest way there.
 
+mod bare_ground;
 mod budget;
 mod floor;
 pub mod mesh;

@@ -1,5 +1,6 @@
 //! One navigation map: its floor, and the questions that need a search.
 
+use super::bare_ground::BareGround;
 use super::budget::SearchBudget;
 use super::floor::{Floor, PathServer};
 use super::mesh::{GroundMotion, Islands, MeshEdit, NONE, NavMesh, NavPoint};
@@ -27,6 +28,7 @@ pub struct NavWorld {
     islands: Vec<Arc<Islands>>,
     pathfinder: Pathfinder,
     pub(crate) budget: SearchBudget,
+    pub(crate) bare_ground: BareGround,
 }
 
 impl NavWorld {
@@ -38,6 +40,7 @@ impl NavWorld {
         self.view = NavView { mesh, has_server, version, barriers_seen, moving_obstacles: None };
         self.floor = floor;
         self.islands.clear();
+        self.bare_ground = BareGround::default();
         self.pathfinder.forget_mesh();
     }
 
@@ -105,6 +108,7 @@ impl NavWorld {
 
     pub(crate) fn begin_tick(&mut self) {
         self.budget.begin_tick();
+        self.bare_ground.begin_tick();
         if let Some(mesh) = &self.view.mesh {
             self.pathfinder.begin_tick(mesh, &mut self.budget);
         }
@@ -182,6 +186,20 @@ impl NavWorld {
             _ => None,
         };
         found.unwrap_or(wanted)
+    }
+
+    /// The floor for something that is let go at a point, or thrown aside from there. A floor that `finder` can walk
+    /// to is preferred, if there is one within `leeway` metres to the side.
+    pub fn floor_for(&mut self, at: Vec3, aside: Vec2, finder: Option<Vec3>, leeway: f32) -> Option<Vec3> {
+        let access = Access::from(u32::MAX).with_doors(true, true);
+        let (islands, mesh) = (self.islands(access)?, self.mesh()?);
+        let below = mesh.locate_jumper(at, access, || true)?;
+        let off_perch = |spot: NavPoint| islands.floor_below_perch(mesh, spot).unwrap_or(spot);
+        let start = finder.and_then(|finder| mesh.locate(finder, access)).map(off_perch);
+        let reached =
+            start.and_then(|start| mesh.locate_among(below.at, |it| islands.leads_to(start.triangle, it)));
+        let spot = reached.filter(|spot| flat(spot.at - at).length() <= leeway).unwrap_or(below);
+        Some(mesh.slide(spot, aside, access.with_doors_shut()).at)
     }
 
     /// Where the goal cannot be reached, the path ends at the nearest point that can.

@@ -111,11 +111,15 @@ pub fn knock_back(view: Rc<NodeView>, push: Vec3) {
         if !view.agent.is_attached() {
             scripting::read(&view);
         }
-        // Out of the world, its rig may hold a body that it has left, or a freed one.
-        if view.state() == StateId::Dead && view.agent.is_attached() {
+        if view.state() == StateId::Dead {
             let scale = view.profile().config.reaction.knockback_scale;
             let push = (push * scale).clamp_length_max(LONGEST_THROW);
-            view.with_rig(|rig| rig.mover.throw(push));
+            if view.agent.is_attached() {
+                view.with_rig(|rig| rig.mover.throw(push));
+            } else if let Some(body) = view.body().filter(|body| body.is_in_tree()) {
+                // It has come in this frame, so its rig is missing, or holds a body that it has left.
+                body.space().mover(&body).throw(push);
+            }
             health::known(&view)
                 .into_iter()
                 .for_each(|vitals| vitals.last_hit(|last| last.corpse_push += push));

@@ -172,7 +172,7 @@ impl Rays for Rays3D {
     fn reach_space(&mut self) -> bool {
         let threaded = || {
             godot::classes::ProjectSettings::singleton()
-                .get_setting("physics/3d/run_on_separate_thread")
+                .get_setting_with_override("physics/3d/run_on_separate_thread")
                 .booleanize()
         };
         let allowed = godot::classes::Engine::singleton().is_in_physics_frame() || !threaded();

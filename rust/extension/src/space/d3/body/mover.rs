@@ -68,6 +68,7 @@ pub struct Mover3D {
     rides: bool,
     shown_velocity: Vec2,
     slider: Slider,
+    fall: rigid::Fall,
     /// The highest step that the navmesh may lead over.
     step_height: f32,
     clamber: Clamber,
@@ -103,6 +104,7 @@ impl Mover3D {
             rides: false,
             shown_velocity: Vec2::ZERO,
             slider: Slider::default(),
+            fall: rigid::Fall::default(),
             step_height: 0.0,
             clamber: Clamber::default(),
             remains: None,
@@ -393,8 +395,8 @@ impl Mover for Mover3D {
             }
             Kind::Rigid(body, _) => rigid::drive(
                 body,
-                to_engine(at_height(step.velocity, 0.0)),
-                self.support.velocity,
+                &mut self.fall,
+                [to_engine(at_height(step.velocity, 0.0)), self.support.velocity],
                 yaw_between(self.yaw, step.yaw),
                 delta,
             ),
@@ -463,6 +465,10 @@ impl Mover for Mover3D {
                             body.get_linear_velocity() - to_engine(at_height(self.shown_velocity, 0.0));
                         body.set_linear_velocity(velocity);
                         body.set_angular_velocity(Vector3::ZERO);
+                    }
+                    if body.is_using_custom_integrator() {
+                        let velocity = self.fall.add_gravity(body, delta);
+                        body.set_linear_velocity(velocity);
                     }
                 }
                 (Some(step), _) => self.apply(step, glides, delta, rays),

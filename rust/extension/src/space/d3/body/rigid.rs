@@ -8,9 +8,35 @@ const WALL_COSINE: f32 = 0.6;
 /// A surface is minded from this far, since physics leaves a gap before it.
 const FEELER: f32 = 0.03;
 
+/// Gravity for a body with `custom_integrator`, which the engine gives none.
+#[derive(Clone, Copy, Default)]
+pub struct Fall {
+    /// Upward, as of the last tick.
+    speed: f32,
+}
+
+impl Fall {
+    /// Its velocity, with as much gravity as its own script has not added.
+    pub fn add_gravity(&mut self, body: &Gd<RigidBody3D>, delta: f32) -> Vector3 {
+        let mut velocity = body.get_linear_velocity();
+        if body.is_using_custom_integrator() {
+            let pull = body.get_gravity().y * delta;
+            velocity.y += pull - (velocity.y - self.speed).clamp(pull.min(0.0), 0.0);
+            self.speed = velocity.y;
+        }
+        velocity
+    }
+}
+
 /// Pushing straight into a slope or a wall would lose the speed to friction, so it goes along them.
-pub fn drive(body: &mut Gd<RigidBody3D>, wanted: Vector3, platform: Vector3, turn: f32, delta: f32) {
-    let own = body.get_linear_velocity();
+pub fn drive(
+    body: &mut Gd<RigidBody3D>,
+    fall: &mut Fall,
+    [wanted, platform]: [Vector3; 2],
+    turn: f32,
+    delta: f32,
+) {
+    let own = fall.add_gravity(body, delta);
     let motion = wanted * delta + wanted.normalized_or_zero() * FEELER;
     let hit =
         (wanted != Vector3::ZERO).then(|| body.move_and_collide_ex(motion).test_only(true).done()).flatten();

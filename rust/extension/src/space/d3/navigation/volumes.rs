@@ -18,6 +18,8 @@ use std::rc::Rc;
 const HEALTH_TICKS: u64 = 30;
 /// Someone who has been away from a door for this many ticks asks again.
 const ASKING_TICKS: u64 = 60;
+/// One who still waits asks again after this many seconds, since someone may have pushed the door shut.
+const KNOCKING_TIME: u64 = 3;
 /// For this many ticks after it has opened, a door's leaf is still the door and no obstacle.
 const SWINGING_TICKS: u64 = 120;
 /// A solid this near to a door's box is its leaf, in metres.
@@ -58,10 +60,11 @@ struct Entry {
     obstacle: Option<Obstacle>,
     has_warned: bool,
     vitals: Option<Rc<Vitals>>,
-    /// The ticks at which the health was looked for, it was last shut, and each body last asked.
+    /// The ticks at which the health was looked for, and at which it was last shut.
     searched_at: Option<u64>,
     shut_at: Option<u64>,
-    askers: Vec<(ActorId, u64)>,
+    /// Each with the ticks at which it last waited, and last asked.
+    askers: Vec<(ActorId, u64, u64)>,
 }
 
 thread_local! {
@@ -118,14 +121,20 @@ pub(super) fn is_door_leaf(world: InstanceId, point: Vec3) -> bool {
     ENTRIES.with_borrow(|entries| entries.values().filter(is_door).any(is_at))
 }
 
-/// Notes that someone waits at a door. Returns the door's node, unless they have asked already.
+/// Notes that someone waits at a door. Returns the door's node, unless they have just asked.
 pub fn ask(door: ObstacleId, asker: ActorId) -> Option<InstanceId> {
     ENTRIES.with_borrow_mut(|entries| {
         let (entry, now) = (entries.get_mut(&door)?, now());
-        let has_asked = entry.askers.iter().any(|(body, at)| *body == asker && now < at + ASKING_TICKS);
-        entry.askers.retain(|(body, at)| *body != asker && now < at + ASKING_TICKS);
-        entry.askers.push((asker, now));
-        (!has_asked).then_some(entry.node)
+        let interval = KNOCKING_TIME * Engine::singleton().get_physics_ticks_per_second() as u64;
+        entry
+            .askers
+            .retain(|(_, waited_at, asked_at)| now < waited_at + ASKING_TICKS && now < asked_at + interval);
+        if let Some(known) = entry.askers.iter_mut().find(|known| known.0 == asker) {
+            known.1 = now;
+            return None;
+        }
+        entry.askers.push((asker, now, now));
+        Some(entry.node)
     })
 }
 
