@@ -1,48 +1,8 @@
-extends "res://tests/support/case.gd"
-## Wherever the navigation server has a path, an enemy arrives.
+extends "res://tests/support/chase_case.gd"
+## Wherever the navigation server has a path, or its jumps make one, an enemy arrives.
 
-const Levels = preload("res://tests/support/levels.gd")
-const Chase = preload("res://tests/support/chase.gd")
 const TRIPS_A_LEVEL = 10
-
-var _random = RandomNumberGenerator.new()
-
-
-func until_synced(regions):
-	var map = get_world_3d().navigation_map
-	while NavigationServer3D.map_get_iteration_id(map) == 0:
-		await wait(TICK)
-	for region in regions:
-		var navmesh = region.navigation_mesh
-		var centre = region.global_transform * point_on(navmesh)
-		var is_known = func():
-			return NavigationServer3D.map_get_closest_point(map, centre).distance_to(centre) < 0.01
-		while not is_known.call():
-			OS.delay_msec(1)
-			await wait(TICK)
-	await wait(0.2, OS.delay_msec.bind(2))
-
-
-func point_on(navmesh):
-	var polygon = navmesh.get_polygon(_random.randi() % navmesh.get_polygon_count())
-	var corners = [0, 1, 2].map(func(index): return navmesh.get_vertices()[polygon[index]])
-	return corners[0].lerp(corners[1].lerp(corners[2], _random.randf()), sqrt(_random.randf()))
-
-
-## A point on the navmesh, and the ground under it if a body has room there.
-func free_place(regions):
-	var space = get_world_3d().direct_space_state
-	var room = PhysicsShapeQueryParameters3D.new()
-	room.shape = Build.with(CapsuleShape3D.new(), {radius = 0.5, height = 1.7})
-	while true:
-		var region = regions[_random.randi() % regions.size()]
-		var point = region.global_transform * point_on(region.navigation_mesh)
-		var ray = PhysicsRayQueryParameters3D.create(point + Vector3.UP, point + Vector3.DOWN)
-		var ground = space.intersect_ray(ray)
-		if ground:
-			room.transform.origin = ground.position + Vector3.UP * 1.05
-			if not space.intersect_shape(room, 1):
-				return [point, ground.position]
+const JUMPS = {jump_height = 1.3, jump_distance = 2.0}
 
 
 ## 0 if the server knows no way.
@@ -87,3 +47,26 @@ func test_every_chase_arrives_and_nobody_falls_or_passes_through_a_wall():
 		for kind in Levels.KINDS:
 			await chase_through(kind, level_seed)
 		progress("%d chases" % ((level_seed + 1) * Levels.KINDS.size() * TRIPS_A_LEVEL * 2))
+
+
+func test_chases_over_ledges_and_gaps_arrive_and_no_jump_passes_through_a_solid():
+	var outcomes = []
+	for level_seed in 50 if is_full_run() else 3:
+		_random.seed = level_seed
+		var regions = [add(Levels.new("terraces", level_seed).build()).get_child(1)]
+		await until_synced(regions)
+		var chases = []
+		var start = func(index):
+			var ends = [free_place(regions)[1], free_place(regions)[1]]
+			return Chase.new(ends[0], ends[1], 60, -20, MODES[index % 2], _random, JUMPS)
+		chases = range(TRIPS_A_LEVEL * 2).map(start).map(add)
+		while chases.any(func(chase): return chase.outcome.is_empty()):
+			await wait(0.5)
+		for chase in chases:
+			outcomes.append(chase.outcome)
+			if chase.outcome != "arrived":
+				print("terraces %d: a %s %s" % [level_seed, chase.title, chase.outcome])
+				check(chase.outcome.begins_with("got no further"), chase.outcome)
+		await clear()
+	progress("%d of %d arrive" % [outcomes.count("arrived"), outcomes.size()])
+	between(outcomes.count("arrived") / float(outcomes.size()), 0.99, 1, "the share that arrives")

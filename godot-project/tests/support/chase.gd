@@ -17,7 +17,7 @@ var _waist_height
 
 
 ## Both places are on the ground. `length` is that of the server's path between them.
-func _init(start, goal, length, lowest, mode, random):
+func _init(start, goal, length, lowest, mode, random, settings = {}):
 	var pick = func(choices): return choices[random.randi() % choices.size()]
 	var radius = pick.call([0.25, 0.4, 0.4, 0.5])
 	var shape = pick.call([CapsuleShape3D, CapsuleShape3D, CylinderShape3D, BoxShape3D]).new()
@@ -37,6 +37,7 @@ func _init(start, goal, length, lowest, mode, random):
 	profile.merge({require_line_of_sight = false, run_speed = speed, movement_mode = mode})
 	# Each chase is on its own, although many share a level.
 	profile.keep_spacing = false
+	profile.merge(settings)
 	_brain = Build.with(EnemyFSM.new(), {profile = Build.with(EnemyProfile.new(), profile)})
 	Build.with(_brain, {target = Build.with(Node3D.new(), {position = goal}), random_seed = 1})
 	_body.add_child(_brain)

@@ -171,6 +171,17 @@ func _lay_links():
 					link(ends[0] + shift, ends[1] + shift, _random.randf() < 0.8)
 
 
+## Platforms that only jumps join: no gap is over 1.9 m, and no ledge over 1.25 m.
+func _lay_terraces():
+	for x in 5:
+		for z in 5:
+			var top = Vector3(x * 7 - 14, _any([0.0, _between(0, 1.25)]), z * 7 - 14)
+			slab(top, _any([7.0, _between(5.1, 7)]), _any([7.0, _between(5.1, 7)]), _any([0.2, 6]))
+			var height = _any([1.0, 3.0])
+			var prop = top + _somewhere(1, height)
+			slab(prop, _between(0.1, 1), _between(0.3, 1.5), height, _between(0, PI))
+
+
 func _lay_regions():
 	tiles = _any([2, 3, 4])
 	call("_lay_" + _any(["kerbs", "doors", "stairs", "hills"]))

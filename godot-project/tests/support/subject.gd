@@ -15,7 +15,8 @@ func _init(owner, member = 0):
 		horde.attack_hit.connect(_on_member_hit)
 	else:
 		brain = owner
-		brain.attack_hit.connect(_on_hit)
+		if brain is EnemyFSM:
+			brain.attack_hit.connect(_on_hit)
 
 
 func at():

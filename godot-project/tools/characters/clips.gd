@@ -44,12 +44,29 @@ static func of_person(skeleton: Skeleton3D, stance: String) -> AnimationLibrary:
 		ArmR = Vector3(-35, 0, 0), ForearmR = Vector3(35, 0, 0), Spine = Vector3(25, 20, 0)
 	}
 	var fallen := {Root = Vector3(-88, 0, 0), ArmL = Vector3(40, 0, 50), ArmR = Vector3(40, 0, -50)}
+	var tucked := {
+		Spine = Vector3(20, 0, 0),
+		ThighL = Vector3(-80, 0, 0),
+		ShinL = Vector3(100, 0, 0),
+		ThighR = Vector3(-35, 0, 0),
+		ShinR = Vector3(85, 0, 0),
+		ArmL = Vector3(0, 0, 50) * arms,
+		ArmR = Vector3(0, 0, -50) * arms,
+	}
+	var landing := {
+		Lift = -0.1,
+		ThighL = Vector3(-35, 0, 0),
+		ShinL = Vector3(55, 0, 0),
+		ThighR = Vector3(-25, 0, 0),
+		ShinR = Vector3(50, 0, 0),
+	}
 	var clips := {
 		idle = {0.0: {}, 1.0: {Spine = Vector3(3, 0, 0), Lift = -0.01}, 2.0: {}},
 		walk = _gait(0.8, Vector3(32, 0, 0), arms, 3.0),
 		run = _gait(0.55, Vector3(52, 0, 0), arms, 10.0),
 		hit = {0.0: {}, 0.08: {Spine = Vector3(-18, 8, 0), Head = Vector3(-15, 0, 0)}, 0.3: {}},
 		death = {0.0: {}, 0.15: {Spine = Vector3(-20, 0, 0)}, 0.55: fallen, 0.7: fallen},
+		jump = {0.0: landing, 0.12: {}, 0.3: tucked, 0.5: tucked, 0.75: landing},
 		attack = {0.0: {}, 0.35: raised, 0.5: struck, 0.9: {}},
 	}
 	if stance == "claws":

@@ -1,6 +1,13 @@
 @tool
 extends "sketch.gd"
-## The ranges, the cone, the wander area and the patrol route of an EnemyFSM or a FleeBrain.
+## The ranges, cone, jumps, wander area and patrol route of an EnemyFSM or a FleeBrain.
+
+## Jumps are shown within this many metres, and looked for again after this many milliseconds.
+const JUMPS_RADIUS := 15.0
+const JUMPS_LIFE := 2000
+
+## By the brain's id: what its jumps were found for, when, and the jumps.
+static var _jumps: Dictionary[int, Array] = {}
 
 var _centre: Vector3
 var _forward: Vector3
@@ -21,6 +28,7 @@ func _init(brain: Node3D) -> void:
 		_draw_senses()
 		_draw_attacks()
 		_ring("leash", _settings, "leash_distance", 160)
+		_draw_jumps(brain as EnemyFSM)
 		if brain.patrol_route and brain.patrol_route.is_inside_tree():
 			_draw_route(brain.patrol_route)
 			return
@@ -68,6 +76,20 @@ func _draw_attacks() -> void:
 	for index in attacks.size():
 		if attacks[index]:
 			_ring("attack", attacks[index], "max_range", -90 - 20 * index)
+
+
+func _draw_jumps(brain: EnemyFSM) -> void:
+	var now := Time.get_ticks_msec()
+	for id: int in _jumps.keys():
+		if now > (_jumps[id][1] as int) + JUMPS_LIFE:
+			_jumps.erase(id)
+	var cause: Array = [&"jump_height", &"drop_height", &"jump_distance"].map(_settings.get)
+	cause.append(_centre.snappedf(JUMPS_RADIUS / 4.0))
+	var id := brain.get_instance_id()
+	if id not in _jumps or _jumps[id][0] != cause:
+		_jumps[id] = [cause, now, brain.find_jumps(JUMPS_RADIUS)]
+	for jump: Dictionary in _jumps[id][2]:
+		path("jump" if jump.two_way else "drop", jump.points as PackedVector3Array)
 
 
 func _draw_wander_area() -> void:

@@ -5,7 +5,7 @@
 use crate::base::body::Body;
 use crate::brain::{Brain, Event, Map, MapView, TickContext, WorldView};
 use crate::config::{Config, Strategy};
-use crate::locomotion::{Drive, Fall, FlyVolume, Mover, Navigation, Pathing, Step, Surroundings};
+use crate::locomotion::{Drive, Fall, FlyVolume, Footing, Mover, Navigation, Pathing, Step, Surroundings};
 use crate::rules::transitions::StateId;
 use crate::world::nav::mesh::{GroundMotion, NavMesh};
 use crate::world::nav::obstacles::Access;
@@ -209,6 +209,11 @@ impl Controller {
         }
         if let Some([from, to]) = moved.step.reached_link.then(|| self.mover.link()).flatten() {
             self.brain.announce(Event::ReachedLink(from, to));
+        }
+        if let Some(duration) =
+            (moved.step.footing == Footing::InAir).then(|| self.mover.starting_jump()).flatten()
+        {
+            self.brain.announce(Event::Jumped(duration));
         }
         if self.brain.state() == StateId::Dead {
             self.mover.take_back_link();

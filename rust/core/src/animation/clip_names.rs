@@ -20,6 +20,7 @@ pub enum ClipRole {
     Reload,
     Dodge,
     Block,
+    Jump,
 }
 
 /// Words that exporters add, or that say nothing of the motion.
@@ -36,7 +37,7 @@ const RIGHT: &str = "right r";
 const STEPS: &str = "strafe strafing run running jog jogging walk walking move";
 
 impl ClipRole {
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 15] = [
         Self::Idle,
         Self::Walk,
         Self::Run,
@@ -51,6 +52,7 @@ impl ClipRole {
         Self::Reload,
         Self::Dodge,
         Self::Block,
+        Self::Jump,
     ];
 
     /// The name that stands for whatever a pack calls it.
@@ -69,6 +71,7 @@ impl ClipRole {
             Self::Reload => "reload",
             Self::Dodge => "dodge",
             Self::Block => "block",
+            Self::Jump => "jump",
         }
     }
 
@@ -76,8 +79,20 @@ impl ClipRole {
     pub fn is_cycle(self) -> bool {
         !matches!(
             self,
-            Self::Melee | Self::Shoot | Self::Hit | Self::Death | Self::Reload | Self::Dodge | Self::Block
+            Self::Melee
+                | Self::Shoot
+                | Self::Hit
+                | Self::Death
+                | Self::Reload
+                | Self::Dodge
+                | Self::Block
+                | Self::Jump
         )
+    }
+
+    /// The variants of a jump are its parts, or are for other heights.
+    fn has_one_clip(self) -> bool {
+        self.is_cycle() || self == Self::Jump
     }
 
     /// Lists of synonyms, the most telling first.
@@ -99,6 +114,7 @@ impl ClipRole {
             Self::Reload => &["reload reloading"],
             Self::Dodge => &["dodge dodging evade", "roll"],
             Self::Block => &["block parry", "blocking"],
+            Self::Jump => &["jump jumping", "leap leaping hop", "airborne midair falling fall"],
         }
     }
 
@@ -114,6 +130,13 @@ impl ClipRole {
                     || is(Self::Shoot))
             }
             Self::Reload | Self::Dodge | Self::Block => !(is(Self::Death) || is(Self::Melee)),
+            Self::Jump => {
+                !(is(Self::Death)
+                    || is(Self::Melee)
+                    || is(Self::Hit)
+                    || has(BACK)
+                    || has("to start stop end enter exit land landing"))
+            }
             Self::Walk if words.len() == 1 && has("swim swimming") => true,
             _ if has(OTHER_MOVES) || is(Self::Death) => false,
             Self::Hit => !is(Self::Melee),
@@ -205,7 +228,7 @@ impl ClipNames {
     pub fn for_role(&self, role: ClipRole, wanted: &str) -> Vec<usize> {
         let is_users_choice = wanted != role.usual_name() || self.exact(wanted).is_some();
         let mut found = if is_users_choice { self.named(wanted) } else { self.guess(role) };
-        found.truncate(if role.is_cycle() { 1 } else { usize::MAX });
+        found.truncate(if role.has_one_clip() { 1 } else { usize::MAX });
         found
     }
 
@@ -223,8 +246,9 @@ impl ClipNames {
                 role.keywords().iter().enumerate().find_map(|(rank, list)| Some((rank, place(list)?)))?;
             let (family, rest) = (words[..place].to_vec(), &words[place + 1..]);
             let rest = rest.iter().filter(|word| !is_variant_mark(word)).map(weight).sum::<usize>();
-            let oddness =
-                family.iter().map(weight).sum::<usize>() + rank * 5 + if role.is_cycle() { rest } else { 0 };
+            let oddness = family.iter().map(weight).sum::<usize>()
+                + rank * 5
+                + if role.has_one_clip() { rest } else { 0 };
             role.suits(words).then_some((oddness, family, rest, index))
         };
         let mut candidates: Vec<_> = self.0.iter().enumerate().filter_map(candidate).collect();

@@ -72,6 +72,8 @@ pub enum Event {
     CaughtUp(Vec3),
     /// The host should heal this friend, or summon helpers, by the attack at this place in the config.
     Supported(ActorId, u8),
+    /// With the seconds until it lands.
+    Jumped(f32),
     Stuck,
     Cornered,
     /// It is home from the end of its leash, and its health should be restored.

@@ -26,6 +26,10 @@ pub struct Motion {
     pub opens_doors: bool,
     /// It attacks a shut door that it cannot open, if that has health.
     pub breaks_doors: bool,
+    /// The highest ledge that it jumps up, the highest that it jumps down, and the widest gap.
+    pub jump_height: f32,
+    pub drop_height: f32,
+    pub jump_distance: f32,
     /// Above the ground, or above its target.
     pub fly_height: f32,
     /// In metres a second squared.
@@ -56,6 +60,9 @@ impl Default for Motion {
             spacing: 0.2,
             opens_doors: true,
             breaks_doors: false,
+            jump_height: 0.0,
+            drop_height: 0.0,
+            jump_distance: 0.0,
             fly_height: 3.0,
             fly_acceleration: 12.0,
         }

@@ -35,13 +35,22 @@ pub struct Clips {
     pub attacks: Vec<Vec<u8>>,
     pub hits: Vec<u8>,
     pub deaths: Vec<u8>,
+    pub jumps: Vec<u8>,
 }
 
 /// One pose, for a model that has no clips.
 impl Default for Clips {
     fn default() -> Self {
         let all = vec![Clip { length: 1.0, ..Clip::default() }];
-        Self { all, walk: 0, run: 0, attacks: Vec::new(), hits: Vec::new(), deaths: Vec::new() }
+        Self {
+            all,
+            walk: 0,
+            run: 0,
+            attacks: Vec::new(),
+            hits: Vec::new(),
+            deaths: Vec::new(),
+            jumps: Vec::new(),
+        }
     }
 }
 
@@ -158,6 +167,7 @@ impl Painter<'_> {
         let clip = match cue {
             _ if is_dead => Some(pick(&self.clips.deaths).unwrap_or(0)),
             Cue::Attack(index) => self.clips.attacks.get(usize::from(index)).and_then(|among| pick(among)),
+            Cue::Jump(_) => pick(&self.clips.jumps),
             // One who runs only flashes, or it would slide.
             Cue::Hit if look.act != Act::Running => pick(&self.clips.hits),
             _ => None,
@@ -169,6 +179,7 @@ impl Painter<'_> {
             (Cue::Attack(index), Some(strike)) => {
                 (strike / self.config.combat.attack(index).windup).clamp(0.5, FASTEST_RATE)
             }
+            (Cue::Jump(steps), _) if !is_dead => clip.length / Cue::jump_time(steps),
             _ => 1.0,
         };
         let pace = if is_dead && self.clips.deaths.is_empty() { 2.5 } else { rate / clip.length };

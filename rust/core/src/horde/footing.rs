@@ -5,9 +5,10 @@ use super::members::Horde;
 use super::rows::{Member, Motion, Route};
 use crate::base::math::{at_height, flat};
 use crate::locomotion::{Go, is_stranded};
-use crate::world::nav::NavView;
+use crate::world::nav::jumps::Jumper;
 use crate::world::nav::mesh::{GroundMotion, NONE, NavMesh};
 use crate::world::nav::obstacles::Access;
+use crate::world::nav::{NavView, NavWorld};
 use std::sync::Arc;
 
 /// From further than this many metres it walks onto the navmesh.
@@ -63,6 +64,13 @@ fn step_onto_mesh(motion: &mut Motion, member: &mut Member, context: &Context, t
 }
 
 impl Horde {
+    pub(crate) fn ask_for_jumps(&mut self, nav: &mut NavWorld) {
+        if let Some(first) = self.motions.first().filter(|_| self.runs() && !self.is_remote) {
+            let jumper = Jumper::new(&self.config().motion, &self.shape, self.navigation.collision_mask);
+            self.navigation.jumper = nav.admit_jumper(jumper, first.feet);
+        }
+    }
+
     /// Those whose ground has changed find their footing again.
     pub(super) fn follow_floor(&mut self, nav: &NavView, stepping: Access) {
         let floor = (nav.version, nav.mesh.as_ref().map_or(0, |mesh| mesh.revision()), self.layers);

@@ -21,6 +21,11 @@ pub(crate) struct Neighbour {
     pub key: u32,
 }
 
+impl Neighbour {
+    /// The `remaining` of an agent. It does not see a horde, so the horde has to give way.
+    pub const AGENT: f32 = f32::MIN;
+}
+
 /// One horde's part of a grid that the next tick will use again. The keys are its members' ids.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct KeptGrid {

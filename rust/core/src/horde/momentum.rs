@@ -39,6 +39,7 @@ pub(super) struct MemberMomentum {
     held_time: f32,
     clearance: f32,
     keeps_left: bool,
+    rounds_agent: bool,
     is_stranded: bool,
     door: Option<Box<DoorAhead>>,
     flier: Option<Box<Flier>>,
@@ -85,6 +86,7 @@ impl MemberMomentum {
             held_time: member.held_time,
             clearance: member.clearance,
             keeps_left: member.keeps_left,
+            rounds_agent: member.rounds_agent,
             is_stranded: member.is_stranded,
             door: member.door.clone(),
             flier: member.flier.clone(),
@@ -104,7 +106,7 @@ impl MemberMomentum {
         (member.route, member.route_in, member.held_time) = (self.route, self.route_in, self.held_time);
         (member.clearance, member.keeps_left, member.is_stranded) =
             (self.clearance, self.keeps_left, self.is_stranded);
-        (member.door, member.flier) = (self.door, self.flier);
+        (member.door, member.flier, member.rounds_agent) = (self.door, self.flier, self.rounds_agent);
         member.brain.regain(self.brain, &member.intent, rename);
     }
 }

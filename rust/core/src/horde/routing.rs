@@ -8,7 +8,7 @@ use crate::base::math::flat;
 use crate::locomotion::{Goal, Jump, Progress, arrival, arrival_distance};
 use crate::world::nav::Planned;
 use crate::world::nav::path::{Heading, Path};
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use std::ops::Range;
 
 /// A route is looked at again after this many seconds, and this many more for each metre to go.
@@ -70,9 +70,9 @@ pub(super) fn way_to_goal(
         Route::End(end, why) => (flat(end), 0.0, Some((end, why))),
         Route::Corner(corner, beyond, _) => (corner, beyond, None),
         Route::Link(from, to) if flat(from).distance(here) < CORNER_REACH => {
-            let feet = terrain.ground.feet(member.spot);
-            let speed = speed.max(context.config.motion.run_speed);
-            member.route = Route::Jumping(Box::new(Jump::new(feet, to + feet - member.spot.at, speed)));
+            member.route =
+                take_off(member, [from, to], context, terrain).map_or(Route::Unknown, Route::Jumping);
+            member.route_in = 0.0;
             ask(Request::SurveyLink);
             (here, 0.0, None)
         }
@@ -91,13 +91,31 @@ pub(super) fn way_to_goal(
     let direction = (point - here) / distance.max(1e-3);
     let sine = match member.route.bend() {
         Some(bend) => (member.clearance / distance.max(1e-3)).min(WIDEST_SINE).copysign(-bend),
-        None if CIRCLING_DISTANCES.contains(&(distance + beyond)) => {
+        None if member.rounds_agent || CIRCLING_DISTANCES.contains(&(distance + beyond)) => {
             WIDEST_SINE * member.clearance
                 / if member.keeps_left { WIDEST_CLEARANCE } else { -WIDEST_CLEARANCE }
         }
         None => 0.0,
     };
     (Vec2::new((1.0 - sine * sine).sqrt(), sine).rotate(direction) * speed, distance + beyond)
+}
+
+/// `None` if the link has gone since the route was read.
+#[cold]
+fn take_off(member: &Member, ends: [Vec3; 2], context: &Context, terrain: Terrain) -> Option<Box<Jump>> {
+    let (feet, speed) =
+        (terrain.ground.feet(member.spot), member.intent.speed.max(context.config.motion.run_speed));
+    let jumper = context
+        .map
+        .nav
+        .mesh
+        .as_ref()
+        .map_or(Some(0), |mesh| Some(mesh.link_between(ends, context.access)?.jumper()))?;
+    Some(Box::new(if jumper == 0 {
+        Jump::new(feet, ends[1] + feet - member.spot.at, speed)
+    } else {
+        Jump::found(feet, ends, speed)
+    }))
 }
 
 /// A crowd whose members all aimed at one point would pass a corner in single file, and queue on one side of
@@ -110,6 +128,7 @@ pub(super) fn adjust_clearance(
 ) {
     let share = (motion.id.0 % 16) as f32 / 15.0;
     let (widest, change) = match member.route.bend() {
+        _ if by_others && member.rounds_agent => (1.0, CIRCLING_GROWTH),
         Some(_) => (share, if by_others { CLEARANCE_GROWTH } else { -CLEARANCE_DECAY }),
         // One who stands is left to stand, or a crowd would never come to rest.
         None if by_others && motion.velocity.length_squared() > 1.0 => (share.midpoint(1.0), CIRCLING_GROWTH),

@@ -26,6 +26,10 @@ pub(super) const GOES_FIRST: f32 = -2.0;
 pub(super) const HOLDS_GROUND: f32 = -1.0;
 pub(super) const HAS_NO_GOAL: f32 = 1e9;
 
+/// In seconds.
+const SHORTEST_JUMP: f32 = 0.5;
+const JUMP_STEP: f32 = 0.2;
+
 /// Read in every tick. A member plans a straight stride of a few ticks, and only moves until it ends.
 #[derive(Clone, Copy)]
 pub(super) struct Motion {
@@ -53,6 +57,19 @@ pub(super) enum Cue {
     /// A hit that does not break off its attack.
     Flash,
     Hit,
+    /// With its time, as [`Cue::jump_steps`] gives that.
+    Jump(u8),
+}
+
+impl Cue {
+    /// From 0 to 5, since a packet has no room for more.
+    pub fn jump_steps(seconds: f32) -> u8 {
+        ((seconds - SHORTEST_JUMP) / JUMP_STEP).round().clamp(0.0, 5.0) as u8
+    }
+
+    pub fn jump_time(steps: u8) -> f32 {
+        SHORTEST_JUMP + f32::from(steps) * JUMP_STEP
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -104,6 +121,8 @@ pub(super) struct Member {
     pub clearance: f32,
     /// The way that it goes round a crowd.
     pub keeps_left: bool,
+    /// An agent is beside it, which will not make way.
+    pub rounds_agent: bool,
     /// Its ground has been unloaded.
     pub is_stranded: bool,
     /// There is no ground for it, until the floor changes.
@@ -166,6 +185,7 @@ impl Member {
             held_time: 0.0,
             clearance: 0.0,
             keeps_left: seed & 1 == 0,
+            rounds_agent: false,
             is_stranded: false,
             has_no_ground: false,
             swings: 0,

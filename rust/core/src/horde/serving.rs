@@ -98,7 +98,11 @@ impl<'a> Server<'a> {
             }
             Request::SurveyLink => {
                 let Route::Jumping(jump) = &mut member.route else { return None };
-                jump.survey(member.intent.speed, context.collision_mask.max(1), self.rays);
+                if jump.needs_survey() {
+                    jump.survey(member.intent.speed, context.collision_mask.max(1), self.rays);
+                } else if !jump.confirm(context.access, &mut self.map.nav, self.rays) {
+                    member.route = Route::Unknown;
+                }
                 return Some(());
             }
             Request::KeepOffLedges => return self.keep_off_ledges(motion, member),

@@ -50,14 +50,14 @@ pub(super) fn key(id: u32, horde: HordeId) -> u32 {
     id ^ horde.0.reverse_bits()
 }
 
-/// The velocity nearest to the wanted one that touches nobody in the next `time` seconds.
+/// The velocity nearest to the wanted one that touches nobody in the next `time` seconds, and whether an agent is near.
 pub(super) fn keep_apart(
     me: &Neighbour,
     wanted: Vec2,
     may_circle: bool,
     [gap, height, time]: [f32; 3],
     grid: &Grid,
-) -> Vec2 {
+) -> (Vec2, bool) {
     // The distances are tested with no branch, since that one could not be predicted.
     let (mut near, mut count) = ([me; MOST_NEIGHBOURS + 1], 0);
     grid.for_each_run(me.at, |run| {
@@ -72,13 +72,15 @@ pub(super) fn keep_apart(
         }
     });
     if count == 0 {
-        return wanted;
+        return (wanted, false);
     }
     let rate = 1.0 / (CLOSING_TIME + time * 0.5);
     let (mut velocity, mut push, mut limits) = (wanted, Vec2::ZERO, [(Vec2::ZERO, 0.0); MOST_NEIGHBOURS]);
+    let mut meets_agent = false;
     for (other, limit) in near[..count].iter().zip(&mut limits) {
         let offset = other.at + other.velocity * grid.age - me.at;
         let distance = offset.length();
+        meets_agent |= other.remaining == Neighbour::AGENT;
         let towards = if distance > 1e-3 { offset / distance } else { parting(me.key, other.key) };
         let gives_way = (other.remaining, other.key) < (me.remaining, me.key);
         let room = distance - me.radius - other.radius - if gives_way { gap } else { 0.0 };
@@ -103,7 +105,7 @@ pub(super) fn keep_apart(
     }
     let is_worthwhile = best.dot(wanted) >= 0.0
         && best.length_squared() > wanted.length_squared() * WAITING_SHARE * WAITING_SHARE;
-    best * f32::from(is_worthwhile) + (push * rate).clamp_length_max(FASTEST_PUSH)
+    (best * f32::from(is_worthwhile) + (push * rate).clamp_length_max(FASTEST_PUSH), meets_agent)
 }
 
 /// For a flier: the way from its neighbours, which is 1 long for each that it touches.

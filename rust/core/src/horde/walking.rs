@@ -4,7 +4,7 @@ use super::context::{Context, Terrain};
 use super::events::Request;
 use super::footing::find_footing;
 use super::routing::{adjust_clearance, may_swerve, way_to_goal};
-use super::rows::{GOES_FIRST, HAS_NO_GOAL, HOLDS_GROUND, Member, Motion, Route};
+use super::rows::{Cue, GOES_FIRST, HAS_NO_GOAL, HOLDS_GROUND, Member, Motion, Route};
 use super::spacing::{as_neighbour, keep_apart};
 use crate::base::math::{at_height, flat};
 use crate::locomotion::{CLOSING_IN_DISTANCE, Gait, Go, Goal, Intent, Progress};
@@ -61,7 +61,12 @@ pub(super) fn walk(
         let free = wanted.clamp_length_max(flat(motion.velocity).length() + ACCELERATION * time.max(0.05));
         velocity = if settings.keeps_spacing {
             let room = [settings.spacing, context.body.shape.height, time];
-            keep_apart(&as_neighbour(motion, context), free, may_swerve(member), room, context.grid)
+            let (velocity, meets_agent) =
+                keep_apart(&as_neighbour(motion, context), free, may_swerve(member), room, context.grid);
+            // One who stands on its place is not gone round.
+            member.rounds_agent =
+                meets_agent && !(ERRAND..ERRAND + CROWDED_ARRIVAL.0).contains(&motion.remaining);
+            velocity
         } else {
             free
         };
@@ -184,6 +189,9 @@ fn jump(motion: &mut Motion, member: &mut Member, context: &Context) {
     let Route::Jumping(jump) = &mut member.route else { return };
     motion.set_stride(1);
     let to = jump.advance(context.world.delta);
+    if let Some(duration) = jump.duration().filter(|_| jump.is_starting()) {
+        motion.cue = Cue::Jump(Cue::jump_steps(duration));
+    }
     motion.velocity = (to - motion.feet) / context.world.delta;
     motion.facing = flat(motion.velocity).normalize_or(motion.facing);
     (member.spot, member.progress) = (NavPoint { triangle: NONE, at: to }, Progress::CrossingLink);

@@ -125,6 +125,11 @@ pub trait Locomotion: Send {
         None
     }
 
+    /// The seconds that a jump takes, if this step was its first.
+    fn starting_jump(&self) -> Option<f32> {
+        None
+    }
+
     /// False if it is not on a link.
     fn hand_over_link(&mut self) -> bool {
         false

@@ -14,11 +14,13 @@ pub struct Navigation {
     pub avoidance_mask: u32,
     /// A destination counts as reached from at least this near, in metres.
     pub arrival_distance: f32,
+    /// The bit of the jumps that it may take, which its map gives it.
+    pub(crate) jumper: u16,
 }
 
 impl Default for Navigation {
     fn default() -> Self {
-        Self { collision_mask: 1, avoidance_mask: 1, arrival_distance: 0.0 }
+        Self { collision_mask: 1, avoidance_mask: 1, arrival_distance: 0.0, jumper: 0 }
     }
 }
 
@@ -26,6 +28,9 @@ impl Navigation {
     #[inline]
     pub(crate) fn access(&self, body: &Body, motion: &Motion, nav: &NavView) -> Access {
         let access = Access::from(body.layers).with_masks(self.collision_mask, self.avoidance_mask);
-        access.with_doors(motion.opens_doors, motion.breaks_doors).among(nav.barriers_seen)
+        access
+            .with_jumps(self.jumper)
+            .with_doors(motion.opens_doors, motion.breaks_doors)
+            .among(nav.barriers_seen)
     }
 }

@@ -57,8 +57,12 @@ impl Hordes {
         Some(self.all.remove(index))
     }
 
+    pub fn with_maps(&mut self) -> impl Iterator<Item = (&mut Horde, MapId)> {
+        self.all.iter_mut().zip(self.maps.iter().copied())
+    }
+
     pub fn on_map(&mut self, map: MapId) -> impl Iterator<Item = &mut Horde> {
-        self.all.iter_mut().zip(&self.maps).filter(move |pair| *pair.1 == map).map(|pair| pair.0)
+        self.with_maps().filter(move |pair| pair.1 == map).map(|pair| pair.0)
     }
 
     pub fn resume_loaded(&mut self, tokens: &mut AttackTokens) {
@@ -138,8 +142,7 @@ impl Hordes {
             velocity: occupant.velocity,
             feet_height: occupant.feet_height,
             radius: occupant.radius.min(WIDEST_AGENT),
-            // An agent does not see a horde, so the horde has to give way.
-            remaining: f32::MIN,
+            remaining: Neighbour::AGENT,
             key: 0,
         }));
     }

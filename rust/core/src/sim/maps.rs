@@ -1,11 +1,18 @@
 //! The navigation maps of a simulation, and what goes along when their ground moves.
 
 use super::simulation::Simulation;
+use crate::agent::AgentId;
 use crate::base::math::{at_height, flat};
 use crate::brain::{Map, MapId, MapView};
 use crate::world::nav::NavWorld;
 use crate::world::nav::mesh::{GroundMotion, MeshEdit};
 use crate::world::spatial::Crowd;
+use glam::{Vec2, Vec3};
+
+/// What is dropped lands at most this many metres aside, and for a foe within this many.
+const WALKER_LEEWAY: f32 = 1.5;
+const FLIER_LEEWAY: f32 = 20.0;
+const FOE_RANGE: f32 = 200.0;
 
 impl Simulation {
     /// For agents that do not walk on the first map.
@@ -47,6 +54,22 @@ impl Simulation {
             projectile.at = ground.shift(mesh, projectile.at);
         }
         ground
+    }
+
+    /// The point of the navmesh at which something comes to lie that an agent drops, and that rolls aside so far.
+    /// A flier's comes down where its nearest foe can walk.
+    pub fn floor_for_drop(&mut self, id: AgentId, aside: Vec2) -> Option<Vec3> {
+        let agent = self.roster.agents.get(id)?;
+        let (feet, config) = (agent.body.feet(), &agent.config);
+        let leeway = if config.motion.flies() { FLIER_LEEWAY } else { WALKER_LEEWAY };
+        let foes = config.senses.target_groups.iter().filter(|_| config.motion.flies());
+        let nearest = foes.filter_map(|group| {
+            self.actors.nearest(group.0, feet, FOE_RANGE, |other, _, _| other != agent.body.id)
+        });
+        let finder = nearest
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .and_then(|foe| Some(self.actors.living(foe.0)?.feet()));
+        self.maps.get_mut(agent.map).nav.floor_for(feet, aside, finder, leeway)
     }
 
     pub fn nav(&self, map: MapId) -> &NavWorld {

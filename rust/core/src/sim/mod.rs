@@ -3,6 +3,7 @@
 mod events;
 mod hits;
 mod hordes;
+mod jumping;
 mod maps;
 mod roster;
 mod saving;

@@ -8,6 +8,10 @@ use slotmap::DenseSlotMap;
 #[derive(Default)]
 pub(super) struct Roster {
     pub agents: DenseSlotMap<AgentId, Agent>,
+    /// Those who have come since the last tick.
+    pub newcomers: Vec<AgentId>,
+    /// Counts ticks, for work that agents take turns at.
+    pub turn: usize,
     by_actor: FxHashMap<ActorId, AgentId>,
 }
 
@@ -16,6 +20,7 @@ impl Roster {
         let actor = agent.body.id;
         let id = self.agents.insert(agent);
         self.by_actor.insert(actor, id);
+        self.newcomers.push(id);
         id
     }
 

@@ -56,6 +56,7 @@ impl Simulation {
     pub fn step(&mut self, delta: f32, rays: &mut dyn Rays) {
         let closing_in =
             self.outcomes.iter().filter(|it| it.tick.occupant.as_ref().is_some_and(is_closing_in)).count();
+        self.find_jumps(rays);
         self.take_in(delta);
         let count = self.outcomes.len();
         let world = WorldView {

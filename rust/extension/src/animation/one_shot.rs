@@ -1,4 +1,4 @@
-//! An attack, a hit or a death that is playing.
+//! An attack, a jump, a hit or a death that is playing.
 
 use super::driver::Layering;
 use super::overlays::Legs;
@@ -30,6 +30,11 @@ impl OneShot {
     pub fn strike_after(&mut self, windup: f32, repertoire: &Repertoire) {
         let rate = |strike: f32| (strike / windup).clamp(1.0 / MOST_STRETCH, MOST_STRETCH);
         self.lead_in = repertoire.measure(self.index).strike_time.map(|strike| (strike.into(), rate(strike)));
+    }
+
+    pub fn end_after(&mut self, duration: f32, repertoire: &Repertoire) {
+        let length = repertoire.driver.clip(self.index).map(|clip| clip.get_length());
+        self.lead_in = length.map(|length| (f64::MAX, (length / duration.max(0.1)).max(1.0 / MOST_STRETCH)));
     }
 
     pub fn rate(&self) -> f32 {

@@ -203,6 +203,8 @@ impl Performer {
         let staggers = now.state == StateId::Stagger && last.state != StateId::Stagger;
         if now.swings != last.swings && !staggers {
             self.attack(subject, settings);
+        } else if now.jumps.0 != last.jumps.0 && self.jump(now.jumps.1, settings).is_some() {
+            // Nothing stops a jump.
         } else if now.callout != last.callout && !staggers && self.gesture(now, settings).is_some() {
             // A block shows in place of the hit that gets through it.
         } else if (staggers || now.hits_taken != last.hits_taken && !now.is_swinging && !now.is_crouching)
@@ -221,6 +223,13 @@ impl Performer {
         let windup =
             attacks[which].windup.filter(|windup| *windup > 0.0 && settings.fits_attack_to_windup)?;
         self.repertoire.is_valid().then(|| one_shot.strike_after(windup, &self.repertoire))
+    }
+
+    fn jump(&mut self, duration: f32, settings: &Settings) -> Option<()> {
+        let index = self.repertoire.first(ClipRole::Jump, settings)?;
+        self.cancel_one_shot();
+        let one_shot = self.one_shot.insert(OneShot::start(&mut self.repertoire, index, false));
+        self.repertoire.is_valid().then(|| one_shot.end_after(duration, &self.repertoire))
     }
 
     fn gesture(&mut self, now: &Situation, settings: &Settings) -> Option<()> {

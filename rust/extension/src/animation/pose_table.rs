@@ -59,12 +59,15 @@ impl PoseTable {
         let (walk, run) = (place(first([Walk, Run, Idle])?, true), place(first([Run, Walk, Idle])?, true));
         let mut variants =
             |found: &[usize]| found.iter().take(MOST_VARIANTS).map(|index| place(*index, false)).collect();
-        let [hits, deaths] = [Hit, Death].map(|role| variants(&repertoire.for_role(role, settings)));
+        let [hits, deaths, jumps] =
+            [Hit, Death, Jump].map(|role| variants(&repertoire.for_role(role, settings)));
         let attacks = (0..attacks.len())
             .map(|which| variants(&repertoire.for_attack(attacks, which, settings)))
             .collect();
-        let mut table =
-            Self { clips: Clips { all: Vec::new(), walk, run, attacks, hits, deaths }, rows: Vec::new() };
+        let mut table = Self {
+            clips: Clips { all: Vec::new(), walk, run, attacks, hits, deaths, jumps },
+            rows: Vec::new(),
+        };
         let most_steps = MOST_ROWS / moves.len() - 1;
         for (index, is_cycle) in moves {
             table.add(repertoire, &repertoire.driver.clip(index)?, (is_cycle, most_steps), joints, space);

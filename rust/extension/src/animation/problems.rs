@@ -31,6 +31,7 @@ pub fn missing_clips(repertoire: &Repertoire, settings: &Settings, attacks: &[At
         ("back_animation", Back, is_chosen(Back)),
         ("strafe_left_animation", StrafeLeft, is_chosen(StrafeLeft)),
         ("strafe_right_animation", StrafeRight, is_chosen(StrafeRight)),
+        ("jump_animation", Jump, is_chosen(Jump)),
         ("attack_animation", Melee, lacks_attack),
         ("hit_animation", Hit, settings.flinch_angle == 0.0),
         ("death_animation", Death, settings.ragdoll.is_none()),

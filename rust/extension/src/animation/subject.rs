@@ -27,6 +27,8 @@ pub struct Situation {
     pub is_crouching: bool,
     /// The last one, and their count.
     pub callout: (Option<Callout>, u8),
+    /// Their count, and the seconds of the last.
+    pub jumps: (u8, f32),
 }
 
 impl Situation {
@@ -38,7 +40,16 @@ impl Situation {
     /// Whether anything has happened that a clip should show.
     pub fn has_news_for(&self, last: &Self) -> bool {
         let events = |it: &Self| {
-            (it.state, it.swings, it.hits_taken, it.lives, it.is_sinking, it.is_crouching, it.callout)
+            (
+                it.state,
+                it.swings,
+                it.hits_taken,
+                it.lives,
+                it.is_sinking,
+                it.is_crouching,
+                it.callout,
+                it.jumps.0,
+            )
         };
         events(self) != events(last)
     }

@@ -37,6 +37,7 @@ impl Subject for NodeView {
             run_speed: agent.config.motion.run_speed,
             game_moves: !self.setup().move_body && !is_remote,
             is_sinking,
+            jumps: counters.jumps,
             swings: counters.swings,
             hits_taken: counters.hits_taken,
             lives: counters.lives,

@@ -87,6 +87,7 @@ fn deliver(view: &Rc<NodeView>, event: Event) {
                 view.emit(signal(map.and_then(|(space, map)| space.link_between(map, from, to))));
             }
         }
+        Event::Jumped(duration) => view.edit_counters(|it| it.jumps = (it.jumps.0.wrapping_add(1), duration)),
         Event::Stuck => view.emit(BrainSignal::Stuck),
         Event::Cornered => view.emit(BrainSignal::Cornered),
         Event::Died => view.emit(BrainSignal::Died),

@@ -154,7 +154,7 @@ fn poses(skinning: &Skinning, holder: &Gd<Node3D>, recipe: &Recipe, node: Instan
         if let Some((kind, name)) =
             recipe.clip_names.iter_shared().find(|entry| !entry.1.is_empty() && is_wrong(entry))
         {
-            let kinds = "idle, walk, run, attack, hit or death";
+            let kinds = "idle, walk, run, attack, hit, death or jump";
             report::warn(
                 node,
                 &format!(

@@ -85,6 +85,10 @@ pub struct AIAnimator {
     #[export]
     #[init(val = "block".into())]
     block_animation: StringName,
+    /// Plays once in each jump, as fast as it takes to end on landing.
+    #[export]
+    #[init(val = "jump".into())]
+    jump_animation: StringName,
     /// Starts with each swing or shot, unless an `AIAttack` has an animation of its own name.
     #[export]
     #[init(val = "attack".into())]
@@ -190,7 +194,7 @@ impl AIAnimator {
     }
 
     /// What it has found for `idle`, `walk`, `run`, `walk_back`, `strafe_left`, `strafe_right`, `attack`, `hit`,
-    /// `death`, `crouch`, `reload`, `dodge` or `block`: the `names`, and of the first of them the `length`, `ground_speed`, `strike_time` and
+    /// `death`, `crouch`, `reload`, `dodge`, `block` or `jump`: the `names`, and of the first of them the `length`, `ground_speed`, `strike_time` and
     /// `has_root_motion`. A measure that does not apply is 0. It is empty if nothing was found.
     #[func]
     fn get_clip_info(&self, kind: StringName) -> VarDictionary {
@@ -290,6 +294,7 @@ impl AIAnimator {
             &self.reload_animation,
             &self.dodge_animation,
             &self.block_animation,
+            &self.jump_animation,
         ];
         Settings {
             names: names.map(StringName::clone),

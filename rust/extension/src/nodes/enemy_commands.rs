@@ -2,14 +2,17 @@
 
 use super::enemy_fsm::EnemyFSM;
 use crate::enemy::combat::attacks;
+use crate::enemy::movement::jumps;
 use crate::enemy::{commands, queries};
 use crate::space;
 use crate::space::{actor_node, d3};
 use crate::support::convert::{PLACE_RULE, actor_id, is_place, to_core, to_engine, widen};
 use crate::support::report;
 use enemy_ai_core::brain::{Brain, Order, OrderStatus};
+use enemy_ai_core::world::nav::jumps::JumpArc;
 use godot::prelude::*;
 
+const ARC_STEPS: u8 = 16;
 const FASTEST: f64 = 1000.0;
 const LONGEST_PUSH: f32 = 100.0;
 
@@ -38,6 +41,26 @@ impl EnemyFSM {
     #[func(gd_self)]
     fn set_home(this: Gd<Self>, at: Vector3) {
         Self::tell(this, "set_home", is_place(at), PLACE_RULE, |brain| brain.set_home(to_core(at)));
+    }
+
+    /// The jumps that its profile allows within `radius` metres, up to 100. Each has the `points` of its arc, and
+    /// says whether it is `two_way`. It reads the whole navmesh, so it is for tools and not for every frame.
+    #[func]
+    fn find_jumps(&self, radius: f64) -> Array<VarDictionary> {
+        let is_valid = report::accepts(
+            self.view.node_id,
+            "find_jumps",
+            (0.0..=100.0).contains(&radius),
+            "a radius from 0 to 100",
+        );
+        let found = is_valid.then(|| jumps::near(&self.view, radius as f32)).flatten().unwrap_or_default();
+        let describe = |(arc, two_way): &(JumpArc, bool)| {
+            let points: PackedVector3Array = (0..=ARC_STEPS)
+                .map(|step| to_engine(arc.point(f32::from(step) / f32::from(ARC_STEPS))))
+                .collect();
+            vdict! { "points" => &points, "two_way" => *two_way }
+        };
+        found.iter().map(describe).collect()
     }
 
     /// The threat that this attacker has built, which is its damage as it fades.

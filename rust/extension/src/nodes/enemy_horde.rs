@@ -84,7 +84,7 @@ pub struct EnemyHorde {
     #[var(set)]
     #[init(val = true)]
     use_model_front: bool,
-    /// From `idle`, `walk`, `run`, `attack`, `hit` or `death` to the model's name for that clip, where it
+    /// From `idle`, `walk`, `run`, `attack`, `hit`, `death` or `jump` to the model's name for that clip, where it
     /// finds none or the wrong one.
     #[export]
     #[var(get, set)]

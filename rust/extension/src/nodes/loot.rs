@@ -1,16 +1,17 @@
 use super::{checks, siblings};
+use crate::enemy::combat::drops::Drops;
 use crate::resources::values::{Kind, Share, UpTo};
-use crate::spawner;
-use crate::support::convert::{lookup, seed_or_fresh, to_engine};
+use crate::support::convert::{lookup, seed_or_fresh, to_core, to_engine};
 use crate::support::{report, scene};
-use enemy_ai_core::base::math::at_height;
+use crate::{space, spawner};
 use enemy_ai_core::base::random::Random;
+use glam::Vec2;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
 type Pieces = UpTo<1_000>;
 
-/// Drops loot where it stands when its parent dies.
+/// Drops loot on the floor when its parent dies. A flier's comes down where a player can walk.
 ///
 /// Add it beside a brain or an `AIHealth`, once for each kind of loot. The loot is added beside
 /// the dead body, and only on the multiplayer authority.
@@ -115,27 +116,32 @@ impl AILoot {
             .map(|_: u32| count)
     }
 
-    fn roll(&mut self) -> Vec<Vector3> {
-        let (centre, seed) = (self.base().get_global_position(), self.random_seed);
+    fn roll(&mut self) -> Vec<Vec2> {
+        let seed = self.random_seed;
         let random = self.random.get_or_insert_with(|| Random::new(seed_or_fresh(seed)));
         let extra = random.below((self.count_max - self.count_min).max(0) as usize + 1);
         let count = if f64::from(random.unit()) < self.chance { self.count_min as usize + extra } else { 0 };
-        (0..count)
-            .map(|_| centre + to_engine(at_height(random.in_ring(0.0, self.spread as f32), 0.0)))
-            .collect()
+        (0..count).map(|_| random.in_ring(0.0, self.spread as f32)).collect()
     }
 
     fn drop_loot(mut this: Gd<Self>) -> Option<()> {
         let node = Some(this.clone().upcast::<Node>()).filter(|node| node.is_inside_tree())?;
         scene::is_authority(&node).filter(|is_authority| *is_authority)?;
         let loot = this.bind().scene.clone()?;
-        let places = this.bind_mut().roll();
+        let offsets = this.bind_mut().roll();
+        let body = node.get_parent().and_then(space::of).or_else(|| space::of(node.clone()))?;
+        let drops = Drops::new(&body, to_core(this.get_global_position()), offsets)?;
         let enemy =
             scene::ancestry(node.clone()).find(|node| spawner::is_spawned(node)).or(node.get_parent())?;
         let (id, level) = (this.instance_id(), enemy.get_parent()?.instance_id());
         // Death often comes in a physics callback, where no collider may be added.
-        let add_all =
-            move |_: &[&Variant]| _ = places.iter().try_for_each(|at| Self::add(id, level, &loot, *at));
+        let add_all = move |_: &[&Variant]| {
+            _ = drops
+                .places()
+                .into_iter()
+                .flatten()
+                .try_for_each(|at| Self::add(id, level, &loot, to_engine(at)))
+        };
         Callable::from_fn("AILoot.drop", add_all).call_deferred(&[]);
         Some(())
     }

@@ -148,6 +148,20 @@ declare_profile! {
         leash_heals: bool as Plain => config.hunt.heals_on_return,
             hidden if |it| it.config.hunt.leash_distance == 0.0;
 
+        /// It jumps up ledges and over walls of up to this height, in metres, with no link placed. 0 is never.
+        #[export_group(name = "Jumping")]
+        #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "m"))]
+        jump_height: f64 as UpTo<20> => config.motion.jump_height,
+            hidden if |it| it.config.motion.flies();
+        /// It jumps down from up to this height, in metres, or from `jump_height` if that is more.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
+        drop_height: f64 as UpTo<100> => config.motion.drop_height,
+            hidden if |it| it.config.motion.flies();
+        /// It jumps over gaps of up to this width, in metres. 0 is never.
+        #[export(range = (0.0, 8.0, 0.01, or_greater, suffix = "m"))]
+        jump_distance: f64 as UpTo<20> => config.motion.jump_distance,
+            hidden if |it| it.config.motion.flies();
+
         /// At a shut `AIDoor` that is not locked, it sends `open_requested` and waits.
         #[export_group(name = "Doors")]
         #[export]

@@ -30,7 +30,14 @@ thread_local! {
 }
 
 fn start_workers() -> Workers {
-    match ProjectSettings::singleton().get_setting_with_override("enemy_ai/max_threads").try_to::<u8>() {
+    const MAX_THREADS: &str = "enemy_ai/max_threads";
+    let mut settings = ProjectSettings::singleton();
+    // A default is not stored, even beside an override, and asking for what is not there is a warning.
+    if !settings.has_setting(MAX_THREADS) {
+        settings.set_setting(MAX_THREADS, &0.to_variant());
+        settings.set_initial_value(MAX_THREADS, &0.to_variant());
+    }
+    match settings.get_setting_with_override(MAX_THREADS).try_to::<u8>() {
         Ok(most @ 1..) => Workers::new(most.into()),
         _ => Workers::default(),
     }

@@ -8,7 +8,8 @@ use crate::project::Project;
 use anyhow::Result;
 
 /// The development build has overflow checks and assertions that the release build lacks.
-const RUNS: [(&str, Physics, Flavour); 10] = [
+const RUNS: [(&str, Physics, Flavour); 11] = [
+    ("playtest.", JOLT, Flavour::Release),
     ("endurance.memory", JOLT, Flavour::Counting),
     ("monkey.", JOLT, Flavour::Development),
     ("monkey.", GODOT_PHYSICS, Flavour::Release),

@@ -5,7 +5,7 @@ use crate::brain::blackboard::Blackboard;
 use crate::brain::context::TickContext;
 use crate::brain::state::Decision;
 use crate::locomotion::{Goal, Intent, Progress};
-use crate::rules::attack::{AttackGeometry, Turn};
+use crate::rules::attack::{AttackGeometry, LEAN, Turn};
 use crate::rules::targeting::TargetMemory;
 use crate::rules::transitions::Trigger;
 use crate::world::actors::Actor;
@@ -51,7 +51,7 @@ pub(crate) fn update(blackboard: &mut Blackboard, context: &TickContext) -> Deci
     let walking = motion.run_distance > 0.0 && at.distance(body.feet()) > motion.run_distance;
     let speed = if walking { motion.walk_speed } else { motion.run_speed };
 
-    let is_near = actor.is_near(body, combat.longest_range(), 0.0);
+    let is_near = actor.is_near(body, combat.longest_range().max(combat.melee_range() + LEAN), 0.0);
     let turn = ring::ask_for_token(&target, actor, blackboard, context);
     blackboard.footwork.is_waiting = matches!(turn, Turn::Waiting(_));
     if combat.max_attackers > 0 && !is_near {

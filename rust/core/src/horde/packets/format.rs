@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) const STEPS_A_METRE: f32 = 32.0;
 pub(super) const TINT_STEPS: f32 = 64.0;
+pub(super) const JUMPING: u8 = 250;
 
 /// Who lives has to arrive, and in order. Where they are may be lost, since each such packet stands alone.
 #[derive(Serialize, Deserialize)]
@@ -27,6 +28,7 @@ pub(super) enum Content {
 pub(super) struct Status {
     /// The state, and in the top bits a count of its attacks.
     pub state: u8,
+    /// Its last attack or, from [`JUMPING`] up, the time of the jump that it is making.
     pub attack: u8,
     pub health: u8,
 }

@@ -1,6 +1,6 @@
 //! Shows a horde that another peer runs.
 
-use super::format::{Content, Entry, Packet, STEPS_A_METRE, Status, TINT_STEPS, ids};
+use super::format::{Content, Entry, JUMPING, Packet, STEPS_A_METRE, Status, TINT_STEPS, ids};
 use crate::base::ids::EnemyId;
 use crate::base::math::forward_of;
 use crate::brain::Event;
@@ -8,6 +8,7 @@ use crate::horde::context::Context;
 use crate::horde::events::{HordeEvent, Request};
 use crate::horde::members::Horde;
 use crate::horde::rows::{Cue, Member, Motion, Presence};
+use crate::locomotion::Progress;
 use crate::rules::transitions::StateId;
 use glam::{IVec3, U8Vec3, Vec2, Vec3};
 use std::collections::VecDeque;
@@ -91,13 +92,21 @@ impl Horde {
             report.state().filter(|state| *state != StateId::Dead && motion.presence != Presence::Dead)?;
         let health =
             member.health.with_current(f32::from(status.health.max(1)) / 255.0 * member.health.max());
+        let (progress, attack) = match status.attack {
+            ..JUMPING => (Progress::Resting, status.attack),
+            _ => (Progress::CrossingLink, member.brain.last_attack()),
+        };
+        let takes_off = std::mem::replace(&mut member.progress, progress) != progress
+            && progress == Progress::CrossingLink;
         if std::mem::replace(&mut member.swings, status.state >> 4) != member.swings {
-            motion.cue = Cue::Attack(status.attack);
+            motion.cue = Cue::Attack(attack);
+        } else if takes_off {
+            motion.cue = Cue::Jump(status.attack - JUMPING);
         } else if health.current() < member.health.current() {
             motion.cue = Cue::Hit;
         }
         member.health = health;
-        self.tell(index, |member, _, _| member.brain.mirror(state, "".into(), None, (false, status.attack)));
+        self.tell(index, |member, _, _| member.brain.mirror(state, "".into(), None, (false, attack)));
         Some(())
     }
 

@@ -1,10 +1,10 @@
 //! Tells one peer what it does not know yet.
 
-use super::format::{Content, Entry, Packet, Status, TINT_STEPS, steps, to_steps};
+use super::format::{Content, Entry, JUMPING, Packet, Status, TINT_STEPS, steps, to_steps};
 use crate::base::ids::EnemyId;
 use crate::base::math::yaw_of;
 use crate::horde::members::Horde;
-use crate::horde::rows::Presence;
+use crate::horde::rows::{Cue, Presence, Route};
 use glam::{IVec3, Vec3};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
@@ -46,10 +46,12 @@ impl Sent {
     fn of(horde: &Horde, index: usize, round: u32) -> Self {
         let (motion, member) = (&horde.motions[index], &horde.members[index]);
         let (state, health) = (member.brain.state().place(), (member.health.share() * 255.0).ceil() as u8);
+        let jump = if let Route::Jumping(jump) = &member.route { jump.duration() } else { None };
+        let attack = jump.map_or(member.brain.last_attack(), |duration| JUMPING + Cue::jump_steps(duration));
         Self {
             place: to_steps(motion.feet),
             yaw: (yaw_of(motion.facing) / TAU * 256.0) as i32 as u8,
-            status: Status { state: state | member.swings << 4, attack: member.brain.last_attack(), health },
+            status: Status { state: state | member.swings << 4, attack, health },
             tint: (horde.looks[index].tint * TINT_STEPS).round().as_u8vec3().into(),
             is_dead: motion.presence == Presence::Dead,
             round,

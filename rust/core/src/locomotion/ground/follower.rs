@@ -52,7 +52,9 @@ pub(super) enum Lead {
         height: f32,
         on_last_leg: bool,
     },
-    Jump(Vec3),
+    /// Across a placed link to here, and between the ends of a jump that was found.
+    Cross(Vec3),
+    Jump([Vec3; 2]),
     /// At the start of a link to here, which leads through a shut door.
     Knock(Vec3),
 }
@@ -193,16 +195,15 @@ impl Follower {
 
     /// The link may have been switched off since the path was planned.
     fn take_off(&mut self, ends: [Vec3; 2], access: Access, nav: &NavView) -> Lead {
-        let is_open = |access: Access| {
-            nav.mesh
-                .as_ref()
-                .is_none_or(|mesh| mesh.links_between(ends).any(|link| mesh.is_passable(link, access)))
+        // Without a mesh, the server has said that there is a link.
+        let jumper = |access| {
+            nav.mesh.as_ref().map_or(Some(0), |mesh| Some(mesh.link_between(ends, access)?.jumper()))
         };
-        if is_open(access.with_doors_shut()) {
+        if let Some(jumper) = jumper(access.with_doors_shut()) {
             self.path.advance();
             self.advance();
-            Lead::Jump(ends[1])
-        } else if is_open(access) {
+            if jumper == 0 { Lead::Cross(ends[1]) } else { Lead::Jump(ends) }
+        } else if jumper(access).is_some() {
             Lead::Knock(ends[1])
         } else {
             self.stop();

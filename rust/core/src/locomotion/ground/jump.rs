@@ -1,6 +1,9 @@
 //! The way across a navigation link: an arc, or a walk where the ground goes on.
 
 use crate::base::math::flat_distance;
+use crate::world::nav::NavWorld;
+use crate::world::nav::jumps::JumpArc;
+use crate::world::nav::obstacles::Access;
 use crate::world::rays::Rays;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -24,16 +27,32 @@ const GROUND_REACH: f32 = 0.6;
 const GROUND_SPACING: f32 = 0.4;
 const MOST_GROUND_RAYS: u32 = 32;
 
+/// A jump that was found goes forward at this many times the body's speed, or at this many metres a second.
+const LEAP_RATIO: f32 = 1.3;
+const LEAST_LEAP_SPEED: f32 = 4.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum Course {
+    /// A placed link whose ground has not been looked at.
+    Unsurveyed,
+    Walked,
+    Leapt,
+    /// A jump that was found between these ends, and has to be checked before the body leaves the ground.
+    Unconfirmed([Vec3; 2]),
+    /// The body first steps to where the arc starts.
+    Found(JumpArc),
+}
+
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Jump {
     from: Vec3,
     to: Vec3,
     speed: f32,
     progress: f32,
+    advances: u8,
     /// The game crosses it, and says when it is done.
     pub is_handed_over: bool,
-    /// `None` until the ground has been looked at.
-    is_walked: Option<bool>,
+    course: Course,
 }
 
 impl Jump {
@@ -43,13 +62,54 @@ impl Jump {
             to,
             speed: speed.max(LEAST_SPEED),
             progress: 0.0,
+            advances: 0,
             is_handed_over: false,
-            is_walked: None,
+            course: Course::Unsurveyed,
         }
     }
 
+    /// For one that was found. [`Self::confirm`] must come before it advances.
+    pub fn found(feet: Vec3, ends: [Vec3; 2], speed: f32) -> Self {
+        Self { course: Course::Unconfirmed(ends), ..Self::new(feet, ends[1], speed) }
+    }
+
     pub fn needs_survey(&self) -> bool {
-        self.is_walked.is_none()
+        self.course == Course::Unsurveyed
+    }
+
+    pub fn needs_confirming(&self) -> bool {
+        matches!(self.course, Course::Unconfirmed(_))
+    }
+
+    /// False if it must be called off.
+    pub fn confirm(&mut self, access: Access, nav: &mut NavWorld, rays: &mut dyn Rays) -> bool {
+        let Course::Unconfirmed(ends) = self.course else { return true };
+        nav.confirm_jump(ends, access, rays)
+            .map(|arc| (self.course, self.to) = (Course::Found(arc), arc.to))
+            .is_some()
+    }
+
+    /// The seconds of the step to the start of an arc, and of the whole jump.
+    fn times(&self, arc: &JumpArc) -> (f32, f32) {
+        let step = self.from.distance(arc.from) / self.speed;
+        (step, step + arc.duration((self.speed * LEAP_RATIO).max(LEAST_LEAP_SPEED)))
+    }
+
+    /// About how many seconds it takes. `None` unless the body leaves the ground.
+    pub fn duration(&self) -> Option<f32> {
+        match &self.course {
+            Course::Found(arc) => Some(self.times(arc).1),
+            Course::Leapt if !self.is_handed_over => {
+                let top = self.point(0.5);
+                Some((self.from.distance(top) + top.distance(self.to)) / self.speed)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether it has advanced just once.
+    pub fn is_starting(&self) -> bool {
+        self.advances == 1
     }
 
     /// It is walked, at `pace`, if it is level, nothing stands in it, and the ground has no gap.
@@ -62,7 +122,7 @@ impl Jump {
             let mut places = (0..=count).map(|index| from.lerp(to, index as f32 / count as f32));
             places.all(|at| !rays.is_clear(at + up, at - up, mask))
         };
-        self.is_walked = Some(is_walked);
+        self.course = if is_walked { Course::Walked } else { Course::Leapt };
         if is_walked && pace > 0.0 {
             self.speed = pace.max(LEAST_SPEED);
         }
@@ -70,6 +130,11 @@ impl Jump {
 
     pub fn carry(&mut self, carried: impl Fn(Vec3) -> Vec3) {
         (self.from, self.to) = (carried(self.from), carried(self.to));
+        match &mut self.course {
+            Course::Unconfirmed(ends) => *ends = ends.map(carried),
+            Course::Found(arc) => (arc.from, arc.to) = (carried(arc.from), self.to),
+            _ => {}
+        }
     }
 
     pub fn ends(&self) -> [Vec3; 2] {
@@ -86,8 +151,18 @@ impl Jump {
     }
 
     fn point(&self, progress: f32) -> Vec3 {
-        if self.is_walked == Some(true) {
-            return self.from.lerp(self.to, progress);
+        match &self.course {
+            Course::Walked => return self.from.lerp(self.to, progress),
+            Course::Found(arc) => {
+                let (step, whole) = self.times(arc);
+                let time = progress * whole;
+                return if time < step {
+                    self.from.lerp(arc.from, time / step)
+                } else {
+                    arc.point((time - step) / (whole - step))
+                };
+            }
+            _ => {}
         }
         // High enough to clear the lip of a ledge, going up or down.
         let height = HEIGHT_PER_LENGTH * flat_distance(self.from, self.to)
@@ -95,8 +170,13 @@ impl Jump {
         self.from.lerp(self.to, progress) + Vec3::Y * (4.0 * height * progress * (1.0 - progress))
     }
 
-    /// Moves along the arc, never faster than the body could run.
+    /// A placed link is crossed no faster than the body could run.
     pub fn advance(&mut self, delta: f32) -> Vec3 {
+        self.advances = self.advances.saturating_add(1);
+        if let Course::Found(arc) = &self.course {
+            self.progress = (self.progress + delta / self.times(arc).1).min(1.0);
+            return self.point(self.progress);
+        }
         let (start, allowed) = (self.point(self.progress), self.speed * delta);
         let mut advance = (1.0 - self.progress).min(LONGEST_ADVANCE);
         for _ in 0..REFINEMENTS {

@@ -114,7 +114,9 @@ impl Locomotion for Walker {
     #[inline]
     fn step(&mut self, drive: &Drive, pathing: Option<Pathing>) -> Option<Moved> {
         let Drive { body, motion, around, .. } = *drive;
-        if pathing.is_none() && !around.nav.has_floor() {
+        if pathing.is_none()
+            && (!around.nav.has_floor() || self.jump.as_ref().is_some_and(|jump| jump.needs_confirming()))
+        {
             return None;
         }
         let intent = &self.feasible(drive.intent, motion, drive.arrival_distance);
@@ -122,6 +124,9 @@ impl Locomotion for Walker {
         let Some(Pathing { nav, rays, .. }) = pathing else {
             return (!self.awaits_path).then(|| self.walk(body, intent, motion, &around));
         };
+        if self.jump.take_if(|jump| !jump.confirm(drive.access, nav, rays)).is_some() {
+            self.follower.stop();
+        }
         if std::mem::take(&mut self.awaits_path) {
             self.plan_path(intent, nav, rays);
         }
@@ -199,6 +204,11 @@ impl Locomotion for Walker {
 
     fn link(&self) -> Option<[Vec3; 2]> {
         self.jump.as_ref().map(|jump| jump.ends())
+    }
+
+    #[inline]
+    fn starting_jump(&self) -> Option<f32> {
+        self.jump.as_ref().filter(|jump| jump.is_starting())?.duration()
     }
 
     fn hand_over_link(&mut self) -> bool {
@@ -378,7 +388,7 @@ impl Walker {
             footing,
             may_climb: footing != Footing::Unknown && intent.gait != Gait::Shoved,
             became_stuck,
-            reached_link: self.jump.is_some(),
+            reached_link: self.jump.as_ref().is_some_and(|jump| jump.needs_survey()),
         };
         Moved { step, occupant: intent.takes_room.then_some(me) }
     }
@@ -506,7 +516,15 @@ impl Walker {
                         (desired.direction, desired.on_last_leg) = (direction, on_last_leg);
                         stride = Stride { distance, height };
                     }
-                    Lead::Jump(landing) => {
+                    Lead::Jump(ends) => {
+                        self.jump = Some(Box::new(Jump::found(
+                            body.feet(),
+                            ends,
+                            intent.speed.max(motion.run_speed),
+                        )));
+                        self.trip.progress = Progress::CrossingLink;
+                    }
+                    Lead::Cross(landing) => {
                         let lift = (self.foothold.spot.at.y - body.feet().y).clamp(0.0, MOST_MESH_LIFT);
                         let speed = intent.speed.max(motion.run_speed);
                         self.jump = Some(Box::new(Jump::new(body.feet(), landing - Vec3::Y * lift, speed)));

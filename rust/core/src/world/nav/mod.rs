@@ -3,6 +3,7 @@
 mod bare_ground;
 mod budget;
 mod floor;
+pub mod jumps;
 pub mod mesh;
 pub mod obstacles;
 pub mod path;

@@ -3,6 +3,7 @@
 use super::bare_ground::BareGround;
 use super::budget::SearchBudget;
 use super::floor::{Floor, PathServer};
+use super::jumps::{JumpArc, JumpFinder, Jumper};
 use super::mesh::{GroundMotion, Islands, MeshEdit, NONE, NavMesh, NavPoint};
 use super::obstacles::{Access, MovingObstacles};
 use super::path::{Path, PathEnd, SharedSearches, Waypoint};
@@ -10,6 +11,7 @@ use super::pathfinder::{PathRequest, Pathfinder, Planned};
 use super::view::NavView;
 use crate::base::ids::ActorId;
 use crate::base::math::{at_height, flat};
+use crate::world::rays::Rays;
 use glam::{Vec2, Vec3};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -27,6 +29,7 @@ pub struct NavWorld {
     /// For each kind of access that has been asked about.
     islands: Vec<Arc<Islands>>,
     pathfinder: Pathfinder,
+    jumps: JumpFinder,
     pub(crate) budget: SearchBudget,
     pub(crate) bare_ground: BareGround,
 }
@@ -42,6 +45,7 @@ impl NavWorld {
         self.islands.clear();
         self.bare_ground = BareGround::default();
         self.pathfinder.forget_mesh();
+        self.jumps.forget_mesh();
     }
 
     /// Does nothing unless the floor is a mesh. That is copied first if anyone else still holds it.
@@ -57,6 +61,7 @@ impl NavWorld {
                 .iter_mut()
                 .for_each(|islands| Arc::make_mut(islands).update(mesh, &changes.triangles));
         }
+        self.jumps.follow_edit(&changes.regions, ground.regions());
         self.pathfinder.repair(mesh, since, &changes, &ground);
         self.view.barriers_seen = self.view.barriers_seen | mesh.barriers_seen();
         self.view.mesh = Some(shared.clone());
@@ -114,6 +119,41 @@ impl NavWorld {
         }
     }
 
+    /// As [`JumpFinder::admit`]. It is 0 for one who does not jump.
+    #[inline]
+    pub(crate) fn admit_jumper(&mut self, jumper: Option<Jumper>, at: Vec3) -> u16 {
+        jumper.map_or(0, |jumper| self.jumps.admit(jumper, at))
+    }
+
+    /// As [`JumpFinder::advance`].
+    pub(crate) fn find_jumps(&mut self, rays: &mut dyn Rays) -> Option<MeshEdit> {
+        self.jumps.advance(self.view.mesh.as_deref(), rays)
+    }
+
+    /// The flight of a jump that was found, if that is still there and free.
+    pub(crate) fn confirm_jump(
+        &mut self,
+        ends: [Vec3; 2],
+        access: Access,
+        rays: &mut dyn Rays,
+    ) -> Option<JumpArc> {
+        let link = self.view.mesh.as_ref()?.link_between(ends, access)?;
+        self.jumps.confirm(link.ends, link.jumper(), rays)
+    }
+
+    /// Without its jumps, unless it needs them to get off a crate or the like.
+    fn on_foot(&mut self, from: NavPoint, access: Access) -> Access {
+        let walking = access.with_jumps(0).among(self.view.barriers_seen);
+        if walking == access.among(self.view.barriers_seen) {
+            return access;
+        }
+        let floor = self
+            .islands(walking)
+            .zip(self.mesh())
+            .and_then(|(islands, mesh)| islands.floor_below_perch(mesh, from));
+        if floor.is_some() { access } else { walking }
+    }
+
     pub(crate) fn shared_searches(&self) -> &SharedSearches {
         &self.pathfinder.shared
     }
@@ -161,7 +201,7 @@ impl NavWorld {
 
     /// The nearest point to `wanted` that can be walked to from `from`, and back.
     pub fn reachable_near(&mut self, from: NavPoint, wanted: Vec2, access: impl Into<Access>) -> Vec3 {
-        let (access, wanted) = (access.into(), at_height(wanted, from.at.y));
+        let (access, wanted) = (self.on_foot(from, access.into()), at_height(wanted, from.at.y));
         let islands = self.islands(access).filter(|_| from.triangle != NONE);
         let found = match (&self.floor, islands) {
             (Floor::Mesh(mesh), Some(islands)) => {
@@ -188,8 +228,8 @@ impl NavWorld {
         found.unwrap_or(wanted)
     }
 
-    /// The floor for something that is let go at a point, or thrown aside from there. A floor that `finder` can walk
-    /// to is preferred, if there is one within `leeway` metres to the side.
+    /// The floor for something that is let go at a point, or thrown aside from there. It is within `leeway` metres to
+    /// the side, and is one that `finder` can walk to if it can be.
     pub fn floor_for(&mut self, at: Vec3, aside: Vec2, finder: Option<Vec3>, leeway: f32) -> Option<Vec3> {
         let access = Access::from(u32::MAX).with_doors(true, true);
         let (islands, mesh) = (self.islands(access)?, self.mesh()?);
@@ -198,7 +238,7 @@ impl NavWorld {
         let start = finder.and_then(|finder| mesh.locate(finder, access)).map(off_perch);
         let reached =
             start.and_then(|start| mesh.locate_among(below.at, |it| islands.leads_to(start.triangle, it)));
-        let spot = reached.filter(|spot| flat(spot.at - at).length() <= leeway).unwrap_or(below);
+        let spot = reached.into_iter().chain([below]).find(|spot| flat(spot.at - at).length() <= leeway)?;
         Some(mesh.slide(spot, aside, access.with_doors_shut()).at)
     }
 

@@ -3,6 +3,7 @@
 pub mod attacks;
 mod damage;
 mod damage_method;
+pub mod drops;
 pub mod health;
 mod hurt_method;
 pub mod hurtbox;

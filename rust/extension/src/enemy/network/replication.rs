@@ -31,8 +31,9 @@ pub fn report_of(view: &Rc<NodeView>) -> Vec<u8> {
     let (shots, shot) = leader
         .in_optional_state(|optional| Some((optional.mirror.shots, optional.mirror.last_shot)))
         .unwrap_or_default();
-    let Counters { swings, hits_landed, hits_taken, last_damage_dealt, callouts, last_callout, .. } =
-        leader.counters();
+    let Counters {
+        swings, hits_landed, hits_taken, last_damage_dealt, callouts, last_callout, jumps, ..
+    } = leader.counters();
     let (callout, phase) =
         (last_callout.zip(Some(callouts)), phases::current(&leader).map(|phase| phase as u8));
     leader.brain(|brain| {
@@ -56,6 +57,7 @@ pub fn report_of(view: &Rc<NodeView>) -> Vec<u8> {
                 is_crouching: brain.is_crouching(),
                 phase,
                 callout,
+                jumps: (jumps.0, (jumps.1 * 100.0) as u16),
             },
             amounts: Vec3::new(health.current(), health.max(), last_damage_dealt),
             shot,
@@ -150,6 +152,9 @@ fn act_out(view: &Rc<NodeView>, report: Report, target: Option<ActorId>) {
         brain.mirror_posture(now.is_in_cover, now.is_crouching);
         if let Some((callout, _)) = now.callout.filter(|_| now.callout != before.callout) {
             brain.announce(Event::Callout(callout));
+        }
+        if now.jumps.0 != before.jumps.0 {
+            brain.announce(Event::Jumped(f32::from(now.jumps.1) / 100.0));
         }
         if died_long_ago {
             brain.hush_death();

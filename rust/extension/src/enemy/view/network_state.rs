@@ -43,6 +43,8 @@ pub struct Counts {
     pub phase: Option<u8>,
     /// The last one, and their count.
     pub callout: Option<(Callout, u8)>,
+    /// Their count, and the hundredths of a second that the last takes.
+    pub jumps: (u8, u16),
 }
 
 impl Report {

@@ -72,6 +72,8 @@ pub struct Counters {
     pub departures: u32,
     pub last_damage_dealt: f32,
     pub callouts: u8,
+    /// Their count, and the seconds of the last.
+    pub jumps: (u8, f32),
     pub last_callout: Option<Callout>,
 }
 

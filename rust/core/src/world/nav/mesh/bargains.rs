@@ -20,8 +20,12 @@ pub(super) fn survey(mesh: &mut NavMesh) {
         .chain(pieces.map(|piece| mesh.triangle(piece).travel_cost));
     let range = costs
         .fold([f32::MAX, Triangle::LEAST_TRAVEL_COST], |[low, high], cost| [low.min(cost), high.max(cost)]);
-    let portals =
-        mesh.links.values().filter_map(|link| links::portal_of(mesh, link)).map(|index| mesh.portal(index));
+    let portals = mesh
+        .links
+        .iter()
+        .take_while(|link| link.0.jumper() == 0)
+        .filter_map(|link| links::portal_of(mesh, link.1))
+        .map(|index| mesh.portal(index));
     let cheap = portals.filter(|portal| {
         let walk = flat_distance(portal.ends[0], portal.ends[1]) * range[1] * WORTHWHILE;
         matches!(portal.crossing, Crossing::Link { layers, cost, .. } if layers != 0 && cost + portal.toll < walk)

@@ -1,7 +1,7 @@
 //! Changes a navmesh in place. Each change costs what it touches, and leaves the rest as it was numbered.
 
 use super::motion::GroundMotion;
-use super::parts::{Journal, Link, LinkId, Move, PlacedObstacle, RegionId, Tolerances};
+use super::parts::{Journal, JumpId, Link, LinkId, LinkKey, Move, PlacedObstacle, RegionId, Tolerances};
 use super::patch::Patch;
 use super::slots::Slots;
 use super::source::{LinkSource, MeshSource};
@@ -26,7 +26,7 @@ pub struct MeshEdit {
     removed: Vec<RegionId>,
     added: Vec<Patch>,
     placed: Vec<(RegionId, Affine3A)>,
-    links: Vec<(LinkId, Option<LinkSource>)>,
+    links: Vec<(LinkKey, Option<LinkSource>)>,
     obstacles: Vec<(ObstacleId, Option<Obstacle>)>,
 }
 
@@ -49,7 +49,11 @@ impl MeshEdit {
 
     /// `None` removes it. To switch one off for a while, it is cheaper to give it no layers.
     pub fn set_link(&mut self, id: LinkId, link: Option<LinkSource>) {
-        self.links.push((id, link));
+        self.links.push((LinkKey::Placed(id), link));
+    }
+
+    pub(crate) fn set_jump(&mut self, id: JumpId, link: Option<LinkSource>) {
+        self.links.push((LinkKey::Found(id), link));
     }
 
     /// `None` removes it.
@@ -97,7 +101,9 @@ impl NavMesh {
         for (region, id) in source.regions.iter().zip(0..) {
             edit.added.push(Patch::build(RegionId(id), region, &mesh.tolerances));
         }
-        edit.links.extend(source.links.iter().zip(0..).map(|(link, id)| (LinkId(id), Some(*link))));
+        edit.links.extend(
+            source.links.iter().zip(0..).map(|(link, id)| (LinkKey::Placed(LinkId(id)), Some(*link))),
+        );
         edit.apply(&mut mesh);
         wiring::group(&mut mesh.triangles, &mut mesh.portals);
         mesh.free_portals = Slots::default();
@@ -227,14 +233,26 @@ fn for_each_under(
     });
 }
 
-fn attach_links(mesh: &mut NavMesh, changes: Vec<(LinkId, Option<LinkSource>)>, ground: &GroundMotion) {
+fn attach_links(mesh: &mut NavMesh, changes: Vec<(LinkKey, Option<LinkSource>)>, ground: &GroundMotion) {
     let mut all = std::mem::take(&mut mesh.links);
-    let mut changed = Vec::new();
+    let (mut changed, edited) = (Vec::new(), condensed(mesh.journal.areas.clone()));
+    let lost = std::mem::take(&mut mesh.journal.lost_jumps);
+    if !lost.is_empty() || !ground.is_still() {
+        all.retain(|key, link| {
+            let LinkKey::Found(id) = key else { return true };
+            let stays = !lost.iter().any(|run| run.contains(&id.triangle)) && carry_jump(mesh, link, ground);
+            if !stays {
+                links::detach(mesh, link);
+            }
+            stays
+        });
+    }
     for (id, source) in changes {
         match source {
             Some(source) => {
-                all.entry(id).or_insert(Link { source, anchor: None, barriers: Barriers::NONE }).source =
-                    source;
+                all.entry(id)
+                    .or_insert(Link { source, jumper: id.jumper(), anchor: None, barriers: Barriers::NONE })
+                    .source = source;
                 changed.push(id);
             }
             None => all.remove(&id).iter_mut().for_each(|link| links::detach(mesh, link)),
@@ -247,7 +265,7 @@ fn attach_links(mesh: &mut NavMesh, changes: Vec<(LinkId, Option<LinkSource>)>, 
             .map(|bits: u8| Vec3::select([bits & 1 != 0, bits & 2 != 0, bits & 4 != 0].into(), min, max));
         [by.bounds_before, Bounds::around(corners.map(|corner| by.carry(corner)))]
     });
-    let areas: Vec<Bounds> = condensed(mesh.journal.areas.clone()).into_iter().chain(swept).collect();
+    let areas: Vec<Bounds> = edited.into_iter().chain(swept).collect();
     for (id, link) in &mut all {
         let around = Bounds::around([link.source.start, link.source.end])
             .grown(Vec3::splat(mesh.tolerances.link_radius));
@@ -259,6 +277,19 @@ fn attach_links(mesh: &mut NavMesh, changes: Vec<(LinkId, Option<LinkSource>)>, 
     let barred = all.values().filter(|link| link.barriers != Barriers::NONE);
     mesh.barred_links = barred.filter_map(|link| Some((link.anchor?.1, link.barriers))).collect();
     mesh.links = all;
+}
+
+/// False if its two ends have gone different ways.
+fn carry_jump(mesh: &NavMesh, link: &mut Link, ground: &GroundMotion) -> bool {
+    let Some(portal) = links::portal_of(mesh, link).map(|index| mesh.portal(index)) else {
+        return ground.is_still();
+    };
+    let [start, end] =
+        [portal.from, portal.to].map(|triangle| ground.move_of.get(&mesh.triangle(triangle).region));
+    if let Some(by) = start.map(|index| &ground.moves[*index]) {
+        (link.source.start, link.source.end) = (by.carry(link.source.start), by.carry(link.source.end));
+    }
+    start == end
 }
 
 fn condensed(areas: Vec<Bounds>) -> Vec<Bounds> {

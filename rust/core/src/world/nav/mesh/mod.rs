@@ -1,6 +1,7 @@
 //! A private, searchable copy of a navigation map, which is edited in place as the level changes.
 
 mod bargains;
+mod brinks;
 #[cfg(test)]
 mod building_tests;
 mod carving;
@@ -23,11 +24,12 @@ mod triangles;
 mod wiring;
 
 pub(crate) use bargains::{cost_bound, could_save};
+pub(crate) use brinks::Brink;
 pub use edit::MeshEdit;
 pub use islands::Islands;
 pub(crate) use locate::mismatch;
 pub use motion::GroundMotion;
-pub(crate) use parts::Journal;
+pub(crate) use parts::{Journal, JumpId};
 pub use parts::{LinkId, RegionId, Tolerances};
 pub use patch::Patch;
 pub use source::{LinkSource, MeshSource, Polygons, RegionSource};

@@ -48,6 +48,10 @@ impl GroundMotion {
         self.moves.is_empty()
     }
 
+    pub(crate) fn regions(&self) -> impl Iterator<Item = u32> {
+        self.move_of.keys().copied()
+    }
+
     fn move_under(&self, mesh: &NavMesh, triangle: u32) -> Option<&Move> {
         let region = mesh.triangles.get(triangle as usize)?.region;
         Some(&self.moves[*self.move_of.get(&region)?])

@@ -14,6 +14,28 @@ pub struct RegionId(pub u64);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct LinkId(pub u64);
 
+/// A jump that was found at one place of a region's own triangle, for the kind of jumper with this bit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct JumpId {
+    pub triangle: u32,
+    pub place: u32,
+    pub number: u8,
+    pub kind: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum LinkKey {
+    Placed(LinkId),
+    Found(JumpId),
+}
+
+impl LinkKey {
+    /// 0 for a link that anyone may take.
+    pub fn jumper(self) -> u16 {
+        if let Self::Found(id) = self { id.kind } else { 0 }
+    }
+}
+
 /// As in [`MeshSource`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -55,6 +77,8 @@ pub(super) struct Region {
 #[derive(Clone)]
 pub(super) struct Link {
     pub source: LinkSource,
+    /// As [`LinkKey::jumper`].
+    pub jumper: u16,
     /// The triangle that it starts on, and its two ends on the mesh.
     pub anchor: Option<(u32, [Vec3; 2])>,
     /// Those of the obstacles that it leads through.
@@ -103,4 +127,8 @@ pub(crate) struct Journal {
     /// Places in the list of portals that no longer mean what they did.
     pub portals: Vec<u32>,
     pub areas: Vec<Bounds>,
+    /// Where regions have come or gone.
+    pub regions: Vec<Bounds>,
+    /// The triangles that have gone, and whose jumps have to.
+    pub(super) lost_jumps: Vec<Range<u32>>,
 }

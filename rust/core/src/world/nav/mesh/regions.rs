@@ -25,6 +25,7 @@ pub(super) fn insert(mesh: &mut NavMesh, Patch { mut region, triangles, portals 
     }
     mesh.journal.triangles.extend(region.triangles.clone());
     mesh.journal.areas.push(region.tree.bounds());
+    mesh.journal.regions.push(region.tree.bounds());
     mesh.region_slots.insert(region.id, slot);
     mesh.regions[slot as usize] = Some(region);
     slot
@@ -52,6 +53,8 @@ pub(super) fn remove(mesh: &mut NavMesh, slot: u32) {
         placed.triangles.retain(|triangle| !region.triangles.contains(triangle));
         placed.region.take_if(|region| *region == slot);
     }
+    mesh.journal.regions.push(region.tree.bounds());
+    mesh.journal.lost_jumps.push(region.triangles.clone());
     retire(mesh, region.triangles);
     mesh.journal.areas.push(region.tree.bounds());
     mesh.region_slots.remove(&region.id);

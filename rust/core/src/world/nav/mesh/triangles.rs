@@ -1,6 +1,6 @@
 //! Triangles, and the portals that join them.
 
-use super::parts::{Carving, Journal, Link, LinkId, Move, PlacedObstacle, Region, RegionId, Tolerances};
+use super::parts::{Carving, Journal, Link, LinkKey, Move, PlacedObstacle, Region, RegionId, Tolerances};
 use super::slots::Slots;
 use crate::base::math::{Bounds, at_height, flat, nearest_on_segment, side};
 use crate::world::nav::obstacles::{Access, Barriers, Door, Obstacle, ObstacleId, ObstacleKind};
@@ -142,8 +142,9 @@ impl Triangle {
 pub enum Crossing {
     /// Part or all of this edge of the triangle that is being left.
     Edge(u8),
-    /// A jump. The far end of a one-way link has a twin that is not `open`.
-    Link { layers: u32, cost: f32, open: bool },
+    /// A jump. The far end of a one-way link has a twin that is not `open`. One that was found is for the kind of
+    /// `jumper` with that bit.
+    Link { layers: u32, cost: f32, open: bool, jumper: u16 },
 }
 
 /// A way out of one triangle into another.
@@ -163,12 +164,17 @@ pub struct Portal {
 impl Portal {
     /// What fills an unused place in the list. It leads nowhere, and is its own twin.
     pub(super) fn vacant(index: u32) -> Self {
-        let crossing = Crossing::Link { layers: 0, cost: 0.0, open: false };
+        let crossing = Crossing::Link { layers: 0, cost: 0.0, open: false, jumper: 0 };
         Self { from: 0, to: 0, twin: index, ends: [Vec3::ZERO; 2], crossing, toll: 0.0 }
     }
 
     pub fn is_link(&self) -> bool {
         matches!(self.crossing, Crossing::Link { .. })
+    }
+
+    /// The bit of those for whom this jump was found, or 0.
+    pub(crate) fn jumper(&self) -> u16 {
+        if let Crossing::Link { jumper, .. } = self.crossing { jumper } else { 0 }
     }
 
     #[inline]
@@ -185,7 +191,7 @@ pub struct NavMesh {
     pub(super) tree: Bvh,
     pub(super) regions: Vec<Option<Region>>,
     pub(super) region_slots: FxHashMap<RegionId, u32>,
-    pub(super) links: BTreeMap<LinkId, Link>,
+    pub(super) links: BTreeMap<LinkKey, Link>,
     pub(super) obstacles: BTreeMap<ObstacleId, PlacedObstacle>,
     pub(super) carvings: FxHashMap<u32, Carving>,
     pub(super) tolerances: Tolerances,
@@ -235,11 +241,13 @@ impl NavMesh {
         let access = access.into();
         let open = match portal.crossing {
             Crossing::Edge(_) => true,
-            Crossing::Link { layers, open, .. } => {
+            Crossing::Link { layers, open, jumper, .. } => {
                 let bars = |(ends, barriers): &([Vec3; 2], Barriers)| {
                     portal.ends.iter().all(|end| ends.contains(end)) && access.is_stopped_by(*barriers)
                 };
-                open && layers & access.layers != 0 && !self.barred_links.iter().any(bars)
+                open && layers & access.layers != 0
+                    && !access.is_stopped_by(Barriers::jump(jumper))
+                    && !self.barred_links.iter().any(bars)
             }
         };
         open && self.triangle(portal.from).admits(access) && self.triangle(portal.to).admits(access)

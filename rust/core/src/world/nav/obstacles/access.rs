@@ -14,12 +14,15 @@ pub struct Barriers {
     physics_layers: u32,
     avoidance_layers: u32,
     kinds: u8,
+    /// A jump stops all but the kind of jumper that it was found for.
+    jumps: u16,
 }
 
 impl Barriers {
-    pub const NONE: Self = Self { physics_layers: 0, avoidance_layers: 0, kinds: 0 };
+    pub const NONE: Self = Self { physics_layers: 0, avoidance_layers: 0, kinds: 0, jumps: 0 };
     pub(crate) const WALL: Self = Self { kinds: WALL, ..Self::NONE };
-    const ALL: Self = Self { physics_layers: u32::MAX, avoidance_layers: u32::MAX, kinds: WALL | DOORS };
+    const ALL: Self =
+        Self { physics_layers: u32::MAX, avoidance_layers: u32::MAX, kinds: WALL | DOORS, jumps: u16::MAX };
 
     pub(super) fn solid(physics_layers: u32) -> Self {
         Self { physics_layers, ..Self::NONE }
@@ -39,6 +42,11 @@ impl Barriers {
         Self { kinds, ..Self::NONE }
     }
 
+    #[inline]
+    pub(crate) fn jump(jumper: u16) -> Self {
+        Self { jumps: jumper, ..Self::NONE }
+    }
+
     pub(crate) fn has_door(self) -> bool {
         self.kinds & DOORS != 0
     }
@@ -52,6 +60,7 @@ impl BitOr for Barriers {
             physics_layers: self.physics_layers | other.physics_layers,
             avoidance_layers: self.avoidance_layers | other.avoidance_layers,
             kinds: self.kinds | other.kinds,
+            jumps: self.jumps | other.jumps,
         }
     }
 }
@@ -65,6 +74,7 @@ impl BitAnd for Barriers {
             physics_layers: self.physics_layers & other.physics_layers,
             avoidance_layers: self.avoidance_layers & other.avoidance_layers,
             kinds: self.kinds & other.kinds,
+            jumps: self.jumps & other.jumps,
         }
     }
 }
@@ -106,13 +116,20 @@ impl Access {
         self.with_doors(false, false)
     }
 
+    /// It takes the jumps of the kind of jumper with this bit, and no others.
+    #[inline]
+    pub(crate) fn with_jumps(mut self, jumper: u16) -> Self {
+        self.stopped_by.jumps = !jumper;
+        self
+    }
+
     pub(crate) fn without_solids(mut self) -> Self {
         self.stopped_by.physics_layers = 0;
         self
     }
 
     pub(crate) fn without_obstacles(self) -> Self {
-        Self { stopped_by: Barriers::NONE, ..self }
+        Self { stopped_by: Barriers::jump(self.stopped_by.jumps), ..self }
     }
 
     /// Agents that differ only in masks that match nothing on the map can then share their searches.

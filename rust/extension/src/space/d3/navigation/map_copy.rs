@@ -71,7 +71,8 @@ impl MapCopy3D {
 
     fn start_over(&mut self, nav: &mut NavWorld, floor: Floor) {
         nav.set_floor(floor);
-        (self.regions, self.links, self.solids) = Default::default();
+        self.regions.forget();
+        (self.links, self.solids) = Default::default();
     }
 
     /// Regions are read from their nodes, so a navmesh is usable before the server has synced it.
@@ -140,7 +141,7 @@ impl MapCopy3D {
             self.has_warned = true;
             report::warn(
                 volume,
-                "doors and volumes do nothing on this map, because a region of it was made directly on NavigationServer3D. Use a NavigationRegion3D or a GridMap for that.",
+                "doors and volumes do nothing on this map, because a navmesh was given directly to NavigationServer3D. Give it to a NavigationRegion3D instead.",
             );
         }
     }

@@ -12,6 +12,7 @@ mod polygons;
 mod region_owner;
 mod regions;
 mod server;
+mod server_edits;
 mod solids;
 pub mod volumes;
 

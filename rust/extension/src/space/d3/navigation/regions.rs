@@ -3,6 +3,7 @@
 use super::grid_map;
 use super::polygons::PolygonCopies;
 use super::region_owner::{Bake, Owner, read_grid};
+use super::server_edits::{ServerEdits, Verdict};
 use crate::support::convert::lookup;
 use crate::support::scene;
 use enemy_ai_core::world::nav::mesh::{MeshEdit, Tolerances};
@@ -22,6 +23,7 @@ const RESTLESS_TICKS: u32 = 60;
 pub(super) struct Regions {
     owners: BTreeMap<InstanceId, Owner>,
     copies: PolygonCopies,
+    server_edits: ServerEdits,
     last_id: u64,
     listed_fingerprint: u64,
     /// Some regions belong to none of the owners, perhaps only until they are baked.
@@ -40,6 +42,11 @@ pub(super) struct Regions {
 pub(super) struct Unreadable;
 
 impl Regions {
+    /// All but what the server has been found to have.
+    pub fn forget(&mut self) {
+        *self = Self { server_edits: std::mem::take(&mut self.server_edits), ..Self::default() };
+    }
+
     /// The nodes say so at once, where the server takes a tick or more to catch up.
     pub fn have_all_gone(&self) -> bool {
         !self.owners.values().any(|owner| scene::is_in_tree(&owner.node) && !owner.parts.is_empty())
@@ -100,6 +107,7 @@ impl Regions {
         }
         if has_changed {
             self.copies.drop_freed();
+            self.server_edits.drop_freed();
             let bakes = self.owners.values().flat_map(|owner| owner.parts.values()).map(|part| part.bake);
             self.bake = bakes.fold(Bake::default(), |all, bake| Bake {
                 radius: all.radius.max(bake.radius),
@@ -164,13 +172,17 @@ impl Regions {
                 continue;
             }
             let node = owner.and_then(|owner| owner.try_cast::<Node3D>().ok());
-            let is_own = |node: &Gd<Node3D>| {
-                node.clone()
-                    .try_cast::<NavigationRegion3D>()
-                    .is_ok_and(|own| own.get_rid() == region && own.get_navigation_mesh().is_some())
-            };
+            let own = node
+                .clone()
+                .and_then(|node| node.try_cast::<NavigationRegion3D>().ok())
+                .filter(|own| own.get_rid() == region);
+            let verdict =
+                own.and_then(|own| Some(self.server_edits.verdict(&own, &own.get_navigation_mesh()?)));
+            self.has_strangers |= verdict.is_some_and(|verdict| verdict != Verdict::Same);
             match node {
-                Some(node) if is_own(&node) => _ = listed.insert(node.instance_id(), (node, 0)),
+                _ if verdict == Some(Verdict::Emptied) => {}
+                _ if verdict == Some(Verdict::Replaced) => return Err(Unreadable),
+                Some(node) if verdict.is_some() => _ = listed.insert(node.instance_id(), (node, 0)),
                 Some(node) if node.is_class(grid_map::CLASS) => {
                     _ = listed.insert(node.instance_id(), (node, region.to_u64()))
                 }
