@@ -28,18 +28,27 @@ func lone(map_seed: int) -> Dictionary:
 	return {hidden = hidden / 1800.0, longest_gap = gaps.max() if gaps else 45.0}
 
 
-## Four soldiers with cover and a squad against four without. They swap ends with each seed.
+## Four soldiers with cover and a squad against four without. The seeds go through every mix of
+## shot, magazine, hits to a kill and yard, and the sides swap ends in each round of those.
 func fight(map_seed: int) -> Dictionary:
-	var yard := Yard.new(
-		map_seed, 50.0, [Vector2(-2, 16), Vector2(2, 16), Vector2(-2, -16), Vector2(2, -16)]
-	)
+	var mix := {
+		shots = ["instant", "flying"][map_seed % 2],
+		magazine = [0, 9][(map_seed >> 1) % 2],
+		yard = ["walls", "houses"][(map_seed >> 2) % 2],
+		hits = [3, 10, 25][(map_seed >> 3) % 3],
+	}
+	var arms := {
+		attack_type = 1 + map_seed % 2, magazine_size = mix.magazine, max_health = mix.hits * 8.0
+	}
+	var ends: Array[Vector2] = [Vector2(-2, 16), Vector2(2, 16), Vector2(-2, -16), Vector2(2, -16)]
+	var yard := Yard.new(map_seed, 50.0, ends, false, mix.yard == "houses")
 	await _open(yard)
 	var teams: Array[Array] = [[], []]
 	for index in 8:
 		var team := index % 2
 		var sides := {faction = str(team), target_groups = [str(1 - team)], wander_radius = 0.0}
-		var at := Vector3(index - team - 3.0, 0.0, 16.0 if (team + map_seed) % 2 else -16.0)
-		var brain := yard.add_fighter("soldier", at, sides.merged(PLAIN if team else {}))
+		var at := Vector3(index - team - 3.0, 0.0, 16.0 if (team + floori(map_seed / 24.0)) % 2 else -16.0)
+		var brain := yard.add_fighter("soldier", at, sides.merged(arms).merged({} if team == 0 else PLAIN))
 		brain.profile.corpse_removal = EnemyProfile.CORPSE_KEEP
 		brain.squad = &"" if team else &"squad"
 		teams[team].append(brain)
@@ -56,7 +65,7 @@ func fight(map_seed: int) -> Dictionary:
 					brain.add_threat(0.01, teams[1 - team].filter(is_alive)[0] as Node)
 		if await _until(is_over, 1.0):
 			break
-	return {won = int(teams[0].any(is_alive) and not teams[1].any(is_alive))}
+	return mix.merged({won = int(teams[0].any(is_alive) and not teams[1].any(is_alive))})
 
 
 ## Two soldiers and a grenadier see a target step behind a wall, where it stays.

@@ -10,7 +10,10 @@ var random := RandomNumberGenerator.new()
 
 
 ## No wall comes near the points of `clearings`. `with_shelter` adds a high one before the origin.
-func _init(map_seed: int, side: float, clearings: Array[Vector2], with_shelter := false) -> void:
+## A yard `of_houses` has houses for its high walls, and crates for its low ones.
+func _init(
+	map_seed: int, side: float, clearings: Array[Vector2], with_shelter := false, of_houses := false
+) -> void:
 	random.seed = map_seed
 	add_floor(side)
 	var taken: Array[Vector2] = clearings.duplicate()
@@ -18,6 +21,8 @@ func _init(map_seed: int, side: float, clearings: Array[Vector2], with_shelter :
 		var at := Vector2(random.randf() - 0.5, random.randf() - 0.5) * (side - 6.0)
 		if taken.all(func(other: Vector2) -> bool: return other.distance_to(at) > 4.2):
 			var size := Vector3(random.randf_range(2.0, 4.0), [LOW, HIGH][index % 2] as float, 0.8)
+			if of_houses:
+				size = Vector3(size.x * 1.5, 4.0, 4.0) if index % 4 == 1 else Vector3(1.3, LOW, 1.3)
 			var turn := Basis(Vector3.UP, random.randf() * PI)
 			add_box(size, Transform3D(turn, Vector3(at.x, size.y / 2.0, at.y)))
 			taken.append(at)

@@ -1,6 +1,7 @@
 extends "res://tests/support/case.gd"
 ## A hostile player against every preset, on cluttered levels. PLAYTEST_SEEDS chooses the seeds,
 ## as in "5000-5100". A failure is shrunk, and saved as a scene in target/playtest.
+## PLAYTEST_SHRINKS=0 turns that off, and PLAYTEST_TRACE=1 prints where everyone is.
 
 const Plan = preload("res://tests/support/playtest/plan.gd")
 const Game = preload("res://tests/support/playtest/game.gd")

@@ -67,7 +67,7 @@ func floor_near(point):
 	for step in 40:
 		var wanted = point + Vector3.FORWARD.rotated(Vector3.UP, step * 2.4) * step * 0.15
 		var way = path(Vector3(-13.4, 0, 13.4 * signf(point.z)), wanted)
-		var ground = ray(way[-1] + Vector3.UP, way[-1] + Vector3.DOWN) if way else {}
+		var ground = ray(way[-1], way[-1] + Vector3.DOWN) if way else {}
 		if ground and not is_in_solid(ground.position, 0.42, true):
 			return ground.position
 	return null

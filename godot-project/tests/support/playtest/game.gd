@@ -10,6 +10,7 @@ const TICKS_A_LOOK = 6
 const PLAYER_SPEED = 4.5
 const EYES = Vector3.UP * 1.53
 const LEASH = 6.0
+const FLIER_HEIGHT = 0.8
 ## Seconds: the longest that a walker is off the ground, and that one who is shot stays calm.
 const LONGEST_FLIGHT = 1.8
 const LONGEST_CALM = 1.5
@@ -30,6 +31,7 @@ var _enemies = []
 var _time = 0.0
 ## By enemy: when it was last on the ground.
 var _grounded = {}
+var _homes = {}
 
 
 func _init(plan):
@@ -65,9 +67,12 @@ func set_up():
 	if _plan.form == "horde" and not _is_prey():
 		var settings = {name = "Horde", profile = _profile, random_seed = _plan.seed + 1}
 		_horde = Build.with(EnemyHorde.new(), settings)
+		_horde.height = FLIER_HEIGHT if _flies() else _horde.height
 		add_child(_horde)
 	if not _is_wave():
 		_enemies = places.slice(1).map(_add_enemy)
+	for enemy in _enemies:
+		_homes[enemy] = enemy.at()
 	return true
 
 
@@ -99,6 +104,9 @@ func _shoots():
 
 func _body():
 	var body = Build.capsule(Vector3.ZERO, RigidBody3D.new() if _plan.form == "rigid" else null)
+	if _flies():
+		body.get_child(0).shape.height = FLIER_HEIGHT
+		body.get_child(0).position.y = FLIER_HEIGHT / 2
 	var brain = FleeBrain.new() if _is_prey() else EnemyFSM.new()
 	body.add_child(Build.with(brain, {name = "Brain", profile = _profile}))
 	return Build.with(body, {collision_layer = 4})
@@ -135,13 +143,16 @@ func _wait(seconds, each_tick = Callable()):
 			each_tick.call()
 		if tick % TICKS_A_LOOK == TICKS_A_LOOK - 1:
 			_enemies.map(_look_at)
+		if tick % 30 == 29 and OS.get_environment("PLAYTEST_TRACE"):
+			var places = _enemies.map(func(enemy): return [enemy.state(), enemy.at().snappedf(0.01)])
+			print("%.1f s: %s, %s" % [_time, _player.position.snappedf(0.01), places])
 
 
 func _look_at(enemy):
 	var at = enemy.at()
 	if not at.is_finite() or at.y < -1.5 and not _flies():
 		_fail("it has left the level", enemy)
-	elif _arena.is_in_solid(at, 0.05):
+	elif _arena.is_in_solid(at + Vector3.DOWN * 0.35 * int(_flies()), 0.05):
 		_fail("it is inside a wall", enemy)
 	if _flies() or enemy not in _grounded or _arena.has_ground(at):
 		_grounded[enemy] = _time
@@ -296,16 +307,18 @@ func _is_in_reach_from(point):
 func _note_shelter(it):
 	if not it.has_way and Engine.get_physics_frames() % TICKS_A_LOOK == 0:
 		var at = it.enemy.at()
-		var is_safe = at.distance_to(_player.position) > SAFE_DISTANCE and _plan.ending != "leash"
-		is_safe = is_safe or at.distance_to(it.start) > LEASH / 2 and _plan.ending == "leash"
-		is_safe = is_safe or _arena.ray(_player.position + EYES, at + EYES)
+		var safe_distance = SAFE_DISTANCE
+		if _plan.ending == "leash" and not _is_prey():
+			safe_distance = _homes[it.enemy].distance_to(_player.position) + LEASH / 4
+		var is_safe = at.distance_to(_player.position) > safe_distance
+		is_safe = is_safe or _arena.ray(_player.position + EYES, at + EYES * (0.45 if _flies() else 1.0))
 		it.sheltered = it.sheltered + TICKS_A_LOOK * TICK if is_safe else 0.0
 
 
 func _has_answered(it, start):
 	var at = it.enemy.at()
 	if _is_prey():
-		return at.distance_to(it.start) > 1.5
+		return at.distance_to(it.start) > 1.5 or it.sheltered > 1
 	var has_hit = func(enemy): return not enemy.hits.is_empty()
 	var reach = QUEUE + 20 * int(_shoots())
 	var waits_its_turn = _enemies.any(has_hit) and at.distance_to(_player.position) < reach

@@ -1,4 +1,5 @@
-//! How far the navmesh floats above the real ground, learned by one ray for each triangle.
+//! How far the navmesh floats above the real ground, learned by one ray for each triangle. Members take turns
+//! to see how far that is off where they stand.
 
 use crate::base::math::flat;
 use crate::world::nav::mesh::{NavMesh, NavPoint};
@@ -42,17 +43,25 @@ impl Ground {
         spot.at - Vec3::Y * self.known(spot.triangle).or(self.usual).unwrap_or(0.0)
     }
 
+    /// How far the real ground is above [`Self::feet`], beside a kerb for instance.
+    pub fn error_at(&self, spot: NavPoint, mask: u32, rays: &mut dyn Rays) -> f32 {
+        lift_at(spot.at, mask, rays).map_or(0.0, |lift| spot.at.y - lift - self.feet(spot).y)
+    }
+
     pub fn measure(&mut self, mesh: &NavMesh, spot: NavPoint, mask: u32, rays: &mut dyn Rays) {
         if self.known(spot.triangle).is_some() {
             return;
         }
         let triangle = mesh.triangle(spot.triangle);
         let at = triangle.surface_at(triangle.centre().midpoint(flat(spot.at)));
-        let ground = rays.obstacle(at + Vec3::Y * REACH_UP, at - Vec3::Y * REACH_DOWN, mask);
-        // A ray that starts inside something ends where it starts.
-        self.usual =
-            ground.map(|ground| at.y - ground.y).filter(|lift| *lift > 0.01 - REACH_UP).or(self.usual);
+        self.usual = lift_at(at, mask, rays).or(self.usual);
         self.lifts.resize(mesh.triangles().len(), f32::NAN);
         self.lifts[spot.triangle as usize] = self.usual.unwrap_or(0.0);
     }
+}
+
+fn lift_at(at: Vec3, mask: u32, rays: &mut dyn Rays) -> Option<f32> {
+    let ground = rays.obstacle(at + Vec3::Y * REACH_UP, at - Vec3::Y * REACH_DOWN, mask)?;
+    // A ray that starts inside something ends where it starts.
+    Some(at.y - ground.y).filter(|lift| *lift > 0.01 - REACH_UP)
 }

@@ -38,6 +38,7 @@ pub(super) struct MemberMomentum {
     route_in: f32,
     held_time: f32,
     clearance: f32,
+    ground_error: f32,
     keeps_left: bool,
     rounds_agent: bool,
     is_stranded: bool,
@@ -85,6 +86,7 @@ impl MemberMomentum {
             route_in: member.route_in,
             held_time: member.held_time,
             clearance: member.clearance,
+            ground_error: member.ground_error,
             keeps_left: member.keeps_left,
             rounds_agent: member.rounds_agent,
             is_stranded: member.is_stranded,
@@ -107,6 +109,7 @@ impl MemberMomentum {
         (member.clearance, member.keeps_left, member.is_stranded) =
             (self.clearance, self.keeps_left, self.is_stranded);
         (member.door, member.flier, member.rounds_agent) = (self.door, self.flier, self.rounds_agent);
+        member.ground_error = self.ground_error;
         member.brain.regain(self.brain, &member.intent, rename);
     }
 }

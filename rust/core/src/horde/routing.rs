@@ -103,8 +103,10 @@ pub(super) fn way_to_goal(
 /// `None` if the link has gone since the route was read.
 #[cold]
 fn take_off(member: &Member, ends: [Vec3; 2], context: &Context, terrain: Terrain) -> Option<Box<Jump>> {
-    let (feet, speed) =
-        (terrain.ground.feet(member.spot), member.intent.speed.max(context.config.motion.run_speed));
+    let (feet, speed) = (
+        terrain.ground.feet(member.spot) + Vec3::Y * member.ground_error,
+        member.intent.speed.max(context.config.motion.run_speed),
+    );
     let jumper = context
         .map
         .nav

@@ -119,6 +119,8 @@ pub(super) struct Member {
     pub held_time: f32,
     /// How wide it passes its next corner, in metres.
     pub clearance: f32,
+    /// As [`super::ground::Ground::error_at`]. It fades as the member walks on.
+    pub ground_error: f32,
     /// The way that it goes round a crowd.
     pub keeps_left: bool,
     /// An agent is beside it, which will not make way.
@@ -184,6 +186,7 @@ impl Member {
             route_in: 0.0,
             held_time: 0.0,
             clearance: 0.0,
+            ground_error: 0.0,
             keeps_left: seed & 1 == 0,
             rounds_agent: false,
             is_stranded: false,

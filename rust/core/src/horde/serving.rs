@@ -165,7 +165,7 @@ impl<'a> Server<'a> {
 /// A few in each tick find the real ground, and look for solids that the navmesh does not know of.
 pub(super) fn probe(
     motions: &[Motion],
-    members: &[Member],
+    members: &mut [Member],
     ground: &mut Ground,
     context: &Context,
     rays: &mut dyn Rays,
@@ -174,17 +174,18 @@ pub(super) fn probe(
     let mask = context.collision_mask;
     for turn in 0..GROUND_TURNS.min(motions.len() as u32) {
         // A prime step spreads the turns over the whole horde.
-        let index = (u64::from(context.tick) * u64::from(GROUND_TURNS) + u64::from(turn)) * 999_983
-            % motions.len() as u64;
+        let index =
+            (u64::from(context.tick) * u64::from(FEELERS) + u64::from(turn)) * 999_983 % motions.len() as u64;
         let (motion, spot) = (&motions[index as usize], members[index as usize].spot);
         let Some(mesh) = context.map.nav.mesh_under(spot).filter(|_| motion.presence == Presence::Living)
         else {
             continue;
         };
         ground.measure(mesh, spot, mask, rays);
-        events.extend(
-            (turn < FEELERS).then(|| feel(motion, &members[index as usize], context, rays)).flatten(),
-        );
+        if turn < FEELERS {
+            members[index as usize].ground_error = ground.error_at(spot, mask, rays);
+            events.extend(feel(motion, &members[index as usize], context, rays));
+        }
     }
 }
 

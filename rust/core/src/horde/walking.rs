@@ -18,6 +18,8 @@ const ACCELERATION: f32 = 24.0;
 const FACING_SPEED: f32 = 1.0;
 /// This is added to the way that is left to a place, so that those who hunt go first.
 const ERRAND: f32 = 1e4;
+/// The share of the ground's error that it forgets in a metre.
+const ERROR_FADE: f32 = 0.5;
 /// A door is within this many metres of one whom it stops.
 const DOOR_REACH: f32 = 1.0;
 /// A place that others stand on counts as reached from this many metres, after a wait of this many seconds.
@@ -83,7 +85,11 @@ pub(super) fn walk(
             judge_progress(member, goal, motion.remaining, [is_queueing, is_walled], time);
         }
     }
-    let end = if member.spot.triangle == NONE { member.spot.at } else { terrain.ground.feet(member.spot) };
+    let end = if member.spot.triangle == NONE {
+        member.spot.at
+    } else {
+        terrain.ground.feet(member.spot) + Vec3::Y * member.ground_error
+    };
     motion.velocity = (end - motion.feet) / time;
     if motion.velocity.length_squared() < 1e-4 {
         motion.velocity = Vec3::ZERO;
@@ -110,6 +116,7 @@ fn slide(member: &mut Member, step: Vec2, context: &Context) -> f32 {
         Some(mesh) => mesh.slide(from, step, context.stepping),
         None => NavPoint { at: from.at + at_height(step, 0.0), ..from },
     };
+    member.ground_error *= (1.0 - step.abs().element_sum() * ERROR_FADE).max(0.0);
     let covered = flat(member.spot.at - from.at).dot(step) / step.length_squared();
     if covered < 0.5 {
         member.route_in = member.route_in.min(0.1);

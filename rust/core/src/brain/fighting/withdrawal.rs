@@ -49,6 +49,8 @@ fn under_fire(
     withdrawal.review_in -= context.delta;
     withdrawal.is_asked = withdrawal.review_in <= 0.0;
     let to = withdrawal.to?;
+    // Or it would forget whom it hides from, and walk back into the fire.
+    blackboard.sight.stay_wary();
     if config.hunt.heals_on_return && config.hunt.leash_distance > 0.0 {
         blackboard.post.is_leashed = true;
         return Some(Decision::Leave(Trigger::LeashRanOut));

@@ -21,6 +21,8 @@ use serde::{Deserialize, Serialize};
 const LAST_STAND_TIME: f32 = 5.0;
 /// A hit may have come from this far, in metres.
 const SHOOTING_RANGE: f32 = 150.0;
+/// A threat that hits it from further than this many metres need not come to it.
+const SHOOTER_DISTANCE: f32 = 4.0;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct FleeState {
@@ -29,6 +31,8 @@ pub(crate) struct FleeState {
     cornered: bool,
     /// Where it runs after a hit, while no threat is near enough to plan against.
     bolts_to: Option<Vec3>,
+    /// Its strategy sees no need to move, since the threat could not get to it.
+    stands: bool,
 }
 
 impl FleeState {
@@ -60,7 +64,9 @@ impl FleeState {
 
     fn bolts(&self, threats: &Threats, context: &TickContext) -> bool {
         let range = context.flee_config.unwrap_or(context.config).senses.keep_range();
-        let is_far = |(.., distance): (_, _, f32)| distance > range && !self.escape.seeks_cover();
+        let is_far = |(.., distance): (_, _, f32)| {
+            distance > range && !self.escape.seeks_cover() || self.stands && distance > SHOOTER_DISTANCE
+        };
         threats.shock().is_some() && threats.nearest(context.body, context.actors).is_none_or(is_far)
     }
 
@@ -72,6 +78,7 @@ impl FleeState {
         context: &TickContext,
     ) -> Decision {
         let config = context.config;
+        self.stands = go == Go::Nowhere;
         let was_cornered = std::mem::replace(&mut self.cornered, self.escape.is_cornered());
         if self.cornered && !was_cornered {
             blackboard.events.push_back(Event::Cornered);

@@ -110,6 +110,14 @@ impl Sight {
         self.attacker = Some((id, true));
     }
 
+    /// Keeps a target that has hit it in the last few seconds, however far off or hidden that is.
+    pub fn stay_wary(&mut self) {
+        const WARY_TIME: f32 = 5.0;
+        if let Some(TargetMemory { memory, .. }) = &mut self.target {
+            memory.closing_in = memory.closing_in.max(memory.retaliation + WARY_TIME);
+        }
+    }
+
     pub fn hunt(&mut self) {
         self.is_told_to_hunt = true;
     }

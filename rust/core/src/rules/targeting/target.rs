@@ -180,7 +180,8 @@ impl TargetMemory {
         if self.sensed && !senses.requires_line_of_sight {
             self.locate(actor);
         }
-        if self.sensed && in_range {
+        // The way to an attacker may lead out of range, round a wall.
+        if self.sensed && in_range && !self.has_hit_lately() {
             self.memory.closing_in = 0.0;
         }
         if self.sensed || self.memory.closing_in > 0.0 {
