@@ -95,7 +95,7 @@ impl Simulation {
         self.outcomes.extend(self.roster.agents.keys().map(Outcome::new));
         self.outcome_of.extend(self.roster.agents.keys().zip(0..));
         self.hordes.resume_loaded(&mut self.tokens);
-        self.hordes.shows_targets = self.board.reports.iter().any(|report| report.is_defensive);
+        self.hordes.shows_targets = self.board.reports.iter().any(|report| report.reads_targets);
         self.hordes.list_members(&mut self.actors, delta);
         for agent in self.roster.agents.values().take_while(|_| self.hordes.shows_targets) {
             let target = agent.brain().sight().target().map(|target| target.id);

@@ -24,7 +24,7 @@ pub(crate) struct Report {
     /// Only what it senses itself.
     pub sighting: Option<Sighting>,
     pub is_flanking: bool,
-    pub is_defensive: bool,
+    pub reads_targets: bool,
 }
 
 #[derive(Default)]

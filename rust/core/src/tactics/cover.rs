@@ -21,16 +21,19 @@ const END_GAP: f32 = 0.85;
 const FACING_COSINE: f32 = 0.35;
 /// So many candidates get rays, and the ways to so many good ones are compared.
 const MOST_TRIED: usize = 12;
-const FINALISTS: usize = 2;
+const FINALISTS: usize = 3;
 /// After a failure the next so many are tried, for this many rounds.
-const ROUNDS: usize = 3;
+pub(crate) const COVER_ROUNDS: usize = 3;
 /// The steps aside that are tried for a view round high cover, in metres.
 const PEEK_STEPS: [f32; 4] = [1.0, -1.0, 1.8, -1.8];
 /// Scores are in metres of walking. A marker is worth this many, and each metre in view costs this many more.
 const MARKER_SCORE: f32 = 4.0;
 const EXPOSURE_COST: f32 = 1.5;
 /// What a metre off the best range costs.
-const RANGE_COST: f32 = 0.4;
+const RANGE_COST: f32 = 0.2;
+/// High cover costs this much, and this much for each metre that it steps out: it shoots less from there, and shows
+/// its whole body.
+const STEPPING_OUT_COSTS: (f32, f32) = (4.0, 3.0);
 const EXPOSURE_SAMPLES: u32 = 5;
 /// A vantage is looked for in so many directions round the threat, at these shares of the best range.
 const BEARINGS: u32 = 12;
@@ -44,6 +47,13 @@ pub(crate) struct CoverSpot {
     pub crouches: bool,
     /// False for a place in the open, which only has a view.
     pub hides: bool,
+}
+
+impl CoverSpot {
+    fn stepping_cost(&self) -> f32 {
+        f32::from(self.at != self.peek) * STEPPING_OUT_COSTS.0
+            + self.at.distance(self.peek) * STEPPING_OUT_COSTS.1
+    }
 }
 
 pub(crate) struct CoverSearch<'a> {
@@ -115,14 +125,15 @@ impl CoverSearch<'_> {
         candidates.sort_by(|a, b| b.1.total_cmp(&a.1));
         let usable =
             candidates.iter().filter(|(spot, _)| self.is_in_range(spot.at) && (self.is_allowed)(spot.at));
-        let finalists =
-            usable.skip(self.failures % ROUNDS * MOST_TRIED).take(MOST_TRIED).filter_map(|(spot, score)| {
-                let found = self
-                    .examine(*spot, rays)
-                    .and_then(|it| Some((it, score - self.detour_cost(it.at, nav, rays)?)));
+        let finalists = usable.skip(self.failures % COVER_ROUNDS * MOST_TRIED).take(MOST_TRIED).filter_map(
+            |(spot, score)| {
+                let found = self.examine(*spot, rays).and_then(|it| {
+                    Some((it, score - it.stepping_cost() - self.detour_cost(it.at, nav, rays)?))
+                });
                 scores.push((spot.at, found.map_or(f32::NEG_INFINITY, |found| found.1)));
                 found
-            });
+            },
+        );
         Some(PositionQuery::over(finalists.take(FINALISTS)).score(|found| found.1).best()?.0)
     }
 

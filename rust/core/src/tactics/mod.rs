@@ -10,7 +10,7 @@ mod survey;
 
 pub(crate) use board::{Board, Report, Sighting};
 pub use cover::CROUCH_SHARE;
-pub(crate) use cover::{CoverSearch, CoverSpot};
+pub(crate) use cover::{COVER_ROUNDS, CoverSearch, CoverSpot};
 pub use danger::Danger;
 pub(crate) use danger::Evasion;
 pub(crate) use query::PositionQuery;

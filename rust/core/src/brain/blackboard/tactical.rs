@@ -40,14 +40,18 @@ pub(crate) struct Tactical {
     /// The place that it is going to search.
     pub search_place: Option<Vec3>,
     pub is_flanking: bool,
-    pub is_defensive: bool,
+    /// It goes by whom others hunt.
+    pub reads_targets: bool,
     pub has_flanked: bool,
     pub failed_searches: usize,
     /// For how long it has been looking and has not seen its target, and has been in this cover.
     pub unseen_time: f32,
     pub cover_time: f32,
-    /// These count down to the next look at its cover, at its arc, and for a friend to heal.
+    /// For how long a target has stayed out of range without coming nearer.
+    pub waiting_time: f32,
+    /// These count down to the next look at its cover, at its foes, at its arc, and for a friend to heal.
     pub cover_in: f32,
+    pub focus_in: f32,
     pub arc_in: f32,
     pub support_in: f32,
     pub has_clear_arc: bool,

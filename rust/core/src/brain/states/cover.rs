@@ -9,6 +9,7 @@ use crate::brain::state::{Decision, State};
 use crate::brain::tactical::cover::GIVING_UP_TIME;
 use crate::locomotion::{Gait, Goal, Intent, Progress};
 use crate::tactics::CoverSpot;
+use crate::world::actors::Actor;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +23,8 @@ const LONGEST_PEEK: f32 = 3.0;
 /// It hides for this many times as long as it was in view, within these limits.
 const HIDING_RATIO: f32 = 1.4;
 const HIDING_TIMES: (f32, f32) = (0.8, 2.5);
+/// From a foe that may turn on someone else, it hides just long enough for that.
+const DUCKING_TIME: f32 = 0.3;
 /// It shoots at a target that has been hidden for a time in this range, while a squad mate flanks.
 const SUPPRESSING_TIMES: std::ops::Range<f32> = 0.3..8.0;
 
@@ -54,16 +57,32 @@ impl Cover {
         if self.phase == Phase::Peeking { spot.peek } else { spot.at }
     }
 
-    fn next_phase(&self, is_there: bool, blackboard: &Blackboard, context: &TickContext) -> Option<Phase> {
-        let (arsenal, combat) = (&blackboard.arsenal, &context.config.combat);
-        let has_hidden = self.elapsed >= (self.exposed * HIDING_RATIO).clamp(HIDING_TIMES.0, HIDING_TIMES.1);
-        let is_spent =
-            arsenal.is_reloading(combat) || self.has_fired && self.exposed + arsenal.cooldown > BURST_TIME;
+    /// Against a player it keeps a rhythm. Against a foe that shows whom it hunts, it hides only while that is
+    /// itself: at any other time hiding saves nobody a hit, and costs its side a gun.
+    fn next_phase(
+        &self,
+        is_there: bool,
+        foe: &Actor,
+        blackboard: &Blackboard,
+        context: &TickContext,
+    ) -> Option<Phase> {
+        let arsenal = &blackboard.arsenal;
+        let is_reloading = arsenal.is_reloading(&context.config.combat);
+        let (hiding_time, has_shown_enough) = match foe.target {
+            Some(hunted) => (DUCKING_TIME, self.has_fired && hunted == context.body.id),
+            None => (
+                (self.exposed * HIDING_RATIO).clamp(HIDING_TIMES.0, HIDING_TIMES.1),
+                self.has_fired && self.exposed + arsenal.cooldown > BURST_TIME || self.elapsed > LONGEST_PEEK,
+            ),
+        };
         match self.phase {
             _ if blackboard.swing.is_under_way() => None,
+            Phase::Running if foe.target.is_some() && !is_reloading => is_there.then_some(Phase::Peeking),
             Phase::Running => is_there.then_some(Phase::Hiding),
-            Phase::Hiding => (has_hidden && context.is_due(arsenal.cooldown)).then_some(Phase::Peeking),
-            Phase::Peeking => (is_spent || self.elapsed > LONGEST_PEEK).then_some(Phase::Hiding),
+            Phase::Hiding => {
+                (self.elapsed >= hiding_time && context.is_due(arsenal.cooldown)).then_some(Phase::Peeking)
+            }
+            Phase::Peeking => (is_reloading || has_shown_enough).then_some(Phase::Hiding),
         }
     }
 }
@@ -100,7 +119,9 @@ impl State for Cover {
             blackboard.sight.look_soon();
         }
         self.exposed += context.delta * f32::from(self.phase == Phase::Peeking && target.sensed);
-        self.next_phase(is_there, blackboard, context).into_iter().for_each(|phase| self.start(phase));
+        self.next_phase(is_there, &actor, blackboard, context)
+            .into_iter()
+            .for_each(|phase| self.start(phase));
 
         let is_hiding = self.phase == Phase::Hiding;
         let is_suppressing = self.phase == Phase::Peeking

@@ -3,6 +3,7 @@
 pub(crate) mod catching_up;
 pub(crate) mod cover;
 pub(crate) mod evasion;
+mod focus;
 mod lobbing;
 mod support;
 pub(crate) mod teamwork;

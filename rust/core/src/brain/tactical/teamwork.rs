@@ -85,6 +85,6 @@ pub(crate) fn report(id: ActorId, blackboard: &Blackboard) -> Option<Report> {
             velocity: it.memory.velocity,
         }),
         is_flanking: own.is_flanking,
-        is_defensive: own.is_defensive,
+        reads_targets: own.reads_targets,
     })
 }

@@ -1,6 +1,6 @@
 //! The part of each tick that only those with a [`crate::brain::blackboard::Tactical`] have.
 
-use super::{cover, lobbing, support, teamwork};
+use super::{cover, focus, lobbing, support, teamwork};
 use crate::brain::blackboard::{Blackboard, Tactical};
 use crate::brain::context::TickContext;
 use crate::brain::events::Callout;
@@ -28,16 +28,28 @@ pub(crate) fn begin_tick(state: StateId, blackboard: &mut Blackboard, context: &
     count_down(&mut own.cover_in, config.tactics.uses_cover && state.is_fighting());
     count_down(&mut own.arc_in, has_target && config.combat.attacks().iter().any(|attack| attack.arcs()));
     own.has_clear_arc &= has_target;
-    own.is_defensive = config.tactics.stance == Stance::Defensive;
+    own.focus_in -= delta;
+    own.reads_targets = config.tactics.stance == Stance::Defensive || config.tactics.uses_cover;
     if !std::mem::replace(&mut own.was_reloading, is_reloading) && is_reloading {
         blackboard.call_out(Callout::Reloading);
     }
     teamwork::watch_leader(blackboard, context);
     support::update(state, blackboard, context);
-    blackboard.tactical().looks_for_patient
+    blackboard.tactical().looks_for_patient || is_focus_due(blackboard, context)
+}
+
+fn is_focus_due(blackboard: &Blackboard, context: &TickContext) -> bool {
+    context.config.tactics.uses_cover
+        && blackboard.sight.target().is_some()
+        && !blackboard.swing.is_under_way()
+        && blackboard.ordered_target().is_none()
+        && blackboard.tactical.as_ref().is_some_and(|own| own.focus_in <= 0.0 && !own.posture.is_hiding)
 }
 
 pub(crate) fn look(blackboard: &mut Blackboard, context: &TickContext, rays: &mut dyn Rays) {
+    if is_focus_due(blackboard, context) {
+        focus::review(blackboard, context, rays);
+    }
     if std::mem::take(&mut blackboard.tactical().looks_for_patient) {
         support::start(blackboard, context, rays);
     }

@@ -127,7 +127,7 @@ impl Looker<'_> {
     fn bar_to_beat(&self) -> Option<(u16, f32)> {
         let Observer { body, actors, .. } = *self.observer;
         let Some(target) = self.target else { return Some((UNRANKED, f32::MAX)) };
-        if target.memory.retaliation > 0.0 || target.memory.closing_in > 0.0 {
+        if target.memory.retaliation > 0.0 || target.memory.focus > 0.0 || target.memory.closing_in > 0.0 {
             return None;
         }
         let distance = match (target.memory.held_for >= LEAST_HOLD_TIME, target.sensed) {

@@ -17,6 +17,8 @@ const LEAST_RETALIATION_TIME: f32 = 5.0;
 
 /// How long a target that it was told to attack is kept without being told again, in seconds.
 const LOCK_TIME: f32 = 0.5;
+/// In seconds.
+const FOCUS_TIME: f32 = 0.6;
 /// Further than any level is wide, in metres.
 const ANY_DISTANCE: f32 = 1e6;
 
@@ -160,6 +162,36 @@ impl Sight {
         let mut target = self.memory_of(id, feet, senses, actors);
         (target.memory.last_seen, target.memory.velocity) = (feet, velocity);
         target.memory.forgotten_in = senses.memory_time.max(LOCK_TIME);
+        self.target = Some(target);
+    }
+
+    /// Whether it is free to prefer this actor: it is a foe that ranks no worse, and nobody has taunted it.
+    pub(crate) fn may_switch_to(&self, id: ActorId, config: &Config, actors: &ActorRegistry) -> bool {
+        self.target.is_some_and(|held| {
+            held.id == id
+                || !self.is_taunted_by(held.id, config)
+                    && self.would_hunt(id, &config.senses, actors)
+                    && self.rank_of(id, &config.senses, actors) <= held.memory.rank
+        })
+    }
+
+    /// Damage alone builds no more threat than it has health.
+    fn is_taunted_by(&self, id: ActorId, config: &Config) -> bool {
+        self.threat_table.against(id) > config.life.max_health
+    }
+
+    /// It sees this part of an actor, and keeps to that actor for a moment, whoever hits it.
+    pub(crate) fn focus_on(
+        &mut self,
+        id: ActorId,
+        actor: &Actor,
+        part: Vec3,
+        senses: &Senses,
+        actors: &ActorRegistry,
+    ) {
+        let mut target = self.memory_of(id, actor.feet(), senses, actors);
+        target.see(actor, Some(part));
+        (target.sensed, target.memory.focus) = (true, FOCUS_TIME);
         self.target = Some(target);
     }
 
@@ -345,8 +377,8 @@ impl Sight {
             let threat = self.threat_table.against(other.id);
             other.id != id
                 && other.sensed
-                && threat > 0.0
-                && self.threat_table.against(id) <= threat * senses.threat_switch_ratio
+                && (other.memory.focus > 0.0 && !self.is_taunted_by(id, config)
+                    || threat > 0.0 && self.threat_table.against(id) <= threat * senses.threat_switch_ratio)
         };
         let is_passive = config.tactics.stance == Stance::Passive;
         if is_passive || !insists && (actor.sides_with(senses.faction) || observer.leader == Some(id)) {

@@ -48,6 +48,9 @@ pub struct Memory {
     /// Time left in which it outranks everyone else.
     #[serde(rename = "grudge")]
     pub(super) retaliation: f32,
+    /// Time left in which it keeps to this target by its own choice.
+    #[serde(default)]
+    pub(super) focus: f32,
 }
 
 impl TargetMemory {
@@ -61,6 +64,7 @@ impl TargetMemory {
             held_for: 0.0,
             closing_in: 0.0,
             retaliation: 0.0,
+            focus: 0.0,
         };
         Self::remembered(id, memory)
     }
@@ -167,6 +171,7 @@ impl TargetMemory {
         self.memory.held_for += delta;
         self.memory.closing_in -= delta;
         self.memory.retaliation -= delta;
+        self.memory.focus -= delta;
         let (watching, in_range) = self.is_watched(distance, actor, observer.config);
         if !watching || !Self::uses_rays(actor, observer) {
             (self.visible_part, self.since_ray) = (None, LONGEST_RAY_WAIT);

@@ -42,7 +42,7 @@ pub struct Actor {
     /// From 0 to 1. Healers go by it.
     pub health: f32,
     pub flies: bool,
-    /// Whom it hunts. It is known only while someone has a defensive stance.
+    /// Whom it hunts. It is known only while someone uses cover or has a defensive stance.
     pub(crate) target: Option<ActorId>,
     /// Who has hit it last, and a count of such hits. Its companions go by it.
     pub(crate) last_hit: Option<(ActorId, u32)>,
