@@ -77,6 +77,64 @@ func test_it_heals_a_hurt_leader_and_no_other():
 	)
 
 
+func test_it_heals_nobody_through_a_wall():
+	var barrier = Build.block(wall(0, 0, 60, 1))
+	level().add_child(barrier)
+	var cure = Build.with(AIAttack.new(), {heal_amount = 20, max_range = 8})
+	var side = {faction = &"orcs", target_groups = []}
+	sentry(Vector3(0, 0, 3), side.merged({attacks = [cure]}))
+	var health = sentry(Vector3(0, 0, -3), side).get_health()
+	health.take_damage(70, null)
+	await wait(4)
+	equal(health.health, 30.0, "the patient's health")
+	barrier.queue_free()
+	await until(func(): return health.health > 30, 3, "it heals with the wall gone")
+
+
+func test_its_stance_says_which_fights_it_starts():
+	var rows = {
+		EnemyProfile.STANCE_AGGRESSIVE: [true, true, true],
+		EnemyProfile.STANCE_DEFENSIVE: [false, true, true],
+		EnemyProfile.STANCE_PASSIVE: [false, false, true],
+	}
+	for stance in rows:
+		level()
+		var leader = player(Vector3.ZERO)
+		var brain = companion(leader, Vector3(2, 0, 0), {stance = stance})
+		var calm = {faction = &"enemy", target_groups = [], retaliate = false, max_health = 9999}
+		var foe = sentry(Vector3(0, 0, -7), calm)
+		var hits = record(brain.attack_hit)
+		var fights = []
+		for step in [Callable(), foe.order_attack.bind(leader), brain.order_attack.bind(foe.get_parent())]:
+			if step:
+				step.call()
+			hits.clear()
+			await wait(4)
+			fights.append(not hits.is_empty())
+		equal(fights, rows[stance], "whether stance %d fights in peace, attacked and ordered" % stance)
+		await clear()
+
+
+func test_it_catches_up_onto_free_floor_on_its_leaders_side_of_a_wall():
+	var places = {
+		corner = [[wall(41, 0, 0.3, 9), wall(40, 1, 9, 0.3)], Vector3(40, 0, 0)],
+		brink = [[], Vector3(49.4, 0, 49.4)],
+		crate = [[wall(40, 0, 1.5, 1.5, 1)], Vector3(40, 1, 0)],
+	}
+	for title in places:
+		level(100, places[title][0])
+		var leader = player(Vector3.ZERO)
+		var brain = companion(leader, Vector3(2, 0, 0))
+		await wait(0.3)
+		leader.position = places[title][1]
+		await until(func(): return brain.global_position.x > 30, 2, "it comes to the " + title)
+		var at = brain.global_position
+		var nearest = NavigationServer3D.map_get_closest_point(get_world_3d().navigation_map, at)
+		check(flat_distance(at, nearest) < 0.05 and absf(at.y) < 0.1, "it is at %s" % at)
+		check(title != "corner" or at.x < 41 and at.z < 1, "it is inside the corner, at %s" % at)
+		await clear()
+
+
 func test_phases_in_any_order_follow_its_health_and_are_saved():
 	level()
 	var brain = sentry(Vector3.ZERO, {target_groups = []})

@@ -94,3 +94,24 @@ func test_everyone_gets_out_of_a_danger_and_keeps_out_while_it_lasts():
 	await until_state(bodies[0], &"attack", 7)
 	AIServer.report_danger(Vector3.ZERO, NAN, 1)
 	expect_message("report_danger was ignored")
+
+
+func test_a_rocket_is_held_while_an_ally_is_beside_the_target():
+	level()
+	var hero = player(Vector3(0, 0, -12))
+	var side = {faction = &"raiders", friendly_fire = true, attack_damage = 0}
+	var ally = sentry(Vector3(1.5, 0, -11.5), side.merged({field_of_view = 360}))
+	thrower(Vector3.ZERO, GRENADE.merged({projectile_gravity = 0}, true), side)
+	await wait(8)
+	equal([lost(hero), ally.get_health().health], [0.0, 100.0], "the hero's loss and its health")
+	ally.get_parent().queue_free()
+	await until(func(): return lost(hero) > 0, 4, "it fires once the ally is gone")
+
+
+func test_one_with_only_grenades_throws_at_a_player_who_keeps_close():
+	level()
+	var hero = player(Vector3(0, 0, -2))
+	var brain = thrower(Vector3.ZERO)
+	await wait(6, func(): hero.position = brain.global_position + Vector3(0, 0, -2))
+	check(lost(hero) > 0, "the player is hurt")
+	equal(brain.get_health().health, 100.0, "its own health")

@@ -153,6 +153,40 @@ func test_squad_mates_do_not_shoot_through_each_other():
 		between(flat_distance(nearest, front.global_position), 0.4, 9, "a shot's gap to its mate")
 
 
+func test_all_of_a_squad_in_a_corridor_fight():
+	level(60, [wall(-1.1, 15, 0.4, 28), wall(1.1, 15, 0.4, 28)])
+	var hero = player(Vector3(0, 0, 4))
+	var shots = []
+	for z in [14, 16, 18]:
+		var brain = soldier(Vector3(0, 0, z), {}, &"file")
+		brain.take_damage(0, hero)
+		shots.append(record(brain.shot_fired))
+	await until(func(): return shots.all(func(own): return own.size() > 2), 12, "all three fire")
+
+
+func test_it_finishes_the_weakest_foe_unless_it_is_taunted():
+	level(60)
+	var foes = [-2, 2].map(func(x): return player(Vector3(x, 0, 0)))
+	var brain = soldier(Vector3(-2, 0, 12), {attack_damage = 0})
+	await wait(1)
+	equal(brain.get_current_target(), foes[0], "its first target")
+	for foe in foes:
+		brain.take_damage(1, foe)
+	foes[1].get_node("AIHealth").take_damage(7000, null)
+	await until(func(): return brain.get_current_target() == foes[1], 1, "it turns to the weakest")
+	brain.add_threat(500, foes[0])
+	await wait(1)
+	equal(brain.get_current_target(), foes[0], "its target after a taunt")
+
+
+func test_with_cover_four_beat_four_without():
+	var trials = add(Trials.new())
+	var won = 0
+	for map in range(0, 24, 3):
+		won += (await trials.fight(map)).won
+	between(won, 6, 8, "the fights won, of 8")
+
+
 func test_one_of_a_squad_flanks_while_the_other_pins_the_target():
 	level(70, [wall(-2, 14, 2, 0.8, 1.2), wall(2, 14, 2, 0.8, 1.2), wall(0, 1.2, 4, 0.6)])
 	var target = player(Vector3(3.5, 0, 0.3))

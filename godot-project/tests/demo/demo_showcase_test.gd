@@ -31,3 +31,12 @@ func test_a_player_with_a_gamepad_gets_through_every_stage():
 	)
 	check(scene.get_node("Gates/Garden/AIHealth").is_dead(), "the door was broken down")
 	between(seen.ghouls, 2500, 3000, "the horde")
+
+
+func test_a_player_who_waits_at_the_start_finds_everyone_as_they_were():
+	await open("showcase")
+	var placed = brains().map(func(brain): return record(brain.get_health().damaged))
+	var hurt = record(hero.health.damaged)
+	await wait(30)
+	equal(placed.filter(func(hits): return not hits.is_empty()).size(), 0, "those who were hurt")
+	equal(hurt, [], "the hits on the player")

@@ -48,6 +48,17 @@ func test_the_rings_follow_the_profile_and_the_selection():
 	equal(rings.call(), [6, 12, 3, 4], "the rings after an edit")
 
 
+func test_the_jumps_that_it_can_make_are_drawn():
+	var ground = Build.level(20, [wall(-5, 0, 4, 4, 1), wall(5, 0, 4, 4, 2.5)])
+	var brain = (await open(holding([agent(), ground]))).get_node("Body/Brain")
+	await select(brain)
+	var shown = func(): return ["jump", "drop"].map(sketch_of(brain).lines.has)
+	equal(shown.call(), [false, false], "jumps and drops by default")
+	brain.profile = Build.with(EnemyProfile.new(), {jump_height = 1.3, drop_height = 3})
+	await until(func(): return shown.call() == [true, true], 3, "both show")
+	check(Array(sketch_of(brain).lines.jump).all(func(at): return at.x < 0), "jumps are at the crate")
+
+
 func test_a_drag_sets_the_value_and_undo_takes_it_back():
 	var brain = (await open(holding([agent()]))).get_node("Body/Brain")
 	await select(brain)

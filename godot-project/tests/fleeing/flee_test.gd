@@ -102,3 +102,16 @@ func test_beside_an_enemy_it_supplies_the_flee_state():
 	brain.change_state(&"flee")
 	await until(func(): return body.position.distance_to(threat.position) > 11, 3, "it runs off")
 	equal(changes[-1].slice(1), [&"pursuit", &"flee"], "the helper's last signal")
+
+
+func test_it_bolts_from_a_hit_that_comes_from_afar_or_from_nobody():
+	for names_hunter in [true, false]:
+		level(140)
+		var hero = player(Vector3(0, 0, 50))
+		var brain = animal(Vector3.ZERO, STILL)
+		await wait(0.5)
+		brain.take_damage(3, hero if names_hunter else null)
+		await wait(3)
+		between(brain.global_position.z, -30, -5, "how far it has run from the hunter")
+		await until(func(): return brain.get_state() != &"flee", 12, "it calms down")
+		await clear()

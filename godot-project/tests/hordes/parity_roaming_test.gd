@@ -95,3 +95,14 @@ func test_members_who_have_gone_do_not_push_those_who_come_in_their_place():
 		var id = node.spawn(Vector3.ZERO)
 		await wait(0.3 + ticks * TICK)
 		between(flat_distance(node.get_enemy_position(id), Vector3.ZERO), 0, 0.01, "its drift")
+
+
+func test_it_goes_round_nodes_that_stand_in_its_way():
+	var play = func():
+		level(30)
+		player(Vector3(0, 0, -8))
+		for x in [-1.5, -0.5, 0.5, 1.5]:
+			sentry(Vector3(x, 0, absf(x) * 0.6), {target_groups = []})
+		var it = one(KEEN, Vector3(0, 0, 6))
+		return {arrival = await time_until(func(): return it.hits.size() > 0, 10)}
+	await agree(play, {arrival = [2, 6, 2]})

@@ -15,6 +15,12 @@ const STAGGERS = {stagger_threshold = 5}
 const FLIES = {movement_mode = 2}
 const LAYERS = {target_groups = [], target_layers = 6}
 const FRIENDS = {faction = &"pack"}
+## Floors that take a jump to cross.
+const NEAR_BANK = AABB(Vector3(-25, -3, -12), Vector3(50, 3, 37))
+const BANKS = {
+	ledge = [NEAR_BANK, AABB(Vector3(-25, -4, -25), Vector3(50, 3, 13))],
+	gap = [NEAR_BANK, AABB(Vector3(-25, -3, -25), Vector3(50, 3, 12))],
+}
 ## Each setting with another value for it, what else it needs, and what else the scene needs.
 const PROFILE = {
 	max_health = [50],
@@ -81,6 +87,9 @@ const PROFILE = {
 	knockback_scale = [2],
 	patrol_mode = [1, {walk_speed = 6, patrol_wait_time = 0}, "route"],
 	patrol_wait_time = [0, {}, "route"],
+	jump_height = [1.3, KEEN, "ledge"],
+	drop_height = [3, KEEN, "ledge"],
+	jump_distance = [2, KEEN, "gap"],
 	turn_speed = [30],
 	keep_spacing = [false],
 	spacing = [1.5],
@@ -119,6 +128,7 @@ const NODE_ONLY = {
 	use_cover = true,
 	flee_below_health = 0.5,
 	fight_when_cornered = false,
+	stance = 1,
 	follow_distance = 5,
 	catch_up_distance = 5,
 	fatal_fall_height = 5,
@@ -190,7 +200,8 @@ func shows(setting, row, as_profile):
 
 ## A hash of all that shows of a short life: a stroll, a noise, a fight, a chase and a death.
 func story(settings, scene):
-	var ground = level(50, [wall(-13.25, -9, 23.5, 0.5), wall(13.25, -9, 23.5, 0.5)])
+	var walls = [wall(-13.25, -9, 23.5, 0.5), wall(13.25, -9, 23.5, 0.5)]
+	var ground = add(Build.region(BANKS[scene])) if scene in BANKS else level(50, walls)
 	var leaf = Build.block(wall(0, -9, DOORWAY.x, DOORWAY.z))
 	var door = Build.with(AIDoor.new(), {size = DOORWAY})
 	var parts = [door, Build.with(AIHealth.new(), {name = "AIHealth", max_health = 1000})]

@@ -181,3 +181,46 @@ func test_a_spawner_places_enemies_on_their_own_map():
 		between(flat_distance(spawn[1].position, own.position), 0, 5.7, "its distance")
 	await clear()
 	NavigationServer3D.free_rid(map)
+
+
+func test_a_navmesh_that_a_script_takes_away_through_the_server_is_not_walked():
+	for at in [[0, 0], [0, 4], [0, 8], [4, 8], [8, 8], [8, 4], [8, 0]]:
+		square(4, Vector3(at[0], 0, at[1]))
+	var bridge = square(4, Vector3(4, 0, 0))
+	add(Build.block(slab(4, 4, 12, 12)))
+	var brain = walker(MODES[1], {}, Vector3.ZERO)
+	var map = get_world_3d().navigation_map
+	var way = func(): return NavigationServer3D.map_get_path(map, Vector3.ZERO, Vector3(8, 0, 0), true)
+	for navmesh in [NavigationMesh.new(), bridge.navigation_mesh]:
+		# The server builds in real time.
+		for round in 2:
+			await wait(0.1, OS.delay_msec.bind(10))
+			if round == 0:
+				NavigationServer3D.region_set_navigation_mesh(bridge.get_rid(), navmesh)
+		var goes_round = Array(way.call()).any(func(at): return at.z > 5)
+		equal(goes_round, navmesh != bridge.navigation_mesh, "whether the server goes round")
+		brain.order_move(Vector3(8 - brain.global_position.x, 0, 0))
+		var farthest = [0.0]
+		await wait(8, func(): farthest[0] = maxf(farthest[0], brain.global_position.z))
+		equal(farthest[0] > 5, goes_round, "whether it goes round")
+
+
+func test_with_no_navmesh_yet_nobody_leaves_the_platform():
+	add(Build.block(Build.ground(10)))
+	player(Vector3(12, 0, 0))
+	var restless = {idle_time_min = 0, idle_time_max = 0, target_groups = []}
+	var brains = []
+	for settings in [restless, KEEN]:
+		var crowd = add(Build.with(EnemyHorde.new(), {random_seed = 1}))
+		crowd.profile = Build.with(EnemyProfile.new(), settings)
+		for index in 4:
+			var at = Vector3(index * 2 - 3, 0, 2 if settings == KEEN else -2)
+			brains.append(enemy(at, settings.merged({movement_mode = MODES[index % 2]})))
+			crowd.spawn(at + Vector3.BACK)
+	await wait(8)
+	var places = brains.map(func(brain): return brain.global_position)
+	for crowd in find_children("*", "EnemyHorde", false, false):
+		places.append_array(crowd.get_positions())
+	for at in places:
+		check(maxf(absf(at.x), absf(at.z)) < 5.2 and absf(at.y) < 0.1, "one is at %s" % at)
+	check(messages.take_containing("navmesh").size() > 0, "the missing navmesh is named")

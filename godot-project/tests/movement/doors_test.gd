@@ -39,7 +39,7 @@ func test_chasers_turn_within_half_a_second_and_come_back_when_it_clears():
 			await clear()
 
 
-func test_it_asks_once_and_waits_until_the_door_is_open():
+func test_it_asks_every_3_seconds_until_the_door_is_open():
 	for mode in MODES:
 		two_ways()
 		player(GOAL)
@@ -47,7 +47,8 @@ func test_it_asks_once_and_waits_until_the_door_is_open():
 		var requests = record(door.open_requested)
 		var brain = chaser(mode)
 		await wait(6)
-		equal(requests.map(func(request): return request[1]), [brain.get_parent()], "who asked")
+		equal(requests.map(func(ask): return ask[1]), [0, 1].map(brain.get_parent.unbind(1)), "who asked")
+		between(requests[-1][0] - requests[0][0], 2.95, 3.05, "the time between its requests")
 		between(brain.global_position.z, 0.6, 1.0, "where it waits")
 		open(door)
 		equal(await way_of(brain, 1), "short", "its way")
@@ -87,6 +88,38 @@ func test_it_breaks_down_a_door_that_is_locked_or_is_not_opened():
 				[0, 1, 2].map(brain.get_parent.unbind(1)),
 				"hits"
 			)
+			await clear()
+
+
+func test_a_door_that_is_shut_in_its_face_each_time_is_broken():
+	for mode in MODES:
+		one_way()
+		player(GOAL)
+		var door = solid_door()
+		var slam = func(_body):
+			door.is_open = true
+			await wait(0.05)
+			door.is_open = false
+		door.open_requested.connect(slam)
+		chaser(mode, {breaks_doors = true})
+		await until(door.get_parent().get_node("AIHealth").is_dead, 12, "it breaks the door")
+		await wait(0.1)
+		await clear()
+
+
+func test_nobody_who_is_short_of_a_bare_gate_slips_through_as_it_shuts():
+	for mode in MODES + [-1]:
+		for gap in [0.25, 0.5, 0.9]:
+			one_way()
+			player(GOAL)
+			var gate = in_doorway(AINavVolume.new(), {size = DOORWAY, blocked = false})
+			var holder = horde() if mode < 0 else chaser(mode)
+			var id = holder.spawn(START) if mode < 0 else 0
+			var z = func(): return (holder.get_enemy_position(id) if id else holder.global_position).z
+			await until(func(): return z.call() < gap + 0.1, 4, "it runs up")
+			gate.blocked = true
+			await wait(2)
+			between(z.call(), 0.1, 2, "its place, from %s m in mode %s" % [gap, mode])
 			await clear()
 
 

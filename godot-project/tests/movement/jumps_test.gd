@@ -31,10 +31,7 @@ func crosses(subject, rise = 0.0, seconds = 6):
 
 
 func in_every_form(play):
-	for form in [[false, MODES[0]], [false, MODES[1]], [true, MODES[1]]]:
-		in_horde = form[0]
-		await play.call(JUMPS.merged({movement_mode = form[1]}), str(form))
-		await clear()
+	await super(func(settings, form): await play.call(JUMPS.merged(settings), form))
 
 
 func test_it_takes_the_ledges_gaps_and_walls_within_its_settings_and_no_others():
@@ -198,3 +195,33 @@ func test_more_kinds_of_jumper_than_a_map_keeps_all_get_across():
 		all.append(jumper(settings, NEAR + Vector3.RIGHT * (index * 0.4 - 5)))
 	player(Vector3(0, 0, -8))
 	await until(func(): return all.all(func(it): return it.at().z < -1), 8, "all cross")
+
+
+func test_it_does_not_hop_under_a_player_who_flies():
+	var play = func(settings, form):
+		level(20)
+		player(Vector3.UP * 6)
+		var subject = jumper(settings)
+		await wait(6, func(): between(subject.at().y, -0.1, 0.55, "its height as " + form))
+	await in_every_form(play)
+
+
+func test_it_goes_round_when_something_stands_where_it_would_land():
+	var play = func(settings, form):
+		two_sides(1, 0, [Build.ramp(Vector3(4.5, 0, 5), Vector3(4.5, 1, 0), 3)])
+		var subject = jumper(settings, Vector3(-3, 0, 6))
+		player(Vector3.DOWN * 900)
+		await wait(1)
+		add(Build.block(AABB(Vector3(-6, 1, -1), Vector3(9, 3, 1))))
+		check(await crosses(subject, 1, 20), "it takes the ramp as " + form)
+	await in_every_form(play)
+
+
+func test_it_crosses_a_row_of_stepping_stones():
+	var play = func(settings, form):
+		var stone = func(index): return AABB(Vector3(-1, -6, -3.5 - index * 3.5), Vector3(2, 6, 2))
+		two_sides(0, 15.5, range(4).map(stone))
+		player(Vector3(0, 0, -20))
+		var subject = jumper(settings)
+		await until(func(): return subject.hits.size() > 0, 15, "it arrives as " + form)
+	await in_every_form(play)

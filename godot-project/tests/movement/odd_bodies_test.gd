@@ -53,6 +53,33 @@ func test_a_rigid_corpse_can_be_knocked_away():
 		between(brain.global_position.x, 2, 5, "how far it slid")
 
 
+func test_a_corpse_is_knocked_away_in_the_frame_in_which_it_came():
+	level()
+	await wait(0.1)
+	for body in [rigid(), Build.capsule()]:
+		var brain = sentry(Vector3(0, 0, get_child_count() * 3), {target_groups = []}, body)
+		brain.take_damage(1000, null)
+		brain.knock_back(Vector3(3, 0, 0))
+		await wait(1.2)
+		between(brain.global_position.x, 1.5, 5, "how far a %s slid" % body.get_class())
+
+
+func test_a_body_with_a_custom_integrator_falls_once_whoever_adds_the_gravity():
+	const FALLS = """extends RigidBody3D
+func _integrate_forces(state): state.linear_velocity += state.total_gravity * state.step"""
+	level()
+	var custom = {custom_integrator = true}
+	var bodies = [rigid(), rigid(custom), Build.scripted(rigid(custom), FALLS)]
+	for index in 3:
+		sentry(Vector3(index * 3, 8, 0), {target_groups = []}, bodies[index])
+	await wait(0.8)
+	for body in bodies:
+		between(body.position.y, 4.4, 5.5, "its height on the way down")
+	await wait(1.5)
+	for body in bodies:
+		between(body.position.y, -0.1, 0.1, "its height at the end")
+
+
 func test_a_brain_taken_off_a_rigid_corpse_no_longer_reaches_it():
 	level()
 	var body = rigid()

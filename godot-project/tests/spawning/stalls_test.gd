@@ -71,3 +71,34 @@ func test_a_drop_that_the_game_takes_over_does_not_kill():
 	await wait(1, func(): body.position += (ends.end_position - start) * TICK)
 	brain.finish_link()
 	await until(func(): return body.position.z > 7.5, 3, "it walks on")
+
+
+func test_after_hunt_after_a_wave_comes_to_a_player_who_holds_a_post():
+	for row in [[false, 2, true], [true, 2, true], [false, -1, false], [true, -1, false]]:
+		level(90, [wall(0, 0, 30, 1)])
+		var hero = player(Vector3(0, 0, 40))
+		var profile = Build.with(EnemyProfile.new(), STILL.merged({leash_distance = 5}))
+		var crowd = add(Build.with(EnemyHorde.new(), {profile = profile}))
+		var body = Build.capsule()
+		body.add_child(Build.with(EnemyFSM.new(), {profile = profile}))
+		var scene = Build.pack(body)
+		var what = {horde = crowd} if row[0] else {enemy_scene = scene}
+		var settings = {area_size = Vector2(10, 10), position = Vector3(0, 0, -9), random_seed = 1}
+		settings.waves = [Build.with(AIWave.new(), {count = 2, pause = 0, hunt_after = row[1]})]
+		add(Build.with(EnemySpawner.new(), settings.merged(what)))
+		var hits = record(hero.get_node("AIHealth").damaged)
+		await wait(25)
+		equal(not hits.is_empty(), row[2], "whether they come, for %s" % [row])
+		await clear()
+
+
+func test_the_last_enemy_of_a_wave_does_not_hold_it_up_from_a_pit():
+	var pit = [Build.ground(20), AABB(Vector3(10, -9, -10), Vector3(20, 1, 20))]
+	add(Build.region(pit))
+	player(Vector3(-8, 0, 0))
+	var source = spawner({area_size = Vector2(4, 4)}, [wave(1)])
+	var spawned = record(source.enemy_spawned)
+	await until(func(): return spawned.size() == 1, 5, "it spawns")
+	var body = spawned[0][1]
+	body.position = Vector3(20, -8, 0)
+	await until(func(): return body.position.y > -1, 90, "it is back in the arena")

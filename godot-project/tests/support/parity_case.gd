@@ -25,6 +25,14 @@ func one(settings = {}, at = Vector3.ZERO):
 	return several([at], settings)[0]
 
 
+## Plays with a node in each mode and with a member. `play` gets the settings and the form's name.
+func in_every_form(play):
+	for form in [["physics", MODES[0]], ["navmesh", MODES[1]], ["member", MODES[1]]]:
+		in_horde = form[0] == "member"
+		await play.call({movement_mode = form[1]}, form[0])
+		await clear()
+
+
 func attack(settings):
 	return Build.with(AIAttack.new(), settings)
 

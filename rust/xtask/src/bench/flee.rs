@@ -2,7 +2,7 @@
 
 use super::nodes;
 use super::report::{Report, table, target};
-use super::runner::{Bench, number};
+use super::runner::{Bench, in_two, number};
 use super::svg::{COLORS, dot, line, stroke, svg, text};
 use anyhow::Result;
 use serde_json::Value;
@@ -72,18 +72,8 @@ fn title((ratio, hunter, wide): Setting) -> String {
 
 pub(super) fn measure(bench: &Bench) -> Result<Report> {
     eprintln!("Running the chases, which takes a few minutes");
-    let halves = std::thread::scope(|scope| {
-        let half = |parity: usize| {
-            scope.spawn(move || {
-                bench.run(
-                    "res://bench/flee/run.gd",
-                    &MAPS.into_iter().skip(parity).step_by(2).collect::<Vec<_>>(),
-                )
-            })
-        };
-        [0, 1].map(half).map(|half| half.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    });
-    let chases = Chases(halves.into_iter().collect::<Result<Vec<_>>>()?.concat());
+    let halves = [0, 1].map(|parity| MAPS.into_iter().skip(parity).step_by(2).collect::<Vec<_>>());
+    let chases = Chases(in_two(halves, |maps| bench.run("res://bench/flee/run.gd", maps))?);
     let costs = nodes::side_by_side(bench, &[("fleeing", 200, "small"), ("tuned", 200, "small")])?;
     let [fleeing, tuned] = [0, 1].map(|index| number(&costs[index]["mean"]));
 
@@ -92,21 +82,22 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
         .flat_map(|ratio| ["direct", "leading", "pair"].map(|hunter| (ratio, hunter, true)));
     let others: Vec<Setting> = wide.clone().filter(|setting| *setting != HEADLINE).collect();
     let least = |values: Vec<f64>| values.into_iter().fold(f64::MAX, f64::min);
-    let overall = chases.score(HEADLINE, None, PLANNED).escaped;
     let worst_map = least(MAPS.map(|map| chases.score(HEADLINE, Some(map), PLANNED).escaped).into());
     let worst_setting = least(others.iter().map(|setting| chases.advantage(*setting, None)).collect());
     let worst_cell = least(
         others.iter().flat_map(|setting| MAPS.map(|map| chases.advantage(*setting, Some(map)))).collect(),
     );
     let overspeed = chases.0.iter().map(|chase| number(&chase["overspeed"])).fold(0.0, f64::max);
+    let escapes = |what: &str, setting: Setting, least: f64| {
+        let share = chases.score(setting, None, PLANNED).escaped;
+        target(what, &format!("{least}%"), format!("{share:.1}%"), share >= least)
+    };
     let targets = [
-        target(
-            "Planned: share of escapes when 10% faster than a direct hunter",
-            "95%",
-            format!("{overall:.1}%"),
-            overall >= 95.0,
-        ),
+        escapes("Planned: share of escapes when 10% faster than a direct hunter", HEADLINE, 95.0),
         target("the same, on the worst kind of map", "90%", format!("{worst_map:.0}%"), worst_map >= 90.0),
+        escapes("when 10% faster than a leading hunter", (1.1, "leading", true), 93.0),
+        escapes("when 10% faster than a pair", (1.1, "pair", true), 93.0),
+        escapes("when as fast as a direct hunter", (1.0, "direct", true), 60.0),
         target(
             "Planned: survival over the best other strategy's, at the worst of the other speeds and hunters",
             "1.5",

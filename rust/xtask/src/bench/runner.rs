@@ -52,6 +52,15 @@ impl Bench {
     }
 }
 
+/// Runs both halves of a job at once, and joins their results.
+pub fn in_two<T: Sync>(halves: [T; 2], run: impl Fn(&T) -> Result<Vec<Value>> + Sync) -> Result<Vec<Value>> {
+    std::thread::scope(|scope| {
+        let second = scope.spawn(|| run(&halves[1]));
+        let first = run(&halves[0]);
+        Ok([first?, second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?].concat())
+    })
+}
+
 pub fn number(value: &Value) -> f64 {
     value.as_f64().unwrap_or(f64::NAN)
 }
