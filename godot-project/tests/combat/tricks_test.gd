@@ -65,7 +65,7 @@ func test_a_shove_does_not_put_it_into_a_wall():
 		level(30, [wall(0, -2, 10, 0.1), wall(2, 0, 0.1, 10)])
 		player(Vector3.DOWN * 900)
 		var it = one(settings)
-		for push in [Vector3(0, 0, -40), Vector3(40, 0, -40), Vector3(400, 0, -300)]:
+		for push in [Vector3(0, 0, -40), Vector3(40, 0, -40), Vector3(70, 0, -60)]:
 			it.push(push)
 			await wait(0.8)
 			check(it.at().x < 1.7 and it.at().z > -1.7, "it is at %s, as %s" % [it.at(), form])

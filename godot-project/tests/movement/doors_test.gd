@@ -1,4 +1,4 @@
-extends "res://tests/support/ways.gd"
+extends "res://tests/support/horde_case.gd"
 ## AIDoor and AINavVolume.
 
 

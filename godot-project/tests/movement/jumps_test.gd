@@ -208,7 +208,8 @@ func test_it_does_not_hop_under_a_player_who_flies():
 
 func test_it_goes_round_when_something_stands_where_it_would_land():
 	var play = func(settings, form):
-		two_sides(1, 0, [Build.ramp(Vector3(4.5, 0, 5), Vector3(4.5, 1, 0), 3)])
+		var ramp = Build.ramp(Vector3(4.5, 0, 5), Vector3(4.5, 1, 0), 3)
+		two_sides(1, 0, [ramp, wall(2.9, 2.5, 0.2, 5, 4)])
 		var subject = jumper(settings, Vector3(-3, 0, 6))
 		player(Vector3.DOWN * 900)
 		await wait(1)

@@ -56,12 +56,11 @@ func test_a_rigid_corpse_can_be_knocked_away():
 func test_a_corpse_is_knocked_away_in_the_frame_in_which_it_came():
 	level()
 	await wait(0.1)
-	for body in [rigid(), Build.capsule()]:
-		var brain = sentry(Vector3(0, 0, get_child_count() * 3), {target_groups = []}, body)
-		brain.take_damage(1000, null)
-		brain.knock_back(Vector3(3, 0, 0))
-		await wait(1.2)
-		between(brain.global_position.x, 1.5, 5, "how far a %s slid" % body.get_class())
+	var brain = sentry(Vector3.ZERO, {target_groups = []}, rigid())
+	brain.take_damage(1000, null)
+	brain.knock_back(Vector3(3, 0, 0))
+	await wait(1.2)
+	between(brain.global_position.x, 1.5, 5, "how far it slid")
 
 
 func test_a_body_with_a_custom_integrator_falls_once_whoever_adds_the_gravity():

@@ -92,13 +92,31 @@ func test_after_hunt_after_a_wave_comes_to_a_player_who_holds_a_post():
 		await clear()
 
 
-func test_the_last_enemy_of_a_wave_does_not_hold_it_up_from_a_pit():
-	var pit = [Build.ground(20), AABB(Vector3(10, -9, -10), Vector3(20, 1, 20))]
-	add(Build.region(pit))
-	player(Vector3(-8, 0, 0))
-	var source = spawner({area_size = Vector2(4, 4)}, [wave(1)])
+## Whether the one enemy of a wave, put at `trap`, is moved from there.
+func comes_back(in_horde, trap, hero_at):
+	var pit = AABB(Vector3(10, -9, -10), Vector3(20, 1, 20))
+	add(Build.region([Build.ground(20), pit]))
+	var hero = player(Vector3(-8, 0, 0))
+	var crowd = add(EnemyHorde.new()) if in_horde else null
+	var source = spawner({area_size = Vector2(4, 4), horde = crowd}, [wave(1)])
 	var spawned = record(source.enemy_spawned)
-	await until(func(): return spawned.size() == 1, 5, "it spawns")
-	var body = spawned[0][1]
-	body.position = Vector3(20, -8, 0)
-	await until(func(): return body.position.y > -1, 90, "it is back in the arena")
+	await until(func(): return source.get_alive_count() == 1, 5, "it spawns")
+	if crowd:
+		crowd.despawn(crowd.get_ids()[0])
+		crowd.spawn(trap)
+	else:
+		spawned[0][1].position = trap
+	hero.position = hero_at
+	var at = func(): return crowd.get_positions()[0] if crowd else spawned[0][1].position
+	var steps = [at.call()]
+	await wait(80, func(): steps.append(at.call()))
+	await clear()
+	return range(1, steps.size()).any(func(i): return steps[i].distance_to(steps[i - 1]) > 1)
+
+
+func test_the_last_enemy_of_a_wave_is_put_back_only_if_it_is_the_one_who_is_cut_off():
+	const PIT = Vector3(20, -8, 0)
+	const ARENA = Vector3(-8, 0, 0)
+	for in_horde in [false, true]:
+		check(await comes_back(in_horde, PIT, ARENA), "it is put back from the pit")
+		check(not await comes_back(in_horde, ARENA, PIT), "it stays above a player in the pit")

@@ -98,6 +98,17 @@ impl Horde {
             .is_some()
     }
 
+    /// Puts it somewhere else at once. False if it is dead, gone or promoted.
+    pub fn relocate(&mut self, id: EnemyId, feet: Vec3) -> bool {
+        let index = self.index_of(id).filter(|index| self.motions[*index].presence == Presence::Living);
+        let Some(index) = index else { return false };
+        let (motion, member) = (&mut self.motions[index], &mut self.members[index]);
+        motion.interrupt();
+        (motion.feet, motion.velocity, self.tree_is_current) = (feet, Vec3::ZERO, false);
+        member.start_from(feet);
+        true
+    }
+
     /// For an actor whose body has started a new life.
     pub(crate) fn forget_actor(&mut self, actor: ActorId) {
         // Only those who have a target are worth a look at their brains.

@@ -29,6 +29,10 @@ const CIRCLING_DECAY: f32 = 1.0;
 const CIRCLING_DISTANCES: Range<f32> = 3.0..40.0;
 /// It aims at most about 70 degrees beside a corner.
 const WIDEST_SINE: f32 = 0.94;
+/// After so many seconds behind nodes it turns away by so many radians a second, up to this many.
+const BACKING_DELAY: f32 = 0.4;
+const BACKING_RATE: f32 = 2.5;
+const WIDEST_BACKING: f32 = 1.4;
 /// Further than this many metres, a shared search is cheaper than a look at the straight line.
 const STRAIGHT_RANGE: f32 = 12.0;
 
@@ -97,7 +101,17 @@ pub(super) fn way_to_goal(
         }
         None => 0.0,
     };
-    (Vec2::new((1.0 - sine * sine).sqrt(), sine).rotate(direction) * speed, distance + beyond)
+    let mut turn = Vec2::new((1.0 - sine * sine).sqrt(), sine);
+    if member.rounds_agent && distance + beyond > CIRCLING_DISTANCES.start {
+        turn = backing_out(member.held_time, sine).rotate(turn);
+    }
+    (turn.rotate(direction) * speed, distance + beyond)
+}
+
+/// Nodes do not make way, so one who is cupped by them turns further and further, until it follows their edge.
+#[cold]
+fn backing_out(held_time: f32, side: f32) -> Vec2 {
+    Vec2::from_angle(((held_time - BACKING_DELAY) * BACKING_RATE).clamp(0.0, WIDEST_BACKING).copysign(side))
 }
 
 /// `None` if the link has gone since the route was read.

@@ -199,6 +199,14 @@ impl Member {
         }
     }
 
+    /// Forgets the floor that it stood on, and its way from there.
+    pub fn start_from(&mut self, feet: Vec3) {
+        (self.spot, self.ground_error) = (NavPoint { triangle: NONE, at: feet }, 0.0);
+        (self.route, self.route_in, self.progress) = (Route::Unknown, 0.0, Progress::Resting);
+        (self.is_stranded, self.has_no_ground, self.door, self.flier) = (false, false, None, None);
+        self.prompt();
+    }
+
     pub fn forget_route(&mut self) {
         if !matches!(self.route, Route::Jumping(_)) {
             (self.route, self.route_in) = (Route::Unknown, 0.0);

@@ -13,6 +13,7 @@ mod request;
 mod schedule;
 mod scheduler;
 mod stall;
+mod strays;
 #[cfg(test)]
 mod test_level;
 mod waves;
@@ -28,5 +29,5 @@ pub use request::{PlaceRequest, SpawnPoint, SpawnZone};
 pub use schedule::{Pace, Schedule};
 pub use scheduler::{Scheduler, SpawnConfig, WaveEvent, WaveList};
 pub use stall::SpawnProblem;
-
+pub use strays::{MOST_WATCHED, Strays};
 pub use waves::{Cue, HUNT_INTERVAL, Share, Wave, WaveProgress};

@@ -2,7 +2,7 @@
 
 use super::query::PositionQuery;
 use crate::base::body::Shape;
-use crate::base::math::{Bounds, at_height, flat, flat_distance};
+use crate::base::math::{Bounds, at_height, flat, flat_distance, nearest_on_segment};
 use crate::world::nav::mesh::{NONE, NavMesh, NavPoint};
 use crate::world::nav::obstacles::Access;
 use crate::world::nav::path::{Path, PathEnd};
@@ -35,6 +35,8 @@ const RANGE_COST: f32 = 0.2;
 /// its whole body.
 const STEPPING_OUT_COSTS: (f32, f32) = (4.0, 3.0);
 const EXPOSURE_SAMPLES: u32 = 5;
+/// The way to cover keeps this many metres from the threat.
+const LEAST_BERTH: f32 = 2.0;
 /// A vantage is looked for in so many directions round the threat, at these shares of the best range.
 const BEARINGS: u32 = 12;
 const VANTAGE_SHARES: [f32; 2] = [1.0, 0.5];
@@ -178,11 +180,16 @@ impl CoverSearch<'_> {
         Some(CoverSpot { at, peek, crouches: !self.hides(at, false, rays), hides: true })
     }
 
-    /// What the way there costs beyond a straight and hidden one. `None` if there is no way.
+    /// What the way there costs beyond a straight and hidden one. `None` if there is none, or it leads past the threat.
     fn detour_cost(&self, to: Vec3, nav: &mut NavWorld, rays: &mut dyn Rays) -> Option<f32> {
         let (mut path, start) = (Path::default(), self.from.at);
         let request = PathRequest { from: self.from, to, access: self.access, target: None };
         (nav.plan(request, || false, &mut path) != Planned::Deferred && path.end == PathEnd::AtGoal)
+            .then_some(())?;
+        let (threat, mut from) = (flat(self.threat), flat(start));
+        let berth = LEAST_BERTH.min(from.distance(threat) * 0.9);
+        let mut legs = path.ahead().iter().map(|corner| flat(corner.spot.at));
+        legs.all(|to| nearest_on_segment(std::mem::replace(&mut from, to), to, threat).distance(threat) >= berth)
             .then_some(())?;
         let length = path.length_from(start);
         let point = |sample: u32| {

@@ -127,8 +127,12 @@ impl Fillable for HordeView {
         self.horde.with(|horde| horde.alive_count() as u32)
     }
 
-    fn living_positions(&self) -> Vec<Vec3> {
-        self.horde.with(|horde| horde.living().map(|enemy| enemy.1).collect())
+    fn living(&self) -> Vec<(EnemyId, Vec3)> {
+        self.horde.with(|horde| horde.living().collect())
+    }
+
+    fn relocate(&self, id: EnemyId, feet: Vec3) {
+        self.horde.with(|horde| horde.relocate(id, feet));
     }
 
     fn hunt(&self) {

@@ -14,7 +14,7 @@ use crate::space::Spatial;
 use crate::support::convert::seed_or_fresh;
 use crate::support::scene;
 use enemy_ai_core::base::random::Random;
-use enemy_ai_core::spawn::{Announcement, Phase, Scheduler, SpawnPoint, WaveEvent};
+use enemy_ai_core::spawn::{Announcement, Phase, Scheduler, SpawnPoint, SpawnProblem, Strays, WaveEvent};
 use glam::Vec3;
 use godot::prelude::*;
 use std::cell::{Cell, Ref, RefCell, RefMut};
@@ -29,7 +29,8 @@ pub struct SpawnController {
     pub(super) random: RefCell<Random>,
     pub(super) population: Population,
     scheduler: RefCell<SceneScheduler>,
-    placer: RefCell<Placer>,
+    pub(super) placer: RefCell<Placer>,
+    pub(super) strays: RefCell<Strays>,
     pub(super) telegraphs: Telegraphs,
     /// Another peer spawns for it.
     is_puppet: Cell<bool>,
@@ -43,7 +44,7 @@ impl Default for SpawnController {
             random: RefCell::new(Random::new(seed_or_fresh(0))),
             population: Population::default(),
             scheduler: RefCell::default(),
-            placer: RefCell::default(),
+            placer: RefCell::default(), strays: RefCell::default(),
             telegraphs: Telegraphs::default(),
             is_puppet: Cell::new(false),
             mirror: RefCell::default(),
@@ -108,7 +109,7 @@ impl SpawnController {
     }
 
     /// An enemy that has no scene of its own goes into the horde.
-    fn horde_for(&self, scene: &Scene) -> Option<Rc<dyn Fillable>> {
+    pub(super) fn horde_for(&self, scene: &Scene) -> Option<Rc<dyn Fillable>> {
         self.horde.borrow().as_ref().filter(|_| scene.is_none())?.upgrade()
     }
 
@@ -167,6 +168,7 @@ impl SpawnController {
         if self.scheduler().calls_hunt(&settings.config, &settings.waves, delta) {
             self.population.hunt();
             self.horde_for(&None).into_iter().for_each(|horde| horde.hunt());
+self.rescue_strays(host);
         }
         for event in
             [phase.map(SpawnerEvent::PacingChanged), wave_event.map(SpawnerEvent::Wave)].into_iter().flatten()
@@ -182,11 +184,11 @@ impl SpawnController {
     fn update_pacing(&self, spawner: &Spatial, settings: &SpawnerSettings, delta: f32) -> Option<Phase> {
         let pacing = settings.pacing.as_ref()?;
         let players: Vec<_> = players::find(spawner, settings.target).iter().map(players::status).collect();
-        let of_horde = || self.horde_for(&None).map(|horde| horde.living_positions()).unwrap_or_default();
+        let of_horde = || self.horde_for(&None).into_iter().flat_map(|horde| horde.living()).map(|it| it.1);
         self.scheduler_mut().update_pacing(
             pacing,
             &players,
-            || [self.population.living_positions(), of_horde()].concat(),
+            || self.population.living_positions().into_iter().chain(of_horde()).collect(),
             delta,
         )
     }
@@ -293,14 +295,17 @@ impl SpawnController {
     }
 
     fn find_place(&self, host: &dyn Host, wanted: Wanted, fit: Fit) -> Option<SpawnPoint> {
-        let found = self.placer.borrow_mut().find(
+        self.try_place(host, wanted, fit).inspect_err(|problem| host.warn(placer::describe(*problem))).ok()?
+    }
+
+    pub(super) fn try_place(&self, host: &dyn Host, wanted: Wanted, fit: Fit) -> Result<Option<SpawnPoint>, SpawnProblem> {
+        self.placer.borrow_mut().find(
             host,
             wanted,
             fit,
             self.scheduler().queue.reserved(),
             &mut self.random.borrow_mut(),
-        );
-        found.inspect_err(|problem| host.warn(placer::describe(*problem))).ok()?
+        )
     }
 
     fn hide_spent_telegraphs(&self, host: &dyn Host) {

@@ -16,6 +16,7 @@ mod placer;
 mod players;
 mod pool;
 mod population;
+mod rescue;
 mod saving;
 mod settings;
 mod telegraphs;

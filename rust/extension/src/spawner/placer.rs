@@ -72,7 +72,7 @@ impl Placer {
     }
 }
 
-fn spawn_points(spawner: &Spatial) -> Vec<SpawnPoint> {
+pub(super) fn spawn_points(spawner: &Spatial) -> Vec<SpawnPoint> {
     spawner
         .space()
         .markers(spawner)

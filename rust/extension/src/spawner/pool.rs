@@ -2,7 +2,7 @@
 
 use super::brain::SpawnedBrain;
 use super::host::Host;
-use super::instance::{Instance, Prefab, is_inside_instance_of};
+use super::instance::{Fit, Instance, Prefab, is_inside_instance_of};
 use crate::resources::values::Scene;
 use crate::support::scene;
 use godot::prelude::*;
@@ -63,6 +63,10 @@ impl InstancePool {
         let mut pool = self.pool(scene)?;
         let prefab = pool.prefab.as_mut()?;
         (std::mem::replace(&mut prefab.fit.map, map) != map).then(|| prefab.clone())
+    }
+
+    pub fn fit(&self, scene: &Gd<PackedScene>) -> Option<Fit> {
+        Some(self.pool(scene)?.prefab.as_ref()?.fit)
     }
 
     /// A pooled instance, or else a new one. One that is still in the tree keeps its name, by which

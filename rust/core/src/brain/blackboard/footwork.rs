@@ -49,6 +49,16 @@ pub(crate) struct Positioning {
     /// Where it last waited at a door, and for how long in all.
     pub door_wait: Option<(Vec3, f32)>,
     pub withdrawal: Withdrawal,
+    pub opening: Opening,
+}
+
+/// For one whose target is off the navmesh and behind a wall.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Opening {
+    /// A place with a line to the target, and where the target stood then.
+    pub found: Option<[Vec3; 2]>,
+    pub retry_in: f32,
+    pub is_asked: bool,
 }
 
 /// For one who is hit by a target that it cannot get at.
@@ -81,6 +91,7 @@ impl Footwork {
         if let Some(own) = &mut self.positioning {
             (own.approach.0, own.vantage) = (carried(own.approach.0), own.vantage.map(carried));
             own.withdrawal.to = own.withdrawal.to.map(carried);
+            own.opening.found = own.opening.found.map(|places| places.map(carried));
             own.door_wait = own.door_wait.map(|(place, time)| (carried(place), time));
             own.room = own.room.map(|(place, time_left)| (carried(place), time_left));
         }
@@ -96,6 +107,11 @@ impl Footwork {
         self.positioning.as_ref().is_some_and(|own| own.withdrawal.to.is_some())
     }
 
+    #[inline]
+    pub fn opening(&self) -> Option<[Vec3; 2]> {
+        self.positioning.as_ref()?.opening.found
+    }
+
     pub fn has_vantage(&self) -> bool {
         self.positioning.as_ref().is_some_and(|own| own.vantage.is_some())
     }
@@ -105,7 +121,7 @@ impl Footwork {
         self.positioning.as_ref().is_some_and(|own| {
             own.retreat.is_asked
                 || own.withdrawal.is_asked
-                || own.ring_step.is_asked
+                || own.opening.is_asked || own.ring_step.is_asked
                 || own.vantage_request.is_some()
         })
     }

@@ -1,6 +1,6 @@
 //! Running after a target, or to where it was last sensed.
 
-use super::{distance, ring, vantage, withdrawal};
+use super::{distance, opening, ring, vantage, withdrawal};
 use crate::brain::blackboard::Blackboard;
 use crate::brain::context::TickContext;
 use crate::brain::state::Decision;
@@ -71,6 +71,9 @@ pub(crate) fn update(blackboard: &mut Blackboard, context: &TickContext) -> Deci
     if let Some(decision) = withdrawal::update(&target, actor, blackboard, context) {
         return decision;
     }
+    if let Some(place) = opening::towards(at, blackboard) {
+        return Decision::Act(Intent { face_at_rest: Some(at), ..Intent::go(Goal::place(place), speed) });
+    }
     let within = if target.sensed { actor.contact_distance(body) } else { TRAIL_END_DISTANCE };
     // From afar, all head for the same point of a long target, so that they can share a search.
     let is_far =
@@ -114,6 +117,9 @@ fn engage(
     // Too far for a melee attack and too near for a shot, it must go back if it cannot go on.
     let cannot_go_on = is_held_back
         || matches!(context.trip.progress, Progress::Unreachable | Progress::Stuck | Progress::Arrived);
+    if cannot_go_on && target.sensed && !target.chest_is_clear() && combat.melee_range() > 0.0 {
+        opening::ask(blackboard, context);
+    }
     let is_too_near =
         || blackboard.arsenal.options(combat).any(|attack| geometry.distance < attack.ranges().0);
     let seeks = !geometry.allows_shot || (has_vantage || cannot_go_on) && is_too_near();

@@ -7,6 +7,7 @@ mod distance;
 pub(crate) mod doors;
 mod following;
 mod making_room;
+pub(crate) mod opening;
 mod ring;
 pub(crate) mod sidestep;
 pub(crate) mod vantage;

@@ -22,7 +22,7 @@ const BOXED_IN_TIME: f32 = 4.0;
 /// The lengths of the steps that are tried, in metres, each in this many directions.
 const STEPS: [f32; 3] = [1.5, 3.0, 6.0];
 const DIRECTIONS: usize = 8;
-/// One more step is this much longer than the attack's least range, in metres.
+/// Two more steps are this many metres longer than the least range, and than twice that, which leads past the target.
 const STEP_BEYOND_MIN_RANGE: f32 = 2.0;
 /// A vantage is at least this far off, and this far inside the leash, in metres.
 const SHORTEST_STEP: f32 = 0.5;
@@ -95,7 +95,8 @@ fn find(
     let sideways = flat(chest - body.origin).normalize_or(Vec2::X).perp();
     // Straight sideways comes first, on either side.
     let turn = |index: usize| (index / 2) as f32 * TAU / DIRECTIONS as f32 + (index % 2) as f32 * TAU * 0.5;
-    let steps = STEPS.into_iter().chain((least > 0.0).then_some(least + STEP_BEYOND_MIN_RANGE));
+    let longer = [least, least * 2.0].map(|length| length + STEP_BEYOND_MIN_RANGE);
+    let steps = STEPS.into_iter().chain(longer.into_iter().filter(|_| least > 0.0));
     let offsets = steps.flat_map(|step| {
         (0..DIRECTIONS).map(move |index| Vec2::from_angle(turn(index)).rotate(sideways) * step)
     });

@@ -6,7 +6,7 @@ use crate::base::random::Random;
 use crate::brain::blackboard::Blackboard;
 use crate::brain::context::TickContext;
 use crate::brain::events::Event;
-use crate::brain::fighting::{doors, sidestep, vantage, withdrawal};
+use crate::brain::fighting::{doors, opening, sidestep, vantage, withdrawal};
 use crate::brain::map::Services;
 use crate::brain::reflexes::{Hunter, sense_as_prey};
 use crate::brain::scripts::Scripts;
@@ -176,6 +176,7 @@ impl Brain {
         if self.blackboard.footwork.has_requests() {
             sidestep::serve(&mut self.blackboard, context, services.rays);
             vantage::serve(&mut self.blackboard, context, services);
+            opening::serve(&mut self.blackboard, context, services);
             withdrawal::serve(&mut self.blackboard, context, services);
         }
         if self.blackboard.tactical.is_some() {

@@ -8,6 +8,8 @@ use rustc_hash::FxHashMap;
 /// The ground is sampled on a grid of this many metres, from this far above a storey to this far below.
 const SPACING: f32 = 0.5;
 const REACH: (f32, f32) = (1.2, 1.5);
+/// A body stops this many metres before the last sample, so that a nudge does not push it off.
+const MARGIN: f32 = 0.35;
 /// A sample is taken again after so many ticks, and so many are in one tick.
 const TRUSTED_TICKS: u32 = 120;
 const RENEWALS: u32 = 32;
@@ -38,7 +40,7 @@ impl BareGround {
         let least = support(Vec2::ZERO) - 1e-4;
         [step, step.with_y(0.0), step.with_x(0.0)]
             .into_iter()
-            .find(|step| support(*step) >= least)
+            .find(|step| support(*step + step.map(|part| f32::from(part != 0.0) * MARGIN.copysign(part))) >= least)
             .unwrap_or_default()
     }
 

@@ -28,6 +28,8 @@ use godot::classes::rigid_body_3d::FreezeMode;
 use godot::classes::{CharacterBody3D, CollisionObject3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 
+/// In metres a second squared.
+const USUAL_GRAVITY: f32 = 9.8;
 const SPEED_SMOOTHING_TIME: f32 = 0.08;
 /// How fast a gliding body rises or drops to the ground, beyond what its slope asks for.
 const SETTLING_SPEED: f32 = 6.0;
@@ -487,7 +489,9 @@ impl Mover for Mover3D {
         if let Kind::Rigid(body, None) = &mut self.kind
             && PhysicsServer3D::singleton().body_get_space(body.get_rid()).is_valid()
         {
-            let speed = (2.0 * body.get_gravity().length() * flat(push).length()).sqrt();
+            // Physics tells a body its gravity only after its first step.
+            let gravity = Some(body.get_gravity().length()).filter(|it| *it > 0.0).unwrap_or(USUAL_GRAVITY);
+            let speed = (2.0 * gravity * flat(push).length()).sqrt();
             let impulse = at_height(flat(push).normalize_or_zero() * speed * body.get_mass(), 0.0);
             body.apply_central_impulse(to_engine(impulse));
         }

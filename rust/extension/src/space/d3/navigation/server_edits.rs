@@ -1,13 +1,15 @@
 //! Notices when a script has given a node's region another navmesh through `NavigationServer3D`. The server gives
 //! no polygons back, so what it has is compared with what the node has.
 
-use godot::classes::{NavigationMesh, NavigationRegion3D, NavigationServer3D};
+use godot::classes::{Engine, NavigationMesh, NavigationRegion3D, NavigationServer3D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use std::time::{Duration, Instant};
 
 /// The server builds on a thread of its own, so it has this long to catch up with a node.
 const PATIENCE: Duration = Duration::from_secs(2);
+/// One that is told to use no thread has this many ticks.
+const PATIENT_TICKS: u64 = 3;
 /// In metres, and as a share of the distance from the origin.
 const TOLERANCE: (f32, f32) = (0.05, 1e-5);
 /// The server looks at each of a region's polygons for each point that it is asked about. A comparison takes so
@@ -29,8 +31,8 @@ struct Entry {
     verdict: Verdict,
     /// The last of the server's builds that was looked at.
     iteration: u32,
-    /// When a build first differed, while it is pending.
-    differs_since: Option<Instant>,
+    /// The time and the tick at which a build first differed, while it is pending.
+    differs_since: Option<(Instant, u64)>,
 }
 
 #[derive(Default)]
@@ -54,7 +56,10 @@ impl ServerEdits {
             return Verdict::Pending;
         }
         let is_new = std::mem::replace(&mut entry.iteration, iteration) != iteration;
-        let is_overdue = entry.differs_since.is_some_and(|since| since.elapsed() > PATIENCE);
+        let tick = Engine::singleton().get_physics_frames();
+        let is_overdue = entry.differs_since.is_some_and(|since| {
+            since.0.elapsed() > PATIENCE || tick > since.1 + PATIENT_TICKS && !server.region_get_use_async_iterations(region)
+        });
         if server.region_get_enabled(region) && (is_new || is_overdue) {
             let (bounds, is_pending) = (server.region_get_bounds(region), entry.verdict == Verdict::Pending);
             entry.verdict = match () {
@@ -67,7 +72,7 @@ impl ServerEdits {
                 _ if bounds.size == Vector3::ZERO => Verdict::Emptied,
                 _ => Verdict::Replaced,
             };
-            entry.differs_since = (entry.verdict == Verdict::Pending).then(Instant::now);
+            entry.differs_since = (entry.verdict == Verdict::Pending).then(|| (Instant::now(), tick));
         }
         entry.verdict
     }
