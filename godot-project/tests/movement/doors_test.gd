@@ -98,8 +98,7 @@ func test_a_door_that_is_shut_in_its_face_each_time_is_broken():
 		var door = solid_door()
 		var slam = func(_body):
 			door.is_open = true
-			await wait(0.05)
-			door.is_open = false
+			create_tween().tween_callback(door.set.bind(&"is_open", false)).set_delay(0.05)
 		door.open_requested.connect(slam)
 		chaser(mode, {breaks_doors = true})
 		await until(door.get_parent().get_node("AIHealth").is_dead, 12, "it breaks the door")

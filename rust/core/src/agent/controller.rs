@@ -204,9 +204,7 @@ impl Controller {
         pathing: Option<Pathing>,
     ) {
         let Some(moved) = inputs.drive(&self.brain, |drive| self.mover.step(drive, pathing)) else { return };
-        if let Some(door) = self.mover.door() {
-            self.brain.deal_with_door(door, context);
-        }
+        self.brain.deal_with_door(self.mover.door(), context);
         if let Some([from, to]) = moved.step.reached_link.then(|| self.mover.link()).flatten() {
             self.brain.announce(Event::ReachedLink(from, to));
         }

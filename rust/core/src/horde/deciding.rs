@@ -77,7 +77,7 @@ impl<'a, Ask: FnMut(Request)> Decision<'a, Ask> {
         member.brain.swap_events(self.events);
         let need = work(member, context);
         if need.is_none() {
-            member.door.iter().for_each(|door| member.brain.deal_with_door(door, context));
+            member.brain.deal_with_door(member.door.as_deref(), context);
             self.conclude(delta);
         }
         self.member.brain.swap_events(self.events);

@@ -3,7 +3,7 @@
 use crate::base::ids::ActorId;
 use crate::config::Motion;
 use crate::world::nav::obstacles::{Door, ObstacleId};
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// One who could break a door gives it this many seconds to open.
@@ -18,6 +18,15 @@ pub struct DoorAhead {
     #[serde(skip)]
     door: Door,
     pub(crate) direction: Vec2,
+}
+
+/// Where one who could break a door met it, and for how many seconds it has waited.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct DoorWait {
+    pub door: DoorAhead,
+    pub at: Vec3,
+    pub waited: f32,
+    pub open_for: f32,
 }
 
 impl DoorAhead {

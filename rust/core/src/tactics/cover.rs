@@ -189,8 +189,10 @@ impl CoverSearch<'_> {
         let (threat, mut from) = (flat(self.threat), flat(start));
         let berth = LEAST_BERTH.min(from.distance(threat) * 0.9);
         let mut legs = path.ahead().iter().map(|corner| flat(corner.spot.at));
-        legs.all(|to| nearest_on_segment(std::mem::replace(&mut from, to), to, threat).distance(threat) >= berth)
-            .then_some(())?;
+        legs.all(|to| {
+            nearest_on_segment(std::mem::replace(&mut from, to), to, threat).distance(threat) >= berth
+        })
+        .then_some(())?;
         let length = path.length_from(start);
         let point = |sample: u32| {
             let walk = |(at, left): (Vec3, f32), corner: Vec3| {

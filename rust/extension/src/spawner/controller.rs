@@ -44,7 +44,8 @@ impl Default for SpawnController {
             random: RefCell::new(Random::new(seed_or_fresh(0))),
             population: Population::default(),
             scheduler: RefCell::default(),
-            placer: RefCell::default(), strays: RefCell::default(),
+            placer: RefCell::default(),
+            strays: RefCell::default(),
             telegraphs: Telegraphs::default(),
             is_puppet: Cell::new(false),
             mirror: RefCell::default(),
@@ -168,7 +169,7 @@ impl SpawnController {
         if self.scheduler().calls_hunt(&settings.config, &settings.waves, delta) {
             self.population.hunt();
             self.horde_for(&None).into_iter().for_each(|horde| horde.hunt());
-self.rescue_strays(host);
+            self.rescue_strays(host);
         }
         for event in
             [phase.map(SpawnerEvent::PacingChanged), wave_event.map(SpawnerEvent::Wave)].into_iter().flatten()
@@ -298,7 +299,12 @@ self.rescue_strays(host);
         self.try_place(host, wanted, fit).inspect_err(|problem| host.warn(placer::describe(*problem))).ok()?
     }
 
-    pub(super) fn try_place(&self, host: &dyn Host, wanted: Wanted, fit: Fit) -> Result<Option<SpawnPoint>, SpawnProblem> {
+    pub(super) fn try_place(
+        &self,
+        host: &dyn Host,
+        wanted: Wanted,
+        fit: Fit,
+    ) -> Result<Option<SpawnPoint>, SpawnProblem> {
         self.placer.borrow_mut().find(
             host,
             wanted,

@@ -33,9 +33,7 @@ impl SpawnController {
         for (_, feet, (stray, fit)) in living.into_iter().filter(|_| !players.is_empty()) {
             let spawner = host.node_in_tree()?;
             let is_cut_off = |places: &[Vec3]| {
-                let judge = |level: SpawnLevel| {
-                    Strays::is_cut_off(feet, places, fit.access, level.nav)
-                };
+                let judge = |level: SpawnLevel| Strays::is_cut_off(feet, places, fit.access, level.nav);
                 world::with_level(&spawner, fit.map, &[], judge) == Some(true)
             };
             // If it has a way to where it would be put, then it is the player who is cut off.

@@ -21,7 +21,11 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
             lone.quantile("longest_gap", 0.5),
         ),
         at_most("the same on the worst map", 5.0, lone.quantile("longest_gap", 1.0)),
-        at_least("four with cover and a squad against four without: share of fights won", 0.8, fights.mean("won")),
+        at_least(
+            "four with cover and a squad against four without: share of fights won",
+            0.8,
+            fights.mean("won"),
+        ),
         at_least("the same, in the worst of 24 kinds of fight", 0.8, worst),
         at_least(
             "a target behind a wall: share of 100 maps on which it is hit within 20 s",

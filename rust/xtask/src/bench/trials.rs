@@ -33,7 +33,8 @@ impl Trials {
 
     /// The runs in which each of these fields has this value.
     pub fn with(&self, fields: &Value) -> Self {
-        let fits = |run: &&Value| fields.as_object().into_iter().flatten().all(|(name, value)| run[name] == *value);
+        let fits =
+            |run: &&Value| fields.as_object().into_iter().flatten().all(|(name, value)| run[name] == *value);
         Self(self.0.iter().filter(fits).cloned().collect())
     }
 

@@ -1,6 +1,7 @@
 //! Where a fighter is headed when it is not striking. It starts afresh with each state.
 
 use crate::base::math::Carried;
+use crate::rules::doors::DoorWait;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -46,8 +47,7 @@ pub(crate) struct Positioning {
     pub room: Option<(Vec3, f32)>,
     /// The time left of a wind-up against a door.
     pub door_windup: Option<f32>,
-    /// Where it last waited at a door, and for how long in all.
-    pub door_wait: Option<(Vec3, f32)>,
+    pub door_wait: Option<DoorWait>,
     pub withdrawal: Withdrawal,
     pub opening: Opening,
 }
@@ -92,9 +92,14 @@ impl Footwork {
             (own.approach.0, own.vantage) = (carried(own.approach.0), own.vantage.map(carried));
             own.withdrawal.to = own.withdrawal.to.map(carried);
             own.opening.found = own.opening.found.map(|places| places.map(carried));
-            own.door_wait = own.door_wait.map(|(place, time)| (carried(place), time));
+            own.door_wait.iter_mut().for_each(|wait| wait.at = carried(wait.at));
             own.room = own.room.map(|(place, time_left)| (carried(place), time_left));
         }
+    }
+
+    #[inline]
+    pub fn waits_at_door(&self) -> bool {
+        self.positioning.as_ref().is_some_and(|own| own.door_wait.is_some())
     }
 
     #[inline]
@@ -121,7 +126,8 @@ impl Footwork {
         self.positioning.as_ref().is_some_and(|own| {
             own.retreat.is_asked
                 || own.withdrawal.is_asked
-                || own.opening.is_asked || own.ring_step.is_asked
+                || own.opening.is_asked
+                || own.ring_step.is_asked
                 || own.vantage_request.is_some()
         })
     }

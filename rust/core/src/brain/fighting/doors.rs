@@ -5,21 +5,25 @@ use crate::brain::blackboard::Blackboard;
 use crate::brain::context::TickContext;
 use crate::brain::events::Event;
 use crate::config::{Attack, AttackType};
-use crate::rules::doors::DoorAhead;
+use crate::rules::doors::{DoorAhead, DoorWait};
 
-/// A wait within this many metres of the last is at the same door, which may have opened and shut meanwhile.
-const SAME_DOOR: f32 = 2.0;
+/// A wait goes on while the door is open, if the body gets no further than so many metres in so many seconds.
+const SAME_WAIT: (f32, f32) = (0.5, 1.0);
 
-pub(crate) fn wait(door: &DoorAhead, blackboard: &mut Blackboard, context: &TickContext) {
+/// `shut` is `None` while the door is open, since someone may slam it again.
+pub(crate) fn wait(shut: Option<&DoorAhead>, blackboard: &mut Blackboard, context: &TickContext) {
     let (feet, motion) = (context.body.feet(), &context.config.motion);
     if !motion.breaks_doors {
         return;
     }
-    let wait = &mut blackboard.footwork.positioning().door_wait;
-    let waited =
-        wait.filter(|(at, _)| at.distance(feet) < SAME_DOOR).map_or(0.0, |wait| wait.1) + context.delta;
-    *wait = Some((feet, waited));
-    if let Some(victim) = door.victim(waited, motion) {
+    let slot = &mut blackboard.footwork.positioning().door_wait;
+    let earlier = slot.filter(|wait| wait.at.distance(feet) < SAME_WAIT.0 && wait.open_for < SAME_WAIT.1);
+    let waited = earlier.map_or(0.0, |wait| wait.waited) + context.delta;
+    *slot = match shut {
+        Some(&door) => Some(DoorWait { door, at: feet, waited, open_for: 0.0 }),
+        None => earlier.map(|wait| DoorWait { waited, open_for: wait.open_for + context.delta, ..wait }),
+    };
+    if let Some(victim) = slot.and_then(|wait| wait.door.victim(waited, motion)) {
         attack(victim, blackboard, context);
     }
 }

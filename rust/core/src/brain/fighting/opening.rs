@@ -31,9 +31,14 @@ pub(super) fn towards(feet: Vec3, blackboard: &Blackboard) -> Option<Vec3> {
     (target.distance(feet) < LONGEST_MOVE).then_some(place)
 }
 
-pub(crate) fn serve(blackboard: &mut Blackboard, context: &TickContext, services: &mut Services) -> Option<()> {
+pub(crate) fn serve(
+    blackboard: &mut Blackboard,
+    context: &TickContext,
+    services: &mut Services,
+) -> Option<()> {
     let is_asked = std::mem::take(&mut blackboard.footwork.positioning().opening.is_asked);
-    let (_, actor) = blackboard.target(context).filter(|_| is_asked && services.nav.budget.allows_search())?;
+    let (_, actor) =
+        blackboard.target(context).filter(|_| is_asked && services.nav.budget.allows_search())?;
     let (mesh, config) = (context.nav.mesh_under(context.spot)?, context.config);
     let (feet, reach) = (actor.feet(), config.combat.melee_range() + LEAN);
     let around = (0..DIRECTIONS)

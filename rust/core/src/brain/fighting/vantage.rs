@@ -67,8 +67,10 @@ pub(crate) fn serve(blackboard: &mut Blackboard, context: &TickContext, services
         && services.nav.budget.allows_search()
     {
         let found = find(request, blackboard, context, services.rays);
+        // A mate may stand in the way to the last one, as in a corridor.
+        let is_boxed_in = found.is_none() || blackboard.footwork.has_vantage();
         if let Some(own) =
-            blackboard.tactical.as_mut().filter(|_| found.is_none() && !context.config.combat.friendly_fire)
+            blackboard.tactical.as_mut().filter(|_| is_boxed_in && !context.config.combat.friendly_fire)
         {
             own.boxed_in_for = BOXED_IN_TIME;
         }

@@ -184,9 +184,12 @@ impl Brain {
         }
     }
 
-    /// For the door that its body is waiting at.
-    pub(crate) fn deal_with_door(&mut self, door: &DoorAhead, context: &TickContext) {
-        doors::wait(door, &mut self.blackboard, context);
+    /// For the shut door that its body is waiting at, if any.
+    #[inline]
+    pub(crate) fn deal_with_door(&mut self, door: Option<&DoorAhead>, context: &TickContext) {
+        if door.is_some() || self.blackboard.footwork.waits_at_door() {
+            doors::wait(door, &mut self.blackboard, context);
+        }
     }
 
     /// Moves every place that it remembers, since the ground there has moved.

@@ -20,7 +20,8 @@ pub(crate) fn place_beside(
     context: &TickContext,
     services: &mut Services,
 ) -> Option<Vec3> {
-    let (body, config, access) = (context.body, context.config, context.access.with_doors_shut().with_jumps(0));
+    let (body, config, access) =
+        (context.body, context.config, context.access.with_doors_shut().with_jumps(0));
     let (Services { nav, rays, claims, .. }, mask) = (services, config.senses.sight_mask);
     let (spot, islands) = (nav.locate(leader.feet(), access), nav.islands(access));
     let floor = islands.zip(nav.mesh()).and_then(|(islands, mesh)| islands.floor_below_perch(mesh, spot));

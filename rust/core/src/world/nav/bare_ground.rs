@@ -40,7 +40,9 @@ impl BareGround {
         let least = support(Vec2::ZERO) - 1e-4;
         [step, step.with_y(0.0), step.with_x(0.0)]
             .into_iter()
-            .find(|step| support(*step + step.map(|part| f32::from(part != 0.0) * MARGIN.copysign(part))) >= least)
+            .find(|step| {
+                support(*step + step.map(|part| f32::from(part != 0.0) * MARGIN.copysign(part))) >= least
+            })
             .unwrap_or_default()
     }
 

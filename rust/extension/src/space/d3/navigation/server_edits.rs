@@ -58,7 +58,8 @@ impl ServerEdits {
         let is_new = std::mem::replace(&mut entry.iteration, iteration) != iteration;
         let tick = Engine::singleton().get_physics_frames();
         let is_overdue = entry.differs_since.is_some_and(|since| {
-            since.0.elapsed() > PATIENCE || tick > since.1 + PATIENT_TICKS && !server.region_get_use_async_iterations(region)
+            since.0.elapsed() > PATIENCE
+                || tick > since.1 + PATIENT_TICKS && !server.region_get_use_async_iterations(region)
         });
         if server.region_get_enabled(region) && (is_new || is_overdue) {
             let (bounds, is_pending) = (server.region_get_bounds(region), entry.verdict == Verdict::Pending);
