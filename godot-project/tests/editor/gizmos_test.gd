@@ -52,7 +52,7 @@ func test_the_jumps_that_it_can_make_are_drawn():
 	var ground = Build.level(20, [wall(-5, 0, 4, 4, 1), wall(5, 0, 4, 4, 2.5)])
 	var brain = (await open(holding([agent(), ground]))).get_node("Body/Brain")
 	await select(brain)
-	var shown = func(): return ["jump", "drop"].map(sketch_of(brain).lines.has)
+	var shown = func(): return ["jump", "drop"].map(func(kind): return kind in sketch_of(brain).lines)
 	equal(shown.call(), [false, false], "jumps and drops by default")
 	brain.profile = Build.with(EnemyProfile.new(), {jump_height = 1.3, drop_height = 3})
 	await until(func(): return shown.call() == [true, true], 3, "both show")

@@ -1,6 +1,6 @@
 //! What every way of moving is given, and what it answers.
 
-use super::air::{FlyVolume, Sky};
+use super::airspace::{sky::Sky, volume::FlyVolume};
 use super::intent::Intent;
 use super::step::{Step, Trip};
 use super::surroundings::Surroundings;

@@ -1,6 +1,7 @@
 //! From an intent to a step.
 
 mod air;
+mod airspace;
 mod drive;
 mod flocking;
 mod ground;
@@ -11,8 +12,9 @@ mod navigation;
 mod step;
 mod surroundings;
 
-pub(crate) use air::{Flier, Sky};
-pub use air::{FlyVolume, VolumeShape};
+pub(crate) use air::Flier;
+pub(crate) use airspace::sky::Sky;
+pub use airspace::volume::{FlyVolume, VolumeShape};
 pub use drive::{Drive, Locomotion, Moved, Pathing};
 pub(crate) use ground::{
     CLOSING_IN_DISTANCE, Fall, Jump, arrival, arrival_distance, is_closing_in, is_stranded,

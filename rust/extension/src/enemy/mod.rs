@@ -7,6 +7,7 @@ pub mod combat;
 pub mod commands;
 mod debug;
 mod events;
+pub mod founders;
 pub mod life;
 pub mod movement;
 pub mod network;

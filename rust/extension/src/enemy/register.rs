@@ -1,8 +1,8 @@
 //! Joining and leaving a world, and giving the body the children that it lacks.
 
 use super::combat::{health, targets};
+use super::founders;
 use super::network::placed;
-use super::saving::founders;
 use super::view::{Navigator, NodeView, Pending, Rig};
 use crate::support::convert::{actor_id, lookup};
 use crate::support::{report, scene};

@@ -6,7 +6,7 @@ use super::promotion::Promoter;
 use super::renderer::Renderer;
 use super::syncing::Syncer;
 use super::view::HordeView;
-use crate::enemy::combat::{IncomingHit, attacks};
+use crate::enemy::combat::{self, IncomingHit};
 
 use crate::space::Spatial;
 use crate::support::convert::seed_or_fresh;
@@ -122,7 +122,7 @@ impl HordeParts {
     pub fn knock_back(&self, enemy: EnemyId, push: Vec3) -> bool {
         match self.promoter.brain_of(enemy) {
             Some(brain) => {
-                attacks::knock_back(brain, push);
+                combat::knock_back(brain, push);
                 true
             }
             None => self.view.horde.with(|horde| !horde.is_remote && horde.knock_back(enemy, push)),

@@ -1,7 +1,7 @@
 //! The methods of `EnemyFSM` for hunting, fighting and orders.
 
 use super::enemy_fsm::EnemyFSM;
-use crate::enemy::combat::attacks;
+use crate::enemy::combat;
 use crate::enemy::movement::jumps;
 use crate::enemy::{commands, queries};
 use crate::space;
@@ -101,7 +101,7 @@ impl EnemyFSM {
             "a push of at most 100 m",
         ) {
             let view = this.bind().view.clone();
-            attacks::knock_back(view, to_core(push));
+            combat::knock_back(view, to_core(push));
         }
     }
 

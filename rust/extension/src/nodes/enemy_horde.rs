@@ -1,7 +1,6 @@
 //! `EnemyHorde`: its properties and its signals. The work is done in `crate::horde`.
 
 use super::checks;
-use super::enemy_spawner::EnemySpawner;
 use crate::horde::{HordeParts, HordeSettings};
 use crate::resources::values::{Amount, Count, Distance, Kind, Mask, Share};
 use crate::resources::{EnemyProfile, Table};
@@ -60,10 +59,10 @@ pub struct EnemyHorde {
     #[export]
     #[var(get, set)]
     patrol_route: PhantomVar<Option<Gd<Node3D>>>,
-    /// Makes the helpers of an `AIAttack` that has a `summon_count`.
+    /// The `EnemySpawner` that makes the helpers of an `AIAttack` that has a `summon_count`.
     #[export]
-    #[var(get, set)]
-    summon_spawner: PhantomVar<Option<Gd<EnemySpawner>>>,
+    #[var(get, set, hint = NODE_TYPE, hint_string = "EnemySpawner")]
+    summon_spawner: PhantomVar<Option<Gd<Node3D>>>,
     /// The radius of each body, in metres, for spacing and for hits.
     #[export(range = (0.05, 3.0, 0.01, or_greater, suffix = "m"))]
     #[var(set)]
@@ -303,12 +302,17 @@ impl EnemyHorde {
     }
 
     #[func]
-    fn get_summon_spawner(&self) -> Option<Gd<EnemySpawner>> {
+    fn get_summon_spawner(&self) -> Option<Gd<Node3D>> {
         lookup(self.summon_spawner_id)
     }
 
     #[func]
-    fn set_summon_spawner(&mut self, spawner: Option<Gd<EnemySpawner>>) {
+    fn set_summon_spawner(&mut self, spawner: Option<Gd<Node3D>>) {
+        if let Some(other) = spawner.as_ref().filter(|node| !node.is_class("EnemySpawner")) {
+            let refusal = Err::<(), _>("an EnemySpawner".into());
+            report::checked(self.base().instance_id(), "summon_spawner", &other.get_name(), refusal);
+            return;
+        }
         self.summon_spawner_id = spawner.map(|spawner| spawner.instance_id());
         self.pass_on();
     }

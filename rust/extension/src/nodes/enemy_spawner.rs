@@ -2,7 +2,6 @@
 
 use super::checks;
 use super::enemy_horde::EnemyHorde;
-use super::spawner_topic::SpawnerTopic;
 use crate::network;
 use crate::resources::list::Rows;
 use crate::resources::values::{Amount, Count, Distance, Kind, Mask, Plain, UpTo};
@@ -161,7 +160,10 @@ impl INode3D for EnemySpawner {
                 spawner::watch_arrivals(self.to_gd().upcast());
                 let id = self.base().instance_id();
                 if what == ENTER_TREE {
-                    network::offer(id, Rc::new(SpawnerTopic(id)))
+                    network::offer(
+                        id,
+                        Rc::new(spawner::SpawnerTopic { node: id, controller_of: Self::controller_of }),
+                    )
                 } else {
                     network::withdraw(id)
                 }

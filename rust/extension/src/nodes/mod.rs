@@ -25,7 +25,6 @@ mod position_query;
 mod server;
 mod siblings;
 mod sounds;
-mod spawner_topic;
 mod state;
 mod unbound;
 mod volume_box;

@@ -3,7 +3,7 @@
 use super::horde_slot::Fillable;
 use super::host::{Host, SpawnerEvent};
 use super::instance::Fit;
-use super::mirror::Mirror;
+use super::mirror::{Mirror, Progress};
 use super::placer::{Placer, Wanted};
 use super::population::Population;
 use super::settings::SpawnerSettings;
@@ -146,6 +146,16 @@ impl SpawnController {
         }
     }
 
+    /// That of the authority, on a peer that has been told of it.
+    pub fn shown_progress(&self) -> Option<Progress> {
+        self.mirror.borrow().progress
+    }
+
+    /// This runs scripts.
+    pub(super) fn forget_mirror(&self, host: &dyn Host) {
+        self.mirror.take().markers.into_values().for_each(|marker| self.telegraphs.hide(host, marker));
+    }
+
     /// What it spawned before this peer joined a game would stand in for the authority's enemies.
     fn follow_authority(&self, host: &dyn Host) {
         let Some(is_authority) = host.node_in_tree().and_then(|spawner| scene::is_authority(&spawner)) else {
@@ -153,7 +163,7 @@ impl SpawnController {
         };
         let was_puppet = self.is_puppet.replace(!is_authority);
         if is_authority && was_puppet {
-            super::mirror::forget(self, host);
+            self.forget_mirror(host);
         } else if !is_authority && !was_puppet {
             self.scheduler_mut().queue.call_off();
             let roots = self.population.roots().into_iter();

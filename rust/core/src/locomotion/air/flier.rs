@@ -2,10 +2,10 @@
 
 use super::flight::Flight;
 use super::navigator::Navigator;
-use super::octree::Octree;
-use super::sky::Sky;
 use crate::base::body::Body;
 use crate::base::math::{Bounds, at_height, flat};
+use crate::locomotion::airspace::octree::Octree;
+use crate::locomotion::airspace::sky::Sky;
 use crate::locomotion::drive::{Drive, Locomotion, Moved, Pathing};
 use crate::locomotion::flocking::{as_occupant, separation};
 use crate::locomotion::intent::{Gait, Go, Goal};

@@ -1,9 +1,9 @@
 //! What a flier is given for one step, and what that means in the air.
 
-use super::volume::FlyVolume;
 use crate::base::body::Body;
 use crate::base::math::{at_height, flat};
 use crate::config::Motion;
+use crate::locomotion::airspace::volume::FlyVolume;
 use crate::locomotion::intent::{Goal, Intent};
 use crate::world::rays::Rays;
 use glam::{Vec2, Vec3};

@@ -1,9 +1,9 @@
 //! Keeps a flier's way to its goal up to date: straight, along a route that another has found, or by a search.
 
 use super::flight::Flight;
-use super::octree::{Octree, PLANNING_AGE};
 use super::search::Search;
-use super::sky::{Airspace, Route, SearchSlots};
+use crate::locomotion::airspace::octree::{Octree, PLANNING_AGE};
+use crate::locomotion::airspace::sky::{Airspace, Route, SearchSlots};
 use crate::locomotion::intent::Goal;
 use crate::locomotion::step::Progress;
 use crate::world::rays::Rays;

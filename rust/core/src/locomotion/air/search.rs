@@ -1,7 +1,7 @@
 //! A* through the octree, which splits a cell only when the search gets to it. It can pause between ticks.
 
-use super::octree::{Cell, Octree, PLANNING_AGE, Space};
 use crate::base::math::{Bounds, Cheapest};
+use crate::locomotion::airspace::octree::{Cell, Octree, PLANNING_AGE, Space};
 use crate::world::rays::Rays;
 use glam::{IVec3, Vec3};
 use rustc_hash::FxHashSet;

@@ -2,15 +2,13 @@
 
 use super::damage::DamageRoute;
 use super::damage_method::has_damage_method;
-use super::health;
 use super::landing::{Dealer, land};
-use crate::enemy::scripting;
 use crate::enemy::view::{BrainSignal, Counters, Hitboxes, NodeView};
 use crate::resources::{Profile, ProfileSource};
 use crate::runtime::{HitDealer, Maker};
 use crate::space::{Spatial, World, actor_node};
 use crate::support::convert::actor_id;
-use crate::support::vitals::{HealthOwner, Vitals};
+use crate::support::vitals::Vitals;
 use crate::{runtime, space};
 
 use enemy_ai_core::agent::Agent;
@@ -19,14 +17,9 @@ use enemy_ai_core::base::ids::HordeId;
 use enemy_ai_core::config::AttackType;
 use enemy_ai_core::rules::attack::Projectile;
 use enemy_ai_core::rules::damage::Hit;
-use enemy_ai_core::rules::transitions::StateId;
-use glam::Vec3;
 use godot::prelude::*;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
-
-/// In metres.
-const LONGEST_THROW: f32 = 100.0;
 
 /// It can outlive the enemy that it stands for.
 struct Striker {
@@ -103,30 +96,6 @@ pub fn dealer_for_nobody(source: ProfileSource, world: World) -> (Box<dyn HitDea
         }),
         profile,
     )
-}
-
-/// Like damage, it is ignored on other peers.
-pub fn knock_back(view: Rc<NodeView>, push: Vec3) {
-    if !view.check_remote() {
-        if !view.agent.is_attached() {
-            scripting::read(&view);
-        }
-        if view.state() == StateId::Dead {
-            let scale = view.profile().config.reaction.knockback_scale;
-            let push = (push * scale).clamp_length_max(LONGEST_THROW);
-            if view.agent.is_attached() {
-                view.with_rig(|rig| rig.mover.throw(push));
-            } else if let Some(body) = view.body().filter(|body| body.is_in_tree()) {
-                // It has come in this frame, so its rig is missing, or holds a body that it has left.
-                body.space().mover(&body).throw(push);
-            }
-            health::known(&view)
-                .into_iter()
-                .for_each(|vitals| vitals.last_hit(|last| last.corpse_push += push));
-        }
-        view.with_current_agent(|agent| agent.knock_back(push));
-        HealthOwner::announce(view);
-    }
 }
 
 /// Its body has moved since the snapshot, and a handler may have edited its profile.

@@ -1,8 +1,8 @@
 //! Lands a hit, whether a node or a member of a horde has dealt it or takes it. This reaches scripts.
 
-use super::attacks::knock_back;
 use super::damage::{DamageRoute, deal_damage};
 use super::damage_method::has_damage_method;
+use super::knockback::knock_back;
 use crate::enemy::view::NodeView;
 use crate::runtime;
 use crate::space::{Spatial, World, actor_node};

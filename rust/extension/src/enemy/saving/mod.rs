@@ -1,6 +1,5 @@
 //! Saving and loading one brain with its body.
 
-pub mod founders;
 mod load;
 mod save;
 pub mod spare;

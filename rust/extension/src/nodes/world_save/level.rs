@@ -1,7 +1,7 @@
 //! Tells whether a save is of this level.
 
 use super::savers::nodes_under;
-use crate::enemy::saving::founders;
+use crate::enemy::founders;
 use crate::support::paths;
 use crate::support::save::LoadError;
 use godot::classes::ResourceLoader;

@@ -16,7 +16,7 @@ const SEARCH_BUDGET: [u32; 2] = [600, 180];
 const MOST_ROUTES: usize = 24;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Route {
+pub(crate) struct Route {
     pub points: Arc<[Vec3]>,
     /// What it was planned for, and whether it gets there.
     pub goal: Vec3,
@@ -24,7 +24,7 @@ pub(super) struct Route {
     pub made_at: f32,
 }
 
-pub(super) struct Airspace {
+pub(crate) struct Airspace {
     pub tree: Octree,
     pub routes: Vec<Route>,
 }
@@ -38,7 +38,7 @@ impl Airspace {
 
 /// The searches that ran in the last tick, and those that have run in this one.
 #[derive(Default)]
-pub(super) struct SearchSlots {
+pub(crate) struct SearchSlots {
     last: u32,
     now: u32,
 }
@@ -79,7 +79,7 @@ impl Sky {
         });
     }
 
-    pub(super) fn space(
+    pub(crate) fn space(
         &mut self,
         radius: f32,
         mask: u32,

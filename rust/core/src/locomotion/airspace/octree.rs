@@ -8,21 +8,21 @@ use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// The largest cells are 2 to this power of the smallest across. The smallest are one radius across.
-pub(super) const TOP_LEVEL: u8 = 6;
+pub(crate) const TOP_LEVEL: u8 = 6;
 /// With this many radii of room at two neighbouring centres, there is one radius all the way between them.
 const CLEARANCE: f32 = 1.13;
 /// In seconds: a search trusts an answer for this long, and a top cell that nobody has used for this long goes.
-pub(super) const PLANNING_AGE: f32 = 5.0;
+pub(crate) const PLANNING_AGE: f32 = 5.0;
 const UNUSED_TIME: f32 = 20.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Cell {
+pub(crate) struct Cell {
     pub level: u8,
     pub index: IVec3,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Space {
+pub(crate) enum Space {
     /// It, or the larger cell that it lies in. Of a smallest cell, only the centre is known to be free.
     Free(Cell),
     Mixed,
@@ -39,7 +39,7 @@ struct Node {
 
 const UNKNOWN: Node = Node { asked_at: f32::MIN, is_free: false, children: 0 };
 
-pub(super) struct Octree {
+pub(crate) struct Octree {
     pub radius: f32,
     pub mask: u32,
     pub volume: Option<Arc<FlyVolume>>,

@@ -43,7 +43,7 @@ impl FlyVolume {
     }
 
     /// Whether one of its shapes holds all of the box.
-    pub(super) fn holds(&self, bounds: &Bounds) -> bool {
+    pub(crate) fn holds(&self, bounds: &Bounds) -> bool {
         let corner = |bits: u8| {
             Vec3::select(BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0), bounds.max, bounds.min)
         };
@@ -51,7 +51,7 @@ impl FlyVolume {
     }
 
     /// The nearest point that is `margin` inside it.
-    pub(super) fn nearest(&self, point: Vec3, margin: f32) -> Vec3 {
+    pub(crate) fn nearest(&self, point: Vec3, margin: f32) -> Vec3 {
         let points = self.0.iter().map(|part| nearest_in(part, point, margin));
         points.min_by(|a, b| a.distance(point).total_cmp(&b.distance(point))).unwrap_or(point)
     }
