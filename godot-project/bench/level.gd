@@ -51,12 +51,26 @@ func bake() -> NavigationMesh:
 ## Waits until the server answers for this level, and not for the one before it.
 func until_synced() -> void:
 	var map := get_navigation_map()
-	NavigationServer3D.map_set_use_async_iterations(map, false)
 	NavigationServer3D.region_set_use_async_iterations(get_rid(), false)
+	await stop_building_on_threads(map)
 	for tick in 10:
 		await get_tree().physics_frame
 	while not _is_own(NavigationServer3D.map_get_closest_point_owner(map, Vector3.ZERO)):
 		await get_tree().physics_frame
+
+
+## A map that is switched while a thread builds it never changes again. So this waits for the
+## tick in which a build ends.
+static func stop_building_on_threads(map: RID) -> void:
+	if not NavigationServer3D.map_get_use_async_iterations(map):
+		return
+	var iteration := NavigationServer3D.map_get_iteration_id(map)
+	var change := NavigationServer3D.link_create()
+	NavigationServer3D.link_set_map(change, map)
+	while NavigationServer3D.map_get_iteration_id(map) == iteration:
+		await (Engine.get_main_loop() as SceneTree).physics_frame
+	NavigationServer3D.map_set_use_async_iterations(map, false)
+	NavigationServer3D.free_rid(change)
 
 
 func _is_own(region: RID) -> bool:

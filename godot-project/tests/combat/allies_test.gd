@@ -45,7 +45,7 @@ func test_it_leaves_a_fight_for_its_leader_catches_up_and_outlives_it():
 	level(120)
 	var leader = player(Vector3.ZERO)
 	player(Vector3(0, 0, -6), "enemy")
-	var brain = companion(leader, Vector3(2, 0, 0))
+	var brain = companion(leader, Vector3(2, 0, 0), {stance = EnemyProfile.STANCE_AGGRESSIVE})
 	await until_state(brain, &"attack", 3)
 	leader.position.z = 20
 	await until_state(brain, &"follow", 1)

@@ -10,7 +10,7 @@ const MOST_SHRUNK = 5
 
 func test_no_trick_breaks_an_enemy():
 	var map = get_world_3d().navigation_map
-	NavigationServer3D.map_set_use_async_iterations(map, false)
+	await preload("res://bench/level.gd").stop_building_on_threads(map)
 	var chosen = OS.get_environment("PLAYTEST_SEEDS").split("-", false)
 	var seeds = range(2000 if is_full_run() else Plan.presets().size() * 3)
 	seeds = range(int(chosen[0]), int(chosen[-1]) + 1) if chosen else seeds

@@ -6,13 +6,13 @@ use super::order::{ActiveOrder, Order, OrderStatus};
 use super::tactical::{Posture, Tactical};
 use crate::base::body::Body;
 use crate::base::ids::ActorId;
-use crate::base::math::{Carried, flat};
+use crate::base::math::{Carried, flat, flat_distance};
 use crate::base::random::Random;
 use crate::brain::context::TickContext;
 use crate::brain::events::{Callout, Event};
 use crate::brain::line_of_fire::{endangers_ally, rocket_endangers_ally};
 use crate::config::Config;
-use crate::locomotion::{Go, Intent};
+use crate::locomotion::{Go, Intent, Progress};
 use crate::rules::attack::{Arsenal, AttackGeometry, LEAN, Swing, TokenClaim};
 use crate::rules::damage::Shove;
 use crate::rules::leash::{Home, Post};
@@ -25,6 +25,21 @@ use std::collections::VecDeque;
 
 /// It stands at the end of its floor from this near, in metres.
 const EDGE_DISTANCE: f32 = 0.35;
+/// A target that is further than this from the floor, or above it, stands on something. In metres.
+const STANDING_SLACK: f32 = 0.3;
+
+/// Whether its floor ends before the target, and walking on would not bring it nearer.
+fn must_lean(actor: &Actor, context: &TickContext) -> bool {
+    let (feet, access) = (actor.feet(), context.access.with_doors_shut());
+    let step = flat(actor.origin - context.body.origin).clamp_length_max(EDGE_DISTANCE);
+    let is_on_its_way =
+        matches!(context.trip.progress, Progress::Moving | Progress::Queueing | Progress::Stuck);
+    let shares_its_floor = || {
+        (feet.y - context.body.feet().y).abs() < STANDING_SLACK
+            && flat_distance(context.nav.locate(feet, access).at, feet) < STANDING_SLACK
+    };
+    !(context.nav.has_floor_along(context.spot, step, access) || is_on_its_way && shares_its_floor())
+}
 
 /// What every tick reads comes first, since a crowd is limited by the memory that it touches.
 #[repr(C)]
@@ -170,13 +185,8 @@ impl Blackboard {
                 context,
             );
         }
-        let offset = flat(actor.origin - body.origin);
-        if offset.length() < combat.melee_range() + LEAN
-            && !context.nav.has_floor_along(
-                context.spot,
-                offset.clamp_length_max(EDGE_DISTANCE),
-                context.access.with_doors_shut(),
-            )
+        if flat(actor.origin - body.origin).length() < combat.melee_range() + LEAN
+            && must_lean(actor, context)
         {
             geometry.lean(actor, body);
         }
