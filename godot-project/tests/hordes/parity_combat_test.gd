@@ -122,6 +122,7 @@ func test_a_node_dodges_a_member_and_turns_on_it():
 	var play = func():
 		level()
 		var victim = sentry(Vector3(0, 0, -5), {faction = &"a", dodge_chance = 1.0}.merged(CALM))
+		victim.get_parent().rotate_y(PI)
 		var dodges = record(victim.callout)
 		var other = sentry(Vector3(20, 0, -5), {faction = &"a", chase_on_sight = false})
 		several([Vector3.ZERO, Vector3(20, 0, 0)], {hostile_factions = ["a"], max_health = 1000})

@@ -137,6 +137,7 @@ const NODE_ONLY = {
 }
 
 var _stories = {}
+var _has_differed = false
 
 
 func settings_of(type):
@@ -195,11 +196,13 @@ func shows(setting, row, as_profile):
 	if key not in _stories:
 		_stories[key] = await story(as_profile.call(base).merged(PLAIN), scene)
 	var changed = as_profile.call({setting: row[0]}.merged(base)).merged(PLAIN)
-	check(await story(changed, scene) != _stories[key], setting + " changes nothing")
+	check(await story(changed, scene, _stories[key]) != _stories[key], setting + " changes nothing")
 
 
-## A hash of all that shows of a short life: a stroll, a noise, a fight, a chase and a death.
-func story(settings, scene):
+## Hashes of all that shows of a short life: a stroll, a noise, a fight, a chase and a death.
+## It is cut short once it differs from the usual story.
+func story(settings, scene, usual = []):
+	_has_differed = false
 	var walls = [wall(-13.25, -9, 23.5, 0.5), wall(13.25, -9, 23.5, 0.5)]
 	var ground = add(Build.region(BANKS[scene])) if scene in BANKS else level(50, walls)
 	var leaf = Build.block(wall(0, -9, DOORWAY.x, DOORWAY.z))
@@ -217,39 +220,46 @@ func story(settings, scene):
 	var note = func():
 		hero.position.x += 0.01
 		var marked = get_tree().get_node_count_in_group("marked")
-		told.append([ids.map(node.get_enemy_position), ids.map(node.get_enemy_state), marked])
-		told.append([ids.map(node.get_enemy_health), hero.story.size(), other.story.size()])
-		told.append(drawn(node).map(func(floats): return floats[16]) if scene == "model" else [])
+		var seen = [ids.map(node.get_enemy_position), ids.map(node.get_enemy_state), marked]
+		seen += [ids.map(node.get_enemy_health), hero.story.size(), other.story.size()]
+		seen += drawn(node).map(func(floats): return floats[16]) if scene == "model" else []
+		_has_differed = _has_differed or not usual.is_empty() and usual[told.size()] != hash(seen)
+		told.append(hash(seen))
 	await live(node, ids[0], [hero, other], note)
-	told.append([hero.story, other.story, requests.size(), parts[1].health])
+	told.append(hash([hero.story, other.story, requests.size(), parts[1].health]))
 	told.append(node.summon_spawner.get_alive_count())
 	await clear()
-	return hash(told)
+	return told
+
+
+func go_on(seconds, note):
+	if not _has_differed:
+		await wait(seconds, note)
 
 
 func live(node, id, foes, note):
 	var beside = func(offset): return node.get_enemy_position(id) * Vector3(1, 0, 1) + offset
-	await wait(4, note)
+	await go_on(4, note)
 	AIServer.make_noise(Vector3(0, 0, -10), 40, null)
-	await wait(0.5, note)
+	await go_on(0.5, note)
 	AIServer.make_noise(beside.call(Vector3(1, 0, 1)), 2, null)
-	await wait(3, note)
+	await go_on(3, note)
 	foes[0].position = beside.call(Vector3(0, 0, 6))
-	await wait(0.5, note)
+	await go_on(0.5, note)
 	foes[0].position.y = 100
-	await wait(0.5, note)
+	await go_on(0.5, note)
 	foes[0].position.y = 0
 	foes[1].position = beside.call(Vector3(7, 0, 2))
-	await wait(3, note)
+	await go_on(3, note)
 	for blow in [[20, 0], [7, 1], [6, 0], [30, 1]]:
 		node.damage_enemy(id, blow[0], foes[blow[1]])
-		await wait(0.7, note)
+		await go_on(0.7, note)
 	node.push_enemy(id, Vector3.RIGHT)
 	foes[0].position = Vector3(0, 0, -22)
 	foes[1].position = Vector3(4, 0, -22)
-	await wait(9, note)
+	await go_on(9, note)
 	node.damage_enemy(id, 1000, null)
-	await wait(1.2, note)
+	await go_on(1.2, note)
 
 
 func victim(group, layer):

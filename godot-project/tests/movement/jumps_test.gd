@@ -17,8 +17,8 @@ func jumper(settings = JUMPS, at = NEAR):
 
 
 ## Whether it gets to a player on the far side. No part of its body may enter a solid on the way.
-func crosses(subject, rise = 0.0, seconds = 6):
-	player(Vector3(0, rise, -8))
+func crosses(subject, rise = 0.0, seconds = 6, x = 0.0):
+	player(Vector3(x, rise, -8))
 	var query = PhysicsShapeQueryParameters3D.new()
 	query.shape = Build.with(CapsuleShape3D.new(), {radius = 0.28, height = 1.5})
 	var is_level = func(hit): return hit.collider is StaticBody3D
@@ -214,7 +214,7 @@ func test_it_goes_round_when_something_stands_where_it_would_land():
 		player(Vector3.DOWN * 900)
 		await wait(1)
 		add(Build.block(AABB(Vector3(-6, 1, -1), Vector3(9, 3, 1))))
-		check(await crosses(subject, 1, 20), "it takes the ramp as " + form)
+		check(await crosses(subject, 1, 20, 4.5), "it takes the ramp as " + form)
 	await in_every_form(play)
 
 

@@ -197,7 +197,19 @@ func test_a_version_1_save_still_opens():
 	equal([brain.get_current_target(), prey.get_state()], [target, &"flee"], "target and animal")
 	equal([source.get_alive_count(), source.get_upcoming_count()], [2, 8], "the spawner's counts")
 	for pair in [[brain, saves.enemy], [prey, saves.animal], [source, saves.spawner]]:
-		equal(through_json(pair[0].save_state()), pair[1], "what it saves again")
+		equal(part_like(through_json(pair[0].save_state()), pair[1]), pair[1], "what it saves again")
+
+
+## Without the keys that were added to the format later.
+func part_like(saved, older):
+	if saved is Array and older is Array and saved.size() == older.size():
+		return range(saved.size()).map(func(index): return part_like(saved[index], older[index]))
+	if not (saved is Dictionary and older is Dictionary):
+		return saved
+	var part = {}
+	for key in older.keys().filter(func(key): return key in saved):
+		part[key] = part_like(saved[key], older[key])
+	return part
 
 
 func test_the_example_saves_to_a_file():

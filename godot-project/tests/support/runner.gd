@@ -1,8 +1,8 @@
 @tool
 extends Node
 ## Runs every test_ method of every *_test.gd whose "file.method" contains the filter,
-## or one of several that commas separate. As an autoload of the editor, it runs those in the
-## editor folder, and otherwise all the others.
+## or one of several that commas separate. One with a "-" before it leaves tests out. As an
+## autoload of the editor, it runs those in the editor folder, and otherwise all the others.
 
 const Messages = preload("res://tests/support/messages.gd")
 const EDITOR_TESTS = "res://tests/editor"
@@ -28,7 +28,8 @@ func _ready():
 		for method in script.get_script_method_list():
 			var title = "%s.%s" % [file.trim_suffix("_test.gd"), method.name.trim_prefix("test_")]
 			var is_wanted = filters.any(func(filter): return filter.is_empty() or filter in title)
-			if method.name.begins_with("test_") and is_wanted:
+			var is_left_out = filters.any(func(filter): return filter and ("-" + title).begins_with(filter))
+			if method.name.begins_with("test_") and is_wanted and not is_left_out:
 				await _run(script, method.name, title, messages)
 	OS.remove_logger(messages)
 	print("finished")

@@ -17,6 +17,6 @@ pub use finding::{actor_behind, actor_node, find, follow_path, instantiate, of, 
 pub use held::{DebugLines, Layout, SceneRoot, Tracker};
 pub use interface::{Space, Spatial, World};
 pub use map_copy::MapCopy;
-pub use mover::Mover;
+pub use mover::{BodyMomentum, Mover};
 pub use navigation_agent::NavigationAgent;
 pub use rays::Rays;

@@ -4,7 +4,21 @@ use super::rays::Rays;
 use enemy_ai_core::base::body::Shape;
 use enemy_ai_core::config::{CorpseRemoval, MovementMode};
 use enemy_ai_core::locomotion::Step;
-use glam::Vec3;
+use glam::{Mat3, Vec3};
+use serde::{Deserialize, Serialize};
+
+/// What a body needs to go on after a load exactly as it would have. In a fight, rounding adds up.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct BodyMomentum {
+    /// What physics holds for it. A plain node has none.
+    pub velocity: Vec3,
+    /// The two have drifted apart by rounding, and a yaw would give neither back.
+    pub basis: Mat3,
+    pub facing: f32,
+    pub is_on_floor: bool,
+    /// For how long it goes on without looking for its floor.
+    pub trusted_ticks: u8,
+}
 
 pub trait Mover {
     fn shape(&self) -> Shape;
@@ -12,10 +26,10 @@ pub trait Mover {
     /// How fast it has really been going, in metres a second.
     fn ground_speed(&self) -> f32;
 
-    /// What physics holds for it. A plain node has none.
-    fn velocity(&self) -> Vec3;
+    fn momentum(&self) -> BodyMomentum;
 
-    fn set_velocity(&mut self, velocity: Vec3);
+    /// For a body that has just been put where it was saved.
+    fn resume(&mut self, momentum: BodyMomentum);
 
     /// The layers that it can stand on.
     fn ground_mask(&self) -> u32;

@@ -21,9 +21,49 @@ use tally::{Tally, rust_tests};
 /// What runs once more with physics on a thread of its own.
 const THREADED_TESTS: [&str; 6] = ["conditions.", "noticing.", "traps.", "spawner.", "ranged.", "saving."];
 
+/// Long tests that hardly depend on the physics engine run on one of them. The two lists take about as long.
+const ONLY_ON_JOLT: [&str; 6] =
+    ["playtest.", "endurance.", "planned_flee.", "network_motion.", "bad_connection.", "flying.memory"];
+const ONLY_ON_GODOT_PHYSICS: [&str; 4] = ["settings.", "monkey.", "stalls.", "enemy_horde.stale_ids"];
+
 /// Runs the checks whose names contain `filter`.
 pub fn run(filter: &str) -> Result<()> {
     let mut tally = Tally::default();
+    // Much of the release build runs on one core, so it shares the machine with the checks that need no engine.
+    let zip = std::thread::scope(|scope| {
+        let build = || crate::package::build(Libraries::ThisSystem);
+        let build = "package".contains(filter).then(|| scope.spawn(build));
+        lints_and_rust_tests(filter, &mut tally);
+        build.map(|build| build.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    });
+    match engine::find_or_fetch() {
+        Ok(godot) => {
+            println!("== Engine tests");
+            let outcome = engine_tests(&godot, filter, &mut tally);
+            outcome.unwrap_or_else(|error| tally.record("engine tests", Err(error)));
+            if "reference".contains(filter) {
+                tally.record("reference", manual::check_reference(&godot));
+            }
+            if let Some(zip) = zip {
+                println!("== package");
+                zip.and_then(|zip| package::run(&godot, &zip, &mut tally))
+                    .unwrap_or_else(|error| tally.record("package", Err(error)));
+            }
+        }
+        Err(error) => tally.record("engine", Err(error)),
+    }
+    tally.conclude(filter)
+}
+
+/// Runs the `package` checks on a zip that was built before, perhaps on another system.
+pub fn zip(zip: &Path) -> Result<()> {
+    ensure!(zip.is_file(), "there is no file {}", zip.display());
+    let mut tally = Tally::default();
+    package::run(&engine::find_or_fetch()?, zip, &mut tally)?;
+    tally.conclude("package")
+}
+
+fn lints_and_rust_tests(filter: &str, tally: &mut Tally) {
     for (name, lint) in lint::ALL.iter().filter(|lint| lint.0.contains(filter)) {
         println!("== {name}");
         tally.record(name, lint());
@@ -41,32 +81,6 @@ pub fn run(filter: &str) -> Result<()> {
         filter,
     ]);
     tally.add("rust", rust_tests(cargo));
-    match engine::find_or_fetch() {
-        Ok(godot) => {
-            println!("== Engine tests");
-            let outcome = engine_tests(&godot, filter, &mut tally);
-            outcome.unwrap_or_else(|error| tally.record("engine tests", Err(error)));
-            if "reference".contains(filter) {
-                tally.record("reference", manual::check_reference(&godot));
-            }
-            if "package".contains(filter) {
-                println!("== package");
-                crate::package::build(Libraries::ThisSystem)
-                    .and_then(|zip| package::run(&godot, &zip, &mut tally))
-                    .unwrap_or_else(|error| tally.record("package", Err(error)));
-            }
-        }
-        Err(error) => tally.record("engine", Err(error)),
-    }
-    tally.conclude(filter)
-}
-
-/// Runs the `package` checks on a zip that was built before, perhaps on another system.
-pub fn zip(zip: &Path) -> Result<()> {
-    ensure!(zip.is_file(), "there is no file {}", zip.display());
-    let mut tally = Tally::default();
-    package::run(&engine::find_or_fetch()?, zip, &mut tally)?;
-    tally.conclude("package")
 }
 
 fn engine_tests(godot: &Path, filter: &str, tally: &mut Tally) -> Result<()> {
@@ -74,7 +88,9 @@ fn engine_tests(godot: &Path, filter: &str, tally: &mut Tally) -> Result<()> {
     let threaded =
         THREADED_TESTS.iter().filter(|file| file.contains(filter)).copied().collect::<Vec<_>>().join(",");
     let mut runs = Vec::new();
-    for (physics, filter) in [(JOLT, filter), (GODOT_PHYSICS, filter), (THREADED, &threaded)] {
+    let without = |tests: &[&str]| format!("{filter},-{}", tests.join(",-"));
+    let (jolt, godot_physics) = (without(&ONLY_ON_GODOT_PHYSICS), without(&ONLY_ON_JOLT));
+    for (physics, filter) in [(JOLT, &jolt), (GODOT_PHYSICS, &godot_physics), (THREADED, &threaded)] {
         if physics != THREADED || !filter.is_empty() {
             let project = Project::scratch(physics.0, &[""])?;
             runs.push((physics.0.into(), test_command(&project, godot, physics, filter)?));

@@ -78,16 +78,18 @@ pub fn rust_tests(command: Command) -> Result<Tally> {
 
 pub fn run_in_engine(name: &str, command: Command) -> Result<Tally> {
     let (mut tally, mut log, mut finished) = (Tally::default(), EngineLog::default(), false);
-    let succeeded = process::stream(command, PATIENCE, |line| {
+    let ending = process::stream(command, PATIENCE, |line| {
         if log.read(line) {
             println!("[{name}] {line}");
         }
         tally.passed += usize::from(line.starts_with("ok "));
         tally.failures.extend(line.strip_prefix("not ok ").map(String::from));
         finished |= line == "finished";
-    })?;
-    if !(finished && succeeded) {
-        tally.failures.push("Godot crashed, or quit before the last test".into());
+    });
+    match ending {
+        Ok(true) if finished => {}
+        Ok(_) => tally.failures.push("Godot crashed, or quit before the last test".into()),
+        Err(error) => tally.failures.push(format!("after {} tests, {error:#}", tally.passed)),
     }
     tally.failures.extend(log.verdict().err().map(|error| error.to_string()));
     Ok(tally)

@@ -54,7 +54,7 @@ pub(crate) fn update(blackboard: &mut Blackboard, context: &TickContext) -> Deci
     let is_near = actor.is_near(body, combat.longest_range().max(combat.melee_range() + LEAN), 0.0);
     let turn = ring::ask_for_token(&target, actor, blackboard, context);
     blackboard.footwork.is_waiting = matches!(turn, Turn::Waiting(_));
-    if combat.max_attackers > 0 && !is_near {
+    if combat.max_attackers > 0 && !actor.is_near(body, combat.longest_range(), 0.0) {
         ring::watch_approach(turn, speed, blackboard, context);
     }
     if let Turn::Waiting(ahead) = turn {

@@ -6,7 +6,7 @@ use crate::base::math::flat;
 use crate::brain::blackboard::{Blackboard, Positioning};
 use crate::brain::context::TickContext;
 use crate::locomotion::{Intent, Progress};
-use crate::rules::attack::Turn;
+use crate::rules::attack::{LEAN, Turn};
 use crate::rules::targeting::TargetMemory;
 use crate::world::actors::Actor;
 use glam::Vec2;
@@ -79,7 +79,9 @@ pub(crate) fn ask_for_token(
     let reach = blackboard.arsenal.ranges(combat).map_or(0.0, |ranges| ranges.1);
     let walk_in = (distance - reach).max(0.0) / context.config.motion.run_speed.max(LEAST_ASSUMED_SPEED);
     let patience = TOKEN_PATIENCE + combat.cooldown + WALK_IN_RATIO * walk_in;
-    let is_in_reach = actor.is_near(context.body, reach, 0.0);
+    let is_in_reach = actor.is_near(context.body, reach, 0.0)
+        || actor.is_near(context.body, reach + LEAN, 0.0)
+            && blackboard.geometry(target, actor, context).leans();
     blackboard.token.ask(
         (context.body.id, target.id),
         combat.max_attackers,

@@ -15,7 +15,6 @@ use enemy_ai_core::brain::Event;
 use enemy_ai_core::config::Role;
 use enemy_ai_core::rules::damage::Health;
 use enemy_ai_core::rules::transitions::StateId;
-use glam::Vec3;
 use godot::global::Error;
 use godot::prelude::*;
 use std::cell::RefCell;
@@ -124,9 +123,11 @@ fn put_back(view: &NodeView, saved: &SavedAgent) -> Option<()> {
     let (body, momentum) = (view.body()?, momentum_of(saved));
     let origin = momentum.as_ref().map_or(saved.position, |momentum| momentum.origin);
     body.put(origin, saved.yaw, true);
+    if let Some(momentum) = momentum {
+        view.with_rig(|rig| rig.mover.resume(momentum.body));
+    }
     view.optional_state().loaded_pose = Some([(origin, saved.yaw), (body.position()?, body.yaw())]);
-    let velocity = momentum?.velocity;
-    view.with_rig(|rig| rig.mover.set_velocity(if velocity.is_finite() { velocity } else { Vec3::ZERO }))
+    Some(())
 }
 
 fn load_actors(view: &NodeView, saved: &SavedAgent, last_target: Option<ActorId>) -> FollowedPaths {

@@ -69,7 +69,7 @@ pub fn save(view: &Rc<NodeView>) -> Option<SavedAgent> {
 }
 
 fn momentum(view: &NodeView, origin: Vec3, name_of: &dyn Fn(ActorId) -> Option<String>) -> Option<Momentum> {
-    let (numbering, velocity) = (Numbering::new(name_of), view.with_rig(|rig| rig.mover.velocity())?);
+    let (numbering, body) = (Numbering::new(name_of), view.with_rig(|rig| rig.mover.momentum())?);
     let agent = view.agent.in_simulation(|sim, id| sim.momentum_of(id, &|id| numbering.number(id)))?;
-    Some(Momentum::of(&NodeMomentum { agent, actors: numbering.into_names(), origin, velocity }))
+    Some(Momentum::of(&NodeMomentum { agent, actors: numbering.into_names(), origin, body }))
 }

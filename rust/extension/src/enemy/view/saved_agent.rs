@@ -1,5 +1,6 @@
 //! A brain and its body as plain data.
 
+use crate::space::BodyMomentum;
 use enemy_ai_core::base::ids::ActorId;
 use enemy_ai_core::base::packed::Momentum;
 use enemy_ai_core::brain::SavedBrain;
@@ -45,7 +46,7 @@ pub struct NodeMomentum {
     pub actors: Vec<String>,
     /// In mid-jump, this is not the saved `position`.
     pub origin: Vec3,
-    pub velocity: Vec3,
+    pub body: BodyMomentum,
 }
 
 /// Each path of a save, with where it led.

@@ -22,7 +22,7 @@ const LARGEST_LIFT: f32 = 0.2;
 #[derive(Clone, Copy, Default)]
 pub struct Slider {
     /// Ticks for which the floor that the last full slide found is trusted.
-    trusted_ticks: u8,
+    pub trusted_ticks: u8,
 }
 
 impl Slider {

@@ -12,7 +12,7 @@ use super::teleport::{put, teleport};
 use super::{bank, clamber, rigid};
 use crate::space::d3::hierarchy::collider_of;
 use crate::space::d3::transforms::to_facing;
-use crate::space::mover::Mover;
+use crate::space::mover::{BodyMomentum, Mover};
 use crate::space::rays::Rays;
 use crate::support::convert::{to_core, to_engine};
 use clamber::Clamber;
@@ -20,7 +20,7 @@ use enemy_ai_core::base::body::Shape;
 use enemy_ai_core::base::math::{at_height, flat, yaw_between, yaw_of};
 use enemy_ai_core::config::{CorpseRemoval, MovementMode};
 use enemy_ai_core::locomotion::{Footing, Step};
-use glam::{Vec2, Vec3};
+use glam::{Mat3, Vec2, Vec3};
 use godot::builtin::math::ApproxEq;
 use godot::classes::character_body_3d::MotionMode;
 use godot::classes::physics_server_3d::BodyAxis;
@@ -37,6 +37,8 @@ const SETTLING_SPEED: f32 = 6.0;
 const LONGEST_RIDE: f32 = 1.0;
 /// A turn of the ground is measured over this many metres, so that rounding does not add up to one.
 const TURN_LEVER: f32 = 1000.0;
+/// Two directions that differ by less than this are the same one.
+const ROUNDING: f32 = 1e-3;
 
 enum Kind {
     Character(Gd<CharacterBody3D>),
@@ -203,15 +205,36 @@ impl Mover for Mover3D {
         self.ground_speed
     }
 
-    fn velocity(&self) -> Vec3 {
-        match &self.kind {
+    fn momentum(&self) -> BodyMomentum {
+        let velocity = match &self.kind {
             Kind::Character(body) => to_core(body.get_velocity()),
             Kind::Rigid(body, _) => to_core(body.get_linear_velocity()),
             Kind::Plain => Vec3::ZERO,
+        };
+        BodyMomentum {
+            velocity,
+            basis: Mat3::from_cols_array_2d(&self.transform.basis.rows.map(|row| row.to_array())),
+            facing: self.yaw,
+            is_on_floor: matches!(&self.kind, Kind::Character(body) if body.is_on_floor()),
+            trusted_ticks: self.slider.trusted_ticks,
         }
     }
 
-    fn set_velocity(&mut self, velocity: Vec3) {
+    fn resume(&mut self, BodyMomentum { velocity, basis, facing, is_on_floor, trusted_ticks }: BodyMomentum) {
+        let basis = Basis { rows: basis.to_cols_array_2d().map(Vector3::from_array) };
+        self.transform = self.node.get_global_transform();
+        self.yaw = to_facing(self.transform.basis, self.uses_model_front);
+        let is_same = |row: usize| basis.rows[row].distance_to(self.transform.basis.rows[row]) < ROUNDING;
+        if (0..3).all(is_same) && yaw_between(self.yaw, facing).abs() < ROUNDING {
+            (self.transform.basis, self.yaw) = (basis, facing);
+        }
+        if is_on_floor && let Kind::Character(body) = &mut self.kind {
+            body.apply_floor_snap();
+        }
+        self.node.set_global_transform(self.transform);
+        (self.last_origin, self.ground) = (to_core(self.transform.origin), Ground::UNKNOWN);
+        (self.slider, self.clamber) = (Slider { trusted_ticks }, Clamber::default());
+        let velocity = if velocity.is_finite() { velocity } else { Vec3::ZERO };
         match &mut self.kind {
             Kind::Character(body) => body.set_velocity(to_engine(velocity)),
             Kind::Rigid(body, _) => body.set_linear_velocity(to_engine(velocity)),
