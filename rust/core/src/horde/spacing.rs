@@ -40,14 +40,15 @@ pub(super) fn neighbour(motion: &Motion, horde: HordeId, radius: f32) -> Neighbo
         feet_height: motion.feet.y,
         radius: radius * f32::from(motion.presence == Presence::Living),
         remaining: motion.remaining,
-        key: key(motion.id.0, horde),
+        key: motion.id.0.wrapping_add(first_key(horde)),
     }
 }
 
-/// From a member's id to its key among all hordes, and back.
+/// A member's key among all hordes is its id plus this. It rises with the horde's id, so that ties between two
+/// hordes go the same way when their level is made again.
 #[inline]
-pub(super) fn key(id: u32, horde: HordeId) -> u32 {
-    id ^ horde.0.reverse_bits()
+pub(super) fn first_key(horde: HordeId) -> u32 {
+    horde.0 << 20
 }
 
 /// The velocity nearest to the wanted one that touches nobody in the next `time` seconds, and whether an agent is near.

@@ -10,7 +10,7 @@ use super::packets::follow;
 use super::rows::{Member, Motion, Presence};
 use super::serving::{Server, probe};
 use super::shared_rays::SharedRays;
-use super::spacing::{LOOK_AHEAD, as_neighbour, key, neighbour};
+use super::spacing::{LOOK_AHEAD, as_neighbour, first_key, neighbour};
 use super::strides;
 use super::strides::{LONGEST_SILENCE, is_decision_due, start_stride};
 use super::walking::walk;
@@ -83,8 +83,12 @@ impl Horde {
         let radius = self.shape.radius * f32::from(self.config.motion.keeps_spacing);
         let Work { neighbours, kept_grid, .. } = &mut self.work;
         match kept_grid.is_current {
-            true => neighbours
-                .extend(kept_grid.members.iter().map(|it| Neighbour { key: key(it.key, self.id), ..*it })),
+            true => neighbours.extend(
+                kept_grid
+                    .members
+                    .iter()
+                    .map(|it| Neighbour { key: it.key.wrapping_add(first_key(self.id)), ..*it }),
+            ),
             false => neighbours.extend(self.motions.iter().map(|motion| neighbour(motion, self.id, radius))),
         }
     }
@@ -96,7 +100,9 @@ impl Horde {
         kept_grid.members.clear();
         agents.unwrap_or_default().clone_into(&mut kept_grid.agents);
         let members = agents.iter().flat_map(|_| &*neighbours);
-        kept_grid.members.extend(members.map(|it| Neighbour { key: key(it.key, self.id), ..*it }));
+        kept_grid
+            .members
+            .extend(members.map(|it| Neighbour { key: it.key.wrapping_sub(first_key(self.id)), ..*it }));
     }
 
     pub(crate) fn kept_agents(&self) -> Option<&[Neighbour]> {

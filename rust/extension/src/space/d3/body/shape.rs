@@ -82,10 +82,17 @@ pub fn ray_entry(area: &Gd<Node3D>, from: Vector3, to: Vector3) -> Option<f32> {
     shapes(area).filter_map(entry).reduce(f32::min)
 }
 
+/// Turning a body disturbs the last bits of its scale, and its size must not depend on the way that it faces.
+fn without_noise(scale: f32) -> f32 {
+    const NOISE: u32 = 0xff;
+    f32::from_bits((scale.to_bits() + NOISE / 2) & !NOISE)
+}
+
 fn fit(body: &Gd<Node3D>, bounds: Option<Bounds>) -> Option<Shape> {
     let scale =
         to_core(if body.is_inside_tree() { body.get_global_basis().get_scale() } else { body.get_scale() })
-            .abs();
+            .abs()
+            .map(without_noise);
     let shape = bounds.map(|Bounds { min, max }| {
         let size = (max - min) * scale;
         Shape {
