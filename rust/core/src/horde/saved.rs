@@ -200,7 +200,8 @@ impl Horde {
     pub(crate) fn resume_loaded(&mut self, tokens: &mut AttackTokens) -> bool {
         let Some(load) = self.work.load.filter(|_| self.runs()) else { return false };
         for (motion, member) in self.motions.iter().zip(&self.members) {
-            member.brain.resume_turn(self.id.actor(motion.id), LONGEST_SILENCE, tokens);
+            let age = self.work.tick.wrapping_sub(member.decided_in) as f32 * self.work.delta;
+            member.brain.resume_turn(self.id.actor(motion.id), [age, LONGEST_SILENCE], tokens);
         }
         load.knows_members
     }

@@ -51,7 +51,7 @@ impl Simulation {
             controller.mover.rename(rename);
             outcome.tick.occupant = occupant.map(|occupant| renamed(occupant, own, rename));
         }
-        controller.brain.resume_turn(own, 0.0, &mut self.tokens);
+        controller.brain.resume_turn(own, [0.0; 2], &mut self.tokens);
         if controller.brain.is_tactical() {
             self.board.reports.retain(|report| report.id != own);
             controller.brain.report_to(own, &mut self.board);

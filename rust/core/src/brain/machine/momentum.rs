@@ -72,8 +72,8 @@ impl Brain {
         }
     }
 
-    /// After a load. It will not think for up to `silence` seconds.
-    pub(crate) fn resume_turn(&self, id: ActorId, silence: f32, tokens: &mut AttackTokens) {
+    /// After a load. `silence` holds the seconds since it last thought, and the most that pass between two thoughts.
+    pub(crate) fn resume_turn(&self, id: ActorId, silence: [f32; 2], tokens: &mut AttackTokens) {
         tokens.resume(id, &self.blackboard.token, silence);
     }
 }

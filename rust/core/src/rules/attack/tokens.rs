@@ -181,12 +181,13 @@ impl AttackTokens {
         self.tickets
     }
 
-    /// Gives one who has been loaded the place that it had, if any.
-    pub(crate) fn resume(&mut self, id: ActorId, claim: &TokenClaim, stands_for: f32) {
+    /// Gives one who has been loaded the place that it had, if any. It last renewed that `age` seconds ago.
+    pub(crate) fn resume(&mut self, id: ActorId, claim: &TokenClaim, [age, stands_for]: [f32; 2]) {
         self.queued.remove(&id);
-        if let Some(request) = claim.request {
+        if let Some(request) = claim.request.filter(|request| age <= stands_for.max(request.taken_for)) {
             (self.tickets, self.is_out_of_order) = (self.tickets.max(claim.ticket), true);
-            self.enter(id, request, claim.ticket, stands_for);
+            let request = TokenRequest { taken_for: request.taken_for - age, ..request };
+            self.enter(id, request, claim.ticket, stands_for - age);
         }
     }
 
