@@ -250,7 +250,7 @@ impl Horde {
         self.tree_is_current = false;
     }
 
-    pub(super) fn index_of(&self, id: EnemyId) -> Option<usize> {
+    pub(crate) fn index_of(&self, id: EnemyId) -> Option<usize> {
         self.indices.get(&id).map(|index| *index as usize)
     }
 

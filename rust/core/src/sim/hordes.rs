@@ -44,6 +44,12 @@ impl Hordes {
         self.all.iter().find(|horde| horde.id == id)
     }
 
+    pub fn has(&self, actor: ActorId) -> bool {
+        self.of_actor(actor)
+            .zip(HordeId::of(actor))
+            .is_some_and(|(horde, (_, id))| horde.index_of(id).is_some())
+    }
+
     pub fn add(&mut self, horde: Horde, map: MapId) {
         self.remove(horde.id);
         self.all.push(horde);

@@ -95,6 +95,7 @@ impl Simulation {
         self.outcomes.extend(self.roster.agents.keys().map(Outcome::new));
         self.outcome_of.extend(self.roster.agents.keys().zip(0..));
         self.hordes.resume_loaded(&mut self.tokens);
+        self.tokens.settle_load(|actor| self.hordes.has(actor) || self.roster.of_actor(actor).is_some());
         self.hordes.shows_targets = self.board.reports.iter().any(|report| report.reads_targets);
         self.hordes.list_members(&mut self.actors, delta);
         for agent in self.roster.agents.values().take_while(|_| self.hordes.shows_targets) {

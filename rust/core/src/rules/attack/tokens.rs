@@ -161,8 +161,8 @@ pub(crate) struct AttackTokens {
     order: Vec<(ActorId, u64)>,
     queue_lengths: FxHashMap<ActorId, u32>,
     tickets: u64,
-    /// Some have come back with their old tickets.
-    is_out_of_order: bool,
+    /// Someone has been loaded since the last tick.
+    has_resumed: bool,
 }
 
 impl AttackTokens {
@@ -184,10 +184,20 @@ impl AttackTokens {
     /// Gives one who has been loaded the place that it had, if any. It last renewed that `age` seconds ago.
     pub(crate) fn resume(&mut self, id: ActorId, claim: &TokenClaim, [age, stands_for]: [f32; 2]) {
         self.queued.remove(&id);
+        self.has_resumed = true;
         if let Some(request) = claim.request.filter(|request| age <= stands_for.max(request.taken_for)) {
-            (self.tickets, self.is_out_of_order) = (self.tickets.max(claim.ticket), true);
+            self.tickets = self.tickets.max(claim.ticket);
             let request = TokenRequest { taken_for: request.taken_for - age, ..request };
             self.enter(id, request, claim.ticket, stands_for - age);
+        }
+    }
+
+    /// After a load, old tickets are put in order, and those whom it removed hold nobody up.
+    pub(crate) fn settle_load(&mut self, exists: impl Fn(ActorId) -> bool) {
+        if std::mem::take(&mut self.has_resumed) {
+            self.queued.retain(|id, _| exists(*id));
+            self.order.sort_unstable_by_key(|(id, ticket)| (*ticket, *id));
+            self.order.dedup();
         }
     }
 
@@ -202,10 +212,6 @@ impl AttackTokens {
     /// One who is paused keeps its place in the order, and holds nobody up beyond its cooldown.
     pub(crate) fn assign_places(&mut self, delta: f32, is_paused: impl Fn(ActorId) -> bool) {
         self.queue_lengths.clear();
-        if std::mem::take(&mut self.is_out_of_order) {
-            self.order.sort_unstable_by_key(|(id, ticket)| (*ticket, *id));
-            self.order.dedup();
-        }
         self.order.retain(|(id, ticket)| {
             let Some(queued) = self.queued.get_mut(id).filter(|queued| queued.ticket == *ticket) else {
                 return false;
