@@ -213,15 +213,19 @@ impl Horde {
         self.push(Motion::new(id, feet, facing), member, look)
     }
 
+    pub(super) fn reserve(&mut self, more: usize) {
+        self.members.reserve_exact(more);
+        self.motions.reserve_exact(more);
+        self.looks.reserve_exact(more);
+        self.indices.reserve(more);
+    }
+
     pub(super) fn push(&mut self, motion: Motion, member: Member, look: Look) -> usize {
         self.indices.insert(motion.id, self.len() as u32);
         self.corpses += usize::from(motion.presence == Presence::Dead);
         if self.members.len() == self.members.capacity() {
             // Doubling would leave up to half of the memory unused.
-            let more = self.members.len() / 8 + 64;
-            self.members.reserve_exact(more);
-            self.motions.reserve_exact(more);
-            self.looks.reserve_exact(more);
+            self.reserve(self.members.len() / 8 + 64);
         }
         self.looks.push(look);
         self.motions.push(motion);

@@ -3,12 +3,13 @@
 use super::first_format;
 use super::members::{Horde, Load};
 use super::momentum::{Clock, MemberMomentum};
-use super::rows::{Look, Member, Motion, Presence};
+use super::rows::{Look, Member, Motion, Presence, Route};
 use super::strides::LONGEST_SILENCE;
 use crate::base::ids::{ActorId, EnemyId, HordeId};
 use crate::base::names::{Found, NOBODY, Numbering};
 use crate::base::packed::{Damaged, Momentum, Packed};
 use crate::base::random::Random;
+use crate::base::workers::Workers;
 use crate::brain::SavedBrain;
 use crate::locomotion::Intent;
 use crate::rules::attack::AttackTokens;
@@ -20,6 +21,8 @@ use serde::{Deserialize, Serialize};
 
 /// So many are packed together, which bounds the memory that saving and loading take.
 const BLOCK: usize = 1024;
+/// A larger horde takes another course after a load in any case. It keeps only the momentum that it cannot work out again.
+const LARGEST_EXACT: usize = 4096;
 const FARTHEST: f32 = 1e7;
 
 /// Every name in these types is part of the saved format.
@@ -76,23 +79,36 @@ impl SavedMember {
     }
 }
 
+impl Block {
+    /// `None` if any member is not sound.
+    fn sound_ids(&self) -> Result<Option<Vec<EnemyId>>, Damaged> {
+        self.momentum.check()?;
+        Ok(self
+            .members
+            .unpack::<Vec<SavedMember>>()?
+            .iter()
+            .map(|it| it.is_sound().then_some(it.id))
+            .collect())
+    }
+}
+
 impl<Nodes> SavedHorde<Nodes> {
     /// What is wrong with it, if anything is.
-    pub fn check(&self) -> Result<(), &'static str> {
+    pub fn check(&self, workers: &Workers) -> Result<(), &'static str> {
         let mut ids = FxHashSet::default();
         let mut is_new = |id: EnemyId| {
             (1..=self.last_id).contains(&id.0) && ids.insert(id) && ids.len() <= Horde::MOST_ENEMIES
         };
-        let mut are_sound = |block: &Block| {
-            block.momentum.check()?;
-            Ok(block.members.unpack::<Vec<SavedMember>>()?.iter().all(|it| it.is_sound() && is_new(it.id)))
-        };
         let fits = match (&self.blocks, &self.enemies) {
+            (Some(blocks), None) if blocks.len() > Horde::MOST_ENEMIES.div_ceil(BLOCK) => false,
             (Some(blocks), None) => {
-                let clock = self.clock.iter().try_for_each(Momentum::check).map(|()| true);
-                let all = clock
-                    .and_then(|_| blocks.iter().try_fold(true, |all, block| Ok(all && are_sound(block)?)));
-                all.map_err(|Damaged| "its members do not match their checksum")?
+                let mut found: Vec<_> = blocks.iter().map(|_| Ok(None)).collect();
+                let jobs = blocks.len().saturating_sub(1) * BLOCK;
+                workers.share(blocks.iter().zip(&mut found), jobs, |(block, ids)| *ids = block.sound_ids());
+                let clock = self.clock.iter().try_for_each(Momentum::check);
+                let found: Result<Vec<_>, _> = clock.and_then(|()| found.into_iter().collect());
+                let found = found.map_err(|Damaged| "its members do not match their checksum")?;
+                found.into_iter().all(|ids| ids.is_some_and(|ids| ids.into_iter().all(&mut is_new)))
             }
             (None, Some(enemies)) => {
                 enemies.iter().all(|it| it.is_sound(self.targets.len(), is_place) && is_new(it.id))
@@ -128,7 +144,13 @@ impl Horde {
         };
         let save_block = |first: usize| {
             let rows = first..self.len().min(first + BLOCK);
-            let momentum = |index| MemberMomentum::of(&self.motions[index], &self.members[index], &number);
+            let momentum = |index: usize| {
+                let member = &self.members[index];
+                (self.len() <= LARGEST_EXACT
+                    || matches!(member.route, Route::Jumping(_))
+                    || member.door.is_some())
+                .then(|| Box::new(MemberMomentum::of(&self.motions[index], member, &number)))
+            };
             Block {
                 members: Packed::of(&rows.clone().map(save_member).collect::<Vec<_>>()),
                 momentum: Momentum::of(&rows.map(momentum).collect::<Vec<_>>()),
@@ -149,11 +171,13 @@ impl Horde {
     pub fn load<Nodes>(&mut self, saved: &SavedHorde<Nodes>, find: &dyn Fn(&str) -> Option<ActorId>) {
         let found = Found::new(&saved.targets, find);
         self.clear();
+        self.reserve(saved.blocks.as_ref().map_or(0, |blocks| blocks.len().saturating_sub(1) * BLOCK));
         saved.enemies.iter().flatten().for_each(|enemy| enemy.add_to(self, &found));
         for Block { members, momentum } in saved.blocks.iter().flatten() {
-            let mut momentum = momentum.unpack::<Vec<MemberMomentum>>().unwrap_or_default().into_iter();
-            for member in members.unpack::<Vec<SavedMember>>().unwrap_or_default() {
-                self.add_saved(&member, momentum.next(), &found);
+            let mut momentum =
+                momentum.unpack::<Vec<Option<Box<MemberMomentum>>>>().unwrap_or_default().into_iter();
+            for member in &members.unpack::<Vec<SavedMember>>().unwrap_or_default() {
+                self.add_saved(member, momentum.next().flatten(), &found);
             }
         }
         saved
@@ -171,7 +195,7 @@ impl Horde {
     fn add_saved(
         &mut self,
         saved: &SavedMember,
-        momentum: Option<MemberMomentum>,
+        momentum: Option<Box<MemberMomentum>>,
         found: &Found,
     ) -> Option<usize> {
         let [state, previous] = saved.states()?;

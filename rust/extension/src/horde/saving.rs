@@ -8,6 +8,7 @@ use crate::runtime::{self, HitDealer, actor_names};
 use crate::support::convert::actor_instance;
 use crate::support::save::LoadError;
 use enemy_ai_core::base::ids::EnemyId;
+use enemy_ai_core::base::workers::Workers;
 use std::cell::RefCell;
 use std::sync::Arc;
 
@@ -29,7 +30,8 @@ impl HordeParts {
                 "it is not in the tree, or another peer is its authority. Add it first, and load it there.",
             ));
         }
-        saved.check().map_err(LoadError::damaged)?;
+        let workers = self.view.horde.workers().unwrap_or_else(|| Workers::new(1));
+        saved.check(&workers).map_err(LoadError::damaged)?;
         let nodes = saved.promoted.take().map(|nodes| self.promoter.check(&self.view, nodes)).transpose()?;
         Ok(CheckedHorde(saved, nodes))
     }

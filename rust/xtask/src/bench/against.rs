@@ -25,7 +25,7 @@ pub(super) fn measure(earlier: &Bench, now: &Bench) -> Result<Report> {
     }
     for method in ["save_world", "load_world"] {
         let time = |side: usize| Ok(number(&saving::run(benches[side], method)?["time"]));
-        figures.push(compare(&format!("50,000 members: {method}"), 1.0, time)?);
+        figures.push(compare(&format!("50,000 members: {method}"), 0.15, time)?);
     }
     let note = "Each is the median time now, over that of the earlier package, in their middle rounds.\n";
     Ok(Report { details: vec![note.into()], ..Report::of(figures) })
@@ -41,7 +41,7 @@ fn compare(title: &str, most: f64, mut tick: impl FnMut(usize) -> Result<f64>) -
     }
     let [earlier, now] = times.map(|times| quantile(times, 0.5));
     let measured = format!("{now:.2} ms / {earlier:.2} ms = {:.2}", now / earlier);
-    Ok(target(title, &format!("at most {most:.1}"), measured, now / earlier <= most))
+    Ok(target(title, &format!("at most {most}"), measured, now / earlier <= most))
 }
 
 #[test]

@@ -234,7 +234,7 @@ proptest! {
         let saved = saves(&mut first);
         for (id, bytes) in [FIRST, SECOND].into_iter().zip(&saved) {
             let saved: SavedHorde = rmp_serde::from_slice(bytes).unwrap();
-            prop_assert_eq!(saved.check(), Ok(()));
+            prop_assert_eq!(saved.check(&crate::base::workers::Workers::new(1)), Ok(()));
             horde(&mut second, id).load(&saved, &|name| name.parse().ok().map(ActorId));
         }
         prop_assert!(saves(&mut second) == saved);
