@@ -12,6 +12,9 @@ use crate::locomotion::{Go, Intent, Progress};
 use crate::rules::transitions::StateId;
 use std::collections::VecDeque;
 
+/// One who is this many metres out of range has nothing to decide for a while.
+const FAR_OFF: f32 = 24.0;
+
 /// What a brain has stopped for. Only one thread can give it.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Need {
@@ -97,10 +100,18 @@ impl<'a, Ask: FnMut(Request)> Decision<'a, Ask> {
             || matches!(member.intent.go, Go::Along(_))
             || member.door.is_some()
             || brain.decays_within(LONGEST_SILENCE, &self.context.config.life);
-        member.urgency = if is_busy { Urgency::Constant } else { Urgency::Routine };
         member.decided_in = self.context.tick;
         member.target_distance =
             target.map_or(f32::MAX, |target| flat_distance(target.memory.last_seen, motion.feet));
+        let is_far_off = brain.state() == StateId::Pursuit
+            && target.is_some_and(|target| target.sensed)
+            && member.target_distance > self.context.config.combat.longest_range() + FAR_OFF
+            && !brain.has_reports();
+        member.urgency = match (is_busy, is_far_off) {
+            (true, _) => Urgency::Constant,
+            (false, true) => Urgency::Slight,
+            (false, false) => Urgency::Routine,
+        };
         motion.may_listen = brain.state() != StateId::Dead && target.is_none_or(|target| !target.sensed);
         motion.removal = (brain.removal_progress() * 255.0) as u8;
         if brain.has_reports() {

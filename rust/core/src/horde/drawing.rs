@@ -213,7 +213,9 @@ impl Painter<'_> {
             1.0
         };
         look.phase += rate * self.frame.delta / clip.length;
-        look.phase -= look.phase as i32 as f32;
+        if look.phase >= 1.0 {
+            look.phase = look.phase.fract();
+        }
     }
 }
 

@@ -93,8 +93,10 @@ impl Route {
 }
 
 /// How soon a member's brain has to decide again.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, PartialOrd, Serialize, Deserialize)]
 pub(super) enum Urgency {
+    /// It is only running towards a target that it senses, and has a long way to go.
+    Slight,
     Routine,
     /// At its next stride, since something has happened to it.
     Prompt,
@@ -224,7 +226,7 @@ impl Member {
 
     /// Has it decide at its next stride.
     pub fn prompt(&mut self) {
-        if self.urgency == Urgency::Routine {
+        if self.urgency < Urgency::Prompt {
             self.urgency = Urgency::Prompt;
         }
     }

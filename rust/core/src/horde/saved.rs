@@ -21,6 +21,7 @@ use serde::{Deserialize, Serialize};
 
 /// So many are packed together, which bounds the memory that saving and loading take.
 const BLOCK: usize = 1024;
+const BLOCKS_AT_ONCE: usize = 8;
 /// A larger horde takes another course after a load in any case. It keeps only the momentum that it cannot work out again.
 const LARGEST_EXACT: usize = 4096;
 const FARTHEST: f32 = 1e7;
@@ -79,7 +80,22 @@ impl SavedMember {
     }
 }
 
+fn for_each_block<T: Send>(
+    blocks: &[Block],
+    workers: &Workers,
+    work: fn(&Block) -> T,
+) -> impl Iterator<Item = T> + use<T> {
+    let mut results: Vec<_> = blocks.iter().map(|_| None).collect();
+    let jobs = blocks.len().saturating_sub(1) * BLOCK;
+    workers.share(blocks.iter().zip(&mut results), jobs, |(block, result)| *result = Some(work(block)));
+    results.into_iter().flatten()
+}
+
 impl Block {
+    fn unpack(&self) -> (Vec<SavedMember>, Vec<Option<Box<MemberMomentum>>>) {
+        (self.members.unpack().unwrap_or_default(), self.momentum.unpack().unwrap_or_default())
+    }
+
     /// `None` if any member is not sound.
     fn sound_ids(&self) -> Result<Option<Vec<EnemyId>>, Damaged> {
         self.momentum.check()?;
@@ -102,11 +118,9 @@ impl<Nodes> SavedHorde<Nodes> {
         let fits = match (&self.blocks, &self.enemies) {
             (Some(blocks), None) if blocks.len() > Horde::MOST_ENEMIES.div_ceil(BLOCK) => false,
             (Some(blocks), None) => {
-                let mut found: Vec<_> = blocks.iter().map(|_| Ok(None)).collect();
-                let jobs = blocks.len().saturating_sub(1) * BLOCK;
-                workers.share(blocks.iter().zip(&mut found), jobs, |(block, ids)| *ids = block.sound_ids());
+                let found = for_each_block(blocks, workers, Block::sound_ids);
                 let clock = self.clock.iter().try_for_each(Momentum::check);
-                let found: Result<Vec<_>, _> = clock.and_then(|()| found.into_iter().collect());
+                let found: Result<Vec<_>, _> = clock.and_then(|()| found.collect());
                 let found = found.map_err(|Damaged| "its members do not match their checksum")?;
                 found.into_iter().all(|ids| ids.is_some_and(|ids| ids.into_iter().all(&mut is_new)))
             }
@@ -168,16 +182,22 @@ impl Horde {
     }
 
     /// The save must have passed its check. Ids that have been given out since are still not used again.
-    pub fn load<Nodes>(&mut self, saved: &SavedHorde<Nodes>, find: &dyn Fn(&str) -> Option<ActorId>) {
+    pub fn load<Nodes>(
+        &mut self,
+        saved: &SavedHorde<Nodes>,
+        find: &dyn Fn(&str) -> Option<ActorId>,
+        workers: &Workers,
+    ) {
         let found = Found::new(&saved.targets, find);
         self.clear();
         self.reserve(saved.blocks.as_ref().map_or(0, |blocks| blocks.len().saturating_sub(1) * BLOCK));
         saved.enemies.iter().flatten().for_each(|enemy| enemy.add_to(self, &found));
-        for Block { members, momentum } in saved.blocks.iter().flatten() {
-            let mut momentum =
-                momentum.unpack::<Vec<Option<Box<MemberMomentum>>>>().unwrap_or_default().into_iter();
-            for member in &members.unpack::<Vec<SavedMember>>().unwrap_or_default() {
-                self.add_saved(member, momentum.next().flatten(), &found);
+        for blocks in saved.blocks.iter().flat_map(|blocks| blocks.chunks(BLOCKS_AT_ONCE)) {
+            for (members, momentum) in for_each_block(blocks, workers, Block::unpack) {
+                let mut momentum = momentum.into_iter();
+                members
+                    .iter()
+                    .for_each(|member| _ = self.add_saved(member, momentum.next().flatten(), &found));
             }
         }
         saved

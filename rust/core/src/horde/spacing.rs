@@ -6,7 +6,7 @@ use super::grid::{Grid, Neighbour};
 use super::rows::{HOLDS_GROUND, Motion, Presence};
 use crate::base::ids::HordeId;
 use crate::base::math::flat;
-use glam::{BVec4A, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 /// It heeds those who are within this many metres of touching.
 pub(super) const LOOK_AHEAD: f32 = 0.35;
@@ -26,27 +26,6 @@ const SWERVE_MERIT: f32 = 0.5;
 const SLACK: f32 = 0.04;
 /// The speed at which an overlap is undone at the most, in metres a second.
 const FASTEST_PUSH: f32 = 3.0;
-/// Two who are this near, in metres, stand on one point.
-const SAME_POINT: f32 = 1e-3;
-/// So many neighbours are worked on at once, with no branch for each.
-const LANES: usize = 4;
-
-/// The directions of some neighbours, in x and in y, and the speeds at which it may near them.
-#[derive(Clone, Copy)]
-struct Limits {
-    towards: [Vec4; 2],
-    speed: Vec4,
-}
-
-impl Limits {
-    const NONE: Self = Self { towards: [Vec4::ZERO; 2], speed: Vec4::ZERO };
-
-    #[inline]
-    fn free_share(&self, velocity: Vec2) -> Vec4 {
-        let closing = self.towards[0] * velocity.x + self.towards[1] * velocity.y;
-        (self.speed + 1e-2) / closing.max(Vec4::splat(1e-6))
-    }
-}
 
 #[inline]
 pub(super) fn as_neighbour(motion: &Motion, context: &Context) -> Neighbour {
@@ -97,54 +76,30 @@ pub(super) fn keep_apart(
         return (wanted, false);
     }
     let rate = 1.0 / (CLOSING_TIME + time * 0.5);
-    let (mut limits, mut push, mut meets_agent) =
-        ([Limits::NONE; MOST_NEIGHBOURS / LANES], [Vec4::ZERO; 2], false);
-    let (limits, mut velocity) = (&mut limits[..count.div_ceil(LANES)], wanted);
-    for (index, (limits, others)) in limits.iter_mut().zip(near.as_chunks::<LANES>().0).enumerate() {
-        let lanes = |value: fn(&Neighbour) -> f32| Vec4::from_array(others.map(value));
-        let is_there = Vec4::new(0.0, 1.0, 2.0, 3.0).cmplt(Vec4::splat((count - index * LANES) as f32));
-        let (moves, remaining) =
-            ([lanes(|it| it.velocity.x), lanes(|it| it.velocity.y)], lanes(|it| it.remaining));
-        let offset = [
-            lanes(|it| it.at.x) + moves[0] * grid.age - me.at.x,
-            lanes(|it| it.at.y) + moves[1] * grid.age - me.at.y,
-        ];
-        let distance = (offset[0] * offset[0] + offset[1] * offset[1]).sqrt();
-        let mut towards = offset.map(|part| part / distance.max(Vec4::splat(SAME_POINT)));
-        if (distance.cmple(Vec4::splat(SAME_POINT)) & is_there).any() {
-            for lane in (0..LANES).filter(|lane| distance[*lane] <= SAME_POINT) {
-                [towards[0][lane], towards[1][lane]] = parting(me.key, others[lane].key).to_array();
-            }
-        }
-        let (own, wins_ties) =
-            (Vec4::splat(me.remaining), BVec4A::from_array(others.map(|it| it.key < me.key)));
-        let gives_way = (remaining.cmplt(own) | remaining.cmpeq(own) & wins_ties) & is_there;
-        let only = |mask, value| Vec4::select(mask, value, Vec4::ZERO);
-        meets_agent |= (remaining.cmpeq(Vec4::splat(Neighbour::AGENT)) & is_there).any();
-        let room = distance - me.radius - lanes(|it| it.radius) - only(gives_way, Vec4::splat(gap));
-        let equal_share = Vec4::splat(0.5 * f32::from(me.remaining != HOLDS_GROUND));
-        let overlap =
-            (room + SLACK).min(Vec4::ZERO) * Vec4::select(gives_way, Vec4::ONE, only(is_there, equal_share));
-        push = [push[0] + towards[0] * overlap, push[1] + towards[1] * overlap];
-        *limits = Limits {
-            towards: towards.map(|part| only(gives_way, part)),
-            speed: room.max(Vec4::ZERO) * rate
-                + (moves[0] * towards[0] + moves[1] * towards[1]).max(Vec4::ZERO),
-        };
-        for lane in 0..LANES {
-            let way = Vec2::new(limits.towards[0][lane], limits.towards[1][lane]);
-            velocity -= way * (velocity.dot(way) - limits.speed[lane]).max(0.0);
-        }
+    let (mut velocity, mut push, mut limits) = (wanted, Vec2::ZERO, [(Vec2::ZERO, 0.0); MOST_NEIGHBOURS]);
+    let mut meets_agent = false;
+    for (other, limit) in near[..count].iter().zip(&mut limits) {
+        let offset = other.at + other.velocity * grid.age - me.at;
+        let distance = offset.length();
+        meets_agent |= other.remaining == Neighbour::AGENT;
+        let towards = if distance > 1e-3 { offset / distance } else { parting(me.key, other.key) };
+        let gives_way = (other.remaining, other.key) < (me.remaining, me.key);
+        let room = distance - me.radius - other.radius - if gives_way { gap } else { 0.0 };
+        let share = if gives_way { 1.0 } else { 0.5 * f32::from(me.remaining != HOLDS_GROUND) };
+        push += towards * (room + SLACK).min(0.0) * share;
+        let allowed = room.max(0.0) * rate + other.velocity.dot(towards).max(0.0);
+        *limit = (towards * f32::from(gives_way), allowed);
+        velocity -= limit.0 * (velocity.dot(limit.0) - allowed).max(0.0);
     }
-    let push = Vec2::from_array(push.map(Vec4::element_sum));
     let allowed = |velocity: Vec2| {
-        velocity * limits.iter().fold(Vec4::ONE, |least, it| least.min(it.free_share(velocity))).min_element()
+        let free_share =
+            |(towards, allowed): &(Vec2, f32)| (allowed + 1e-2) / velocity.dot(*towards).max(1e-6);
+        velocity * limits[..count].iter().map(free_share).fold(1.0, f32::min)
     };
+    let merit = |velocity: Vec2| velocity.dot(wanted) / wanted.length() + velocity.length() * SWERVE_MERIT;
     let side = wanted.perp_dot(velocity) + (me.key & 1) as f32 * 2e-3 - 1e-3;
     let mut best = allowed(velocity);
     if may_circle && best.dot(wanted) < wanted.length_squared() * HINDERED_SHARE {
-        let way = wanted.normalize_or_zero();
-        let merit = |velocity: Vec2| velocity.dot(way) + velocity.length() * SWERVE_MERIT;
         for swerve in SWERVES.map(|turn| allowed(turn.with_y(turn.y.copysign(side)).rotate(wanted))) {
             best = if merit(swerve) > merit(best) { swerve } else { best };
         }

@@ -9,8 +9,9 @@ const LONGEST_STRIDE: u32 = 8;
 /// No stride is longer than this many seconds, however slow the ticks.
 const LONGEST_STRIDE_TIME: f32 = 0.14;
 /// From each of these head counts, a brain decides once in so many strides, or once in two of the longest.
+/// With [`Urgency::Slight`] that is four of the longest.
 const CROWDING: [(usize, u32); 2] = [(8192, 4), (2048, 2)];
-/// In seconds: the longest that a brain goes without deciding.
+/// In seconds: the longest that a brain with anything to report goes without deciding.
 pub(super) const LONGEST_SILENCE: f32 = LONGEST_STRIDE_TIME * 3.0;
 
 /// In ticks of this many seconds. It is a power of two, as every stride is.
@@ -40,11 +41,11 @@ pub(super) fn start_stride(motion: &mut Motion, member: &Member, turn: u32, cont
 /// For a member whose stride has ended.
 #[inline]
 pub(super) fn is_decision_due(motion: &Motion, member: &Member, turn: u32, context: &Context) -> bool {
-    let interval =
-        (usual_stride(member, context) * context.strides_per_decision).min(context.longest_stride * 2);
+    let longest = context.longest_stride * if member.urgency == Urgency::Slight { 4 } else { 2 };
+    let interval = (usual_stride(member, context) * context.strides_per_decision).min(longest);
     let walk = || context.config.motion.run_speed * LONGEST_SILENCE + context.body.shape.radius;
     let dangers = &context.world.board.dangers;
-    member.urgency != Urgency::Routine
+    member.urgency > Urgency::Routine
         || context.tick.wrapping_add(turn) & (interval - 1) == 0
         || context.tick.wrapping_sub(member.decided_in) >= interval
         || !dangers.0.is_empty() && dangers.are_within(walk(), motion.feet)

@@ -30,8 +30,7 @@ impl HordeParts {
                 "it is not in the tree, or another peer is its authority. Add it first, and load it there.",
             ));
         }
-        let workers = self.view.horde.workers().unwrap_or_else(|| Workers::new(1));
-        saved.check(&workers).map_err(LoadError::damaged)?;
+        saved.check(&self.workers()).map_err(LoadError::damaged)?;
         let nodes = saved.promoted.take().map(|nodes| self.promoter.check(&self.view, nodes)).transpose()?;
         Ok(CheckedHorde(saved, nodes))
     }
@@ -49,13 +48,18 @@ impl HordeParts {
         let find = |name: &str| {
             actor_names::find(&node, name).inspect(|id| known.borrow_mut().extend(actor_instance(*id)))
         };
-        self.view.horde.with(|horde| horde.load(&saved.0, &find));
+        let workers = self.workers();
+        self.view.horde.with(|horde| horde.load(&saved.0, &find, &workers));
         runtime::with_world(node.world()?, |context| {
             known.take().into_iter().for_each(|node| context.watch(node))
         });
         self.join_world();
         self.promoter.match_members(&self.view);
         Some(())
+    }
+
+    fn workers(&self) -> Workers {
+        self.view.horde.workers().unwrap_or_else(|| Workers::new(1))
     }
 
     /// Whoever deals the hits of a member's shot that comes out of a save, with the profile of that shot.

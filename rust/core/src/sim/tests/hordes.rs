@@ -234,8 +234,8 @@ proptest! {
         let saved = saves(&mut first);
         for (id, bytes) in [FIRST, SECOND].into_iter().zip(&saved) {
             let saved: SavedHorde = rmp_serde::from_slice(bytes).unwrap();
-            prop_assert_eq!(saved.check(&crate::base::workers::Workers::new(1)), Ok(()));
-            horde(&mut second, id).load(&saved, &|name| name.parse().ok().map(ActorId));
+            prop_assert_eq!(saved.check(&Workers::new(1)), Ok(()));
+            horde(&mut second, id).load(&saved, &|name| name.parse().ok().map(ActorId), &Workers::new(1));
         }
         prop_assert!(saves(&mut second) == saved);
         let [first, second] = [first, second].map(|mut world| {
