@@ -290,6 +290,10 @@ impl Horde {
         (0..self.len()).map(|index| self.info_at(index))
     }
 
+    pub fn promoted(&self) -> impl Iterator<Item = EnemyId> {
+        self.motions.iter().filter(|motion| motion.presence == Presence::Promoted).map(|motion| motion.id)
+    }
+
     /// With their feet. The order holds until the next tick or despawn.
     pub fn living(&self) -> impl Iterator<Item = (EnemyId, Vec3)> {
         self.motions

@@ -300,8 +300,7 @@ impl Promoter {
     /// After a load: a member whose node is back is announced, and one whose node is not takes its own place again.
     /// This runs scripts.
     pub fn match_members(&self, view: &HordeView) {
-        let promoted: Vec<_> =
-            view.horde.with(|horde| horde.all().filter(|it| it.is_promoted).map(|it| it.id).collect());
+        let promoted: Vec<_> = view.horde.with(|horde| horde.promoted().collect());
         for enemy in promoted {
             match self.brain_of(enemy) {
                 Some(brain) => {

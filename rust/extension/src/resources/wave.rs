@@ -97,7 +97,8 @@ declare_resource! {
         #[export(range = (0.0, 300.0, 0.01, or_greater, suffix = "s"))]
         time_limit: f64 as Amount => rules.time_limit;
         /// From this long after it starts, in seconds, its enemies know where the target is and come. So it does not
-        /// wait for one who has wandered off. A negative time is never.
+        /// wait for one who has wandered off. One who is cut off, such as in a pit, is put back at a spawn place. A
+        /// negative time is never.
         #[export(range = (-1.0, 120.0, 0.01, or_greater, suffix = "s"))]
         hunt_after: f64 as TimeOrNever => rules.hunt_after;
     }

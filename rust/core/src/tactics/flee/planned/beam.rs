@@ -17,7 +17,7 @@ const HORIZON: f32 = 45.0;
 /// The end of a line stands for this many more metres at its last gap.
 const AFTERMATH: f32 = 10.0;
 /// The weights in a line's score of the trap that it ends in, and of a hunter who is sure to catch up.
-const TRAP_WEIGHT: f32 = 3.0;
+const TRAP_WEIGHT: f32 = 6.0;
 const DOOM_WEIGHT: f32 = 80.0;
 /// What keeps an animal from dithering: a price on turning, higher at the first move, and a
 /// discount for keeping to the last plan.

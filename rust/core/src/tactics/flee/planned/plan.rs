@@ -40,6 +40,8 @@ const FASTEST_CROSSING: f32 = 30.0;
 const LEAD_MEMORY_TIME: f32 = 4.0;
 /// The evidence for no lead that the fit starts with, in square metres a second.
 const LEAD_PRIOR: f32 = 2.0;
+/// It heads for the point that is this many metres along its plan.
+const ROUNDING_DISTANCE: f32 = 2.7;
 /// Two points that differ less in height are on one floor, in metres.
 const SAME_FLOOR_HEIGHT: f32 = 0.5;
 /// The distance to a stop leaves out this much height, in metres.
@@ -159,9 +161,32 @@ impl Plan {
                 self.plan_in = 0.0;
             }
         }
+        if let Some(way) = self.rounded_way(context) {
+            return Some(Go::Along(way));
+        }
         let awaits_first_plan = self.graph_serial == 0 && self.stops.is_empty() && self.plan_in <= 0.0;
         (!awaits_first_plan)
             .then(|| self.stops.first().map_or(Go::Nowhere, |stop| Go::To(Goal::place(stop.at))))
+    }
+
+    /// Towards a point further along the plan. Its zigzag would give ground to a hunter who cuts across it.
+    fn rounded_way(&mut self, context: &FleeContext) -> Option<Vec2> {
+        let (mesh, here) = (context.nav.mesh_under(context.spot)?, context.spot.at);
+        let (mut aim, mut left) = (here, ROUNDING_DISTANCE);
+        self.stops.iter().find(|stop| {
+            let length = aim.distance(stop.at);
+            aim = aim.move_towards(stop.at, left);
+            left -= length;
+            left <= 0.0
+        })?;
+        let walk = mesh.trace(context.spot, flat(aim), context.access);
+        (walk.wall.is_none() && (walk.end.at.y - aim.y).abs() < SAME_FLOOR_HEIGHT).then_some(())?;
+        let way = flat(aim - here).normalize_or_zero();
+        if self.stops.len() > 1 && flat(self.stops[0].at - here).dot(way) < PASSING_DISTANCE {
+            self.stops.remove(0);
+            self.nodes.remove(0);
+        }
+        Some(way)
     }
 
     fn watch(&mut self, context: &FleeContext, delta: f32) {
@@ -241,7 +266,11 @@ impl Plan {
         }
 
         let speed = context.planning_speed();
-        let lead = (self.lead_fit.x / (self.lead_fit.y + LEAD_PRIOR)).clamp(0.0, 1.0);
+        // It is too late once a lone hunter shows that it aims ahead. Several who did would leave no way out.
+        let lead = match context.threats.iter(context.actors).count() {
+            1 => 1.0,
+            _ => (self.lead_fit.x / (self.lead_fit.y + LEAD_PRIOR)).clamp(0.0, 1.0),
+        };
         let (mut hunters, mut count) = ([(Hunter::default(), Habits::default()); MOST_THREATS], 0);
         for (_, threat) in context.threats.iter(context.actors) {
             let Some((spot, node)) = place(threat.feet()) else { continue };
