@@ -154,8 +154,10 @@ impl Hunter<'_> {
 
     #[inline]
     fn leash_runs_out(&self, blackboard: &mut Blackboard) -> bool {
-        let post = &mut blackboard.post;
-        post.is_leashed = !post.is_within_leash(self.context.body.feet(), 0.0, self.context.config);
+        // The way to a hiding place inside the leash may lead outside it.
+        let (withdraws, post) = (blackboard.footwork.withdraws(), &mut blackboard.post);
+        post.is_leashed =
+            !post.is_within_leash(self.context.body.feet(), 0.0, self.context.config) && !withdraws;
         if post.is_leashed {
             // Only a chase of its own shows that the target cannot be got at.
             let was_put_there = matches!(

@@ -114,6 +114,9 @@ fn engage(
     }
     let is_held_back =
         geometry.allows_shot && blackboard.post.is_held_back(actor.origin, context.body, context.config);
+    if is_held_back && context.trip.progress == Progress::Resting && !has_vantage && target.has_hit_lately() {
+        return Some(withdrawal::give_up(target, blackboard));
+    }
     // Too far for a melee attack and too near for a shot, it must go back if it cannot go on.
     let cannot_go_on = is_held_back
         || matches!(context.trip.progress, Progress::Unreachable | Progress::Stuck | Progress::Arrived);

@@ -44,7 +44,11 @@ fn under_fire(
         !matches!(context.trip.progress, Progress::Moving | Progress::CrossingLink | Progress::AwaitingRoute);
     let has_cause = blackboard.footwork.withdraws() || is_held_up || has_given_up(feet, blackboard, context);
     let is_free = config.motion.run_speed > 0.0 && blackboard.order.is_none();
-    (has_cause && is_free && blackboard.sight.threat_from(target.id) > 0.0).then_some(())?;
+    has_cause.then_some(())?;
+    if !is_free || blackboard.sight.threat_from(target.id) <= 0.0 {
+        blackboard.footwork.positioning().withdrawal.to = None;
+        return None;
+    }
     let withdrawal = &mut blackboard.footwork.positioning().withdrawal;
     withdrawal.review_in -= context.delta;
     withdrawal.is_asked = withdrawal.review_in <= 0.0;
@@ -59,6 +63,12 @@ fn under_fire(
         face_at_rest: Some(feet),
         ..Intent::go(Goal::place(to), config.motion.run_speed)
     }))
+}
+
+/// For one who is hit at the end of its leash, by a target that is just out of its reach.
+pub(super) fn give_up(target: &TargetMemory, blackboard: &mut Blackboard) -> Decision {
+    (blackboard.post.is_leashed, blackboard.post.given_up_at) = (true, Some(target.memory.last_seen));
+    Decision::Leave(Trigger::LeashRanOut)
 }
 
 /// Whether its leash has stopped it before, and would again.

@@ -65,7 +65,8 @@ impl FleeState {
     fn bolts(&self, threats: &Threats, context: &TickContext) -> bool {
         let range = context.flee_config.unwrap_or(context.config).senses.keep_range();
         let is_far = |(.., distance): (_, _, f32)| {
-            distance > range && !self.escape.seeks_cover() || self.stands && distance > SHOOTER_DISTANCE
+            distance > range && !self.escape.seeks_cover()
+                || self.stands && (distance > SHOOTER_DISTANCE || context.config.role == Role::Prey)
         };
         threats.shock().is_some() && threats.nearest(context.body, context.actors).is_none_or(is_far)
     }

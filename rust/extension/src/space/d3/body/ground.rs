@@ -35,7 +35,9 @@ impl Ground {
     /// The height for the feet at the end of a step that starts at `feet_height`.
     #[inline]
     pub fn height(&mut self, step: &Step, feet_height: f32, mask: u32, rays: &mut dyn Rays) -> f32 {
-        let stride = if step.footing == Footing::Level { self.stride } else { UNEVEN_STRIDE };
+        // One that stops must not be left on a ledge that it has walked off since its last ray.
+        let walks_level = step.footing == Footing::Level && step.velocity != Vec2::ZERO;
+        let stride = if walks_level { self.stride } else { UNEVEN_STRIDE };
         let mesh_has_stepped =
             step.footing == Footing::Level && (step.feet.y - self.lift - self.point.y).abs() > 0.1;
         if flat(step.feet - self.point).length_squared() > stride * stride || mesh_has_stepped {

@@ -8,15 +8,17 @@ const WALL_COSINE: f32 = 0.6;
 /// A surface is minded from this far, since physics leaves a gap before it.
 const FEELER: f32 = 0.03;
 
-/// Gravity for a body with `custom_integrator`, which the engine gives none.
+/// A body's motion up and down.
 #[derive(Clone, Copy, Default)]
 pub struct Fall {
     /// Upward, as of the last tick.
     speed: f32,
+    /// It was driven up a slope in the last tick.
+    has_climbed: bool,
 }
 
 impl Fall {
-    /// Its velocity, with as much gravity as its own script has not added.
+    /// Its velocity. The engine gives a `custom_integrator` no gravity, so this adds what the body's script has not.
     pub fn add_gravity(&mut self, body: &Gd<RigidBody3D>, delta: f32) -> Vector3 {
         let mut velocity = body.get_linear_velocity();
         if body.is_using_custom_integrator() {
@@ -36,7 +38,11 @@ pub fn drive(
     turn: f32,
     delta: f32,
 ) {
-    let own = fall.add_gravity(body, delta);
+    let mut own = fall.add_gravity(body, delta);
+    // The speed of a climb would launch it at the top.
+    if std::mem::take(&mut fall.has_climbed) {
+        own.y = own.y.min(0.0);
+    }
     let motion = wanted * delta + wanted.normalized_or_zero() * FEELER;
     let hit =
         (wanted != Vector3::ZERO).then(|| body.move_and_collide_ex(motion).test_only(true).done()).flatten();
@@ -44,6 +50,7 @@ pub fn drive(
     let normal = hit.filter(|hit| !hit.get_collider().is_some_and(is_pushable)).map(|hit| hit.get_normal());
     let velocity = match normal.filter(|normal| normal.dot(wanted) < -0.02 * wanted.length()) {
         Some(slope) if slope.y >= WALL_COSINE => {
+            fall.has_climbed = true;
             (wanted - Vector3::UP * (slope.dot(wanted) / slope.y)).limit_length(Some(wanted.length()))
         }
         Some(wall) => {
