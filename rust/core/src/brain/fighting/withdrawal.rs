@@ -100,11 +100,8 @@ pub(crate) fn serve(
         blackboard.target(context).filter(|_| is_asked && services.nav.budget.allows_search())?;
     let (body, feet) = (context.body, target.believed_feet(&actor));
     let goes_on = !has_given_up(feet, blackboard, context) && has_way_to(feet, context, services.nav);
-    let retreat = Retreat {
-        from: context.spot,
-        access: context.access.with_doors_shut(),
-        danger: feet + actor.eyes() - actor.feet(),
-    };
+    let retreat =
+        Retreat { from: context.spot, access: context.access, danger: feet + actor.eyes() - actor.feet() };
     let mut is_hidden = |place: Vec3| {
         !services.rays.is_clear(
             retreat.danger,

@@ -130,6 +130,15 @@ pub(super) fn review(
     // A search that found nothing still counts against the tick's budget.
     claims.push(found.map_or(Vec3::MAX, |spot| spot.at));
     own.has_flanked |= flanks;
+    // Setting off again for the cover that it is in would keep it from ever peeking.
+    if found
+        .zip(own.cover)
+        .is_some_and(|(found, held)| found.hides && found.at.distance(held.at) < CLAIM_RADIUS)
+    {
+        own.cover = found;
+        own.cover_in = RETRY_TIME;
+        return Some(());
+    }
     own.failed_searches = if found.is_some() { 0 } else { own.failed_searches + 1 };
     if found.is_some() || is_hidden {
         (own.cover, own.cover_time, own.is_flanking) = (found, 0.0, flanks && found.is_some());

@@ -449,6 +449,10 @@ impl Mover for Mover3D {
             _ => return,
         };
         *own = frozen.then(|| (body.is_freeze_enabled(), body.get_freeze_mode()));
+        // With the locks on, Jolt turns the tilt of a flier into a drift.
+        [BodyAxis::ANGULAR_X, BodyAxis::ANGULAR_Z]
+            .into_iter()
+            .for_each(|axis| body.set_axis_lock(axis, !frozen));
         body.set_freeze_mode(mode);
         body.set_freeze_enabled(enabled);
     }
