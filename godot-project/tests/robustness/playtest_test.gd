@@ -6,15 +6,15 @@ extends "res://tests/support/case.gd"
 const Plan = preload("res://tests/support/playtest/plan.gd")
 const Game = preload("res://tests/support/playtest/game.gd")
 const MOST_SHRUNK = 5
-## Each of these shows a fault of another kind if its mend is undone.
-const TELLING_SEEDS = [169, 10034, 10041, 10138, 10463, 10785, 11079, 11309]
+## Rare situations, each of another kind.
+const RARE_SEEDS = [169, 10034, 10041, 10138, 10463, 10785, 10971, 11079, 11309, 11918, 20507, 21687]
 
 
 func test_no_trick_breaks_an_enemy():
 	var map = get_world_3d().navigation_map
 	await preload("res://bench/level.gd").stop_building_on_threads(map)
 	var chosen = OS.get_environment("PLAYTEST_SEEDS").split("-", false)
-	var seeds = range(2000 if is_full_run() else Plan.presets().size() * 3) + TELLING_SEEDS
+	var seeds = range(2000 if is_full_run() else Plan.presets().size() * 3) + RARE_SEEDS
 	seeds = range(int(chosen[0]), int(chosen[-1]) + 1) if chosen else seeds
 	var broken = 0
 	for plan_seed in seeds:

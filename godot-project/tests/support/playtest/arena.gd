@@ -57,6 +57,12 @@ func path(from, to):
 	return NavigationServer3D.map_get_path(map, from + lift, to + lift, true)
 
 
+## Whether the floor there is a pocket, from which no way leads further than a few steps.
+func is_walled_in(at):
+	var sides = [Vector3.LEFT, Vector3.RIGHT, Vector3.FORWARD, Vector3.BACK]
+	return sides.all(func(side): return path(at, at + side * 8)[-1].distance_to(at) < 3)
+
+
 func ray(from, to):
 	var query = PhysicsRayQueryParameters3D.create(from, to, LEVEL)
 	return get_world_3d().direct_space_state.intersect_ray(query)

@@ -318,7 +318,7 @@ func _note_shelter(it):
 func _has_answered(it, start):
 	var at = it.enemy.at()
 	if _is_prey():
-		return at.distance_to(it.start) > 1.5 or it.sheltered > 1
+		return at.distance_to(it.start) > 1.5 or it.sheltered > 1 or _arena.is_walled_in(at)
 	var has_hit = func(enemy): return not enemy.hits.is_empty()
 	var reach = QUEUE + 20 * int(_shoots())
 	var waits_its_turn = _enemies.any(has_hit) and at.distance_to(_player.position) < reach

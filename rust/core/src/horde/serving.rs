@@ -9,6 +9,7 @@ use super::routing::{adopt, search_key};
 use super::rows::{Member, Motion, Presence, Route};
 use crate::base::math::{at_height, flat};
 use crate::brain::{Map, Release};
+use crate::locomotion::sweep;
 use crate::locomotion::{Go, Progress};
 use crate::world::nav::path::Path;
 use crate::world::nav::{PathRequest, Planned};
@@ -196,7 +197,9 @@ fn feel(
     rays: &mut dyn Rays,
 ) -> Option<HordeEvent> {
     let (mesh, heading) = (context.map.nav.mesh_under(*spot)?, flat(motion.velocity).try_normalize()?);
-    let end = mesh.trace(*spot, flat(spot.at) + heading * FEELER_LENGTH, context.stepping).end;
+    let way =
+        sweep(heading * FEELER_LENGTH, context.body.shape.radius, context.tick.wrapping_add(motion.id.0));
+    let end = mesh.trace(*spot, flat(spot.at) + way, context.stepping).end;
     let level = motion.feet.y + (end.at.y - spot.at.y).max(0.0) + context.body.shape.height * FEELER_HEIGHT;
     let ray = [motion.feet.with_y(level), end.at.with_y(level)];
     rays.solid(ray[0], ray[1], context.collision_mask).map(|_| HordeEvent::MetSolid(ray))

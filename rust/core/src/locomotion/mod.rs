@@ -17,7 +17,7 @@ pub(crate) use airspace::sky::Sky;
 pub use airspace::volume::{FlyVolume, VolumeShape};
 pub use drive::{Drive, Locomotion, Moved, Pathing};
 pub(crate) use ground::{
-    CLOSING_IN_DISTANCE, Fall, Jump, arrival, arrival_distance, is_closing_in, is_stranded,
+    CLOSING_IN_DISTANCE, Fall, Jump, arrival, arrival_distance, is_closing_in, is_stranded, sweep,
 };
 pub use intent::{Gait, Go, Goal, Intent};
 pub use mover::Mover;

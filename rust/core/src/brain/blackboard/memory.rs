@@ -32,13 +32,16 @@ const STANDING_SLACK: f32 = 0.3;
 fn must_lean(actor: &Actor, context: &TickContext) -> bool {
     let (feet, access) = (actor.feet(), context.access.with_doors_shut());
     let step = flat(actor.origin - context.body.origin).clamp_length_max(EDGE_DISTANCE);
-    let is_on_its_way =
-        matches!(context.trip.progress, Progress::Moving | Progress::Queueing | Progress::Stuck);
     let shares_its_floor = || {
         (feet.y - context.body.feet().y).abs() < STANDING_SLACK
             && flat_distance(context.nav.locate(feet, access).at, feet) < STANDING_SLACK
     };
-    !(context.nav.has_floor_along(context.spot, step, access) || is_on_its_way && shares_its_floor())
+    let is_at_edge = || !context.nav.has_floor_along(context.spot, step, access);
+    match context.trip.progress {
+        Progress::Moving => false,
+        Progress::Queueing | Progress::Stuck => is_at_edge() && !shares_its_floor(),
+        _ => is_at_edge(),
+    }
 }
 
 /// What every tick reads comes first, since a crowd is limited by the memory that it touches.

@@ -33,6 +33,12 @@ pub(crate) fn is_closing_in(walker: &Occupant) -> bool {
     walker.target.is_some() && walker.remaining < CLOSING_IN_DISTANCE && walker.velocity != Vec2::ZERO
 }
 
+/// The looks go to the left, ahead and to the right in turn. One line would miss a thin wall that it runs along.
+#[inline]
+pub(crate) fn sweep(look: Vec2, radius: f32, turn: u32) -> Vec2 {
+    look + look.perp().normalize_or_zero() * radius * ((turn % 3) as f32 - 1.0)
+}
+
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Feeler {
     direction: Vec2,

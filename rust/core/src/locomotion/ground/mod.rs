@@ -12,7 +12,7 @@ mod stuck;
 mod walker;
 
 pub(crate) use fall::Fall;
-pub(crate) use feeler::{CLOSING_IN_DISTANCE, is_closing_in};
+pub(crate) use feeler::{CLOSING_IN_DISTANCE, is_closing_in, sweep};
 pub(crate) use follower::{arrival, arrival_distance};
 pub(crate) use foothold::is_stranded;
 pub(crate) use jump::Jump;

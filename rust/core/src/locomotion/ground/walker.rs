@@ -46,6 +46,10 @@ const FACING_PACE_SQUARED: f32 = 0.1;
 const MOST_MESH_LIFT: f32 = 1.0;
 /// A step that the floor has turned by more than this sine has slid along a wall.
 const SLIDE_SINE: f32 = 0.05;
+/// It feels along a swerve that takes this share of its speed sideways.
+const SWERVE_SINE: f32 = 0.7;
+/// A path would end short of an exit that is this near, in metres, and so still inside the obstacle.
+const LAST_STEP_OUT: f32 = 0.3;
 /// It stops this far before the room that a shut door takes, in metres.
 const DOOR_GAP: f32 = 0.15;
 /// A target has nothing under its feet if there is nothing this far below them and to each side, in metres.
@@ -273,8 +277,13 @@ impl Walker {
                 Go::Nowhere
             }
             (_, Some(exit)) => {
+                let way = flat(*exit - self.foothold.spot.at);
                 return Intent {
-                    go: Go::To(Goal::place(*exit)),
+                    go: if way.length() < LAST_STEP_OUT {
+                        Go::Along(way.normalize_or_zero())
+                    } else {
+                        Go::To(Goal::place(*exit))
+                    },
                     speed: intent.speed.max(motion.walk_speed),
                     ..*intent
                 };
@@ -359,10 +368,11 @@ impl Walker {
         if stride.distance < f32::MAX {
             me.set_heading(if me.is_backing { -desired.direction } else { desired.direction });
         }
-        // The crowd's small turns are ignored, and a slide along a wall is not.
+        // The crowd's small turns are ignored. A slide along a wall, or a run round others, is not.
+        let has_swerved = factor.y.abs() > SWERVE_SINE && me.velocity != Vec2::ZERO;
         let has_slid =
             me.velocity.perp_dot(velocity).abs() > SLIDE_SINE * me.velocity.length() * velocity.length();
-        let heading = if has_slid { me.velocity.normalize() } else { desired.direction };
+        let heading = if has_slid || has_swerved { me.velocity.normalize() } else { desired.direction };
         self.feeler.update(
             heading,
             if moving { me.velocity.length() } else { 0.0 },
