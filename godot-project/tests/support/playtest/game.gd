@@ -14,7 +14,8 @@ const FLIER_HEIGHT = 0.8
 ## Seconds: the longest that a walker is off the ground, and that one who is shot stays calm.
 const LONGEST_FLIGHT = 1.8
 const LONGEST_CALM = 1.5
-## Metres: one who waits its turn is this near to the player, and one who has withdrawn this far.
+## Metres: one who waits its turn is this near to the player, unless it stands in a line. One
+## who has withdrawn is this far.
 const QUEUE = 5.0
 const SAFE_DISTANCE = 9.0
 
@@ -321,7 +322,10 @@ func _has_answered(it, start):
 		return at.distance_to(it.start) > 1.5 or it.sheltered > 1 or _arena.is_walled_in(at)
 	var has_hit = func(enemy): return not enemy.hits.is_empty()
 	var reach = QUEUE + 20 * int(_shoots())
-	var waits_its_turn = _enemies.any(has_hit) and at.distance_to(_player.position) < reach
+	var distance = at.distance_to(_player.position)
+	var is_ahead = func(enemy):
+		return enemy.at().distance_to(at) < 1.1 and enemy.at().distance_to(_player.position) < distance
+	var waits_its_turn = _enemies.any(has_hit) and (distance < reach or _enemies.any(is_ahead))
 	var evades = _plan.ending == "leash" and _profile.leash_heals and it.enemy.health() > 1e5 - 2
 	return has_hit.call(it.enemy) or waits_its_turn or _time > start + 6 and (it.sheltered > 2 or evades)
 

@@ -132,8 +132,8 @@ fn wait_at_door(member: &mut Member, wanted: Vec2, context: &Context, ask: &mut 
         let ahead = spot.at + at_height(direction * DOOR_REACH, 0.0);
         // A wall beside a door stops it too.
         let [shut, open] =
-            [context.stepping, context.access].map(|access| mesh.trace(spot, flat(ahead), access));
-        shut.wall.filter(|_| open.end.at.distance(shut.end.at) > 0.05)?;
+            [context.stepping, context.access].map(|access| mesh.slide(spot, direction * DOOR_REACH, access));
+        (open.at.distance(shut.at) > 0.05).then_some(())?;
         mesh.door_along([spot.at, ahead])
     };
     let Some(found) = find() else { return member.door = None };
