@@ -47,8 +47,9 @@ func fight(map_seed: int) -> Dictionary:
 	for index in 8:
 		var team := index % 2
 		var sides := {faction = str(team), target_groups = [str(1 - team)], wander_radius = 0.0}
-		var at := Vector3(index - team - 3.0, 0.0, 16.0 if (team + floori(map_seed / 24.0)) % 2 else -16.0)
-		var brain := yard.add_fighter("soldier", at, sides.merged(arms).merged({} if team == 0 else PLAIN))
+		var end := 16.0 if (team + floori(map_seed / 24.0)) % 2 else -16.0
+		var settings := sides.merged(arms).merged({} if team == 0 else PLAIN)
+		var brain := yard.add_fighter("soldier", Vector3(index - team - 3.0, 0.0, end), settings)
 		brain.profile.corpse_removal = EnemyProfile.CORPSE_KEEP
 		brain.squad = &"" if team else &"squad"
 		teams[team].append(brain)

@@ -105,7 +105,8 @@ func test_its_stance_says_which_fights_it_starts():
 		var foe = sentry(Vector3(0, 0, -7), calm)
 		var hits = record(brain.attack_hit)
 		var fights = []
-		for step in [Callable(), foe.order_attack.bind(leader), brain.order_attack.bind(foe.get_parent())]:
+		var orders = [foe.order_attack.bind(leader), brain.order_attack.bind(foe.get_parent())]
+		for step in [Callable()] + orders:
 			if step:
 				step.call()
 			hits.clear()

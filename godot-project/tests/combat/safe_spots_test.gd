@@ -119,7 +119,9 @@ func test_one_that_was_walled_in_comes_as_soon_as_the_walls_are_gone():
 		var hero = player(Vector3(0, 0, 9))
 		var it = fighter(settings)
 		var cage = [wall(-2, 0, 1, 5), wall(2, 0, 1, 5), wall(0, -2, 5, 1), wall(0, 2, 5, 1)].map(
-			func(box): return add(Build.with(AINavVolume.new(), {size = box.size, position = box.get_center()}))
+			func(box):
+				var place = {size = box.size, position = box.get_center()}
+				return add(Build.with(AINavVolume.new(), place))
 		)
 		await snipe(it, hero, 6)
 		equal(it.hits, [], "its hits from the cage")

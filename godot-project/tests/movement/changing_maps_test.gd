@@ -223,4 +223,4 @@ func test_with_no_navmesh_yet_nobody_leaves_the_platform():
 		places.append_array(crowd.get_positions())
 	for at in places:
 		check(maxf(absf(at.x), absf(at.z)) < 5.2 and absf(at.y) < 0.1, "one is at %s" % at)
-	check(messages.take_containing("navmesh").size() > 0, "the missing navmesh is named")
+	expect_message("there is no navmesh")

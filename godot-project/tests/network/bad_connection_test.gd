@@ -19,7 +19,8 @@ func load_stage(spawner):
 	for index in DOORS:
 		var settings = {name = "Door%d" % index, position = Vector3(-20, 1, index * 5)}
 		made.add_child(Build.with(AIDoor.new(), settings))
-	var profile = Build.with(EnemyProfile.new(), {sight_range = 40, lose_range = 50, corpse_time = 1})
+	var senses = {sight_range = 40, lose_range = 50, field_of_view = 360}
+	var profile = Build.with(EnemyProfile.new(), senses.merged({corpse_time = 1}))
 	var settings = {name = "Horde", profile = profile, enemy_scene = enemy_scene, max_promoted = 2}
 	made.add_child(Build.with(EnemyHorde.new(), settings.merged({promote_distance = 5})))
 	made.get_children().map(func(child): child.owner = made)

@@ -327,7 +327,8 @@ func _has_answered(it, start):
 		return enemy.at().distance_to(at) < 1.1 and enemy.at().distance_to(_player.position) < distance
 	var waits_its_turn = _enemies.any(has_hit) and (distance < reach or _enemies.any(is_ahead))
 	var evades = _plan.ending == "leash" and _profile.leash_heals and it.enemy.health() > 1e5 - 2
-	return has_hit.call(it.enemy) or waits_its_turn or _time > start + 6 and (it.sheltered > 2 or evades)
+	var is_safe = _time > start + 6 and (it.sheltered > 2 or evades)
+	return has_hit.call(it.enemy) or waits_its_turn or is_safe
 
 
 ## The player stays put, and kills whoever comes near or hits it.

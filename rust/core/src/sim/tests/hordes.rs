@@ -3,6 +3,7 @@
 use crate::base::ids::{ActorId, EnemyId, HordeId, TargetGroupId};
 use crate::base::math::{Bounds, at_height, flat_distance};
 use crate::base::random::Random;
+use crate::base::workers::Workers;
 use crate::brain::MapId;
 use crate::config::{AttackType, Config};
 use crate::headless::Happening;
@@ -255,13 +256,7 @@ fn each_is_drawn_where_it_stands_and_out_of_step() {
     clips.all[0].steps = 30;
     let (mut floats, mut count, mut bounds) = (vec![0.0; Chunk::SIZE * Chunk::FLOATS_EACH], 0, Bounds::EMPTY);
     let chunk = Chunk { floats: &mut floats, count: &mut count, bounds: &mut bounds };
-    draw(
-        &mut horde,
-        &clips,
-        Frame { delta: TICK, lag: 0.0 },
-        [chunk].into_iter(),
-        &crate::base::workers::Workers::new(1),
-    );
+    draw(&mut horde, &clips, Frame { delta: TICK, lag: 0.0 }, [chunk].into_iter(), &Workers::new(1));
     let drawn = || floats.chunks(Chunk::FLOATS_EACH).take(count);
     assert!(drawn().map(|it| Vec3::new(it[3], it[7], it[11])).eq(horde.living().map(|enemy| enemy.1)));
     assert!(drawn().map(|it| it[16] as u32).collect::<std::collections::BTreeSet<_>>().len() > 24);
