@@ -37,11 +37,13 @@ const CORNERED_PLANS: u8 = 2;
 /// A teleport counts as no faster than this in the fit of the lead, in metres a second.
 const FASTEST_CROSSING: f32 = 30.0;
 /// The fit of the lead forgets over this many seconds.
-const LEAD_MEMORY_TIME: f32 = 4.0;
-/// The evidence for no lead that the fit starts with, in square metres a second.
-const LEAD_PRIOR: f32 = 2.0;
+const LEAD_MEMORY_TIME: f32 = 60.0;
+/// The evidence for the expected lead that the fit starts with, in square metres a second.
+const LEAD_PRIOR: f32 = 8.0;
+/// Among walls, a hunter that aims ahead shows it only a part of the time.
+const LEAD_GAIN: f32 = 4.0;
 /// It heads for the point that is this many metres along its plan.
-const ROUNDING_DISTANCE: f32 = 2.7;
+const ROUNDING_DISTANCE: f32 = 2.3;
 /// Two points that differ less in height are on one floor, in metres.
 const SAME_FLOOR_HEIGHT: f32 = 0.5;
 /// The distance to a stop leaves out this much height, in metres.
@@ -266,11 +268,10 @@ impl Plan {
         }
 
         let speed = context.planning_speed();
-        // It is too late once a lone hunter shows that it aims ahead. Several who did would leave no way out.
-        let lead = match context.threats.iter(context.actors).count() {
-            1 => 1.0,
-            _ => (self.lead_fit.x / (self.lead_fit.y + LEAD_PRIOR)).clamp(0.0, 1.0),
-        };
+        // A lone hunter is taken to aim ahead until it shows otherwise. Several who did would leave no way out.
+        let expected = f32::from(context.threats.iter(context.actors).count() == 1);
+        let lead = (self.lead_fit.x * LEAD_GAIN + expected * LEAD_PRIOR) / (self.lead_fit.y + LEAD_PRIOR);
+        let lead = lead.clamp(0.0, 1.0);
         let (mut hunters, mut count) = ([(Hunter::default(), Habits::default()); MOST_THREATS], 0);
         for (_, threat) in context.threats.iter(context.actors) {
             let Some((spot, node)) = place(threat.feet()) else { continue };
