@@ -19,6 +19,8 @@ const AFTERMATH: f32 = 10.0;
 /// The weights in a line's score of the trap that it ends in, and of a hunter who is sure to catch up.
 const TRAP_WEIGHT: f32 = 6.0;
 const DOOM_WEIGHT: f32 = 80.0;
+/// From a hunter with this share of its speed it can only gain time, so a trap weighs half.
+const OUTRUNNING_PACE: f32 = 1.05;
 /// What keeps an animal from dithering: a price on turning, higher at the first move, and a
 /// discount for keeping to the last plan.
 const TURN_COST: f32 = 0.15;
@@ -266,6 +268,8 @@ impl Beam {
         let hunters = &line.hunters[..chase.hunters.len()];
         hunters.iter().for_each(|hunter| distances.prepare(graph, hunter.node));
         let layer_length = graph.spacing * LAYER_LENGTH;
+        let is_outrun = chase.hunters.iter().any(|(_, habits)| habits.pace > OUTRUNNING_PACE);
+        let trap_weight = if is_outrun { TRAP_WEIGHT * 0.5 } else { TRAP_WEIGHT };
         let mut offer = |step: Move, direction: Vec2, trap: f32| {
             let (mut least, mut during, mut after) = (f32::MAX, 0.0, 0.0);
             for (hunter, (_, habits)) in hunters.iter().zip(chase.hunters) {
@@ -291,7 +295,7 @@ impl Beam {
                 .filter(|_| moves);
             let loyalty = place.map_or(NONE, |place| line.loyalty + place as u32 + 1);
             let cost = if loyalty == NONE { cost } else { line.cost + (cost - line.cost) * LOYALTY_DISCOUNT };
-            let score = cost + weight * (after + trap * TRAP_WEIGHT);
+            let score = cost + weight * (after + trap * trap_weight);
             let offer = Offer { parent: index, step, swerve, cost, score, gap: least, loyalty };
             if least <= 0.0 {
                 let time_left =
