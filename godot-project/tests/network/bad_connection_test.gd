@@ -110,7 +110,9 @@ func test_all_agree_within_two_seconds_of_quiet():
 		for index in clients.size():
 			while clients[index] == null or not clients[index].has_node("Stage"):
 				change_client(index)
-		var has_joined = func(world): return 1 in world.multiplayer.get_peers()
+		# The host learns of a client later than the client does, by a second if a packet is lost.
+		var has_joined = func(world):
+			return world.multiplayer.get_unique_id() in stage.multiplayer.get_peers()
 		while not clients.all(has_joined):
 			await wait(TICK, keep_real_time)
 		await wait(2, keep_real_time)

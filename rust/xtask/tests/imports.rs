@@ -23,11 +23,12 @@ fn read_sources(folder: &Path, module: &[String], sources: &mut BTreeMap<Module,
         let name = path.file_stem().unwrap().to_string_lossy().into_owned();
         let own =
             if name == "mod" { module.to_vec() } else { [module, std::slice::from_ref(&name)].concat() };
+        if name == "testing" || name.ends_with("tests") {
+            continue;
+        }
         if path.is_dir() {
             read_sources(&path, &own, sources);
-        } else if path.extension().is_some_and(|it| it == "rs")
-            && !["lib", "main", "tests", "testing"].contains(&name.as_str())
-        {
+        } else if path.extension().is_some_and(|it| it == "rs") && !["lib", "main"].contains(&name.as_str()) {
             let text = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
             sources.insert(own, text.split("#[cfg(test)]\nmod tests {").next().unwrap().into());
         }
