@@ -162,7 +162,8 @@ impl Horde {
                 let member = &self.members[index];
                 (self.len() <= LARGEST_EXACT
                     || matches!(member.route, Route::Jumping(_))
-                    || member.door.is_some())
+                    || member.door.is_some()
+                    || member.brain.is_tactical())
                 .then(|| Box::new(MemberMomentum::of(&self.motions[index], member, &number)))
             };
             Block {
