@@ -24,10 +24,8 @@ pub(super) fn summary(horde: &Horde, node: InstanceId) -> [String; 3] {
 
 /// Pairs of a heading and a sentence.
 pub(super) fn details(horde: &Horde) -> [(&'static str, String); 3] {
-    let [hunting, promoted] = [
-        horde.all().filter(|enemy| enemy.target.is_some()).count(),
-        horde.all().filter(|enemy| enemy.is_promoted).count(),
-    ];
+    let [hunting, promoted] =
+        [horde.all().filter(|enemy| enemy.target.is_some()).count(), horde.promoted().count()];
     let driver = if horde.is_remote { " Another peer is its authority." } else { "" };
     [
         ("Enemies", format!("{} alive, of which {promoted} are nodes.{driver}", horde.alive_count())),

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 pub struct BodyMomentum {
     /// What physics holds for it. A plain node has none.
     pub velocity: Vec3,
-    /// The two have drifted apart by rounding, and a yaw would give neither back.
+    /// Rounding lets the basis and the facing drift apart, so each is kept.
     pub basis: Mat3,
     pub facing: f32,
     pub is_on_floor: bool,
