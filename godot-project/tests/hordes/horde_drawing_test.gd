@@ -12,7 +12,7 @@ func rigged(profile = {}, settings = {}):
 
 ## Where the shader puts each vertex of the model, in one row of poses.
 func posed(node, row):
-	var mesh = batches(node)[0].multimesh.mesh
+	var mesh = batches(node)[0].multimesh.get_meta("mesh")
 	var poses = mesh.surface_get_material(0).get_shader_parameter("horde_poses").get_image()
 	var arrays = mesh.surface_get_arrays(0)
 	var points = []
@@ -91,7 +91,7 @@ func test_materials_are_kept():
 	var node = calm_horde({}, {model = Build.pack(model)})
 	node.spawn(Vector3.ZERO)
 	await wait(0.1)
-	var mesh = batches(node)[0].multimesh.mesh
+	var mesh = batches(node)[0].multimesh.get_meta("mesh")
 	equal(mesh.get_surface_count(), 2, "the surfaces")
 	equal(mesh.surface_get_material(0).get_shader_parameter("albedo_color"), Color.BLUE, "one")
 	equal(mesh.surface_get_material(1).get_shader_parameter("glow"), 0.5, "the other")

@@ -2,16 +2,16 @@
 extends RefCounted
 ## Builds an enemy round a model, and can take it apart again.
 
-const ModelBounds := preload("model_bounds.gd")
+const BodyParts := preload("body_parts.gd")
+const ClipFiles := preload("clip_files.gd")
+const ModelFit := preload("model_fit.gd")
+const PathKeeper := preload("path_keeper.gd")
 const RagdollMaker := preload("ragdoll_maker.gd")
-const HEAD := "(?i)head"
-const LEFT := "(?i)left|[._ -]l$|(^|[_ ])l[_ ]"
-const HEADSHOT := 2.0
-## These two are shares of the model's height.
-const LEAST_RADIUS := 0.18
+## Shares of the model's height: from the middle of an upright one, and from a long one's nose.
 const REACH := 0.7
-## What a navmesh is baked for by default. A body that is a little wider is made to fit it.
-const USUAL_RADIUS := 0.5
+const LUNGE := 0.2
+## From its skin to the middle of a target that it touches, in metres.
+const TARGET_ROOM := 0.6
 const LOD_DISTANCE := 15.0
 ## With no run clip, it chases by playing its walk up to this many times faster.
 const FASTEST_WALK := 3.0
@@ -26,10 +26,10 @@ var _model_place: Transform3D
 var _model_parent: Node
 var _model_index := 0
 var _owners: Dictionary[Node, Node] = {}
-var _bounds: ModelBounds
 var _brain := EnemyFSM.new()
-## The nodes that go on the skeleton, and the spare weapons that are hidden.
-var _on_skeleton: Array[Node] = []
+var _paths: PathKeeper
+## The nodes that go inside the model with their parents, and the spare weapons that are hidden.
+var _on_model: Dictionary[Node, Node] = {}
 var _spares: Array[MeshInstance3D] = []
 
 
@@ -44,7 +44,6 @@ func _init(model: Node3D, with_ragdoll: bool) -> void:
 	body.name = "%sEnemy" % model.name.to_pascal_case()
 	body.transform = Transform3D(Basis(Vector3.UP, model.rotation.y), model.position)
 	_move_model_in()
-	_bounds = ModelBounds.new(model)
 	_add_parts(with_ragdoll)
 	_move_model_out()
 
@@ -52,12 +51,13 @@ func _init(model: Node3D, with_ragdoll: bool) -> void:
 ## The body takes the model's place. With no scene root, it becomes the root itself.
 func assemble(scene_root: Node = null) -> void:
 	var root := scene_root if scene_root else body
+	_paths = PathKeeper.new(scene_root) if scene_root else null
 	_move_model_in()
 	if _model_parent:
 		_model_parent.add_child(body, true)
 		_model_parent.move_child(body, _model_index)
-	for node in _on_skeleton:
-		_bounds.skeleton.add_child(node, true)
+	for node in _on_model:
+		_on_model[node].add_child(node, true)
 	for spare in _spares:
 		spare.visible = false
 	for node in _branch(body):
@@ -68,20 +68,23 @@ func assemble(scene_root: Node = null) -> void:
 	if _model.scene_file_path:
 		root.set_editable_instance(_model, true)
 	_model.set_display_folded(true)
+	if _paths:
+		_paths.mend()
 
 
 func take_apart() -> void:
-	for node in _on_skeleton:
-		_bounds.skeleton.remove_child(node)
+	for node in _on_model:
+		_on_model[node].remove_child(node)
 	for spare in _spares:
 		spare.visible = true
 	_model_parent.remove_child(body)
 	_move_model_out()
+	_paths.restore()
 
 
 ## All that it has made, each of which is outside the tree while it is taken apart.
 func made_nodes() -> Array[Node]:
-	return [body] as Array[Node] + _on_skeleton
+	return [body] as Array[Node] + _on_model.keys()
 
 
 ## Unlike find_children(), it leaves out the engine's internal nodes.
@@ -113,108 +116,78 @@ func _move_model_out() -> void:
 
 
 func _add_parts(with_ragdoll: bool) -> void:
-	if not _bounds.whole.has_volume():
-		problem = "It has no mesh to fit a collider to. Resize the CollisionShape3D."
-		_bounds.whole = AABB(Vector3(-0.4, 0.0, -0.4), Vector3(0.8, 1.8, 0.8))
-	var box := _bounds.whole
-	# Arms are stretched out at rest, so only the narrower side says how thick it is.
-	var radius := maxf(minf(box.size.x, box.size.z) / 2.0, box.size.y * LEAST_RADIUS)
-	var slim := minf(radius, USUAL_RADIUS) if radius < USUAL_RADIUS * 1.5 else radius
-	body.add_child(_capsule(slim, box.position.y, box.end.y), true)
-	var left := _bounds.find_bone(LEFT)
-	_brain.use_model_front = left < 0 or _bounds.rest(left).origin.x >= 0.0
+	_brain.use_model_front = true
 	_brain.profile = EnemyProfile.new()
-	_brain.profile.attack_range = snappedf(maxf(box.size.y * REACH, radius + 0.6), 0.1)
 	body.add_child(_brain, true)
 	var health := AIHealth.new()
 	health.use_profile_health = true
 	health.hurt_method = &"take_damage"
 	body.add_child(health, true)
-	var neck := _add_head()
-	body.add_child(_hurtbox("Body", 1.0, _capsule(radius * 1.05, box.position.y, neck)), true)
-	_add_animator(with_ragdoll)
+	var animator := _add_animator()
+	var fit := ModelFit.new(body, animator.mixer if animator else null)
+	_model.transform = fit.correction * _model.transform
+	body.transform *= fit.correction.affine_inverse()
+	var parts := BodyParts.new(fit)
+	_on_model = parts.on_model
+	for collider in parts.colliders():
+		body.add_child(collider, true)
+		body.move_child(collider, _brain.get_index())
+	var reach := maxf(fit.height * REACH, fit.radius + TARGET_ROOM)
+	if fit.length > 0.0:
+		reach = fit.length / 2.0 + TARGET_ROOM + fit.height * LUNGE
+	_brain.profile.attack_range = snappedf(reach, 0.1)
+	if animator:
+		_fit_profile(animator)
+	if animator and with_ragdoll and fit.skeleton:
+		animator.ragdoll = RagdollMaker.new(fit).make()
+		_on_model[animator.ragdoll] = fit.skeleton
+	problem = _first_problem(fit, animator, with_ragdoll)
 
 
-func _capsule(radius: float, bottom: float, top: float) -> CollisionShape3D:
-	var capsule := CapsuleShape3D.new()
-	capsule.radius = snappedf(minf(radius, (top - bottom) / 2.0), 0.001)
-	capsule.height = snappedf(top - bottom, 0.001)
-	var collider := CollisionShape3D.new()
-	collider.shape = capsule
-	collider.position.y = (top + bottom) / 2.0
-	return collider
+func _first_problem(fit: ModelFit, animator: AIAnimator, with_ragdoll: bool) -> String:
+	var solids := _model.find_children("*", "StaticBody3D", true, false)
+	if not fit.has_mesh:
+		return "It has no visible mesh to fit a collider to. Resize the CollisionShape3D."
+	if not solids.is_empty():
+		return 'It holds the StaticBody3D "%s", which blocks its way. Remove that.' % solids[0].name
+	if animator == null:
+		return "It has no clips, so it will glide. Import the model with its animations."
+	var mistakes := animator.check_setup()
+	if with_ragdoll and fit.skeleton == null:
+		mistakes.append("It gets no ragdoll, because it has no Skeleton3D. Use a rigged model.")
+	return "" if mistakes.is_empty() else mistakes[0]
 
 
-func _hurtbox(part: String, multiplier: float, collider: CollisionShape3D) -> AIHurtbox:
-	var hurtbox := AIHurtbox.new()
-	hurtbox.name = part + "Hurtbox"
-	hurtbox.part_name = part.to_lower()
-	hurtbox.damage_multiplier = multiplier
-	hurtbox.collision_mask = 0
-	hurtbox.add_child(collider, true)
-	return hurtbox
-
-
-## Returns the height at which the rest of the body ends.
-func _add_head() -> float:
-	var head := _bounds.find_bone(HEAD)
-	if head < 0:
-		return _bounds.whole.end.y
-	var box := _bounds.of_branch(head)
-	var sphere := SphereShape3D.new()
-	sphere.radius = box.get_longest_axis_size() / 2.0
-	var collider := CollisionShape3D.new()
-	collider.shape = sphere
-	collider.position = box.get_center()
-	var mount := BoneAttachment3D.new()
-	mount.name = "HeadMount"
-	mount.bone_name = _bounds.skeleton.get_bone_name(head)
-	mount.add_child(_hurtbox("Head", HEADSHOT, collider))
-	_on_skeleton.append_array([mount, _head_aim(head)])
-	var chin := (_bounds.rest(head) * box).position.y
-	return (
-		chin
-		if chin > _bounds.whole.position.y + _bounds.whole.size.y / 3.0
-		else _bounds.whole.end.y
-	)
-
-
-func _head_aim(head: int) -> LookAtModifier3D:
-	var to_bone := _bounds.rest(head).basis.inverse()
-	var ahead := to_bone * (Vector3.MODEL_FRONT if _brain.use_model_front else Vector3.FORWARD)
-	var axis := ahead.abs().max_axis_index()
-	var aim := LookAtModifier3D.new()
-	aim.name = "HeadAim"
-	aim.bone_name = _bounds.skeleton.get_bone_name(head)
-	aim.forward_axis = (axis * 2 + int(ahead[axis] < 0.0)) as SkeletonModifier3D.BoneAxis
-	aim.primary_rotation_axis = (to_bone * Vector3.UP).abs().max_axis_index() as Vector3.Axis
-	aim.duration = 0.25
-	aim.use_angle_limitation = true
-	aim.symmetry_limitation = true
-	aim.primary_limit_angle = deg_to_rad(120.0)
-	aim.secondary_limit_angle = deg_to_rad(50.0)
-	return aim
-
-
-func _add_animator(with_ragdoll: bool) -> void:
-	if _model.find_children("*", "AnimationMixer", true, false).is_empty():
-		problem = "It has no clips, so it will glide. Import the model with its animations."
-		return
+## Null if there is nothing to play.
+func _add_animator() -> AIAnimator:
 	var animator := AIAnimator.new()
 	body.add_child(animator, true)
+	if not _has_a_cycle(animator):
+		_try_clip_files(animator)
+	if body.find_children("*", "AnimationMixer", true, false).is_empty():
+		animator.free()
+		return null
 	animator.lod_distance = LOD_DISTANCE
 	animator.fit_attack_to_windup = true
 	if animator.get_clip_info(&"hit").is_empty():
 		animator.flinch_angle = FLINCH_ANGLE
-	if with_ragdoll and _bounds.of_bone.is_empty():
-		problem = "It gets no ragdoll, because it has no Skeleton3D with a skin. Use a rigged model."
-	elif with_ragdoll:
-		animator.ragdoll = RagdollMaker.new(_bounds).make()
-		_on_skeleton.append(animator.ragdoll)
-	_fit_profile(animator)
-	var mistakes := animator.check_setup()
-	if not mistakes.is_empty():
-		problem = mistakes[0]
+	return animator
+
+
+func _has_a_cycle(animator: AIAnimator) -> bool:
+	return [&"idle", &"walk", &"run"].map(animator.get_clip_info).count({}) < 3
+
+
+func _try_clip_files(animator: AIAnimator) -> void:
+	var player := AnimationPlayer.new()
+	player.name = "Clips"
+	player.add_animation_library(&"", ClipFiles.new(_model).library)
+	body.add_child(player, true)
+	player.root_node = player.get_path_to(_model)
+	animator.mixer = player
+	if not _has_a_cycle(animator):
+		animator.mixer = null
+		player.free()
 
 
 func _fit_profile(animator: AIAnimator) -> void:

@@ -41,9 +41,14 @@ func make_from_file(model_path: String, with_ragdoll: bool) -> String:
 	return path
 
 
-## Puts an enemy in the place of a model in the open scene. Returns its body.
+## Puts an enemy in the place of a model in the open scene. Returns its body, or null.
 func make_in_scene(model: Node3D, with_ragdoll: bool) -> CharacterBody3D:
 	var root := EditorInterface.get_edited_scene_root()
+	var base := _base_scene_of(model, root)
+	if base:
+		var fix := 'Choose the root of this scene instead, or make the enemy in "%s".' % base
+		_tell(model.name, "It is inherited from another scene, so it cannot be moved. " + fix)
+		return null
 	var was_editable := root.is_editable_instance(model)
 	EditorInterface.get_selection().clear()
 	var maker := EnemyMaker.new(model, with_ragdoll)
@@ -79,6 +84,19 @@ func _edited_node(path: String) -> Node:
 	var node := root.get_node_or_null(path) if root and not path.begins_with("res://") else null
 	# A node inside an instance cannot be moved.
 	return node if node == root or node and node.owner == root else null
+
+
+## The file that the scene inherits this node from, or nothing.
+func _base_scene_of(node: Node, root: Node) -> String:
+	var packed := PackedScene.new()
+	packed.pack(root)
+	var base := packed.get_state().get_node_instance(0)
+	if base == null:
+		return ""
+	var inherited := base.instantiate()
+	var is_inherited := inherited.has_node(root.get_path_to(node))
+	inherited.free()
+	return base.resource_path if is_inherited else ""
 
 
 func _is_model(node: Node) -> bool:

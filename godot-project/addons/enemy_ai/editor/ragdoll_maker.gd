@@ -2,7 +2,7 @@
 extends RefCounted
 ## Makes physical bones that fit a model's skin.
 
-const ModelBounds := preload("model_bounds.gd")
+const ModelFit := preload("model_fit.gd")
 ## A bone whose skin is shorter than this share of the model's height moves with its parent.
 const LEAST_LENGTH := 0.12
 ## A box round a limb has empty corners.
@@ -11,16 +11,16 @@ const TOTAL_MASS := 60.0
 const SWING := 50.0
 const TWIST := 20.0
 
-var _bounds: ModelBounds
+var _fit: ModelFit
 var _boxes: Dictionary[int, AABB] = {}
 
 
-func _init(bounds: ModelBounds) -> void:
-	_bounds = bounds
+func _init(fit: ModelFit) -> void:
+	_fit = fit
 
 
 func make() -> PhysicalBoneSimulator3D:
-	for root in _bounds.skeleton.get_parentless_bones():
+	for root in _fit.skeleton.get_parentless_bones():
 		_choose(root, false)
 	var bulk := 0.0
 	for bone in _boxes:
@@ -36,14 +36,14 @@ func make() -> PhysicalBoneSimulator3D:
 
 ## Fills the boxes, children first. Returns the bones of this branch that hang from no other.
 func _choose(bone: int, has_holder: bool) -> Array[int]:
-	var skeleton := _bounds.skeleton
-	var box: AABB = _bounds.of_bone.get(bone, AABB())
+	var skeleton := _fit.skeleton
+	var box: AABB = _fit.of_bone.get(bone, AABB())
 	var is_large := _is_long(bone, box)
 	var loose: Array[int] = []
 	for child in skeleton.get_bone_children(bone):
 		var branch := _choose(child, has_holder or is_large)
 		loose.append_array(branch)
-		var small := _bounds.of_branch(child) if branch.is_empty() else AABB()
+		var small := _of_branch(child) if branch.is_empty() else AABB()
 		if small != AABB() and box != AABB():
 			box = box.merge(skeleton.get_bone_rest(child) * small)
 	if not _is_long(bone, box) and (has_holder or loose.size() < 2):
@@ -52,34 +52,44 @@ func _choose(bone: int, has_holder: bool) -> Array[int]:
 	return [bone]
 
 
+## Of a bone and all that hang from it, in its own space.
+func _of_branch(bone: int) -> AABB:
+	var box: AABB = _fit.of_bone.get(bone, AABB())
+	for child in _fit.skeleton.get_bone_children(bone):
+		var branch := _of_branch(child)
+		if branch != AABB():
+			box = box.merge(_fit.skeleton.get_bone_rest(child) * branch)
+	return box
+
+
 func _is_long(bone: int, box: AABB) -> bool:
-	return box.get_longest_axis_size() * _scale(bone) >= _bounds.whole.size.y * LEAST_LENGTH
+	return box.get_longest_axis_size() * _scale(bone) >= _fit.height * LEAST_LENGTH
 
 
 ## For a bone that has no skin, and holds others together.
 func _between(bone: int, others: Array[int]) -> AABB:
-	var to_bone := _bounds.rest(bone).affine_inverse()
-	var box := AABB(to_bone * _bounds.rest(others[0]).origin, Vector3.ZERO)
+	var to_bone := _fit.rest(bone).affine_inverse()
+	var box := AABB(to_bone * _fit.rest(others[0]).origin, Vector3.ZERO)
 	for other in others:
-		box = box.expand(to_bone * _bounds.rest(other).origin)
+		box = box.expand(to_bone * _fit.rest(other).origin)
 	return box
 
 
 func _scale(bone: int) -> float:
-	return _bounds.rest(bone).basis.y.length()
+	return _fit.rest(bone).basis.y.length()
 
 
 func _size(bone: int) -> Vector3:
 	var size := _boxes[bone].size * _scale(bone) * SNUGNESS
-	return size.maxf(_bounds.whole.size.y * LEAST_LENGTH / 3.0)
+	return size.maxf(_fit.height * LEAST_LENGTH / 3.0)
 
 
 func _make_bone(bone: int, density: float) -> PhysicalBone3D:
 	var made := PhysicalBone3D.new()
 	var centre := _boxes[bone].get_center()
 	var size := _size(bone)
-	made.name = _bounds.skeleton.get_bone_name(bone).to_pascal_case().validate_node_name()
-	made.set(&"bone_name", _bounds.skeleton.get_bone_name(bone))
+	made.name = _fit.skeleton.get_bone_name(bone).to_pascal_case().validate_node_name()
+	made.set(&"bone_name", _fit.skeleton.get_bone_name(bone))
 	made.collision_layer = 0
 	# By length and not by volume, since joints between very unequal masses tremble.
 	made.mass = snappedf(size.length() * density, 0.1)

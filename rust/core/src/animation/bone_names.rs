@@ -4,11 +4,21 @@ use crate::base::words::{is_among, words};
 
 const LEG_WORDS: &str =
     "leg legs thigh knee shin calf ankle foot feet toe toes paw hoof upperleg lowerleg upleg";
+const GRIP_WORDS: &str = "hand handslot weapon sword shield gun item prop";
 const CONTROL_WORDS: &str = "ik ctrl control target pole mch helper";
 
 /// Whether a bone or a node of this name is part of a leg.
 pub fn is_leg(name: &str) -> bool {
     words(name).iter().any(|word| is_among(word, LEG_WORDS))
+}
+
+pub fn is_tail(name: &str) -> bool {
+    words(name).iter().any(|word| word == "tail")
+}
+
+/// Whether a mesh on a bone of this name is something that is carried.
+pub fn is_grip(name: &str) -> bool {
+    words(name).iter().any(|word| is_among(word, GRIP_WORDS))
 }
 
 /// Whether a bone of this name is a handle of the artist's, and no part of the body.

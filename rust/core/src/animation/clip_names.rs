@@ -25,10 +25,15 @@ pub enum ClipRole {
 
 /// Words that exporters add, or that say nothing of the motion.
 const NOISE: &str = "armature mixamo com anim animation action take base layer loop cycle rig in place inplace \
-    root motion rm forward forwards fwd melee ranged";
+    root motion rm forward forwards fwd normal melee ranged";
 /// A clip with one of these is part of some other move.
 const OTHER_MOVES: &str = "pose sit sitting lie lying jump jumping fall falling crouch crouching crawl swim swimming \
     climb block blocking dodge roll start stop end enter exit to turn wheelchair drive driving reload additive";
+/// How a model gets about that neither walks nor runs. One that flies or swims also does so on the spot.
+const DRIFTING: &str = "fly flying flight swim swimming float floating";
+const OTHER_GAITS: [&str; 3] = [DRIFTING, "crawl crawling slither creep", "hop hopping jump jumping"];
+/// These are one word, also where they are written as two.
+const COMPOUNDS: &str = "poweroff shutdown knockout";
 /// A clip with one of these is used only if there is no plainer one.
 const SPECIAL_STANCES: &str = "2 two dualwield dual unarmed heavy special";
 const BACK: &str = "back backward backwards bwd reverse backpedal";
@@ -100,7 +105,7 @@ impl ClipRole {
         const STRIKES: &str = "slash slice chop stab swing punch bite claw swipe strike smash kick headbutt";
         match self {
             Self::Idle => &["idle idling", "stand standing breathe breathing rest", "hover hovering"],
-            Self::Walk => &["walk walking", "move moving", "fly flying flight swim swimming"],
+            Self::Walk => &["walk walking", "move moving"],
             Self::Run => &["run running", "jog jogging", "sprint sprinting gallop"],
             Self::Back => &["walk walking backpedal", STEPS],
             Self::StrafeLeft | Self::StrafeRight => &["strafe strafing", STEPS],
@@ -108,8 +113,8 @@ impl ClipRole {
             Self::Shoot => {
                 &["shoot shot", "fire shooting firing", "cast spellcast throw", "attack attacking atk"]
             }
-            Self::Hit => &["hit gethit hitreact", "hurt damage damaged flinch pain"],
-            Self::Death => &["death die dying", "dead died killed defeat defeated"],
+            Self::Hit => &["hit gethit hitreact", "hurt damage damaged flinch pain", "react reaction"],
+            Self::Death => &["death die dying", "dead died killed defeat defeated destroyed", COMPOUNDS],
             Self::Crouch => &["crouch crouching crouched", "duck ducking kneel kneeling"],
             Self::Reload => &["reload reloading"],
             Self::Dodge => &["dodge dodging evade", "roll"],
@@ -137,10 +142,11 @@ impl ClipRole {
                     || has(BACK)
                     || has("to start stop end enter exit land landing"))
             }
-            Self::Walk if words.len() == 1 && has("swim swimming") => true,
             _ if has(OTHER_MOVES) || is(Self::Death) => false,
             Self::Hit => !is(Self::Melee),
             _ if is(Self::Hit) && !is(Self::Melee) => false,
+            // Mixamo starts many names with "Standing".
+            Self::Idle if !is(Self::Idle) && (is(Self::Melee) || has("react reaction dodge cast")) => false,
             Self::Idle => !is(Self::Walk) && !is(Self::Run) && !has("up"),
             Self::Walk | Self::Run => {
                 !(has(BACK) || has(LEFT) || has(RIGHT) || is(Self::StrafeLeft) || is(Self::Melee))
@@ -160,6 +166,14 @@ struct Name {
     own_words: Vec<String>,
     /// Those that tell it from the other clips.
     telling_words: Vec<String>,
+    /// Its clip holds one pose.
+    is_still: bool,
+}
+
+impl Name {
+    fn has(&self, list: &str) -> bool {
+        self.telling_words.iter().any(|word| is_among(word, list))
+    }
 }
 
 /// The names of a model's clips. Every answer is a list of indices into them, the best first.
@@ -167,6 +181,14 @@ pub struct ClipNames(Vec<Name>);
 
 fn own_words(name: &str) -> Vec<String> {
     words(name.rsplit(['/', '|']).next().unwrap_or_default())
+}
+
+fn with_compounds(mut words: Vec<String>) -> Vec<String> {
+    words.dedup_by(|second, first| {
+        let is_compound = is_among(&format!("{first}{second}"), COMPOUNDS);
+        is_compound.then(|| first.push_str(second)).is_some()
+    });
+    words
 }
 
 /// The `2` of `attack_2`, or the `b` of `Hit_B`.
@@ -178,7 +200,7 @@ impl ClipNames {
     pub fn new(names: impl IntoIterator<Item = String>) -> Self {
         let name = |full: String| {
             let telling = |words: Vec<String>| -> Vec<String> {
-                words
+                with_compounds(words)
                     .into_iter()
                     .filter(|word| !is_among(word, NOISE) || is_among(word, "melee ranged"))
                     .collect()
@@ -190,9 +212,21 @@ impl ClipNames {
                 own_words: own_words(&full),
                 telling_words: if is_nameless { telling(words(&full)) } else { own },
                 full,
+                is_still: false,
             }
         };
         Self(names.into_iter().map(name).collect())
+    }
+
+    /// A clip that holds one pose gives way to one that moves. FBX files keep such a take beside the real one.
+    pub fn with_stills(mut self, is_still: impl Fn(usize) -> bool) -> Self {
+        self.0.iter_mut().enumerate().for_each(|(index, name)| name.is_still = is_still(index));
+        self
+    }
+
+    /// Whether it flies or swims, so that the speed of its feet means nothing.
+    pub fn is_drifting(&self, index: usize) -> bool {
+        self.0[index].has(DRIFTING)
     }
 
     fn indices(&self, fits: impl Fn(&Name) -> bool) -> impl Iterator<Item = usize> {
@@ -219,7 +253,11 @@ impl ClipNames {
         }
         if found.is_empty() && !words.is_empty() {
             let holders = self.indices(|name| words.iter().all(|word| name.telling_words.contains(word)));
-            found.extend(holders.min_by_key(|index| self.0[*index].telling_words.len()));
+            let oddness = |index: &usize| (self.0[*index].is_still, self.0[*index].telling_words.len());
+            found.extend(holders.min_by_key(oddness));
+        }
+        if found.first().is_some_and(|first| !self.0[*first].is_still) {
+            found.retain(|index| !self.0[*index].is_still);
         }
         found
     }
@@ -228,8 +266,29 @@ impl ClipNames {
     pub fn for_role(&self, role: ClipRole, wanted: &str) -> Vec<usize> {
         let is_users_choice = wanted != role.usual_name() || self.exact(wanted).is_some();
         let mut found = if is_users_choice { self.named(wanted) } else { self.guess(role) };
+        if found.is_empty() && !is_users_choice {
+            found.extend(self.other_gait(role));
+        }
         found.truncate(if role.has_one_clip() { 1 } else { usize::MAX });
         found
+    }
+
+    fn other_gait(&self, role: ClipRole) -> Option<usize> {
+        let gaits = match role {
+            ClipRole::Idle => &OTHER_GAITS[..1],
+            ClipRole::Walk | ClipRole::Run => &OTHER_GAITS[..],
+            _ => return None,
+        };
+        [ClipRole::Walk, ClipRole::Run].iter().all(|gait| self.guess(*gait).is_empty()).then_some(())?;
+        let is_other_move = |name: &Name| {
+            let others = [ClipRole::Melee, ClipRole::Hit, ClipRole::Death].map(|role| role.keywords()[0]);
+            others.into_iter().chain(["to start stop end land landing"]).any(|list| name.has(list))
+        };
+        let fits = |name: &Name| !name.is_still && !is_other_move(name) && name.has("fast") == (role == ClipRole::Run);
+        let plainest = |gait: &&str| {
+            self.indices(|name| name.has(gait) && fits(name)).min_by_key(|index| self.0[*index].telling_words.len())
+        };
+        gaits.iter().find_map(plainest)
     }
 
     /// Variants share the words before the keyword, as `1H_Attack_Chop` and `1H_Attack_Stab` do.
@@ -249,11 +308,11 @@ impl ClipNames {
             let oddness = family.iter().map(weight).sum::<usize>()
                 + rank * 5
                 + if role.has_one_clip() { rest } else { 0 };
-            role.suits(words).then_some((oddness, family, rest, index))
+            role.suits(words).then_some(((name.is_still, oddness), family, rest, index))
         };
         let mut candidates: Vec<_> = self.0.iter().enumerate().filter_map(candidate).collect();
         candidates.sort();
-        let is_kin = |other: &&(usize, Vec<String>, usize, usize)| {
+        let is_kin = |other: &&(_, Vec<String>, usize, usize)| {
             (other.0, &other.1) == (candidates[0].0, &candidates[0].1)
         };
         candidates.iter().filter(is_kin).map(|candidate| candidate.3).collect()
@@ -325,6 +384,25 @@ mod tests {
             "mixamo/run Walking/mixamo_com Dying/Take_001",
             &[(Run, "mixamo/run"), (Walk, "Walking/mixamo_com"), (Death, "Dying/Take_001")],
         );
+    }
+
+    #[test]
+    fn a_model_that_does_not_walk_gets_about_as_it_can() {
+        expect("Bat_Attack Bat_Flying", &[(Idle, "Bat_Flying"), (Walk, "Bat_Flying"), (Run, "")]);
+        let fish = "Attack Out_Of_Water Swimming_Fast Swimming_Impulse Swimming_Normal";
+        expect(fish, &[(Idle, "Swimming_Normal"), (Walk, "Swimming_Normal"), (Run, "Swimming_Fast")]);
+        expect("Frog_Idle Frog_Jump", &[(Idle, "Frog_Idle"), (Walk, "Frog_Jump")]);
+        expect("Idle Run Swim Jump", &[(Walk, ""), (Run, "Run")]);
+        expect("idle power_off", &[(Death, "power_off")]);
+    }
+
+    #[test]
+    fn a_clip_that_moves_wins_over_an_empty_take() {
+        let pack = ["Dying/Take 001", "Dying/mixamo_com", "StandingMeleeAttack/mixamo_com", "StandingReactLarge/mixamo_com"];
+        let names = ClipNames::new(pack.map(String::from)).with_stills(|index| index == 0);
+        let found = [Death, Melee, Hit, Idle].map(|role| names.for_role(role, role.usual_name()));
+        assert_eq!(found, [vec![1], vec![2], vec![3], vec![]]);
+        assert_eq!(names.named("Dying"), [1]);
     }
 
     #[test]

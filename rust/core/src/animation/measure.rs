@@ -1,13 +1,15 @@
 //! What a clip's motion says about it. A path is one point of the body, sampled evenly from the clip's
 //! start to its end, with Y up and -Z ahead.
 
-use crate::base::math::flat_distance;
+use crate::base::math::{Bounds, flat_distance};
 use glam::Vec3;
 
 /// Slower feet are shuffling on the spot, and slower hands are not striking. In metres a second.
 const LEAST_SPEED: f32 = 0.1;
 /// A strike lasts while the hand has this share of its top speed.
 const STRIKE_SPEED_SHARE: f32 = 0.35;
+/// A hind limb is this share of the body's height behind its middle.
+const HIND_SHARE: f32 = 0.3;
 
 fn median(mut values: Vec<f32>) -> Option<f32> {
     values.sort_by(f32::total_cmp);
@@ -45,6 +47,14 @@ pub fn strike_time(limbs: &[Vec<Vec3>], length: f32) -> Option<f32> {
     let swing = (peak..steps).take_while(|step| speed(limb, *step) >= top_speed * STRIKE_SPEED_SHARE);
     let farthest = swing.map(|step| step + 1).min_by(|a, b| limb[*a].z.total_cmp(&limb[*b].z))?;
     Some(length * farthest as f32 / steps as f32)
+}
+
+/// Whether an attack is a kick to the rear: the limb that moves most is a hind one, and goes backwards.
+pub fn strikes_backwards(limbs: &[Vec<Vec3>]) -> bool {
+    let swings = limbs.iter().flat_map(|limb| limb.iter().map(|point| (limb[0], *point - limb[0])));
+    let starts = Bounds::around(swings.clone().map(|swing| swing.0));
+    let is_hind = |start: Vec3| start.z - starts.min.z.midpoint(starts.max.z) > (starts.max.y - starts.min.y) * HIND_SHARE;
+    swings.max_by(|a, b| a.1.length().total_cmp(&b.1.length())).is_some_and(|(start, swing)| is_hind(start) && swing.z > 0.0)
 }
 
 #[cfg(test)]
@@ -86,6 +96,15 @@ mod tests {
         };
         let time = strike_time(&[path(|_| Vec3::X), path(|share| Vec3::Z * depth(share))], 2.0).unwrap();
         assert!((time - 1.4).abs() < 0.05, "{time}");
+    }
+
+    #[test]
+    fn a_kick_to_the_rear_is_told_from_a_lunge() {
+        let head = |lunge: f32| path(|share| Vec3::NEG_Z * (1.0 + share * lunge));
+        let hoof = |kick: f32| path(|share| Vec3::Z * (1.0 + share * kick));
+        assert!(!strikes_backwards(&[head(0.5), hoof(0.4)]));
+        assert!(strikes_backwards(&[head(0.1), hoof(1.0)]));
+assert!(!strikes_backwards(&[head(-0.8), hoof(0.1)]));
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! The size and the place of a body.
 
 use crate::base::ids::ActorId;
-use crate::base::math::flat_distance;
+use crate::base::math::{at_height, flat_distance, forward_of};
 use glam::Vec3;
 
 /// A body as an upright cylinder.
@@ -10,6 +10,8 @@ pub struct Shape {
     pub radius: f32,
     /// Half of its narrow side, which for a gate or a car is far less than its radius.
     pub inner_radius: f32,
+    /// How much further it reaches ahead and behind than to its sides, as a wolf does.
+    pub overhang: f32,
     pub height: f32,
     /// How far the origin is above the feet.
     pub origin_height: f32,
@@ -17,11 +19,21 @@ pub struct Shape {
 
 impl Default for Shape {
     fn default() -> Self {
-        Self { radius: 0.4, inner_radius: 0.4, height: 1.8, origin_height: 0.0 }
+        Self::round(0.4, 1.8)
     }
 }
 
 impl Shape {
+    pub fn round(radius: f32, height: f32) -> Self {
+        Self { radius, inner_radius: radius, overhang: 0.0, height, origin_height: 0.0 }
+    }
+
+    /// What a gap that it walks through has to allow for.
+    #[inline]
+    pub fn half_width(&self) -> f32 {
+        self.radius - self.overhang
+    }
+
     /// The point at a fraction of the way from the feet to the top of the head.
     #[inline]
     pub fn point(&self, origin: Vec3, fraction: f32) -> Vec3 {
@@ -90,7 +102,13 @@ impl Body {
         point.y > self.eyes().y && flat_distance(point, self.origin) < self.shape.radius * 2.0
     }
 
+    /// A long body has them in its head, unless it glides, since nothing then keeps that out of a wall.
+    #[inline]
     pub fn eyes(&self) -> Vec3 {
-        self.shape.eyes(self.origin)
+        let eyes = self.shape.eyes(self.origin);
+        if self.shape.overhang == 0.0 || self.glides {
+            return eyes;
+        }
+        eyes + at_height(forward_of(self.yaw) * self.shape.overhang, 0.0)
     }
 }

@@ -1,5 +1,6 @@
 //! What a brain tells its host.
 
+use crate::animation::ClipRole;
 use crate::base::ids::ActorId;
 use crate::rules::transitions::StateId;
 use glam::Vec3;
@@ -32,6 +33,16 @@ impl Callout {
         (Self::Dodge, "dodge"),
         (Self::Block, "block"),
     ];
+
+    /// The clip that shows it.
+    pub fn gesture(self) -> Option<ClipRole> {
+        match self {
+            Self::Reloading => Some(ClipRole::Reload),
+            Self::Dodge => Some(ClipRole::Dodge),
+            Self::Block => Some(ClipRole::Block),
+            _ => None,
+        }
+    }
 
     pub fn name(self) -> &'static str {
         Self::ALL[self as usize].1

@@ -55,6 +55,7 @@ impl Horde {
         for event in events.drain(..) {
             match event {
                 Event::StateChanged { to: StateId::Stagger, .. } => motion.cue = Cue::Hit,
+                Event::Callout(callout) => motion.show(callout),
                 Event::Died => {
                     (motion.presence, motion.cue, motion.velocity) = (Presence::Dead, Cue::Flash, Vec3::ZERO);
                     (member.health, member.intent) = (member.health.with_current(0.0), Intent::REST);
@@ -74,7 +75,8 @@ impl Horde {
             apply_damage(&mut Struck { member, body, config, attacker }, amount.into())
         });
         let (motion, brain) = (&mut self.motions[index], &self.members[index].brain);
-        if is_hurt && motion.presence != Presence::Dead {
+        // A block shows in place of the hit that gets through it.
+        if is_hurt && motion.presence != Presence::Dead && !matches!(motion.cue, Cue::Gesture(_)) {
             motion.cue = if brain.is_swinging() { Cue::Flash } else { Cue::Hit };
         }
         // A blast on thousands who are fighting already must not make them all think at once.

@@ -127,6 +127,7 @@ impl<'a, Ask: FnMut(Request)> Decision<'a, Ask> {
                     (Cue::Attack(attack), self.member.swings.wrapping_add(1));
                 return;
             }
+            Event::Callout(callout) => return self.motion.show(callout),
             Event::Recovered => return self.member.health = self.member.health.changed_by(f32::INFINITY),
             Event::Struck(target, attack) => Request::Strike(target, attack),
             Event::Fired(target, attack) => Request::Fire(target, attack),

@@ -2,10 +2,11 @@
 
 use super::members::Horde;
 use super::rows::{Act, Cue, Look, Motion, Presence};
+use crate::animation::{ClipRole, FASTEST_GAIT_RATE, TOPPLE_TIME, jump_rate, topple_angle, windup_rate};
 use crate::base::math::{Bounds, flat};
 use crate::base::workers::Workers;
 use crate::config::CorpseRemoval;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 /// In seconds.
 const BLEND_TIME: f32 = 0.15;
@@ -13,7 +14,6 @@ const FLASH_TIME: f32 = 0.18;
 const SMOOTHING_TIME: f32 = 0.1;
 /// It starts to walk above the first speed and stops below the second, in metres a second.
 const WALKING_SPEEDS: [f32; 2] = [0.45, 0.2];
-const FASTEST_RATE: f32 = 3.0;
 
 /// A clip, as rows of poses. It has one row more than it has steps.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,36 +21,34 @@ pub struct Clip {
     pub first_row: u16,
     pub steps: u16,
     pub length: f32,
+    /// A gait that stands in for the idle may be held still.
+    pub is_held: bool,
     pub ground_speed: Option<f32>,
+    /// `None` unless it is fitted to the wind-up.
     pub strike_time: Option<f32>,
 }
 
-/// The others are places in `all`, whose first is the idle.
+/// The others are places in `all`, whose first is what it stands in.
 #[derive(Clone, Debug)]
 pub struct Clips {
     pub all: Vec<Clip>,
-    pub walk: u8,
-    pub run: u8,
+    /// In the order of [`ClipRole::ALL`].
+    pub by_role: [Vec<u8>; ClipRole::ALL.len()],
     /// For each attack of the config.
     pub attacks: Vec<Vec<u8>>,
-    pub hits: Vec<u8>,
-    pub deaths: Vec<u8>,
-    pub jumps: Vec<u8>,
+}
+
+impl Clips {
+    #[inline]
+    fn of(&self, role: ClipRole) -> &[u8] {
+        &self.by_role[role as usize]
+    }
 }
 
 /// One pose, for a model that has no clips.
 impl Default for Clips {
     fn default() -> Self {
-        let all = vec![Clip { length: 1.0, ..Clip::default() }];
-        Self {
-            all,
-            walk: 0,
-            run: 0,
-            attacks: Vec::new(),
-            hits: Vec::new(),
-            deaths: Vec::new(),
-            jumps: Vec::new(),
-        }
+        Self { all: vec![Clip { length: 1.0, ..Clip::default() }], by_role: Default::default(), attacks: Vec::new() }
     }
 }
 
@@ -113,7 +111,7 @@ impl Painter<'_> {
     fn paint(&self, motion: &mut Motion, look: &mut Look) -> [f32; Chunk::FLOATS_EACH] {
         let Frame { delta, lag } = self.frame;
         let easing = (delta / SMOOTHING_TIME).min(1.0);
-        look.speed += (flat(motion.velocity).length() - look.speed) * easing;
+        look.velocity = look.velocity.lerp(flat(motion.velocity), easing);
         look.facing = look.facing.lerp(motion.facing, (easing * 2.0).min(1.0)).normalize_or(motion.facing);
         look.blend = (look.blend - delta / BLEND_TIME).max(0.0);
         look.flash = (look.flash - delta / FLASH_TIME).max(0.0);
@@ -126,19 +124,22 @@ impl Painter<'_> {
         let step = look.phase * f32::from(clip.steps);
         let row = (step as i32).min(i32::from(clip.steps) - 1).max(0) as f32;
         let (mut at, mut flash) = (motion.feet - motion.velocity * lag, look.flash);
-        let (mut up, mut ahead) = (Vec3::Y, Vec3::new(look.facing.x, 0.0, look.facing.y));
+        let ahead = Vec3::new(look.facing.x, 0.0, look.facing.y);
+let (mut up, mut left) = (Vec3::Y, Vec3::new(ahead.z, 0.0, -ahead.x));
         if look.act == Act::Dying {
             let removal = f32::from(motion.removal) / 255.0;
             match self.config.life.corpse_removal {
                 CorpseRemoval::Fade if removal > 0.0 => flash = -removal,
                 _ => at.y -= removal * self.height,
             }
-            if self.clips.deaths.is_empty() {
-                let (sin, cos) = (look.phase * look.phase * std::f32::consts::FRAC_PI_2).sin_cos();
-                (up, ahead) = (up * cos - ahead * sin, ahead * cos + up * sin);
+            if self.clips.of(ClipRole::Death).is_empty() {
+                let (sin, cos) = topple_angle(look.phase).sin_cos();
+                (up, left) = (up * cos - left * sin, left * cos + up * sin);
+                // It falls in the pose that it had.
+                look.blend = 1.0;
             }
         }
-        let (left, tint) = (Vec3::new(look.facing.y, 0.0, -look.facing.x), look.tint);
+        let tint = look.tint;
         #[rustfmt::skip]
         let floats = [
             left.x, up.x, ahead.x, at.x,
@@ -164,58 +165,72 @@ impl Painter<'_> {
         let pick = |among: &[u8]| among.get(luck % among.len().max(1)).copied();
         let is_dead = motion.presence == Presence::Dead;
         look.flash = look.flash.max(f32::from(matches!(cue, Cue::Flash | Cue::Hit)));
+        let deaths = self.clips.of(ClipRole::Death);
+        let is_running = look.act == Act::Moving && look.gait.forward_gait() == ClipRole::Run;
         let clip = match cue {
-            _ if is_dead => Some(pick(&self.clips.deaths).unwrap_or(0)),
+            _ if is_dead => Some(pick(deaths).unwrap_or(0)),
             Cue::Attack(index) => self.clips.attacks.get(usize::from(index)).and_then(|among| pick(among)),
-            Cue::Jump(_) => pick(&self.clips.jumps),
+            Cue::Jump(_) => pick(self.clips.of(ClipRole::Jump)),
+            Cue::Gesture(role) => pick(self.clips.of(role)),
             // One who runs only flashes, or it would slide.
-            Cue::Hit if look.act != Act::Running => pick(&self.clips.hits),
+            Cue::Hit if !is_running => pick(self.clips.of(ClipRole::Hit)),
             _ => None,
         };
         let Some(index) = clip.filter(|_| look.act != Act::Dying) else { return };
-        self.switch(look, if is_dead { Act::Dying } else { Act::Once }, index);
         let clip = &self.clips.all[usize::from(index)];
-        let rate = match (cue, clip.strike_time) {
+        let (act, rate) = match (cue, clip.strike_time) {
+            _ if is_dead => (Act::Dying, if deaths.is_empty() { clip.length / TOPPLE_TIME } else { 1.0 }),
             (Cue::Attack(index), Some(strike)) => {
-                (strike / self.config.combat.attack(index).windup).clamp(0.5, FASTEST_RATE)
+                (Act::WindingUp, windup_rate(strike, self.config.combat.attack(index).windup))
             }
-            (Cue::Jump(steps), _) if !is_dead => clip.length / Cue::jump_time(steps),
-            _ => 1.0,
+            (Cue::Jump(steps), _) => (Act::Once, jump_rate(clip.length, Cue::jump_time(steps))),
+            _ => (Act::Once, 1.0),
         };
-        let pace = if is_dead && self.clips.deaths.is_empty() { 2.5 } else { rate / clip.length };
+        self.switch(look, act, index);
         // One that comes as a corpse lies already.
-        (look.phase, look.pace) = (f32::from(is_dead && was_new && cue == Cue::None), pace);
+        (look.phase, look.pace) = (f32::from(is_dead && was_new && cue == Cue::None), rate / clip.length);
     }
 
     #[inline]
     fn advance(&self, look: &mut Look) {
-        if matches!(look.act, Act::Once | Act::Dying) {
-            look.phase = (look.phase + look.pace * self.frame.delta).min(1.0);
+        let delta = self.frame.delta;
+        if matches!(look.act, Act::WindingUp | Act::Once | Act::Dying) {
+            look.phase = (look.phase + look.pace * delta).min(1.0);
+            let clip = &self.clips.all[usize::from(look.clip)];
+            if look.act == Act::WindingUp && Some(look.phase * clip.length) >= clip.strike_time {
+                (look.act, look.pace) = (Act::Once, 1.0 / clip.length);
+            }
             if look.act == Act::Dying || look.phase < 1.0 {
                 return;
             }
         }
-        let [walk, run] = self.speeds;
-        let runs = look.speed > walk + (run - walk) * if look.act == Act::Running { 0.3 } else { 0.6 };
-        let moves = look.speed > WALKING_SPEEDS[usize::from(matches!(look.act, Act::Walking | Act::Running))];
-        let (act, index, usual_speed) = match (moves, runs) {
-            (false, _) => (Act::Standing, 0, 0.0),
-            (true, false) => (Act::Walking, self.clips.walk, walk),
-            (true, true) => (Act::Running, self.clips.run, run),
-        };
-        if act != look.act {
+        let (act, index, rate) = self.cycle(look);
+        if (act, index) != (look.act, look.clip) {
             self.switch(look, act, index);
         }
-        let clip = &self.clips.all[usize::from(index)];
-        let rate = if moves {
-            (look.speed / clip.ground_speed.unwrap_or(usual_speed)).min(FASTEST_RATE)
-        } else {
-            1.0
-        };
-        look.phase += rate * self.frame.delta / clip.length;
-        if look.phase >= 1.0 {
-            look.phase = look.phase.fract();
+        look.phase += rate * delta / self.clips.all[usize::from(index)].length;
+        if !(0.0..1.0).contains(&look.phase) {
+            look.phase = look.phase.rem_euclid(1.0);
         }
+    }
+
+    /// The clip that suits the way that it moves, and the rate that keeps its feet on the ground.
+    #[inline]
+    fn cycle(&self, look: &mut Look) -> (Act, u8, f32) {
+        let speed = look.velocity.length();
+        let moves = speed > WALKING_SPEEDS[usize::from(look.act == Act::Moving)];
+        let own = Vec2::new(look.velocity.dot(look.facing.perp()), look.velocity.dot(look.facing));
+        let role = look.gait.choose(own * f32::from(moves), self.speeds, self.frame.delta);
+        let has_clip = |role: ClipRole| Some((role, *self.clips.of(role).first()?));
+        let gait = moves.then(|| look.gait.stand_ins(role).into_iter().find_map(has_clip));
+        let Some((played, index)) = gait.flatten() else {
+            let act = if moves { Act::Moving } else { Act::Standing };
+            return (act, 0, f32::from(!self.clips.all[0].is_held));
+        };
+        let usual_speed = self.speeds[usize::from(look.gait.is_run(played))];
+        let rate = speed / self.clips.all[usize::from(index)].ground_speed.unwrap_or(usual_speed);
+        let is_reversed = role == ClipRole::Back && played != role;
+        (Act::Moving, index, rate.min(FASTEST_GAIT_RATE) * if is_reversed { -1.0 } else { 1.0 })
     }
 }
 

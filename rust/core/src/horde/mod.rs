@@ -18,9 +18,9 @@ mod queries;
 mod routing;
 mod rows;
 mod saved;
+mod seating;
 mod serving;
 mod shared_rays;
-
 mod spacing;
 mod strides;
 mod tick;
@@ -33,4 +33,5 @@ pub use members::{EnemyInfo, Horde};
 pub use packets::{Packet, PacketWriter};
 pub use queries::RayHit;
 pub use saved::SavedHorde;
+pub use seating::Seating;
 pub(crate) use tick::Shared;

@@ -1,9 +1,10 @@
 //! What is kept of one member, split by how often it is read.
 
+use crate::animation::{ClipRole, GaitChooser};
 use crate::base::body::Body;
 use crate::base::ids::{EnemyId, HordeId};
 use crate::base::math::yaw_of;
-use crate::brain::Brain;
+use crate::brain::{Brain, Callout};
 use crate::locomotion::{Flier, Go, Intent, Jump, Locomotion, Progress, Trip};
 use crate::rules::damage::Health;
 use crate::rules::doors::DoorAhead;
@@ -59,6 +60,7 @@ pub(super) enum Cue {
     Hit,
     /// With its time, as [`Cue::jump_steps`] gives that.
     Jump(u8),
+    Gesture(ClipRole),
 }
 
 impl Cue {
@@ -141,6 +143,10 @@ pub(super) struct Member {
 }
 
 impl Motion {
+    pub fn show(&mut self, callout: Callout) {
+        self.cue = callout.gesture().map_or(self.cue, Cue::Gesture);
+    }
+
     pub fn new(id: EnemyId, feet: Vec3, facing: Vec2) -> Self {
         Self {
             feet,
@@ -237,7 +243,10 @@ impl Member {
 pub(super) struct Look {
     pub tint: Vec3,
     pub facing: Vec2,
-    pub speed: f32,
+    pub velocity: Vec2,
+    pub gait: GaitChooser,
+    /// As [`super::seating::Seating`] has given it.
+    pub seat: u32,
     /// From 0 to 1 through its clip, and how much of that passes in a second of a one-shot.
     pub phase: f32,
     pub pace: f32,
@@ -254,8 +263,8 @@ pub(super) enum Act {
     /// It has not been drawn yet.
     New,
     Standing,
-    Walking,
-    Running,
+    Moving,
+    WindingUp,
     Once,
     Dying,
 }
@@ -265,8 +274,10 @@ impl Look {
         Self {
             tint,
             facing,
-            speed: 0.0,
-            phase,
+velocity: Vec2::ZERO,
+gait: GaitChooser::default(),
+seat: NONE,
+phase,
             pace: 0.0,
             blend: 0.0,
             flash: 0.0,

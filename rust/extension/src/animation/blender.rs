@@ -32,7 +32,7 @@ fn speeds(settings: &Settings, now: &Situation) -> [f32; 4] {
 impl Blender {
     pub fn new(repertoire: &Repertoire, settings: &Settings, now: &Situation) -> Option<Self> {
         let space = repertoire.gait_space(settings)?.clone();
-        let names = Catalogue::of(space.clips().iter().map(StringName::to_string).collect());
+        let names = Catalogue::of_names(&space.clips());
         let place = |role: ClipRole| names.find(Some(role), settings.name(role)).first().copied();
         let measured = |index: usize| {
             let clip = repertoire.clip_named(&space.points[index].0)?;

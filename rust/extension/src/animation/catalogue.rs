@@ -1,6 +1,8 @@
 //! Looks clips up by name. All copies of a model share one, since each search reads every name.
 
+use super::driver::{Driver, is_still};
 use enemy_ai_core::animation::{ClipNames, ClipRole};
+use godot::classes::Animation;
 use godot::prelude::*;
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
@@ -10,7 +12,9 @@ pub type Found = Rc<[usize]>;
 
 pub struct Catalogue {
     pub names: Vec<String>,
-    index: ClipNames,
+    /// Those behind the names, where they are known.
+    clips: Vec<Option<InstanceId>>,
+    pub index: ClipNames,
     answers: RefCell<Vec<(Option<ClipRole>, StringName, Found)>>,
 }
 
@@ -19,12 +23,25 @@ thread_local! {
 }
 
 impl Catalogue {
-    pub fn of(names: Vec<String>) -> Rc<Self> {
+    pub fn of(driver: &dyn Driver) -> Rc<Self> {
+        let names = driver.move_names();
+        let clips: Vec<_> = (0..names.len()).map(|index| driver.clip(index)).collect();
+        Self::shared(names, &clips)
+    }
+
+    pub fn of_names(names: &[StringName]) -> Rc<Self> {
+        Self::shared(names.iter().map(StringName::to_string).collect(), &[])
+    }
+
+    fn shared(names: Vec<String>, clips: &[Option<Gd<Animation>>]) -> Rc<Self> {
+        let ids: Vec<_> = clips.iter().map(|clip| clip.as_ref().map(Gd::instance_id)).collect();
         IN_USE.with_borrow_mut(|all| {
             all.retain(|known| known.strong_count() > 0);
-            all.iter().filter_map(Weak::upgrade).find(|known| known.names == names).unwrap_or_else(|| {
-                let index = ClipNames::new(names.iter().cloned());
-                let made = Rc::new(Self { names, index, answers: RefCell::default() });
+            let is_same = |known: &Rc<Self>| known.clips == ids && known.names == names;
+            all.iter().filter_map(Weak::upgrade).find(is_same).unwrap_or_else(|| {
+                let index = ClipNames::new(names.iter().cloned())
+                    .with_stills(|index| matches!(clips.get(index), Some(Some(clip)) if is_still(clip)));
+                let made = Rc::new(Self { names, clips: ids, index, answers: RefCell::default() });
                 all.push(Rc::downgrade(&made));
                 made
             })

@@ -1,6 +1,7 @@
-//! Shows a death: by a clip, or by a ragdoll.
+//! Shows a death: by a clip, by a ragdoll, or by falling over.
 
 use super::one_shot::OneShot;
+use super::overlays::Topple;
 use super::ragdoll::Ragdoll;
 use super::repertoire::Repertoire;
 use super::settings::Settings;
@@ -15,6 +16,7 @@ const SETTLING_TIME: f64 = 2.0;
 
 pub enum Corpse {
     Falling(OneShot),
+    Toppling(Topple),
     Limp(Ragdoll),
     /// A ragdoll that has stopped, or a body that has no death to show.
     Still,
@@ -64,7 +66,9 @@ impl Corpse {
     }
 
     pub fn play(&mut self, repertoire: &mut Repertoire, delta: f64) {
-        if let Self::Falling(death) = self {
+        if let Self::Toppling(topple) = self {
+            topple.step(delta as f32);
+        } else if let Self::Falling(death) = self {
             let step = death.step_to_hold(repertoire, delta);
             if step > 0.0 {
                 death.grow_older(repertoire, step);

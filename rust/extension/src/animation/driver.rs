@@ -2,7 +2,8 @@
 
 use super::blend_space::BlendSpace;
 use godot::classes::Animation;
-use godot::classes::animation::LoopMode;
+use godot::classes::animation::{LoopMode, TrackType};
+use godot::builtin::math::ApproxEq;
 use godot::prelude::*;
 
 /// A move is a clip of a player, or a state, a one-shot, an input or a blend space of a tree.
@@ -91,6 +92,23 @@ pub fn while_looping(clips: &mut [Gd<Animation>], work: impl FnOnce()) {
 
 pub fn does_not_loop(clip: &Gd<Animation>) -> bool {
     clip.get_loop_mode() == LoopMode::NONE
+}
+
+/// Whether it holds one pose, and sets nothing off.
+pub fn is_still(clip: &Animation) -> bool {
+    (0..clip.get_track_count()).all(|track| match clip.track_get_type(track) {
+        TrackType::METHOD | TrackType::AUDIO | TrackType::ANIMATION => clip.track_get_key_count(track) == 0,
+        _ => is_constant(clip, track),
+    })
+}
+
+pub fn is_constant(clip: &Animation, track: i32) -> bool {
+    fn are_near<T: FromGodot + ApproxEq>(a: &Variant, b: &Variant) -> bool {
+        matches!((a.try_to::<T>(), b.try_to::<T>()), (Ok(a), Ok(b)) if a.approx_eq(&b))
+    }
+    let mut keys = (0..clip.track_get_key_count(track)).map(|key| clip.track_get_key_value(track, key));
+    let first = keys.next().unwrap_or_default();
+    keys.all(|key| key == first || are_near::<Vector3>(&key, &first) || are_near::<Quaternion>(&key, &first))
 }
 
 pub fn length(clip: &Animation) -> f64 {

@@ -2,9 +2,10 @@
 
 use super::driver::length;
 use super::joint::{Joint, is_transform_track};
+use super::property_tracks::{LocalPose, poses_a_node};
 use crate::space::d3::to_affine;
 use crate::support::convert::to_core;
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Vec3};
 use godot::classes::Animation;
 use godot::classes::animation::TrackType;
 use godot::prelude::*;
@@ -28,6 +29,11 @@ pub struct Figure {
     space: Affine3A,
 }
 
+/// Whether a figure follows this track.
+pub fn is_posed(clip: &Animation, track: i32) -> bool {
+    is_transform_track(clip.track_get_type(track)) || poses_a_node(clip, track)
+}
+
 impl Figure {
     /// `space` takes the body's own coordinates to those of the answers.
     pub fn pose(clip: &Animation, root: &Node, body: &Gd<Node3D>, space: Affine3A) -> Self {
@@ -47,7 +53,7 @@ impl Figure {
         let mut figure = Self { parts: Vec::new(), space };
         joints.iter().for_each(|joint| _ = figure.include(joint.clone(), body));
         for track in (0..clip.get_track_count()).filter(|track| {
-            is_transform_track(clip.track_get_type(*track)) && clip.track_get_key_count(*track) > 0
+            is_posed(clip, *track) && clip.track_is_enabled(*track) && clip.track_get_key_count(*track) > 0
         }) {
             if let Some(part) =
                 Joint::of_track(root, clip, track).and_then(|joint| figure.include(joint, body))
@@ -109,21 +115,18 @@ impl Part {
         if self.tracks.is_empty() {
             return rest;
         }
-        let (mut scale, mut rotation, mut position) = rest.to_scale_rotation_translation();
+        let mut pose = LocalPose::new(rest);
         for &track in &self.tracks {
             match clip.track_get_type(track) {
                 TrackType::POSITION_3D => {
-                    position =
-                        to_core(clip.position_track_interpolate(track, time)) * self.joint.motion_scale()
+                    pose.position = to_core(clip.position_track_interpolate(track, time)) * self.joint.motion_scale()
                 }
-                TrackType::SCALE_3D => scale = to_core(clip.scale_track_interpolate(track, time)),
-                _ => {
-                    let turn = clip.rotation_track_interpolate(track, time);
-                    rotation = Quat::from_xyzw(turn.x, turn.y, turn.z, turn.w);
-                }
+                TrackType::SCALE_3D => pose.scale = to_core(clip.scale_track_interpolate(track, time)),
+                TrackType::ROTATION_3D => pose.turn_to(clip.rotation_track_interpolate(track, time)),
+                _ => _ = pose.follow(clip, track, time),
             }
         }
-        Affine3A::from_scale_rotation_translation(scale, rotation, position)
+        pose.transform()
     }
 
     /// The path of the point that is here while it rests.

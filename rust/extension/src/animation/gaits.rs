@@ -7,12 +7,10 @@ use super::repertoire::Repertoire;
 use super::settings::Settings;
 use super::subject::Situation;
 use crate::support::state_names;
-use enemy_ai_core::animation::{ClipRole, GaitChooser};
+use enemy_ai_core::animation::{ClipRole, FASTEST_GAIT_RATE, GaitChooser};
 use enemy_ai_core::rules::transitions::StateId;
 use glam::Vec2;
 
-/// Faster legs are a blur, so they slide instead. It does not limit a speed that the user has set.
-const FASTEST_RATE: f32 = 3.0;
 /// With root motion, a body that is this fast has set off. In metres a second.
 const SETTING_OFF_SPEED: f32 = 0.05;
 
@@ -68,24 +66,19 @@ impl Gaits {
             let shown = carrying_speed.map_or(velocity, |speed| velocity.normalize() * speed);
             let rate = blender
                 .follow(repertoire.mixer.upcast_mut(), shown * f32::from(is_moving), delta)
-                .min(FASTEST_RATE);
+                .min(FASTEST_GAIT_RATE);
             if special.is_none() && (is_moving || blender.has_idle || idle.is_none()) {
                 return Some(Stride { cycle: cycle(blender.space.index), rate, gait, carrying_speed });
             }
         }
 
-        let other = if forward == ClipRole::Run { ClipRole::Walk } else { ClipRole::Run };
-        let mut gaits = [role, forward, other].into_iter().filter(|_| is_moving);
+        let mut gaits = self.chooser.stand_ins(role).into_iter().filter(|_| is_moving);
         let found = special
             .map(|index| (index, forward))
             .or_else(|| gaits.find_map(|role| Some((repertoire.first(role, settings)?, role))));
         let Some((index, played)) = found.filter(|_| is_moving) else {
-            return Some(Stride {
-                cycle: cycle(special.or(idle)?),
-                rate: 1.0,
-                gait: None,
-                carrying_speed: None,
-            });
+            let (index, moves) = special.or(idle).map(|index| (index, true)).or_else(|| repertoire.gait_for_standing(settings))?;
+            return Some(Stride { cycle: cycle(index), rate: f32::from(moves), gait: None, carrying_speed: None });
         };
         self.measured.take_if(|known| known.0 != index);
         let measure = || (index, repertoire.driver.clip(index).map(|clip| (clip, repertoire.measure(index))));
@@ -96,11 +89,11 @@ impl Gaits {
             .clone()
             .map(|gait| (gait.0, gait.1.usable(settings, now)));
         let carrying_speed = carrying_speed(&gait);
-        let is_run = played == ClipRole::Run || played != ClipRole::Walk && forward == ClipRole::Run;
+        let is_run = self.chooser.is_run(played);
         let rate = match (settings.clip_speed(played), gait.as_ref().and_then(|gait| gait.1.ground_speed)) {
             _ if carrying_speed.is_some() => 1.0,
             (Some(set), _) => velocity.length() / set,
-            (None, Some(measured)) => (velocity.length() / measured).min(FASTEST_RATE),
+            (None, Some(measured)) => (velocity.length() / measured).min(FASTEST_GAIT_RATE),
             (None, None) => velocity.length() / if is_run { now.run_speed } else { now.walk_speed }.max(0.1),
         };
         let is_reversed = role == ClipRole::Back && played != role && special.is_none() && !now.game_moves;

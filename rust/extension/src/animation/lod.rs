@@ -2,45 +2,42 @@
 
 use super::measures::Model;
 use super::subject::Situation;
+use crate::space::d3;
 use crate::support::convert::to_engine;
 use enemy_ai_core::animation::update_interval;
 use enemy_ai_core::base::random::Random;
 use godot::classes::skeleton_3d::ModifierCallbackModeProcess as Mode;
-use godot::classes::{Engine, Skeleton3D};
+use godot::classes::{Camera3D, Engine, Skeleton3D};
 use godot::prelude::*;
 use std::cell::RefCell;
 
 const JITTER: f32 = 0.3;
 
-/// A camera in one frame.
-struct Eye {
+/// The cameras that show a viewport's world in one frame.
+struct Eyes {
     frame: u64,
     viewport: InstanceId,
-    /// Its place and its frustum.
-    sight: Option<(Vector3, Vec<Plane>)>,
+    /// The place and the frustum of each.
+    sights: Vec<(Vector3, Vec<Plane>)>,
 }
 
 thread_local! {
-    static EYE: RefCell<Option<Eye>> = RefCell::default();
+    static EYES: RefCell<Option<Eyes>> = RefCell::default();
 }
 
 /// The seconds from one pose to the next. With no camera, as on a server, nothing is left out.
 fn interval(body: &Node3D, now: &Situation, lod_distance: f32) -> Option<f32> {
-    let (viewport, frame) = (body.get_viewport()?, Engine::singleton().get_process_frames());
-    EYE.with_borrow_mut(|eye| {
-        eye.take_if(|eye| (eye.frame, eye.viewport) != (frame, viewport.instance_id()));
-        let look = || {
-            viewport
-                .get_camera_3d()
-                .map(|camera| (camera.get_global_position(), camera.get_frustum().iter_shared().collect()))
-        };
-        let (place, frustum) = eye
-            .get_or_insert_with(|| Eye { frame, viewport: viewport.instance_id(), sight: look() })
-            .sight
-            .as_ref()?;
+    let (viewport, frame) = (body.get_viewport()?.instance_id(), Engine::singleton().get_process_frames());
+    EYES.with_borrow_mut(|eyes| {
+        eyes.take_if(|eyes| (eyes.frame, eyes.viewport) != (frame, viewport));
+        let sight = |camera: Gd<Camera3D>| (camera.get_global_position(), camera.get_frustum().iter_shared().collect());
+        let eyes = eyes.get_or_insert_with(|| Eyes { frame, viewport, sights: d3::cameras_on(body).map(sight).collect() });
         let centre = to_engine(now.centre);
-        let is_seen = frustum.iter().all(|side| side.distance_to(centre) < now.height);
-        Some(update_interval(place.distance_to(centre), lod_distance, is_seen))
+        let wanted = |(place, frustum): &(Vector3, Vec<Plane>)| {
+            let is_seen = frustum.iter().all(|side| side.distance_to(centre) < now.height);
+            update_interval(place.distance_to(centre), lod_distance, is_seen)
+        };
+        eyes.sights.iter().map(wanted).reduce(f32::min)
     })
 }
 

@@ -3,11 +3,10 @@
 use super::driver::Layering;
 use super::overlays::Legs;
 use super::repertoire::Repertoire;
+use enemy_ai_core::animation::{jump_rate, windup_rate};
 
 /// In seconds.
 const SHORTEST: f64 = 0.1;
-/// A clip is not fitted to a wind-up by more than this factor, either way.
-const MOST_STRETCH: f32 = 4.0;
 
 pub struct OneShot {
     pub index: usize,
@@ -28,13 +27,12 @@ impl OneShot {
     }
 
     pub fn strike_after(&mut self, windup: f32, repertoire: &Repertoire) {
-        let rate = |strike: f32| (strike / windup).clamp(1.0 / MOST_STRETCH, MOST_STRETCH);
-        self.lead_in = repertoire.measure(self.index).strike_time.map(|strike| (strike.into(), rate(strike)));
+        self.lead_in = repertoire.measure(self.index).strike_time.map(|strike| (strike.into(), windup_rate(strike, windup)));
     }
 
     pub fn end_after(&mut self, duration: f32, repertoire: &Repertoire) {
         let length = repertoire.driver.clip(self.index).map(|clip| clip.get_length());
-        self.lead_in = length.map(|length| (f64::MAX, (length / duration.max(0.1)).max(1.0 / MOST_STRETCH)));
+        self.lead_in = length.map(|length| (f64::MAX, jump_rate(length, duration)));
     }
 
     pub fn rate(&self) -> f32 {

@@ -6,7 +6,7 @@ use super::measures::{Model, Travel};
 use crate::space::d3;
 use crate::support::convert::to_engine;
 use crate::support::scene;
-use enemy_ai_core::animation::is_leg;
+use enemy_ai_core::animation::{TOPPLE_TIME, is_leg, topple_angle};
 use godot::classes::{Animation, VisualInstance3D};
 use godot::prelude::*;
 
@@ -64,38 +64,82 @@ impl Tether {
     }
 }
 
-/// Rocks a model back on its feet, for want of a hit clip.
-pub struct Flinch {
+/// Turns a whole model on its feet.
+struct Tilt {
     node: Gd<Node3D>,
     axis: Vector3,
-    age: f32,
     angle: f32,
 }
 
-impl Flinch {
-    pub fn start(model: &Model) -> Option<Self> {
+impl Tilt {
+    /// `axis` is that of a model that faces -Z.
+    fn of(model: &Model, axis: Vector3) -> Option<Self> {
         let mesh = || scene::descendants::<VisualInstance3D>(&model.body).pop().map(Gd::upcast);
         let seen = model.skeleton.clone().filter(Gd::is_instance_valid).map(Gd::upcast).or_else(mesh)?;
-        let axis = if model.uses_model_front { Vector3::LEFT } else { Vector3::RIGHT };
-        Some(Self { node: d3::chain_below(seen, &model.body).last()?, axis, age: 0.0, angle: 0.0 })
+        let axis = if model.uses_model_front { -axis } else { axis };
+        Some(Self { node: d3::chain_below(seen, &model.body).last()?, axis, angle: 0.0 })
     }
 
-    /// Returns whether it goes on.
-    pub fn step(&mut self, most: f32, delta: f32) -> bool {
-        self.age += delta;
-        self.tilt(most * ((self.age / FLINCH_TIME).min(1.0).sqrt() * std::f32::consts::PI).sin());
-        self.age < FLINCH_TIME
-    }
-
-    pub fn tilt(&mut self, angle: f32) {
-        if self.node.is_instance_valid() {
+    fn set(&mut self, angle: f32) {
+        if angle != self.angle && self.node.is_instance_valid() {
             self.node.rotate(self.axis, angle - std::mem::replace(&mut self.angle, angle));
         }
     }
 }
 
+/// Rocks a model back on its feet, for want of a hit clip.
+pub struct Flinch {
+    tilt: Tilt,
+    age: f32,
+}
+
+impl Flinch {
+    pub fn start(model: &Model) -> Option<Self> {
+        Some(Self { tilt: Tilt::of(model, Vector3::RIGHT)?, age: 0.0 })
+    }
+
+    /// Returns whether it goes on.
+    pub fn step(&mut self, most: f32, delta: f32) -> bool {
+        self.age += delta;
+        self.tilt.set(most * ((self.age / FLINCH_TIME).min(1.0).sqrt() * std::f32::consts::PI).sin());
+        self.age < FLINCH_TIME
+    }
+
+    pub fn straighten(&mut self) {
+        self.tilt.set(0.0);
+    }
+}
+
 impl Drop for Flinch {
     fn drop(&mut self) {
-        self.tilt(0.0);
+        self.straighten();
+    }
+}
+
+/// Lays a model on its side, for want of a death clip.
+pub struct Topple {
+    tilt: Tilt,
+    /// A pool may have put this back already, so the turn cannot just be undone.
+    upright: Basis,
+    age: f32,
+}
+
+impl Topple {
+    pub fn start(model: &Model, is_over: bool) -> Option<Self> {
+        let tilt = Tilt::of(model, Vector3::FORWARD)?;
+        Some(Self { upright: tilt.node.get_basis(), tilt, age: TOPPLE_TIME * f32::from(is_over) })
+    }
+
+    pub fn step(&mut self, delta: f32) {
+        self.age += delta;
+        self.tilt.set(topple_angle(self.age / TOPPLE_TIME));
+    }
+}
+
+impl Drop for Topple {
+    fn drop(&mut self) {
+        if self.tilt.node.is_instance_valid() {
+            self.tilt.node.set_basis(self.upright);
+        }
     }
 }

@@ -7,7 +7,7 @@ use super::driver::{Cycle, Layering, length};
 use super::gaits::{Gaits, Stride};
 use super::lod::Lod;
 use super::one_shot::OneShot;
-use super::overlays::{Flinch, Legs};
+use super::overlays::{Flinch, Legs, Topple};
 use super::repertoire::Repertoire;
 use super::root_motion::RootMotion;
 use super::settings::Settings;
@@ -15,7 +15,6 @@ use super::subject::{Situation, Subject};
 use crate::support::convert::seed_or_fresh;
 use enemy_ai_core::animation::ClipRole;
 use enemy_ai_core::base::random::Random;
-use enemy_ai_core::brain::Callout;
 use enemy_ai_core::rules::transitions::StateId;
 use godot::prelude::*;
 use std::rc::{Rc, Weak};
@@ -167,7 +166,8 @@ impl Performer {
                     self.cancel_one_shot();
                     Corpse::Falling(OneShot::start(&mut self.repertoire, index, true))
                 }
-                (None, None) => Corpse::Still,
+                (None, None) if settings.name(ClipRole::Death).is_empty() => Corpse::Still,
+(None, None) => Topple::start(&self.repertoire.model, self.last.is_none()).map_or(Corpse::Still, Corpse::Toppling),
             });
         }
         self.last = Some(*now);
@@ -233,12 +233,7 @@ impl Performer {
     }
 
     fn gesture(&mut self, now: &Situation, settings: &Settings) -> Option<()> {
-        let role = match now.callout.0.filter(|_| !now.is_crouching)? {
-            Callout::Reloading => ClipRole::Reload,
-            Callout::Dodge => ClipRole::Dodge,
-            Callout::Block => ClipRole::Block,
-            _ => return None,
-        };
+        let role = now.callout.0.filter(|_| !now.is_crouching)?.gesture()?;
         let index = self.pick(&self.repertoire.for_role(role, settings))?;
         self.cancel_one_shot();
         self.one_shot = Some(OneShot::start(&mut self.repertoire, index, false));
@@ -311,7 +306,7 @@ impl Performer {
         if self.clock.is_the_games() {
             return self.repertoire.mixer.set("speed_scale", &(step / delta.max(1e-9)).to_variant());
         }
-        self.flinch.iter_mut().for_each(|flinch| flinch.tilt(0.0));
+        self.flinch.iter_mut().for_each(Flinch::straighten);
         self.repertoire.driver.advance(step);
         if !self.repertoire.is_valid() {
             return;

@@ -7,6 +7,8 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 const BLEND_TIME: f64 = 0.15;
+/// Enough to give a clip that fades in some weight, in seconds.
+const FIRST_STEP: f64 = 1e-3;
 /// A long clip is a performance, which should be seen from near its start. In seconds.
 const LONGEST_SKIP: f64 = 2.0;
 const CLIP_CHANGED: &str = "current_animation_changed";
@@ -22,6 +24,8 @@ pub struct PlayerDriver {
     listener: Option<Callable>,
     /// The first frame of a one-shot takes no time, as when the engine plays it.
     is_starting: bool,
+    /// What is playing fades in from another clip.
+    blends: bool,
 }
 
 impl PlayerDriver {
@@ -36,6 +40,7 @@ impl PlayerDriver {
             has_ended,
             listener: None,
             is_starting: false,
+blends: false,
         }
     }
 
@@ -47,10 +52,10 @@ impl PlayerDriver {
                 .connect(CLIP_CHANGED, self.listener.insert(Callable::from_fn("AIAnimator.listen", note)));
         }
         let before = self.playing.replace((index, is_reversed));
-        let blends = before.is_some_and(|before| before.0 != index);
+        self.blends = before.is_some_and(|before| before.0 != index);
         let is_again = before == self.playing && self.player.is_playing();
         self.has_ended.set(false);
-        let play = self.player.play_ex().name(&self.names[index]).custom_blend(if blends {
+        let play = self.player.play_ex().name(&self.names[index]).custom_blend(if self.blends {
             BLEND_TIME
         } else {
             0.0
@@ -59,6 +64,17 @@ impl PlayerDriver {
         if is_again && self.player.is_instance_valid() {
             self.player.seek_ex(0.0).update(true).done();
             self.player.emit_signal("animation_started", vslice![self.names[index]]);
+        }
+    }
+
+    /// The engine skips the keys of a clip that has no weight, and a fade starts from none.
+    fn show_first_frame(&mut self) {
+        let playing = self.player.get_current_animation();
+        if self.player.is_playing() {
+            self.player.advance(if self.blends { FIRST_STEP } else { 0.0 });
+        }
+        if self.blends && self.player.is_instance_valid() && self.player.get_current_animation() == playing {
+            self.player.seek_ex(0.0).update(true).done();
         }
     }
 }
@@ -132,8 +148,9 @@ impl Driver for PlayerDriver {
     }
 
     fn advance(&mut self, delta: f64) {
-        let delta = if std::mem::take(&mut self.is_starting) { 0.0 } else { delta };
-        if self.player.is_playing() {
+        if std::mem::take(&mut self.is_starting) {
+            self.show_first_frame();
+        } else if self.player.is_playing() {
             while_looping(self.forced_loop.as_mut_slice(), || self.player.advance(delta));
         }
     }

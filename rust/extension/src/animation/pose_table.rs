@@ -1,8 +1,9 @@
 //! Samples a model's clips into rows of poses, for enemies that have no skeleton of their own.
 
-use super::driver::length;
-use super::figure::Figure;
+use super::driver::{is_constant, length};
+use super::figure::{Figure, is_posed};
 use super::joint::Joint;
+use super::measures::{Measures, Model};
 use super::repertoire::Repertoire;
 use super::settings::Settings;
 use super::subject::AttackCue;
@@ -10,18 +11,20 @@ use crate::space::d3::to_affine;
 use enemy_ai_core::animation::ClipRole;
 use enemy_ai_core::horde::{Clip, Clips};
 use glam::{Affine3A, Vec3A};
-use godot::classes::Animation;
+use godot::classes::animation::TrackType;
+use godot::classes::{Animation, MeshInstance3D};
 use godot::prelude::*;
 
 const STEPS_A_SECOND: f64 = 30.0;
 /// Compatibility passes a row's number as a half float, which is exact up to this.
 const MOST_ROWS: usize = 2048;
-const MOST_VARIANTS: usize = 4;
 
 pub struct PoseTable {
     pub clips: Clips,
     /// Each has a pose for every joint.
     pub rows: Vec<Vec<Affine3A>>,
+    /// The paths of the tracks that change the model's looks in a way that no pose can hold.
+    pub left_out: Vec<String>,
 }
 
 /// In the space of `holder`, which the joint is under.
@@ -35,7 +38,7 @@ impl PoseTable {
     /// For a model with no clips.
     pub fn at_rest(joints: &[Joint], holder: &Gd<Node3D>, space: Affine3A) -> Self {
         let row: Vec<_> = joints.iter().map(|joint| space * rest_pose(joint, holder)).collect();
-        Self { clips: Clips::default(), rows: vec![row; 2] }
+        Self { clips: Clips::default(), rows: vec![row; 2], left_out: Vec::new() }
     }
 
     /// `None` if it has no idle, walk or run.
@@ -47,44 +50,51 @@ impl PoseTable {
         space: Affine3A,
     ) -> Option<Self> {
         use ClipRole::*;
-        let first =
-            |roles: [ClipRole; 3]| roles.into_iter().find_map(|role| repertoire.first(role, settings));
-        let mut moves = vec![(first([Idle, Walk, Run])?, true)];
-        let mut place = |index: usize, is_cycle: bool| {
-            let known = moves.iter().position(|known| *known == (index, is_cycle));
-            moves
-                .extend((known.is_none() && moves.len() < usize::from(u8::MAX)).then_some((index, is_cycle)));
-            known.unwrap_or(moves.len() - 1) as u8
+        let (standing, plays_on) = repertoire.first(Idle, settings).map(|idle| (idle, true)).or_else(|| repertoire.gait_for_standing(settings))?;
+        let mut moves = vec![(standing, true)];
+        let mut places = |found: &[usize], is_cycle: bool| -> Vec<u8> {
+            let place = |index: &usize| {
+                let place = moves.iter().position(|known| *known == (*index, is_cycle)).unwrap_or(moves.len());
+                moves.extend((place == moves.len() && place <= u8::MAX.into()).then_some((*index, is_cycle)));
+                place.try_into().ok()
+            };
+            found.iter().filter_map(place).collect()
         };
-        let (walk, run) = (place(first([Walk, Run, Idle])?, true), place(first([Run, Walk, Idle])?, true));
-        let mut variants =
-            |found: &[usize]| found.iter().take(MOST_VARIANTS).map(|index| place(*index, false)).collect();
-        let [hits, deaths, jumps] =
-            [Hit, Death, Jump].map(|role| variants(&repertoire.for_role(role, settings)));
-        let attacks = (0..attacks.len())
-            .map(|which| variants(&repertoire.for_attack(attacks, which, settings)))
-            .collect();
-        let mut table = Self {
-            clips: Clips { all: Vec::new(), walk, run, attacks, hits, deaths, jumps },
-            rows: Vec::new(),
-        };
-        let most_steps = MOST_ROWS / moves.len() - 1;
-        for (index, is_cycle) in moves {
-            table.add(repertoire, &repertoire.driver.clip(index)?, (is_cycle, most_steps), joints, space);
-        }
+        let by_role = ClipRole::ALL.map(|role| match role {
+            Melee | Shoot | Crouch => Vec::new(),
+            _ => places(&repertoire.for_role(role, settings), role.is_cycle()),
+        });
+        let attacks = (0..attacks.len()).map(|which| places(&repertoire.for_attack(attacks, which, settings), false)).collect();
+        let clips = Clips { all: Vec::new(), by_role, attacks };
+        let mut table = Self { clips, rows: Vec::new(), left_out: Vec::new() };
+        let moves: Vec<_> = moves.into_iter().map(|(index, is_cycle)| Some((repertoire.driver.clip(index)?, repertoire.measure(index), is_cycle))).collect::<Option<_>>()?;
+        let whole_length: f64 = moves.iter().map(|it| length(&it.0)).sum();
+        let rate = STEPS_A_SECOND.min((MOST_ROWS - moves.len() * 2) as f64 / whole_length);
+        moves.iter().for_each(|(clip, measures, is_cycle)| table.add(&repertoire.model, (clip, measures), (*is_cycle, rate), joints, space));
+        table.follow(settings, plays_on);
         Some(table)
+    }
+
+    fn follow(&mut self, settings: &Settings, idle_plays_on: bool) {
+        let Clips { all, by_role, .. } = &mut self.clips;
+        all[0].is_held = !idle_plays_on;
+        for role in [ClipRole::Walk, ClipRole::Run] {
+            if let Some((place, speed)) = by_role[role as usize].first().zip(settings.clip_speed(role)) {
+                all[usize::from(*place)].ground_speed = Some(speed);
+            }
+        }
+        all.iter_mut().filter(|_| !settings.fits_attack_to_windup).for_each(|clip| clip.strike_time = None);
     }
 
     fn add(
         &mut self,
-        Repertoire { model, .. }: &Repertoire,
-        clip: &Gd<Animation>,
-        (is_cycle, most_steps): (bool, usize),
+model: &Model,
+(clip, measures): (&Gd<Animation>, &Measures),
+        (is_cycle, rate): (bool, f64),
         joints: &[Joint],
         space: Affine3A,
     ) {
-        let (steps, measures) =
-            (((length(clip) * STEPS_A_SECOND) as usize).clamp(1, most_steps), model.measure(clip));
+        let steps = ((length(clip) * rate) as usize).max(1);
         let figure = Figure::pose_with(joints, steps, clip, &model.root, &model.body, space);
         // A gait that carries the model forward is played on the spot.
         let carrier = measures
@@ -100,9 +110,19 @@ impl PoseTable {
             first_row: self.rows.len() as u16,
             steps: steps as u16,
             length: length(clip) as f32,
+            is_held: false,
             ground_speed: measures.ground_speed,
             strike_time: measures.strike_time,
         });
+        let changes_a_mesh = |track: &i32| {
+            let node = model.root.get_node_or_null(&clip.track_get_path(*track));
+            matches!(clip.track_get_type(*track), TrackType::VALUE | TrackType::BEZIER | TrackType::BLEND_SHAPE)
+                && node.is_some_and(|node| node.try_cast::<MeshInstance3D>().is_ok())
+                && !is_posed(clip, *track)
+                && !is_constant(clip, *track)
+        };
+        let tracks = (0..clip.get_track_count()).filter(changes_a_mesh);
+        self.left_out.extend(tracks.map(|track| clip.track_get_path(track).to_string()));
         self.rows.extend((0..=steps).map(|step| {
             let back = Affine3A::from_translation((travel * -(step as f32 / steps as f32)).into());
             parts.iter().map(|part| part.map_or(space, |part| back * part.poses[step])).collect()

@@ -47,7 +47,7 @@ impl Repertoire {
         let model =
             Model { skeleton: scene::descendants(&root).into_iter().next(), body, root, uses_model_front };
         let found = Self {
-            catalogue: Catalogue::of(driver.move_names()),
+            catalogue: Catalogue::of(&*driver),
             clips: mixer.get_animation_list(),
             mixer,
             model,
@@ -62,7 +62,7 @@ impl Repertoire {
         let Some(driver) = (clips != self.clips).then(|| driver_for(&self.mixer)).flatten() else {
             return false;
         };
-        (self.catalogue, self.driver, self.clips) = (Catalogue::of(driver.move_names()), driver, clips);
+        (self.catalogue, self.driver, self.clips) = (Catalogue::of(&*driver), driver, clips);
         true
     }
 
@@ -80,6 +80,12 @@ impl Repertoire {
         self.for_role(role, settings).first().copied()
     }
 
+    /// What stands in for a missing idle, and whether that plays on. Legs do not walk on the spot.
+    pub(super) fn gait_for_standing(&self, settings: &Settings) -> Option<(usize, bool)> {
+        let index = self.first(ClipRole::Walk, settings).or_else(|| self.first(ClipRole::Run, settings))?;
+        Some((index, self.measure(index).ground_speed.is_none()))
+    }
+
     pub(super) fn named(&self, name: &StringName) -> Option<usize> {
         self.catalogue.find(None, name).first().copied()
     }
@@ -89,7 +95,9 @@ impl Repertoire {
     }
 
     pub(super) fn measure(&self, index: usize) -> Measures {
-        self.driver.clip(index).map(|clip| self.model.measure(&clip)).unwrap_or_default()
+let measures = self.driver.clip(index).map(|clip| self.model.measure(&clip)).unwrap_or_default();
+let has_pace = measures.travel.is_some() || !self.catalogue.index.is_drifting(index);
+Measures { ground_speed: measures.ground_speed.filter(|_| has_pace), ..measures }
     }
 
     /// The moves that can show one of a brain's attacks.
@@ -108,6 +116,7 @@ impl Repertoire {
                 attacks.iter().any(|other| own(other).first() == Some(index) && other.name != attack.name)
             };
             narrow(&mut found, |index| !is_taken(index));
+            self.keep_forward_strikes(&mut found);
         }
         if attack.windup.is_none() {
             let calls = |clip: Gd<Animation>| {
@@ -118,6 +127,12 @@ impl Repertoire {
         found
     }
 
+    fn keep_forward_strikes(&self, found: &mut Vec<usize>) {
+        if found.len() > 1 {
+            narrow(found, |index| !self.measure(*index).strikes_backwards);
+        }
+    }
+
     /// The blend space that holds the gaits.
     pub(super) fn gait_space(&self, settings: &Settings) -> Option<&BlendSpace> {
         let spaces = self.driver.blend_spaces();
@@ -126,7 +141,7 @@ impl Repertoire {
         }
         let gaits = [ClipRole::Walk, ClipRole::Run];
         let holds_a_gait = |space: &&BlendSpace| {
-            let clips = Catalogue::of(space.clips().iter().map(StringName::to_string).collect());
+            let clips = Catalogue::of_names(&space.clips());
             gaits.iter().any(|role| !clips.find(Some(*role), settings.name(*role)).is_empty())
         };
         let has_no_other = || gaits.iter().all(|role| self.first(*role, settings).is_none());
@@ -135,7 +150,10 @@ impl Repertoire {
 
     /// What `AIAnimator.get_clip_info` answers.
     pub fn describe(&self, role: ClipRole, settings: &Settings) -> VarDictionary {
-        let found = self.for_role(role, settings);
+        let mut found = self.for_role(role, settings).to_vec();
+        if role == ClipRole::Melee {
+            self.keep_forward_strikes(&mut found);
+        }
         let Some(&first) = found.first() else { return VarDictionary::new() };
         let names: PackedStringArray =
             found.iter().map(|index| GString::from(&self.catalogue.names[*index])).collect();

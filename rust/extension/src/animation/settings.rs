@@ -1,8 +1,14 @@
 //! An animator's properties, copied so that scripts may change or free it while it plays.
 
 use enemy_ai_core::animation::ClipRole;
-use godot::classes::PhysicalBoneSimulator3D;
+use godot::classes::{AnimationMixer, PhysicalBoneSimulator3D};
 use godot::prelude::*;
+
+/// An `AIAnimator`, to a horde whose model has one.
+pub trait Animator {
+    fn settings(&self) -> Settings;
+    fn mixer(&self) -> Option<Gd<AnimationMixer>>;
+}
 
 #[derive(Default)]
 pub struct Settings {
@@ -22,6 +28,11 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Each clip is found by its usual name.
+    pub fn usual() -> Self {
+        Self { names: ClipRole::ALL.map(|role| role.usual_name().into()), fits_attack_to_windup: true, ..Self::default() }
+    }
+
     pub fn name(&self, role: ClipRole) -> &StringName {
         &self.names[role as usize]
     }

@@ -1,9 +1,10 @@
 //! Makes one mesh and one texture of poses from a model.
 
-use super::materials::{Shaders, pose_material};
-use super::skinning::Skinning;
+use super::left_out::left_out;
+use super::materials::Materials;
+use super::model::Model;
 use super::view::HordeView;
-use crate::animation::{AttackCue, PoseTable, Repertoire, Settings};
+use crate::animation::{AttackCue, PoseTable, Repertoire, Skinning, uncut_take};
 use crate::resources::Profile;
 use crate::resources::values::Scene;
 use crate::support::{report, scene};
@@ -11,7 +12,7 @@ use enemy_ai_core::animation::ClipRole;
 use enemy_ai_core::base::body::Shape;
 use enemy_ai_core::config::CorpseRemoval;
 use enemy_ai_core::horde::Clips;
-use glam::{Affine3A, Mat4};
+use glam::Mat4;
 use godot::classes::image::Format;
 use godot::classes::mesh::PrimitiveType;
 use godot::classes::{
@@ -68,10 +69,6 @@ impl Recipe {
             && (Arc::ptr_eq(&self.profile, &profile)
                 || fades(&self.profile) == fades(&profile) && attacks(&self.profile).eq(attacks(&profile)))
     }
-
-    fn name(&self, role: ClipRole) -> StringName {
-        self.clip_names.get(role.usual_name()).unwrap_or_else(|| role.usual_name().into())
-    }
 }
 
 /// A model that cannot be used gives a warning and a capsule. A dedicated server, whose export has left the meshes
@@ -119,11 +116,17 @@ fn bake_model(mut root: Gd<Node3D>, recipe: &Recipe, node: InstanceId) -> Result
     let mut holder = Node3D::new_alloc();
     root.set_as_top_level(false);
     holder.add_child(&root);
-    let skinning = Skinning::of(&holder);
+    let skinning = Skinning::of(&holder, |_| true);
     let baked = match skinning.slots.len() {
         0 => Err("has no visible mesh of triangles. Add a MeshInstance3D to it"),
         1..=MOST_SLOTS => {
-            Ok(assemble(&skinning, poses(&skinning, &holder, recipe, node), fades(&recipe.profile)))
+            let mut model = Model::of(&root, recipe.uses_model_front);
+            for (role, name) in ClipRole::ALL.iter().zip(&mut model.settings.names) {
+                *name = recipe.clip_names.get(role.usual_name()).unwrap_or(name.clone());
+            }
+            let table = poses(&skinning, &holder, &model, recipe, node);
+            left_out(&holder, &skinning, &table, &model.settings).inspect(|problem| report::warn(node, problem));
+            Ok(assemble(&skinning, table, fades(&recipe.profile)))
         }
         _ => Err("has more than 1,365 bones and moving parts. Use a simpler one"),
     };
@@ -131,13 +134,12 @@ fn bake_model(mut root: Gd<Node3D>, recipe: &Recipe, node: InstanceId) -> Result
     baked
 }
 
-fn poses(skinning: &Skinning, holder: &Gd<Node3D>, recipe: &Recipe, node: InstanceId) -> PoseTable {
-    let space = Affine3A::from_rotation_y(if recipe.uses_model_front { 0.0 } else { std::f32::consts::PI });
+fn poses(skinning: &Skinning, holder: &Gd<Node3D>, model: &Model, recipe: &Recipe, node: InstanceId) -> PoseTable {
+    let (space, settings) = (model.space(), &model.settings);
     let joints: Vec<_> = skinning.slots.iter().map(|slot| slot.joint.clone()).collect();
     let sample = |player: Gd<AnimationPlayer>| {
         let repertoire =
-            Repertoire::find(Some(player.clone().upcast()), holder.clone(), recipe.uses_model_front)?;
-        let settings = Settings { names: ClipRole::ALL.map(|role| recipe.name(role)), ..Settings::default() };
+            Repertoire::find(Some(player.clone().upcast()), holder.clone(), model.uses_model_front)?;
         let names = || {
             player
                 .get_animation_list()
@@ -149,12 +151,12 @@ fn poses(skinning: &Skinning, holder: &Gd<Node3D>, recipe: &Recipe, node: Instan
         };
         let is_wrong = |(kind, _): &(StringName, StringName)| {
             let role = ClipRole::ALL.into_iter().find(|role| *kind == role.usual_name());
-            role.is_none_or(|role| repertoire.describe(role, &settings).is_empty())
+            role.is_none_or(|role| repertoire.describe(role, settings).is_empty())
         };
         if let Some((kind, name)) =
             recipe.clip_names.iter_shared().find(|entry| !entry.1.is_empty() && is_wrong(entry))
         {
-            let kinds = "idle, walk, run, attack, hit, death or jump";
+            let kinds = "a kind such as idle, walk, run, attack, hit or death";
             report::warn(
                 node,
                 &format!(
@@ -163,10 +165,11 @@ fn poses(skinning: &Skinning, holder: &Gd<Node3D>, recipe: &Recipe, node: Instan
                 ),
             );
         }
-        PoseTable::sample(&repertoire, &settings, &AttackCue::all_of(&recipe.profile), &joints, space)
-            .ok_or_else(|| format!("it has no idle, walk or run. Set clip_names to some of: {}.", names()))
+        let advice = || uncut_take(&repertoire).unwrap_or_else(|| format!("Set clip_names to some of: {}.", names()));
+        PoseTable::sample(&repertoire, settings, &AttackCue::all_of(&recipe.profile), &joints, space)
+            .ok_or_else(|| format!("it has no idle, walk or run. {}", advice()))
     };
-    let sampled = scene::descendants(holder).into_iter().next().map(sample);
+    let sampled = model.player.clone().map(sample);
     let complain =
         |problem: &String| report::warn(node, &format!("its model is not animated, because {problem}"));
     sampled
@@ -185,13 +188,12 @@ fn assemble(skinning: &Skinning, table: PoseTable, fades: bool) -> Baked {
     let image = Image::create_from_data(width, height, false, Format::RGBAF, &texels.to_byte_array());
     // By name, since Godot 4.7 has dropped a method of this class, and its bindings would not load there.
     let texture = ClassDb::singleton().class_call_static("ImageTexture", "create_from_image", vslice![image]);
-    let mut shaders = Shaders::default();
+    let mut materials = Materials::new(texture, fades);
     let mut importer = ImporterMesh::new_gd();
     for surface in &skinning.surfaces {
-        let material = pose_material(&surface.material, &texture, fades, &mut shaders);
         importer
             .add_surface_ex(PrimitiveType::TRIANGLES, &surface.arrays())
-            .material(&material)
+            .material(materials.for_surface(surface).as_ref())
             .flags(Skinning::FORMAT)
             .done();
     }

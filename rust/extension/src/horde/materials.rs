@@ -1,8 +1,9 @@
 //! Gives a model's material a shader that poses each instance from a texture, tints it and flashes it.
 
-use enemy_ai_core::animation::{ShaderHooks, add_shader_hooks};
-use godot::classes::base_material_3d::{CullMode, Feature, ShadingMode, TextureFilter, Transparency};
-use godot::classes::{BaseMaterial3D, Material, Shader, ShaderMaterial, StandardMaterial3D};
+use super::standard_shader;
+use crate::animation::Surface;
+use enemy_ai_core::animation::{ShaderHooks, add_shader_hooks, has_render_mode, inline_includes};
+use godot::classes::{BaseMaterial3D, Material, Shader, ShaderInclude, ShaderMaterial, StandardMaterial3D};
 use godot::prelude::*;
 
 const HOOKS: ShaderHooks = ShaderHooks {
@@ -10,90 +11,90 @@ const HOOKS: ShaderHooks = ShaderHooks {
     before_vertex: "HORDE_POSE",
     after_fragment: "HORDE_PAINT",
 };
-const STANDARD: &str = include_str!("shaders/standard.gdshaderinc");
-/// The standard shader's uniforms have the names of the material's properties.
-const COPIED: &str = "albedo_color albedo_texture metallic metallic_specular metallic_texture roughness roughness_texture \
-    normal_texture normal_scale emission emission_texture emission_energy_multiplier emission_operator uv1_scale uv1_offset \
-    alpha_scissor_threshold metallic_texture_channel roughness_texture_channel";
 
-/// Those that have been made, with their code.
-#[derive(Default)]
-pub(super) struct Shaders(Vec<(String, Gd<Shader>)>);
+/// Makes the materials of one bake.
+pub(super) struct Materials {
+    poses: Variant,
+    fades: bool,
+    /// Those that have been made, with their code.
+    shaders: Vec<(String, Gd<Shader>)>,
+}
 
-impl Shaders {
-    fn get(&mut self, code: &str, fades: bool) -> Gd<Shader> {
+/// A surface's material, and all that is drawn over it.
+pub(super) fn passes(surface: &Surface) -> impl Iterator<Item = Gd<Material>> {
+    let first = surface.material.clone().unwrap_or_else(|| StandardMaterial3D::new_gd().upcast());
+    let chain = |first| std::iter::successors(first, |pass: &Gd<Material>| pass.get_next_pass());
+    chain(Some(first)).chain(chain(surface.node.get_material_overlay()))
+}
+
+impl Materials {
+    pub fn new(poses: Variant, fades: bool) -> Self {
+        Self { poses, fades, shaders: Vec::new() }
+    }
+
+    pub fn for_surface(&mut self, surface: &Surface) -> Option<Gd<Material>> {
+        let made: Vec<_> = passes(surface).map(|pass| self.for_pass(pass, surface)).collect();
+        made.into_iter().rev().reduce(|next, mut pass| {
+            pass.set_next_pass(&next);
+            pass
+        })
+    }
+
+    fn for_pass(&mut self, source: Gd<Material>, surface: &Surface) -> Gd<Material> {
+        let custom = source.clone().try_cast::<ShaderMaterial>().ok();
+        let mut material = match custom.and_then(|custom| Some((custom.get_shader()?, custom))) {
+            Some((shader, custom)) => {
+                let code = inline_includes(&shader.get_path().to_string(), &shader.get_code().to_string(), &include);
+                // All members are one instance.
+                self.make(&code.replace("instance uniform", "uniform"), |name| {
+                    let values = [
+                        custom.get_shader_parameter(name),
+                        surface.node.get_instance_shader_parameter(name),
+                        // A VisualShader keeps its textures there.
+                        shader.to_variant().call("get_default_texture_parameter", vslice![name]),
+                    ];
+                    values.into_iter().find(|value| value.try_to::<Option<Gd<Object>>>().ok() != Some(None)).unwrap_or_default()
+                })
+            }
+            None => {
+                let standard = source.clone().try_cast::<BaseMaterial3D>();
+                let standard = standard.unwrap_or_else(|_| StandardMaterial3D::new_gd().upcast());
+                self.make(&standard_shader::code(&standard), |name| standard_shader::parameter(&standard, name))
+            }
+        };
+        material.set_render_priority(source.get_render_priority());
+        material
+    }
+
+    fn make(&mut self, code: &str, value_of: impl Fn(&str) -> Variant) -> Gd<Material> {
+        let (mut material, shader) = (ShaderMaterial::new_gd(), self.shader(code));
+        material.set_shader(&shader);
+        for uniform in shader.get_shader_uniform_list().iter_shared() {
+            let name = uniform.call("get", vslice!["name"]).to_string();
+            material.set_shader_parameter(&name, &value_of(&name));
+        }
+        material.set_shader_parameter("horde_poses", &self.poses);
+        material.upcast()
+    }
+
+    fn shader(&mut self, code: &str) -> Gd<Shader> {
         // A shader that can discard is slower, even where it does not.
-        let code =
-            format!("{}{}", if fades { "#define HORDE_FADES\n" } else { "" }, add_shader_hooks(code, &HOOKS));
-        let known = self.0.iter().find(|known| known.0 == code).map(|known| known.1.clone());
+        let switches = [("HORDE_FADES", self.fades), ("HORDE_IN_WORLD", has_render_mode(code, "world_vertex_coords"))];
+        let defined = switches.iter().filter(|switch| switch.1).map(|switch| format!("#define {}\n", switch.0));
+        let code: String = defined.chain([add_shader_hooks(code, &HOOKS)]).collect();
+        let known = self.shaders.iter().find(|known| known.0 == code).map(|known| known.1.clone());
         known.unwrap_or_else(|| {
             let mut shader = Shader::new_gd();
             shader.set_code(&code);
-            self.0.push((code, shader.clone()));
+            self.shaders.push((code, shader.clone()));
             shader
         })
     }
 }
 
-pub(super) fn pose_material(
-    source: &Option<Gd<Material>>,
-    poses: &Variant,
-    fades: bool,
-    shaders: &mut Shaders,
-) -> Gd<Material> {
-    let custom = source.clone().and_then(|source| source.try_cast::<ShaderMaterial>().ok());
-    let mut material = ShaderMaterial::new_gd();
-    if let Some((custom, shader)) = custom.and_then(|custom| Some((custom.clone(), custom.get_shader()?))) {
-        material.set_shader(&shaders.get(&shader.get_code().to_string(), fades));
-        for uniform in shader.clone().get_shader_uniform_list().iter_shared() {
-            let name = StringName::from(&uniform.call("get", vslice!["name"]).stringify());
-            material.set_shader_parameter(&name, &custom.get_shader_parameter(&name));
-        }
-    } else {
-        let standard = source.clone().and_then(|source| source.try_cast::<BaseMaterial3D>().ok());
-        let standard = standard.unwrap_or_else(|| StandardMaterial3D::new_gd().upcast());
-        material.set_shader(&shaders.get(&standard_code(&standard), fades));
-        COPIED.split_whitespace().for_each(|name| material.set_shader_parameter(name, &standard.get(name)));
-        if standard.is_class("ORMMaterial3D") {
-            let orm = standard.get("orm_texture");
-            for (name, channel) in [("roughness", 1), ("metallic", 2)].into_iter().filter(|_| !orm.is_nil()) {
-                material.set_shader_parameter(name, &1.0.to_variant());
-                material.set_shader_parameter(&format!("{name}_texture"), &orm);
-                material.set_shader_parameter(&format!("{name}_texture_channel"), &channel.to_variant());
-            }
-        }
-    }
-    material.set_shader_parameter("horde_poses", poses);
-    material.upcast()
-}
-
-fn standard_code(material: &BaseMaterial3D) -> String {
-    let culling = match material.get_cull_mode() {
-        CullMode::DISABLED => "cull_disabled",
-        CullMode::FRONT => "cull_front",
-        _ => "cull_back",
-    };
-    let shading =
-        if material.get_shading_mode() == ShadingMode::UNSHADED { "unshaded" } else { "diffuse_burley" };
-    let filter = match material.get_texture_filter() {
-        TextureFilter::NEAREST => "filter_nearest",
-        TextureFilter::NEAREST_WITH_MIPMAPS | TextureFilter::NEAREST_WITH_MIPMAPS_ANISOTROPIC => {
-            "filter_nearest_mipmap"
-        }
-        _ => "filter_linear_mipmap",
-    };
-    let switches = [
-        ("NORMAL_MAPPED", material.get_feature(Feature::NORMAL_MAPPING)),
-        ("EMITS", material.get_feature(Feature::EMISSION)),
-        ("TRANSPARENT", material.get_transparency() != Transparency::DISABLED),
-        (
-            "CUT_OUT",
-            [Transparency::ALPHA_SCISSOR, Transparency::ALPHA_HASH].contains(&material.get_transparency()),
-        ),
-    ];
-    let defined: String =
-        switches.iter().filter(|switch| switch.1).map(|switch| format!("#define {}\n", switch.0)).collect();
-    format!(
-        "shader_type spatial;\nrender_mode {culling}, {shading};\n#define FILTER {filter}\n{defined}{STANDARD}"
-    )
+fn include(from: &str, written: &str) -> Option<(String, String)> {
+    let written = GString::from(written);
+    let path = if written.is_relative_path() { GString::from(from).get_base_dir().path_join(&written) } else { written };
+    let file = try_load::<ShaderInclude>(&path.simplify_path()).ok()?;
+    Some((file.get_path().to_string(), file.get_code().to_string()))
 }

@@ -5,13 +5,15 @@
 mod announcing;
 mod audience;
 mod baking;
+mod left_out;
 mod materials;
+mod model;
 mod network;
 mod parts;
 mod promotion;
 mod renderer;
 mod saving;
-mod skinning;
+mod standard_shader;
 mod syncing;
 mod view;
 mod walls;

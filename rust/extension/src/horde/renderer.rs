@@ -5,11 +5,12 @@ use super::view::HordeView;
 use crate::space::d3;
 use crate::support::convert::to_engine;
 use enemy_ai_core::base::math::Bounds;
-use enemy_ai_core::horde::{Chunk, Frame, Horde, draw};
+use enemy_ai_core::horde::{Chunk, Frame, Horde, Seating, draw};
 use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::node::{InternalMode, PhysicsInterpolationMode};
-use godot::classes::{Engine, MultiMesh, MultiMeshInstance3D};
+use godot::classes::viewport::Scaling3DMode;
+use godot::classes::{Engine, MultiMesh, MultiMeshInstance3D, RenderingServer, Viewport};
 use godot::prelude::*;
 
 struct Batch {
@@ -26,6 +27,8 @@ pub(super) struct Renderer {
     baked: Option<(Recipe, Option<Baked>)>,
     batches: Vec<Batch>,
     casts_shadows: bool,
+    /// While some viewport makes use of how things move.
+    seating: Option<Seating>,
 }
 
 impl Renderer {
@@ -35,7 +38,7 @@ impl Renderer {
             let recipe = Recipe::of(view);
             let baked = bake(&recipe, view.node_id);
             match &baked {
-                Some(baked) => self.batches.iter_mut().for_each(|batch| batch.mesh.set_mesh(&baked.mesh)),
+                Some(baked) => self.batches.iter_mut().for_each(|batch| batch.show(baked)),
                 None => self
                     .batches
                     .drain(..)
@@ -75,6 +78,8 @@ impl Renderer {
         let to_next_tick = 1.0 - Engine::singleton().get_physics_interpolation_fraction();
         let lag =
             if delta > 0.0 { (to_next_tick * node.get_physics_process_delta_time()) as f32 } else { 0.0 };
+        let needs_seats = d3::viewports_on(&d3::typed(&node)).any(|viewport| uses_motion_vectors(&viewport));
+        self.seating = needs_seats.then(|| self.seating.take().unwrap_or_default());
         let used = view.horde.with(|horde| {
             let used = horde.len().div_ceil(Chunk::SIZE).min(self.batches.len());
             let mut chunks = self.batches[..used].iter_mut().map(|batch| Chunk {
@@ -85,7 +90,11 @@ impl Renderer {
             // The engine's arrays must stay on this thread, so only their slices are handed out.
             let chunks: [_; Horde::MOST_ENEMIES.div_ceil(Chunk::SIZE)] =
                 std::array::from_fn(|_| chunks.next());
-            draw(horde, &baked.clips, Frame { delta, lag }, chunks.into_iter().flatten(), &workers);
+            let (frame, chunks) = (Frame { delta, lag }, chunks.into_iter().flatten());
+            match &mut self.seating {
+                Some(seating) => seating.draw(horde, &baked.clips, frame, chunks, &workers),
+                None => draw(horde, &baked.clips, frame, chunks, &workers),
+            }
             used
         });
         for (index, batch) in self.batches.iter_mut().enumerate() {
@@ -95,6 +104,10 @@ impl Renderer {
     }
 }
 
+fn uses_motion_vectors(viewport: &Viewport) -> bool {
+    viewport.is_using_taa() || [Scaling3DMode::FSR2, Scaling3DMode::METALFX_TEMPORAL].contains(&viewport.get_scaling_3d_mode())
+}
+
 impl Batch {
     fn new(baked: &Baked) -> Self {
         let (mut node, mut mesh, mut floats) =
@@ -102,7 +115,6 @@ impl Batch {
         mesh.set_transform_format(TransformFormat::TRANSFORM_3D);
         mesh.set_use_colors(true);
         mesh.set_use_custom_data(true);
-        mesh.set_mesh(&baked.mesh);
         mesh.set_instance_count(Chunk::SIZE as i32);
         mesh.set_visible_instance_count(0);
         floats.resize(Chunk::SIZE * Chunk::FLOATS_EACH);
@@ -111,7 +123,16 @@ impl Batch {
         node.set_gi_mode(GiMode::DYNAMIC);
         // An enemy's place in the buffer changes, so the engine must not blend two buffers.
         node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
-        Self { node, mesh, floats, count: 0, bounds: Bounds::EMPTY }
+        let mut batch = Self { node, mesh, floats, count: 0, bounds: Bounds::EMPTY };
+        batch.show(baked);
+        batch
+    }
+
+    /// Only the renderer is told of the mesh, or a navmesh would be baked round every member.
+    fn show(&mut self, baked: &Baked) {
+        RenderingServer::singleton().multimesh_set_mesh(self.mesh.get_rid(), baked.mesh.get_rid());
+        // The mesh has to live for as long as it is drawn.
+        self.mesh.set_meta("mesh", &baked.mesh.to_variant());
     }
 
     fn upload(&mut self, count: usize, reach: f32) {

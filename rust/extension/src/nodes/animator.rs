@@ -1,6 +1,6 @@
 use super::checks;
 use crate::animation::{
-    NO_CLIPS, NO_SUCH_CLIP, Performer, Repertoire, Settings, Subject, has_unused_moves, missing_clips,
+    Animator, NO_CLIPS, Performer, Repertoire, Settings, Subject, missing_clips,
     tame_bones,
 };
 use crate::enemy::NodeView;
@@ -39,12 +39,12 @@ pub struct AIAnimator {
     #[export]
     #[var(get, set)]
     mixer: PhantomVar<Option<Gd<AnimationMixer>>>,
-    /// Beyond this distance from the camera, in metres, and while out of view, it is posed less often.
+    /// Beyond this distance from every camera, in metres, and while out of view, it is posed less often.
     /// Attacks are never delayed. 0 poses it in every frame.
     #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
     #[var(set)]
     lod_distance: f64,
-    /// Plays while the body stands.
+    /// Plays while the body stands. A model that has none holds its walk still.
     #[export_group(name = "Clips")]
     #[export]
     #[init(val = "idle".into())]
@@ -97,7 +97,7 @@ pub struct AIAnimator {
     #[export]
     #[init(val = "hit".into())]
     hit_animation: StringName,
-    /// Plays once when it dies, unless there is a `ragdoll`.
+    /// Plays once when it dies, unless there is a `ragdoll`. A model that has none falls over, unless this is empty.
     #[export]
     #[init(val = "death".into())]
     death_animation: StringName,
@@ -277,7 +277,12 @@ impl AIAnimator {
     }
 }
 
-impl AIAnimator {
+#[godot_dyn]
+impl Animator for AIAnimator {
+    fn mixer(&self) -> Option<Gd<AnimationMixer>> {
+        self.get_mixer()
+    }
+
     fn settings(&self) -> Settings {
         let names = [
             &self.idle_animation,
@@ -310,6 +315,9 @@ impl AIAnimator {
         }
     }
 
+}
+
+impl AIAnimator {
     fn find_parts(&self) -> Result<(Rc<dyn Subject>, Repertoire), String> {
         let body = self.base().get_parent().ok_or("it has no parent. Put it under the body.")?;
         let (view, body) = (NodeView::on(&body).zip(body.try_cast().ok()))
@@ -378,10 +386,7 @@ impl AIAnimator {
         self.age += delta;
         let Some((subject, performer)) = known else { return self.start() };
         if self.age > GRACE_TIME && !std::mem::replace(&mut self.has_complained, true) {
-            let mut mistakes = self.mistakes(&*subject, &performer.repertoire);
-            if !has_unused_moves(&performer.repertoire, &self.settings(), &subject.attacks()) {
-                mistakes.retain(|mistake| !mistake.starts_with(NO_SUCH_CLIP));
-            }
+            let mistakes = self.mistakes(&*subject, &performer.repertoire);
             checks::warn_in_play(self.base().instance_id(), &checks::pack(mistakes));
         }
         Some(performer)

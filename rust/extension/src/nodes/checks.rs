@@ -112,7 +112,7 @@ pub fn of_brain(node: &Gd<Node>, view: &NodeView) -> Vec<String> {
         (has_collider && !config.motion.flies())
             .then(widest_bake)
             .flatten()
-            .and_then(|radius| bake::too_wide(shape.radius, radius))
+            .and_then(|radius| bake::too_wide(shape.half_width(), radius))
             .map(|text| capitalised(&text)),
     );
     mistakes

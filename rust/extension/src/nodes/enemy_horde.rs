@@ -385,7 +385,7 @@ impl EnemyHorde {
         });
         self.parts.view.horde.with(|horde| {
             let (radius, height) = (self.radius as f32, self.height as f32);
-            horde.shape = Shape { radius, inner_radius: radius, height, origin_height: 0.0 };
+            horde.shape = Shape::round(radius, height);
             (horde.layers, horde.navigation.collision_mask) =
                 (self.navigation_layers as u32, self.collision_mask as u32);
             horde.tint_variation = self.tint_variation as f32;

@@ -100,7 +100,7 @@ pub(crate) fn wait(
     context: &TickContext,
 ) -> Intent {
     let (inner, width) =
-        (ring_radius(context), context.body.shape.radius * 2.0 + context.config.motion.spacing);
+        (ring_radius(context), context.body.shape.half_width() * 2.0 + context.config.motion.spacing);
     let (mut radius, mut ahead) = (inner, ahead as f32);
     while ahead >= (radius * TAU * RING_FILL / width).max(1.0)
         && radius + width * ROW_SPACING < inner + QUEUE_DEPTH - RING_SLACK

@@ -78,7 +78,7 @@ impl Feeler {
     ) -> Option<[Vec3; 2]> {
         let (shape, direction) = (body.shape, self.direction);
         let low = HEIGHT.min(shape.height * HEIGHT_SHARE);
-        let (high, aside) = (shape.height * SNAG_SHARE, shape.radius * SNAG_SHARE);
+        let (high, aside) = (shape.height * SNAG_SHARE, shape.half_width() * SNAG_SHARE);
         let offsets = [(0.0, low), (aside, low), (-aside, low), (0.0, high)];
         let count = if std::mem::take(&mut self.has_snagged) { offsets.len() } else { 1 };
         let walk = |from: NavPoint, step: Vec2| mesh.trace(from, flat(from.at) + step, access).end;

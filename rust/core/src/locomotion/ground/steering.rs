@@ -259,6 +259,7 @@ impl Steering {
             if other.id == me.id || !me.is_level_with(other) {
                 return;
             }
+            let (offset, touching) = me.approach(other, offset);
             let same_queue = me.target.is_some() && me.target == other.target;
             let gives_way = !other.holds_ground
                 && if same_queue {
@@ -268,7 +269,7 @@ impl Steering {
                 };
             self.is_crossed |= !same_queue && self.stalled_for > POLITENESS && other.heading != I8Vec2::ZERO;
             // Pushing starts well inside the gap that walking keeps, so the two never fight.
-            let contact = me.radius + other.radius + gap * PUSH_GAP_SHARE;
+            let contact = touching + gap * PUSH_GAP_SHARE;
             if offset.length_squared() < contact * contact && (other.holds_ground || !me.holds_ground) {
                 let depth = contact + gap * PUSH_GAP_SHARE - offset.length();
                 let share = if gives_way { YIELDING_PUSH_SHARE } else { 1.0 };
@@ -284,9 +285,7 @@ impl Steering {
             }
             // Leaning on whoever should give way pushes them back, which breaks an arch at a door.
             let room = if gives_way {
-                (me.radius + other.radius) * LEANING_SHARE
-            } else {
-                me.radius + other.radius + gap
+touching * LEANING_SHARE } else { touching + gap
             };
             let neighbour =
                 Neighbour { offset, velocity: other.velocity, room, holds_ground: other.holds_ground };

@@ -105,7 +105,7 @@ impl Actor {
             self.origin + at_height(footprint.nearest_inside(body.origin - self.origin, radius), 0.0);
         let (height, origin_height) =
             (footprint.half_size.y * 2.0, footprint.half_size.y - footprint.centre.y);
-        let shape = Shape { radius, inner_radius: radius, height, origin_height };
+        let shape = Shape { origin_height, ..Shape::round(radius, height) };
         Cow::Owned(Self { origin, shape, footprint: None, used: self.used.clone(), ..*self })
     }
 

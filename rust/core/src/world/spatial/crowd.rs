@@ -1,8 +1,8 @@
 //! Where everyone stood at the end of the last tick, sorted into a grid.
 
-use crate::base::body::Shape;
+use crate::base::body::{Body, Shape};
 use crate::base::ids::ActorId;
-use crate::base::math::flat;
+use crate::base::math::{flat, forward_of, nearest_on_segment};
 use glam::{I8Vec2, IVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +24,9 @@ pub(crate) struct Occupant {
     pub feet_height: f32,
     pub height: f32,
     pub radius: f32,
+    /// A long body is all that is near to a line through its middle. This is half of that line, in 127ths of the radius.
+    #[serde(skip)]
+    pub spine: I8Vec2,
     /// How far it has to go. Of two who are after the same thing, the nearer goes first.
     pub remaining: f32,
     pub target: Option<ActorId>,
@@ -38,6 +41,36 @@ pub(crate) struct Occupant {
 }
 
 impl Occupant {
+    #[inline]
+    pub fn spine_of(body: &Body) -> I8Vec2 {
+        let Shape { overhang, radius, .. } = body.shape;
+        if overhang == 0.0 { I8Vec2::ZERO } else { (forward_of(body.yaw) * (overhang / radius * 127.0)).as_i8vec2() }
+    }
+
+    #[inline]
+    fn half_spine(&self) -> Vec2 {
+        self.spine.as_vec2() * (self.radius / 127.0)
+    }
+
+    #[inline]
+    pub fn half_width(&self) -> f32 {
+        if self.spine == I8Vec2::ZERO { self.radius } else { self.radius - self.half_spine().length() }
+    }
+
+    /// From its nearest point to that of one whose middle is at `offset`, and the length of that at which they touch.
+    #[inline]
+    pub fn approach(&self, other: &Self, offset: Vec2) -> (Vec2, f32) {
+        if self.spine == I8Vec2::ZERO && other.spine == I8Vec2::ZERO {
+            return (offset, self.radius + other.radius);
+        }
+        let (own, its) = (self.half_spine(), other.half_spine());
+        let to_other = |from: Vec2| nearest_on_segment(offset - its, offset + its, from) - from;
+        let from_own = |to: Vec2| to - nearest_on_segment(-own, own, to);
+        let ways = [to_other(Vec2::ZERO), to_other(own), to_other(-own), from_own(offset + its), from_own(offset - its)];
+        let shortest = ways.into_iter().min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+        (shortest.unwrap_or(offset), self.half_width() + other.half_width())
+    }
+
     #[inline]
     pub fn heading(&self) -> Vec2 {
         self.heading.as_vec2() / 127.0
@@ -182,8 +215,9 @@ mod tests {
                 velocity: Vec2::ZERO,
                 feet_height: 0.0,
                 height: 1.8,
-                radius,
-                remaining: 0.0,
+radius,
+spine: I8Vec2::ZERO,
+remaining: 0.0,
                 target: None,
                 holds_ground: false,
                 quirk: 0,

@@ -1,6 +1,10 @@
 uniform highp sampler2D horde_poses : filter_nearest, repeat_disable;
 varying vec4 horde_look;
 
+vec3 horde_linear(vec3 colour) {
+	return mix(pow((colour + 0.055) / 1.055, vec3(2.4)), colour / 12.92, lessThan(colour, vec3(0.04045)));
+}
+
 // Its columns are the rows of a transform, so a point is multiplied from the left.
 mat4 horde_skin(vec4 slots, vec4 weights, float row) {
 	mat4 sum = mat4(0.0);
@@ -28,13 +32,20 @@ mat4 horde_pose(vec4 slots, vec4 weights, vec4 clip) {
 	return pose;
 }
 
+#ifdef HORDE_IN_WORLD
+#define HORDE_PLACE horde_matrix[3] = vec4(0.0, 0.0, 0.0, 1.0); horde_matrix = transpose(MODEL_MATRIX * transpose(horde_matrix) * inverse(MODEL_MATRIX));
+#else
+#define HORDE_PLACE
+#endif
+
 #define HORDE_POSE { \
 	mat4 horde_matrix = horde_pose(CUSTOM0, CUSTOM1, INSTANCE_CUSTOM); \
+	HORDE_PLACE \
 	VERTEX = (vec4(VERTEX, 1.0) * horde_matrix).xyz; \
 	NORMAL = normalize((vec4(NORMAL, 0.0) * horde_matrix).xyz); \
 	TANGENT = normalize((vec4(TANGENT, 0.0) * horde_matrix).xyz); \
 	BINORMAL = normalize((vec4(BINORMAL, 0.0) * horde_matrix).xyz); \
-	horde_look = vec4(OUTPUT_IS_SRGB ? COLOR.rgb : pow(COLOR.rgb, vec3(2.2)), COLOR.a); \
+	horde_look = vec4(OUTPUT_IS_SRGB ? COLOR.rgb : horde_linear(COLOR.rgb), COLOR.a); \
 	COLOR = vec4(1.0); \
 }
 

@@ -20,7 +20,7 @@ pub fn set_live(area: &mut Gd<Area3D>, live: bool) {
 pub fn in_front_of(shape: &Shape, reach: f32, body_scale: Vector3, uses_model_front: bool) -> Gd<Area3D> {
     let reach = reach.max(SHORTEST_REACH);
     let mut volume = BoxShape3D::new_gd();
-    volume.set_size(Vector3::new(shape.radius * 2.0, shape.height, reach) / body_scale.abs());
+    volume.set_size(Vector3::new(shape.half_width() * 2.0, shape.height, reach) / body_scale.abs());
     let ahead = if uses_model_front { reach } else { -reach };
     let mut collision = CollisionShape3D::new_alloc();
     collision.set_shape(&volume);

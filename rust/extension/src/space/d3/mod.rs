@@ -1,6 +1,7 @@
 //! The engine's 3D nodes, physics and navigation. Only the 3D classes, drawing and animation import this.
 
 mod body;
+mod cameras;
 mod debug_lines;
 mod hierarchy;
 pub mod hitbox;
@@ -13,6 +14,7 @@ mod space_3d;
 mod stand_ins;
 mod transforms;
 
+pub use cameras::{cameras_on, viewports_on};
 pub use hierarchy::{chain_below, collider_of};
 pub use space_3d::{Space3D, cast, spatial, typed};
 pub use transforms::to_affine;

@@ -29,7 +29,7 @@ impl Jumper {
                 // Or it would be stranded on all that it has jumped up.
                 drop: motion.drop_height.max(motion.jump_height),
                 distance: motion.jump_distance,
-                radius: rounded(shape.radius, RADIUS_STEP),
+                radius: rounded(shape.half_width(), RADIUS_STEP),
                 height: rounded(shape.height, HEIGHT_STEP),
                 mask: collision_mask.max(1),
             }

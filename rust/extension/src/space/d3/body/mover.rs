@@ -154,7 +154,7 @@ impl Mover3D {
             if step.may_climb { to_engine(at_height(step.velocity * delta, 0.0)) } else { Vector3::ZERO };
         let (node, shape, height) = (&self.node, self.shape, self.step_height);
         let find_way = |ahead, extra: f32| {
-            clamber::find_way_over(&mut node.clone().try_cast().ok()?, ahead, shape.radius, height + extra)
+            clamber::find_way_over(&mut node.clone().try_cast().ok()?, ahead, shape.half_width(), height + extra)
         };
         self.clamber.update(self.transform.origin, wanted, delta, find_way)
     }
@@ -416,7 +416,7 @@ impl Mover for Mover3D {
         }
         match &mut self.kind {
             Kind::Character(body) => {
-                self.slider.apply(body, self.transform.origin, step, self.shape.radius, delta)
+                self.slider.apply(body, self.transform.origin, step, self.shape.half_width(), delta)
             }
             Kind::Rigid(body, _) => rigid::drive(
                 body,

@@ -16,6 +16,8 @@ use godot::prelude::*;
 
 /// A body that is this many metres from round, or from centred, is taken for a box.
 const ODD_SIZE: f32 = 0.3;
+/// A body is long if its length is this many times its width.
+const LONG_RATIO: f32 = 1.25;
 const UPRIGHT_COSINE: f32 = 0.7;
 
 /// Collision shapes say it best, then meshes. A bare node is taken for a person standing on it.
@@ -95,9 +97,11 @@ fn fit(body: &Gd<Node3D>, bounds: Option<Bounds>) -> Option<Shape> {
             .map(without_noise);
     let shape = bounds.map(|Bounds { min, max }| {
         let size = (max - min) * scale;
+        let [radius, inner_radius] = [size.x.max(size.z), size.x.min(size.z)].map(|side| (side * 0.5).clamp(0.05, 50.0));
         Shape {
-            radius: (size.x.max(size.z) * 0.5).clamp(0.05, 50.0),
-            inner_radius: (size.x.min(size.z) * 0.5).clamp(0.05, 50.0),
+            radius,
+            inner_radius,
+            overhang: if size.z > size.x * LONG_RATIO { radius - inner_radius } else { 0.0 },
             height: size.y.max(0.1),
             origin_height: -min.y * scale.y,
         }

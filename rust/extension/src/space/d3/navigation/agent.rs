@@ -19,7 +19,7 @@ impl Agent3D {
     pub fn fitting(shape: &Shape) -> Self {
         let mut node = NavigationAgent3D::new_alloc();
         node.set_name("NavigationAgent3D");
-        node.set_radius(shape.radius);
+        node.set_radius(shape.half_width());
         node.set_height(shape.height);
         // It only holds settings, and a thousand idle ones would cost half a millisecond.
         node.set_process_mode(ProcessMode::DISABLED);

@@ -1,6 +1,7 @@
 //! Merges a model's meshes into one surface for each material, with every vertex tied to its joints.
 
-use crate::animation::{Joint, rest_pose};
+use super::joint::Joint;
+use super::pose_table::rest_pose;
 use crate::space::d3;
 use crate::space::d3::to_affine;
 use crate::support::convert::{to_core, to_engine};
@@ -8,7 +9,7 @@ use crate::support::scene;
 use enemy_ai_core::base::math::Bounds;
 use glam::{Affine3A, Vec3};
 use godot::classes::base_material_3d::Flags;
-use godot::classes::mesh::{ArrayType, PrimitiveType};
+use godot::classes::mesh::{ArrayType, BlendShapeMode, PrimitiveType};
 use godot::classes::{
     ArrayMesh, BaseMaterial3D, BoneAttachment3D, Material, MeshInstance3D, Skeleton3D, Skin,
 };
@@ -16,28 +17,35 @@ use godot::obj::IndexEnum;
 use godot::prelude::*;
 
 /// A matrix that vertices follow: a joint's pose, times an offset.
-pub(super) struct Slot {
+pub struct Slot {
     pub joint: Joint,
     pub offset: Affine3A,
     /// Of the vertices that follow it.
     bounds: Bounds,
 }
 
-#[derive(Default)]
-pub(super) struct Surface {
+pub struct Surface {
     pub material: Option<Gd<Material>>,
+    /// The first of the meshes that it is made of.
+    pub node: Gd<MeshInstance3D>,
+    data: Vertices,
+}
+
+#[derive(Default)]
+struct Vertices {
     vertices: PackedVector3Array,
     normals: PackedVector3Array,
     tangents: PackedFloat32Array,
     colours: PackedColorArray,
     uvs: PackedVector2Array,
+    second_uvs: PackedVector2Array,
     slots: PackedFloat32Array,
     weights: PackedFloat32Array,
     indices: PackedInt32Array,
 }
 
 #[derive(Default)]
-pub(super) struct Skinning {
+pub struct Skinning {
     pub slots: Vec<Slot>,
     pub surfaces: Vec<Surface>,
 }
@@ -56,10 +64,11 @@ impl Skinning {
     /// The first two custom arrays, which hold the slots and the weights, are of four floats.
     pub const FORMAT: u64 = 7 << 13 | 7 << 16;
 
-    pub fn of(holder: &Gd<Node3D>) -> Self {
+    /// Of the meshes that are seen from near, and are wanted.
+    pub fn of(holder: &Gd<Node3D>, is_wanted: impl Fn(&Gd<MeshInstance3D>) -> bool) -> Self {
         let mut skinning = Self::default();
         for node in scene::descendants::<MeshInstance3D>(holder) {
-            if d3::chain_below(node.clone().upcast(), holder).all(|node| node.is_visible()) {
+            if is_shown(node.clone().upcast(), holder) && node.get_visibility_range_begin() == 0.0 && is_wanted(&node) {
                 skinning.add_mesh(&node, holder);
             }
         }
@@ -82,7 +91,7 @@ impl Skinning {
             // At rest the vertices stand as the model does, which the engine needs to choose a level of detail.
             let to_rest = rest_pose(&binds[0].0, holder) * binds[0].1;
             if to_rest.matrix3.determinant().is_normal() {
-                self.add_surface(&arrays, node.get_active_material(index), &binds, to_rest);
+                self.add_surface(&with_blend_shapes(arrays, node, index), (node, node.get_active_material(index)), &binds, to_rest);
             }
         }
         Some(())
@@ -101,28 +110,24 @@ impl Skinning {
     fn add_surface(
         &mut self,
         arrays: &VarArray,
-        material: Option<Gd<Material>>,
+        (node, material): (&Gd<MeshInstance3D>, Option<Gd<Material>>),
         binds: &[Bind],
         to_rest: Affine3A,
     ) {
-        fn read<T: FromGodot + Default>(arrays: &VarArray, kind: ArrayType) -> T {
-            arrays.at(kind.to_index()).try_to().unwrap_or_default()
-        }
         let [vertices, normals] =
             [ArrayType::VERTEX, ArrayType::NORMAL].map(|kind| read::<PackedVector3Array>(arrays, kind));
         let [tangents, weights] =
             [ArrayType::TANGENT, ArrayType::WEIGHTS].map(|kind| read::<PackedFloat32Array>(arrays, kind));
         let [bones, indices] =
             [ArrayType::BONES, ArrayType::INDEX].map(|kind| read::<PackedInt32Array>(arrays, kind));
-        let (uvs, colours) = (
-            read::<PackedVector2Array>(arrays, ArrayType::TEX_UV),
-            read::<PackedColorArray>(arrays, ArrayType::COLOR),
-        );
-        let known = self.surfaces.iter().position(|surface| surface.material == material);
-        let mut surface = known.map_or_else(
-            || Surface { material: material.clone(), ..Surface::default() },
+        let [uvs, second_uvs] = [ArrayType::TEX_UV, ArrayType::TEX_UV2].map(|kind| read::<PackedVector2Array>(arrays, kind));
+        let colours = read::<PackedColorArray>(arrays, ArrayType::COLOR);
+        let looks_alike = |surface: &Surface| surface.material == material && surface.node.get_material_overlay() == node.get_material_overlay();
+        let mut merged = self.surfaces.iter().position(looks_alike).map_or_else(
+            || Surface { material: material.clone(), node: node.clone(), data: Vertices::default() },
             |index| self.surfaces.remove(index),
         );
+        let surface = &mut merged.data;
         let (first, is_mirrored) = (surface.vertices.len() as i32, to_rest.matrix3.determinant() < 0.0);
         let (for_normals, paint) = (to_rest.matrix3.inverse().transpose(), vertex_paint(material));
         let (each, mut slot_of) = (bones.len() / vertices.len().max(1), vec![None; binds.len()]);
@@ -142,6 +147,7 @@ impl Skinning {
             );
             surface.colours.push(colours.get(index).map_or(Color::WHITE, &paint));
             surface.uvs.push(uvs.get(index).unwrap_or_default());
+surface.second_uvs.push(second_uvs.get(index).unwrap_or_default());
             let pulls = (index * each..(index + 1) * each)
                 .filter_map(|place| Some((bones.get(place)? as usize, weights.get(place)?)));
             for (bind, weight) in strongest(pulls.filter(|pull| pull.0 < binds.len())) {
@@ -158,8 +164,36 @@ impl Skinning {
                 .indices
                 .extend(if is_mirrored { [a, c, b] } else { [a, b, c] }.map(|index| first + index));
         }
-        self.surfaces.push(surface);
+        self.surfaces.push(merged);
     }
+}
+
+pub fn is_shown(node: Gd<Node3D>, holder: &Gd<Node3D>) -> bool {
+    d3::chain_below(node, holder).all(|node| node.is_visible())
+}
+
+fn read<T: FromGodot + Default>(arrays: &VarArray, kind: ArrayType) -> T {
+    arrays.at(kind.to_index()).try_to().unwrap_or_default()
+}
+
+/// Shapes its vertices as the node has set them.
+fn with_blend_shapes(mut arrays: VarArray, node: &MeshInstance3D, surface: i32) -> VarArray {
+    let set: Vec<_> = (0..node.get_blend_shape_count()).map(|shape| (shape as usize, node.get_blend_shape_value(shape))).filter(|it| it.1 != 0.0).collect();
+    let mesh = node.get_mesh().and_then(|mesh| mesh.try_cast::<ArrayMesh>().ok()).filter(|_| !set.is_empty());
+    let Some(mesh) = mesh else { return arrays };
+    let (shapes, is_whole) = (mesh.surface_get_blend_shape_arrays(surface), mesh.get_blend_shape_mode() == BlendShapeMode::NORMALIZED);
+    for kind in [ArrayType::VERTEX, ArrayType::NORMAL] {
+        let base = read::<PackedVector3Array>(&arrays, kind);
+        let mut blended = base.to_vec();
+        for (shape, weight) in set.iter().filter_map(|(shape, weight)| Some((shapes.get(*shape)?, *weight))) {
+            let shape: PackedVector3Array = shape.at(kind.to_index()).try_to().unwrap_or_default();
+            for ((sum, base), shaped) in blended.iter_mut().zip(base.as_slice()).zip(shape.as_slice()) {
+                *sum += (*shaped - *base * f32::from(is_whole)) * weight;
+            }
+        }
+        arrays.set(kind.to_index(), &PackedVector3Array::from(blended).to_variant());
+    }
+    arrays
 }
 
 /// Four binds, whose weights add up to 1.
@@ -208,7 +242,7 @@ fn skin_binds(node: &MeshInstance3D) -> Option<Vec<Bind>> {
 }
 
 /// A weapon follows the bone that it is attached to, and any other mesh its own node.
-fn rigid_bind(node: &Gd<MeshInstance3D>, holder: &Gd<Node3D>) -> Bind {
+pub fn rigid_bind(node: &Gd<MeshInstance3D>, holder: &Gd<Node3D>) -> Bind {
     let mut offset = Affine3A::IDENTITY;
     for part in d3::chain_below(node.clone().upcast(), holder) {
         let bone = part.clone().try_cast::<BoneAttachment3D>().ok().and_then(|mount| {
@@ -228,19 +262,34 @@ fn rigid_bind(node: &Gd<MeshInstance3D>, holder: &Gd<Node3D>) -> Bind {
 }
 
 impl Surface {
+    /// Each vertex at rest, with the slots that it follows and their weights.
+    pub fn vertices(&self) -> impl Iterator<Item = (Vec3, [(usize, f32); 4])> {
+        let Vertices { vertices, slots, weights, .. } = &self.data;
+        let pull = |place: usize| (slots[place] as usize, weights[place]);
+        (0..vertices.len()).map(move |index| (to_core(vertices[index]), std::array::from_fn(|which| pull(index * 4 + which))))
+    }
+
+    pub fn triangles(&self) -> &[[i32; 3]] {
+        self.data.indices.as_slice().as_chunks().0
+    }
+
     pub fn arrays(&self) -> VarArray {
+        let data = &self.data;
         let mut arrays = VarArray::new();
         arrays.resize(ArrayType::ENUMERATOR_COUNT, &Variant::nil());
         let filled = [
-            (ArrayType::VERTEX, self.vertices.to_variant()),
-            (ArrayType::NORMAL, self.normals.to_variant()),
-            (ArrayType::TANGENT, self.tangents.to_variant()),
-            (ArrayType::COLOR, self.colours.to_variant()),
-            (ArrayType::TEX_UV, self.uvs.to_variant()),
-            (ArrayType::CUSTOM0, self.slots.to_variant()),
-            (ArrayType::CUSTOM1, self.weights.to_variant()),
-            (ArrayType::INDEX, self.indices.to_variant()),
+            (ArrayType::VERTEX, data.vertices.to_variant()),
+            (ArrayType::NORMAL, data.normals.to_variant()),
+            (ArrayType::TANGENT, data.tangents.to_variant()),
+            (ArrayType::COLOR, data.colours.to_variant()),
+            (ArrayType::TEX_UV, data.uvs.to_variant()),
+            (ArrayType::CUSTOM0, data.slots.to_variant()),
+            (ArrayType::CUSTOM1, data.weights.to_variant()),
+            (ArrayType::INDEX, data.indices.to_variant()),
         ];
+        if data.second_uvs.as_slice().iter().any(|uv| *uv != Vector2::ZERO) {
+            arrays.set(ArrayType::TEX_UV2.to_index(), &data.second_uvs.to_variant());
+        }
         filled.iter().for_each(|(kind, array)| arrays.set(kind.to_index(), array));
         arrays
     }

@@ -1,0 +1,128 @@
+extends "res://tests/support/character_case.gd"
+## What Make Enemy makes of an animal, and how that gets about.
+
+const Beast = preload("res://tests/support/beast.gd")
+const HUNTS = {require_line_of_sight = false, memory_time = 60.0}
+
+
+func beast(at, yaw = 0.0, model = Beast.model()):
+	var maker = EnemyMaker.new(model, false)
+	maker.assemble()
+	equal(maker.problem, "", "its problem")
+	Build.with(maker.body.get_node("EnemyFSM").profile, STILL.merged(ALL_SEEING).merged(HUNTS))
+	maker.body.transform = Transform3D(Basis(Vector3.UP, yaw), at)
+	return add(maker.body)
+
+
+func nose(body):
+	return skeleton_of(body).to_global(Vector3(0, 1.1, Beast.NOSE) * Beast.UNIT)
+
+
+func skeleton_of(body):
+	return body.get_node("Beast/Skeleton3D")
+
+
+func victim(at):
+	return player(at).get_node("AIHealth")
+
+
+func until_bitten(health, seconds, what):
+	await until(func(): return health.health < health.max_health, seconds, what)
+
+
+func shoot(from, to):
+	var ray = PhysicsRayQueryParameters3D.create(from, to)
+	Build.with(ray, {collide_with_areas = true, collide_with_bodies = false})
+	return get_viewport().world_3d.direct_space_state.intersect_ray(ray).get("collider")
+
+
+func test_shots_hit_the_skin_and_miss_the_air_however_the_model_is_turned():
+	level()
+	for pairs in [2, 4]:
+		var body = beast(Vector3.ZERO, 0.0, Beast.model(pairs, pairs * PI / 4.0))
+		await wait(0.2)
+		between(nose(body).z, 0.9, 1.1, "its nose, ahead of its middle")
+		var place = skeleton_of(body).global_transform.scaled_local(Vector3.ONE * Beast.UNIT)
+		var boxes = Beast.bones(pairs).values().map(func(bone): return place * bone[1])
+		for way in [Vector3.RIGHT * 9, Vector3.BACK * 9]:
+			var hits = {skin = [], air = []}
+			for index in 6000:
+				var at = Vector3(fmod(index * 0.618, 2.0) - 1, index / 3000.0, 0)
+				at.z = fmod(index * 0.7549, 5.0) - 2.5
+				var crosses = func(box, gap): return box.grow(gap).intersects_segment(at - way, at + way)
+				if boxes.any(crosses.bind(0.0)):
+					hits.skin.append(shoot(at - way, at + way) != null)
+				elif boxes.any(crosses.bind(0.22)) and not boxes.any(crosses.bind(0.18)):
+					hits.air.append(shoot(at - way, at + way) != null)
+			between(hits.skin.count(true) / float(hits.skin.size()), 0.85, 1, "hits on the skin")
+			between(hits.air.count(true) / float(hits.air.size()), 0, 0.1, "hits on the air")
+		equal(shoot(nose(body) + Vector3.BACK, nose(body) * 0.9).part_name, &"head", "ahead")
+		body.free()
+
+
+func test_it_bites_from_outside_its_target_and_never_kicks_away_from_it():
+	level()
+	var health = victim(Vector3(0, 0, 9))
+	var body = beast(Vector3.ZERO)
+	await until_bitten(health, 6, "it bites")
+	var played = {}
+	await wait(6, func(): played[body.get_node("Beast/AnimationPlayer").assigned_animation] = true)
+	between(flat_distance(nose(body), Vector3(0, 0, 9)), 0.45, 1.0, "from its nose to the target")
+	check(&"Attack_Kick" not in played and &"Attack_Bite" in played, "its clips: %s" % played)
+
+
+func test_it_gets_through_a_door_from_any_side_with_its_head_out_of_the_wall():
+	var walls = [wall(-10.8, 0, 20, 0.4), wall(10.8, 0, 20, 0.4)]
+	level(40, walls)
+	for start in [Vector3(0, 0, -6), Vector3(6, 0, -0.9), Vector3(-4, 0, -4), Vector3(-1.5, 0, -1.5)]:
+		for end in [Vector3(0, 0, 7), Vector3(7, 0, 1), Vector3(-7, 0, 1)]:
+			var health = victim(end)
+			var body = beast(start, PI / 2)
+			var since = now()
+			var is_buried = func(box): return box.grow(-0.15).has_point(nose(body))
+			while health.health == health.max_health and now() < since + 9:
+				await wait(TICK)
+				check(not walls.any(is_buried), "its head is out of the wall, from %s" % start)
+			between(now() - since, 0, 8, "the seconds from %s to %s" % [start, end])
+			body.free()
+			health.get_parent().free()
+
+
+func test_it_turns_round_in_a_passage_and_takes_its_corner():
+	level(40, [wall(-1.1, 0, 0.4, 16), wall(1.1, 0.9, 0.4, 14.2), wall(4, -8.1, 10.6, 0.4), wall(5, -5.9, 8, 0.4), wall(0, 8.2, 2.6, 0.4)])
+	var body = beast(Vector3(0, 0, 4))
+	await until_bitten(victim(Vector3(8, 0, -7)), 9, "it comes round the corner")
+	between(body.position.y, -0.05, 0.05, "its height")
+
+
+func test_it_climbs_a_ramp_and_stairs():
+	var stairs = range(8).map(func(step): return wall(8, step * 0.4 + 5, 4, 10 - step * 0.8, (step + 1) * 0.2))
+	level(40, [Build.ramp(Vector3(-8, 0, 0), Vector3(-8, 3, 6), 4), wall(-8, 9, 4, 6)] + stairs)
+	for ends in [[Vector3(-8, 0, -5), Vector3(-8, 3, 10)], [Vector3(8, 0, -5), Vector3(8, 1.6, 9.3)]]:
+		var health = victim(ends[1])
+		var body = beast(ends[0])
+		await until_bitten(health, 8, "it gets up to %s" % ends[1])
+		between(body.position.y - ends[1].y, -0.3, 0.3, "its height")
+		body.free()
+		health.get_parent().free()
+
+
+func test_a_pack_files_through_a_door_and_stands_shoulder_to_shoulder():
+	level(40, [wall(-10.9, 0, 20, 0.4), wall(10.9, 0, 20, 0.4)])
+	victim(Vector3(0, 0, 9))
+	var pack = range(6).map(func(index): return beast(Vector3(index * 1.5 - 4, 0, -6)))
+	var has_bitten = {}
+	for body in pack:
+		body.get_node("EnemyFSM").attack_started.connect(func(_target): has_bitten[body] = true)
+	await until(func(): return has_bitten.size() == 6, 20, "all six bite")
+	for body in pack:
+		between(body.position.y, -0.05, 0.05, "its height")
+
+
+func test_it_sees_from_its_head():
+	level(40, [wall(5.6, -4.7, 10, 10)])
+	var body = beast(Vector3.ZERO)
+	var brain = body.get_node("EnemyFSM")
+	brain.profile.require_line_of_sight = true
+	player(Vector3(9, 0, 0.7))
+	await until_state(brain, &"pursuit", 1)
