@@ -95,6 +95,23 @@ func test_it_turns_round_in_a_passage_and_takes_its_corner():
 	between(body.position.y, -0.05, 0.05, "its height")
 
 
+func test_one_that_is_too_long_for_a_bend_still_gets_round_and_never_through_a_wall():
+	var walls = [wall(-10.8, 0, 20, 0.1), wall(10.8, 0, 20, 0.1)]
+	walls += [wall(-13, 1.7, 20, 0.1), wall(8.6, 1.7, 20, 0.1)]
+	level(30, walls)
+	for start in [Vector3(5, 0, -8), Vector3(-5, 0, -8), Vector3(6, 0, 0.85), Vector3(-8, 0, 0.85)]:
+		var health = victim(Vector3(3, 0, 7))
+		var body = beast(start, PI / 2, Build.with(Beast.model(), {scale = Vector3(1, 1, 2.5)}))
+		var track = [body.position + Vector3.UP / 2]
+		var has_bitten = func():
+			track.append(body.position + Vector3.UP / 2)
+			check(not walls.any(func(box): return box.intersects_segment(track[-2], track[-1])), "walls")
+			return health.health < health.max_health
+		await until(has_bitten, 30, "it comes from %s" % start)
+		body.free()
+		health.get_parent().free()
+
+
 func test_it_climbs_a_ramp_and_stairs():
 	var stairs = range(8).map(func(step): return wall(8, step * 0.4 + 5, 4, 10 - step * 0.8, (step + 1) * 0.2))
 	level(40, [Build.ramp(Vector3(-8, 0, 0), Vector3(-8, 3, 6), 4), wall(-8, 9, 4, 6)] + stairs)

@@ -23,6 +23,7 @@ var problem := ""
 
 var _model: Node3D
 var _model_place: Transform3D
+var _place_on_body: Transform3D
 var _model_parent: Node
 var _model_index := 0
 var _owners: Dictionary[Node, Node] = {}
@@ -43,6 +44,7 @@ func _init(model: Node3D, with_ragdoll: bool) -> void:
 		_model_index = model.get_index()
 	body.name = "%sEnemy" % model.name.to_pascal_case()
 	body.transform = Transform3D(Basis(Vector3.UP, model.rotation.y), model.position)
+	_place_on_body = body.transform.affine_inverse() * _model_place
 	_move_model_in()
 	_add_parts(with_ragdoll)
 	_move_model_out()
@@ -99,7 +101,7 @@ func _move_model_in() -> void:
 	if _model.get_parent():
 		_model.get_parent().remove_child(_model)
 	_model.owner = null
-	_model.transform = body.transform.affine_inverse() * _model_place
+	_model.transform = _place_on_body
 	body.add_child(_model)
 	body.move_child(_model, 0)
 
@@ -125,8 +127,10 @@ func _add_parts(with_ragdoll: bool) -> void:
 	body.add_child(health, true)
 	var animator := _add_animator()
 	var fit := ModelFit.new(body, animator.mixer if animator else null)
-	_model.transform = fit.correction * _model.transform
-	body.transform *= fit.correction.affine_inverse()
+	_place_on_body = fit.correction * _place_on_body
+	_model.transform = _place_on_body
+	if _model_parent:
+		body.transform *= fit.correction.affine_inverse()
 	var parts := BodyParts.new(fit)
 	_on_model = parts.on_model
 	for collider in parts.colliders():

@@ -116,11 +116,11 @@ fn bake_model(mut root: Gd<Node3D>, recipe: &Recipe, node: InstanceId) -> Result
     let mut holder = Node3D::new_alloc();
     root.set_as_top_level(false);
     holder.add_child(&root);
+    let mut model = Model::of(&root, recipe.uses_model_front);
     let skinning = Skinning::of(&holder, |_| true);
     let baked = match skinning.slots.len() {
         0 => Err("has no visible mesh of triangles. Add a MeshInstance3D to it"),
         1..=MOST_SLOTS => {
-            let mut model = Model::of(&root, recipe.uses_model_front);
             for (role, name) in ClipRole::ALL.iter().zip(&mut model.settings.names) {
                 *name = recipe.clip_names.get(role.usual_name()).unwrap_or(name.clone());
             }

@@ -17,12 +17,17 @@ pub(super) struct Model {
 }
 
 impl Model {
+    /// This may move the root.
     pub fn of(root: &Gd<Node3D>, uses_model_front: bool) -> Self {
         let animator = scene::children::<Node>(root).find_map(|child| child.try_dynify::<dyn Animator>().ok());
         let (settings, chosen) = animator.map_or((Settings::usual(), None), |it| (it.dyn_bind().settings(), it.dyn_bind().mixer()));
         let first_player = || scene::descendants::<AnimationPlayer>(root).into_iter().next().map(Gd::upcast);
         let mixer = chosen.or_else(first_player).or_else(|| scene::descendants(root).into_iter().next());
         let brain = NodeView::on(root);
+        if brain.is_some() {
+            // A spawner, too, keeps only the scale of a body.
+            root.clone().set_transform(Transform3D::IDENTITY.scaled(root.get_scale()));
+        }
         Self {
             settings,
             player: mixer.and_then(player_for),

@@ -11,6 +11,7 @@ mod mover;
 mod rewind;
 mod rigid;
 mod shape;
+mod squeeze;
 mod support;
 mod teleport;
 

@@ -7,6 +7,7 @@ use super::fade::Fade;
 use super::ground::Ground;
 use super::hurtboxes::hurtboxes;
 use super::shape::{measure, measure_collider};
+use super::squeeze::{Squeeze, keep_on_its_side};
 use super::support::Support;
 use super::teleport::{put, teleport};
 use super::{bank, clamber, rigid};
@@ -76,6 +77,7 @@ pub struct Mover3D {
     /// The highest step that the navmesh may lead over.
     step_height: f32,
     clamber: Clamber,
+    squeeze: Squeeze,
     remains: Option<Box<Remains>>,
     crouch: Option<Box<Crouch>>,
     bank: Option<Box<Bank>>,
@@ -110,8 +112,9 @@ impl Mover3D {
             slider: Slider::default(),
             fall: rigid::Fall::default(),
             step_height: 0.0,
-            clamber: Clamber::default(),
-            remains: None,
+clamber: Clamber::default(),
+squeeze: Squeeze::default(),
+remains: None,
             crouch: None,
             bank: None,
         };
@@ -390,7 +393,7 @@ impl Mover for Mover3D {
             return self.fly(step, delta);
         }
         self.level_off();
-        let placed = glides || step.footing == Footing::InAir;
+        let placed = glides || step.footing == Footing::InAir || self.squeeze.update(step, &self.shape, self.ground_mask, delta, rays);
         let clambering = if placed { None } else { self.clamber(step, delta) };
         self.freeze(placed || clambering.is_some());
         if placed {
@@ -426,6 +429,9 @@ impl Mover for Mover3D {
                 delta,
             ),
             Kind::Plain => {}
+        }
+        if self.shape.overhang > 0.0 {
+            keep_on_its_side(&mut self.node, self.transform.origin, &self.shape, self.ground_mask, rays);
         }
         (self.ground, self.shown_velocity) = (Ground::UNKNOWN, step.velocity);
     }
@@ -544,6 +550,6 @@ impl Mover for Mover3D {
             Kind::Plain => {}
         }
         (self.ground_speed, self.last_origin, self.shown_velocity) = (0.0, Vec3::NAN, Vec2::ZERO);
-        self.support = Support::default();
+        (self.support, self.squeeze) = Default::default();
     }
 }
