@@ -2,7 +2,7 @@
 extends RefCounted
 ## The addon's public classes and members, and their F1 help.
 
-const INTERNAL: Array[String] = ["EnemyAIEditorPlugin", "AINetworkHub"]
+const INTERNAL: Array[String] = ["EnemyAIEditorPlugin", "EnemyAIModelFitter", "AINetworkHub"]
 
 
 static func classes() -> Array[String]:

@@ -142,13 +142,10 @@ func test_a_library_that_comes_later_and_a_plain_dictionary_are_used():
 func test_what_is_missing_is_one_warning_for_all_copies_that_lists_the_clips():
 	level()
 	for index in 3:
-		var body = figure()
-		for clip in ["Death_A", "Idle"]:
-			clips(body).get_animation_library("").remove_animation(clip)
-		brain_for(body, Vector3(index * 2, 0, 0))
+		brain_for(figure({death_animation = &"perish"}), Vector3(index * 2, 0, 0))
 	await wait(2)
 	expect_message(
-		'"death" for death_animation. Add it, or correct or clear the property. The model has: 1H'
+		'"perish" for death_animation. Add it, or correct or clear the property. The model has: 1H'
 	)
 
 
@@ -208,7 +205,7 @@ func test_the_head_follows_the_target_and_lets_go():
 	var brain = body.get_node("EnemyFSM")
 	Build.with(brain.profile, ALL_SEEING.merged({run_speed = 0}))
 	brain.turn_body = false
-	var head = skeleton(body).get_node("HeadMount")
+	var head = head_mount(body)
 	await wait(1)
 	between(rad_to_deg(head.global_rotation.y), 40, 50, "the head's turn")
 	target.free()
@@ -231,6 +228,21 @@ func test_distant_and_unseen_characters_are_posed_less_often_but_keep_time():
 		between(
 			wrapf(clips(body).current_animation_position - before, -1, 1), -0.55, 0.15, "the lag"
 		)
+
+
+func test_every_camera_of_the_world_keeps_a_character_smooth():
+	level(120)
+	add(Build.with(Camera3D.new(), {position = Vector3(-40, 2, 5)}))
+	var second = add(SubViewport.new())
+	second.add_child(Build.with(Camera3D.new(), {position = Vector3(40, 2, 5)}))
+	var body = figure({lod_distance = 15})
+	brain_for(body, Vector3(40, 0, 0))
+	for row in [[false, 120, 120], [true, 3, 8]]:
+		second.own_world_3d = row[0]
+		await wait(0.1)
+		var poses = record(clips(body).mixer_applied)
+		await wait(2)
+		between(poses.size(), row[1], row[2], "the poses, with a world of its own %s" % row[0])
 
 
 func test_an_unseen_attack_that_is_timed_by_its_clip_lands_on_time():

@@ -2,13 +2,10 @@ extends "res://tests/support/character_case.gd"
 
 
 ## Its mount follows what the modifiers show.
-func head(body):
-	return skeleton(body).get_node("HeadMount")
-
-
 func is_upright(body, size = 1.0):
 	return (
-		head(body).global_position.distance_to(body.position + Vector3.UP * 1.5 * size) < 0.1 * size
+		head_mount(body).global_position.distance_to(body.position + Vector3.UP * 1.5 * size)
+		< 0.1 * size
 	)
 
 
@@ -23,10 +20,10 @@ func test_it_falls_the_way_of_the_killing_hit_and_keeps_its_size():
 		await wait(0.2)
 		body.take_damage(1000, killer)
 		await wait(1.8)
-		var at = head(body).global_position
+		var at = head_mount(body).global_position
 		between(at.x, size, 5, "how far the head flies, for %s," % [row])
 		between(at.y, 0, 0.35 * size, "its height")
-		between(head(body).global_basis.y.length() / size, 0.99, 1.01, "its scale")
+		between(head_mount(body).global_basis.y.length() / size, 0.99, 1.01, "its scale")
 		var hips = skeleton(body).get_node("Ragdoll/Hips").global_position
 		between(at.distance_to(hips) / size, 0.3, 0.65, "the length of its back")
 		body.free()
@@ -38,10 +35,10 @@ func test_knockback_throws_it_further():
 	await wait(0.2)
 	body.take_damage(1000, null)
 	await wait(1.2)
-	var before = head(body).global_position
+	var before = head_mount(body).global_position
 	body.get_node("EnemyFSM").knock_back(Vector3(4, 0, 0))
 	await wait(0.7)
-	between(head(body).global_position.x - before.x, 1.5, 7, "the slide")
+	between(head_mount(body).global_position.x - before.x, 1.5, 7, "the slide")
 
 
 func test_it_sinks_as_it_lies():
@@ -51,10 +48,10 @@ func test_it_sinks_as_it_lies():
 	await wait(0.2)
 	body.take_damage(1000, null)
 	await wait(1.45)
-	var before = head(body).global_position
+	var before = head_mount(body).global_position
 	await wait(0.6)
-	between(flat_distance(head(body).global_position, before), 0, 0.15, "the shift")
-	between(before.y - head(body).global_position.y, 0.7, 1.3, "the drop")
+	between(flat_distance(head_mount(body).global_position, before), 0, 0.15, "the shift")
+	between(before.y - head_mount(body).global_position.y, 0.7, 1.3, "the drop")
 
 
 func test_bones_on_the_first_layer_fling_nobody():
@@ -84,7 +81,7 @@ func test_it_comes_back_whole_from_a_save():
 	check(is_upright(body), "it stands")
 	brain.load_state(dead)
 	await wait(0.1)
-	between(head(body).global_position.y, 0, 0.4, "the head of a loaded corpse")
+	between(head_mount(body).global_position.y, 0, 0.4, "the head of a loaded corpse")
 
 
 func test_it_stands_upright_each_time_it_comes_from_the_pool():
@@ -102,7 +99,7 @@ func test_it_stands_upright_each_time_it_comes_from_the_pool():
 		await wait(1.2 if life % 33 == 0 else 0.1)
 		check(not is_upright(body, 1.2), "it falls in life %d" % life)
 		if life % 33 == 0:
-			between(head(body).global_position.y, 0, 0.5, "the head's height")
+			between(head_mount(body).global_position.y, 0, 0.5, "the head's height")
 		spawner.despawn(body)
 		await wait(TICK)
 		counts.append(

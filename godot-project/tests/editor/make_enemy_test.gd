@@ -67,6 +67,72 @@ func test_a_scaled_model_in_a_level_is_replaced_and_undo_puts_it_back():
 	copy.free()
 
 
+func test_paths_to_and_from_the_model_are_kept_and_undo_puts_them_back():
+	var model = Rig.model()
+	var carrier = Build.with(RemoteTransform3D.new(), {name = "Carrier"})
+	model.add_child(carrier)
+	var cuts = Build.with(AnimationPlayer.new(), {name = "Cuts"})
+	cuts.add_animation_library("", AnimationLibrary.new())
+	cuts.get_animation_library("").add_animation("intro", Animation.new())
+	cuts.get_animation("intro").add_track(Animation.TYPE_VALUE)
+	cuts.get_animation("intro").track_set_path(0, "Figure:visible")
+	cuts.set_meta("cast", {hero = [^"../Figure/Skeleton3D"]})
+	var synchronizer = Build.with(MultiplayerSynchronizer.new(), {name = "Sync"})
+	synchronizer.replication_config = SceneReplicationConfig.new()
+	synchronizer.replication_config.add_property(^"Figure:scale")
+	carrier.remote_path = ^"../../Torch"
+	var torch = Build.with(Node3D.new(), {name = "Torch"})
+	var level_root = await open(holding([model, cuts, synchronizer, torch]))
+	var paths = func():
+		var player_node = level_root.get_node("Cuts")
+		return (
+			[
+				level_root.find_child("Carrier").remote_path,
+				player_node.get_animation("intro").track_get_path(0),
+				player_node.get_meta("cast").hero[0],
+				level_root.get_node("Sync").replication_config.get_properties()[0],
+			]
+			. map(str)
+		)
+	var before = paths.call()
+	var after = (
+		["../../../Torch"]
+		+ before.slice(1).map(func(path): return path.replace("Figure", "FigureEnemy/Figure"))
+	)
+	menu().make_in_scene(level_root.get_node("Figure"), false)
+	equal(paths.call(), after, "the paths")
+	history(level_root).undo()
+	equal(paths.call(), before, "the paths after undo")
+	history(level_root).redo()
+	equal(paths.call(), after, "the paths after redo")
+
+
+func test_an_inherited_model_stays_and_one_that_was_added_becomes_an_enemy():
+	ResourceSaver.save(Build.pack(holding([Rig.model()])), "res://base.tscn")
+	saved_model()
+	var text = """[gd_scene format=3]
+[ext_resource type="PackedScene" path="res://base.tscn" id="1"]
+[ext_resource type="PackedScene" path="%s" id="2"]
+[node name="Level" instance=ExtResource("1")]
+[node name="Added" parent="." instance=ExtResource("2")]
+"""
+	FileAccess.open("res://heir.tscn", FileAccess.WRITE).store_string(text % MODEL)
+	EditorInterface.open_scene_from_path("res://heir.tscn")
+	await frames()
+	var level_root = EditorInterface.get_edited_scene_root()
+	menu().make_in_scene(level_root.get_node("Figure"), false)
+	expect_message("inherited from another scene, so it cannot be moved. Choose the root")
+	menu().make_in_scene(level_root.get_node("Added"), true)
+	var scene = PackedScene.new()
+	scene.pack(level_root)
+	var copy = scene.instantiate()
+	equal(
+		copy.get_children().map(func(node): return node.name), [&"Figure", &"AddedEnemy"], "nodes"
+	)
+	check_enemy(copy.get_node("AddedEnemy"), 1.0)
+	copy.free()
+
+
 func test_a_model_that_lacks_something_gets_one_message():
 	var bare = Build.with(MeshInstance3D.new(), {name = "Crate", mesh = BoxMesh.new()})
 	var level_root = await open(holding([bare]))

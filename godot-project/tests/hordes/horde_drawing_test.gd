@@ -77,6 +77,122 @@ func test_the_baked_figure_runs_on_the_spot_swings_its_sword_and_falls():
 	await until(func(): return drawn(node).is_empty(), 20, "the corpse goes")
 
 
+func test_an_enemy_scene_is_shown_as_its_brain_and_its_animator_have_it():
+	level()
+	var body = Build.with(Build.capsule(Vector3(5, 0, 0), null, true), {rotation = Vector3.UP})
+	body.add_child(
+		Build.with(Rig.model(), {position = Vector3.DOWN * 0.9, rotation = Vector3.UP * PI})
+	)
+	body.add_child(EnemyFSM.new())
+	body.add_child(Build.with(AIAnimator.new(), {idle_animation = &"Death_A"}))
+	var node = calm_horde({}, {model = Build.pack(body)})
+	node.spawn(Vector3.ZERO)
+	await until(func(): return drawn(node) and extent(node).end.y > 1.7, 1, "it is upright")
+	between(extent(node).position.y, -0.1, 0.05, "its feet")
+	check(extent(node).end.z > 0.4, "its sword is ahead")
+	await until(func(): return extent(node).position.z < -1.2, 1, "it plays the chosen idle")
+
+
+func test_one_that_backs_away_plays_that_gait():
+	level()
+	var target = player(Vector3(0, 0, -2))
+	var settings = {attack_range = 20, attack_type = EnemyProfile.ATTACK_INSTANT}
+	var node = rigged(
+		settings.merged({preferred_distance = 12, attack_cooldown = 30}),
+		{clip_names = {walk_back = "Cheer"}}
+	)
+	node.spawn(Vector3.ZERO)
+	var lifts_its_arm = func():
+		return drawn(node) and extent(node).end.y > 1.85 and extent(node).end.z < 0.8
+	await wait(1.2)
+	await until(lifts_its_arm, 2, "it plays the clip for walking back")
+	check(farthest(node, target.position) > 3, "it has backed away")
+
+
+func test_clips_of_property_tracks_and_of_a_tree_are_baked_and_the_rest_is_named():
+	var model = Node3D.new()
+	model.add_child(Build.with(MeshInstance3D.new(), {name = "Box", mesh = BoxMesh.new()}))
+	var clip = Animation.new()
+	var keys = {
+		"position:y": [0.0, 4.0],
+		"rotation_degrees": [Vector3.ZERO, Vector3(0, 45, 0)],
+		"transparency": [0.0, 1.0]
+	}
+	for property in keys:
+		var track = clip.add_track(Animation.TYPE_VALUE)
+		clip.track_set_path(track, "Box:" + property)
+		for key in 2:
+			clip.track_insert_key(track, key, keys[property][key])
+	var tree = AnimationTree.new()
+	tree.add_animation_library("", AnimationLibrary.new())
+	tree.get_animation_library("").add_animation("idle", clip)
+	model.add_child(tree)
+	var node = calm_horde({}, {model = Build.pack(model)})
+	node.spawn(Vector3.ZERO)
+	await wait(0.1)
+	var last = posed(node, 30).reduce(
+		func(box, at): return box.expand(at), AABB(Vector3.UP * 4, Vector3.ZERO)
+	)
+	check(last.size.distance_to(Vector3(sqrt(2), 1, sqrt(2))) < 0.01, "its last pose: %s" % last)
+	expect_message('without the track "Box:transparency"')
+
+
+func test_a_navmesh_is_baked_without_its_members():
+	var node = calm_horde()
+	fill(node, 20)
+	await wait(0.1)
+	var source = NavigationMeshSourceGeometryData3D.new()
+	NavigationServer3D.parse_source_geometry_data(NavigationMesh.new(), source, node)
+	equal([drawn(node).size(), source.get_vertices().size()], [20, 0], "members and vertices")
+
+
+func test_under_temporal_antialiasing_each_keeps_its_place_in_the_buffer():
+	level(120)
+	player(Vector3(50, 0, 50))
+	get_viewport().use_taa = true
+	expect_message("TAA is only available")
+	var node = horde({sight_range = 200, lose_range = 200})
+	fill(node, 900)
+	await wait(0.5)
+	var feet = func(floats): return Vector3(floats[3], floats[7], floats[11])
+	var frames = [drawn(node).map(feet)]
+	await wait(2, func(): frames.append(drawn(node).map(feet)))
+	get_viewport().use_taa = false
+	var jumps = func(frame):
+		return range(900).any(
+			func(at): return frames[frame][at].distance_to(frames[frame - 1][at]) > 0.5
+		)
+	equal(range(1, frames.size()).filter(jumps), [], "the frames with a jump")
+	check(frames[0][0].distance_to(frames[-1][0]) > 2, "they walk")
+
+
+func test_shaders_with_includes_and_their_own_textures_compile():
+	FileAccess.open("user://skin.gdshaderinc", FileAccess.WRITE).store_string(
+		"uniform float glow;\nvoid fragment() { ALBEDO.r = glow; }"
+	)
+	FileAccess.open("user://skin.gdshader", FileAccess.WRITE).store_string(
+		'shader_type spatial;\nrender_mode world_vertex_coords;\n#include "skin.gdshaderinc"'
+	)
+	var visual = VisualShader.new()
+	var texture = Build.with(VisualShaderNodeTexture.new(), {texture = GradientTexture2D.new()})
+	visual.add_node(VisualShader.TYPE_FRAGMENT, texture, Vector2.ZERO, 2)
+	visual.connect_nodes(VisualShader.TYPE_FRAGMENT, 2, 0, VisualShader.NODE_ID_OUTPUT, 0)
+	var first = Build.with(ShaderMaterial.new(), {shader = load("user://skin.gdshader")})
+	first.set_shader_parameter("glow", 0.5)
+	first.next_pass = Build.with(ShaderMaterial.new(), {shader = visual})
+	var model = Build.with(MeshInstance3D.new(), {mesh = BoxMesh.new(), material_override = first})
+	model.material_overlay = Build.with(
+		StandardMaterial3D.new(), {transparency = BaseMaterial3D.TRANSPARENCY_ALPHA_DEPTH_PRE_PASS}
+	)
+	var node = calm_horde({}, {model = Build.pack(model)})
+	node.spawn(Vector3.ZERO)
+	await wait(0.1)
+	var baked = batches(node)[0].multimesh.get_meta("mesh").surface_get_material(0)
+	equal(baked.get_shader_parameter("glow"), 0.5, "the included uniform")
+	equal(baked.next_pass.get_shader_parameter("tex_frg_2"), texture.texture, "the texture")
+	check("depth_prepass_alpha" in baked.next_pass.next_pass.shader.code, "it writes its depth")
+
+
 func test_materials_are_kept():
 	var model = Node3D.new()
 	var shader = Shader.new()

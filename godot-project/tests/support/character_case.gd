@@ -32,7 +32,14 @@ func made_enemy(with_ragdoll, size = 1.0):
 	var maker = EnemyMaker.new(model, with_ragdoll)
 	maker.assemble()
 	Build.with(maker.body.get_node("EnemyFSM").profile, STILL)
+	var mount = Build.with(BoneAttachment3D.new(), {name = "HeadMount", bone_name = "Head"})
+	skeleton(maker.body).add_child(mount)
 	return maker.body
+
+
+## It shows the pose with its modifiers and its ragdoll.
+func head_mount(body):
+	return skeleton(body).get_node("HeadMount")
 
 
 func clips(body):

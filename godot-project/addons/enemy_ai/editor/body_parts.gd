@@ -13,14 +13,19 @@ const SPINE_SLIMNESS := 0.85
 var on_model: Dictionary[Node, Node] = {}
 
 var _fit: ModelFit
+var _hurtboxes: Dictionary[StringName, AIHurtbox] = {}
 
 
 func _init(fit: ModelFit) -> void:
 	_fit = fit
 	for part in fit.hurtboxes:
-		_add_hurtbox(part)
+		_add_hull(part)
 	if fit.head.get("node") is Skeleton3D:
 		_add_head_aim(fit.head.node as Skeleton3D, fit.head.bone as int)
+
+
+func hurtboxes() -> Array[AIHurtbox]:
+	return _hurtboxes.values()
 
 
 func colliders() -> Array[CollisionShape3D]:
@@ -30,7 +35,9 @@ func colliders() -> Array[CollisionShape3D]:
 	if _fit.length == 0.0:
 		return [upright]
 	radius *= SPINE_SLIMNESS
-	var lying := _capsule(radius, _fit.length, clampf(_fit.spine_height, radius, _fit.height - radius))
+	var lying := _capsule(
+		radius, _fit.length, clampf(_fit.spine_height, radius, _fit.height - radius)
+	)
 	lying.name = "Trunk"
 	lying.rotation.x = PI / 2.0
 	return [upright, lying]
@@ -46,26 +53,32 @@ func _capsule(radius: float, length: float, height: float) -> CollisionShape3D:
 	return collider
 
 
-func _add_hurtbox(part: Dictionary) -> void:
+## One area holds all the shapes of a part, or a sword or a blast would hit each limb again.
+func _hurtbox_of(part_name: StringName) -> AIHurtbox:
+	if part_name not in _hurtboxes:
+		var hurtbox := AIHurtbox.new()
+		hurtbox.part_name = part_name
+		hurtbox.name = part_name.capitalize() + "Hurtbox"
+		hurtbox.damage_multiplier = HEADSHOT if part_name == &"head" else 1.0
+		hurtbox.collision_mask = 0
+		_hurtboxes[part_name] = hurtbox
+	return _hurtboxes[part_name]
+
+
+func _add_hull(part: Dictionary) -> void:
+	var joint: Node3D = part.node
 	var hull := ConvexPolygonShape3D.new()
 	hull.points = part.corners
-	var collider := CollisionShape3D.new()
+	var collider := AIBoneShape.new()
+	if part.bone >= 0:
+		collider.bone_name = (joint as Skeleton3D).get_bone_name(part.bone as int)
+	var title := collider.bone_name if collider.bone_name else String(joint.name)
+	collider.name = title.to_pascal_case().validate_node_name()
 	collider.shape = hull
-	var hurtbox := AIHurtbox.new()
-	hurtbox.part_name = &"head" if part.is_head else &"body"
-	hurtbox.name = hurtbox.part_name.capitalize() + "Hurtbox"
-	hurtbox.damage_multiplier = HEADSHOT if part.is_head else 1.0
-	hurtbox.collision_mask = 0
-	hurtbox.transform = part.place
-	hurtbox.add_child(collider, true)
-	if part.bone < 0:
-		on_model[hurtbox] = part.node
-		return
-	var mount := BoneAttachment3D.new()
-	mount.bone_name = (part.node as Skeleton3D).get_bone_name(part.bone as int)
-	mount.name = mount.bone_name.to_pascal_case().validate_node_name() + "Mount"
-	mount.add_child(hurtbox)
-	on_model[mount] = part.node
+	collider.follow = joint
+	collider.offset = part.place
+	collider.transform = _fit.rest(part.bone as int, joint) * collider.offset
+	_hurtbox_of(&"head" if part.is_head else &"body").add_child(collider, true)
 
 
 func _add_head_aim(skeleton: Skeleton3D, head: int) -> void:

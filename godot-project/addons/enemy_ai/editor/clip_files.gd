@@ -2,7 +2,7 @@
 extends RefCounted
 ## Gathers a model's clips from the files beside it. Mixamo gives one file for each clip.
 
-const KINDS: Array[String] = ["fbx", "glb", "gltf", "dae", "blend", "res", "tres"]
+const KINDS: Array[String] = ["fbx", "glb", "gltf", "dae", "blend", "scn", "tscn", "res", "tres"]
 const MOST_FILES := 200
 ## A clip is for this model if it has this share of the clip's bones.
 const LEAST_KNOWN_BONES := 0.8
@@ -68,12 +68,15 @@ func _add_file(path: String) -> void:
 func _read(holder: Object, clips: Dictionary[String, Animation]) -> void:
 	for title: String in holder.call(&"get_animation_list"):
 		var clip: Animation = holder.call(&"get_animation", title)
-		if range(clip.get_track_count()).any(_has_several_keys.bind(clip)):
+		if range(clip.get_track_count()).any(_changes.bind(clip)):
 			clips[title] = clip
 
 
-func _has_several_keys(track: int, clip: Animation) -> bool:
-	return clip.track_get_key_count(track) > 2
+func _changes(track: int, clip: Animation) -> bool:
+	for key in range(1, clip.track_get_key_count(track)):
+		if clip.track_get_key_value(track, key) != clip.track_get_key_value(track, 0):
+			return true
+	return false
 
 
 func _add_clip(title: String, source: Animation) -> void:

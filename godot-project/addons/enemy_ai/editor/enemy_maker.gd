@@ -133,6 +133,8 @@ func _add_parts(with_ragdoll: bool) -> void:
 		body.transform *= fit.correction.affine_inverse()
 	var parts := BodyParts.new(fit)
 	_on_model = parts.on_model
+	for hurtbox in parts.hurtboxes():
+		body.add_child(hurtbox)
 	for collider in parts.colliders():
 		body.add_child(collider, true)
 		body.move_child(collider, _brain.get_index())

@@ -43,9 +43,10 @@ func _init(body: Node3D, mixer: AnimationMixer) -> void:
 			of_bone.assign(skins[holder])
 
 
-## Where a bone rests, in the body's space.
-func rest(bone: int, holder: Skeleton3D = skeleton) -> Transform3D:
-	return _place(holder) * holder.get_bone_global_rest(bone)
+## Where a bone rests in the body's space or, for the bone -1, the node itself.
+func rest(bone: int, node: Node3D = skeleton) -> Transform3D:
+	var own := (node as Skeleton3D).get_bone_global_rest(bone) if bone >= 0 else Transform3D()
+	return _place(node) * own
 
 
 func _place(node: Node) -> Transform3D:

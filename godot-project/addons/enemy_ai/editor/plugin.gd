@@ -16,6 +16,7 @@ const CHECKED := [
 	"AIAnimator",
 	"AIState",
 	"AIHurtbox",
+	"AIBoneShape",
 	"AILoot",
 	"AISounds"
 ]

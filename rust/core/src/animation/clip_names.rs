@@ -284,9 +284,12 @@ impl ClipNames {
             let others = [ClipRole::Melee, ClipRole::Hit, ClipRole::Death].map(|role| role.keywords()[0]);
             others.into_iter().chain(["to start stop end land landing"]).any(|list| name.has(list))
         };
-        let fits = |name: &Name| !name.is_still && !is_other_move(name) && name.has("fast") == (role == ClipRole::Run);
+        let fits = |name: &Name| {
+            !name.is_still && !is_other_move(name) && name.has("fast") == (role == ClipRole::Run)
+        };
         let plainest = |gait: &&str| {
-            self.indices(|name| name.has(gait) && fits(name)).min_by_key(|index| self.0[*index].telling_words.len())
+            self.indices(|name| name.has(gait) && fits(name))
+                .min_by_key(|index| self.0[*index].telling_words.len())
         };
         gaits.iter().find_map(plainest)
     }
@@ -398,7 +401,12 @@ mod tests {
 
     #[test]
     fn a_clip_that_moves_wins_over_an_empty_take() {
-        let pack = ["Dying/Take 001", "Dying/mixamo_com", "StandingMeleeAttack/mixamo_com", "StandingReactLarge/mixamo_com"];
+        let pack = [
+            "Dying/Take 001",
+            "Dying/mixamo_com",
+            "StandingMeleeAttack/mixamo_com",
+            "StandingReactLarge/mixamo_com",
+        ];
         let names = ClipNames::new(pack.map(String::from)).with_stills(|index| index == 0);
         let found = [Death, Melee, Hit, Idle].map(|role| names.for_role(role, role.usual_name()));
         assert_eq!(found, [vec![1], vec![2], vec![3], vec![]]);

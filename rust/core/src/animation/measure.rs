@@ -2,7 +2,7 @@
 //! start to its end, with Y up and -Z ahead.
 
 use crate::base::math::{Bounds, flat_distance};
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
 /// Slower feet are shuffling on the spot, and slower hands are not striking. In metres a second.
 const LEAST_SPEED: f32 = 0.1;
@@ -10,6 +10,11 @@ const LEAST_SPEED: f32 = 0.1;
 const STRIKE_SPEED_SHARE: f32 = 0.35;
 /// A hind limb is this share of the body's height behind its middle.
 const HIND_SHARE: f32 = 0.3;
+
+/// The inverse of a pose. Clips hide a part by taking its size away, which leaves none.
+pub fn undone(pose: Affine3A) -> Affine3A {
+    if pose.matrix3.determinant().is_normal() { pose.inverse() } else { Affine3A::IDENTITY }
+}
 
 fn median(mut values: Vec<f32>) -> Option<f32> {
     values.sort_by(f32::total_cmp);
@@ -53,8 +58,12 @@ pub fn strike_time(limbs: &[Vec<Vec3>], length: f32) -> Option<f32> {
 pub fn strikes_backwards(limbs: &[Vec<Vec3>]) -> bool {
     let swings = limbs.iter().flat_map(|limb| limb.iter().map(|point| (limb[0], *point - limb[0])));
     let starts = Bounds::around(swings.clone().map(|swing| swing.0));
-    let is_hind = |start: Vec3| start.z - starts.min.z.midpoint(starts.max.z) > (starts.max.y - starts.min.y) * HIND_SHARE;
-    swings.max_by(|a, b| a.1.length().total_cmp(&b.1.length())).is_some_and(|(start, swing)| is_hind(start) && swing.z > 0.0)
+    let is_hind = |start: Vec3| {
+        start.z - starts.min.z.midpoint(starts.max.z) > (starts.max.y - starts.min.y) * HIND_SHARE
+    };
+    swings
+        .max_by(|a, b| a.1.length().total_cmp(&b.1.length()))
+        .is_some_and(|(start, swing)| is_hind(start) && swing.z > 0.0)
 }
 
 #[cfg(test)]
@@ -104,7 +113,7 @@ mod tests {
         let hoof = |kick: f32| path(|share| Vec3::Z * (1.0 + share * kick));
         assert!(!strikes_backwards(&[head(0.5), hoof(0.4)]));
         assert!(strikes_backwards(&[head(0.1), hoof(1.0)]));
-assert!(!strikes_backwards(&[head(-0.8), hoof(0.1)]));
+        assert!(!strikes_backwards(&[head(-0.8), hoof(0.1)]));
     }
 
     #[test]

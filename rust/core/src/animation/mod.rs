@@ -15,6 +15,6 @@ pub use bone_names::{is_control_bone, is_grip, is_leg, is_tail};
 pub use clip_names::{ClipNames, ClipRole};
 pub use gait::{FASTEST_GAIT_RATE, GaitChooser};
 pub use lod::update_interval;
-pub use measure::{ground_speed, strike_time, strikes_backwards};
+pub use measure::{ground_speed, strike_time, strikes_backwards, undone};
 pub use shader_hooks::{ShaderHooks, add_shader_hooks, has_render_mode, inline_includes};
 pub use timing::{TOPPLE_TIME, jump_rate, topple_angle, windup_rate};

@@ -13,7 +13,9 @@ fn without_comments(code: &str) -> String {
         .filter_map(|(opener, closer)| {
             // The slashes of "res://" start no comment.
             let mut starts = bare[from..].match_indices(opener).map(|found| from + found.0);
-            let is_quoted = |start: &usize| bare[..*start].rsplit('\n').next().is_some_and(|line| line.matches('"').count() % 2 == 1);
+            let is_quoted = |start: &usize| {
+                bare[..*start].rsplit('\n').next().is_some_and(|line| line.matches('"').count() % 2 == 1)
+            };
             Some((starts.find(|start| !is_quoted(start))?, closer))
         })
         .min()
@@ -43,14 +45,20 @@ fn bodies(bare: &str, name: &str) -> Vec<[usize; 2]> {
 }
 
 pub fn has_render_mode(code: &str, mode: &str) -> bool {
-    without_comments(code).split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|word| word == mode)
+    without_comments(code)
+        .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+        .any(|word| word == mode)
 }
 
 /// Puts each included file in the place of its `#include`. A copy of a shader has no path to find them from, and
 /// the functions to hook may be in them.
 ///
 /// `load` takes the path of a file and one that is written in it. It gives the full path and the code.
-pub fn inline_includes(path: &str, code: &str, load: &dyn Fn(&str, &str) -> Option<(String, String)>) -> String {
+pub fn inline_includes(
+    path: &str,
+    code: &str,
+    load: &dyn Fn(&str, &str) -> Option<(String, String)>,
+) -> String {
     inline(&[path], code, load, &mut Vec::new())
 }
 
@@ -61,7 +69,8 @@ fn inline(
     known: &mut Vec<String>,
 ) -> String {
     let expand = |line: &str| {
-        let rest = line.trim_start().strip_prefix('#').and_then(|rest| rest.trim_start().strip_prefix("include"));
+        let rest =
+            line.trim_start().strip_prefix('#').and_then(|rest| rest.trim_start().strip_prefix("include"));
         match rest.and_then(|rest| load(open[open.len() - 1], rest.split('"').nth(1)?)) {
             None => format!("{line}\n"),
             Some((path, _)) if open.contains(&path.as_str()) => String::new(),
@@ -106,17 +115,17 @@ mod tests {
     #[test]
     fn the_hooks_go_into_the_real_functions_whatever_the_comments_say() {
         let code = "// void vertex() {é\nvoid  fragment () { if (a) { b; } /* } */ }\nvoid vertex_wave() {}";
-        assert_eq!(
-            hooked(code),
-            "Dvoidfragment(){if(a){b;}F}voidvertex_wave(){}voidvertex(){V}"
-        );
+        assert_eq!(hooked(code), "Dvoidfragment(){if(a){b;}F}voidvertex_wave(){}voidvertex(){V}");
         assert_eq!(hooked("void vertex() { a; }"), "Dvoidvertex(){Va;}voidfragment(){F}");
     }
 
     #[test]
     fn each_version_of_a_function_is_hooked() {
         let code = "shader_type spatial;\n#ifdef A\nvoid vertex() {a}\n#else\nvoid vertex() {b}\n#endif";
-        assert_eq!(hooked(code), "shader_typespatial;D#ifdefAvoidvertex(){Va}#elsevoidvertex(){Vb}#endifvoidfragment(){F}");
+        assert_eq!(
+            hooked(code),
+            "shader_typespatial;D#ifdefAvoidvertex(){Va}#elsevoidvertex(){Vb}#endifvoidfragment(){F}"
+        );
     }
 
     #[test]

@@ -48,7 +48,11 @@ impl Clips {
 /// One pose, for a model that has no clips.
 impl Default for Clips {
     fn default() -> Self {
-        Self { all: vec![Clip { length: 1.0, ..Clip::default() }], by_role: Default::default(), attacks: Vec::new() }
+        Self {
+            all: vec![Clip { length: 1.0, ..Clip::default() }],
+            by_role: Default::default(),
+            attacks: Vec::new(),
+        }
     }
 }
 
@@ -125,7 +129,7 @@ impl Painter<'_> {
         let row = (step as i32).min(i32::from(clip.steps) - 1).max(0) as f32;
         let (mut at, mut flash) = (motion.feet - motion.velocity * lag, look.flash);
         let ahead = Vec3::new(look.facing.x, 0.0, look.facing.y);
-let (mut up, mut left) = (Vec3::Y, Vec3::new(ahead.z, 0.0, -ahead.x));
+        let (mut up, mut left) = (Vec3::Y, Vec3::new(ahead.z, 0.0, -ahead.x));
         if look.act == Act::Dying {
             let removal = f32::from(motion.removal) / 255.0;
             match self.config.life.corpse_removal {

@@ -53,9 +53,17 @@ impl Seating {
         chunks: impl Iterator<Item = Chunk<'a>>,
         workers: &Workers,
     ) {
-        let empty = || Staged { floats: vec![0.0; Chunk::SIZE * Chunk::FLOATS_EACH], count: 0, bounds: Bounds::EMPTY };
+        let empty = || Staged {
+            floats: vec![0.0; Chunk::SIZE * Chunk::FLOATS_EACH],
+            count: 0,
+            bounds: Bounds::EMPTY,
+        };
         self.staged.resize_with(horde.len().div_ceil(Chunk::SIZE), empty);
-        let staged = self.staged.iter_mut().map(|it| Chunk { floats: &mut it.floats, count: &mut it.count, bounds: &mut it.bounds });
+        let staged = self.staged.iter_mut().map(|it| Chunk {
+            floats: &mut it.floats,
+            count: &mut it.count,
+            bounds: &mut it.bounds,
+        });
         draw(horde, clips, frame, staged, workers);
         self.seat(horde);
         if self.is_spread {
@@ -64,7 +72,8 @@ impl Seating {
         let (mut seats, mut covered) = (self.occupants.chunks(Chunk::SIZE), 0.0);
         for chunk in chunks {
             let occupants = seats.next().unwrap_or_default();
-            *chunk.count = occupants.iter().rposition(|occupant| *occupant != NONE).map_or(0, |last| last + 1);
+            *chunk.count =
+                occupants.iter().rposition(|occupant| *occupant != NONE).map_or(0, |last| last + 1);
             *chunk.bounds = Bounds::EMPTY;
             for (occupant, floats) in occupants.iter().zip(chunk.floats.as_chunks_mut().0) {
                 let Some(instance) = self.instance(*occupant) else {
@@ -109,7 +118,9 @@ impl Seating {
         let mut free = (0..).zip(&mut self.occupants).filter(|seat| *seat.1 == NONE);
         for (occupant, (row, _)) in (0..).zip(&self.shown) {
             let look = &mut looks[*row as usize];
-            if look.seat == NONE && let Some((seat, taken)) = free.next() {
+            if look.seat == NONE
+                && let Some((seat, taken)) = free.next()
+            {
                 (look.seat, *taken) = (seat, occupant);
             }
         }

@@ -34,7 +34,7 @@ pub(crate) fn as_occupant(body: &Body, feet: Vec3, velocity: Vec2) -> Occupant {
         feet_height: feet.y,
         height: body.shape.height,
         radius: body.shape.radius,
-spine: Default::default(),
+        spine: Default::default(),
         remaining: 0.0,
         target: None,
         holds_ground: false,

@@ -49,7 +49,10 @@ impl Simulation {
             controller.brain.regain(brain, &Intent::REST, rename);
             (controller.mover, controller.fall) = (mover, fall);
             controller.mover.rename(rename);
-            outcome.tick.occupant = occupant.map(|occupant| Occupant { spine: Occupant::spine_of(&agent.body), ..renamed(occupant, own, rename) });
+            outcome.tick.occupant = occupant.map(|occupant| Occupant {
+                spine: Occupant::spine_of(&agent.body),
+                ..renamed(occupant, own, rename)
+            });
         }
         controller.brain.resume_turn(own, [0.0; 2], &mut self.tokens);
         if controller.brain.is_tactical() {

@@ -1,9 +1,9 @@
 //! One way to play on either an `AnimationPlayer` or an `AnimationTree`. Most of it reaches scripts.
 
 use super::blend_space::BlendSpace;
+use godot::builtin::math::ApproxEq;
 use godot::classes::Animation;
 use godot::classes::animation::{LoopMode, TrackType};
-use godot::builtin::math::ApproxEq;
 use godot::prelude::*;
 
 /// A move is a clip of a player, or a state, a one-shot, an input or a blend space of a tree.

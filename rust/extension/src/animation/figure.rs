@@ -5,6 +5,7 @@ use super::joint::{Joint, is_transform_track};
 use super::property_tracks::{LocalPose, poses_a_node};
 use crate::space::d3::to_affine;
 use crate::support::convert::to_core;
+use enemy_ai_core::animation::undone;
 use glam::{Affine3A, Vec3};
 use godot::classes::Animation;
 use godot::classes::animation::TrackType;
@@ -119,7 +120,8 @@ impl Part {
         for &track in &self.tracks {
             match clip.track_get_type(track) {
                 TrackType::POSITION_3D => {
-                    pose.position = to_core(clip.position_track_interpolate(track, time)) * self.joint.motion_scale()
+                    pose.position =
+                        to_core(clip.position_track_interpolate(track, time)) * self.joint.motion_scale()
                 }
                 TrackType::SCALE_3D => pose.scale = to_core(clip.scale_track_interpolate(track, time)),
                 TrackType::ROTATION_3D => pose.turn_to(clip.rotation_track_interpolate(track, time)),
@@ -131,7 +133,7 @@ impl Part {
 
     /// The path of the point that is here while it rests.
     pub fn carry(&self, point: Vec3) -> Vec<Vec3> {
-        let own = self.rest.inverse().transform_point3(point);
+        let own = undone(self.rest).transform_point3(point);
         self.poses.iter().map(|pose| pose.transform_point3(own)).collect()
     }
 }

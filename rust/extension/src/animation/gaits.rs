@@ -77,8 +77,16 @@ impl Gaits {
             .map(|index| (index, forward))
             .or_else(|| gaits.find_map(|role| Some((repertoire.first(role, settings)?, role))));
         let Some((index, played)) = found.filter(|_| is_moving) else {
-            let (index, moves) = special.or(idle).map(|index| (index, true)).or_else(|| repertoire.gait_for_standing(settings))?;
-            return Some(Stride { cycle: cycle(index), rate: f32::from(moves), gait: None, carrying_speed: None });
+            let (index, moves) = special
+                .or(idle)
+                .map(|index| (index, true))
+                .or_else(|| repertoire.gait_for_standing(settings))?;
+            return Some(Stride {
+                cycle: cycle(index),
+                rate: f32::from(moves),
+                gait: None,
+                carrying_speed: None,
+            });
         };
         self.measured.take_if(|known| known.0 != index);
         let measure = || (index, repertoire.driver.clip(index).map(|clip| (clip, repertoire.measure(index))));

@@ -30,8 +30,14 @@ fn interval(body: &Node3D, now: &Situation, lod_distance: f32) -> Option<f32> {
     let (viewport, frame) = (body.get_viewport()?.instance_id(), Engine::singleton().get_process_frames());
     EYES.with_borrow_mut(|eyes| {
         eyes.take_if(|eyes| (eyes.frame, eyes.viewport) != (frame, viewport));
-        let sight = |camera: Gd<Camera3D>| (camera.get_global_position(), camera.get_frustum().iter_shared().collect());
-        let eyes = eyes.get_or_insert_with(|| Eyes { frame, viewport, sights: d3::cameras_on(body).map(sight).collect() });
+        let sight = |camera: Gd<Camera3D>| {
+            (camera.get_global_position(), camera.get_frustum().iter_shared().collect())
+        };
+        let eyes = eyes.get_or_insert_with(|| Eyes {
+            frame,
+            viewport,
+            sights: d3::cameras_on(body).map(sight).collect(),
+        });
         let centre = to_engine(now.centre);
         let wanted = |(place, frustum): &(Vector3, Vec<Plane>)| {
             let is_seen = frustum.iter().all(|side| side.distance_to(centre) < now.height);

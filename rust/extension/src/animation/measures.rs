@@ -7,7 +7,9 @@ use super::subject::Situation;
 use crate::space::d3;
 use crate::support::convert::to_core;
 use crate::support::scene;
-use enemy_ai_core::animation::{ground_speed, is_control_bone, is_leg, is_tail, strike_time, strikes_backwards};
+use enemy_ai_core::animation::{
+    ground_speed, is_control_bone, is_leg, is_tail, strike_time, strikes_backwards,
+};
 use enemy_ai_core::base::math::flat_distance;
 use glam::{Affine3A, Mat3A, Vec3};
 use godot::classes::animation::TrackType;
@@ -103,20 +105,20 @@ impl Model {
         let legs =
             figure.ends(|part| is_flesh(part) && is_leg(&part.name) && matches!(part.joint, Joint::Bone(..)));
         let feet: Vec<_> = legs.map(|leg| leg.carry(place(leg).with_y(floor))).collect();
-let tip = |end: &Part| {
-                let outwards =
-                    (place(end) - Vec3::from(figure.rest_of(end.parent).translation)).normalize_or_zero();
-                end.carry(place(end) + outwards * (top - floor) * LIMB_TIP)
-            };
-let limbs: Vec<_> = figure.ends(is_flesh).map(tip).collect();
-// A tail flies forwards when the rump goes up.
-let strikers: Vec<_> = figure.ends(is_flesh).filter(|end| !is_tail(&end.name)).map(tip).collect();
+        let tip = |end: &Part| {
+            let outwards =
+                (place(end) - Vec3::from(figure.rest_of(end.parent).translation)).normalize_or_zero();
+            end.carry(place(end) + outwards * (top - floor) * LIMB_TIP)
+        };
+        let limbs: Vec<_> = figure.ends(is_flesh).map(tip).collect();
+        // A tail flies forwards when the rump goes up.
+        let strikers: Vec<_> = figure.ends(is_flesh).filter(|end| !is_tail(&end.name)).map(tip).collect();
         let (travel, length) = (travel(&figure, clip), clip.get_length());
         Measures {
             ground_speed: travel.map(|travel| travel.1 / length).or_else(|| ground_speed(&feet, length)),
             travel: travel.map(|travel| travel.0),
             strike_time: strike_time(&limbs, length),
-strikes_backwards: strikes_backwards(&strikers),
+            strikes_backwards: strikes_backwards(&strikers),
         }
     }
 }

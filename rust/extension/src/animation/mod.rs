@@ -32,7 +32,7 @@ mod unplayable;
 
 pub use joint::Joint;
 pub use performer::Performer;
-pub use pose_table::{PoseTable};
+pub use pose_table::PoseTable;
 pub use posing::{Posed, pose};
 pub use problems::{missing_clips, uncut_take};
 pub use ragdoll::tame_bones;

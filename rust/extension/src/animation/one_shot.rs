@@ -27,7 +27,10 @@ impl OneShot {
     }
 
     pub fn strike_after(&mut self, windup: f32, repertoire: &Repertoire) {
-        self.lead_in = repertoire.measure(self.index).strike_time.map(|strike| (strike.into(), windup_rate(strike, windup)));
+        self.lead_in = repertoire
+            .measure(self.index)
+            .strike_time
+            .map(|strike| (strike.into(), windup_rate(strike, windup)));
     }
 
     pub fn end_after(&mut self, duration: f32, repertoire: &Repertoire) {

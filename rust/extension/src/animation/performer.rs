@@ -167,7 +167,8 @@ impl Performer {
                     Corpse::Falling(OneShot::start(&mut self.repertoire, index, true))
                 }
                 (None, None) if settings.name(ClipRole::Death).is_empty() => Corpse::Still,
-(None, None) => Topple::start(&self.repertoire.model, self.last.is_none()).map_or(Corpse::Still, Corpse::Toppling),
+                (None, None) => Topple::start(&self.repertoire.model, self.last.is_none())
+                    .map_or(Corpse::Still, Corpse::Toppling),
             });
         }
         self.last = Some(*now);

@@ -40,7 +40,7 @@ impl PlayerDriver {
             has_ended,
             listener: None,
             is_starting: false,
-blends: false,
+            blends: false,
         }
     }
 

@@ -50,11 +50,15 @@ impl PoseTable {
         space: Affine3A,
     ) -> Option<Self> {
         use ClipRole::*;
-        let (standing, plays_on) = repertoire.first(Idle, settings).map(|idle| (idle, true)).or_else(|| repertoire.gait_for_standing(settings))?;
+        let (standing, plays_on) = repertoire
+            .first(Idle, settings)
+            .map(|idle| (idle, true))
+            .or_else(|| repertoire.gait_for_standing(settings))?;
         let mut moves = vec![(standing, true)];
         let mut places = |found: &[usize], is_cycle: bool| -> Vec<u8> {
             let place = |index: &usize| {
-                let place = moves.iter().position(|known| *known == (*index, is_cycle)).unwrap_or(moves.len());
+                let place =
+                    moves.iter().position(|known| *known == (*index, is_cycle)).unwrap_or(moves.len());
                 moves.extend((place == moves.len() && place <= u8::MAX.into()).then_some((*index, is_cycle)));
                 place.try_into().ok()
             };
@@ -64,13 +68,22 @@ impl PoseTable {
             Melee | Shoot | Crouch => Vec::new(),
             _ => places(&repertoire.for_role(role, settings), role.is_cycle()),
         });
-        let attacks = (0..attacks.len()).map(|which| places(&repertoire.for_attack(attacks, which, settings), false)).collect();
+        let attacks = (0..attacks.len())
+            .map(|which| places(&repertoire.for_attack(attacks, which, settings), false))
+            .collect();
         let clips = Clips { all: Vec::new(), by_role, attacks };
         let mut table = Self { clips, rows: Vec::new(), left_out: Vec::new() };
-        let moves: Vec<_> = moves.into_iter().map(|(index, is_cycle)| Some((repertoire.driver.clip(index)?, repertoire.measure(index), is_cycle))).collect::<Option<_>>()?;
+        let moves: Vec<_> = moves
+            .into_iter()
+            .map(|(index, is_cycle)| {
+                Some((repertoire.driver.clip(index)?, repertoire.measure(index), is_cycle))
+            })
+            .collect::<Option<_>>()?;
         let whole_length: f64 = moves.iter().map(|it| length(&it.0)).sum();
         let rate = STEPS_A_SECOND.min((MOST_ROWS - moves.len() * 2) as f64 / whole_length);
-        moves.iter().for_each(|(clip, measures, is_cycle)| table.add(&repertoire.model, (clip, measures), (*is_cycle, rate), joints, space));
+        moves.iter().for_each(|(clip, measures, is_cycle)| {
+            table.add(&repertoire.model, (clip, measures), (*is_cycle, rate), joints, space)
+        });
         table.follow(settings, plays_on);
         Some(table)
     }
@@ -88,8 +101,8 @@ impl PoseTable {
 
     fn add(
         &mut self,
-model: &Model,
-(clip, measures): (&Gd<Animation>, &Measures),
+        model: &Model,
+        (clip, measures): (&Gd<Animation>, &Measures),
         (is_cycle, rate): (bool, f64),
         joints: &[Joint],
         space: Affine3A,
@@ -116,8 +129,10 @@ model: &Model,
         });
         let changes_a_mesh = |track: &i32| {
             let node = model.root.get_node_or_null(&clip.track_get_path(*track));
-            matches!(clip.track_get_type(*track), TrackType::VALUE | TrackType::BEZIER | TrackType::BLEND_SHAPE)
-                && node.is_some_and(|node| node.try_cast::<MeshInstance3D>().is_ok())
+            matches!(
+                clip.track_get_type(*track),
+                TrackType::VALUE | TrackType::BEZIER | TrackType::BLEND_SHAPE
+            ) && node.is_some_and(|node| node.try_cast::<MeshInstance3D>().is_ok())
                 && !is_posed(clip, *track)
                 && !is_constant(clip, *track)
         };

@@ -86,7 +86,8 @@ pub fn uncut_take(repertoire: &Repertoire) -> Option<String> {
 }
 
 fn is_move(repertoire: &Repertoire, index: usize) -> bool {
-    !repertoire.catalogue.names[index].is_empty() && repertoire.driver.clip(index).is_none_or(|clip| !is_still(&clip))
+    !repertoire.catalogue.names[index].is_empty()
+        && repertoire.driver.clip(index).is_none_or(|clip| !is_still(&clip))
 }
 
 /// Those that it never plays.
@@ -95,7 +96,9 @@ fn spare_moves(repertoire: &Repertoire, settings: &Settings, attacks: &[AttackCu
         ClipRole::ALL.iter().flat_map(|role| repertoire.for_role(*role, settings).to_vec()).collect();
     used.extend((0..attacks.len()).flat_map(|which| repertoire.for_attack(attacks, which, settings)));
     used.extend(settings.state_animations.iter_shared().filter_map(|entry| repertoire.named(&entry.1)));
-    (0..repertoire.catalogue.names.len()).filter(|index| !used.contains(index) && is_move(repertoire, *index)).collect()
+    (0..repertoire.catalogue.names.len())
+        .filter(|index| !used.contains(index) && is_move(repertoire, *index))
+        .collect()
 }
 
 fn lacks_travel(repertoire: &Repertoire, settings: &Settings) -> bool {

@@ -6,7 +6,8 @@ use godot::classes::Animation;
 use godot::classes::animation::TrackType;
 use godot::prelude::*;
 
-const PROPERTIES: [&str; 7] = ["position", "rotation", "rotation_degrees", "quaternion", "scale", "transform", "visible"];
+const PROPERTIES: [&str; 7] =
+    ["position", "rotation", "rotation_degrees", "quaternion", "scale", "transform", "visible"];
 
 /// A joint's pose in the form that its tracks set it in.
 pub struct LocalPose {
@@ -27,7 +28,12 @@ pub fn poses_a_node(clip: &Animation, track: i32) -> bool {
 
 impl LocalPose {
     pub fn new(rest: Affine3A) -> Self {
-        let (scale, rotation, position) = rest.to_scale_rotation_translation();
+        let has_size = rest.matrix3.determinant().is_normal();
+        let (scale, rotation, position) = if has_size {
+            rest.to_scale_rotation_translation()
+        } else {
+            (Vec3::ZERO, Quat::IDENTITY, rest.translation.into())
+        };
         Self { position, rotation, scale, angles: None, is_hidden: false }
     }
 
@@ -38,7 +44,8 @@ impl LocalPose {
             _ => clip.value_track_interpolate(track, time),
         };
         let path = clip.track_get_path(track);
-        let axis = (path.get_subname_count() > 1).then(|| "xyz".find(&path.get_subname(1).to_string())).flatten();
+        let axis =
+            (path.get_subname_count() > 1).then(|| "xyz".find(&path.get_subname(1).to_string())).flatten();
         let set = |vector: &mut Vec3, unit: f32| {
             match axis {
                 Some(axis) => vector[axis] = value.try_to_relaxed::<f32>().ok()? * unit,
@@ -68,6 +75,10 @@ impl LocalPose {
 
     /// What is hidden has no size.
     pub fn transform(&self) -> Affine3A {
-        Affine3A::from_scale_rotation_translation(self.scale * f32::from(!self.is_hidden), self.rotation, self.position)
+        Affine3A::from_scale_rotation_translation(
+            self.scale * f32::from(!self.is_hidden),
+            self.rotation,
+            self.position,
+        )
     }
 }

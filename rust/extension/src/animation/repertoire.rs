@@ -95,9 +95,9 @@ impl Repertoire {
     }
 
     pub(super) fn measure(&self, index: usize) -> Measures {
-let measures = self.driver.clip(index).map(|clip| self.model.measure(&clip)).unwrap_or_default();
-let has_pace = measures.travel.is_some() || !self.catalogue.index.is_drifting(index);
-Measures { ground_speed: measures.ground_speed.filter(|_| has_pace), ..measures }
+        let measures = self.driver.clip(index).map(|clip| self.model.measure(&clip)).unwrap_or_default();
+        let has_pace = measures.travel.is_some() || !self.catalogue.index.is_drifting(index);
+        Measures { ground_speed: measures.ground_speed.filter(|_| has_pace), ..measures }
     }
 
     /// The moves that can show one of a brain's attacks.

@@ -30,7 +30,11 @@ pub struct Settings {
 impl Settings {
     /// Each clip is found by its usual name.
     pub fn usual() -> Self {
-        Self { names: ClipRole::ALL.map(|role| role.usual_name().into()), fits_attack_to_windup: true, ..Self::default() }
+        Self {
+            names: ClipRole::ALL.map(|role| role.usual_name().into()),
+            fits_attack_to_windup: true,
+            ..Self::default()
+        }
     }
 
     pub fn name(&self, role: ClipRole) -> &StringName {

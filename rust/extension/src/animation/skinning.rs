@@ -68,7 +68,10 @@ impl Skinning {
     pub fn of(holder: &Gd<Node3D>, is_wanted: impl Fn(&Gd<MeshInstance3D>) -> bool) -> Self {
         let mut skinning = Self::default();
         for node in scene::descendants::<MeshInstance3D>(holder) {
-            if is_shown(node.clone().upcast(), holder) && node.get_visibility_range_begin() == 0.0 && is_wanted(&node) {
+            if is_shown(node.clone().upcast(), holder)
+                && node.get_visibility_range_begin() == 0.0
+                && is_wanted(&node)
+            {
                 skinning.add_mesh(&node, holder);
             }
         }
@@ -91,7 +94,12 @@ impl Skinning {
             // At rest the vertices stand as the model does, which the engine needs to choose a level of detail.
             let to_rest = rest_pose(&binds[0].0, holder) * binds[0].1;
             if to_rest.matrix3.determinant().is_normal() {
-                self.add_surface(&with_blend_shapes(arrays, node, index), (node, node.get_active_material(index)), &binds, to_rest);
+                self.add_surface(
+                    &with_blend_shapes(arrays, node, index),
+                    (node, node.get_active_material(index)),
+                    &binds,
+                    to_rest,
+                );
             }
         }
         Some(())
@@ -120,9 +128,12 @@ impl Skinning {
             [ArrayType::TANGENT, ArrayType::WEIGHTS].map(|kind| read::<PackedFloat32Array>(arrays, kind));
         let [bones, indices] =
             [ArrayType::BONES, ArrayType::INDEX].map(|kind| read::<PackedInt32Array>(arrays, kind));
-        let [uvs, second_uvs] = [ArrayType::TEX_UV, ArrayType::TEX_UV2].map(|kind| read::<PackedVector2Array>(arrays, kind));
+        let [uvs, second_uvs] =
+            [ArrayType::TEX_UV, ArrayType::TEX_UV2].map(|kind| read::<PackedVector2Array>(arrays, kind));
         let colours = read::<PackedColorArray>(arrays, ArrayType::COLOR);
-        let looks_alike = |surface: &Surface| surface.material == material && surface.node.get_material_overlay() == node.get_material_overlay();
+        let looks_alike = |surface: &Surface| {
+            surface.material == material && surface.node.get_material_overlay() == node.get_material_overlay()
+        };
         let mut merged = self.surfaces.iter().position(looks_alike).map_or_else(
             || Surface { material: material.clone(), node: node.clone(), data: Vertices::default() },
             |index| self.surfaces.remove(index),
@@ -147,7 +158,7 @@ impl Skinning {
             );
             surface.colours.push(colours.get(index).map_or(Color::WHITE, &paint));
             surface.uvs.push(uvs.get(index).unwrap_or_default());
-surface.second_uvs.push(second_uvs.get(index).unwrap_or_default());
+            surface.second_uvs.push(second_uvs.get(index).unwrap_or_default());
             let pulls = (index * each..(index + 1) * each)
                 .filter_map(|place| Some((bones.get(place)? as usize, weights.get(place)?)));
             for (bind, weight) in strongest(pulls.filter(|pull| pull.0 < binds.len())) {
@@ -178,10 +189,16 @@ fn read<T: FromGodot + Default>(arrays: &VarArray, kind: ArrayType) -> T {
 
 /// Shapes its vertices as the node has set them.
 fn with_blend_shapes(mut arrays: VarArray, node: &MeshInstance3D, surface: i32) -> VarArray {
-    let set: Vec<_> = (0..node.get_blend_shape_count()).map(|shape| (shape as usize, node.get_blend_shape_value(shape))).filter(|it| it.1 != 0.0).collect();
+    let set: Vec<_> = (0..node.get_blend_shape_count())
+        .map(|shape| (shape as usize, node.get_blend_shape_value(shape)))
+        .filter(|it| it.1 != 0.0)
+        .collect();
     let mesh = node.get_mesh().and_then(|mesh| mesh.try_cast::<ArrayMesh>().ok()).filter(|_| !set.is_empty());
     let Some(mesh) = mesh else { return arrays };
-    let (shapes, is_whole) = (mesh.surface_get_blend_shape_arrays(surface), mesh.get_blend_shape_mode() == BlendShapeMode::NORMALIZED);
+    let (shapes, is_whole) = (
+        mesh.surface_get_blend_shape_arrays(surface),
+        mesh.get_blend_shape_mode() == BlendShapeMode::NORMALIZED,
+    );
     for kind in [ArrayType::VERTEX, ArrayType::NORMAL] {
         let base = read::<PackedVector3Array>(&arrays, kind);
         let mut blended = base.to_vec();
@@ -266,7 +283,9 @@ impl Surface {
     pub fn vertices(&self) -> impl Iterator<Item = (Vec3, [(usize, f32); 4])> {
         let Vertices { vertices, slots, weights, .. } = &self.data;
         let pull = |place: usize| (slots[place] as usize, weights[place]);
-        (0..vertices.len()).map(move |index| (to_core(vertices[index]), std::array::from_fn(|which| pull(index * 4 + which))))
+        (0..vertices.len()).map(move |index| {
+            (to_core(vertices[index]), std::array::from_fn(|which| pull(index * 4 + which)))
+        })
     }
 
     pub fn triangles(&self) -> &[[i32; 3]] {

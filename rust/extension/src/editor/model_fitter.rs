@@ -16,7 +16,8 @@ impl EnemyAIModelFitter {
     /// What `model_fit.gd` holds, for the model under this body. It is empty if there is no mesh.
     #[func]
     fn fit(body: Gd<Node3D>, mixer: Option<Gd<AnimationMixer>>) -> VarDictionary {
-        let Posed { mut model, joints } = pose(&body, Repertoire::find(mixer, body.clone(), true).ok().as_ref());
+        let Posed { mut model, joints } =
+            pose(&body, Repertoire::find(mixer, body.clone(), true).ok().as_ref());
         let front = front_of(&model);
         let turn = -front.x.atan2(front.y);
         model.transform(Affine3A::from_rotation_y(turn));
@@ -31,12 +32,15 @@ impl EnemyAIModelFitter {
         };
         let hurtboxes = hurtboxes_of(&model).into_iter().map(|it| {
             let corners: PackedVector3Array = it.corners.into_iter().map(to_engine).collect();
-let entry = vdict! { "place" => to_transform(it.place), "corners" => &corners, "is_head" => it.is_head };
+            let entry =
+                vdict! { "place" => to_transform(it.place), "corners" => &corners, "is_head" => it.is_head };
             on_joint(it.joint, entry)
         });
-        let skins = joints.iter().enumerate().filter(|it| it.1.1.min.x <= it.1.1.max.x).map(|(joint, (_, Bounds { min, max }))| {
-            on_joint(joint, vdict! { "box" => Aabb::new(to_engine(*min), to_engine(*max - *min)) })
-        });
+        let skins = joints.iter().enumerate().filter(|it| it.1.1.min.x <= it.1.1.max.x).map(
+            |(joint, (_, Bounds { min, max }))| {
+                on_joint(joint, vdict! { "box" => Aabb::new(to_engine(*min), to_engine(*max - *min)) })
+            },
+        );
         vdict! {
             "turn" => turn,
             "feet" => to_engine(trunk.feet),
@@ -52,6 +56,7 @@ let entry = vdict! { "place" => to_transform(it.place), "corners" => &corners, "
 }
 
 fn to_transform(Affine3A { matrix3, translation }: Affine3A) -> Transform3D {
-    let [x, y, z, origin] = [matrix3.x_axis, matrix3.y_axis, matrix3.z_axis, translation].map(|axis| to_engine(axis.into()));
+    let [x, y, z, origin] =
+        [matrix3.x_axis, matrix3.y_axis, matrix3.z_axis, translation].map(|axis| to_engine(axis.into()));
     Transform3D::from_cols(x, y, z, origin)
 }

@@ -151,7 +151,9 @@ fn warn_of_mistakes(
             "it cannot move, because no navigation region has any of its layers. Match navigation_layers on its NavigationAgent3D and on the region.",
         );
     }
-    if let Some(mistake) = baked_radius.and_then(|radius| bake::too_wide(rig.mover.shape().half_width(), radius)) {
+    if let Some(mistake) =
+        baked_radius.and_then(|radius| bake::too_wide(rig.mover.shape().half_width(), radius))
+    {
         context.warn_once(view.node_id, &mistake);
     }
     rig.mover

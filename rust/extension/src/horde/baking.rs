@@ -125,7 +125,8 @@ fn bake_model(mut root: Gd<Node3D>, recipe: &Recipe, node: InstanceId) -> Result
                 *name = recipe.clip_names.get(role.usual_name()).unwrap_or(name.clone());
             }
             let table = poses(&skinning, &holder, &model, recipe, node);
-            left_out(&holder, &skinning, &table, &model.settings).inspect(|problem| report::warn(node, problem));
+            left_out(&holder, &skinning, &table, &model.settings)
+                .inspect(|problem| report::warn(node, problem));
             Ok(assemble(&skinning, table, fades(&recipe.profile)))
         }
         _ => Err("has more than 1,365 bones and moving parts. Use a simpler one"),
@@ -134,7 +135,13 @@ fn bake_model(mut root: Gd<Node3D>, recipe: &Recipe, node: InstanceId) -> Result
     baked
 }
 
-fn poses(skinning: &Skinning, holder: &Gd<Node3D>, model: &Model, recipe: &Recipe, node: InstanceId) -> PoseTable {
+fn poses(
+    skinning: &Skinning,
+    holder: &Gd<Node3D>,
+    model: &Model,
+    recipe: &Recipe,
+    node: InstanceId,
+) -> PoseTable {
     let (space, settings) = (model.space(), &model.settings);
     let joints: Vec<_> = skinning.slots.iter().map(|slot| slot.joint.clone()).collect();
     let sample = |player: Gd<AnimationPlayer>| {
@@ -165,7 +172,8 @@ fn poses(skinning: &Skinning, holder: &Gd<Node3D>, model: &Model, recipe: &Recip
                 ),
             );
         }
-        let advice = || uncut_take(&repertoire).unwrap_or_else(|| format!("Set clip_names to some of: {}.", names()));
+        let advice =
+            || uncut_take(&repertoire).unwrap_or_else(|| format!("Set clip_names to some of: {}.", names()));
         PoseTable::sample(&repertoire, settings, &AttackCue::all_of(&recipe.profile), &joints, space)
             .ok_or_else(|| format!("it has no idle, walk or run. {}", advice()))
     };

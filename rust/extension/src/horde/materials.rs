@@ -44,7 +44,8 @@ impl Materials {
         let custom = source.clone().try_cast::<ShaderMaterial>().ok();
         let mut material = match custom.and_then(|custom| Some((custom.get_shader()?, custom))) {
             Some((shader, custom)) => {
-                let code = inline_includes(&shader.get_path().to_string(), &shader.get_code().to_string(), &include);
+                let code =
+                    inline_includes(&shader.get_path().to_string(), &shader.get_code().to_string(), &include);
                 // All members are one instance.
                 self.make(&code.replace("instance uniform", "uniform"), |name| {
                     let values = [
@@ -53,13 +54,18 @@ impl Materials {
                         // A VisualShader keeps its textures there.
                         shader.to_variant().call("get_default_texture_parameter", vslice![name]),
                     ];
-                    values.into_iter().find(|value| value.try_to::<Option<Gd<Object>>>().ok() != Some(None)).unwrap_or_default()
+                    values
+                        .into_iter()
+                        .find(|value| value.try_to::<Option<Gd<Object>>>().ok() != Some(None))
+                        .unwrap_or_default()
                 })
             }
             None => {
                 let standard = source.clone().try_cast::<BaseMaterial3D>();
                 let standard = standard.unwrap_or_else(|_| StandardMaterial3D::new_gd().upcast());
-                self.make(&standard_shader::code(&standard), |name| standard_shader::parameter(&standard, name))
+                self.make(&standard_shader::code(&standard), |name| {
+                    standard_shader::parameter(&standard, name)
+                })
             }
         };
         material.set_render_priority(source.get_render_priority());
@@ -79,8 +85,10 @@ impl Materials {
 
     fn shader(&mut self, code: &str) -> Gd<Shader> {
         // A shader that can discard is slower, even where it does not.
-        let switches = [("HORDE_FADES", self.fades), ("HORDE_IN_WORLD", has_render_mode(code, "world_vertex_coords"))];
-        let defined = switches.iter().filter(|switch| switch.1).map(|switch| format!("#define {}\n", switch.0));
+        let switches =
+            [("HORDE_FADES", self.fades), ("HORDE_IN_WORLD", has_render_mode(code, "world_vertex_coords"))];
+        let defined =
+            switches.iter().filter(|switch| switch.1).map(|switch| format!("#define {}\n", switch.0));
         let code: String = defined.chain([add_shader_hooks(code, &HOOKS)]).collect();
         let known = self.shaders.iter().find(|known| known.0 == code).map(|known| known.1.clone());
         known.unwrap_or_else(|| {
@@ -94,7 +102,11 @@ impl Materials {
 
 fn include(from: &str, written: &str) -> Option<(String, String)> {
     let written = GString::from(written);
-    let path = if written.is_relative_path() { GString::from(from).get_base_dir().path_join(&written) } else { written };
+    let path = if written.is_relative_path() {
+        GString::from(from).get_base_dir().path_join(&written)
+    } else {
+        written
+    };
     let file = try_load::<ShaderInclude>(&path.simplify_path()).ok()?;
     Some((file.get_path().to_string(), file.get_code().to_string()))
 }

@@ -19,8 +19,10 @@ pub(super) struct Model {
 impl Model {
     /// This may move the root.
     pub fn of(root: &Gd<Node3D>, uses_model_front: bool) -> Self {
-        let animator = scene::children::<Node>(root).find_map(|child| child.try_dynify::<dyn Animator>().ok());
-        let (settings, chosen) = animator.map_or((Settings::usual(), None), |it| (it.dyn_bind().settings(), it.dyn_bind().mixer()));
+        let animator =
+            scene::children::<Node>(root).find_map(|child| child.try_dynify::<dyn Animator>().ok());
+        let (settings, chosen) = animator
+            .map_or((Settings::usual(), None), |it| (it.dyn_bind().settings(), it.dyn_bind().mixer()));
         let first_player = || scene::descendants::<AnimationPlayer>(root).into_iter().next().map(Gd::upcast);
         let mixer = chosen.or_else(first_player).or_else(|| scene::descendants(root).into_iter().next());
         let brain = NodeView::on(root);
@@ -57,7 +59,7 @@ fn player_for(mixer: Gd<AnimationMixer>) -> Option<Gd<AnimationPlayer>> {
     player.set_root_node(&tree.get_root_node());
     for name in tree.get_animation_library_list().iter_shared() {
         let library: Option<Gd<AnimationLibrary>> = tree.get_animation_library(&name);
-player.add_animation_library(&name, library.as_ref());
+        player.add_animation_library(&name, library.as_ref());
     }
     Some(player)
 }

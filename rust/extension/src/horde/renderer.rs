@@ -105,7 +105,8 @@ impl Renderer {
 }
 
 fn uses_motion_vectors(viewport: &Viewport) -> bool {
-    viewport.is_using_taa() || [Scaling3DMode::FSR2, Scaling3DMode::METALFX_TEMPORAL].contains(&viewport.get_scaling_3d_mode())
+    viewport.is_using_taa()
+        || [Scaling3DMode::FSR2, Scaling3DMode::METALFX_TEMPORAL].contains(&viewport.get_scaling_3d_mode())
 }
 
 impl Batch {

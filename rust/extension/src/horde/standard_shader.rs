@@ -48,7 +48,8 @@ pub(super) fn code(material: &BaseMaterial3D) -> String {
     let modes = RENDER_MODES.map(|(property, modes)| choice(material, property, modes));
     let modes = modes.into_iter().filter(|mode| !mode.is_empty()).collect::<Vec<_>>().join(", ");
     let filter = choice(material, "texture_filter", FILTERS);
-    let repeat = if material.get_flag(Flags::USE_TEXTURE_REPEAT) { "repeat_enable" } else { "repeat_disable" };
+    let repeat =
+        if material.get_flag(Flags::USE_TEXTURE_REPEAT) { "repeat_enable" } else { "repeat_disable" };
     let switches = [
         ("NORMAL_MAPPED", material.get_feature(Feature::NORMAL_MAPPING)),
         ("EMITS", material.get_feature(Feature::EMISSION)),
@@ -64,14 +65,17 @@ pub(super) fn code(material: &BaseMaterial3D) -> String {
     ];
     let defined: String =
         switches.iter().filter(|switch| switch.1).map(|switch| format!("#define {}\n", switch.0)).collect();
-    format!("shader_type spatial;\nrender_mode {modes};\n#define SAMPLING {filter}, {repeat}\n{defined}{BODY}")
+    format!(
+        "shader_type spatial;\nrender_mode {modes};\n#define SAMPLING {filter}, {repeat}\n{defined}{BODY}"
+    )
 }
 
 /// What a uniform of that code is set to.
 pub(super) fn parameter(material: &BaseMaterial3D, name: &str) -> Variant {
     const PACKED: [&str; 3] = ["ao", "roughness", "metallic"];
     let (map, part) = name.split_once('_').unwrap_or((name, ""));
-    let channel = PACKED.iter().position(|packed| *packed == map).filter(|_| material.is_class("ORMMaterial3D"));
+    let channel =
+        PACKED.iter().position(|packed| *packed == map).filter(|_| material.is_class("ORMMaterial3D"));
     match (channel, part) {
         (Some(_), "") => 1.0.to_variant(),
         (Some(_), "texture") => material.get("orm_texture"),

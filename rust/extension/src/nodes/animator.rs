@@ -1,7 +1,6 @@
 use super::checks;
 use crate::animation::{
-    Animator, NO_CLIPS, Performer, Repertoire, Settings, Subject, missing_clips,
-    tame_bones,
+    Animator, NO_CLIPS, Performer, Repertoire, Settings, Subject, missing_clips, tame_bones,
 };
 use crate::enemy::NodeView;
 use crate::resources::Table;
@@ -314,7 +313,6 @@ impl Animator for AIAnimator {
             ragdoll_push: self.ragdoll_push as f32,
         }
     }
-
 }
 
 impl AIAnimator {

@@ -47,7 +47,7 @@ pub struct EnemyHorde {
     #[var(set)]
     profile: Option<Gd<EnemyProfile>>,
     /// What each enemy looks like, rigged or not. Its clips are found as `AIAnimator` finds them, and its
-    /// hidden meshes are left out. If unset, each is a capsule.
+    /// hidden meshes are left out. An enemy's own scene will do. If unset, each is a capsule.
     #[export]
     #[var(set)]
     model: Option<Gd<PackedScene>>,
@@ -77,14 +77,15 @@ pub struct EnemyHorde {
     #[export]
     #[var(set)]
     random_seed: i64,
-    /// The model faces +Z, as imported characters do. Turn it off for one that faces -Z.
+    /// The model faces +Z, as imported characters do. Turn it off for one that faces -Z. If the model has a brain,
+    /// that one's setting counts.
     #[export_group(name = "Looks")]
     #[export]
     #[var(set)]
     #[init(val = true)]
     use_model_front: bool,
-    /// From `idle`, `walk`, `run`, `attack`, `hit`, `death` or `jump` to the model's name for that clip, where it
-    /// finds none or the wrong one.
+    /// From a default name of `AIAnimator`, such as `idle`, `walk` or `attack`, to the model's name for that clip,
+    /// where it finds none or the wrong one.
     #[export]
     #[var(get, set)]
     clip_names: PhantomVar<Table<StringName>>,

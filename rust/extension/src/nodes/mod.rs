@@ -5,6 +5,7 @@ mod brain_methods;
 #[macro_use]
 mod declare_brain;
 mod animator;
+mod bone_shape;
 mod brain_notices;
 mod checks;
 mod door;

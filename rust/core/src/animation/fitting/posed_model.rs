@@ -1,5 +1,6 @@
 //! A model as it stands and moves, with Y up.
 
+use crate::animation::undone;
 use crate::base::math::Bounds;
 use crate::base::words::{is_among, words};
 use glam::{Affine3A, Vec3};
@@ -47,7 +48,7 @@ impl ModelJoint {
 
     /// From where its skin stands to where each of these poses has it.
     pub(super) fn motions<'a>(&self, poses: &'a [Affine3A]) -> impl Iterator<Item = Affine3A> + use<'a> {
-        let from_standing = self.standing.inverse();
+        let from_standing = undone(self.standing);
         poses.iter().map(move |pose| *pose * from_standing)
     }
 }
@@ -75,8 +76,11 @@ impl PosedModel {
 
     /// The middle of the skin of some joints, and its area.
     pub(super) fn centre_of(&self, is_chosen: impl Fn(usize) -> bool) -> Option<(Vec3, f32)> {
-        let skin = (0..self.joints.len()).filter(|joint| is_chosen(*joint)).flat_map(|joint| self.joints[joint].skin());
-        let (sum, area) = skin.fold((Vec3::ZERO, 0.0), |(sum, all), (point, area)| (sum + point * area, all + area));
+        let skin = (0..self.joints.len())
+            .filter(|joint| is_chosen(*joint))
+            .flat_map(|joint| self.joints[joint].skin());
+        let (sum, area) =
+            skin.fold((Vec3::ZERO, 0.0), |(sum, all), (point, area)| (sum + point * area, all + area));
         (area > 0.0).then(|| (sum / area, area))
     }
 
@@ -84,18 +88,25 @@ impl PosedModel {
         let whole = self.centre_of(|_| true)?.1;
         let is_head = |head: &usize| {
             let branch = || self.centre_of(|joint| self.ancestry(joint).any(|above| above == *head));
-            self.joints[*head].is_called("head skull") && branch().is_some_and(|it| it.1 < whole * LARGEST_HEAD)
+            self.joints[*head].is_called("head skull")
+                && branch().is_some_and(|it| it.1 < whole * LARGEST_HEAD)
         };
         (0..self.joints.len()).filter(is_head).max_by_key(|head| {
             // Of several, the one that carries the others.
-            self.joints.iter().enumerate().filter(|it| self.ancestry(it.0).any(|above| above == *head)).map(|it| it.1.triangles.len()).sum::<usize>()
+            self.joints
+                .iter()
+                .enumerate()
+                .filter(|it| self.ancestry(it.0).any(|above| above == *head))
+                .map(|it| it.1.triangles.len())
+                .sum::<usize>()
         })
     }
 }
 
 /// Towards the faces, edges and corners of a cube.
 pub(super) fn outward_ways() -> impl Iterator<Item = Vec3> {
-    let ways = (0..27).map(|index| Vec3::new((index % 3) as f32, (index / 3 % 3) as f32, (index / 9) as f32) - 1.0);
+    let ways =
+        (0..27).map(|index| Vec3::new((index % 3) as f32, (index / 3 % 3) as f32, (index / 9) as f32) - 1.0);
     ways.filter(|way| *way != Vec3::ZERO)
 }
 

@@ -29,8 +29,11 @@ pub struct Trunk {
 /// For a model that faces +Z. `None` if it has no skin.
 pub fn trunk_of(model: &PosedModel) -> Option<Trunk> {
     let is_trunk = |joint: &usize| !model.hangs_from(*joint, "tail wing wings");
-    let skin_of = |joints: &mut dyn Iterator<Item = usize>| joints.flat_map(|joint| model.joints[joint].skin()).collect::<Vec<_>>();
-    let (all, trunk) = (skin_of(&mut (0..model.joints.len())), skin_of(&mut (0..model.joints.len()).filter(is_trunk)));
+    let skin_of = |joints: &mut dyn Iterator<Item = usize>| {
+        joints.flat_map(|joint| model.joints[joint].skin()).collect::<Vec<_>>()
+    };
+    let (all, trunk) =
+        (skin_of(&mut (0..model.joints.len())), skin_of(&mut (0..model.joints.len()).filter(is_trunk)));
     // A snake is all tail.
     let area = |skin: &[(Vec3, f32)]| skin.iter().map(|it| it.1).sum::<f32>();
     let mut skin = if area(&trunk) * 3.0 > area(&all) { trunk } else { all };

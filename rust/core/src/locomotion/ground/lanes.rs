@@ -66,7 +66,7 @@ impl Traffic {
             let (ahead, rightward) = (offset.dot(direction), offset.dot(direction.perp()));
             let is_stranger = me.target.is_none() || me.target != other.target && me.target != Some(other.id);
             let contact = me.half_width() + other.half_width();
-let room = contact + gap.max(LEAST_GAP);
+            let room = contact + gap.max(LEAST_GAP);
             // At a corner, two can be in each other's way without being opposed.
             let is_face_to_face = offset.length() < contact + FACE_TO_FACE
                 && ahead.min(-offset.dot(heading)) > offset.length() * TOWARDS_COSINE;
@@ -129,8 +129,8 @@ fn without_collisions(me: &Occupant, mut velocity: Vec2, crowd: &Crowd) -> Vec2 
     let (mut limits, mut count) = ([(Vec2::ZERO, 0.0); MOST_NEAR], 0);
     crowd.for_each_near(me.at, me.radius + (velocity.length() * CLOSING_TIME).min(1.0), |other, offset| {
         if other.id != me.id && me.is_level_with(other) && count < MOST_NEAR {
-let (offset, touching) = me.approach(other, offset);
-let (towards, gap) = (offset.normalize_or_zero(), offset.length() - touching - LEAST_GAP);
+            let (offset, touching) = me.approach(other, offset);
+            let (towards, gap) = (offset.normalize_or_zero(), offset.length() - touching - LEAST_GAP);
             limits[count] = (towards, gap.max(0.0) / CLOSING_TIME + other.velocity.dot(towards).max(0.0));
             count += 1;
         }

@@ -284,9 +284,7 @@ impl Steering {
                 return;
             }
             // Leaning on whoever should give way pushes them back, which breaks an arch at a door.
-            let room = if gives_way {
-touching * LEANING_SHARE } else { touching + gap
-            };
+            let room = if gives_way { touching * LEANING_SHARE } else { touching + gap };
             let neighbour =
                 Neighbour { offset, velocity: other.velocity, room, holds_ground: other.holds_ground };
             if count < found.len() {

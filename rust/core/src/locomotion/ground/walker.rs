@@ -558,7 +558,7 @@ impl Walker {
             feet_height: body.feet().y,
             height: body.shape.height,
             radius: body.shape.radius,
-spine: Occupant::spine_of(body),
+            spine: Occupant::spine_of(body),
             remaining: self.follower.remaining(stride.distance),
             target,
             holds_ground: intent.holds_ground,

@@ -44,7 +44,11 @@ impl Occupant {
     #[inline]
     pub fn spine_of(body: &Body) -> I8Vec2 {
         let Shape { overhang, radius, .. } = body.shape;
-        if overhang == 0.0 { I8Vec2::ZERO } else { (forward_of(body.yaw) * (overhang / radius * 127.0)).as_i8vec2() }
+        if overhang == 0.0 {
+            I8Vec2::ZERO
+        } else {
+            (forward_of(body.yaw) * (overhang / radius * 127.0)).as_i8vec2()
+        }
     }
 
     #[inline]
@@ -66,7 +70,13 @@ impl Occupant {
         let (own, its) = (self.half_spine(), other.half_spine());
         let to_other = |from: Vec2| nearest_on_segment(offset - its, offset + its, from) - from;
         let from_own = |to: Vec2| to - nearest_on_segment(-own, own, to);
-        let ways = [to_other(Vec2::ZERO), to_other(own), to_other(-own), from_own(offset + its), from_own(offset - its)];
+        let ways = [
+            to_other(Vec2::ZERO),
+            to_other(own),
+            to_other(-own),
+            from_own(offset + its),
+            from_own(offset - its),
+        ];
         let shortest = ways.into_iter().min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
         (shortest.unwrap_or(offset), self.half_width() + other.half_width())
     }
@@ -215,9 +225,9 @@ mod tests {
                 velocity: Vec2::ZERO,
                 feet_height: 0.0,
                 height: 1.8,
-radius,
-spine: I8Vec2::ZERO,
-remaining: 0.0,
+                radius,
+                spine: I8Vec2::ZERO,
+                remaining: 0.0,
                 target: None,
                 holds_ground: false,
                 quirk: 0,

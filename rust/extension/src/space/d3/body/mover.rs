@@ -112,9 +112,9 @@ impl Mover3D {
             slider: Slider::default(),
             fall: rigid::Fall::default(),
             step_height: 0.0,
-clamber: Clamber::default(),
-squeeze: Squeeze::default(),
-remains: None,
+            clamber: Clamber::default(),
+            squeeze: Squeeze::default(),
+            remains: None,
             crouch: None,
             bank: None,
         };
@@ -157,7 +157,12 @@ remains: None,
             if step.may_climb { to_engine(at_height(step.velocity * delta, 0.0)) } else { Vector3::ZERO };
         let (node, shape, height) = (&self.node, self.shape, self.step_height);
         let find_way = |ahead, extra: f32| {
-            clamber::find_way_over(&mut node.clone().try_cast().ok()?, ahead, shape.half_width(), height + extra)
+            clamber::find_way_over(
+                &mut node.clone().try_cast().ok()?,
+                ahead,
+                shape.half_width(),
+                height + extra,
+            )
         };
         self.clamber.update(self.transform.origin, wanted, delta, find_way)
     }
@@ -393,7 +398,9 @@ impl Mover for Mover3D {
             return self.fly(step, delta);
         }
         self.level_off();
-        let placed = glides || step.footing == Footing::InAir || self.squeeze.update(step, &self.shape, self.ground_mask, delta, rays);
+        let placed = glides
+            || step.footing == Footing::InAir
+            || self.squeeze.update(step, &self.shape, self.ground_mask, delta, rays);
         let clambering = if placed { None } else { self.clamber(step, delta) };
         self.freeze(placed || clambering.is_some());
         if placed {

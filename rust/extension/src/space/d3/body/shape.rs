@@ -97,7 +97,8 @@ fn fit(body: &Gd<Node3D>, bounds: Option<Bounds>) -> Option<Shape> {
             .map(without_noise);
     let shape = bounds.map(|Bounds { min, max }| {
         let size = (max - min) * scale;
-        let [radius, inner_radius] = [size.x.max(size.z), size.x.min(size.z)].map(|side| (side * 0.5).clamp(0.05, 50.0));
+        let [radius, inner_radius] =
+            [size.x.max(size.z), size.x.min(size.z)].map(|side| (side * 0.5).clamp(0.05, 50.0));
         Shape {
             radius,
             inner_radius,

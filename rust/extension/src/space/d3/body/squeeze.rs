@@ -1,10 +1,10 @@
 //! A long body in a tight bend, where a real animal would curve its back.
 
 use crate::space::rays::Rays;
+use crate::support::convert::to_core;
 use enemy_ai_core::base::body::Shape;
 use enemy_ai_core::base::math::at_height;
 use enemy_ai_core::locomotion::Step;
-use crate::support::convert::to_core;
 use glam::Vec2;
 use godot::prelude::*;
 
@@ -30,7 +30,8 @@ impl Squeeze {
             return false;
         }
         let from = step.feet + at_height(-step.velocity * delta, shape.height * CHECKED_HEIGHT);
-        let ahead = at_height(step.velocity.normalize_or_zero() * shape.half_width() + step.velocity * delta, 0.0);
+        let ahead =
+            at_height(step.velocity.normalize_or_zero() * shape.half_width() + step.velocity * delta, 0.0);
         let goes_on = step.velocity != Vec2::ZERO && rays.is_clear(from, from + ahead, mask);
         self.length_left = if goes_on { self.length_left - step.velocity.length() * delta } else { 0.0 };
         goes_on
@@ -39,7 +40,13 @@ impl Squeeze {
 
 /// Physics frees a body that has turned its ends into two walls by any way out, also one through a third.
 #[cold]
-pub fn keep_on_its_side(body: &mut Gd<Node3D>, start: Vector3, shape: &Shape, mask: u32, rays: &mut dyn Rays) {
+pub fn keep_on_its_side(
+    body: &mut Gd<Node3D>,
+    start: Vector3,
+    shape: &Shape,
+    mask: u32,
+    rays: &mut dyn Rays,
+) {
     let middle = |origin: Vector3| shape.point(to_core(origin), CHECKED_HEIGHT);
     if body.is_instance_valid() && !rays.is_clear(middle(start), middle(body.get_global_position()), mask) {
         body.set_global_position(start);
