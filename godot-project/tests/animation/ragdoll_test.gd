@@ -29,6 +29,24 @@ func test_it_falls_the_way_of_the_killing_hit_and_keeps_its_size():
 		body.free()
 
 
+func test_feet_that_hang_from_the_root_fall_with_the_legs():
+	level()
+	var model = Rig.model()
+	var bones = model.get_node("Skeleton3D")
+	bones.set_bone_parent(bones.add_bone("FootIK"), 0)
+	bones.set_bone_pose_position(bones.find_bone("FootIK"), Vector3(0.1, 0.05, 0))
+	var maker = EnemyMaker.new(model, true)
+	maker.assemble()
+	add(maker.body)
+	await wait(0.2)
+	maker.body.take_damage(1000, null)
+	maker.body.get_node("EnemyFSM").knock_back(Vector3.FORWARD * 4)
+	await wait(1.5)
+	var leg = bones.get_node("Ragdoll/LegL").global_position
+	check(leg.z < -1.5, "it is thrown")
+	between(bone_place(maker.body, "FootIK").distance_to(leg), 0.2, 0.6, "from the foot to the leg")
+
+
 func test_knockback_throws_it_further():
 	level()
 	var body = add(made_enemy(true))

@@ -5,6 +5,8 @@ extends RefCounted
 const ModelFit := preload("model_fit.gd")
 ## A bone whose skin is shorter than this share of the model's height moves with its parent.
 const LEAST_LENGTH := 0.12
+## A limb has at least this share of the bones of the largest branch beside it.
+const LEAST_BRANCH := 0.2
 ## A box round a limb has empty corners.
 const SNUGNESS := 0.85
 const TOTAL_MASS := 60.0
@@ -20,8 +22,10 @@ func _init(fit: ModelFit) -> void:
 
 
 func make() -> PhysicalBoneSimulator3D:
+	var tops: Array[int] = []
 	for root in _fit.skeleton.get_parentless_bones():
-		_choose(root, false)
+		tops.append_array(_choose(root, false))
+	_without_strays(tops)
 	var bulk := 0.0
 	for bone in _boxes:
 		bulk += _size(bone).length()
@@ -46,10 +50,33 @@ func _choose(bone: int, has_holder: bool) -> Array[int]:
 		var small := _of_branch(child) if branch.is_empty() else AABB()
 		if small != AABB() and box != AABB():
 			box = box.merge(skeleton.get_bone_rest(child) * small)
+	if not has_holder and not _is_long(bone, box):
+		loose = _without_strays(loose)
 	if not _is_long(bone, box) and (has_holder or loose.size() < 2):
 		return loose
 	_boxes[bone] = box if box != AABB() else _between(bone, loose)
 	return [bone]
+
+
+## A foot that hangs from the root, beside the whole body, gets no bone. It goes with its leg.
+func _without_strays(tops: Array[int]) -> Array[int]:
+	var branches := tops.map(_chosen_below)
+	var largest: int = branches.map(func(bones: Array) -> int: return bones.size()).reduce(maxi, 0)
+	var kept: Array[int] = []
+	for index in tops.size():
+		var bones: Array = branches[index]
+		if bones.size() < largest * LEAST_BRANCH:
+			bones.map(func(stray: int) -> void: _boxes.erase(stray))
+		else:
+			kept.append(tops[index])
+	return kept
+
+
+func _chosen_below(bone: int) -> Array:
+	var bones := [bone] if bone in _boxes else []
+	for child in _fit.skeleton.get_bone_children(bone):
+		bones.append_array(_chosen_below(child))
+	return bones
 
 
 ## Of a bone and all that hang from it, in its own space.

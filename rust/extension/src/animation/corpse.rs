@@ -59,6 +59,7 @@ impl Corpse {
                 if knockback != Vec3::ZERO {
                     ragdoll.push(speed_of(knockback), Vec3::ZERO);
                 }
+                ragdoll.carry_loose_bones();
                 *self = Self::Limp(ragdoll);
             }
             other => *self = other,

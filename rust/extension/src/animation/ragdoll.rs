@@ -9,6 +9,7 @@ use godot::classes::{
     Area3D, CollisionShape3D, PhysicalBone3D, PhysicalBoneSimulator3D, PhysicsBody3D, Skeleton3D,
 };
 use godot::prelude::*;
+use rustc_hash::FxHashSet;
 
 /// The lowest bone gets this share of a push, and the highest as much more, so that it topples.
 const FOOT_SHARE: f32 = 0.4;
@@ -36,6 +37,38 @@ pub struct Ragdoll {
     was_active: bool,
     /// Parents first.
     bones: Vec<Gd<PhysicalBone3D>>,
+    loose: Vec<LooseBone>,
+}
+
+/// One that hangs from no limb, as the feet of a rig with inverse kinematics do. It goes with the nearest.
+struct LooseBone {
+    index: i32,
+    holder: Gd<PhysicalBone3D>,
+    offset: Transform3D,
+}
+
+fn loose_bones(skeleton: &Skeleton3D, bones: &[Gd<PhysicalBone3D>]) -> Vec<LooseBone> {
+    let holders: FxHashSet<i32> =
+        bones.iter().flat_map(|bone| ancestry(skeleton, bone.get_bone_id())).collect();
+    let is_simulated = |index: i32| bones.iter().any(|bone| bone.get_bone_id() == index);
+    let is_loose = |index: &i32| {
+        let parent = skeleton.get_bone_parent(*index);
+        !holders.contains(index)
+            && (parent < 0 || holders.contains(&parent))
+            && !ancestry(skeleton, *index).any(is_simulated)
+    };
+    let attach = |index: i32| {
+        let place = skeleton.get_global_transform() * skeleton.get_bone_global_pose(index);
+        let distance = |bone: &Gd<PhysicalBone3D>| bone.get_global_position().distance_to(place.origin);
+        let holder = bones.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?.clone();
+        Some(LooseBone { index, offset: holder.get_global_transform().affine_inverse() * place, holder })
+    };
+    (0..skeleton.get_bone_count()).filter(is_loose).filter_map(attach).collect()
+}
+
+/// The bone itself, its parent, and so on up.
+fn ancestry(skeleton: &Skeleton3D, bone: i32) -> impl Iterator<Item = i32> {
+    std::iter::successors(Some(bone), |bone| Some(skeleton.get_bone_parent(*bone)).filter(|it| *it >= 0))
 }
 
 impl Ragdoll {
@@ -43,13 +76,7 @@ impl Ragdoll {
         let skeleton = simulator.get_skeleton().filter(scene::is_in_tree)?;
         let mut bones = scene::descendants::<PhysicalBone3D>(&simulator);
         bones.retain(|bone| bone.get_bone_id() >= 0);
-        let depth = |bone: i32| {
-            std::iter::successors(Some(bone), |bone| {
-                Some(skeleton.get_bone_parent(*bone)).filter(|it| *it >= 0)
-            })
-            .count()
-        };
-        bones.sort_by_key(|bone| depth(bone.get_bone_id()));
+        bones.sort_by_key(|bone| ancestry(&skeleton, bone.get_bone_id()).count());
         bones.first()?;
         let resized = bones.iter_mut().map(|bone| resize(bone, &skeleton)).fold(false, |any, one| any | one);
         if resized {
@@ -64,7 +91,21 @@ impl Ragdoll {
             bone.set_linear_velocity(Vector3::ZERO);
             bone.set_angular_velocity(Vector3::ZERO);
         }
-        Some(Self { simulator, was_active, bones })
+        Some(Self { loose: loose_bones(&skeleton, &bones), simulator, was_active, bones })
+    }
+
+    pub fn carry_loose_bones(&self) -> Option<()> {
+        let mut skeleton = Some(&self.simulator)
+            .filter(|it| !self.loose.is_empty() && scene::is_in_tree(it))?
+            .get_skeleton()?;
+        let to_skeleton = skeleton.get_global_transform().affine_inverse();
+        for bone in self.loose.iter().filter(|bone| scene::is_in_tree(&bone.holder)) {
+            skeleton.set_bone_global_pose(
+                bone.index,
+                to_skeleton * bone.holder.get_global_transform() * bone.offset,
+            );
+        }
+        Some(())
     }
 
     /// Adds a velocity that topples it, and one that it has as a whole.

@@ -108,7 +108,9 @@ impl AIBoneShape {
 
     fn attach(&mut self) {
         self.detach();
-        if let Some((mut skeleton, bone)) = self.find_bone().filter(|_| self.base().is_inside_tree()) {
+        // In the editor a connection would not survive a reload of the library.
+        let listens = self.base().is_inside_tree() && !scene::in_editor();
+        if let Some((mut skeleton, bone)) = self.find_bone().filter(|_| listens) {
             let id = self.base().instance_id();
             let catch_up =
                 move |_: &[&Variant]| _ = lookup::<Self>(Some(id)).map(|mut this| this.bind_mut().catch_up());
@@ -116,8 +118,8 @@ impl AIBoneShape {
             skeleton.connect(POSED, &listener);
             self.bone = Some((skeleton.instance_id(), bone, listener));
         }
-        let follows_a_node = self.followed.is_some() && self.bone_name.is_empty();
-        self.base_mut().set_process_internal(follows_a_node);
+        let polls = self.followed.is_some() && self.bone.is_none();
+        self.base_mut().set_process_internal(polls);
         self.catch_up();
     }
 
@@ -134,7 +136,8 @@ impl AIBoneShape {
         let space = self.base().get_parent_node_3d().filter(scene::is_in_tree)?.get_global_transform();
         let pose = match &self.bone {
             Some((_, bone, _)) => node.clone().cast::<Skeleton3D>().get_bone_global_pose(*bone),
-            None => self.bone_name.is_empty().then_some(Transform3D::IDENTITY)?,
+            None if self.bone_name.is_empty() => Transform3D::IDENTITY,
+            None => self.find_bone().map(|(skeleton, bone)| skeleton.get_bone_global_pose(bone))?,
         };
         let to_parent = space.basis.determinant().is_normal().then(|| space.affine_inverse())?;
         let mut place = to_parent * node.get_global_transform() * pose * self.offset;
