@@ -156,10 +156,10 @@ func test_stale_ids_give_empty_answers_and_wrong_calls_one_error():
 	expect_message("damage_sphere was ignored")
 	node.radius = 0
 	expect_message("radius cannot be 0")
-	for index in 199999:
+	for index in 499999:
 		node.spawn(Vector3.ZERO)
-	equal([node.spawn(Vector3.ZERO), node.get_alive_count()], [0, 200000], "one too many")
-	expect_message("it holds 200,000 enemies")
+	equal([node.spawn(Vector3.ZERO), node.get_alive_count()], [0, 500000], "one too many")
+	expect_message("it holds 500,000 enemies")
 	node.free()
 
 

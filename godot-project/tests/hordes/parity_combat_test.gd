@@ -153,7 +153,9 @@ func test_no_grenade_is_thrown_at_a_friend():
 		var play = func():
 			level()
 			player(Vector3(0, 0, -10))
-			var bomb = {attack_type = 2, max_range = 14.0, projectile_gravity = 12, blast_radius = 3}
+			var bomb = {
+				attack_type = 2, max_range = 14.0, projectile_gravity = 12, blast_radius = 3
+			}
 			one(CALM.merged({run_speed = 0.0}), Vector3(1, 0, row[0]))
 			var it = one({attacks = [attack(bomb)], run_speed = 0.0}.merged(RIFLE))
 			await wait(3)

@@ -119,7 +119,9 @@ func test_a_leash_turns_it_back_deaf_and_heals_it_at_home():
 		figures.way_home = await time_until(func(): return it.state() != &"returning", 6)
 		await wait(0.1)
 		return figures.merged({health = it.health(), home = flat_distance(it.at(), Vector3.ZERO)})
-	var expected = {reach = [7.9, 8.2, 0.3], way_home = [1.9, 2.5, STRIDE * 3], home = [0, 0.2, 0.2]}
+	var expected = {
+		reach = [7.9, 8.2, 0.3], way_home = [1.9, 2.5, STRIDE * 3], home = [0, 0.2, 0.2]
+	}
 	await agree(play, expected.merged({health = [100, 100, 0]}))
 
 

@@ -91,7 +91,7 @@ func test_a_hurtbox_multiplies_the_damage_however_it_is_reached():
 	level()
 	var body = add(made_enemy(false))
 	var health = body.get_node("AIHealth")
-	var head = skeleton(body).get_node("HeadMount/HeadHurtbox")
+	var head = body.get_node("HeadHurtbox")
 	var hits = record(head.hit)
 	await wait(0.1)
 	head.take_damage(10, self)

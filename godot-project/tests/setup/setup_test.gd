@@ -60,7 +60,8 @@ func test_each_mistake_of_the_other_nodes_is_named():
 	animations.add_animation_library("", AnimationLibrary.new())
 	for title in ["Idle", "run", "attack", "hit"]:
 		animations.get_animation_library("").add_animation(title, Animation.new())
-	warns(animator, 'no animation "death"')
+	animator.death_animation = &"perish"
+	warns(animator, 'no animation "perish"')
 	warns(add(AIState.new()), "not an EnemyFSM")
 	warns(beside(animal(Vector3.ZERO), AIHitbox.new()), "no EnemyFSM")
 	warns(beside(brain, Build.with(AIHitbox.new(), {collision_mask = 0})), "touch nothing")

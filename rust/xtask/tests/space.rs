@@ -6,7 +6,7 @@ use std::path::Path;
 
 /// The 3D space itself, the 3D classes, and what animates and draws models.
 const THREE_DIMENSIONAL: &str = "space/d3 nodes animation \
-    horde/baking.rs horde/materials.rs horde/renderer.rs horde/skinning.rs";
+    editor/model_fitter.rs horde/drawing";
 /// The engine's 3D types and calls whose names do not say so, and the module that wraps them.
 const UNMARKED_NAMES: &str = "d3 Aabb Basis Plane Projection Quaternion Vector3 to_core to_engine is_place \
     get_global_position set_global_position get_global_transform set_global_transform";

@@ -50,24 +50,16 @@ pub fn has_render_mode(code: &str, mode: &str) -> bool {
         .any(|word| word == mode)
 }
 
+/// Takes the path of a file and one that is written in it. It gives the full path and the code.
+type Load<'a> = &'a dyn Fn(&str, &str) -> Option<(String, String)>;
+
 /// Puts each included file in the place of its `#include`. A copy of a shader has no path to find them from, and
 /// the functions to hook may be in them.
-///
-/// `load` takes the path of a file and one that is written in it. It gives the full path and the code.
-pub fn inline_includes(
-    path: &str,
-    code: &str,
-    load: &dyn Fn(&str, &str) -> Option<(String, String)>,
-) -> String {
+pub fn inline_includes(path: &str, code: &str, load: Load) -> String {
     inline(&[path], code, load, &mut Vec::new())
 }
 
-fn inline(
-    open: &[&str],
-    code: &str,
-    load: &dyn Fn(&str, &str) -> Option<(String, String)>,
-    known: &mut Vec<String>,
-) -> String {
+fn inline(open: &[&str], code: &str, load: Load, known: &mut Vec<String>) -> String {
     let expand = |line: &str| {
         let rest =
             line.trim_start().strip_prefix('#').and_then(|rest| rest.trim_start().strip_prefix("include"));

@@ -123,7 +123,7 @@ impl Batch {
 
 impl Horde {
     /// The living and the corpses together.
-    pub const MOST_ENEMIES: usize = 200_000;
+    pub const MOST_ENEMIES: usize = 500_000;
 
     pub fn new(id: HordeId, config: &Config, seed: u64) -> Self {
         Self {

@@ -1,7 +1,7 @@
 //! Finding a horde's members by place.
 
 use super::members::Horde;
-use super::rows::{HAS_NO_GOAL, Member, Motion, Presence};
+use super::rows::{HAS_NO_GOAL, Member, Motion, Presence, Route};
 use crate::base::ids::EnemyId;
 use crate::base::math::{Bounds, cylinder_entry, flat};
 use crate::rules::attack::Projectile;
@@ -107,7 +107,9 @@ impl Horde {
         let near = self.motions.iter().zip(&self.members).filter(move |(motion, member)| {
             motion.presence == Presence::Living && may_be_near(motion) && member.target_distance <= distance
         });
-        let fighting = near.filter(|(_, member)| member.brain.state().is_fighting());
+        let fighting = near.filter(|(_, member)| {
+            member.brain.state().is_fighting() && !matches!(member.route, Route::Jumping(_))
+        });
         let measured = fighting.filter_map(|(motion, member)| {
             Some((motion.id, member.brain.sight().target()?.memory.last_seen.distance(motion.feet)))
         });

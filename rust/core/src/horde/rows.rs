@@ -121,6 +121,8 @@ pub(super) struct Member {
     pub route_in: f32,
     /// For how many seconds it has been held up.
     pub held_time: f32,
+    /// And for how many by someone who should give way.
+    pub opposed_time: f32,
     /// How wide it passes its next corner, in metres.
     pub clearance: f32,
     /// As [`super::ground::Ground::error_at`]. It fades as the member walks on.
@@ -193,6 +195,7 @@ impl Member {
             route: Route::Unknown,
             route_in: 0.0,
             held_time: 0.0,
+            opposed_time: 0.0,
             clearance: 0.0,
             ground_error: 0.0,
             keeps_left: seed & 1 == 0,

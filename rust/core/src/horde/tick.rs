@@ -4,7 +4,7 @@ use super::context::{Context, Terrain};
 use super::deciding::Decision;
 use super::events::Request;
 use super::flying::fly;
-use super::grid::{Grid, Neighbour};
+use super::grid::{Bodies, Grid, Neighbour};
 use super::members::{Batch, Horde, Work};
 use super::packets::follow;
 use super::rows::{Member, Motion, Presence};
@@ -74,8 +74,9 @@ fn batches<'a>(
 
 impl Horde {
     /// Where its members stood at the end of its last tick.
-    pub(crate) fn neighbours(&self) -> &[Neighbour] {
-        &self.work.neighbours
+    pub(crate) fn bodies(&self) -> Bodies<'_> {
+        let radius = self.shape.radius;
+        Bodies { all: &self.work.neighbours, radius, reach: radius + self.config.motion.spacing + LOOK_AHEAD }
     }
 
     /// For one that is fresh: as the grid of its save had them, or else as they stand.
@@ -112,11 +113,6 @@ impl Horde {
     /// Whether all of its members have come since its last tick.
     pub(crate) fn is_fresh(&self) -> bool {
         self.runs() && self.work.neighbours.is_empty() && !self.is_empty()
-    }
-
-    /// How far from one of its members a neighbour of this radius can matter.
-    pub(crate) fn reach(&self, radius: f32) -> f32 {
-        self.shape.radius + radius + self.config.motion.spacing + LOOK_AHEAD
     }
 
     pub(crate) fn runs(&self) -> bool {

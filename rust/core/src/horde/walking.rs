@@ -5,7 +5,7 @@ use super::events::Request;
 use super::footing::find_footing;
 use super::routing::{adjust_clearance, may_swerve, way_to_goal};
 use super::rows::{Cue, GOES_FIRST, HAS_NO_GOAL, HOLDS_GROUND, Member, Motion, Route};
-use super::spacing::{as_neighbour, keep_apart};
+use super::spacing::{Manners, Passage, as_neighbour, keep_apart};
 use crate::base::math::{at_height, flat};
 use crate::locomotion::{CLOSING_IN_DISTANCE, Gait, Go, Goal, Intent, Progress};
 use crate::rules::doors::DoorAhead;
@@ -27,6 +27,10 @@ const CROWDED_ARRIVAL: (f32, f32) = (3.0, 0.5);
 /// It is stuck after so many seconds against a wall, or behind others on its way to a place.
 const WALL_PATIENCE: f32 = 2.0;
 const QUEUE_PATIENCE: f32 = 10.0;
+/// Two crowds that meet head on would stand for ever. So one who has been opposed for this many seconds, and has more
+/// than this many metres to go, walks through.
+const BARGING_DELAY: f32 = 2.5;
+const BARGING_DISTANCE: f32 = 10.0;
 /// One who closes in on its target asks to look ahead once in so many ticks.
 const FEEL_TICKS: u32 = 4;
 
@@ -63,8 +67,14 @@ pub(super) fn walk(
         let free = wanted.clamp_length_max(flat(motion.velocity).length() + ACCELERATION * time.max(0.05));
         velocity = if settings.keeps_spacing {
             let room = [settings.spacing, context.body.shape.height, time];
-            let (velocity, meets_agent) =
-                keep_apart(&as_neighbour(motion, context), free, may_swerve(member), room, context.grid);
+            let manners = Manners {
+                may_circle: may_swerve(member),
+                barges: member.opposed_time > BARGING_DELAY && motion.remaining > BARGING_DISTANCE,
+            };
+            let Passage { velocity, meets_agent, is_opposed } =
+                keep_apart(&as_neighbour(motion, context), free, manners, room, context.grid);
+            member.opposed_time =
+                (member.opposed_time + if is_opposed { time } else { -time }).clamp(0.0, BARGING_DELAY * 1.5);
             // One who stands on its place is not gone round.
             member.rounds_agent =
                 meets_agent && !(ERRAND..ERRAND + CROWDED_ARRIVAL.0).contains(&motion.remaining);

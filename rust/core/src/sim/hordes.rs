@@ -132,7 +132,7 @@ impl Hordes {
 
         if is_built {
             self.all.iter_mut().filter(|horde| horde.is_fresh()).for_each(Horde::list_neighbours);
-            self.rebuild_grid();
+            self.grid.rebuild(self.all.iter().map(Horde::bodies), &self.agents);
         }
         self.grid_serves_again = is_built && !is_old;
         self.grid.age += if self.grid_serves_again { 0.0 } else { delta };
@@ -151,16 +151,5 @@ impl Hordes {
             remaining: Neighbour::AGENT,
             key: 0,
         }));
-    }
-
-    fn rebuild_grid(&mut self) {
-        let radii = self
-            .agents
-            .iter()
-            .map(|agent| agent.radius)
-            .chain(self.all.iter().map(|horde| horde.shape.radius));
-        let widest = radii.fold(0.0, f32::max);
-        let reach = self.all.iter().map(|horde| horde.reach(widest)).fold(0.1, f32::max);
-        self.grid.rebuild(self.all.iter().map(Horde::neighbours).chain([self.agents.as_slice()]), reach);
     }
 }

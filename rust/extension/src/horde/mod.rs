@@ -4,16 +4,11 @@
 
 mod announcing;
 mod audience;
-mod baking;
-mod left_out;
-mod materials;
-mod model;
+mod drawing;
 mod network;
 mod parts;
 mod promotion;
-mod renderer;
 mod saving;
-mod standard_shader;
 mod syncing;
 mod view;
 mod walls;

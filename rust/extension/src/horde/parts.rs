@@ -2,8 +2,8 @@
 
 use super::announcing::announce;
 
+use super::drawing::Renderer;
 use super::promotion::Promoter;
-use super::renderer::Renderer;
 use super::syncing::Syncer;
 use super::view::HordeView;
 use crate::enemy::combat::{self, IncomingHit};
@@ -18,12 +18,15 @@ use godot::prelude::*;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+const FRAME: &str = "process_frame";
+
 pub struct HordeParts {
     pub view: Rc<HordeView>,
     /// A property has changed since the last tick.
     pub was_edited: Cell<bool>,
     syncer: RefCell<Syncer>,
     renderer: RefCell<Renderer>,
+    frames: RefCell<Option<(Gd<SceneTree>, Callable)>>,
     pub(super) promoter: Promoter,
 }
 
@@ -34,7 +37,7 @@ impl HordeParts {
             was_edited: true.into(),
             syncer: RefCell::default(),
             renderer: RefCell::default(),
-
+            frames: RefCell::default(),
             promoter: Promoter::default(),
         }
     }
@@ -65,7 +68,25 @@ impl HordeParts {
         self.syncer.try_borrow_mut().ok()?.tick(&self.view, &self.view.node_in_tree()?, true, 0.0)
     }
 
-    pub fn draw(&self, delta: f32) {
+    /// The node's own notifications may come on another thread, where the simulation cannot be read.
+    pub fn draw_in_frames_of(self: &Rc<Self>, tree: Option<Gd<SceneTree>>) {
+        if let Some((mut tree, listener)) = self.frames.take().filter(|it| it.0.is_instance_valid()) {
+            tree.disconnect(FRAME, &listener);
+        }
+        let Some(mut tree) = tree else { return };
+        let parts = Rc::downgrade(self);
+        let draw = move || {
+            let parts = parts.upgrade()?;
+            let node = parts.view.node_in_tree().filter(|node| node.can_process())?;
+            parts.draw(node.get_process_delta_time() as f32);
+            Some(())
+        };
+        let listener = Callable::from_fn("EnemyHorde.draw", move |_| _ = draw());
+        tree.connect(FRAME, &listener);
+        self.frames.replace(Some((tree, listener)));
+    }
+
+    fn draw(&self, delta: f32) {
         self.renderer.borrow_mut().draw(&self.view, delta);
     }
 

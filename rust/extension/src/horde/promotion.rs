@@ -23,6 +23,8 @@ use std::rc::Rc;
 
 /// A node goes back from this many times `promote_distance`, so that none flickers at the border.
 const RETURN_RATIO: f32 = 1.3;
+/// With no room, the farthest node makes way for a member who is nearer by that ratio, and by this many metres.
+const LEAST_GAIN: f32 = 0.5;
 /// Candidates are looked for in one of so many ticks, and so many of them become nodes.
 const ROUND_TICKS: u32 = 4;
 const MOST_IN_A_ROUND: usize = 4;
@@ -130,13 +132,13 @@ impl Promoter {
             |known: &Promoted| known.brain().is_some_and(|brain| brain.links().membership.is_some());
         self.promoted.borrow_mut().retain(|known| !known.is_dead || is_there(known));
         let count = self.promoted.borrow().len();
+        let mut farthest: Option<(EnemyId, f32)> = None;
         for index in (0..count).rev() {
-            let promoted = self.promoted.borrow().get(index).copied();
-            if let Some(promoted) = promoted.filter(|it| {
-                !it.is_dead
-                    && self.follow(view, *it).is_some_and(|gap| gap > distance * RETURN_RATIO && !is_remote)
-            }) {
-                self.take_back(view, promoted.enemy);
+            let promoted = self.promoted.borrow().get(index).copied().filter(|it| !it.is_dead);
+            match promoted.and_then(|it| Some((it.enemy, self.follow(view, it)?))).filter(|_| !is_remote) {
+                Some((enemy, gap)) if gap > distance * RETURN_RATIO => self.take_back(view, enemy),
+                Some(kept) if farthest.is_none_or(|known| kept.1 > known.1) => farthest = Some(kept),
+                _ => {}
             }
         }
         self.pool.collect(view);
@@ -144,10 +146,16 @@ impl Promoter {
         let room = most
             .saturating_sub(self.promoted.borrow().iter().filter(|known| !known.is_dead).count())
             .min(MOST_IN_A_ROUND);
-        if distance > 0.0 && room > 0 && self.ticks.get().is_multiple_of(ROUND_TICKS) {
+        if distance > 0.0 && most > 0 && self.ticks.get().is_multiple_of(ROUND_TICKS) {
             let mut near: Vec<_> = view.horde.with(|horde| horde.near_their_targets(distance).collect());
             near.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
-            near.iter().take(room).for_each(|(enemy, _)| _ = self.promote(view, *enemy));
+            let outdone = farthest.filter(|far| {
+                room == 0 && near.first().is_some_and(|it| it.1 * RETURN_RATIO + LEAST_GAIN < far.1)
+            });
+            outdone.inspect(|far| self.take_back(view, far.0));
+            near.iter()
+                .take(room + usize::from(outdone.is_some()))
+                .for_each(|(enemy, _)| _ = self.promote(view, *enemy));
         }
     }
 
@@ -165,6 +173,11 @@ impl Promoter {
             let (state, target, feet) = brain
                 .agent
                 .with(|agent| (agent.brain().state(), agent.brain().target(), agent.body.shape.feet(origin)));
+            // A member could not go on with a jump, a shove or a swing.
+            let is_busy = state == StateId::Stagger
+                || brain
+                    .agent
+                    .with(|agent| agent.controller.mover.link().is_some() || agent.brain().is_swinging());
             let is_built_in = StateId::BUILT_IN.iter().any(|known| known.0 == state);
             view.horde.with(|horde| {
                 horde.promote(
@@ -180,13 +193,8 @@ impl Promoter {
                 of_node(target)
                     .or_else(|| brain.agent.among_actors(|_, actors| Some(actors.living(target)?.origin))?)
             });
-            (!health.is_dead()).then(|| {
-                if state == StateId::Stagger {
-                    0.0
-                } else {
-                    place.map_or(f32::MAX, |place| place.distance(origin))
-                }
-            })
+            (!health.is_dead())
+                .then(|| if is_busy { 0.0 } else { place.map_or(f32::MAX, |place| place.distance(origin)) })
         };
         let distance = read();
         if distance.is_none() {

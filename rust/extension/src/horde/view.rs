@@ -145,7 +145,7 @@ impl Fillable for HordeView {
         if self.spawn(place.feet, Some(place.yaw)).is_none() {
             self.warnings.say_once(
                 self.node_id,
-                "its spawner adds no more, because it holds 200,000 enemies. Lower max_alive.",
+                "its spawner adds no more, because it holds 500,000 enemies. Lower max_alive.",
             );
         }
     }

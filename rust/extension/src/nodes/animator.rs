@@ -27,8 +27,8 @@ const FRAME_SIGNALS: [&str; 2] = ["process_frame", "physics_frame"];
 /// and deaths. A missing run falls back to the walk, and the walk to the run.
 ///
 /// ```gdscript
-/// func panic_when_fleeing(animator: AIAnimator) -> void:
-///     animator.state_animations[&"flee"] = &"panic"
+/// func run_while_searching(animator: AIAnimator) -> void:
+///     animator.state_animations[&"investigate"] = &"run"
 /// ```
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]

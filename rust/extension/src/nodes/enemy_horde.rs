@@ -31,7 +31,7 @@ impl Kind<f32, f64> for BodySize {
 /// Tens of thousands of animated enemies that are not nodes.
 ///
 /// Each is known by an id. They have no colliders, so weapons find them with `intersect_ray()` and
-/// `damage_sphere()`. Positions are global, and are those of the feet. A horde holds at most 200,000.
+/// `damage_sphere()`. Positions are global, and are those of the feet. A horde holds at most 500,000.
 ///
 /// ```gdscript
 /// func shoot(horde: EnemyHorde, gun: Node3D) -> void:
@@ -161,13 +161,12 @@ impl INode3D for EnemyHorde {
                     network::withdraw(id)
                 }
                 runtime::set_ticker(self.base().instance_id(), (what == ENTER_TREE).then_some(Self::tick));
-                self.base_mut().set_process_internal(what == ENTER_TREE);
+                self.parts.draw_in_frames_of((what == ENTER_TREE).then(|| self.base().get_tree()));
             }
             EXIT_WORLD => self.parts.view.horde.detach(),
             PAUSED | UNPAUSED | DISABLED | ENABLED if self.base().is_inside_tree() => {
                 self.parts.view.horde.with(|horde| horde.is_paused = !self.base().can_process())
             }
-            INTERNAL_PROCESS => self.parts.draw(self.base().get_process_delta_time() as f32),
             PREDELETE => self.parts.close(),
             _ => {}
         }

@@ -56,7 +56,7 @@ impl EnemyHorde {
             _ if view.is_remote() => "another peer is its authority. Call it there.",
             _ => match view.spawn(to_core(at), None) {
                 Some(id) => return id.0.into(),
-                None => "it holds 200,000 enemies, corpses included. Despawn some first.",
+                None => "it holds 500,000 enemies, corpses included. Despawn some first.",
             },
         };
         report::error(view.node_id, &format!("spawn was refused, because {problem}"));

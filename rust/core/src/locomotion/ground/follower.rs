@@ -28,8 +28,9 @@ const STRAIGHT_GOAL_DRIFT: f32 = 0.05;
 /// For any other path that is this share of its length, and at least this many metres.
 const GOAL_DRIFT_SHARE: f32 = 0.1;
 const LEAST_GOAL_DRIFT: f32 = 0.3;
-/// A partial path is extended once it is down to this many corners.
+/// A partial path is extended once it is down to this many corners, and this many metres.
 const LEAST_CORNERS_AHEAD: usize = 2;
+const LEAST_LENGTH_AHEAD: f32 = 12.0;
 /// The end of a path is always reached from this near, in metres.
 const LEAST_ARRIVAL_DISTANCE: f32 = 0.1;
 /// With no navmesh to look along, a corner is passed from this near, in metres.
@@ -189,7 +190,9 @@ impl Follower {
             _ => false,
         };
         planned_for.distance(goal.at) > tolerance
-            || self.path.is_partial() && self.path.ahead().len() <= LEAST_CORNERS_AHEAD
+            || self.path.is_partial()
+                && self.path.ahead().len() <= LEAST_CORNERS_AHEAD
+                && self.path.length_from(spot.at) - self.path.length_beyond < LEAST_LENGTH_AHEAD
             || pushed_off_path()
     }
 

@@ -4,6 +4,8 @@ mod bare_ground;
 mod budget;
 mod floor;
 pub mod jumps;
+#[cfg(test)]
+mod large_tests;
 pub mod mesh;
 pub mod obstacles;
 pub mod path;

@@ -3,7 +3,7 @@
 use super::budget::{PORTALS_PER_TICK, SearchBudget};
 use super::mesh::{GroundMotion, Islands, Journal, NONE, NavMesh, NavPoint, could_save};
 use super::obstacles::Access;
-use super::path::{Answer, Path, Search, SharedSearches, Waypoint};
+use super::path::{Answer, Clusters, Path, Search, SharedSearches, Waypoint, is_large};
 use crate::base::ids::ActorId;
 use crate::base::math::{flat, flat_distance};
 use glam::Vec3;
@@ -33,6 +33,8 @@ pub enum Planned {
 pub(super) struct Pathfinder {
     pub shared: SharedSearches,
     private: Search,
+    /// For each kind of access that has asked for a way on a large mesh.
+    clusters: Vec<Clusters>,
     /// Chasers of one target all ask for the same point in a tick.
     last_goal: Option<(Vec3, Access, Option<NavPoint>)>,
     /// And where it is out of reach, all on one island get the same point instead.
@@ -42,11 +44,13 @@ pub(super) struct Pathfinder {
 impl Pathfinder {
     pub fn forget_mesh(&mut self) {
         self.shared.clear();
+        self.clusters.clear();
         self.last_goal = None;
     }
 
     pub fn repair(&mut self, mesh: &NavMesh, since: u32, changes: &Journal, ground: &GroundMotion) {
         self.shared.repair(mesh, since, changes, ground);
+        self.clusters.iter_mut().for_each(|clusters| clusters.forget(mesh, &changes.triangles));
         self.last_goal = None;
     }
 
@@ -66,6 +70,7 @@ impl Pathfinder {
     }
 
     pub fn begin_tick(&mut self, mesh: &NavMesh, budget: &mut SearchBudget) {
+        budget.allow_for_queue(is_large(mesh));
         budget.searches += self.shared.advance(mesh, PORTALS_PER_TICK);
     }
 
@@ -104,11 +109,30 @@ impl Pathfinder {
         if !budget.allows_search() {
             return Planned::Deferred;
         }
-        self.private.start(mesh, goal, access, Some(from));
-        budget.spend_on_search(self.private.advance(mesh, u32::MAX));
-        if !self.private.write_route(mesh, from, Path::MOST_CORNERS, path) {
+        let (leg, work) =
+            if is_large(mesh) { self.first_leg(mesh, [from, goal], islands.access) } else { (None, 0) };
+        let (end, rest) = leg.unwrap_or((goal, 0.0));
+        self.private.start(mesh, end, access, Some(from));
+        budget.spend_on_search(work + self.private.advance(mesh, u32::MAX));
+        if self.private.write_route(mesh, from, Path::MOST_CORNERS, path) {
+            path.length_beyond += rest;
+        } else {
             path.clear();
         }
         Planned::Routed
+    }
+
+    /// With the work that it took.
+    fn first_leg(
+        &mut self,
+        mesh: &NavMesh,
+        [from, goal]: [NavPoint; 2],
+        access: Access,
+    ) -> (Option<(NavPoint, f32)>, u32) {
+        let index = self.clusters.iter().position(|known| known.access == access).unwrap_or_else(|| {
+            self.clusters.push(Clusters::new(access));
+            self.clusters.len() - 1
+        });
+        (self.clusters[index].first_leg(mesh, from, goal), self.clusters[index].take_work())
     }
 }

@@ -4,7 +4,7 @@ use super::bare_ground::BareGround;
 use super::budget::SearchBudget;
 use super::floor::{Floor, PathServer};
 use super::jumps::{JumpArc, JumpFinder, Jumper};
-use super::mesh::{GroundMotion, Islands, MeshEdit, NONE, NavMesh, NavPoint};
+use super::mesh::{GroundMotion, Islands, MeshEdit, NONE, NavMesh, NavPoint, refinement};
 use super::obstacles::{Access, MovingObstacles};
 use super::path::{Path, PathEnd, SharedSearches, Waypoint};
 use super::pathfinder::{PathRequest, Pathfinder, Planned};
@@ -64,7 +64,9 @@ impl NavWorld {
         self.jumps.follow_edit(&changes.regions, ground.regions());
         self.pathfinder.repair(mesh, since, &changes, &ground);
         self.view.barriers_seen = self.view.barriers_seen | mesh.barriers_seen();
+        let finer = refinement(mesh, &changes.triangles);
         self.view.mesh = Some(shared.clone());
+        finer.map(|edit| self.edit(edit));
         ground
     }
 

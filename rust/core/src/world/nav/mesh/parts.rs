@@ -72,6 +72,8 @@ pub(super) struct Region {
     /// How far its bake keeps from walls, in metres.
     pub clearance: f32,
     pub times_moved: u32,
+    /// False once splitting its triangles has failed.
+    pub is_refinable: bool,
 }
 
 #[derive(Clone)]

@@ -33,6 +33,7 @@ impl Patch {
             joins_nearby_edges: source.joins_nearby_edges,
             clearance: DEFAULT_CLEARANCE,
             times_moved: 0,
+            is_refinable: true,
         };
         let mut patch = Self { triangles: triangulate(source, &region), region, portals: Vec::new() };
         patch.region.tree.rebuild(patch.triangles.iter().map(Triangle::bounds).zip(0..));

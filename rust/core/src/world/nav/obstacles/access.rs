@@ -128,7 +128,7 @@ impl Access {
         self
     }
 
-    pub(crate) fn without_obstacles(self) -> Self {
+    pub fn without_obstacles(self) -> Self {
         Self { stopped_by: Barriers::jump(self.stopped_by.jumps), ..self }
     }
 

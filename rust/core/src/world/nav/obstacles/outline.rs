@@ -60,7 +60,7 @@ impl Outline {
         at_height(first + offset, self.bottom.midpoint(self.top))
     }
 
-    pub(crate) fn radius(&self) -> f32 {
+    pub fn radius(&self) -> f32 {
         self.radius
     }
 
@@ -69,7 +69,7 @@ impl Outline {
     }
 
     /// The nearest point of the hull's edge, and whether `point` is inside the hull.
-    pub(crate) fn nearest(&self, point: Vec2) -> (Vec2, bool) {
+    pub fn nearest(&self, point: Vec2) -> (Vec2, bool) {
         let on_edges = self.edges().map(|(from, to)| nearest_on_segment(from, to, point));
         let nearest = on_edges.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)));
         let is_inside = self.corners.len() > 2 && self.edges().all(|(from, to)| side(from, to, point) > 0.0);

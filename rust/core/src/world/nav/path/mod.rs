@@ -1,5 +1,6 @@
 //! Paths across the navmesh, searched for one agent or shared by many.
 
+mod clusters;
 mod funnel;
 #[cfg(test)]
 mod length_tests;
@@ -10,6 +11,7 @@ mod tests;
 mod waypoints;
 mod window;
 
+pub(crate) use clusters::{Clusters, is_large};
 pub(crate) use funnel::Heading;
 pub use search::Search;
 pub(crate) use shared::{Answer, SharedSearches};

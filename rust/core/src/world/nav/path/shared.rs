@@ -1,5 +1,6 @@
 //! One search for each popular target, which all who chase it read their paths from.
 
+use super::clusters::is_large;
 use super::funnel::Heading;
 use super::search::Search;
 use super::waypoints::Path;
@@ -12,6 +13,10 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 /// Each takes memory for the whole mesh, so their number is bounded.
 const MOST_SEARCHES: usize = 8;
+/// On a large mesh a search for each walker costs far more. There are then up to this many, for as long as they have
+/// no more portals than this between them.
+const MOST_ON_A_LARGE_MESH: usize = 64;
+const MOST_PORTALS: usize = 8 << 20;
 /// Requests within one census that make a search of the whole map cheaper than one each.
 const POPULAR: u32 = 8;
 const CENSUS_TICKS: u32 = 60;
@@ -111,7 +116,7 @@ impl SharedSearches {
                 (shared.used, shared.farthest) = (false, [0.0, shared.farthest[0]]);
             }
         }
-        let share = budget / self.searches.len().max(1) as u32;
+        let share = budget / self.searches.len().clamp(1, MOST_SEARCHES) as u32;
         let mut started = 0;
         for shared in &mut self.searches {
             if let cost @ 1.. = std::mem::take(shared.read_at.get_mut()) {
@@ -157,7 +162,7 @@ impl SharedSearches {
             (shared.target, shared.access) == (target, access) && islands.of(shared.goal.triangle) == island
         };
         let Some(shared) = self.searches.iter_mut().find(serves) else {
-            self.count_request((target, access, island), goal);
+            self.count_request(mesh, (target, access, island), goal);
             return Answer::NotShared;
         };
         if current {
@@ -231,10 +236,15 @@ impl SharedSearches {
         }
     }
 
-    fn count_request(&mut self, key: (ActorId, Access, u32), goal: NavPoint) {
+    fn count_request(&mut self, mesh: &NavMesh, key: (ActorId, Access, u32), goal: NavPoint) {
         let requests = self.requests.entry(key).or_default();
         *requests += 1;
-        if *requests >= POPULAR && self.searches.len() < MOST_SEARCHES {
+        let most = if is_large(mesh) {
+            (MOST_PORTALS / mesh.portals().len().max(1)).clamp(MOST_SEARCHES, MOST_ON_A_LARGE_MESH)
+        } else {
+            MOST_SEARCHES
+        };
+        if *requests >= POPULAR && self.searches.len() < most {
             let fresh = self.spare.pop().unwrap_or_default();
             let farthest = [0.0; 2];
             self.searches.push(Shared {

@@ -12,14 +12,16 @@ use crate::space::map_copy::MapCopy;
 use crate::space::rays::Rays;
 use crate::support::convert::{actor_id, lookup};
 use crate::support::{report, scene};
+use enemy_ai_core::base::math::flat_distance;
 use enemy_ai_core::brain::MapId;
 use enemy_ai_core::sim::Simulation;
-use enemy_ai_core::world::nav::mesh::{GroundMotion, MeshEdit, NavMesh, Tolerances};
-use enemy_ai_core::world::nav::obstacles::{MovingObstacles, ObstacleId};
+use enemy_ai_core::world::nav::mesh::{GroundMotion, MeshEdit, NONE, NavMesh, Tolerances};
+use enemy_ai_core::world::nav::obstacles::{Access, MovingObstacles, ObstacleId};
 use enemy_ai_core::world::nav::{Floor, NavWorld};
 use glam::Vec3;
 use godot::classes::NavigationServer3D;
 use godot::prelude::*;
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 const DEFAULT_STEP_HEIGHT: f32 = 0.5;
@@ -29,6 +31,12 @@ const LISTED_IN_A_TICK: usize = 32;
 const LISTED_AFTER_A_CHANGE: usize = 500;
 /// However few they are, they are listed no more often without such a word, in ticks.
 const LEAST_LISTING_TICKS: usize = 6;
+
+/// A wall is followed from block to block with at most this many rays.
+const MOST_BLOCKS: usize = 128;
+/// A hit is on the floor if that is this near to the side, and this near above or below. In metres.
+const ON_FLOOR: f32 = 0.05;
+const FLOOR_REACH: f32 = 1.0;
 
 pub struct MapCopy3D {
     map: Rid,
@@ -212,16 +220,28 @@ impl MapCopy for MapCopy3D {
     }
 
     fn learn_solid(&mut self, ray: [Vec3; 2], mask: u32, sim: &Simulation, rays: &mut dyn Rays) {
-        let Some(hit) = rays.hit(ray, mask).filter(|hit| !volumes::is_door_leaf(self.world, hit.point))
-        else {
-            return;
-        };
         let is_someone = |node: Gd<Node>| {
             let id = actor_id(node.instance_id());
             node.is_class("SoftBody3D") || sim.find_agent(id).is_some() || sim.actors().contains(id)
         };
-        if !lookup::<Node>(hit.collider).is_some_and(|collider| scene::ancestry(collider).any(is_someone)) {
-            self.solids.learn(ray, hit, rays);
+        // A wall that was baked is not on the navmesh.
+        let is_unbaked = |point: Vec3| {
+            let floor = sim.nav(self.id).locate(point, Access::from(u32::MAX).without_obstacles());
+            floor.triangle != NONE
+                && flat_distance(floor.at, point) < ON_FLOOR
+                && (floor.at.y - point.y).abs() < FLOOR_REACH
+        };
+        // A crowd would be through the other blocks of a wall before each had been felt.
+        let mut leads = VecDeque::from([ray]);
+        for followed in 0..MOST_BLOCKS {
+            let Some(ray) = leads.pop_front() else { return };
+            let hit = rays.hit(ray, mask).filter(|hit| {
+                (followed == 0 || is_unbaked(hit.point))
+                    && !volumes::is_door_leaf(self.world, hit.point)
+                    && !lookup::<Node>(hit.collider)
+                        .is_some_and(|collider| scene::ancestry(collider).any(is_someone))
+            });
+            leads.extend(hit.and_then(|hit| self.solids.learn(ray, hit, rays)).into_iter().flatten());
         }
     }
 }

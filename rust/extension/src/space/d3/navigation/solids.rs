@@ -25,6 +25,12 @@ const FACE_STEP: f32 = 0.25;
 /// It may bend by this many metres from its plane, and is taken to reach this far down and up from the hit.
 const FACE_DEPTH: f32 = 0.3;
 const FACE_HEIGHTS: [f32; 2] = [-0.5, 1.0];
+/// The next block of a wall is looked for this far past the end of one, and this far before and behind its face. In
+/// metres.
+const NEXT_BLOCK_INSET: f32 = 0.3;
+const NEXT_BLOCK_DEPTH: f32 = 1.0;
+/// Further than any solid is long, in metres.
+const FAR_ASIDE: f32 = 1000.0;
 const CYLINDER_SIDES: u32 = 12;
 
 struct Solid {
@@ -43,21 +49,29 @@ pub(super) struct Solids {
 }
 
 impl Solids {
-    pub fn learn(&mut self, ray: [Vec3; 2], hit: RayHit, rays: &mut dyn Rays) {
+    /// If it is new, returns the rays that would meet a wall that goes on to either side of it.
+    pub fn learn(&mut self, ray: [Vec3; 2], hit: RayHit, rays: &mut dyn Rays) -> Option<[[Vec3; 2]; 2]> {
         let is_known = |solid: &Solid| {
             solid.hit.body == hit.body
                 && solid.obstacle.outline.distance(flat(hit.point)) <= SAME_PLACE
                 && (solid.hit.point.y - hit.point.y).abs() < FACE_HEIGHTS[1]
         };
         if self.known.iter().any(is_known) {
-            return;
+            return None;
         }
         let layers = PhysicsServer3D::singleton().body_get_collision_layer(hit.body);
-        if let Some(outline) = convex_outline(&hit).or_else(|| face_outline(&hit, layers, rays)) {
-            self.known.drain(..usize::from(self.known.len() == MOST_SOLIDS));
-            let obstacle = Obstacle { outline, kind: ObstacleKind::Solid(layers) };
-            self.known.push_back(Solid { id: fresh_id(), obstacle, ray, hit });
-        }
+        let outline = convex_outline(&hit).or_else(|| face_outline(&hit, layers, rays))?;
+        let (normal, at) = (flat(hit.normal).normalize_or_zero(), flat(hit.point));
+        let beside = [normal.perp(), -normal.perp()].map(|along| {
+            let end = (outline.nearest(at + along * FAR_ASIDE).0 - at).dot(along)
+                + outline.radius()
+                + NEXT_BLOCK_INSET;
+            [1.0, -1.0].map(|side| hit.point + at_height(along * end + normal * side * NEXT_BLOCK_DEPTH, 0.0))
+        });
+        self.known.drain(..usize::from(self.known.len() == MOST_SOLIDS));
+        let obstacle = Obstacle { outline, kind: ObstacleKind::Solid(layers) };
+        self.known.push_back(Solid { id: fresh_id(), obstacle, ray, hit });
+        Some(beside).filter(|_| normal != Vec2::ZERO)
     }
 
     pub fn carry(&mut self, carried: impl Fn(Vec3) -> Vec3, placed: impl Fn(ObstacleId) -> Option<Obstacle>) {

@@ -10,6 +10,7 @@ use enemy_ai_core::world::nav::obstacles::{Door, Obstacle, ObstacleId, ObstacleK
 use glam::Vec3;
 use godot::classes::Engine;
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -50,6 +51,9 @@ impl Volume {
         Rc::new(Self { size: size.into(), is_blocked, is_locked, travel_cost, is_door, id: fresh_id() })
     }
 }
+
+/// By parent, in one tick. All doors search in the same tick, since many may share a parent that is a whole level.
+type FoundHealth = FxHashMap<InstanceId, Option<Rc<Vitals>>>;
 
 struct Entry {
     volume: Rc<Volume>,
@@ -102,8 +106,9 @@ pub(super) fn first_in(world: InstanceId) -> Option<InstanceId> {
 
 pub(super) fn place(world: InstanceId, placing: &mut Placing) {
     ENTRIES.with_borrow_mut(|entries| {
+        let mut found = FoundHealth::default();
         for (id, entry) in entries.iter_mut().filter(|entry| entry.1.world == world) {
-            entry.obstacle().into_iter().for_each(|obstacle| placing.want(*id, obstacle));
+            entry.obstacle(&mut found).into_iter().for_each(|obstacle| placing.want(*id, obstacle));
         }
     });
 }
@@ -144,11 +149,11 @@ pub fn node_of(door: ObstacleId) -> Option<Gd<Node3D>> {
 
 impl Entry {
     /// `None` while it makes no difference to anyone.
-    fn obstacle(&mut self) -> Option<&Obstacle> {
+    fn obstacle(&mut self, found: &mut FoundHealth) -> Option<&Obstacle> {
         let node = lookup::<Node3D>(Some(self.node))?;
         let (is_blocked, cost) = (self.volume.is_blocked.get(), self.volume.travel_cost.get());
         let kind = if self.volume.is_door {
-            let door = is_blocked.then(|| self.shut_door(&node)).flatten();
+            let door = is_blocked.then(|| self.shut_door(&node, found)).flatten();
             self.askers.retain(|_| door.is_some());
             ObstacleKind::Door(door?)
         } else if is_blocked {
@@ -177,11 +182,13 @@ impl Entry {
     }
 
     /// `None` once it has been broken down.
-    fn shut_door(&mut self, node: &Node3D) -> Option<Door> {
+    fn shut_door(&mut self, node: &Node3D, found: &mut FoundHealth) -> Option<Door> {
         let (parent, now) = (node.get_parent_node_3d(), now());
-        if self.searched_at.is_none_or(|at| now >= at + HEALTH_TICKS) {
-            (self.vitals, self.searched_at) =
-                (parent.as_ref().and_then(|parent| Vitals::of(parent)), Some(now));
+        if self.searched_at.is_none_or(|at| now / HEALTH_TICKS != at / HEALTH_TICKS) {
+            let search = |parent: &Gd<Node3D>| {
+                found.entry(parent.instance_id()).or_insert_with(|| Vitals::of(parent)).clone()
+            };
+            (self.vitals, self.searched_at) = (parent.as_ref().and_then(search), Some(now));
         }
         if self.vitals.as_ref().is_some_and(|vitals| vitals.get().is_dead()) {
             return None;

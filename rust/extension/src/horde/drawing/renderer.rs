@@ -1,7 +1,7 @@
 //! Draws a horde through one `MultiMesh` for each chunk of neighbours, which the engine culls as a whole.
 
 use super::baking::{Baked, Recipe, bake};
-use super::view::HordeView;
+use crate::horde::view::HordeView;
 use crate::space::d3;
 use crate::support::convert::to_engine;
 use enemy_ai_core::base::math::Bounds;
@@ -22,7 +22,7 @@ struct Batch {
 }
 
 #[derive(Default)]
-pub(super) struct Renderer {
+pub struct Renderer {
     /// A dedicated server has nothing to draw.
     baked: Option<(Recipe, Option<Baked>)>,
     batches: Vec<Batch>,

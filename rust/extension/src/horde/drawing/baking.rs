@@ -3,8 +3,8 @@
 use super::left_out::left_out;
 use super::materials::Materials;
 use super::model::Model;
-use super::view::HordeView;
 use crate::animation::{AttackCue, PoseTable, Repertoire, Skinning, uncut_take};
+use crate::horde::view::HordeView;
 use crate::resources::Profile;
 use crate::resources::values::Scene;
 use crate::support::{report, scene};
