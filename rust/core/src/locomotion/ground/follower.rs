@@ -7,7 +7,7 @@ use crate::locomotion::intent::Goal;
 use crate::locomotion::step::Progress;
 use crate::world::nav::mesh::{NavMesh, NavPoint};
 use crate::world::nav::obstacles::Access;
-use crate::world::nav::path::{Path, PathEnd, Waypoint};
+use crate::world::nav::path::{Path, PathEnd, Waypoint, is_large};
 use crate::world::nav::{NavView, NavWorld, PathRequest, Planned};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -28,7 +28,7 @@ const STRAIGHT_GOAL_DRIFT: f32 = 0.05;
 /// For any other path that is this share of its length, and at least this many metres.
 const GOAL_DRIFT_SHARE: f32 = 0.1;
 const LEAST_GOAL_DRIFT: f32 = 0.3;
-/// A partial path is extended once it is down to this many corners, and this many metres.
+/// A partial path is extended once it is down to this many corners and, on a large mesh, this many metres.
 const LEAST_CORNERS_AHEAD: usize = 2;
 const LEAST_LENGTH_AHEAD: f32 = 12.0;
 /// The end of a path is always reached from this near, in metres.
@@ -189,10 +189,13 @@ impl Follower {
             (Some(mesh), Some(next)) => !mesh.is_straight_walk(spot, next.spot, access),
             _ => false,
         };
+        // There a path may be one long leg, and each new one takes a search.
+        let has_far_to_go = || {
+            nav.mesh.as_deref().is_some_and(is_large)
+                && self.path.length_from(spot.at) - self.path.length_beyond > LEAST_LENGTH_AHEAD
+        };
         planned_for.distance(goal.at) > tolerance
-            || self.path.is_partial()
-                && self.path.ahead().len() <= LEAST_CORNERS_AHEAD
-                && self.path.length_from(spot.at) - self.path.length_beyond < LEAST_LENGTH_AHEAD
+            || self.path.is_partial() && self.path.ahead().len() <= LEAST_CORNERS_AHEAD && !has_far_to_go()
             || pushed_off_path()
     }
 

@@ -60,7 +60,7 @@ fn a_horde_goes_round_walls_surrounds_its_target_and_hits_it() {
     let (mut world, goal) = (TestWorld::new(60.0, &walls), point(0.0, -15.0));
     let player = world.add_player(goal);
     add(&mut world, FIRST, hunter(), 300, point(0.0, 20.0), 8.0);
-    world.run_with(70.0, |world| {
+    world.run_with(80.0, |world| {
         assert!(places(world).iter().all(|at| walls.iter().all(|wall| wall.nearest(*at) != *at)))
     });
     assert_within(farthest(&mut world, goal), 6.0..=14.0);

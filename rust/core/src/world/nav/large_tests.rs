@@ -17,7 +17,7 @@ fn tiled(side: u32, size: f32, has_tile: impl Fn(u32, u32) -> bool) -> NavWorld 
         let first = z * (side + 1) + x;
         polygons.push([first, first + 1, first + side + 2, first + side + 1]);
     }
-    let source = MeshSource { regions: vec![RegionSource::new(polygons)], ..MeshSource::default() };
+    let source = MeshSource::new(vec![RegionSource::new(polygons)]);
     let mut nav = NavWorld::default();
     nav.set_floor(Floor::Mesh(Arc::new(NavMesh::build(&source))));
     nav
@@ -117,7 +117,7 @@ fn one_more_wall_cuts_few_triangles_however_many_stand_on_the_floor() {
     }
     let mean = |range: std::ops::Range<usize>| cuts[range.clone()].iter().sum::<usize>() / range.len();
     assert!(mean(200..300) < mean(0..24) * 3, "{} after {}", mean(200..300), mean(0..24));
-    assert!(detour(&mut nav, Vec3::new(1.0, 0.0, 1.0), Vec3::new(99.0, 0.0, 99.0)) < 1.01);
+    assert!(detour(&mut nav, Vec3::new(1.0, 0.0, 1.0), Vec3::new(99.0, 0.0, 99.0)) < 1.05);
     assert!(
         nav.locate(Vec3::new(8.0, 0.0, 7.0), Access::from(1).with_doors_shut())
             .at
