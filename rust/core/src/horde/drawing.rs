@@ -12,6 +12,8 @@ use glam::{Vec2, Vec3};
 const BLEND_TIME: f32 = 0.15;
 const FLASH_TIME: f32 = 0.18;
 const SMOOTHING_TIME: f32 = 0.1;
+/// A gait is chosen this seldom, since that costs more than the rest of drawing a member.
+const GAIT_TIME: f32 = 0.12;
 /// It starts to walk above the first speed and stops below the second, in metres a second.
 const WALKING_SPEEDS: [f32; 2] = [0.45, 0.2];
 
@@ -208,14 +210,25 @@ impl Painter<'_> {
                 return;
             }
         }
-        let (act, index, rate) = self.cycle(look);
-        if (act, index) != (look.act, look.clip) {
-            self.switch(look, act, index);
+        look.since_gait += delta;
+        if look.since_gait >= GAIT_TIME || !matches!(look.act, Act::Standing | Act::Moving) {
+            self.choose_gait(look);
         }
-        look.phase += rate * delta / self.clips.all[usize::from(index)].length;
+        look.phase += look.pace * delta;
         if !(0.0..1.0).contains(&look.phase) {
             look.phase = look.phase.rem_euclid(1.0);
         }
+    }
+
+    #[inline(never)]
+    fn choose_gait(&self, look: &mut Look) {
+        let (act, index, rate) = self.cycle(look);
+        // Those who came together choose in different frames from then on.
+        look.since_gait = if look.act == Act::New { look.phase * GAIT_TIME } else { 0.0 };
+        if (act, index) != (look.act, look.clip) {
+            self.switch(look, act, index);
+        }
+        look.pace = rate / self.clips.all[usize::from(index)].length;
     }
 
     /// The clip that suits the way that it moves, and the rate that keeps its feet on the ground.
@@ -224,7 +237,7 @@ impl Painter<'_> {
         let speed = look.velocity.length();
         let moves = speed > WALKING_SPEEDS[usize::from(look.act == Act::Moving)];
         let own = Vec2::new(look.velocity.dot(look.facing.perp()), look.velocity.dot(look.facing));
-        let role = look.gait.choose(own * f32::from(moves), self.speeds, self.frame.delta);
+        let role = look.gait.choose(own * f32::from(moves), self.speeds, look.since_gait);
         let has_clip = |role: ClipRole| Some((role, *self.clips.of(role).first()?));
         let gait = moves.then(|| look.gait.stand_ins(role).into_iter().find_map(has_clip));
         let Some((played, index)) = gait.flatten() else {

@@ -248,9 +248,10 @@ pub(super) struct Look {
     pub facing: Vec2,
     pub velocity: Vec2,
     pub gait: GaitChooser,
+    pub since_gait: f32,
     /// As [`super::seating::Seating`] has given it.
     pub seat: u32,
-    /// From 0 to 1 through its clip, and how much of that passes in a second of a one-shot.
+    /// From 0 to 1 through its clip, and how much of that passes in a second.
     pub phase: f32,
     pub pace: f32,
     /// The share of the pose that is still that of `last_row`.
@@ -279,6 +280,7 @@ impl Look {
             facing,
             velocity: Vec2::ZERO,
             gait: GaitChooser::default(),
+            since_gait: 0.0,
             seat: NONE,
             phase,
             pace: 0.0,
