@@ -22,6 +22,20 @@ const GAIT_LENGTH := 0.6
 const STRIKE_TIME := 0.5
 
 
+static func scene() -> PackedScene:
+	return packed(model(true))
+
+
+## This frees the root.
+static func packed(root: Node) -> PackedScene:
+	for node in root.find_children("*", "", true, false):
+		node.owner = root
+	var result := PackedScene.new()
+	result.pack(root)
+	root.free()
+	return result
+
+
 ## With `travels`, its walk and its run carry the root bone forward.
 static func model(travels := false) -> Node3D:
 	var root := Node3D.new()

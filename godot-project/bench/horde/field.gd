@@ -3,8 +3,8 @@ extends "res://bench/level.gd"
 ##
 ## "tiles" has its blocks on a grid, and "grid" is that same floor as a GridMap of 2,501 cells.
 
-const SIDES := {small = 100.0, large = 260.0, tiles = 102.0, grid = 102.0}
-const BLOCKS_ACROSS := {small = 8, large = 32, tiles = 10, grid = 10}
+const SIDES := {small = 100.0, large = 260.0, wide = 520.0, vast = 820.0, tiles = 102.0, grid = 102.0}
+const BLOCKS_ACROSS := {small = 8, large = 32, wide = 26, vast = 41, tiles = 10, grid = 10}
 const CELL := 2.0
 
 var side: float
@@ -50,7 +50,10 @@ func places(count: int) -> Array[Vector3]:
 		var at := (share - Vector2(0.5, 0.5)) * (side - 2.0)
 		var cell := Vector2i((at / side + Vector2(0.5, 0.5)) * blocks_across)
 		if at.distance_to(_blocks[cell.y * blocks_across + cell.x]) > 2.4:
-			found.insert(_random.randi_range(0, found.size()), Vector3(at.x, 0.0, at.y))
+			var other := _random.randi_range(0, found.size())
+			found.append(Vector3(at.x, 0.0, at.y))
+			found[-1] = found[other]
+			found[other] = Vector3(at.x, 0.0, at.y)
 	assert(found.size() >= count, "the field has too few places")
 	return found.slice(0, count)
 

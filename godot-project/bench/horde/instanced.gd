@@ -30,7 +30,7 @@ func _initialize() -> void:
 	_horde.profile = scenario.chaser_profile(&"player")
 	_horde.radius = Scenario.RADIUS
 	_horde.random_seed = 1
-	_horde.model = _packed(Rig.model(true))
+	_horde.model = Rig.scene()
 	root.add_child(_horde)
 	var places := field.places(int(arguments[0]))
 	var is_full := arguments.size() > 2
@@ -118,15 +118,6 @@ func _flat_places() -> PackedFloat32Array:
 	for at in _horde.get_positions():
 		numbers.append_array([at.x, at.z])
 	return numbers
-
-
-func _packed(model: Node3D) -> PackedScene:
-	for node in model.find_children("*", "", true, false):
-		node.owner = model
-	var scene := PackedScene.new()
-	scene.pack(model)
-	model.free()
-	return scene
 
 
 func _memory() -> float:

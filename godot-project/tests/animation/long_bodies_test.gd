@@ -91,6 +91,29 @@ func test_it_gets_through_a_door_from_any_side_with_its_head_out_of_the_wall():
 			health.get_parent().free()
 
 
+func test_one_that_glides_keeps_its_ends_out_of_walls_and_doors():
+	var walls = [wall(-10.8, 0, 20, 0.4), wall(10.8, 0, 20, 0.4), wall(0, 9, 40, 0.4)]
+	level(40, walls)
+	var door = Build.with(AIDoor.new(), {size = Vector3(1.6, 2, 0.4), position = Vector3.UP})
+	add(Build.with(door, {locked = true}))
+	walls.append(wall(0, 0, 1.6, 0.4))
+	var body = beast(Vector3(0, 0, 4), 0.0, Build.with(Beast.model(), {scale = Vector3(1, 1, 1.6)}))
+	var brain = body.get_node("EnemyFSM")
+	brain.profile.movement_mode = EnemyProfile.MOVEMENT_NAVMESH
+	var buried = []
+	var watch = func():
+		for end in [nose(body), (body.position * 2 - nose(body)) * Vector3(1, -1, 1)]:
+			buried.append_array(walls.filter(func(box): return box.has_point(end)))
+	for goal in [Vector3(0, 0, 8.2), Vector3(6, 0, 8.2), Vector3(6, 0, 0.8), Vector3(0, 0, -5)]:
+		brain.order_move(goal)
+		await wait(5, watch)
+		var rest = body.position
+		await wait(0.3, watch)
+		check(body.position.distance_to(rest) < 0.02, "it rests on its way to %s" % goal)
+		check(goal.z < 0 or flat_distance(rest, goal) < 1.8, "it gets near %s" % goal)
+		equal(buried.size(), 0, "the ticks in a wall, on its way to %s" % goal)
+
+
 func test_it_turns_round_in_a_passage_and_takes_its_corner():
 	level(
 		40,

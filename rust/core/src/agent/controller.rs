@@ -85,6 +85,7 @@ impl<'a> Inputs<'a> {
             volume: self.fly_volume,
             wants_contact: &|| brain.wants_contact(&config.combat),
             push: None,
+            review_scale: 1.0,
             around: Surroundings {
                 delta: world.delta,
                 feel_intervals: world.feel_intervals,

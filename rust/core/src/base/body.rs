@@ -102,7 +102,7 @@ impl Body {
         point.y > self.eyes().y && flat_distance(point, self.origin) < self.shape.radius * 2.0
     }
 
-    /// A long body has them in its head, unless it glides, since nothing then keeps that out of a wall.
+    /// A long body has them in its head, unless it glides, since only a navmesh then keeps that out of a wall.
     #[inline]
     pub fn eyes(&self) -> Vec3 {
         let eyes = self.shape.eyes(self.origin);

@@ -106,8 +106,9 @@ impl Horde {
         let Some(index) = index else { return false };
         let (motion, member) = (&mut self.motions[index], &mut self.members[index]);
         motion.interrupt();
-        (motion.feet, motion.velocity, self.tree_is_current) = (feet, Vec3::ZERO, false);
+        (motion.feet, motion.velocity) = (feet, Vec3::ZERO);
         member.start_from(feet);
+        self.note_stray(index);
         true
     }
 

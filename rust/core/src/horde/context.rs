@@ -1,6 +1,6 @@
 //! What every member of a horde may read during its tick.
 
-use super::grid::Grid;
+use super::grid::Surrounding;
 use super::ground::Ground;
 use super::rows::{Member, Motion};
 use crate::base::body::Body;
@@ -28,13 +28,19 @@ pub(super) struct Context<'a> {
     pub collision_mask: u32,
     pub world: &'a WorldView<'a>,
     pub map: &'a MapView,
-    pub grid: &'a Grid,
+    pub grid: Surrounding<'a>,
+    /// As a neighbour has it.
+    pub packed_radius: u16,
     /// Where it may plan to go, and where it can step.
     pub access: Access,
     pub stepping: Access,
     /// In ticks.
     pub longest_stride: u32,
     pub strides_per_decision: u32,
+    /// In metres from its target.
+    pub double_strides_beyond: f32,
+    /// The next tick builds a grid from where this one leaves them.
+    pub lists_neighbours: bool,
 }
 
 /// What a stride reads beside the context. It cannot be read while requests are served.

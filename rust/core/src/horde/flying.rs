@@ -12,6 +12,9 @@ use glam::Vec3;
 /// keeps this share of its radius clear.
 const MARGIN_SHARE: f32 = 0.12;
 
+/// One who is far from its target, in a large horde, looks at its way up to this many times less often.
+const MOST_REVIEW_SCALE: f32 = 8.0;
+
 /// `None` if it has to wait for `pathing`.
 pub(super) fn fly(
     motion: &mut Motion,
@@ -36,6 +39,8 @@ pub(super) fn fly(
         volume: context.fly_volume,
         wants_contact: &|| member.brain.wants_contact(&config.combat),
         push: Some(push),
+        review_scale: (f32::from(motion.stride_ticks) * context.strides_per_decision as f32 / 2.0)
+            .clamp(1.0, MOST_REVIEW_SCALE),
         around: Surroundings {
             delta: context.stride_time(motion),
             feel_intervals: [f32::MAX; 2],

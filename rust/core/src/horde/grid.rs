@@ -9,6 +9,9 @@ const LEAST_SIDE: u32 = 8;
 /// The widest bodies of a layer are at most this many times as wide as the slimmest.
 const LAYER_RATIO: f32 = 1.5;
 
+/// In metres.
+const RADIUS_STEP: f32 = 1.0 / 600.0;
+
 /// Two fit a cache line.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[repr(C, align(32))]
@@ -16,8 +19,10 @@ pub(crate) struct Neighbour {
     pub at: Vec2,
     pub velocity: Vec2,
     pub feet_height: f32,
-    /// 0 for one who takes no room.
-    pub radius: f32,
+    /// In [`RADIUS_STEP`]s. 0 for one who takes no room.
+    pub radius: u16,
+    /// In 127ths.
+    pub facing: [i8; 2],
     pub remaining: f32,
     /// Tells it from the others.
     pub key: u32,
@@ -26,6 +31,21 @@ pub(crate) struct Neighbour {
 impl Neighbour {
     /// The `remaining` of an agent. It does not see a horde, so the horde has to give way.
     pub const AGENT: f32 = f32::MIN;
+
+    #[inline]
+    pub fn pack_radius(radius: f32) -> u16 {
+        (radius / RADIUS_STEP + 0.5) as u16
+    }
+
+    #[inline]
+    pub fn radius(&self) -> f32 {
+        f32::from(self.radius) * RADIUS_STEP
+    }
+
+    #[inline]
+    pub(super) fn facing(&self) -> Vec2 {
+        Vec2::from(self.facing.map(f32::from)) * (1.0 / 127.0)
+    }
 }
 
 /// One horde's part of a grid that the next tick will use again. The keys are its members' ids.
@@ -36,11 +56,12 @@ pub(super) struct KeptGrid {
     pub agents: Vec<Neighbour>,
 }
 
-/// Bodies of about one size share a layer, so that a giant does not coarsen the cells of all the others. A body
-/// heeds its own layer and those above it: the larger bodies, and last the agents.
+/// Bodies of about one size share a layer, so that a giant does not coarsen the cells of all the others. The
+/// layers go from the slimmest to the widest, and the last holds the agents.
 #[derive(Default)]
 pub(crate) struct Grid {
     layers: Vec<Layer>,
+    horde_layers: usize,
     /// The seconds since it was built.
     pub age: f32,
 }
@@ -51,6 +72,15 @@ pub(crate) struct Bodies<'a> {
     pub all: &'a [Neighbour],
     pub radius: f32,
     pub reach: f32,
+}
+
+/// The layers as the bodies of one size see them.
+#[derive(Clone, Copy)]
+pub(super) struct Surrounding<'a> {
+    pub smaller: &'a [Layer],
+    /// Their own, then the larger ones and the agents.
+    pub heeded: &'a [Layer],
+    pub age: f32,
 }
 
 impl Grid {
@@ -67,10 +97,11 @@ impl Grid {
             self.layer(count).rebuild(own.map(|it| it.all), below, reach_among(below) + below);
             count += 1;
         }
-        let widest = agents.iter().map(|agent| agent.radius).fold(0.0, f32::max);
-        self.layer(count).rebuild([agents].into_iter(), f32::MAX, reach_among(f32::MAX) + widest);
-        self.layers.truncate(count + 1);
-        self.age = 0.0;
+        if let Some(widest) = agents.iter().map(Neighbour::radius).reduce(f32::max) {
+            self.layer(count).rebuild([agents].into_iter(), widest, reach_among(f32::MAX) + widest);
+        }
+        self.layers.truncate(count + usize::from(!agents.is_empty()));
+        (self.horde_layers, self.age) = (count, 0.0);
     }
 
     fn layer(&mut self, index: usize) -> &mut Layer {
@@ -78,25 +109,18 @@ impl Grid {
         &mut self.layers[index]
     }
 
-    /// Visits runs of neighbours that hold all whom this one heeds, and who are within reach.
-    #[inline]
-    pub fn for_each_run<'a>(&'a self, me: &Neighbour, mut visit: impl FnMut(&'a [Neighbour])) {
-        // The large come first, since a list of neighbours may fill up.
-        let heeded = self.layers.iter().rev().take_while(|layer| layer.widest >= me.radius);
-        heeded.for_each(|layer| layer.for_each_run(me.at, &mut visit));
-    }
-
-    /// A body that is wider than this does not heed this one, which must therefore give way.
-    #[inline]
-    pub fn widest_peer(&self, me: &Neighbour) -> f32 {
-        self.layers.iter().map(|layer| layer.widest).find(|widest| *widest >= me.radius).unwrap_or(f32::MAX)
+    pub(super) fn around(&self, radius: f32) -> Surrounding<'_> {
+        let own = self.layers[..self.horde_layers].partition_point(|layer| layer.widest < radius);
+        let (smaller, heeded) = self.layers.split_at(own);
+        Surrounding { smaller, heeded, age: self.age }
     }
 }
 
 /// It wraps around, so its size follows the head count and not the level.
 #[derive(Default)]
-struct Layer {
-    widest: f32,
+pub(super) struct Layer {
+    /// The radius of its widest body.
+    pub widest: f32,
     sorted: Vec<Neighbour>,
     cell_starts: Vec<u32>,
     slots: Vec<u32>,
@@ -105,6 +129,7 @@ struct Layer {
 }
 
 impl Layer {
+    #[inline]
     fn cell_of(&self, point: Vec2) -> IVec2 {
         (point * self.cells_a_metre + ORIGIN_CELL).as_ivec2() & (self.side - 1)
     }
@@ -120,7 +145,7 @@ impl Layer {
         for list in lists.clone() {
             slots.extend(list.iter().map(|it| {
                 let cell = self.cell_of(it.at);
-                if it.radius > 0.0 { (cell.y * self.side + cell.x) as u32 } else { nowhere }
+                if it.radius > 0 { (cell.y * self.side + cell.x) as u32 } else { nowhere }
             }));
         }
         self.cell_starts.clear();
@@ -140,19 +165,30 @@ impl Layer {
         self.slots = slots;
     }
 
-    #[inline]
-    fn for_each_run<'a>(&'a self, at: Vec2, visit: &mut impl FnMut(&'a [Neighbour])) {
-        if self.sorted.is_empty() {
-            return;
-        }
+    /// Runs of bodies that hold all who are within reach of one of their own size, or of a smaller one.
+    #[inline(always)]
+    pub fn for_each_run<'a>(&'a self, at: Vec2, visit: impl FnMut(&'a [Neighbour])) {
+        self.for_each_run_within(at, 1, visit);
+    }
+
+    /// For a larger body, from so many metres.
+    pub fn for_each_run_near<'a>(&'a self, at: Vec2, reach: f32, visit: impl FnMut(&'a [Neighbour])) {
+        self.for_each_run_within(at, ((reach * self.cells_a_metre).ceil() as i32).min(self.side / 2), visit);
+    }
+
+    #[inline(always)]
+    fn for_each_run_within<'a>(&'a self, at: Vec2, cells: i32, mut visit: impl FnMut(&'a [Neighbour])) {
         let (cell, last) = (self.cell_of(at), self.side - 1);
-        for z in cell.y - 1..=cell.y + 1 {
+        let (from, to) =
+            ((cell.x - cells) as usize & last as usize, (cell.x + cells) as usize & last as usize);
+        for z in cell.y - cells..cell.y + cells + 1 {
             let row = &self.cell_starts[((z & last) * self.side) as usize..];
-            let run =
-                |from: i32, to: i32| &self.sorted[row[from as usize] as usize..row[to as usize + 1] as usize];
-            visit(run((cell.x - 1).max(0), (cell.x + 1).min(last)));
-            if cell.x == 0 || cell.x == last {
-                visit(run(last - cell.x, last - cell.x));
+            let run = |from: usize, end: usize| &self.sorted[row[from] as usize..row[end] as usize];
+            if from < to {
+                visit(run(from, to + 1));
+            } else {
+                visit(run(from, self.side as usize));
+                visit(run(0, to + 1));
             }
         }
     }

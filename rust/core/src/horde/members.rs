@@ -15,7 +15,7 @@ use crate::locomotion::{FlyVolume, Navigation};
 use crate::rules::damage::Health;
 use crate::rules::leash::PatrolPoint;
 use crate::rules::transitions::StateId;
-use crate::world::spatial::{PointTree, spatial_key};
+use crate::world::spatial::PointTree;
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
@@ -72,8 +72,10 @@ pub struct Horde {
     pub(super) tree_is_current: bool,
     /// How many have been put out of order since the last sorting.
     pub(super) strays: usize,
+    /// For each chunk, whether it has changed hands since it was last drawn.
+    pub(super) changed_chunks: Vec<bool>,
     pub(super) work: Work,
-    indices: FxHashMap<EnemyId, u32>,
+    pub(super) indices: FxHashMap<EnemyId, u32>,
     pub(super) corpses: usize,
 }
 
@@ -97,7 +99,7 @@ pub(super) struct Work {
     pub leaving: Vec<EnemyId>,
     /// Since the last tick.
     pub load: Option<Load>,
-    order: Vec<u64>,
+    pub order: Vec<u64>,
 }
 
 /// What a load leaves for the next tick.
@@ -149,6 +151,7 @@ impl Horde {
             tree: PointTree::default(),
             tree_is_current: false,
             strays: 0,
+            changed_chunks: Vec::new(),
             work: Work::default(),
             indices: FxHashMap::default(),
             corpses: 0,
@@ -230,7 +233,7 @@ impl Horde {
         self.looks.push(look);
         self.motions.push(motion);
         self.members.push(member);
-        (self.strays, self.tree_is_current) = (self.strays + 1, false);
+        self.note_stray(self.len() - 1);
         self.len() - 1
     }
 
@@ -243,7 +246,8 @@ impl Horde {
         if let Some(moved) = self.motions.get(index as usize) {
             self.indices.insert(moved.id, index);
         }
-        (self.strays, self.tree_is_current) = (self.strays + 1, false);
+        self.note_stray(index as usize);
+        self.note_change(self.len());
         true
     }
 
@@ -304,33 +308,5 @@ impl Horde {
 
     pub fn set_tint(&mut self, id: EnemyId, tint: Vec3) -> bool {
         self.index_of(id).map(|index| self.looks[index].tint = tint).is_some()
-    }
-
-    /// Neighbours in space then share cache lines, and the chunks that are drawn are compact.
-    pub(super) fn sort(&mut self) {
-        let order = &mut self.work.order;
-        order.clear();
-        order.extend(
-            self.motions
-                .iter()
-                .zip(0..)
-                .map(|(motion, index)| u64::from(spatial_key(motion.feet)) << 32 | index),
-        );
-        order.sort_unstable();
-        for start in 0..order.len() {
-            let mut place = start;
-            loop {
-                let source = std::mem::replace(&mut order[place], place as u64) as u32 as usize;
-                if source == start || source == place {
-                    break;
-                }
-                self.motions.swap(place, source);
-                self.members.swap(place, source);
-                self.looks.swap(place, source);
-                place = source;
-            }
-        }
-        self.indices.extend(self.motions.iter().map(|motion| motion.id).zip(0..));
-        (self.strays, self.tree_is_current) = (0, false);
     }
 }

@@ -18,20 +18,22 @@ mod queries;
 mod routing;
 mod rows;
 mod saved;
-mod seating;
 mod serving;
 mod shared_rays;
+mod sorting;
 mod spacing;
 mod strides;
 mod tick;
 mod walking;
 
-pub use drawing::{Chunk, Clip, Clips, Frame, draw};
+pub use drawing::{
+    Atlas, Batch, Buffers, CHUNK_SIZE, Canvas, Clip, Clips, Detail, Eye, FLOATS_EACH, Frame, IMPOSTOR,
+    LEVELS, Sheet,
+};
 pub use events::HordeEvent;
 pub(crate) use grid::{Grid, Neighbour};
 pub use members::{EnemyInfo, Horde};
 pub use packets::{Packet, PacketWriter};
 pub use queries::RayHit;
 pub use saved::SavedHorde;
-pub use seating::Seating;
 pub(crate) use tick::Shared;

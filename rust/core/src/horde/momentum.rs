@@ -37,10 +37,12 @@ pub(super) struct MemberMomentum {
     route: Route,
     route_in: f32,
     held_time: f32,
+    opposed_time: f32,
     clearance: f32,
     ground_error: f32,
     keeps_left: bool,
     rounds_agent: bool,
+    is_steady: bool,
     is_stranded: bool,
     door: Option<Box<DoorAhead>>,
     flier: Option<Box<Flier>>,
@@ -85,10 +87,12 @@ impl MemberMomentum {
             route: member.route.clone(),
             route_in: member.route_in,
             held_time: member.held_time,
+            opposed_time: member.opposed_time,
             clearance: member.clearance,
             ground_error: member.ground_error,
             keeps_left: member.keeps_left,
             rounds_agent: member.rounds_agent,
+            is_steady: member.is_steady,
             is_stranded: member.is_stranded,
             door: member.door.clone(),
             flier: member.flier.clone(),
@@ -109,7 +113,8 @@ impl MemberMomentum {
         (member.clearance, member.keeps_left, member.is_stranded) =
             (self.clearance, self.keeps_left, self.is_stranded);
         (member.door, member.flier, member.rounds_agent) = (self.door, self.flier, self.rounds_agent);
-        member.ground_error = self.ground_error;
+        (member.ground_error, member.opposed_time, member.is_steady) =
+            (self.ground_error, self.opposed_time, self.is_steady);
         member.brain.regain(self.brain, &member.intent, rename);
     }
 }

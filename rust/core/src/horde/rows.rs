@@ -121,7 +121,7 @@ pub(super) struct Member {
     pub route_in: f32,
     /// For how many seconds it has been held up.
     pub held_time: f32,
-    /// And for how many by someone who should give way.
+    /// And for how many by someone who comes the other way.
     pub opposed_time: f32,
     /// How wide it passes its next corner, in metres.
     pub clearance: f32,
@@ -131,6 +131,8 @@ pub(super) struct Member {
     pub keeps_left: bool,
     /// An agent is beside it, which will not make way.
     pub rounds_agent: bool,
+    /// In its last stride it went on as before, or stood.
+    pub is_steady: bool,
     /// Its ground has been unloaded.
     pub is_stranded: bool,
     /// There is no ground for it, until the floor changes.
@@ -200,6 +202,7 @@ impl Member {
             ground_error: 0.0,
             keeps_left: seed & 1 == 0,
             rounds_agent: false,
+            is_steady: false,
             is_stranded: false,
             has_no_ground: false,
             swings: 0,
@@ -249,7 +252,7 @@ pub(super) struct Look {
     pub velocity: Vec2,
     pub gait: GaitChooser,
     pub since_gait: f32,
-    /// As [`super::seating::Seating`] has given it.
+    /// As [`super::drawing::Canvas`] has given it.
     pub seat: u32,
     /// From 0 to 1 through its clip, and how much of that passes in a second.
     pub phase: f32,
@@ -259,6 +262,8 @@ pub(super) struct Look {
     pub flash: f32,
     pub last_row: u16,
     pub clip: u8,
+    /// Its level of detail.
+    pub level: u8,
     pub act: Act,
 }
 
@@ -288,6 +293,7 @@ impl Look {
             flash: 0.0,
             last_row: 0,
             clip: 0,
+            level: 0,
             act: Act::New,
         }
     }

@@ -2,16 +2,20 @@
 //! queues without pressure. It may lean on the others a little, which moves them, so that no two block each other.
 
 use super::context::Context;
-use super::grid::{Grid, Neighbour};
+use super::grid::{Neighbour, Surrounding};
 use super::rows::{HOLDS_GROUND, Motion, Presence};
 use crate::base::ids::HordeId;
-use crate::base::math::flat;
+use crate::base::math::{at_height, flat};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 /// It heeds those who are within this many metres of touching.
 pub(super) const LOOK_AHEAD: f32 = 0.35;
 /// A gap is closed, and an overlap undone, over about this many seconds.
 const CLOSING_TIME: f32 = 0.12;
+/// One who is ahead may stop in mid-stride. So for each second of a stride it counts on this much less of their speed,
+/// down to this share.
+const DOUBT_RATE: f32 = 2.25;
+const LEAST_TRUST: f32 = 0.7;
 const MOST_NEIGHBOURS: usize = 16;
 /// Bounds the work for a body inside a heap of others.
 const LONGEST_RUN: usize = 24;
@@ -30,15 +34,21 @@ const FASTEST_PUSH: f32 = 3.0;
 const PUSH_SHARE: f32 = 0.6;
 /// It leans this share of its radius into those who should give way.
 const LEAN: f32 = 0.25;
-/// One who should give way opposes it if they are within 60 degrees of its way, and this many metres of touching.
+/// And this share of their radius into smaller bodies.
+const LEAN_ON_SMALLER: f32 = 0.1;
+/// Another opposes it if they face it and are ahead of it, both within 60 degrees, and this many metres from touching.
 const OPPOSING_COSINE: f32 = 0.5;
-const OPPOSING_GAP: f32 = 0.1;
+const OPPOSING_GAP: f32 = 0.4;
 
-/// What a member does about those around it.
+/// A body that is so many times as wide as others does not wait for them, but keeps this share of its speed.
+const GIANT_RATIO: f32 = 3.0;
+const GIANT_PACE: f32 = 0.45;
+
+/// How a member deals with those in its way.
 #[derive(Clone, Copy)]
-pub(super) struct Manners {
+pub(super) struct Passing {
     pub may_circle: bool,
-    /// It walks through those who should give way and do not.
+    /// It walks through those who should give way.
     pub barges: bool,
 }
 
@@ -50,16 +60,17 @@ pub(super) struct Passage {
 
 #[inline]
 pub(super) fn as_neighbour(motion: &Motion, context: &Context) -> Neighbour {
-    neighbour(motion, context.id, context.body.shape.radius * f32::from(context.config.motion.keeps_spacing))
+    neighbour(motion, context.id, context.packed_radius)
 }
 
 #[inline]
-pub(super) fn neighbour(motion: &Motion, horde: HordeId, radius: f32) -> Neighbour {
+pub(super) fn neighbour(motion: &Motion, horde: HordeId, radius: u16) -> Neighbour {
     Neighbour {
         at: flat(motion.feet),
         velocity: flat(motion.velocity),
         feet_height: motion.feet.y,
-        radius: radius * f32::from(motion.presence == Presence::Living),
+        radius: radius * u16::from(motion.presence == Presence::Living),
+        facing: (motion.facing * 127.0).as_i8vec2().into(),
         remaining: motion.remaining,
         key: motion.id.0.wrapping_add(first_key(horde)),
     }
@@ -76,49 +87,84 @@ pub(super) fn first_key(horde: HordeId) -> u32 {
 pub(super) fn keep_apart(
     me: &Neighbour,
     wanted: Vec2,
-    Manners { may_circle, barges }: Manners,
+    passing: Passing,
     [gap, height, time]: [f32; 3],
-    grid: &Grid,
+    grid: Surrounding,
 ) -> Passage {
     // The distances are tested with no branch, since that one could not be predicted.
-    let (mut near, mut count) = ([me; MOST_NEIGHBOURS + 1], 0);
-    grid.for_each_run(me, |run| {
-        let skipped = if run.len() > LONGEST_RUN { me.key as usize % (run.len() - LONGEST_RUN) } else { 0 };
-        for other in run[skipped..].iter().take(LONGEST_RUN) {
-            let reach = me.radius + other.radius + gap + LOOK_AHEAD;
-            let is_near = (other.at.distance_squared(me.at) < reach * reach)
-                & ((other.feet_height - me.feet_height).abs() < height)
-                & (other.key != me.key);
-            near[count] = other;
-            count = (count + usize::from(is_near)).min(MOST_NEIGHBOURS);
-        }
-    });
-    if count == 0 {
-        return Passage { velocity: wanted, meets_agent: false, is_opposed: false };
+    let (mut near, mut count, mut larger) = ([me; MOST_NEIGHBOURS + 1], 0, 0);
+    // The large come first, since the list may fill up.
+    for layer in grid.heeded.iter().rev() {
+        let reach = me.radius() + layer.widest + gap + LOOK_AHEAD;
+        larger = count;
+        layer.for_each_run(
+            me.at,
+            #[inline(always)]
+            |mut run| {
+                if run.len() > LONGEST_RUN {
+                    run = &run[me.key as usize % (run.len() - LONGEST_RUN)..][..LONGEST_RUN];
+                }
+                for other in run {
+                    let is_near = (other.at.distance_squared(me.at) < reach * reach)
+                        & ((other.feet_height - me.feet_height).abs() < height)
+                        & (other.key != me.key);
+                    near[count] = other;
+                    count = (count + usize::from(is_near)).min(MOST_NEIGHBOURS);
+                }
+            },
+        );
     }
     let rate = 1.0 / (CLOSING_TIME + time * 0.5);
+    let trust = (1.0 - time * DOUBT_RATE).max(LEAST_TRUST);
+    let mut passage = match count {
+        0 => Passage { velocity: wanted, meets_agent: false, is_opposed: false },
+        _ => pass(me, (&near[..count], larger), wanted, passing, [gap, rate, trust, grid.age]),
+    };
+    if !grid.smaller.is_empty() {
+        passage.velocity = lean_on_smaller(me, passage.velocity, [height, rate], grid);
+    }
+    passage
+}
+
+/// The first `larger` of those who are near have the right of way.
+#[inline]
+fn pass(
+    me: &Neighbour,
+    (near, larger): (&[&Neighbour], usize),
+    wanted: Vec2,
+    Passing { may_circle, barges }: Passing,
+    [gap, rate, trust, age]: [f32; 4],
+) -> Passage {
     let (mut velocity, mut push, mut limits) = (wanted, Vec2::ZERO, [(Vec2::ZERO, 0.0); MOST_NEIGHBOURS]);
-    let (mut meets_agent, mut is_opposed, widest_peer) = (false, false, grid.widest_peer(me));
-    let (lean, least_ahead) = (me.radius * LEAN, wanted.length() * OPPOSING_COSINE);
-    for (other, limit) in near[..count].iter().zip(&mut limits) {
-        let offset = other.at + other.velocity * grid.age - me.at;
+    let (mut meets_agent, mut is_opposed) = (false, false);
+    let (radius, least_ahead) = (me.radius(), wanted.length() * OPPOSING_COSINE);
+    for (index, (other, limit)) in near.iter().zip(&mut limits).enumerate() {
+        let offset = other.at + other.velocity * age - me.at;
         let distance = offset.length();
         meets_agent |= other.remaining == Neighbour::AGENT;
         let towards = if distance > 1e-3 { offset / distance } else { parting(me.key, other.key) };
-        let gives_way = (other.remaining, other.key) < (me.remaining, me.key) || other.radius > widest_peer;
-        let room = distance - me.radius - other.radius - if gives_way { gap } else { 0.0 };
+        let gives_way = (index < larger)
+            | (other.remaining < me.remaining)
+            | (other.remaining == me.remaining) & (other.key < me.key);
+        let skin = distance - radius - other.radius();
+        let room = skin - if gives_way { gap } else { 0.0 };
         let share = if gives_way { 1.0 } else { 0.5 * f32::from(me.remaining != HOLDS_GROUND) };
         push += towards * (room + SLACK).min(0.0) * share;
-        is_opposed |= !gives_way & (room < OPPOSING_GAP) & (towards.dot(wanted) > least_ahead);
-        let allowed = (room + if gives_way { 0.0 } else { lean }).max(0.0) * rate
-            + other.velocity.dot(towards).max(0.0);
+        is_opposed |= (skin < OPPOSING_GAP)
+            & (towards.dot(wanted) > least_ahead)
+            & (other.facing().dot(wanted) < -least_ahead);
+        // Once it is deeper than a lean, it does not follow one who moves off, or each jostle would add to that.
+        let deepest = skin + radius * LEAN;
+        let free = if gives_way { room.max(deepest.min(0.0)) } else { deepest };
+        let allowed = (free * rate + other.velocity.dot(towards).max(0.0) * trust).max(0.0);
         *limit = (towards * f32::from(gives_way || !barges), allowed);
         velocity -= limit.0 * (velocity.dot(limit.0) - allowed).max(0.0);
     }
+    let limits = &limits[..near.len()];
     let allowed = |velocity: Vec2| {
         let free_share =
             |(towards, allowed): &(Vec2, f32)| (allowed + 1e-2) / velocity.dot(*towards).max(1e-6);
-        velocity * limits[..count].iter().map(free_share).fold(1.0, f32::min)
+        velocity * limits.iter().map(free_share).fold(1.0, f32::min)
     };
     let merit = |velocity: Vec2| velocity.dot(wanted) / wanted.length() + velocity.length() * SWERVE_MERIT;
     let side = wanted.perp_dot(velocity) + (me.key & 1) as f32 * 2e-3 - 1e-3;
@@ -135,26 +181,51 @@ pub(super) fn keep_apart(
         let short_of = |push: Vec2, (towards, most): &(Vec2, f32)| {
             push - *towards * (push.dot(*towards) - most).max(0.0)
         };
-        push =
-            limits[..count].iter().fold((push * rate * PUSH_SHARE).clamp_length_max(FASTEST_PUSH), short_of);
+        push = limits.iter().fold((push * rate * PUSH_SHARE).clamp_length_max(FASTEST_PUSH), short_of);
     }
     Passage { velocity: best * f32::from(is_worthwhile) + push, meets_agent, is_opposed }
 }
 
-/// For a flier: the way from its neighbours, which is 1 long for each that it touches.
-pub(super) fn separation(me: &Neighbour, gap: f32, grid: &Grid) -> Vec3 {
-    let mut push = Vec3::ZERO;
-    grid.for_each_run(me, |run| {
-        for other in run.iter().take(LONGEST_RUN * 2).filter(|other| other.key != me.key && me.radius > 0.0) {
-            let offset = crate::base::math::at_height(me.at - other.at, me.feet_height - other.feet_height);
-            let depth = 1.0 - (offset.length() - me.radius - other.radius) / (gap + LOOK_AHEAD);
-            if depth > 0.0 {
-                // The nudge lifts one of two who are level.
-                let nudge = parting(me.key, other.key).extend(if me.key < other.key { 1.0 } else { -1.0 });
-                push += (offset + nudge.xzy() * 0.05).normalize_or_zero() * depth;
+/// It goes no faster than smaller bodies get out of its way, and those that cannot push it back.
+#[cold]
+fn lean_on_smaller(me: &Neighbour, velocity: Vec2, [height, rate]: [f32; 2], grid: Surrounding) -> Vec2 {
+    let (mut share, mut push) = (1.0_f32, Vec2::ZERO);
+    for layer in grid.smaller {
+        let is_giant = me.radius() > layer.widest * GIANT_RATIO;
+        layer.for_each_run_near(me.at, me.radius() + layer.widest + LOOK_AHEAD, |run| {
+            for other in run.iter().filter(|other| (other.feet_height - me.feet_height).abs() < height) {
+                let (towards, distance) =
+                    (other.at + other.velocity * grid.age - me.at).normalize_and_length();
+                let room = distance - me.radius() - other.radius() * (1.0 - LEAN_ON_SMALLER);
+                let allowed = (room * rate + other.velocity.dot(towards).max(0.0)).max(0.0);
+                let closing = velocity.dot(towards);
+                if closing > allowed {
+                    share = share.min((allowed / closing).max(GIANT_PACE * f32::from(is_giant)));
+                }
+                push += towards * room.min(0.0) * f32::from(!is_giant);
             }
-        }
-    });
+        });
+    }
+    velocity * share + (push * rate).clamp_length_max(FASTEST_PUSH)
+}
+
+/// For a flier: the way from its neighbours, which is 1 long for each that it touches.
+pub(super) fn separation(me: &Neighbour, gap: f32, grid: Surrounding) -> Vec3 {
+    let mut push = Vec3::ZERO;
+    for layer in grid.heeded.iter().filter(|_| me.radius > 0) {
+        layer.for_each_run(me.at, |run| {
+            for other in run.iter().take(LONGEST_RUN * 2).filter(|other| other.key != me.key) {
+                let offset = at_height(me.at - other.at, me.feet_height - other.feet_height);
+                let depth = 1.0 - (offset.length() - me.radius() - other.radius()) / (gap + LOOK_AHEAD);
+                if depth > 0.0 {
+                    // The nudge lifts one of two who are level.
+                    let nudge =
+                        parting(me.key, other.key).extend(if me.key < other.key { 1.0 } else { -1.0 });
+                    push += (offset + nudge.xzy() * 0.05).normalize_or_zero() * depth;
+                }
+            }
+        });
+    }
     push
 }
 

@@ -28,9 +28,6 @@ const BATCH: usize = 256;
 /// So many neighbours in the arrays stride in the same tick, which keeps their reads together.
 const TURN_SIZE: usize = 8;
 const CACHE_LINE: usize = 64;
-/// They are put in order again after this many ticks, or once this share of them is out of it.
-const SORT_TICKS: u32 = 240;
-const STRAY_SHARE: usize = 8;
 /// In a tick: so many, and one more for every so many members. The first is for the rays of senses that could
 /// wait, and the second for the rays and the questions of brains that are choosing a place.
 const LOOK_BUDGET: (usize, usize) = (64, 256);
@@ -42,6 +39,8 @@ pub(crate) struct Shared<'a> {
     pub view: &'a MapView,
     pub map: &'a mut Map,
     pub grid: &'a Grid,
+    /// The next tick builds a new grid.
+    pub lists_neighbours: bool,
     pub path: &'a mut Path,
     pub rays: &'a mut dyn Rays,
     pub workers: &'a Workers,
@@ -79,9 +78,13 @@ impl Horde {
         Bodies { all: &self.work.neighbours, radius, reach: radius + self.config.motion.spacing + LOOK_AHEAD }
     }
 
+    fn packed_radius(&self) -> u16 {
+        Neighbour::pack_radius(self.shape.radius * f32::from(self.config.motion.keeps_spacing))
+    }
+
     /// For one that is fresh: as the grid of its save had them, or else as they stand.
     pub(crate) fn list_neighbours(&mut self) {
-        let radius = self.shape.radius * f32::from(self.config.motion.keeps_spacing);
+        let radius = self.packed_radius();
         let Work { neighbours, kept_grid, .. } = &mut self.work;
         match kept_grid.is_current {
             true => neighbours.extend(
@@ -121,13 +124,11 @@ impl Horde {
 
     /// [`Self::report`] must follow.
     pub(crate) fn step(&mut self, shared: Shared) {
-        let Shared { world, view, map, grid, path, rays, workers } = shared;
+        let Shared { world, view, map, grid, lists_neighbours, path, rays, workers } = shared;
         (self.work.tick, self.work.delta) = (self.work.tick.wrapping_add(1), world.delta);
-        if self.work.tick.is_multiple_of(SORT_TICKS) || self.strays > self.len() / STRAY_SHARE + BATCH {
-            self.sort();
-        }
+        self.keep_in_order();
         self.hunts_for -= world.delta;
-        let (body, count) = (self.plain_body(), self.len());
+        let (body, count, packed_radius) = (self.plain_body(), self.len(), self.packed_radius());
         let access = self.navigation.access(&body, &self.config.motion, &view.nav);
         if !self.is_remote {
             self.follow_floor(&view.nav, access.with_doors_shut());
@@ -147,11 +148,14 @@ impl Horde {
             collision_mask: self.navigation.collision_mask,
             world,
             map: view,
-            grid,
+            grid: grid.around(body.shape.radius),
+            packed_radius,
             access,
             stepping: access.with_doors_shut(),
             longest_stride: strides::longest_stride(world.delta),
             strides_per_decision: strides::strides_per_decision(count),
+            double_strides_beyond: strides::double_strides_beyond(count, self.config.motion.run_speed),
+            lists_neighbours,
         };
         let (is_remote, terrain) =
             (self.is_remote, Terrain { ground: &work.ground, searches: map.nav.shared_searches() });
@@ -206,30 +210,44 @@ impl Horde {
 impl Rows<'_> {
     fn update(self, is_remote: bool, (context, terrain): (&Context, Terrain)) {
         let (Batch { requests, waiting, events }, sounds) = (self.batch, context.world.sounds);
-        let has_sounds = !is_remote && !sounds.is_silent();
-        fetch_ahead(self.first, self.motions, self.members, context);
-        let rows = self.motions.iter_mut().zip(self.members).zip(self.neighbours);
-        for (index, ((motion, member), neighbour)) in (self.first..).zip(rows) {
-            // A sound lasts for one tick, so it cannot wait for the end of a stride.
-            if has_sounds && motion.may_listen && sounds.may_reach(motion.feet) {
-                listen(motion, member, context);
+        // A sound lasts for one tick, so it cannot wait for the end of a stride.
+        if !is_remote && !sounds.is_silent() {
+            let rows = self.motions.iter_mut().zip(&mut *self.members);
+            rows.filter(|(motion, _)| motion.may_listen && sounds.may_reach(motion.feet))
+                .for_each(|(motion, member)| listen(motion, member, context));
+        }
+        let (mut due, mut count) = ([0_u8; BATCH], 0);
+        for (row, (motion, neighbour)) in self.motions.iter_mut().zip(&mut *self.neighbours).enumerate() {
+            if motion.ticks_left > 0 {
+                advance(motion, neighbour, context);
+            } else {
+                fetch(&self.members[row]);
+                (due[count], count) = (row as u8, count + 1);
             }
-            if motion.ticks_left == 0 {
-                let (turn, mut ask) = (turn_of(index), |request| requests.push((index as u32, request)));
-                if is_remote {
-                    follow(motion, member, context, events, &mut ask);
-                } else if motion.presence == Presence::Promoted {
-                    motion.set_stride(context.longest_stride);
-                } else if is_decision_due(motion, member, turn, context)
-                    && let Some(need) = (Decision { motion, member, context, events, ask: &mut ask }).start()
-                {
-                    waiting.push((index as u32, need));
-                    continue;
-                } else {
-                    plan_stride(motion, member, turn, (context, terrain), &mut ask);
-                }
+        }
+        let due = due[..count].iter().map(|row| (usize::from(*row), self.first + usize::from(*row)));
+        // Most of a stride's time would be spent waiting for memory, one row after another.
+        due.clone()
+            .filter(|(row, index)| {
+                is_decision_due(&self.motions[*row], &self.members[*row], turn_of(*index), context)
+            })
+            .for_each(|(row, _)| fetch(&*self.members[row].brain));
+        for (row, index) in due {
+            let (motion, member) = (&mut self.motions[row], &mut self.members[row]);
+            let (turn, mut ask) = (turn_of(index), |request| requests.push((index as u32, request)));
+            if is_remote {
+                follow(motion, member, context, events, &mut ask);
+            } else if motion.presence == Presence::Promoted {
+                motion.set_stride(context.longest_stride);
+            } else if is_decision_due(motion, member, turn, context)
+                && let Some(need) = (Decision { motion, member, context, events, ask: &mut ask }).start()
+            {
+                waiting.push((index as u32, need));
+                continue;
+            } else {
+                plan_stride(motion, member, turn, (context, terrain), &mut ask);
             }
-            *neighbour = advance(motion, context);
+            advance(motion, &mut self.neighbours[row], context);
         }
     }
 
@@ -264,24 +282,9 @@ impl Rows<'_> {
             let (motion, ask) =
                 (&mut self.motions[row], &mut |request| self.batch.requests.push((index, request)));
             plan_stride(motion, &mut self.members[row], turn_of(index as usize), (context, terrain), ask);
-            self.neighbours[row] = advance(motion, context);
+            advance(motion, &mut self.neighbours[row], context);
         }
     }
-}
-
-/// Most of a stride's time would be spent waiting for memory, one row after another. Asked for together, the rows
-/// and the brains whose turn it is come side by side.
-#[inline]
-fn fetch_ahead(first: usize, motions: &[Motion], members: &[Member], context: &Context) {
-    let (mut due, mut count) = ([0_u8; BATCH], 0);
-    for (row, motion) in motions.iter().enumerate() {
-        due[count] = row as u8;
-        count += usize::from(motion.ticks_left == 0);
-    }
-    let due = due[..count].iter().map(|row| usize::from(*row));
-    due.clone().for_each(|row| fetch(&members[row]));
-    due.filter(|row| is_decision_due(&motions[*row], &members[*row], turn_of(first + row), context))
-        .for_each(|row| fetch(&*members[row].brain));
 }
 
 #[inline]
@@ -322,9 +325,11 @@ fn plan_stride(
     }
 }
 
-#[inline]
-fn advance(motion: &mut Motion, context: &Context) -> Neighbour {
+#[inline(always)]
+fn advance(motion: &mut Motion, neighbour: &mut Neighbour, context: &Context) {
     motion.ticks_left -= 1;
     motion.feet += motion.velocity * context.world.delta;
-    as_neighbour(motion, context)
+    if context.lists_neighbours {
+        *neighbour = as_neighbour(motion, context);
+    }
 }

@@ -5,7 +5,7 @@ use super::events::Request;
 use super::footing::find_footing;
 use super::routing::{adjust_clearance, may_swerve, way_to_goal};
 use super::rows::{Cue, GOES_FIRST, HAS_NO_GOAL, HOLDS_GROUND, Member, Motion, Route};
-use super::spacing::{Manners, Passage, as_neighbour, keep_apart};
+use super::spacing::{Passage, Passing, as_neighbour, keep_apart};
 use crate::base::math::{at_height, flat};
 use crate::locomotion::{CLOSING_IN_DISTANCE, Gait, Go, Goal, Intent, Progress};
 use crate::rules::doors::DoorAhead;
@@ -14,6 +14,8 @@ use glam::{Vec2, Vec3};
 
 /// In metres a second squared.
 const ACCELERATION: f32 = 24.0;
+/// A stride is steady if the velocity changes by less than this, in metres a second.
+const STEADY_CHANGE: f32 = 0.3;
 /// It faces the way that it wants to go, unless it moves faster than this, in metres a second.
 const FACING_SPEED: f32 = 1.0;
 /// This is added to the way that is left to a place, so that those who hunt go first.
@@ -27,10 +29,13 @@ const CROWDED_ARRIVAL: (f32, f32) = (3.0, 0.5);
 /// It is stuck after so many seconds against a wall, or behind others on its way to a place.
 const WALL_PATIENCE: f32 = 2.0;
 const QUEUE_PATIENCE: f32 = 10.0;
-/// Two crowds that meet head on would stand for ever. So one who has been opposed for this many seconds, and has more
-/// than this many metres to go, walks through.
-const BARGING_DELAY: f32 = 2.5;
+/// One who is opposed, and has more than this many metres to go, turns to its right, so that two crowds form lanes.
+/// It turns by so many radians a second, up to this many.
 const BARGING_DISTANCE: f32 = 10.0;
+const VEERING_RATE: f32 = 3.0;
+const WIDEST_VEER: f32 = 1.3;
+/// In a narrow street they would still stand for ever, so after this many seconds it walks through.
+const BARGING_DELAY: f32 = 6.0;
 /// One who closes in on its target asks to look ahead once in so many ticks.
 const FEEL_TICKS: u32 = 4;
 
@@ -48,7 +53,7 @@ pub(super) fn walk(
     }
     let (time, settings, intent) = (context.stride_time(motion), &context.config.motion, member.intent);
     member.route_in -= time;
-    let wanted;
+    let mut wanted;
     (wanted, motion.remaining) = match intent.go {
         _ if member.has_no_ground => {
             member.progress = Progress::Unreachable;
@@ -64,17 +69,21 @@ pub(super) fn walk(
     };
     let (mut velocity, mut is_queueing) = (wanted, false);
     if intent.gait != Gait::Shoved && intent.takes_room && !member.has_no_ground {
+        let may_barge = motion.remaining > BARGING_DISTANCE;
+        if member.opposed_time > 0.0 && member.opposed_time <= BARGING_DELAY && may_barge {
+            wanted = Vec2::from_angle((member.opposed_time * VEERING_RATE).min(WIDEST_VEER)).rotate(wanted);
+        }
         let free = wanted.clamp_length_max(flat(motion.velocity).length() + ACCELERATION * time.max(0.05));
         velocity = if settings.keeps_spacing {
             let room = [settings.spacing, context.body.shape.height, time];
-            let manners = Manners {
+            let passing = Passing {
                 may_circle: may_swerve(member),
-                barges: member.opposed_time > BARGING_DELAY && motion.remaining > BARGING_DISTANCE,
+                barges: member.opposed_time > BARGING_DELAY && may_barge,
             };
             let Passage { velocity, meets_agent, is_opposed } =
-                keep_apart(&as_neighbour(motion, context), free, manners, room, context.grid);
+                keep_apart(&as_neighbour(motion, context), free, passing, room, context.grid);
             member.opposed_time =
-                (member.opposed_time + if is_opposed { time } else { -time }).clamp(0.0, BARGING_DELAY * 1.5);
+                (member.opposed_time + if is_opposed { time } else { -time }).clamp(0.0, BARGING_DELAY * 1.2);
             // One who stands on its place is not gone round.
             member.rounds_agent =
                 meets_agent && !(ERRAND..ERRAND + CROWDED_ARRIVAL.0).contains(&motion.remaining);
@@ -100,7 +109,8 @@ pub(super) fn walk(
     } else {
         terrain.ground.feet(member.spot) + Vec3::Y * member.ground_error
     };
-    motion.velocity = (end - motion.feet) / time;
+    let last = std::mem::replace(&mut motion.velocity, (end - motion.feet) / time);
+    member.is_steady = last.distance_squared(motion.velocity) < STEADY_CHANGE * STEADY_CHANGE;
     if motion.velocity.length_squared() < 1e-4 {
         motion.velocity = Vec3::ZERO;
     }

@@ -32,6 +32,8 @@ pub struct Drive<'a> {
     pub(crate) wants_contact: &'a dyn Fn() -> Option<bool>,
     /// The velocity that takes it from its neighbours, where those are not in the crowd.
     pub(crate) push: Option<Vec3>,
+    /// A flier that has a way looks at it this many times less often.
+    pub review_scale: f32,
     pub(crate) around: Surroundings<'a>,
 }
 

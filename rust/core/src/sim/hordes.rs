@@ -113,7 +113,9 @@ impl Hordes {
         for (horde, map) in self.all.iter_mut().zip(&self.maps).filter(|(horde, _)| horde.runs()) {
             let (view, map) = (views.get(*map), maps.get_mut(*map));
             map.nav.follow_targets(|target| Some(world.actors.living(target)?.feet()));
-            let shared = Shared { world, view, map, grid: &self.grid, path: &mut self.path, rays, workers };
+            let (grid, lists_neighbours) = (&self.grid, !self.grid_serves_again);
+            let shared =
+                Shared { world, view, map, grid, lists_neighbours, path: &mut self.path, rays, workers };
             horde.has_failed = catch_unwind(AssertUnwindSafe(|| horde.step(shared))).is_err();
             horde.events.extend(horde.has_failed.then_some(HordeEvent::Failed));
         }
@@ -147,7 +149,8 @@ impl Hordes {
             at: occupant.at,
             velocity: occupant.velocity,
             feet_height: occupant.feet_height,
-            radius: occupant.radius.min(WIDEST_AGENT),
+            radius: Neighbour::pack_radius(occupant.radius.min(WIDEST_AGENT)),
+            facing: [0; 2],
             remaining: Neighbour::AGENT,
             key: 0,
         }));

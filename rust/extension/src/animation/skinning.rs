@@ -78,6 +78,21 @@ impl Skinning {
         skinning
     }
 
+    /// A few vertices that stand for the whole outline in any pose: the outermost of those that follow each slot.
+    pub fn extremes(&self) -> Vec<(Vec3, [(usize, f32); 4])> {
+        let mut outermost = vec![[None; 8]; self.slots.len()];
+        for vertex @ (at, [(slot, _), ..]) in self.surfaces.iter().flat_map(Surface::vertices) {
+            for (known, corner) in outermost[slot].iter_mut().zip(self.slots[slot].corners()) {
+                let is_nearer =
+                    |(other, _): (Vec3, _)| at.distance_squared(corner) < other.distance_squared(corner);
+                if known.is_none_or(is_nearer) {
+                    *known = Some(vertex);
+                }
+            }
+        }
+        outermost.into_iter().flatten().flatten().collect()
+    }
+
     fn add_mesh(&mut self, node: &Gd<MeshInstance3D>, holder: &Gd<Node3D>) -> Option<()> {
         let (mesh, skin) = (node.get_mesh()?, skin_binds(node).unwrap_or_default());
         for index in 0..mesh.get_surface_count() {

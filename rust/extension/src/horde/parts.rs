@@ -48,10 +48,7 @@ impl HordeParts {
         let was_edited = view.read_profile() | self.was_edited.take();
         let is_remote = self.follow_authority();
         self.syncer.borrow_mut().tick(view, &view.node_in_tree()?, was_edited, delta);
-        // Making the model runs scripts, so the renderer is lent out.
-        let mut renderer = self.renderer.take();
-        renderer.prepare(view);
-        self.renderer.replace(renderer);
+        self.with_renderer(|renderer| renderer.prepare(view));
         if !view.node_in_tree()?.can_process() {
             self.draw(0.0);
         } else {
@@ -87,7 +84,14 @@ impl HordeParts {
     }
 
     fn draw(&self, delta: f32) {
-        self.renderer.borrow_mut().draw(&self.view, delta);
+        self.with_renderer(|renderer| _ = renderer.draw(&self.view, delta));
+    }
+
+    /// The renderer runs scripts, so it is lent out.
+    fn with_renderer(&self, work: impl FnOnce(&mut Renderer)) {
+        let mut renderer = self.renderer.take();
+        work(&mut renderer);
+        self.renderer.replace(renderer);
     }
 
     /// What it held before this peer joined a game would stand in for the authority's enemies.

@@ -27,6 +27,7 @@ pub struct HordeSettings {
     pub uses_model_front: bool,
     pub clip_names: Dictionary<StringName, StringName>,
     pub casts_shadows: bool,
+    pub lod_bias: f32,
     pub target: Option<InstanceId>,
     pub fly_volume: Option<InstanceId>,
     pub patrol_route: Option<InstanceId>,

@@ -13,9 +13,9 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use std::rc::Rc;
 
-struct BodySize;
+struct Size;
 
-impl Kind<f32, f64> for BodySize {
+impl Kind<f32, f64> for Size {
     fn store(size: &f64) -> Result<f32, String> {
         (0.01..=100.0)
             .contains(size)
@@ -99,6 +99,12 @@ pub struct EnemyHorde {
     #[var(set)]
     #[init(val = true)]
     cast_shadows: bool,
+    /// Far enemies are drawn with simpler meshes, and the farthest as animated pictures. 2 keeps each level of
+    /// detail for twice the distance, and 0.5 for half of it.
+    #[export(range = (0.01, 8.0, 0.01, or_greater))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    lod_bias: f64,
     /// The navigation layers that they walk on.
     #[export_group(name = "Navigation")]
     #[export(flags_3d_navigation)]
@@ -227,14 +233,20 @@ impl EnemyHorde {
     }
 
     #[func]
+    fn set_lod_bias(&mut self, value: f64) {
+        self.lod_bias = self.checked::<Size, f32, _>("lod_bias", value).unwrap_or(self.lod_bias);
+        self.pass_on();
+    }
+
+    #[func]
     fn set_radius(&mut self, value: f64) {
-        self.radius = self.checked::<BodySize, f32, _>("radius", value).unwrap_or(self.radius);
+        self.radius = self.checked::<Size, f32, _>("radius", value).unwrap_or(self.radius);
         self.pass_on();
     }
 
     #[func]
     fn set_height(&mut self, value: f64) {
-        self.height = self.checked::<BodySize, f32, _>("height", value).unwrap_or(self.height);
+        self.height = self.checked::<Size, f32, _>("height", value).unwrap_or(self.height);
         self.pass_on();
     }
 
@@ -374,6 +386,7 @@ impl EnemyHorde {
             uses_model_front: self.use_model_front,
             clip_names: self.by_kind.clone(),
             casts_shadows: self.cast_shadows,
+            lod_bias: self.lod_bias as f32,
             target: self.target_id,
             fly_volume: self.fly_volume_id,
             patrol_route: self.patrol_route_id,

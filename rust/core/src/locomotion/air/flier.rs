@@ -88,7 +88,8 @@ impl Locomotion for Flier {
             self.flock_in = FLOCKING_INTERVAL * (0.75 + self.phase * 0.5);
         }
         let (dives, push) = ((drive.wants_contact)(), drive.push.unwrap_or(self.push));
-        let flight = Flight { body, intent, motion, mask, volume, dives, push, delta: around.delta };
+        let (delta, review_scale) = (around.delta, drive.review_scale);
+        let flight = Flight { body, intent, motion, mask, volume, dives, push, delta, review_scale };
         let step = self.fly(&flight, pathing.map(|pathing| (pathing.sky, pathing.rays)))?;
         self.flock_in -= around.delta;
         Some(Moved { step, occupant: intent.takes_room.then(|| as_occupant(body, step.feet, step.velocity)) })
@@ -216,7 +217,9 @@ impl Flier {
                 .for_each(|goal| self.navigator.review(goal, flight, space, slots, rays));
             // The fraction keeps those who started together from looking together.
             let wait = REVIEW_TIMES[usize::from(goal.is_some() && !self.navigator.is_straight())];
-            self.review_in = wait * (0.8 + 0.4 * (centre.element_sum() * 97.0).fract().abs());
+            let fraction = (centre.element_sum() * 97.0).fract().abs();
+            let extra = if self.navigator.has_way() { flight.review_scale - 1.0 } else { 0.0 };
+            self.review_in = wait * (0.8 + (0.4 + extra * 2.0) * fraction);
         }
         goal.iter().for_each(|goal| self.navigator.search_on(goal, centre, space, slots, rays));
     }

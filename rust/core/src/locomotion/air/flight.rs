@@ -30,6 +30,8 @@ pub(crate) struct Flight<'a> {
     /// The velocity that takes it from its neighbours.
     pub push: Vec3,
     pub delta: f32,
+    /// As [`crate::locomotion::Drive::review_scale`].
+    pub review_scale: f32,
 }
 
 impl Flight<'_> {

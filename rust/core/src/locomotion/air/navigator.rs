@@ -58,6 +58,10 @@ impl Navigator {
         self.search.is_some()
     }
 
+    pub fn has_way(&self) -> bool {
+        !matches!(self.way, Way::Unknown)
+    }
+
     pub fn is_straight(&self) -> bool {
         matches!(self.way, Way::Straight)
     }

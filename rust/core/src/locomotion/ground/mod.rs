@@ -6,6 +6,7 @@ mod follower;
 mod foothold;
 mod jump;
 mod lanes;
+mod long_body;
 mod steering;
 mod stride;
 mod stuck;

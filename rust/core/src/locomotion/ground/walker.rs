@@ -1,14 +1,15 @@
 //! Turns an intent into a step over the ground.
 
 use super::feeler::{Feeler, is_closing_in};
-use super::follower::{Follower, Lead};
+use super::follower::{Follower, Lead, arrival};
 use super::foothold::{Change, Foothold};
 use super::jump::Jump;
+use super::long_body::LongBody;
 use super::steering::{DesiredVelocity, Obstacles, Steering};
 use super::stride::Stride;
 use super::stuck::{StuckWatch, Verdict};
 use crate::base::body::Body;
-use crate::base::math::{at_height, flat};
+use crate::base::math::{at_height, flat, forward_of};
 use crate::base::names::Rename;
 use crate::config::Motion;
 use crate::locomotion::drive::{Drive, Locomotion, Moved, Pathing};
@@ -391,7 +392,7 @@ impl Walker {
             Some(point) => flat(point - body.origin),
             None => Vec2::ZERO,
         };
-        let step = Step {
+        let mut step = Step {
             velocity: me.velocity,
             feet,
             yaw: turned(body.yaw, facing, motion, delta),
@@ -400,7 +401,28 @@ impl Walker {
             became_stuck,
             reached_link: self.jump.as_ref().is_some_and(|jump| jump.needs_survey()),
         };
+        if let Some(long) =
+            self.long_body(body, around.nav).filter(|long| flat(long.spot.at).abs_diff_eq(me.at, 1e-2))
+        {
+            let spot = long.clear_of_walls(forward_of(step.yaw), desired.direction);
+            if spot.at != long.spot.at {
+                (self.foothold.spot, step.feet, me.at) = (spot, spot.at, flat(spot.at));
+                step.velocity = flat(spot.at - body.origin) / delta;
+            }
+        }
         Moved { step, occupant: intent.takes_room.then_some(me) }
+    }
+
+    #[inline]
+    fn long_body<'a>(&self, body: &Body, nav: &'a NavView) -> Option<LongBody<'a>> {
+        let (spot, overhang) = (self.foothold.spot, body.shape.overhang);
+        (overhang > 0.0 && body.glides && self.foothold.exit.is_none()).then_some(())?;
+        Some(LongBody {
+            mesh: nav.mesh_under(spot)?,
+            access: self.foothold.stepping_access(),
+            spot,
+            overhang,
+        })
     }
 
     fn keep_off_ledges(
@@ -503,6 +525,8 @@ impl Walker {
                 let step = intent.speed * around.delta;
                 self.trip = Trip { goal: goal.at, progress: Progress::Moving };
                 desired.goal = flat(goal.at);
+                let long = self.long_body(body, around.nav);
+                let to_door = step + DOOR_GAP + long.map_or(0.0, |long| long.overhang);
                 match self.follower.lead(
                     &goal,
                     self.foothold.spot,
@@ -514,13 +538,19 @@ impl Walker {
                     Lead::Stop(progress) => self.trip.progress = progress,
                     Lead::Knock(beyond) => self.wait_at_door(door, beyond, around),
                     Lead::Walk { direction, distance, .. }
-                        if self.meets_door(direction * (step + DOOR_GAP).min(distance), around.nav) =>
+                        if self.meets_door(direction * to_door.min(distance), around.nav) =>
                     {
                         self.wait_at_door(
                             door,
-                            self.foothold.spot.at + at_height(direction * (step + DOOR_GAP), 0.0),
+                            self.foothold.spot.at + at_height(direction * to_door, 0.0),
                             around,
                         )
+                    }
+                    Lead::Walk { direction, distance, height, on_last_leg: true }
+                        if long.is_some_and(|long| long.has_nosed_up_to(direction, distance)) =>
+                    {
+                        let end = at_height(flat(self.foothold.spot.at) + direction * distance, height);
+                        self.trip.progress = arrival(&goal, end, self.follower.path().end);
                     }
                     Lead::Walk { direction, distance, height, on_last_leg } => {
                         (desired.direction, desired.on_last_leg) = (direction, on_last_leg);

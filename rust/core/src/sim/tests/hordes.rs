@@ -1,13 +1,13 @@
 //! Hordes in a simulation.
 
 use crate::base::ids::{ActorId, EnemyId, HordeId, TargetGroupId};
-use crate::base::math::{Bounds, at_height, flat_distance};
+use crate::base::math::{at_height, flat_distance};
 use crate::base::random::Random;
 use crate::base::workers::Workers;
 use crate::brain::MapId;
 use crate::config::{AttackType, Config};
 use crate::headless::Happening;
-use crate::horde::{Chunk, Clips, Frame, Horde, HordeEvent, PacketWriter, SavedHorde, Seating, draw};
+use crate::horde::{Horde, HordeEvent, PacketWriter, SavedHorde};
 use crate::rules::transitions::StateId;
 use crate::testing::*;
 use crate::world::nav::obstacles::ObstacleKind;
@@ -249,19 +249,6 @@ proptest! {
     }
 }
 
-#[test]
-fn each_is_drawn_where_it_stands_and_out_of_step() {
-    let mut horde = scattered(FIRST, hunter(), 100, Vec3::ZERO, 10.0);
-    let mut clips = Clips::default();
-    clips.all[0].steps = 30;
-    let (mut floats, mut count, mut bounds) = (vec![0.0; Chunk::SIZE * Chunk::FLOATS_EACH], 0, Bounds::EMPTY);
-    let chunk = Chunk { floats: &mut floats, count: &mut count, bounds: &mut bounds };
-    draw(&mut horde, &clips, Frame { delta: TICK, lag: 0.0 }, [chunk].into_iter(), &Workers::new(1));
-    let drawn = || floats.chunks(Chunk::FLOATS_EACH).take(count);
-    assert!(drawn().map(|it| Vec3::new(it[3], it[7], it[11])).eq(horde.living().map(|enemy| enemy.1)));
-    assert!(drawn().map(|it| it[16] as u32).collect::<std::collections::BTreeSet<_>>().len() > 24);
-}
-
 proptest! {
     #![proptest_config(seeded_cases())]
 
@@ -276,40 +263,5 @@ proptest! {
         let centre = from.with_y(1.0);
         let touched: Vec<_> = horde.living().filter(|(_, feet)| flat_distance(*feet, centre) <= 4.0 + radius).map(|enemy| enemy.0).collect();
         prop_assert_eq!(horde.within_sphere(centre, 4.0), touched);
-    }
-}
-
-#[test]
-fn in_their_seats_all_are_drawn_once_and_few_change_places() {
-    let mut world = TestWorld::new(160.0, &[]);
-    world.add_player(point(70.0, 70.0));
-    let mut config = hunter();
-    (config.senses.sight_range, config.senses.lose_range) = (300.0, 300.0);
-    add(&mut world, FIRST, config, 3000, Vec3::ZERO, 60.0);
-    let (mut seating, mut last) = (Seating::default(), Vec::<Vec3>::new());
-    for frame in 0..240 {
-        world.run(TICK);
-        let (horde, mut buffers) = (
-            horde(&mut world, FIRST),
-            vec![(vec![0.0; Chunk::SIZE * Chunk::FLOATS_EACH], 0, Bounds::EMPTY); 3],
-        );
-        let gone: Vec<_> = horde.living().map(|enemy| enemy.0).skip(frame).take(5).collect();
-        gone.into_iter().for_each(|id| _ = horde.despawn(id));
-        let chunks = buffers.iter_mut().map(|(floats, count, bounds)| Chunk { floats, count, bounds });
-        seating.draw(horde, &Clips::default(), Frame { delta: TICK, lag: 0.0 }, chunks, &Workers::new(1));
-        let seats = buffers.iter().flat_map(|it| it.0.chunks(Chunk::FLOATS_EACH));
-        let now: Vec<_> =
-            seats.map(|it| if it[5] == 0.0 { Vec3::NAN } else { Vec3::new(it[3], it[7], it[11]) }).collect();
-        let sorted = |places: Vec<Vec3>| {
-            places
-                .iter()
-                .filter(|at| at.is_finite())
-                .map(|at| at.to_array().map(f32::to_bits))
-                .collect::<std::collections::BTreeSet<_>>()
-        };
-        assert_eq!(sorted(now.clone()), sorted(horde.living().map(|enemy| enemy.1).collect()));
-        let jumps = now.iter().zip(&last).filter(|(now, last)| now.distance(**last) > 0.5).count();
-        assert!(jumps <= 30, "{jumps} in frame {frame}");
-        last = now;
     }
 }

@@ -3,7 +3,7 @@
 /// Portals that the shared searches may settle in one tick, and likewise the private ones.
 pub(super) const PORTALS_PER_TICK: u32 = 1500;
 /// The private ones may settle so many more for each in the queue.
-const PORTALS_PER_WAITING: u32 = 8;
+const PORTALS_PER_WAITING: u32 = 4;
 /// The portals that one question to a path server counts as.
 const SERVER_QUERY_PORTALS: u32 = 200;
 
@@ -12,8 +12,6 @@ pub(crate) struct SearchBudget {
     portals_left: i32,
     /// Searches started in this tick.
     pub searches: u32,
-    /// Set when a request had to wait, so that its agent can be served first next time.
-    pub refused: bool,
     /// How many searches have had to wait in this tick, and in the last.
     waiting: [u32; 2],
     /// The most that have waited at one time, since nobody last did.
@@ -34,8 +32,12 @@ impl SearchBudget {
         self.portals_left += (self.queue * PORTALS_PER_WAITING) as i32;
     }
 
+    /// Whoever first has to wait is served first next time.
+    pub fn has_refused(&self) -> bool {
+        self.waiting[0] > 0
+    }
+
     pub fn allows_search(&mut self) -> bool {
-        self.refused |= self.portals_left <= 0;
         self.waiting[0] += u32::from(self.portals_left <= 0);
         self.portals_left > 0
     }

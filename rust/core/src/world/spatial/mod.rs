@@ -7,4 +7,4 @@ mod point_tree;
 pub use bvh::Bvh;
 pub use crowd::Crowd;
 pub(crate) use crowd::Occupant;
-pub(crate) use point_tree::{PointTree, spatial_key};
+pub(crate) use point_tree::PointTree;

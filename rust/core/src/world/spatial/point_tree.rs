@@ -7,7 +7,7 @@ use glam::Vec3;
 const FAN_OUT: usize = 8;
 
 /// Sorts points along a Z curve over the ground, in cells of a metre.
-pub(crate) fn spatial_key(point: Vec3) -> u32 {
+fn spatial_key(point: Vec3) -> u32 {
     let spread = |value: i32| {
         let bits = [(8, 0x00ff_00ff), (4, 0x0f0f_0f0f), (2, 0x3333_3333), (1, 0x5555_5555)];
         bits.iter().fold(value as u32 & 0xffff, |value, (shift, mask)| (value | value << shift) & mask)

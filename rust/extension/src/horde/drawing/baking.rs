@@ -1,7 +1,8 @@
-//! Makes one mesh and one texture of poses from a model.
+//! Makes meshes and one texture of poses from a model.
 
 use super::left_out::left_out;
-use super::materials::Materials;
+use super::levels::{Level, levels};
+use super::materials::{Materials, table_texture};
 use super::model::Model;
 use crate::animation::{AttackCue, PoseTable, Repertoire, Skinning, uncut_take};
 use crate::horde::view::HordeView;
@@ -10,22 +11,16 @@ use crate::resources::values::Scene;
 use crate::support::{report, scene};
 use enemy_ai_core::animation::ClipRole;
 use enemy_ai_core::base::body::Shape;
+use enemy_ai_core::base::math::Bounds;
 use enemy_ai_core::config::CorpseRemoval;
-use enemy_ai_core::horde::Clips;
-use glam::Mat4;
-use godot::classes::image::Format;
-use godot::classes::mesh::PrimitiveType;
-use godot::classes::{
-    AnimationPlayer, ArrayMesh, CapsuleMesh, ClassDb, Image, ImporterMesh, MeshInstance3D, Os,
-    StandardMaterial3D,
-};
+use enemy_ai_core::horde::{Atlas, Clips, IMPOSTOR};
+use glam::{Mat4, Vec3};
+use godot::classes::{AnimationPlayer, CapsuleMesh, MeshInstance3D, Os, StandardMaterial3D};
 use godot::prelude::*;
 use std::sync::Arc;
 
 /// Each takes three texels of a row, and every graphics card has room for these.
 const MOST_SLOTS: usize = 1365;
-/// As the engine's importer has it, in degrees.
-const NORMAL_MERGE_ANGLE: f32 = 60.0;
 
 /// All that a bake depends on.
 pub(super) struct Recipe {
@@ -37,7 +32,11 @@ pub(super) struct Recipe {
 }
 
 pub(super) struct Baked {
-    pub mesh: Gd<ArrayMesh>,
+    pub levels: [Option<Level>; IMPOSTOR],
+    pub atlas: Atlas,
+    pub fades: bool,
+    /// Its longest side as it stands, in metres.
+    pub size: f32,
     pub clips: Clips,
     /// No vertex gets further from the feet, in metres.
     pub reach: f32,
@@ -192,19 +191,24 @@ fn assemble(skinning: &Skinning, table: PoseTable, fades: bool) -> Baked {
         texels.extend(Mat4::from(matrix).transpose().to_cols_array().into_iter().take(12));
         reach = slot.corners().map(|corner| matrix.transform_point3(corner).length()).fold(reach, f32::max);
     }
-    let (width, height) = (skinning.slots.len() as i32 * 3, table.rows.len() as i32);
-    let image = Image::create_from_data(width, height, false, Format::RGBAF, &texels.to_byte_array());
-    // By name, since Godot 4.7 has dropped a method of this class, and its bindings would not load there.
-    let texture = ClassDb::singleton().class_call_static("ImageTexture", "create_from_image", vslice![image]);
-    let mut materials = Materials::new(texture, fades);
-    let mut importer = ImporterMesh::new_gd();
-    for surface in &skinning.surfaces {
-        importer
-            .add_surface_ex(PrimitiveType::TRIANGLES, &surface.arrays())
-            .material(materials.for_surface(surface).as_ref())
-            .flags(Skinning::FORMAT)
-            .done();
+    let (extremes, rows) = (skinning.extremes(), &table.rows);
+    let points = |row: usize| {
+        extremes.iter().map(move |(at, pulls)| {
+            let pulled = |&(slot, weight): &(usize, f32)| {
+                rows[row][slot].transform_point3(skinning.slots[slot].offset.transform_point3(*at)) * weight
+            };
+            pulls.iter().map(pulled).sum::<Vec3>()
+        })
+    };
+    let Bounds { min, max } = Bounds::around(points(0));
+    let (size, atlas) = ((max - min).max_element(), Atlas::new(&table.clips, points));
+    let mut materials = Materials::new(table_texture(&texels, table.rows.len()), fades);
+    Baked {
+        levels: levels(skinning, &mut materials, size),
+        atlas,
+        fades,
+        clips: table.clips,
+        size,
+        reach: reach + 1.0,
     }
-    importer.generate_lods(NORMAL_MERGE_ANGLE, 0.0, &VarArray::new());
-    Baked { mesh: importer.get_mesh().unwrap_or_default(), clips: table.clips, reach: reach + 1.0 }
 }

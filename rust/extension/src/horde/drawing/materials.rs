@@ -3,11 +3,17 @@
 use super::standard_shader;
 use crate::animation::Surface;
 use enemy_ai_core::animation::{ShaderHooks, add_shader_hooks, has_render_mode, inline_includes};
-use godot::classes::{BaseMaterial3D, Material, Shader, ShaderInclude, ShaderMaterial, StandardMaterial3D};
+use godot::classes::image::Format;
+use godot::classes::{
+    BaseMaterial3D, ClassDb, Image, Material, Shader, ShaderInclude, ShaderMaterial, StandardMaterial3D,
+};
 use godot::prelude::*;
 
 const HOOKS: ShaderHooks = ShaderHooks {
-    declarations: include_str!("shaders/pose.gdshaderinc"),
+    declarations: concat!(
+        include_str!("shaders/paint.gdshaderinc"),
+        include_str!("shaders/pose.gdshaderinc")
+    ),
     before_vertex: "HORDE_POSE",
     after_fragment: "HORDE_PAINT",
 };
@@ -25,6 +31,17 @@ pub(super) fn passes(surface: &Surface) -> impl Iterator<Item = Gd<Material>> {
     let first = surface.material.clone().unwrap_or_else(|| StandardMaterial3D::new_gd().upcast());
     let chain = |first| std::iter::successors(first, |pass: &Gd<Material>| pass.get_next_pass());
     chain(Some(first)).chain(chain(surface.node.get_material_overlay()))
+}
+
+pub(super) fn texture(image: Option<Gd<Image>>) -> Variant {
+    // By name, since Godot 4.7 has dropped a method of this class, and its bindings would not load there.
+    ClassDb::singleton().class_call_static("ImageTexture", "create_from_image", vslice![image])
+}
+
+/// With four of the numbers in each texel.
+pub(super) fn table_texture(numbers: &PackedFloat32Array, rows: usize) -> Variant {
+    let (width, height) = ((numbers.len() / rows / 4) as i32, rows as i32);
+    texture(Image::create_from_data(width, height, false, Format::RGBAF, &numbers.to_byte_array()))
 }
 
 impl Materials {

@@ -1,148 +1,124 @@
-//! Draws a horde through one `MultiMesh` for each chunk of neighbours, which the engine culls as a whole.
+//! Draws a horde for the cameras that look at its world.
 
 use super::baking::{Baked, Recipe, bake};
+use super::batch::BatchNode;
+use super::impostor::Impostor;
 use crate::horde::view::HordeView;
 use crate::space::d3;
-use crate::support::convert::to_engine;
-use enemy_ai_core::base::math::Bounds;
-use enemy_ai_core::horde::{Chunk, Frame, Horde, Seating, draw};
-use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};
-use godot::classes::multi_mesh::TransformFormat;
-use godot::classes::node::{InternalMode, PhysicsInterpolationMode};
+use crate::support::convert::to_core;
+use enemy_ai_core::horde::{Batch, Buffers, CHUNK_SIZE, Canvas, Detail, Eye, Frame, Horde, IMPOSTOR, LEVELS};
+use godot::classes::node::InternalMode;
 use godot::classes::viewport::Scaling3DMode;
-use godot::classes::{Engine, MultiMesh, MultiMeshInstance3D, RenderingServer, Viewport};
+use godot::classes::{Engine, Viewport};
 use godot::prelude::*;
-
-struct Batch {
-    node: Gd<MultiMeshInstance3D>,
-    mesh: Gd<MultiMesh>,
-    floats: PackedFloat32Array,
-    count: usize,
-    bounds: Bounds,
-}
 
 #[derive(Default)]
 pub struct Renderer {
     /// A dedicated server has nothing to draw.
     baked: Option<(Recipe, Option<Baked>)>,
-    batches: Vec<Batch>,
+    impostor: Impostor,
+    canvas: Canvas,
+    /// For each sheet of the canvas.
+    batches: Vec<[Option<BatchNode>; LEVELS]>,
+    eyes: Vec<Eye>,
     casts_shadows: bool,
-    /// While some viewport makes use of how things move.
-    seating: Option<Seating>,
 }
 
 impl Renderer {
-    /// Bakes the model if that has changed, and makes the nodes that it needs. This runs scripts.
-    pub fn prepare(&mut self, view: &HordeView) -> Option<()> {
+    /// Bakes the model if that has changed. This runs scripts.
+    pub fn prepare(&mut self, view: &HordeView) {
         if self.baked.as_ref().is_none_or(|(recipe, _)| !recipe.is_current(view)) {
             let recipe = Recipe::of(view);
             let baked = bake(&recipe, view.node_id);
-            match &baked {
-                Some(baked) => self.batches.iter_mut().for_each(|batch| batch.show(baked)),
-                None => self
-                    .batches
-                    .drain(..)
-                    .filter(|it| it.node.is_instance_valid())
-                    .for_each(|mut it| it.node.queue_free()),
-            }
+            self.batches.drain(..).flatten().flatten().for_each(BatchNode::discard);
             view.horde.with(|horde| horde.forget_poses());
-            self.baked = Some((recipe, baked));
-        }
-        self.batches.retain(|batch| batch.node.is_instance_valid());
-        let (wanted, known) =
-            (view.horde.with(|horde| horde.len().div_ceil(Chunk::SIZE)), self.batches.len());
-        for _ in known..wanted {
-            let batch = Batch::new(self.baked.as_ref()?.1.as_ref()?);
-            match view.node() {
-                Some(mut node) => node.add_child_ex(&batch.node).internal(InternalMode::BACK).done(),
-                None => {
-                    batch.node.free();
-                    return None;
-                }
-            }
-            self.batches.push(batch);
+            *self = Self { baked: Some((recipe, baked)), ..Self::default() };
         }
         let casts_shadows = view.settings.borrow().casts_shadows;
-        if std::mem::replace(&mut self.casts_shadows, casts_shadows) != casts_shadows || wanted > known {
-            let setting = if casts_shadows { ShadowCastingSetting::ON } else { ShadowCastingSetting::OFF };
-            let nodes =
-                self.batches.iter_mut().map(|batch| &mut batch.node).filter(|node| node.is_instance_valid());
-            nodes.for_each(|node| node.set_cast_shadows_setting(setting));
+        if std::mem::replace(&mut self.casts_shadows, casts_shadows) != casts_shadows {
+            self.batches.iter_mut().flatten().flatten().for_each(|batch| batch.cast_shadows(casts_shadows));
         }
-        Some(())
     }
 
+    /// This runs scripts, since it adds nodes.
     pub fn draw(&mut self, view: &HordeView, delta: f32) -> Option<()> {
-        let (baked, workers) = (self.baked.as_ref()?.1.as_ref()?, view.horde.workers()?);
+        let Self { baked, impostor, canvas, batches, eyes, casts_shadows } = self;
+        let (baked, workers) = (baked.as_ref()?.1.as_ref()?, view.horde.workers()?);
         let node = view.node_in_tree().filter(|node| d3::typed(node).is_visible_in_tree())?;
         let to_next_tick = 1.0 - Engine::singleton().get_physics_interpolation_fraction();
         let lag =
             if delta > 0.0 { (to_next_tick * node.get_physics_process_delta_time()) as f32 } else { 0.0 };
-        let needs_seats = d3::viewports_on(&d3::typed(&node)).any(|viewport| uses_motion_vectors(&viewport));
-        self.seating = needs_seats.then(|| self.seating.take().unwrap_or_default());
-        let used = view.horde.with(|horde| {
-            let used = horde.len().div_ceil(Chunk::SIZE).min(self.batches.len());
-            let mut chunks = self.batches[..used].iter_mut().map(|batch| Chunk {
-                floats: batch.floats.as_mut_slice(),
-                count: &mut batch.count,
-                bounds: &mut batch.bounds,
-            });
-            // The engine's arrays must stay on this thread, so only their slices are handed out.
-            let chunks: [_; Horde::MOST_ENEMIES.div_ceil(Chunk::SIZE)] =
-                std::array::from_fn(|_| chunks.next());
-            let (frame, chunks) = (Frame { delta, lag }, chunks.into_iter().flatten());
-            match &mut self.seating {
-                Some(seating) => seating.draw(horde, &baked.clips, frame, chunks, &workers),
-                None => draw(horde, &baked.clips, frame, chunks, &workers),
+        let (lod_bias, mut keeps_seats) = (view.settings.borrow().lod_bias, false);
+        eyes.clear();
+        for viewport in d3::viewports_on(&d3::typed(&node)) {
+            keeps_seats |= uses_motion_vectors(&viewport);
+            eyes.extend(eye_of(&viewport, lod_bias));
+        }
+        let mesh_of = |level: usize, impostor: &Impostor| match baked.levels.get(level) {
+            Some(level) => level.as_ref().map(|level| level.mesh.clone()),
+            None => impostor.mesh().cloned(),
+        };
+        let mut detail = Detail { eyes, size: baked.size, shown_as: [0; LEVELS] };
+        impostor.advance(baked, || canvas.far_count(&detail));
+        for level in 1..LEVELS {
+            let exists =
+                if level == IMPOSTOR { impostor.mesh().is_some() } else { baked.levels[level].is_some() };
+            detail.shown_as[level] = if exists { level as u8 } else { detail.shown_as[level - 1] };
+        }
+        let scene = (&baked.clips, &detail, Frame { delta, lag });
+        view.horde.with(|horde| canvas.plan(horde, scene, keeps_seats, &workers));
+
+        batches.resize_with(batches.len().max(canvas.sheets().len()), Default::default);
+        for (sheet, nodes) in canvas.sheets().iter().zip(batches.iter_mut()).filter(|it| it.0.is_due) {
+            for (level, slot) in nodes.iter_mut().enumerate().filter(|it| sheet.batches[it.0].is_needed) {
+                if slot.as_ref().is_none_or(|batch| !batch.node.is_instance_valid()) {
+                    let mut parent = view.node()?;
+                    let batch = slot.insert(BatchNode::new(&mesh_of(level, impostor)?, *casts_shadows));
+                    parent.add_child_ex(&batch.node).internal(InternalMode::BACK).done();
+                }
             }
-            used
+        }
+        let due = batches.iter_mut().zip(canvas.sheets()).filter(|it| it.1.is_due);
+        let mut buffers = due.map(|(nodes, _)| -> Buffers {
+            nodes
+                .each_mut()
+                .map(|slot| slot.as_mut().map(|batch| batch.floats.as_mut_slice()).unwrap_or_default())
         });
-        for (index, batch) in self.batches.iter_mut().enumerate() {
-            batch.upload(if index < used { batch.count } else { 0 }, baked.reach);
+        // The engine's arrays must stay on this thread, so only their slices are handed out.
+        let mut slices = [const { None }; Horde::MOST_ENEMIES.div_ceil(CHUNK_SIZE)];
+        slices.iter_mut().zip(&mut buffers).for_each(|(slot, buffers)| *slot = Some(buffers));
+        let slices = slices.iter_mut().map_while(Option::take);
+        view.horde.with(|horde| canvas.paint(horde, scene, slices, &workers));
+
+        for (index, nodes) in batches.iter_mut().enumerate() {
+            let sheet = canvas.sheets().get(index);
+            for (level, slot) in
+                nodes.iter_mut().enumerate().filter(|_| sheet.is_none_or(|sheet| sheet.is_due))
+            {
+                let batch = sheet.map_or(Batch::default(), |sheet| sheet.batches[level]);
+                slot.take_if(|node| !node.upload(batch, baked.reach))
+                    .into_iter()
+                    .for_each(BatchNode::discard);
+            }
         }
         Some(())
     }
+}
+
+fn eye_of(viewport: &Viewport, lod_bias: f32) -> Option<Eye> {
+    let camera = viewport.get_camera_3d()?;
+    let projection = camera.get_camera_projection();
+    let height = viewport.get_visible_rect().size.y * viewport.get_stretch_transform().b.length();
+    // A threshold of 0 turns the engine's levels of detail off.
+    let fineness = lod_bias / viewport.get_mesh_lod_threshold().max(1e-6);
+    Some(Eye {
+        at: to_core(camera.get_camera_transform().origin),
+        pixels_per_metre: projection.cols[1].y.abs() * height * 0.5 * fineness,
+        is_orthogonal: projection.is_orthogonal(),
+    })
 }
 
 fn uses_motion_vectors(viewport: &Viewport) -> bool {
     viewport.is_using_taa()
         || [Scaling3DMode::FSR2, Scaling3DMode::METALFX_TEMPORAL].contains(&viewport.get_scaling_3d_mode())
-}
-
-impl Batch {
-    fn new(baked: &Baked) -> Self {
-        let (mut node, mut mesh, mut floats) =
-            (MultiMeshInstance3D::new_alloc(), MultiMesh::new_gd(), PackedFloat32Array::new());
-        mesh.set_transform_format(TransformFormat::TRANSFORM_3D);
-        mesh.set_use_colors(true);
-        mesh.set_use_custom_data(true);
-        mesh.set_instance_count(Chunk::SIZE as i32);
-        mesh.set_visible_instance_count(0);
-        floats.resize(Chunk::SIZE * Chunk::FLOATS_EACH);
-        node.set_multimesh(&mesh);
-        node.set_as_top_level(true);
-        node.set_gi_mode(GiMode::DYNAMIC);
-        // An enemy's place in the buffer changes, so the engine must not blend two buffers.
-        node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
-        let mut batch = Self { node, mesh, floats, count: 0, bounds: Bounds::EMPTY };
-        batch.show(baked);
-        batch
-    }
-
-    /// Only the renderer is told of the mesh, or a navmesh would be baked round every member.
-    fn show(&mut self, baked: &Baked) {
-        RenderingServer::singleton().multimesh_set_mesh(self.mesh.get_rid(), baked.mesh.get_rid());
-        // The mesh has to live for as long as it is drawn.
-        self.mesh.set_meta("mesh", &baked.mesh.to_variant());
-    }
-
-    fn upload(&mut self, count: usize, reach: f32) {
-        if count > 0 {
-            // With a box of our own, the engine does not look at each instance to find one.
-            let Bounds { min, max } = self.bounds;
-            self.mesh.set_custom_aabb(Aabb::new(to_engine(min), to_engine(max - min)).grow(reach));
-            self.mesh.set_buffer(&self.floats);
-        }
-        self.mesh.set_visible_instance_count(count as i32);
-    }
 }

@@ -19,7 +19,7 @@ const AGENTS_PER_RAY: usize = 24;
 /// Anything steeper than about 55 degrees is no ground to walk up.
 const WALL_COSINE: f32 = 0.57;
 /// Fliers that keep changing their size must not fill the memory.
-const MOST_PROBE_SHAPES: usize = 1024;
+const MOST_PROBES: usize = 1024;
 
 /// A ray for walls goes on from so many metres inside a character, so many times at the most.
 const STEP_INSIDE: f32 = 0.01;
@@ -30,14 +30,15 @@ pub struct Rays3D {
     /// Only valid inside the physics tick, when physics has a thread of its own.
     state: Option<Gd<PhysicsDirectSpaceState3D>>,
     query: Gd<PhysicsRayQueryParameters3D>,
+    /// The mask that it has, and whether it hits from inside. A call into the engine costs a tenth of a ray.
+    query_filter: Option<(u32, bool)>,
     /// Each body with the number of reasons to see through it.
     see_through: FxHashMap<Rid, u32>,
     /// The query's own list is rewritten only when a ray shows that it matters, so a game whose
     /// enemies are on a layer that blocks no sight never pays for it.
     excludes_some: bool,
-    /// For fliers: a query, and a cube or a ball of each size that has been asked about.
-    probe: Option<Gd<PhysicsShapeQueryParameters3D>>,
-    probe_shapes: FxHashMap<(bool, u32), Gd<Shape3D>>,
+    /// For fliers: a query for each cube or ball, size and mask that has been asked about.
+    probes: FxHashMap<(bool, u32, u32), Gd<PhysicsShapeQueryParameters3D>>,
     keys: [Variant; 5],
     budget: usize,
     cast_this_tick: usize,
@@ -50,10 +51,10 @@ impl Rays3D {
             space,
             state: None,
             query: PhysicsRayQueryParameters3D::new_gd(),
+            query_filter: None,
             see_through: FxHashMap::default(),
             excludes_some: false,
-            probe: None,
-            probe_shapes: FxHashMap::default(),
+            probes: FxHashMap::default(),
             keys: ["rid", "position", "normal", "shape", "collider_id"].map(|key| key.to_variant()),
             budget: 0,
             cast_this_tick: 0,
@@ -64,7 +65,7 @@ impl Rays3D {
     fn clear_exclusions(&mut self) {
         if std::mem::take(&mut self.excludes_some) {
             self.query.set_exclude(&Array::new());
-            self.probe = None;
+            self.probes.values_mut().for_each(|probe| probe.set_exclude(&Array::new()));
         }
     }
 
@@ -72,8 +73,10 @@ impl Rays3D {
         let state = self.state.as_mut().filter(|_| from != to)?;
         self.query.set_from(to_engine(from));
         self.query.set_to(to_engine(to));
-        self.query.set_collision_mask(mask);
-        self.query.set_hit_from_inside(from_inside);
+        if self.query_filter.replace((mask, from_inside)) != Some((mask, from_inside)) {
+            self.query.set_collision_mask(mask);
+            self.query.set_hit_from_inside(from_inside);
+        }
         self.cast_this_tick += 1;
         let hit = Some(state.intersect_ray(&self.query)).filter(|hit| !hit.is_empty())?;
         if !hit.get(&self.keys[0])?.try_to().is_ok_and(|body: Rid| self.see_through.contains_key(&body)) {
@@ -87,14 +90,11 @@ impl Rays3D {
     /// `size` is a ball's radius, or half the side of a cube.
     fn is_free(&mut self, is_ball: bool, centre: Vec3, size: f32, mask: u32) -> bool {
         let Some(state) = self.state.as_mut().filter(|_| mask != 0) else { return true };
-        if self.probe_shapes.len() > MOST_PROBE_SHAPES {
-            self.probe_shapes.clear();
+        if self.probes.len() > MOST_PROBES {
+            self.probes.clear();
         }
-        let shape =
-            self.probe_shapes.entry((is_ball, size.to_bits())).or_insert_with(|| probe_shape(is_ball, size));
-        let query = self.probe.get_or_insert_with(PhysicsShapeQueryParameters3D::new_gd);
-        query.set_shape_rid(shape.get_rid());
-        query.set_collision_mask(mask);
+        let query =
+            self.probes.entry((is_ball, size.to_bits(), mask)).or_insert_with(|| probe(is_ball, size, mask));
         query.set_transform(Transform3D::IDENTITY.translated(to_engine(centre)));
         self.cast_this_tick += 1;
         let Some(hit) = state.intersect_shape_ex(&*query).max_results(1).done().get(0) else { return true };
@@ -107,7 +107,7 @@ impl Rays3D {
     }
 }
 
-fn probe_shape(is_ball: bool, size: f32) -> Gd<Shape3D> {
+fn probe(is_ball: bool, size: f32, mask: u32) -> Gd<PhysicsShapeQueryParameters3D> {
     let shape: Gd<Shape3D> = if is_ball {
         let mut ball = SphereShape3D::new_gd();
         ball.set_radius(size);
@@ -119,7 +119,10 @@ fn probe_shape(is_ball: bool, size: f32) -> Gd<Shape3D> {
     };
     // As in `overlaps::intersect`.
     PhysicsServer3D::singleton().shape_get_data(shape.get_rid());
-    shape
+    let mut query = PhysicsShapeQueryParameters3D::new_gd();
+    query.set_shape(&shape);
+    query.set_collision_mask(mask);
+    query
 }
 
 impl enemy_ai_core::world::rays::Rays for Rays3D {

@@ -1,9 +1,4 @@
 uniform highp sampler2D horde_poses : filter_nearest, repeat_disable;
-varying vec4 horde_look;
-
-vec3 horde_linear(vec3 colour) {
-	return mix(pow((colour + 0.055) / 1.055, vec3(2.4)), colour / 12.92, lessThan(colour, vec3(0.04045)));
-}
 
 // Its columns are the rows of a transform, so a point is multiplied from the left.
 mat4 horde_skin(vec4 slots, vec4 weights, float row) {
@@ -45,19 +40,5 @@ mat4 horde_pose(vec4 slots, vec4 weights, vec4 clip) {
 	NORMAL = normalize((vec4(NORMAL, 0.0) * horde_matrix).xyz); \
 	TANGENT = normalize((vec4(TANGENT, 0.0) * horde_matrix).xyz); \
 	BINORMAL = normalize((vec4(BINORMAL, 0.0) * horde_matrix).xyz); \
-	horde_look = vec4(OUTPUT_IS_SRGB ? COLOR.rgb : horde_linear(COLOR.rgb), COLOR.a); \
-	COLOR = vec4(1.0); \
+	HORDE_TAKE_LOOK \
 }
-
-// An alpha above 0 is a flash, and one below 0 is how far it has faded.
-#define HORDE_TINT { \
-	float horde_flash = max(horde_look.a, 0.0); \
-	ALBEDO = mix(ALBEDO * horde_look.rgb, vec3(1.0), horde_flash * 0.7); \
-	EMISSION += vec3(horde_flash * 0.5); \
-}
-
-#ifdef HORDE_FADES
-#define HORDE_PAINT HORDE_TINT if (fract(52.98 * fract(dot(FRAGCOORD.xy, vec2(0.0671, 0.00584)))) < -horde_look.a) { discard; }
-#else
-#define HORDE_PAINT HORDE_TINT
-#endif

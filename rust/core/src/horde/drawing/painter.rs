@@ -1,11 +1,11 @@
-//! Turns a horde into instances for a renderer, each with its own clip, phase, tint and flash.
+//! Turns a member into an instance for a renderer, with its own clip, phase, tint and flash.
 
-use super::members::Horde;
-use super::rows::{Act, Cue, Look, Motion, Presence};
+use super::clips::Clips;
 use crate::animation::{ClipRole, FASTEST_GAIT_RATE, TOPPLE_TIME, jump_rate, topple_angle, windup_rate};
-use crate::base::math::{Bounds, flat};
-use crate::base::workers::Workers;
-use crate::config::CorpseRemoval;
+use crate::base::math::flat;
+use crate::config::{Config, CorpseRemoval};
+use crate::horde::members::Horde;
+use crate::horde::rows::{Act, Cue, Look, Motion, Presence};
 use glam::{Vec2, Vec3};
 
 /// In seconds.
@@ -17,61 +17,11 @@ const GAIT_TIME: f32 = 0.12;
 /// It starts to walk above the first speed and stops below the second, in metres a second.
 const WALKING_SPEEDS: [f32; 2] = [0.45, 0.2];
 
-/// A clip, as rows of poses. It has one row more than it has steps.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Clip {
-    pub first_row: u16,
-    pub steps: u16,
-    pub length: f32,
-    /// A gait that stands in for the idle may be held still.
-    pub is_held: bool,
-    pub ground_speed: Option<f32>,
-    /// `None` unless it is fitted to the wind-up.
-    pub strike_time: Option<f32>,
-}
+pub const FLOATS_EACH: usize = 20;
 
-/// The others are places in `all`, whose first is what it stands in.
-#[derive(Clone, Debug)]
-pub struct Clips {
-    pub all: Vec<Clip>,
-    /// In the order of [`ClipRole::ALL`].
-    pub by_role: [Vec<u8>; ClipRole::ALL.len()],
-    /// For each attack of the config.
-    pub attacks: Vec<Vec<u8>>,
-}
-
-impl Clips {
-    #[inline]
-    fn of(&self, role: ClipRole) -> &[u8] {
-        &self.by_role[role as usize]
-    }
-}
-
-/// One pose, for a model that has no clips.
-impl Default for Clips {
-    fn default() -> Self {
-        Self {
-            all: vec![Clip { length: 1.0, ..Clip::default() }],
-            by_role: Default::default(),
-            attacks: Vec::new(),
-        }
-    }
-}
-
-/// Up to [`Chunk::SIZE`] enemies that are near each other.
-pub struct Chunk<'a> {
-    /// For each: three rows of a transform whose +Z is ahead; the tint, and the flash or, below 0, how
-    /// far it has faded; its row, the share of the next row, an earlier row and the share of that.
-    pub floats: &'a mut [f32],
-    /// These two are written: how many are shown, and the box round their feet.
-    pub count: &'a mut usize,
-    pub bounds: &'a mut Bounds,
-}
-
-impl Chunk<'_> {
-    pub const SIZE: usize = 1024;
-    pub const FLOATS_EACH: usize = 20;
-}
+/// Three rows of a transform whose +Z is ahead; the tint, and the flash or, below 0, how far it has faded; its row,
+/// the share of the next row, an earlier row and the share of that.
+pub(super) type Instance = [f32; FLOATS_EACH];
 
 #[derive(Clone, Copy)]
 pub struct Frame {
@@ -80,41 +30,23 @@ pub struct Frame {
     pub lag: f32,
 }
 
-/// It needs one chunk for every [`Chunk::SIZE`] enemies, corpses included.
-pub fn draw<'a>(
-    horde: &mut Horde,
-    clips: &Clips,
-    frame: Frame,
-    chunks: impl Iterator<Item = Chunk<'a>> + Send,
-    workers: &Workers,
-) {
-    let Horde { motions, looks, config, shape, .. } = horde;
-    let speeds = [config.motion.walk_speed, config.motion.run_speed].map(|speed| speed.max(0.1));
-    let painter = Painter { clips, frame, config, speeds, height: shape.height };
-    let jobs = motions.len() / 16;
-    let batches = motions.chunks_mut(Chunk::SIZE).zip(looks.chunks_mut(Chunk::SIZE)).zip(chunks);
-    workers.share(batches, jobs, |((motions, looks), chunk)| {
-        let (mut count, mut bounds) = (0, Bounds::EMPTY);
-        let shown = motions.iter_mut().zip(looks).filter(|enemy| enemy.0.presence != Presence::Promoted);
-        for ((motion, look), floats) in shown.zip(chunk.floats.as_chunks_mut().0) {
-            *floats = painter.paint(motion, look);
-            (count, bounds) = (count + 1, bounds.union(Bounds { min: motion.feet, max: motion.feet }));
-        }
-        (*chunk.count, *chunk.bounds) = (count, bounds);
-    });
-}
-
-struct Painter<'a> {
+#[derive(Clone, Copy)]
+pub(super) struct Painter<'a> {
     clips: &'a Clips,
-    frame: Frame,
-    config: &'a crate::config::Config,
+    pub frame: Frame,
+    config: &'a Config,
     speeds: [f32; 2],
     height: f32,
 }
 
-impl Painter<'_> {
-    #[inline]
-    fn paint(&self, motion: &mut Motion, look: &mut Look) -> [f32; Chunk::FLOATS_EACH] {
+impl<'a> Painter<'a> {
+    pub fn new(clips: &'a Clips, frame: Frame, config: &'a Config, height: f32) -> Self {
+        let speeds = [config.motion.walk_speed, config.motion.run_speed].map(|speed| speed.max(0.1));
+        Self { clips, frame, config, speeds, height }
+    }
+
+    #[inline(always)]
+    pub fn paint(&self, motion: &mut Motion, look: &mut Look) -> Instance {
         let Frame { delta, lag } = self.frame;
         let easing = (delta / SMOOTHING_TIME).min(1.0);
         look.velocity = look.velocity.lerp(flat(motion.velocity), easing);
