@@ -65,6 +65,7 @@ func orders() -> Dictionary:
 	var tiles := await _add_tiles()
 	var profile := EnemyProfile.new()
 	profile.movement_mode = EnemyProfile.MOVEMENT_NAVMESH
+	profile.target_groups = []
 	profile.idle_time_max = 500.0
 	profile.idle_time_min = 500.0
 	var waiting: Array[EnemyFSM] = []

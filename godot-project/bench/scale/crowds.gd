@@ -26,6 +26,7 @@ func chase(count: int, threads: int, piles_up: int) -> Dictionary:
 	result.closing_speed = (before - _mean_distance(horde)) * 60.0 / TICKS
 	while piles_up and before - _mean_distance(horde) > RESTING_SPEED * TICKS / 60.0:
 		before = _mean_distance(horde)
+		print("piling up, %.0f m from the target" % before)
 		await time_ticks(TICKS)
 	if piles_up:
 		result.merge({piled_times = await time_ticks(TICKS), piled_overlap = overlap([horde])})

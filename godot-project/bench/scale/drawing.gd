@@ -76,6 +76,7 @@ func _until_impostors(horde: EnemyHorde) -> void:
 func _shoot(title: String) -> Image:
 	RenderingServer.render_loop_enabled = false
 	await time_ticks(2)
+	print("drawing ", title)
 	RenderingServer.force_draw()
 	var picture := root.get_texture().get_image()
 	picture.save_png("res://%s.png" % title)

@@ -11,6 +11,11 @@ func overlap(node):
 	return Array(node.get_positions()).filter(is_inside).size() / float(node.get_alive_count())
 
 
+func count_inside(node, others, depth):
+	var is_inside = func(at): return not others.get_ids_in_sphere(at + Vector3.UP, depth).is_empty()
+	return Array(node.get_positions()).filter(is_inside).size()
+
+
 func count_beyond(node, z):
 	return Array(node.get_positions()).filter(func(at): return at.z < z).size()
 
@@ -55,6 +60,54 @@ func test_two_that_meet_head_on_in_a_street_get_past_each_other():
 	var have_passed = func():
 		return count_beyond(nodes[0], -20) == 60 and count_beyond(nodes[1], 20) == 0
 	await until(have_passed, 60, "all get past")
+
+
+func test_two_that_cross_in_the_open_form_lanes_and_do_not_walk_through_each_other():
+	level(160)
+	var nodes = [1, -1].map(
+		func(side): return horde(FAR_SIGHT, {target = player(Vector3(0, 0, -70 * side))})
+	)
+	fill(nodes[0], 300, Vector3(0, 0, 15))
+	fill(nodes[1], 300, Vector3(0, 0, -15))
+	var inside = []
+	for second in 30:
+		await wait(1)
+		inside.append(count_inside(nodes[0], nodes[1], 0.2))
+	between(inside.max(), 0, 9, "those who are inside one of the others")
+	between(count_beyond(nodes[0], -20), 270, 300, "those who are past")
+
+
+func test_larger_ones_do_not_crush_smaller_ones():
+	level(100)
+	player(Vector3.ZERO)
+	var small = horde(FAR_SIGHT, {radius = 0.3})
+	var large = horde(FAR_SIGHT, {radius = 0.7})
+	fill(small, 500, Vector3(0, 0, -12))
+	for index in 80:
+		large.spawn(Vector3(index % 10 * 2 - 9, 0, 25 + floori(index / 10.0) * 2))
+	await wait(25)
+	between(count_inside(small, large, 0.15), 0, 15, "those who are inside a larger one")
+
+
+func test_a_heap_that_is_spawned_on_one_spot_spreads_out_and_stays_in_its_room():
+	level(60, [wall(0, 1.5, 60, 0.2)])
+	var node = calm_horde()
+	for index in 400:
+		node.spawn(Vector3.ZERO)
+	await wait(25)
+	equal(count_beyond(node, 1.4), 400, "those who are on their own side")
+	between(overlap(node), 0, 0.05, "the overlap")
+
+
+func test_a_giant_presses_nobody_through_a_locked_door():
+	level(60, [wall(-16.5, 0, 30, 0.3), wall(16.5, 0, 30, 0.3)])
+	player(Vector3(0, 0, -8))
+	add(Build.with(AIDoor.new(), {size = Vector3(3, 2, 0.1), position = Vector3.UP, locked = true}))
+	var node = horde(FAR_SIGHT)
+	fill(node, 200, Vector3(0, 0, 9))
+	horde(FAR_SIGHT, {radius = 2.0, height = 6.0}).spawn(Vector3(0, 0, 25))
+	await wait(25)
+	equal(count_beyond(node, 0), 0, "those who are through")
 
 
 func test_a_new_wall_of_many_blocks_holds_them():

@@ -225,3 +225,60 @@ func test_a_model_that_cannot_be_used_is_one_warning():
 	Build.with(node, {model = Build.pack(Rig.model()), clip_names = {walk = "Shamble"}})
 	await wait(0.2)
 	expect_message('its clip_names cannot play "Shamble" as "walk"')
+
+
+## The triangles of the mesh that each is drawn with, by its distance along -Z.
+func triangles_by_distance(node):
+	var found = {}
+	for batch in batches(node):
+		var triangles = batch.multimesh.get_meta("mesh").surface_get_array_index_len(0) / 3
+		for index in batch.multimesh.visible_instance_count:
+			found[roundi(-batch.multimesh.buffer[index * 20 + 11])] = triangles
+	return found
+
+
+func screen(size, settings):
+	var viewport = add(Build.with(SubViewport.new(), {size = size}))
+	viewport.add_child(Build.with(Camera3D.new(), settings))
+	return viewport.get_child(0)
+
+
+func test_each_has_the_detail_that_its_largest_view_needs():
+	level(500)
+	var ball = Build.with(MeshInstance3D.new(), {mesh = SphereMesh.new()})
+	var node = calm_horde({}, {model = Build.pack(ball)})
+	for distance in [2, 200]:
+		node.spawn(Vector3(0, 0, -distance))
+	var camera = screen(Vector2i(3840, 2160), {})
+	var is_full = func():
+		await wait(0.05)
+		var found = triangles_by_distance(node)
+		equal(drawn(node).size(), 2, "those who are drawn")
+		return [2, 200].map(func(distance): return found[distance] > 4000)
+	equal(await is_full.call(), [true, false], "at first")
+	between(triangles_by_distance(node)[200], 1, 1100, "the triangles of the far one")
+	camera.fov = 1
+	equal(await is_full.call(), [true, true], "through a scope")
+	camera.fov = 75
+	var other = screen(Vector2i(1920, 1080), {position = Vector3(0, 0, -199)})
+	equal(await is_full.call(), [true, true], "in split screen")
+	other.cull_mask = 2
+	equal(await is_full.call(), [true, false], "if the other camera does not show them")
+	node.lod_bias = 100
+	equal(await is_full.call(), [true, true], "with a high lod_bias")
+	node.lod_bias = 1
+	camera.set_orthogonal(100, 0.1, 500)
+	equal(await is_full.call(), [false, false], "on a map")
+	get_tree().paused = true
+	camera.size = 2
+	equal(await is_full.call(), [true, true], "in a photo mode")
+	get_tree().paused = false
+
+
+func test_a_script_may_clear_or_free_it_when_it_adds_a_batch():
+	for action in ["clear", "queue_free"]:
+		var node = calm_horde()
+		node.child_entered_tree.connect(func(_child): node.call(action))
+		fill(node, 1500)
+		await wait(0.1)
+		check(not is_instance_valid(node) or drawn(node).is_empty(), "nothing is left")

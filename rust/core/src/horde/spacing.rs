@@ -12,10 +12,10 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 pub(super) const LOOK_AHEAD: f32 = 0.35;
 /// A gap is closed, and an overlap undone, over about this many seconds.
 const CLOSING_TIME: f32 = 0.12;
-/// One who is ahead may stop in mid-stride. So for each second of a stride it counts on this much less of their speed,
-/// down to this share.
-const DOUBT_RATE: f32 = 2.25;
-const LEAST_TRUST: f32 = 0.7;
+/// One who is ahead may stop in mid-stride. So within this many metres of touching them, it counts on this much less
+/// of their speed for each second of its stride.
+const DOUBTING_GAP: f32 = 0.07;
+const DOUBT_RATE: f32 = 7.0;
 const MOST_NEIGHBOURS: usize = 16;
 /// Bounds the work for a body inside a heap of others.
 const LONGEST_RUN: usize = 24;
@@ -115,7 +115,7 @@ pub(super) fn keep_apart(
         );
     }
     let rate = 1.0 / (CLOSING_TIME + time * 0.5);
-    let trust = (1.0 - time * DOUBT_RATE).max(LEAST_TRUST);
+    let trust = (1.0 - time * DOUBT_RATE).max(0.0);
     let mut passage = match count {
         0 => Passage { velocity: wanted, meets_agent: false, is_opposed: false },
         _ => pass(me, (&near[..count], larger), wanted, passing, [gap, rate, trust, grid.age]),
@@ -156,7 +156,8 @@ fn pass(
         // Once it is deeper than a lean, it does not follow one who moves off, or each jostle would add to that.
         let deepest = skin + radius * LEAN;
         let free = if gives_way { room.max(deepest.min(0.0)) } else { deepest };
-        let allowed = (free * rate + other.velocity.dot(towards).max(0.0) * trust).max(0.0);
+        let leaving = other.velocity.dot(towards).max(0.0) * if skin < DOUBTING_GAP { trust } else { 1.0 };
+        let allowed = (free * rate + leaving).max(0.0);
         *limit = (towards * f32::from(gives_way || !barges), allowed);
         velocity -= limit.0 * (velocity.dot(limit.0) - allowed).max(0.0);
     }

@@ -48,7 +48,7 @@ impl Tick<'_> {
         self.serve_in_order(queue, Phase::AwaitsServices, |controller, tick, inputs, map| {
             let map = maps.get_mut(map);
             controller.serve(tick, inputs, map, rays);
-            map.nav.budget.has_refused()
+            map.nav.budget.refused
         });
     }
 

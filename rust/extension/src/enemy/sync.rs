@@ -34,7 +34,10 @@ pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut
     ];
     let profile = view.profile();
     let phase = view.with_current_agent(|agent| agent.controller.mover.phase());
-    rig.sync_in = SYNC_INTERVAL * if rig.syncs_done == 0 { 1.0 - phase } else { 1.0 };
+    // Each keeps its own turn, or a crowd that is told something together would from then on look together.
+    if rig.syncs_done == 0 || rig.sync_in <= 0.0 {
+        rig.sync_in = SYNC_INTERVAL * if rig.syncs_done == 0 { 1.0 - phase } else { 1.0 };
+    }
     if !rig.can_process {
         return;
     }
@@ -42,7 +45,7 @@ pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut
     let (config, is_settled) = (&*profile.config, rig.age >= GRACE_TIME - SYNC_INTERVAL);
     profile.new_complaints().for_each(|complaint| report::warn(view.node_id, &complaint));
     read_settings(view, rig, config);
-    let thoroughly = was_told || rig.syncs_done.is_multiple_of(RARE_SYNCS);
+    let thoroughly = was_told || (rig.syncs_done + (phase * 1024.0) as u32).is_multiple_of(RARE_SYNCS);
     if thoroughly || rig.authority.is_some() || node.get_multiplayer_authority() != 1 {
         watch_authority(view, rig, &node);
     }

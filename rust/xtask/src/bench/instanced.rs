@@ -1,7 +1,7 @@
 //! The cost of an `EnemyHorde`, beside the floor and beside other crowd libraries.
 
 use super::report::{Report, at_least, at_most, table};
-use super::runner::{Bench, number, quantile};
+use super::runner::{Bench, number, numbers, quantile};
 use super::{nodes, peers};
 use anyhow::{Result, ensure};
 use serde_json::Value;
@@ -23,10 +23,6 @@ struct Chase {
     closing_speed: f64,
     /// The percentage of bodies that end up more than half a radius inside another.
     overlapping: f64,
-}
-
-fn numbers(list: &Value) -> Vec<f64> {
-    list.as_array().into_iter().flatten().map(number).collect()
 }
 
 impl Chase {
@@ -107,11 +103,11 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
         at_most("10,000 chasers: a tick over the floor", 0.2, own[0].median / floor),
         at_most("50,000 chasers: a tick over the floor", 0.75, own[1].median / floor),
         at_most("50,000 chasers: p99 of a tick over the median", 2.0, own[1].p99 / own[1].median),
-        at_least("10,000 chasers: times faster than the fastest peer", 5.0, best.median / own[0].median),
+        at_least("10,000 chasers: times faster than the fastest peer", 25.0, best.median / own[0].median),
         at_least("closing speed over that peer's", 1.0, own[0].closing_speed / best.closing_speed),
         at_most("overlapping bodies over that peer's", 1.0, own[0].overlapping / best.overlapping),
-        at_least("10,000 chasers: two threads, times faster than one", 1.5, own[2].median / own[0].median),
-        at_least("50,000 chasers: two threads, times faster than one", 1.5, own[3].median / own[1].median),
+        at_least("10,000 chasers: two threads, times faster than one", 1.6, own[2].median / own[0].median),
+        at_least("50,000 chasers: two threads, times faster than one", 1.6, own[3].median / own[1].median),
         at_most("memory for each enemy, in KB", 1.0, number(&counted[0]["bytes_each"]) / 1024.0),
         at_most("allocations in the median tick, on one thread", 0.0, allocations(&counted[1])),
         at_most("allocations in the median tick, on two threads", 0.0, allocations(&counted[0])),

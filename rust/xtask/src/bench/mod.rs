@@ -12,6 +12,7 @@ mod peers;
 mod report;
 mod runner;
 mod saving;
+mod scale;
 mod svg;
 mod tactics;
 mod trials;
@@ -32,6 +33,8 @@ pub fn run(name: &str, into_docs: bool) -> Result<()> {
     }
     let (measure, page): (fn(&Bench) -> Result<Report>, _) = match name {
         "characters" => (characters::measure, "docs/characters.md"),
+        "drawing" => (scale::measure_drawing, "docs/horde-drawing.md"),
+        "scale" => (scale::measure, "docs/scale.md"),
         "flee" => (flee::measure, "docs/fleeing.md"),
         "flying" => (flying::measure, "docs/flying.md"),
         "growth" => (growth::measure, "docs/crowds.md"),
@@ -41,7 +44,7 @@ pub fn run(name: &str, into_docs: bool) -> Result<()> {
         "nodes" => (nodes::measure, "docs/performance.md"),
         "levels" => (levels::measure, "docs/changing-levels.md"),
         _ => bail!(
-            "there is no benchmark \"{name}\". Choose characters, flee, flying, growth, horde, instanced, levels, nodes, saving or tactics"
+            "there is no benchmark \"{name}\". Choose characters, drawing, flee, flying, growth, horde, instanced, levels, nodes, saving, scale or tactics"
         ),
     };
     let report = measure(&Bench::set_up(name)?)?;

@@ -107,7 +107,7 @@ fn figures(results: &Results) -> Vec<Figure> {
     vec![
         at_least(
             "navmesh mode: times faster than tuned GDScript",
-            12.0,
+            13.0,
             median("tuned", 1000) / median("navmesh", 1000),
         ),
         at_most(

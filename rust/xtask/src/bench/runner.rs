@@ -7,6 +7,7 @@ use crate::{engine, files, package, process};
 use anyhow::{Result, ensure};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 pub struct Bench {
     godot: PathBuf,
@@ -39,7 +40,17 @@ impl Bench {
 
     /// The results that a script prints.
     pub fn run(&self, script: &str, arguments: &[&str]) -> Result<Vec<Value>> {
-        let mut command = self.project.headless(&self.godot, script);
+        Self::results_of(self.project.headless(&self.godot, script), script, arguments)
+    }
+
+    pub fn run_in_window(&self, script: &str, arguments: &[&str]) -> Result<Vec<Value>> {
+        let mut command = self.project.command(&self.godot);
+        command.args(["--audio-driver", "Dummy", "--resolution", "1280x720", "--fixed-fps", "60"]);
+        command.args(["--rendering-method", "forward_plus", "--script", script, "--"]);
+        Self::results_of(command, script, arguments)
+    }
+
+    fn results_of(mut command: Command, script: &str, arguments: &[&str]) -> Result<Vec<Value>> {
         command.args(arguments);
         let (mut results, mut log) = (Vec::new(), EngineLog::default());
         let succeeded = process::stream(command, PATIENCE, |line| {
@@ -63,6 +74,10 @@ pub fn in_two<T: Sync>(halves: [T; 2], run: impl Fn(&T) -> Result<Vec<Value>> + 
 
 pub fn number(value: &Value) -> f64 {
     value.as_f64().unwrap_or(f64::NAN)
+}
+
+pub fn numbers(list: &Value) -> Vec<f64> {
+    list.as_array().into_iter().flatten().map(number).collect()
 }
 
 pub fn quantile(mut values: Vec<f64>, share: f64) -> f64 {

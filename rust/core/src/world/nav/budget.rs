@@ -12,6 +12,8 @@ pub(crate) struct SearchBudget {
     portals_left: i32,
     /// Searches started in this tick.
     pub searches: u32,
+    /// Set when a request had to wait, so that its agent can be served first next time.
+    pub refused: bool,
     /// How many searches have had to wait in this tick, and in the last.
     waiting: [u32; 2],
     /// The most that have waited at one time, since nobody last did.
@@ -32,12 +34,8 @@ impl SearchBudget {
         self.portals_left += (self.queue * PORTALS_PER_WAITING) as i32;
     }
 
-    /// Whoever first has to wait is served first next time.
-    pub fn has_refused(&self) -> bool {
-        self.waiting[0] > 0
-    }
-
     pub fn allows_search(&mut self) -> bool {
+        self.refused |= self.portals_left <= 0;
         self.waiting[0] += u32::from(self.portals_left <= 0);
         self.portals_left > 0
     }

@@ -106,7 +106,7 @@ impl Renderer {
 }
 
 fn eye_of(viewport: &Viewport, lod_bias: f32) -> Option<Eye> {
-    let camera = viewport.get_camera_3d()?;
+    let camera = viewport.get_camera_3d().filter(|camera| camera.get_cull_mask_value(1))?;
     let projection = camera.get_camera_projection();
     let height = viewport.get_visible_rect().size.y * viewport.get_stretch_transform().b.length();
     // A threshold of 0 turns the engine's levels of detail off.
