@@ -70,11 +70,11 @@ func test_two_that_cross_in_the_open_form_lanes_and_do_not_walk_through_each_oth
 	fill(nodes[0], 300, Vector3(0, 0, 15))
 	fill(nodes[1], 300, Vector3(0, 0, -15))
 	var inside = []
-	for second in 30:
+	for second in 50:
 		await wait(1)
 		inside.append(count_inside(nodes[0], nodes[1], 0.2))
 	between(inside.max(), 0, 9, "those who are inside one of the others")
-	between(count_beyond(nodes[0], -20), 270, 300, "those who are past")
+	equal(count_beyond(nodes[0], -20), 300, "those who are past")
 
 
 func test_larger_ones_do_not_crush_smaller_ones():

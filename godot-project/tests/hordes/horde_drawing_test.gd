@@ -276,7 +276,7 @@ func test_each_has_the_detail_that_its_largest_view_needs():
 
 
 func test_a_script_may_clear_or_free_it_when_it_adds_a_batch():
-	for action in ["clear", "queue_free"]:
+	for action in ["despawn_all", "queue_free"]:
 		var node = calm_horde()
 		node.child_entered_tree.connect(func(_child): node.call(action))
 		fill(node, 1500)

@@ -43,6 +43,7 @@ pub(super) struct MemberMomentum {
     keeps_left: bool,
     rounds_agent: bool,
     is_steady: bool,
+    leaves_heap: bool,
     is_stranded: bool,
     door: Option<Box<DoorAhead>>,
     flier: Option<Box<Flier>>,
@@ -93,6 +94,7 @@ impl MemberMomentum {
             keeps_left: member.keeps_left,
             rounds_agent: member.rounds_agent,
             is_steady: member.is_steady,
+            leaves_heap: member.leaves_heap,
             is_stranded: member.is_stranded,
             door: member.door.clone(),
             flier: member.flier.clone(),
@@ -115,6 +117,7 @@ impl MemberMomentum {
         (member.door, member.flier, member.rounds_agent) = (self.door, self.flier, self.rounds_agent);
         (member.ground_error, member.opposed_time, member.is_steady) =
             (self.ground_error, self.opposed_time, self.is_steady);
+        member.leaves_heap = self.leaves_heap;
         member.brain.regain(self.brain, &member.intent, rename);
     }
 }

@@ -133,6 +133,8 @@ pub(super) struct Member {
     pub rounds_agent: bool,
     /// In its last stride it went on as before, or stood.
     pub is_steady: bool,
+    /// As [`super::spacing::Passage`] has it.
+    pub leaves_heap: bool,
     /// Its ground has been unloaded.
     pub is_stranded: bool,
     /// There is no ground for it, until the floor changes.
@@ -203,6 +205,7 @@ impl Member {
             keeps_left: seed & 1 == 0,
             rounds_agent: false,
             is_steady: false,
+            leaves_heap: false,
             is_stranded: false,
             has_no_ground: false,
             swings: 0,

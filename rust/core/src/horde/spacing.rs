@@ -12,10 +12,12 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 pub(super) const LOOK_AHEAD: f32 = 0.35;
 /// A gap is closed, and an overlap undone, over about this many seconds.
 const CLOSING_TIME: f32 = 0.12;
-/// One who is ahead may stop in mid-stride. So within this many metres of touching them, it counts on this much less
-/// of their speed for each second of its stride.
-const DOUBTING_GAP: f32 = 0.07;
-const DOUBT_RATE: f32 = 7.0;
+/// One who is ahead may stop in mid-stride. So while it touches them, it counts on this much less of their speed for
+/// each second of its stride.
+const DOUBT_RATE: f32 = 4.0;
+/// It is in a heap if its overlaps add up to this many radii, and leaves that at one of these speeds, in metres a second.
+const HEAP_DEPTH: f32 = 4.0;
+const HEAP_SPEEDS: [f32; 2] = [1.2, 3.5];
 const MOST_NEIGHBOURS: usize = 16;
 /// Bounds the work for a body inside a heap of others.
 const LONGEST_RUN: usize = 24;
@@ -50,12 +52,16 @@ pub(super) struct Passing {
     pub may_circle: bool,
     /// It walks through those who should give way.
     pub barges: bool,
+    /// As its last [`Passage`] had it.
+    pub leaves_heap: bool,
 }
 
 pub(super) struct Passage {
     pub velocity: Vec2,
     pub meets_agent: bool,
     pub is_opposed: bool,
+    /// It runs straight on until it has room. Pushes alone would take minutes to undo a heap.
+    pub leaves_heap: bool,
 }
 
 #[inline]
@@ -117,7 +123,7 @@ pub(super) fn keep_apart(
     let rate = 1.0 / (CLOSING_TIME + time * 0.5);
     let trust = (1.0 - time * DOUBT_RATE).max(0.0);
     let mut passage = match count {
-        0 => Passage { velocity: wanted, meets_agent: false, is_opposed: false },
+        0 => Passage { velocity: wanted, meets_agent: false, is_opposed: false, leaves_heap: false },
         _ => pass(me, (&near[..count], larger), wanted, passing, [gap, rate, trust, grid.age]),
     };
     if !grid.smaller.is_empty() {
@@ -132,11 +138,12 @@ fn pass(
     me: &Neighbour,
     (near, larger): (&[&Neighbour], usize),
     wanted: Vec2,
-    Passing { may_circle, barges }: Passing,
+    Passing { may_circle, barges, leaves_heap }: Passing,
     [gap, rate, trust, age]: [f32; 4],
 ) -> Passage {
     let (mut velocity, mut push, mut limits) = (wanted, Vec2::ZERO, [(Vec2::ZERO, 0.0); MOST_NEIGHBOURS]);
     let (mut meets_agent, mut is_opposed) = (false, false);
+    let mut crush = 0.0;
     let (radius, least_ahead) = (me.radius(), wanted.length() * OPPOSING_COSINE);
     for (index, (other, limit)) in near.iter().zip(&mut limits).enumerate() {
         let offset = other.at + other.velocity * age - me.at;
@@ -147,6 +154,7 @@ fn pass(
             | (other.remaining < me.remaining)
             | (other.remaining == me.remaining) & (other.key < me.key);
         let skin = distance - radius - other.radius();
+        crush -= (skin + radius * LEAN).min(0.0) * f32::from(index >= larger);
         let room = skin - if gives_way { gap } else { 0.0 };
         let share = if gives_way { 1.0 } else { 0.5 * f32::from(me.remaining != HOLDS_GROUND) };
         push += towards * (room + SLACK).min(0.0) * share;
@@ -156,10 +164,13 @@ fn pass(
         // Once it is deeper than a lean, it does not follow one who moves off, or each jostle would add to that.
         let deepest = skin + radius * LEAN;
         let free = if gives_way { room.max(deepest.min(0.0)) } else { deepest };
-        let leaving = other.velocity.dot(towards).max(0.0) * if skin < DOUBTING_GAP { trust } else { 1.0 };
+        let leaving = other.velocity.dot(towards).max(0.0) * if skin < 0.0 { trust } else { 1.0 };
         let allowed = (free * rate + leaving).max(0.0);
         *limit = (towards * f32::from(gives_way || !barges), allowed);
         velocity -= limit.0 * (velocity.dot(limit.0) - allowed).max(0.0);
+    }
+    if crush > if leaves_heap { 0.0 } else { radius * HEAP_DEPTH } {
+        return Passage { velocity: way_out_of_heap(me), meets_agent, is_opposed, leaves_heap: true };
     }
     let limits = &limits[..near.len()];
     let allowed = |velocity: Vec2| {
@@ -184,7 +195,17 @@ fn pass(
         };
         push = limits.iter().fold((push * rate * PUSH_SHARE).clamp_length_max(FASTEST_PUSH), short_of);
     }
-    Passage { velocity: best * f32::from(is_worthwhile) + push, meets_agent, is_opposed }
+    Passage { velocity: best * f32::from(is_worthwhile) + push, meets_agent, is_opposed, leaves_heap: false }
+}
+
+/// Each has a speed of its own, or they would run on together. One whom a wall has slowed tries another way.
+#[cold]
+fn way_out_of_heap(me: &Neighbour) -> Vec2 {
+    let share = (me.key.wrapping_mul(0x9e37_79b9) >> 24) as f32 / 255.0;
+    let speed = HEAP_SPEEDS[0] + (HEAP_SPEEDS[1] - HEAP_SPEEDS[0]) * share;
+    let goes_on = (me.velocity.length() - speed).abs() < speed * 0.01;
+    speed
+        * if goes_on { me.velocity.normalize() } else { parting(me.key, (me.at.x + me.at.y * 3.0).to_bits()) }
 }
 
 /// It goes no faster than smaller bodies get out of its way, and those that cannot push it back.

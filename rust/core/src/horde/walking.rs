@@ -78,10 +78,12 @@ pub(super) fn walk(
             let room = [settings.spacing, context.body.shape.height, time];
             let passing = Passing {
                 may_circle: may_swerve(member),
+                leaves_heap: member.leaves_heap,
                 barges: member.opposed_time > BARGING_DELAY && may_barge,
             };
-            let Passage { velocity, meets_agent, is_opposed } =
+            let Passage { velocity, meets_agent, is_opposed, leaves_heap } =
                 keep_apart(&as_neighbour(motion, context), free, passing, room, context.grid);
+            member.leaves_heap = leaves_heap;
             member.opposed_time =
                 (member.opposed_time + if is_opposed { time } else { -time }).clamp(0.0, BARGING_DELAY * 1.2);
             // One who stands on its place is not gone round.
