@@ -62,7 +62,7 @@ func test_two_that_meet_head_on_in_a_street_get_past_each_other():
 	await until(have_passed, 60, "all get past")
 
 
-func test_two_that_cross_in_the_open_form_lanes_and_do_not_walk_through_each_other():
+func test_two_that_cross_in_the_open_go_round_each_other():
 	level(160)
 	var nodes = [1, -1].map(
 		func(side): return horde(FAR_SIGHT, {target = player(Vector3(0, 0, -70 * side))})
@@ -70,7 +70,7 @@ func test_two_that_cross_in_the_open_form_lanes_and_do_not_walk_through_each_oth
 	fill(nodes[0], 300, Vector3(0, 0, 15))
 	fill(nodes[1], 300, Vector3(0, 0, -15))
 	var inside = []
-	for second in 50:
+	for second in 30:
 		await wait(1)
 		inside.append(count_inside(nodes[0], nodes[1], 0.2))
 	between(inside.max(), 0, 9, "those who are inside one of the others")

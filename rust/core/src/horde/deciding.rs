@@ -1,7 +1,9 @@
 //! Runs a member's brain for all the time since it last ran, and keeps what it has decided for the strides to come.
 
 use super::context::Context;
+use super::course::Course;
 use super::events::Request;
+use super::routing::search_key;
 use super::rows::{Cue, Member, Motion, Urgency};
 use super::shared_rays::SharedRays;
 use super::strides::LONGEST_SILENCE;
@@ -93,7 +95,7 @@ impl<'a, Ask: FnMut(Request)> Decision<'a, Ask> {
     #[inline]
     fn conclude(&mut self, delta: f32) {
         let (motion, member) = (&mut *self.motion, &mut *self.member);
-        adopt(member, member.brain.intent);
+        adopt(motion, member, member.brain.intent);
         let (brain, target) = (&member.brain, member.brain.sight().target());
         let is_busy = brain.is_swinging()
             || brain.state() == StateId::Stagger
@@ -140,7 +142,7 @@ impl<'a, Ask: FnMut(Request)> Decision<'a, Ask> {
 }
 
 #[inline]
-fn adopt(member: &mut Member, intent: Intent) {
+fn adopt(motion: &mut Motion, member: &mut Member, intent: Intent) {
     let goes_on = match (std::mem::replace(&mut member.intent, intent).go, intent.go) {
         (Go::To(last), Go::To(goal)) => {
             last.target() == goal.target() && (goal.target().is_some() || last.at == goal.at)
@@ -148,6 +150,9 @@ fn adopt(member: &mut Member, intent: Intent) {
         _ => false,
     };
     if !goes_on {
+        if let Go::To(goal) = intent.go {
+            motion.course = Course::towards(search_key(&goal).0);
+        }
         member.forget_route();
         member.progress = if intent.go == Go::Nowhere { Progress::Resting } else { Progress::Moving };
         (member.held_time, member.door) = (0.0, None);

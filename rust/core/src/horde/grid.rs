@@ -1,5 +1,6 @@
 //! Where the enemies of all hordes stand, sorted into cells.
 
+use super::course::Course;
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
@@ -21,8 +22,7 @@ pub(crate) struct Neighbour {
     pub feet_height: f32,
     /// In [`RADIUS_STEP`]s. 0 for one who takes no room.
     pub radius: u16,
-    /// In 127ths.
-    pub facing: [i8; 2],
+    pub course: Course,
     pub remaining: f32,
     /// Tells it from the others.
     pub key: u32,
@@ -40,11 +40,6 @@ impl Neighbour {
     #[inline]
     pub fn radius(&self) -> f32 {
         f32::from(self.radius) * RADIUS_STEP
-    }
-
-    #[inline]
-    pub(super) fn facing(&self) -> Vec2 {
-        Vec2::from(self.facing.map(f32::from)) * (1.0 / 127.0)
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod commands;
 mod context;
+mod course;
 mod deciding;
 mod drawing;
 mod events;

@@ -1,5 +1,6 @@
 //! A horde's part of [`crate::base::packed::Momentum`].
 
+use super::course::Course;
 use super::grid::KeptGrid;
 use super::members::Horde;
 use super::rows::{Member, Motion, Route, Urgency};
@@ -28,6 +29,7 @@ pub(super) struct MemberMomentum {
     ticks_left: u8,
     stride_ticks: u8,
     may_listen: bool,
+    course: Course,
     spot: Vec3,
     intent: Intent,
     decided_in: u32,
@@ -38,6 +40,7 @@ pub(super) struct MemberMomentum {
     route_in: f32,
     held_time: f32,
     opposed_time: f32,
+    veering: f32,
     clearance: f32,
     ground_error: f32,
     keeps_left: bool,
@@ -79,6 +82,7 @@ impl MemberMomentum {
             ticks_left: motion.ticks_left,
             stride_ticks: motion.stride_ticks,
             may_listen: motion.may_listen,
+            course: motion.course,
             spot: member.spot.at,
             intent: member.intent.renamed(rename),
             decided_in: member.decided_in,
@@ -89,6 +93,7 @@ impl MemberMomentum {
             route_in: member.route_in,
             held_time: member.held_time,
             opposed_time: member.opposed_time,
+            veering: member.veering,
             clearance: member.clearance,
             ground_error: member.ground_error,
             keeps_left: member.keeps_left,
@@ -117,7 +122,7 @@ impl MemberMomentum {
         (member.door, member.flier, member.rounds_agent) = (self.door, self.flier, self.rounds_agent);
         (member.ground_error, member.opposed_time, member.is_steady) =
             (self.ground_error, self.opposed_time, self.is_steady);
-        member.leaves_heap = self.leaves_heap;
+        (member.leaves_heap, member.veering, motion.course) = (self.leaves_heap, self.veering, self.course);
         member.brain.regain(self.brain, &member.intent, rename);
     }
 }

@@ -1,5 +1,6 @@
 //! What is kept of one member, split by how often it is read.
 
+use super::course::Course;
 use crate::animation::{ClipRole, GaitChooser};
 use crate::base::body::Body;
 use crate::base::ids::{EnemyId, HordeId};
@@ -48,6 +49,7 @@ pub(super) struct Motion {
     pub removal: u8,
     /// False spares its brain every sound.
     pub may_listen: bool,
+    pub course: Course,
 }
 
 /// Something to show, which stays until it has been drawn.
@@ -123,6 +125,8 @@ pub(super) struct Member {
     pub held_time: f32,
     /// And for how many by someone who comes the other way.
     pub opposed_time: f32,
+    /// How far it turns to its right for them, in radians.
+    pub veering: f32,
     /// How wide it passes its next corner, in metres.
     pub clearance: f32,
     /// As [`super::ground::Ground::error_at`]. It fades as the member walks on.
@@ -166,6 +170,7 @@ impl Motion {
             cue: Cue::None,
             removal: 0,
             may_listen: true,
+            course: Course::default(),
         }
     }
 
@@ -200,6 +205,7 @@ impl Member {
             route_in: 0.0,
             held_time: 0.0,
             opposed_time: 0.0,
+            veering: 0.0,
             clearance: 0.0,
             ground_error: 0.0,
             keeps_left: seed & 1 == 0,

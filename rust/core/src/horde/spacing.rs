@@ -56,10 +56,13 @@ pub(super) struct Passing {
     pub leaves_heap: bool,
 }
 
+#[derive(Default)]
 pub(super) struct Passage {
     pub velocity: Vec2,
     pub meets_agent: bool,
     pub is_opposed: bool,
+    /// It is opposed by one with another goal, or follows one who veers. So a whole crowd turns aside.
+    pub veers: bool,
     /// It runs straight on until it has room. Pushes alone would take minutes to undo a heap.
     pub leaves_heap: bool,
 }
@@ -76,7 +79,7 @@ pub(super) fn neighbour(motion: &Motion, horde: HordeId, radius: u16) -> Neighbo
         velocity: flat(motion.velocity),
         feet_height: motion.feet.y,
         radius: radius * u16::from(motion.presence == Presence::Living),
-        facing: (motion.facing * 127.0).as_i8vec2().into(),
+        course: motion.course,
         remaining: motion.remaining,
         key: motion.id.0.wrapping_add(first_key(horde)),
     }
@@ -123,7 +126,7 @@ pub(super) fn keep_apart(
     let rate = 1.0 / (CLOSING_TIME + time * 0.5);
     let trust = (1.0 - time * DOUBT_RATE).max(0.0);
     let mut passage = match count {
-        0 => Passage { velocity: wanted, meets_agent: false, is_opposed: false, leaves_heap: false },
+        0 => Passage { velocity: wanted, ..Passage::default() },
         _ => pass(me, (&near[..count], larger), wanted, passing, [gap, rate, trust, grid.age]),
     };
     if !grid.smaller.is_empty() {
@@ -142,7 +145,7 @@ fn pass(
     [gap, rate, trust, age]: [f32; 4],
 ) -> Passage {
     let (mut velocity, mut push, mut limits) = (wanted, Vec2::ZERO, [(Vec2::ZERO, 0.0); MOST_NEIGHBOURS]);
-    let (mut meets_agent, mut is_opposed) = (false, false);
+    let (mut meets_agent, mut is_opposed, mut veers) = (false, false, false);
     let mut crush = 0.0;
     let (radius, least_ahead) = (me.radius(), wanted.length() * OPPOSING_COSINE);
     for (index, (other, limit)) in near.iter().zip(&mut limits).enumerate() {
@@ -158,9 +161,14 @@ fn pass(
         let room = skin - if gives_way { gap } else { 0.0 };
         let share = if gives_way { 1.0 } else { 0.5 * f32::from(me.remaining != HOLDS_GROUND) };
         push += towards * (room + SLACK).min(0.0) * share;
-        is_opposed |= (skin < OPPOSING_GAP)
-            & (towards.dot(wanted) > least_ahead)
-            & (other.facing().dot(wanted) < -least_ahead);
+        if skin < OPPOSING_GAP {
+            let (alignment, has_same_goal) =
+                (other.course.facing().dot(wanted), other.course.has_goal_of(me.course));
+            let opposes = (towards.dot(wanted) > least_ahead) & (alignment < -least_ahead);
+            is_opposed |= opposes;
+            veers |=
+                if has_same_goal { gives_way & other.course.veers() & (alignment > 0.0) } else { opposes };
+        }
         // Once it is deeper than a lean, it does not follow one who moves off, or each jostle would add to that.
         let deepest = skin + radius * LEAN;
         let free = if gives_way { room.max(deepest.min(0.0)) } else { deepest };
@@ -170,7 +178,7 @@ fn pass(
         velocity -= limit.0 * (velocity.dot(limit.0) - allowed).max(0.0);
     }
     if crush > if leaves_heap { 0.0 } else { radius * HEAP_DEPTH } {
-        return Passage { velocity: way_out_of_heap(me), meets_agent, is_opposed, leaves_heap: true };
+        return Passage { velocity: way_out_of_heap(me), meets_agent, is_opposed, veers, leaves_heap: true };
     }
     let limits = &limits[..near.len()];
     let allowed = |velocity: Vec2| {
@@ -195,7 +203,13 @@ fn pass(
         };
         push = limits.iter().fold((push * rate * PUSH_SHARE).clamp_length_max(FASTEST_PUSH), short_of);
     }
-    Passage { velocity: best * f32::from(is_worthwhile) + push, meets_agent, is_opposed, leaves_heap: false }
+    Passage {
+        velocity: best * f32::from(is_worthwhile) + push,
+        meets_agent,
+        is_opposed,
+        veers,
+        leaves_heap: false,
+    }
 }
 
 /// Each has a speed of its own, or they would run on together. One whom a wall has slowed tries another way.

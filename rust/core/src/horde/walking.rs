@@ -29,7 +29,7 @@ const CROWDED_ARRIVAL: (f32, f32) = (3.0, 0.5);
 /// It is stuck after so many seconds against a wall, or behind others on its way to a place.
 const WALL_PATIENCE: f32 = 2.0;
 const QUEUE_PATIENCE: f32 = 10.0;
-/// One who is opposed, and has more than this many metres to go, turns to its right, so that two crowds form lanes.
+/// One who is opposed, and has more than this many metres to go, turns to its right, so that two crowds pass.
 /// It turns by so many radians a second, up to this many.
 const BARGING_DISTANCE: f32 = 10.0;
 const VEERING_RATE: f32 = 3.0;
@@ -70,8 +70,8 @@ pub(super) fn walk(
     let (mut velocity, mut is_queueing) = (wanted, false);
     if intent.gait != Gait::Shoved && intent.takes_room && !member.has_no_ground {
         let may_barge = motion.remaining > BARGING_DISTANCE;
-        if member.opposed_time > 0.0 && member.opposed_time <= BARGING_DELAY && may_barge {
-            wanted = Vec2::from_angle((member.opposed_time * VEERING_RATE).min(WIDEST_VEER)).rotate(wanted);
+        if member.veering > 0.0 && member.opposed_time <= BARGING_DELAY && may_barge {
+            wanted = Vec2::from_angle(member.veering).rotate(wanted);
         }
         let free = wanted.clamp_length_max(flat(motion.velocity).length() + ACCELERATION * time.max(0.05));
         velocity = if settings.keeps_spacing {
@@ -81,11 +81,14 @@ pub(super) fn walk(
                 leaves_heap: member.leaves_heap,
                 barges: member.opposed_time > BARGING_DELAY && may_barge,
             };
-            let Passage { velocity, meets_agent, is_opposed, leaves_heap } =
+            let Passage { velocity, meets_agent, is_opposed, veers, leaves_heap } =
                 keep_apart(&as_neighbour(motion, context), free, passing, room, context.grid);
             member.leaves_heap = leaves_heap;
+            member.veering =
+                (member.veering + VEERING_RATE * if veers { time } else { -time }).clamp(0.0, WIDEST_VEER);
             member.opposed_time =
                 (member.opposed_time + if is_opposed { time } else { -time }).clamp(0.0, BARGING_DELAY * 1.2);
+            motion.course = motion.course.with(motion.facing, veers && may_barge);
             // One who stands on its place is not gone round.
             member.rounds_agent =
                 meets_agent && !(ERRAND..ERRAND + CROWDED_ARRIVAL.0).contains(&motion.remaining);

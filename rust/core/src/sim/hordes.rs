@@ -150,7 +150,7 @@ impl Hordes {
             velocity: occupant.velocity,
             feet_height: occupant.feet_height,
             radius: Neighbour::pack_radius(occupant.radius.min(WIDEST_AGENT)),
-            facing: [0; 2],
+            course: Default::default(),
             remaining: Neighbour::AGENT,
             key: 0,
         }));
