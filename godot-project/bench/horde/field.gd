@@ -3,7 +3,9 @@ extends "res://bench/level.gd"
 ##
 ## "tiles" has its blocks on a grid, and "grid" is that same floor as a GridMap of 2,501 cells.
 
-const SIDES := {small = 100.0, large = 260.0, wide = 520.0, vast = 820.0, tiles = 102.0, grid = 102.0}
+const SIDES := {
+	small = 100.0, large = 260.0, wide = 520.0, vast = 820.0, tiles = 102.0, grid = 102.0
+}
 const BLOCKS_ACROSS := {small = 8, large = 32, wide = 26, vast = 41, tiles = 10, grid = 10}
 const CELL := 2.0
 

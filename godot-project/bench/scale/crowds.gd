@@ -101,7 +101,7 @@ func crossing() -> Dictionary:
 	return await _watch(hordes, 50)
 
 
-## The worst overlap, how many of the first horde pass z = 0, and the longest pause between two of those.
+## The worst overlap, how many of the first horde pass z = 0, and the longest pause in that.
 func _watch(hordes: Array[EnemyHorde], seconds: int) -> Dictionary:
 	var result := {overlap = 0.0, passed = 0, longest_pause = 0.0}
 	var last_passed := 0

@@ -65,7 +65,7 @@ func _model() -> PackedScene:
 func _until_impostors(horde: EnemyHorde) -> void:
 	var is_card := func(batch: MultiMeshInstance3D) -> bool:
 		return (batch.multimesh.get_meta(&"mesh") as ArrayMesh).surface_get_array_len(0) == 4
-	# The crowd itself is not drawn meanwhile, which a machine with no graphics card would need long for.
+	# A machine with no graphics card would need long to draw the crowd meanwhile.
 	root.disable_3d = true
 	for frame in 20:
 		if not horde.get_children(true).any(is_card):
@@ -84,8 +84,9 @@ func _shoot(title: String) -> Image:
 
 
 func _triangles() -> int:
-	var seen := root.get_render_info(Viewport.RENDER_INFO_TYPE_VISIBLE, Viewport.RENDER_INFO_PRIMITIVES_IN_FRAME)
-	return seen + root.get_render_info(Viewport.RENDER_INFO_TYPE_SHADOW, Viewport.RENDER_INFO_PRIMITIVES_IN_FRAME)
+	var kind := Viewport.RENDER_INFO_PRIMITIVES_IN_FRAME
+	var seen := root.get_render_info(Viewport.RENDER_INFO_TYPE_VISIBLE, kind)
+	return seen + root.get_render_info(Viewport.RENDER_INFO_TYPE_SHADOW, kind)
 
 
 func _count_changes(first: Image, second: Image) -> int:

@@ -1,5 +1,5 @@
 extends SceneTree
-## Runs the scenario that is named after "--", with the numbers that follow, and prints a line of JSON.
+## Runs the scenario that is named after "--", with the numbers that follow, and prints JSON.
 
 const Level := preload("res://bench/level.gd")
 const Rig := preload("res://bench/rig.gd")

@@ -19,15 +19,16 @@ func test_at_its_defaults_it_notices_the_player_and_hurts_it():
 
 
 func test_it_goes_round_walls_and_up_a_ramp_with_its_feet_on_the_ground():
-	var platform = AABB(Vector3(-6, 0, -20), Vector3(12, 2, 10))
+	var platform = AABB(Vector3(-6, 0, -24), Vector3(12, 2, 14))
 	level(50, [wall(0, 4, 20, 1), platform, Build.ramp(Vector3(0, 0, -2), Vector3(0, 2, -10), 5)])
-	var target = player(Vector3(0, 2, -16))
+	var target = player(Vector3(0, 2, -20))
 	var node = horde()
 	fill(node, 40, Vector3(0, 0, 14))
 	await wait(2)
 	for at in node.get_positions():
 		between(at.y, -0.1, 0.1, "a height on the floor")
-	await until_gathered(node, target.position, 5.5, 30)
+	# The queue may trail towards the ramp, which ends 10 m from the target.
+	await until_gathered(node, target.position, 8, 30)
 	for at in node.get_positions():
 		between(at.y, 1.8, 2.2, "a height on the platform")
 

@@ -1,6 +1,7 @@
 //! Keeps a horde's members on the navmesh, while that changes and moves.
 
 use super::context::{Context, Terrain};
+use super::drawing::CHUNK_SIZE;
 use super::members::Horde;
 use super::rows::{Member, Motion, Route};
 use crate::base::math::{at_height, flat};
@@ -123,6 +124,7 @@ impl Horde {
         if self.patrol_route.iter().any(|point| ground.may_carry(point.at)) {
             Arc::make_mut(&mut self.patrol_route).iter_mut().for_each(|point| point.at = carried(point.at));
         }
+        let mut has_moved = false;
         for (motion, member) in self.motions.iter_mut().zip(&mut self.members) {
             // All else that a brain remembers is near one of these.
             let mut places = [motion.feet, member.trip().goal].into_iter().chain(member.brain.home());
@@ -146,8 +148,9 @@ impl Horde {
             }
             if motion.feet != before {
                 member.forget_route();
+                has_moved = true;
             }
         }
-        self.tree_is_current = false;
+        (0..self.len()).step_by(CHUNK_SIZE).filter(|_| has_moved).for_each(|row| self.note_change(row));
     }
 }

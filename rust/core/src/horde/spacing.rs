@@ -15,7 +15,7 @@ const CLOSING_TIME: f32 = 0.12;
 /// One who is ahead may stop in mid-stride. So while it touches them, it counts on this much less of their speed for
 /// each second of its stride.
 const DOUBT_RATE: f32 = 4.0;
-/// It is in a heap if its overlaps add up to this many radii, and leaves that at one of these speeds, in metres a second.
+/// It is in a heap if its overlaps add up to this many radii. It leaves that at between these speeds, in m/s.
 const HEAP_DEPTH: f32 = 4.0;
 const HEAP_SPEEDS: [f32; 2] = [1.2, 3.5];
 const MOST_NEIGHBOURS: usize = 16;

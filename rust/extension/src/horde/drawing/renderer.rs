@@ -44,7 +44,11 @@ impl Renderer {
     pub fn draw(&mut self, view: &HordeView, delta: f32) -> Option<()> {
         let Self { baked, impostor, canvas, batches, eyes, casts_shadows } = self;
         let (baked, workers) = (baked.as_ref()?.1.as_ref()?, view.horde.workers()?);
-        let node = view.node_in_tree().filter(|node| d3::typed(node).is_visible_in_tree())?;
+        let Some(node) = view.node_in_tree().filter(|node| d3::typed(node).is_visible_in_tree()) else {
+            // None of what it has drawn will do when it is shown again.
+            *canvas = Canvas::default();
+            return None;
+        };
         let to_next_tick = 1.0 - Engine::singleton().get_physics_interpolation_fraction();
         let lag =
             if delta > 0.0 { (to_next_tick * node.get_physics_process_delta_time()) as f32 } else { 0.0 };
