@@ -8,7 +8,8 @@ const Game = preload("res://tests/support/playtest/game.gd")
 const MOST_SHRUNK = 5
 ## Rare situations, each of another kind.
 const RARE_SEEDS = [
-	169, 10034, 10041, 10138, 10463, 10785, 10971, 11079, 11309, 11918, 20507, 21687, 31721
+	169, 10034, 10041, 10138, 10463, 10785, 10971, 11079, 11309, 11918, 20507, 21687, 31721,
+	60935, 61690
 ]
 
 

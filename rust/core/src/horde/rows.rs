@@ -135,7 +135,7 @@ pub(super) struct Member {
     pub keeps_left: bool,
     /// An agent is beside it, which will not make way.
     pub rounds_agent: bool,
-    /// In its last stride it went on as before, or stood.
+    /// In its last stride it went on as before, and nobody held it up.
     pub is_steady: bool,
     /// As [`super::spacing::Passage`] has it.
     pub leaves_heap: bool,

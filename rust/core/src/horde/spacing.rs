@@ -41,6 +41,8 @@ const LEAN_ON_SMALLER: f32 = 0.1;
 /// Another opposes it if they face it and are ahead of it, both within 60 degrees, and this many metres from touching.
 const OPPOSING_COSINE: f32 = 0.5;
 const OPPOSING_GAP: f32 = 0.4;
+/// Two in one queue differ by less than this in how far they have to go, in metres.
+const SAME_QUEUE: f32 = 4.0;
 
 /// A body that is so many times as wide as others does not wait for them, but keeps this share of its speed.
 const GIANT_RATIO: f32 = 3.0;
@@ -162,10 +164,11 @@ fn pass(
         let share = if gives_way { 1.0 } else { 0.5 * f32::from(me.remaining != HOLDS_GROUND) };
         push += towards * (room + SLACK).min(0.0) * share;
         if skin < OPPOSING_GAP {
-            let (alignment, has_same_goal) =
-                (other.course.facing().dot(wanted), other.course.has_goal_of(me.course));
+            let alignment = other.course.facing().dot(wanted);
+            let has_same_goal = other.course.has_goal_of(me.course);
             let opposes = (towards.dot(wanted) > least_ahead) & (alignment < -least_ahead);
-            is_opposed |= opposes;
+            // Two goals may share a hash, but their followers then hardly have equally far to go.
+            is_opposed |= opposes & (!has_same_goal | ((other.remaining - me.remaining).abs() > SAME_QUEUE));
             veers |=
                 if has_same_goal { gives_way & other.course.veers() & (alignment > 0.0) } else { opposes };
         }

@@ -115,7 +115,7 @@ pub(super) fn walk(
         terrain.ground.feet(member.spot) + Vec3::Y * member.ground_error
     };
     let last = std::mem::replace(&mut motion.velocity, (end - motion.feet) / time);
-    member.is_steady = last.distance_squared(motion.velocity) < STEADY_CHANGE * STEADY_CHANGE;
+    member.is_steady = last.distance_squared(motion.velocity) < STEADY_CHANGE * STEADY_CHANGE && !is_queueing;
     if motion.velocity.length_squared() < 1e-4 {
         motion.velocity = Vec3::ZERO;
     }
@@ -141,6 +141,10 @@ fn slide(member: &mut Member, step: Vec2, context: &Context) -> f32 {
         Some(mesh) => mesh.slide(from, step, context.stepping),
         None => NavPoint { at: from.at + at_height(step, 0.0), ..from },
     };
+    // Each triangle has a lift of its own, and what was right on the last could put it under the ground.
+    if member.spot.triangle != from.triangle {
+        member.ground_error = member.ground_error.max(0.0);
+    }
     member.ground_error *= (1.0 - step.abs().element_sum() * ERROR_FADE).max(0.0);
     let covered = flat(member.spot.at - from.at).dot(step) / step.length_squared();
     if covered < 0.5 {

@@ -14,6 +14,8 @@ const HEIGHT: f32 = 0.7;
 const HEIGHT_SHARE: f32 = 0.75;
 /// A body that has snagged also feels at this share of its height, and of its radius to either side.
 const SNAG_SHARE: f32 = 0.9;
+/// In seconds.
+const LONGEST_SWEEP_INTERVAL: f32 = 0.11;
 /// It feels again before it gets this near to the end of the last look, in metres.
 const MARGIN: f32 = 1.0;
 /// A look covers this many intervals of walking beyond that, within these limits in metres.
@@ -46,6 +48,8 @@ pub(super) struct Feeler {
     length_left: f32,
     time_left: f32,
     has_snagged: bool,
+    /// Which of its middle and its sides looks next.
+    turn: u8,
     pub is_due: bool,
 }
 
@@ -80,9 +84,13 @@ impl Feeler {
         let low = HEIGHT.min(shape.height * HEIGHT_SHARE);
         let (high, aside) = (shape.height * SNAG_SHARE, shape.half_width() * SNAG_SHARE);
         let offsets = [(0.0, low), (aside, low), (-aside, low), (0.0, high)];
-        let count = if std::mem::take(&mut self.has_snagged) { offsets.len() } else { 1 };
+        // One that glides never snags, so it feels with its sides in turn, if it looks often enough for that.
+        let sweeps = body.glides && self.time_left <= LONGEST_SWEEP_INTERVAL;
+        self.turn = if sweeps { (self.turn + 1) % 3 } else { 0 };
+        let turn = usize::from(self.turn);
+        let offsets = if std::mem::take(&mut self.has_snagged) { &offsets } else { &offsets[turn..=turn] };
         let walk = |from: NavPoint, step: Vec2| mesh.trace(from, flat(from.at) + step, access).end;
-        offsets[..count].iter().find_map(|(aside, height)| {
+        offsets.iter().find_map(|(aside, height)| {
             let start = if *aside == 0.0 { spot } else { walk(spot, direction.perp() * *aside) };
             let lift = Vec3::Y * (body.feet().y + height - spot.at.y);
             let end = walk(start, direction * (self.length_left + MARGIN));
