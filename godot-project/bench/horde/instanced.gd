@@ -77,11 +77,11 @@ func _time_rays(side: float) -> Dictionary:
 		ends.append(ends[-1] + Vector3.FORWARD.rotated(Vector3.UP, randf() * TAU) * RAY_LENGTH)
 	var start := Time.get_ticks_usec()
 	for ray in RAYS:
-		_horde.intersect_ray(ends[ray * 2], ends[ray * 2 + 1])
+		_horde.intersect_ray(ends[ray * 2], ends[ray * 2 + 1], true)
 	var result := {ray_time = (Time.get_ticks_usec() - start) / 1000.0, wrong_rays = 0}
 	for ray in CHECKED_RAYS:
 		var from := ends[ray * 2]
-		var hit := _horde.intersect_ray(from, ends[ray * 2 + 1])
+		var hit := _horde.intersect_ray(from, ends[ray * 2 + 1], true)
 		var found := from.distance_to(hit.position as Vector3) if hit else RAY_LENGTH
 		result.wrong_rays += int(absf(found - _first_hit(from, ends[ray * 2 + 1])) > 0.01)
 	return result

@@ -46,7 +46,7 @@ impl Bench {
     pub fn run_in_window(&self, script: &str, arguments: &[&str]) -> Result<Vec<Value>> {
         let mut command = self.project.command(&self.godot);
         command.args(["--audio-driver", "Dummy", "--resolution", "1280x720", "--fixed-fps", "60"]);
-        command.args(["--rendering-method", "forward_plus", "--script", script, "--"]);
+        command.args(["--rendering-method", "gl_compatibility", "--script", script, "--"]);
         Self::results_of(command, script, arguments)
     }
 
