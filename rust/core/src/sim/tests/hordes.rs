@@ -63,7 +63,8 @@ fn a_horde_goes_round_walls_surrounds_its_target_and_hits_it() {
     world.run_with(80.0, |world| {
         assert!(places(world).iter().all(|at| walls.iter().all(|wall| wall.nearest(*at) != *at)))
     });
-    assert_within(farthest(&mut world, goal), 6.0..=14.0);
+    // Half a disc of them reaches 13 m, and the queue trails a little towards where it came from.
+    assert_within(farthest(&mut world, goal), 6.0..=15.0);
     let all = places(&mut world);
     let overlaps = all.iter().filter(|a| all.iter().any(|b| b != *a && a.distance(*b) < 0.6)).count();
     assert_within(overlaps, 0..=6);
