@@ -126,6 +126,17 @@ impl Mover3D {
         collider_of(&self.node)
     }
 
+    /// A disabled body has left the physics space, where no motion can be tested.
+    fn is_in_space(&self) -> bool {
+        let has_space = |body: Gd<CollisionObject3D>| {
+            PhysicsServer3D::singleton().body_get_space(body.get_rid()).is_valid()
+        };
+        self.node.is_inside_tree()
+            && (self.node.can_process()
+                || matches!(self.kind, Kind::Plain)
+                || self.collider().is_some_and(has_space))
+    }
+
     fn fly(&mut self, step: &Step, delta: f32) {
         self.freeze(true);
         let before = self.transform;
@@ -236,7 +247,10 @@ impl Mover for Mover3D {
         if (0..3).all(is_same) && yaw_between(self.yaw, facing).abs() < ROUNDING {
             (self.transform.basis, self.yaw) = (basis, facing);
         }
-        if is_on_floor && let Kind::Character(body) = &mut self.kind {
+        if is_on_floor
+            && self.is_in_space()
+            && let Kind::Character(body) = &mut self.kind
+        {
             body.apply_floor_snap();
         }
         self.node.set_global_transform(self.transform);
@@ -398,6 +412,9 @@ impl Mover for Mover3D {
             return self.fly(step, delta);
         }
         self.level_off();
+        if !glides && !self.is_in_space() {
+            return;
+        }
         let placed = glides
             || step.footing == Footing::InAir
             || self.squeeze.update(step, &self.shape, self.ground_mask, delta, rays);
