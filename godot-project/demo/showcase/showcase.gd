@@ -17,7 +17,6 @@ const LINES := {
 
 var is_won := false
 
-var _boss: AIHealth
 var _held_time := 0.0
 
 @onready var _effects: Effects = $Effects
@@ -36,7 +35,6 @@ func _ready() -> void:
 		guard.target_acquired.connect(_effects.play.bind(&"alert").unbind(1))
 	for spawner: EnemySpawner in $Stages/Squad.find_children("*", "EnemySpawner"):
 		spawner.enemy_spawned.connect(_listen_to)
-	$Stages/Boss/EnemySpawner.enemy_spawned.connect(_on_boss_spawned)
 	$Stages/Squad.started.connect(_companion.set_leader.bind(_player))
 	_companion.get_health().invulnerable = true
 
@@ -51,8 +49,6 @@ func _physics_process(delta: float) -> void:
 		_hud.show_status("%d ghouls" % _horde.get_alive_count())
 		if _held_time >= HOLDING_TIME:
 			_win()
-	elif is_instance_valid(_boss) and not _boss.is_dead():
-		_hud.show_meter("The Warden", _boss.health / _boss.max_health)
 
 
 func _on_stage_started(stage: Stage) -> void:
@@ -64,7 +60,6 @@ func _on_stage_started(stage: Stage) -> void:
 
 
 func _on_stage_cleared() -> void:
-	_hud.meter.hide()
 	_hud.announce("The gate is open")
 	_effects.play(&"chime")
 	_player.health.heal(_player.health.max_health)
@@ -87,12 +82,6 @@ func _say(kind: StringName, speaker: Node3D) -> void:
 	var rise := label.create_tween()
 	rise.tween_property(label, ^"position:y", label.position.y + 0.8, 1.1)
 	rise.tween_callback(label.queue_free)
-
-
-func _on_boss_spawned(boss: Node3D) -> void:
-	var brain: EnemyFSM = boss.get_node(^"EnemyFSM")
-	_boss = brain.get_health()
-	brain.phase_changed.connect(_hud.announce.bind("The Warden is enraged").unbind(1))
 
 
 func _win() -> void:

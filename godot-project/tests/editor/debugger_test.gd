@@ -17,7 +17,7 @@ func choose(tab, filter):
 	tab.filter.text_changed.emit(filter)
 	var is_listed = func():
 		return (
-			tab.count.text == "1 of 1002" and filter in tab.list.get_root().get_child(0).get_text(0)
+			tab.count.text == "1 of 1003" and filter in tab.list.get_root().get_child(0).get_text(0)
 		)
 	if await soon(is_listed, "the filter finds " + filter):
 		tab.list.get_root().get_child(0).select(0)
@@ -36,6 +36,11 @@ func test_the_tab_lists_a_thousand_agents_and_explains_one():
 	nodes.append(Build.with(agent(Build.with(EnemyFSM.new(), {profile = calm})), {name = "Sentry"}))
 	var pacer = Build.with(EnemyFSM.new(), {profile = Build.with(EnemyProfile.new(), restless)})
 	nodes.append(Build.with(agent(pacer, Vector3(20, 0, 20)), {name = "Pacer"}))
+	var slam = {attack_name = &"slam", max_range = 30, windup = 999}
+	var boss = {attacks = [Build.with(AIAttack.new(), slam)], poise = 40, field_of_view = 360}
+	var elite = {variant = load("res://addons/enemy_ai/presets/variants/elite.tres")}
+	elite.profile = Build.with(EnemyProfile.new(), boss)
+	nodes.append(Build.with(agent(Build.with(EnemyFSM.new(), elite), Vector3(4, 0, 9)), {name = "Boss"}))
 	ResourceSaver.save(Build.pack(holding(nodes)), "res://played.tscn")
 	EditorInterface.play_custom_scene("res://played.tscn")
 	var debugger = plugin().debugger
@@ -48,9 +53,12 @@ func test_the_tab_lists_a_thousand_agents_and_explains_one():
 	while ancestor is Control:
 		ancestor.show()
 		ancestor = ancestor.get_parent()
-	await soon(func(): return tab.count.text == "1002 of 1002 (first 200 shown)", "it lists them")
+	await soon(func(): return tab.count.text == "1003 of 1003 (first 200 shown)", "it lists them")
 	await choose(tab, "Sentry")
 	for fact in ["Hero is 5.0 m away and outside its field_of_view", "its wander_radius is 0"]:
+		await soon(func(): return fact in tab.details.get_parsed_text(), "it says: " + fact)
+	await choose(tab, "Boss")
+	for fact in ['"slam"', 'variant "elite"', "poise 40 of 40"]:
 		await soon(func(): return fact in tab.details.get_parsed_text(), "it says: " + fact)
 	await choose(tab, "Pacer")
 	await soon(func(): return "wander to idle: arrived" in tab.details.get_parsed_text(), "history")

@@ -84,6 +84,10 @@ const PROFILE = {
 	stagger_time = [2, STAGGERS],
 	stagger_cooldown = [0, STAGGERS],
 	stagger_distance = [2, STAGGERS],
+	poise = [25],
+	poise_recovery_time = [0.1, {poise = 25}],
+	contact_damage = [5, {attack_damage = 0}],
+	resistances = [{&"fire": 0.5}],
 	knockback_scale = [2],
 	patrol_mode = [1, {walk_speed = 6, patrol_wait_time = 0}, "route"],
 	patrol_wait_time = [0, {}, "route"],
@@ -104,6 +108,7 @@ const PROFILE = {
 	corpse_removal = [2, {corpse_time = 0.1}],
 }
 const SHOT = {attack_type = 2, max_range = 9}
+const RUSH = {max_range = 5, travel_distance = 5}
 const ATTACK = {
 	attack_name = [&"death", {}, "model"],
 	attack_type = [1],
@@ -120,6 +125,17 @@ const ATTACK = {
 	active_time = [0.6],
 	projectile_speed = [5, SHOT],
 	projectile_gravity = [9, SHOT],
+	self_destructs = [true],
+	show_telegraph = [true],
+	fan_angle = [40, {attack_type = 2, max_range = 9, shot_count = 2}],
+	travel_distance = [5, {max_range = 5}],
+	travel_height = [2, RUSH],
+	travel_speed = [3, RUSH],
+	recovery_time = [2],
+	next_attack = [&"other"],
+	shot_count = [3, SHOT],
+	shot_interval = [0.2, {attack_type = 2, max_range = 9, shot_count = 2}],
+	homing = [300, {attack_type = 2, max_range = 9, projectile_speed = 4, spread = 60}],
 	spread = [60, SHOT],
 	lead = [0, {attack_type = 2, max_range = 9, projectile_speed = 4}],
 }
@@ -155,6 +171,7 @@ func marked_scene():
 func test_every_setting_of_a_profile_is_honoured_or_named():
 	var rows = PROFILE.merged({projectile_scene = [marked_scene(), GUN]})
 	rows.attacks = [[Build.with(AIAttack.new(), {damage = 3})]]
+	rows.attack_on_death = [Build.with(AIAttack.new(), {blast_radius = 40})]
 	for setting in settings_of(&"EnemyProfile"):
 		if setting in NODE_ONLY:
 			is_named(setting, {setting: NODE_ONLY[setting]})
@@ -165,7 +182,11 @@ func test_every_setting_of_a_profile_is_honoured_or_named():
 func test_every_setting_of_an_attack_is_honoured_or_named():
 	var rows = ATTACK.merged({projectile_scene = [marked_scene(), SHOT]})
 	rows.blast_scene = [marked_scene(), {blast_radius = 3, attack_type = 1, max_range = 9}]
-	var listed = func(settings): return {attacks = [Build.with(AIAttack.new(), settings)]}
+	rows.telegraph_scene = [marked_scene(), {show_telegraph = true}]
+	rows.effects = [[Build.with(AIEffect.new(), {damage_per_second = 3})]]
+	rows.summon_variant = [Build.with(AIVariant.new(), {health_scale = 2}), {summon_count = 1, max_range = 9}]
+	var other = Build.with(AIAttack.new(), {attack_name = &"other", weight = 0})
+	var listed = func(settings): return {attacks = [Build.with(AIAttack.new(), settings), other]}
 	for setting in settings_of(&"AIAttack"):
 		if setting == &"timed_by_animation":
 			is_named(setting, listed.call({setting: true}))
@@ -252,7 +273,7 @@ func live(node, id, foes, note):
 	foes[1].position = beside.call(Vector3(7, 0, 2))
 	await go_on(3, note)
 	for blow in [[20, 0], [7, 1], [6, 0], [30, 1]]:
-		node.damage_enemy(id, blow[0], foes[blow[1]])
+		node.damage_enemy(id, blow[0], foes[blow[1]], &"fire")
 		await go_on(0.7, note)
 	node.push_enemy(id, Vector3.RIGHT)
 	foes[0].position = Vector3(0, 0, -22)

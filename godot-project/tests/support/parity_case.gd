@@ -63,3 +63,15 @@ func agree(play, expected):
 		between(of_node, row[0], row[1], "a node's " + figure)
 		var slack = row[2] + 1e-4
 		between(float(results[1][figure]), of_node - slack, of_node + slack, "a member's " + figure)
+
+
+func effect(settings):
+	return Build.with(AIEffect.new(), settings)
+
+
+func ready_effect(title):
+	return load("res://addons/enemy_ai/presets/effects/%s.tres" % title)
+
+
+func damages(subject):
+	return subject.hits.map(func(hit): return hit.damage)

@@ -40,11 +40,25 @@ func holder():
 	return horde if horde else brain
 
 
-func hurt(amount, source = null):
+func hurt(amount, source = null, damage_type = &""):
 	if horde:
-		horde.damage_enemy(id, amount, source)
+		horde.damage_enemy(id, amount, source, damage_type)
 	else:
-		brain.take_damage(amount, source)
+		brain.take_damage(amount, source, damage_type)
+
+
+func afflict(effect, source = null):
+	if horde:
+		return horde.apply_effect(id, effect, source)
+	return brain.get_health().apply_effect(effect, source)
+
+
+func has_effect(title):
+	return horde.has_effect(id, title) if horde else brain.get_health().has_effect(title)
+
+
+func cure(title):
+	return horde.remove_effect(id, title) if horde else brain.get_health().remove_effect(title)
 
 
 func push(by):

@@ -5,6 +5,7 @@ const Sculpture := preload("sculpture.gd")
 const Clips := preload("clips.gd")
 const People := preload("people.gd")
 const Creatures := preload("creatures.gd")
+const Oddities := preload("oddities.gd")
 const ADDON := "res://addons/enemy_ai/scenes/models/"
 const DEMO := "res://demo/showcase/models/"
 
@@ -14,9 +15,13 @@ func _initialize() -> void:
 	_person(ADDON, "Grenadier", People.grenadier(), "gun")
 	_person(ADDON, "Companion", People.companion(), "gun")
 	_person(ADDON, "Boss", People.boss(), "club")
+	_person(ADDON, "Duellist", People.duellist(), "club")
+	_person(ADDON, "Charger", People.charger(), "club")
 	_person(ADDON, "Ghoul", People.ghoul(), "claws")
 	_person(DEMO, "Hero", People.hero(), "gun")
 	for model: Node3D in [Creatures.drone(), Creatures.bat(), Creatures.fish()]:
+		_save(ADDON, model)
+	for model: Node3D in [Oddities.bomber(), Oddities.turret(), Oddities.slime()]:
 		_save(ADDON, model)
 	quit()
 

@@ -87,6 +87,14 @@ static func of_person(skeleton: Skeleton3D, stance: String) -> AnimationLibrary:
 			ArmL = Vector3(0, 0, 130), ArmR = Vector3(0, 0, -130), Head = Vector3(-30, 0, 0)
 		}
 		clips.summon = {0.0: {}, 0.4: roar, 0.8: roar, 1.2: {}}
+		clips.ring = {0.0: {}, 0.6: landing, 0.8: roar, 1.0: roar, 1.3: {}}
+		var across := {ArmR = Vector3(-80, 75, 0), Spine = Vector3(8, 45, 0)}
+		var out := {ArmR = Vector3(-75, -70, 0), Spine = Vector3(8, -40, 0)}
+		clips.backhand = {0.0: {}, 0.35: across, 0.5: out, 0.9: {}}
+		var braced := landing.merged({Spine = Vector3(35, 0, 0), ArmR = Vector3(45, 0, 0)})
+		var thrust := {Spine = Vector3(40, 0, 0), ArmR = Vector3(-80, 0, 0)}
+		clips.charge = {0.0: {}, 0.3: braced, 0.7: braced, 0.8: thrust, 0.9: thrust}
+		clips.pounce = {0.0: {}, 0.3: braced, 0.6: braced, 0.7: high, 0.8: high}
 	if stance == "gun":
 		var lowered := {
 			ArmL = Vector3(40, 0, 0), ArmR = Vector3(20, 0, 0), Head = Vector3(20, 0, 0)

@@ -84,6 +84,31 @@ static func boss() -> Sculpture:
 	return it
 
 
+static func duellist() -> Sculpture:
+	var cloth := Color("1f7a8c")
+	var it := _body(cloth, DARK, SKIN)
+	it.ball("Head", STEEL, Vector3(0, 1.66, -0.01), Vector3(0.54, 0.26, 0.54), true)
+	it.ball("Head", Color("f2f4f7"), Vector3(0, 1.82, -0.1), Vector3(0.08, 0.26, 0.44))
+	it.box("Spine", cloth.darkened(0.4), Vector3(0, 0.88, -0.26), Vector3(0.46, 0.76, 0.04))
+	it.box("ForearmR", Color("dfe4ee"), HAND + Vector3.BACK * 0.6, Vector3(0.03, 0.1, 1.0))
+	it.box("ForearmR", Color("ffd24a"), HAND + Vector3.BACK * 0.1, Vector3(0.06, 0.28, 0.05))
+	it.ball("ForearmL", STEEL, Vector3(0.38, 0.8, 0), Vector3(0.08, 0.44, 0.44))
+	return it
+
+
+static func charger() -> Sculpture:
+	var fur := Color("8a5433")
+	var it := _body(fur, fur.darkened(0.45), fur.lightened(0.15), Color("ffd24a"))
+	it.ball("Spine", fur.darkened(0.2), Vector3(0, 1.17, -0.06), Vector3(0.78, 0.5, 0.56))
+	it.ball("Head", Color("d9a48a"), Vector3(0, 1.41, 0.22), Vector3(0.28, 0.18, 0.22))
+	for side: float in [1.0, -1.0]:
+		var bend := Vector3(side * 0.42, 1.68, 0.04)
+		var tip := bend + Vector3(0, 0.16, 0.36)
+		it.limb("Head", Color("f0e6c8"), [bend, Vector3(side * 0.16, 1.6, 0)], Vector2(0.07, 0.09))
+		it.limb("Head", Color("f0e6c8"), [tip, bend], Vector2(0.0, 0.075))
+	return it
+
+
 ## It has few triangles, since thousands are drawn.
 static func ghoul() -> Sculpture:
 	var it := Sculpture.new(BONES, 4)

@@ -1,5 +1,6 @@
 //! A small host with no engine, for tests and as an example. It does what a game's host does, in the same order:
-//! it tells the simulation where the bodies are, steps it, moves them, and lands the hits.
+//! it tells the simulation where the bodies are, steps it, moves them, and lands the hits. It keeps no
+//! effects for its agents.
 
 use crate::agent::{Agent, AgentId};
 use crate::base::body::{Body, Shape};
@@ -8,7 +9,7 @@ use crate::base::math::{at_height, flat, forward_of, yaw_of};
 use crate::brain::{Event, MapId};
 use crate::config::Config;
 use crate::horde::HordeEvent;
-use crate::rules::attack::{Impact, Projectile};
+use crate::rules::attack::{Impact, Volley};
 use crate::rules::damage::{Attacker, Health, Hit, Victim, apply_damage};
 use crate::sim::{SimEvent, Simulation};
 use crate::world::actors::Actor;
@@ -45,7 +46,8 @@ pub struct Game {
     groups: Vec<TargetGroupId>,
 }
 
-struct Struck<'a>(&'a mut Agent, &'a mut Health, Option<Attacker>);
+/// With the type of the damage.
+struct Struck<'a>(&'a mut Agent, &'a mut Health, Option<Attacker>, &'a str);
 
 impl Victim for Struck<'_> {
     fn health(&self) -> Option<Health> {
@@ -54,6 +56,10 @@ impl Victim for Struck<'_> {
 
     fn defend(&mut self) -> f32 {
         self.0.defend(self.2)
+    }
+
+    fn resistance(&self) -> f32 {
+        self.0.config.reaction.resistances.against(self.3)
     }
 
     fn suffer(&mut self, health: Health, amount: f64) {
@@ -104,7 +110,7 @@ impl Game {
         if let Some((horde, enemy)) = HordeId::of(victim) {
             self.sim.horde_mut(horde).map(|horde| horde.damage(enemy, amount, attacker));
         } else if let Some((agent, health)) = self.body_of(victim) {
-            apply_damage(&mut Struck(agent, health, attacker), amount.into());
+            apply_damage(&mut Struck(agent, health, attacker, ""), amount.into());
         }
     }
 
@@ -184,9 +190,9 @@ impl Game {
                 let hit = agent.melee_hit(attack, target, actors.living(target)?.origin)?;
                 self.land(hit);
             }
-            Event::Fired(target, attack) => {
-                let shot = agent.aim(attack, target, None, actors, rays)?;
-                self.fire(shot, rays);
+            Event::Fired(target, attack, shots) => {
+                let volley = agent.aim(attack, target, (shots, None), actors, rays)?;
+                self.fire(volley, rays);
             }
             Event::Supported(friend, attack) => {
                 let amount = agent.config.combat.attack(attack).heal_amount;
@@ -204,7 +210,7 @@ impl Game {
         for event in std::mem::take(&mut self.sim.horde_mut(id)?.events) {
             match event {
                 HordeEvent::Hit(_, hit) => self.land(hit),
-                HordeEvent::Fired(_, shot, _) => self.fire(shot, rays),
+                HordeEvent::Fired(_, volley) => self.fire(volley, rays),
                 HordeEvent::Supported(_, friend, attack) => {
                     let amount = self.sim.horde_mut(id)?.config().combat.attack(attack).heal_amount;
                     self.heal(friend, amount);
@@ -216,20 +222,23 @@ impl Game {
         Some(())
     }
 
-    fn fire(&mut self, mut shot: Projectile, rays: &mut dyn Rays) {
-        if shot.is_instant() {
-            self.sim.shoot(&mut shot, rays).1.into_iter().for_each(|hit| self.land(hit));
-        } else {
-            self.sim.launch(shot, rays);
+    fn fire(&mut self, volley: Volley, rays: &mut dyn Rays) {
+        for mut shot in volley.into_shots() {
+            if shot.is_instant() {
+                self.sim.shoot(&mut shot, rays).1.into_iter().for_each(|hit| self.land(hit));
+            } else {
+                self.sim.launch(shot, rays);
+            }
         }
     }
 
     fn land(&mut self, hit: Hit) {
-        self.happenings.push(Happening::Hit(hit));
+        self.happenings.push(Happening::Hit(hit.clone()));
         let attacker = self.sim.note_hit(&hit);
         self.sim.land_on_member(&hit, attacker);
         if let Some((agent, health)) = self.body_of(hit.victim) {
-            apply_damage(&mut Struck(agent, health, Some(attacker)), hit.damage.into());
+            let damage_type = hit.payload.as_ref().map_or("", |payload| &payload.damage_type);
+            apply_damage(&mut Struck(agent, health, Some(attacker), damage_type), hit.damage.into());
             if hit.push != Vec3::ZERO {
                 agent.knock_back(hit.push);
             }

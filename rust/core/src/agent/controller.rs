@@ -15,7 +15,7 @@ use glam::Vec3;
 use std::sync::Arc;
 
 /// A brain has room for so many events from the start, so that a fight allocates nothing.
-const USUAL_EVENTS: usize = 2;
+const USUAL_EVENTS: usize = 3;
 
 /// Where an agent is in its tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -126,6 +126,7 @@ impl Controller {
         let (spot, trip) = (self.mover.spot(body), self.mover.trip());
         TickContext {
             flee_config,
+            collision_mask: inputs.navigation.collision_mask,
             ..TickContext::new(body, config, (spot, inputs.access(), trip), map, world)
         }
     }

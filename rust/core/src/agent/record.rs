@@ -6,8 +6,9 @@ use crate::base::ids::ActorId;
 use crate::brain::{Brain, MapId, MapView, Release, WorldView};
 use crate::config::{Config, Role};
 use crate::locomotion::{FlyVolume, Navigation};
-use crate::rules::attack::Projectile;
+use crate::rules::attack::{Aim, Shots, Volley};
 use crate::rules::damage::{Attacker, Health, Hit};
+use crate::rules::effects::Modifiers;
 use crate::rules::transitions::StateId;
 use crate::tactics::CROUCH_SHARE;
 use crate::world::actors::{Actor, ActorRegistry};
@@ -111,6 +112,11 @@ impl Agent {
         self.controller.brain.suffer(health, amount, attacker, &self.body, &self.config);
     }
 
+    /// As [`Brain::set_modifiers`].
+    pub fn set_modifiers(&mut self, modifiers: Modifiers) {
+        self.controller.brain.set_modifiers(modifiers, &self.config);
+    }
+
     /// As [`Brain::knock_back`].
     pub fn knock_back(&mut self, push: Vec3) {
         self.controller.brain.knock_back(push, &self.config);
@@ -147,17 +153,18 @@ impl Agent {
         &mut self,
         attack: u8,
         target: ActorId,
-        muzzle: Option<Vec3>,
+        (shots, muzzle): (Shots, Option<Vec3>),
         actors: &ActorRegistry,
         rays: &mut dyn Rays,
-    ) -> Option<Projectile> {
+    ) -> Option<Volley> {
         let release = Release { body: &self.body, config: &self.config, attack, target };
-        self.controller.brain.aim(release, muzzle, actors, rays)
+        self.controller.brain.aim(release, (shots, muzzle), actors, rays)
     }
 
-    /// As [`Brain::shot`].
-    pub fn shot(&self, attack: u8, target: ActorId, from: Vec3, direction: Vec3) -> Projectile {
-        self.brain().shot(Release { body: &self.body, config: &self.config, attack, target }, from, direction)
+    /// As [`Brain::volley`].
+    pub fn volley(&self, target: ActorId, aim: Aim) -> Volley {
+        self.brain()
+            .volley(Release { body: &self.body, config: &self.config, attack: aim.attack, target }, aim)
     }
 }
 

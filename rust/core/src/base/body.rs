@@ -28,6 +28,17 @@ impl Shape {
         Self { radius, inner_radius: radius, overhang: 0.0, height, origin_height: 0.0 }
     }
 
+    #[inline]
+    pub fn scaled(self, size: f32) -> Self {
+        Self {
+            radius: self.radius * size,
+            inner_radius: self.inner_radius * size,
+            overhang: self.overhang * size,
+            height: self.height * size,
+            origin_height: self.origin_height * size,
+        }
+    }
+
     /// What a gap that it walks through has to allow for.
     #[inline]
     pub fn half_width(&self) -> f32 {

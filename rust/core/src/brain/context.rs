@@ -37,6 +37,8 @@ pub(crate) struct TickContext<'a> {
     pub spot: NavPoint,
     pub access: Access,
     pub trip: Trip,
+    /// The physics layers that stop its body.
+    pub collision_mask: u32,
     /// The seconds since it last thought.
     pub delta: f32,
     pub nav: &'a NavView,
@@ -67,6 +69,7 @@ impl<'a> TickContext<'a> {
             spot,
             access,
             trip,
+            collision_mask: 1,
             delta,
             nav,
             flee_graphs,

@@ -2,6 +2,7 @@
 
 use crate::animation::ClipRole;
 use crate::base::ids::ActorId;
+use crate::rules::attack::Shots;
 use crate::rules::transitions::StateId;
 use glam::Vec3;
 use std::borrow::Cow;
@@ -71,7 +72,11 @@ pub enum Event {
     /// A melee attack hit by range. With a hitbox, the host finds the hits itself.
     Struck(ActorId, u8),
     /// The host should shoot now.
-    Fired(ActorId, u8),
+    Fired(ActorId, u8, Shots),
+    /// An attack that has started is over, or has been broken off.
+    AttackFinished,
+    /// It has a telegraph to show.
+    Telegraphed,
     /// An attack gave up waiting for its animation to call for the hit.
     MissedCue,
     /// Whether it succeeded.

@@ -15,7 +15,7 @@ mod state;
 mod states;
 mod tactical;
 
-pub use blackboard::{Order, OrderStatus};
+pub use blackboard::{Order, OrderStatus, SentTelegraph};
 pub(crate) use context::{TickContext, WorldView};
 pub use events::{Callout, Event};
 pub use machine::{Brain, Refusal, Release, SavedBrain};

@@ -1,8 +1,8 @@
 //! Carrying out what the game says: go there, face that, attack.
 
-use super::blackboard::{Blackboard, Order};
+use super::blackboard::{ActiveOrder, Blackboard, Order};
 use super::context::TickContext;
-use super::fighting::{attack, chase};
+use super::fighting::{attack, chase, swinging};
 use super::state::Decision;
 use crate::base::body::Body;
 use crate::base::ids::ActorId;
@@ -34,7 +34,13 @@ pub(super) fn carry_out(blackboard: &mut Blackboard, context: &TickContext) -> I
             if speed > 0.0 { speed } else { context.config.motion.run_speed },
         )),
         Order::Face(at) => face(at, context.body),
-        Order::Attack(target) => engage(target, &mut active.is_in_reach, has_started, blackboard, context),
+        Order::Attack(target) => engage(target, &mut active, has_started, blackboard, context),
+        Order::AttackWith(target, attack) => {
+            if !(active.has_struck || blackboard.swing.is_under_way() || blackboard.arsenal.is_in_combo()) {
+                blackboard.arsenal.insist_on(attack);
+            }
+            engage(target, &mut active, has_started, blackboard, context)
+        }
     };
     blackboard.order = Some(active);
     match outcome {
@@ -56,16 +62,20 @@ fn face(at: Vec3, body: &Body) -> Outcome {
 
 fn engage(
     target: ActorId,
-    is_in_reach: &mut bool,
+    ActiveOrder { is_in_reach, has_struck, .. }: &mut ActiveOrder,
     has_started: bool,
     blackboard: &mut Blackboard,
     context: &TickContext,
 ) -> Outcome {
     let Some(actor) = context.actors.living(target).filter(|_| target != context.body.id) else {
         // An attack that killed its target has done its job.
-        return Outcome::Ended { succeeded: blackboard.swing.has_landed() };
+        return Outcome::Ended { succeeded: *has_struck || blackboard.swing.has_landed() };
     };
     let was_swinging = blackboard.swing.is_under_way();
+    *has_struck |= blackboard.arsenal.is_in_combo();
+    if *has_struck && !was_swinging && !blackboard.arsenal.is_in_combo() {
+        return SUCCEEDED;
+    }
     blackboard.sight.lock_on(target, actor, &context.config.senses, context.actors);
     if !(*is_in_reach || was_swinging) {
         let is_hopeless =
@@ -76,16 +86,14 @@ fn engage(
             _ => blackboard.swing = Swing::Arriving,
         }
     }
-    if let Swing::Striking(time_left) | Swing::FollowingThrough(time_left) = blackboard.swing
-        && context.is_due(time_left - context.delta)
-    {
+    if swinging::is_ending(blackboard, context) {
         return SUCCEEDED;
     }
     let decision = attack::update(blackboard, context);
     *is_in_reach = matches!(decision, Decision::Act(_));
     match decision {
         Decision::Act(intent) => Outcome::Running(intent),
-        _ if was_swinging => FAILED,
+        _ if was_swinging && !blackboard.arsenal.is_in_combo() && !*has_struck => FAILED,
         _ => Outcome::Running(Intent::REST),
     }
 }

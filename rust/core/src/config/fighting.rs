@@ -1,5 +1,8 @@
 //! An agent's attacks, and its tactics.
 
+use super::effects::{Payload, Variant};
+use std::sync::Arc;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum AttackType {
     Melee,
@@ -34,6 +37,29 @@ pub struct Attack {
     /// With either of these it hurts nobody: it heals a friend, or asks the host for so many helpers.
     pub heal_amount: f32,
     pub summon_count: u32,
+    pub summon_variant: Option<Arc<Variant>>,
+    /// For a summoning on death: how many generations split.
+    pub max_splits: u32,
+    /// The place in the config of the one that follows it in a combo.
+    pub next: Option<u8>,
+    /// For how long it stands still afterwards.
+    pub recovery_time: f32,
+    /// Above 0, a melee attack is a charge or, with a height, a leap.
+    pub travel_distance: f32,
+    pub travel_height: f32,
+    pub travel_speed: f32,
+    pub shot_count: u32,
+    /// 0 fires all at once.
+    pub shot_interval: f32,
+    /// In degrees: what its shots are spread over, or the arc that a melee attack hits.
+    pub fan_angle: f32,
+    /// In degrees a second.
+    pub homing: f32,
+    pub shows_telegraph: bool,
+    /// The host's number for what shows that.
+    pub telegraph_look: Option<i64>,
+    pub self_destructs: bool,
+    pub payload: Option<Arc<Payload>>,
 }
 
 impl Attack {
@@ -45,6 +71,52 @@ impl Attack {
     #[inline]
     pub fn is_support(&self) -> bool {
         self.heal_amount > 0.0 || self.summon_count > 0
+    }
+
+    /// Whether it is a melee attack that hurts.
+    #[inline]
+    pub(crate) fn is_blow(&self) -> bool {
+        self.kind == AttackType::Melee && !self.is_support()
+    }
+
+    #[inline]
+    pub fn travels(&self) -> bool {
+        (self.travel_distance > 0.0 || self.travel_height > 0.0) && self.is_blow()
+    }
+
+    #[inline]
+    pub fn leaps(&self) -> bool {
+        self.travel_height > 0.0 && self.is_blow()
+    }
+
+    /// Whether its aim is fixed as its wind-up starts.
+    #[inline]
+    pub(crate) fn is_committed(&self) -> bool {
+        self.shows_telegraph && !self.is_support() || self.travels() || self.is_blow() && self.fan_angle > 0.0
+    }
+
+    pub(crate) fn shots(&self) -> u16 {
+        if self.kind == AttackType::Melee { 1 } else { self.shot_count.clamp(1, u16::MAX.into()) as u16 }
+    }
+
+    /// As a corpse makes it.
+    pub fn from_corpse(self) -> Self {
+        let is_plain_blow = self.is_blow() && self.blast_radius == 0.0 && self.fan_angle == 0.0;
+        Self {
+            blast_radius: if is_plain_blow { self.ranges().1 } else { self.blast_radius },
+            timed_by_animation: false,
+            travel_distance: 0.0,
+            travel_height: 0.0,
+            ..self
+        }
+    }
+
+    /// What one of this variant splits into by it. `None` for the last generation.
+    pub fn piece_of(&self, parent: Option<&Variant>) -> Option<Variant> {
+        let piece =
+            Variant { splits: 1, ..self.summon_variant.as_deref().cloned().unwrap_or_else(Variant::piece) };
+        Some(parent.unwrap_or(&Variant::default()).times(&piece))
+            .filter(|it| u32::from(it.splits) <= self.max_splits)
     }
 
     /// Its weight as an attack on a foe.
@@ -95,6 +167,21 @@ impl Default for Attack {
             projectile_gravity: 0.0,
             heal_amount: 0.0,
             summon_count: 0,
+            summon_variant: None,
+            max_splits: 1,
+            next: None,
+            recovery_time: 0.0,
+            travel_distance: 0.0,
+            travel_height: 0.0,
+            travel_speed: 10.0,
+            shot_count: 1,
+            shot_interval: 0.0,
+            fan_angle: 0.0,
+            homing: 0.0,
+            shows_telegraph: false,
+            telegraph_look: None,
+            self_destructs: false,
+            payload: None,
         }
     }
 }
@@ -118,6 +205,9 @@ pub struct Combat {
     /// The shots between two reloads. 0 is endless.
     pub magazine_size: u32,
     pub reload_time: f32,
+    /// Its damage is that of one second.
+    pub contact: Attack,
+    pub on_death: Option<Attack>,
 }
 
 impl Default for Combat {
@@ -134,11 +224,17 @@ impl Default for Combat {
             friendly_fire: false,
             magazine_size: 0,
             reload_time: 2.0,
+            contact: Attack { damage: 0.0, ..Attack::default() },
+            on_death: None,
         }
     }
 }
 
 impl Combat {
+    /// These two stand where the place of an attack would.
+    pub const CONTACT: u8 = 254;
+    pub const ON_DEATH: u8 = 255;
+
     /// Whether it has to know where those on its own side are.
     pub fn minds_friends(&self) -> bool {
         self.friendly_fire || self.listed.iter().any(|attack| attack.heal_amount > 0.0 || attack.arcs())
@@ -151,7 +247,27 @@ impl Combat {
 
     /// The list may have been edited since `index` was chosen.
     pub fn attack(&self, index: u8) -> &Attack {
-        self.attacks().get(usize::from(index)).unwrap_or(&self.basic)
+        self.attacks().get(usize::from(index)).unwrap_or(match (index, &self.on_death) {
+            (Self::CONTACT, _) => &self.contact,
+            (Self::ON_DEATH, Some(attack)) => attack,
+            _ => &self.basic,
+        })
+    }
+
+    /// How many attacks follow this one in its combo. None comes twice, so a loop ends.
+    pub(crate) fn links_after(&self, opener: u8) -> u8 {
+        let mut is_seen = [false; 256];
+        let chain = std::iter::successors(Some(opener), |index| self.attack(*index).next);
+        chain.take_while(|index| !std::mem::replace(&mut is_seen[usize::from(*index)], true)).skip(1).count()
+            as u8
+    }
+
+    pub fn splits(&self) -> bool {
+        self.on_death.as_ref().is_some_and(|attack| attack.summon_count > 0)
+    }
+
+    pub(crate) fn shoots(&self) -> bool {
+        self.attacks().iter().any(|attack| attack.kind != AttackType::Melee && !attack.is_support())
     }
 
     #[inline]
@@ -161,8 +277,7 @@ impl Combat {
     }
 
     pub fn melee_range(&self) -> f32 {
-        let melee =
-            self.attacks().iter().filter(|attack| attack.kind == AttackType::Melee && !attack.is_support());
+        let melee = self.attacks().iter().filter(|attack| attack.is_blow() && !attack.travels());
         Attack::span(melee).map_or(0.0, |(_, most)| most)
     }
 }

@@ -1,6 +1,7 @@
 //! The settings of an agent. Scenes omit default values, so these defaults are a file format.
 
 mod agent;
+mod effects;
 mod fighting;
 mod hunting;
 mod moving;
@@ -9,6 +10,7 @@ mod surviving;
 mod tactics;
 
 pub use agent::{Config, Role};
+pub use effects::{Effect, Payload, Resistances, Variant};
 pub use fighting::{Attack, AttackType, Combat};
 pub use hunting::{AfterLosing, Hunt, Senses};
 pub use moving::{Motion, MovementMode, PatrolMode, Roam, WanderAnchor};

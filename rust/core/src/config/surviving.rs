@@ -1,10 +1,15 @@
 //! Taking hits, fleeing and dying.
 
+use super::effects::Resistances;
+
 /// How it takes a beating.
 #[derive(Clone, Debug)]
 pub struct HitReaction {
     /// The damage of one hit that staggers it; 0 is never.
     pub stagger_threshold: f32,
+    /// The damage of several hits that does; 0 is never. It is whole again this long after the last.
+    pub poise: f32,
+    pub poise_recovery_time: f32,
     pub stagger_time: f32,
     /// After a stagger, damage causes no other for this long.
     pub stagger_cooldown: f32,
@@ -14,18 +19,22 @@ pub struct HitReaction {
     /// A share of full health.
     pub flee_below_health: f32,
     pub fights_when_cornered: bool,
+    pub resistances: Resistances,
 }
 
 impl Default for HitReaction {
     fn default() -> Self {
         Self {
             stagger_threshold: 0.0,
+            poise: 0.0,
+            poise_recovery_time: 3.0,
             stagger_time: 0.5,
             stagger_cooldown: 1.0,
             stagger_distance: 0.0,
             knockback_scale: 1.0,
             flee_below_health: 0.0,
             fights_when_cornered: true,
+            resistances: Resistances::default(),
         }
     }
 }

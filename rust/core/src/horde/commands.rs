@@ -7,7 +7,7 @@ use crate::base::body::Body;
 use crate::base::ids::{ActorId, EnemyId};
 use crate::base::math::forward_of;
 use crate::brain::Event;
-use crate::config::Config;
+use crate::config::{Config, Payload};
 use crate::locomotion::Intent;
 use crate::rules::damage::{Attacker, Health, Victim, apply_damage};
 use crate::rules::transitions::StateId;
@@ -18,6 +18,7 @@ struct Struck<'a> {
     body: &'a Body,
     config: &'a Config,
     attacker: Option<Attacker>,
+    damage_type: &'a str,
 }
 
 impl Victim for Struck<'_> {
@@ -27,6 +28,10 @@ impl Victim for Struck<'_> {
 
     fn defend(&mut self) -> f32 {
         self.member.brain.defend(self.attacker, self.body, self.config)
+    }
+
+    fn resistance(&self) -> f32 {
+        self.config.reaction.resistances.against(self.damage_type)
     }
 
     fn suffer(&mut self, health: Health, amount: f64) {
@@ -52,27 +57,50 @@ impl Horde {
             motion.interrupt();
         }
         member.prompt();
+        let mut has_died = false;
         for event in events.drain(..) {
             match event {
                 Event::StateChanged { to: StateId::Stagger, .. } => motion.cue = Cue::Hit,
                 Event::Callout(callout) => motion.show(callout),
-                Event::Died => {
-                    (motion.presence, motion.cue, motion.velocity) = (Presence::Dead, Cue::Flash, Vec3::ZERO);
-                    (member.health, member.intent) = (member.health.with_current(0.0), Intent::REST);
-                    self.corpses += 1;
-                    self.events.push(HordeEvent::Died(motion.id, motion.feet));
-                }
+                Event::Died => has_died = true,
                 _ => {}
             }
         }
+        has_died.then(|| self.lay_down(index));
         result
+    }
+
+    /// For one whose brain has died.
+    pub(super) fn lay_down(&mut self, index: usize) {
+        let (motion, member) = (&mut self.motions[index], &mut self.members[index]);
+        if motion.presence == Presence::Dead {
+            return;
+        }
+        (motion.presence, motion.cue, motion.velocity) = (Presence::Dead, Cue::Flash, Vec3::ZERO);
+        (member.health, member.intent) = (member.health.with_current(0.0), Intent::REST);
+        self.corpses += 1;
+        self.events.push(HordeEvent::Died(motion.id, motion.feet));
+        self.await_split();
+        self.review(index);
     }
 
     /// False if it is dead or gone.
     pub fn damage(&mut self, id: EnemyId, amount: f32, attacker: Option<Attacker>) -> bool {
+        self.hit(id, amount, None, attacker)
+    }
+
+    /// As [`Self::damage`]. A hit that it dodges or blocks leaves no effect.
+    pub fn hit(
+        &mut self,
+        id: EnemyId,
+        amount: f32,
+        payload: Option<&Payload>,
+        attacker: Option<Attacker>,
+    ) -> bool {
         let Some(index) = self.living_index(id) else { return false };
+        let damage_type = payload.map_or("", |payload| &payload.damage_type);
         let is_hurt = self.tell(index, |member, body, config| {
-            apply_damage(&mut Struck { member, body, config, attacker }, amount.into())
+            apply_damage(&mut Struck { member, body, config, attacker, damage_type }, amount.into())
         });
         let (motion, brain) = (&mut self.motions[index], &self.members[index].brain);
         // A block shows in place of the hit that gets through it.
@@ -82,6 +110,9 @@ impl Horde {
         // A blast on thousands who are fighting already must not make them all think at once.
         if attacker.is_some() && brain.target().is_none() {
             motion.interrupt();
+        }
+        for effect in payload.filter(|_| is_hurt).iter().flat_map(|payload| &payload.effects) {
+            self.apply_effect(id, effect, attacker);
         }
         true
     }
@@ -152,9 +183,13 @@ impl Horde {
         let (motion, before) = (&mut self.motions[index], &mut self.members[index]);
         let mut outline = before.brain.outline(motion.feet, &self.config);
         outline.state = if outline.target.is_some() { StateId::Pursuit } else { StateId::Idle };
-        *before = Member::new(motion.feet, before.health, before.brain.random().seed(), self.work.tick);
+        let fresh = Member::new(motion.feet, before.health, before.brain.random().seed(), self.work.tick);
+        *before = Member { status: before.status.take(), ..fresh };
         self.looks[index].facing = motion.facing;
         *motion = Motion::new(id, motion.feet, motion.facing);
         self.tell(index, |member, _, config| member.brain.resume(&outline, config));
+        if self.members[index].status.is_some() {
+            self.edit_status(index, |_| ());
+        }
     }
 }

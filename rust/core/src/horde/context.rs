@@ -28,7 +28,8 @@ pub(super) struct Context<'a> {
     pub collision_mask: u32,
     pub world: &'a WorldView<'a>,
     pub map: &'a MapView,
-    pub grid: Surrounding<'a>,
+    /// As most members see it, and as those who are larger do.
+    pub grids: [Surrounding<'a>; 2],
     /// As a neighbour has it.
     pub packed_radius: u16,
     /// Where it may plan to go, and where it can step.
@@ -41,6 +42,9 @@ pub(super) struct Context<'a> {
     pub double_strides_beyond: f32,
     /// The next tick builds a grid from where this one leaves them.
     pub lists_neighbours: bool,
+    /// If not, no member has any. Likewise the next.
+    pub has_effects: bool,
+    pub has_telegraphs: bool,
 }
 
 /// What a stride reads beside the context. It cannot be read while requests are served.
@@ -54,6 +58,11 @@ impl Context<'_> {
     #[inline]
     pub fn body(&self, motion: &Motion, member: &Member) -> Body {
         motion.body(self.id, member, self.body)
+    }
+
+    #[inline]
+    pub fn grid(&self, motion: &Motion) -> Surrounding<'_> {
+        self.grids[usize::from(motion.is_large())]
     }
 
     /// In seconds.

@@ -78,7 +78,11 @@ impl<'a, Ask: FnMut(Request)> Decision<'a, Ask> {
         let body: &Body = &self.context.body(self.motion, member);
         let delta = tick.wrapping_sub(member.decided_in).max(1) as f32 * world.delta;
         let footing = (member.spot, *access, member.trip());
-        let context = &TickContext { delta, ..TickContext::new(body, config, footing, map, world) };
+        let context = &TickContext {
+            delta,
+            collision_mask: self.context.collision_mask,
+            ..TickContext::new(body, config, footing, map, world)
+        };
         member.brain.swap_events(self.events);
         let need = work(member, context);
         if need.is_none() {
@@ -98,7 +102,7 @@ impl<'a, Ask: FnMut(Request)> Decision<'a, Ask> {
         adopt(motion, member, member.brain.intent);
         let (brain, target) = (&member.brain, member.brain.sight().target());
         let is_busy = brain.is_swinging()
-            || brain.state() == StateId::Stagger
+            || brain.is_reeling()
             || matches!(member.intent.go, Go::Along(_))
             || member.door.is_some()
             || brain.decays_within(LONGEST_SILENCE, &self.context.config.life);
@@ -130,9 +134,11 @@ impl<'a, Ask: FnMut(Request)> Decision<'a, Ask> {
                 return;
             }
             Event::Callout(callout) => return self.motion.show(callout),
-            Event::Recovered => return self.member.health = self.member.health.changed_by(f32::INFINITY),
+            Event::Recovered => Request::Recover,
+            Event::Died => Request::Review,
+            Event::Telegraphed => Request::Telegraph,
             Event::Struck(target, attack) => Request::Strike(target, attack),
-            Event::Fired(target, attack) => Request::Fire(target, attack),
+            Event::Fired(target, attack, shots) => Request::Fire(target, attack, shots),
             Event::Supported(friend, attack) => Request::Support(friend, attack),
             Event::Removed => Request::Remove,
             _ => return,

@@ -1,7 +1,8 @@
 //! What comes out of a horde's tick, and what its members ask for on the way.
 
 use crate::base::ids::{ActorId, EnemyId};
-use crate::rules::attack::Projectile;
+use crate::brain::SentTelegraph;
+use crate::rules::attack::{Shots, Volley};
 use crate::rules::damage::Hit;
 use crate::world::nav::obstacles::ObstacleId;
 use glam::Vec3;
@@ -12,8 +13,10 @@ pub enum HordeEvent {
     Died(EnemyId, Vec3),
     /// The host lands it.
     Hit(EnemyId, Hit),
-    /// The host shoots or launches it. With the place of the attack in the config.
-    Fired(EnemyId, Projectile, u8),
+    /// The host shoots or launches its shots.
+    Fired(EnemyId, Volley),
+    /// For the other peers.
+    Telegraphed(EnemyId, SentTelegraph),
     /// As [`crate::brain::Event::Supported`].
     Supported(EnemyId, ActorId, u8),
     /// Its tick panicked. The horde stands still, and all else goes on.
@@ -36,9 +39,14 @@ pub(super) enum Request {
     OpenDoor,
     /// With the target, and the place of the attack in the config.
     Strike(ActorId, u8),
-    Fire(ActorId, u8),
+    Fire(ActorId, u8, Shots),
     Support(ActorId, u8),
     /// Its brain has something for the others, after thinking for so many seconds.
     Report(f32),
+    Telegraph,
+    /// It has died by itself or by an effect, or an effect has ended.
+    Review,
+    /// It is healed, and rid of its effects.
+    Recover,
     Remove,
 }

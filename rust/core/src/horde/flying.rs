@@ -27,7 +27,7 @@ pub(super) fn fly(
         body.shape.radius.max(body.shape.height * 0.5) * MARGIN_SHARE * f32::from(member.intent.takes_room);
     let (radius, height) = (body.shape.radius + margin, body.shape.height + margin * 2.0);
     let body = &Body { shape: Shape { radius, height, origin_height: margin, ..body.shape }, ..body };
-    let push = separation(&as_neighbour(motion, context), config.motion.spacing, context.grid)
+    let push = separation(&as_neighbour(motion, context), config.motion.spacing, context.grid(motion))
         * config.motion.run_speed;
     let drive = Drive {
         body,

@@ -61,7 +61,7 @@ pub(crate) struct Grid {
     pub age: f32,
 }
 
-/// Some bodies of one radius, and how far from them a neighbour's skin can matter.
+/// Those of some bodies that are no wider than a radius, and how far from them a neighbour's skin can matter.
 #[derive(Clone, Copy)]
 pub(crate) struct Bodies<'a> {
     pub all: &'a [Neighbour],
@@ -89,11 +89,12 @@ impl Grid {
         {
             let own = hordes.clone().filter(|it| (least..=least * LAYER_RATIO).contains(&it.radius));
             below = own.clone().map(|it| it.radius).fold(least, f32::max);
-            self.layer(count).rebuild(own.map(|it| it.all), below, reach_among(below) + below);
+            self.layer(count).rebuild(own, below, reach_among(below) + below);
             count += 1;
         }
         if let Some(widest) = agents.iter().map(Neighbour::radius).reduce(f32::max) {
-            self.layer(count).rebuild([agents].into_iter(), widest, reach_among(f32::MAX) + widest);
+            let all = Bodies { all: agents, radius: widest, reach: 0.0 };
+            self.layer(count).rebuild([all].into_iter(), widest, reach_among(f32::MAX) + widest);
         }
         self.layers.truncate(count + usize::from(!agents.is_empty()));
         (self.horde_layers, self.age) = (count, 0.0);
@@ -130,17 +131,18 @@ impl Layer {
     }
 
     /// Nobody is a neighbour from further than `reach`.
-    fn rebuild<'a>(&mut self, lists: impl Iterator<Item = &'a [Neighbour]> + Clone, widest: f32, reach: f32) {
-        let count: usize = lists.clone().map(<[_]>::len).sum();
+    fn rebuild<'a>(&mut self, lists: impl Iterator<Item = Bodies<'a>> + Clone, widest: f32, reach: f32) {
+        let count: usize = lists.clone().map(|list| list.all.len()).sum();
         self.side = ((count as f32).sqrt() as u32).next_power_of_two().max(LEAST_SIDE) as i32;
         (self.cells_a_metre, self.widest) = (1.0 / reach, widest);
         let nowhere = (self.side * self.side) as u32;
         let mut slots = std::mem::take(&mut self.slots);
         slots.clear();
         for list in lists.clone() {
-            slots.extend(list.iter().map(|it| {
+            let radii = 1..=Neighbour::pack_radius(list.radius);
+            slots.extend(list.all.iter().map(|it| {
                 let cell = self.cell_of(it.at);
-                if it.radius > 0 { (cell.y * self.side + cell.x) as u32 } else { nowhere }
+                if radii.contains(&it.radius) { (cell.y * self.side + cell.x) as u32 } else { nowhere }
             }));
         }
         self.cell_starts.clear();
@@ -152,7 +154,7 @@ impl Layer {
             *start = end;
         }
         self.sorted.resize(count, Neighbour::default());
-        for (neighbour, slot) in lists.flatten().zip(&slots) {
+        for (neighbour, slot) in lists.flat_map(|list| list.all).zip(&slots) {
             let start = &mut self.cell_starts[*slot as usize];
             *start -= 1;
             self.sorted[*start as usize] = *neighbour;

@@ -77,12 +77,21 @@ pub struct Horde {
     pub(super) work: Work,
     pub(super) indices: FxHashMap<EnemyId, u32>,
     pub(super) corpses: usize,
+    /// Of any member that it has had, and at least 1.
+    pub(super) largest_size: f32,
+    pub(super) has_had_effects: bool,
+    /// For so many more seconds, one who has died may yet split.
+    pub(super) splits_for: f32,
+    /// Those who may have a telegraph.
+    pub(super) telegraphing: Vec<EnemyId>,
 }
 
 /// What one tick leaves for the next.
 #[derive(Default)]
 pub(super) struct Work {
     pub neighbours: Vec<Neighbour>,
+    /// Those of the neighbours who are larger than their kind.
+    pub large: Vec<Neighbour>,
     pub kept_grid: KeptGrid,
     pub tick: u32,
     /// The length of that tick, in seconds.
@@ -97,6 +106,7 @@ pub(super) struct Work {
     pub first_resumed: usize,
     pub first_served: u32,
     pub leaving: Vec<EnemyId>,
+    pub reviews: Vec<u32>,
     /// Since the last tick.
     pub load: Option<Load>,
     pub order: Vec<u64>,
@@ -155,6 +165,10 @@ impl Horde {
             work: Work::default(),
             indices: FxHashMap::default(),
             corpses: 0,
+            largest_size: 1.0,
+            has_had_effects: false,
+            splits_for: 0.0,
+            telegraphing: Vec::new(),
         }
     }
 
@@ -166,7 +180,9 @@ impl Horde {
     pub fn set_config(&mut self, config: &Config) {
         let max = config.life.max_health;
         if std::mem::replace(&mut self.config, config.for_members().0.into()).life.max_health != max {
-            self.members.iter_mut().for_each(|member| member.health = member.health.with_max(max));
+            for Member { health, status, .. } in &mut self.members {
+                *health = health.with_max(max * status.as_ref().map_or(1.0, |own| own.status.health_scale()));
+            }
         }
     }
 
@@ -181,6 +197,10 @@ impl Horde {
     /// Any member's, but for its id, its place and its health.
     pub(super) fn plain_body(&self) -> Body {
         Body { shape: self.shape, layers: self.layers, ..Body::gliding(ActorId(0), Vec3::ZERO) }
+    }
+
+    pub fn largest_shape(&self) -> Shape {
+        self.shape.scaled(self.largest_size)
     }
 
     pub fn reseed(&mut self, seed: u64) {
@@ -254,6 +274,8 @@ impl Horde {
     pub fn clear(&mut self) {
         (self.motions, self.members, self.looks, self.indices, self.corpses) = Default::default();
         self.work.neighbours.clear();
+        (self.largest_size, self.has_had_effects, self.splits_for) = (1.0, false, 0.0);
+        self.telegraphing.clear();
         (self.work.load, self.work.kept_grid) = Default::default();
         self.tree_is_current = false;
     }
@@ -307,6 +329,10 @@ impl Horde {
     }
 
     pub fn set_tint(&mut self, id: EnemyId, tint: Vec3) -> bool {
-        self.index_of(id).map(|index| self.looks[index].tint = tint).is_some()
+        let Some(index) = self.index_of(id) else { return false };
+        let status = self.members[index].status.as_deref_mut();
+        self.looks[index].tint = tint * status.as_ref().map_or(Vec3::ONE, |own| own.status.tint());
+        status.into_iter().for_each(|own| own.own_tint = tint);
+        true
     }
 }

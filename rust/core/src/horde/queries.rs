@@ -2,10 +2,11 @@
 
 use super::members::Horde;
 use super::rows::{HAS_NO_GOAL, Member, Motion, Presence, Route};
+use crate::base::body::Shape;
 use crate::base::ids::EnemyId;
 use crate::base::math::{Bounds, cylinder_entry, flat};
-use crate::rules::attack::Projectile;
-use crate::rules::damage::is_exposed;
+use crate::rules::attack::{Projectile, Telegraph};
+use crate::rules::damage::{Health, is_exposed};
 use crate::world::actors::{Actor, MemberList};
 use crate::world::rays::Rays;
 use glam::Vec3;
@@ -20,7 +21,50 @@ pub struct RayHit {
     pub point: Vec3,
 }
 
+/// What shows over a member's head.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Gauge {
+    pub id: EnemyId,
+    pub head: Vec3,
+    pub size: f32,
+    pub health: Health,
+    /// From 0 to 1. It is 1 while it has a target.
+    pub suspicion: f32,
+}
+
 impl Horde {
+    /// Of those whose feet `is_shown` takes, corpses too. The picture lags so many seconds behind the last tick.
+    pub fn gauges(&self, lag: f32, is_shown: impl Fn(Vec3) -> bool) -> impl Iterator<Item = Gauge> {
+        let grows_suspicious = self.config.senses.detection_time > 0.0;
+        let shown = self.motions.iter().zip(&self.members).filter(move |(motion, _)| is_shown(motion.feet));
+        shown.map(move |(motion, Member { health, brain, .. })| Gauge {
+            id: motion.id,
+            head: motion.feet - motion.velocity * lag + Vec3::Y * self.shape.height * motion.size(),
+            size: motion.size(),
+            health: *health,
+            suspicion: if grows_suspicious { brain.suspicion() } else { 0.0 },
+        })
+    }
+
+    /// As [`crate::brain::Brain::attack_stage`], of those who have one.
+    pub fn attack_stages(&self) -> impl Iterator<Item = &'static str> {
+        self.members.iter().filter_map(|member| member.brain.attack_stage())
+    }
+
+    pub(crate) fn telegraphs(&self) -> impl Iterator<Item = Telegraph> {
+        self.telegraphing.iter().filter_map(|id| {
+            self.members[self.index_of(*id)?].brain.telegraph(self.id.actor(*id), &self.config.combat)
+        })
+    }
+
+    pub(super) fn drop_past_telegraphs(&mut self) {
+        let Self { telegraphing, indices, members, .. } = self;
+        telegraphing.sort_unstable();
+        telegraphing.dedup();
+        telegraphing
+            .retain(|id| indices.get(id).is_some_and(|row| members[*row as usize].brain.has_commitment()));
+    }
+
     fn refit(&mut self) {
         if !std::mem::replace(&mut self.tree_is_current, true) {
             let is_in_order = self.is_in_order();
@@ -34,7 +78,11 @@ impl Horde {
     }
 
     fn round_bodies(&self, feet: &Bounds) -> Bounds {
-        feet.round_cylinders(self.shape.radius, self.shape.height)
+        feet.round_cylinders(self.largest_shape().radius, self.largest_shape().height)
+    }
+
+    fn shape_at(&self, index: usize) -> Shape {
+        self.shape.scaled(self.motions[index].size())
     }
 
     fn presence(&self, index: u32) -> Presence {
@@ -52,7 +100,8 @@ impl Horde {
             if enters <= a.max(b).min_element() { enters } else { f32::INFINITY }
         };
         let entry = |feet, index| {
-            cylinder_entry(from, to, feet, self.shape.radius, self.shape.height)
+            let shape = self.shape_at(index as usize);
+            cylinder_entry(from, to, feet, shape.radius, shape.height)
                 .filter(|_| self.presence(index) != Presence::Dead)
         };
         let (index, share) = self.tree.best(1.0, soonest_in, entry)?;
@@ -64,8 +113,9 @@ impl Horde {
         self.refit();
         let mut found = Vec::new();
         let note = |feet: Vec3, index| {
-            let beside = (flat(centre - feet).length() - self.shape.radius).max(0.0);
-            let above = centre.y - centre.y.clamp(feet.y, feet.y + self.shape.height);
+            let shape = self.shape_at(index as usize);
+            let beside = (flat(centre - feet).length() - shape.radius).max(0.0);
+            let above = centre.y - centre.y.clamp(feet.y, feet.y + shape.height);
             if beside.hypot(above) <= radius && self.presence(index) != Presence::Dead {
                 found.push(self.motions[index as usize].id);
             }
@@ -79,7 +129,8 @@ impl Horde {
     /// Whether a blast at this point reaches a member, or a wall shelters it.
     pub fn is_exposed(&self, id: EnemyId, centre: Vec3, rays: &mut dyn Rays) -> bool {
         let mask = self.navigation.collision_mask;
-        self.feet_of(id).is_some_and(|feet| is_exposed(&Actor::new(feet, self.shape), centre, mask, rays))
+        let actor = |index: usize| Actor::new(self.motions[index].feet, self.shape_at(index));
+        self.index_of(id).is_some_and(|index| is_exposed(&actor(index), centre, mask, rays))
     }
 
     pub(crate) fn is_exposed_to(&self, shot: &Projectile) -> bool {
@@ -93,10 +144,12 @@ impl Horde {
         let as_actor = |(motion, member): (&Motion, &Member)| {
             let mut actor = plain.clone();
             (actor.origin, actor.velocity) = (motion.feet, flat(motion.velocity));
+            actor.shape = actor.shape.scaled(motion.size());
             (actor.alive, actor.health) = (motion.presence == Presence::Living, member.health.share());
             actor.target = shows_targets.then(|| member.brain.target()).flatten();
             (motion.id, actor)
         };
+        list.shape = self.largest_shape();
         list.fill(self.motions.iter().zip(&self.members).map(as_actor), self.is_in_order());
     }
 
@@ -108,7 +161,9 @@ impl Horde {
             motion.presence == Presence::Living && may_be_near(motion) && member.target_distance <= distance
         });
         let fighting = near.filter(|(_, member)| {
-            member.brain.state().is_fighting() && !matches!(member.route, Route::Jumping(_))
+            member.brain.state().is_fighting()
+                && !member.brain.is_committed()
+                && !matches!(member.route, Route::Jumping(_))
         });
         let measured = fighting.filter_map(|(motion, member)| {
             Some((motion.id, member.brain.sight().target()?.memory.last_seen.distance(motion.feet)))

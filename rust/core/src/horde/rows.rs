@@ -9,6 +9,7 @@ use crate::brain::{Brain, Callout};
 use crate::locomotion::{Flier, Go, Intent, Jump, Locomotion, Progress, Trip};
 use crate::rules::damage::Health;
 use crate::rules::doors::DoorAhead;
+use crate::rules::effects::Status;
 use crate::world::nav::mesh::{NONE, NavPoint};
 use crate::world::nav::path::PathEnd;
 use glam::{Vec2, Vec3};
@@ -31,6 +32,9 @@ pub(super) const HAS_NO_GOAL: f32 = 1e9;
 /// In seconds.
 const SHORTEST_JUMP: f32 = 0.5;
 const JUMP_STEP: f32 = 0.2;
+const SIZE_STEPS: u16 = 256;
+/// The `effects_due` of one who has none.
+pub(super) const NEVER: u32 = u32::MAX;
 
 /// Read in every tick. A member plans a straight stride of a few ticks, and only moves until it ends.
 #[derive(Clone, Copy)]
@@ -50,6 +54,8 @@ pub(super) struct Motion {
     /// False spares its brain every sound.
     pub may_listen: bool,
     pub course: Course,
+    /// That of its variant, times [`SIZE_STEPS`].
+    size: u16,
 }
 
 /// Something to show, which stays until it has been drawn.
@@ -146,13 +152,46 @@ pub(super) struct Member {
     /// This wraps round. Other peers learn from it that it has attacked.
     pub swings: u8,
     pub health: Health,
+    /// The tick in which its effects next have something to do.
+    pub effects_due: u32,
+    pub status: Option<Box<MemberStatus>>,
     pub door: Option<Box<DoorAhead>>,
     pub flier: Option<Box<Flier>>,
     /// Boxed, so that sorting the rows does not move it.
     pub brain: Box<Brain>,
 }
 
+/// For one who has a variant, or has had an effect.
+#[derive(Clone)]
+pub(super) struct MemberStatus {
+    pub status: Status,
+    /// Without that of the status.
+    pub own_tint: Vec3,
+    /// The tick up to which its effects have run.
+    pub advanced_in: u32,
+}
+
 impl Motion {
+    #[inline]
+    pub fn size(&self) -> f32 {
+        f32::from(self.size) / f32::from(SIZE_STEPS)
+    }
+
+    pub fn set_size(&mut self, size: f32) {
+        self.size = (size * f32::from(SIZE_STEPS)).round() as u16;
+    }
+
+    /// For a length that is kept as a whole number.
+    #[inline]
+    pub fn scale(&self, length: u16) -> u16 {
+        (u32::from(length) * u32::from(self.size) / u32::from(SIZE_STEPS)).min(u16::MAX.into()) as u16
+    }
+
+    #[inline]
+    pub fn is_large(&self) -> bool {
+        self.size > SIZE_STEPS
+    }
+
     pub fn show(&mut self, callout: Callout) {
         self.cue = callout.gesture().map_or(self.cue, Cue::Gesture);
     }
@@ -171,6 +210,7 @@ impl Motion {
             removal: 0,
             may_listen: true,
             course: Course::default(),
+            size: SIZE_STEPS,
         }
     }
 
@@ -178,7 +218,14 @@ impl Motion {
     #[inline]
     pub fn body(&self, horde: HordeId, member: &Member, like: Body) -> Body {
         let (id, yaw) = (horde.actor(self.id), yaw_of(self.facing));
-        Body { id, origin: self.feet, yaw, health: member.health.share(), ..like }
+        Body {
+            id,
+            origin: self.feet,
+            yaw,
+            health: member.health.share(),
+            shape: like.shape.scaled(self.size()),
+            ..like
+        }
     }
 
     /// Ends its stride where it stands.
@@ -216,6 +263,8 @@ impl Member {
             has_no_ground: false,
             swings: 0,
             health,
+            effects_due: NEVER,
+            status: None,
             door: None,
             flier: None,
             brain: Box::new(Brain::new(seed)),

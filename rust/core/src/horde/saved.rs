@@ -14,6 +14,7 @@ use crate::brain::SavedBrain;
 use crate::locomotion::Intent;
 use crate::rules::attack::AttackTokens;
 use crate::rules::damage::Health;
+use crate::rules::effects::Status;
 use crate::rules::transitions::StateId;
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashSet;
@@ -62,6 +63,8 @@ struct SavedMember {
     states: [u8; 2],
     is_promoted: bool,
     brain: SavedBrain<ActorId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    status: Option<Box<Status>>,
 }
 
 fn is_place(point: Vec3) -> bool {
@@ -76,6 +79,7 @@ impl SavedMember {
 
     fn is_sound(&self) -> bool {
         is_place(self.feet)
+            && self.status.as_deref().is_none_or(Status::is_sound)
             && self.states().is_some_and(|[state, _]| self.health > 0.0 || state == StateId::Dead)
     }
 }
@@ -144,16 +148,21 @@ impl Horde {
         let numbering = Numbering::new(name_of);
         let number = |id| numbering.number(id);
         let save_member = |index: usize| {
-            let (motion, Member { brain, health, .. }) = (&self.motions[index], &self.members[index]);
+            let (motion, Member { brain, health, status, .. }) = (&self.motions[index], &self.members[index]);
+            let mut status = status.clone();
+            status.iter_mut().for_each(|own| own.catch_up(self.work.tick, self.work.delta));
             SavedMember {
                 id: motion.id,
                 feet: motion.feet,
                 facing: motion.facing,
                 health: health.current(),
-                tint: self.looks[index].tint,
+                tint: status.as_ref().map_or(self.looks[index].tint, |own| own.own_tint),
                 states: [brain.state(), brain.previous_state()].map(StateId::place),
                 is_promoted: motion.presence == Presence::Promoted,
                 brain: brain.save(&|id| Some(number(id)).filter(|number| *number != NOBODY)),
+                status: status
+                    .filter(|own| !own.status.is_plain())
+                    .map(|own| Box::new(own.status.renamed(|id| Some(number(*id))))),
             }
         };
         let save_block = |first: usize| {
@@ -193,6 +202,13 @@ impl Horde {
         self.clear();
         self.reserve(saved.blocks.as_ref().map_or(0, |blocks| blocks.len().saturating_sub(1) * BLOCK));
         saved.enemies.iter().flatten().for_each(|enemy| enemy.add_to(self, &found));
+        saved
+            .clock
+            .as_ref()
+            .and_then(Momentum::unpack::<Clock>)
+            .into_iter()
+            .for_each(|clock| clock.set(self));
+        let strays = self.strays;
         for blocks in saved.blocks.iter().flat_map(|blocks| blocks.chunks(BLOCKS_AT_ONCE)) {
             for (members, momentum) in for_each_block(blocks, workers, Block::unpack) {
                 let mut momentum = momentum.into_iter();
@@ -201,12 +217,9 @@ impl Horde {
                     .for_each(|member| _ = self.add_saved(member, momentum.next().flatten(), &found));
             }
         }
-        saved
-            .clock
-            .as_ref()
-            .and_then(Momentum::unpack::<Clock>)
-            .into_iter()
-            .for_each(|clock| clock.set(self));
+        if saved.clock.is_some() {
+            self.strays = strays;
+        }
         (self.last_id, self.random) = (self.last_id.max(saved.last_id), saved.random.clone());
         let knows_members = self.config.senses.faction.is_some()
             || (0..saved.targets.len()).any(|place| found.at(place).and_then(HordeId::of).is_some());
@@ -220,7 +233,8 @@ impl Horde {
         found: &Found,
     ) -> Option<usize> {
         let [state, previous] = saved.states()?;
-        let health = Health::full(self.config.life.max_health).with_current(saved.health);
+        let health_scale = saved.status.as_deref().map_or(1.0, Status::health_scale);
+        let health = Health::full(self.config.life.max_health * health_scale).with_current(saved.health);
         let mut member = Member::new(saved.feet, health, saved.id.0.into(), self.work.tick);
         let mut motion = Motion::new(saved.id, saved.feet, saved.facing);
         member.brain.assign_target(self.target);
@@ -237,7 +251,17 @@ impl Horde {
             .into_iter()
             .for_each(|it| it.give_to(&mut motion, &mut member, &|number| found.actor(number)));
         let look = Look::new(saved.facing, saved.tint, self.random.unit());
-        Some(self.push(motion, member, look))
+        self.telegraphing.extend(member.brain.has_commitment().then_some(saved.id));
+        let is_about_to_split = state == StateId::Dead && member.brain.is_swinging();
+        let index = self.push(motion, member, look);
+        is_about_to_split.then(|| self.await_split());
+        if let Some(status) = &saved.status {
+            let mut status = status.renamed(|number| Some(found.actor(*number)).filter(|id| *id != NOBODY));
+            let before = self.members[..index].iter().rev().take(8).filter_map(|it| it.status.as_deref());
+            before.for_each(|other| status.share_with(&other.status));
+            self.edit_status(index, |own| *own = status);
+        }
+        Some(index)
     }
 
     /// In the first tick after a load, its members take their places in the queues again. Returns whether they may be

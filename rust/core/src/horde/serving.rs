@@ -119,12 +119,15 @@ impl<'a> Server<'a> {
                 let at = world.actors.living(target).map_or(ahead, |actor| actor.origin);
                 HordeEvent::Hit(id, member.brain.melee_hit(release, at)?)
             }
-            Request::Fire(target, attack) => {
+            Request::Fire(target, attack, shots) => {
                 let release = Release { body: &context.body(motion, member), config, attack, target };
-                HordeEvent::Fired(id, member.brain.aim(release, None, world.actors, self.rays)?, attack)
+                HordeEvent::Fired(id, member.brain.aim(release, (shots, None), world.actors, self.rays)?)
             }
             Request::Support(friend, attack) => HordeEvent::Supported(id, friend, attack),
-            Request::Report(_) | Request::Remove => return None,
+            Request::Telegraph => {
+                HordeEvent::Telegraphed(id, member.brain.telegraph_to_send(&config.combat)?)
+            }
+            Request::Report(_) | Request::Review | Request::Recover | Request::Remove => return None,
         };
         self.events.push(event);
         Some(())

@@ -80,7 +80,7 @@ pub(super) fn neighbour(motion: &Motion, horde: HordeId, radius: u16) -> Neighbo
         at: flat(motion.feet),
         velocity: flat(motion.velocity),
         feet_height: motion.feet.y,
-        radius: radius * u16::from(motion.presence == Presence::Living),
+        radius: motion.scale(radius) * u16::from(motion.presence == Presence::Living),
         course: motion.course,
         remaining: motion.remaining,
         key: motion.id.0.wrapping_add(first_key(horde)),

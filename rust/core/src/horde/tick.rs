@@ -11,6 +11,7 @@ use super::rows::{Member, Motion, Presence};
 use super::serving::{Server, probe};
 use super::shared_rays::SharedRays;
 use super::spacing::{LOOK_AHEAD, as_neighbour, first_key, neighbour};
+use super::status::bear_effects;
 use super::strides;
 use super::strides::{LONGEST_SILENCE, is_decision_due, start_stride};
 use super::walking::walk;
@@ -73,9 +74,20 @@ fn batches<'a>(
 
 impl Horde {
     /// Where its members stood at the end of its last tick.
-    pub(crate) fn bodies(&self) -> Bodies<'_> {
-        let radius = self.shape.radius;
-        Bodies { all: &self.work.neighbours, radius, reach: radius + self.config.motion.spacing + LOOK_AHEAD }
+    pub(crate) fn bodies(&self) -> impl Iterator<Item = Bodies<'_>> + Clone {
+        let bodies =
+            |all, radius| Bodies { all, radius, reach: radius + self.config.motion.spacing + LOOK_AHEAD };
+        let large = (self.largest_size > 1.0).then(|| bodies(&self.work.large, self.largest_shape().radius));
+        [bodies(&self.work.neighbours, self.shape.radius)].into_iter().chain(large)
+    }
+
+    /// A few giants get a layer of their own, or they would coarsen the cells of all the others.
+    pub(crate) fn list_large(&mut self) {
+        let (usual, Work { neighbours, large, .. }) = (self.packed_radius(), &mut self.work);
+        large.clear();
+        if self.largest_size > 1.0 {
+            large.extend(neighbours.iter().filter(|it| it.radius > usual));
+        }
     }
 
     fn packed_radius(&self) -> u16 {
@@ -127,7 +139,7 @@ impl Horde {
         let Shared { world, view, map, grid, lists_neighbours, path, rays, workers } = shared;
         (self.work.tick, self.work.delta) = (self.work.tick.wrapping_add(1), world.delta);
         self.keep_in_order();
-        self.hunts_for -= world.delta;
+        (self.hunts_for, self.splits_for) = (self.hunts_for - world.delta, self.splits_for - world.delta);
         let (body, count, packed_radius) = (self.plain_body(), self.len(), self.packed_radius());
         let access = self.navigation.access(&body, &self.config.motion, &view.nav);
         if !self.is_remote {
@@ -148,7 +160,7 @@ impl Horde {
             collision_mask: self.navigation.collision_mask,
             world,
             map: view,
-            grid: grid.around(body.shape.radius),
+            grids: [1.0, self.largest_size].map(|size| grid.around(body.shape.radius * size)),
             packed_radius,
             access,
             stepping: access.with_doors_shut(),
@@ -156,6 +168,8 @@ impl Horde {
             strides_per_decision: strides::strides_per_decision(count),
             double_strides_beyond: strides::double_strides_beyond(count, self.config.motion.run_speed),
             lists_neighbours,
+            has_effects: self.has_had_effects,
+            has_telegraphs: !self.telegraphing.is_empty(),
         };
         let (is_remote, terrain) =
             (self.is_remote, Terrain { ground: &work.ground, searches: map.nav.shared_searches() });
@@ -197,10 +211,21 @@ impl Horde {
                 Request::Report(delta) => {
                     member.brain.report(self.id.actor(id), [delta, LONGEST_SILENCE], tokens, sounds)
                 }
+                Request::Telegraph => self.telegraphing.push(id),
+                Request::Recover => {
+                    member.health = member.health.changed_by(f32::INFINITY);
+                    member.status.iter_mut().for_each(|own| own.status.clear_effects());
+                    self.work.reviews.push(index);
+                }
+                Request::Review => self.work.reviews.push(index),
                 Request::Remove => self.work.leaving.push(id),
                 _ => {}
             }
         }
+        while let Some(index) = self.work.reviews.pop() {
+            self.review(index as usize);
+        }
+        self.drop_past_telegraphs();
         while let Some(id) = self.work.leaving.pop() {
             self.despawn(id);
         }
@@ -232,9 +257,21 @@ impl Rows<'_> {
                 is_decision_due(&self.motions[*row], &self.members[*row], turn_of(*index), context)
             })
             .for_each(|(row, _)| fetch(&*self.members[row].brain));
+        let statuses = || {
+            let rows = due.clone().map(|(row, _)| &self.members[row]);
+            rows.filter(|member| context.tick >= member.effects_due)
+                .filter_map(|member| member.status.as_deref())
+        };
+        if context.has_effects {
+            statuses().for_each(fetch);
+            statuses().flat_map(|own| own.status.effects()).for_each(fetch);
+        }
         for (row, index) in due {
             let (motion, member) = (&mut self.motions[row], &mut self.members[row]);
             let (turn, mut ask) = (turn_of(index), |request| requests.push((index as u32, request)));
+            if context.tick >= member.effects_due && bear_effects(member, context) {
+                ask(Request::Review);
+            }
             if is_remote {
                 follow(motion, member, context, events, &mut ask);
             } else if motion.presence == Presence::Promoted {

@@ -7,7 +7,7 @@ use super::routing::{adjust_clearance, may_swerve, way_to_goal};
 use super::rows::{Cue, GOES_FIRST, HAS_NO_GOAL, HOLDS_GROUND, Member, Motion, Route};
 use super::spacing::{Passage, Passing, as_neighbour, keep_apart};
 use crate::base::math::{at_height, flat};
-use crate::locomotion::{CLOSING_IN_DISTANCE, Gait, Go, Goal, Intent, Progress};
+use crate::locomotion::{CLOSING_IN_DISTANCE, Gait, Go, Goal, Intent, Jump, Progress};
 use crate::rules::doors::DoorAhead;
 use crate::world::nav::mesh::{NONE, NavPoint};
 use glam::{Vec2, Vec3};
@@ -45,6 +45,10 @@ pub(super) fn walk(
     (context, terrain): (&Context, Terrain),
     ask: &mut impl FnMut(Request),
 ) {
+    if let Go::Leap(leap) = member.intent.go {
+        (member.route, member.intent.go) =
+            (Route::Jumping(Box::new(Jump::leap(motion.feet, leap))), Go::Nowhere);
+    }
     if matches!(member.route, Route::Jumping(_)) {
         return jump(motion, member, context);
     }
@@ -68,7 +72,7 @@ pub(super) fn walk(
         _ => (Vec2::ZERO, if intent.holds_ground { HOLDS_GROUND } else { HAS_NO_GOAL }),
     };
     let (mut velocity, mut is_queueing) = (wanted, false);
-    if intent.gait != Gait::Shoved && intent.takes_room && !member.has_no_ground {
+    if !intent.gait.is_headlong() && intent.takes_room && !member.has_no_ground {
         let may_barge = motion.remaining > BARGING_DISTANCE;
         if member.veering > 0.0 && member.opposed_time <= BARGING_DELAY && may_barge {
             wanted = Vec2::from_angle(member.veering).rotate(wanted);
@@ -82,7 +86,7 @@ pub(super) fn walk(
                 barges: member.opposed_time > BARGING_DELAY && may_barge,
             };
             let Passage { velocity, meets_agent, is_opposed, veers, leaves_heap } =
-                keep_apart(&as_neighbour(motion, context), free, passing, room, context.grid);
+                keep_apart(&as_neighbour(motion, context), free, passing, room, context.grid(motion));
             member.leaves_heap = leaves_heap;
             member.veering =
                 (member.veering + VEERING_RATE * if veers { time } else { -time }).clamp(0.0, WIDEST_VEER);

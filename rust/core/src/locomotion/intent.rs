@@ -40,6 +40,24 @@ pub enum Go {
     To(Goal),
     /// In a unit direction, sliding along walls.
     Along(Vec2),
+    /// Through the air, which cannot be called off. It is asked for once.
+    Leap(Leap),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Leap {
+    /// Where the feet land.
+    pub to: Vec3,
+    /// Of the middle of the arc, above its chord.
+    pub height: f32,
+    pub duration: f32,
+}
+
+impl Leap {
+    /// At a share of its time, from 0 to 1.
+    pub(crate) fn point(&self, from: Vec3, share: f32) -> Vec3 {
+        from.lerp(self.to, share) + Vec3::Y * (4.0 * self.height * share * (1.0 - share))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,6 +68,15 @@ pub enum Gait {
     Strafing,
     /// It neither turns nor steers.
     Shoved,
+    /// Likewise, but on its own legs, so that it climbs steps.
+    Charging,
+}
+
+impl Gait {
+    #[inline]
+    pub(crate) fn is_headlong(self) -> bool {
+        matches!(self, Self::Shoved | Self::Charging)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

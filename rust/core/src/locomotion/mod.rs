@@ -19,7 +19,7 @@ pub use drive::{Drive, Locomotion, Moved, Pathing};
 pub(crate) use ground::{
     CLOSING_IN_DISTANCE, Fall, Jump, arrival, arrival_distance, is_closing_in, is_stranded, sweep,
 };
-pub use intent::{Gait, Go, Goal, Intent};
+pub use intent::{Gait, Go, Goal, Intent, Leap};
 pub use mover::Mover;
 pub use navigation::Navigation;
 pub use step::{Footing, Progress, Step, Trip};

@@ -5,6 +5,7 @@ pub mod attack;
 pub(crate) mod corpse;
 pub mod damage;
 pub mod doors;
+pub mod effects;
 pub mod leash;
 pub(crate) mod senses;
 pub mod targeting;

@@ -42,6 +42,7 @@ pub struct Outcome {
     /// If it is dead: from 0 to 1 while the corpse sinks or fades.
     pub corpse_removal: Option<f32>,
     pub(super) needs_resolving: bool,
+    pub(super) may_telegraph: bool,
     pub(super) tick: TickState,
 }
 
@@ -53,6 +54,7 @@ impl Outcome {
             needs_host: false,
             corpse_removal: None,
             needs_resolving: false,
+            may_telegraph: false,
             tick: TickState::START,
         }
     }

@@ -3,7 +3,7 @@
 use super::events::ProjectileId;
 use super::simulation::Simulation;
 use crate::base::ids::{ActorId, HordeId};
-use crate::rules::attack::{Impact, Projectile};
+use crate::rules::attack::{Impact, Projectile, Telegraph};
 use crate::rules::damage::{Attacker, Hit};
 use crate::tactics::Danger;
 use crate::world::rays::Rays;
@@ -13,12 +13,14 @@ impl Simulation {
     /// Takes an instant shot to its end. The host lands its hits, which for a blast may be many.
     pub fn shoot(&mut self, shot: &mut Projectile, rays: &mut dyn Rays) -> (Impact, Vec<Hit>) {
         self.hordes.list_members_now(&mut self.actors, |horde| horde.is_exposed_to(shot));
-        let impact = shot.advance(0.0, &self.actors, &self.crowd, rays).unwrap_or(Impact::OutOfRange);
-        match impact {
-            Impact::Hit(hit) => (impact, vec![hit]),
-            Impact::Blast(_) => (impact, shot.blast_hits(&self.actors, rays)),
-            _ => (impact, Vec::new()),
-        }
+        let impact =
+            shot.advance((0.0, 1.0), (&self.actors, &self.crowd), rays).unwrap_or(Impact::OutOfRange);
+        let hits = match &impact {
+            Impact::Hit(hit) => vec![hit.clone()],
+            Impact::Blast(_) => shot.blast_hits(&self.actors, rays),
+            _ => Vec::new(),
+        };
+        (impact, hits)
     }
 
     /// Everyone gets away from where a grenade will land.
@@ -29,6 +31,16 @@ impl Simulation {
         self.projectiles.insert(projectile)
     }
 
+    /// All that should be drawn now.
+    pub fn telegraphs(&self) -> impl Iterator<Item = Telegraph> {
+        let agents = self.outcomes.iter().filter(|it| it.may_telegraph).filter_map(|it| self.agent(it.agent));
+        let of_agents =
+            agents.filter_map(|agent| agent.brain().telegraph(agent.body.id, &agent.config.combat));
+        let of_members = self.hordes.all.iter().flat_map(|horde| horde.telegraphs());
+        of_agents.chain(of_members).chain(self.projectiles.values().filter_map(Projectile::telegraph))
+    }
+
+    #[inline]
     pub fn projectile_mut(&mut self, id: ProjectileId) -> Option<&mut Projectile> {
         self.projectiles.get_mut(id)
     }
@@ -65,7 +77,7 @@ impl Simulation {
     pub fn land_on_member(&mut self, hit: &Hit, attacker: Attacker) -> Option<()> {
         let (horde, enemy) = HordeId::of(hit.victim)?;
         let horde = self.hordes.find(horde)?;
-        horde.damage(enemy, hit.damage, Some(attacker)).then_some(())?;
+        horde.hit(enemy, hit.damage, hit.payload.as_deref(), Some(attacker)).then_some(())?;
         if hit.push != Vec3::ZERO {
             horde.knock_back(enemy, hit.push);
         }

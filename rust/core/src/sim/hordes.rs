@@ -134,7 +134,8 @@ impl Hordes {
 
         if is_built {
             self.all.iter_mut().filter(|horde| horde.is_fresh()).for_each(Horde::list_neighbours);
-            self.grid.rebuild(self.all.iter().map(Horde::bodies), &self.agents);
+            self.all.iter_mut().for_each(Horde::list_large);
+            self.grid.rebuild(self.all.iter().flat_map(Horde::bodies), &self.agents);
         }
         self.grid_serves_again = is_built && !is_old;
         self.grid.age += if self.grid_serves_again { 0.0 } else { delta };

@@ -24,6 +24,9 @@ use slotmap::{DenseSlotMap, SecondaryMap, SlotMap};
 /// ticks. In a crowd, each looks less often and further. Those who close in on a target take turns of their own.
 const FEELERS_IN_A_TICK: usize = 24;
 const LEAST_FEEL_TICKS: usize = 3;
+/// Where many shots fly, each looks for walls less often and further ahead, by up to this many ticks.
+const SHOT_RAYS_IN_A_TICK: usize = 300;
+const LONGEST_FORESIGHT: usize = 20;
 
 /// The same seeds and the same inputs give the same results, on any number of threads.
 #[derive(Default)]
@@ -137,18 +140,20 @@ impl Simulation {
     }
 
     fn move_projectiles(&mut self, delta: f32, rays: &mut dyn Rays) {
+        let foresight = (self.projectiles.len() / SHOT_RAYS_IN_A_TICK).clamp(1, LONGEST_FORESIGHT) as f32;
         self.projectiles.retain(|id, projectile| {
             self.actors.keep(projectile.target());
             self.hordes.list_members_now(&mut self.actors, |horde| horde.is_exposed_to(projectile));
             let impact = (!projectile.is_paused)
-                .then(|| projectile.advance(delta, &self.actors, &self.crowd, rays))
+                .then(|| projectile.advance((delta, foresight), (&self.actors, &self.crowd), rays))
                 .flatten();
             if let Some(Impact::Blast(_)) = impact {
                 let hits = projectile.blast_hits(&self.actors, rays);
                 self.events.extend(hits.into_iter().map(|hit| SimEvent::BlastHit(id, hit)));
             }
+            let flies_on = impact.is_none();
             self.events.extend(impact.map(|impact| SimEvent::ProjectileEnded(id, projectile.at, impact)));
-            impact.is_none()
+            flies_on
         });
     }
 }

@@ -107,7 +107,7 @@ fn run(
     work: impl FnOnce(&mut Controller, &mut TickState, &Inputs),
 ) {
     if agent.is_paused || agent.has_failed {
-        outcome.tick = TickState::SKIPPED;
+        (outcome.tick, outcome.may_telegraph) = (TickState::SKIPPED, agent.brain().has_commitment());
         return;
     }
     let piece = || {
@@ -130,7 +130,7 @@ fn run(
 #[inline]
 fn conclude(agent: &mut Agent, outcome: &mut Outcome) {
     let (brain, mover) = (agent.brain(), &agent.controller.mover);
-    outcome.has_run = true;
+    (outcome.has_run, outcome.may_telegraph) = (true, brain.has_commitment());
     outcome.needs_host =
         brain.has_events() || brain.is_scripted() || brain.is_striking() || brain.is_crouching();
     outcome.corpse_removal = agent.is_dead().then(|| brain.removal_progress());

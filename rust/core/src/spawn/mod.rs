@@ -3,6 +3,7 @@
 mod clearance;
 mod director;
 mod fairness;
+mod growth;
 mod laps;
 mod level;
 mod placement;
@@ -20,6 +21,7 @@ mod waves;
 
 pub use director::{Director, Pacing, Phase};
 pub use fairness::{Concealment, Fairness};
+pub use growth::Growth;
 pub use level::{SpawnLevel, SpawnProbe};
 pub use placement::Placement;
 pub use places::{Area, Places};

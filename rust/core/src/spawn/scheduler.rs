@@ -61,6 +61,8 @@ pub struct Scheduler<Scene, Telegraph> {
     pub rounds: Schedule,
     pub waves: WaveProgress,
     pub director: Director,
+    /// For how long it has run, in seconds.
+    pub running_time: f64,
     gauge: PressureGauge,
     /// `None` until `autostart` or a call has decided.
     running: Option<bool>,
@@ -75,6 +77,7 @@ impl<Scene, Telegraph> Default for Scheduler<Scene, Telegraph> {
             rounds: Schedule::default(),
             waves: WaveProgress::default(),
             director: Director::default(),
+            running_time: 0.0,
             gauge: PressureGauge::default(),
             running: None,
             waves_advanced: false,
@@ -93,6 +96,7 @@ impl<Scene: Clone, Telegraph> Scheduler<Scene, Telegraph> {
             self.rounds.restart_interval();
             if self.current_wave(config, list).is_none() {
                 self.waves = WaveProgress::default();
+                self.running_time *= f64::from(list.count() == 0);
             }
         }
     }
@@ -116,7 +120,7 @@ impl<Scene: Clone, Telegraph> Scheduler<Scene, Telegraph> {
     /// Goes back to before its first tick.
     pub fn reset(&mut self) {
         self.queue.clear();
-        (self.running, self.rounds, self.waves, self.director) = Default::default();
+        (self.running, self.rounds, self.waves, self.director, self.running_time) = Default::default();
     }
 
     /// Takes up saved progress, with an empty queue. Health that the same save changes is no damage.
@@ -176,6 +180,7 @@ impl<Scene: Clone, Telegraph> Scheduler<Scene, Telegraph> {
         delta: f32,
         random: &mut Random,
     ) -> Option<WaveEvent> {
+        self.running_time += f64::from(delta);
         if list.count() > 0 {
             return self.advance_waves(config, list, alive, delta, random);
         }

@@ -302,9 +302,9 @@ impl TestWorld {
     }
 
     pub fn hits(&self) -> impl Iterator<Item = (f32, Hit)> {
-        self.log.iter().filter_map(
-            |(time, event)| if let Happening::Hit(hit) = event { Some((*time, *hit)) } else { None },
-        )
+        self.log.iter().filter_map(|(time, event)| {
+            if let Happening::Hit(hit) = event { Some((*time, hit.clone())) } else { None }
+        })
     }
 }
 

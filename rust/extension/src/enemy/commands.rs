@@ -1,5 +1,6 @@
 //! What a game can tell a brain between ticks.
 
+use super::combat::variants;
 use super::movement::patrol_route;
 use super::view::{NodeView, Pending};
 use super::{events, scripting};
@@ -92,6 +93,7 @@ pub fn wind_down(view: &Rc<NodeView>) {
     view.links().membership = None;
     view.leave_world();
     view.brain(Brain::cancel_order);
+    variants::strip(view);
     events::announce(view);
     scripting::exit(view);
 }

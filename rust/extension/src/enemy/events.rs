@@ -9,11 +9,14 @@ use crate::space::{Spatial, actor_node};
 use crate::support::report;
 use enemy_ai_core::base::ids::ActorId;
 use enemy_ai_core::brain::{Brain, Event};
+use enemy_ai_core::rules::effects::Status;
 use enemy_ai_core::rules::transitions::StateId;
 use std::rc::Rc;
 
 /// Handlers that change the state back and forth for ever get the rest in the next tick.
 const MOST_EVENTS: usize = 64;
+/// A split comes at most this many seconds after its wind-up.
+const SPLIT_MARGIN: f32 = 0.2;
 
 /// Sends the queued events in order. Those that a handler causes join the end of the queue.
 pub(super) fn announce(view: &Rc<NodeView>) {
@@ -42,6 +45,7 @@ fn deliver(view: &Rc<NodeView>, event: Event) {
             view.links().announced_reason = Some(reason);
             // Whatever killed it, its health and its spawner's count agree before anyone is told.
             if to == StateId::Dead && view.state() == StateId::Dead {
+                await_pieces(view);
                 health::set_counted(view, false);
                 health::set_current(view, 0.0);
             }
@@ -59,13 +63,15 @@ fn deliver(view: &Rc<NodeView>, event: Event) {
             emit_about(view, target, BrainSignal::AttackStarted);
         }
         Event::Struck(target, attack) => _ = attacks::strike(view, target, attack),
-        Event::Fired(target, attack) => _ = attacks::fire(view, target, attack),
+        Event::Fired(target, attack, shots) => _ = attacks::fire(view, target, attack, shots),
+        Event::AttackFinished => view.emit(BrainSignal::AttackFinished),
         Event::MissedCue if view.profile().first_complaint_of_missed_cue() => report::warn(
             view.node_id,
             "its hits come 3 s late, because an attack is timed by animation and nothing called land_hit(). Add a method track that calls it.",
         ),
         Event::OrderFinished(succeeded) => view.emit(BrainSignal::OrderFinished(succeeded)),
         Event::Recovered if view.state() != StateId::Dead => {
+            health::known(view).into_iter().for_each(|vitals| vitals.edit_status(Status::clear_effects));
             health::set_current(view, f32::MAX);
             phases::enter(view, None);
         }
@@ -77,7 +83,7 @@ fn deliver(view: &Rc<NodeView>, event: Event) {
         }
         Event::CaughtUp(feet) => _ = team::catch_up(view, feet),
         Event::Supported(friend, attack) => _ = team::support(view, friend, attack),
-        Event::MissedCue | Event::Recovered => {}
+        Event::MissedCue | Event::Recovered | Event::Telegraphed => {}
         Event::ReachedLink(from, to) => {
             navigation_agent::announce_link(view, from, to);
             let signal = |link| BrainSignal::LinkReached(link, from, to);
@@ -93,6 +99,13 @@ fn deliver(view: &Rc<NodeView>, event: Event) {
         Event::Died => view.emit(BrainSignal::Died),
         Event::Removed => _ = remove_corpse(view),
     }
+}
+
+fn await_pieces(view: &NodeView) -> Option<()> {
+    let profile = view.profile();
+    let attack = profile.config.combat.on_death.as_ref().filter(|attack| attack.summon_count > 0)?;
+    view.links().membership.as_ref()?.await_pieces(attack.windup + SPLIT_MARGIN);
+    Some(())
 }
 
 fn emit_about(view: &Rc<NodeView>, target: ActorId, signal: fn(Spatial) -> BrainSignal) {

@@ -19,4 +19,6 @@ mod sync;
 mod tick;
 mod view;
 
-pub use view::{BrainSignal, Ledger, Membership, NodeView, OptionalSetup, SavedAgent, Setup, ViewNode};
+pub use view::{
+    BrainSignal, Ledger, Membership, NodeView, OptionalSetup, Piece, SavedAgent, Setup, ViewNode,
+};

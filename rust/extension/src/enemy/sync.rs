@@ -1,7 +1,7 @@
 //! Catching up with whatever the game may have changed without telling us. Nothing here reaches a
 //! game's scripts.
 
-use super::combat::{health, targets, team};
+use super::combat::{health, targets, team, variants};
 use super::movement::{bake, flying, navigation_agent, patrol_route};
 use super::view::{NodeView, OptionalState, Rig};
 use super::{saving, scripting};
@@ -71,7 +71,8 @@ pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut
     let has_wrong_hitbox = made_hitbox
         .map_or(wanted_hitbox.is_some() && !rig.has_hitbox(), |made| Some(made.1) != wanted_hitbox);
     rig.lacks_children |= has_wrong_hitbox || health::known(view).is_none();
-    rig.has_work |= rig.lacks_children || health::is_outdated(view, view.max_health());
+    rig.has_work |=
+        rig.lacks_children || health::is_outdated(view, view.max_health()) || variants::is_outdated(view);
     if view.is_remote() {
         return;
     }

@@ -1,6 +1,6 @@
 //! A view's part in the runtime's tick, and in a change of health.
 
-use super::combat::{attacks, health, phases};
+use super::combat::{attacks, health, phases, variants};
 use super::debug::explain;
 use super::movement::{footing, navigation_agent};
 use super::network::{motion, replication};
@@ -13,8 +13,10 @@ use crate::runtime::{AgentHandle, AgentView, WorldContext};
 use crate::space::Rays;
 use crate::support::convert::is_in_bounds;
 use crate::support::vitals::{Damage, HealthOwner};
+use enemy_ai_core::config::Effect;
 use enemy_ai_core::locomotion::Footing;
 use enemy_ai_core::rules::damage::{Attacker, Health};
+use enemy_ai_core::rules::effects::Modifiers;
 use enemy_ai_core::sim::Outcome;
 use godot::prelude::*;
 use std::rc::Rc;
@@ -131,6 +133,7 @@ impl AgentView for NodeView {
                 register::ensure_children(&self);
             }
             health::pass_on_max(&self);
+            variants::catch_up(&self);
         }
         replication::follow_authority(&self);
         let crouches = self.brain(|brain| brain.is_crouching()) && is_present();
@@ -178,6 +181,28 @@ impl HealthOwner for NodeView {
     fn defend(&self, attacker: &dyn Fn() -> Option<Attacker>) -> f32 {
         let attacker = self.profile().config.may_avoid_hits().then(attacker).flatten();
         attacker.map_or(1.0, |attacker| self.with_current_agent(|agent| agent.defend(Some(attacker))))
+    }
+
+    fn resistance(&self, damage_type: &str) -> f32 {
+        self.profile().config.reaction.resistances.against(damage_type)
+    }
+
+    fn body_node(&self) -> Option<Gd<Node>> {
+        self.body().map(Gd::from)
+    }
+
+    fn set_modifiers(&self, modifiers: Modifiers) {
+        if !self.is_remote() && self.brain(|brain| brain.modifiers()) != modifiers {
+            self.request(Pending::NewAttacker);
+            self.with_current_agent(|agent| agent.set_modifiers(modifiers));
+        }
+    }
+
+    fn resent_effect(&self, effect: &Effect, attacker: Attacker) {
+        self.request(Pending::NewAttacker);
+        self.with_current_agent(|agent| {
+            agent.controller.brain.resent_effect(effect, Some(attacker), &agent.config)
+        });
     }
 
     fn announce(self: Rc<Self>) {

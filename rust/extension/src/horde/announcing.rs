@@ -10,6 +10,8 @@ use crate::runtime::{HitDealer, Maker, actor_names};
 use crate::support::convert::actor_id;
 use crate::support::report;
 use enemy_ai_core::base::ids::EnemyId;
+use enemy_ai_core::base::names::NOBODY;
+use enemy_ai_core::config::Combat;
 use enemy_ai_core::horde::HordeEvent;
 use enemy_ai_core::rules::damage::Hit;
 use godot::prelude::*;
@@ -30,8 +32,8 @@ impl HitDealer for Shooter {
         self.view.upgrade().map_or(Maker::Gone(None), |view| Maker::Node(view.node_id))
     }
 
-    fn deal(&self, hit: Hit) {
-        self.view.upgrade().and_then(|view| deal(&view, self.enemy, &hit));
+    fn deal(&self, hit: &Hit) {
+        self.view.upgrade().and_then(|view| deal(&view, self.enemy, hit));
     }
 }
 
@@ -54,9 +56,18 @@ fn deliver(view: &Rc<HordeView>, event: HordeEvent) -> Option<()> {
             node.emit_signal("enemy_died", vslice![enemy.0, at]);
         }
         HordeEvent::Hit(enemy, hit) => deal(view, enemy, &hit)?,
-        HordeEvent::Fired(enemy, shot, attack) if node.is_inside_tree() => {
-            view.audiences.note_attack(enemy, shot.target(), Deed::Shot(attack, [shot.at, shot.aim()]));
-            runtime::fire(shot, Some(dealer_of(view, enemy)), view.profile().weapon(attack), &node, drop)?
+        HordeEvent::Fired(enemy, volley) if node.is_inside_tree() => {
+            let (attack, dealer) = (volley.aim.attack, dealer_of(view, enemy));
+            view.audiences.note_attack(enemy, volley.target(), Deed::Volley(volley.aim));
+            runtime::fire(volley.into_shots(), Some(dealer), view.profile().weapon(attack), &node, |_, _| {})?
+        }
+        HordeEvent::Telegraphed(enemy, telegraph) => {
+            view.audiences.note_attack(enemy, NOBODY, Deed::Telegraph(telegraph))
+        }
+        HordeEvent::Supported(enemy, _, Combat::ON_DEATH)
+            if view.profile().config.combat.splits() && view.settings.borrow().summon_spawner.is_none() =>
+        {
+            view.horde.with(|horde| horde.split(enemy))?
         }
         HordeEvent::Supported(enemy, friend, attack) => {
             let (feet, radius) =
@@ -100,6 +111,6 @@ pub(super) fn announce_hit(
     Some(())
 }
 
-pub(super) fn dealer_of(view: &Rc<HordeView>, enemy: EnemyId) -> Box<dyn HitDealer> {
-    Box::new(Shooter { view: Rc::downgrade(view), enemy, loads: view.loads.get() })
+pub(super) fn dealer_of(view: &Rc<HordeView>, enemy: EnemyId) -> Rc<dyn HitDealer> {
+    Rc::new(Shooter { view: Rc::downgrade(view), enemy, loads: view.loads.get() })
 }

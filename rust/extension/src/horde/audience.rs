@@ -1,7 +1,9 @@
 //! What each other peer knows of a horde, and what has happened since it was last told.
 
 use enemy_ai_core::base::ids::{ActorId, EnemyId};
+use enemy_ai_core::brain::SentTelegraph;
 use enemy_ai_core::horde::PacketWriter;
+use enemy_ai_core::rules::attack::Aim;
 use glam::Vec3;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -9,10 +11,10 @@ use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) enum Deed {
-    /// The place of the attack in the config, and the shot's start and aim.
-    Shot(u8, [Vec3; 2]),
+    Volley(Aim),
+    Telegraph(SentTelegraph),
     /// With its damage.
     Hit(f32),
 }
@@ -58,6 +60,6 @@ impl Audiences {
     }
 
     pub fn note_attack(&self, enemy: EnemyId, target: ActorId, deed: Deed) {
-        self.for_each(|audience| audience.attacks.push((enemy, target, deed)));
+        self.for_each(|audience| audience.attacks.push((enemy, target, deed.clone())));
     }
 }

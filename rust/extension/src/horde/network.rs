@@ -11,13 +11,14 @@ use enemy_ai_core::base::ids::ActorId;
 use enemy_ai_core::base::ids::EnemyId;
 use enemy_ai_core::base::names::{Found, Numbering};
 use enemy_ai_core::horde::Packet;
-use enemy_ai_core::rules::attack::Projectile;
+use enemy_ai_core::rules::attack::Volley;
+use glam::Vec3;
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 
 /// An attack is reckoned at this many bytes. Together they take up to this share of the budget.
-const ATTACK_BYTES: usize = 32;
+const ATTACK_BYTES: usize = 36;
 const ATTACK_SHARE: f32 = 0.5;
 /// So many fit a packet that no network splits.
 const ATTACKS_A_PACKET: usize = 24;
@@ -41,8 +42,13 @@ impl Topic for HordeParts {
         let audience = listener.memory::<RefCell<Audience>>();
         self.view.audiences.include(&audience);
         let audience = &mut *audience.borrow_mut();
-        audience.attacks.truncate((bytes as f32 * ATTACK_SHARE) as usize / ATTACK_BYTES);
-        let left = bytes - audience.attacks.len() * ATTACK_BYTES;
+        let mut left = bytes;
+        audience.attacks.retain(|(.., deed)| {
+            let points = if let Deed::Telegraph(it) = deed { it.zone.points().count() } else { 0 };
+            let has_room = left as f32 > bytes as f32 * (1.0 - ATTACK_SHARE);
+            left = left.saturating_sub((ATTACK_BYTES + points * size_of::<Vec3>()) * usize::from(has_room));
+            has_room
+        });
         for packet in self.view.horde.with(|horde| audience.writer.write(horde, left)) {
             let may_be_lost = packet.may_be_lost();
             listener.send(&News::Members(packet), may_be_lost);
@@ -75,8 +81,10 @@ impl HordeParts {
         for run in attacks.chunks(ATTACKS_A_PACKET) {
             let name_of = |id| actor_names::name_of(&node, id);
             let numbering = Numbering::new(&name_of);
-            let run =
-                run.iter().map(|&(enemy, target, deed)| (enemy, numbering.number(target), deed)).collect();
+            let run = run
+                .iter()
+                .map(|(enemy, target, deed)| (*enemy, numbering.number(*target), deed.clone()))
+                .collect();
             listener.send(&News::Attacks(numbering.into_names(), run), false);
         }
         Some(())
@@ -92,19 +100,18 @@ impl HordeParts {
                 Deed::Hit(damage) => {
                     _ = announce_hit(&self.view, enemy, actor_names::node_of(target), widen(damage))
                 }
-                Deed::Shot(attack, line) if line.into_iter().all(is_in_bounds) => {
+                Deed::Telegraph(telegraph) if telegraph.zone.points().all(is_in_bounds) => {
+                    self.view.horde.with(|horde| horde.show_telegraph(enemy, telegraph));
+                }
+                Deed::Volley(aim) if is_in_bounds(aim.from) && is_in_bounds(aim.direction) => {
                     runtime::with_world(node.world()?, |context| {
                         actor_instance(target).map(|it| context.watch(it))
                     });
-                    let shot = Projectile::shown(
-                        line,
-                        [self.view.horde.id.actor(enemy), target],
-                        attack,
-                        profile.config.clone(),
-                    );
-                    runtime::fire(shot, None, profile.weapon(attack), &node, drop);
+                    let volley =
+                        Volley::shown(aim, [self.view.horde.id.actor(enemy), target], profile.config.clone());
+                    runtime::fire(volley.into_shots(), None, profile.weapon(aim.attack), &node, |_, _| {});
                 }
-                Deed::Shot(..) => {}
+                Deed::Volley(_) | Deed::Telegraph(_) => {}
             }
         }
         Some(())

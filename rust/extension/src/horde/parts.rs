@@ -12,11 +12,13 @@ use crate::space::Spatial;
 use crate::support::convert::seed_or_fresh;
 
 use enemy_ai_core::base::ids::EnemyId;
-
+use enemy_ai_core::config::Effect;
+use enemy_ai_core::rules::effects::Status;
 use glam::Vec3;
 use godot::prelude::*;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
 const FRAME: &str = "process_frame";
 
@@ -128,19 +130,48 @@ impl HordeParts {
     }
 
     /// Returns how many were alive. This runs scripts.
-    pub fn damage(&self, enemies: &[EnemyId], amount: f64, source: Option<Gd<Node>>) -> usize {
-        let (view, attacker) = (&self.view, self.view.attacker_behind(source.clone()));
+    pub fn damage(&self, enemies: &[EnemyId], hit: IncomingHit) -> usize {
+        let (view, attacker) = (&self.view, self.view.attacker_behind(hit.source.clone()));
         let hurt = |enemy: &&EnemyId| match self.promoter.vitals_of(**enemy) {
             Some(vitals) => {
-                vitals.take_hit(IncomingHit::new(amount, source.clone()));
+                vitals.take_hit(hit.clone());
                 self.promoter.catch_up(view, **enemy);
                 true
             }
-            None => view.horde.with(|horde| horde.damage(**enemy, amount as f32, attacker)),
+            None => view
+                .horde
+                .with(|horde| horde.hit(**enemy, hit.amount as f32, hit.payload.as_deref(), attacker)),
         };
         let count = if view.is_remote() { 0 } else { enemies.iter().filter(hurt).count() };
         announce(view);
         count
+    }
+
+    /// Returns how many took it. This runs scripts.
+    pub fn apply_effect(&self, enemies: &[EnemyId], effect: &Arc<Effect>, source: Option<Gd<Node>>) -> usize {
+        let (view, attacker) = (&self.view, self.view.attacker_behind(source));
+        let apply = |enemy: &&EnemyId| match self.promoter.vitals_of(**enemy) {
+            Some(vitals) => vitals.apply_effect(effect, attacker),
+            None => view.horde.with(|horde| horde.apply_effect(**enemy, effect, attacker)),
+        };
+        if view.is_remote() { 0 } else { enemies.iter().filter(apply).count() }
+    }
+
+    /// Returns whether it had it. This runs scripts.
+    pub fn remove_effect(&self, enemy: EnemyId, name: &str) -> bool {
+        match self.promoter.vitals_of(enemy) {
+            _ if self.view.is_remote() => false,
+            Some(vitals) => vitals.edit_status(|status| status.remove(name)),
+            None => self.view.horde.with(|horde| horde.remove_effect(enemy, name)),
+        }
+    }
+
+    /// `None` if it is gone, and may be if it is plain.
+    pub fn read_status<R>(&self, enemy: EnemyId, read: impl FnOnce(&Status) -> R) -> Option<R> {
+        match self.promoter.vitals_of(enemy) {
+            Some(vitals) => Some(vitals.read_status(read)),
+            None => self.view.horde.with(|horde| horde.status_of(enemy).map(read)),
+        }
     }
 
     /// False if it is dead or gone. This runs scripts.

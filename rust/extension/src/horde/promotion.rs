@@ -1,9 +1,10 @@
 //! Turns the enemies that are near their targets into pooled nodes, and back.
 
 use super::view::HordeView;
-use crate::enemy::combat::health;
-use crate::enemy::{NodeView, commands};
+use crate::enemy::combat::{health, variants};
+use crate::enemy::{NodeView, Piece, commands};
 use crate::network;
+use crate::resources::AIVariant;
 use crate::space::{Spatial, actor_node};
 use crate::spawner::{self, Checked, Host, SavedSpawner, SpawnController, SpawnerEvent, SpawnerSettings};
 use crate::support::convert::{actor_instance, lookup};
@@ -141,6 +142,9 @@ impl Promoter {
                 _ => {}
             }
         }
+        for Piece { feet, yaw, variant } in self.pool.take_pieces() {
+            view.horde.with(|horde| horde.spawn_piece(feet, yaw, AIVariant::snapshot(&variant)));
+        }
         self.pool.collect(view);
         self.ticks.update(|ticks| ticks.wrapping_add(1));
         let room = most
@@ -174,10 +178,13 @@ impl Promoter {
                 .agent
                 .with(|agent| (agent.brain().state(), agent.brain().target(), agent.body.shape.feet(origin)));
             // A member could not go on with a jump, a shove or a swing.
-            let is_busy = state == StateId::Stagger
-                || brain
-                    .agent
-                    .with(|agent| agent.controller.mover.link().is_some() || agent.brain().is_swinging());
+            let is_busy = brain.agent.with(|agent| {
+                let brain = agent.brain();
+                agent.controller.mover.link().is_some()
+                    || brain.is_reeling()
+                    || brain.is_swinging()
+                    || brain.is_committed()
+            });
             let is_built_in = StateId::BUILT_IN.iter().any(|known| known.0 == state);
             view.horde.with(|horde| {
                 horde.promote(
@@ -218,12 +225,20 @@ impl Promoter {
             return self.pool.despawn(view, promoted.root).then_some(());
         };
         self.promoted.borrow_mut().push(promoted);
-        let vitals = health::vitals(&brain);
+        let (vitals, (mut status, poise)) =
+            (health::vitals(&brain), view.horde.with(|horde| horde.hand_over_status(enemy)));
+        if let Some(variant) = &status.variant {
+            variants::set(&brain, Some(AIVariant::of(variant)));
+        }
+        // That of its scene, if it has none of its own.
+        status.variant = variants::worn(&brain);
         let health = vitals.get().with_max(vitals.get().max().max(info.health)).with_current(info.health);
         view.horde.with(|horde| horde.promote(enemy, (info.feet, info.yaw), health, info.state, info.target));
         brain.brain(|brain| brain.set_home(info.home));
         lend_summon_spawner(view, &brain);
         vitals.change(health, None);
+        brain.brain(|brain| brain.set_poise(poise));
+        vitals.edit_status(|own| *own = status);
         if let Some(target) = info.target.filter(|_| brain.agent.is_attached()) {
             runtime::with_world(world, |context| match actor_instance(target) {
                 Some(node) => context.watch(node),
@@ -268,7 +283,13 @@ impl Promoter {
 
     /// This runs scripts.
     pub fn take_back(&self, view: &HordeView, enemy: EnemyId) {
-        view.horde.with(|horde| horde.demote(enemy));
+        let carried = self.brain_of(enemy).filter(|brain| !brain.is_remote()).map(|brain| {
+            (health::vitals(&brain).read_status(Clone::clone), brain.brain(|brain| brain.poise()))
+        });
+        view.horde.with(|horde| {
+            horde.demote(enemy);
+            carried.into_iter().for_each(|(status, poise)| horde.take_back_status(enemy, status, poise));
+        });
         self.put_away(view, enemy);
     }
 

@@ -10,6 +10,7 @@ use crate::support::save::LoadError;
 use enemy_ai_core::base::ids::EnemyId;
 use enemy_ai_core::base::workers::Workers;
 use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
 pub type SavedHorde = enemy_ai_core::horde::SavedHorde<SavedNodes>;
@@ -63,7 +64,7 @@ impl HordeParts {
     }
 
     /// Whoever deals the hits of a member's shot that comes out of a save, with the profile of that shot.
-    pub fn dealer_of(&self, enemy: EnemyId) -> (Box<dyn HitDealer>, Arc<Profile>) {
+    pub fn dealer_of(&self, enemy: EnemyId) -> (Rc<dyn HitDealer>, Arc<Profile>) {
         (dealer_of(&self.view, enemy), self.view.profile())
     }
 }

@@ -10,6 +10,7 @@ use crate::support::convert::{actor_id, seed_or_fresh};
 use crate::support::scene;
 use crate::{runtime, space};
 use enemy_ai_core::base::ids::{EnemyId, HordeId};
+use enemy_ai_core::config::Variant as Scales;
 use enemy_ai_core::horde::Horde;
 use enemy_ai_core::rules::damage::Attacker;
 use enemy_ai_core::spawn::{HUNT_INTERVAL, SpawnPoint};
@@ -97,9 +98,9 @@ impl HordeView {
     }
 
     /// `None` if it is full.
-    pub fn spawn(&self, feet: Vec3, yaw: Option<f32>) -> Option<EnemyId> {
+    pub fn spawn(&self, feet: Vec3, yaw: Option<f32>, variant: Option<Arc<Scales>>) -> Option<EnemyId> {
         self.read_profile();
-        self.horde.with(|horde| horde.spawn(feet, yaw))
+        self.horde.with(|horde| horde.spawn_variant(feet, yaw, variant))
     }
 
     /// Whoever is behind a weapon. The simulation knows of them from now on.
@@ -142,8 +143,12 @@ impl Fillable for HordeView {
             .and_then(|node| runtime::want_targets_anywhere(&node, &self.profile().config.senses));
     }
 
-    fn add(&self, place: SpawnPoint) {
-        if self.spawn(place.feet, Some(place.yaw)).is_none() {
+    fn awaits_pieces(&self) -> bool {
+        self.horde.with(|horde| horde.awaits_pieces())
+    }
+
+    fn add(&self, place: SpawnPoint, variant: Option<Arc<Scales>>) {
+        if self.spawn(place.feet, Some(place.yaw), variant).is_none() {
             self.warnings.say_once(
                 self.node_id,
                 "its spawner adds no more, because it holds 500,000 enemies. Lower max_alive.",

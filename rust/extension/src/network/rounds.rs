@@ -67,7 +67,7 @@ pub fn withdraw(node: InstanceId) {
 
 fn run() {
     if !NETWORK.with_borrow_mut(|network| std::mem::replace(&mut network.is_running, true)) {
-        scene::tree().into_iter().for_each(|tree| runtime::set_ticker(tree.instance_id(), Some(tick)));
+        runtime::add_shared_ticker(tick);
     }
 }
 

@@ -139,8 +139,13 @@ macro_rules! brain_methods {
 
             /// Passes damage to the body's `AIHealth`. `source` is the attacker, or `null`.
             #[func(gd_self)]
-            fn take_damage(this: Gd<Self>, amount: f64, source: Option<Gd<Node>>) {
-                super::health::AIHealth::take_damage(Self::get_health(this), amount, source);
+            fn take_damage(
+                this: Gd<Self>,
+                amount: f64,
+                source: Option<Gd<Node>>,
+                #[opt(default = "")] damage_type: StringName,
+            ) {
+                super::health::AIHealth::take_damage(Self::get_health(this), amount, source, damage_type);
             }
         }
     };

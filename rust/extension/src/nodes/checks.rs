@@ -94,6 +94,7 @@ pub fn of_brain(node: &Gd<Node>, view: &NodeView) -> Vec<String> {
             config.role == Role::Hunter
                 && !is_level
                 && is_melee
+                && config.combat.contact.damage == 0.0
                 && config.combat.longest_range() <= shape.radius,
             "Its attack does not reach beyond its own body. Raise attack_range, which is measured between the two bodies' origins.",
         ),

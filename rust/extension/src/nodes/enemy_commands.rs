@@ -21,7 +21,7 @@ impl EnemyFSM {
     /// From 0 to 1, for a detection meter. It is 1 while it has a target.
     #[func]
     fn get_suspicion(&self) -> f64 {
-        queries::read(&self.view, |brain| brain.target().map_or(brain.sight().suspicion().0, |_| 1.0)).into()
+        queries::read(&self.view, Brain::suspicion).into()
     }
 
     /// Whom `get_suspicion()` is about, or `null`.
@@ -118,6 +118,12 @@ impl EnemyFSM {
         queries::attack_name(&self.view)
     }
 
+    /// The damage that it can still take before its `poise` breaks.
+    #[func]
+    fn get_poise(&self) -> f64 {
+        widen(queries::read(&self.view, Brain::poise).left(&self.view.profile().config.reaction))
+    }
+
     /// Whether `max_attackers` is keeping it in the ring.
     #[func]
     fn is_waiting_for_turn(&self) -> bool {
@@ -157,11 +163,27 @@ impl EnemyFSM {
     }
 
     /// Has it chase a target, seen or not, and attack it once. The order fails if the target is
-    /// gone, cannot be reached, or gets away during the wind-up.
+    /// gone, cannot be reached, or gets away during the wind-up. An `attack_name` picks the attack, whatever its
+    /// weight and its own cooldown. A combo counts as one attack.
     #[func(gd_self)]
-    fn order_attack(this: Gd<Self>, target: Option<Gd<Node3D>>) {
-        let order = target.map(|target| Order::Attack(actor_id(target.instance_id())));
-        Self::order(this, "order_attack", order, "a target");
+    fn order_attack(
+        this: Gd<Self>,
+        target: Option<Gd<Node3D>>,
+        #[opt(default = "")] attack_name: StringName,
+    ) {
+        let (target, profile) =
+            (target.map(|target| actor_id(target.instance_id())), this.bind().view.profile());
+        if attack_name.is_empty() || target.is_none() {
+            return Self::order(this, "order_attack", target.map(Order::Attack), "a target");
+        }
+        let order = target
+            .zip(profile.find_attack(&attack_name.to_string()))
+            .map(|(target, it)| Order::AttackWith(target, it));
+        let rule = format!(
+            "the attack_name of one of its attacks, and not \"{attack_name}\": {}",
+            profile.attack_names()
+        );
+        Self::order(this, "order_attack", order, &rule);
     }
 
     /// Ends the current order as failed, if there is one.

@@ -1,8 +1,10 @@
 use super::enemy_spawner::EnemySpawner;
+use super::unbound::Unbound;
+use crate::enemy::combat::variants;
 use crate::enemy::{OptionalSetup, commands};
 use crate::resources::list::{List, Rows};
 use crate::resources::values::{Kind, Plain};
-use crate::resources::{AIPhase, EnemyProfile};
+use crate::resources::{AIPhase, AIVariant, EnemyProfile};
 use crate::space::d3;
 use crate::support::convert::lookup;
 use crate::support::report;
@@ -27,6 +29,10 @@ declare_brain! {
         #[export]
         #[var(get, set)]
         profile: PhantomVar<Option<Gd<EnemyProfile>>>,
+        /// Makes it an elite: tougher, larger or faster than its profile says. It keeps its share of its health.
+        #[export]
+        #[var(get, set)]
+        variant: PhantomVar<Option<Gd<AIVariant>>>,
         /// The only one to look for. It must still be noticed. Without it, the enemy looks among the
         /// profile's `target_groups` and `target_layers`.
         #[export]
@@ -82,6 +88,9 @@ declare_brain! {
         /// A swing began. The hit follows after `attack_windup`, unless the target gets away.
         #[signal]
         fn attack_started(target: Gd<Node3D>);
+        /// An attack that began is over, with its recovery, or has been broken off. Each attack of a combo sends it.
+        #[signal]
+        fn attack_finished();
         /// A swing hit, whether or not the target can take damage.
         #[signal]
         fn attack_hit(target: Option<Gd<Node3D>>, damage: f64);
@@ -125,6 +134,17 @@ declare_brain! {
         #[func]
         fn set_target(&mut self, target: Option<Gd<Node3D>>) {
             commands::assign_target(&self.view, target.map(|target| target.instance_id()));
+        }
+
+        #[func]
+        fn get_variant(&self) -> Option<Gd<AIVariant>> {
+            variants::resource(&self.view)
+        }
+
+        #[func(gd_self)]
+        fn set_variant(this: impl Unbound<Self>, variant: Option<Gd<AIVariant>>) {
+            let view = this.handle().bind().view.clone();
+            variants::set(&view, variant);
         }
 
         #[func]
@@ -199,6 +219,7 @@ declare_brain! {
         TargetAcquired(target) => target_acquired(&d3::typed(&target)),
         TargetLost => target_lost(),
         AttackStarted(target) => attack_started(&d3::typed(&target)),
+        AttackFinished => attack_finished(),
         AttackHit(target, damage) => attack_hit(target.as_ref().map(d3::typed).as_ref(), damage),
         ShotFired(from, to) => shot_fired(to_engine(from), to_engine(to)),
         NoiseHeard(at, source) => noise_heard(to_engine(at), source.as_ref().map(d3::typed).as_ref()),

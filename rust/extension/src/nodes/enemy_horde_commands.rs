@@ -2,6 +2,9 @@
 
 use super::enemy_horde::EnemyHorde;
 use super::hurting::accepts_amount;
+use crate::enemy::combat::IncomingHit;
+use crate::resources::values::{Kind, Plain};
+use crate::resources::{AIEffect, AIVariant};
 use crate::space::d3;
 use crate::support::convert::{PLACE_RULE, is_place, to_core, to_engine, widen};
 use crate::support::{report, save, state_names};
@@ -29,6 +32,19 @@ impl EnemyHorde {
         self.parts.view.horde.with(|horde| horde.get(enemy(id)))
     }
 
+    fn afflict(
+        this: &Gd<Self>,
+        call: &str,
+        enemies: &[EnemyId],
+        effect: Option<Gd<AIEffect>>,
+        source: Option<Gd<Node>>,
+    ) -> usize {
+        report::accepts(this.instance_id(), call, effect.is_some(), "an AIEffect");
+        effect.map_or(0, |effect| {
+            Self::parts_of(this).apply_effect(enemies, &AIEffect::snapshot(&effect), source)
+        })
+    }
+
     fn touched(&self, call: &str, center: Vector3, radius: f64, through_walls: bool) -> Vec<EnemyId> {
         let node = self.base().instance_id();
         let is_valid = accepts_places(node, call, &[center])
@@ -50,11 +66,17 @@ impl EnemyHorde {
     /// never used again, or 0 if that was refused.
     #[func]
     fn spawn(&self, at: Vector3) -> i64 {
+        self.spawn_variant(at, None)
+    }
+
+    /// As `spawn()`, for an elite. It keeps the settings that the variant has now.
+    #[func]
+    fn spawn_variant(&self, at: Vector3, variant: Option<Gd<AIVariant>>) -> i64 {
         let view = &self.parts.view;
         let problem = match () {
             _ if !accepts_places(view.node_id, "spawn", &[at]) => return 0,
             _ if view.is_remote() => "another peer is its authority. Call it there.",
-            _ => match view.spawn(to_core(at), None) {
+            _ => match view.spawn(to_core(at), None, variant.as_ref().map(AIVariant::snapshot)) {
                 Some(id) => return id.0.into(),
                 None => "it holds 500,000 enemies, corpses included. Despawn some first.",
             },
@@ -126,21 +148,24 @@ impl EnemyHorde {
     /// Multiplies an enemy's colours by this one. Returns `false` if it is gone.
     #[func]
     fn set_enemy_tint(&self, id: i64, tint: Color) -> bool {
-        let tint = Vec3::new(tint.r, tint.g, tint.b);
-        report::accepts(self.base().instance_id(), "set_enemy_tint", tint.is_finite(), "a finite colour")
-            && self
-                .parts
-                .view
-                .horde
-                .with(|horde| horde.set_tint(enemy(id), tint.clamp(Vec3::ZERO, Vec3::splat(100.0))))
+        let tint = Plain::store(&tint).ok();
+        report::accepts(self.base().instance_id(), "set_enemy_tint", tint.is_some(), "a finite colour");
+        tint.is_some_and(|tint| self.parts.view.horde.with(|horde| horde.set_tint(enemy(id), tint)))
     }
 
     /// Lowers an enemy's health. It turns on `source`, which may be `null`. Returns `false` if it is dead or
     /// gone, or if another peer is the authority.
     #[func(gd_self)]
-    fn damage_enemy(this: Gd<Self>, id: i64, amount: f64, source: Option<Gd<Node>>) -> bool {
+    fn damage_enemy(
+        this: Gd<Self>,
+        id: i64,
+        amount: f64,
+        source: Option<Gd<Node>>,
+        #[opt(default = "")] damage_type: StringName,
+    ) -> bool {
         accepts_amount(this.instance_id(), "damage_enemy", amount)
-            && Self::parts_of(&this).damage(&[enemy(id)], amount, source) > 0
+            && Self::parts_of(&this).damage(&[enemy(id)], IncomingHit::typed(amount, source, &damage_type))
+                > 0
     }
 
     /// Damages every enemy whose body a sphere touches. Returns how many it hit. What is on its
@@ -153,10 +178,54 @@ impl EnemyHorde {
         amount: f64,
         source: Option<Gd<Node>>,
         #[opt(default = false)] through_walls: bool,
+        #[opt(default = "")] damage_type: StringName,
     ) -> i64 {
         let touched = accepts_amount(this.instance_id(), "damage_sphere", amount)
             .then(|| this.bind().touched("damage_sphere", center, radius, through_walls));
-        Self::parts_of(&this).damage(&touched.unwrap_or_default(), amount, source) as i64
+        Self::parts_of(&this)
+            .damage(&touched.unwrap_or_default(), IncomingHit::typed(amount, source, &damage_type))
+            as i64
+    }
+
+    /// Starts or renews an effect on an enemy. `source` may be `null`. Returns `false` if it is dead, gone or immune, or
+    /// if another peer is the authority.
+    #[func(gd_self)]
+    fn apply_effect(this: Gd<Self>, id: i64, effect: Option<Gd<AIEffect>>, source: Option<Gd<Node>>) -> bool {
+        Self::afflict(&this, "apply_effect", &[enemy(id)], effect, source) > 0
+    }
+
+    /// Likewise for every enemy whose body a sphere touches. Returns how many took it. Walls shelter them as in
+    /// `damage_sphere()`.
+    #[func(gd_self)]
+    fn apply_effect_in_sphere(
+        this: Gd<Self>,
+        center: Vector3,
+        radius: f64,
+        effect: Option<Gd<AIEffect>>,
+        source: Option<Gd<Node>>,
+        #[opt(default = false)] through_walls: bool,
+    ) -> i64 {
+        let touched = this.bind().touched("apply_effect_in_sphere", center, radius, through_walls);
+        Self::afflict(&this, "apply_effect_in_sphere", &touched, effect, source) as i64
+    }
+
+    /// Whether an enemy has an effect of this `effect_name`. Other peers see only its tint, unless it is promoted.
+    #[func]
+    fn has_effect(&self, id: i64, effect_name: StringName) -> bool {
+        self.parts.read_status(enemy(id), |status| status.stacks_of(&effect_name.to_string())).unwrap_or(0)
+            > 0
+    }
+
+    /// Ends an effect on an enemy, with all its stacks. Returns whether it had it.
+    #[func(gd_self)]
+    fn remove_effect(this: Gd<Self>, id: i64, effect_name: StringName) -> bool {
+        Self::parts_of(&this).remove_effect(enemy(id), &effect_name.to_string())
+    }
+
+    /// A copy of the variant of an enemy or its corpse, or `null`. Other peers know only its size and its health.
+    #[func]
+    fn get_enemy_variant(&self, id: i64) -> Option<Gd<AIVariant>> {
+        Some(AIVariant::of(&*self.parts.read_status(enemy(id), |status| status.variant.clone())??))
     }
 
     /// Staggers an enemy, and slides it along the ground by `push`, in metres. Returns as `damage_enemy()` does.

@@ -11,7 +11,7 @@ use crate::spawner::{Host, SpawnController, SpawnerEvent, SpawnerSettings, Warni
 use crate::support::convert::{lookup, to_engine, widen};
 use crate::support::{report, scene};
 use crate::{runtime, spawner};
-use enemy_ai_core::spawn::{Concealment, Fairness, Pace, Phase, SpawnConfig, WaveEvent};
+use enemy_ai_core::spawn::{Concealment, Fairness, Growth, Pace, Phase, SpawnConfig, WaveEvent};
 use godot::classes::Area3D;
 use godot::classes::Marker3D;
 use godot::classes::notify::Node3DNotification;
@@ -108,6 +108,17 @@ pub struct EnemySpawner {
     #[export(range = (0.0, 2.0, 0.01, or_greater))]
     #[var(set)]
     wave_growth: f64,
+
+    /// Each minute that it runs adds this share to the health of new enemies. At 0.5, those who appear after two
+    /// minutes have twice as much.
+    #[export_group(name = "Growth")]
+    #[export(range = (0.0, 2.0, 0.01, or_greater))]
+    #[var(set)]
+    health_growth: f64,
+    /// Likewise for the damage that they deal.
+    #[export(range = (0.0, 2.0, 0.01, or_greater))]
+    #[var(set)]
+    damage_growth: f64,
 
     /// No enemy appears nearer than this to the player, in metres. The player is `target`, or
     /// else every member of the group `player`.
@@ -266,6 +277,18 @@ impl EnemySpawner {
     }
 
     #[func]
+    fn set_health_growth(&mut self, value: f64) {
+        self.health_growth =
+            self.checked::<UpTo<1_000>, f32, _>("health_growth", value).unwrap_or(self.health_growth);
+    }
+
+    #[func]
+    fn set_damage_growth(&mut self, value: f64) {
+        self.damage_growth =
+            self.checked::<UpTo<1_000>, f32, _>("damage_growth", value).unwrap_or(self.damage_growth);
+    }
+
+    #[func]
     fn set_min_player_distance(&mut self, value: f64) {
         self.min_player_distance = self
             .checked::<Distance, f32, _>("min_player_distance", value)
@@ -415,6 +438,7 @@ impl EnemySpawner {
             spawn_delay: self.spawn_delay as f32,
             config: self.config(),
             waves: self.wave_list.clone(),
+            growth: Growth { health: self.health_growth as f32, damage: self.damage_growth as f32 },
             pacing: self.pacing.as_ref().map(|pacing| pacing.bind().settings.lock().clone()),
             fairness: Fairness::new(self.min_player_distance as f32, concealment, self.cover_mask as u32),
             prewarm_count: self.prewarm_count as u32,

@@ -2,18 +2,20 @@ use super::checks;
 use super::hurtbox::AIHurtbox;
 use super::hurting::{accepts_amount, vitals_above};
 use super::unbound::Unbound;
-use crate::enemy::combat::{IncomingHit, add_hurt_method, hurt_method_mistake, hurtbox, read_hit};
-use crate::resources::inspector;
-use crate::resources::values::{Amount, Kind, Positive};
+use crate::enemy::combat::{IncomingHit, add_hurt_method, effects, hurt_method_mistake, hurtbox, read_hit};
+use crate::resources::values::{Amount, Kind, Plain, Positive};
+use crate::resources::{AIEffect, ResistanceList, ResistanceTable, inspector};
 use crate::space;
 use crate::space::d3;
 use crate::support::convert::{lookup, widen};
 use crate::support::vitals::{Damage, HealthNode, HealthSignal, Vitals};
 use crate::support::{report, scene};
 use enemy_ai_core::rules::damage::Health;
+use enemy_ai_core::rules::effects::Status;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 const DEFAULT_MAX_HEALTH: f32 = 100.0;
@@ -46,6 +48,11 @@ pub struct AIHealth {
     #[export]
     #[var(get, set)]
     invulnerable: PhantomVar<bool>,
+    /// From a `damage_type` to what that damage is multiplied by. 0 also refuses effects of that type. Those of a
+    /// brain's profile count as well.
+    #[export]
+    #[var(get, set)]
+    resistances: PhantomVar<ResistanceTable>,
     /// The method that your weapons call on what they hit, such as `take_damage` or `hit`. The body
     /// and its hurtboxes get a method of this name, which takes any arguments, as `take_hit` does.
     #[export_group(name = "Your weapons")]
@@ -57,6 +64,7 @@ pub struct AIHealth {
     #[var(set)]
     #[init(val = 25.0)]
     default_damage: f64,
+    resistance_list: RefCell<Option<ResistanceList>>,
     #[init(val = Vitals::new(base.to_init_gd().instance_id(), Health::full(DEFAULT_MAX_HEALTH), Self::emit))]
     vitals: Rc<Vitals>,
     base: Base<Node>,
@@ -65,8 +73,10 @@ pub struct AIHealth {
 #[godot_api]
 impl INode for AIHealth {
     fn on_notification(&mut self, what: NodeNotification) {
-        if what == NodeNotification::READY {
-            self.offer_hurt_method();
+        match what {
+            NodeNotification::READY => _ = self.offer_hurt_method(),
+            NodeNotification::ENTER_TREE if !scene::in_editor() => effects::keep_ticking(),
+            _ => {}
         }
     }
 
@@ -90,19 +100,79 @@ impl AIHealth {
     /// `health` reached 0.
     #[signal]
     fn died();
+    /// It has an effect that it did not have.
+    #[signal]
+    fn effect_started(effect_name: StringName);
+    /// An effect ran out or was removed. Death ends all, just after `died`.
+    #[signal]
+    fn effect_ended(effect_name: StringName);
 
     /// Lowers `health`. `source` is the attacker, or `null`. The dead take no damage.
-    /// A brain takes damage, and is healed, only on its multiplayer authority.
+    /// A brain takes damage, and is healed, only on its multiplayer authority. `resistances` go by `damage_type`.
     #[func(gd_self)]
-    pub fn take_damage(this: Gd<Self>, amount: f64, source: Option<Gd<Node>>) {
+    pub fn take_damage(
+        this: Gd<Self>,
+        amount: f64,
+        source: Option<Gd<Node>>,
+        #[opt(default = "")] damage_type: StringName,
+    ) {
         if accepts_amount(this.instance_id(), "take_damage", amount) {
-            Self::vitals_of(&this).take_hit(IncomingHit::new(amount, source));
+            Self::vitals_of(&this).take_hit(IncomingHit::typed(amount, source, &damage_type));
         }
+    }
+
+    /// Starts or renews an effect. `source` may be `null`. Returns `false` if it is dead or immune, or if another peer
+    /// is the authority of its brain.
+    #[func(gd_self)]
+    fn apply_effect(this: Gd<Self>, effect: Option<Gd<AIEffect>>, source: Option<Gd<Node>>) -> bool {
+        report::accepts(this.instance_id(), "apply_effect", effect.is_some(), "an AIEffect");
+        let attacker = IncomingHit::new(0.0, source).attacker();
+        effect
+            .is_some_and(|effect| Self::vitals_of(&this).apply_effect(&AIEffect::snapshot(&effect), attacker))
+    }
+
+    /// Whether it has an effect of this `effect_name`.
+    #[func]
+    fn has_effect(&self, effect_name: StringName) -> bool {
+        self.get_effect_stacks(effect_name) > 0
+    }
+
+    /// The stacks that it has of an effect, or 0.
+    #[func]
+    fn get_effect_stacks(&self, effect_name: StringName) -> i64 {
+        self.vitals.read_status(|status| status.stacks_of(&effect_name.to_string())).into()
+    }
+
+    /// Ends an effect with all its stacks. Returns whether it had it.
+    #[func(gd_self)]
+    fn remove_effect(this: Gd<Self>, effect_name: StringName) -> bool {
+        let vitals = Self::vitals_of(&this);
+        !vitals.is_remote() && vitals.edit_status(|status| status.remove(&effect_name.to_string()))
+    }
+
+    /// What its effects multiply its speed by. It is 0 while it is stunned. A brain obeys by itself; a player's script
+    /// multiplies its own speed by this.
+    #[func]
+    fn get_speed_scale(&self) -> f64 {
+        let modifiers = self.vitals.read_status(Status::modifiers);
+        if modifiers.is_stunned { 0.0 } else { widen(modifiers.speed_scale) }
+    }
+
+    /// Whether one of its effects stuns.
+    #[func]
+    fn is_stunned(&self) -> bool {
+        self.vitals.read_status(Status::modifiers).is_stunned
+    }
+
+    /// Whether one of its effects frightens.
+    #[func]
+    fn is_frightened(&self) -> bool {
+        self.vitals.read_status(Status::modifiers).is_frightened
     }
 
     /// Hurts a body or an `AIHurtbox` with whatever a weapon passed. The first number is the damage, or
     /// else the `damage` of an object or a dictionary, or else `default_damage`. The first node is the
-    /// attacker, and the last `Vector3` the way that a ragdoll is pushed.
+    /// attacker, and the last `Vector3` the way that a ragdoll is pushed. A `damage_type` of the object counts too.
     #[func]
     fn take_hit(victim: Option<Gd<Node>>, arguments: AnyArray) {
         let Some(victim) = victim else {
@@ -129,7 +199,7 @@ impl AIHealth {
         }
     }
 
-    /// Override this for armour or resistances. It returns the damage to take.
+    /// Override this for armour. It comes after `resistances`, and returns the damage to take.
     #[func(virtual, gd_self)]
     fn modify_damage(_this: Gd<Self>, amount: f64, source: Option<Gd<Node>>) -> f64 {
         drop(source);
@@ -164,6 +234,8 @@ impl AIHealth {
         let body = self.base().get_parent();
         let mistake = body.and_then(|body| hurt_method_mistake(&body, &self.hurt_method.to_string()));
         mistakes.extend(mistake.as_deref().map(checks::capitalised));
+        let resistance = self.resistance_list.borrow().as_ref().and_then(ResistanceList::mistake);
+        mistakes.extend(resistance.as_deref().map(checks::capitalised));
         checks::pack(mistakes)
     }
 
@@ -179,6 +251,20 @@ impl AIHealth {
             owner.forget_profile_health();
         }
         self.base_mut().notify_property_list_changed();
+    }
+
+    #[func]
+    fn get_resistances(&self) -> ResistanceTable {
+        // A script may add to what it gets, so the list has to be its own by then.
+        let list = self.resistance_list.borrow().clone().unwrap_or_default();
+        self.keep_resistances(list.clone());
+        Plain::show(&list)
+    }
+
+    #[func]
+    fn set_resistances(&mut self, table: ResistanceTable) {
+        let list = report::checked(self.base().instance_id(), "resistances", &table, Plain::store(&table));
+        list.into_iter().for_each(|list| self.keep_resistances(list));
     }
 
     #[func]
@@ -255,6 +341,11 @@ impl AIHealth {
         this.bind().vitals()
     }
 
+    fn keep_resistances(&self, list: ResistanceList) {
+        self.resistance_list.replace(Some(list.clone()));
+        self.vitals.resistances.replace(Some(Box::new(move || list.read())));
+    }
+
     fn offer_hurt_method(&self) -> Option<()> {
         let method =
             Some(self.hurt_method.to_string()).filter(|name| !name.is_empty() && !scene::in_editor())?;
@@ -279,7 +370,15 @@ impl AIHealth {
                 .damaged()
                 .emit(amount, source.as_ref().filter(|source| source.is_instance_valid())),
             HealthSignal::Changed => node.signals().health_changed().emit(health),
-            HealthSignal::Died => node.signals().died().emit(),
+            HealthSignal::Died => {
+                let vitals = Self::vitals_of(&node);
+                node.signals().died().emit();
+                if vitals.read_status(|status| !status.effects().is_empty()) {
+                    vitals.edit_status(Status::clear_effects);
+                }
+            }
+            HealthSignal::EffectStarted(name) => node.signals().effect_started().emit(name.as_str()),
+            HealthSignal::EffectEnded(name) => node.signals().effect_ended().emit(name.as_str()),
         }
     }
 }

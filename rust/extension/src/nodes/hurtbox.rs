@@ -61,9 +61,14 @@ impl AIHurtbox {
 
     /// Hurts the body by `amount` times `damage_multiplier`. `source` is the attacker, or `null`.
     #[func(gd_self)]
-    fn take_damage(this: Gd<Self>, amount: f64, source: Option<Gd<Node>>) {
+    fn take_damage(
+        this: Gd<Self>,
+        amount: f64,
+        source: Option<Gd<Node>>,
+        #[opt(default = "")] damage_type: StringName,
+    ) {
         if accepts_amount(this.instance_id(), "take_damage", amount) {
-            Self::take_hit(this, IncomingHit::new(amount, source));
+            Self::take_hit(this, IncomingHit::typed(amount, source, &damage_type));
         }
     }
 

@@ -22,6 +22,7 @@ mod hurtbox;
 mod hurting;
 mod loot;
 mod nav_volume;
+mod overhead;
 mod position_query;
 mod server;
 mod siblings;

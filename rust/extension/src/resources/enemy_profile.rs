@@ -1,5 +1,6 @@
 use super::attack::AIAttack;
 use super::list::Rows;
+use super::resistances::ResistanceTable;
 use super::values::*;
 use enemy_ai_core::config::{
     AfterLosing, AttackType, CorpseRemoval, MovementMode, PatrolMode, Stance, WanderAnchor,
@@ -7,6 +8,7 @@ use enemy_ai_core::config::{
 use godot::prelude::*;
 
 type Attacks = Rows<AIAttack>;
+type OneAttack = Option<Gd<AIAttack>>;
 
 declare_profile! {
     /// How an `EnemyFSM` senses, moves and fights.
@@ -40,6 +42,10 @@ declare_profile! {
         /// From the start of one swing to the start of the next, in seconds.
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
         attack_cooldown: f64 as Amount => config.combat.cooldown;
+        /// From a `damage_type` to what that damage is multiplied by: 0.5 halves it, 2 doubles it, and 0 also refuses
+        /// effects of that type. Letter case does not matter.
+        #[export]
+        resistances: ResistanceTable as Plain => resistances;
         /// Groups whose members are targets, the most wanted first. The nearest wins a tie.
         #[export_group(name = "Targets")]
         #[export]
@@ -176,6 +182,14 @@ declare_profile! {
         #[export_group(name = "Attack")]
         #[export]
         attacks: Attacks as Plain => attacks;
+        /// Its corpse makes this attack, after the wind-up: a blast, a ring of shots, or a split. A melee attack hits all
+        /// round it.
+        #[export]
+        attack_on_death: OneAttack as Plain => attack_on_death;
+        /// The damage that it deals in each second to a foe that it touches, a quarter at a time. With an `attack_damage`
+        /// of 0 it makes no swings, and runs into its target.
+        #[export(range = (0.0, 100.0, 0.01, or_greater))]
+        contact_damage: f64 as Amount => config.combat.contact.damage;
         /// From the start of a swing to its hit, in seconds.
         #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
         attack_windup: f64 as Amount => config.combat.basic.windup,
@@ -258,7 +272,7 @@ declare_profile! {
         blocked_damage: f64 as Share => config.tactics.blocked_damage,
             hidden if |it| it.config.tactics.block_chance == 0.0;
         /// The distance that it keeps from its target between attacks, in metres. 0 stays wherever
-        /// it can attack from.
+        /// it can attack from. With `attack_while_moving` it circles there, even out of its reach, until an attack is ready.
         #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "m"))]
         preferred_distance: f64 as Distance => config.combat.preferred_distance;
         /// How many may attack one target at once. A turn is one attack and its cooldown, and the
@@ -282,17 +296,24 @@ declare_profile! {
         #[export_group(name = "Stagger")]
         #[export(range = (0.0, 100.0, 0.01, or_greater))]
         stagger_threshold: f64 as Amount => config.reaction.stagger_threshold;
+        /// It also staggers once hits have added up to this much damage. 0 is never.
+        #[export(range = (0.0, 500.0, 0.01, or_greater))]
+        poise: f64 as Amount => config.reaction.poise;
+        /// Its poise is whole again this long after the last hit, in seconds.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
+        poise_recovery_time: f64 as Amount => config.reaction.poise_recovery_time,
+            hidden if |it| it.config.reaction.poise == 0.0;
         /// How long a stagger lasts, in seconds.
         #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
         stagger_time: f64 as Amount => config.reaction.stagger_time;
         /// After a stagger, damage causes no other for this long, in seconds.
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
         stagger_cooldown: f64 as Amount => config.reaction.stagger_cooldown,
-            hidden if |it| it.config.reaction.stagger_threshold == 0.0;
+            hidden if |it| it.config.reaction.stagger_threshold + it.config.reaction.poise == 0.0;
         /// How far a staggering hit pushes it away from the source, in metres.
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
         stagger_distance: f64 as Distance => config.reaction.stagger_distance,
-            hidden if |it| it.config.reaction.stagger_threshold == 0.0;
+            hidden if |it| it.config.reaction.stagger_threshold + it.config.reaction.poise == 0.0;
         /// Scales how far anything pushes it. At 0, knockback neither moves nor staggers it.
         #[export(range = (0.0, 2.0, 0.01, or_greater))]
         knockback_scale: f64 as UpTo<100> => config.reaction.knockback_scale;

@@ -4,6 +4,7 @@
 mod declare;
 
 mod attack;
+mod effect;
 mod enemy_profile;
 pub mod factions;
 mod flee_profile;
@@ -15,11 +16,15 @@ mod phase;
 mod position_query;
 mod profile;
 mod profile_source;
+mod resistances;
 mod settings;
 mod table;
+mod users;
 pub mod values;
+mod variant;
 mod wave;
 
+pub use effect::AIEffect;
 pub use enemy_profile::EnemyProfile;
 pub use flee_profile::FleeProfile;
 pub use group_source::GroupSource;
@@ -28,5 +33,7 @@ pub use phase::AIPhase;
 pub use position_query::AIPositionQuery;
 pub use profile::{Profile, Weapon};
 pub use profile_source::{EditWatch, ProfileSource};
+pub use resistances::{ResistanceList, ResistanceTable};
 pub use table::Table;
+pub use variant::AIVariant;
 pub use wave::AIWave;

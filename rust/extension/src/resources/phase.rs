@@ -11,16 +11,6 @@ pub struct PhaseSettings {
 
 impl Edited for PhaseSettings {}
 
-impl Kind<Profile, Profile> for Plain {
-    fn show(stored: &Profile) -> Profile {
-        stored.clone()
-    }
-
-    fn store(shown: &Profile) -> Result<Profile, String> {
-        Ok(shown.clone())
-    }
-}
-
 declare_resource! {
     /// One stage of a boss fight: the profile that an `EnemyFSM` changes to as its health falls.
     ///

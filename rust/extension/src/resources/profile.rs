@@ -1,21 +1,35 @@
 //! A profile as agents use it: a snapshot that never changes, and that any thread may hold.
 
-use enemy_ai_core::config::{Attack, Config, Role};
+use enemy_ai_core::config::{Attack, Combat, Config, Role};
 use godot::prelude::*;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU8, Ordering};
+use std::sync::atomic::{AtomicU16, Ordering};
 
 /// The bits of [`Profile::complaints`] after those of the pairs.
 const CUT_SHORT: usize = 5;
 const TOO_MANY_ATTACKS: usize = 6;
 const MISSED_CUE: usize = 7;
+const BROKEN_COMBO: usize = 8;
+const WRONG_RESISTANCE: usize = 9;
 
 /// The side of an attack that the core knows nothing of.
+#[derive(Default)]
 pub struct Weapon {
     pub name: String,
+    pub(super) next_name: String,
     /// The resource keeps it alive.
     pub scene: Option<InstanceId>,
     pub blast_scene: Option<InstanceId>,
+}
+
+impl Weapon {
+    /// Letter case matters only where it tells two apart.
+    pub(super) fn place_among(weapons: &[Self], name: &str) -> Option<u8> {
+        let exact = weapons.iter().position(|weapon| weapon.name == name);
+        let place =
+            exact.or_else(|| weapons.iter().position(|weapon| weapon.name.eq_ignore_ascii_case(name)));
+        place.filter(|_| !name.is_empty()).map(|place| place as u8)
+    }
 }
 
 pub struct Profile {
@@ -25,15 +39,43 @@ pub struct Profile {
     pub(super) basic_weapon: Weapon,
     /// For each of the config's listed attacks.
     pub(super) listed_weapons: Vec<Weapon>,
+    pub(super) death_weapon: Option<Weapon>,
     pub(super) has_too_many_attacks: bool,
+    pub(super) wrong_resistance: Option<String>,
     /// A bit for each mistake that has been reported. All snapshots of one resource share it, so that a
     /// mistake is said once, however many agents have it.
-    pub(super) complaints: Arc<AtomicU8>,
+    pub(super) complaints: Arc<AtomicU16>,
 }
 
 impl Profile {
     pub fn weapon(&self, attack: u8) -> &Weapon {
-        self.listed_weapons.get(usize::from(attack)).unwrap_or(&self.basic_weapon)
+        let on_death = self.death_weapon.as_ref().filter(|_| attack == Combat::ON_DEATH);
+        self.listed_weapons.get(usize::from(attack)).or(on_death).unwrap_or(&self.basic_weapon)
+    }
+
+    /// Its place in the config.
+    pub fn find_attack(&self, name: &str) -> Option<u8> {
+        Weapon::place_among(&self.listed_weapons, name)
+    }
+
+    /// For a message.
+    pub fn attack_names(&self) -> String {
+        let names =
+            self.listed_weapons.iter().filter(|it| !it.name.is_empty()).map(|it| format!("\"{}\"", it.name));
+        Some(names.collect::<Vec<_>>().join(", "))
+            .filter(|all| !all.is_empty())
+            .unwrap_or("none has a name".into())
+    }
+
+    fn broken_combo(&self) -> Option<(usize, String)> {
+        let mut attacks = self.listed_weapons.iter().zip(&self.config.combat.listed);
+        let (Weapon { name, next_name, .. }, _) =
+            attacks.find(|(it, attack)| !it.next_name.is_empty() && attack.next.is_none())?;
+        let text = format!(
+            "its combo ends after the attack \"{name}\", because next_attack is \"{next_name}\", which its profile lacks. Use the attack_name of one of its attacks: {}.",
+            self.attack_names()
+        );
+        Some((BROKEN_COMBO, text))
     }
 
     /// A message for each mistake in its settings, with a number that stands for the kind.
@@ -42,6 +84,7 @@ impl Profile {
         // The default is short enough that nobody relies on it.
         let is_cut_short = |attack: &&Attack| {
             attack.active_time > Attack::default().active_time
+                && (attack.next.is_none() && attack.recovery_time == 0.0)
                 && attack.active_time > combat.cooldown - attack.windup + 1e-3
         };
         let cut_short = combat.attacks().iter().find(is_cut_short).map(|Attack { active_time, windup, .. }| {
@@ -57,7 +100,8 @@ impl Profile {
                 "only the first 250 attacks of its profile are used. Remove the others.".into(),
             )
         });
-        self.reversed_pairs().chain(cut_short).chain(too_many)
+        let resistance = self.wrong_resistance.clone().map(|text| (WRONG_RESISTANCE, text));
+        self.reversed_pairs().chain(cut_short).chain(too_many).chain(self.broken_combo()).chain(resistance)
     }
 
     fn reversed_pairs(&self) -> impl Iterator<Item = (usize, String)> {

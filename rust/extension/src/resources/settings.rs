@@ -5,12 +5,15 @@ use super::factions;
 use super::group_source::GroupSource;
 use super::list::List;
 use super::profile::{Profile, Weapon};
+use super::resistances::ResistanceList;
 use super::values::{Edited, Scene};
 use enemy_ai_core::base::ids::TargetGroupId;
-use enemy_ai_core::config::{AfterLosing, AttackType, Config, Role};
+use enemy_ai_core::config::{AfterLosing, Attack, AttackType, Config, Role};
 use godot::prelude::*;
+use rustc_hash::FxHasher;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU8, AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU16, AtomicU32, Ordering};
 
 pub struct Settings {
     pub(super) config: Config,
@@ -22,16 +25,18 @@ pub struct Settings {
     pub(super) hostile_factions: Vec<String>,
     pub(super) projectile_scene: Scene,
     pub(super) attacks: List<AIAttack>,
+    pub(super) attack_on_death: Option<Gd<AIAttack>>,
+    pub(super) resistances: ResistanceList,
     /// Goes up with every edit of the profile, or of one of its attacks.
     pub(super) version: Arc<AtomicU32>,
-    complaints: Arc<AtomicU8>,
+    complaints: Arc<AtomicU16>,
     latest: Option<Latest>,
 }
 
 struct Latest {
     version: u32,
-    /// A script can edit the list in place, which no setter sees.
-    attacks: Vec<InstanceId>,
+    /// A script can edit its lists in place, which no setter sees.
+    contents: u64,
     profile: Arc<Profile>,
 }
 
@@ -47,6 +52,8 @@ impl Settings {
             hostile_factions: Vec::new(),
             projectile_scene: None,
             attacks: List::default(),
+            attack_on_death: None,
+            resistances: ResistanceList::default(),
             version: Arc::default(),
             complaints: Arc::default(),
             latest: None,
@@ -55,40 +62,55 @@ impl Settings {
 
     pub(super) fn snapshot(&mut self) -> Arc<Profile> {
         let (version, latest) = (self.version.load(Ordering::Relaxed), self.latest.take());
-        let attacks = || self.attacks.iter().map(|attack| attack.instance_id());
-        let is_current = |latest: &Latest| {
-            latest.version == version
-                && latest.profile.has_too_many_attacks == self.attacks.has_too_many()
-                && attacks().eq(latest.attacks.iter().copied())
-        };
-        let make =
-            || Latest { version, attacks: attacks().collect(), profile: Arc::new(self.make_profile()) };
-        let latest = latest.filter(is_current).unwrap_or_else(make);
+        let contents = self.fingerprint();
+        let make = || Latest { version, contents, profile: Arc::new(self.make_profile()) };
+        let latest =
+            latest.filter(|it| (it.version, it.contents) == (version, contents)).unwrap_or_else(make);
         self.latest.insert(latest).profile.clone()
     }
 
-    fn make_profile(&self) -> Profile {
-        let weapon = |name: &str, scene: &Scene, blast: &Scene| Weapon {
-            blast_scene: blast.as_ref().map(Gd::instance_id),
-            name: name.into(),
-            scene: scene.as_ref().map(Gd::instance_id),
-        };
-        let (mut config, mut listed_weapons) = (self.config.clone(), Vec::new());
-        config.senses.target_groups = self.ranked_groups();
-        for attack in self.attacks.iter() {
-            let settings = attack.bind().settings.clone();
-            let mut attack = settings.lock();
-            attack.add_user(&self.version);
-            config.combat.listed.push(attack.config.clone());
-            listed_weapons.push(weapon(&attack.name, &attack.scene, &attack.blast_scene));
+    fn fingerprint(&self) -> u64 {
+        let mut hasher = FxHasher::default();
+        (self.attacks.has_too_many(), self.resistances.fingerprint()).hash(&mut hasher);
+        for attack in self.attacks.iter().chain(self.attack_on_death.clone()) {
+            attack.instance_id().hash(&mut hasher);
+            attack
+                .bind()
+                .settings
+                .lock()
+                .effects
+                .iter()
+                .for_each(|effect| effect.instance_id().hash(&mut hasher));
         }
+        hasher.finish()
+    }
+
+    fn make_profile(&self) -> Profile {
+        let read = |attack: Gd<AIAttack>| attack.bind().settings.lock().read(&self.version);
+        let (listed, listed_weapons): (Vec<_>, Vec<Weapon>) = self.attacks.iter().map(read).unzip();
+        let (on_death, death_weapon) = self.attack_on_death.clone().map(read).unzip();
+        let mut config = self.config.clone();
+        (config.senses.target_groups, config.reaction.resistances) =
+            (self.ranked_groups(), self.resistances.read());
+        let combat = &mut config.combat;
+        (combat.listed, combat.on_death) = (listed, on_death.map(Attack::from_corpse));
+        for (attack, weapon) in combat.listed.iter_mut().zip(&listed_weapons) {
+            attack.next = Weapon::place_among(&listed_weapons, &weapon.next_name);
+        }
+        // One that has only its touch runs into its target.
+        combat.basic.weight = f32::from(combat.basic.damage > 0.0 || combat.contact.damage == 0.0);
         Profile {
             config: Arc::new(config),
             faction: self.faction.clone(),
             damage_method: self.damage_method.clone(),
-            basic_weapon: weapon("", &self.projectile_scene, &None),
+            basic_weapon: Weapon {
+                scene: self.projectile_scene.as_ref().map(Gd::instance_id),
+                ..Weapon::default()
+            },
             listed_weapons,
+            death_weapon,
             has_too_many_attacks: self.attacks.has_too_many(),
+            wrong_resistance: self.resistances.mistake(),
             complaints: self.complaints.clone(),
         }
     }

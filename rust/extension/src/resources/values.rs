@@ -3,6 +3,7 @@
 use crate::support::convert::{to_core, to_engine, widen};
 
 use enemy_ai_core::base::math::Bounds;
+use glam::Vec3;
 use godot::prelude::*;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -126,13 +127,26 @@ impl Kind<String, StringName> for Plain {
 
 pub type Scene = Option<Gd<PackedScene>>;
 
-impl Kind<Scene, Scene> for Plain {
-    fn show(stored: &Scene) -> Scene {
+impl<T: GodotClass> Kind<Option<Gd<T>>, Option<Gd<T>>> for Plain {
+    fn show(stored: &Option<Gd<T>>) -> Option<Gd<T>> {
         stored.clone()
     }
 
-    fn store(shown: &Scene) -> Result<Scene, String> {
+    fn store(shown: &Option<Gd<T>>) -> Result<Option<Gd<T>>, String> {
         Ok(shown.clone())
+    }
+}
+
+impl Kind<Vec3, Color> for Plain {
+    fn show(stored: &Vec3) -> Color {
+        Color::from_rgb(stored.x, stored.y, stored.z)
+    }
+
+    fn store(shown: &Color) -> Result<Vec3, String> {
+        let tint = Vec3::new(shown.r, shown.g, shown.b);
+        tint.is_finite()
+            .then(|| tint.clamp(Vec3::ZERO, Vec3::splat(100.0)))
+            .ok_or_else(|| "a finite colour".into())
     }
 }
 

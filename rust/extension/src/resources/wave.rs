@@ -1,11 +1,15 @@
 use super::list::{List, Rows};
 use super::values::*;
+use super::variant::AIVariant;
 use enemy_ai_core::spawn::Wave;
 use godot::prelude::*;
+
+type OwnVariant = Option<Gd<AIVariant>>;
 
 #[derive(Default)]
 pub struct EntrySettings {
     scene: Scene,
+    variant: OwnVariant,
     share: enemy_ai_core::spawn::Share,
 }
 
@@ -26,6 +30,9 @@ declare_resource! {
         /// A scene with a body and a brain. Without one, the spawner's `enemy_scene` is used.
         #[export]
         scene: Scene as Plain => scene;
+        /// Makes elites of them, as nodes or in a horde. It takes the place of their scene's own.
+        #[export]
+        variant: OwnVariant as Plain => variant;
         /// How likely it is to be drawn for each of the wave's `count`, against the other entries.
         #[export(range = (0.0, 10.0, 0.01, or_greater))]
         weight: f64 as Amount => share.weight;
@@ -53,6 +60,10 @@ impl WaveSettings {
         shares.clear();
         shares.extend(self.entries.iter().map(|entry| entry.bind().settings.lock().share));
         shares.resize(shares.len().max(1), enemy_ai_core::spawn::Share::default());
+    }
+
+    pub fn variant(&self, share: usize) -> OwnVariant {
+        self.entries.iter().nth(share)?.bind().settings.lock().variant.clone()
     }
 
     /// For each share.

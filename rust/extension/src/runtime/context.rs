@@ -9,7 +9,7 @@ use crate::space;
 use crate::space::{MapCopy, Rays, Spatial, World};
 use crate::support::convert::actor_instance;
 use crate::support::{report, scene};
-use enemy_ai_core::rules::attack::Projectile;
+use enemy_ai_core::rules::attack::{Projectile, Zone};
 
 use enemy_ai_core::base::ids::TargetGroupId;
 use enemy_ai_core::base::workers::Workers;
@@ -21,12 +21,20 @@ use enemy_ai_core::world::sounds::{Sound, Sounds};
 use glam::Vec3;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 /// Ticks without any user before a world sleeps.
 const AWAKE_TICKS: u32 = 2;
 const COVER_GROUP: &str = "ai_cover";
 const MARKER_TICKS: u64 = 30;
+
+pub(super) struct ShownTelegraph {
+    pub nodes: Vec<Spatial>,
+    pub fill: f32,
+    /// So that no other zone gets its address.
+    pub _zone: Arc<Zone>,
+}
 
 pub struct WorldContext {
     pub world: World,
@@ -41,6 +49,9 @@ pub struct WorldContext {
     pub(super) actors: WatchedActors,
     pub(super) maps: Vec<Box<dyn MapCopy>>,
     pub(super) projectiles: ProjectileViews,
+    /// By the addresses of their zones.
+    pub(super) telegraphs: FxHashMap<usize, ShownTelegraph>,
+    pub(super) telegraph_scene: OnceCell<Option<Gd<PackedScene>>>,
     /// While the game is paused, the noises since the last tick. They count only if the next one runs.
     pub(super) paused_noises: Option<Vec<Sound>>,
     idle_ticks: u32,
@@ -64,6 +75,8 @@ impl WorldContext {
             actors: WatchedActors::new(world.id),
             maps: Vec::new(),
             projectiles: ProjectileViews::default(),
+            telegraphs: FxHashMap::default(),
+            telegraph_scene: OnceCell::new(),
             paused_noises: None,
             idle_ticks: 0,
             markers_due: 0,

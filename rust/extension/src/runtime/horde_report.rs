@@ -5,6 +5,7 @@ use crate::support::convert::lookup;
 use enemy_ai_core::horde::Horde;
 use enemy_ai_core::rules::transitions::StateId;
 use godot::prelude::*;
+use std::collections::BTreeMap;
 
 fn states(horde: &Horde) -> String {
     let counts = StateId::BUILT_IN
@@ -23,13 +24,28 @@ pub(super) fn summary(horde: &Horde, node: InstanceId) -> [String; 3] {
 }
 
 /// Pairs of a heading and a sentence.
-pub(super) fn details(horde: &Horde) -> [(&'static str, String); 3] {
+pub(super) fn details(horde: &Horde) -> Vec<(&'static str, String)> {
     let [hunting, promoted] =
         [horde.all().filter(|enemy| enemy.target.is_some()).count(), horde.promoted().count()];
     let driver = if horde.is_remote { " Another peer is its authority." } else { "" };
-    [
+    let mut effects = BTreeMap::<&str, usize>::new();
+    for active in horde.statuses().flat_map(|status| status.effects()) {
+        *effects.entry(&active.effect.name).or_default() += 1;
+    }
+    let effects: Vec<_> = effects.iter().map(|(name, count)| format!("{count} have \"{name}\"")).collect();
+    let variants = horde.statuses().filter(|status| status.variant.is_some()).count();
+    let mut details = vec![
         ("Enemies", format!("{} alive, of which {promoted} are nodes.{driver}", horde.alive_count())),
         ("States", states(horde)),
         ("Targets", format!("{hunting} have one.")),
-    ]
+    ];
+    let stages = horde.attack_stages().fold(BTreeMap::<_, usize>::new(), |mut counts, stage| {
+        *counts.entry(stage).or_default() += 1;
+        counts
+    });
+    let stages: Vec<_> = stages.iter().map(|(stage, count)| format!("{count} {stage} an attack")).collect();
+    details.extend((!stages.is_empty()).then(|| ("Attacks", stages.join(", "))));
+    details.extend((!effects.is_empty()).then(|| ("Effects", effects.join(", "))));
+    details.extend((variants > 0).then(|| ("Variants", format!("{variants} have one."))));
+    details
 }

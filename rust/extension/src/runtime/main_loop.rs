@@ -4,7 +4,7 @@ use super::monitors::Figures;
 use super::view::{AgentView, isolated};
 use super::world::Outbox;
 use super::worlds::WORLDS;
-use super::{debugger, doors, life_signs, monitors, shots, worlds};
+use super::{debugger, doors, life_signs, monitors, shots, telegraphs, worlds};
 use crate::support::{report, scene};
 use godot::prelude::*;
 use std::cell::RefCell;
@@ -63,6 +63,7 @@ fn tick() {
     outbox.door_requests.drain(..).for_each(|(door, body)| _ = doors::request_opening(door, body));
     worlds::do_postponed_work();
     run_tickers(delta);
+    outbox.telegraphing.drain(..).for_each(|world| _ = telegraphs::show(world));
 
     let mut figures = Figures { milliseconds: start.elapsed().as_secs_f64() * 1e3, ..Figures::default() };
     WORLDS.with_borrow(|worlds| worlds.all.iter().for_each(|runtime| runtime.add_figures(&mut figures)));
@@ -95,6 +96,14 @@ pub fn set_ticker(id: InstanceId, tick: Option<Ticker>) {
         own.tickers.retain(|known| known.0 != id);
         own.tickers.extend(tick.map(|tick| (id, tick)));
     });
+}
+
+/// For a ticker that belongs to no node.
+pub fn add_shared_ticker(tick: Ticker) {
+    if let Some(tree) = scene::tree() {
+        connect();
+        MAIN_LOOP.with_borrow_mut(|own| own.tickers.push((tree.instance_id(), tick)));
+    }
 }
 
 /// The tree's own signal needs no node in the user's scene, and no script can replace it.

@@ -1,16 +1,18 @@
-//! The nodes that show projectiles. They are only for looks, and are kept for the next shot.
+//! What shows projectiles: nodes that are kept for the next shot or, where many fly, batches.
 
 use super::agent_handle::SharedSimulation;
-use crate::space::{Rays, SceneRoot, Spatial};
+use crate::space::{Rays, SceneRoot, ShotBatch, Spatial};
 use crate::support::scene;
 use enemy_ai_core::rules::attack::Impact;
 use enemy_ai_core::rules::damage::Hit;
 use enemy_ai_core::sim::{ProjectileId, SimEvent, Simulation};
+use glam::Vec3;
 use godot::classes::node::ProcessMode;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use slotmap::SecondaryMap;
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 /// What a save keeps of whoever fired a shot.
 pub enum Maker {
@@ -27,7 +29,7 @@ pub trait HitDealer {
 
     fn maker(&self) -> Maker;
     /// This reaches scripts.
-    fn deal(&self, hit: Hit);
+    fn deal(&self, hit: &Hit);
 }
 
 pub(super) struct Visual {
@@ -40,10 +42,25 @@ pub(super) struct Visual {
     pub colliders: Vec<Rid>,
 }
 
+/// For all shots of one scene.
+pub(super) struct Batch {
+    pub scene: Option<InstanceId>,
+    /// `None` if the scene has more than meshes.
+    pub drawing: Option<Box<dyn ShotBatch>>,
+    /// Whether it can process, as of the last snapshot. `None` if it has gone with its level.
+    pub runs: Option<bool>,
+}
+
+pub(super) enum Look {
+    Node(Box<Visual>),
+    /// Its place among the batches.
+    Batched(usize),
+}
+
 pub(super) struct Flying {
-    pub visual: Visual,
+    pub look: Look,
     /// `None` on a peer that only shows the shot.
-    pub dealer: Option<Box<dyn HitDealer>>,
+    pub dealer: Option<Rc<dyn HitDealer>>,
     pub blast_scene: Option<InstanceId>,
     pub blast_hits: Vec<Hit>,
 }
@@ -53,6 +70,7 @@ pub struct ProjectileViews {
     pub(super) flying: SecondaryMap<ProjectileId, Flying>,
     /// Hidden and disabled, and freed with the level that they are in.
     pub(super) spare: FxHashMap<Option<InstanceId>, Vec<Visual>>,
+    pub(super) batches: Vec<Batch>,
     pub(super) bolt_look: OnceCell<Gd<Resource>>,
 }
 
@@ -60,13 +78,20 @@ impl ProjectileViews {
     /// Tells the simulation which are paused or gone. Returns whether any is moving.
     pub(super) fn snapshot(&mut self, sim: &mut Simulation) -> bool {
         let mut any_moves = false;
+        let runs = |node: &Gd<Node>| scene::is_in_tree(node).then(|| node.can_process());
+        for batch in &mut self.batches {
+            batch.runs = batch.drawing.as_ref().and_then(|drawing| runs(&drawing.node()?));
+        }
         self.flying.retain(|id, flying| {
-            let node = &flying.visual.node;
-            let Some(projectile) = sim.projectile_mut(id).filter(|_| scene::is_in_tree(node)) else {
+            let runs = match &flying.look {
+                Look::Node(visual) => runs(&visual.node),
+                Look::Batched(batch) => self.batches[*batch].runs,
+            };
+            let Some((projectile, runs)) = sim.projectile_mut(id).zip(runs) else {
                 sim.remove_projectile(id);
                 return false;
             };
-            projectile.is_paused = !node.can_process();
+            projectile.is_paused = !runs;
             if flying.dealer.as_ref().is_some_and(|dealer| dealer.is_void()) {
                 projectile.cancel();
             }
@@ -76,30 +101,49 @@ impl ProjectileViews {
         any_moves
     }
 
-    /// Moves the nodes, and hands over those whose flight has ended.
-    pub(super) fn apply(&mut self, sim: &SharedSimulation, mut ended: impl FnMut(Flying, Impact)) {
+    /// Moves what shows them, and hands over those whose flight has ended, with where.
+    pub(super) fn apply(
+        &mut self,
+        sim: &SharedSimulation,
+        delta: f32,
+        mut ended: impl FnMut(Flying, Vec3, Impact),
+    ) {
         let mut index = 0;
         // Moving a node can send it a notification, so the simulation is not borrowed meanwhile.
         while let Some(event) = { sim.borrow().events().get(index).cloned() } {
             index += 1;
-            if let SimEvent::BlastHit(id, hit) = event {
-                self.flying.get_mut(id).into_iter().for_each(|flying| flying.blast_hits.push(hit));
-            }
-            if let SimEvent::ProjectileEnded(id, at, impact) = event
-                && let Some(mut flying) = self.flying.remove(id)
-            {
-                flying.visual.root.put(at);
-                ended(flying, impact);
+            match event {
+                SimEvent::BlastHit(id, hit) => {
+                    _ = self.flying.get_mut(id).map(|flying| flying.blast_hits.push(hit))
+                }
+                SimEvent::ProjectileEnded(id, at, impact) => {
+                    let Some(mut flying) = self.flying.remove(id) else { continue };
+                    if let Look::Node(visual) = &mut flying.look {
+                        visual.root.put(at);
+                    }
+                    ended(flying, at, impact);
+                }
+                _ => {}
             }
         }
         for (id, flying) in &mut self.flying {
-            let pose =
-                sim.borrow_mut().projectile_mut(id).map(|it| (it.at, it.arcs().then_some(it.direction)));
-            if let Some((at, direction)) = pose {
-                direction.into_iter().for_each(|direction| flying.visual.root.point(direction));
-                flying.visual.root.put(at);
+            let pose = sim.borrow_mut().projectile_mut(id).map(|it| (it.at, it.velocity(), it.turns()));
+            let Some((at, velocity, turns)) = pose else { continue };
+            match &mut flying.look {
+                Look::Node(visual) => {
+                    velocity
+                        .try_normalize()
+                        .filter(|_| turns)
+                        .into_iter()
+                        .for_each(|way| visual.root.point(way));
+                    visual.root.put(at);
+                }
+                Look::Batched(batch) => {
+                    self.batches[*batch].drawing.iter_mut().for_each(|it| it.add(at, velocity))
+                }
             }
         }
+        self.batches.iter_mut().flat_map(|batch| &mut batch.drawing).for_each(|drawing| drawing.show(delta));
     }
 
     pub(super) fn take_spare(&mut self, scene: Option<InstanceId>, rays: &mut dyn Rays) -> Option<Visual> {

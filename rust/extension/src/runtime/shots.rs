@@ -1,6 +1,7 @@
 //! The start and the end of a projectile's flight, both of which reach scripts.
 
-use super::projectiles::{Flying, HitDealer, Visual};
+use super::context::WorldContext;
+use super::projectiles::{Batch, Flying, HitDealer, Look, ProjectileViews, Visual};
 use super::world::Landing;
 use super::worlds;
 use crate::resources::Weapon;
@@ -12,53 +13,106 @@ use enemy_ai_core::rules::attack::{Impact, Projectile};
 use glam::Vec3;
 use godot::classes::node::{InternalMode, ProcessMode};
 use godot::prelude::*;
+use std::rc::Rc;
 
 /// In seconds.
 const BLAST_TIME: f64 = 5.0;
+/// While a world has this many shots in flight, new ones that are only meshes are drawn in batches.
+const MOST_NODES: usize = 100;
 
-/// `announce` is told where the shot is going, before it hurts anyone. Without a `dealer`, it is only shown.
+/// `announce` is told where each shot starts and is going, before it hurts anyone. Without a `dealer`, they are only
+/// shown.
 pub fn fire(
-    mut shot: Projectile,
-    dealer: Option<Box<dyn HitDealer>>,
+    shots: impl IntoIterator<Item = Projectile>,
+    dealer: Option<Rc<dyn HitDealer>>,
     weapon: &Weapon,
     body: &Spatial,
-    announce: impl FnOnce(Vec3),
+    announce: impl Fn(Vec3, Vec3),
 ) -> Option<()> {
-    if !shot.is_instant() {
-        let to = shot.at + shot.direction * shot.range();
-        launch(shot, dealer, weapon, body);
-        announce(to);
-        return Some(());
+    for mut shot in shots {
+        let (from, world) = (shot.at, body.is_in_tree().then(|| body.world())??);
+        if !shot.is_instant() {
+            let to = from + shot.direction * shot.range();
+            launch(shot, dealer.clone(), weapon, body);
+            announce(from, to);
+            continue;
+        }
+        let (impact, hits) = worlds::with_world(world, |context| {
+            context.sim.borrow_mut().shoot(&mut shot, &mut *context.rays)
+        })?;
+        if let Impact::Blast(radius) = impact {
+            show_blast(weapon.blast_scene, shot.at, radius, body);
+        }
+        announce(from, shot.at);
+        dealer.iter().for_each(|dealer| hits.iter().for_each(|hit| dealer.deal(hit)));
     }
-    let (impact, hits) = worlds::with_world(body.world()?, |context| {
-        context.sim.borrow_mut().shoot(&mut shot, &mut *context.rays)
-    })?;
-    if let Impact::Blast(radius) = impact {
-        show_blast(weapon.blast_scene, shot.at, radius, body);
-    }
-    announce(shot.at);
-    dealer.map(|dealer| hits.into_iter().for_each(|hit| dealer.deal(hit)))
+    Some(())
 }
 
 fn launch(
     shot: Projectile,
-    dealer: Option<Box<dyn HitDealer>>,
+    dealer: Option<Rc<dyn HitDealer>>,
     weapon: &Weapon,
     body: &Spatial,
 ) -> Option<()> {
-    let (world, scene_id, scene) = (body.world()?, weapon.scene, lookup::<PackedScene>(weapon.scene));
+    let world = body.world()?;
+    let look = match batch_for(weapon.scene, body) {
+        Some(batch) => Look::Batched(batch),
+        None => Look::Node(Box::new(node_for(&shot, weapon.scene, body)?)),
+    };
+    worlds::with_world(world, |context| {
+        if let Look::Node(visual) = &look {
+            visual.colliders.iter().for_each(|body| context.rays.keep_seeing_through(*body));
+        }
+        let id = context.sim.borrow_mut().launch(shot, &mut *context.rays);
+        let flying = Flying { look, dealer, blast_scene: weapon.blast_scene, blast_hits: Vec::new() };
+        context.projectiles.flying.insert(id, flying);
+    })
+}
+
+fn make_node(scene: Option<InstanceId>, world: World) -> Option<Spatial> {
+    let own = lookup::<PackedScene>(scene).and_then(|scene| instantiate(&scene, world));
+    own.or_else(|| worlds::with_world(world, |context| world.space.make_bolt(&context.projectiles.bolt_look)))
+}
+
+/// Its place among the batches. `None` if a node should show the shot.
+fn batch_for(scene: Option<InstanceId>, body: &Spatial) -> Option<usize> {
+    let world = body.world()?;
+    let (place, is_ready) = worlds::with_world(world, |context| {
+        let ProjectileViews { flying, batches, .. } = &mut context.projectiles;
+        (flying.len() >= MOST_NODES).then_some(())?;
+        let Some(place) = batches.iter().position(|batch| batch.scene == scene) else {
+            batches.push(Batch { scene, drawing: None, runs: None });
+            return Some((batches.len() - 1, false));
+        };
+        Some((place, batches[place].drawing.as_ref()?.node().is_some_and(|node| node.is_inside_tree())))
+    })??;
+    if !is_ready {
+        let sample = make_node(scene, world)?;
+        let drawing = world.space.make_shot_batch(&sample);
+        scene::free_orphan(sample);
+        let (drawing, level) = (drawing?, level_of(body));
+        let node = drawing.node()?;
+        match level {
+            Some(mut level) => level.add_child_ex(&node).internal(InternalMode::BACK).done(),
+            None => node.free(),
+        }
+        worlds::with_world(world, |context| context.projectiles.batches[place].drawing = Some(drawing))?;
+    }
+    Some(place)
+}
+
+fn node_for(shot: &Projectile, scene: Option<InstanceId>, body: &Spatial) -> Option<Visual> {
+    let world = body.is_in_tree().then(|| body.world())??;
     let spare =
-        worlds::with_world(world, |context| context.projectiles.take_spare(scene_id, &mut *context.rays))?;
+        worlds::with_world(world, |context| context.projectiles.take_spare(scene, &mut *context.rays))?;
     let (is_reused, mut level) = (spare.is_some(), level_of(body)?);
     let mut visual = spare.or_else(|| {
-        let node = scene.as_ref().and_then(|scene| instantiate(scene, world));
-        let node = node.or_else(|| {
-            worlds::with_world(world, |context| world.space.make_bolt(&context.projectiles.bolt_look))
-        })?;
+        let node = make_node(scene, world)?;
         Some(Visual {
             root: node.space().scene_root(&node),
             colliders: node.space().colliders_in(&node),
-            scene: scene_id,
+            scene,
             process_mode: node.get_process_mode(),
             node,
         })
@@ -77,21 +131,14 @@ fn launch(
         return None;
     }
     visual.node.reset_physics_interpolation();
-    worlds::with_world(world, |context| {
-        visual.colliders.iter().for_each(|body| context.rays.keep_seeing_through(*body));
-
-        let id = context.sim.borrow_mut().launch(shot, &mut *context.rays);
-        context
-            .projectiles
-            .flying
-            .insert(id, Flying { visual, dealer, blast_scene: weapon.blast_scene, blast_hits: Vec::new() });
-    })
+    Some(visual)
 }
 
 /// In the level that `near` is in. This reaches scripts.
 fn show_blast(scene: Option<InstanceId>, at: Vec3, radius: f32, near: &Spatial) -> Option<()> {
     let own = lookup::<PackedScene>(scene);
     let size = if own.is_some() { 1.0 } else { radius };
+    (size > 0.0).then_some(())?;
     let mut blast = space::instantiate(&own.or_else(|| near.space().blast_scene())?)?;
     let Some(mut level) = scene::is_in_tree(near).then(|| level_of(near)).flatten() else {
         Gd::from(blast).free();
@@ -107,8 +154,8 @@ fn show_blast(scene: Option<InstanceId>, at: Vec3, radius: f32, near: &Spatial) 
 }
 
 /// The top node of the body's world, so that a shot outlives its shooter but not its level.
-fn level_of(body: &Spatial) -> Option<Gd<Node>> {
-    let viewport = body.get_viewport()?.upcast::<Node>();
+pub(super) fn level_of(body: &Spatial) -> Option<Gd<Node>> {
+    let viewport = body.is_in_tree().then(|| body.get_viewport())??.upcast::<Node>();
     scene::ancestry(body.node()).skip(1).take_while(|node| *node != viewport).last().or(Some(viewport))
 }
 
@@ -122,27 +169,44 @@ fn instantiate(scene: &Gd<PackedScene>, world: World) -> Option<Spatial> {
 }
 
 pub(super) fn end_flight(
-    Landing { flying: Flying { mut visual, dealer, blast_scene, blast_hits }, impact, world }: Landing,
+    Landing { flying: Flying { look, dealer, blast_scene, blast_hits }, at, impact, world }: Landing,
 ) {
-    let hit = if let Impact::Hit(hit) = impact { Some(hit) } else { None };
     if impact != Impact::OutOfRange && dealer.as_ref().is_none_or(|dealer| !dealer.is_void()) {
-        scene::call_hook(
-            &visual.node,
-            "_on_impact",
-            vslice![hit.and_then(|hit| actor_node(hit.victim)).map(Gd::from)],
-        );
-        if let (Impact::Blast(radius), Some(at)) = (impact, visual.node.position()) {
-            show_blast(blast_scene, at, radius, &visual.node);
+        let hit = if let Impact::Hit(hit) = &impact { Some(hit) } else { None };
+        if let Look::Node(visual) = &look {
+            scene::call_hook(
+                &visual.node,
+                "_on_impact",
+                vslice![hit.and_then(|hit| actor_node(hit.victim)).map(Gd::from)],
+            );
         }
-        dealer.into_iter().for_each(|dealer| hit.iter().chain(&blast_hits).for_each(|hit| dealer.deal(*hit)));
+        if let Impact::Blast(radius) = impact {
+            node_of(&look, world).and_then(|near| show_blast(blast_scene, at, radius, &near));
+        }
+        dealer
+            .into_iter()
+            .for_each(|dealer| hit.into_iter().chain(&blast_hits).for_each(|hit| dealer.deal(hit)));
     }
+    let Look::Node(mut visual) = look else { return };
     if scene::is_in_tree(&visual.node) {
         visual.node.set_visible(false);
     }
     if world.exists() && visual.node.is_in_tree() {
         visual.node.set_process_mode(ProcessMode::DISABLED);
         worlds::with_world(world, |context| {
-            context.projectiles.spare.entry(visual.scene).or_default().push(visual)
+            context.projectiles.spare.entry(visual.scene).or_default().push(*visual)
         });
+    }
+}
+
+fn node_of(look: &Look, world: World) -> Option<Spatial> {
+    match look {
+        Look::Node(visual) => visual.node.is_in_tree().then(|| visual.node.clone()),
+        Look::Batched(batch) => {
+            let node = |context: &mut WorldContext| {
+                context.projectiles.batches.get(*batch)?.drawing.as_ref()?.node()
+            };
+            space::of(worlds::with_world(world, node)??)
+        }
     }
 }

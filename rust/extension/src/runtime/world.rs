@@ -10,6 +10,7 @@ use enemy_ai_core::base::ids::ActorId;
 use enemy_ai_core::base::workers::Workers;
 use enemy_ai_core::rules::attack::Impact;
 use enemy_ai_core::sim::SimEvent;
+use glam::Vec3;
 use godot::prelude::*;
 
 use std::rc::Rc;
@@ -19,12 +20,15 @@ use std::rc::Rc;
 pub(super) struct Outbox {
     pub views: Vec<Rc<dyn AgentView>>,
     pub landings: Vec<Landing>,
+    /// The worlds that have telegraphs, or have just had any.
+    pub telegraphing: Vec<World>,
     /// Each door, and who waits at it.
     pub door_requests: Vec<(InstanceId, ActorId)>,
 }
 
 pub(super) struct Landing {
     pub flying: Flying,
+    pub at: Vec3,
     pub impact: Impact,
     pub world: World,
 }
@@ -118,7 +122,7 @@ impl WorldRuntime {
     }
 
     fn apply(&mut self, delta: f32, outbox: &mut Outbox) {
-        let WorldContext { world, sim, rays, projectiles, .. } = &mut self.context;
+        let WorldContext { world, sim, rays, projectiles, telegraphs, .. } = &mut self.context;
         for Member { agent, view, .. } in &self.members {
             // It is copied, since the simulation must be free while a body moves.
             let Some(outcome) = sim.borrow().outcome(*agent).copied().filter(|outcome| outcome.has_run)
@@ -130,8 +134,12 @@ impl WorldRuntime {
                 outbox.views.push(view.clone());
             }
         }
-        projectiles
-            .apply(sim, |flying, impact| outbox.landings.push(Landing { flying, impact, world: *world }));
+        projectiles.apply(sim, delta, |flying, at, impact| {
+            outbox.landings.push(Landing { flying, at, impact, world: *world })
+        });
+        if !telegraphs.is_empty() || sim.borrow().telegraphs().next().is_some() {
+            outbox.telegraphing.push(*world);
+        }
     }
 
     pub fn add(&mut self, view: Rc<dyn AgentView>, collider: Option<Rid>) {

@@ -37,3 +37,14 @@ pub trait DebugLines {
     /// Replaces what it showed before.
     fn show(&mut self, label: &StringName, label_at: Vec3, lines: &[([Vec3; 2], Color)]);
 }
+
+/// Draws many shots that look alike.
+pub trait ShotBatch {
+    /// The caller adds it to the level. `None` once it has been freed.
+    fn node(&self) -> Option<Gd<Node>>;
+
+    fn add(&mut self, at: Vec3, velocity: Vec3);
+
+    /// Shows those that have been added since the last call, a tick of this length ago.
+    fn show(&mut self, delta: f32);
+}

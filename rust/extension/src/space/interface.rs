@@ -1,6 +1,6 @@
 //! All that shared code may ask of a space, and the two handles that it asks with.
 
-use super::held::{DebugLines, Layout, SceneRoot, Tracker};
+use super::held::{DebugLines, Layout, SceneRoot, ShotBatch, Tracker};
 use super::map_copy::MapCopy;
 use super::mover::Mover;
 use super::navigation_agent::NavigationAgent;
@@ -9,6 +9,7 @@ use enemy_ai_core::base::body::Shape;
 use enemy_ai_core::base::ids::ActorId;
 use enemy_ai_core::brain::MapId;
 use enemy_ai_core::locomotion::FlyVolume;
+use enemy_ai_core::rules::attack::Zone;
 use enemy_ai_core::rules::leash::PatrolPoint;
 use enemy_ai_core::world::actors::Footprint;
 use enemy_ai_core::world::nav::obstacles::ObstacleId;
@@ -77,6 +78,15 @@ pub trait Space {
     fn set_apart(&self, node: &Spatial, at: Vec3);
 
     fn scale_by(&self, node: &Spatial, factor: f32);
+
+    /// Makes a body so many times as large as its scene has it, from its feet up.
+    fn set_size(&self, body: &Spatial, size: f32);
+
+    /// The part of the body's own scale that [`Self::set_size`] has given it.
+    fn size_in_scale(&self, body: &Spatial) -> f32;
+
+    /// Multiplies the colours of a body, and leaves its materials as they are.
+    fn set_tint(&self, body: &Spatial, tint: Vec3);
 
     /// This reaches scripts.
     fn set_visible(&self, node: &Spatial, is_visible: bool);
@@ -191,6 +201,17 @@ pub trait Space {
 
     /// The warning of a spawn. All that are made with one `look` share it.
     fn make_ring(&self, look: &OnceCell<Gd<Resource>>) -> Spatial;
+
+    /// For many shots that look like this one. `None` unless it is only meshes.
+    fn make_shot_batch(&self, sample: &Spatial) -> Option<Box<dyn ShotBatch>>;
+
+    fn telegraph_scene(&self) -> Option<Gd<PackedScene>>;
+
+    /// Instances of a scene that show a zone, for the caller to add to the level. This runs scripts.
+    fn make_telegraph(&self, scene: &Gd<PackedScene>, zone: &Zone) -> Vec<Spatial>;
+
+    /// This reaches scripts.
+    fn fill_telegraph(&self, telegraph: &Spatial, fill: f32);
 
     /// It has a radius of 1 m.
     fn blast_scene(&self) -> Option<Gd<PackedScene>>;

@@ -14,7 +14,7 @@ mod rays;
 mod shortcuts;
 
 pub use finding::{actor_behind, actor_node, find, follow_path, instantiate, of, read_vector};
-pub use held::{DebugLines, Layout, SceneRoot, Tracker};
+pub use held::{DebugLines, Layout, SceneRoot, ShotBatch, Tracker};
 pub use interface::{Space, Spatial, World};
 pub use map_copy::MapCopy;
 pub use mover::{BodyMomentum, Mover};

@@ -1,9 +1,10 @@
 //! The spawner's one way to brains and to health.
 
-use crate::enemy::combat::health;
+use crate::enemy::combat::{health, variants};
 use crate::enemy::{
     Ledger, Membership, NodeView, SavedAgent, Setup, commands, life, queries, register, saving,
 };
+use crate::resources::AIVariant;
 use crate::runtime;
 use crate::space::Spatial;
 use crate::support::save::LoadError;
@@ -11,6 +12,8 @@ use crate::support::{registry, scene};
 use enemy_ai_core::rules::damage::Health;
 use godot::prelude::*;
 use std::rc::Rc;
+
+pub(super) type VariantChoice<'a> = &'a dyn Fn(Option<Gd<AIVariant>>) -> Option<Gd<AIVariant>>;
 
 pub(super) fn health_of(player: &Spatial) -> Option<Health> {
     Some(player.vitals()?.get())
@@ -63,6 +66,11 @@ impl SpawnedBrain {
 
     pub fn set_target(&self, target: InstanceId) {
         commands::assign_target(&self.0, Some(target));
+    }
+
+    /// `pick` is given that of its scene. This runs scripts.
+    pub fn choose_variant(&self, pick: VariantChoice) {
+        variants::set(&self.0, pick(variants::resource(&self.0)));
     }
 
     pub fn hunt(&self) {

@@ -1,14 +1,18 @@
 //! The spawner's tick, and the commands that scripts give it.
 
+use super::brain::SpawnedBrain;
 use super::horde_slot::Fillable;
 use super::host::{Host, SpawnerEvent};
 use super::instance::Fit;
 use super::mirror::{Mirror, Progress};
 use super::placer::{Placer, Wanted};
-use super::population::Population;
+use super::population::{Arrival, Population};
 use super::settings::SpawnerSettings;
 use super::telegraphs::{Telegraph, Telegraphs};
+use super::waves::Recruit;
 use super::{network, placer, players, world};
+use crate::enemy::Piece;
+use crate::resources::AIVariant;
 use crate::resources::values::Scene;
 use crate::space::Spatial;
 use crate::support::convert::seed_or_fresh;
@@ -23,7 +27,7 @@ use std::rc::{Rc, Weak};
 /// Spawns in a tick when `max_spawns_per_tick` is 0, so that handlers which spawn more cannot hang it.
 const MOST_SPAWNS_PER_TICK: u32 = 100_000;
 
-type SceneScheduler = Scheduler<Gd<PackedScene>, Telegraph>;
+type SceneScheduler = Scheduler<Recruit, Telegraph>;
 
 pub struct SpawnController {
     pub(super) random: RefCell<Random>,
@@ -58,6 +62,10 @@ impl SpawnController {
     /// Each step can run scripts, so the spawner may be gone or out of the tree after it.
     pub fn tick(&self, host: &dyn Host, delta: f32) {
         self.follow_authority(host);
+        self.population
+            .take_pieces()
+            .into_iter()
+            .for_each(|(scene, piece)| _ = self.spawn_piece(host, scene, piece));
         self.population.collect(host);
         self.hide_spent_telegraphs(host);
         if self.is_puppet.get() || !host.node_in_tree().is_some_and(|spawner| spawner.can_process()) {
@@ -94,14 +102,44 @@ impl SpawnController {
     pub fn spawn_at(&self, host: &dyn Host, at: Vec3) -> Option<Spatial> {
         let prefab = self.population.pool.prefab(host, &None)?;
         let place = self.claim_place(host, Wanted::Near(at), prefab.fit)?;
-        self.population.spawn(host, &prefab, place, &self.random, None)
+        self.population.spawn(host, &prefab, place, &self.random, Arrival::New(&|own| self.grown(host, own)))
+    }
+
+    /// It comes whatever the cap, and knows where its target is.
+    fn spawn_piece(
+        &self,
+        host: &dyn Host,
+        scene: Gd<PackedScene>,
+        Piece { feet, yaw, variant }: Piece,
+    ) -> Option<()> {
+        let (prefab, place) = (self.population.pool.prefab(host, &Some(scene))?, SpawnPoint::new(feet, yaw));
+        let root = self.population.spawn(
+            host,
+            &prefab,
+            place,
+            &self.random,
+            Arrival::New(&|_| Some(variant.clone())),
+        )?;
+        SpawnedBrain::under(&root).map(|brain| brain.hunt())
+    }
+
+    /// For a host that makes them itself.
+    pub fn take_pieces(&self) -> impl Iterator<Item = Piece> {
+        self.population.take_pieces().into_iter().map(|(_, piece)| piece)
+    }
+
+    /// What an enemy of this variant has become by now.
+    fn grown(&self, host: &dyn Host, variant: Option<Gd<AIVariant>>) -> Option<Gd<AIVariant>> {
+        let scales = variant.as_ref().map(AIVariant::snapshot);
+        let grown = host.settings()?.growth.of(scales.as_deref(), self.scheduler().running_time);
+        grown.as_ref().map(AIVariant::of).or(variant)
     }
 
     /// For a host that has no schedule, and looks for no place. Returns the root and the body.
     pub fn spawn_exactly(&self, host: &dyn Host, place: SpawnPoint) -> Option<(Spatial, Spatial)> {
         let prefab = self.population.pool.prefab(host, &None)?;
-        let root = self.population.spawn(host, &prefab, place, &self.random, None)?;
-        Some((root.clone(), super::brain::SpawnedBrain::under(&root)?.body()?))
+        let root = self.population.spawn(host, &prefab, place, &self.random, Arrival::New(&|own| own))?;
+        Some((root.clone(), SpawnedBrain::under(&root)?.body()?))
     }
 
     /// All that such a host needs of [`Self::tick`].
@@ -132,12 +170,7 @@ impl SpawnController {
     }
 
     /// This runs scripts.
-    pub(super) fn announce(
-        &self,
-        host: &dyn Host,
-        announcement: Announcement<Gd<PackedScene>>,
-        is_shown: bool,
-    ) {
+    pub(super) fn announce(&self, host: &dyn Host, announcement: Announcement<Recruit>, is_shown: bool) {
         let feet = announcement.place.feet;
         self.scheduler_mut().queue.announce(announcement);
         self.placer.borrow_mut().placement.end_stall();
@@ -226,7 +259,11 @@ impl SpawnController {
         if let Some(problem) = stall {
             host.warn(placer::describe(problem));
         }
-        self.scheduler_mut().advance(config, waves, self.alive_count(), delta, &mut self.random.borrow_mut())
+        // A wave goes on while one of its dead may yet split.
+        let awaits_pieces = self.population.awaits_pieces(delta)
+            || self.horde_for(&None).is_some_and(|it| it.awaits_pieces());
+        let alive = self.alive_count().max(awaits_pieces.into());
+        self.scheduler_mut().advance(config, waves, alive, delta, &mut self.random.borrow_mut())
     }
 
     fn serve_queue(&self, host: &dyn Host) {
@@ -246,42 +283,53 @@ impl SpawnController {
 
     /// `None` if no more can be announced in this tick.
     fn announce_next(&self, host: &dyn Host) -> Option<()> {
-        let scene = self.scheduler().next_to_announce(&host.settings()?.config, self.alive_count())?.clone();
+        let recruit =
+            self.scheduler().next_to_announce(&host.settings()?.config, self.alive_count())?.clone();
+        let Recruit { scene, variant } = recruit.clone().unwrap_or_default();
         let of_horde = self.horde_for(&scene).map(|horde| horde.fit());
         let Some(fit) = of_horde.or_else(|| Some(self.population.pool.prefab(host, &scene)?.fit)) else {
             // A wave must not wait for ever on an enemy that cannot be made.
             return self.scheduler_mut().queue.pop_due().then_some(());
         };
-        let (place, delay) = (self.find_place(host, Wanted::Anywhere, fit)?, host.settings()?.spawn_delay);
+        let (place, delay) = (
+            self.find_place(host, Wanted::Anywhere, fit.for_variant(&variant))?,
+            host.settings()?.spawn_delay,
+        );
         self.scheduler_mut().queue.pop_due().then_some(())?;
-        self.announce(host, Announcement::new(scene, place, delay), delay > 0.0);
+        self.announce(host, Announcement::new(recruit, place, delay), delay > 0.0);
         host.emit(SpawnerEvent::Telegraphed(place.feet));
         Some(())
     }
 
     /// `None` if no more can be spawned in this tick.
     fn spawn_next(&self, host: &dyn Host) -> Option<()> {
-        let Announcement { scene, place, .. } = self.scheduler_mut().queue.pop_ready()?;
+        let Announcement { scene: recruit, place, .. } = self.scheduler_mut().queue.pop_ready()?;
+        let Recruit { scene, variant } = recruit.clone().unwrap_or_default();
         if let Some(horde) = self.horde_for(&scene) {
-            match self.claim_place(host, Wanted::FairNear(place.feet), horde.fit()) {
-                Some(free) => horde.add(SpawnPoint::new(free.feet, place.yaw)),
-                None => self.scheduler_mut().queue.push_due(scene),
+            match self.claim_place(host, Wanted::FairNear(place.feet), horde.fit().for_variant(&variant)) {
+                Some(free) => {
+                    let variant = self.grown(host, variant).as_ref().map(AIVariant::snapshot);
+                    horde.add(SpawnPoint::new(free.feet, place.yaw), variant)
+                }
+                None => self.scheduler_mut().queue.push_due(recruit),
             }
             return Some(());
         }
         let prefab = self.population.pool.prefab(host, &scene)?;
         // Someone may have walked onto the marker, or the limit may have been lowered.
-        if let Some(free) = self.claim_place(host, Wanted::FairNear(place.feet), prefab.fit) {
+        if let Some(free) =
+            self.claim_place(host, Wanted::FairNear(place.feet), prefab.fit.for_variant(&variant))
+        {
             let root = self.population.spawn(
                 host,
                 &prefab,
                 SpawnPoint::new(free.feet, place.yaw),
                 &self.random,
-                None,
+                Arrival::New(&|own| self.grown(host, variant.clone().or(own))),
             );
             root.and_then(|root| self.move_to_own_map(host, root));
         } else {
-            self.scheduler_mut().queue.push_due(scene);
+            self.scheduler_mut().queue.push_due(recruit);
         }
         Some(())
     }

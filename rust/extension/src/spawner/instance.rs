@@ -5,6 +5,7 @@ use super::host::Host;
 use super::initial_state::InitialState;
 use super::network;
 use crate::enemy::NodeView;
+use crate::resources::AIVariant;
 use crate::space;
 use crate::space::{SceneRoot, Spatial, World};
 use crate::support::scene;
@@ -33,6 +34,15 @@ pub struct Fit {
     /// That of its navigation agent node, if the scene sets one before it is in a tree.
     pub map: Option<Rid>,
     pub flies: bool,
+}
+
+impl Fit {
+    pub(super) fn for_variant(self, variant: &Option<Gd<AIVariant>>) -> Self {
+        Self {
+            shape: self.shape.scaled(variant.as_ref().map_or(1.0, |it| AIVariant::snapshot(it).size_scale)),
+            ..self
+        }
+    }
 }
 
 /// Whether it is the root of an enemy that some spawner made.

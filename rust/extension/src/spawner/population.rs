@@ -1,11 +1,11 @@
 //! A spawner's enemies in the world: it sends them out, counts them, and takes them back.
 
-use super::brain::SpawnedBrain;
+use super::brain::{SpawnedBrain, VariantChoice};
 use super::host::{Host, SpawnerEvent};
 use super::instance::{Instance, Prefab};
 use super::pool::InstancePool;
 use super::world;
-use crate::enemy::{Ledger, SavedAgent};
+use crate::enemy::{Ledger, Piece, SavedAgent};
 use crate::space::Spatial;
 use enemy_ai_core::base::random::Random;
 use enemy_ai_core::spawn::SpawnPoint;
@@ -14,6 +14,13 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+
+#[derive(Clone, Copy)]
+pub(super) enum Arrival<'a> {
+    New(VariantChoice<'a>),
+    /// With its name.
+    Saved(&'a str, &'a SavedAgent),
+}
 
 #[derive(Default)]
 pub(super) struct Population {
@@ -71,15 +78,31 @@ impl Population {
         self.pool.set_map(&instance.scene, instance.own_map())
     }
 
-    /// With `saved`, the enemy gets that name and that state before anyone is told of it. This runs scripts.
+    /// Whether more may come of those who have died, after a tick of this length.
+    pub fn awaits_pieces(&self, delta: f32) -> bool {
+        self.ledger.splits_for.update(|time| (time - delta).max(0.0));
+        self.ledger.splits_for.get() > 0.0
+    }
+
+    /// Each with its scene.
+    pub fn take_pieces(&self) -> Vec<(Gd<PackedScene>, Piece)> {
+        let (pieces, active) = (self.ledger.pieces.take(), self.active.borrow());
+        pieces
+            .into_iter()
+            .filter_map(|(root, piece)| Some((active.get(&root)?.as_ref()?.scene.clone(), piece)))
+            .collect()
+    }
+
+    /// The enemy is complete before anyone is told of it. This runs scripts.
     pub fn spawn(
         &self,
         host: &dyn Host,
         prefab: &Prefab,
         place: SpawnPoint,
         random: &RefCell<Random>,
-        saved: Option<(&str, &SavedAgent)>,
+        arrival: Arrival,
     ) -> Option<Spatial> {
+        let saved = if let Arrival::Saved(name, state) = arrival { Some((name, state)) } else { None };
         let (name, state) = saved.unzip();
         let mut instance = self.pool.acquire(host, &prefab.scene, name, self.active_count())?;
         let (spawner, target) = (host.node()?, host.settings()?.target.filter(|id| id.lookup_validity()));
@@ -95,8 +118,9 @@ impl Population {
         instance.name(name, self.spawn_count.get(), &spawner);
         let origin = place.feet + Vec3::Y * prefab.fit.shape.origin_height;
         instance.activate(host, origin, place.yaw, target, seed);
-        if let Some(state) = state {
-            instance.brain.load(state);
+        match arrival {
+            Arrival::Saved(_, state) => instance.brain.load(state),
+            Arrival::New(pick) => instance.brain.choose_variant(pick),
         }
         if !host.exists() || !root.is_instance_valid() {
             return None;

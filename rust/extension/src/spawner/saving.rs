@@ -3,19 +3,23 @@
 use super::controller::SpawnController;
 use super::host::{Host, SpawnerEvent};
 use super::instance::Prefab;
-use super::population::Population;
+use super::population::{Arrival, Population};
+use super::waves::Recruit;
 use crate::enemy::SavedAgent;
+use crate::resources::AIVariant;
 use crate::resources::values::Scene;
 use crate::support::convert::is_in_bounds;
 use crate::support::save::LoadError;
 use crate::support::{save, scene};
 use enemy_ai_core::base::random::Random;
+use enemy_ai_core::config::Variant as Scales;
 use enemy_ai_core::spawn::{Announcement, Director, Schedule, SpawnPoint, WaveProgress};
 use glam::Vec3;
 
 use godot::global::Error;
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 const CLASS: &str = "EnemySpawner";
 /// The living, the announced and the due together. It is twice what a spawner ever keeps alive.
@@ -33,6 +37,8 @@ pub struct SavedSpawner {
     unplaced: Vec<SavedScene>,
     announced: Vec<SavedAnnouncement>,
     enemies: Vec<SavedEnemy>,
+    #[serde(default)]
+    running_time: f64,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -42,6 +48,8 @@ enum SavedScene {
     File(String),
     /// The place in `SpawnerSettings::scenes` of a scene that has no file.
     Listed(usize),
+    /// For one who has yet to appear.
+    Varied(Box<SavedScene>, Arc<Scales>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -60,9 +68,9 @@ struct SavedEnemy {
 }
 
 impl SavedAnnouncement {
-    fn read(&self, scenes: &[Scene]) -> Result<Announcement<Gd<PackedScene>>, LoadError> {
+    fn read(&self, scenes: &[Scene]) -> Result<Announcement<Recruit>, LoadError> {
         Ok(Announcement::new(
-            self.scene.find(scenes)?,
+            self.scene.recruit(scenes)?,
             SpawnPoint::new(self.position, self.yaw),
             self.time_left,
         ))
@@ -81,9 +89,27 @@ impl SavedScene {
         }
     }
 
+    fn of_recruit(recruit: &Option<Recruit>, scenes: &[Scene]) -> Self {
+        let Recruit { scene, variant } = recruit.clone().unwrap_or_default();
+        let plain = Self::of(&scene, scenes);
+        variant.map_or(plain.clone(), |variant| Self::Varied(Box::new(plain), AIVariant::snapshot(&variant)))
+    }
+
+    fn recruit(&self, scenes: &[Scene]) -> Result<Option<Recruit>, LoadError> {
+        let variant = match self {
+            Self::Varied(_, scales) if !scales.is_sound() => {
+                return Err(LoadError::damaged("a variant is out of range"));
+            }
+            Self::Varied(_, scales) => Some(AIVariant::of(scales)),
+            _ => None,
+        };
+        Ok(Recruit { scene: self.find(scenes)?, variant }.unless_plain())
+    }
+
     fn find(&self, scenes: &[Scene]) -> Result<Scene, LoadError> {
         let found = match self {
             Self::EnemyScene => return Ok(None),
+            Self::Varied(plain, _) => return plain.find(scenes),
             Self::Listed(index) => scenes.get(*index).cloned().flatten(),
             Self::File(path) => save::load_resource(path),
         };
@@ -111,7 +137,7 @@ pub fn save(controller: &SpawnController, host: &dyn Host) -> Option<SavedSpawne
     let enemies = save_enemies(&controller.population, &scenes);
     let scheduler = controller.scheduler();
     let announced = scheduler.queue.announced().map(|announcement| SavedAnnouncement {
-        scene: SavedScene::of(&announcement.scene, &scenes),
+        scene: SavedScene::of_recruit(&announcement.scene, &scenes),
         position: announcement.place.feet,
         yaw: announcement.place.yaw,
         time_left: announcement.time_left,
@@ -123,9 +149,10 @@ pub fn save(controller: &SpawnController, host: &dyn Host) -> Option<SavedSpawne
         rounds: scheduler.rounds.clone(),
         waves: scheduler.waves.clone(),
         pacing: scheduler.director.clone(),
-        unplaced: scheduler.queue.due().map(|scene| SavedScene::of(scene, &scenes)).collect(),
+        unplaced: scheduler.queue.due().map(|recruit| SavedScene::of_recruit(recruit, &scenes)).collect(),
         announced: announced.collect(),
         enemies,
+        running_time: scheduler.running_time,
     })
 }
 
@@ -145,8 +172,8 @@ fn save_enemies(population: &Population, scenes: &[Scene]) -> Vec<SavedEnemy> {
 /// A save, with all that it needs.
 pub struct Checked {
     saved: SavedSpawner,
-    due: Vec<Scene>,
-    announced: Vec<Announcement<Gd<PackedScene>>>,
+    due: Vec<Option<Recruit>>,
+    announced: Vec<Announcement<Recruit>>,
     prefabs: Vec<Prefab>,
 }
 
@@ -168,7 +195,7 @@ pub fn check(
         return Err(LoadError::damaged("it holds too many enemies, or a position that is out of range"));
     }
     let (scenes, population) = (settings.scenes(), &controller.population);
-    let due = saved.unplaced.iter().map(|scene| scene.find(&scenes)).collect::<Result<_, _>>()?;
+    let due = saved.unplaced.iter().map(|scene| scene.recruit(&scenes)).collect::<Result<_, _>>()?;
     let announced = saved.announced.iter().map(|saved| saved.read(&scenes)).collect::<Result<_, _>>()?;
     let prefabs = saved.enemies.iter().map(|enemy| check_enemy(population, host, enemy, &scenes));
     let prefabs = prefabs.collect::<Result<Vec<_>, _>>()?;
@@ -214,7 +241,7 @@ fn replace_enemies(
     population.despawn_all(host, population.roots());
     for (enemy, prefab) in enemies.iter().zip(prefabs).filter(|_| host.node_in_tree().is_some()) {
         let place = SpawnPoint::new(prefab.fit.shape.feet(enemy.state.position), 0.0);
-        population.spawn(host, prefab, place, &controller.random, Some((&enemy.name, &enemy.state)));
+        population.spawn(host, prefab, place, &controller.random, Arrival::Saved(&enemy.name, &enemy.state));
     }
 }
 
@@ -222,14 +249,15 @@ fn restore_progress(
     controller: &SpawnController,
     host: &dyn Host,
     saved: SavedSpawner,
-    due: Vec<Scene>,
-    announced: Vec<Announcement<Gd<PackedScene>>>,
+    due: Vec<Option<Recruit>>,
+    announced: Vec<Announcement<Recruit>>,
 ) {
     let phase = || host.settings().map(|settings| controller.scheduler().phase(&settings.config));
     let Some(old_phase) = phase() else { return };
     controller.random.replace(saved.random);
     controller.population.spawn_count.set(saved.launches);
     controller.scheduler_mut().restore(saved.running, saved.rounds, saved.waves, saved.pacing);
+    controller.scheduler_mut().running_time = saved.running_time.max(0.0);
     due.into_iter().for_each(|scene| controller.scheduler_mut().queue.push_due(scene));
     for announcement in announced.into_iter().filter(|_| host.node_in_tree().is_some()) {
         controller.announce(host, announcement, true);

@@ -2,7 +2,7 @@
 
 use super::waves::Waves;
 use crate::resources::values::Scene;
-use enemy_ai_core::spawn::{Fairness, Pace, Pacing, SpawnConfig};
+use enemy_ai_core::spawn::{Fairness, Growth, Pace, Pacing, SpawnConfig};
 use godot::prelude::*;
 
 pub struct SpawnerSettings {
@@ -15,6 +15,7 @@ pub struct SpawnerSettings {
     pub spawn_delay: f32,
     pub config: SpawnConfig,
     pub waves: Waves,
+    pub growth: Growth,
     pub pacing: Option<Pacing>,
     /// Without its players.
     pub fairness: Fairness,
@@ -39,6 +40,7 @@ impl SpawnerSettings {
                 max_alive: 0,
             }),
             waves: Waves::default(),
+            growth: Growth::default(),
             pacing: None,
             fairness: Fairness::default(),
             prewarm_count: 0,

@@ -1,8 +1,8 @@
 //! Reads a spawner's `AIWave` resources for the core.
 
-use crate::resources::AIWave;
 use crate::resources::list::List;
 use crate::resources::values::Scene;
+use crate::resources::{AIVariant, AIWave};
 use enemy_ai_core::spawn::{Wave, WaveList};
 use godot::prelude::*;
 use std::rc::Rc;
@@ -34,7 +34,20 @@ impl Waves {
     }
 }
 
-impl WaveList<Gd<PackedScene>> for Waves {
+/// One who is not simply the spawner's own kind.
+#[derive(Clone, Default)]
+pub struct Recruit {
+    pub scene: Scene,
+    pub variant: Option<Gd<AIVariant>>,
+}
+
+impl Recruit {
+    pub fn unless_plain(self) -> Option<Self> {
+        (self.scene.is_some() || self.variant.is_some()).then_some(self)
+    }
+}
+
+impl WaveList<Recruit> for Waves {
     fn count(&self) -> u32 {
         self.0.iter().count() as u32
     }
@@ -46,7 +59,10 @@ impl WaveList<Gd<PackedScene>> for Waves {
         Some(read(&settings.rules))
     }
 
-    fn scene(&self, index: usize, share: usize) -> Scene {
-        self.0.iter().nth(index)?.bind().settings.lock().scenes().nth(share)?
+    fn scene(&self, index: usize, share: usize) -> Option<Recruit> {
+        let settings = self.0.iter().nth(index)?.bind().settings.clone();
+        let wave = settings.lock();
+        let scene = wave.scenes().nth(share)?;
+        Recruit { scene, variant: wave.variant(share) }.unless_plain()
     }
 }

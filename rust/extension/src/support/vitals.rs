@@ -2,7 +2,9 @@
 
 use super::convert::lookup;
 use super::registry;
+use enemy_ai_core::config::{Effect, Resistances};
 use enemy_ai_core::rules::damage::{Attacker, Health};
+use enemy_ai_core::rules::effects::{Modifiers, Status};
 use glam::Vec3;
 use godot::prelude::*;
 use std::cell::{Cell, RefCell};
@@ -14,6 +16,8 @@ pub struct Damage {
     /// What scripts are told of, and whom a brain turns on.
     pub source: Option<Gd<Node>>,
     pub attacker: Option<Attacker>,
+    /// It is an effect's, and so no hit.
+    pub is_gradual: bool,
 }
 
 /// What is remembered of the damage in one life.
@@ -30,6 +34,8 @@ pub enum HealthSignal {
     Damaged(Damage),
     Changed,
     Died,
+    EffectStarted(String),
+    EffectEnded(String),
 }
 
 /// An `AIHealth`.
@@ -51,6 +57,11 @@ pub trait HealthOwner {
     fn forget_profile_health(&self);
     /// The share of a hit that gets past its dodge or its block. This reaches no script.
     fn defend(&self, attacker: &dyn Fn() -> Option<Attacker>) -> f32;
+    fn resistance(&self, damage_type: &str) -> f32;
+    fn body_node(&self) -> Option<Gd<Node>>;
+    /// These two reach no script.
+    fn set_modifiers(&self, modifiers: Modifiers);
+    fn resent_effect(&self, effect: &Effect, attacker: Attacker);
     /// Sends the signals for whatever its agent has done about it.
     fn announce(self: Rc<Self>);
 }
@@ -64,8 +75,13 @@ pub struct Vitals {
     pub follows_profile: Cell<bool>,
     /// Most of a crowd is never hit.
     last_hit: RefCell<Option<Box<LastHit>>>,
+    pub status: RefCell<Option<Box<Status>>>,
+    /// Its effects are being advanced.
+    pub is_afflicted: Cell<bool>,
+    /// Those of the node, beside its brain's.
+    pub resistances: RefCell<Option<Box<dyn Fn() -> Resistances>>>,
     owner: RefCell<Option<Weak<dyn HealthOwner>>>,
-    emit: fn(InstanceId, HealthSignal),
+    pub emit: fn(InstanceId, HealthSignal),
 }
 
 impl Vitals {
@@ -76,6 +92,9 @@ impl Vitals {
             is_invulnerable: false.into(),
             follows_profile: false.into(),
             last_hit: RefCell::default(),
+            status: RefCell::default(),
+            is_afflicted: false.into(),
+            resistances: RefCell::default(),
             owner: RefCell::default(),
             emit,
         })
@@ -114,6 +133,18 @@ impl Vitals {
 
     pub fn last_attacker(&self) -> Option<Gd<Node>> {
         lookup(self.last_hit.borrow().as_ref()?.attacker)
+    }
+
+    pub fn read_status<R>(&self, read: impl FnOnce(&Status) -> R) -> R {
+        read(self.status.borrow().as_deref().unwrap_or(&Status::default()))
+    }
+
+    pub fn resistance(&self, damage_type: &str) -> f32 {
+        if damage_type.is_empty() {
+            return 1.0;
+        }
+        let own = self.resistances.borrow().as_ref().map_or(1.0, |read| read().against(damage_type));
+        own * self.owner().map_or(1.0, |owner| owner.resistance(damage_type))
     }
 
     pub fn forget_hits(&self) {

@@ -34,6 +34,7 @@ pub fn run(name: &str, into_docs: bool) -> Result<()> {
     let (measure, page): (fn(&Bench) -> Result<Report>, _) = match name {
         "characters" => (characters::measure, "docs/characters.md"),
         "drawing" => (scale::measure_drawing, "docs/horde-drawing.md"),
+        "combat" => (scale::measure_combat, "docs/attacks.md"),
         "scale" => (scale::measure, "docs/scale.md"),
         "flee" => (flee::measure, "docs/fleeing.md"),
         "flying" => (flying::measure, "docs/flying.md"),
@@ -44,7 +45,7 @@ pub fn run(name: &str, into_docs: bool) -> Result<()> {
         "nodes" => (nodes::measure, "docs/performance.md"),
         "levels" => (levels::measure, "docs/changing-levels.md"),
         _ => bail!(
-            "there is no benchmark \"{name}\". Choose characters, drawing, flee, flying, growth, horde, instanced, levels, nodes, saving, scale or tactics"
+            "there is no benchmark \"{name}\". Choose characters, combat, drawing, flee, flying, growth, horde, instanced, levels, nodes, saving, scale or tactics"
         ),
     };
     let report = measure(&Bench::set_up(name)?)?;

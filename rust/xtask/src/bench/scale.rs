@@ -8,6 +8,7 @@ use serde_json::Value;
 
 const CROWDS: &str = "res://bench/scale/crowds.gd";
 const CLIFFS: &str = "res://bench/scale/cliffs.gd";
+const COMBAT: &str = "res://bench/scale/combat.gd";
 /// Timed scenarios take turns this often, so that a noisy spell hits all alike.
 const ROUNDS: usize = 3;
 /// In percent.
@@ -145,6 +146,26 @@ fn cliffs(bench: &Bench) -> Result<Vec<Figure>> {
         ),
     ]);
     Ok(figures)
+}
+
+pub(super) fn measure_combat(bench: &Bench) -> Result<Report> {
+    let round = |_| {
+        let floor = number(&nodes::run(bench, ("floor", 10_000, "small"))?["median"]);
+        let shots = run(bench, COMBAT, "shots 10000")?;
+        let (plain, afflicted) = (run(bench, COMBAT, "chase 50000 0")?, run(bench, COMBAT, "chase 50000 1")?);
+        ensure!(number(&shots["batched"]) >= 10_000.0, "too few shots were in the air");
+        ensure!(number(&afflicted["health"]) < number(&plain["health"]), "they did not burn");
+        Ok([mean_time(&shots) / floor, mean_time(&afflicted) / mean_time(&plain)])
+    };
+    let rounds = (0..ROUNDS).map(round).collect::<Result<Vec<_>>>()?;
+    Ok(Report::of([
+        at_most("10,000 shots in flight: a tick over the floor", 0.15, middle(&rounds, |it| it[0])),
+        at_most(
+            "50,000 members, all burning and slowed: times a plain horde",
+            1.3,
+            middle(&rounds, |it| it[1]),
+        ),
+    ]))
 }
 
 /// It needs a display.

@@ -102,6 +102,10 @@ impl Footwork {
         self.positioning.as_ref().is_some_and(|own| own.door_wait.is_some())
     }
 
+    pub fn strikes_door(&self) -> bool {
+        self.positioning.as_ref().is_some_and(|own| own.door_windup.is_some())
+    }
+
     #[inline]
     pub fn makes_room(&self) -> bool {
         self.positioning.as_ref().is_some_and(|own| own.room.is_some())

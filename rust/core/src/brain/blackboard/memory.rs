@@ -1,5 +1,7 @@
 //! What outlasts any one state.
 
+use super::commitment::Commitment;
+use super::condition::Condition;
 use super::footwork::Footwork;
 use super::lead::Lead;
 use super::order::{ActiveOrder, Order, OrderStatus};
@@ -11,10 +13,11 @@ use crate::base::random::Random;
 use crate::brain::context::TickContext;
 use crate::brain::events::{Callout, Event};
 use crate::brain::line_of_fire::{endangers_ally, rocket_endangers_ally};
-use crate::config::Config;
+use crate::config::{Attack, Config};
 use crate::locomotion::{Go, Intent, Progress};
-use crate::rules::attack::{Arsenal, AttackGeometry, LEAN, Swing, TokenClaim};
+use crate::rules::attack::{Arsenal, AttackGeometry, LEAN, Shooter, Swing, TokenClaim};
 use crate::rules::damage::Shove;
+use crate::rules::effects::Modifiers;
 use crate::rules::leash::{Home, Post};
 use crate::rules::targeting::{Sight, TargetMemory, Threats};
 use crate::rules::transitions::{Conditions, StateId};
@@ -44,6 +47,26 @@ fn must_lean(actor: &Actor, context: &TickContext) -> bool {
     }
 }
 
+/// Whether a charge would get to the target, and whether a leap would find floor near it.
+#[cold]
+fn ways_to_travel(target: &TargetMemory, actor: &Actor, context: &TickContext) -> (bool, bool) {
+    let (body, access) = (context.body, context.access.with_doors_shut());
+    if !target.sensed || context.trip.progress == Progress::CrossingLink {
+        return (false, false);
+    }
+    let Some(mesh) = context.nav.mesh_under(context.spot) else {
+        return (target.chest_is_clear(), target.visible_part.is_some());
+    };
+    let end = mesh.trace(context.spot, flat(actor.origin), access).end.at;
+    let rise = actor.feet().y - (end.y - (context.spot.at.y - body.feet().y));
+    let gets_there = flat_distance(end, actor.origin) < actor.contact_distance(body)
+        && (-actor.shape.height * 0.5..body.shape.height).contains(&rise);
+    let has_floor = || {
+        context.nav.locate(actor.feet(), access).at.distance(actor.feet()) < actor.least_reach(body) + LEAN
+    };
+    (gets_there && target.chest_is_clear(), target.visible_part.is_some() && (gets_there || has_floor()))
+}
+
 /// What every tick reads comes first, since a crowd is limited by the memory that it touches.
 #[repr(C)]
 pub(crate) struct Blackboard {
@@ -55,9 +78,11 @@ pub(crate) struct Blackboard {
     pub events: VecDeque<Event>,
     pub order: Option<Box<ActiveOrder>>,
     pub tactical: Option<Box<Tactical>>,
+    pub commitment: Option<Box<Commitment>>,
+    pub condition: Option<Box<Condition>>,
 
     /// Time left in which damage does not stagger it.
-    pub poise: f32,
+    pub steadiness: f32,
     /// Time left in which it fights however hurt it is.
     pub last_stand: f32,
     pub post: Post,
@@ -90,8 +115,9 @@ impl Default for Blackboard {
             token: TokenClaim::default(),
             call: None,
             interrupted: StateId::Idle,
-
-            poise: 0.0,
+            commitment: None,
+            condition: None,
+            steadiness: 0.0,
             last_stand: 0.0,
             order: None,
             tactical: None,
@@ -115,7 +141,8 @@ impl Blackboard {
     pub fn cool(&mut self, delta: f32) {
         self.arsenal.cool(delta);
         self.tactical.iter_mut().for_each(|own| own.defence.advance(delta));
-        self.poise = (self.poise - delta).max(0.0);
+        self.condition.iter_mut().for_each(|own| own.poise.advance(delta));
+        self.steadiness = (self.steadiness - delta).max(0.0);
         self.last_stand = (self.last_stand - delta).max(0.0);
     }
 
@@ -123,6 +150,7 @@ impl Blackboard {
         self.sight.carry(carried);
         self.post.carry(carried);
         self.footwork.carry(carried);
+        self.commitment.iter_mut().for_each(|own| own.carry(carried));
         self.tactical.iter_mut().for_each(|tactical| tactical.carry(carried));
         self.lead.iter_mut().for_each(|lead| lead.at = carried(lead.at));
         // One that has not started was given after the move.
@@ -140,11 +168,16 @@ impl Blackboard {
         if to == StateId::Stagger && self.swing.has_landed() {
             self.finish_order(true);
         }
+        if self.swing.is_under_way() || !to.is_fighting() {
+            self.arsenal.end_combo();
+        }
         self.stop_fighting();
         self.interrupted = from;
         if let Some(tactical) = &mut self.tactical {
             (tactical.posture, tactical.search_place) = (Posture::default(), None);
-            tactical.cast.take_if(|_| matches!(to, StateId::Stagger | StateId::Dead | StateId::Ordered));
+            let cast =
+                tactical.cast.take_if(|_| matches!(to, StateId::Stagger | StateId::Dead | StateId::Ordered));
+            self.events.extend(cast.map(|_| Event::AttackFinished));
             if !to.is_fighting() && to != StateId::Stagger {
                 tactical.leave_cover();
                 (tactical.has_flanked, tactical.unseen_time) = (false, 0.0);
@@ -161,6 +194,29 @@ impl Blackboard {
 
     pub fn tactical(&mut self) -> &mut Tactical {
         self.tactical.get_or_insert_default()
+    }
+
+    pub fn condition(&mut self) -> &mut Condition {
+        self.condition.get_or_insert_default()
+    }
+
+    #[inline]
+    pub fn modifiers(&self) -> Modifiers {
+        self.condition.as_ref().map(|own| own.modifiers).unwrap_or_default()
+    }
+
+    /// Whom its attacks may hurt.
+    pub fn shooter(&self, id: ActorId, target: ActorId, config: &Config) -> Shooter {
+        Shooter {
+            id,
+            target,
+            hunts_groups: self.sight.assigned_target().is_none() || config.combat.friendly_fire,
+        }
+    }
+
+    /// Whether it neither dodges nor runs from a danger.
+    pub fn is_rooted(&self) -> bool {
+        self.commitment.is_some() || matches!(self.swing, Swing::Recovering(_)) || self.modifiers().is_stunned
     }
 
     #[inline]
@@ -193,6 +249,9 @@ impl Blackboard {
         {
             geometry.lean(actor, body);
         }
+        if combat.listed.iter().any(Attack::travels) && self.modifiers().speed_scale > 0.0 {
+            (geometry.allows_charge, geometry.allows_leap) = ways_to_travel(target, actor, context);
+        }
         geometry
     }
 
@@ -219,7 +278,10 @@ impl Blackboard {
     }
 
     fn stop_fighting(&mut self) {
-        self.swing = Swing::default();
+        if self.swing.is_under_way() || self.footwork.strikes_door() {
+            self.events.push_back(Event::AttackFinished);
+        }
+        (self.swing, self.commitment) = (Swing::default(), None);
         self.footwork.reset();
     }
 
@@ -278,7 +340,9 @@ impl Blackboard {
     pub fn start_order(&mut self, order: Order) {
         if self.order.as_ref().is_none_or(|active| active.order != order) {
             self.stop_fighting();
-            self.order = Some(Box::new(ActiveOrder { order, has_started: false, is_in_reach: false }));
+            self.arsenal.end_combo();
+            let active = ActiveOrder { order, has_started: false, is_in_reach: false, has_struck: false };
+            self.order = Some(Box::new(active));
             self.order_status = OrderStatus::Running;
         }
     }
@@ -286,6 +350,7 @@ impl Blackboard {
     pub fn finish_order(&mut self, succeeded: bool) {
         if self.order.take().is_some() {
             self.stop_fighting();
+            self.arsenal.end_combo();
             self.order_status = if succeeded { OrderStatus::Succeeded } else { OrderStatus::Failed };
             self.events.push_back(Event::OrderFinished(succeeded));
         }

@@ -16,6 +16,8 @@ pub enum Order<Target = ActorId> {
     Face(Vec3),
     /// Chase it, wherever it is, and attack it once.
     Attack(Target),
+    /// Likewise, with the attack at this place in the config.
+    AttackWith(Target, u8),
 }
 
 impl<Target> Order<Target> {
@@ -27,6 +29,7 @@ impl<Target> Order<Target> {
             Self::Move { to, speed } => Order::Move { to: *to, speed: *speed },
             Self::Face(at) => Order::Face(*at),
             Self::Attack(target) => Order::Attack(convert(target)?),
+            Self::AttackWith(target, attack) => Order::AttackWith(convert(target)?, *attack),
         })
     }
 }
@@ -45,10 +48,16 @@ pub(crate) struct ActiveOrder {
     /// Until it has taken a step, the last trip says nothing about it.
     pub has_started: bool,
     pub is_in_reach: bool,
+    /// The first attack of a combo is over.
+    pub has_struck: bool,
 }
 
 impl ActiveOrder {
     pub fn target(&self) -> Option<ActorId> {
-        if let Order::Attack(target) = self.order { Some(target) } else { None }
+        if let Order::Attack(target) | Order::AttackWith(target, _) = self.order {
+            Some(target)
+        } else {
+            None
+        }
     }
 }

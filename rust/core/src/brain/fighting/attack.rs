@@ -1,12 +1,11 @@
-//! Facing the target, winding up and striking.
+//! Facing the target, and choosing the moment to attack.
 
-use super::{circling, distance, following, making_room, ring};
+use super::swinging::{self, Opening};
+use super::{circling, distance, duel, following, making_room, ring};
 use crate::base::math::{flat, forward_of};
 use crate::brain::blackboard::Blackboard;
 use crate::brain::context::TickContext;
-use crate::brain::events::{Callout, Event};
 use crate::brain::state::Decision;
-use crate::config::{Attack, AttackType};
 use crate::locomotion::Intent;
 use crate::rules::attack::{AttackGeometry, Swing, Turn};
 use crate::rules::targeting::TargetMemory;
@@ -14,11 +13,6 @@ use crate::world::actors::Actor;
 
 /// A swing starts once the target is within about 30 degrees of straight ahead.
 const FACING_COSINE: f32 = 0.86;
-/// An area reports what it touches a tick late, so a hitbox is live for at least this many ticks.
-const LEAST_LIVE_TICKS: f32 = 3.5;
-/// How long a wind-up waits for its animation, beyond its own length. In seconds.
-const CUE_PATIENCE: f32 = 3.0;
-
 /// A target that is this near counts as ahead, whichever way it lies, in metres.
 const FACING_SLACK: f32 = 0.05;
 /// A swing under way keeps its token for at least this many more ticks.
@@ -54,7 +48,10 @@ pub(crate) fn may_release(is_attacking: bool, blackboard: &Blackboard, context: 
 
 pub(crate) fn update(blackboard: &mut Blackboard, context: &TickContext) -> Decision {
     let Some((target, ref actor)) = blackboard.target(context) else { return Decision::REST };
-    advance_swing(blackboard, context);
+    // Whoever hears that one attack of a combo has finished can still ask for its name.
+    if advance_swing(blackboard, context) {
+        return Decision::Act(stand(&target, actor));
+    }
     if blackboard.swing == Swing::Waiting
         && let Some(decision) = between_swings(&target, actor, blackboard, context)
     {
@@ -62,6 +59,9 @@ pub(crate) fn update(blackboard: &mut Blackboard, context: &TickContext) -> Deci
     }
     if !carry_on(&target, actor, blackboard, context) {
         return MISSED;
+    }
+    if let Some(intent) = swinging::posture(target.id, blackboard, context) {
+        return Decision::Act(intent);
     }
     let moves = context.config.tactics.attacks_while_moving;
     let footwork = moves.then(|| circling::footwork(&target, actor, blackboard, context)).flatten();
@@ -76,8 +76,10 @@ pub(crate) fn on_the_move(may_shoot: bool, blackboard: &mut Blackboard, context:
     if is_ready {
         let mut geometry = blackboard.geometry(&target, actor, context);
         geometry.allows_shot &= may_shoot;
+        (geometry.allows_charge, geometry.allows_leap) = (false, false);
         if blackboard.arsenal.can_fight(&geometry, 1.0, &context.config.combat)
-            && ring::ask_for_token(&target, actor, blackboard, context) == Turn::Mine
+            && (ring::ask_for_token(&target, actor, blackboard, context) == Turn::Mine
+                || blackboard.arsenal.is_in_combo())
         {
             start_swing(&geometry, &target, actor, blackboard, context);
         }
@@ -97,14 +99,12 @@ fn carry_on(
     if blackboard.swing.is_under_way() {
         blackboard.token.spend(blackboard.arsenal.cooldown.max(context.delta * LEAST_TOKEN_TICKS));
     }
-    if let Swing::WindingUp { attack, time_left, awaits_cue } = blackboard.swing
-        && context.is_due(time_left)
-    {
-        blackboard.events.extend(awaits_cue.then_some(Event::MissedCue));
-        blackboard.swing = release(attack, target, actor, blackboard, context).unwrap_or(Swing::Waiting);
-        return blackboard.swing != Swing::Waiting;
-    }
-    true
+    let opening = |blackboard: &Blackboard| {
+        let (geometry, body) = (blackboard.geometry(target, actor, context), context.body);
+        let uses_hitbox = body.has_hitbox && !body.is_under(actor.origin) && !geometry.leans();
+        Some(Opening { geometry, suits_hitbox: uses_hitbox.then(|| target.chest_is_clear()) })
+    };
+    swinging::carry_on(target.id, opening, blackboard, context)
 }
 
 fn stand(target: &TargetMemory, actor: &Actor) -> Intent {
@@ -115,24 +115,16 @@ fn known_origin(target: &TargetMemory, actor: &Actor) -> glam::Vec3 {
     if target.sensed { actor.origin } else { target.memory.last_seen }
 }
 
-fn advance_swing(blackboard: &mut Blackboard, context: &TickContext) {
-    let combat = &context.config.combat;
-    match &mut blackboard.swing {
-        Swing::Arriving => {
-            if combat.starts_on_cooldown && blackboard.arsenal.cooldown <= -combat.cooldown {
-                blackboard.arsenal.cooldown = combat.cooldown;
-            }
-            blackboard.swing = Swing::Waiting;
+/// As [`swinging::advance`].
+fn advance_swing(blackboard: &mut Blackboard, context: &TickContext) -> bool {
+    let (combat, arsenal) = (&context.config.combat, &mut blackboard.arsenal);
+    if blackboard.swing == Swing::Arriving {
+        if combat.starts_on_cooldown && arsenal.cooldown <= -combat.cooldown && !arsenal.is_in_combo() {
+            arsenal.cooldown = combat.cooldown;
         }
-        Swing::WindingUp { time_left, .. } => *time_left -= context.delta,
-        Swing::Striking(time_left) | Swing::FollowingThrough(time_left) => {
-            *time_left -= context.delta;
-            if context.is_due(*time_left) {
-                blackboard.swing = Swing::Waiting;
-            }
-        }
-        Swing::Waiting => {}
+        blackboard.swing = Swing::Waiting;
     }
+    swinging::advance(blackboard, context)
 }
 
 /// `None` stands its ground, and may have started a swing.
@@ -142,6 +134,10 @@ fn between_swings(
     blackboard: &mut Blackboard,
     context: &TickContext,
 ) -> Option<Decision> {
+    if let Some(intent) = duel::bide(target, actor, blackboard, context) {
+        let turn = ring::ask_for_token(target, actor, blackboard, context);
+        return Some(if matches!(turn, Turn::Waiting(_)) { GIVE_WAY } else { Decision::Act(intent) });
+    }
     let combat = &context.config.combat;
     let geometry = blackboard.geometry(target, actor, context);
     if !blackboard.arsenal.can_fight(&geometry, 1.0, combat) {
@@ -156,7 +152,8 @@ fn between_swings(
     {
         return Some(Decision::Act(walk));
     }
-    let is_due = turn == Turn::Mine && context.is_due(blackboard.arsenal.cooldown);
+    let is_due = (turn == Turn::Mine || blackboard.arsenal.is_in_combo())
+        && context.is_due(blackboard.arsenal.cooldown);
     let lunges = context.config.tactics.attacks_while_moving;
     match following::keep_up(&geometry, target, actor, blackboard, context) {
         Some((follow, would_miss)) if would_miss && !lunges || !is_due => return Some(Decision::Act(follow)),
@@ -184,53 +181,13 @@ fn start_swing(
     if (is_ahead || context.body.is_under(actor.origin))
         && let Some(index) = blackboard.arsenal.draw(geometry, combat, &mut blackboard.random)
     {
-        let (windup, awaits_cue) = (combat.attack(index).windup, combat.attack(index).timed_by_animation);
-        let time_left = windup + if awaits_cue { CUE_PATIENCE } else { 0.0 };
-        blackboard.swing = Swing::WindingUp { attack: index, time_left, awaits_cue };
-        blackboard.events.push_back(Event::AttackStarted(target.id, index));
-        if combat.attack(index).arcs() && combat.attack(index).blast_radius > 0.0 {
-            blackboard.call_out(Callout::Grenade);
-        }
-    }
-}
-
-/// Ends the wind-up, unless the target has got away.
-fn release(
-    index: u8,
-    target: &TargetMemory,
-    actor: &Actor,
-    blackboard: &mut Blackboard,
-    context: &TickContext,
-) -> Option<Swing> {
-    let (combat, attack) = (&context.config.combat, context.config.combat.attack(index));
-    let follow_through = attack.active_time.min(combat.cooldown - attack.windup);
-    let geometry = blackboard.geometry(target, actor, context);
-    match attack.kind {
-        // A sweep and a throw go ahead, wherever the target is by now.
-        _ if attack.arcs() || attack.kind == AttackType::Melee && attack.blast_radius > 0.0 => {
-            blackboard.events.push_back(Event::Fired(target.id, index));
-            Some(Swing::FollowingThrough(follow_through))
-        }
-        AttackType::Melee
-            if context.body.has_hitbox && !context.body.is_under(actor.origin) && !geometry.leans() =>
-        {
-            target
-                .chest_is_clear()
-                .then_some(Swing::Striking(follow_through.max(context.delta * LEAST_LIVE_TICKS)))
-        }
-        AttackType::Melee => {
-            let reaching = Attack { min_range: 0.0, range: attack.ranges().1, ..*attack };
-            blackboard
-                .events
-                .push_back(geometry.suits(&reaching, 1.0).then_some(Event::Struck(target.id, index))?);
-            Some(Swing::FollowingThrough(follow_through))
-        }
-        AttackType::Instant | AttackType::Projectile => {
-            blackboard
-                .events
-                .push_back(geometry.is_clear_for(attack).then_some(Event::Fired(target.id, index))?);
-            Some(Swing::FollowingThrough(follow_through))
-        }
+        swinging::start(
+            index,
+            target.id,
+            offset.normalize_or(forward_of(context.body.yaw)),
+            blackboard,
+            context,
+        );
     }
 }
 

@@ -1,6 +1,6 @@
 //! Running after a target, or to where it was last sensed.
 
-use super::{distance, opening, ring, vantage, withdrawal};
+use super::{distance, duel, opening, ring, vantage, withdrawal};
 use crate::brain::blackboard::Blackboard;
 use crate::brain::context::TickContext;
 use crate::brain::state::Decision;
@@ -62,6 +62,9 @@ pub(crate) fn update(blackboard: &mut Blackboard, context: &TickContext) -> Deci
             return decision;
         }
         return Decision::Act(ring::wait((ahead, speed), &target, actor, blackboard, context));
+    }
+    if let Some(intent) = duel::bide(&target, actor, blackboard, context) {
+        return Decision::Act(intent);
     }
     if (is_near || !target.sensed)
         && let Some(decision) = engage(&target, actor, blackboard, context)

@@ -28,12 +28,6 @@ pub(super) fn footwork(
     context: &TickContext,
 ) -> Option<Intent> {
     let (body, motion) = (context.body, &context.config.motion);
-    let facing = Intent {
-        gait: Gait::Strafing,
-        face_at_rest: Some(actor.origin),
-        speed: motion.walk_speed,
-        ..Intent::REST
-    };
     let attack = context.config.combat.attack(blackboard.arsenal.last_drawn);
     if blackboard.swing.is_under_way() && attack.kind == AttackType::Melee {
         let within = actor.contact_distance(body).max(attack.ranges().1 * LUNGE_SHARE);
@@ -41,19 +35,42 @@ pub(super) fn footwork(
             Intent::go(Goal::chase(target.id, actor.feet(), true, within), motion.run_speed * LUNGE_PACE);
         let may_lunge = !matches!(blackboard.swing, Swing::FollowingThrough(_))
             && !blackboard.post.is_held_back(actor.origin, context.body, context.config);
-        return (may_lunge && target.sensed).then_some(Intent { go: lunge.go, speed: lunge.speed, ..facing });
+        return (may_lunge && target.sensed).then_some(Intent {
+            go: lunge.go,
+            speed: lunge.speed,
+            ..facing(actor, context)
+        });
     }
     let geometry = blackboard.geometry(target, actor, context);
     if let Some(intent) = distance::between_attacks(&geometry, target, actor, blackboard, context) {
         return Some(Intent { gait: Gait::Strafing, ..intent });
     }
+    circle(actor, blackboard, context)
+}
+
+fn facing(actor: &Actor, context: &TickContext) -> Intent {
+    Intent {
+        gait: Gait::Strafing,
+        face_at_rest: Some(actor.origin),
+        speed: context.config.motion.walk_speed,
+        ..Intent::REST
+    }
+}
+
+/// A step round the target. `None` if there is no room for one.
+pub(super) fn circle(actor: &Actor, blackboard: &mut Blackboard, context: &TickContext) -> Option<Intent> {
     let (mut side, mut time_left) = blackboard.tactical().circling;
     if time_left <= 0.0 {
         side = if side == 0.0 { (blackboard.random.unit() - 0.5).signum() } else { -side };
         time_left = blackboard.random.between(CIRCLING_TIMES.0, CIRCLING_TIMES.1);
     }
-    let along = flat(body.origin - actor.origin).normalize_or(Vec2::X).perp() * side;
-    let step = sidestep::step(&mut blackboard.footwork.positioning().ring_step, along, facing, context);
+    let along = flat(context.body.origin - actor.origin).normalize_or(Vec2::X).perp() * side;
+    let step = sidestep::step(
+        &mut blackboard.footwork.positioning().ring_step,
+        along,
+        facing(actor, context),
+        context,
+    );
     blackboard.tactical().circling =
         (side, if step.is_some() { time_left } else { time_left.min(BLOCKED_TIME) });
     step

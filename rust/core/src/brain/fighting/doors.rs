@@ -46,5 +46,6 @@ fn attack(door: ActorId, blackboard: &mut Blackboard, context: &TickContext) {
     }
     if windup.take_if(|time_left| context.is_due(*time_left)).is_some() {
         blackboard.events.push_back(Event::Struck(door, arsenal.last_drawn));
+        blackboard.events.push_back(Event::AttackFinished);
     }
 }

@@ -1,16 +1,18 @@
-//! Where a brain aims, by what it knows of its target.
+//! What a brain's attacks come to, once it has released them.
 
 use super::thinking::Brain;
 use crate::base::body::Body;
 use crate::base::ids::ActorId;
-use crate::base::math::{at_height, forward_of};
-use crate::config::{AttackType, Config};
-use crate::rules::attack::{Projectile, Shooter, aim, clear_throw, lob_point, stray};
+use crate::brain::blackboard::{Commitment, SentTelegraph};
+use crate::brain::fighting::aiming::Aimer;
+use crate::brain::fighting::contact;
+use crate::config::{Combat, Config};
+use crate::rules::attack::{Aim, Shots, Telegraph, Volley};
 use crate::rules::damage::Hit;
 use crate::rules::transitions::StateId;
 use crate::world::actors::ActorRegistry;
 use crate::world::rays::Rays;
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 use std::sync::Arc;
 
 /// One attack that a brain has released.
@@ -26,66 +28,73 @@ pub struct Release<'a> {
 impl Brain {
     /// What a melee attack does to a target who stands `at`. `None` if the attacker has died since it swung.
     pub fn melee_hit(&self, Release { body, config, attack, target }: Release, at: Vec3) -> Option<Hit> {
+        let scale = self.blackboard.modifiers().damage_scale
+            * if attack == Combat::CONTACT { contact::PULSE_TIME } else { 1.0 };
         (self.state() != StateId::Dead)
-            .then(|| Hit::new(body.id, target, config.combat.attack(attack), at - body.origin))
+            .then(|| Hit::new(body.id, target, config.combat.attack(attack), at - body.origin).scaled(scale))
     }
 
-    /// A shot from its `muzzle`, or else its eyes. A sweep is a shot that bursts where it starts.
-    /// `None` if either of the two has died since it fired.
+    /// Shots from its `muzzle`, or else its eyes. `None` if the attack has been broken off since it fired, or its target
+    /// has died.
     pub fn aim(
         &mut self,
         release: Release,
-        muzzle: Option<Vec3>,
+        (shots, muzzle): (Shots, Option<Vec3>),
         actors: &ActorRegistry,
         rays: &mut dyn Rays,
-    ) -> Option<Projectile> {
+    ) -> Option<Volley> {
         let Release { body, config, attack, target } = release;
-        let actor = actors.living(target).filter(|_| self.state() != StateId::Dead)?;
-        let (weapon, eyes, mask) = (config.combat.attack(attack), body.eyes(), config.senses.sight_mask);
-        if weapon.kind == AttackType::Melee {
-            return Some(self.shot(
-                release,
-                body.shape.point(body.origin, 0.5),
-                at_height(forward_of(body.yaw), 0.0),
-            ));
+        if attack == Combat::ON_DEATH || config.combat.attack(attack).is_committed() {
+            let own = self.blackboard.commitment.as_ref().filter(|own| own.attack == attack)?;
+            return Some(Volley {
+                zone: own.zone.clone(),
+                ..self.volley(release, Aim { shots, ..own.aim? })
+            });
         }
-        // A long barrel must not shoot from the far side of a wall.
-        let from = muzzle.filter(|muzzle| rays.obstacle(eyes, *muzzle, mask).is_none()).unwrap_or(eyes);
-        let known = self.sight().target().copied();
-        let hidden =
-            known.filter(|known| known.id == target && !known.sensed && known.visible_part.is_none());
-        let (feet, velocity) =
-            hidden.map_or((actor.feet(), actor.velocity), |it| (it.memory.last_seen, Vec2::ZERO));
-        let point = match hidden {
-            _ if weapon.arcs() => lob_point(feet, &actor.shape, weapon),
-            Some(_) => feet + Vec3::Y * actor.shape.height.max(body.shape.height) * 0.85,
-            None => actor.chest() + known.and_then(|known| known.visible_part).unwrap_or_default(),
-        };
-        let mut throw_at = |to| clear_throw(from, to, weapon, mask, rays);
-        let throw = weapon.arcs().then(|| throw_at(point)).flatten().map(|throw| {
-            throw_at(point + at_height(velocity * throw.time * weapon.lead, 0.0)).unwrap_or(throw)
-        });
-        let direction = match throw {
-            Some(throw) => stray(throw.velocity, weapon, self.random()),
-            None => aim(from, point, velocity, weapon, self.random()),
-        };
-        Some(self.shot(release, from, direction))
+        let actor = actors.living(target).filter(|_| self.state() != StateId::Dead)?;
+        let aim = Aimer { body, config, attack, muzzle }.aim(
+            Some((target, actor)),
+            shots,
+            &mut self.blackboard,
+            rays,
+        );
+        Some(self.volley(release, aim))
     }
 
-    /// A shot that has been aimed already, by another peer for instance.
-    pub fn shot(
-        &self,
-        Release { body, config, attack, target }: Release,
-        from: Vec3,
-        direction: Vec3,
-    ) -> Projectile {
-        let hunts_groups = self.sight().assigned_target().is_none() || config.combat.friendly_fire;
-        Projectile::new(
-            from,
-            direction,
-            Shooter { id: body.id, target, hunts_groups },
-            attack,
-            config.clone(),
-        )
+    /// Shots that have been aimed already, by another peer for instance.
+    pub fn volley(&self, Release { body, config, target, .. }: Release, aim: Aim) -> Volley {
+        let (shooter, damage_scale) =
+            (self.blackboard.shooter(body.id, target, config), self.blackboard.modifiers().damage_scale);
+        Volley { aim, shooter, config: config.clone(), damage_scale, zone: None }
+    }
+
+    /// Whether it may have a [`Self::telegraph`].
+    #[inline]
+    pub(crate) fn has_commitment(&self) -> bool {
+        self.blackboard.commitment.is_some()
+    }
+
+    /// It shows until the hit.
+    pub(crate) fn telegraph(&self, attacker: ActorId, combat: &Combat) -> Option<Telegraph> {
+        let own = self
+            .blackboard
+            .commitment
+            .as_ref()
+            .filter(|own| own.aim.is_none() || !self.blackboard.swing.has_landed())?;
+        let attack = Some(combat.attack(own.attack)).filter(|attack| attack.shows_telegraph)?;
+        let fill = (own.elapsed / attack.windup).min(1.0);
+        Some(Telegraph { attacker, zone: own.zone.clone()?, fill, look: attack.telegraph_look })
+    }
+
+    pub fn telegraph_to_send(&self, combat: &Combat) -> Option<SentTelegraph> {
+        let own =
+            self.blackboard.commitment.as_ref().filter(|own| combat.attack(own.attack).shows_telegraph)?;
+        Some(SentTelegraph { attack: own.attack, zone: own.zone.clone()?, lifetime: own.lifetime })
+    }
+
+    /// For a host that only shows it. It ends by itself, or with a stagger or a death.
+    pub fn mirror_telegraph(&mut self, SentTelegraph { attack, zone, lifetime }: SentTelegraph) {
+        let shown = Commitment { attack, zone: Some(zone), lifetime, ..Commitment::default() };
+        self.blackboard.commitment = Some(Box::new(shown));
     }
 }

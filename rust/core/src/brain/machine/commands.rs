@@ -10,7 +10,7 @@ use crate::rules::damage::Shove;
 use crate::rules::leash::{Home, PatrolPoint};
 
 use crate::base::ids::{ActorId, SquadId};
-use crate::config::{Config, Life, Role};
+use crate::config::{Combat, Config, Life, Role};
 use crate::rules::transitions::StateId;
 use glam::{Vec2, Vec3};
 use std::borrow::Cow;
@@ -203,7 +203,15 @@ impl Brain {
         (is_swinging, attack): (bool, u8),
     ) {
         self.blackboard.announce_target(target);
+        let is_broken_off =
+            state != self.state() && matches!(state, StateId::Stagger | StateId::Flee | StateId::Dead);
+        let commitment = self.blackboard.commitment.take();
+        let telegraph = commitment.filter(|own| !is_broken_off || own.attack == Combat::ON_DEATH);
         self.change(state, reason);
+        self.blackboard.commitment = telegraph;
+        if self.blackboard.swing.is_under_way() && !is_swinging {
+            self.announce(Event::AttackFinished);
+        }
         (self.blackboard.target_id, self.blackboard.arsenal.last_drawn) = (target, attack);
         self.blackboard.swing = if is_swinging { Swing::FollowingThrough(0.0) } else { Swing::Waiting };
     }
@@ -213,8 +221,12 @@ impl Brain {
         self.blackboard.events.retain(|event| *event != Event::Died);
     }
 
+    /// All that time does to a brain that only mirrors another.
     pub fn decay(&mut self, life: &Life, delta: f32) {
-        if let ActiveState::Dead(corpse) = &mut self.state {
+        if let Some(own) = &mut self.blackboard.commitment {
+            own.elapsed += delta;
+            self.blackboard.commitment.take_if(|own| own.elapsed >= own.lifetime || own.lifetime.is_nan());
+        } else if let ActiveState::Dead(corpse) = &mut self.state {
             self.blackboard.events.extend(corpse.decay(life, delta).then_some(Event::Removed));
         }
     }

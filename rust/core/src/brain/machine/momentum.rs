@@ -18,8 +18,8 @@ pub(crate) struct BrainMomentum {
     footwork: Footwork,
     tactical: Option<Box<Tactical>>,
     threats: Option<Box<Threats>>,
-    /// Whether its order has started, and is in reach.
-    order: Option<(bool, bool)>,
+    /// Whether its order has started, is in reach, and has struck.
+    order: Option<(bool, bool, bool)>,
     /// `None` if it is the one that whoever holds the brain has saved.
     intent: Option<Intent>,
 }
@@ -43,7 +43,10 @@ impl Brain {
             footwork: blackboard.footwork.clone(),
             tactical: blackboard.tactical.clone(),
             threats: blackboard.threats.clone(),
-            order: blackboard.order.as_ref().map(|order| (order.has_started, order.is_in_reach)),
+            order: blackboard
+                .order
+                .as_ref()
+                .map(|order| (order.has_started, order.is_in_reach, order.has_struck)),
             intent: Some(self.intent).filter(|intent| intent != known_intent),
         };
         momentum.rename(rename);
@@ -68,7 +71,7 @@ impl Brain {
             blackboard.threats = Some(saved);
         }
         if let Some((order, progress)) = blackboard.order.as_mut().zip(momentum.order) {
-            (order.has_started, order.is_in_reach) = progress;
+            (order.has_started, order.is_in_reach, order.has_struck) = progress;
         }
     }
 

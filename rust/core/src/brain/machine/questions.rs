@@ -8,6 +8,7 @@ use crate::brain::listening;
 use crate::brain::states::ActiveState;
 use crate::config::{AttackType, Combat, Life, Senses};
 use crate::locomotion::Go;
+use crate::rules::attack::Swing;
 use crate::rules::leash::PatrolPoint;
 use crate::rules::targeting::Sight;
 use crate::rules::transitions::StateId;
@@ -38,6 +39,11 @@ impl Brain {
         &self.blackboard.sight
     }
 
+    /// From 0 to 1. It is 1 while it has a target.
+    pub fn suspicion(&self) -> f32 {
+        self.target().map_or(self.sight().suspicion().0, |_| 1.0)
+    }
+
     pub fn senses_target(&self) -> bool {
         self.blackboard.sight.target().map_or(self.blackboard.target_id.is_some(), |target| target.sensed)
     }
@@ -52,6 +58,7 @@ impl Brain {
             .chain(self.blackboard.fright())
             .chain(ordered)
             .chain(self.blackboard.leader())
+            .chain(self.blackboard.modifiers().feared)
     }
 
     pub fn home(&self) -> Option<Vec3> {
@@ -84,6 +91,36 @@ impl Brain {
     pub fn is_swinging(&self) -> bool {
         self.blackboard.swing.is_under_way()
             || self.blackboard.tactical.as_ref().is_some_and(|own| own.cast.is_some())
+    }
+
+    /// Whether it is in the middle of something that another brain could not take over.
+    pub fn is_committed(&self) -> bool {
+        let blackboard = &self.blackboard;
+        blackboard.commitment.is_some()
+            || blackboard.arsenal.is_in_combo()
+            || blackboard.arsenal.is_in_chain() && blackboard.swing.is_under_way()
+            || matches!(blackboard.swing, Swing::Bursting { .. } | Swing::Recovering(_))
+    }
+
+    /// Whether it is in a stagger that ends by itself, as that of a stun does not.
+    #[inline]
+    pub fn is_reeling(&self) -> bool {
+        self.state() == StateId::Stagger
+            && (self.blackboard.shove.time_left() > 0.0 || !self.modifiers().is_stunned)
+    }
+
+    /// How far its attack has got, in a word or two.
+    pub fn attack_stage(&self) -> Option<&'static str> {
+        Some(match self.blackboard.swing {
+            Swing::Arriving | Swing::Waiting => {
+                self.blackboard.arsenal.is_in_combo().then_some("going on from")?
+            }
+            Swing::WindingUp { .. } => "winding up",
+            Swing::Bursting { .. } => "firing",
+            Swing::Travelling => "travelling with",
+            Swing::Recovering(_) => "recovering from",
+            Swing::Striking(_) | Swing::FollowingThrough(_) | Swing::Spent => "striking with",
+        })
     }
 
     /// Whether its body should get within melee reach now. `None` if it has no use for that.

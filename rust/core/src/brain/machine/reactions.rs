@@ -1,11 +1,12 @@
-//! What a hit does to a brain.
+//! What a hit or an effect does to a brain.
 
 use super::thinking::Brain;
 use crate::base::body::Body;
 use crate::base::math::{flat, forward_of};
 use crate::brain::events::Callout;
-use crate::config::{Config, Role};
-use crate::rules::damage::{Attacker, Health, Parry, Shove};
+use crate::config::{Config, Effect, Role};
+use crate::rules::damage::{Attacker, Health, Parry, Poise, Shove};
+use crate::rules::effects::Modifiers;
 use crate::rules::transitions::{StateId, Transition};
 use glam::{Vec2, Vec3};
 
@@ -60,23 +61,66 @@ impl Brain {
         config: &Config,
     ) {
         self.notice_health(health);
-        match (config.role, attacker) {
-            _ if self.state() == StateId::Dead => return,
-            (Role::Hunter, Some(attacker)) if config.senses.retaliates => {
-                self.add_threat(attacker.id, amount)
-            }
-            (Role::Prey, Some(attacker)) => self.blackboard.threats().frighten(attacker.id),
-            _ => {}
+        if self.state() == StateId::Dead {
+            return;
         }
+        self.turn_on(attacker, amount, config);
         let reaction = &config.reaction;
         if amount > 0.0 && (config.role == Role::Prey || health.share() < reaction.flee_below_health) {
             self.blackboard.threats().startle(towards(attacker, body).normalize_or(-forward_of(body.yaw)));
         }
-        if reaction.stagger_threshold > 0.0
-            && amount >= reaction.stagger_threshold
-            && self.blackboard.poise <= 0.0
-        {
-            self.stagger(-towards(attacker, body) * reaction.stagger_distance, "took a heavy hit", config);
+        if self.blackboard.steadiness > 0.0 {
+            return;
+        }
+        let loses_poise = reaction.poise > 0.0 && amount > 0.0 && self.state() != StateId::Stagger;
+        let reason = match () {
+            _ if loses_poise && self.blackboard.condition().poise.take(amount, reaction) => {
+                "its poise was broken"
+            }
+            _ if reaction.stagger_threshold > 0.0 && amount >= reaction.stagger_threshold => {
+                "took a heavy hit"
+            }
+            _ => return,
+        };
+        self.stagger(-towards(attacker, body) * reaction.stagger_distance, reason, config);
+    }
+
+    fn turn_on(&mut self, attacker: Option<Attacker>, threat: f32, config: &Config) {
+        match (config.role, attacker) {
+            (Role::Hunter, Some(attacker)) if config.senses.retaliates => {
+                self.add_threat(attacker.id, threat)
+            }
+            (Role::Prey, Some(attacker)) => self.blackboard.threats().frighten(attacker.id),
+            _ => {}
+        }
+    }
+
+    /// For an effect that it did not have. [`Self::set_modifiers`] carries it out.
+    pub fn resent_effect(&mut self, effect: &Effect, attacker: Option<Attacker>, config: &Config) {
+        if effect.is_harmful() {
+            self.turn_on(attacker, effect.damage_per_second.max(1.0), config);
+        }
+    }
+
+    pub fn modifiers(&self) -> Modifiers {
+        self.blackboard.modifiers()
+    }
+
+    pub fn set_modifiers(&mut self, modifiers: Modifiers, config: &Config) {
+        if modifiers != self.modifiers() {
+            self.blackboard.condition().modifiers = modifiers;
+            self.obey_modifiers(config);
+        }
+    }
+
+    pub fn poise(&self) -> Poise {
+        self.blackboard.condition.as_ref().map(|own| own.poise).unwrap_or_default()
+    }
+
+    /// For one that takes the place of another.
+    pub fn set_poise(&mut self, poise: Poise) {
+        if poise != self.poise() {
+            self.blackboard.condition().poise = poise;
         }
     }
 

@@ -3,7 +3,7 @@
 use super::thinking::Brain;
 use crate::base::ids::ActorId;
 use crate::base::random::Random;
-use crate::brain::blackboard::{Lead, Order, OrderStatus, Tactical};
+use crate::brain::blackboard::{Commitment, Condition, Lead, Order, OrderStatus, Tactical};
 use crate::brain::states::{ActiveState, SavedTimers};
 use crate::locomotion::Intent;
 use crate::rules::attack::{Arsenal, SavedTurn, Swing, TokenClaim};
@@ -31,6 +31,7 @@ pub struct SavedBrain<Name = String> {
     home: Option<Home>,
     is_leashed: bool,
     given_up_at: Option<Vec3>,
+    /// Its steadiness.
     poise: f32,
     last_stand: f32,
     patrol_point: u32,
@@ -38,8 +39,18 @@ pub struct SavedBrain<Name = String> {
     previous_patrol_point: u32,
     order: Option<Order<Name>>,
     order_status: OrderStatus,
-    #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
+    #[serde(default = "Option::default")]
     turn: Option<SavedTurn<Name>>,
+    #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
+    combat: Option<Box<SavedCombat<Name>>>,
+}
+
+/// What few have.
+#[derive(Clone, Serialize, Deserialize)]
+struct SavedCombat<Name> {
+    commitment: Option<Box<Commitment>>,
+    struck: Vec<Name>,
+    condition: Option<Box<Condition>>,
 }
 
 impl<Name> SavedBrain<Name> {
@@ -54,7 +65,17 @@ impl<Name> SavedBrain<Name> {
 impl Brain {
     pub fn save<Name>(&self, name_of: &dyn Fn(ActorId) -> Option<Name>) -> SavedBrain<Name> {
         let blackboard = &self.blackboard;
+        let (commitment, condition) = (
+            blackboard.commitment.clone(),
+            blackboard.condition.as_ref().filter(|own| own.has_timers()).cloned(),
+        );
+        let combat = (commitment.is_some() || condition.is_some()).then(|| {
+            let struck =
+                commitment.iter().flat_map(|own| &own.struck).filter_map(|id| name_of(*id)).collect();
+            Box::new(SavedCombat { commitment, struck, condition })
+        });
         SavedBrain {
+            combat,
             reason: self.reason.clone(),
             timers: self.state.save(),
             random: blackboard.random.clone(),
@@ -67,7 +88,7 @@ impl Brain {
             home: blackboard.post.home,
             is_leashed: blackboard.post.is_leashed,
             given_up_at: blackboard.post.given_up_at,
-            poise: blackboard.poise,
+            poise: blackboard.steadiness,
             last_stand: blackboard.last_stand,
             patrol_point: blackboard.post.route().index as u32,
             patrols_backwards: blackboard.post.route().backwards,
@@ -99,7 +120,9 @@ impl Brain {
             (saved.random.clone(), saved.arsenal.clone(), saved.shove);
         (blackboard.lead, blackboard.post.home, blackboard.post.is_leashed) =
             (saved.lead, saved.home, saved.is_leashed);
-        (blackboard.poise, blackboard.last_stand) = (saved.poise, saved.last_stand);
+        (blackboard.steadiness, blackboard.last_stand) = (saved.poise, saved.last_stand);
+        blackboard.condition = saved.combat.as_ref().and_then(|combat| combat.condition.clone());
+        blackboard.condition.iter_mut().for_each(|own| own.modifiers = Default::default());
         blackboard.post.is_home_new = true;
         if (saved.patrol_point, saved.previous_patrol_point, saved.patrols_backwards) != (0, 0, false)
             || !blackboard.post.route().is_empty()
@@ -137,8 +160,14 @@ impl Brain {
             blackboard.start_order(order);
         }
         let can_swing = matches!(self.state, ActiveState::Attack(_)) || blackboard.ordered_target().is_some();
-        blackboard.swing =
-            if can_swing && blackboard.sight.target().is_some() { saved.swing } else { Swing::default() };
+        let goes_on = is_dead || can_swing && blackboard.sight.target().is_some();
+        blackboard.swing = if goes_on { saved.swing } else { Swing::default() };
+        blackboard.commitment = saved.combat.as_ref().filter(|_| goes_on).and_then(|combat| {
+            let struck = combat.struck.iter().filter_map(find).collect();
+            Some(Box::new(Commitment { struck, ..*combat.commitment.clone()? }))
+        });
+        // Starting an order ends a combo.
+        blackboard.arsenal.clone_from(&saved.arsenal);
         self.blackboard.target_id = blackboard.sight.target().map(|target| target.id);
     }
 }

@@ -6,7 +6,7 @@ use crate::base::random::Random;
 use crate::brain::blackboard::Blackboard;
 use crate::brain::context::TickContext;
 use crate::brain::events::Event;
-use crate::brain::fighting::{doors, opening, sidestep, vantage, withdrawal};
+use crate::brain::fighting::{contact, doors, on_death, opening, planning, sidestep, vantage, withdrawal};
 use crate::brain::map::Services;
 use crate::brain::reflexes::{Hunter, sense_as_prey};
 use crate::brain::scripts::Scripts;
@@ -16,7 +16,8 @@ use crate::brain::tactical::{evasion, teamwork};
 use crate::brain::{orders, tactical};
 use crate::config::{Config, Role};
 use crate::locomotion::{Go, Intent};
-use crate::rules::attack::AttackTokens;
+use crate::rules::attack::{AttackTokens, Swing};
+use crate::rules::damage::Shove;
 use crate::rules::doors::DoorAhead;
 use crate::rules::transitions;
 use crate::rules::transitions::{StateId, Transition, Trigger};
@@ -129,6 +130,31 @@ impl Brain {
         {
             self.react(trigger, context.config);
         }
+        if self.blackboard.condition.is_some() {
+            self.obey_modifiers(context.config);
+        }
+        if context.config.combat.contact.damage > 0.0
+            && !matches!(self.state.id(), StateId::Stagger | StateId::Dead)
+        {
+            contact::update(&mut self.blackboard, context);
+        }
+    }
+
+    /// A stun or a fright takes it out of any state that a hit could.
+    pub(super) fn obey_modifiers(&mut self, config: &Config) {
+        let (modifiers, state) = (self.blackboard.modifiers(), self.state.id());
+        if !(modifiers.is_stunned || modifiers.is_frightened)
+            || state == StateId::Stagger
+            || !self.scripts.is_interruptible(state)
+        {
+            return;
+        }
+        if modifiers.is_stunned && config.role == Role::Hunter {
+            self.blackboard.shove = Shove::default();
+            self.propose(Transition { to: StateId::Stagger, reason: "is stunned" });
+        } else if modifiers.is_frightened {
+            self.propose(Transition { to: StateId::Flee, reason: "is frightened by an effect" });
+        }
     }
 
     /// Sets its intent or, if that takes `services` and there are none, leaves it to [`Self::serve`].
@@ -157,7 +183,19 @@ impl Brain {
             {
                 self.intent = evasion::overrule(self.intent, &self.blackboard, context);
             }
+            if !self.is_asking && self.blackboard.condition.is_some() && !self.intent.gait.is_headlong() {
+                let modifiers = self.blackboard.modifiers();
+                self.intent.speed *= modifiers.speed_scale;
+                if modifiers.is_stunned {
+                    self.intent = Intent { takes_room: self.intent.takes_room, ..Intent::REST };
+                }
+            }
             break;
+        }
+        if self.blackboard.swing == Swing::Spent {
+            self.change(StateId::Dead, "destroyed itself".into());
+            // That was its attack on death.
+            self.blackboard.swing = Swing::Waiting;
         }
     }
 
@@ -166,12 +204,18 @@ impl Brain {
     pub(crate) fn has_requests(&self) -> bool {
         self.is_asking
             || self.blackboard.footwork.has_requests()
+            || self.blackboard.commitment.as_ref().is_some_and(|own| own.awaits_rays)
             || self.blackboard.tactical.as_deref().is_some_and(tactical::has_requests)
     }
 
     pub(crate) fn serve(&mut self, context: &TickContext, services: &mut Services) {
         if self.is_asking {
             self.decide(context, Some(services));
+        }
+        if self.blackboard.commitment.is_some() {
+            let target = self.blackboard.sight.target().map(|target| target.id);
+            let target = target.or_else(|| on_death::victim(&self.blackboard, context));
+            planning::serve(target, &mut self.blackboard, context, services);
         }
         if self.blackboard.footwork.has_requests() {
             sidestep::serve(&mut self.blackboard, context, services.rays);

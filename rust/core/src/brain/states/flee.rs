@@ -1,5 +1,6 @@
 //! Running away, until it is safe or cornered. Where to run is up to the strategy.
 
+use super::panic;
 use crate::base::ids::ActorId;
 use crate::base::math::{Carried, at_height};
 use crate::brain::blackboard::Blackboard;
@@ -33,6 +34,8 @@ pub(crate) struct FleeState {
     bolts_to: Option<Vec3>,
     /// Its strategy sees no need to move, since the threat could not get to it.
     stands: bool,
+    /// An effect has made it run.
+    is_panicking: bool,
 }
 
 impl FleeState {
@@ -149,6 +152,13 @@ impl State for FleeState {
     }
 
     fn update(&mut self, blackboard: &mut Blackboard, context: &TickContext) -> Decision {
+        if blackboard.modifiers().is_frightened {
+            self.is_panicking = true;
+            return Decision::Act(panic::run(blackboard, context));
+        }
+        if std::mem::take(&mut self.is_panicking) && context.config.role == Role::Hunter {
+            return Decision::finished("its fright is over");
+        }
         let Some(config) = context.flee_config else { return Decision::finished("can no longer flee") };
         if context.config.role == Role::Hunter {
             self.watch_threats(blackboard, config, context);

@@ -8,6 +8,7 @@ mod follow;
 mod idle;
 mod investigate;
 mod ordered;
+mod panic;
 mod patrol;
 mod returning;
 mod stagger;

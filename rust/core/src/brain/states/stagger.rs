@@ -11,7 +11,7 @@ use glam::Vec2;
 /// The shares of a step that are tried, until one is clear.
 const STEP_SHARES: [f32; 4] = [1.0, 0.5, 0.25, 0.1];
 /// Added to the cooldown, since that starts to run before the stagger's end is noticed.
-const POISE_MARGIN_TICKS: f32 = 1.5;
+const COOLDOWN_MARGIN_TICKS: f32 = 1.5;
 
 #[derive(Default)]
 pub(crate) struct Stagger {
@@ -20,10 +20,11 @@ pub(crate) struct Stagger {
 
 impl State for Stagger {
     fn update(&mut self, blackboard: &mut Blackboard, context: &TickContext) -> Decision {
-        if context.is_due(blackboard.shove.time_left()) {
+        if context.is_due(blackboard.shove.time_left()) && !blackboard.modifiers().is_stunned {
             return Decision::finished("recovered from a stagger");
         }
-        blackboard.poise = context.config.reaction.stagger_cooldown + context.delta * POISE_MARGIN_TICKS;
+        blackboard.steadiness =
+            context.config.reaction.stagger_cooldown + context.delta * COOLDOWN_MARGIN_TICKS;
         self.step = blackboard.shove.advance(context.delta);
         if self.step == Vec2::ZERO {
             Decision::Act(Intent { gait: Gait::Shoved, ..Intent::REST })

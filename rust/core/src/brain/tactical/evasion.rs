@@ -14,13 +14,13 @@ const DODGE_PACE: f32 = 1.6;
 #[cold]
 pub(crate) fn overrule(intent: Intent, blackboard: &Blackboard, context: &TickContext) -> Intent {
     let (body, speed) = (context.body, context.config.motion.run_speed);
-    if intent.gait == Gait::Shoved || !intent.takes_room {
+    if intent.gait == Gait::Shoved || !intent.takes_room || blackboard.is_rooted() {
         return intent;
     }
     let heading = match intent.go {
         Go::To(goal) => flat(goal.at - body.origin),
         Go::Along(way) => way,
-        Go::Nowhere => Vec2::ZERO,
+        Go::Nowhere | Go::Leap(_) => Vec2::ZERO,
     };
     let has_floor = |step| context.nav.has_floor_along(context.spot, step, context.access.with_doors_shut());
     let dodge = blackboard.tactical.as_ref().and_then(|own| own.defence.dodge()).unwrap_or_default();

@@ -25,6 +25,7 @@ pub(super) fn update(state: StateId, blackboard: &mut Blackboard, context: &Tick
         cast.time_left -= context.delta;
         let cast = own.cast.take_if(|cast| context.is_due(cast.time_left))?;
         blackboard.events.push_back(Event::Supported(cast.patient, cast.attack));
+        blackboard.events.push_back(Event::AttackFinished);
         return None;
     }
     // Its look has to come before the first attack that its cooldown allows.

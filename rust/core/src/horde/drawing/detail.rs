@@ -69,7 +69,7 @@ impl Detail<'_> {
     #[inline]
     pub(super) fn level_of(&self, motion: &Motion, look: &Look) -> u8 {
         let scatter = 1.0 + (motion.id.0.wrapping_mul(0x9e37_79b9) >> 24) as f32 * (SCATTER / 256.0);
-        let pixels = self.pixels_per_metre(|_| motion.feet) * scatter;
+        let pixels = self.pixels_per_metre(|_| motion.feet) * scatter * motion.size();
         look.level.max(self.level_for(pixels * (1.0 + HYSTERESIS))).min(self.level_for(pixels))
     }
 }

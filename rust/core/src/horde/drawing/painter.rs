@@ -68,7 +68,7 @@ impl<'a> Painter<'a> {
             let removal = f32::from(motion.removal) / 255.0;
             match self.config.life.corpse_removal {
                 CorpseRemoval::Fade if removal > 0.0 => flash = -removal,
-                _ => at.y -= removal * self.height,
+                _ => at.y -= removal * self.height * motion.size(),
             }
             if self.clips.of(ClipRole::Death).is_empty() {
                 let (sin, cos) = topple_angle(look.phase).sin_cos();
@@ -77,7 +77,7 @@ impl<'a> Painter<'a> {
                 look.blend = 1.0;
             }
         }
-        let tint = look.tint;
+        let (tint, [left, up, ahead]) = (look.tint, [left, up, ahead].map(|axis| axis * motion.size()));
         #[rustfmt::skip]
         let floats = [
             left.x, up.x, ahead.x, at.x,

@@ -14,8 +14,8 @@ pub struct Packet(pub(super) Content);
 #[derive(Serialize, Deserialize)]
 pub(super) enum Content {
     Moves(Vec<Entry>),
-    /// Those whom the peer does not know as they are, with their tints.
-    Arrivals(Vec<(Entry, [u8; 3])>),
+    /// Those whom the peer does not know as they are, with their looks.
+    Arrivals(Vec<(Entry, Looks)>),
     /// As [`steps`] gives them.
     Deaths(Vec<u32>),
     Removals(Vec<u32>),
@@ -31,6 +31,13 @@ pub(super) struct Status {
     /// Its last attack or, from [`JUMPING`] up, the time of the jump that it is making.
     pub attack: u8,
     pub health: u8,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) struct Looks {
+    pub tint: [u8; 3],
+    /// The scales of its variant's size and health.
+    pub scales: Option<[f32; 2]>,
 }
 
 /// An id, a place, a yaw and a status. The place is the step from the entry before it, which a variable-length

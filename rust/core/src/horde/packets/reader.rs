@@ -1,9 +1,10 @@
 //! Shows a horde that another peer runs.
 
-use super::format::{Content, Entry, JUMPING, Packet, STEPS_A_METRE, Status, TINT_STEPS, ids};
+use super::format::{Content, Entry, JUMPING, Looks, Packet, STEPS_A_METRE, Status, TINT_STEPS, ids};
 use crate::base::ids::EnemyId;
 use crate::base::math::forward_of;
-use crate::brain::Event;
+use crate::brain::{Event, SentTelegraph};
+use crate::config::Variant;
 use crate::horde::context::Context;
 use crate::horde::events::{HordeEvent, Request};
 use crate::horde::members::Horde;
@@ -55,7 +56,14 @@ impl Horde {
         }
     }
 
-    fn show_arrival(&mut self, report: &Report, tint: [u8; 3]) -> Option<()> {
+    pub fn show_telegraph(&mut self, id: EnemyId, telegraph: SentTelegraph) -> Option<()> {
+        let index = self.index_of(id)?;
+        self.members[index].brain.mirror_telegraph(telegraph);
+        self.telegraphing.push(id);
+        Some(())
+    }
+
+    fn show_arrival(&mut self, report: &Report, Looks { tint, scales }: Looks) -> Option<()> {
         let is_dead = report.state()? == StateId::Dead;
         // A load on the authority can bring it back to life.
         if !is_dead && self.living_index(report.id).is_none() {
@@ -68,7 +76,12 @@ impl Horde {
             Some(index)
         })?;
         self.last_id = self.last_id.max(report.id.0);
-        self.looks[index].tint = U8Vec3::from(tint).as_vec3() / TINT_STEPS;
+        let variant =
+            scales.map(|[size_scale, health_scale]| Variant { size_scale, health_scale, ..Variant::PLAIN });
+        if let Some(variant) = variant.filter(Variant::is_sound) {
+            self.set_variant(index, Some(variant.into()));
+        }
+        self.set_tint(report.id, U8Vec3::from(tint).as_vec3() / TINT_STEPS);
         self.show_move(report);
         if is_dead {
             let told = self.events.len();
@@ -135,7 +148,7 @@ pub(in crate::horde) fn follow(
     }
     (member.route_in, member.held_time) = (member.route_in - elapsed, member.held_time + elapsed);
     motion.velocity = (member.spot.at - motion.feet) / member.route_in.max(context.stride_time(motion));
-    if motion.presence == Presence::Dead {
+    if motion.presence == Presence::Dead || context.has_telegraphs {
         member.brain.swap_events(events);
         member.brain.decay(&context.config.life, elapsed);
         member.brain.swap_events(events);

@@ -1,6 +1,6 @@
 //! Tells one peer what it does not know yet.
 
-use super::format::{Content, Entry, JUMPING, Packet, Status, TINT_STEPS, steps, to_steps};
+use super::format::{Content, Entry, JUMPING, Looks, Packet, Status, TINT_STEPS, steps, to_steps};
 use crate::base::ids::EnemyId;
 use crate::base::math::yaw_of;
 use crate::horde::members::Horde;
@@ -12,10 +12,11 @@ use std::f32::consts::TAU;
 
 /// So many fit a packet that no network splits, however large their numbers.
 const ENTRIES_A_PACKET: usize = 44;
+const ARRIVALS_A_PACKET: usize = 32;
 /// So many fit one that every kind of connection takes.
 const IDS_A_PACKET: usize = 2000;
 /// An entry is reckoned at this many bytes, and an arrival at this many.
-const USUAL_BYTES: [usize; 2] = [12, 15];
+const USUAL_BYTES: [usize; 2] = [12, 16];
 /// Those whom the peer has most wrong go first. Within this many metres of their goal, an error counts so many times.
 const NEAR_DISTANCE: f32 = 20.0;
 const NEAR_WEIGHT: u32 = 4;
@@ -86,7 +87,7 @@ impl PacketWriter {
         (self.deaths, self.early_deaths) = Default::default();
 
         let (arrivals, moves) = self.choose(horde, bytes);
-        for run in arrivals.chunks(ENTRIES_A_PACKET) {
+        for run in arrivals.chunks(ARRIVALS_A_PACKET) {
             packets.push(Content::Arrivals(self.entries(horde, run).collect()));
         }
         for run in moves.chunks(ENTRIES_A_PACKET) {
@@ -120,13 +121,15 @@ impl PacketWriter {
         (rows(true), rows(false))
     }
 
-    fn entries(&mut self, horde: &Horde, rows: &[usize]) -> impl Iterator<Item = (Entry, [u8; 3])> {
+    fn entries(&mut self, horde: &Horde, rows: &[usize]) -> impl Iterator<Item = (Entry, Looks)> {
         let mut last_place = IVec3::ZERO;
         rows.iter().map(move |&index| {
             let (id, now) = (horde.motions[index].id, Sent::of(horde, index, self.round));
             self.sent.insert(id, now);
             let step = now.place - std::mem::replace(&mut last_place, now.place);
-            (Entry(id.0, step.into(), now.yaw, now.status), now.tint)
+            let variant = horde.members[index].status.as_ref().and_then(|own| own.status.variant.as_deref());
+            let scales = variant.map(|variant| [variant.size_scale, variant.health_scale]);
+            (Entry(id.0, step.into(), now.yaw, now.status), Looks { tint: now.tint, scales })
         })
     }
 }

@@ -236,7 +236,7 @@ impl Flier {
         let rise = self.cruising_level.filter(|_| climbs).map_or(0.0, |level| level - centre.y);
         let climb = if rise > 0.05 { (rise * 3.0).min(flight.motion.run_speed * 0.7) } else { 0.0 };
         match intent.go {
-            Go::Nowhere => (Vec3::Y * climb, Progress::Resting),
+            Go::Nowhere | Go::Leap(_) => (Vec3::Y * climb, Progress::Resting),
             Go::Along(way) => (
                 at_height(way * intent.speed, climb).clamp_length_max(intent.speed.max(climb)),
                 Progress::Resting,

@@ -1,6 +1,7 @@
 //! The way across a navigation link: an arc, or a walk where the ground goes on.
 
 use crate::base::math::flat_distance;
+use crate::locomotion::intent::Leap;
 use crate::world::nav::NavWorld;
 use crate::world::nav::jumps::JumpArc;
 use crate::world::nav::obstacles::Access;
@@ -41,6 +42,8 @@ enum Course {
     Unconfirmed([Vec3; 2]),
     /// The body first steps to where the arc starts.
     Found(JumpArc),
+    /// An attack.
+    Pounced(Leap),
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -73,6 +76,10 @@ impl Jump {
         Self { course: Course::Unconfirmed(ends), ..Self::new(feet, ends[1], speed) }
     }
 
+    pub fn leap(feet: Vec3, leap: Leap) -> Self {
+        Self { course: Course::Pounced(leap), ..Self::new(feet, leap.to, 0.0) }
+    }
+
     pub fn needs_survey(&self) -> bool {
         self.course == Course::Unsurveyed
     }
@@ -99,6 +106,7 @@ impl Jump {
     pub fn duration(&self) -> Option<f32> {
         match &self.course {
             Course::Found(arc) => Some(self.times(arc).1),
+            Course::Pounced(leap) => Some(leap.duration),
             Course::Leapt if !self.is_handed_over => {
                 let top = self.point(0.5);
                 Some((self.from.distance(top) + top.distance(self.to)) / self.speed)
@@ -133,6 +141,7 @@ impl Jump {
         match &mut self.course {
             Course::Unconfirmed(ends) => *ends = ends.map(carried),
             Course::Found(arc) => (arc.from, arc.to) = (carried(arc.from), self.to),
+            Course::Pounced(leap) => leap.to = self.to,
             _ => {}
         }
     }
@@ -153,6 +162,7 @@ impl Jump {
     fn point(&self, progress: f32) -> Vec3 {
         match &self.course {
             Course::Walked => return self.from.lerp(self.to, progress),
+            Course::Pounced(leap) => return leap.point(self.from, progress),
             Course::Found(arc) => {
                 let (step, whole) = self.times(arc);
                 let time = progress * whole;
@@ -173,8 +183,8 @@ impl Jump {
     /// A placed link is crossed no faster than the body could run.
     pub fn advance(&mut self, delta: f32) -> Vec3 {
         self.advances = self.advances.saturating_add(1);
-        if let Course::Found(arc) = &self.course {
-            self.progress = (self.progress + delta / self.times(arc).1).min(1.0);
+        if matches!(self.course, Course::Found(_) | Course::Pounced(_)) {
+            self.progress = (self.progress + delta / self.duration().unwrap_or(delta)).min(1.0);
             return self.point(self.progress);
         }
         let (start, allowed) = (self.point(self.progress), self.speed * delta);

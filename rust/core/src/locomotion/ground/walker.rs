@@ -274,7 +274,7 @@ impl Walker {
     #[inline]
     fn feasible(&self, intent: &Intent, motion: &Motion, arrival_distance: f32) -> Intent {
         let go = match (intent.go, self.foothold.exit.as_deref()) {
-            (_, Some(_)) if intent.holds_ground || !intent.takes_room || intent.gait == Gait::Shoved => {
+            (_, Some(_)) if intent.holds_ground || !intent.takes_room || intent.gait.is_headlong() => {
                 Go::Nowhere
             }
             (_, Some(exit)) => {
@@ -294,8 +294,7 @@ impl Walker {
             }
             (go, None) => go,
         };
-        let animated_speed =
-            self.animated_speed.filter(|_| intent.speed > 0.0 && intent.gait != Gait::Shoved);
+        let animated_speed = self.animated_speed.filter(|_| intent.speed > 0.0 && !intent.gait.is_headlong());
         Intent { go, speed: animated_speed.unwrap_or(intent.speed), ..*intent }
     }
 
@@ -338,7 +337,7 @@ impl Walker {
         let access = self.foothold.stepping_access();
         let was_jammed = self.steering.is_jammed();
         let steers = (motion.keeps_spacing || around.nav.moving_obstacles.is_some()) && intent.takes_room;
-        if !steers || intent.gait == Gait::Shoved || self.foothold.has_no_ground(around.nav) {
+        if !steers || intent.gait.is_headlong() || self.foothold.has_no_ground(around.nav) {
             self.steering = Steering::default();
         } else if steering_is_due || moving && !self.steering.has_looked_along(desired.direction) {
             self.steer(&me, motion, &desired, around);
@@ -510,6 +509,11 @@ impl Walker {
             Go::Nowhere => {
                 self.follower.stop();
                 self.trip.progress = Progress::Resting;
+            }
+            Go::Leap(leap) => {
+                self.follower.stop();
+                (self.jump, self.trip.progress) =
+                    (Some(Box::new(Jump::leap(body.feet(), leap))), Progress::CrossingLink);
             }
             Go::Along(direction) => {
                 self.follower.stop();

@@ -7,10 +7,20 @@ use crate::rules::targeting::TargetMemory;
 use crate::world::actors::Actor;
 
 /// How far a melee attack reaches above the head and below the feet, in metres.
-const VERTICAL_REACH: f32 = 0.3;
+pub(crate) const VERTICAL_REACH: f32 = 0.3;
 
 /// A navmesh ends about this far before a table or a car, in metres. One who stands there leans over that.
 pub(crate) const LEAN: f32 = 0.75;
+
+/// How far beyond touching its target a charge hits, and a leap that has no blast, in metres.
+const CHARGE_MARGIN: f32 = 0.05;
+const LEAP_MARGIN: f32 = 0.75;
+
+/// How far from the attacker a charge or a leap hits, given the distance at which the two bodies touch.
+pub(crate) fn strike_radius(attack: &Attack, contact: f32) -> f32 {
+    let margin = if attack.leaps() && attack.blast_radius == 0.0 { LEAP_MARGIN } else { CHARGE_MARGIN };
+    attack.blast_radius.max(contact + margin)
+}
 
 /// How the target is placed, in one tick.
 pub(crate) struct AttackGeometry {
@@ -24,6 +34,10 @@ pub(crate) struct AttackGeometry {
     allows_throw: bool,
     /// A straight shot that bursts would catch no ally.
     pub allows_blast: bool,
+    contact: f32,
+    /// The floor leads straight to the target, and there is floor near it.
+    pub allows_charge: bool,
+    pub allows_leap: bool,
 }
 
 impl AttackGeometry {
@@ -48,6 +62,9 @@ impl AttackGeometry {
             allows_shot,
             allows_throw,
             allows_blast: true,
+            contact: actor.contact_distance(body),
+            allows_charge: false,
+            allows_leap: false,
         }
     }
 
@@ -74,13 +91,26 @@ impl AttackGeometry {
     pub fn suits(&self, attack: &Attack, share: f32) -> bool {
         let (least, most) = attack.ranges();
         let most = least + (most - least) * share;
-        if attack.kind == AttackType::Melee {
-            self.allows_melee
-                && least <= self.melee_distance
-                && self.needed_reach <= most.max(self.least_reach)
-        } else {
+        if attack.kind != AttackType::Melee {
             self.is_clear_for(attack) && (least..=most).contains(&self.distance)
+        } else if attack.travels() {
+            let most = most.min(attack.travel_distance * share + strike_radius(attack, self.contact));
+            let has_way = if attack.leaps() { self.allows_leap } else { self.allows_charge };
+            has_way && (least..=most.max(self.least_reach)).contains(&self.melee_distance)
+        } else {
+            least <= self.melee_distance && self.reaches(most)
         }
+    }
+
+    /// Whether a melee attack of this range would hit.
+    #[inline]
+    pub fn reaches(&self, range: f32) -> bool {
+        self.allows_melee && self.needed_reach <= range.max(self.least_reach)
+    }
+
+    /// How far a melee attack of this range hits, with what it gains by leaning.
+    pub fn reach_of(&self, range: f32) -> f32 {
+        range.max(self.least_reach) + if self.leans() { LEAN } else { 0.0 }
     }
 
     /// How much further off the target could be, and still be hit by this melee attack.

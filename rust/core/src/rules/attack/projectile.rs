@@ -1,7 +1,9 @@
 //! A shot on its way. An instant shot is one that goes its whole range at once.
 
 use super::shot::Shooter;
+use super::zone::{Telegraph, Zone};
 use crate::base::ids::{ActorId, HordeId, TargetGroupId};
+use crate::base::math::{flat, flat_distance};
 use crate::base::names::NOBODY;
 use crate::config::{Attack, AttackType, Config};
 use crate::rules::damage::{Hit, is_exposed};
@@ -23,8 +25,19 @@ const FORECAST_TIME: f32 = 0.2;
 const BLAST_CLEARANCE: f32 = 0.15;
 /// The slowest projectile ends after this many seconds.
 const LONGEST_FLIGHT_TIME: f32 = 60.0;
+/// A shot that turns by a radian may trust so many metres less of the way that it has found clear.
+const TURN_DOUBT: f32 = 40.0;
+/// A shot that a wall stops further than this many metres from its mark hurts nobody.
+const MARK_MARGIN: f32 = 1.5;
+/// A mark bursts this many metres above its ground.
+const MARK_HEIGHT: f32 = 0.3;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// How far a shot gets if it meets nothing.
+pub(crate) fn flight_range(attack: &Attack) -> f32 {
+    attack.ranges().1 * if attack.arcs() { ARC_RANGE_RATIO } else { RANGE_RATIO }
+}
+
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Impact {
     Hit(Hit),
@@ -46,12 +59,28 @@ pub struct Projectile {
     shooter: Shooter,
     attack: u8,
     config: Arc<Config>,
+    damage_scale: f32,
+    /// The metres ahead in which it has found no wall.
+    clear_for: f32,
+    /// The ground that it has been committed to. It hits those who are there, and no others.
+    mark: Option<Arc<Zone>>,
 }
 
 impl Projectile {
     pub(crate) fn new(at: Vec3, direction: Vec3, shooter: Shooter, attack: u8, config: Arc<Config>) -> Self {
-        let mut shot =
-            Self { at, direction, is_paused: false, speed: 0.0, range_left: 0.0, shooter, attack, config };
+        let mut shot = Self {
+            at,
+            direction,
+            is_paused: false,
+            speed: 0.0,
+            range_left: 0.0,
+            shooter,
+            attack,
+            config,
+            damage_scale: 1.0,
+            clear_for: 0.0,
+            mark: None,
+        };
         let share = if shot.attack().arcs() { direction.length().min(1.0) } else { 1.0 };
         (shot.direction, shot.speed) =
             (direction.normalize_or(Vec3::NEG_Z), shot.attack().projectile_speed * share);
@@ -59,6 +88,10 @@ impl Projectile {
             if shot.is_instant() { f32::MAX } else { shot.attack().projectile_speed * LONGEST_FLIGHT_TIME };
         shot.range_left = shot.range().min(farthest);
         shot
+    }
+
+    pub(super) fn with(self, damage_scale: f32, mark: Option<Arc<Zone>>) -> Self {
+        Self { damage_scale, mark, ..self }
     }
 
     fn attack(&self) -> &Attack {
@@ -69,18 +102,25 @@ impl Projectile {
         self.attack().kind != AttackType::Projectile
     }
 
-    /// How far it gets if it meets nothing.
     pub fn range(&self) -> f32 {
-        self.attack().ranges().1 * if self.attack().arcs() { ARC_RANGE_RATIO } else { RANGE_RATIO }
+        flight_range(self.attack())
     }
 
-    /// Its direction as it was aimed, until it has moved. For an arc, its length is the share of the attack's speed.
-    pub fn aim(&self) -> Vec3 {
-        self.direction * self.speed / self.attack().projectile_speed
+    pub fn velocity(&self) -> Vec3 {
+        self.direction * self.speed
     }
 
-    pub fn arcs(&self) -> bool {
-        self.attack().arcs()
+    /// Whether its direction changes on the way.
+    pub fn turns(&self) -> bool {
+        self.attack().arcs() || self.attack().homing > 0.0
+    }
+
+    /// Its mark is shown until it gets there.
+    #[inline]
+    pub(crate) fn telegraph(&self) -> Option<Telegraph> {
+        let (zone, attack) = (self.mark.as_ref()?, self.attack());
+        let (attacker, look) = (self.shooter.id, attack.telegraph_look);
+        attack.shows_telegraph.then(|| Telegraph { attacker, zone: zone.clone(), fill: 1.0, look })
     }
 
     pub fn blast_radius(&self) -> f32 {
@@ -107,7 +147,9 @@ impl Projectile {
 
     /// The hits of its blast, once it has burst.
     pub(crate) fn blast_hits(&self, actors: &ActorRegistry, rays: &mut dyn Rays) -> Vec<Hit> {
-        let caught = self.shooter.caught_in(self.blast_centre(), self.blast_radius(), &self.config, actors);
+        let extent = |mark: &Arc<Zone>| Some(mark.patches.first()?.extent() + mark.headroom + MARK_MARGIN);
+        let radius = self.mark.as_ref().and_then(extent).unwrap_or(self.blast_radius());
+        let caught = self.shooter.caught_in(self.blast_centre(), radius, &self.config, actors);
         caught.into_iter().filter_map(|id| self.blast_hit(id, actors.living(id)?, rays)).collect()
     }
 
@@ -121,12 +163,15 @@ impl Projectile {
     /// `None` if a wall shields the victim. A shot's damage halves towards the edge, and a sweep's does not.
     fn blast_hit(&self, victim: ActorId, actor: &Actor, rays: &mut dyn Rays) -> Option<Hit> {
         let (centre, attack) = (self.blast_centre(), self.attack());
-        let is_reached = is_exposed(actor, centre, self.config.senses.sight_mask, rays);
+        let is_reached = match &self.mark {
+            Some(mark) => mark.catches(actor),
+            None => is_exposed(actor, centre, self.config.senses.sight_mask, rays),
+        };
         is_reached.then(|| {
             let edge = (actor.distance_to(centre) / attack.blast_radius).min(1.0)
-                * f32::from(attack.kind != AttackType::Melee);
-            let hit = Hit::new(self.shooter.id, victim, attack, actor.chest() - centre);
-            Hit { damage: hit.damage * (1.0 - 0.5 * edge), ..hit }
+                * f32::from(attack.kind != AttackType::Melee && attack.blast_radius > 0.0);
+            Hit::new(self.shooter.id, victim, attack, actor.chest() - centre)
+                .scaled(self.damage_scale * (1.0 - 0.5 * edge))
         })
     }
 
@@ -135,43 +180,82 @@ impl Projectile {
         self.range_left = 0.0;
     }
 
-    /// Moves it on by one tick. Returns what ended it, if anything did.
+    /// Moves it on by one tick, and looks for walls up to `foresight` ticks ahead. Returns what ended it, if anything
+    /// did.
     pub(crate) fn advance(
         &mut self,
-        delta: f32,
-        actors: &ActorRegistry,
-        crowd: &Crowd,
+        (delta, foresight): (f32, f32),
+        (actors, crowd): (&ActorRegistry, &Crowd),
         rays: &mut dyn Rays,
     ) -> Option<Impact> {
-        if self.range_left <= 0.0 {
+        let &Attack { kind, blast_radius, projectile_gravity, homing, shows_telegraph, .. } = self.attack();
+        let mark = self.mark.as_ref().and_then(|mark| mark.patches.first()).map(|patch| patch.centre);
+        if self.range_left <= 0.0 && (kind != AttackType::Melee || mark.is_none()) {
             return Some(Impact::OutOfRange);
         }
-        if self.attack().kind == AttackType::Melee && self.blast_radius() > 0.0 {
-            return Some(Impact::Blast(self.blast_radius()));
+        if kind == AttackType::Melee || kind == AttackType::Instant && mark.is_some() {
+            self.at = mark.map_or(self.at, |mark| mark + Vec3::Y * MARK_HEIGHT);
+            return Some(Impact::Blast(blast_radius));
         }
-        let fall = Vec3::Y * self.attack().projectile_gravity * delta * 0.5;
+        if homing > 0.0 && !shows_telegraph && !self.attack().arcs() {
+            self.home_in(homing.to_radians() * delta, actors);
+        }
+        let fall = Vec3::Y * projectile_gravity * delta * 0.5;
         self.accelerate(-fall);
-        let distance = if self.is_instant() { self.range_left } else { self.speed * delta };
-        let (from, end) = (self.at, self.at + self.direction * distance.min(self.range_left));
-        let wall = rays.obstacle(from, end, self.config.senses.sight_mask);
-        let to = wall.unwrap_or(end);
-        let victim = self.shooter.first_victim(from, to, &self.config, actors, crowd);
+        let distance = if kind == AttackType::Instant { self.range_left } else { self.speed * delta };
+        let (from, step) = (self.at, distance.min(self.range_left));
+        let wall = self.wall_within(step, foresight, rays);
+        let to = wall.unwrap_or(from + self.direction * step);
+        let victim = mark
+            .is_none()
+            .then(|| self.shooter.first_victim(from, to, &self.config, actors, crowd))
+            .flatten();
         self.at = victim.map_or(to, |(_, share)| from.lerp(to, share));
         self.range_left -= distance;
         self.accelerate(-fall);
-        match (victim, wall) {
-            _ if self.blast_radius() > 0.0
-                && (victim.is_some() || wall.is_some() || self.range_left <= 0.0) =>
-            {
-                Some(Impact::Blast(self.blast_radius()))
-            }
-            (Some((victim, _)), _) => {
+        let has_ended = victim.is_some() || wall.is_some() || self.range_left <= 0.0;
+        match (mark, victim) {
+            (Some(mark), _) => self.arrive(mark, has_ended),
+            _ if !has_ended => None,
+            _ if blast_radius > 0.0 => Some(Impact::Blast(blast_radius)),
+            (_, Some((victim, _))) => {
                 let hit = Hit::new(self.shooter.id, victim, self.attack(), self.direction);
-                Some(Impact::Hit(Hit { point: Some(self.at), ..hit }))
+                Some(Impact::Hit(Hit { point: Some(self.at), ..hit.scaled(self.damage_scale) }))
             }
-            (_, Some(_)) => Some(Impact::Wall),
-            _ => (self.range_left <= 0.0).then_some(Impact::OutOfRange),
+            _ => Some(if wall.is_some() { Impact::Wall } else { Impact::OutOfRange }),
         }
+    }
+
+    #[inline]
+    fn wall_within(&mut self, step: f32, foresight: f32, rays: &mut dyn Rays) -> Option<Vec3> {
+        if self.clear_for > step {
+            self.clear_for -= step;
+            return None;
+        }
+        // The fraction keeps those that were fired together from looking together.
+        let extra = (foresight - 1.0) * (0.5 + (self.at.element_sum() * 97.0).fract().abs());
+        let reach = if self.is_instant() || self.attack().arcs() { step } else { step * (1.0 + extra) };
+        let wall = rays.obstacle(self.at, self.at + self.direction * reach, self.config.senses.sight_mask);
+        self.clear_for = wall.map_or(reach, |wall| wall.distance(self.at)) - step;
+        wall.filter(|_| self.clear_for <= 0.0 || reach == step)
+    }
+
+    /// It turns by at most so many radians.
+    fn home_in(&mut self, most: f32, actors: &ActorRegistry) -> Option<()> {
+        let wanted = (actors.living(self.shooter.target)?.chest() - self.at).try_normalize()?;
+        let turned = self.direction.rotate_towards(wanted, most).normalize_or(self.direction);
+        self.clear_for -= std::mem::replace(&mut self.direction, turned).distance(turned) * TURN_DOUBT;
+        Some(())
+    }
+
+    /// It bursts as it passes its mark, unless something has stopped it far from there.
+    fn arrive(&mut self, mark: Vec3, has_ended: bool) -> Option<Impact> {
+        let has_passed = flat(mark - self.at).dot(flat(self.direction)) < 0.0;
+        if has_passed || has_ended && flat_distance(mark, self.at) < MARK_MARGIN {
+            self.at = mark + Vec3::Y * MARK_HEIGHT;
+            return Some(Impact::Blast(self.blast_radius()));
+        }
+        has_ended.then_some(Impact::Wall)
     }
 
     fn accelerate(&mut self, change: Vec3) {
@@ -198,28 +282,25 @@ pub struct SavedShot {
     hunts_groups: bool,
     /// Its place in the config.
     pub attack: u8,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    damage_scale: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    mark: Option<Arc<Zone>>,
 }
 
 impl Projectile {
     pub fn save(&self, name_of: &dyn Fn(ActorId) -> Option<String>) -> SavedShot {
-        let &Self {
-            at,
-            direction,
-            speed,
-            range_left,
-            attack,
-            shooter: Shooter { id, target, hunts_groups },
-            ..
-        } = self;
         SavedShot {
-            at,
-            direction,
-            speed,
-            range_left,
-            shooter: name_of(id),
-            target: name_of(target),
-            hunts_groups,
-            attack,
+            at: self.at,
+            direction: self.direction,
+            speed: self.speed,
+            range_left: self.range_left,
+            shooter: name_of(self.shooter.id),
+            target: name_of(self.shooter.target),
+            hunts_groups: self.shooter.hunts_groups,
+            attack: self.attack,
+            damage_scale: Some(self.damage_scale).filter(|scale| *scale != 1.0),
+            mark: self.mark.clone(),
         }
     }
 
@@ -229,21 +310,9 @@ impl Projectile {
             [&saved.shooter, &saved.target].map(|name| name.as_deref().and_then(find).unwrap_or(NOBODY));
         let direction =
             if direction.is_normalized() { direction } else { direction.normalize_or(Vec3::NEG_Z) };
-        Self {
-            at,
-            direction,
-            is_paused: false,
-            speed: speed.max(1e-3),
-            range_left,
-            shooter: Shooter { id, target, hunts_groups },
-            attack,
-            config,
-        }
-    }
-
-    /// For a host that only shows it. `aim` is what [`Self::aim`] gave there.
-    pub fn shown([at, aim]: [Vec3; 2], [id, target]: [ActorId; 2], attack: u8, config: Arc<Config>) -> Self {
-        Self::new(at, aim, Shooter { id, target, hunts_groups: true }, attack, config)
+        let shot = Self::new(at, direction, Shooter { id, target, hunts_groups }, attack, config);
+        Self { direction, speed: speed.max(1e-3), range_left, ..shot }
+            .with(saved.damage_scale.unwrap_or(1.0).max(0.0), saved.mark.clone())
     }
 
     pub fn is_over(&self) -> bool {
@@ -256,6 +325,7 @@ mod tests {
     use super::Impact;
     use crate::base::math::Bounds;
     use crate::headless::Happening;
+    use crate::rules::attack::{Aim, Shots};
     use crate::sim::SimEvent;
     use crate::testing::*;
     use glam::Vec3;
@@ -266,11 +336,13 @@ mod tests {
         (config.combat.basic, config.senses.chases_on_sight) = (bow(0.0, 12.0), false);
         config.combat.basic.projectile_speed = speed;
         let (player, shooter) = (world.add_player(target), world.add_agent(Vec3::ZERO, config));
-        let shot = world.agent(shooter).shot(0, player, Vec3::Y, Vec3::NEG_Z);
-        world.game.sim.launch(shot, &mut world.walls);
+        let aim = Aim { attack: 0, shots: Shots::ONE, from: Vec3::Y, direction: Vec3::NEG_Z, seed: 0 };
+        for shot in world.agent(shooter).volley(player, aim).into_shots() {
+            world.game.sim.launch(shot, &mut world.walls);
+        }
         world.run(2.0);
         let end = |(time, event): &(f32, Happening)| match event {
-            Happening::Sim(SimEvent::ProjectileEnded(_, at, impact)) => Some((*time, *at, *impact)),
+            Happening::Sim(SimEvent::ProjectileEnded(_, at, impact)) => Some((*time, *at, impact.clone())),
             _ => None,
         };
         world.log.iter().find_map(end).unwrap()

@@ -12,7 +12,7 @@ use glam::{Vec2, Vec3};
 use std::cell::{Cell, RefCell};
 
 /// In metres.
-const SHOT_RADIUS: f32 = 0.05;
+pub(crate) const SHOT_RADIUS: f32 = 0.05;
 /// The crowd is asked about one stretch of this many metres at a time.
 const STRETCH: f32 = 3.0;
 /// A shot is aimed at most this many seconds ahead of its target.
@@ -32,17 +32,14 @@ pub(crate) fn lob_point(feet: Vec3, shape: &crate::base::body::Shape, attack: &A
 }
 
 /// The unit direction of a shot at a point that moves with `velocity`. For an arc it is shorter: its length is the
-/// share of the attack's speed to throw at.
-pub(crate) fn aim(from: Vec3, point: Vec3, velocity: Vec2, attack: &Attack, random: &mut Random) -> Vec3 {
+/// share of the attack's speed to throw at. [`spread`] comes after.
+pub(crate) fn aim(from: Vec3, point: Vec3, velocity: Vec2, attack: &Attack) -> Vec3 {
     if attack.arcs() {
         let flight = arc::throws(from, point, attack).next().map_or(0.0, |throw| throw.time);
         let point = point + at_height(velocity * flight.min(LONGEST_LEAD_TIME) * attack.lead, 0.0);
         let throw = arc::throws(from, point, attack).next();
-        return stray(
-            throw.map_or_else(|| arc::longest_throw(from, point, attack), |it| it.velocity),
-            attack,
-            random,
-        );
+        return throw.map_or_else(|| arc::longest_throw(from, point, attack), |it| it.velocity)
+            / attack.projectile_speed;
     }
     let mut meeting = point;
     if attack.kind == AttackType::Projectile {
@@ -51,22 +48,19 @@ pub(crate) fn aim(from: Vec3, point: Vec3, velocity: Vec2, attack: &Attack, rand
             meeting = point + at_height(velocity * time * attack.lead, 0.0);
         }
     }
-    spread((meeting - from).normalize_or(Vec3::NEG_Z), attack, random)
+    (meeting - from).normalize_or(Vec3::NEG_Z)
 }
 
-/// What [`aim`] answers for a throw at this velocity.
-pub(crate) fn stray(velocity: Vec3, attack: &Attack, random: &mut Random) -> Vec3 {
-    spread(velocity.normalize_or(Vec3::Y), attack, random) * velocity.length() / attack.projectile_speed
-}
-
-fn spread(direction: Vec3, attack: &Attack, random: &mut Random) -> Vec3 {
+/// It keeps the length of the aim.
+pub(crate) fn spread(aim: Vec3, attack: &Attack, random: &mut Random) -> Vec3 {
     if attack.spread == 0.0 {
-        return direction;
+        return aim;
     }
+    let direction = aim.normalize_or(Vec3::Y);
     let (error, (right, up)) =
         (random.in_ring(0.0, attack.spread.to_radians() * 0.5), direction.any_orthonormal_pair());
     let (sin, cos) = error.length().sin_cos();
-    direction * cos + (right * error.x + up * error.y).normalize_or_zero() * sin
+    (direction * cos + (right * error.x + up * error.y).normalize_or_zero() * sin) * aim.length()
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -128,23 +122,22 @@ impl Shooter {
         actors: &ActorRegistry,
     ) -> Vec<ActorId> {
         let (senses, friendly_fire) = (&config.senses, config.combat.friendly_fire);
-        let caught = RefCell::new(vec![self.target]);
+        let is_touched = |id: ActorId| {
+            let actor =
+                actors.living(id).filter(|actor| id != self.id && actor.distance_to(centre) <= radius);
+            actor.is_some_and(|actor| friendly_fire || id == self.target || !actor.sides_with(senses.faction))
+        };
+        let caught = RefCell::new(Vec::from_iter(Some(self.target).filter(|id| is_touched(*id))));
         let foes = senses.target_groups.iter().map(|group| group.0).filter(|_| self.hunts_groups);
         for group in foes.chain(senses.faction.filter(|_| friendly_fire)) {
             actors.nearest(group, centre, radius + BODY_REACH, |id, _, _| {
-                caught.borrow_mut().push(id);
+                caught.borrow_mut().extend(Some(id).filter(|id| is_touched(*id)));
                 false
             });
         }
         let mut caught = caught.into_inner();
         caught.sort_unstable();
         caught.dedup();
-        caught.retain(|id| {
-            let actor =
-                actors.living(*id).filter(|actor| *id != self.id && actor.distance_to(centre) <= radius);
-            actor
-                .is_some_and(|actor| friendly_fire || *id == self.target || !actor.sides_with(senses.faction))
-        });
         caught
     }
 
@@ -208,9 +201,7 @@ mod tests {
     #[test]
     fn spread_fills_its_cone_and_no_more() {
         let (attack, mut random) = (Attack { spread: 20.0, ..Attack::default() }, Random::new(1));
-        let error = |_| {
-            aim(Vec3::ZERO, point(0.0, -10.0), Vec2::ZERO, &attack, &mut random).angle_between(Vec3::NEG_Z)
-        };
+        let error = |_| spread(Vec3::NEG_Z, &attack, &mut random).angle_between(Vec3::NEG_Z);
         assert_within((0..300).map(error).fold(0.0, f32::max).to_degrees(), 9.8..=10.01);
     }
 
@@ -224,7 +215,7 @@ mod tests {
             distance in 3.0_f32..20.0,
         ) {
             let (start, attack) = (point(0.0, -distance), bow(0.0, 30.0));
-            let direction = aim(Vec3::ZERO, start, Vec2::new(x, z), &attack, &mut Random::new(1));
+            let direction = aim(Vec3::ZERO, start, Vec2::new(x, z), &attack);
             let closing = direction * attack.projectile_speed - point(x, z);
             prop_assert!(start.reject_from(closing).length() < 0.05);
         }

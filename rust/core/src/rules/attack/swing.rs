@@ -17,6 +17,17 @@ pub(crate) enum Swing {
     /// With the time left.
     Striking(f32),
     FollowingThrough(f32),
+    /// Between two shots of a burst.
+    Bursting {
+        attack: u8,
+        fired: u16,
+        time_left: f32,
+    },
+    /// In a charge or a leap.
+    Travelling,
+    Recovering(f32),
+    /// It has destroyed itself.
+    Spent,
 }
 
 impl Swing {
@@ -29,7 +40,7 @@ impl Swing {
     }
 
     pub fn has_landed(&self) -> bool {
-        matches!(self, Self::Striking(_) | Self::FollowingThrough(_))
+        matches!(self, Self::Striking(_) | Self::FollowingThrough(_) | Self::Recovering(_))
     }
 
     pub fn cue(&mut self) {

@@ -20,6 +20,9 @@ pub trait Victim {
     /// The share of the damage that gets past its dodge or its block.
     fn defend(&mut self) -> f32;
 
+    /// What damage of this type is multiplied by.
+    fn resistance(&self) -> f32;
+
     /// The damage after a game's own armour.
     fn modify(&mut self, amount: f64) -> f64 {
         amount
@@ -38,7 +41,7 @@ pub fn apply_damage(victim: &mut impl Victim, amount: f64) -> bool {
     if share == 0.0 {
         return false;
     }
-    let amount = victim.modify(amount * f64::from(share));
+    let amount = victim.modify(amount * f64::from(share * victim.resistance()));
     // A game's armour is a script, which may have killed it or made it invulnerable.
     living(victim).map(|health| victim.suffer(health.changed_by(-amount as f32), amount)).is_some()
 }
@@ -62,6 +65,10 @@ mod tests {
             self.share
         }
 
+        fn resistance(&self) -> f32 {
+            0.5
+        }
+
         fn modify(&mut self, amount: f64) -> f64 {
             amount - self.armour
         }
@@ -72,12 +79,12 @@ mod tests {
     }
 
     #[test]
-    fn a_block_comes_before_armour_and_a_dodge_or_death_ends_the_hit() {
+    fn a_block_and_a_resistance_come_before_armour_and_a_dodge_or_death_ends_the_hit() {
         for (health, share, lands, left) in
             [(100.0, 0.5, true, 85.0), (100.0, 0.0, false, 100.0), (0.0, 1.0, false, 0.0)]
         {
             let mut dummy = Dummy { health: Health::full(100.0).with_current(health), share, armour: 5.0 };
-            assert_eq!((apply_damage(&mut dummy, 40.0), dummy.health.current()), (lands, left));
+            assert_eq!((apply_damage(&mut dummy, 80.0), dummy.health.current()), (lands, left));
         }
     }
 }

@@ -33,6 +33,11 @@ impl Health {
         Self { max, current: if self.current >= self.max { max } else { self.current.min(max) } }
     }
 
+    /// It keeps its share.
+    pub fn rescaled(self, max: f32) -> Self {
+        Self { max, current: max * self.share() }
+    }
+
     pub fn with_current(self, current: f32) -> Self {
         Self { current: current.clamp(0.0, self.max), ..self }
     }

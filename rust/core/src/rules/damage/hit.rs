@@ -2,13 +2,14 @@
 
 use crate::base::ids::ActorId;
 use crate::base::math::{at_height, flat};
-use crate::config::Attack;
+use crate::config::{Attack, Payload};
 use crate::world::actors::Actor;
 use crate::world::rays::Rays;
 use glam::Vec3;
+use std::sync::Arc;
 
 /// It holds no reference to the attacker, since a projectile can outlive that.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
     pub attacker: ActorId,
@@ -20,6 +21,7 @@ pub struct Hit {
     pub direction: Vec3,
     /// Where a shot met the victim. A melee attack has no such point.
     pub point: Option<Vec3>,
+    pub payload: Option<Arc<Payload>>,
 }
 
 impl Hit {
@@ -33,7 +35,12 @@ impl Hit {
             push,
             direction: direction.normalize_or_zero(),
             point: None,
+            payload: attack.payload.clone(),
         }
+    }
+
+    pub(crate) fn scaled(self, factor: f32) -> Self {
+        Self { damage: self.damage * factor, ..self }
     }
 }
 

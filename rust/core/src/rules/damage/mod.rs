@@ -5,6 +5,7 @@ mod call;
 mod defence;
 mod health;
 mod hit;
+mod poise;
 mod shove;
 
 pub use apply::{Attacker, Victim, apply_damage};
@@ -13,4 +14,5 @@ pub(crate) use defence::{Defence, Parry};
 pub use health::Health;
 pub(crate) use hit::is_exposed;
 pub use hit::{Hit, SwingVictims};
+pub use poise::Poise;
 pub(crate) use shove::Shove;

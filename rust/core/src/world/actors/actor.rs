@@ -24,6 +24,7 @@ const LEAST_REACH_MARGIN: f32 = 0.05;
 const MOST_REACH_MARGIN: f32 = 0.5;
 /// In metres.
 const OVERHEAD_REACH: f32 = 0.5;
+const LARGE_RADIUS: f32 = 0.6;
 
 #[derive(Clone, Debug)]
 pub struct Actor {
@@ -135,6 +136,15 @@ impl Actor {
         self.bounds().nearest(point).distance(point)
     }
 
+    /// Where its feet count as being, for an area that is centred on `point`. Something large counts as a person who
+    /// stands just inside its nearest side.
+    pub(crate) fn footing_towards(&self, point: Vec3) -> Vec3 {
+        let it = self.facing(&Body::gliding(ActorId(0), point));
+        let inset =
+            if it.shape.inner_radius > LARGE_RADIUS { it.shape.inner_radius - LARGE_RADIUS } else { 0.0 };
+        it.feet() + at_height(flat(point - it.origin).clamp_length_max(inset), 0.0)
+    }
+
     /// As near to it as this body needs to go.
     #[inline]
     pub fn contact_distance(&self, body: &Body) -> f32 {
@@ -175,7 +185,7 @@ impl Actor {
         self.flies
             && self.feet().y > feet.y + height + OVERHEAD_REACH
             && !config.motion.flies()
-            && config.combat.longest_range() <= config.combat.melee_range()
+            && (config.combat.longest_range() <= config.combat.melee_range() || !config.combat.shoots())
     }
 
     /// Those without a faction have no side.

@@ -3,6 +3,7 @@
 
 use super::actor::Actor;
 use super::use_mark::UseMark;
+use crate::base::body::Shape;
 use crate::base::ids::{ActorId, EnemyId, HordeId, TargetGroupId};
 use crate::base::math::Bounds;
 use crate::world::spatial::PointTree;
@@ -20,6 +21,8 @@ pub(crate) struct MemberList {
     /// In the order of the horde's rows.
     members: Vec<(EnemyId, Actor)>,
     indices: FxHashMap<EnemyId, u32>,
+    /// That of its largest member.
+    pub shape: Shape,
     tree: PointTree,
     asked: UseMark,
     wanted_for: f32,
@@ -32,6 +35,7 @@ impl MemberList {
             faction: None,
             members: Vec::new(),
             indices: FxHashMap::default(),
+            shape: Shape::default(),
             tree: PointTree::default(),
             asked: UseMark::default(),
             wanted_for: 0.0,
@@ -119,8 +123,7 @@ impl MemberList {
     /// As [`super::ActorRegistry::sweep`].
     pub fn sweep(&self, from: Vec3, to: Vec3, mut entry: impl FnMut(ActorId, &Actor) -> Option<f32>) {
         self.asked.set();
-        let Some((_, Actor { shape, .. })) = self.members.first() else { return };
-        let (radius, height) = (shape.radius + LINE_MARGIN, shape.height);
+        let (radius, height) = (self.shape.radius + LINE_MARGIN, self.shape.height);
         let soonest_in =
             |feet: &Bounds| feet.round_cylinders(radius, height).entry(from, to).unwrap_or(f32::MAX);
         self.tree.best(1.0, soonest_in, |_, index| entry(self.id_at(index), &self.members[index as usize].1));

@@ -15,7 +15,7 @@ use enemy_ai_core::agent::Agent;
 use enemy_ai_core::base::ids::ActorId;
 use enemy_ai_core::base::ids::HordeId;
 use enemy_ai_core::config::AttackType;
-use enemy_ai_core::rules::attack::Projectile;
+use enemy_ai_core::rules::attack::{Shots, Volley};
 use enemy_ai_core::rules::damage::Hit;
 use godot::prelude::*;
 use std::rc::{Rc, Weak};
@@ -59,7 +59,7 @@ impl HitDealer for Striker {
         view.map_or_else(|| Maker::Gone(self.resource.clone()), |view| Maker::Node(view.node_id))
     }
 
-    fn deal(&self, hit: Hit) {
+    fn deal(&self, hit: &Hit) {
         let view = self.view();
         let game_listens = view
             .as_ref()
@@ -70,7 +70,7 @@ impl HitDealer for Striker {
             speaker: view.as_ref().map(|view| view.node_id),
             route: DamageRoute { method: &self.profile.damage_method, game_listens },
         };
-        if let Some((damage, view)) = land(&hit, dealer).zip(view) {
+        if let Some((damage, view)) = land(hit, dealer).zip(view) {
             view.count(|counters| &mut counters.hits_landed);
             view.edit_counters(|counters| counters.last_damage_dealt = damage as f32);
             view.emit(BrainSignal::AttackHit(actor_node(hit.victim), damage));
@@ -79,15 +79,15 @@ impl HitDealer for Striker {
 }
 
 /// Whoever deals the hits of a shot that comes out of a save, with the profile of that shot.
-pub fn dealer_of(view: &Rc<NodeView>) -> Option<(Box<dyn HitDealer>, Arc<Profile>)> {
-    Some((Box::new(Striker::new(view)?), view.profile()))
+pub fn dealer_of(view: &Rc<NodeView>) -> Option<(Rc<dyn HitDealer>, Arc<Profile>)> {
+    Some((Rc::new(Striker::new(view)?), view.profile()))
 }
 
 /// As [`dealer_of`], for a shooter who has gone.
-pub fn dealer_for_nobody(source: ProfileSource, world: World) -> (Box<dyn HitDealer>, Arc<Profile>) {
+pub fn dealer_for_nobody(source: ProfileSource, world: World) -> (Rc<dyn HitDealer>, Arc<Profile>) {
     let (profile, resource) = (source.snapshot(), source.resource());
     (
-        Box::new(Striker {
+        Rc::new(Striker {
             view: Weak::new(),
             counters: Counters::default(),
             profile: profile.clone(),
@@ -114,31 +114,27 @@ pub fn strike(view: &Rc<NodeView>, victim: ActorId, attack: u8) -> Option<()> {
     };
     let hit =
         with_placed_agent(view, |agent| agent.melee_hit(attack, victim, at.unwrap_or(agent.body.origin)))??;
-    Striker::new(view)?.deal(hit);
+    Striker::new(view)?.deal(&hit);
     Some(())
 }
 
-pub fn fire(view: &Rc<NodeView>, target: ActorId, attack: u8) -> Option<()> {
+pub fn fire(view: &Rc<NodeView>, target: ActorId, attack: u8, shots: Shots) -> Option<()> {
     with_placed_agent(view, |_| ())?;
     let muzzle = space::find(view.setup().muzzle).as_ref().and_then(Spatial::position);
-    let shot = runtime::with_world(view.body()?.world()?, |context| {
-        view.agent
-            .among_actors(|agent, actors| agent.aim(attack, target, muzzle, actors, &mut *context.rays))?
+    let volley = runtime::with_world(view.body()?.world()?, |context| {
+        view.agent.among_actors(|agent, actors| {
+            agent.aim(attack, target, (shots, muzzle), actors, &mut *context.rays)
+        })?
     })??;
-    view.optional_state().mirror.note_shot(shot.at, shot.aim());
-    shoot(view, shot, attack, Some(Box::new(Striker::new(view)?)))
+    view.optional_state().mirror.note_volley(volley.aim);
+    shoot(view, volley, Some(Rc::new(Striker::new(view)?)))
 }
 
-/// Without a `dealer`, the shot is only shown.
-pub fn shoot(
-    view: &Rc<NodeView>,
-    shot: Projectile,
-    attack: u8,
-    dealer: Option<Box<dyn HitDealer>>,
-) -> Option<()> {
-    let (body, from, profile) = (view.body().filter(Spatial::is_in_tree)?, shot.at, view.profile());
+/// Without a `dealer`, the shots are only shown.
+pub fn shoot(view: &Rc<NodeView>, volley: Volley, dealer: Option<Rc<dyn HitDealer>>) -> Option<()> {
+    let (body, attack, profile) = (view.body()?, volley.aim.attack, view.profile());
     let is_shot = profile.config.combat.attack(attack).kind != AttackType::Melee;
-    runtime::fire(shot, dealer, profile.weapon(attack), &body, |to| {
+    runtime::fire(volley.into_shots(), dealer, profile.weapon(attack), &body, |from, to| {
         is_shot.then(|| view.emit(BrainSignal::ShotFired(from, to)));
     })
 }

@@ -37,7 +37,8 @@ pub fn deal_damage(
     }
     let outcome = match vitals {
         Some(vitals) => {
-            vitals.take_hit(IncomingHit { amount, source, member, direction: hit.direction.try_normalize() });
+            let (direction, payload) = (hit.direction.try_normalize(), hit.payload.clone());
+            vitals.take_hit(IncomingHit { member, direction, payload, ..IncomingHit::new(amount, source) });
             Ok(())
         }
         None if !target.is_instance_valid() || method.is_empty() => Ok(()),

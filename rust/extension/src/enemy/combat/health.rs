@@ -7,6 +7,7 @@ use crate::support::convert::lookup;
 use crate::support::scene;
 use crate::support::vitals::{Damage, HealthNode, Vitals};
 use enemy_ai_core::rules::damage::{Attacker, Health};
+use enemy_ai_core::rules::effects::Status;
 use godot::prelude::*;
 use std::rc::Rc;
 
@@ -71,7 +72,7 @@ pub fn tell_agent(view: &NodeView, health: Health, damage: Option<&Damage>) {
     if health.is_dead() {
         return set_counted(view, false);
     }
-    let Some(&Damage { amount, attacker, .. }) = damage else { return };
+    let Some(&Damage { amount, attacker, is_gradual: false, .. }) = damage else { return };
     let origin = view.body().as_ref().and_then(Spatial::position);
     view.count(|counters| &mut counters.hits_taken);
     view.request(if attacker.is_some() { Pending::NewAttacker } else { Pending::Nothing });
@@ -100,7 +101,7 @@ pub fn pass_on_max(view: &NodeView) {
     let max = view.max_health();
     if let Some(vitals) = known(view).filter(|_| is_outdated(view, max)) {
         view.links().profile_health = Some(max);
-        vitals.change(vitals.get().with_max(max), None);
+        vitals.change(vitals.get().with_max(max * vitals.read_status(Status::health_scale)), None);
     }
 }
 

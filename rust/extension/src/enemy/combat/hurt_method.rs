@@ -77,6 +77,8 @@ pub fn read_hit(victim: &Gd<Node>, arguments: &AnyArray, default_amount: f64) ->
     };
     let amount = fields(&["damage", "amount", "attack_damage"]).into_iter().find_map(number);
     let source = fields(&["source", "attacker"]).iter().find_map(|value| value.try_to::<Gd<Node>>().ok());
+    let named = |holder: &Variant| field(holder, "damage_type")?.try_to_relaxed::<StringName>().ok();
+    let damage_type = arguments.iter().find_map(named);
     let vectors: Vec<Vec3> = arguments.iter().filter_map(space::read_vector).collect();
     let here = space::of(victim.clone()).as_ref().and_then(Spatial::position).unwrap_or_default();
     let direction = vectors.last().filter(|last| vectors.len() > 1 || last.distance(here) > POINT_RANGE);
@@ -85,10 +87,8 @@ pub fn read_hit(victim: &Gd<Node>, arguments: &AnyArray, default_amount: f64) ->
         .copied()
         .filter(|first| first.distance(here) <= POINT_RANGE && !first.is_normalized());
     let hit = IncomingHit {
-        amount: amount.unwrap_or(default_amount),
-        source,
-        member: None,
         direction: direction.and_then(|direction| direction.try_normalize()),
+        ..IncomingHit::typed(amount.unwrap_or(default_amount), source, &damage_type.unwrap_or_default())
     };
     (hit, point)
 }

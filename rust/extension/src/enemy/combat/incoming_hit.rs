@@ -4,11 +4,14 @@ use crate::space;
 use crate::support::convert::{actor_id, lookup};
 use crate::support::vitals::{Damage, HealthOwner, Vitals};
 use crate::support::{report, scene};
+use enemy_ai_core::config::Payload;
 use enemy_ai_core::rules::damage::{Attacker, Health, Victim, apply_damage};
 use glam::Vec3;
 use godot::prelude::*;
+use std::sync::Arc;
 
 /// Damage on its way in.
+#[derive(Clone)]
 pub struct IncomingHit {
     pub amount: f64,
     pub source: Option<Gd<Node>>,
@@ -16,19 +19,31 @@ pub struct IncomingHit {
     pub member: Option<Attacker>,
     /// The way that it travels, if the weapon has said.
     pub direction: Option<Vec3>,
+    pub payload: Option<Arc<Payload>>,
+    /// It is an effect's.
+    pub is_gradual: bool,
 }
 
 impl IncomingHit {
     /// From a game's own weapon.
     pub fn new(amount: f64, source: Option<Gd<Node>>) -> Self {
-        Self { amount, source, member: None, direction: None }
+        Self { amount, source, member: None, direction: None, payload: None, is_gradual: false }
+    }
+
+    pub fn typed(amount: f64, source: Option<Gd<Node>>, damage_type: &StringName) -> Self {
+        Self { payload: Self::payload_of(&damage_type.to_string()), ..Self::new(amount, source) }
+    }
+
+    fn payload_of(damage_type: &str) -> Option<Arc<Payload>> {
+        (!damage_type.is_empty())
+            .then(|| Arc::new(Payload { damage_type: damage_type.into(), effects: Vec::new() }))
     }
 
     fn living_source(&self) -> Option<Gd<Node>> {
         self.source.clone().filter(Gd::is_instance_valid)
     }
 
-    fn attacker(&self) -> Option<Attacker> {
+    pub fn attacker(&self) -> Option<Attacker> {
         self.member.or_else(|| {
             let body = space::actor_behind(self.living_source()?)?;
             Some(Attacker { id: actor_id(body.instance_id()), at: body.position() })
@@ -36,7 +51,7 @@ impl IncomingHit {
     }
 }
 
-struct Struck<'a>(&'a Vitals, IncomingHit);
+struct Struck<'a>(&'a Vitals, &'a IncomingHit);
 
 impl Victim for Struck<'_> {
     fn health(&self) -> Option<Health> {
@@ -44,7 +59,11 @@ impl Victim for Struck<'_> {
     }
 
     fn defend(&mut self) -> f32 {
-        self.0.owner().map_or(1.0, |owner| owner.defend(&|| self.1.attacker()))
+        self.0.owner().filter(|_| !self.1.is_gradual).map_or(1.0, |owner| owner.defend(&|| self.1.attacker()))
+    }
+
+    fn resistance(&self) -> f32 {
+        self.1.payload.as_ref().map_or(1.0, |payload| self.0.resistance(&payload.damage_type))
     }
 
     fn modify(&mut self, amount: f64) -> f64 {
@@ -62,18 +81,28 @@ impl Victim for Struck<'_> {
         vitals.last_hit(|last| {
             (last.attacker, last.direction) = (source.as_ref().map(Gd::instance_id), direction)
         });
-        vitals.change(health, Some(Damage { amount, source, attacker }));
+        vitals.change(health, Some(Damage { amount, source, attacker, is_gradual: hit.is_gradual }));
     }
 }
 
 impl Vitals {
     /// This reaches scripts.
     pub fn take_hit(&self, hit: IncomingHit) {
-        let amount = hit.amount;
-        if !apply_damage(&mut Struck(self, hit), amount) {
+        if !apply_damage(&mut Struck(self, &hit), hit.amount) {
             // It may have dodged.
-            self.owner().into_iter().for_each(HealthOwner::announce);
+            return self.owner().into_iter().for_each(HealthOwner::announce);
         }
+        for effect in hit.payload.iter().flat_map(|payload| &payload.effects) {
+            self.apply_effect(effect, hit.attacker());
+        }
+    }
+
+    /// This reaches scripts.
+    pub(super) fn take_gradual_damage(&self, amount: f32, damage_type: &str, source: Option<Gd<Node>>) {
+        let payload = IncomingHit::payload_of(damage_type);
+        // The sum of a pulse's ticks is a little off.
+        let amount = (f64::from(amount) * 1e3).round() / 1e3;
+        self.take_hit(IncomingHit { payload, is_gradual: true, ..IncomingHit::new(amount, source) });
     }
 
     fn modified(&self, amount: f64, source: &Option<Gd<Node>>) -> f64 {

@@ -1,9 +1,12 @@
 //! Heals and summons, for a node or a member of a horde. This reaches scripts.
 
+use super::variants;
+use crate::enemy::view::NodeView;
+use crate::resources::AIVariant;
 use crate::runtime;
 use crate::space;
 use crate::space::{Spatial, World, actor_node};
-use crate::support::report;
+use crate::support::{report, scene};
 use enemy_ai_core::base::ids::{ActorId, HordeId};
 use enemy_ai_core::base::math::at_height;
 use enemy_ai_core::config::Attack;
@@ -24,11 +27,7 @@ pub struct Supporter {
 
 impl Supporter {
     pub fn carry_out(&self, attack: &Attack, friend: ActorId) -> Option<()> {
-        if attack.summon_count > 0 {
-            self.summon(attack.summon_count)
-        } else {
-            self.heal(friend, attack.heal_amount)
-        }
+        if attack.summon_count > 0 { self.summon(attack) } else { self.heal(friend, attack.heal_amount) }
     }
 
     fn heal(&self, friend: ActorId, amount: f32) -> Option<()> {
@@ -42,7 +41,8 @@ impl Supporter {
         Some(())
     }
 
-    fn summon(&self, count: u32) -> Option<()> {
+    fn summon(&self, attack: &Attack) -> Option<()> {
+        let count = attack.summon_count;
         if self.summon_spawner.is_none() {
             report::warn_once(
                 self.node_id,
@@ -53,7 +53,14 @@ impl Supporter {
             let offset = Vec2::from_angle(TAU * index as f32 / count as f32) * (self.radius + SUMMONING_GAP);
             let mut spawner = space::find(self.summon_spawner).filter(Spatial::is_in_tree)?;
             let at = spawner.space().to_variant(self.feet + at_height(offset, 0.0));
-            spawner.call("spawn_at", &[at]);
+            let root = spawner.call("spawn_at", &[at]).try_to::<Gd<Node>>().ok();
+            let brain = root.and_then(|root| scene::descendants(&root).into_iter().find_map(NodeView::of));
+            if let Some((brain, variant)) =
+                brain.map(|brain| brain.leader()).zip(attack.summon_variant.as_deref())
+            {
+                let both = variants::worn(&brain).map_or(variant.clone(), |grown| grown.times(variant));
+                variants::set(&brain, Some(AIVariant::of(&both)));
+            }
         }
         Some(())
     }

@@ -1,5 +1,6 @@
 //! Tells a brain of its squad and its leader, and carries out what it does for its side.
 
+use super::splitting;
 use super::support::Supporter;
 use crate::enemy::view::{NodeView, Rig};
 use crate::runtime::WorldContext;
@@ -8,7 +9,7 @@ use crate::space::Spatial;
 use crate::support::convert::actor_id;
 
 use enemy_ai_core::base::ids::{ActorId, SquadId};
-use enemy_ai_core::config::Config;
+use enemy_ai_core::config::{Combat, Config};
 
 use glam::Vec3;
 use godot::prelude::*;
@@ -81,5 +82,10 @@ pub fn support(view: &NodeView, friend: ActorId, attack: u8) -> Option<()> {
         radius: shape.radius,
         summon_spawner: view.setup().optional.as_ref().and_then(|optional| optional.summon_spawner),
     };
-    supporter.carry_out(view.profile().config.combat.attack(attack), friend)
+    let profile = view.profile();
+    let combat = &profile.config.combat;
+    if attack == Combat::ON_DEATH && combat.splits() && supporter.summon_spawner.is_none() {
+        return splitting::split(view, combat.attack(attack));
+    }
+    supporter.carry_out(combat.attack(attack), friend)
 }

@@ -9,7 +9,7 @@ use enemy_ai_core::agent::Agent;
 use enemy_ai_core::base::body::Body;
 use enemy_ai_core::base::ids::ActorId;
 use enemy_ai_core::base::ids::HordeId;
-use enemy_ai_core::config::Role;
+use enemy_ai_core::config::{Combat, Role, Variant};
 use enemy_ai_core::locomotion::Progress;
 use enemy_ai_core::rules::transitions::StateId;
 use enemy_ai_core::world::actors::ActorRegistry;
@@ -49,9 +49,38 @@ pub fn details(view: &NodeView, context: &mut WorldContext) -> Option<Vec<(&'sta
             ("Health", format!("{:.0} of {:.0}", health.current(), health.max())),
         ]
         .into_iter()
+        .chain(explain_attack(view, agent).map(|text| ("Attack", text)))
+        .chain(explain_condition(view, agent).map(|text| ("Condition", text)))
         .chain(explain_tactics(view, agent).map(|text| ("Tactics", text)))
         .collect()
     })
+}
+
+fn explain_attack(view: &NodeView, agent: &Agent) -> Option<String> {
+    let index = if agent.is_dead() { Combat::ON_DEATH } else { agent.brain().last_attack() };
+    let name = Some(view.profile().weapon(index).name.clone()).filter(|name| !name.is_empty());
+    Some(format!(
+        "{} {}",
+        agent.brain().attack_stage()?,
+        name.map_or("its attack".into(), |name| format!("\"{name}\""))
+    ))
+}
+
+fn explain_condition(view: &NodeView, agent: &Agent) -> Option<String> {
+    let (reaction, mut facts) = (&agent.config.reaction, Vec::new());
+    health::known(view)?.read_status(|status| {
+        facts.extend(status.variant.iter().map(|it| {
+            let Variant { name, health_scale, damage_scale, speed_scale, .. } = &**it;
+            format!("variant \"{name}\" with {health_scale:.1} times the health, {damage_scale:.1} the damage and {speed_scale:.1} the speed")
+        }));
+        facts.extend(status.effects().iter().map(|it| {
+            let end = if it.effect.duration > 0.0 { format!("for {:.1} s", it.time_left) } else { "until removed".into() };
+            format!("\"{}\" x{} {end}", it.effect.name, it.stacks)
+        }));
+    });
+    let poise = || format!("poise {:.0} of {:.0}", agent.brain().poise().left(reaction), reaction.poise);
+    facts.extend((reaction.poise > 0.0).then(poise));
+    (!facts.is_empty()).then(|| facts.join(", "))
 }
 
 fn explain_tactics(view: &NodeView, agent: &Agent) -> Option<String> {
@@ -79,6 +108,8 @@ fn explain_movement(view: &NodeView, agent: &Agent, rig: &Rig) -> String {
         _ if !rig.can_process => "it is paused, or its process_mode is disabled",
         _ if agent.is_remote => return "another peer moves it".into(),
         (_, StateId::Dead) => "it is dead",
+        _ if brain.modifiers().is_stunned => "an effect has stunned it",
+        (Progress::CrossingLink, _) if brain.is_swinging() => return "leaping".into(),
         (Progress::CrossingLink, _) => return "crossing a link".into(),
         (Progress::Stuck, _) => "something that the navmesh does not know of is in its way",
         (Progress::Queueing, _) if door.is_some() => {

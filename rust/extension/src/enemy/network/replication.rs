@@ -1,7 +1,7 @@
 //! Multiplayer: what the authority publishes, and how the other peers act it out.
 
-use crate::enemy::combat::{attacks, health, phases};
-use crate::enemy::view::{BrainSignal, Counters, Counts, NodeView, Report, SUSPICION_STEPS};
+use crate::enemy::combat::{attacks, health, phases, variants};
+use crate::enemy::view::{BrainSignal, Counters, Counts, NodeView, Report, SUSPICION_STEPS, SentStatus};
 use crate::enemy::{events, life};
 use crate::runtime::actor_names;
 use crate::space::actor_node;
@@ -9,6 +9,7 @@ use crate::support::convert::widen;
 use crate::support::vitals::Damage;
 use crate::support::{report, scene, state_names};
 use enemy_ai_core::base::ids::ActorId;
+use enemy_ai_core::base::names::NOBODY;
 use enemy_ai_core::brain::Event;
 use enemy_ai_core::rules::damage::Health;
 use enemy_ai_core::rules::transitions::StateId;
@@ -28,14 +29,17 @@ pub fn report_of(view: &Rc<NodeView>) -> Vec<u8> {
     let leader = view.leader();
     let health = health::known(&leader)
         .map_or_else(|| Health::full(leader.profile().config.life.max_health), |vitals| vitals.get());
-    let (shots, shot) = leader
-        .in_optional_state(|optional| Some((optional.mirror.shots, optional.mirror.last_shot)))
+    let (shots, volleys) = leader
+        .in_optional_state(|optional| Some((optional.mirror.shots, optional.mirror.volleys.clone())))
         .unwrap_or_default();
     let Counters {
         swings, hits_landed, hits_taken, last_damage_dealt, callouts, last_callout, jumps, ..
     } = leader.counters();
     let (callout, phase) =
         (last_callout.zip(Some(callouts)), phases::current(&leader).map(|phase| phase as u8));
+    let status =
+        health::known(&leader).and_then(|vitals| vitals.status.borrow().as_deref().map(SentStatus::of));
+    let profile = leader.profile();
     leader.brain(|brain| {
         let name = |id: Option<ActorId>| actor_names::name_of(&*leader.node()?, id?);
         let (level, suspect) = brain.sight().suspicion();
@@ -60,7 +64,9 @@ pub fn report_of(view: &Rc<NodeView>) -> Vec<u8> {
                 jumps: (jumps.0, (jumps.1 * 100.0) as u16),
             },
             amounts: Vec3::new(health.current(), health.max(), last_damage_dealt),
-            shot,
+            volleys,
+            telegraph: brain.telegraph_to_send(&profile.config.combat),
+            status,
             suspicion: suspicion.map(|steps| (steps, name(suspect).unwrap_or_default())),
             is_gone: false,
         };
@@ -159,6 +165,16 @@ fn act_out(view: &Rc<NodeView>, report: Report, target: Option<ActorId>) {
         if died_long_ago {
             brain.hush_death();
         }
+        // On moving ground the same one is sent again and again.
+        let was_shown =
+            shown.as_ref().is_some_and(|it| it.telegraph.is_some() && it.counts.swings == now.swings);
+        let is_new = !report.is_gone && (!was_shown || is_dead != was_dead);
+        report
+            .telegraph
+            .clone()
+            .filter(|_| is_new)
+            .into_iter()
+            .for_each(|telegraph| brain.mirror_telegraph(telegraph));
         if let Some(target) = target.filter(|_| now.swings != before.swings) {
             brain.announce(Event::AttackStarted(target, attack));
         }
@@ -173,16 +189,26 @@ fn act_out(view: &Rc<NodeView>, report: Report, target: Option<ActorId>) {
         let was_hit = now.hits_taken != before.hits_taken || is_dead;
         vitals.change(
             health,
-            (lost > 0.0 && was_hit).then(|| Damage { amount: widen(lost), source: None, attacker: None }),
+            (lost > 0.0 && was_hit).then(|| Damage {
+                amount: widen(lost),
+                source: None,
+                attacker: None,
+                is_gradual: false,
+            }),
         );
+    }
+    if shown.as_ref().is_none_or(|shown| shown.status != report.status) || was_dead != is_dead {
+        vitals.edit_status(|status| {
+            *status = report.status.as_ref().map(SentStatus::to_status).unwrap_or_default()
+        });
+        variants::adopt(view);
     }
     phases::enter(view, now.phase.map(usize::from));
     events::announce(view);
-    let Some(target) = target.or(last_target) else { return };
-    let shot = report.shot.map(|[from, direction]| (from, direction));
-    if let Some((from, direction)) = shot.filter(|_| now.shots != before.shots) {
-        let shot = view.with_current_agent(|agent| agent.shot(attack, target, from, direction));
-        attacks::shoot(view, shot, attack, None);
+    let (target, unseen) =
+        (target.or(last_target).unwrap_or(NOBODY), now.shots.wrapping_sub(before.shots) as usize);
+    for aim in &report.volleys[report.volleys.len().saturating_sub(unseen)..] {
+        attacks::shoot(view, view.with_current_agent(|agent| agent.volley(target, *aim)), None);
     }
     if now.hits_landed != before.hits_landed {
         view.emit(BrainSignal::AttackHit(actor_node(target), widen(report.amounts.z)));

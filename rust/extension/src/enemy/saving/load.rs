@@ -2,7 +2,7 @@
 
 use super::save::class;
 use super::spare;
-use crate::enemy::combat::{health, phases, team};
+use crate::enemy::combat::{health, phases, team, variants};
 use crate::enemy::view::{FollowedPaths, NodeMomentum, NodeView, SavedAgent, SpareNeed};
 use crate::enemy::{events, life, register, scripting};
 use crate::runtime::actor_names;
@@ -46,6 +46,9 @@ pub fn check_save(view: &NodeView, saved: &SavedAgent) -> Result<(), LoadError> 
     }
     if !is_in_bounds(saved.position) {
         return Err(LoadError::damaged("its position is out of range"));
+    }
+    if !saved.status.as_ref().is_none_or(|status| status.is_sound()) {
+        return Err(LoadError::damaged("its variant or one of its effects is out of range"));
     }
     if saved.momentum.as_ref().is_some_and(|momentum| momentum.check().is_err()) {
         return Err(LoadError::damaged("its momentum does not match its checksum"));
@@ -107,6 +110,8 @@ pub fn load(view: &Rc<NodeView>, saved: &SavedAgent) {
     if let Some(body) = view.body().filter(|_| before == StateId::Dead && !is_dead) {
         body.rewind_animations();
     }
+    view.node().into_iter().for_each(|node| vitals.load_status(saved.status.as_ref(), &node));
+    variants::adopt(view);
     put_back(view, saved);
     phases::enter(view, saved.phase.map(usize::from));
     if health_changed {

@@ -1,6 +1,6 @@
 //! Writes a brain and its body down as plain data.
 
-use crate::enemy::combat::health;
+use crate::enemy::combat::{health, variants};
 use crate::enemy::view::{NodeMomentum, NodeView, SavedAgent};
 use crate::runtime::actor_names;
 use crate::space;
@@ -25,6 +25,7 @@ pub fn save_state(view: &Rc<NodeView>) -> VarDictionary {
 }
 
 pub fn save(view: &Rc<NodeView>) -> Option<SavedAgent> {
+    variants::catch_up(view);
     let (node, body) = (view.node()?, view.body()?);
     let (origin, vitals) = (body.position()?, health::vitals(view));
     let (health, attacker) = (vitals.get(), vitals.last_attacker().and_then(space::of));
@@ -38,6 +39,7 @@ pub fn save(view: &Rc<NodeView>) -> Option<SavedAgent> {
         lookup::<Node>(view.setup().patrol_route).is_some_and(|route| body.is_ancestor_of(&route));
     let has_hit =
         view.with_rig(|rig| rig.hitboxes.iter().any(|hitboxes| !hitboxes.victims.is_empty())) == Some(true);
+    let status = vitals.save_status(&node);
     let optional = view.setup().optional.clone();
     let optional = optional.as_deref();
     view.agent.with(|Agent { controller: Controller { brain, mover, .. }, .. }| {
@@ -62,6 +64,7 @@ pub fn save(view: &Rc<NodeView>) -> Option<SavedAgent> {
             squad: optional.map(|optional| optional.squad.clone()).filter(|squad| !squad.is_empty()),
             leader: optional.and_then(|optional| paths::between(&node, &*space::find(optional.leader)?)),
             momentum,
+            status,
             invulnerable: vitals.is_invulnerable.get(),
             last_attacker: attacker.and_then(|attacker| paths::between(&node, &attacker)),
         })

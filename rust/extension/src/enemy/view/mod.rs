@@ -12,9 +12,9 @@ mod signals;
 mod speedometer;
 
 pub use hitboxes::Hitboxes;
-pub use membership::{Ledger, Membership};
+pub use membership::{Ledger, Membership, Piece};
 pub use navigator::{Milestone, Navigator};
-pub use network_state::{Counts, Report, SUSPICION_STEPS};
+pub use network_state::{Counts, Report, SUSPICION_STEPS, SentStatus};
 pub use node_view::{Counters, NodeView, OptionalState, Pending, Setup, SpareNeed, ViewNode};
 pub use optional_setup::OptionalSetup;
 pub use rig::Rig;

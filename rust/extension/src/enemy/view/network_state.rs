@@ -3,11 +3,15 @@
 use super::speedometer::Speedometer;
 use crate::support::convert::is_in_bounds;
 use enemy_ai_core::base::net::{MotionReceiver, MotionSender};
-use enemy_ai_core::brain::Callout;
+use enemy_ai_core::brain::{Callout, SentTelegraph};
+use enemy_ai_core::config::{Effect, Variant};
+use enemy_ai_core::rules::attack::Aim;
+use enemy_ai_core::rules::effects::Status;
 use glam::Vec3;
 
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 /// Events are sent as counts, so that a report stands alone and a late joiner replays none.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -18,14 +22,43 @@ pub struct Report {
     pub counts: Counts,
     /// Health, maximum health, and the damage of the last hit.
     pub amounts: Vec3,
-    /// The start and the direction of the last shot.
-    pub shot: Option<[Vec3; 2]>,
+    /// The last few of its last attack.
+    pub volleys: Vec<Aim>,
+    pub telegraph: Option<SentTelegraph>,
+    pub status: Option<SentStatus>,
     /// While it has no target: its suspicion in steps of [`SUSPICION_STEPS`], and of whom.
     pub suspicion: Option<(u8, String)>,
     /// The authority has no such enemy. That is never sent with a report.
     #[serde(skip)]
     pub is_gone: bool,
 }
+
+/// A status without its timers, which would make a new report in every tick.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct SentStatus {
+    variant: Option<Arc<Variant>>,
+    /// Each with its stacks.
+    effects: Vec<(Arc<Effect>, u16)>,
+}
+
+impl SentStatus {
+    pub fn of(status: &Status) -> Self {
+        let effects = status.effects().iter().map(|it| (it.effect.clone(), it.stacks as u16)).collect();
+        Self { variant: status.variant.clone(), effects }
+    }
+
+    pub fn to_status(&self) -> Status {
+        let mut status = Status::default();
+        status.variant.clone_from(&self.variant);
+        self.effects
+            .iter()
+            .for_each(|(effect, stacks)| (0..*stacks).for_each(|_| _ = status.apply(effect, None)));
+        Some(status).filter(Status::is_sound).unwrap_or_default()
+    }
+}
+
+/// So many shots of a burst may come between two reports.
+const MOST_VOLLEYS: usize = 6;
 
 /// Each step is a report, so there are few.
 pub const SUSPICION_STEPS: f32 = 20.0;
@@ -54,7 +87,9 @@ impl Report {
 
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         let report: Self = postcard::from_bytes(bytes).ok()?;
-        let has_sound_shot = report.shot.is_none_or(|shot| shot.iter().all(|vector| is_in_bounds(*vector)));
+        let lines = report.volleys.iter().flat_map(|aim| [aim.from, aim.direction]);
+        let has_sound_shot =
+            lines.chain(report.telegraph.iter().flat_map(|it| it.zone.points())).all(is_in_bounds);
         (report.amounts.is_finite() && report.amounts.y > 0.0 && has_sound_shot).then_some(report)
     }
 }
@@ -62,7 +97,7 @@ impl Report {
 #[derive(Default)]
 pub struct Mirror {
     pub shots: u32,
-    pub last_shot: Option<[Vec3; 2]>,
+    pub volleys: Vec<Aim>,
     pub queued: VecDeque<Report>,
     pub shown: Option<Report>,
     pub speedometer: Speedometer,
@@ -72,7 +107,10 @@ pub struct Mirror {
 }
 
 impl Mirror {
-    pub fn note_shot(&mut self, from: Vec3, direction: Vec3) {
-        (self.shots, self.last_shot) = (self.shots.wrapping_add(1), Some([from, direction]));
+    pub fn note_volley(&mut self, aim: Aim) {
+        let kept = if aim.shots.first == 0 { 0 } else { MOST_VOLLEYS - 1 };
+        self.volleys.drain(..self.volleys.len().saturating_sub(kept));
+        self.volleys.push(aim);
+        self.shots = self.shots.wrapping_add(1);
     }
 }

@@ -4,6 +4,7 @@ use crate::space::BodyMomentum;
 use enemy_ai_core::base::ids::ActorId;
 use enemy_ai_core::base::packed::Momentum;
 use enemy_ai_core::brain::SavedBrain;
+use enemy_ai_core::rules::effects::Status;
 use enemy_ai_core::rules::leash::PatrolPoint;
 use enemy_ai_core::sim::AgentMomentum;
 use glam::Vec3;
@@ -36,6 +37,8 @@ pub struct SavedAgent {
     pub leader: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub momentum: Option<Momentum>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub status: Option<Status<String>>,
 }
 
 /// What a [`SavedAgent`]'s momentum holds.

@@ -1,12 +1,13 @@
 //! The `MultiMesh` that draws one chunk of a horde at one level of detail. The engine culls it as a whole.
 
+use crate::space::d3;
 use crate::support::convert::to_engine;
 use enemy_ai_core::base::math::Bounds;
 use enemy_ai_core::horde::{Batch, CHUNK_SIZE, FLOATS_EACH};
 use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::node::PhysicsInterpolationMode;
-use godot::classes::{ArrayMesh, MultiMesh, MultiMeshInstance3D, RenderingServer};
+use godot::classes::{ArrayMesh, MultiMesh, MultiMeshInstance3D};
 use godot::prelude::*;
 
 /// One that has not been needed in so many drawings is freed.
@@ -31,16 +32,10 @@ pub(super) fn multi_mesh(count: usize) -> Gd<MultiMesh> {
 
 impl BatchNode {
     pub fn new(mesh: &Gd<ArrayMesh>, casts_shadows: bool) -> Self {
-        let (mut node, mut instances, mut floats) =
-            (MultiMeshInstance3D::new_alloc(), multi_mesh(CHUNK_SIZE), PackedFloat32Array::new());
+        let (mut instances, mut floats) = (multi_mesh(CHUNK_SIZE), PackedFloat32Array::new());
         instances.set_visible_instance_count(0);
-        // Only the renderer is told of the mesh, or a navmesh would be baked round every member.
-        RenderingServer::singleton().multimesh_set_mesh(instances.get_rid(), mesh.get_rid());
-        // The mesh has to live for as long as it is drawn.
-        instances.set_meta("mesh", &mesh.to_variant());
+        let mut node = d3::unbaked_instances(instances.clone(), &mesh.clone().upcast());
         floats.resize(CHUNK_SIZE * FLOATS_EACH);
-        node.set_multimesh(&instances);
-        node.set_as_top_level(true);
         node.set_gi_mode(GiMode::DYNAMIC);
         // An enemy's place in the buffer changes, so the engine must not blend two buffers.
         node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);

@@ -94,15 +94,14 @@ impl Renderer {
         let slices = slices.iter_mut().map_while(Option::take);
         view.horde.with(|horde| canvas.paint(horde, scene, slices, &workers));
 
+        let reach = baked.reach * view.horde.with(|horde| horde.largest_shape().height / horde.shape.height);
         for (index, nodes) in batches.iter_mut().enumerate() {
             let sheet = canvas.sheets().get(index);
             for (level, slot) in
                 nodes.iter_mut().enumerate().filter(|_| sheet.is_none_or(|sheet| sheet.is_due))
             {
                 let batch = sheet.map_or(Batch::default(), |sheet| sheet.batches[level]);
-                slot.take_if(|node| !node.upload(batch, baked.reach))
-                    .into_iter()
-                    .for_each(BatchNode::discard);
+                slot.take_if(|node| !node.upload(batch, reach)).into_iter().for_each(BatchNode::discard);
             }
         }
         Some(())

@@ -166,7 +166,7 @@ impl Flight {
         runtime::with_world(world, |context| {
             actor_instance(shot.target()).map(|target| context.watch(target))
         });
-        runtime::fire(shot, Some(dealer), profile.weapon(self.shot.attack), near, drop)
+        runtime::fire([shot], Some(dealer), profile.weapon(self.shot.attack), near, |_, _| {})
     }
 }
 

@@ -57,7 +57,8 @@ impl Origin {
             body.get_groups().iter_shared().map(|it| it.to_string()).filter(is_the_games).collect();
         groups.sort_unstable();
         // Turning it wears at the last digits.
-        let scale = (to_core(d3::typed(&body).get_scale()) * 1e3).round() / 1e3;
+        let scale =
+            (to_core(d3::typed(&body).get_scale()) / body.space().size_in_scale(&body) * 1e3).round() / 1e3;
         Some(Self {
             scene,
             path: paths::between(root, &body)?,

@@ -12,10 +12,10 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// The only resources that a save may make. None of them can hold a script's code.
-const CLASSES: [&str; 4] = ["EnemyProfile", "FleeProfile", "AIAttack", "AIPhase"];
+const CLASSES: [&str; 6] = ["EnemyProfile", "FleeProfile", "AIAttack", "AIPhase", "AIEffect", "AIVariant"];
 
-/// A phase holds a profile, and that holds attacks.
-const DEEPEST: usize = 3;
+/// A phase holds a profile, that holds attacks, and those hold effects.
+const DEEPEST: usize = 4;
 
 /// Every name in these types is part of the saved format.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -10,12 +10,15 @@ use crate::enemy::founders;
 use crate::enemy::saving::{self, spare};
 use crate::nodes::volume_state::VolumeState;
 use crate::support::save::LoadError;
-use crate::support::{paths, scene};
+use crate::support::vitals::{HealthNode, Vitals};
+use crate::support::{paths, registry, scene};
 use crate::{space, spawner};
+use enemy_ai_core::rules::effects::Status;
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 pub const CLASS: &str = "AIServer";
 
@@ -32,6 +35,9 @@ pub struct SavedWorld {
     air: Vec<Air>,
     #[serde(default)]
     settings: Vec<Settings>,
+    /// The effects on each `AIHealth` that has no brain, such as a player's.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    effects: BTreeMap<String, Status<String>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -42,6 +48,12 @@ struct Entry {
     is_nested: bool,
     /// How to make a placed enemy again, should it have gone since.
     origin: Option<Origin>,
+}
+
+/// Each with its node.
+fn brainless_vitals(root: &Gd<Node>) -> impl Iterator<Item = (Gd<Node>, Rc<Vitals>)> + use<> {
+    let all = nodes_under(root).filter_map(registry::cast::<dyn HealthNode>);
+    all.map(|node| ((*node).clone(), node.dyn_bind().vitals())).filter(|(_, vitals)| vitals.owner().is_none())
 }
 
 fn is_nested(node: &Gd<Node>, root: &Gd<Node>) -> bool {
@@ -97,17 +109,24 @@ pub fn save(root: Option<Gd<Node>>) -> Option<SavedWorld> {
         volumes: nodes_under(&root).filter_map(volume).collect(),
         air,
         settings: settings.listed,
+        effects: brainless_vitals(&root)
+            .filter_map(|(node, vitals)| Some((vitals.save_status(&root)?, paths::between(&root, &node)?)))
+            .map(|(status, path)| (path, status))
+            .collect(),
     })
 }
 
 pub fn load(root: Option<Gd<Node>>, saved: SavedWorld) -> Result<(), LoadError> {
-    let SavedWorld { nodes, level, volumes, air, settings } = saved;
+    let SavedWorld { nodes, level, volumes, air, settings, effects } = saved;
     let root = root
         .filter(scene::is_in_tree)
         .ok_or_else(|| LoadError::unready("its root is not in the tree. Add it first."))?;
     let present = settled_savers(&root);
     level.iter().try_for_each(|level| level.check(&root, |path| nodes.contains_key(path)))?;
     air.iter().try_for_each(Air::check)?;
+    if !effects.values().all(Status::is_sound) {
+        return Err(LoadError::damaged("an effect is out of range"));
+    }
     let (nested, placed): (Vec<_>, Vec<_>) = nodes.into_iter().partition(|(_, entry)| entry.is_nested);
     let (mut revivals, mut loads, mut kept) = (Vec::new(), Vec::new(), BTreeSet::new());
     for (path, entry) in placed {
@@ -140,6 +159,12 @@ pub fn load(root: Option<Gd<Node>>, saved: SavedWorld) -> Result<(), LoadError> 
     if scene::is_in_tree(&root) {
         let brains = nodes_under(&root).filter_map(|node| Some((NodeView::of(node.clone())?, node)));
         brains.for_each(|(view, node)| saving::resolve_for_now(&view, &node));
+    }
+    let brainless = scene::is_in_tree(&root).then(|| brainless_vitals(&root).collect::<Vec<_>>());
+    for (node, vitals) in
+        brainless.into_iter().flatten().filter(|it| scene::is_in_tree(&it.0) && scene::is_in_tree(&root))
+    {
+        vitals.load_status(paths::between(&root, &node).and_then(|path| effects.get(&path)), &root);
     }
     air.iter().filter(|_| scene::is_in_tree(&root)).for_each(|air| _ = air.load(&root, settings));
     Ok(())

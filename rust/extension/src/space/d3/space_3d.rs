@@ -5,9 +5,10 @@ use super::debug_lines::DebugLines3D;
 use super::instances::{Layout3D, SceneRoot3D};
 use super::navigation::{Agent3D, MapCopy3D, volumes};
 use super::rays::Rays3D;
+use super::shot_batch::ShotBatch3D;
 use super::transforms::to_facing;
-use super::{body, hierarchy, hitbox, navigation, route, stand_ins};
-use crate::space::held::{DebugLines, Layout, SceneRoot, Tracker};
+use super::{body, hierarchy, hitbox, navigation, route, stand_ins, telegraph};
+use crate::space::held::{DebugLines, Layout, SceneRoot, ShotBatch, Tracker};
 use crate::space::interface::{Space, Spatial, World};
 use crate::space::map_copy::MapCopy;
 use crate::space::mover::Mover;
@@ -19,6 +20,7 @@ use enemy_ai_core::base::body::Shape;
 use enemy_ai_core::base::ids::ActorId;
 use enemy_ai_core::brain::MapId;
 use enemy_ai_core::locomotion::FlyVolume;
+use enemy_ai_core::rules::attack::Zone;
 use enemy_ai_core::rules::leash::PatrolPoint;
 use enemy_ai_core::world::actors::Footprint;
 use enemy_ai_core::world::nav::obstacles::ObstacleId;
@@ -113,6 +115,18 @@ impl Space for Space3D {
         let mut node = typed(node);
         let scale = node.get_scale();
         node.set_scale(scale * factor);
+    }
+
+    fn set_size(&self, body: &Spatial, size: f32) {
+        body::set_size(typed(body), size);
+    }
+
+    fn size_in_scale(&self, body: &Spatial) -> f32 {
+        body::size_in_scale(&typed(body))
+    }
+
+    fn set_tint(&self, body: &Spatial, tint: Vec3) {
+        body::set_tint(typed(body), tint);
     }
 
     fn set_visible(&self, node: &Spatial, is_visible: bool) {
@@ -266,6 +280,22 @@ impl Space for Space3D {
 
     fn make_ring(&self, look: &OnceCell<Gd<Resource>>) -> Spatial {
         spatial(stand_ins::ring(look))
+    }
+
+    fn make_shot_batch(&self, sample: &Spatial) -> Option<Box<dyn ShotBatch>> {
+        Some(Box::new(ShotBatch3D::like(&typed(sample))?))
+    }
+
+    fn telegraph_scene(&self) -> Option<Gd<PackedScene>> {
+        try_load(telegraph::SCENE).ok()
+    }
+
+    fn make_telegraph(&self, scene: &Gd<PackedScene>, zone: &Zone) -> Vec<Spatial> {
+        telegraph::make(scene, zone).into_iter().map(spatial).collect()
+    }
+
+    fn fill_telegraph(&self, telegraph: &Spatial, fill: f32) {
+        telegraph::fill(typed(telegraph), fill);
     }
 
     fn blast_scene(&self) -> Option<Gd<PackedScene>> {

@@ -1,0 +1,9 @@
+// Multiplies the colours of a body. It is an overlay, so it works with any material.
+shader_type spatial;
+render_mode unshaded, blend_mul, depth_draw_never, fog_disabled;
+
+uniform vec3 tint : source_color = vec3(1.0);
+
+void fragment() {
+	ALBEDO = tint;
+}

@@ -1,0 +1,4 @@
+//! Health bars, damage numbers and suspicion meters.
+
+mod node;
+mod signs;
