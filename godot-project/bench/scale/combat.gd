@@ -19,7 +19,7 @@ func shots(count: int) -> Dictionary:
 	ring.damage = 0.0
 	ring.fan_angle = 360.0
 	ring.projectile_speed = SHOT_SPEED
-	ring.shot_count = ceili(count * 0.15 / SHOOTERS)
+	ring.shot_count = ceili(count * 0.2 / SHOOTERS)
 	var turrets := add_horde()
 	turrets.profile.attacks.append(ring)
 	turrets.profile.run_speed = 0.0

@@ -89,13 +89,15 @@ func test_a_spawner_adds_a_share_each_minute_and_saves_its_clock():
 	level()
 	player(Vector3(0, 0, 28))
 	var members = calm_horde()
-	var growth = {health_growth = 6, damage_growth = 3, spawn_delay = 10.1, spawn_interval = 99}
+	var growth = {health_growth = 6, damage_growth = 3, max_alive = 1, spawn_interval = 0.1}
 	growth.autostart = true
 	var nests = [spawner(growth), spawner(growth.merged({horde = members}))]
 	await wait(10)
 	var saved = JSON.stringify(AIServer.save_world(self))
 	await wait(5)
 	AIServer.load_world(self, JSON.parse_string(saved))
+	nests[0].despawn(nests[0].find_children("*", "CharacterBody3D", false, false)[0])
+	members.despawn_all()
 	await wait(0.3)
 	var brain = nests[0].find_children("*", "EnemyFSM", true, false)[0]
 	var id = members.get_ids()[0]

@@ -1,6 +1,6 @@
 extends "res://tests/support/case.gd"
-## A hostile player against every preset, on cluttered levels. PLAYTEST_SEEDS chooses the seeds,
-## as in "5000-5100". A failure is shrunk, and saved as a scene in target/playtest.
+## A hostile player against every preset that moves, on cluttered levels. PLAYTEST_SEEDS chooses
+## the seeds, as in "5000-5100". A failure is shrunk, and saved as a scene in target/playtest.
 ## PLAYTEST_SHRINKS=0 turns that off, and PLAYTEST_TRACE=1 prints where everyone is.
 
 const Plan = preload("res://tests/support/playtest/plan.gd")
@@ -18,6 +18,8 @@ func test_no_trick_breaks_an_enemy():
 	await preload("res://bench/level.gd").stop_building_on_threads(map)
 	var chosen = OS.get_environment("PLAYTEST_SEEDS").split("-", false)
 	var seeds = range(2000 if is_full_run() else Plan.presets().size() * 3) + RARE_SEEDS
+	var count = 600 if is_full_run() else Plan.SPECIALISTS.size() * 2
+	seeds += range(Plan.FIRST_SPECIALIST_SEED, Plan.FIRST_SPECIALIST_SEED + count)
 	seeds = range(int(chosen[0]), int(chosen[-1]) + 1) if chosen else seeds
 	var broken = 0
 	for plan_seed in seeds:

@@ -13,12 +13,15 @@ const NODES = [
 	"AIAnimator",
 	"AIState",
 	"AIDoor",
+	"AIOverhead",
 	"AINavVolume"
 ]
 const RESOURCES = [
 	"EnemyProfile",
 	"FleeProfile",
 	"AIAttack",
+	"AIEffect",
+	"AIVariant",
 	"AIWave",
 	"AIWaveEntry",
 	"AIPacing",
@@ -98,7 +101,7 @@ func _ready():
 ## A profile that names the scene that holds it is a cycle, which is the game's to break.
 func _exit_tree():
 	for profile in _profiles:
-		Build.with(profile, {projectile_scene = null, attacks = []})
+		Build.with(profile, {projectile_scene = null, attacks = [], attack_on_death = null})
 
 
 ## Every method of every class, which includes the properties' accessors, and every signal and hook.
@@ -200,7 +203,7 @@ func _make_agent():
 			elif part is AIHitbox:
 				part.add_child(Build.volume(Vector3.ONE * 3))
 	if _random.randf() < 0.3:
-		body.add_child(_make(_any(["AIDoor", "AINavVolume"])), true)
+		body.add_child(_make(_any(["AIDoor", "AINavVolume", "AIOverhead"])), true)
 	if _random.randf() < 0.4:
 		body.add_to_group("player", true)
 	return body
@@ -249,7 +252,8 @@ func _value(info):
 			value = range(_random.randi() % 4).map(row)
 		TYPE_DICTIONARY:
 			var names: Dictionary[StringName, StringName] = {_any(STATES): _any(NAMES)}
-			value = names
+			var numbers: Dictionary[StringName, float] = {_any(NAMES): _any(FLOATS)}
+			value = numbers if "float" in info.hint_string else names
 		TYPE_OBJECT:
 			value = _any(_scenes) if info.class_name == "PackedScene" else _some(info.class_name)
 			value = value if _random.randf() < 0.85 else null

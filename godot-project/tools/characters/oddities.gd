@@ -12,12 +12,15 @@ const IDLE := {0.0: {}, 0.8: {Lift = -0.03}, 1.6: {}}
 static func bomber() -> Node3D:
 	var legs := {LegL = ["Root", Vector3(0.16, 0.3, 0)], LegR = ["Root", Vector3(-0.16, 0.3, 0)]}
 	var it := Sculpture.new(_body(0.6).merged(legs))
-	it.ball("Body", Color("c23b2e"), Vector3(0, 0.62, 0), Vector3.ONE * 0.8)
-	it.limb("Body", DARK, [Vector3(0, 1.1, 0), Vector3(0, 0.98, 0)], Vector2(0.11, 0.11))
-	it.ball("Body", Color("ffd24a"), Vector3(0, 1.2, -0.04), Vector3(0.13, 0.22, 0.13))
+	it.ball("Body", Color("e8862a"), Vector3(0, 0.62, 0), Vector3.ONE * 0.8)
+	it.ball("Body", Color.WHITE, Vector3(0, 0.66, 0.33), Vector3(0.3, 0.3, 0.2))
+	it.ball("Body", DARK, Vector3(0, 0.66, 0.41), Vector3(0.14, 0.14, 0.08))
+	for spike in 5:
+		var way := Vector3(0, 0.9, -0.3).rotated(Vector3.BACK, (spike - 2) * 0.8)
+		var ends: Array[Vector3] = [way * 0.62 + Vector3.UP * 0.62, way * 0.35 + Vector3.UP * 0.62]
+		it.limb("Body", DARK, ends, Vector2(0.0, 0.09))
 	for leg: String in legs:
 		var x: float = legs[leg][1].x
-		it.box("Body", Color.WHITE, Vector3(x * 0.8, 0.7, 0.36), Vector3(0.09, 0.18, 0.06))
 		it.box(leg, DARK, Vector3(x, 0.18, 0), Vector3(0.09, 0.26, 0.09))
 		it.box(leg, DARK, Vector3(x, 0.05, 0.05), Vector3(0.17, 0.1, 0.28))
 	var step := func(angle: float) -> Dictionary:

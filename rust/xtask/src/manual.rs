@@ -48,10 +48,12 @@ pub fn take_pictures() -> Result<()> {
     Flavour::Release.build_into(&project.folder.join(addon::FOLDER))?;
     let (taken, images) = (project.folder.join(".godot/pictures"), files::root().join("docs/images"));
     files::empty_folder(&taken.join("frames"))?;
-    let mut command = project.command(&godot);
-    command.args(["--fixed-fps", "60", "--resolution", "1280x720", "--audio-driver", "Dummy"]);
-    command.args(["--script", "res://tools/pictures.gd", "--"]).arg(&taken);
-    run_cleanly(command).context("cannot take the pictures. Without a screen, run this under xvfb-run")?;
+    for script in ["res://tools/pictures.gd", "res://tools/attack_pictures.gd"] {
+        let mut command = project.command(&godot);
+        command.args(["--fixed-fps", "60", "--resolution", "1280x720", "--audio-driver", "Dummy"]);
+        command.args(["--script", script, "--"]).arg(&taken);
+        run_cleanly(command).context("cannot take the pictures. Without a screen, run this under xvfb-run")?;
+    }
     for picture in files::list(&taken)?.iter().filter(|file| !file.starts_with("frames")) {
         files::copy(&taken.join(picture), &images.join(picture))?;
     }

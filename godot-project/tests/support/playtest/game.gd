@@ -47,6 +47,8 @@ func _init(plan):
 	if plan.ending == "leash":
 		Build.with(_profile, {leash_distance = LEASH, leash_heals = plan.seed % 2 == 0})
 	_profile.attacks = _profile.attacks.filter(func(attack): return attack.summon_count == 0)
+	var surviving = func(attack): return Build.with(attack.duplicate(), {self_destructs = false})
+	_profile.attacks = _profile.attacks.map(surviving)
 	# What a horde would only warn of.
 	for setting in ["use_cover", "attack_makes_hitbox", "stance"] if plan.form == "horde" else []:
 		_profile.set(setting, EnemyProfile.new().get(setting))

@@ -2,6 +2,9 @@ extends RefCounted
 ## Draws the plan of one game from a seed, and makes smaller ones of it. A plan is plain data.
 
 const SIDE = 28.0
+## From this seed on, those with charges, leaps and the like are played, and no others.
+const FIRST_SPECIALIST_SEED = 1000000
+const SPECIALISTS = ["bomber", "charger", "duellist", "slime", "warden", "warden_enraged"]
 const PRESETS = "res://addons/enemy_ai/presets/"
 const TRICKS = ["kite", "peek", "hop", "slam", "shove", "save", "pause", "hide"]
 ## Where the player ends up, and stays.
@@ -25,14 +28,16 @@ const PERCHES = {
 var _random = RandomNumberGenerator.new()
 
 
-static func presets():
-	var files = Array(DirAccess.get_files_at(PRESETS))
+static func presets(of_specialists = false):
+	var is_wanted = func(file):
+		return file != "turret.tres" and (file.get_basename() in SPECIALISTS) == of_specialists
+	var files = Array(DirAccess.get_files_at(PRESETS)).filter(is_wanted)
 	return files.filter(func(file): return file.ends_with(".tres"))
 
 
 func draw(plan_seed):
 	_random.seed = hash(plan_seed)
-	var all = presets()
+	var all = presets(plan_seed >= FIRST_SPECIALIST_SEED)
 	var plan = {seed = plan_seed, preset = all[plan_seed % all.size()], ending = _any(ENDINGS)}
 	plan.form = _any(["character", "character", "rigid", "glider", "horde", "horde"])
 	plan.doorway = _any([null, _between(-9, 9)])

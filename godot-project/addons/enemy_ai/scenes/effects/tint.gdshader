@@ -2,8 +2,8 @@
 shader_type spatial;
 render_mode unshaded, blend_mul, depth_draw_never, fog_disabled;
 
-uniform vec3 tint : source_color = vec3(1.0);
+uniform vec3 tint = vec3(1.0);
 
 void fragment() {
-	ALBEDO = tint;
+	ALBEDO = OUTPUT_IS_SRGB ? tint : pow(tint, vec3(2.2));
 }
