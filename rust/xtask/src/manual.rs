@@ -52,7 +52,8 @@ pub fn take_pictures() -> Result<()> {
         let mut command = project.command(&godot);
         command.args(["--fixed-fps", "60", "--resolution", "1280x720", "--audio-driver", "Dummy"]);
         command.args(["--script", script, "--"]).arg(&taken);
-        run_cleanly(command).context("cannot take the pictures. Without a screen, run this under xvfb-run")?;
+        run_cleanly(command)
+            .context("cannot take the pictures. Without a screen, run this under xvfb-run")?;
     }
     for picture in files::list(&taken)?.iter().filter(|file| !file.starts_with("frames")) {
         files::copy(&taken.join(picture), &images.join(picture))?;

@@ -276,6 +276,16 @@ impl Combat {
             .map_or(0.0, |(_, most)| most)
     }
 
+    pub(crate) fn only_touches(&self) -> bool {
+        self.contact.damage > 0.0 && self.attacks().iter().all(|attack| attack.offence() == 0.0)
+    }
+
+    pub(crate) fn shot_range(&self) -> f32 {
+        let shots =
+            self.attacks().iter().filter(|attack| attack.kind != AttackType::Melee && !attack.is_support());
+        Attack::span(shots).map_or(0.0, |(_, most)| most)
+    }
+
     pub fn melee_range(&self) -> f32 {
         let melee = self.attacks().iter().filter(|attack| attack.is_blow() && !attack.travels());
         Attack::span(melee).map_or(0.0, |(_, most)| most)

@@ -32,7 +32,7 @@ const EDGE_DISTANCE: f32 = 0.35;
 const STANDING_SLACK: f32 = 0.3;
 
 /// Whether its floor ends before the target, and walking on would not bring it nearer.
-fn must_lean(actor: &Actor, context: &TickContext) -> bool {
+pub(crate) fn must_lean(actor: &Actor, context: &TickContext) -> bool {
     let (feet, access) = (actor.feet(), context.access.with_doors_shut());
     let step = flat(actor.origin - context.body.origin).clamp_length_max(EDGE_DISTANCE);
     let shares_its_floor = || {

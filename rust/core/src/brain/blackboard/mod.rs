@@ -13,7 +13,7 @@ pub use commitment::SentTelegraph;
 pub(crate) use condition::Condition;
 pub(crate) use footwork::{Footwork, Maneuver, Positioning, Sidestep, VantageRequest};
 pub(crate) use lead::Lead;
-pub(crate) use memory::Blackboard;
+pub(crate) use memory::{Blackboard, must_lean};
 pub(crate) use order::ActiveOrder;
 pub use order::{Order, OrderStatus};
 pub(crate) use tactical::{Cast, Posture, Tactical};

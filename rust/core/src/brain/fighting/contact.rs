@@ -1,11 +1,11 @@
 //! Hurting whoever it touches.
 
 use crate::base::names::NOBODY;
-use crate::brain::blackboard::Blackboard;
+use crate::brain::blackboard::{Blackboard, must_lean};
 use crate::brain::context::TickContext;
 use crate::brain::events::Event;
 use crate::config::Combat;
-use crate::rules::attack::VERTICAL_REACH;
+use crate::rules::attack::{LEAN, VERTICAL_REACH};
 use crate::world::actors::Actor;
 
 /// A touch hurts at once, and then this often, in seconds.
@@ -28,13 +28,16 @@ pub(crate) fn update(blackboard: &mut Blackboard, context: &TickContext) {
     let touches = |actor: &Actor| {
         let (actor, heights) = (actor.facing(body), -VERTICAL_REACH..=body.shape.height + VERTICAL_REACH);
         let rise = actor.feet().y - body.feet().y;
-        (actor.origin - body.origin).with_y(0.0).length() <= actor.contact_distance(body) + TOUCH_MARGIN
+        let gap = (actor.origin - body.origin).with_y(0.0).length() - actor.contact_distance(body);
+        // Or the top of any crate would be safe from it.
+        let leans = || gap <= LEAN && rise > VERTICAL_REACH && must_lean(&actor, context);
+        (gap <= TOUCH_MARGIN || leans())
             && (heights.contains(&rise) || rise < 0.0 && -rise <= actor.shape.height)
     };
     let known = target.map(|it| it.id).or(blackboard.sight.assigned_target()).unwrap_or(NOBODY);
     let near = blackboard.shooter(body.id, known, config).caught_in(
         body.shape.chest(body.origin),
-        body.shape.radius + body.shape.height,
+        body.shape.radius + body.shape.height + LEAN,
         config,
         actors,
     );

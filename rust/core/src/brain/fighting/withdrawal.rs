@@ -86,8 +86,9 @@ fn has_way_to(feet: Vec3, context: &TickContext, nav: &mut NavWorld) -> bool {
     }
     let nearest = nav.reachable_near(context.spot, flat(feet), context.access);
     let rise = feet.y - nearest.y + context.spot.at.y - context.body.feet().y;
-    flat_distance(nearest, feet) <= combat.melee_range() + LEAN && rise.abs() <= context.body.shape.height
-        || combat.longest_range() > combat.melee_range() && nearest.distance(feet) <= combat.longest_range()
+    let reach = if combat.only_touches() { context.body.shape.radius * 2.0 } else { combat.melee_range() };
+    flat_distance(nearest, feet) <= reach + LEAN && rise.abs() <= context.body.shape.height
+        || combat.shot_range() > combat.melee_range() && nearest.distance(feet) <= combat.shot_range()
 }
 
 pub(crate) fn serve(

@@ -41,6 +41,8 @@ impl Brain {
             None => return 1.0,
         };
         self.blackboard.call_out(callout);
+        // A hit that gets through is answered when it is suffered.
+        (share == 0.0).then(|| self.turn_on(attacker, 1.0, config));
         share
     }
 

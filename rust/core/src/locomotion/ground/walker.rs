@@ -29,6 +29,8 @@ use serde::{Deserialize, Serialize};
 /// How often the crowd is looked at, by those who move and by those at rest. In seconds.
 const STEER_INTERVAL: f32 = 0.083;
 const RESTING_STEER_INTERVAL: f32 = 0.25;
+/// In metres a second.
+const JOSTLED_SPEED: f32 = 0.3;
 /// A change of course blends in over this many seconds.
 const STEER_SMOOTHING_TIME: f32 = 0.08;
 /// A place that others stand on counts as reached from this near, in metres.
@@ -337,7 +339,9 @@ impl Walker {
         let access = self.foothold.stepping_access();
         let was_jammed = self.steering.is_jammed();
         let steers = (motion.keeps_spacing || around.nav.moving_obstacles.is_some()) && intent.takes_room;
-        if !steers || intent.gait.is_headlong() || self.foothold.has_no_ground(around.nav) {
+        // Within an obstacle's margin, nothing would keep it from being pushed further in.
+        let is_wedged = !moving && self.foothold.exit.is_some();
+        if !steers || is_wedged || intent.gait.is_headlong() || self.foothold.has_no_ground(around.nav) {
             self.steering = Steering::default();
         } else if steering_is_due || moving && !self.steering.has_looked_along(desired.direction) {
             self.steer(&me, motion, &desired, around);
@@ -372,10 +376,13 @@ impl Walker {
         let has_swerved = factor.y.abs() > SWERVE_SINE && me.velocity != Vec2::ZERO;
         let has_slid =
             me.velocity.perp_dot(velocity).abs() > SLIDE_SINE * me.velocity.length() * velocity.length();
-        let heading = if has_slid || has_swerved { me.velocity.normalize() } else { desired.direction };
+        // Nothing else stops the crowd from pushing one that glides into a solid.
+        let is_jostled = !moving && body.glides && me.velocity.length_squared() > JOSTLED_SPEED.powi(2);
+        let heading =
+            if has_slid || has_swerved || is_jostled { me.velocity.normalize() } else { desired.direction };
         self.feeler.update(
             heading,
-            if moving { me.velocity.length() } else { 0.0 },
+            if moving || is_jostled { me.velocity.length() } else { 0.0 },
             delta,
             around.feel_intervals[usize::from(is_closing_in(&me))],
         );
