@@ -1,6 +1,7 @@
 extends "res://tests/support/parity_case.gd"
 ## Charges, leaps and their telegraphs.
 
+const Telegraphs = preload("res://tests/support/telegraphs.gd")
 const CHARGE = {max_range = 9, travel_distance = 14, windup = 0.8, show_telegraph = true}
 const LEAP = {travel_height = 2.5, blast_radius = 2}
 
@@ -11,7 +12,7 @@ func rusher(settings, own = {}, at = Vector3.ZERO):
 
 
 func until_shown():
-	return await until(func(): return telegraphs(), 4, "a telegraph shows")
+	return await until(func(): return Telegraphs.under(self), 4, "a telegraph shows")
 
 
 func test_a_charge_hits_each_in_its_lane_once_and_misses_one_who_steps_out():
@@ -25,7 +26,7 @@ func test_a_charge_hits_each_in_its_lane_once_and_misses_one_who_steps_out():
 		await wait(3)
 		equal(it.hits.map(func(hit): return hit.victim), others.slice(0, 2), "hit by " + form)
 		between(flat_distance(it.at(), Vector3(0, 0, -14)), 0, 0.5, "the end of " + form)
-		equal(telegraphs(), [], "the telegraphs that are left")
+		equal(Telegraphs.under(self), [], "the telegraphs that are left")
 	await in_every_form(play)
 
 
@@ -57,8 +58,8 @@ func test_a_charge_runs_up_a_slope_and_hits_there():
 		var it = rusher(settings)
 		await until_shown()
 		target.position.x = 0.9
-		for corner in telegraphs()[0].mesh.get_faces():
-			var point = telegraphs()[0].global_transform * corner
+		for corner in Telegraphs.under(self)[0].mesh.get_faces():
+			var point = Telegraphs.under(self)[0].global_transform * corner
 			between(point.y - clampf((-2 - point.z) * 3 / 8, 0, 3), -0.1, 0.1, "the telegraph's lift")
 		await wait(3.5)
 		equal(it.hits.size(), 1, "the hits of " + form)
@@ -72,7 +73,7 @@ func test_it_does_not_charge_under_a_target_on_a_balcony():
 		level(60, [AABB(Vector3(-2, 3, -9), Vector3(4, 0.2, 3))])
 		player(Vector3(0, 3.2, -6.3))
 		var it = rusher(settings)
-		await wait(4, func(): equal(telegraphs(), [], "the telegraphs of " + form))
+		await wait(4, func(): equal(Telegraphs.under(self), [], "the telegraphs of " + form))
 		equal(it.hits, [], "its hits")
 	await in_every_form(play)
 
@@ -112,7 +113,7 @@ func test_a_telegraph_fills_and_goes_with_death_a_stun_or_its_owner():
 			var it = rusher(settings, {windup = 2})
 			await until_shown()
 			await wait(1)
-			var fill = telegraphs()[0].material_override.get_shader_parameter("progress")
+			var fill = Telegraphs.under(self)[0].material_override.get_shader_parameter("progress")
 			between(fill, 0.4, 0.6, "the fill of " + form)
 			if end == "death":
 				it.hurt(999)
@@ -122,7 +123,7 @@ func test_a_telegraph_fills_and_goes_with_death_a_stun_or_its_owner():
 			if end == "free":
 				holder.free()
 			await wait(0.2)
-			equal(telegraphs(), [], "the telegraphs after %s of %s" % [end, form])
+			equal(Telegraphs.under(self), [], "the telegraphs after %s of %s" % [end, form])
 			await wait(2)
 			if end != "free":
 				holder.free()
@@ -138,7 +139,7 @@ func test_a_pause_holds_a_telegraph():
 	await until_shown()
 	get_tree().paused = true
 	await wait(3)
-	equal([telegraphs().size(), it.hits], [1, []], "the telegraphs and the hits in the pause")
+	equal([Telegraphs.under(self).size(), it.hits], [1, []], "the telegraphs and the hits in the pause")
 	get_tree().paused = false
 	between(await time_until(func(): return it.hits, 3), 1.1, 1.5, "the time to its hit")
 
@@ -157,7 +158,7 @@ func test_a_save_in_a_wind_up_or_in_mid_air_goes_on_where_it_was():
 			var end = it.at()
 			equal(AIServer.load_world(self, JSON.parse_string(saved)), OK, "the result")
 			await wait(0.1)
-			equal(telegraphs().size(), 1, "the telegraphs of %s in %s" % [form, row])
+			equal(Telegraphs.under(self).size(), 1, "the telegraphs of %s in %s" % [form, row])
 			await wait(3)
 			equal(it.hits.size(), 2, "the hits of both lives of %s in %s" % [form, row])
 			between(it.at().distance_to(end), 0, 0.3, "how far apart they end")

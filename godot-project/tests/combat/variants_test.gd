@@ -128,4 +128,5 @@ func test_promotion_keeps_variant_effects_and_combo():
 	await until(func(): return not node.get_enemy_node(it.id), 3, "it goes back")
 	check(it.has_effect(&"rot"), "the member rots")
 	await until(func(): return not it.has_effect(&"rot"), 5, "that ends")
-	equal([roundf(it.health()), node.get_enemy_variant(it.id).variant_name], [320.0, &"elite"], "the end")
+	equal(roundf(it.health()), 320.0, "its health in the end")
+	equal(node.get_enemy_variant(it.id).variant_name, &"elite", "its variant")

@@ -40,7 +40,8 @@ func test_the_tab_lists_a_thousand_agents_and_explains_one():
 	var boss = {attacks = [Build.with(AIAttack.new(), slam)], poise = 40, field_of_view = 360}
 	var elite = {variant = load("res://addons/enemy_ai/presets/variants/elite.tres")}
 	elite.profile = Build.with(EnemyProfile.new(), boss)
-	nodes.append(Build.with(agent(Build.with(EnemyFSM.new(), elite), Vector3(4, 0, 9)), {name = "Boss"}))
+	nodes.append(agent(Build.with(EnemyFSM.new(), elite), Vector3(4, 0, 9)))
+	nodes[-1].name = "Boss"
 	ResourceSaver.save(Build.pack(holding(nodes)), "res://played.tscn")
 	EditorInterface.play_custom_scene("res://played.tscn")
 	var debugger = plugin().debugger

@@ -183,15 +183,21 @@ func test_every_setting_of_an_attack_is_honoured_or_named():
 	var rows = ATTACK.merged({projectile_scene = [marked_scene(), SHOT]})
 	rows.blast_scene = [marked_scene(), {blast_radius = 3, attack_type = 1, max_range = 9}]
 	rows.telegraph_scene = [marked_scene(), {show_telegraph = true}]
-	rows.effects = [[Build.with(AIEffect.new(), {damage_per_second = 3})]]
-	rows.summon_variant = [Build.with(AIVariant.new(), {health_scale = 2}), {summon_count = 1, max_range = 9}]
+	rows.effects = [[Build.with(AIEffect.new(), {damage_per_second = 3})], {}, "health"]
+	var tough = Build.with(AIVariant.new(), {health_scale = 2})
+	rows.summon_variant = [tough, {summon_count = 1, max_range = 9}]
+	rows.max_splits = [0, {summon_count = 1}, "death"]
+	rows.damage_type = [&"fire", {}, "health"]
 	var other = Build.with(AIAttack.new(), {attack_name = &"other", weight = 0})
 	var listed = func(settings): return {attacks = [Build.with(AIAttack.new(), settings), other]}
 	for setting in settings_of(&"AIAttack"):
 		if setting == &"timed_by_animation":
 			is_named(setting, listed.call({setting: true}))
 		elif check(setting in rows, "no row has " + setting):
-			await shows(setting, rows[setting], func(own): return listed.call(own).merged(FRIENDS))
+			var as_profile = func(own): return listed.call(own).merged(FRIENDS)
+			if setting == &"max_splits":
+				as_profile = func(own): return {attack_on_death = Build.with(AIAttack.new(), own)}
+			await shows(setting, rows[setting], as_profile)
 
 
 func test_the_scene_repeats_and_a_plain_profile_has_no_mistake():
@@ -234,6 +240,9 @@ func story(settings, scene, usual = []):
 	var requests = record(door.open_requested)
 	var hero = victim("player", 2)
 	var other = victim("others", 4)
+	if scene == "health":
+		hero.add_child(Build.with(AIHealth.new(), {max_health = 9999}))
+		hero.get_child(-1).resistances[&"fire"] = 0.5
 	var node = make_horde(settings, scene)
 	await wait(0.2)
 	var ids = [Vector3.ZERO, Vector3(1, 0, 1), Vector3(-14, 0, 14)].map(node.spawn)
@@ -248,7 +257,8 @@ func story(settings, scene, usual = []):
 		told.append(hash(seen))
 	await live(node, ids[0], [hero, other], note)
 	told.append(hash([hero.story, other.story, requests.size(), parts[1].health]))
-	told.append(node.summon_spawner.get_alive_count())
+	var healths = find_children("*", "AIHealth", true, false).map(func(it): return it.health)
+	told.append([node.get_alive_count(), healths])
 	await clear()
 	return told
 
@@ -292,6 +302,8 @@ func victim(group, layer):
 func make_horde(settings, scene):
 	var node = Build.with(EnemyHorde.new(), {random_seed = 1})
 	node.profile = Build.with(EnemyProfile.new(), settings)
+	if scene == "death":
+		return add(Build.with(node, {summon_spawner = null}))
 	var helper = Build.capsule()
 	helper.add_child(Build.with(FleeBrain.new(), {process_mode = Node.PROCESS_MODE_DISABLED}))
 	var nest = {enemy_scene = Build.pack(helper), autostart = false, random_seed = 1}

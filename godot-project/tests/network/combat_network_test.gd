@@ -1,6 +1,7 @@
 extends "res://tests/support/network_case.gd"
 ## What other peers see of telegraphs, volleys, effects and elites.
 
+const Telegraphs = preload("res://tests/support/telegraphs.gd")
 const ELITE = preload("res://addons/enemy_ai/presets/variants/elite.tres")
 const SLOW = preload("res://addons/enemy_ai/presets/effects/slow.tres")
 const SLAM = {max_range = 30, blast_radius = 25, windup = 3, show_telegraph = true}
@@ -32,16 +33,16 @@ func sees_a_telegraph_come_and_go(in_horde):
 	var spawners = [host(), client()]
 	var both = await pair(spawners, armed(SLAM), in_horde)
 	var worlds = spawners.map(func(spawner): return spawner.get_parent())
-	if not await in_real_time(func(): return telegraphs(worlds[1]), "the client shows it"):
+	if not await in_real_time(func(): return Telegraphs.under(worlds[1]), "the client shows it"):
 		return
-	var boxes = worlds.map(func(world): return telegraphs(world)[0].get_aabb())
+	var boxes = worlds.map(func(world): return Telegraphs.under(world)[0].get_aabb())
 	between(boxes[0].size.distance_to(boxes[1].size), 0, 0.1, "how far the shapes differ")
 	if in_horde:
 		both[0].damage_enemy(1, 999, null)
 	else:
 		both[0].take_damage(999, null)
 	await wait(0.5, OS.delay_msec.bind(2))
-	equal(telegraphs(worlds[1]), [], "the telegraphs of the dead")
+	equal(Telegraphs.under(worlds[1]), [], "the telegraphs of the dead")
 
 
 func test_a_client_sees_a_nodes_telegraph():

@@ -134,12 +134,3 @@ func _with_brain(brain, profile, at, body):
 	body.add_child(brain)
 	add_child(body)
 	return brain
-
-
-## The nodes that show a coming attack on the ground.
-func telegraphs(root = self):
-	var found = []
-	for child in root.get_children(true):
-		if not child.is_queued_for_deletion():
-			found += [child] if child.scene_file_path.ends_with("telegraph.tscn") else telegraphs(child)
-	return found

@@ -339,8 +339,8 @@ impl Walker {
         let access = self.foothold.stepping_access();
         let was_jammed = self.steering.is_jammed();
         let steers = (motion.keeps_spacing || around.nav.moving_obstacles.is_some()) && intent.takes_room;
-        // Within an obstacle's margin, nothing would keep it from being pushed further in.
-        let is_wedged = !moving && self.foothold.exit.is_some();
+        // Within an obstacle's margin, nothing would keep the crowd from turning it further in.
+        let is_wedged = self.foothold.exit.is_some();
         if !steers || is_wedged || intent.gait.is_headlong() || self.foothold.has_no_ground(around.nav) {
             self.steering = Steering::default();
         } else if steering_is_due || moving && !self.steering.has_looked_along(desired.direction) {
