@@ -3,6 +3,9 @@ extends SceneTree
 ## Run it with a window, and --fixed-fps 60 --resolution 1280x720 -s THIS_FILE -- OUT_DIR
 
 const ShowcasePlayer := preload("showcase_player.gd")
+const SCENES: Array[String] = [
+	"arena", "stealth", "tag", "outbreak", "meadow", "horde", "survivors", "defence", "coop"
+]
 const PICTURE_SIZE := Vector2i(960, 540)
 const FRAME_SIZE := Vector2i(640, 360)
 const FRAMES_PER_STAGE := 22
@@ -25,7 +28,7 @@ func _initialize() -> void:
 	RenderingServer.render_loop_enabled = false
 	await process_frame
 	await _film_showcase()
-	for title: String in ["arena", "stealth", "tag", "outbreak", "meadow", "horde", "coop"]:
+	for title in SCENES:
 		_open(title)
 		await call("_play_" + title)
 		await _save(title, PICTURE_SIZE)
@@ -97,6 +100,23 @@ func _play_horde() -> void:
 	await _wait(6.0)
 	_press(&"fire")
 	await _wait(0.35)
+
+
+func _play_survivors() -> void:
+	await _wait(56.0, _circle)
+
+
+func _play_defence() -> void:
+	current_scene.set(&"gold", 300)
+	await _wait(0.2)
+	for row in 3:
+		for step in 8:
+			var cell := Vector3(row * 8 - 8, 0, (step * 2 - 8) * (row % 2 * 2 - 1))
+			current_scene.set(&"_order", (row + step) % 4)
+			current_scene.call(&"build_or_sell", cell)
+	(current_scene.get_node(^"Cursor") as Node3D).position = Vector3(8, 0, -8)
+	current_scene.get_node(^"EnemySpawner").start_wave(4)
+	await _wait(24.0)
 
 
 func _play_coop() -> void:

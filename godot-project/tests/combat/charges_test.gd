@@ -179,7 +179,7 @@ func test_the_warden_uses_every_move_in_both_phases_with_no_script():
 	for phase in 2:
 		moves.clear()
 		for turn in 12:
-			var away = -brain.global_position.normalized() if turn or phase else Vector3.FORWARD
+			var away = brain.global_position.direction_to(Vector3(0.3, 0, -2))
 			target.position = (brain.global_position + away * (9 if turn % 3 else 2)) * Vector3(1, 0, 1)
 			await wait(5)
 		for move in ["attack,backhand,slam", "pounce", "charge", "ring"]:

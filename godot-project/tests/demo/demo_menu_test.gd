@@ -1,6 +1,9 @@
 extends "res://tests/support/demo_case.gd"
 
-const SCENES = ["Showcase", "Arena", "Stealth", "Tag", "Outbreak", "Meadow", "Horde", "Coop"]
+const SCENES = [
+	"Showcase", "Arena", "Stealth", "Tag", "Outbreak", "Meadow", "Horde",
+	"Survivors", "Defence", "Coop"
+]
 
 
 func test_the_gamepad_reaches_every_scene():

@@ -4,7 +4,7 @@ extends Node3D
 
 const Build = preload("res://tests/support/build.gd")
 const SCENES = "res://addons/enemy_ai/scenes/"
-const SCENE_COUNT = 15
+const SCENE_COUNT = 21
 const PEACEFUL = ["companion.tscn", "rabbit.tscn"]
 const TURN_SECONDS = 15
 

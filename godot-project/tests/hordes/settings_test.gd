@@ -126,7 +126,7 @@ const ATTACK = {
 	projectile_speed = [5, SHOT],
 	projectile_gravity = [9, SHOT],
 	self_destructs = [true],
-	show_telegraph = [true],
+	show_telegraph = [true, {attack_type = 2, max_range = 9, projectile_speed = 4}],
 	fan_angle = [40, {attack_type = 2, max_range = 9, shot_count = 2}],
 	travel_distance = [5, {max_range = 5}],
 	travel_height = [2, RUSH],
@@ -171,7 +171,7 @@ func marked_scene():
 func test_every_setting_of_a_profile_is_honoured_or_named():
 	var rows = PROFILE.merged({projectile_scene = [marked_scene(), GUN]})
 	rows.attacks = [[Build.with(AIAttack.new(), {damage = 3})]]
-	rows.attack_on_death = [Build.with(AIAttack.new(), {blast_radius = 40})]
+	rows.attack_on_death = [Build.with(AIAttack.new(), {summon_count = 1})]
 	for setting in settings_of(&"EnemyProfile"):
 		if setting in NODE_ONLY:
 			is_named(setting, {setting: NODE_ONLY[setting]})

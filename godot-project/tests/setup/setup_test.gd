@@ -74,17 +74,21 @@ func test_each_mistake_of_the_other_nodes_is_named():
 func test_every_preset_has_a_scene_that_works_as_it_is():
 	for preset in DirAccess.get_files_at("res://addons/enemy_ai/presets"):
 		# A phase and a horde have no body of their own.
-		if preset in ["boss_enraged.tres", "ghoul.tres"]:
+		if preset in ["boss_enraged.tres", "warden_enraged.tres", "ghoul.tres"]:
 			continue
 		level()
 		var target = player(Vector3(0, 0, -4), "enemy" if preset == "companion.tres" else "player")
 		var body = add(load(SCENES + preset.get_basename() + ".tscn").instantiate())
 		var checked = body.get_children().filter(func(node): return node.has_method("check_setup"))
-		between(checked.size(), 2, 3, "its brain, its animator and any spawner")
+		between(checked.size(), 2, 4, "its brain, its animator, any signs and any spawner")
 		for node in checked:
 			equal(node.check_setup().size(), 0, preset + "'s warnings")
 		var brain = checked.filter(func(node): return node is EnemyFSM or node is FleeBrain)[0]
 		equal(brain.profile.resource_path.get_file(), preset, "its profile")
 		brain.take_damage(1, target)
-		await until_state(brain, &"flee" if brain is FleeBrain else &"attack", 3)
+		if preset == "slime.tres":
+			var hits = record(brain.attack_hit)
+			await until(func(): return hits, 3, "it touches")
+		else:
+			await until_state(brain, &"flee" if brain is FleeBrain else &"attack", 3)
 		await clear()

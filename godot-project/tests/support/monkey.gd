@@ -12,6 +12,7 @@ const NODES = [
 	"AIHitbox",
 	"AIAnimator",
 	"AIState",
+	"AIDamageArea",
 	"AIDoor",
 	"AIOverhead",
 	"AINavVolume"
@@ -204,6 +205,9 @@ func _make_agent():
 				part.add_child(Build.volume(Vector3.ONE * 3))
 	if _random.randf() < 0.3:
 		body.add_child(_make(_any(["AIDoor", "AINavVolume", "AIOverhead"])), true)
+	if _random.randf() < 0.2:
+		body.add_child(_make("AIDamageArea"), true)
+		body.get_child(-1).add_child(Build.volume(Vector3.ONE * 6))
 	if _random.randf() < 0.4:
 		body.add_to_group("player", true)
 	return body

@@ -8,5 +8,6 @@ pub mod names;
 pub mod net;
 pub mod packed;
 pub mod random;
+pub(crate) mod ranking;
 pub(crate) mod words;
 pub mod workers;

@@ -91,6 +91,10 @@ pub enum Event {
     /// With the seconds until it lands.
     Jumped(f32),
     Stuck,
+    /// It is at its goal, or at the end of its lane.
+    Arrived,
+    /// It is as near to those as it can get.
+    CutOff,
     Cornered,
     /// It is home from the end of its leash, and its health should be restored.
     Recovered,

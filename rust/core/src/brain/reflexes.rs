@@ -142,7 +142,7 @@ impl Hunter<'_> {
             }
             _ if is_fighting => return Trigger::TargetGone("has no target"),
             (Some(PerceptionEvent::Glimpsed(at)), _) if is_suspicious => (Lead::place(at), Trigger::Glimpsed),
-            (_, Some(noise)) => (noise, Trigger::HeardNoise),
+            (_, Some(noise)) if !blackboard.post.is_under_way() => (noise, Trigger::HeardNoise),
             _ if self.state == StateId::Investigate && self.leash_runs_out(blackboard) => {
                 return Trigger::LeashRanOut;
             }

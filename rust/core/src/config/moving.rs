@@ -80,6 +80,8 @@ pub enum PatrolMode {
     Loop,
     BackAndForth,
     Random,
+    /// A lane, which has an end.
+    Once,
 }
 
 #[derive(Clone, Debug)]

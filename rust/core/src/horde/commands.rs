@@ -19,6 +19,7 @@ struct Struck<'a> {
     config: &'a Config,
     attacker: Option<Attacker>,
     damage_type: &'a str,
+    suffered: &'a mut f32,
 }
 
 impl Victim for Struck<'_> {
@@ -35,7 +36,7 @@ impl Victim for Struck<'_> {
     }
 
     fn suffer(&mut self, health: Health, amount: f64) {
-        self.member.health = health;
+        (self.member.health, *self.suffered) = (health, amount as f32);
         self.member.brain.suffer(health, amount as f32, self.attacker, self.body, self.config);
     }
 }
@@ -99,9 +100,11 @@ impl Horde {
     ) -> bool {
         let Some(index) = self.living_index(id) else { return false };
         let damage_type = payload.map_or("", |payload| &payload.damage_type);
+        let (suffered, before_death) = (&mut 0.0, self.events.len());
         let is_hurt = self.tell(index, |member, body, config| {
-            apply_damage(&mut Struck { member, body, config, attacker, damage_type }, amount.into())
+            apply_damage(&mut Struck { member, body, config, attacker, damage_type, suffered }, amount.into())
         });
+        self.report_damage(index, *suffered, before_death);
         let (motion, brain) = (&mut self.motions[index], &self.members[index].brain);
         // A block shows in place of the hit that gets through it.
         if is_hurt && motion.presence != Presence::Dead && !matches!(motion.cue, Cue::Gesture(_)) {
@@ -115,6 +118,14 @@ impl Horde {
             self.apply_effect(id, effect, attacker);
         }
         true
+    }
+
+    /// `place` is its place among the events.
+    pub(super) fn report_damage(&mut self, index: usize, amount: f32, place: usize) {
+        if self.reports_damage && amount > 0.0 {
+            self.events
+                .insert(place, HordeEvent::Damaged(self.motions[index].id, amount, self.motions[index].feet));
+        }
     }
 
     /// False if it is dead or gone.
@@ -139,6 +150,7 @@ impl Horde {
         motion.interrupt();
         (motion.feet, motion.velocity) = (feet, Vec3::ZERO);
         member.start_from(feet);
+        self.tree_is_current = false;
         self.note_stray(index);
         true
     }
@@ -163,6 +175,7 @@ impl Horde {
         let motion = &mut self.motions[index];
         (motion.feet, motion.facing, motion.velocity) = (feet, forward_of(yaw), Vec3::ZERO);
         (motion.presence, motion.may_listen, self.tree_is_current) = (Presence::Promoted, false, false);
+        self.report_damage(index, self.members[index].health.current() - health.current(), self.events.len());
         self.tell(index, |member, _, _| {
             member.health = health;
             member.brain.notice_health(health);

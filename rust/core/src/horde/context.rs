@@ -9,7 +9,7 @@ use crate::base::math::flat;
 use crate::brain::{MapView, WorldView};
 use crate::config::Config;
 use crate::locomotion::FlyVolume;
-use crate::rules::leash::PatrolPoint;
+use crate::rules::leash::{Destination, PatrolPoint};
 use crate::world::nav::obstacles::Access;
 use crate::world::nav::path::SharedSearches;
 use glam::Vec3;
@@ -24,6 +24,8 @@ pub(super) struct Context<'a> {
     pub assigned_target: Option<ActorId>,
     pub hunts: bool,
     pub patrol_route: &'a Arc<[PatrolPoint]>,
+    pub goal: Option<Destination>,
+    pub reports_damage: bool,
     pub fly_volume: Option<&'a Arc<FlyVolume>>,
     pub collision_mask: u32,
     pub world: &'a WorldView<'a>,

@@ -38,10 +38,11 @@ impl<'a, Ask: FnMut(Request)> Decision<'a, Ask> {
     /// Runs on any thread. If it returns a need, [`Self::resume`] must follow in this tick.
     #[inline]
     pub fn start(mut self) -> Option<Need> {
-        let Context { assigned_target, patrol_route, hunts, .. } = *self.context;
+        let Context { assigned_target, patrol_route, goal, hunts, .. } = *self.context;
         self.run(|member, context| {
             let brain = &mut member.brain;
             brain.assign_target(assigned_target);
+            brain.set_goal(goal, context.config);
             brain.share_patrol_route(patrol_route);
             if hunts {
                 brain.hunt();
@@ -100,6 +101,15 @@ impl<'a, Ask: FnMut(Request)> Decision<'a, Ask> {
     fn conclude(&mut self, delta: f32) {
         let (motion, member) = (&mut *self.motion, &mut *self.member);
         adopt(motion, member, member.brain.intent);
+        member.length_ahead = member.brain.length_ahead().unwrap_or(f32::INFINITY);
+        member.distance_left = match member.intent.go {
+            _ if !member.brain.has_goal() => f32::INFINITY,
+            _ if member.brain.has_arrived() => 0.0,
+            Go::To(goal) if member.flier.is_some() && member.length_ahead < f32::INFINITY => {
+                flat_distance(goal.at, motion.feet) + member.length_ahead
+            }
+            _ => member.distance_left,
+        };
         let (brain, target) = (&member.brain, member.brain.sight().target());
         let is_busy = brain.is_swinging()
             || brain.is_reeling()
@@ -140,6 +150,8 @@ impl<'a, Ask: FnMut(Request)> Decision<'a, Ask> {
             Event::Struck(target, attack) => Request::Strike(target, attack),
             Event::Fired(target, attack, shots) => Request::Fire(target, attack, shots),
             Event::Supported(friend, attack) => Request::Support(friend, attack),
+            Event::Arrived => Request::Arrive,
+            Event::Stuck | Event::CutOff => Request::Complain { is_cut_off: event == Event::CutOff },
             Event::Removed => Request::Remove,
             _ => return,
         };

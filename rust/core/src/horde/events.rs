@@ -11,6 +11,14 @@ use glam::Vec3;
 #[non_exhaustive]
 pub enum HordeEvent {
     Died(EnemyId, Vec3),
+    /// With the damage, and its feet. It comes before the death that it causes.
+    Damaged(EnemyId, f32, Vec3),
+    Arrived(EnemyId),
+    /// On its way to its goal. If it is cut off, there is no way at all.
+    Stuck {
+        id: EnemyId,
+        is_cut_off: bool,
+    },
     /// The host lands it.
     Hit(EnemyId, Hit),
     /// The host shoots or launches its shots.
@@ -44,6 +52,11 @@ pub(super) enum Request {
     /// Its brain has something for the others, after thinking for so many seconds.
     Report(f32),
     Telegraph,
+    Arrive,
+    Complain {
+        is_cut_off: bool,
+    },
+    ReportDamage(f32),
     /// It has died by itself or by an effect, or an effect has ended.
     Review,
     /// It is healed, and rid of its effects.

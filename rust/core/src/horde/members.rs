@@ -13,7 +13,7 @@ use crate::brain::Event;
 use crate::config::Config;
 use crate::locomotion::{FlyVolume, Navigation};
 use crate::rules::damage::Health;
-use crate::rules::leash::PatrolPoint;
+use crate::rules::leash::{Destination, PatrolPoint};
 use crate::rules::transitions::StateId;
 use crate::world::spatial::PointTree;
 use glam::{Vec2, Vec3};
@@ -37,6 +37,10 @@ pub struct EnemyInfo {
     pub home: Vec3,
     pub tint: Vec3,
     pub is_promoted: bool,
+    /// To its goal, or else infinite.
+    pub distance_left: f32,
+    /// This wraps round. With the place of the last in the config.
+    pub attacks: (u8, u8),
 }
 
 pub struct Horde {
@@ -49,6 +53,11 @@ pub struct Horde {
     /// If set, it hunts only this one.
     pub target: Option<ActorId>,
     pub(super) patrol_route: Arc<[PatrolPoint]>,
+    pub goal: Option<Destination>,
+    /// Those who are further than this from their target are brought back. 0 is never.
+    pub recycle_distance: f32,
+    /// Whether the host wants [`HordeEvent::Damaged`].
+    pub reports_damage: bool,
     /// The space that it stays in, if it flies.
     pub fly_volume: Option<Arc<FlyVolume>>,
     /// From 0 to 1: how much darker than white the tint of a new enemy may be.
@@ -145,6 +154,9 @@ impl Horde {
             navigation: Navigation::default(),
             layers: 1,
             target: None,
+            goal: None,
+            recycle_distance: 0.0,
+            reports_damage: false,
             fly_volume: None,
             tint_variation: 0.0,
             hunts_for: 0.0,
@@ -195,7 +207,7 @@ impl Horde {
     }
 
     /// Any member's, but for its id, its place and its health.
-    pub(super) fn plain_body(&self) -> Body {
+    pub(crate) fn plain_body(&self) -> Body {
         Body { shape: self.shape, layers: self.layers, ..Body::gliding(ActorId(0), Vec3::ZERO) }
     }
 
@@ -299,6 +311,8 @@ impl Horde {
             target: member.brain.target(),
             home: member.brain.home().unwrap_or(motion.feet),
             tint: self.looks[index].tint,
+            distance_left: member.distance_left,
+            attacks: (member.swings, member.brain.last_attack()),
             is_promoted: motion.presence == Presence::Promoted,
         }
     }

@@ -16,6 +16,7 @@ mod members;
 mod momentum;
 mod packets;
 mod queries;
+mod recycling;
 mod routing;
 mod rows;
 mod saved;

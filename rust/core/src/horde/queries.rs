@@ -1,10 +1,11 @@
 //! Finding a horde's members by place.
 
-use super::members::Horde;
+use super::members::{EnemyInfo, Horde};
 use super::rows::{HAS_NO_GOAL, Member, Motion, Presence, Route};
 use crate::base::body::Shape;
 use crate::base::ids::EnemyId;
 use crate::base::math::{Bounds, cylinder_entry, flat};
+use crate::base::ranking::Ranking;
 use crate::rules::attack::{Projectile, Telegraph};
 use crate::rules::damage::{Health, is_exposed};
 use crate::world::actors::{Actor, MemberList};
@@ -81,7 +82,8 @@ impl Horde {
         feet.round_cylinders(self.largest_shape().radius, self.largest_shape().height)
     }
 
-    fn shape_at(&self, index: usize) -> Shape {
+    #[inline]
+    pub(crate) fn shape_at(&self, index: usize) -> Shape {
         self.shape.scaled(self.motions[index].size())
     }
 
@@ -91,6 +93,28 @@ impl Horde {
 
     /// The first living enemy that a line meets. Each is an upright cylinder.
     pub fn intersect_ray(&mut self, from: Vec3, to: Vec3) -> Option<RayHit> {
+        let (index, share) = self.along_ray(from, to, |_, share| Some(share))?;
+        Some(RayHit { id: self.motions[index as usize].id, point: from.lerp(to, share) })
+    }
+
+    /// All of them, the nearest first.
+    pub fn intersect_ray_all(&mut self, from: Vec3, to: Vec3) -> Vec<RayHit> {
+        let mut met = Vec::new();
+        self.along_ray(from, to, |id, share| {
+            met.push((share, id));
+            None
+        });
+        met.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        met.into_iter().map(|(share, id)| RayHit { id, point: from.lerp(to, share) }).collect()
+    }
+
+    /// `meet` returns the share of the line beyond which nobody matters any more.
+    fn along_ray(
+        &mut self,
+        from: Vec3,
+        to: Vec3,
+        mut meet: impl FnMut(EnemyId, f32) -> Option<f32>,
+    ) -> Option<(u32, f32)> {
         self.refit();
         let per_metre = Vec3::select((to - from).cmpeq(Vec3::ZERO), Vec3::splat(1e9), (to - from).recip());
         let soonest_in = |feet: &Bounds| {
@@ -103,9 +127,62 @@ impl Horde {
             let shape = self.shape_at(index as usize);
             cylinder_entry(from, to, feet, shape.radius, shape.height)
                 .filter(|_| self.presence(index) != Presence::Dead)
+                .and_then(|share| meet(self.motions[index as usize].id, share))
         };
-        let (index, share) = self.tree.best(1.0, soonest_in, entry)?;
-        Some(RayHit { id: self.motions[index as usize].id, point: from.lerp(to, share) })
+        self.tree.best(1.0, soonest_in, entry)
+    }
+
+    /// Visits the living who may be within `limit` of a box, but for the promoted. `visit` gets the row and the
+    /// feet, and may return a new limit.
+    #[inline]
+    pub(crate) fn near_box(
+        &mut self,
+        area: &Bounds,
+        limit: f32,
+        mut visit: impl FnMut(&Self, usize, Vec3) -> Option<f32>,
+    ) {
+        self.refit();
+        let Shape { radius, height, .. } = self.largest_shape();
+        let feet = Bounds {
+            min: area.min - Vec3::new(radius, height, radius),
+            max: area.max + Vec3::new(radius, 0.0, radius),
+        };
+        let gap = |others: &Bounds| {
+            (others.min - feet.max).max(feet.min - others.max).max(Vec3::ZERO).length_squared()
+        };
+        self.tree.best(limit * limit, gap, |at, index| {
+            let is_near = feet.nearest(at).distance_squared(at) <= limit * limit;
+            (is_near && self.presence(index) == Presence::Living).then_some(())?;
+            visit(self, index as usize, at).map(|limit| limit * limit)
+        });
+    }
+
+    #[inline]
+    pub(crate) fn id_at(&self, index: usize) -> EnemyId {
+        self.motions[index].id
+    }
+
+    #[inline]
+    pub(crate) fn health_at(&self, index: usize) -> f32 {
+        self.members[index].health.current()
+    }
+
+    /// To its goal or, if it has none, to its target.
+    #[inline]
+    pub(crate) fn distance_left_at(&self, index: usize) -> f32 {
+        let Member { distance_left, target_distance, .. } = self.members[index];
+        if distance_left < f32::INFINITY { distance_left } else { target_distance }
+    }
+
+    /// Up to `count` of the living within a distance, the nearest first.
+    pub fn nearest(&mut self, at: Vec3, distance: f32, count: usize) -> Vec<EnemyInfo> {
+        let mut best = Ranking::new(count);
+        self.near_box(&Bounds::around([at]), distance, |_, index, feet| {
+            Some(feet.distance(at))
+                .filter(|own| *own <= distance)
+                .and_then(|own| best.offer(own, index as u64, || index))
+        });
+        best.into_sorted().map(|index| self.info_at(index)).collect()
     }
 
     /// The living whose bodies a sphere touches, in the order of their ids.

@@ -122,6 +122,10 @@ pub(super) struct Member {
     pub intent: Intent,
     pub decided_in: u32,
     pub target_distance: f32,
+    /// To its goal as it was last known, or else infinite. The second is the part of that beyond the place that it
+    /// walks to, and is infinite while it walks elsewhere.
+    pub distance_left: f32,
+    pub length_ahead: f32,
     pub urgency: Urgency,
     pub progress: Progress,
     pub route: Route,
@@ -246,6 +250,8 @@ impl Member {
             intent: Intent::REST,
             decided_in: tick,
             target_distance: f32::MAX,
+            distance_left: f32::INFINITY,
+            length_ahead: f32::INFINITY,
             urgency: Urgency::Prompt,
             progress: Progress::Resting,
             route: Route::Unknown,

@@ -124,6 +124,9 @@ impl<'a> Server<'a> {
                 HordeEvent::Fired(id, member.brain.aim(release, (shots, None), world.actors, self.rays)?)
             }
             Request::Support(friend, attack) => HordeEvent::Supported(id, friend, attack),
+            Request::Arrive => HordeEvent::Arrived(id),
+            Request::Complain { is_cut_off } => HordeEvent::Stuck { id, is_cut_off },
+            Request::ReportDamage(amount) => HordeEvent::Damaged(id, amount, motion.feet),
             Request::Telegraph => {
                 HordeEvent::Telegraphed(id, member.brain.telegraph_to_send(&config.combat)?)
             }

@@ -1,6 +1,7 @@
 //! The variants and the effects of a horde's members. An effect costs nothing between two of its pulses.
 
 use super::context::Context;
+use super::events::Request;
 use super::members::Horde;
 use super::rows::{Member, MemberStatus, NEVER, Presence};
 use super::strides::LONGEST_SILENCE;
@@ -41,23 +42,29 @@ impl MemberStatus {
     }
 }
 
-/// Runs on any thread. Returns whether [`Horde::review`] must follow.
+/// Runs on any thread.
 pub(super) fn bear_effects(
     Member { status, health, effects_due, .. }: &mut Member,
     context: &Context,
-) -> bool {
+    ask: &mut impl FnMut(Request),
+) {
     let (tick, delta, resistances) =
         (context.tick, context.world.delta, &context.config.reaction.resistances);
-    let Some(own) = status else { return false };
+    let Some(own) = status else { return };
     own.catch_up(tick, delta);
     let has_ended = own.status.settle(|it, amount| {
-        apply_damage(&mut Afflicted(health, resistances.against(&it.effect.damage_type)), amount.into());
+        let resistance = resistances.against(&it.effect.damage_type);
+        if apply_damage(&mut Afflicted(health, resistance), amount.into()) && context.reports_damage {
+            ask(Request::ReportDamage(amount * resistance));
+        }
     });
     *effects_due = own
         .status
         .due_in()
         .map_or(NEVER, |time| tick.saturating_add((time / delta) as u32).saturating_add(1));
-    has_ended || health.is_dead()
+    if has_ended || health.is_dead() {
+        ask(Request::Review);
+    }
 }
 
 impl Horde {

@@ -144,6 +144,7 @@ impl Horde {
         let access = self.navigation.access(&body, &self.config.motion, &view.nav);
         if !self.is_remote {
             self.follow_floor(&view.nav, access.with_doors_shut());
+            self.recycle(world, &mut map.nav, access);
         }
         let Self { motions, members, work, .. } = self;
         work.neighbours.resize(count, Neighbour::default());
@@ -156,6 +157,8 @@ impl Horde {
             assigned_target: self.target,
             hunts: self.hunts_for > 0.0,
             patrol_route: &self.patrol_route,
+            goal: self.goal,
+            reports_damage: self.reports_damage,
             fly_volume: self.fly_volume.as_ref(),
             collision_mask: self.navigation.collision_mask,
             world,
@@ -269,8 +272,8 @@ impl Rows<'_> {
         for (row, index) in due {
             let (motion, member) = (&mut self.motions[row], &mut self.members[row]);
             let (turn, mut ask) = (turn_of(index), |request| requests.push((index as u32, request)));
-            if context.tick >= member.effects_due && bear_effects(member, context) {
-                ask(Request::Review);
+            if context.tick >= member.effects_due {
+                bear_effects(member, context, &mut ask);
             }
             if is_remote {
                 follow(motion, member, context, events, &mut ask);

@@ -10,6 +10,7 @@ use crate::base::math::{at_height, flat};
 use crate::locomotion::{CLOSING_IN_DISTANCE, Gait, Go, Goal, Intent, Jump, Progress};
 use crate::rules::doors::DoorAhead;
 use crate::world::nav::mesh::{NONE, NavPoint};
+use crate::world::nav::path::PathEnd;
 use glam::{Vec2, Vec3};
 
 /// In metres a second squared.
@@ -66,6 +67,9 @@ pub(super) fn walk(
         Go::To(goal) if goal.target().is_some() => way_to_goal(member, &goal, time, (context, terrain), ask),
         Go::To(goal) if !member.trip().has_ended_at(goal.at) => {
             let (velocity, remaining) = way_to_goal(member, &goal, time, (context, terrain), ask);
+            if member.length_ahead < f32::INFINITY && !matches!(member.route, Route::Unknown) {
+                member.distance_left = remaining + member.length_ahead;
+            }
             (velocity, remaining + ERRAND)
         }
         Go::Along(way) => (way * intent.speed, if intent.gait == Gait::Forwards { GOES_FIRST } else { 0.0 }),
@@ -195,7 +199,18 @@ fn judge_progress(
         {
             Progress::Arrived
         }
-        _ if is_queueing && is_place && held > QUEUE_PATIENCE => Progress::Stuck,
+        // On the way to a goal, a queue is only slow.
+        _ if is_queueing && is_place && held > QUEUE_PATIENCE && member.length_ahead == f32::INFINITY => {
+            Progress::Stuck
+        }
+        _ if is_queueing
+            && is_place
+            && held > WALL_PATIENCE
+            && matches!(member.route, Route::End(_, PathEnd::Short))
+            && member.length_ahead < f32::INFINITY =>
+        {
+            Progress::Unreachable
+        }
         _ if is_queueing => Progress::Queueing,
         _ if is_walled && held > WALL_PATIENCE => Progress::Stuck,
         _ => Progress::Moving,

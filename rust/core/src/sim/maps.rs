@@ -2,10 +2,13 @@
 
 use super::simulation::Simulation;
 use crate::agent::AgentId;
+use crate::base::ids::{ActorId, HordeId};
 use crate::base::math::{at_height, flat};
 use crate::brain::{Map, MapId, MapView};
+use crate::config::Config;
 use crate::world::nav::NavWorld;
 use crate::world::nav::mesh::{GroundMotion, MeshEdit};
+use crate::world::nav::obstacles::Access;
 use crate::world::spatial::Crowd;
 use glam::{Vec2, Vec3};
 
@@ -60,16 +63,39 @@ impl Simulation {
     /// A flier's comes down where its nearest foe can walk.
     pub fn floor_for_drop(&mut self, id: AgentId, aside: Vec2) -> Option<Vec3> {
         let agent = self.roster.agents.get(id)?;
-        let (feet, config) = (agent.body.feet(), &agent.config);
+        let (own, map, config) = (agent.body.id, agent.map, agent.config.clone());
+        self.floor_for_drop_at((agent.body.feet(), aside), Some(own), map, &config)
+    }
+
+    /// Likewise for anyone with these feet.
+    pub fn floor_for_drop_at(
+        &mut self,
+        (feet, aside): (Vec3, Vec2),
+        own: Option<ActorId>,
+        map: MapId,
+        config: &Config,
+    ) -> Option<Vec3> {
         let leeway = if config.motion.flies() { FLIER_LEEWAY } else { WALKER_LEEWAY };
         let foes = config.senses.target_groups.iter().filter(|_| config.motion.flies());
         let nearest = foes.filter_map(|group| {
-            self.actors.nearest(group.0, feet, FOE_RANGE, |other, _, _| other != agent.body.id)
+            self.actors.nearest(group.0, feet, FOE_RANGE, |other, _, _| Some(other) != own)
         });
         let finder = nearest
             .min_by(|a, b| a.1.total_cmp(&b.1))
             .and_then(|foe| Some(self.actors.living(foe.0)?.feet()));
-        self.maps.get_mut(agent.map).nav.floor_for(feet, aside, finder, leeway)
+        self.maps.get_mut(map).nav.floor_for(feet, aside, finder, leeway)
+    }
+
+    /// The map of an agent or of any member of a horde, and where on that it may go.
+    pub fn access_of(&mut self, walker: ActorId) -> Option<(MapId, Access)> {
+        let (map, navigation, body, config) = match HordeId::of(walker) {
+            None => self.roster.of_actor(walker).map(|it| (it.map, it.navigation, it.body, &*it.config))?,
+            Some((id, _)) => {
+                let (horde, map) = self.hordes.with_maps().find(|it| it.0.id == id)?;
+                (map, horde.navigation, horde.plain_body(), horde.config())
+            }
+        };
+        Some((map, navigation.access(&body, &config.motion, &self.maps.get(map).nav.view)))
     }
 
     pub fn nav(&self, map: MapId) -> &NavWorld {

@@ -1,6 +1,7 @@
 //! The facade: add agents and hordes, call `step`, read events.
 
 mod events;
+mod finding;
 mod hits;
 mod hordes;
 mod jumping;
@@ -14,5 +15,6 @@ mod tests;
 mod tick;
 
 pub use events::{Outcome, ProjectileId, SimEvent};
+pub use finding::{Found, Rank, Seeker};
 pub use saving::AgentMomentum;
 pub use simulation::Simulation;

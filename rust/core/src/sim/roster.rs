@@ -2,8 +2,19 @@
 
 use crate::agent::{Agent, AgentId};
 use crate::base::ids::ActorId;
+use crate::world::spatial::PointTree;
 use rustc_hash::FxHashMap;
 use slotmap::DenseSlotMap;
+
+#[derive(Default)]
+pub(super) struct AgentIndex {
+    pub is_current: bool,
+    /// Of their feet, with their places in `ids`.
+    pub tree: PointTree,
+    pub ids: Vec<AgentId>,
+    /// The most radius and height among them.
+    pub reach: f32,
+}
 
 #[derive(Default)]
 pub(super) struct Roster {
@@ -12,6 +23,8 @@ pub(super) struct Roster {
     pub newcomers: Vec<AgentId>,
     /// Counts ticks, for work that agents take turns at.
     pub turn: usize,
+    /// Of the living, for those who look for enemies between two ticks. It is made when it is first asked for.
+    pub index: AgentIndex,
     by_actor: FxHashMap<ActorId, AgentId>,
 }
 
@@ -21,6 +34,7 @@ impl Roster {
         let id = self.agents.insert(agent);
         self.by_actor.insert(actor, id);
         self.newcomers.push(id);
+        self.index.is_current = false;
         id
     }
 
@@ -29,6 +43,7 @@ impl Roster {
         if self.by_actor.get(&agent.body.id) == Some(&id) {
             self.by_actor.remove(&agent.body.id);
         }
+        self.index.is_current = false;
         Some(agent)
     }
 

@@ -89,6 +89,7 @@ impl Simulation {
         }
         self.collect_reports(delta);
         self.move_projectiles(delta, rays);
+        self.roster.index.is_current = false;
     }
 
     fn take_in(&mut self, delta: f32) {

@@ -2,8 +2,10 @@
 
 use super::events::{Outcome, SimEvent};
 use crate::agent::{Agent, Controller, Inputs, Phase, TickState};
+use crate::base::math::flat_distance;
 use crate::base::workers::Workers;
 use crate::brain::{Map, MapId, MapTable, MapView, WorldView};
+use crate::locomotion::Progress;
 use crate::world::rays::Rays;
 use glam::Vec3;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -129,6 +131,17 @@ fn run(
 
 #[inline]
 fn conclude(agent: &mut Agent, outcome: &mut Outcome) {
+    if let Some(ahead) = agent.brain_mut().length_ahead() {
+        let (trip, walked) = (agent.controller.mover.trip(), outcome.tick.occupant.map(|it| it.remaining));
+        let left = if agent.config.motion.flies() {
+            Some(flat_distance(trip.goal, agent.body.origin))
+        } else {
+            walked
+        };
+        if let Some(left) = left.filter(|_| matches!(trip.progress, Progress::Moving | Progress::Queueing)) {
+            agent.brain_mut().note_distance_left(left + ahead);
+        }
+    }
     let (brain, mover) = (agent.brain(), &agent.controller.mover);
     (outcome.has_run, outcome.may_telegraph) = (true, brain.has_commitment());
     outcome.needs_host =

@@ -76,6 +76,7 @@ impl Placement {
             SpawnZone::Near(point) => Ok(search.near(point)),
             _ if awaits_navmesh => Ok(None),
             SpawnZone::Points(points) => search.at_points(points),
+            SpawnZone::Ring(radius) => Ok(search.on_ring(radius)),
             SpawnZone::Area { area, height } => search.in_area(&area, height, &mut self.area_cache),
         };
         self.stall.note(search.clearance.problem());
@@ -106,12 +107,29 @@ impl<Taken: Iterator<Item = Vec3> + Clone> Search<'_, Taken> {
         Some(self.facing_target(feet))
     }
 
+    fn on_ring(&mut self, radius: f32) -> Option<SpawnPoint> {
+        let places = self.nav.floor_on_ring(
+            self.request.target?,
+            self.random.direction() * radius,
+            self.request.reach(),
+        );
+        let feet = first_free(
+            places.filter(|place| has_floor(self.nav) || self.clearance.has_ground(*place)),
+            &self.clearance,
+        )?;
+        Some(self.facing_target(feet))
+    }
+
     fn in_air(&mut self) -> Option<SpawnPoint> {
         let (centre, yaw) = match self.request.zone {
             SpawnZone::Near(point) => (point, None),
             SpawnZone::Points(points) => {
                 points.get(self.random.below(points.len())).map(|it| (it.feet, Some(it.yaw)))?
             }
+            SpawnZone::Ring(radius) => (
+                self.request.target? + at_height(self.random.direction() * radius, self.request.shape.height),
+                None,
+            ),
             SpawnZone::Area { area, height } => (at_height(area.random_point(self.random), height), None),
         };
         let places = self.offsets().map(|offset| centre + at_height(offset, 0.0));

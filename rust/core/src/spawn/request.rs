@@ -28,6 +28,8 @@ pub enum SpawnZone<'a> {
     Near(Vec3),
     /// At one of these, or else beside one. The enemy faces as the point does.
     Points(&'a [SpawnPoint]),
+    /// At this distance from the target, who must be given.
+    Ring(f32),
     /// Anywhere in a rectangle. Without a navmesh, the ground is looked for below `height`.
     Area { area: Area, height: f32 },
 }

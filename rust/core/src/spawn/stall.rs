@@ -9,6 +9,8 @@ const LATER_PATIENCE: f32 = 30.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum SpawnProblem {
+    /// A ring needs a target.
+    NoRingCentre,
     /// No spawn point is on navmesh that leads to the target.
     PointsUnreachable,
     /// No navmesh in the area leads to the target.

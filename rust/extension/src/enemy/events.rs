@@ -1,10 +1,10 @@
 //! Turns a brain's events into signals, damage and script hooks. No borrow is held across those.
 
 use super::combat::{attacks, health, phases, team};
-use super::movement::navigation_agent;
+use super::movement::{navigation_agent, patrol_route};
 use super::scripting;
 use super::view::{BrainSignal, NodeView};
-use crate::runtime::debugger;
+use crate::runtime::{self, debugger};
 use crate::space::{Spatial, actor_node};
 use crate::support::report;
 use enemy_ai_core::base::ids::ActorId;
@@ -95,6 +95,14 @@ fn deliver(view: &Rc<NodeView>, event: Event) {
         }
         Event::Jumped(duration) => view.edit_counters(|it| it.jumps = (it.jumps.0.wrapping_add(1), duration)),
         Event::Stuck => view.emit(BrainSignal::Stuck),
+        Event::Arrived => view.emit(BrainSignal::Arrived),
+        Event::CutOff => {
+            let world = view.body().filter(Spatial::is_in_tree).and_then(|body| body.world());
+            world.and_then(|world| {
+                runtime::with_world(world, |it| it.warn_once(view.node_id, patrol_route::NO_WAY_TO_GOAL))
+            });
+            view.emit(BrainSignal::Stuck)
+        }
         Event::Cornered => view.emit(BrainSignal::Cornered),
         Event::Died => view.emit(BrainSignal::Died),
         Event::Removed => _ = remove_corpse(view),

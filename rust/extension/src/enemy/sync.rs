@@ -64,6 +64,8 @@ pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut
     }
     navigation_agent::sync(view, rig, thoroughly, context);
     team::sync(view, rig, config, context);
+    let goal = patrol_route::destination(view.setup().optional.as_ref().and_then(|optional| optional.goal));
+    view.brain(|brain| brain.set_goal(goal, config));
     targets::watch_others(view, rig, config, is_settled, context);
     let wanted_hitbox = (view.role == Role::Hunter && config.combat.makes_hitbox)
         .then(|| (rig.mover.shape(), config.combat.melee_range(), view.setup().uses_model_front));

@@ -4,10 +4,11 @@ use super::view::HordeView;
 use crate::enemy::combat::{DamageRoute, Dealer, Supporter, land};
 
 use super::audience::Deed;
+use crate::enemy::movement::patrol_route::NO_WAY_TO_GOAL;
 use crate::runtime;
 use crate::runtime::{HitDealer, Maker, actor_names};
 
-use crate::support::convert::actor_id;
+use crate::support::convert::{actor_id, widen};
 use crate::support::report;
 use enemy_ai_core::base::ids::EnemyId;
 use enemy_ai_core::base::names::NOBODY;
@@ -54,6 +55,19 @@ fn deliver(view: &Rc<HordeView>, event: HordeEvent) -> Option<()> {
             view.audiences.note_death(enemy, at);
             let at = node.space().to_variant(at);
             node.emit_signal("enemy_died", vslice![enemy.0, at]);
+        }
+        HordeEvent::Damaged(enemy, amount, at) => {
+            let at = node.space().to_variant(at);
+            node.emit_signal("enemy_damaged", vslice![enemy.0, widen(amount), at]);
+        }
+        HordeEvent::Arrived(enemy) => _ = node.emit_signal("enemy_arrived", vslice![enemy.0]),
+        HordeEvent::Stuck { id, is_cut_off } => {
+            is_cut_off.then(|| {
+                runtime::with_world(view.node_in_tree()?.world()?, |it| {
+                    it.warn_once(view.node_id, NO_WAY_TO_GOAL)
+                })
+            });
+            node.emit_signal("enemy_stuck", vslice![id.0]);
         }
         HordeEvent::Hit(enemy, hit) => deal(view, enemy, &hit)?,
         HordeEvent::Fired(enemy, volley) if node.is_inside_tree() => {

@@ -15,3 +15,4 @@ mod walls;
 
 pub use parts::HordeParts;
 pub use view::HordeSettings;
+pub use walls::BlastRays;

@@ -49,6 +49,7 @@ impl HordeParts {
         let view = &self.view;
         let was_edited = view.read_profile() | self.was_edited.take();
         let is_remote = self.follow_authority();
+        view.listen_for_damage();
         self.syncer.borrow_mut().tick(view, &view.node_in_tree()?, was_edited, delta);
         self.with_renderer(|renderer| renderer.prepare(view));
         if !view.node_in_tree()?.can_process() {
@@ -132,6 +133,7 @@ impl HordeParts {
     /// Returns how many were alive. This runs scripts.
     pub fn damage(&self, enemies: &[EnemyId], hit: IncomingHit) -> usize {
         let (view, attacker) = (&self.view, self.view.attacker_behind(hit.source.clone()));
+        view.listen_for_damage();
         let hurt = |enemy: &&EnemyId| match self.promoter.vitals_of(**enemy) {
             Some(vitals) => {
                 vitals.take_hit(hit.clone());
@@ -182,6 +184,32 @@ impl HordeParts {
                 true
             }
             None => self.view.horde.with(|horde| !horde.is_remote && horde.knock_back(enemy, push)),
+        }
+    }
+
+    /// False if it is dead or gone. This runs scripts.
+    pub fn heal(&self, enemy: EnemyId, amount: f32) -> bool {
+        match self.promoter.vitals_of(enemy) {
+            _ if self.view.is_remote() => false,
+            Some(vitals) => {
+                vitals.change(vitals.get().changed_by(amount), None);
+                self.promoter.catch_up(&self.view, enemy);
+                true
+            }
+            None => self.view.horde.with(|horde| horde.heal(enemy, amount)),
+        }
+    }
+
+    /// False if it is dead or gone. This runs scripts.
+    pub fn relocate(&self, enemy: EnemyId, feet: Vec3) -> bool {
+        match self.promoter.brain_of(enemy).and_then(|brain| brain.body()) {
+            _ if self.view.is_remote() => false,
+            Some(body) => {
+                body.space().teleport(&body, feet + Vec3::Y * body.measure().origin_height);
+                self.promoter.catch_up(&self.view, enemy);
+                true
+            }
+            None => self.view.horde.with(|horde| horde.relocate(enemy, feet)),
         }
     }
 

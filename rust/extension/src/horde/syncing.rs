@@ -8,6 +8,7 @@ use crate::support::convert::actor_id;
 use crate::support::report;
 use crate::{runtime, space};
 use enemy_ai_core::base::math::Bounds;
+use enemy_ai_core::config::PatrolMode;
 use godot::prelude::*;
 
 /// In seconds.
@@ -49,26 +50,31 @@ impl Syncer {
         let profile = view.profile();
         let senses = &profile.config.senses;
         profile.new_complaints().for_each(|complaint| report::warn(view.node_id, &complaint));
-        let (area, layers) =
-            view.horde.with(|horde| (Bounds::around(horde.living().map(|enemy| enemy.1)), horde.layers));
+        let (area, layers, recycle_distance) = view.horde.with(|horde| {
+            (Bounds::around(horde.living().map(|enemy| enemy.1)), horde.layers, horde.recycle_distance)
+        });
         let foes = senses.target_groups.iter().map(|group| group.0);
         let foes = foes.filter(|_| hunts_groups || profile.config.combat.friendly_fire);
         let friends = senses.faction.filter(|_| profile.config.combat.minds_friends());
         for group in foes.chain(friends).filter(|_| area != Bounds::EMPTY) {
-            [area.min, area.max]
-                .into_iter()
-                .for_each(|corner| context.want_group(group, corner, senses.keep_range()));
+            [area.min, area.max].into_iter().for_each(|corner| {
+                context.want_group(group, corner, senses.keep_range().max(recycle_distance * 2.0))
+            });
         }
         let volume = context.fly_volume(view.node_id, view.settings.borrow().fly_volume);
         let route = space::find(view.settings.borrow().patrol_route);
+        let goal = patrol_route::destination(view.settings.borrow().goal);
+        let has_goal =
+            goal.is_some() || route.is_some() && profile.config.roam.patrol_mode == PatrolMode::Once;
         view.horde.with(|horde| {
-            horde.fly_volume = volume;
+            (horde.fly_volume, horde.goal) = (volume, goal);
             patrol_route::read(route.as_ref(), |points| horde.set_patrol_route(points));
         });
         if self.age < GRACE_TIME {
             return;
         }
         if hunts_groups
+            && !has_goal
             && senses.faction.is_none()
             && let Some(names) = context.complain_of_empty_groups(senses)
         {

@@ -30,6 +30,7 @@ pub struct HordeSettings {
     pub casts_shadows: bool,
     pub lod_bias: f32,
     pub target: Option<InstanceId>,
+    pub goal: Option<InstanceId>,
     pub fly_volume: Option<InstanceId>,
     pub patrol_route: Option<InstanceId>,
     pub summon_spawner: Option<InstanceId>,
@@ -101,6 +102,12 @@ impl HordeView {
     pub fn spawn(&self, feet: Vec3, yaw: Option<f32>, variant: Option<Arc<Scales>>) -> Option<EnemyId> {
         self.read_profile();
         self.horde.with(|horde| horde.spawn_variant(feet, yaw, variant))
+    }
+
+    /// Thousands of hits that nobody listens to then cost nothing.
+    pub(super) fn listen_for_damage(&self) {
+        let is_heard = self.node().is_some_and(|node| node.has_connections("enemy_damaged"));
+        self.horde.with(|horde| horde.reports_damage = is_heard);
     }
 
     /// Whoever is behind a weapon. The simulation knows of them from now on.

@@ -11,7 +11,7 @@ use glam::Vec3;
 /// so that they meet that surface only on their way in.
 const SURFACE_MARGIN: f32 = 0.01;
 
-struct BlastRays<'a>(&'a mut dyn Rays);
+pub struct BlastRays<'a>(pub &'a mut dyn Rays);
 
 impl enemy_ai_core::world::rays::Rays for BlastRays<'_> {
     fn is_clear(&mut self, from: Vec3, to: Vec3, mask: u32) -> bool {
@@ -29,10 +29,8 @@ impl HordeView {
         }
     }
 
-    pub fn has_wall_between(&self, from: Vec3, to: Vec3) -> bool {
-        self.with_walls(|horde, rays| rays.wall(from, to, horde.navigation.collision_mask))
-            .flatten()
-            .is_some()
+    pub fn wall_between(&self, from: Vec3, to: Vec3) -> Option<Vec3> {
+        self.with_walls(|horde, rays| rays.wall(from, to, horde.navigation.collision_mask)).flatten()
     }
 
     fn with_walls<R>(&self, work: impl FnOnce(&Horde, &mut dyn Rays) -> R) -> Option<R> {

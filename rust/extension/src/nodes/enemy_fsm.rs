@@ -43,6 +43,11 @@ declare_brain! {
         #[export]
         #[var(get, set)]
         patrol_route: PhantomVar<Option<Gd<Node3D>>>,
+        /// Where it goes at `walk_speed` while it has no target, after any points of its `patrol_route`. On the way it
+        /// ignores noises and those who hurt it.
+        #[export]
+        #[var(get, set)]
+        goal: PhantomVar<Option<Gd<Node3D>>>,
         /// Where its shots start. Without one, they start at its eyes.
         #[export]
         #[var(get, set)]
@@ -104,6 +109,10 @@ declare_brain! {
         #[signal]
         fn order_finished(succeeded: bool);
 
+        /// It got to its `goal`, or to the end of its lane. It stays there.
+        #[signal]
+        fn arrived();
+
         /// A line for the game to voice: `spotted`, `taking_cover`, `flanked`, `flanking`, `suppressing`,
         /// `reloading`, `grenade`, `dodge` or `block`.
         #[signal]
@@ -155,6 +164,22 @@ declare_brain! {
         #[func]
         fn set_patrol_route(&mut self, route: Option<Gd<Node3D>>) {
             self.view.configure(|setup| setup.patrol_route = route.map(|route| route.instance_id()));
+        }
+
+        /// How far it has to walk to its `goal` or along its lane, in metres. It is `INF` while that is not known.
+        #[func]
+        fn get_distance_left(&self) -> f64 {
+            self.view.brain(|brain| brain.distance_left()).unwrap_or(f32::INFINITY).into()
+        }
+
+        #[func]
+        fn get_goal(&self) -> Option<Gd<Node3D>> {
+            self.read_optional(|optional| lookup(optional.goal))
+        }
+
+        #[func]
+        fn set_goal(&mut self, goal: Option<Gd<Node3D>>) {
+            self.view.configure_optional(|optional| optional.goal = goal.map(|goal| goal.instance_id()));
         }
 
         #[func]
@@ -220,6 +245,7 @@ declare_brain! {
         TargetLost => target_lost(),
         AttackStarted(target) => attack_started(&d3::typed(&target)),
         AttackFinished => attack_finished(),
+        Arrived => arrived(),
         AttackHit(target, damage) => attack_hit(target.as_ref().map(d3::typed).as_ref(), damage),
         ShotFired(from, to) => shot_fired(to_engine(from), to_engine(to)),
         NoiseHeard(at, source) => noise_heard(to_engine(at), source.as_ref().map(d3::typed).as_ref()),

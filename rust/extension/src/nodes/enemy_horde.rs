@@ -59,6 +59,16 @@ pub struct EnemyHorde {
     #[export]
     #[var(get, set)]
     patrol_route: PhantomVar<Option<Gd<Node3D>>>,
+    /// Where they go at `walk_speed` while they have no target, after any points of the `patrol_route`. On the way they
+    /// ignore noises and those who hurt them.
+    #[export]
+    #[var(get, set)]
+    goal: PhantomVar<Option<Gd<Node3D>>>,
+    /// One who is further than this from its target, in metres, is moved to about three quarters as far on the other
+    /// side. It keeps its id and its health. Make it twice as far as the camera sees. 0 is never.
+    #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    recycle_distance: f64,
     /// The `EnemySpawner` that makes the helpers of an `AIAttack` that has a `summon_count`.
     #[export]
     #[var(get, set, hint = NODE_TYPE, hint_string = "EnemySpawner")]
@@ -143,6 +153,7 @@ pub struct EnemyHorde {
     #[init(val = 64_000)]
     network_budget: i64,
     target_id: Option<InstanceId>,
+    goal_id: Option<InstanceId>,
     patrol_route_id: Option<InstanceId>,
     summon_spawner_id: Option<InstanceId>,
     fly_volume_id: Option<InstanceId>,
@@ -188,6 +199,15 @@ impl EnemyHorde {
     /// An enemy died, at this global position.
     #[signal]
     fn enemy_died(id: i64, at: Vector3);
+    /// An enemy took damage, at this global position. It comes before `enemy_died`.
+    #[signal]
+    fn enemy_damaged(id: i64, amount: f64, at: Vector3);
+    /// An enemy got to the `goal`, or to the end of its lane. It stays there until you `despawn()` it.
+    #[signal]
+    fn enemy_arrived(id: i64);
+    /// An enemy cannot go on towards the `goal`, or along its lane. It keeps trying.
+    #[signal]
+    fn enemy_stuck(id: i64);
     /// An enemy's attack landed. For a victim that is in a horde, `target` is that horde.
     #[signal]
     fn attack_hit(id: i64, target: Option<Gd<Node3D>>, damage: f64);
@@ -303,6 +323,24 @@ impl EnemyHorde {
     }
 
     #[func]
+    fn get_goal(&self) -> Option<Gd<Node3D>> {
+        lookup(self.goal_id)
+    }
+
+    #[func]
+    fn set_goal(&mut self, goal: Option<Gd<Node3D>>) {
+        self.goal_id = goal.map(|goal| goal.instance_id());
+        self.pass_on();
+    }
+
+    #[func]
+    fn set_recycle_distance(&mut self, value: f64) {
+        self.recycle_distance =
+            self.checked::<Distance, f32, _>("recycle_distance", value).unwrap_or(self.recycle_distance);
+        self.pass_on();
+    }
+
+    #[func]
     fn get_patrol_route(&self) -> Option<Gd<Node3D>> {
         lookup(self.patrol_route_id)
     }
@@ -369,6 +407,11 @@ impl EnemyHorde {
         checks::accepted::<K, _, _>(self.base().instance_id(), property, value)
     }
 
+    /// The parent of a node that serves all of its members.
+    pub(super) fn above(node: &Node) -> Option<Gd<Self>> {
+        node.get_parent().filter(|parent| parent.is_class("EnemyHorde"))?.try_cast().ok()
+    }
+
     /// The node is no longer bound when this returns, so the parts may run scripts.
     pub(super) fn parts_of(this: &Gd<Self>) -> Rc<HordeParts> {
         this.bind().parts.clone()
@@ -388,6 +431,7 @@ impl EnemyHorde {
             casts_shadows: self.cast_shadows,
             lod_bias: self.lod_bias as f32,
             target: self.target_id,
+            goal: self.goal_id,
             fly_volume: self.fly_volume_id,
             patrol_route: self.patrol_route_id,
             summon_spawner: self.summon_spawner_id,
@@ -401,7 +445,8 @@ impl EnemyHorde {
             horde.shape = Shape::round(radius, height);
             (horde.layers, horde.navigation.collision_mask) =
                 (self.navigation_layers as u32, self.collision_mask as u32);
-            horde.tint_variation = self.tint_variation as f32;
+            (horde.tint_variation, horde.recycle_distance) =
+                (self.tint_variation as f32, self.recycle_distance as f32);
         });
     }
 }

@@ -10,7 +10,7 @@ use crate::support::convert::{PLACE_RULE, is_place, to_core, to_engine, widen};
 use crate::support::{report, save, state_names};
 use enemy_ai_core::base::ids::EnemyId;
 use enemy_ai_core::base::math::flat;
-use enemy_ai_core::horde::EnemyInfo;
+use enemy_ai_core::horde::{EnemyInfo, RayHit};
 use glam::Vec3;
 use godot::prelude::*;
 
@@ -21,6 +21,10 @@ const LONGEST_PUSH: f32 = 100.0;
 /// No enemy has the id 0.
 fn enemy(id: i64) -> EnemyId {
     EnemyId(id.try_into().unwrap_or(0))
+}
+
+fn describe(hit: RayHit) -> VarDictionary {
+    vdict! { "id" => hit.id.0, "position" => to_engine(hit.point) }
 }
 
 fn accepts_places(node: InstanceId, call: &str, places: &[Vector3]) -> bool {
@@ -125,6 +129,27 @@ impl EnemyHorde {
     #[func]
     fn get_enemy_position(&self, id: i64) -> Vector3 {
         self.info(id).map_or(Vector3::INF, |info| to_engine(info.feet))
+    }
+
+    /// Puts an enemy somewhere else at once. Returns as `damage_enemy()` does.
+    #[func(gd_self)]
+    fn set_enemy_position(this: Gd<Self>, id: i64, at: Vector3) -> bool {
+        accepts_places(this.instance_id(), "set_enemy_position", &[at])
+            && Self::parts_of(&this).relocate(enemy(id), to_core(at))
+    }
+
+    /// Raises an enemy's health, up to its maximum. Returns as `damage_enemy()` does.
+    #[func(gd_self)]
+    fn heal_enemy(this: Gd<Self>, id: i64, amount: f64) -> bool {
+        accepts_amount(this.instance_id(), "heal_enemy", amount)
+            && Self::parts_of(&this).heal(enemy(id), amount as f32)
+    }
+
+    /// How far an enemy has to walk to the `goal` or along its lane, in metres. It is `INF` if it has neither, has not set
+    /// off yet or is gone, and on other peers.
+    #[func]
+    fn get_enemy_distance_left(&self, id: i64) -> f64 {
+        self.info(id).map_or(f32::INFINITY, |info| info.distance_left).into()
     }
 
     /// An enemy's state, named as those of `EnemyFSM` are. It is empty if the enemy is gone.
@@ -271,9 +296,31 @@ impl EnemyHorde {
     ) -> VarDictionary {
         let cast = || self.parts.view.horde.with(|horde| horde.intersect_ray(to_core(from), to_core(to)));
         let hit = accepts_places(self.parts.view.node_id, "intersect_ray", &[from, to]).then(cast).flatten();
-        let hit =
-            hit.filter(|hit| through_walls || !self.parts.view.has_wall_between(to_core(from), hit.point));
-        hit.map(|hit| vdict! { "id" => hit.id.0, "position" => to_engine(hit.point) }).unwrap_or_default()
+        let hit = hit
+            .filter(|hit| through_walls || self.parts.view.wall_between(to_core(from), hit.point).is_none());
+        hit.map(describe).unwrap_or_default()
+    }
+
+    /// As `intersect_ray()`, for every enemy on the line, the nearest first.
+    #[func]
+    fn intersect_ray_all(
+        &self,
+        from: Vector3,
+        to: Vector3,
+        #[opt(default = false)] through_walls: bool,
+    ) -> Array<VarDictionary> {
+        let view = &self.parts.view;
+        let cast = || {
+            let (from, to) = (to_core(from), to_core(to));
+            let end = (!through_walls).then(|| view.wall_between(from, to)).flatten().unwrap_or(to);
+            view.horde.with(|horde| horde.intersect_ray_all(from, end))
+        };
+        accepts_places(view.node_id, "intersect_ray_all", &[from, to])
+            .then(cast)
+            .into_iter()
+            .flatten()
+            .map(describe)
+            .collect()
     }
 
     /// Its enemies and their corpses, in a dictionary that survives a trip through JSON.

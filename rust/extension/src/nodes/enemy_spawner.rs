@@ -54,6 +54,19 @@ pub struct EnemySpawner {
     #[export]
     #[var(get, set)]
     target: PhantomVar<Option<Gd<Node3D>>>,
+    /// The `goal` of each node that it spawns, unless that has its own. A horde has its own too.
+    #[export]
+    #[var(get, set)]
+    goal: PhantomVar<Option<Gd<Node3D>>>,
+    /// Likewise their `patrol_route`, such as a lane.
+    #[export]
+    #[var(get, set)]
+    patrol_route: PhantomVar<Option<Gd<Node3D>>>,
+    /// Above 0, enemies appear this far from `target` or from a player, in metres, and not in the area or at spawn
+    /// points. Where the level is too small for that, they appear as far away as they can.
+    #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    ring_radius: f64,
     /// The width and depth of the area, centred on this node, in metres.
     #[export]
     #[var(set, hint = NONE, hint_string = "suffix:m")]
@@ -152,6 +165,8 @@ pub struct EnemySpawner {
     max_spawns_per_tick: i64,
 
     target_id: Option<InstanceId>,
+    goal_id: Option<InstanceId>,
+    patrol_route_id: Option<InstanceId>,
     horde_id: Option<InstanceId>,
     fly_volume_id: Option<InstanceId>,
     pub(super) wave_list: Waves,
@@ -240,6 +255,14 @@ impl EnemySpawner {
             settings.needs_enemy_scene() && self.enemy_scene.is_none() && self.get_horde().is_none(),
             "It has no enemy_scene, so nothing spawns. Drag one in from addons/enemy_ai/scenes, or make your own.",
         )]);
+        let is_horde = |path: &String| {
+            self.base().get_node_or_null(path).is_some_and(|node| node.is_class("EnemyHorde"))
+        };
+        if self.base().is_inside_tree()
+            && !settings.waves.hordes().all(|path| path.is_empty() || is_horde(&path))
+        {
+            mistakes.push(checks::capitalised(spawner::NO_SUCH_HORDE));
+        }
         for scene in settings.scenes().into_iter().flatten().filter(|scene| !checks::has_brain(scene, 0)) {
             let mistake = format!(
                 "The enemy scene \"{}\" has no brain. Give its body an EnemyFSM or a FleeBrain.",
@@ -334,7 +357,32 @@ impl EnemySpawner {
     #[func]
     fn set_horde(&mut self, horde: Option<Gd<EnemyHorde>>) {
         self.horde_id = horde.as_ref().map(Gd::instance_id);
-        self.controller.horde.replace(horde.map(|horde| Rc::downgrade(&horde.bind().parts.view) as _));
+        self.controller.hordes.own.replace(horde.map(|horde| Rc::downgrade(&horde.bind().parts.view) as _));
+    }
+
+    #[func]
+    fn get_goal(&self) -> Option<Gd<Node3D>> {
+        lookup(self.goal_id)
+    }
+
+    #[func]
+    fn set_goal(&mut self, node: Option<Gd<Node3D>>) {
+        self.goal_id = node.map(|node| node.instance_id());
+    }
+
+    #[func]
+    fn get_patrol_route(&self) -> Option<Gd<Node3D>> {
+        lookup(self.patrol_route_id)
+    }
+
+    #[func]
+    fn set_patrol_route(&mut self, node: Option<Gd<Node3D>>) {
+        self.patrol_route_id = node.map(|node| node.instance_id());
+    }
+
+    #[func]
+    fn set_ring_radius(&mut self, value: f64) {
+        self.ring_radius = self.checked::<Distance, f32, _>("ring_radius", value).unwrap_or(self.ring_radius);
     }
 
     #[func]
@@ -434,6 +482,9 @@ impl EnemySpawner {
             enemy_scene: self.enemy_scene.clone(),
             telegraph_scene: self.telegraph_scene.clone(),
             target: self.target_id,
+            goal: self.goal_id,
+            patrol_route: self.patrol_route_id,
+            ring_radius: self.ring_radius as f32,
             area_size: self.area_size,
             spawn_delay: self.spawn_delay as f32,
             config: self.config(),
@@ -503,6 +554,11 @@ impl Host for Gd<EnemySpawner> {
         if self.exists() {
             self.bind().warnings.say_once(self.instance_id(), message);
         }
+    }
+
+    fn horde_at(&self, path: &str) -> Option<Rc<dyn spawner::Fillable>> {
+        let node = (self.exists() && !path.is_empty()).then(|| self.get_node_or_null(path))??;
+        Some(EnemyHorde::parts_of(&node.try_cast().ok()?).view.clone())
     }
 
     fn reset_nested(&self, spawner: InstanceId) {

@@ -1,8 +1,11 @@
 use super::volume_box;
 use crate::resources::values::{Kind, UpTo};
-use crate::space::d3::navigation::volumes::Volume;
-use crate::support::convert::widen;
+use crate::runtime;
+use crate::space::d3;
+use crate::space::d3::navigation::volumes::{self, Volume};
+use crate::support::convert::{PLACE_RULE, is_place, to_core, widen};
 use crate::support::report;
+use enemy_ai_core::world::nav::NavWorld;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use std::rc::Rc;
@@ -46,6 +49,21 @@ impl INode3D for AINavVolume {
 
 #[godot_api]
 impl AINavVolume {
+    /// Whether there would be no way from one global position to the other, if it were `blocked` where it is now. Ask
+    /// before a player builds a wall; it is cheap enough for every frame. It is for walkers on the first navigation
+    /// layer, who open doors and do not jump. It is `true` while there is no navmesh.
+    #[func]
+    fn would_block(&self, from: Vector3, to: Vector3) -> bool {
+        let (node, rule) = (d3::spatial(self.to_gd()), format!("{PLACE_RULE}, while it is in the tree"));
+        let ask = || {
+            let outline = volumes::outline_of(self.base().get_global_transform(), self.get_size())?;
+            let ask = |nav: &mut NavWorld, access| nav.would_block(&outline, [from, to].map(to_core), access);
+            runtime::with_world(node.world()?, |context| context.ask_map(None, ask))?
+        };
+        let is_valid = is_place(from) && is_place(to) && node.is_inside_tree();
+        !report::accepts(node.instance_id(), "would_block", is_valid, &rule) || ask().unwrap_or(true)
+    }
+
     #[func]
     fn get_size(&self) -> Vector3 {
         self.volume.size.get()

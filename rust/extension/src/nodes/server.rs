@@ -1,3 +1,4 @@
+use super::server_keys::Keys;
 use super::world_save;
 use crate::resources::factions;
 use crate::support::convert::{PLACE_RULE, actor_id, is_place, to_core, widen};
@@ -8,7 +9,8 @@ use enemy_ai_core::tactics::Danger;
 use enemy_ai_core::world::sounds::{Sound, Sounds};
 use godot::prelude::*;
 
-/// Tells enemies about your game: noises, dangers, and how easy someone is to see. It also saves them all.
+/// Tells enemies about your game: noises, dangers, and how easy someone is to see. It also finds them for your
+/// weapons, and saves them all.
 ///
 /// ```gdscript
 /// func _on_stone_landed(stone: Node3D) -> void:
@@ -17,11 +19,28 @@ use godot::prelude::*;
 #[derive(GodotClass)]
 #[class(tool, init, singleton, base = Object)]
 pub struct AIServer {
+    pub(super) keys: Keys,
     base: Base<Object>,
 }
 
 #[godot_api]
 impl AIServer {
+    /// The nearest to the seeker.
+    #[constant]
+    const BY_NEAREST: i64 = 0;
+    /// Those with the shortest way left to their goal or, if they have none, to their target.
+    #[constant]
+    const BY_FIRST: i64 = 1;
+    /// Those with the longest such way.
+    #[constant]
+    const BY_LAST: i64 = 2;
+    /// Those with the most health left.
+    #[constant]
+    const BY_STRONGEST: i64 = 3;
+    /// Those with the least health left.
+    #[constant]
+    const BY_WEAKEST: i64 = 4;
+
     /// Sends those who hear it to `investigate`, in the next physics tick. It is heard within the
     /// smaller of `radius` and an enemy's `hearing_range`, and less far through walls. `source` is
     /// who made it, or `null`. A noise without a source sounds in every `World3D`.

@@ -1,8 +1,12 @@
+use super::enemy_horde::EnemyHorde;
+use super::horde_voices::{Cry, EARSHOT, HordeVoices, LOOK_TIME, MOST_HEARD, loops};
 use super::siblings::{Siblings, listen};
 use super::{checks, siblings};
 use crate::enemy::{NodeView, queries};
 use crate::resources::Table;
+use crate::support::convert::{lookup, to_core};
 use crate::support::{report, state_names};
+use crate::{runtime, space};
 use enemy_ai_core::brain::Callout;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{AudioStream, AudioStreamPlayer3D, Engine, IAudioStreamPlayer3D};
@@ -15,7 +19,8 @@ const TABLE_RULE: &str = "a dictionary from names to AudioStreams";
 /// The voice of an enemy: sounds for its states, its attacks, its pain and its death.
 ///
 /// Add it beside a brain or an `AIHealth`. It plays one sound at a time, on every peer. For
-/// variety, use an `AudioStreamRandomizer`.
+/// variety, use an `AudioStreamRandomizer`. Under an `EnemyHorde` it has eight voices, for the members who are
+/// nearest to the camera, and plays no callouts.
 ///
 /// ```gdscript
 /// func shout_on_sight(sounds: AISounds, shout: AudioStream) -> void:
@@ -50,6 +55,7 @@ pub struct AISounds {
     by_callout: Dictionary<StringName, Sound>,
     /// The physics tick of the last attack, pain or death, which the change of state must not cut off.
     cry_tick: Option<u64>,
+    horde_voices: HordeVoices,
     base: Base<AudioStreamPlayer3D>,
 }
 
@@ -59,9 +65,15 @@ impl IAudioStreamPlayer3D for AISounds {
         match what {
             Node3DNotification::READY => siblings::when_complete(self.to_gd(), Self::connect),
             // One from the pool would go on with its death cry.
-            Node3DNotification::ENTER_TREE => {
-                siblings::when_complete(self.to_gd(), |this, _| Self::resume_loop(this))
-            }
+            Node3DNotification::ENTER_TREE => siblings::when_complete(self.to_gd(), |this, _| {
+                EnemyHorde::above(&this.bind().base()).inspect(|_| {
+                    runtime::set_ticker(
+                        this.instance_id(),
+                        Some(|id, delta| _ = Self::voice_horde(id, delta)),
+                    )
+                });
+                Self::resume_loop(this)
+            }),
             Node3DNotification::EXIT_TREE => self.to_gd().stop(),
             _ => {}
         }
@@ -78,8 +90,8 @@ impl AISounds {
     #[func]
     fn check_setup(&self) -> PackedStringArray {
         let mut mistakes = checks::list([(
-            !siblings::exist(&self.base()),
-            "It has nothing to voice. Put it beside a brain or an AIHealth.",
+            !siblings::exist(&self.base()) && EnemyHorde::above(&self.base()).is_none(),
+            "It has nothing to voice. Put it beside a brain or an AIHealth, or under an EnemyHorde.",
         )]);
         let unknown =
             |name: &StringName| self.view().is_some_and(|view| !queries::has_state(&view, &name.to_string()));
@@ -136,10 +148,6 @@ impl AISounds {
     }
 }
 
-fn loops(sound: &Gd<AudioStream>) -> bool {
-    sound.get("loop").booleanize() || sound.get("loop_mode").booleanize()
-}
-
 impl AISounds {
     fn view(&self) -> Option<Rc<NodeView>> {
         NodeView::on(&*self.base().get_parent()?)
@@ -150,8 +158,7 @@ impl AISounds {
         listen(siblings.brain(), "state_changed", &this, |this, _| Self::voice_state(this));
         listen(siblings.brain(), "attack_started", &this, |this, _| {
             Self::cry(this, |own| {
-                let named = own.view().and_then(|view| own.by_attack.get(&queries::attack_name(&view)));
-                named.flatten().or(own.attack_sound.clone())
+                own.attack_sound_of(&own.view().map(|view| queries::attack_name(&view)).unwrap_or_default())
             })
         });
         listen(siblings.brain(), "callout", &this, |this, _| {
@@ -164,6 +171,46 @@ impl AISounds {
         });
         siblings.on_death(&this, |this| Self::cry(this, |own| own.death_sound.clone()));
         listen(Some(this.clone().upcast()), "finished", &this, |this, _| Self::resume_loop(this));
+        let horde = EnemyHorde::above(&this.bind().base()).map(Gd::upcast);
+        listen(horde, "enemy_died", &this, |mut this, died| {
+            space::read_vector(died[1]).into_iter().for_each(|at| this.bind_mut().horde_voices.note_death(at))
+        });
+    }
+
+    fn voice_horde(id: InstanceId, delta: f32) -> Option<()> {
+        let found = lookup::<Self>(Some(id)).filter(|this| this.is_inside_tree());
+        let Some((horde, this)) =
+            found.and_then(|this| Some((EnemyHorde::above(&this.clone().upcast::<Node>())?, this)))
+        else {
+            runtime::set_ticker(id, None);
+            return None;
+        };
+        let mut this = Some(this).filter(|this| this.can_process())?;
+        this.bind_mut().horde_voices.look_in -= f64::from(delta);
+        (this.bind().horde_voices.look_in <= 0.0).then_some(())?;
+        let listener = to_core(this.get_viewport()?.get_camera_3d()?.get_global_position());
+        let (view, earshot) =
+            (EnemyHorde::parts_of(&horde).view.clone(), Some(this.get_max_distance()).filter(|it| *it > 0.0));
+        let near = view.horde.with(|horde| horde.nearest(listener, earshot.unwrap_or(EARSHOT), MOST_HEARD));
+        // Adding a voice notifies it, so it must not be bound.
+        let mut voices = std::mem::take(&mut this.bind_mut().horde_voices);
+        (voices.listener, voices.look_in) = (listener, LOOK_TIME);
+        voices.update(near, &mut this.clone().upcast(), |cry| {
+            let own = this.bind();
+            match cry {
+                Cry::Death => own.death_sound.clone(),
+                Cry::Hurt => own.hurt_sound.clone(),
+                Cry::Attack(attack) => {
+                    own.attack_sound_of(&view.profile().weapon(attack).name.as_str().into())
+                }
+                Cry::State(state) => own.by_state.get(&state_names::name(state)).flatten(),
+            }
+        });
+        this.is_instance_valid().then(|| this.bind_mut().horde_voices = voices)
+    }
+
+    fn attack_sound_of(&self, attack: &StringName) -> Sound {
+        self.by_attack.get(attack).flatten().or(self.attack_sound.clone())
     }
 
     fn state_sound(&self) -> Sound {

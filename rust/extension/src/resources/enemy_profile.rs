@@ -332,9 +332,9 @@ declare_profile! {
         catch_up_distance: f64 as Distance => config.tactics.catch_up_distance;
         /// The order in which it visits the points of its `patrol_route`.
         #[export_group(name = "Patrol")]
-        #[export(enum = (Loop, BackAndForth, Random))]
+        #[export(enum = (Loop, BackAndForth, Random, Once))]
         patrol_mode: i64 as Plain => config.roam.patrol_mode;
-        /// How long it waits at each point, in seconds.
+        /// How long it waits at each point, in seconds. It does not wait on a lane.
         #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "s"))]
         patrol_wait_time: f64 as Amount => config.roam.patrol_wait_time;
     }
@@ -357,6 +357,8 @@ declare_profile! {
         PATROL_BACK_AND_FORTH = 1;
         /// Any other point may come next.
         PATROL_RANDOM = 2;
+        /// The route is a lane: it walks it without a pause, and arrives at the last point.
+        PATROL_ONCE = 3;
         /// It attacks every target that it notices.
         STANCE_AGGRESSIVE = 0;
         /// It attacks only those who hunt or hit it or its leader, and does not go to look at noises.
@@ -369,7 +371,7 @@ declare_profile! {
 choices! {
     MovementMode: Physics, Navmesh, Flying;
     WanderAnchor: Here, Home;
-    PatrolMode: Loop, BackAndForth, Random;
+    PatrolMode: Loop, BackAndForth, Random, Once;
     AfterLosing: Idle, Wander, Search;
     AttackType: Melee, Instant, Projectile;
     Stance: Aggressive, Defensive, Passive;

@@ -137,6 +137,16 @@ impl<T: GodotClass> Kind<Option<Gd<T>>, Option<Gd<T>>> for Plain {
     }
 }
 
+impl Kind<String, NodePath> for Plain {
+    fn show(stored: &String) -> NodePath {
+        stored.into()
+    }
+
+    fn store(shown: &NodePath) -> Result<String, String> {
+        Ok(shown.to_string())
+    }
+}
+
 impl Kind<Vec3, Color> for Plain {
     fn show(stored: &Vec3) -> Color {
         Color::from_rgb(stored.x, stored.y, stored.z)

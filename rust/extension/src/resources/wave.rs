@@ -9,6 +9,7 @@ type OwnVariant = Option<Gd<AIVariant>>;
 #[derive(Default)]
 pub struct EntrySettings {
     scene: Scene,
+    horde: String,
     variant: OwnVariant,
     share: enemy_ai_core::spawn::Share,
 }
@@ -30,6 +31,9 @@ declare_resource! {
         /// A scene with a body and a brain. Without one, the spawner's `enemy_scene` is used.
         #[export]
         scene: Scene as Plain => scene;
+        /// From the spawner to an `EnemyHorde`, which they join instead. All of its enemies count as the spawner's.
+        #[export]
+        horde: NodePath as Plain => horde;
         /// Makes elites of them, as nodes or in a horde. It takes the place of their scene's own.
         #[export]
         variant: OwnVariant as Plain => variant;
@@ -64,6 +68,12 @@ impl WaveSettings {
 
     pub fn variant(&self, share: usize) -> OwnVariant {
         self.entries.iter().nth(share)?.bind().settings.lock().variant.clone()
+    }
+
+    /// For each share, its path, which may be empty.
+    pub fn hordes(&self) -> impl Iterator<Item = String> {
+        let own = self.entries.iter().next().is_none().then(String::new);
+        self.entries.iter().map(|entry| entry.bind().settings.lock().horde.clone()).chain(own)
     }
 
     /// For each share.

@@ -11,12 +11,14 @@ use crate::support::convert::actor_instance;
 use crate::support::{report, scene};
 use enemy_ai_core::rules::attack::{Projectile, Zone};
 
-use enemy_ai_core::base::ids::TargetGroupId;
+use enemy_ai_core::base::ids::{ActorId, TargetGroupId};
 use enemy_ai_core::base::workers::Workers;
 use enemy_ai_core::config::Senses;
 use enemy_ai_core::locomotion::FlyVolume;
 use enemy_ai_core::sim::Simulation;
 use enemy_ai_core::tactics::Danger;
+use enemy_ai_core::world::nav::NavWorld;
+use enemy_ai_core::world::nav::obstacles::Access;
 use enemy_ai_core::world::sounds::{Sound, Sounds};
 use glam::Vec3;
 use godot::prelude::*;
@@ -95,6 +97,20 @@ impl WorldContext {
             self.maps.len() - 1
         });
         &mut *self.maps[index]
+    }
+
+    /// For a game's question about the ways of an agent, or of any member of a horde. With `None`, or anyone else, it is
+    /// about an enemy with the default settings.
+    pub fn ask_map<R>(&mut self, walker: Option<ActorId>, ask: impl FnOnce(&mut NavWorld, Access) -> R) -> R {
+        let known = walker.and_then(|walker| self.sim.borrow_mut().access_of(walker));
+        let usual = Access::from(1).with_masks(1, 1).with_doors(true, false);
+        let (map, access) = known.unwrap_or_else(|| (self.map(self.world.navigation_map()).id(), usual));
+        let mut sim = self.sim.borrow_mut();
+        self.maps
+            .iter_mut()
+            .filter(|copy| copy.id() == map)
+            .for_each(|copy| copy.catch_up_with_volumes(&mut sim));
+        ask(sim.nav_mut(map), access)
     }
 
     pub(super) fn update_maps(&mut self, delta: f32) {

@@ -38,6 +38,9 @@ pub trait MapCopy {
     /// `rays` are given in a tick, and not when a sleeping world catches up.
     fn update(&mut self, sim: &mut Simulation, delta: f32, rays: Option<&mut dyn Rays>);
 
+    /// For a question that is asked in the frame in which a game has placed, switched or removed a volume.
+    fn catch_up_with_volumes(&mut self, sim: &mut Simulation);
+
     /// Makes an obstacle of what this ray meets, unless that is part of a door, an agent or a target.
     fn learn_solid(&mut self, ray: [Vec3; 2], mask: u32, sim: &Simulation, rays: &mut dyn Rays);
 }

@@ -68,6 +68,15 @@ impl SpawnedBrain {
         commands::assign_target(&self.0, Some(target));
     }
 
+    /// Unless it has its own.
+    pub fn lend_way(&self, goal: Option<InstanceId>, route: Option<InstanceId>) {
+        goal.into_iter()
+            .for_each(|goal| self.0.configure_optional(|optional| _ = optional.goal.get_or_insert(goal)));
+        route
+            .into_iter()
+            .for_each(|route| self.0.configure(|setup| _ = setup.patrol_route.get_or_insert(route)));
+    }
+
     /// `pick` is given that of its scene. This runs scripts.
     pub fn choose_variant(&self, pick: VariantChoice) {
         variants::set(&self.0, pick(variants::resource(&self.0)));

@@ -1,7 +1,7 @@
 //! The spawner's tick, and the commands that scripts give it.
 
 use super::brain::SpawnedBrain;
-use super::horde_slot::Fillable;
+use super::horde_slot::{Fillable, HordeSlots};
 use super::host::{Host, SpawnerEvent};
 use super::instance::Fit;
 use super::mirror::{Mirror, Progress};
@@ -13,7 +13,6 @@ use super::waves::Recruit;
 use super::{network, placer, players, world};
 use crate::enemy::Piece;
 use crate::resources::AIVariant;
-use crate::resources::values::Scene;
 use crate::space::Spatial;
 use crate::support::convert::seed_or_fresh;
 use crate::support::scene;
@@ -22,10 +21,12 @@ use enemy_ai_core::spawn::{Announcement, Phase, Scheduler, SpawnPoint, SpawnProb
 use glam::Vec3;
 use godot::prelude::*;
 use std::cell::{Cell, Ref, RefCell, RefMut};
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 /// Spawns in a tick when `max_spawns_per_tick` is 0, so that handlers which spawn more cannot hang it.
 const MOST_SPAWNS_PER_TICK: u32 = 100_000;
+
+pub const NO_SUCH_HORDE: &str = "an entry of its waves is left out, because its horde is not the path from the spawner to an EnemyHorde. Set it again.";
 
 type SceneScheduler = Scheduler<Recruit, Telegraph>;
 
@@ -39,7 +40,7 @@ pub struct SpawnController {
     /// Another peer spawns for it.
     is_puppet: Cell<bool>,
     pub(super) mirror: RefCell<Mirror>,
-    pub horde: RefCell<Option<Weak<dyn Fillable>>>,
+    pub hordes: HordeSlots,
 }
 
 impl Default for SpawnController {
@@ -53,7 +54,7 @@ impl Default for SpawnController {
             telegraphs: Telegraphs::default(),
             is_puppet: Cell::new(false),
             mirror: RefCell::default(),
-            horde: RefCell::default(),
+            hordes: HordeSlots::default(),
         }
     }
 }
@@ -88,7 +89,7 @@ impl SpawnController {
     }
 
     pub fn alive_count(&self) -> u32 {
-        self.population.alive_count() + self.horde_for(&None).map_or(0, |horde| horde.alive_count())
+        self.population.alive_count() + self.hordes.all().iter().map(|horde| horde.alive_count()).sum::<u32>()
     }
 
     pub fn pooled_count(&self) -> usize {
@@ -147,9 +148,14 @@ impl SpawnController {
         self.population.collect(host);
     }
 
-    /// An enemy that has no scene of its own goes into the horde.
-    pub(super) fn horde_for(&self, scene: &Scene) -> Option<Rc<dyn Fillable>> {
-        self.horde.borrow().as_ref().filter(|_| scene.is_none())?.upgrade()
+    /// One that names neither a horde nor a scene goes into the spawner's own horde.
+    fn horde_for(&self, host: &dyn Host, Recruit { scene, horde, .. }: &Recruit) -> Option<Rc<dyn Fillable>> {
+        if horde.is_empty() {
+            return self.hordes.own().filter(|_| scene.is_none());
+        }
+        let found = host.horde_at(horde).inspect(|horde| self.hordes.list(horde));
+        found.is_none().then(|| host.warn(NO_SUCH_HORDE));
+        found
     }
 
     /// False if `root` is not one of its enemies in the world.
@@ -207,11 +213,12 @@ impl SpawnController {
     /// Moves the pacing and the rounds or the waves on, then tells the game.
     fn advance(&self, host: &dyn Host, delta: f32) {
         let (Some(spawner), Some(settings)) = (host.node_in_tree(), host.settings()) else { return };
+        self.hordes.review(|| settings.waves.hordes().filter_map(|path| host.horde_at(&path)));
         let phase = self.update_pacing(&spawner, &settings, delta);
         let wave_event = self.update_schedule(host, &spawner, &settings, delta);
         if self.scheduler().calls_hunt(&settings.config, &settings.waves, delta) {
             self.population.hunt();
-            self.horde_for(&None).into_iter().for_each(|horde| horde.hunt());
+            self.hordes.all().iter().for_each(|horde| horde.hunt());
             self.rescue_strays(host);
         }
         for event in
@@ -228,7 +235,7 @@ impl SpawnController {
     fn update_pacing(&self, spawner: &Spatial, settings: &SpawnerSettings, delta: f32) -> Option<Phase> {
         let pacing = settings.pacing.as_ref()?;
         let players: Vec<_> = players::find(spawner, settings.target).iter().map(players::status).collect();
-        let of_horde = || self.horde_for(&None).into_iter().flat_map(|horde| horde.living()).map(|it| it.1);
+        let of_horde = || self.hordes.all().into_iter().flat_map(|horde| horde.living()).map(|it| it.1);
         self.scheduler_mut().update_pacing(
             pacing,
             &players,
@@ -260,8 +267,8 @@ impl SpawnController {
             host.warn(placer::describe(problem));
         }
         // A wave goes on while one of its dead may yet split.
-        let awaits_pieces = self.population.awaits_pieces(delta)
-            || self.horde_for(&None).is_some_and(|it| it.awaits_pieces());
+        let awaits_pieces =
+            self.population.awaits_pieces(delta) || self.hordes.all().iter().any(|it| it.awaits_pieces());
         let alive = self.alive_count().max(awaits_pieces.into());
         self.scheduler_mut().advance(config, waves, alive, delta, &mut self.random.borrow_mut())
     }
@@ -285,14 +292,15 @@ impl SpawnController {
     fn announce_next(&self, host: &dyn Host) -> Option<()> {
         let recruit =
             self.scheduler().next_to_announce(&host.settings()?.config, self.alive_count())?.clone();
-        let Recruit { scene, variant } = recruit.clone().unwrap_or_default();
-        let of_horde = self.horde_for(&scene).map(|horde| horde.fit());
-        let Some(fit) = of_horde.or_else(|| Some(self.population.pool.prefab(host, &scene)?.fit)) else {
+        let who @ Recruit { scene, variant, horde } = &recruit.clone().unwrap_or_default();
+        let of_horde = self.horde_for(host, who).map(|horde| horde.fit());
+        let of_scene = || Some(horde.is_empty().then(|| self.population.pool.prefab(host, scene))??.fit);
+        let Some(fit) = of_horde.or_else(of_scene) else {
             // A wave must not wait for ever on an enemy that cannot be made.
             return self.scheduler_mut().queue.pop_due().then_some(());
         };
         let (place, delay) = (
-            self.find_place(host, Wanted::Anywhere, fit.for_variant(&variant))?,
+            self.find_place(host, Wanted::Anywhere, fit.for_variant(variant))?,
             host.settings()?.spawn_delay,
         );
         self.scheduler_mut().queue.pop_due().then_some(())?;
@@ -304,8 +312,9 @@ impl SpawnController {
     /// `None` if no more can be spawned in this tick.
     fn spawn_next(&self, host: &dyn Host) -> Option<()> {
         let Announcement { scene: recruit, place, .. } = self.scheduler_mut().queue.pop_ready()?;
-        let Recruit { scene, variant } = recruit.clone().unwrap_or_default();
-        if let Some(horde) = self.horde_for(&scene) {
+        let who = recruit.clone().unwrap_or_default();
+        let (horde, Recruit { scene, variant, horde: path }) = (self.horde_for(host, &who), who);
+        if let Some(horde) = horde {
             match self.claim_place(host, Wanted::FairNear(place.feet), horde.fit().for_variant(&variant)) {
                 Some(free) => {
                     let variant = self.grown(host, variant).as_ref().map(AIVariant::snapshot);
@@ -315,7 +324,7 @@ impl SpawnController {
             }
             return Some(());
         }
-        let prefab = self.population.pool.prefab(host, &scene)?;
+        let prefab = path.is_empty().then(|| self.population.pool.prefab(host, &scene))??;
         // Someone may have walked onto the marker, or the limit may have been lowered.
         if let Some(free) =
             self.claim_place(host, Wanted::FairNear(place.feet), prefab.fit.for_variant(&variant))

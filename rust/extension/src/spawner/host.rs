@@ -1,10 +1,12 @@
 //! What the spawner's parts may ask of the node that they work for.
 
+use super::horde_slot::Fillable;
 use super::settings::SpawnerSettings;
 use crate::space::Spatial;
 use enemy_ai_core::spawn::{Phase, WaveEvent};
 use glam::Vec3;
 use godot::prelude::*;
+use std::rc::Rc;
 
 pub enum SpawnerEvent {
     Telegraphed(Vec3),
@@ -28,6 +30,11 @@ pub trait Host {
     fn warn(&self, message: &'static str);
     /// Resets another spawner, which is part of an enemy that is being reused. This runs scripts.
     fn reset_nested(&self, spawner: InstanceId);
+
+    /// By a path from its node.
+    fn horde_at(&self, _path: &str) -> Option<Rc<dyn Fillable>> {
+        None
+    }
 
     /// Among the nodes of a new instance. They wait for each peer until that has this spawner.
     fn prepare_synchronizers(&self, nodes: Vec<Gd<Node>>) {

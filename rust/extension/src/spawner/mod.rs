@@ -25,7 +25,7 @@ mod warnings;
 mod waves;
 mod world;
 
-pub use controller::SpawnController;
+pub use controller::{NO_SUCH_HORDE, SpawnController};
 pub use horde_slot::Fillable;
 pub use host::{Host, SpawnerEvent};
 pub use instance::{Fit, is_main_body, is_spawned};

@@ -47,6 +47,7 @@ impl Placer {
         let (Some(spawner), Some(settings)) = (host.node_in_tree(), host.settings()) else { return Ok(None) };
         let zone = match wanted {
             Wanted::FairNear(point) | Wanted::Near(point) => SpawnZone::Near(point),
+            Wanted::Anywhere if settings.ring_radius > 0.0 => SpawnZone::Ring(settings.ring_radius),
             Wanted::Anywhere => {
                 match self.spawn_points.get_or_insert_with(|| spawn_points(&spawner)).as_slice() {
                     [] => area(&spawner, settings.area_size),
@@ -56,7 +57,12 @@ impl Placer {
         };
         let mut request = PlaceRequest::new(zone, fit.shape, fit.access.layers);
         (request.access, request.flies) = (fit.access, fit.flies);
-        let target = space::find(settings.target).filter(|target| target.is_inside_tree());
+        let mut target = space::find(settings.target).filter(|target| target.is_inside_tree());
+        if matches!(zone, SpawnZone::Ring(_)) {
+            let players = players::find(&spawner, settings.target);
+            target = players.get(random.below(players.len())).cloned();
+            target.as_ref().ok_or(SpawnProblem::NoRingCentre)?;
+        }
         request.target = target.map(|target| target.measure().feet(target.origin()));
         let mut players = Vec::new();
         if settings.fairness.is_restrictive() && !matches!(wanted, Wanted::Near(_)) {
@@ -104,6 +110,9 @@ pub(super) fn describe(problem: SpawnProblem) -> &'static str {
         }
         SpawnProblem::Unfair => {
             "nothing spawns while no place is far enough from the player and out of sight. Lower min_player_distance or concealment, or give it more places."
+        }
+        SpawnProblem::NoRingCentre => {
+            "nothing spawns while its ring has nobody to be round. Set target, or add your player to the group \"player\"."
         }
         _ => "nothing spawns while it finds no place. Move the spawner.",
     }

@@ -118,6 +118,7 @@ impl Population {
         instance.name(name, self.spawn_count.get(), &spawner);
         let origin = place.feet + Vec3::Y * prefab.fit.shape.origin_height;
         instance.activate(host, origin, place.yaw, target, seed);
+        host.settings().into_iter().for_each(|it| instance.brain.lend_way(it.goal, it.patrol_route));
         match arrival {
             Arrival::Saved(_, state) => instance.brain.load(state),
             Arrival::New(pick) => instance.brain.choose_variant(pick),

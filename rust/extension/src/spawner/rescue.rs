@@ -1,6 +1,7 @@
 //! Puts a wave's enemy back at a spawn place, once it is cut off from the players.
 
 use super::controller::SpawnController;
+use super::horde_slot::Fillable;
 use super::host::Host;
 use super::instance::Fit;
 use super::placer::{self, Wanted};
@@ -9,10 +10,11 @@ use crate::space::Spatial;
 use enemy_ai_core::base::ids::EnemyId;
 use enemy_ai_core::spawn::{MOST_WATCHED, SpawnLevel, Strays};
 use glam::Vec3;
+use std::rc::Rc;
 
 enum Stray {
     Body(Spatial),
-    Member(EnemyId),
+    Member(Rc<dyn Fillable>, EnemyId),
 }
 
 fn feet_of(node: &Spatial) -> Vec3 {
@@ -45,7 +47,7 @@ impl SpawnController {
                     body.space().teleport(&body, place.feet + body.origin() - feet)
                 }
                 Stray::Body(_) => {}
-                Stray::Member(id) => self.horde_for(&None)?.relocate(id, place.feet),
+                Stray::Member(horde, id) => horde.relocate(id, place.feet),
             }
         }
         Some(())
@@ -59,10 +61,12 @@ impl SpawnController {
             Some((body.instance_id().to_i64() as u64, feet_of(&body), (Stray::Body(body), fit)))
         });
         living.sort_by_key(|walker| walker.0);
-        if let Some(horde) = self.horde_for(&None) {
+        for (horde, number) in self.hordes.all().into_iter().zip(0_u64..) {
             let fit = horde.fit();
             let members = horde.living().into_iter();
-            living.extend(members.map(|(id, feet)| (id.0.into(), feet, (Stray::Member(id), fit))));
+            living.extend(members.map(|(id, feet)| {
+                (number << 32 | u64::from(id.0), feet, (Stray::Member(horde.clone(), id), fit))
+            }));
         }
         living.retain(|(_, _, (_, fit))| !fit.flies);
         living

@@ -50,6 +50,8 @@ enum SavedScene {
     Listed(usize),
     /// For one who has yet to appear.
     Varied(Box<SavedScene>, Arc<Scales>),
+    /// Likewise, by its path from the spawner.
+    Horde(String),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -90,8 +92,8 @@ impl SavedScene {
     }
 
     fn of_recruit(recruit: &Option<Recruit>, scenes: &[Scene]) -> Self {
-        let Recruit { scene, variant } = recruit.clone().unwrap_or_default();
-        let plain = Self::of(&scene, scenes);
+        let Recruit { scene, variant, horde } = recruit.clone().unwrap_or_default();
+        let plain = if horde.is_empty() { Self::of(&scene, scenes) } else { Self::Horde(horde) };
         variant.map_or(plain.clone(), |variant| Self::Varied(Box::new(plain), AIVariant::snapshot(&variant)))
     }
 
@@ -103,12 +105,20 @@ impl SavedScene {
             Self::Varied(_, scales) => Some(AIVariant::of(scales)),
             _ => None,
         };
-        Ok(Recruit { scene: self.find(scenes)?, variant }.unless_plain())
+        Ok(Recruit { scene: self.find(scenes)?, variant, horde: self.horde() }.unless_plain())
+    }
+
+    fn horde(&self) -> String {
+        match self {
+            Self::Horde(path) => path.clone(),
+            Self::Varied(plain, _) => plain.horde(),
+            _ => String::new(),
+        }
     }
 
     fn find(&self, scenes: &[Scene]) -> Result<Scene, LoadError> {
         let found = match self {
-            Self::EnemyScene => return Ok(None),
+            Self::EnemyScene | Self::Horde(_) => return Ok(None),
             Self::Varied(plain, _) => return plain.find(scenes),
             Self::Listed(index) => scenes.get(*index).cloned().flatten(),
             Self::File(path) => save::load_resource(path),

@@ -9,6 +9,10 @@ pub struct SpawnerSettings {
     pub enemy_scene: Scene,
     pub telegraph_scene: Scene,
     pub target: Option<InstanceId>,
+    pub goal: Option<InstanceId>,
+    pub patrol_route: Option<InstanceId>,
+    /// Metres. 0 is no ring.
+    pub ring_radius: f32,
     /// Metres.
     pub area_size: Vector2,
     /// Seconds.
@@ -31,6 +35,9 @@ impl SpawnerSettings {
             enemy_scene,
             telegraph_scene: None,
             target,
+            goal: None,
+            patrol_route: None,
+            ring_radius: 0.0,
             area_size: Vector2::ZERO,
             spawn_delay: 0.0,
             config: SpawnConfig::new(Pace {
@@ -59,6 +66,11 @@ impl SpawnerSettings {
     }
 
     pub fn needs_enemy_scene(&self) -> bool {
-        self.waves.is_empty() || self.waves.scenes().any(|scene| scene.is_none())
+        self.waves.is_empty()
+            || self
+                .waves
+                .scenes()
+                .zip(self.waves.hordes())
+                .any(|(scene, horde)| scene.is_none() && horde.is_empty())
     }
 }

@@ -32,6 +32,11 @@ impl Waves {
     pub fn scenes(&self) -> impl Iterator<Item = Scene> {
         self.0.iter().flat_map(|wave| wave.bind().settings.lock().scenes().collect::<Vec<_>>())
     }
+
+    /// As [`Self::scenes`]. A path is empty for an entry that names none.
+    pub fn hordes(&self) -> impl Iterator<Item = String> {
+        self.0.iter().flat_map(|wave| wave.bind().settings.lock().hordes().collect::<Vec<_>>())
+    }
 }
 
 /// One who is not simply the spawner's own kind.
@@ -39,11 +44,13 @@ impl Waves {
 pub struct Recruit {
     pub scene: Scene,
     pub variant: Option<Gd<AIVariant>>,
+    /// A path from the spawner, or empty.
+    pub horde: String,
 }
 
 impl Recruit {
     pub fn unless_plain(self) -> Option<Self> {
-        (self.scene.is_some() || self.variant.is_some()).then_some(self)
+        (self.scene.is_some() || self.variant.is_some() || !self.horde.is_empty()).then_some(self)
     }
 }
 
@@ -63,6 +70,6 @@ impl WaveList<Recruit> for Waves {
         let settings = self.0.iter().nth(index)?.bind().settings.clone();
         let wave = settings.lock();
         let scene = wave.scenes().nth(share)?;
-        Recruit { scene, variant: wave.variant(share) }.unless_plain()
+        Recruit { scene, variant: wave.variant(share), horde: wave.hordes().nth(share)? }.unless_plain()
     }
 }

@@ -52,3 +52,12 @@ pub fn seed_or_fresh(seed: i64) -> u64 {
     use std::hash::{BuildHasher, RandomState};
     if seed == 0 { RandomState::new().hash_one(0) } else { seed as u64 }
 }
+
+pub fn texture(image: Option<Gd<godot::classes::Image>>) -> Variant {
+    // By name, since Godot 4.7 has dropped a method of this class, and its bindings would not load there.
+    godot::classes::ClassDb::singleton().class_call_static(
+        "ImageTexture",
+        "create_from_image",
+        vslice![image],
+    )
+}

@@ -7,7 +7,7 @@ use crate::brain::scripts::Scripted;
 use crate::brain::states::ActiveState;
 use crate::rules::attack::Swing;
 use crate::rules::damage::Shove;
-use crate::rules::leash::{Home, PatrolPoint};
+use crate::rules::leash::{Destination, Home, PatrolPoint};
 
 use crate::base::ids::{ActorId, SquadId};
 use crate::config::{Combat, Config, Life, Role};
@@ -70,6 +70,23 @@ impl Brain {
         self.share_patrol_route(&if points.peek().is_some() { points.collect() } else { Arc::default() });
     }
 
+    /// Where it goes when it has no target, after any points of its route. Set it before those.
+    #[inline]
+    pub fn set_goal(&mut self, goal: Option<Destination>, config: &Config) {
+        self.blackboard.post.set_goal(goal, config.roam.patrol_mode);
+    }
+
+    /// From the place that it walks to, to the end of its lane or its goal. `None` unless it is walking there.
+    #[inline]
+    pub(crate) fn length_ahead(&mut self) -> Option<f32> {
+        let is_walking = self.blackboard.post.is_under_way() && self.state() == StateId::Patrol;
+        is_walking.then(|| self.blackboard.post.route_mut().length_ahead())
+    }
+
+    pub(crate) fn note_distance_left(&mut self, distance: f32) {
+        self.blackboard.post.route_mut().distance_left = Some(distance);
+    }
+
     /// For one of many who walk the same route.
     #[inline]
     pub(crate) fn share_patrol_route(&mut self, points: &Arc<[PatrolPoint]>) {
@@ -104,8 +121,12 @@ impl Brain {
     }
 
     /// In its next tick it knows where its target is, or the best one of its groups. Its leash goes with it.
+    /// One who has a goal keeps to that.
     pub fn hunt(&mut self) {
         let post = &mut self.blackboard.post;
+        if post.is_under_way() {
+            return;
+        }
         (post.home, post.is_leashed, post.given_up_at) = (None, false, None);
         self.blackboard.sight.hunt();
     }

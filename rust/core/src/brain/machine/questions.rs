@@ -195,6 +195,24 @@ impl Brain {
     }
 
     pub fn has_patrol_route(&self) -> bool {
-        !self.blackboard.post.route().is_empty()
+        !self.patrol_route().is_empty()
+    }
+
+    /// Whether it has a goal or a lane, even if it has got to the end of that.
+    #[inline]
+    pub fn has_goal(&self) -> bool {
+        let route = self.blackboard.post.route();
+        route.is_one_way && !route.is_empty()
+    }
+
+    #[inline]
+    pub fn has_arrived(&self) -> bool {
+        self.has_goal() && !self.blackboard.post.is_under_way()
+    }
+
+    /// For an agent: how far it has to walk to its goal, in metres.
+    pub fn distance_left(&self) -> Option<f32> {
+        let known = self.blackboard.post.route().distance_left.filter(|_| self.has_goal());
+        if self.has_arrived() { Some(0.0) } else { known }
     }
 }

@@ -89,7 +89,9 @@ impl Brain {
 
     fn turn_on(&mut self, attacker: Option<Attacker>, threat: f32, config: &Config) {
         match (config.role, attacker) {
-            (Role::Hunter, Some(attacker)) if config.senses.retaliates => {
+            (Role::Hunter, Some(attacker))
+                if config.senses.retaliates && !self.blackboard.post.is_under_way() =>
+            {
                 self.add_threat(attacker.id, threat)
             }
             (Role::Prey, Some(attacker)) => self.blackboard.threats().frighten(attacker.id),

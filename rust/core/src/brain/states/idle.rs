@@ -14,6 +14,9 @@ pub(crate) struct Idle {
 
 impl State for Idle {
     fn update(&mut self, blackboard: &mut Blackboard, context: &TickContext) -> Decision {
+        if blackboard.post.is_under_way() {
+            return Decision::finished("has a goal");
+        }
         let roam = &context.config.roam;
         let time_left = self
             .time_left

@@ -7,6 +7,7 @@ mod flee;
 mod follow;
 mod idle;
 mod investigate;
+mod march;
 mod ordered;
 mod panic;
 mod patrol;

@@ -1,5 +1,6 @@
 //! Walking a patrol route.
 
+use super::march::March;
 use crate::base::math::flat_distance;
 use crate::brain::blackboard::Blackboard;
 use crate::brain::context::TickContext;
@@ -14,10 +15,15 @@ const PASSING_DISTANCE: f32 = 0.4;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Patrol {
     wait_left: Option<f32>,
+    #[serde(default)]
+    march: March,
 }
 
 impl State for Patrol {
     fn update(&mut self, blackboard: &mut Blackboard, context: &TickContext) -> Decision {
+        if blackboard.post.route().is_one_way {
+            return self.march.update(blackboard, context);
+        }
         let (route, roam) = (blackboard.post.route_mut(), &context.config.roam);
         let Some(&point) = route.points.get(route.index) else {
             return Decision::finished("the patrol route is gone");

@@ -17,6 +17,9 @@ pub(crate) struct Returning;
 
 impl State for Returning {
     fn update(&mut self, blackboard: &mut Blackboard, context: &TickContext) -> Decision {
+        if blackboard.post.is_under_way() && !blackboard.post.is_leashed {
+            return Decision::finished("has a goal");
+        }
         let (body, motion) = (context.body, &context.config.motion);
         let home = blackboard.post.home.unwrap_or(Home { at: body.feet(), yaw: None });
         let post = blackboard.post.route().next_point().map_or(home, |at| Home { at, yaw: None });

@@ -43,7 +43,10 @@ impl State for Wander {
         self.destination = self.destination.map(carried);
     }
 
-    fn update(&mut self, _: &mut Blackboard, context: &TickContext) -> Decision {
+    fn update(&mut self, blackboard: &mut Blackboard, context: &TickContext) -> Decision {
+        if blackboard.post.is_under_way() {
+            return Decision::finished("has a goal");
+        }
         match self.destination {
             None => Decision::Ask,
             Some(at) if context.trip.has_ended_at(at) => Decision::finished(context.trip.outcome()),

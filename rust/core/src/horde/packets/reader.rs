@@ -118,7 +118,8 @@ impl Horde {
         } else if health.current() < member.health.current() {
             motion.cue = Cue::Hit;
         }
-        member.health = health;
+        let lost = std::mem::replace(&mut member.health, health).current() - health.current();
+        self.report_damage(index, lost, self.events.len());
         self.tell(index, |member, _, _| member.brain.mirror(state, "".into(), None, (false, attack)));
         Some(())
     }

@@ -1,6 +1,7 @@
 //! What a hit does.
 
 mod apply;
+mod area;
 mod call;
 mod defence;
 mod health;
@@ -9,6 +10,7 @@ mod poise;
 mod shove;
 
 pub use apply::{Attacker, Victim, apply_damage};
+pub use area::{AreaPart, AreaShape, HitLog, Sweep};
 pub use call::{Argument, Parameter, ParameterType, damage_arguments};
 pub(crate) use defence::{Defence, Parry};
 pub use health::Health;

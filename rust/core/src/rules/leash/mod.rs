@@ -3,5 +3,5 @@
 mod patrol_route;
 mod post;
 
-pub use patrol_route::PatrolPoint;
+pub use patrol_route::{Destination, PatrolPoint};
 pub(crate) use post::{Home, Post};

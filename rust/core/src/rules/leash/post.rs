@@ -1,10 +1,10 @@
 //! Where an agent belongs, and the leash that keeps it near there.
 
-use super::patrol_route::{PatrolPoint, PatrolRoute};
+use super::patrol_route::{Destination, PatrolPoint, PatrolRoute};
 
 use crate::base::body::Body;
 use crate::base::math::{Carried, at_height, flat, flat_distance, forward_of, yaw_of};
-use crate::config::Config;
+use crate::config::{Config, PatrolMode};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, LazyLock};
@@ -23,7 +23,7 @@ pub(crate) struct Home {
     pub yaw: Option<f32>,
 }
 
-/// Its patrol route if it has one, or else its home.
+/// Its patrol route if it has one that goes round, or else its home.
 #[derive(Default)]
 pub(crate) struct Post {
     /// It is on its way back from the end of its leash, and ignores targets.
@@ -53,6 +53,19 @@ impl Post {
         if self.route.is_some() || !points.is_empty() {
             self.route_mut().set_points(points);
         }
+    }
+
+    #[inline]
+    pub fn set_goal(&mut self, goal: Option<Destination>, mode: PatrolMode) {
+        if self.route.is_some() || goal.is_some() || mode == PatrolMode::Once {
+            self.route_mut().set_goal(goal, mode);
+        }
+    }
+
+    /// Whether it is on its way to a goal, or along a lane.
+    #[inline]
+    pub fn is_under_way(&self) -> bool {
+        self.route.as_deref().is_some_and(PatrolRoute::leads_on)
     }
 
     pub fn carry(&mut self, carried: Carried) {

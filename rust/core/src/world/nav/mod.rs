@@ -10,6 +10,7 @@ pub mod mesh;
 pub mod obstacles;
 pub mod path;
 mod pathfinder;
+mod questions;
 mod view;
 mod world;
 

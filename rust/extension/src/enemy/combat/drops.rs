@@ -1,8 +1,10 @@
 //! Where the things that a body drops come to lie.
 
 use crate::enemy::view::NodeView;
+use crate::runtime;
 use crate::space::{Rays, Spatial, World};
 use enemy_ai_core::base::math::{at_height, flat};
+use enemy_ai_core::config::Config;
 use glam::{Vec2, Vec3};
 
 // All in metres.
@@ -39,6 +41,31 @@ impl Drops {
             lift: from.y - feet.y,
             flies: view.as_ref().is_some_and(|view| view.profile().config.motion.flies()),
             pieces: offsets.into_iter().map(|aside| (aside, floor(aside))).collect(),
+        })
+    }
+
+    /// For a member of a horde who has died here. `lift` is how far above its feet the pieces are let go.
+    pub fn of_member(
+        horde: &Spatial,
+        config: &Config,
+        mask: u32,
+        (feet, lift): (Vec3, f32),
+        offsets: Vec<Vec2>,
+    ) -> Option<Self> {
+        let world = horde.world()?;
+        let pieces = runtime::with_world(world, |context| {
+            let map = context.map(world.navigation_map()).id();
+            let floor = |aside| context.sim.borrow_mut().floor_for_drop_at((feet, aside), None, map, config);
+            offsets.into_iter().map(|aside| (aside, floor(aside))).collect()
+        })?;
+        Some(Self {
+            world,
+            mask: mask.max(1),
+            colliders: Vec::new(),
+            from: feet + Vec3::Y * lift,
+            lift,
+            flies: config.motion.flies(),
+            pieces,
         })
     }
 

@@ -50,14 +50,15 @@ pub fn watch_others(
     if !is_in_bounds(origin) {
         return;
     }
-    // One who has friends may well have no foes about.
-    let is_on_a_side = config.senses.faction.is_some() || view.brain(|brain| brain.leader()).is_some();
+    // One who has friends or a goal may well have no foes about.
+    let needs_no_foe =
+        config.senses.faction.is_some() || view.brain(|brain| brain.leader().is_some() || brain.has_goal());
     if assigned_target.is_none() || config.combat.friendly_fire {
         want_groups(
             view,
             &config.senses,
             origin,
-            is_settled && assigned_target.is_none() && !view.is_remote() && !is_on_a_side,
+            is_settled && assigned_target.is_none() && !view.is_remote() && !needs_no_foe,
             context,
         );
     }

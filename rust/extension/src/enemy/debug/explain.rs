@@ -49,6 +49,7 @@ pub fn details(view: &NodeView, context: &mut WorldContext) -> Option<Vec<(&'sta
             ("Health", format!("{:.0} of {:.0}", health.current(), health.max())),
         ]
         .into_iter()
+        .chain(agent.brain().distance_left().map(|left| ("Goal", format!("{left:.1} m to go"))))
         .chain(explain_attack(view, agent).map(|text| ("Attack", text)))
         .chain(explain_condition(view, agent).map(|text| ("Condition", text)))
         .chain(explain_tactics(view, agent).map(|text| ("Tactics", text)))

@@ -25,9 +25,11 @@ pub fn save_state(view: &Rc<NodeView>) -> VarDictionary {
 }
 
 pub fn save(view: &Rc<NodeView>) -> Option<SavedAgent> {
+    // These two may run scripts.
     variants::catch_up(view);
+    let vitals = health::vitals(view);
     let (node, body) = (view.node()?, view.body()?);
-    let (origin, vitals) = (body.position()?, health::vitals(view));
+    let origin = body.position()?;
     let (health, attacker) = (vitals.get(), vitals.last_attacker().and_then(space::of));
     let yaw = Some(body.yaw()).filter(|yaw| yaw.is_finite())?;
     let unmoved =

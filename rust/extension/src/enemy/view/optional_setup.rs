@@ -8,6 +8,7 @@ use std::rc::Rc;
 #[derive(Clone, Default)]
 pub struct OptionalSetup {
     pub squad: String,
+    pub goal: Option<InstanceId>,
     pub leader: Option<InstanceId>,
     pub summon_spawner: Option<InstanceId>,
     pub fly_volume: Option<InstanceId>,

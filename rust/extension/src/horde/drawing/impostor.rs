@@ -2,7 +2,8 @@
 
 use super::baking::Baked;
 use super::capture::{CHANNELS, Capture};
-use super::materials::{table_texture, texture};
+use super::materials::table_texture;
+use crate::support::convert::texture;
 use enemy_ai_core::animation::has_render_mode;
 use enemy_ai_core::horde::Atlas;
 use godot::classes::mesh::{ArrayType, PrimitiveType};

@@ -2,10 +2,11 @@
 
 use super::standard_shader;
 use crate::animation::Surface;
+use crate::support::convert::texture;
 use enemy_ai_core::animation::{ShaderHooks, add_shader_hooks, has_render_mode, inline_includes};
 use godot::classes::image::Format;
 use godot::classes::{
-    BaseMaterial3D, ClassDb, Image, Material, Shader, ShaderInclude, ShaderMaterial, StandardMaterial3D,
+    BaseMaterial3D, Image, Material, Shader, ShaderInclude, ShaderMaterial, StandardMaterial3D,
 };
 use godot::prelude::*;
 
@@ -31,11 +32,6 @@ pub(super) fn passes(surface: &Surface) -> impl Iterator<Item = Gd<Material>> {
     let first = surface.material.clone().unwrap_or_else(|| StandardMaterial3D::new_gd().upcast());
     let chain = |first| std::iter::successors(first, |pass: &Gd<Material>| pass.get_next_pass());
     chain(Some(first)).chain(chain(surface.node.get_material_overlay()))
-}
-
-pub(super) fn texture(image: Option<Gd<Image>>) -> Variant {
-    // By name, since Godot 4.7 has dropped a method of this class, and its bindings would not load there.
-    ClassDb::singleton().class_call_static("ImageTexture", "create_from_image", vslice![image])
 }
 
 /// With four of the numbers in each texel.

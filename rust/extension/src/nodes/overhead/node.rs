@@ -5,7 +5,7 @@ use crate::nodes::enemy_horde::EnemyHorde;
 use crate::nodes::{checks, siblings};
 use crate::resources::values::{Distance, UpTo};
 use crate::space::d3::{self, Instancer};
-use crate::support::convert::to_core;
+use crate::support::convert::{texture, to_core};
 use crate::support::scene;
 use crate::support::vitals::Vitals;
 use enemy_ai_core::base::ids::EnemyId;
@@ -14,11 +14,12 @@ use glam::Vec3;
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::node::{InternalMode, PhysicsInterpolationMode};
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{Engine, Mesh};
+use godot::classes::{Engine, Image, Mesh, ShaderMaterial};
 use godot::prelude::*;
 use std::rc::{Rc, Weak};
 
 const MESH: &str = "res://addons/enemy_ai/scenes/effects/overhead.tres";
+const GLYPHS: &str = "glyphs";
 /// A bar is this far above the head, and no sign reaches further from there than the second. In metres.
 const GAP: f32 = 0.3;
 const REACH: f32 = 6.0;
@@ -121,7 +122,7 @@ impl AIOverhead {
     #[func]
     fn check_setup(&self) -> PackedStringArray {
         checks::pack(checks::list([(
-            !siblings::exist(&self.base()) && self.horde().is_none(),
+            !siblings::exist(&self.base()) && EnemyHorde::above(&self.base()).is_none(),
             "Its parent has no health, so it shows nothing. Put it beside a brain or an AIHealth, or under an EnemyHorde.",
         )]))
     }
@@ -139,6 +140,19 @@ impl AIOverhead {
     }
 }
 
+/// Its glyphs are drawn here, so that they do not depend on a project's import settings.
+fn sign_mesh() -> Option<Gd<Mesh>> {
+    let mesh = try_load::<Mesh>(MESH).ok()?;
+    let mut material = mesh.surface_get_material(0)?.try_cast::<ShaderMaterial>().ok()?;
+    if material.get_shader_parameter(GLYPHS).is_nil() {
+        let mut glyphs = Image::new_gd();
+        glyphs.load_svg_from_string(include_str!("glyphs.svg"));
+        glyphs.generate_mipmaps();
+        material.set_shader_parameter(GLYPHS, &texture(Some(glyphs)));
+    }
+    Some(mesh)
+}
+
 impl Bearer {
     fn of(body: &Gd<Node3D>) -> Self {
         let (view, shape) = (NodeView::on(body), d3::spatial(body.clone()).measure());
@@ -154,10 +168,6 @@ impl Bearer {
 }
 
 impl AIOverhead {
-    fn horde(&self) -> Option<Gd<EnemyHorde>> {
-        self.base().get_parent().filter(|parent| parent.is_class("EnemyHorde"))?.try_cast().ok()
-    }
-
     fn style(&self) -> Style {
         Style {
             bar: self.show_health_bar.then_some((self.bar_color, !self.hide_when_full)),
@@ -171,7 +181,7 @@ impl AIOverhead {
     fn read(&mut self, delta: f32) {
         let (style, lift) = (self.style(), Vec3::Y * (GAP + self.base().get_position().y));
         let lifted = |gauge: Gauge| Gauge { head: gauge.head + lift, ..gauge };
-        let Some(horde) = self.horde() else {
+        let Some(horde) = EnemyHorde::above(&self.base()) else {
             let gauge = self.own_gauge(delta);
             return self.signs.update(gauge.into_iter().map(lifted), &style, delta);
         };
@@ -202,7 +212,7 @@ impl AIOverhead {
     fn draw(&mut self) -> Option<()> {
         self.instancer.take_if(|instancer| !instancer.node.is_instance_valid());
         if self.instancer.is_none() && !self.signs.all.is_empty() {
-            let mut instancer = Instancer::new(&try_load::<Mesh>(MESH).ok()?);
+            let mut instancer = Instancer::new(&sign_mesh()?);
             instancer.node.set_cast_shadows_setting(ShadowCastingSetting::OFF);
             instancer.node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
             self.base_mut().add_child_ex(&instancer.node).internal(InternalMode::BACK).done();

@@ -1,5 +1,6 @@
 //! The engine's 3D nodes, physics and navigation. Only the 3D classes, drawing and animation import this.
 
+mod area_parts;
 mod body;
 mod cameras;
 mod debug_lines;
@@ -17,6 +18,7 @@ mod stand_ins;
 mod telegraph;
 mod transforms;
 
+pub use area_parts::AreaParts;
 pub use cameras::{cameras_on, viewports_on};
 pub use hierarchy::{chain_below, collider_of};
 pub use instancer::{Instancer, unbaked_instances};

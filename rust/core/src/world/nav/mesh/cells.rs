@@ -9,7 +9,7 @@ use crate::world::nav::obstacles::{Barriers, HalfPlane, Obstacle};
 use glam::{Vec2, Vec3};
 
 /// A corner this near to a cut lies on it, in metres, which keeps out the thinnest cells.
-const ON_CUT: f32 = 0.01;
+pub(super) const ON_CUT: f32 = 0.01;
 
 /// One side of one cut. The first three cuts are the triangle's own edges.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

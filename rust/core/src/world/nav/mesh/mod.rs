@@ -1,6 +1,7 @@
 //! A private, searchable copy of a navigation map, which is edited in place as the level changes.
 
 mod bargains;
+mod blocking;
 mod brinks;
 #[cfg(test)]
 mod building_tests;

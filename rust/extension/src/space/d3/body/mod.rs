@@ -20,7 +20,7 @@ mod tint;
 pub use hurtboxes::struck_hurtbox;
 pub use mover::Mover3D;
 pub use rewind::rewind_animations;
-pub use shape::{footprint, measure, measure_collider, volume};
+pub use shape::{extent_of, footprint, measure, measure_collider, volume};
 pub use size::{set_size, size_in_scale};
 pub use teleport::{put, teleport};
 pub use tint::set_tint;

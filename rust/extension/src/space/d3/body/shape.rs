@@ -135,7 +135,7 @@ fn collision_bounds(body: &Gd<Node3D>) -> Option<Bounds> {
         .reduce(Bounds::union)
 }
 
-fn extent_of(shape: Gd<Shape3D>) -> Option<Aabb> {
+pub fn extent_of(shape: Gd<Shape3D>) -> Option<Aabb> {
     let upright = |radius: f32, height: f32| Vector3::new(radius * 2.0, height, radius * 2.0);
     let size = match_class! { shape,
         capsule @ CapsuleShape3D => upright(capsule.get_radius(), capsule.get_height()),

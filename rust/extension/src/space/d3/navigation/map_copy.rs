@@ -53,6 +53,8 @@ pub struct MapCopy3D {
     solids: Solids,
     avoiders: Avoiders,
     wanted_obstacles: Vec<ObstacleId>,
+    /// Those that are on the mesh, in rising order.
+    volumes: Vec<ObstacleId>,
     has_warned: bool,
 }
 
@@ -73,6 +75,7 @@ impl MapCopy3D {
             solids: Solids::default(),
             avoiders: Avoiders::default(),
             wanted_obstacles: Vec::new(),
+            volumes: Vec::new(),
             has_warned: false,
         }
     }
@@ -127,6 +130,7 @@ impl MapCopy3D {
         }
         let mut placing = Placing { mesh, edit: MeshEdit::default(), wanted: &mut self.wanted_obstacles };
         volumes::place(self.world, &mut placing);
+        self.volumes.clone_from(placing.wanted);
         self.solids.place(&mut placing);
         let carrier = |id| {
             sim.find_agent(id)
@@ -217,6 +221,20 @@ impl MapCopy for MapCopy3D {
         self.ground = if edit.is_empty() { GroundMotion::default() } else { sim.edit_map(self.id, edit) };
         rays.into_iter().for_each(|rays| self.solids.check(rays));
         self.place_obstacles(sim, delta);
+    }
+
+    fn catch_up_with_volumes(&mut self, sim: &mut Simulation) {
+        let Some(mesh) = sim.nav(self.id).mesh() else { return };
+        let before = std::mem::take(&mut self.volumes);
+        let mut placing = Placing { mesh, edit: MeshEdit::default(), wanted: &mut self.volumes };
+        volumes::place(self.world, &mut placing);
+        for gone in before.into_iter().filter(|id| placing.wanted.binary_search(id).is_err()) {
+            placing.edit.set_obstacle(gone, None);
+        }
+        let edit = placing.edit;
+        if !edit.is_empty() {
+            sim.edit_map(self.id, edit);
+        }
     }
 
     fn learn_solid(&mut self, ray: [Vec3; 2], mask: u32, sim: &Simulation, rays: &mut dyn Rays) {

@@ -1,7 +1,7 @@
 //! The boxes of every `AINavVolume` and `AIDoor` that is in a tree.
 
 use super::placed::{Placing, fresh_id};
-use crate::support::convert::{actor_id, is_place, lookup, to_core, to_engine};
+use crate::support::convert::{actor_id, is_place, lookup, to_core};
 use crate::support::vitals::Vitals;
 use crate::support::{report, scene};
 use enemy_ai_core::base::ids::ActorId;
@@ -96,6 +96,13 @@ pub fn enter(volume: &Rc<Volume>, node: &Gd<Node3D>) {
     ENTRIES.with_borrow_mut(|entries| entries.insert(volume.id, entry));
 }
 
+/// `None` unless it is finite, and within bounds.
+pub fn outline_of(transform: Transform3D, size: Vector3) -> Option<Outline> {
+    let corners: [Vector3; 8] =
+        std::array::from_fn(|index| transform * Aabb::new(size * -0.5, size).get_corner(index));
+    Outline::around(&corners.map(to_core), 0.0).filter(|_| corners.into_iter().all(is_place))
+}
+
 pub fn leave(volume: &Volume) {
     ENTRIES.with_borrow_mut(|entries| entries.remove(&volume.id));
 }
@@ -163,12 +170,8 @@ impl Entry {
         };
         let (transform, size) = (node.get_global_transform(), self.volume.size.get());
         if self.shaped_for.replace((transform, size)) != Some((transform, size)) {
-            let corners: [Vec3; 8] = std::array::from_fn(|index| {
-                to_core(transform * Aabb::new(size * -0.5, size).get_corner(index))
-            });
-            let is_sound = corners.iter().all(|corner| is_place(to_engine(*corner)));
-            self.obstacle =
-                Outline::around(&corners, 0.0).filter(|_| is_sound).map(|outline| Obstacle { outline, kind });
+            self.obstacle = outline_of(transform, size).map(|outline| Obstacle { outline, kind });
+            let is_sound = self.obstacle.is_some();
             if !is_sound && !std::mem::replace(&mut self.has_warned, true) {
                 report::warn(
                     self.node,

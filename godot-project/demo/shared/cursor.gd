@@ -1,11 +1,11 @@
 extends Node3D
-## A ring on the ground, moved by mouse, keys or stick.
+## A point on the ground, moved by mouse, keys or stick.
 
 signal clicked(at: Vector3)
 
 const SPEED := 14.0
 
-## How far it may go from the middle of the town.
+## How far it may go from the middle of the level.
 @export var limits := Vector3(17.0, 0.0, 11.0)
 
 var _is_held := false

@@ -1,0 +1,4 @@
+//! Blades, auras, bullets and traps.
+
+mod node;
+mod striker;
