@@ -25,7 +25,7 @@ func _initialize() -> void:
 		quit(1)
 		return
 	_folder = arguments[0]
-	RenderingServer.render_loop_enabled = false
+	_set_drawing(false)
 	await process_frame
 	await _film_showcase()
 	for title in SCENES:
@@ -162,12 +162,18 @@ func _wait(seconds: float, each_tick := Callable()) -> void:
 
 ## Takes one tick, which is the only one that is drawn.
 func _save(title: String, size: Vector2i) -> void:
-	RenderingServer.render_loop_enabled = true
+	_set_drawing(true)
 	await process_frame
-	RenderingServer.render_loop_enabled = false
+	_set_drawing(false)
 	var image := root.get_texture().get_image()
 	image.resize(size.x, size.y, Image.INTERPOLATE_LANCZOS)
 	image.save_png(_folder.path_join(title + ".png"))
+
+
+## Godot also draws with its loop off, whenever a mesh has been freed.
+func _set_drawing(is_on: bool) -> void:
+	RenderingServer.render_loop_enabled = is_on
+	root.disable_3d = not is_on
 
 
 func _press(action: StringName) -> void:

@@ -139,7 +139,7 @@ func test_a_pause_holds_a_telegraph():
 	await until_shown()
 	get_tree().paused = true
 	await wait(3)
-	equal([Telegraphs.under(self).size(), it.hits], [1, []], "the telegraphs and the hits in the pause")
+	equal([Telegraphs.under(self).size(), it.hits], [1, []], "the telegraphs and hits in the pause")
 	get_tree().paused = false
 	between(await time_until(func(): return it.hits, 3), 1.1, 1.5, "the time to its hit")
 

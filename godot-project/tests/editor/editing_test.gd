@@ -81,10 +81,10 @@ func test_nothing_thinks_and_saving_twice_changes_nothing():
 	EditorInterface.reload_scene_from_path(SCENE)
 	await frames()
 	EditorInterface.save_scene_as(SCENE, false)
-	check(
-		text.length() > 9000 and FileAccess.get_file_as_string(SCENE) == text,
-		"the file is the same"
-	)
+	var lines = text.split("\n")
+	var again = FileAccess.get_file_as_string(SCENE)
+	var changed = Array(again.split("\n")).filter(func(line): return line not in lines)
+	check(text.length() > 9000 and again == text, "the file is the same, but has %s" % [changed])
 
 
 func test_the_library_can_be_reloaded_with_a_scene_open():

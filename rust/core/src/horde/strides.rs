@@ -24,10 +24,9 @@ pub(super) fn longest_stride(delta: f32) -> u32 {
 }
 
 /// In metres.
-pub(super) fn double_strides_beyond(head_count: usize, speed: f32) -> f32 {
+pub(super) fn double_strides_beyond(head_count: usize) -> f32 {
     let (least_count, distance) = DOUBLE_STRIDES_FROM;
-    let is_short = speed * LONGEST_STRIDE_TIME * 2.0 <= LONGEST_DOUBLE_STRIDE;
-    if head_count >= least_count && is_short { distance } else { f32::INFINITY }
+    if head_count >= least_count { distance } else { f32::INFINITY }
 }
 
 pub(super) fn strides_per_decision(head_count: usize) -> u32 {
@@ -39,6 +38,7 @@ fn usual_stride(member: &Member, context: &Context) -> u32 {
     if member.is_steady
         && member.urgency == Urgency::Slight
         && member.target_distance > context.double_strides_beyond
+        && member.intent.speed * LONGEST_STRIDE_TIME * 2.0 <= LONGEST_DOUBLE_STRIDE
     {
         return context.longest_stride * 2;
     }

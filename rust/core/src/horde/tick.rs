@@ -169,7 +169,7 @@ impl Horde {
             stepping: access.with_doors_shut(),
             longest_stride: strides::longest_stride(world.delta),
             strides_per_decision: strides::strides_per_decision(count),
-            double_strides_beyond: strides::double_strides_beyond(count, self.config.motion.run_speed),
+            double_strides_beyond: strides::double_strides_beyond(count),
             lists_neighbours,
             has_effects: self.has_had_effects,
             has_telegraphs: !self.telegraphing.is_empty(),

@@ -35,6 +35,7 @@ pub fn run(name: &str, into_docs: bool) -> Result<()> {
         "characters" => (characters::measure, "docs/characters.md"),
         "drawing" => (scale::measure_drawing, "docs/horde-drawing.md"),
         "combat" => (scale::measure_combat, "docs/attacks.md"),
+        "weapons" => (scale::measure_weapons, "docs/weapons.md"),
         "scale" => (scale::measure, "docs/scale.md"),
         "flee" => (flee::measure, "docs/fleeing.md"),
         "flying" => (flying::measure, "docs/flying.md"),
@@ -45,7 +46,7 @@ pub fn run(name: &str, into_docs: bool) -> Result<()> {
         "nodes" => (nodes::measure, "docs/performance.md"),
         "levels" => (levels::measure, "docs/changing-levels.md"),
         _ => bail!(
-            "there is no benchmark \"{name}\". Choose characters, combat, drawing, flee, flying, growth, horde, instanced, levels, nodes, saving, scale or tactics"
+            "there is no benchmark \"{name}\". Choose characters, combat, drawing, flee, flying, growth, horde, instanced, levels, nodes, saving, scale, tactics or weapons"
         ),
     };
     let report = measure(&Bench::set_up(name)?)?;

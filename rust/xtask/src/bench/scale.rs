@@ -9,6 +9,7 @@ use serde_json::Value;
 const CROWDS: &str = "res://bench/scale/crowds.gd";
 const CLIFFS: &str = "res://bench/scale/cliffs.gd";
 const COMBAT: &str = "res://bench/scale/combat.gd";
+const WEAPONS: &str = "res://bench/scale/weapons.gd";
 /// Timed scenarios take turns this often, so that a noisy spell hits all alike.
 const ROUNDS: usize = 3;
 /// In percent.
@@ -166,6 +167,27 @@ pub(super) fn measure_combat(bench: &Bench) -> Result<Report> {
             middle(&rounds, |it| it[1]),
         ),
     ]))
+}
+
+pub(super) fn measure_weapons(bench: &Bench) -> Result<Report> {
+    let round = |_| {
+        let [alone, areas, towers, quiet, question] =
+            ["areas 0", "areas 500", "towers 200", "quiet 5000", "would_block"]
+                .map(|it| run(bench, WEAPONS, it));
+        let (alone, areas, towers, question) = (mean_time(&alone?), areas?, towers?, question?);
+        ensure!(number(&areas["hits"]) > 100.0, "the areas hit too few");
+        ensure!(number(&towers["misses"]) == 0.0, "a tower found nobody");
+        ensure!(number(&question["blocked"]) > 0.0, "no wall would have blocked the maze");
+        Ok([mean_time(&areas) / alone, mean_time(&towers) / alone, mean_time(&question) / mean_time(&quiet?)])
+    };
+    let rounds = (0..ROUNDS).map(round).collect::<Result<Vec<_>>>()?;
+    let rows = [
+        ("500 damage areas among 20,000 members: times the horde alone", 1.5),
+        ("200 towers that find a target in every tick: times the horde alone", 1.3),
+        ("`would_block()` among 200 walls: times a quiet tick of 5,000 members", 1.0),
+    ];
+    let figure = |(index, (title, most))| at_most(title, most, middle(&rounds, |it: &[f64; 3]| it[index]));
+    Ok(Report::of(rows.into_iter().enumerate().map(figure)))
 }
 
 /// It needs a display.

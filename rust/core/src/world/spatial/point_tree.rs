@@ -76,19 +76,18 @@ impl PointTree {
             }
             return;
         }
-        let mut bounds = [f32::INFINITY; FAN_OUT];
-        bounds
-            .iter_mut()
-            .zip(&self.levels[level - 1][first..])
-            .for_each(|(bound, child)| *bound = lowest_in(child));
-        loop {
-            let child = (1..FAN_OUT)
-                .fold(0, |least, child| if bounds[child] < bounds[least] { child } else { least });
-            if bounds[child] > best.1 || bounds[child] == f32::INFINITY {
+        let (mut open, mut count) = ([(0.0, 0); FAN_OUT], 0);
+        for (child, bounds) in self.levels[level - 1][first..].iter().take(FAN_OUT).enumerate() {
+            let bound = lowest_in(bounds);
+            open[count] = (bound, first + child);
+            count += usize::from(bound <= best.1 && bound < f32::INFINITY);
+        }
+        open[..count].sort_by(|a, b| a.0.total_cmp(&b.0));
+        for &(bound, child) in &open[..count] {
+            if bound > best.1 {
                 return;
             }
-            bounds[child] = f32::INFINITY;
-            self.descend(level - 1, first + child, lowest_in, score, best);
+            self.descend(level - 1, child, lowest_in, score, best);
         }
     }
 }

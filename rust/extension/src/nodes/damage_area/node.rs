@@ -81,6 +81,8 @@ pub struct AIDamageArea {
     lifetime: f64,
     effect_list: List<AIEffect>,
     source_id: Option<InstanceId>,
+    /// The moving body that it is part of.
+    bearer_id: Option<InstanceId>,
     /// While it is in a world: that, and its key among the areas.
     place: Option<(World, u64)>,
     striker: Striker,
@@ -213,6 +215,7 @@ struct Outcome {
     origin: Vec3,
     flight: Option<Vec3>,
     knockback: f32,
+    is_heard: bool,
     world: World,
 }
 
@@ -223,7 +226,9 @@ impl AIDamageArea {
             runtime::add_shared_ticker(|_, delta| Self::tick_all(delta));
         }
         self.reset();
-        self.place = d3::spatial(self.to_gd()).world().map(|world| (world, key));
+        let area = d3::spatial(self.to_gd());
+        self.bearer_id = Some(area.owning_body()).filter(|body| *body != area).map(|body| body.instance_id());
+        self.place = area.world().map(|world| (world, key));
         self.place
             .into_iter()
             .for_each(|_| _ = AREAS.with_borrow_mut(|areas| areas.insert(key, self.to_gd())));
@@ -238,21 +243,19 @@ impl AIDamageArea {
         }
     }
 
-    fn owner(source: Option<InstanceId>, area: &Spatial) -> Option<Spatial> {
-        match source {
-            Some(_) => space::actor_behind(lookup(source)?),
-            None => Some(area.owning_body()).filter(|body| body != area),
-        }
-    }
-
     /// This runs scripts, which may free it.
     fn tick(mut this: Gd<Self>, delta: f32) -> Option<()> {
         let area = d3::spatial(this.clone());
-        let step = this.bind_mut().advance(&area, delta)?;
+        // Each borrow ends in a system call, so a tick in which nothing happens takes only one.
+        let mut own = this.bind_mut();
+        let step = own.advance(&area, delta)?;
+        let has_met_wall = step.is_some_and(|step| step.1);
         if let Some((to, _)) = step {
-            this.set_global_position(to_engine(to));
+            own.base_mut().set_global_position(to_engine(to));
         }
-        let outcome = this.is_instance_valid().then(|| this.bind_mut().sweep(&area))?;
+        let outcome = own.sweep(&area);
+        (outcome.is_some() || own.is_over(has_met_wall)).then_some(())?;
+        drop(own);
         for (outcome, victim) in
             outcome.iter().flat_map(|it| it.victims.iter().map(move |victim| (it, victim)))
         {
@@ -263,10 +266,10 @@ impl AIDamageArea {
                 at_height(flat(way).normalize_or_zero() * outcome.knockback, 0.0),
                 outcome.world,
             );
-            this.is_instance_valid().then(|| this.signals().hit().emit(to_engine(victim.centre), hit.amount));
+            (outcome.is_heard && this.is_instance_valid())
+                .then(|| this.signals().hit().emit(to_engine(victim.centre), hit.amount));
         }
-        let goes =
-            this.is_instance_valid().then(|| this.bind_mut().end(step.is_some_and(|step| step.1)))??;
+        let goes = this.is_instance_valid().then(|| this.bind_mut().end(has_met_wall))??;
         this.signals().spent().emit();
         // A handler may have reset it for another use.
         (goes && this.is_instance_valid() && this.bind().is_spent).then(|| this.queue_free())
@@ -305,30 +308,31 @@ impl AIDamageArea {
             hits_left,
             wall_mask: self.base().get_collision_mask(),
         };
-        let (source, striker) = (self.source_id, &mut self.striker);
+        let (source, striker) = (self.source_id.or(self.bearer_id), &mut self.striker);
         let victims = runtime::with_world(world, |context| {
-            striker.victims(from, rules, &|| Self::owner(source, area), context)
+            striker.victims(from, rules, &|| space::actor_behind(lookup(source)?), context)
         });
         let victims = victims.filter(|victims| !victims.is_empty())?;
         self.hits += victims.len();
         let flight = (self.speed > 0.0).then(|| origin - from);
         Some(Outcome {
             victims,
-            hit: self.incoming_hit(area, flight),
+            hit: self.incoming_hit(flight),
             origin,
             flight,
             knockback: self.knockback as f32,
+            is_heard: self.base().has_connections("hit"),
             world,
         })
     }
 
-    fn incoming_hit(&self, area: &Spatial, flight: Option<Vec3>) -> IncomingHit {
+    fn incoming_hit(&self, flight: Option<Vec3>) -> IncomingHit {
         let effects = self.effect_list.iter().map(|effect| AIEffect::snapshot(&effect)).collect();
         let damage_type =
             if self.damage_type.is_empty() { String::new() } else { self.damage_type.to_string() };
         let payload =
             Some(Payload { damage_type, effects }).filter(|it| *it != Payload::default()).map(Arc::new);
-        let source = self.get_source().or_else(|| Self::owner(None, area).map(Gd::from));
+        let source = lookup(self.source_id).or_else(|| lookup(self.bearer_id));
         let hit = IncomingHit {
             payload,
             direction: flight.and_then(Vec3::try_normalize),
@@ -337,12 +341,16 @@ impl AIDamageArea {
         IncomingHit { member: hit.attacker(), ..hit }
     }
 
-    /// `None` unless it has just been spent. Returns whether it should be freed.
-    fn end(&mut self, has_met_wall: bool) -> Option<bool> {
+    fn is_over(&self, has_met_wall: bool) -> bool {
         let is_old = self.lifetime > 0.0 && self.age >= self.lifetime - 1e-6;
         let is_used_up = self.max_hits > 0 && self.hits >= self.max_hits as usize;
         // One that was reset meanwhile has no age.
-        self.is_spent = self.age > 0.0 && (has_met_wall || is_old || is_used_up);
+        self.age > 0.0 && (has_met_wall || is_old || is_used_up)
+    }
+
+    /// `None` unless it has just been spent. Returns whether it should be freed.
+    fn end(&mut self, has_met_wall: bool) -> Option<bool> {
+        self.is_spent = self.is_over(has_met_wall);
         self.is_spent.then_some(self.speed > 0.0 || self.lifetime > 0.0)
     }
 }

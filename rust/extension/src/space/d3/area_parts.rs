@@ -51,8 +51,11 @@ impl Known {
     }
 }
 
+/// The shape that a node had in the last tick.
+type LastShape = Option<(InstanceId, Known)>;
+
 #[derive(Default)]
-pub struct AreaParts(Vec<(Gd<CollisionShape3D>, Option<(InstanceId, Known)>)>);
+pub struct AreaParts(Vec<(Gd<CollisionShape3D>, LastShape)>);
 
 impl AreaParts {
     pub fn under(area: &Node) -> Self {
