@@ -5,7 +5,7 @@ use super::context::Context;
 use super::grid::{Neighbour, Surrounding};
 use super::rows::{HOLDS_GROUND, Motion, Presence};
 use crate::base::ids::HordeId;
-use crate::base::math::{at_height, flat};
+use crate::base::math::{at_height, flat, scramble};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 /// It heeds those who are within this many metres of touching.
@@ -218,7 +218,7 @@ fn pass(
 /// Each has a speed of its own, or they would run on together. One whom a wall has slowed tries another way.
 #[cold]
 fn way_out_of_heap(me: &Neighbour) -> Vec2 {
-    let share = (me.key.wrapping_mul(0x9e37_79b9) >> 24) as f32 / 255.0;
+    let share = (scramble(me.key) >> 24) as f32 / 255.0;
     let speed = HEAP_SPEEDS[0] + (HEAP_SPEEDS[1] - HEAP_SPEEDS[0]) * share;
     let goes_on = (me.velocity.length() - speed).abs() < speed * 0.01;
     speed
@@ -271,6 +271,6 @@ pub(super) fn separation(me: &Neighbour, gap: f32, grid: Surrounding) -> Vec3 {
 /// For two on one point. They get opposite directions.
 #[cold]
 fn parting(own: u32, other: u32) -> Vec2 {
-    let angle = (own ^ other).wrapping_mul(0x9e37_79b9) >> 16;
+    let angle = scramble(own ^ other) >> 16;
     Vec2::from_angle(angle as f32) * if own < other { 1.0 } else { -1.0 }
 }

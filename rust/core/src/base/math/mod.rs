@@ -14,3 +14,9 @@ pub use plane::{
 
 /// Says where ground that has moved has taken a point.
 pub(crate) type Carried<'a> = &'a dyn Fn(glam::Vec3) -> glam::Vec3;
+
+/// Spreads ids that are close together over all numbers. The high bits are the most even.
+#[inline]
+pub(crate) fn scramble(id: u32) -> u32 {
+    id.wrapping_mul(0x9e37_79b9)
+}

@@ -1,6 +1,6 @@
 //! How much detail a member needs, by how large it is on the screen.
 
-use crate::base::math::Bounds;
+use crate::base::math::{Bounds, scramble};
 use crate::horde::rows::{Look, Motion};
 use glam::Vec3;
 
@@ -68,7 +68,7 @@ impl Detail<'_> {
 
     #[inline]
     pub(super) fn level_of(&self, motion: &Motion, look: &Look) -> u8 {
-        let scatter = 1.0 + (motion.id.0.wrapping_mul(0x9e37_79b9) >> 24) as f32 * (SCATTER / 256.0);
+        let scatter = 1.0 + (scramble(motion.id.0) >> 24) as f32 * (SCATTER / 256.0);
         let pixels = self.pixels_per_metre(|_| motion.feet) * scatter * motion.size();
         look.level.max(self.level_for(pixels * (1.0 + HYSTERESIS))).min(self.level_for(pixels))
     }

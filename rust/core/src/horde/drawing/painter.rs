@@ -2,7 +2,7 @@
 
 use super::clips::Clips;
 use crate::animation::{ClipRole, FASTEST_GAIT_RATE, TOPPLE_TIME, jump_rate, topple_angle, windup_rate};
-use crate::base::math::flat;
+use crate::base::math::{flat, scramble};
 use crate::config::{Config, CorpseRemoval};
 use crate::horde::members::Horde;
 use crate::horde::rows::{Act, Cue, Look, Motion, Presence};
@@ -99,7 +99,7 @@ impl<'a> Painter<'a> {
     #[cold]
     fn react(&self, motion: &mut Motion, look: &mut Look) {
         let (cue, was_new) = (std::mem::replace(&mut motion.cue, Cue::None), look.act == Act::New);
-        let luck = (motion.id.0 ^ look.phase.to_bits()).wrapping_mul(0x9e37_79b9) as usize >> 16;
+        let luck = scramble(motion.id.0 ^ look.phase.to_bits()) as usize >> 16;
         let pick = |among: &[u8]| among.get(luck % among.len().max(1)).copied();
         let is_dead = motion.presence == Presence::Dead;
         look.flash = look.flash.max(f32::from(matches!(cue, Cue::Flash | Cue::Hit)));

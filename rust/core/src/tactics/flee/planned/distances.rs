@@ -3,7 +3,7 @@
 //! The planner plays the hunter's side thousands of times a plan, which only a look-up can afford.
 
 use super::graph::Graph;
-use crate::base::math::Cheapest;
+use crate::base::math::{Cheapest, scramble};
 use crate::world::nav::mesh::NONE;
 use std::collections::BinaryHeap;
 
@@ -48,7 +48,7 @@ pub(super) struct Table {
 impl Table {
     #[inline]
     fn slot(&self, node: u32) -> usize {
-        let mut slot = (node.wrapping_mul(0x9E37_79B9) >> 23) as usize;
+        let mut slot = (scramble(node) >> 23) as usize;
         while self.entries[slot].node != node && self.entries[slot].node != NONE {
             slot = (slot + 1) % SLOTS;
         }
