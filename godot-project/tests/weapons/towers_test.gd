@@ -93,3 +93,21 @@ func test_one_that_is_moved_is_found_at_its_new_place_at_once():
 	equal(counts.call(), [1, 0], "what the guns find")
 	node.set_enemy_position(id, Vector3(20, 0, 0))
 	equal(counts.call(), [0, 1], "what they find after the move")
+
+
+func test_a_disabled_enemy_is_left_alone_but_a_paused_game_still_has_targets():
+	var play = func(settings, form):
+		level()
+		var it = one(settings.merged({target_groups = []}), Vector3.RIGHT)
+		var gun = add(Node3D.new())
+		await wait(0.2)
+		get_tree().paused = true
+		await wait(0.2)
+		equal(AIServer.find_enemies(gun, 9).size(), 1, "those of %s found in the pause" % form)
+		get_tree().paused = false
+		it.holder().process_mode = Node.PROCESS_MODE_DISABLED
+		await wait(0.2)
+		ball({}, 3)
+		await wait(0.2)
+		equal([AIServer.find_enemies(gun, 9), it.health()], [[], 100.0], "the outcome for " + form)
+	await in_every_form(play)

@@ -116,12 +116,10 @@ impl Simulation {
         seeker: Seeker,
         mut visit: impl FnMut(Candidate) -> Option<f32>,
     ) {
-        for horde in self
-            .hordes
-            .all
-            .iter_mut()
-            .filter(|it| !it.is_empty() && !seeker.sides_with(it.config().senses.faction))
-        {
+        let is_game_paused = self.is_game_paused;
+        let is_in_play = |is_paused: bool| is_game_paused || !is_paused;
+        let hordes = self.hordes.all.iter_mut().filter(|it| !it.is_empty() && is_in_play(it.is_paused));
+        for horde in hordes.filter(|it| !seeker.sides_with(it.config().senses.faction)) {
             horde.near_box(area, limit, |horde, index, feet| {
                 let (id, shape) = (horde.id.actor(horde.id_at(index)), horde.shape_at(index));
                 visit(Candidate { id, feet, shape, holder: Holder::Row(horde, index) })
@@ -138,7 +136,8 @@ impl Simulation {
                 (seeker.id)().is_some_and(|own| it.body.id == own || it.brain().leader() == Some(own))
                     || seeker.sides_with(it.config.senses.faction)
             };
-            let agent = agents.get(id).filter(|it| !it.is_dead() && !is_friend(it))?;
+            let agent =
+                agents.get(id).filter(|it| !it.is_dead() && is_in_play(it.is_paused) && !is_friend(it))?;
             visit(Candidate {
                 id: agent.body.id,
                 feet,

@@ -31,6 +31,8 @@ const LONGEST_FORESIGHT: usize = 20;
 /// The same seeds and the same inputs give the same results, on any number of threads.
 #[derive(Default)]
 pub struct Simulation {
+    /// While it is not, a paused enemy has been put away, and weapons do not find it.
+    pub is_game_paused: bool,
     pub(super) roster: Roster,
     pub(super) hordes: Hordes,
     pub(super) actors: ActorRegistry,

@@ -64,6 +64,7 @@ impl WorldRuntime {
             return;
         }
         let anything_runs = self.snapshot(delta);
+        self.context.sim.borrow_mut().is_game_paused = tree.is_paused();
         if tree.is_paused() && !anything_runs {
             return self.context.paused_noises.get_or_insert_default().clear();
         }
