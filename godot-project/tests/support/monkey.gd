@@ -237,6 +237,8 @@ func _value(info):
 			value = _any(FLOATS)
 		TYPE_STRING, TYPE_STRING_NAME:
 			value = _any(NAMES + STATES)
+		TYPE_NODE_PATH:
+			value = NodePath(_any(["", ".", "..", "../nobody", "/root"]))
 		TYPE_VECTOR2:
 			value = Vector2(_any(FLOATS), _any(FLOATS))
 		TYPE_VECTOR3:

@@ -1,9 +1,9 @@
 //! The spawner's tick, and the commands that scripts give it.
 
 use super::brain::SpawnedBrain;
+use super::fit::Fit;
 use super::horde_slot::{Fillable, HordeSlots};
 use super::host::{Host, SpawnerEvent};
-use super::instance::Fit;
 use super::mirror::{Mirror, Progress};
 use super::placer::{Placer, Wanted};
 use super::population::{Arrival, Population};

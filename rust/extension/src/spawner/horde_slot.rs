@@ -1,6 +1,6 @@
 //! The hordes that a spawner fills.
 
-use super::instance::Fit;
+use super::fit::Fit;
 use enemy_ai_core::base::ids::EnemyId;
 use enemy_ai_core::config::Variant;
 use enemy_ai_core::spawn::SpawnPoint;

@@ -1,11 +1,11 @@
 //! One copy of an enemy scene.
 
 use super::brain::{Setups, SpawnedBrain};
+use super::fit::Fit;
 use super::host::Host;
 use super::initial_state::InitialState;
 use super::network;
 use crate::enemy::NodeView;
-use crate::resources::AIVariant;
 use crate::space;
 use crate::space::{SceneRoot, Spatial, World};
 use crate::support::scene;
@@ -23,26 +23,6 @@ const DEFAULT_LAYERS: u32 = 1;
 pub(super) struct Prefab {
     pub scene: Gd<PackedScene>,
     pub fit: Fit,
-}
-
-/// What a place has to suit.
-#[derive(Clone, Copy)]
-pub struct Fit {
-    /// The body's size, and the height of the root's origin above its feet.
-    pub shape: Shape,
-    pub access: Access,
-    /// That of its navigation agent node, if the scene sets one before it is in a tree.
-    pub map: Option<Rid>,
-    pub flies: bool,
-}
-
-impl Fit {
-    pub(super) fn for_variant(self, variant: &Option<Gd<AIVariant>>) -> Self {
-        Self {
-            shape: self.shape.scaled(variant.as_ref().map_or(1.0, |it| AIVariant::snapshot(it).size_scale)),
-            ..self
-        }
-    }
 }
 
 /// Whether it is the root of an enemy that some spawner made.

@@ -6,6 +6,7 @@
 
 mod brain;
 mod controller;
+mod fit;
 mod horde_slot;
 mod host;
 mod initial_state;
@@ -26,9 +27,10 @@ mod waves;
 mod world;
 
 pub use controller::{NO_SUCH_HORDE, SpawnController};
+pub use fit::Fit;
 pub use horde_slot::Fillable;
 pub use host::{Host, SpawnerEvent};
-pub use instance::{Fit, is_main_body, is_spawned};
+pub use instance::{is_main_body, is_spawned};
 pub use network::watch_arrivals;
 pub use saving::{Checked, SavedSpawner, check, load, load_state, save, save_state};
 pub use settings::SpawnerSettings;

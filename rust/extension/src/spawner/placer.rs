@@ -1,7 +1,7 @@
 //! Reads the scene into the core's request for a place, and reports why there is none.
 
+use super::fit::Fit;
 use super::host::Host;
-use super::instance::Fit;
 use super::telegraphs::is_telegraph;
 use super::{players, world};
 use crate::space;

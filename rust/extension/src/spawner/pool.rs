@@ -1,8 +1,9 @@
 //! Makes instances of the enemy scenes, and keeps the unused ones.
 
 use super::brain::SpawnedBrain;
+use super::fit::Fit;
 use super::host::Host;
-use super::instance::{Fit, Instance, Prefab, is_inside_instance_of};
+use super::instance::{Instance, Prefab, is_inside_instance_of};
 use crate::resources::values::Scene;
 use crate::support::scene;
 use godot::prelude::*;

@@ -1,9 +1,9 @@
 //! Puts a wave's enemy back at a spawn place, once it is cut off from the players.
 
 use super::controller::SpawnController;
+use super::fit::Fit;
 use super::horde_slot::Fillable;
 use super::host::Host;
-use super::instance::Fit;
 use super::placer::{self, Wanted};
 use super::{players, world};
 use crate::space::Spatial;

@@ -40,7 +40,7 @@ impl NavWorld {
     }
 
     /// Floor at about this offset from a target's feet or else elsewhere on that ring, from which the target can be
-    /// reached. Where the level is smaller than the ring, the farthest floor comes first.
+    /// reached. Where the level is smaller than the ring, it is about the farthest floor.
     pub fn floor_on_ring(
         &mut self,
         centre: Vec3,
@@ -60,11 +60,9 @@ impl NavWorld {
                 spots.push(spot);
             }
         }
-        let share =
-            |spot: &NavPoint| (flat_distance(spot.at, centre) / offset.length()).min(LEAST_RING_SHARE);
-        spots.sort_by(|a, b| share(b).total_cmp(&share(a)));
-        let best = spots.first().map_or(0.0, share);
-        spots.retain(|spot| share(spot) >= best * LEAST_RING_SHARE);
+        let distance = |spot: &NavPoint| flat_distance(spot.at, centre).min(offset.length());
+        let farthest = spots.iter().map(distance).fold(0.0, f32::max);
+        spots.retain(|spot| distance(spot) >= farthest * LEAST_RING_SHARE);
         spots.into_iter()
     }
 }
