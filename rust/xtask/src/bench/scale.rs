@@ -178,7 +178,8 @@ pub(super) fn measure_weapons(bench: &Bench) -> Result<Report> {
         ensure!(number(&areas["hits"]) > 100.0, "the areas hit too few");
         ensure!(number(&towers["misses"]) == 0.0, "a tower found nobody");
         ensure!(number(&question["blocked"]) > 0.0, "no wall would have blocked the maze");
-        Ok([mean_time(&areas) / alone, mean_time(&towers) / alone, mean_time(&question) / mean_time(&quiet?)])
+        let question = mean_time(&question) / mean_time(&quiet?);
+        Ok([mean_time(&areas) / alone, mean_time(&towers) / alone, question, alone])
     };
     let rounds = (0..ROUNDS).map(round).collect::<Result<Vec<_>>>()?;
     let rows = [
@@ -186,8 +187,11 @@ pub(super) fn measure_weapons(bench: &Bench) -> Result<Report> {
         ("200 towers that find a target in every tick: times the horde alone", 1.3),
         ("`would_block()` among 200 walls: times a quiet tick of 5,000 members", 1.0),
     ];
-    let figure = |(index, (title, most))| at_most(title, most, middle(&rounds, |it: &[f64; 3]| it[index]));
-    Ok(Report::of(rows.into_iter().enumerate().map(figure)))
+    let figure = |(index, (title, most))| at_most(title, most, middle(&rounds, |it: &[f64; 4]| it[index]));
+    Ok(Report {
+        details: vec![format!("The horde alone took {:.1} ms.\n", middle(&rounds, |it| it[3]))],
+        ..Report::of(rows.into_iter().enumerate().map(figure))
+    })
 }
 
 /// It needs a display.
