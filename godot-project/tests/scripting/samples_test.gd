@@ -40,15 +40,13 @@ func argument_for(type):
 			return part
 		&"EnemySpawner":
 			return add(Build.with(EnemySpawner.new(), {enemy_scene = load(GRUNT)}))
-		&"AIDamageArea":
-			var area = AIDamageArea.new()
-			area.add_child(Build.with(CollisionShape3D.new(), {shape = SphereShape3D.new()}))
-			return add(area)
 		&"AIAnimator":
 			return add(load(GRUNT).instantiate()).get_node("AIAnimator")
 	var object = load(GRUNT) if type == &"PackedScene" else ClassDB.instantiate(type)
 	if type == &"Node3D":
 		object.add_child(AIHealth.new())
+	if type == &"AIDamageArea":
+		object.add_child(Build.with(CollisionShape3D.new(), {shape = SphereShape3D.new()}))
 	return add(object) if object is Node else object
 
 
