@@ -12,10 +12,6 @@ func lane(points):
 	return route
 
 
-func arrivals_of(it):
-	return record(it.horde.enemy_arrived if it.horde else it.brain.arrived)
-
-
 func way_left(it):
 	return it.horde.get_enemy_distance_left(it.id) if it.horde else it.brain.get_distance_left()
 

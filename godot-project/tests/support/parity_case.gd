@@ -75,3 +75,7 @@ func ready_effect(title):
 
 func damages(subject):
 	return subject.hits.map(func(hit): return hit.damage)
+
+
+func arrivals_of(it):
+	return record(it.horde.enemy_arrived if it.horde else it.brain.arrived)

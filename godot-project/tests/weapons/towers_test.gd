@@ -15,10 +15,6 @@ func creep(settings, at, goal):
 	return it
 
 
-func arrivals_of(it):
-	return record(it.horde.enemy_arrived if it.horde else it.brain.arrived)
-
-
 func ball(settings, radius):
 	var area = Build.with(AIDamageArea.new(), settings.merged({position = Vector3.UP}))
 	var shape = Build.with(SphereShape3D.new(), {radius = radius})
