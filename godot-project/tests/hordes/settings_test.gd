@@ -54,6 +54,8 @@ const PROFILE = {
 	investigate_at_suspicion = [0.1, WARY],
 	hearing_range = [0],
 	hearing_through_walls = [0],
+	notices_corpses = [false, FRIENDS],
+	activities = [["sit"], {}, "spot"],
 	memory_time = [0.2],
 	after_losing_target = [2],
 	search_time = [0.1],
@@ -172,6 +174,9 @@ func test_every_setting_of_a_profile_is_honoured_or_named():
 	var rows = PROFILE.merged({projectile_scene = [marked_scene(), GUN]})
 	rows.attacks = [[Build.with(AIAttack.new(), {damage = 3})]]
 	rows.attack_on_death = [Build.with(AIAttack.new(), {summon_count = 1})]
+	var lonely = Build.with(AITransition.new(), {to_state = &"idle", condition = "allies_near < 1"})
+	rows.transitions = [[lonely]]
+	rows.ally_range = [0, {transitions = [lonely]}]
 	for setting in settings_of(&"EnemyProfile"):
 		if setting in NODE_ONLY:
 			is_named(setting, {setting: NODE_ONLY[setting]})
@@ -310,6 +315,8 @@ func make_horde(settings, scene):
 	node.summon_spawner = add(Build.with(EnemySpawner.new(), nest))
 	if scene == "model":
 		node.model = load("res://addons/enemy_ai/scenes/models/ghoul_model.tscn")
+	if scene == "spot":
+		add(Build.with(AISpot.new(), {activity = &"sit", position = Vector3(3, 0, 0)}))
 	if scene == "route":
 		node.patrol_route = add(Node3D.new())
 		for at in [Vector3(2, 0, 0), Vector3(2, 0, 2), Vector3(0, 0, 2)]:

@@ -19,10 +19,11 @@ func pair(spawners, profile, in_horde):
 	if in_horde:
 		var hordes = spawners.map(func(_spawner): return EnemyHorde.new())
 		for index in 2:
-			spawners[index].add_sibling(Build.with(hordes[index], {name = "Horde", profile = profile}))
+			spawners[index].add_sibling(Build.with(hordes[index], {name = "Horde"}))
+			hordes[index].profile = Build.with(EnemyProfile.new(), STILL.merged({sight_range = 0}))
 		hordes[0].spawn_variant(Vector3.ZERO, ELITE)
 		await in_real_time(func(): return hordes[1].get_alive_count() == 1, "it arrives")
-		return hordes
+		return hordes.map(func(each): return Build.with(each, {profile = profile}))
 	var body = spawners[0].spawn_at(Vector3.ZERO)
 	body.get_node("Brain").variant = ELITE
 	var bodies = [body, await arrival_of(body, spawners[1])]
@@ -51,6 +52,18 @@ func test_a_client_sees_a_nodes_telegraph():
 
 func test_a_client_sees_a_members_telegraph():
 	await sees_a_telegraph_come_and_go(true)
+
+
+func test_a_late_client_sees_a_members_telegraph():
+	var profile = armed(SLAM.merged({windup = 999}, true))
+	var add_horde = func(spawner):
+		spawner.add_sibling(Build.with(EnemyHorde.new(), {name = "Horde", profile = profile}))
+		return spawner.get_parent()
+	var first = add_horde.call(host())
+	first.get_node("Horde").spawn(Vector3.ZERO)
+	await until(func(): return Telegraphs.under(first), 3, "the host shows it")
+	var late = add_horde.call(client())
+	await in_real_time(func(): return Telegraphs.under(late), "the client shows it")
 
 
 func sees_a_ring(in_horde):

@@ -15,7 +15,10 @@ const NODES = [
 	"AIDamageArea",
 	"AIDoor",
 	"AIOverhead",
-	"AINavVolume"
+	"AINavVolume",
+	"AISpot",
+	"AIClock",
+	"AIVisibilityArea"
 ]
 const RESOURCES = [
 	"EnemyProfile",
@@ -27,7 +30,9 @@ const RESOURCES = [
 	"AIWaveEntry",
 	"AIPacing",
 	"AIPhase",
-	"AIPositionQuery"
+	"AIPositionQuery",
+	"AITransition",
+	"AIStep"
 ]
 const FLOATS = [
 	0.0, 0.01, 0.2, 0.5, 1.0, 2.0, 7.0, 30.0, 900.0, -1.0, 1e-30, 1e9, 1e30, INF, -INF, NAN

@@ -68,6 +68,37 @@ func push(by):
 		brain.knock_back(by)
 
 
+func send(event):
+	if horde:
+		horde.send_event(id, event)
+	else:
+		brain.send_event(event)
+
+
+func set_fact(title, value):
+	if horde:
+		horde.set_enemy_fact(id, title, value)
+	else:
+		brain.set_fact(title, value)
+
+
+func fact(title):
+	return horde.get_enemy_fact(id, title) if horde else brain.get_fact(title)
+
+
+func history(with_details = false):
+	return horde.get_enemy_history(id, with_details) if horde else brain.get_history(with_details)
+
+
+## Those that its history has it enter.
+func states():
+	return history().map(func(entry): return entry.to)
+
+
+func can_see(point):
+	return horde.can_enemy_see(id, point) if horde else brain.can_see(point)
+
+
 func _on_member_hit(attacker, victim, damage):
 	if attacker == id:
 		_on_hit(victim, damage)

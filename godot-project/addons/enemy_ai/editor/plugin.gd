@@ -18,7 +18,9 @@ const CHECKED := [
 	"AIHurtbox",
 	"AIBoneShape",
 	"AILoot",
-	"AISounds"
+	"AISounds",
+	"AISpot",
+	"AIVisibilityArea"
 ]
 ## A warning can depend on any node or resource in the scene, so a few are checked every frame.
 const CHECKS_A_FRAME := 2

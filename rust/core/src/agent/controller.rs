@@ -3,10 +3,9 @@
 //! It goes as far as it can on any thread, and stops where it needs something that agents share.
 
 use crate::base::body::Body;
-use crate::brain::{Brain, Event, Map, MapView, TickContext, WorldView};
-use crate::config::{Config, Strategy};
+use crate::brain::{Brain, Event, History, Map, MapView, TickContext, WorldView};
+use crate::config::{Config, StateId, Strategy};
 use crate::locomotion::{Drive, Fall, FlyVolume, Footing, Mover, Navigation, Pathing, Step, Surroundings};
-use crate::rules::transitions::StateId;
 use crate::world::nav::mesh::{GroundMotion, NavMesh};
 use crate::world::nav::obstacles::Access;
 use crate::world::rays::Rays;
@@ -107,8 +106,11 @@ pub struct Controller {
 
 impl Controller {
     pub fn new(seed: u64) -> Self {
-        let mut controller =
-            Self { brain: Brain::default(), mover: Mover::new(false, 0.0), fall: Fall::default() };
+        let mut controller = Self {
+            brain: Brain::new(seed, History::DEPTH),
+            mover: Mover::new(false, 0.0),
+            fall: Fall::default(),
+        };
         controller.brain.swap_events(&mut std::collections::VecDeque::with_capacity(USUAL_EVENTS));
         controller.reseed(seed);
         controller
@@ -137,7 +139,9 @@ impl Controller {
         if tick.phase == Phase::Sensing {
             self.mover.fit(&inputs.config.motion);
             self.check_fall(inputs);
-            inputs.drive(&self.brain, |drive| self.mover.find_footing(drive));
+            if self.brain.perch().is_none() {
+                inputs.drive(&self.brain, |drive| self.mover.find_footing(drive));
+            }
         }
         let context = &self.context(inputs);
         if tick.phase == Phase::Sensing {
@@ -205,6 +209,10 @@ impl Controller {
         context: &TickContext,
         pathing: Option<Pathing>,
     ) {
+        if let Some(pose) = self.brain.perch() {
+            let step = Step::held_at(pose, inputs.body.yaw, &inputs.config.motion, inputs.world.delta);
+            return *tick = TickState { step: Some(step), ..TickState::SKIPPED };
+        }
         let Some(moved) = inputs.drive(&self.brain, |drive| self.mover.step(drive, pathing)) else { return };
         self.brain.deal_with_door(self.mover.door(), context);
         if let Some([from, to]) = moved.step.reached_link.then(|| self.mover.link()).flatten() {

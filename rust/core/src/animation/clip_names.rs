@@ -262,6 +262,19 @@ impl ClipNames {
         found
     }
 
+    /// For a spot or a step. Packs call the clip for `sit` `Sit_Chair_Idle` or `Sitting_Loop`, beside others for getting up.
+    pub fn for_activity(&self, wanted: &str) -> Option<usize> {
+        let last = wanted.chars().last()?;
+        let stems =
+            [wanted.into(), format!("{}ing", wanted.trim_end_matches('e')), format!("{wanted}{last}ing")];
+        let lying = ["lie", "lying", "lay"].map(String::from).into_iter().filter(|_| wanted == "sleep");
+        let stems: Vec<_> = stems.into_iter().chain(lying).collect();
+        let mut names = [" idle", " loop", ""]
+            .iter()
+            .flat_map(|end| stems.iter().map(move |stem| format!("{stem}{end}")));
+        self.exact(wanted).or_else(|| names.find_map(|name| self.named(&name).first().copied()))
+    }
+
     /// The clips for a role. `wanted` is the role's usual name, or one that the user chose.
     pub fn for_role(&self, role: ClipRole, wanted: &str) -> Vec<usize> {
         let is_users_choice = wanted != role.usual_name() || self.exact(wanted).is_some();

@@ -4,6 +4,11 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct ActorId(pub u64);
 
+impl ActorId {
+    /// Someone who was there once, and has no name any more.
+    pub const STRANGER: Self = Self(u32::MAX as u64);
+}
+
 /// A set of actors that agents look among, such as a group or a physics layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TargetGroupId(pub u32);

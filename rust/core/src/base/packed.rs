@@ -10,7 +10,7 @@ use std::io::{Read, Write};
 /// Nothing that is packed comes near this many bytes.
 const LARGEST: u64 = 16 << 20;
 /// Raise it with any change to a type that is saved as [`Momentum`].
-const MOMENTUM_LAYOUT: u32 = 3;
+const MOMENTUM_LAYOUT: u32 = 4;
 
 /// MessagePack in an LZ4 frame with a checksum, padded to whole 32-bit words, in Base64.
 ///

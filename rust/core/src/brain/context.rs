@@ -1,6 +1,7 @@
 //! What a brain is given when it thinks, beside its own state.
 
 use super::map::MapView;
+use super::scenery::Scenery;
 use crate::base::body::Body;
 use crate::config::Config;
 use crate::locomotion::Trip;
@@ -26,6 +27,7 @@ pub(crate) struct WorldView<'a> {
     pub tokens: &'a AttackTokens,
     pub sounds: &'a Sounds,
     pub board: &'a Board,
+    pub scenery: &'a Scenery,
 }
 
 #[derive(Clone, Copy)]
@@ -48,6 +50,7 @@ pub(crate) struct TickContext<'a> {
     pub tokens: &'a AttackTokens,
     pub sounds: &'a Sounds,
     pub board: &'a Board,
+    pub scenery: &'a Scenery,
 }
 
 impl<'a> TickContext<'a> {
@@ -60,7 +63,7 @@ impl<'a> TickContext<'a> {
         map: &'a MapView,
         world: &WorldView<'a>,
     ) -> Self {
-        let WorldView { delta, actors, crowd, tokens, sounds, board, .. } = *world;
+        let WorldView { delta, actors, crowd, tokens, sounds, board, scenery, .. } = *world;
         let (nav, flee_graphs) = (map.floor(&config.motion), &map.flee_graphs);
         Self {
             body,
@@ -78,6 +81,7 @@ impl<'a> TickContext<'a> {
             tokens,
             sounds,
             board,
+            scenery,
         }
     }
 

@@ -2,8 +2,8 @@
 
 use crate::animation::ClipRole;
 use crate::base::ids::ActorId;
+use crate::config::StateId;
 use crate::rules::attack::Shots;
-use crate::rules::transitions::StateId;
 use glam::Vec3;
 use std::borrow::Cow;
 
@@ -50,6 +50,14 @@ impl Callout {
     }
 }
 
+/// Why it would change its state.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cause {
+    BuiltIn(&'static str),
+    /// The number of a row of its config.
+    Row(u8),
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     StateChanged {
@@ -61,8 +69,14 @@ pub enum Event {
     Proposed {
         from: StateId,
         to: StateId,
-        reason: &'static str,
+        cause: Cause,
     },
+    /// The current state begins again.
+    Restarted,
+    /// The first of these rows of its config keeps being taken, just after the second. They may be the same.
+    Looped(u8, u8),
+    /// With its feet.
+    CorpseFound(ActorId, Vec3),
     TargetAcquired(ActorId),
     TargetLost,
     /// Where, and who made it.

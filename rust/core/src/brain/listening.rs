@@ -1,13 +1,14 @@
 //! Hearing noises, and allies who call for help.
 
-use super::blackboard::{Blackboard, Lead};
+use super::blackboard::Blackboard;
 use super::context::TickContext;
 use super::events::Event;
 use crate::base::body::Body;
-use crate::config::{Senses, Stance};
+use crate::config::{EventName, Senses};
 use crate::rules::targeting::{PerceptionEvent, picks_fight};
 use crate::world::rays::Rays;
 use crate::world::sounds::{Sound, Sounds};
+use glam::Vec3;
 
 /// Whether there is a sound for it, walls aside.
 #[inline]
@@ -75,7 +76,7 @@ pub(super) fn listen_for_noise(
     blackboard: &mut Blackboard,
     context: &TickContext,
     rays: &mut dyn Rays,
-) -> Option<Lead> {
+) -> Option<Vec3> {
     let (body, senses) = (context.body, &context.config.senses);
     let target = blackboard.sight.target().copied();
     let is_heard = |noise: &&Sound| matters(noise, blackboard, senses) && noise.reaches(body, senses, rays);
@@ -85,15 +86,14 @@ pub(super) fn listen_for_noise(
     if let Some(target) = target {
         blackboard.sight.learn_of(target.id, noise.at, body, context.config, context.actors);
     }
-    let is_curious = context.config.tactics.stance == Stance::Aggressive;
-    (is_curious && blackboard.post.is_within_leash(noise.at, 0.0, context.config))
-        .then(|| Lead::place(noise.at))
+    blackboard.send(EventName::Noise, context.config);
+    Some(noise.at)
 }
 
 #[cfg(test)]
 mod tests {
     use crate::base::ids::TargetGroupId;
-    use crate::rules::transitions::StateId;
+    use crate::config::StateId;
     use crate::testing::*;
     use glam::Vec3;
 

@@ -2,7 +2,10 @@
 
 mod blackboard;
 mod context;
+mod corpse_watch;
+mod diagram;
 mod events;
+mod fact_sheet;
 mod fighting;
 mod line_of_fire;
 mod listening;
@@ -10,16 +13,21 @@ mod machine;
 mod map;
 mod orders;
 mod reflexes;
+mod scenery;
 mod scripts;
 mod state;
 mod states;
 mod tactical;
+mod visits;
 
-pub use blackboard::{Order, OrderStatus, SentTelegraph};
+pub(crate) use blackboard::History;
+pub use blackboard::{ClipCue, Moment, Occurrence, Order, OrderStatus, SentTelegraph, Snapshot};
 pub(crate) use context::{TickContext, WorldView};
-pub use events::{Callout, Event};
-pub use machine::{Brain, Refusal, Release, SavedBrain};
+pub use diagram::{Equipment, built_in_transitions};
+pub use events::{Callout, Cause, Event};
+pub use machine::{Brain, Knowledge, Refusal, Release, SavedBrain};
 pub(crate) use machine::{BrainMomentum, Outline};
 pub use map::MapId;
 pub(crate) use map::{Map, MapTable, MapView};
+pub use scenery::Scenery;
 pub use scripts::Scripted;

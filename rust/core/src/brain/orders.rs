@@ -4,6 +4,7 @@ use super::blackboard::{ActiveOrder, Blackboard, Order};
 use super::context::TickContext;
 use super::fighting::{attack, chase, swinging};
 use super::state::Decision;
+use super::visits;
 use crate::base::body::Body;
 use crate::base::ids::ActorId;
 use crate::base::math::{flat, yaw_between, yaw_of};
@@ -25,14 +26,22 @@ const SUCCEEDED: Outcome = Outcome::Ended { succeeded: true };
 pub(super) fn carry_out(blackboard: &mut Blackboard, context: &TickContext) -> Intent {
     let Some(mut active) = blackboard.order.take() else { return Intent::REST };
     let has_started = std::mem::replace(&mut active.has_started, true);
+    let or_run = |speed| if speed > 0.0 { speed } else { context.config.motion.run_speed };
     let outcome = match active.order {
         Order::Move { to, .. } if has_started && context.trip.has_ended_at(to) => {
             Outcome::Ended { succeeded: context.trip.progress == Progress::Arrived }
         }
-        Order::Move { to, speed } => Outcome::Running(Intent::go(
-            Goal::place(to),
-            if speed > 0.0 { speed } else { context.config.motion.run_speed },
-        )),
+        Order::Move { to, speed } => Outcome::Running(Intent::go(Goal::place(to), or_run(speed))),
+        Order::Use { activity, speed } => {
+            if !has_started && blackboard.activity().visit.is_none() {
+                visits::begin(Some(activity), or_run(speed), blackboard);
+            }
+            match visits::update(blackboard, context) {
+                visits::Progress::Going(intent) => Outcome::Running(intent),
+                visits::Progress::Done => SUCCEEDED,
+                visits::Progress::Failed(_) => FAILED,
+            }
+        }
         Order::Face(at) => face(at, context.body),
         Order::Attack(target) => engage(target, &mut active, has_started, blackboard, context),
         Order::AttackWith(target, attack) => {

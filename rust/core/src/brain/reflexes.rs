@@ -3,16 +3,18 @@
 use super::blackboard::{Blackboard, Lead};
 use super::context::TickContext;
 use super::fighting::attack;
-use super::listening;
 use super::scripts::Scripts;
 use super::tactical::teamwork;
+use super::{corpse_watch, listening};
 use crate::base::body::Body;
 use crate::base::math::flat_distance;
+use crate::config::{EventName, Stance, StateId};
 use crate::rules::senses::{Observer, in_cone};
 use crate::rules::targeting::{PerceptionEvent, Sight};
-use crate::rules::transitions::{StateId, Trigger};
+use crate::rules::transitions::Trigger;
 use crate::world::actors::Actor;
 use crate::world::rays::Rays;
+use glam::Vec3;
 
 /// Bodies that collide never quite overlap, so they touch from this far, in metres.
 const TOUCH_MARGIN: f32 = 0.15;
@@ -37,9 +39,10 @@ impl Hunter<'_> {
         let is_busy = blackboard.swing.is_under_way() || blackboard.ordered_target().is_some();
         // One that would flee looks over its shoulder, and ignores its leash.
         let would_notice = &|at| {
-            is_afraid
-                || in_cone(body, at, config.senses.field_of_view)
-                    && blackboard.post.is_worth_going(at, config)
+            !blackboard.is_asleep
+                && (is_afraid
+                    || in_cone(body, at, config.senses.field_of_view)
+                        && blackboard.post.is_worth_going(at, config))
         };
         let leader = blackboard.tactical.as_ref().and_then(|own| own.leader);
         work(&mut blackboard.sight, &Observer { body, config, actors, delta, leader, is_busy, would_notice })
@@ -55,6 +58,11 @@ impl Hunter<'_> {
     }
 
     #[inline]
+    fn looks_for_corpses(&self, blackboard: &Blackboard) -> bool {
+        blackboard.sight.is_about_to_look(self.context.delta) && self.state != StateId::Stagger
+    }
+
+    #[inline]
     pub fn needs_rays(&self, blackboard: &mut Blackboard) -> bool {
         let TickContext { body, config, sounds, .. } = *self.context;
         blackboard.post.is_leashed &=
@@ -62,6 +70,7 @@ impl Hunter<'_> {
         !blackboard.post.is_leashed
             && (self.may_release(blackboard)
                 || listening::might_hear(blackboard, body, &config.senses, sounds)
+                || self.looks_for_corpses(blackboard) && corpse_watch::needs_rays(blackboard, self.context)
                 || self.observe(blackboard, Sight::needs_rays))
     }
 
@@ -78,15 +87,20 @@ impl Hunter<'_> {
         if blackboard.post.is_leashed {
             return None;
         }
+        let looks_for_corpses = self.looks_for_corpses(blackboard);
         let mut event =
             self.observe(blackboard, |sight, observer| sight.perceive(observer, rays.as_deref_mut()));
         if matches!(event, Some(PerceptionEvent::Found(_))) && blackboard.target_id.is_none() {
             listening::call_for_help(blackboard, context);
         }
-        let mut noise = None;
+        let mut clue = None;
         if let Some(rays) = rays {
             event = listening::listen_for_allies(blackboard, context, rays).or(event);
-            noise = listening::listen_for_noise(blackboard, context, rays);
+            let noise = listening::listen_for_noise(blackboard, context, rays);
+            let corpse = looks_for_corpses.then(|| corpse_watch::look(blackboard, context, rays)).flatten();
+            clue = corpse
+                .map(|(at, is_fresh)| (at, if is_fresh { Trigger::SawKill } else { Trigger::FoundCorpse }))
+                .or(noise.map(|at| (at, Trigger::HeardNoise)));
             if self.may_release(blackboard) {
                 blackboard.sight.refresh_line(context.body, &context.config.senses, context.actors, rays);
             }
@@ -94,15 +108,33 @@ impl Hunter<'_> {
         if blackboard.tactical.is_some() {
             event = teamwork::listen_to_squad(event, blackboard, context).or(event);
         }
+        if let Some(at) = blackboard.clues.as_mut().and_then(|own| own.alarm.take()) {
+            blackboard.send(EventName::Alarm, context.config);
+            clue = Some((at, Trigger::HeardAlarm));
+        }
+        let clue = clue.and_then(|(at, trigger)| self.weigh(at, trigger, blackboard));
         let target = blackboard.sight.target().map(|target| target.id);
         blackboard.announce_target(target);
         match self.state {
             StateId::Custom(_) if !self.scripts.is_interruptible(self.state) => None,
             // Otherwise a state that is entered in mid-fight would end at once.
-            StateId::Custom(_) if event.is_none() && noise.is_none() => None,
+            StateId::Custom(_) if event.is_none() && clue.is_none() => None,
             _ if target.is_some() => self.with_target(event, blackboard),
-            _ => Some(self.without_target(event, noise, blackboard)),
+            _ => Some(self.without_target(event, clue, blackboard)),
         }
+    }
+
+    /// Remembers a clue. Returns a lead if it is one that it would follow up.
+    #[cold]
+    fn weigh(&self, at: Vec3, trigger: Trigger, blackboard: &mut Blackboard) -> Option<(Lead, Trigger)> {
+        let (config, is_noise) = (self.context.config, trigger == Trigger::HeardNoise);
+        // Thousands may hear one noise, and only a game's own behaviour would ask where it was.
+        if !is_noise || blackboard.has_rows || !self.scripts.states.is_empty() {
+            blackboard.clues().last = Some(at);
+        }
+        let is_curious = config.tactics.stance == Stance::Aggressive && !blackboard.post.is_under_way();
+        (is_curious && blackboard.post.is_within_leash(at, 0.0, config))
+            .then_some((if is_noise { Lead::place(at) } else { Lead::urgent(at) }, trigger))
     }
 
     #[inline]
@@ -127,13 +159,13 @@ impl Hunter<'_> {
     fn without_target(
         &self,
         event: Option<PerceptionEvent>,
-        noise: Option<Lead>,
+        clue: Option<(Lead, Trigger)>,
         blackboard: &mut Blackboard,
     ) -> Trigger {
         let is_fighting = self.state.is_fighting();
         let is_suspicious =
             blackboard.sight.suspicion().0 > self.context.config.hunt.investigate_at_suspicion;
-        let (lead, trigger) = match (event, noise) {
+        let (lead, trigger) = match (event, clue) {
             (Some(PerceptionEvent::Lost(reason, at, velocity)), _) if is_fighting => {
                 (Lead::trail(at, velocity), Trigger::TargetLost(reason))
             }
@@ -142,7 +174,7 @@ impl Hunter<'_> {
             }
             _ if is_fighting => return Trigger::TargetGone("has no target"),
             (Some(PerceptionEvent::Glimpsed(at)), _) if is_suspicious => (Lead::place(at), Trigger::Glimpsed),
-            (_, Some(noise)) if !blackboard.post.is_under_way() => (noise, Trigger::HeardNoise),
+            (_, Some(clue)) => clue,
             _ if self.state == StateId::Investigate && self.leash_runs_out(blackboard) => {
                 return Trigger::LeashRanOut;
             }
@@ -199,8 +231,8 @@ fn touches(body: &Body, actor: &Actor) -> bool {
 #[cfg(test)]
 mod tests {
     use crate::agent::AgentId;
+    use crate::config::StateId;
     use crate::config::{Config, Strategy};
-    use crate::rules::transitions::StateId;
     use crate::testing::*;
     use glam::Vec3;
 

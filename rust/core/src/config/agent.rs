@@ -1,5 +1,6 @@
 //! All the settings of one kind of agent.
 
+use super::behaviour::Behaviour;
 use super::fighting::Combat;
 use super::hunting::{Hunt, Senses};
 use super::moving::{Motion, Roam};
@@ -24,6 +25,7 @@ pub struct Config {
     pub flee: Flee,
     pub life: Life,
     pub tactics: Tactics,
+    pub behaviour: Behaviour,
 }
 
 impl Config {
@@ -39,6 +41,7 @@ impl Config {
             flee: Flee::default(),
             life: Life::default(),
             tactics: Tactics::default(),
+            behaviour: Behaviour::default(),
         }
     }
 

@@ -32,6 +32,7 @@ pub struct Senses {
     pub threat_switch_ratio: f32,
     pub chases_on_sight: bool,
     pub retaliates: bool,
+    pub notices_corpses: bool,
     /// Where to look for targets, each with its rank, the best (lowest) rank first.
     pub target_groups: Vec<(TargetGroupId, u16)>,
 }
@@ -54,6 +55,7 @@ impl Default for Senses {
             threat_switch_ratio: 1.2,
             chases_on_sight: true,
             retaliates: true,
+            notices_corpses: true,
             target_groups: vec![(TargetGroupId::PLAYERS, 0)],
         }
     }

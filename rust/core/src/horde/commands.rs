@@ -7,10 +7,9 @@ use crate::base::body::Body;
 use crate::base::ids::{ActorId, EnemyId};
 use crate::base::math::forward_of;
 use crate::brain::Event;
-use crate::config::{Config, Payload};
+use crate::config::{Config, Payload, StateId};
 use crate::locomotion::Intent;
 use crate::rules::damage::{Attacker, Health, Victim, apply_damage};
-use crate::rules::transitions::StateId;
 use glam::Vec3;
 
 struct Struck<'a> {
@@ -196,7 +195,9 @@ impl Horde {
         let (motion, before) = (&mut self.motions[index], &mut self.members[index]);
         let mut outline = before.brain.outline(motion.feet, &self.config);
         outline.state = if outline.target.is_some() { StateId::Pursuit } else { StateId::Idle };
-        let fresh = Member::new(motion.feet, before.health, before.brain.random().seed(), self.work.tick);
+        let mut fresh =
+            Member::new(motion.feet, before.health, before.brain.random().seed(), (self.work.tick, index));
+        fresh.brain.learn(before.brain.knowledge());
         *before = Member { status: before.status.take(), ..fresh };
         self.looks[index].facing = motion.facing;
         *motion = Motion::new(id, motion.feet, motion.facing);

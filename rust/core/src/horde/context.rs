@@ -6,6 +6,7 @@ use super::rows::{Member, Motion};
 use crate::base::body::Body;
 use crate::base::ids::{ActorId, HordeId};
 use crate::base::math::flat;
+use crate::base::symbol::Symbol;
 use crate::brain::{MapView, WorldView};
 use crate::config::Config;
 use crate::locomotion::FlyVolume;
@@ -25,6 +26,7 @@ pub(super) struct Context<'a> {
     pub hunts: bool,
     pub patrol_route: &'a Arc<[PatrolPoint]>,
     pub goal: Option<Destination>,
+    pub spot_clips: &'a [Symbol],
     pub reports_damage: bool,
     pub fly_volume: Option<&'a Arc<FlyVolume>>,
     pub collision_mask: u32,

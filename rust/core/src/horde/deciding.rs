@@ -6,12 +6,13 @@ use super::events::Request;
 use super::routing::search_key;
 use super::rows::{Cue, Member, Motion, Urgency};
 use super::shared_rays::SharedRays;
+use super::spot_clip::SpotClip;
 use super::strides::LONGEST_SILENCE;
 use crate::base::body::Body;
 use crate::base::math::flat_distance;
 use crate::brain::{Event, Map, TickContext};
+use crate::config::StateId;
 use crate::locomotion::{Go, Intent, Progress};
-use crate::rules::transitions::StateId;
 use std::collections::VecDeque;
 
 /// One who is this many metres out of range has nothing to decide for a while.
@@ -130,6 +131,8 @@ impl<'a, Ask: FnMut(Request)> Decision<'a, Ask> {
         };
         motion.may_listen = brain.state() != StateId::Dead && target.is_none_or(|target| !target.sensed);
         motion.removal = (brain.removal_progress() * 255.0) as u8;
+        (member.is_perched, motion.spot_clip) =
+            (brain.perch().is_some(), SpotClip::of(brain.clip(), self.context.spot_clips));
         if brain.has_reports() {
             (self.ask)(Request::Report(delta));
         }
@@ -151,6 +154,8 @@ impl<'a, Ask: FnMut(Request)> Decision<'a, Ask> {
             Event::Fired(target, attack, shots) => Request::Fire(target, attack, shots),
             Event::Supported(friend, attack) => Request::Support(friend, attack),
             Event::Arrived => Request::Arrive,
+            Event::CorpseFound(_, feet) => Request::ReportCorpse(feet),
+            Event::Looped(row, other) => Request::ReportLoop(row, other),
             Event::Stuck | Event::CutOff => Request::Complain { is_cut_off: event == Event::CutOff },
             Event::Removed => Request::Remove,
             _ => return,

@@ -14,6 +14,10 @@ pub enum HordeEvent {
     /// With the damage, and its feet. It comes before the death that it causes.
     Damaged(EnemyId, f32, Vec3),
     Arrived(EnemyId),
+    /// With the feet of the corpse.
+    CorpseFound(EnemyId, Vec3),
+    /// As [`crate::brain::Event::Looped`].
+    Looped(u8, u8),
     /// On its way to its goal. If it is cut off, there is no way at all.
     Stuck {
         id: EnemyId,
@@ -57,6 +61,8 @@ pub(super) enum Request {
         is_cut_off: bool,
     },
     ReportDamage(f32),
+    ReportCorpse(Vec3),
+    ReportLoop(u8, u8),
     /// It has died by itself or by an effect, or an effect has ended.
     Review,
     /// It is healed, and rid of its effects.

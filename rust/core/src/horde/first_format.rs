@@ -4,7 +4,7 @@ use super::members::Horde;
 use crate::base::ids::EnemyId;
 use crate::base::names::Found;
 use crate::brain::Outline;
-use crate::rules::transitions::StateId;
+use crate::config::StateId;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 

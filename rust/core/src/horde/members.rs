@@ -9,12 +9,12 @@ use crate::base::body::{Body, Shape};
 use crate::base::ids::{ActorId, EnemyId, HordeId};
 use crate::base::math::{forward_of, yaw_of};
 use crate::base::random::Random;
+use crate::base::symbol::Symbol;
 use crate::brain::Event;
-use crate::config::Config;
+use crate::config::{Config, StateId};
 use crate::locomotion::{FlyVolume, Navigation};
 use crate::rules::damage::Health;
 use crate::rules::leash::{Destination, PatrolPoint};
-use crate::rules::transitions::StateId;
 use crate::world::spatial::PointTree;
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
@@ -54,6 +54,8 @@ pub struct Horde {
     pub target: Option<ActorId>,
     pub(super) patrol_route: Arc<[PatrolPoint]>,
     pub goal: Option<Destination>,
+    /// Those of the spots that its members may use, as its model has been baked with them.
+    pub spot_clips: Vec<Symbol>,
     /// Those who are further than this from their target are brought back. 0 is never.
     pub recycle_distance: f32,
     /// Whether the host wants [`HordeEvent::Damaged`].
@@ -155,6 +157,7 @@ impl Horde {
             layers: 1,
             target: None,
             goal: None,
+            spot_clips: Vec::new(),
             recycle_distance: 0.0,
             reports_damage: false,
             fly_volume: None,
@@ -241,8 +244,12 @@ impl Horde {
     }
 
     pub(super) fn insert(&mut self, id: EnemyId, feet: Vec3, facing: Vec2) -> usize {
-        let member =
-            Member::new(feet, Health::full(self.config.life.max_health), self.random.seed(), self.work.tick);
+        let member = Member::new(
+            feet,
+            Health::full(self.config.life.max_health),
+            self.random.seed(),
+            (self.work.tick, self.len()),
+        );
         let shade = Vec3::from_array([(); 3].map(|()| self.random.unit())) * 0.4 + self.random.unit() * 0.6;
         let look = Look::new(facing, 1.0 - shade * self.tint_variation, self.random.unit());
         self.push(Motion::new(id, feet, facing), member, look)

@@ -6,6 +6,7 @@ use crate::base::body::Shape;
 use crate::base::ids::EnemyId;
 use crate::base::math::{Bounds, cylinder_entry, flat};
 use crate::base::ranking::Ranking;
+use crate::brain::SentTelegraph;
 use crate::rules::attack::{Projectile, Telegraph};
 use crate::rules::damage::{Health, is_exposed};
 use crate::world::actors::{Actor, MemberList};
@@ -74,7 +75,7 @@ impl Horde {
         }
     }
 
-    fn is_in_order(&self) -> bool {
+    pub(super) fn is_in_order(&self) -> bool {
         self.strays <= self.motions.len() / STRAY_SHARE
     }
 
@@ -228,6 +229,14 @@ impl Horde {
         };
         list.shape = self.largest_shape();
         list.fill(self.motions.iter().zip(&self.members).map(as_actor), self.is_in_order());
+    }
+
+    /// What is left of those that are being shown.
+    pub fn telegraphs_under_way(&self) -> impl Iterator<Item = (EnemyId, SentTelegraph)> {
+        let members = self.motions.iter().zip(&self.members);
+        members.filter_map(|(motion, member)| {
+            Some((motion.id, member.brain.rest_of_telegraph(&self.config.combat)?))
+        })
     }
 
     /// Those that are not promoted and are within this distance of what they hunt, with the distance.

@@ -1,11 +1,12 @@
 //! What is kept of one member, split by how often it is read.
 
 use super::course::Course;
+use super::spot_clip::SpotClip;
 use crate::animation::{ClipRole, GaitChooser};
 use crate::base::body::Body;
 use crate::base::ids::{EnemyId, HordeId};
 use crate::base::math::yaw_of;
-use crate::brain::{Brain, Callout};
+use crate::brain::{Brain, Callout, History};
 use crate::locomotion::{Flier, Go, Intent, Jump, Locomotion, Progress, Trip};
 use crate::rules::damage::Health;
 use crate::rules::doors::DoorAhead;
@@ -33,6 +34,8 @@ pub(super) const HAS_NO_GOAL: f32 = 1e9;
 const SHORTEST_JUMP: f32 = 0.5;
 const JUMP_STEP: f32 = 0.2;
 const SIZE_STEPS: u16 = 256;
+/// So many members remember as much as an agent does.
+const DEEP_HISTORIES: usize = 2048;
 /// The `effects_due` of one who has none.
 pub(super) const NEVER: u32 = u32::MAX;
 
@@ -53,6 +56,7 @@ pub(super) struct Motion {
     pub removal: u8,
     /// False spares its brain every sound.
     pub may_listen: bool,
+    pub spot_clip: SpotClip,
     pub course: Course,
     /// That of its variant, times [`SIZE_STEPS`].
     size: u16,
@@ -153,6 +157,8 @@ pub(super) struct Member {
     pub is_stranded: bool,
     /// There is no ground for it, until the floor changes.
     pub has_no_ground: bool,
+    /// A spot holds it off the floor.
+    pub is_perched: bool,
     /// This wraps round. Other peers learn from it that it has attacked.
     pub swings: u8,
     pub health: Health,
@@ -213,6 +219,7 @@ impl Motion {
             cue: Cue::None,
             removal: 0,
             may_listen: true,
+            spot_clip: SpotClip::default(),
             course: Course::default(),
             size: SIZE_STEPS,
         }
@@ -243,8 +250,8 @@ impl Motion {
 }
 
 impl Member {
-    /// `tick` is the horde's last.
-    pub fn new(feet: Vec3, health: Health, seed: u64, tick: u32) -> Self {
+    /// `tick` is the horde's last, and `row` its place there.
+    pub fn new(feet: Vec3, health: Health, seed: u64, (tick, row): (u32, usize)) -> Self {
         Self {
             spot: NavPoint { triangle: NONE, at: feet },
             intent: Intent::REST,
@@ -267,13 +274,17 @@ impl Member {
             leaves_heap: false,
             is_stranded: false,
             has_no_ground: false,
+            is_perched: false,
             swings: 0,
             health,
             effects_due: NEVER,
             status: None,
             door: None,
             flier: None,
-            brain: Box::new(Brain::new(seed)),
+            brain: Box::new(Brain::new(
+                seed,
+                if row < DEEP_HISTORIES { History::DEPTH } else { History::SHALLOW_DEPTH },
+            )),
         }
     }
 
@@ -339,6 +350,7 @@ pub(super) enum Act {
     Moving,
     WindingUp,
     Once,
+    OnSpot,
     Dying,
 }
 

@@ -11,11 +11,11 @@ use crate::base::packed::{Damaged, Momentum, Packed};
 use crate::base::random::Random;
 use crate::base::workers::Workers;
 use crate::brain::SavedBrain;
+use crate::config::StateId;
 use crate::locomotion::Intent;
 use crate::rules::attack::AttackTokens;
 use crate::rules::damage::Health;
 use crate::rules::effects::Status;
-use crate::rules::transitions::StateId;
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -235,10 +235,11 @@ impl Horde {
         let [state, previous] = saved.states()?;
         let health_scale = saved.status.as_deref().map_or(1.0, Status::health_scale);
         let health = Health::full(self.config.life.max_health * health_scale).with_current(saved.health);
-        let mut member = Member::new(saved.feet, health, saved.id.0.into(), self.work.tick);
+        let mut member = Member::new(saved.feet, health, saved.id.0.into(), (self.work.tick, self.len()));
         let mut motion = Motion::new(saved.id, saved.feet, saved.facing);
         member.brain.assign_target(self.target);
         member.brain.load(&saved.brain, state, previous);
+        member.is_perched = member.brain.perch().is_some();
         member
             .brain
             .load_actors(&saved.brain, &|number| Some(found.actor(*number)).filter(|id| *id != NOBODY));

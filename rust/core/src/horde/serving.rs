@@ -125,6 +125,8 @@ impl<'a> Server<'a> {
             }
             Request::Support(friend, attack) => HordeEvent::Supported(id, friend, attack),
             Request::Arrive => HordeEvent::Arrived(id),
+            Request::ReportCorpse(feet) => HordeEvent::CorpseFound(id, feet),
+            Request::ReportLoop(row, other) => HordeEvent::Looped(row, other),
             Request::Complain { is_cut_off } => HordeEvent::Stuck { id, is_cut_off },
             Request::ReportDamage(amount) => HordeEvent::Damaged(id, amount, motion.feet),
             Request::Telegraph => {

@@ -7,10 +7,9 @@ use super::rows::{Member, MemberStatus, NEVER, Presence};
 use super::strides::LONGEST_SILENCE;
 use crate::base::ids::EnemyId;
 use crate::base::math::{at_height, yaw_of};
-use crate::config::{Effect, Variant};
+use crate::config::{Effect, StateId, Variant};
 use crate::rules::damage::{Attacker, Health, Poise, Victim, apply_damage};
 use crate::rules::effects::{Status, piece_offsets};
-use crate::rules::transitions::StateId;
 use glam::Vec3;
 use std::sync::Arc;
 

@@ -6,6 +6,7 @@ use super::events::Request;
 use super::flying::fly;
 use super::grid::{Bodies, Grid, Neighbour};
 use super::members::{Batch, Horde, Work};
+use super::own_behaviour::stay_perched;
 use super::packets::follow;
 use super::rows::{Member, Motion, Presence};
 use super::serving::{Server, probe};
@@ -17,8 +18,9 @@ use super::strides::{LONGEST_SILENCE, is_decision_due, start_stride};
 use super::walking::walk;
 use crate::base::workers::Workers;
 use crate::brain::{Map, MapView, WorldView};
+use crate::config::StateId;
 use crate::rules::attack::AttackTokens;
-use crate::rules::transitions::StateId;
+use crate::world::corpses::{Corpses, Remains};
 use crate::world::nav::path::Path;
 use crate::world::rays::Rays;
 use crate::world::sounds::Sounds;
@@ -158,6 +160,7 @@ impl Horde {
             hunts: self.hunts_for > 0.0,
             patrol_route: &self.patrol_route,
             goal: self.goal,
+            spot_clips: &self.spot_clips,
             reports_damage: self.reports_damage,
             fly_volume: self.fly_volume.as_ref(),
             collision_mask: self.navigation.collision_mask,
@@ -207,12 +210,16 @@ impl Horde {
     }
 
     /// Hands in what the others will know of in the next tick, and removes the corpses that have gone.
-    pub(crate) fn report(&mut self, tokens: &mut AttackTokens, sounds: &mut Sounds) {
+    pub(crate) fn report(&mut self, tokens: &mut AttackTokens, sounds: &mut Sounds, corpses: &mut Corpses) {
         for (index, request) in self.work.batches.iter_mut().flat_map(|batch| batch.requests.drain(..)) {
             let (id, member) = (self.motions[index as usize].id, &mut self.members[index as usize]);
             match request {
                 Request::Report(delta) => {
-                    member.brain.report(self.id.actor(id), [delta, LONGEST_SILENCE], tokens, sounds)
+                    member.brain.report(self.id.actor(id), [delta, LONGEST_SILENCE], tokens, sounds);
+                    if let Some(age) = member.brain.report_death() {
+                        let (feet, faction) = (self.motions[index as usize].feet, self.config.senses.faction);
+                        corpses.add(Remains { id: self.id.actor(id), feet, faction, age });
+                    }
                 }
                 Request::Telegraph => self.telegraphing.push(id),
                 Request::Recover => {
@@ -357,7 +364,9 @@ fn plan_stride(
     ask: &mut impl FnMut(Request),
 ) {
     start_stride(motion, member, turn, context);
-    if !context.config.motion.flies() {
+    if member.is_perched {
+        stay_perched(motion, member, context);
+    } else if !context.config.motion.flies() {
         walk(motion, member, (context, terrain), ask);
     } else if fly(motion, member, context, None).is_none() {
         motion.velocity = Vec3::ZERO;

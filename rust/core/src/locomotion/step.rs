@@ -1,6 +1,6 @@
 //! What locomotion answers: the next step, and how the trip is going.
 
-use crate::base::math::{yaw_between, yaw_of};
+use crate::base::math::{forward_of, yaw_between, yaw_of};
 use crate::config::Motion;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -63,13 +63,28 @@ pub struct Step {
     pub reached_link: bool,
 }
 
+impl Step {
+    /// For a body that a spot holds off the floor.
+    pub(crate) fn held_at((feet, wanted_yaw): (Vec3, f32), yaw: f32, motion: &Motion, delta: f32) -> Self {
+        Self {
+            velocity: Vec2::ZERO,
+            feet,
+            yaw: turned(yaw, forward_of(wanted_yaw), motion, delta),
+            footing: Footing::InAir,
+            may_climb: false,
+            became_stuck: false,
+            reached_link: false,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Footing {
     /// There is no navmesh to give a height, so it is unchanged.
     Unknown,
     Level,
     Sloping,
-    /// Crossing a link. The body goes exactly to the step's feet, whatever moves it otherwise.
+    /// Crossing a link, or on a spot. The body goes exactly to the step's feet, whatever moves it otherwise.
     InAir,
     /// The game has taken over a link, and the body must be left alone.
     HandedOver,

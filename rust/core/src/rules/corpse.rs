@@ -19,6 +19,10 @@ impl Corpse {
         self.removal = self.removal.clamp(0.0, 1.0_f32.next_down());
     }
 
+    pub fn age(&self) -> f32 {
+        self.elapsed
+    }
+
     pub fn is_fresh(&self) -> bool {
         self.elapsed == 0.0
     }

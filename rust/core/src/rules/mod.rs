@@ -7,6 +7,6 @@ pub mod damage;
 pub mod doors;
 pub mod effects;
 pub mod leash;
-pub(crate) mod senses;
+pub mod senses;
 pub mod targeting;
 pub mod transitions;

@@ -1,60 +1,6 @@
-//! The state diagram: the states, what can happen, and where that leads.
+//! The state diagram: what can happen, and where that leads.
 
-use crate::config::{AfterLosing, Config};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum StateId {
-    Idle,
-    Wander,
-    Patrol,
-    Pursuit,
-    Attack,
-    Investigate,
-    Returning,
-    Stagger,
-    Flee,
-    Ordered,
-    Dead,
-    Cover,
-    Follow,
-    /// One of the game's own, by the host's numbering.
-    Custom(u16),
-}
-
-impl StateId {
-    /// Its place in [`Self::BUILT_IN`], which saves and packets hold. A game's own state counts as the first.
-    pub(crate) fn place(self) -> u8 {
-        Self::BUILT_IN.iter().position(|known| known.0 == self).unwrap_or(0) as u8
-    }
-
-    pub(crate) fn at_place(place: u8) -> Option<Self> {
-        Self::BUILT_IN.get(usize::from(place)).map(|known| known.0)
-    }
-
-    pub const BUILT_IN: [(Self, &str); 13] = [
-        (Self::Idle, "idle"),
-        (Self::Wander, "wander"),
-        (Self::Patrol, "patrol"),
-        (Self::Pursuit, "pursuit"),
-        (Self::Attack, "attack"),
-        (Self::Investigate, "investigate"),
-        (Self::Returning, "returning"),
-        (Self::Stagger, "stagger"),
-        (Self::Flee, "flee"),
-        (Self::Ordered, "ordered"),
-        (Self::Dead, "dead"),
-        (Self::Cover, "cover"),
-        (Self::Follow, "follow"),
-    ];
-
-    pub fn is_fighting(self) -> bool {
-        matches!(self, Self::Pursuit | Self::Attack | Self::Cover)
-    }
-
-    pub fn suits_prey(self) -> bool {
-        matches!(self, Self::Idle | Self::Wander | Self::Flee | Self::Dead)
-    }
-}
+use crate::config::{AfterLosing, Config, StateId};
 
 /// What a state or the senses report. Some bring the reason that the game is given.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,6 +26,9 @@ pub(crate) enum Trigger {
     TargetGone(&'static str),
     Glimpsed,
     HeardNoise,
+    HeardAlarm,
+    SawKill,
+    FoundCorpse,
     /// In every tick in which it has no target and nothing else happens.
     NothingSensed,
 }
@@ -107,7 +56,7 @@ pub(crate) struct Transition {
 pub(crate) fn next(from: StateId, trigger: Trigger, now: &Conditions) -> Option<Transition> {
     use StateId::*;
     use Trigger::*;
-    let wanders = now.config.roam.wander_radius > 0.0;
+    let wanders = now.config.roam.wander_radius > 0.0 || !now.config.behaviour.activities.is_empty();
     let searches = now.config.hunt.after_losing == AfterLosing::Search;
     let wanders_off = now.config.hunt.after_losing == AfterLosing::Wander;
     let keeps_a_post = searches || now.config.hunt.leash_distance > 0.0;
@@ -128,9 +77,10 @@ pub(crate) fn next(from: StateId, trigger: Trigger, now: &Conditions) -> Option<
         (Flee, Cornered)                                                    => (Pursuit, "is cornered, and fights back"),
         (Stagger, Finished(why)) if now.has_order                           => (Ordered, why),
         (Stagger, Finished(why)) if now.is_leashed                          => (Returning, why),
-        (Stagger | Ordered, Finished(why)) if now.has_target                => (Pursuit, why),
+        (Stagger | Ordered | Custom(_), Finished(why)) if now.has_target    => (Pursuit, why),
         (Stagger, Finished(why)) if was_away                                => (Returning, why),
-        (Stagger | Ordered, Finished(why))                                  => (Idle, why),
+        (Custom(_), Finished(why)) if keeps_a_post                          => (Returning, why),
+        (Stagger | Ordered | Custom(_), Finished(why))                      => (Idle, why),
 
         // The senses of prey.
         (_, TouchedByThreat)                                                => (Dead, "was touched by a threat"),
@@ -153,6 +103,9 @@ pub(crate) fn next(from: StateId, trigger: Trigger, now: &Conditions) -> Option<
         (_, TargetLost(why) | TargetGone(why))                              => (Idle, why),
         (_, Glimpsed)                                                       => (Investigate, "glimpsed something"),
         (_, HeardNoise)                                                     => (Investigate, "heard a noise"),
+        (_, HeardAlarm)                                                     => (Investigate, "heard an alarm"),
+        (_, SawKill)                                                        => (Investigate, "saw an ally die"),
+        (_, FoundCorpse)                                                    => (Investigate, "found a corpse"),
         _                                                                   => return None,
     };
     Some(Transition { to, reason })

@@ -1,6 +1,8 @@
 //! What comes out of a tick.
 
 use crate::agent::{AgentId, TickState};
+use crate::base::ids::ActorId;
+use crate::world::spots::SpotId;
 
 use crate::rules::attack::Impact;
 use crate::rules::damage::Hit;
@@ -26,6 +28,11 @@ pub enum SimEvent {
     /// A ray between these points meets something solid that stands on its navmesh. The host should make that
     /// an obstacle.
     MetSolid(AgentId, [Vec3; 2]),
+    /// Someone has got on a spot, or off it.
+    SpotEntered(SpotId, ActorId),
+    SpotLeft(SpotId, ActorId),
+    /// Someone has used a portable spot to the end. The host takes that away, and moves it with them.
+    SpotTaken(SpotId, ActorId),
     /// Its tick panicked. It stands still until it is restarted, and the others go on.
     Failed(AgentId),
 }

@@ -8,6 +8,7 @@ mod jumping;
 mod maps;
 mod roster;
 mod saving;
+mod scenery;
 mod simulation;
 mod surveying;
 #[cfg(test)]

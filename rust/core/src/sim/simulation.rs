@@ -8,12 +8,14 @@ use super::tick::{Queue, Tick};
 use crate::agent::{Agent, AgentId, Phase};
 use crate::base::ids::{ActorId, HordeId};
 use crate::base::workers::Workers;
-use crate::brain::{Map, MapId, MapTable, MapView, WorldView};
+use crate::brain::{Map, MapId, MapTable, MapView, Scenery, WorldView};
+use crate::config::Role;
 use crate::horde::Horde;
 use crate::locomotion::is_closing_in;
 use crate::rules::attack::{AttackTokens, Impact, Projectile};
 use crate::tactics::{Board, CROUCH_SHARE, Danger, Survey};
 use crate::world::actors::ActorRegistry;
+use crate::world::corpses::Remains;
 use crate::world::rays::Rays;
 use crate::world::sounds::{Sound, Sounds};
 use crate::world::spatial::Crowd;
@@ -33,6 +35,7 @@ const LONGEST_FORESIGHT: usize = 20;
 pub struct Simulation {
     /// While it is not, a paused enemy has been put away, and weapons do not find it.
     pub is_game_paused: bool,
+    pub scenery: Scenery,
     pub(super) roster: Roster,
     pub(super) hordes: Hordes,
     pub(super) actors: ActorRegistry,
@@ -49,7 +52,7 @@ pub struct Simulation {
     workers: Workers,
     pub(super) outcomes: Vec<Outcome>,
     pub(super) outcome_of: SecondaryMap<AgentId, u32>,
-    events: Vec<SimEvent>,
+    pub(super) events: Vec<SimEvent>,
 }
 
 impl Simulation {
@@ -73,6 +76,7 @@ impl Simulation {
             tokens: &self.tokens,
             sounds: &self.sounds,
             board: &self.board,
+            scenery: &self.scenery,
         };
         let agents = self.roster.agents.values_as_mut_slice();
         let mut tick = Tick { agents, outcomes: &mut self.outcomes, maps: &self.map_views, world };
@@ -128,6 +132,7 @@ impl Simulation {
             }
         }
         self.board.begin_tick(delta);
+        self.tend_scenery(delta);
     }
 
     /// What the others will know of in the next tick.
@@ -136,9 +141,15 @@ impl Simulation {
         for (agent, _) in agents.filter(|(agent, outcome)| outcome.needs_resolving && !agent.has_failed) {
             agent.controller.brain.report(agent.body.id, [delta, 0.0], &mut self.tokens, &mut self.sounds);
             agent.controller.brain.report_to(agent.body.id, &mut self.board);
+            if let Some(age) =
+                agent.controller.brain.report_death().filter(|_| agent.config.role == Role::Hunter)
+            {
+                let (id, feet, faction) = (agent.body.id, agent.body.feet(), agent.config.senses.faction);
+                self.scenery.corpses.add(Remains { id, feet, faction, age });
+            }
         }
         for horde in self.hordes.all.iter_mut().filter(|horde| horde.runs()) {
-            horde.report(&mut self.tokens, &mut self.sounds);
+            horde.report(&mut self.tokens, &mut self.sounds, &mut self.scenery.corpses);
         }
     }
 
@@ -276,5 +287,6 @@ impl Simulation {
     /// Forgets all actors, and what the agents that have left did in their last tick. The maps stay.
     pub fn clear_traces(&mut self) {
         (self.actors, self.crowd, self.tokens, self.sounds, self.outcomes, self.board) = Default::default();
+        (self.scenery.corpses, self.scenery.census) = Default::default();
     }
 }

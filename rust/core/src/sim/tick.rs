@@ -115,6 +115,7 @@ fn run(
     let piece = || {
         if agent.is_remote {
             agent.controller.brain.decay(&agent.config.life, world.delta);
+            agent.controller.brain.place_history(&agent.body);
             outcome.tick = TickState::SKIPPED;
         } else {
             agent.run(maps.get(agent.map), world, |controller, inputs| {

@@ -2,8 +2,10 @@
 
 use super::driver::{Driver, is_still};
 use enemy_ai_core::animation::{ClipNames, ClipRole};
+use enemy_ai_core::base::symbol::Symbol;
 use godot::classes::Animation;
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
@@ -16,6 +18,7 @@ pub struct Catalogue {
     clips: Vec<Option<InstanceId>>,
     pub index: ClipNames,
     answers: RefCell<Vec<(Option<ClipRole>, StringName, Found)>>,
+    activities: RefCell<FxHashMap<Symbol, Option<usize>>>,
 }
 
 thread_local! {
@@ -41,11 +44,21 @@ impl Catalogue {
             all.iter().filter_map(Weak::upgrade).find(is_same).unwrap_or_else(|| {
                 let index = ClipNames::new(names.iter().cloned())
                     .with_stills(|index| matches!(clips.get(index), Some(Some(clip)) if is_still(clip)));
-                let made = Rc::new(Self { names, clips: ids, index, answers: RefCell::default() });
+                let made = Rc::new(Self {
+                    names,
+                    clips: ids,
+                    index,
+                    answers: RefCell::default(),
+                    activities: RefCell::default(),
+                });
                 all.push(Rc::downgrade(&made));
                 made
             })
         })
+    }
+
+    pub fn for_activity(&self, name: Symbol) -> Option<usize> {
+        *self.activities.borrow_mut().entry(name).or_insert_with(|| self.index.for_activity(&name.name()))
     }
 
     /// With a role, its usual name stands for whatever the pack calls it.

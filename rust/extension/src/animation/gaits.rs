@@ -8,7 +8,7 @@ use super::settings::Settings;
 use super::subject::Situation;
 use crate::support::state_names;
 use enemy_ai_core::animation::{ClipRole, FASTEST_GAIT_RATE, GaitChooser};
-use enemy_ai_core::rules::transitions::StateId;
+use enemy_ai_core::config::StateId;
 use glam::Vec2;
 
 /// With root motion, a body that is this fast has set off. In metres a second.
@@ -55,7 +55,13 @@ impl Gaits {
             .then(|| settings.state_animations.get(&state_names::name(now.state)));
         let crouch =
             (now.is_crouching && !is_moving).then(|| repertoire.first(ClipRole::Crouch, settings)).flatten();
-        let special = crouch.or_else(|| special.flatten().and_then(|name| repertoire.named(&name)));
+        let cued = now
+            .clip
+            .filter(|it| it.0.duration.is_none())
+            .and_then(|it| repertoire.catalogue.for_activity(it.0.name));
+        // One who is carried onto a spot does not walk there.
+        let is_moving = is_moving && now.clip.is_none();
+        let special = cued.or(crouch).or_else(|| special.flatten().and_then(|name| repertoire.named(&name)));
         let idle = repertoire.first(ClipRole::Idle, settings);
         if !self.blender.as_ref().is_some_and(|blender| blender.suits(settings, now)) {
             self.blender = Blender::new(repertoire, settings, now);

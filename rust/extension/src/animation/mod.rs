@@ -6,6 +6,7 @@ mod blender;
 mod catalogue;
 mod clock;
 mod corpse;
+mod cues;
 mod driver;
 mod figure;
 mod gaits;
@@ -30,6 +31,7 @@ mod tree;
 mod tree_map;
 mod unplayable;
 
+pub use cues::cue_length;
 pub use joint::Joint;
 pub use performer::Performer;
 pub use pose_table::PoseTable;

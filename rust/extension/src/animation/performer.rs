@@ -3,6 +3,7 @@
 use super::aim::Aim;
 use super::clock::Clock;
 use super::corpse::Corpse;
+use super::cues::find_cued;
 use super::driver::{Cycle, Layering, length};
 use super::gaits::{Gaits, Stride};
 use super::lod::Lod;
@@ -15,7 +16,7 @@ use super::subject::{Situation, Subject};
 use crate::support::convert::seed_or_fresh;
 use enemy_ai_core::animation::ClipRole;
 use enemy_ai_core::base::random::Random;
-use enemy_ai_core::rules::transitions::StateId;
+use enemy_ai_core::config::StateId;
 use godot::prelude::*;
 use std::rc::{Rc, Weak};
 
@@ -198,6 +199,7 @@ impl Performer {
     ) {
         if now.state != last.state && (last.state == StateId::Attack || last.is_swinging)
             || now.is_crouching && !last.is_crouching
+            || now.clip != last.clip && last.clip.is_some()
         {
             self.cancel_one_shot();
         }
@@ -206,6 +208,8 @@ impl Performer {
             self.attack(subject, settings);
         } else if now.jumps.0 != last.jumps.0 && self.jump(now.jumps.1, settings).is_some() {
             // Nothing stops a jump.
+        } else if now.clip != last.clip && self.follow_cue(now).is_some() {
+            // A hit does not hide what the game has asked for.
         } else if now.callout != last.callout && !staggers && self.gesture(now, settings).is_some() {
             // A block shows in place of the hit that gets through it.
         } else if (staggers || now.hits_taken != last.hits_taken && !now.is_swinging && !now.is_crouching)
@@ -231,6 +235,17 @@ impl Performer {
         self.cancel_one_shot();
         let one_shot = self.one_shot.insert(OneShot::start(&mut self.repertoire, index, false));
         self.repertoire.is_valid().then(|| one_shot.end_after(duration, &self.repertoire))
+    }
+
+    /// `None` unless a clip starts that plays once. One that loops is a cycle.
+    fn follow_cue(&mut self, now: &Situation) -> Option<()> {
+        let (cue, _) = now.clip?;
+        let (index, duration) = (find_cued(&self.repertoire, cue)?, cue.duration?);
+        self.cancel_one_shot();
+        let one_shot = self.one_shot.insert(OneShot::start(&mut self.repertoire, index, false));
+        (self.repertoire.is_valid() && duration > 0.0)
+            .then(|| one_shot.end_after(duration, &self.repertoire));
+        Some(())
     }
 
     fn gesture(&mut self, now: &Situation, settings: &Settings) -> Option<()> {

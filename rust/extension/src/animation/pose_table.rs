@@ -9,6 +9,7 @@ use super::settings::Settings;
 use super::subject::AttackCue;
 use crate::space::d3::to_affine;
 use enemy_ai_core::animation::ClipRole;
+use enemy_ai_core::base::symbol::Symbol;
 use enemy_ai_core::horde::{Clip, Clips};
 use glam::{Affine3A, Vec3A};
 use godot::classes::animation::TrackType;
@@ -45,7 +46,7 @@ impl PoseTable {
     pub fn sample(
         repertoire: &Repertoire,
         settings: &Settings,
-        attacks: &[AttackCue],
+        (attacks, spot_clips): (&[AttackCue], &[Symbol]),
         joints: &[Joint],
         space: Affine3A,
     ) -> Option<Self> {
@@ -71,7 +72,11 @@ impl PoseTable {
         let attacks = (0..attacks.len())
             .map(|which| places(&repertoire.for_attack(attacks, which, settings), false))
             .collect();
-        let clips = Clips { all: Vec::new(), by_role, attacks };
+        let of_spot = |name: &Symbol| {
+            places(repertoire.catalogue.for_activity(*name).as_slice(), false).first().copied()
+        };
+        let clips =
+            Clips { all: Vec::new(), by_role, attacks, of_spots: spot_clips.iter().map(of_spot).collect() };
         let mut table = Self { clips, rows: Vec::new(), left_out: Vec::new() };
         let moves: Vec<_> = moves
             .into_iter()

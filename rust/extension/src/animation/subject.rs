@@ -1,9 +1,8 @@
 //! What an animator needs of the agent that it shows.
 
 use crate::resources::Profile;
-use enemy_ai_core::brain::Callout;
-use enemy_ai_core::config::{Attack, AttackType};
-use enemy_ai_core::rules::transitions::StateId;
+use enemy_ai_core::brain::{Callout, ClipCue};
+use enemy_ai_core::config::{Attack, AttackType, StateId};
 use glam::{Vec2, Vec3};
 
 #[derive(Clone, Copy)]
@@ -29,6 +28,8 @@ pub struct Situation {
     pub callout: (Option<Callout>, u8),
     /// Their count, and the seconds of the last.
     pub jumps: (u8, f32),
+    /// That of a spot or a step, and their count.
+    pub clip: Option<(ClipCue, u8)>,
 }
 
 impl Situation {
@@ -49,6 +50,7 @@ impl Situation {
                 it.is_crouching,
                 it.callout,
                 it.jumps.0,
+                it.clip,
             )
         };
         events(self) != events(last)

@@ -38,6 +38,7 @@ impl Subject for NodeView {
             game_moves: !self.setup().move_body && !is_remote,
             is_sinking,
             jumps: counters.jumps,
+            clip: agent.brain().clip(),
             swings: counters.swings,
             hits_taken: counters.hits_taken,
             lives: counters.lives,

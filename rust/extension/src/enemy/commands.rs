@@ -9,7 +9,8 @@ use crate::support::convert::{actor_id, seed_or_fresh};
 use crate::support::report;
 use enemy_ai_core::agent::Agent;
 use enemy_ai_core::brain::{Brain, Refusal};
-use enemy_ai_core::rules::transitions::StateId;
+use enemy_ai_core::config::StateId;
+use glam::Vec3;
 use godot::prelude::*;
 use std::rc::Rc;
 
@@ -68,6 +69,10 @@ pub fn change_state(view: &Rc<NodeView>, name: &str, reason: &str) {
         }
         brain.request(state, reason, &agent.config, can_flee)
     });
+}
+
+pub fn investigate(view: &Rc<NodeView>, at: Vec3) {
+    command(view, "investigate", |agent| agent.controller.brain.investigate(at, &agent.config));
 }
 
 pub fn take_over_link(view: &Rc<NodeView>) {

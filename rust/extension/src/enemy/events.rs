@@ -3,14 +3,15 @@
 use super::combat::{attacks, health, phases, team};
 use super::movement::{navigation_agent, patrol_route};
 use super::scripting;
-use super::view::{BrainSignal, NodeView};
-use crate::runtime::{self, debugger};
+use super::view::{BrainSignal, NodeView, Notice};
+use crate::resources::loop_message;
+use crate::runtime::{self, actor_names};
 use crate::space::{Spatial, actor_node};
-use crate::support::report;
+use crate::support::{report, scene};
 use enemy_ai_core::base::ids::ActorId;
 use enemy_ai_core::brain::{Brain, Event};
+use enemy_ai_core::config::StateId;
 use enemy_ai_core::rules::effects::Status;
-use enemy_ai_core::rules::transitions::StateId;
 use std::rc::Rc;
 
 /// Handlers that change the state back and forth for ever get the rest in the next tick.
@@ -41,7 +42,7 @@ impl Drop for Announcing<'_> {
 fn deliver(view: &Rc<NodeView>, event: Event) {
     match event {
         Event::StateChanged { from, to, reason } => {
-            debugger::note_transition(view.node_id, from, to, &reason);
+            scripting::forget_steps(view);
             view.links().announced_reason = Some(reason);
             // Whatever killed it, its health and its spawner's count agree before anyone is told.
             if to == StateId::Dead && view.state() == StateId::Dead {
@@ -53,7 +54,22 @@ fn deliver(view: &Rc<NodeView>, event: Event) {
             view.emit(BrainSignal::StateChanged(from, to));
             view.links().announced_reason = None;
         }
-        Event::Proposed { from, to, reason } => scripting::consult(view, from, to, reason),
+        Event::Proposed { from, to, cause } => scripting::consult(view, from, to, cause),
+        Event::Restarted => scripting::repeat_steps(view),
+        Event::Looped(row, other) => {
+            _ = warn_once(view, &loop_message(&view.profile().config.behaviour, [row, other]))
+        }
+        Event::CorpseFound(corpse, _) => {
+            let name = view
+                .node()
+                .filter(|node| scene::is_online(node))
+                .map(|node| actor_names::name_of(&node, corpse));
+            name.into_iter()
+                .for_each(|name| view.optional_state().mirror.note(Notice::Corpse(name.unwrap_or_default())));
+            view.emit(BrainSignal::CorpseFound(
+                actor_names::node_of(corpse).map(|corpse| corpse.instance_id()),
+            ));
+        }
         Event::Heard(at, source) => view.emit(BrainSignal::NoiseHeard(at, source.and_then(actor_node))),
         Event::TargetAcquired(target) => emit_about(view, target, BrainSignal::TargetAcquired),
         Event::TargetLost => view.emit(BrainSignal::TargetLost),
@@ -97,16 +113,19 @@ fn deliver(view: &Rc<NodeView>, event: Event) {
         Event::Stuck => view.emit(BrainSignal::Stuck),
         Event::Arrived => view.emit(BrainSignal::Arrived),
         Event::CutOff => {
-            let world = view.body().filter(Spatial::is_in_tree).and_then(|body| body.world());
-            world.and_then(|world| {
-                runtime::with_world(world, |it| it.warn_once(view.node_id, patrol_route::NO_WAY_TO_GOAL))
-            });
+            warn_once(view, patrol_route::NO_WAY_TO_GOAL);
             view.emit(BrainSignal::Stuck)
         }
         Event::Cornered => view.emit(BrainSignal::Cornered),
         Event::Died => view.emit(BrainSignal::Died),
         Event::Removed => _ = remove_corpse(view),
     }
+}
+
+fn warn_once(view: &NodeView, message: &str) -> Option<()> {
+    runtime::with_world(view.body().filter(Spatial::is_in_tree)?.world()?, |it| {
+        it.warn_once(view.node_id, message)
+    })
 }
 
 fn await_pieces(view: &NodeView) -> Option<()> {

@@ -1,5 +1,6 @@
 //! The start of a new life, from a pool, a save or another peer.
 
+use super::scripting;
 use super::view::{NodeView, Pending, Setup};
 use std::rc::Rc;
 
@@ -8,6 +9,7 @@ pub fn reset(view: &Rc<NodeView>, setup: &Setup, spare_seed: u64) {
     view.configure(|own| *own = setup.clone());
     view.agent.with(|agent| agent.restart(if setup.seed == 0 { spare_seed } else { setup.seed as u64 }));
     view.in_optional_state(|optional| optional.last_load.take());
+    scripting::forget_steps(view);
     begin(view);
 }
 

@@ -3,6 +3,7 @@
 //! `view` holds the data, and each other file is one job that is done with it.
 
 mod animated;
+pub mod behaviour;
 pub mod combat;
 pub mod commands;
 mod debug;

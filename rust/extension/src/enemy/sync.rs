@@ -4,13 +4,12 @@
 use super::combat::{health, targets, team, variants};
 use super::movement::{bake, flying, navigation_agent, patrol_route};
 use super::view::{NodeView, OptionalState, Rig};
-use super::{saving, scripting};
+use super::{behaviour, saving, scripting};
 use crate::runtime::WorldContext;
 use crate::space;
 use crate::support::convert::actor_id;
 use crate::support::{report, scene};
-use enemy_ai_core::config::{Config, Role};
-use enemy_ai_core::rules::transitions::StateId;
+use enemy_ai_core::config::{Config, Role, StateId};
 use godot::prelude::*;
 use std::rc::Rc;
 
@@ -86,6 +85,11 @@ pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut
     }
     read_patrol_route(view, rig, is_settled, context);
     warn_of_mistakes(view, rig, config, is_settled, context);
+    if is_settled && (thoroughly || rig.age < GRACE_TIME + SYNC_INTERVAL) && profile.has_own_behaviour() {
+        behaviour::with_vocabulary(&node, true, |known| {
+            context.warn_of_behaviour(view.node_id, &profile, known)
+        });
+    }
 }
 
 fn watch_authority(view: &NodeView, rig: &mut Rig, node: &Gd<Node>) {

@@ -7,8 +7,9 @@ use super::network::{motion, replication};
 use super::saving::spare;
 use super::view::{NodeView, Pending};
 use super::{debug, events, register, scripting, sync};
-use crate::resources::EditWatch;
+use crate::resources::{EditWatch, Profile};
 use crate::runtime::{AgentHandle, AgentView, WorldContext};
+use std::sync::Arc;
 
 use crate::space::Rays;
 use crate::support::convert::is_in_bounds;
@@ -72,10 +73,12 @@ impl AgentView for NodeView {
             agent.is_paused = !runs;
             if runs {
                 agent.body = rig.body();
-                // Only one who may flee goes by it, and a crowd is limited by the memory that it touches.
-                if agent.config.reaction.flee_below_health > 0.0 {
-                    agent.body.health =
-                        self.links().vitals.as_ref().map_or(1.0, |vitals| vitals.get().share());
+                // Few go by it, and a crowd is limited by the memory that it touches.
+                if agent.config.reaction.flee_below_health > 0.0
+                    || !agent.config.behaviour.is_empty()
+                    || agent.brain().is_scripted()
+                {
+                    agent.body.health = health::share(self);
                 }
             }
         });
@@ -144,6 +147,7 @@ impl AgentView for NodeView {
             scripting::enter_current(&self);
             events::announce(&self);
             is_present().then(|| scripting::update(&self, delta));
+            is_present().then(|| scripting::carry_out_steps(&self, delta));
         }
         if is_present() && !self.is_remote() {
             attacks::swing_hitboxes(&self);
@@ -151,6 +155,10 @@ impl AgentView for NodeView {
         if is_present() {
             debug::draw(&self);
         }
+    }
+
+    fn profile(&self) -> Arc<Profile> {
+        self.profile()
     }
 
     fn summary(&self) -> [String; 3] {

@@ -2,6 +2,8 @@
 
 use super::view::HordeView;
 use crate::enemy::combat::{DamageRoute, Dealer, Supporter, land};
+use crate::resources::loop_message;
+use glam::Vec3;
 
 use super::audience::Deed;
 use crate::enemy::movement::patrol_route::NO_WAY_TO_GOAL;
@@ -62,12 +64,15 @@ fn deliver(view: &Rc<HordeView>, event: HordeEvent) -> Option<()> {
         }
         HordeEvent::Arrived(enemy) => _ = node.emit_signal("enemy_arrived", vslice![enemy.0]),
         HordeEvent::Stuck { id, is_cut_off } => {
-            is_cut_off.then(|| {
-                runtime::with_world(view.node_in_tree()?.world()?, |it| {
-                    it.warn_once(view.node_id, NO_WAY_TO_GOAL)
-                })
-            });
+            is_cut_off.then(|| warn_once(view, NO_WAY_TO_GOAL));
             node.emit_signal("enemy_stuck", vslice![id.0]);
+        }
+        HordeEvent::CorpseFound(enemy, feet) => {
+            view.audiences.note_attack(enemy, NOBODY, Deed::CorpseFound(feet));
+            announce_corpse(view, enemy, feet)?
+        }
+        HordeEvent::Looped(row, other) => {
+            warn_once(view, &loop_message(&view.profile().config.behaviour, [row, other]))?
         }
         HordeEvent::Hit(enemy, hit) => deal(view, enemy, &hit)?,
         HordeEvent::Fired(enemy, volley) if node.is_inside_tree() => {
@@ -103,6 +108,17 @@ fn deliver(view: &Rc<HordeView>, event: HordeEvent) -> Option<()> {
         HordeEvent::Failed => report::fault(view.node_id),
         _ => {}
     }
+    Some(())
+}
+
+fn warn_once(view: &HordeView, message: &str) -> Option<()> {
+    runtime::with_world(view.node_in_tree()?.world()?, |it| it.warn_once(view.node_id, message))
+}
+
+pub(super) fn announce_corpse(view: &HordeView, enemy: EnemyId, feet: Vec3) -> Option<()> {
+    let mut node = view.node()?;
+    let at = node.space().to_variant(feet);
+    node.emit_signal("corpse_found", vslice![enemy.0, at]);
     Some(())
 }
 

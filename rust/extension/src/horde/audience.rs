@@ -17,6 +17,8 @@ pub(super) enum Deed {
     Telegraph(SentTelegraph),
     /// With its damage.
     Hit(f32),
+    /// With the feet of the corpse.
+    CorpseFound(Vec3),
 }
 
 /// What was last sent of a promoted member's node.
@@ -41,10 +43,13 @@ pub(super) struct Audience {
 pub(super) struct Audiences(RefCell<Vec<Weak<RefCell<Audience>>>>);
 
 impl Audiences {
-    pub fn include(&self, audience: &Rc<RefCell<Audience>>) {
+    /// Returns whether it is new.
+    pub fn include(&self, audience: &Rc<RefCell<Audience>>) -> bool {
         let mut all = self.0.borrow_mut();
+        let is_new = all.iter().all(|known| known.as_ptr() != Rc::as_ptr(audience));
         all.retain(|known| known.strong_count() > 0 && known.as_ptr() != Rc::as_ptr(audience));
         all.push(Rc::downgrade(audience));
+        is_new
     }
 
     fn for_each(&self, work: impl Fn(&mut Audience)) {

@@ -4,6 +4,7 @@
 
 mod announcing;
 mod audience;
+mod behaviour;
 mod drawing;
 mod network;
 mod parts;

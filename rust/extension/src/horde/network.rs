@@ -1,6 +1,6 @@
 //! Tells the other peers of a horde, and shows there what its authority tells.
 
-use super::announcing::{announce, announce_hit};
+use super::announcing::{announce, announce_corpse, announce_hit};
 use super::audience::{Audience, Deed, SentNode};
 use super::parts::HordeParts;
 use crate::enemy::network::{motion, replication};
@@ -9,7 +9,7 @@ use crate::runtime::{self, actor_names};
 use crate::support::convert::{actor_instance, is_in_bounds, widen};
 use enemy_ai_core::base::ids::ActorId;
 use enemy_ai_core::base::ids::EnemyId;
-use enemy_ai_core::base::names::{Found, Numbering};
+use enemy_ai_core::base::names::{Found, NOBODY, Numbering};
 use enemy_ai_core::horde::Packet;
 use enemy_ai_core::rules::attack::Volley;
 use glam::Vec3;
@@ -40,8 +40,15 @@ impl Topic for HordeParts {
             return *listener = Listener::default();
         }
         let audience = listener.memory::<RefCell<Audience>>();
-        self.view.audiences.include(&audience);
+        let is_new = self.view.audiences.include(&audience);
         let audience = &mut *audience.borrow_mut();
+        if is_new {
+            self.view.horde.with(|horde| {
+                audience.attacks.extend(
+                    horde.telegraphs_under_way().map(|(enemy, it)| (enemy, NOBODY, Deed::Telegraph(it))),
+                )
+            });
+        }
         let mut left = bytes;
         audience.attacks.retain(|(.., deed)| {
             let points = if let Deed::Telegraph(it) = deed { it.zone.points().count() } else { 0 };
@@ -111,7 +118,8 @@ impl HordeParts {
                         Volley::shown(aim, [self.view.horde.id.actor(enemy), target], profile.config.clone());
                     runtime::fire(volley.into_shots(), None, profile.weapon(aim.attack), &node, |_, _| {});
                 }
-                Deed::Volley(_) | Deed::Telegraph(_) => {}
+                Deed::CorpseFound(feet) if is_in_bounds(feet) => _ = announce_corpse(&self.view, enemy, feet),
+                Deed::Volley(_) | Deed::Telegraph(_) | Deed::CorpseFound(_) => {}
             }
         }
         Some(())

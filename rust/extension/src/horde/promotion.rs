@@ -13,7 +13,7 @@ use crate::support::scene;
 use crate::support::vitals::Vitals;
 use crate::{runtime, space};
 use enemy_ai_core::base::ids::EnemyId;
-use enemy_ai_core::rules::transitions::StateId;
+use enemy_ai_core::config::StateId;
 use enemy_ai_core::spawn::SpawnPoint;
 use glam::Vec3;
 use godot::prelude::*;
@@ -177,16 +177,19 @@ impl Promoter {
             let (state, target, feet) = brain
                 .agent
                 .with(|agent| (agent.brain().state(), agent.brain().target(), agent.body.shape.feet(origin)));
-            // A member could not go on with a jump, a shove or a swing.
+            // A member could not go on with a jump, a shove or a swing, and an item would fall.
             let is_busy = brain.agent.with(|agent| {
                 let brain = agent.brain();
                 agent.controller.mover.link().is_some()
                     || brain.is_reeling()
                     || brain.is_swinging()
                     || brain.is_committed()
+                    || brain.carries_item()
             });
             let is_built_in = StateId::BUILT_IN.iter().any(|known| known.0 == state);
+            let carries_item = brain.brain(|brain| brain.carries_item());
             view.horde.with(|horde| {
+                horde.with_brain(promoted.enemy, |member, _, _| member.set_carrying(carries_item));
                 horde.promote(
                     promoted.enemy,
                     (feet, yaw),
@@ -234,7 +237,11 @@ impl Promoter {
         status.variant = variants::worn(&brain);
         let health = vitals.get().with_max(vitals.get().max().max(info.health)).with_current(info.health);
         view.horde.with(|horde| horde.promote(enemy, (info.feet, info.yaw), health, info.state, info.target));
-        brain.brain(|brain| brain.set_home(info.home));
+        let knowledge = view.horde.with(|horde| horde.with_brain(enemy, |member, _, _| member.knowledge()));
+        brain.brain(|brain| {
+            brain.set_home(info.home);
+            knowledge.into_iter().for_each(|knowledge| brain.learn(knowledge));
+        });
         lend_summon_spawner(view, &brain);
         vitals.change(health, None);
         brain.brain(|brain| brain.set_poise(poise));
@@ -284,11 +291,17 @@ impl Promoter {
     /// This runs scripts.
     pub fn take_back(&self, view: &HordeView, enemy: EnemyId) {
         let carried = self.brain_of(enemy).filter(|brain| !brain.is_remote()).map(|brain| {
-            (health::vitals(&brain).read_status(Clone::clone), brain.brain(|brain| brain.poise()))
+            (
+                health::vitals(&brain).read_status(Clone::clone),
+                brain.brain(|brain| (brain.poise(), brain.knowledge())),
+            )
         });
         view.horde.with(|horde| {
             horde.demote(enemy);
-            carried.into_iter().for_each(|(status, poise)| horde.take_back_status(enemy, status, poise));
+            if let Some((status, (poise, knowledge))) = carried {
+                horde.take_back_status(enemy, status, poise);
+                horde.with_brain(enemy, |member, _, _| member.learn(knowledge));
+            }
         });
         self.put_away(view, enemy);
     }

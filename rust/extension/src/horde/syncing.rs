@@ -21,6 +21,8 @@ pub(super) struct Syncer {
     sync_in: f32,
     /// For how long it has had enemies.
     age: f32,
+    /// That of the spots, when it last listed their clips.
+    spots_version: u32,
 }
 
 impl Syncer {
@@ -34,6 +36,7 @@ impl Syncer {
         runtime::with_world(world, |context| {
             let map = context.map(world.navigation_map()).id();
             view.horde.attach(context, map);
+            self.list_spot_clips(view, was_edited, context);
             assigned_target.into_iter().for_each(|assigned_target| context.watch(assigned_target));
             self.sync_in = if is_idle || was_edited { 0.0 } else { self.sync_in - delta };
             if !is_idle {
@@ -44,6 +47,17 @@ impl Syncer {
                 }
             }
         })
+    }
+
+    /// Every peer does this, since a packet numbers the clips.
+    fn list_spot_clips(&mut self, view: &HordeView, was_edited: bool, context: &WorldContext) {
+        let sim = context.sim.borrow();
+        let spots = &sim.scenery.spots;
+        if std::mem::replace(&mut self.spots_version, spots.version) != spots.version || was_edited {
+            let clips = spots.clips(&view.profile().config.behaviour.activities);
+            drop(sim);
+            view.horde.with(|horde| horde.spot_clips = clips);
+        }
     }
 
     fn sync(&self, view: &HordeView, map: Rid, hunts_groups: bool, context: &mut WorldContext) {
@@ -73,6 +87,7 @@ impl Syncer {
         if self.age < GRACE_TIME {
             return;
         }
+        context.warn_of_behaviour(view.node_id, &profile, &view.settings.borrow().vocabulary(true));
         if hunts_groups
             && !has_goal
             && senses.faction.is_none()

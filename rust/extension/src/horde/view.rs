@@ -2,7 +2,7 @@
 
 use super::audience::Audiences;
 use crate::resources::values::Scene;
-use crate::resources::{EnemyProfile, Profile, ProfileSource};
+use crate::resources::{EnemyProfile, Profile, ProfileSource, Vocabulary};
 use crate::runtime::HordeHandle;
 use crate::space::Spatial;
 use crate::spawner::{Fillable, Fit, Warnings};
@@ -39,6 +39,18 @@ pub struct HordeSettings {
     pub max_promoted: usize,
     /// In bytes a second.
     pub network_budget: usize,
+}
+
+impl HordeSettings {
+    /// A profile that it shares with its `enemy_scene` may name the states of that.
+    pub fn vocabulary(&self, has_settled: bool) -> Vocabulary<'static> {
+        let states = self.enemy_scene.is_none().then_some(&[][..]);
+        Vocabulary {
+            states,
+            advice: "A member has no AIState, so set an enemy_scene that has it",
+            has_settled,
+        }
+    }
 }
 
 pub struct HordeView {

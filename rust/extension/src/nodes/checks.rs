@@ -1,8 +1,8 @@
 //! The setup mistakes that can be seen without playing. Each says its cause and its fix.
 
-use crate::enemy::NodeView;
 use crate::enemy::movement::{bake, patrol_route};
 use crate::enemy::scripting::StateNode;
+use crate::enemy::{NodeView, behaviour};
 use crate::horde::HordeSettings;
 use crate::resources::Profile;
 use crate::resources::values::Kind;
@@ -100,6 +100,7 @@ pub fn of_brain(node: &Gd<Node>, view: &NodeView) -> Vec<String> {
         ),
     ]);
     mistakes.extend(profile.mistakes().map(|pair| pair.1));
+    behaviour::with_vocabulary(node, false, |known| mistakes.extend(profile.row_mistakes(known)));
     let navigator = scene::children::<NavigationAgent3D>(&body).next();
     mistakes.extend(
         navigator.and_then(|agent| navigation::ignored_settings(&agent)).map(|text| capitalised(&text)),
@@ -170,6 +171,7 @@ pub fn of_horde(settings: &HordeSettings, profile: &Profile) -> Vec<String> {
         ),
     ]);
     mistakes.extend(profile.mistakes().map(|pair| capitalised(&pair.1)));
+    mistakes.extend(profile.row_mistakes(&settings.vocabulary(false)));
     mistakes.extend(profile.config.for_members().1.iter().map(|NodeOnly { name, reason, .. }| {
         format!("Its profile sets {name}, which a member of a horde lacks, because {reason}. Reset it, or use it in the profile of the enemy_scene.")
     }));

@@ -113,6 +113,11 @@ declare_brain! {
         #[signal]
         fn arrived();
 
+        /// It has seen one of its faction die, or lie dead. It comes once for each. For a member of a horde, `corpse` is
+        /// that horde, and it is `null` for a body that has gone already.
+        #[signal]
+        fn corpse_found(corpse: Option<Gd<Node3D>>);
+
         /// A line for the game to voice: `spotted`, `taking_cover`, `flanked`, `flanking`, `suppressing`,
         /// `reloading`, `grenade`, `dodge` or `block`.
         #[signal]
@@ -249,6 +254,7 @@ declare_brain! {
         AttackHit(target, damage) => attack_hit(target.as_ref().map(d3::typed).as_ref(), damage),
         ShotFired(from, to) => shot_fired(to_engine(from), to_engine(to)),
         NoiseHeard(at, source) => noise_heard(to_engine(at), source.as_ref().map(d3::typed).as_ref()),
+        CorpseFound(corpse) => corpse_found(lookup::<Node3D>(corpse).as_ref()),
         Callout(kind) => callout(kind),
         PhaseChanged(index) => phase_changed(index),
         OrderFinished(succeeded) => order_finished(succeeded),

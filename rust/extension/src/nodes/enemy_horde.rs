@@ -208,6 +208,9 @@ impl EnemyHorde {
     /// An enemy cannot go on towards the `goal`, or along its lane. It keeps trying.
     #[signal]
     fn enemy_stuck(id: i64);
+    /// An enemy has seen one of its faction die, or lie dead, at this global position. It comes once for each pair.
+    #[signal]
+    fn corpse_found(id: i64, at: Vector3);
     /// An enemy's attack landed. For a victim that is in a horde, `target` is that horde.
     #[signal]
     fn attack_hit(id: i64, target: Option<Gd<Node3D>>, damage: f64);

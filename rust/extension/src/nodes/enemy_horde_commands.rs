@@ -19,7 +19,7 @@ const CLASS: &str = "EnemyHorde";
 const LONGEST_PUSH: f32 = 100.0;
 
 /// No enemy has the id 0.
-fn enemy(id: i64) -> EnemyId {
+pub(super) fn enemy(id: i64) -> EnemyId {
     EnemyId(id.try_into().unwrap_or(0))
 }
 
@@ -27,7 +27,7 @@ fn describe(hit: RayHit) -> VarDictionary {
     vdict! { "id" => hit.id.0, "position" => to_engine(hit.point) }
 }
 
-fn accepts_places(node: InstanceId, call: &str, places: &[Vector3]) -> bool {
+pub(super) fn accepts_places(node: InstanceId, call: &str, places: &[Vector3]) -> bool {
     report::accepts(node, call, places.iter().copied().all(is_place), PLACE_RULE)
 }
 

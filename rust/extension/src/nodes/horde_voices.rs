@@ -3,8 +3,8 @@
 
 use crate::support::convert::to_engine;
 use enemy_ai_core::base::ids::EnemyId;
+use enemy_ai_core::config::StateId;
 use enemy_ai_core::horde::EnemyInfo;
-use enemy_ai_core::rules::transitions::StateId;
 use glam::Vec3;
 use godot::classes::node::InternalMode;
 use godot::classes::{AudioStream, AudioStreamPlayer3D, ClassDb};

@@ -124,8 +124,8 @@ impl AIServer {
         save::outcome(this.instance_id(), "load_from_file", loaded)
     }
 
-    /// The state of every brain, spawner, horde, door and volume under `root`, with their shots in flight, in a
-    /// dictionary that survives JSON.
+    /// The state of every brain, spawner, horde, door, volume, spot, shadow and clock under `root`, with their shots in flight and
+    /// the facts of `set_fact()`, in a dictionary that survives JSON.
     #[func]
     fn save_world(&self, root: Option<Gd<Node>>) -> VarDictionary {
         save::write(self.base().instance_id(), ("save_world", world_save::CLASS), world_save::save(root))

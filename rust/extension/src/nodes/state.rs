@@ -1,15 +1,20 @@
-use super::checks;
 use super::enemy_fsm::EnemyFSM;
+use super::{checks, siblings};
 use crate::enemy::scripting::StateNode;
-use crate::support::scene;
+use crate::resources::list::{List, Rows};
+use crate::resources::values::{Kind, Plain};
+use crate::resources::{AIStep, Action, Place, Step};
+use crate::space;
+use crate::support::{facts, report, scene};
+use enemy_ai_core::base::symbol::Symbol;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 /// A state of your own for the `EnemyFSM` that it is a child of.
 ///
-/// Extend it with a script. A node named `Charge` is the state `&"charge"`, which
+/// Give it `steps`, or extend it with a script. A node named `Charge` is the state `&"charge"`, which an `AITransition` or
 /// `change_state()` enters and leaves. One with the name of a built-in state replaces that state.
-/// The body stands still unless the script gives orders.
+/// The body stands still unless a step or the script moves it.
 ///
 /// ```gdscript
 /// extends AIState
@@ -27,20 +32,31 @@ pub struct AIState {
     /// The state's name. If it is empty, the node's name is used, in snake_case.
     #[export]
     state_name: StringName,
-    /// Lets a new target, a noise or a stagger end this state. Otherwise only your script and
-    /// death do. A replaced built-in state keeps its own rules.
+    /// Lets a new target, a noise or a stagger end this state. Otherwise only its steps, your transitions, your
+    /// script and death do. A replaced built-in state keeps its own rules.
     #[export]
     interruptible: bool,
+    /// In this state it neither sees nor dodges. It still hears.
+    #[export]
+    #[var(get = is_asleep, set)]
+    asleep: bool,
+    /// What it does, in order. If no transition waits for `finished` or `failed`, it then goes on with its usual life.
+    #[export]
+    #[var(get, set)]
+    steps: PhantomVar<Rows<AIStep>>,
+    step_list: List<AIStep>,
     base: Base<Node>,
 }
 
 #[godot_api]
 impl INode for AIState {
     fn on_notification(&mut self, what: NodeNotification) {
-        if matches!(what, NodeNotification::ENTER_TREE | NodeNotification::EXIT_TREE)
-            && let Some(brain) = self.get_brain()
-        {
-            brain.bind().view.configure(|_| {});
+        match what {
+            NodeNotification::ENTER_TREE | NodeNotification::EXIT_TREE => self.tell_brain(),
+            NodeNotification::READY => siblings::when_complete(self.to_gd(), |this, _| {
+                checks::warn_in_play(this.instance_id(), &checks::pack(this.bind().step_mistakes()))
+            }),
+            _ => {}
         }
     }
 
@@ -51,6 +67,34 @@ impl INode for AIState {
 
 #[godot_api]
 impl AIState {
+    /// A step has sent this signal. It comes on every peer.
+    #[signal]
+    fn signal_sent(signal_name: StringName);
+
+    #[func]
+    fn is_asleep(&self) -> bool {
+        self.asleep
+    }
+
+    #[func]
+    fn set_asleep(&mut self, asleep: bool) {
+        self.asleep = asleep;
+        self.tell_brain();
+    }
+
+    #[func]
+    fn get_steps(&self) -> Rows<AIStep> {
+        Plain::show(&self.step_list)
+    }
+
+    #[func]
+    fn set_steps(&mut self, steps: Rows<AIStep>) {
+        if let Some(list) = report::checked(self.base().instance_id(), "steps", &steps, Plain::store(&steps))
+        {
+            self.step_list = list;
+        }
+    }
+
     /// Called when the state begins, before `state_changed` is sent.
     #[func(virtual, gd_self)]
     fn enter(_this: Gd<Self>, from: StringName) {
@@ -77,13 +121,14 @@ impl AIState {
             .iter()
             .flat_map(|brain| scene::children::<Self>(brain))
             .filter(|state| state.bind().effective_name() == name);
-        checks::pack(checks::list([
+        let mistakes = checks::list([
             (
                 namesakes.count() > 1,
                 "Another state beside it has the same name, and only the first is used. Rename one of them.",
             ),
             (brain.is_none(), "Its parent is not an EnemyFSM, so it is never entered. Put it under one."),
-        ]))
+        ]);
+        checks::pack([mistakes, self.step_mistakes()].concat())
     }
 
     /// Its parent, or `null` if that is not an `EnemyFSM`.
@@ -93,10 +138,66 @@ impl AIState {
     }
 }
 
+impl AIState {
+    fn tell_brain(&self) {
+        self.get_brain().into_iter().for_each(|brain| brain.bind().view.configure(|_| {}));
+    }
+
+    fn step_mistakes(&self) -> Vec<String> {
+        let profile = self.get_brain().map(|brain| brain.bind().view.profile());
+        let mistake = |step: &Step| match (step.action, step.place) {
+            (_, Place::Node)
+                if step.has_place()
+                    && self.base().get_node_or_null(&step.node).and_then(space::of).is_none() =>
+            {
+                Some(format!("its node \"{}\" leads to no 3D node. Choose one, or use a group.", step.node))
+            }
+            (_, Place::Group) if step.has_place() && step.group.is_empty() => {
+                Some("it has no group. Set one.".into())
+            }
+            (Action::PlayClip, _) if step.clip.is_empty() => Some("it has no clip. Set one.".into()),
+            (Action::UseSpot, _) if Symbol::plain_spelling(&step.activity).is_none() => {
+                Some("it has no activity. Set that of an AISpot.".into())
+            }
+            (Action::SetFact, _) => {
+                facts::own_name(&step.fact_name).err().map(|rule| format!("of its fact_name. Use {rule}."))
+            }
+            (Action::Attack, _) if !step.attack_name.is_empty() => {
+                let profile = profile.as_ref().filter(|it| it.find_attack(&step.attack_name).is_none())?;
+                Some(format!(
+                    "its profile has no attack \"{}\". Use one of: {}.",
+                    step.attack_name,
+                    profile.attack_names()
+                ))
+            }
+            _ => None,
+        };
+        let describe = |(index, step): (usize, Gd<AIStep>)| {
+            Some(format!(
+                "steps[{index}] cannot be carried out, because {}",
+                mistake(&step.bind().settings.lock())?
+            ))
+        };
+        let too_many = self
+            .step_list
+            .has_too_many()
+            .then(|| "Only its first 250 steps are used. Remove the others.".into());
+        self.step_list.numbered().filter_map(describe).chain(too_many).collect()
+    }
+}
+
 #[godot_dyn]
 impl StateNode for AIState {
     fn is_interruptible(&self) -> bool {
         self.interruptible
+    }
+
+    fn is_asleep(&self) -> bool {
+        self.asleep
+    }
+
+    fn steps(&self) -> &List<AIStep> {
+        &self.step_list
     }
 
     fn effective_name(&self) -> String {

@@ -1,6 +1,7 @@
 use super::attack::AIAttack;
 use super::list::Rows;
 use super::resistances::ResistanceTable;
+use super::transition::AITransition;
 use super::values::*;
 use enemy_ai_core::config::{
     AfterLosing, AttackType, CorpseRemoval, MovementMode, PatrolMode, Stance, WanderAnchor,
@@ -8,6 +9,7 @@ use enemy_ai_core::config::{
 use godot::prelude::*;
 
 type Attacks = Rows<AIAttack>;
+type Transitions = Rows<AITransition>;
 type OneAttack = Option<Gd<AIAttack>>;
 
 declare_profile! {
@@ -46,6 +48,17 @@ declare_profile! {
         /// effects of that type. Letter case does not matter.
         #[export]
         resistances: ResistanceTable as Plain => resistances;
+        /// Rules of your own for when it changes its state. The first that fits is taken, before any built-in one.
+        #[export_group(name = "Behaviour")]
+        #[export]
+        transitions: Transitions as Plain => transitions;
+        /// It visits `AISpot`s that have one of these as their `activity`, instead of wandering.
+        #[export]
+        activities: PackedStringArray as Plain => activities;
+        /// The fact `allies_near` counts those of its faction within this distance, in metres.
+        #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
+        ally_range: f64 as Distance => config.behaviour.ally_range;
+
         /// Groups whose members are targets, the most wanted first. The nearest wins a tie.
         #[export_group(name = "Targets")]
         #[export]
@@ -123,6 +136,9 @@ declare_profile! {
         /// The share of its reach that a noise or an ally's call keeps behind a wall.
         #[export(range = (0.0, 1.0, 0.01))]
         hearing_through_walls: f64 as Share => config.senses.hearing_through_walls;
+        /// When it sees one of its `faction` die or lie dead, it goes there and searches, once for each corpse.
+        #[export]
+        notices_corpses: bool as Plain => config.senses.notices_corpses;
 
         /// How long it keeps a target that is hidden or out of range, heading for where it last
         /// saw it, in seconds.

@@ -4,6 +4,7 @@
 mod declare;
 
 mod attack;
+pub mod conditions;
 mod effect;
 mod enemy_profile;
 pub mod factions;
@@ -17,8 +18,11 @@ mod position_query;
 mod profile;
 mod profile_source;
 mod resistances;
+mod rows;
 mod settings;
+mod step;
 mod table;
+mod transition;
 mod users;
 pub mod values;
 mod variant;
@@ -34,6 +38,8 @@ pub use position_query::AIPositionQuery;
 pub use profile::{Profile, Weapon};
 pub use profile_source::{EditWatch, ProfileSource};
 pub use resistances::{ResistanceList, ResistanceTable};
+pub use rows::{Vocabulary, loop_message};
+pub use step::{AIStep, Action, Place, Step};
 pub use table::Table;
 pub use variant::AIVariant;
 pub use wave::AIWave;

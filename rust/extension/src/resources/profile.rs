@@ -1,5 +1,6 @@
 //! A profile as agents use it: a snapshot that never changes, and that any thread may hold.
 
+use super::rows::{self, Vocabulary};
 use enemy_ai_core::config::{Attack, Combat, Config, Role};
 use godot::prelude::*;
 use std::sync::Arc;
@@ -42,6 +43,8 @@ pub struct Profile {
     pub(super) death_weapon: Option<Weapon>,
     pub(super) has_too_many_attacks: bool,
     pub(super) wrong_resistance: Option<String>,
+    /// A message for each transition that is left out.
+    pub(super) wrong_rows: Vec<String>,
     /// A bit for each mistake that has been reported. All snapshots of one resource share it, so that a
     /// mistake is said once, however many agents have it.
     pub(super) complaints: Arc<AtomicU16>,
@@ -102,6 +105,16 @@ impl Profile {
         });
         let resistance = self.wrong_resistance.clone().map(|text| (WRONG_RESISTANCE, text));
         self.reversed_pairs().chain(cut_short).chain(too_many).chain(self.broken_combo()).chain(resistance)
+    }
+
+    /// One message for each of its transitions that is wrong.
+    pub fn row_mistakes(&self, known: &Vocabulary) -> impl Iterator<Item = String> {
+        let compiled = self.config.behaviour.rows.iter().filter_map(|row| rows::mistake(row, known));
+        self.wrong_rows.iter().cloned().chain(compiled)
+    }
+
+    pub fn has_own_behaviour(&self) -> bool {
+        !(self.wrong_rows.is_empty() && self.config.behaviour.is_empty())
     }
 
     fn reversed_pairs(&self) -> impl Iterator<Item = (usize, String)> {

@@ -6,8 +6,11 @@ use super::group_source::GroupSource;
 use super::list::List;
 use super::profile::{Profile, Weapon};
 use super::resistances::ResistanceList;
+use super::rows;
+use super::transition::AITransition;
 use super::values::{Edited, Scene};
 use enemy_ai_core::base::ids::TargetGroupId;
+use enemy_ai_core::base::symbol::Symbol;
 use enemy_ai_core::config::{AfterLosing, Attack, AttackType, Config, Role};
 use godot::prelude::*;
 use rustc_hash::FxHasher;
@@ -27,6 +30,8 @@ pub struct Settings {
     pub(super) attacks: List<AIAttack>,
     pub(super) attack_on_death: Option<Gd<AIAttack>>,
     pub(super) resistances: ResistanceList,
+    pub(super) transitions: List<AITransition>,
+    pub(super) activities: Vec<String>,
     /// Goes up with every edit of the profile, or of one of its attacks.
     pub(super) version: Arc<AtomicU32>,
     complaints: Arc<AtomicU16>,
@@ -54,6 +59,8 @@ impl Settings {
             attacks: List::default(),
             attack_on_death: None,
             resistances: ResistanceList::default(),
+            transitions: List::default(),
+            activities: Vec::new(),
             version: Arc::default(),
             complaints: Arc::default(),
             latest: None,
@@ -82,6 +89,8 @@ impl Settings {
                 .iter()
                 .for_each(|effect| effect.instance_id().hash(&mut hasher));
         }
+        self.transitions.has_too_many().hash(&mut hasher);
+        self.transitions.numbered().for_each(|(number, row)| (number, row.instance_id()).hash(&mut hasher));
         hasher.finish()
     }
 
@@ -92,6 +101,19 @@ impl Settings {
         let mut config = self.config.clone();
         (config.senses.target_groups, config.reaction.resistances) =
             (self.ranked_groups(), self.resistances.read());
+        let mut wrong_rows = Vec::new();
+        for (number, row) in self.transitions.numbered() {
+            match rows::compile(number as u8, &row.bind().settings.lock().snapshot_for(&self.version)) {
+                Ok(row) => config.behaviour.rows.push(row),
+                Err(message) => wrong_rows.push(message),
+            }
+        }
+        wrong_rows.extend(
+            self.transitions
+                .has_too_many()
+                .then(|| "only the first 250 transitions of its profile are used. Remove the others.".into()),
+        );
+        config.behaviour.activities = self.activities.iter().filter_map(|name| Symbol::plain(name)).collect();
         let combat = &mut config.combat;
         (combat.listed, combat.on_death) = (listed, on_death.map(Attack::from_corpse));
         for (attack, weapon) in combat.listed.iter_mut().zip(&listed_weapons) {
@@ -111,6 +133,7 @@ impl Settings {
             death_weapon,
             has_too_many_attacks: self.attacks.has_too_many(),
             wrong_resistance: self.resistances.mistake(),
+            wrong_rows,
             complaints: self.complaints.clone(),
         }
     }
@@ -150,6 +173,7 @@ impl Settings {
         let Config { hunt, senses, .. } = &self.config;
         hunt.after_losing == AfterLosing::Search
             || senses.hearing_range > 0.0
+            || senses.notices_corpses
             || hunt.investigate_at_suspicion < 1.0
     }
 }

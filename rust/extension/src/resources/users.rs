@@ -25,7 +25,7 @@ impl Users {
 /// The settings of a resource that is just one of the core's values.
 #[derive(Default)]
 pub struct Part<T> {
-    pub(super) value: T,
+    pub value: T,
     latest: Option<Arc<T>>,
     users: Users,
 }

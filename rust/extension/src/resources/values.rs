@@ -125,6 +125,26 @@ impl Kind<String, StringName> for Plain {
     }
 }
 
+impl Kind<String, GString> for Plain {
+    fn show(stored: &String) -> GString {
+        stored.into()
+    }
+
+    fn store(shown: &GString) -> Result<String, String> {
+        Ok(shown.to_string())
+    }
+}
+
+impl Kind<f64, f64> for Plain {
+    fn show(stored: &f64) -> f64 {
+        *stored
+    }
+
+    fn store(shown: &f64) -> Result<f64, String> {
+        shown.is_finite().then_some(*shown).ok_or_else(|| "a finite number".into())
+    }
+}
+
 pub type Scene = Option<Gd<PackedScene>>;
 
 impl<T: GodotClass> Kind<Option<Gd<T>>, Option<Gd<T>>> for Plain {
@@ -167,7 +187,7 @@ impl Kind<Vec<String>, PackedStringArray> for Plain {
 
     fn store(shown: &PackedStringArray) -> Result<Vec<String>, String> {
         let names = shown.as_slice().iter().map(GString::to_string);
-        (shown.len() <= 64).then(|| names.collect()).ok_or_else(|| "at most 64 groups".into())
+        (shown.len() <= 64).then(|| names.collect()).ok_or_else(|| "at most 64 names".into())
     }
 }
 

@@ -77,7 +77,7 @@ impl WatchedActors {
             measure_ticks,
         };
         watched.review(self.world, &mut actor);
-        actor.visibility = registry::visibility_of(&watched.node);
+        actor.set_visibility(registry::visibility_of(&watched.node));
         actor.alive = watched.is_alive() && is_in_bounds(actor.origin);
         known.insert(actor_id(id), actor);
         self.watched.push(watched);

@@ -4,16 +4,17 @@ use super::actors::WatchedActors;
 use super::agent_handle::{AgentHandle, SharedSimulation};
 use super::groups::TargetGroups;
 use super::projectiles::{Maker, ProjectileViews};
-use crate::resources::GroupSource;
+use crate::resources::{GroupSource, Profile, Vocabulary};
 use crate::space;
 use crate::space::{MapCopy, Rays, Spatial, World};
 use crate::support::convert::actor_instance;
-use crate::support::{report, scene};
+use crate::support::{facts, report, scene};
 use enemy_ai_core::rules::attack::{Projectile, Zone};
 
 use enemy_ai_core::base::ids::{ActorId, TargetGroupId};
+use enemy_ai_core::base::symbol::Symbol;
 use enemy_ai_core::base::workers::Workers;
-use enemy_ai_core::config::Senses;
+use enemy_ai_core::config::{Fact, FactValue, Senses};
 use enemy_ai_core::locomotion::FlyVolume;
 use enemy_ai_core::sim::Simulation;
 use enemy_ai_core::tactics::Danger;
@@ -248,6 +249,32 @@ impl WorldContext {
             self.warned.push(message.into());
             report::warn(object, message);
         }
+    }
+
+    /// For transitions and activities that lead nowhere.
+    pub fn warn_of_behaviour(&mut self, node: InstanceId, profile: &Profile, known: &Vocabulary) {
+        profile.row_mistakes(known).for_each(|mistake| self.warn_once(node, &mistake));
+        let lacks_spot = |activity: &&Symbol| !self.sim.borrow().scenery.spots.offers(**activity);
+        if let Some(name) = profile.config.behaviour.activities.iter().find(lacks_spot).map(|it| it.name()) {
+            self.warn_once(node, &format!("its profile has \"{name}\" in activities, and no AISpot has that activity. Add one, or correct the name."));
+        }
+    }
+
+    /// As a condition of that enemy would read it now.
+    pub fn fact_of(&mut self, enemy: ActorId, fact: Fact) -> Option<FactValue> {
+        let mut sim = self.sim.borrow_mut();
+        sim.scenery.facts.clone_from(&facts::shared());
+        sim.fact_of(enemy, fact)
+    }
+
+    /// `asker` is the node that a warning names.
+    pub fn can_see(&mut self, asker: InstanceId, enemy: ActorId, point: Vec3) -> bool {
+        if !self.rays.reach_space() {
+            self.warn_once(asker, "it looked through walls, because physics runs on a thread of its own and can be asked only in a physics frame. Call can_see from _physics_process.");
+        }
+        let mut sim = self.sim.borrow_mut();
+        sim.scenery.shades.index();
+        sim.can_see(enemy, point, &mut *self.rays)
     }
 
     pub(super) fn wake(&mut self) {

@@ -4,7 +4,7 @@ use super::monitors::Figures;
 use super::view::{AgentView, isolated};
 use super::world::Outbox;
 use super::worlds::WORLDS;
-use super::{debugger, doors, life_signs, monitors, shots, telegraphs, worlds};
+use super::{debugger, doors, fixtures, life_signs, monitors, shots, telegraphs, worlds};
 use crate::support::{report, scene};
 use godot::prelude::*;
 use std::cell::RefCell;
@@ -37,7 +37,7 @@ thread_local! {
 fn tick() {
     let Some(tree) = scene::tree() else { return };
     let delta = tree.get_root().map_or(0.0, |root| root.get_physics_process_delta_time() as f32);
-    WORLDS.with_borrow_mut(|worlds| debugger::report(&mut worlds.all));
+    debugger::report();
     if delta < SHORTEST_TICK {
         return;
     }
@@ -47,6 +47,7 @@ fn tick() {
     arrivals.into_iter().for_each(|view| isolated(&*view, || view.clone().register()));
 
     life_signs::poll_life_signs();
+    fixtures::begin_tick();
 
     // Snapshot, update, resolve and apply.
     WORLDS.with_borrow_mut(|worlds| {
@@ -61,6 +62,7 @@ fn tick() {
         .drain(..)
         .for_each(|landing| drop(catch_unwind(AssertUnwindSafe(|| shots::end_flight(landing)))));
     outbox.door_requests.drain(..).for_each(|(door, body)| _ = doors::request_opening(door, body));
+    outbox.spot_uses.drain(..).for_each(|(spot, deed)| _ = fixtures::announce_use(spot, deed));
     worlds::do_postponed_work();
     run_tickers(delta);
     outbox.telegraphing.drain(..).for_each(|world| _ = telegraphs::show(world));
@@ -107,7 +109,7 @@ pub fn add_shared_ticker(tick: Ticker) {
 }
 
 /// The tree's own signal needs no node in the user's scene, and no script can replace it.
-fn connect() {
+pub fn connect() {
     if MAIN_LOOP.with_borrow(|own| own.connection.is_none())
         && let Some(mut tree) = scene::tree()
     {

@@ -2,12 +2,14 @@
 
 use super::agent_handle::AgentHandle;
 use super::context::WorldContext;
+use crate::resources::Profile;
 use crate::space::Rays;
 use crate::support::report;
 use enemy_ai_core::sim::Outcome;
 use godot::prelude::*;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
+use std::sync::Arc;
 
 pub trait AgentView {
     /// The node that messages name, and that the debugger lists.
@@ -21,6 +23,7 @@ pub trait AgentView {
     fn apply(&self, outcome: &Outcome, rays: &mut dyn Rays, delta: f32) -> bool;
     /// Signals, damage and script hooks.
     fn follow_up(self: Rc<Self>, delta: f32);
+    fn profile(&self) -> Arc<Profile>;
     /// For the debugger: its body's name, its state and its target.
     fn summary(&self) -> [String; 3];
     /// For the debugger: pairs of a heading and a sentence.

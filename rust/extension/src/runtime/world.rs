@@ -1,15 +1,18 @@
 //! The simulation of one world, and the views that feed it and show it.
 
 use super::context::WorldContext;
+use super::fixtures::SpotUse;
 use super::monitors::Figures;
 use super::projectiles::Flying;
 use super::view::{AgentView, halt, isolated};
 use crate::space::World;
+use crate::support::facts;
 use enemy_ai_core::agent::AgentId;
 use enemy_ai_core::base::ids::ActorId;
 use enemy_ai_core::base::workers::Workers;
 use enemy_ai_core::rules::attack::Impact;
 use enemy_ai_core::sim::SimEvent;
+use enemy_ai_core::world::spots::SpotId;
 use glam::Vec3;
 use godot::prelude::*;
 
@@ -24,6 +27,7 @@ pub(super) struct Outbox {
     pub telegraphing: Vec<World>,
     /// Each door, and who waits at it.
     pub door_requests: Vec<(InstanceId, ActorId)>,
+    pub spot_uses: Vec<(InstanceId, SpotUse)>,
 }
 
 pub(super) struct Landing {
@@ -95,12 +99,18 @@ impl WorldRuntime {
         let WorldContext { world, sim, rays, maps, paused_noises, .. } = &mut self.context;
         let mut sim = sim.borrow_mut();
         paused_noises.take().into_iter().flatten().for_each(|noise| _ = sim.make_sound(noise));
+        sim.scenery.facts.clone_from(&facts::shared());
         sim.step(delta, &mut **rays);
 
         let mut failed = Vec::new();
+        let mut note_use =
+            |spot: SpotId, deed| outbox.spot_uses.push((InstanceId::from_i64(spot.0 as i64), deed));
         for event in sim.events() {
             match *event {
                 SimEvent::Failed(id) => failed.push(id),
+                SimEvent::SpotEntered(spot, user) => note_use(spot, SpotUse::Entered(user)),
+                SimEvent::SpotLeft(spot, user) => note_use(spot, SpotUse::Left(user)),
+                SimEvent::SpotTaken(spot, user) => note_use(spot, SpotUse::Taken(user)),
                 SimEvent::DoorRequested(id, door) => {
                     let body = sim.agent(id).map(|agent| agent.body.id);
                     outbox

@@ -82,7 +82,7 @@ pub fn set_visibility(node: &mut Gd<Node>, visibility: f32) {
     let id = actor_id(node.instance_id());
     for_each_world(move |context| {
         if let Some(actor) = context.sim.borrow_mut().actors_mut().get_mut(id) {
-            actor.visibility = visibility;
+            actor.set_visibility(visibility);
         }
     });
 }

@@ -1,6 +1,7 @@
 //! What every layer needs: conversions, messages, looking through a scene, saves and health.
 
 pub mod convert;
+pub mod facts;
 pub mod hurtboxes;
 pub mod paths;
 pub mod registry;

@@ -17,6 +17,11 @@ impl Lead {
         Self { at, heading: Vec2::ZERO, is_hot: false }
     }
 
+    /// It runs there.
+    pub fn urgent(at: Vec3) -> Self {
+        Self { is_hot: true, ..Self::place(at) }
+    }
+
     pub fn trail(at: Vec3, velocity: Vec2) -> Self {
         Self { at, heading: velocity.normalize_or_zero(), is_hot: true }
     }

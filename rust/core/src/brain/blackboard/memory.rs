@@ -1,10 +1,14 @@
 //! What outlasts any one state.
 
+use super::activity::Activity;
+use super::clues::Clues;
 use super::commitment::Commitment;
 use super::condition::Condition;
 use super::footwork::Footwork;
+use super::history::{History, Occurrence};
 use super::lead::Lead;
 use super::order::{ActiveOrder, Order, OrderStatus};
+use super::own_behaviour::{Hold, OwnBehaviour};
 use super::tactical::{Posture, Tactical};
 use crate::base::body::Body;
 use crate::base::ids::ActorId;
@@ -13,14 +17,14 @@ use crate::base::random::Random;
 use crate::brain::context::TickContext;
 use crate::brain::events::{Callout, Event};
 use crate::brain::line_of_fire::{endangers_ally, rocket_endangers_ally};
-use crate::config::{Attack, Config};
+use crate::config::{Attack, Config, EventName, StateId};
 use crate::locomotion::{Go, Intent, Progress};
 use crate::rules::attack::{Arsenal, AttackGeometry, LEAN, Shooter, Swing, TokenClaim};
 use crate::rules::damage::Shove;
 use crate::rules::effects::Modifiers;
 use crate::rules::leash::{Home, Post};
 use crate::rules::targeting::{Sight, TargetMemory, Threats};
-use crate::rules::transitions::{Conditions, StateId};
+use crate::rules::transitions::Conditions;
 use crate::world::actors::Actor;
 use crate::world::sounds::Sound;
 use std::borrow::Cow;
@@ -80,6 +84,22 @@ pub(crate) struct Blackboard {
     pub tactical: Option<Box<Tactical>>,
     pub commitment: Option<Box<Commitment>>,
     pub condition: Option<Box<Condition>>,
+    pub activity: Option<Box<Activity>>,
+    pub clues: Option<Box<Clues>>,
+    pub own_behaviour: Option<Box<OwnBehaviour>>,
+    /// The seconds that it has lived, and had lived when its state began.
+    pub clock: f64,
+    pub entered_at: f64,
+    /// The serial of a census, and what it has counted in that.
+    pub allies_near: (u16, u8),
+    pub hold: Hold,
+    /// Its config had transitions when it last thought.
+    pub has_rows: bool,
+    pub is_asleep: bool,
+    /// It has died, and the others do not know yet.
+    pub has_fallen: bool,
+    /// The newest entry of its history lacks a snapshot.
+    pub is_unplaced: bool,
 
     /// Time left in which damage does not stagger it.
     pub steadiness: f32,
@@ -99,6 +119,7 @@ pub(crate) struct Blackboard {
     pub shove: Shove,
     /// Only those who flee have any.
     pub threats: Option<Box<Threats>>,
+    pub history: History,
 }
 
 impl Default for Blackboard {
@@ -117,6 +138,18 @@ impl Default for Blackboard {
             interrupted: StateId::Idle,
             commitment: None,
             condition: None,
+            activity: None,
+            clues: None,
+            own_behaviour: None,
+            clock: 0.0,
+            entered_at: 0.0,
+            allies_near: (0, 0),
+            hold: Hold::None,
+            has_rows: false,
+            is_asleep: false,
+            has_fallen: false,
+            is_unplaced: false,
+            history: History::default(),
             steadiness: 0.0,
             last_stand: 0.0,
             order: None,
@@ -140,6 +173,7 @@ impl Blackboard {
     #[inline]
     pub fn cool(&mut self, delta: f32) {
         self.arsenal.cool(delta);
+        self.clock += f64::from(delta);
         self.tactical.iter_mut().for_each(|own| own.defence.advance(delta));
         self.condition.iter_mut().for_each(|own| own.poise.advance(delta));
         self.steadiness = (self.steadiness - delta).max(0.0);
@@ -150,6 +184,8 @@ impl Blackboard {
         self.sight.carry(carried);
         self.post.carry(carried);
         self.footwork.carry(carried);
+        self.activity.iter_mut().for_each(|own| own.carry(carried));
+        self.clues.iter_mut().for_each(|own| own.last = own.last.map(carried));
         self.commitment.iter_mut().for_each(|own| own.carry(carried));
         self.tactical.iter_mut().for_each(|tactical| tactical.carry(carried));
         self.lead.iter_mut().for_each(|lead| lead.at = carried(lead.at));
@@ -173,6 +209,11 @@ impl Blackboard {
         }
         self.stop_fighting();
         self.interrupted = from;
+        (self.hold, self.has_fallen) = (Hold::None, to == StateId::Dead);
+        self.start_state();
+        if matches!(to, StateId::Idle | StateId::Wander | StateId::Patrol) {
+            self.clues.iter_mut().for_each(|own| own.last = None);
+        }
         if let Some(tactical) = &mut self.tactical {
             (tactical.posture, tactical.search_place) = (Posture::default(), None);
             let cast =
@@ -190,6 +231,43 @@ impl Blackboard {
         {
             self.finish_order(false);
         }
+    }
+
+    /// Ends what was part of the last state, or of the last run of this one.
+    pub fn start_state(&mut self) {
+        (self.entered_at, self.is_asleep) = (self.clock, false);
+        if let Some(own) = &mut self.activity {
+            (own.visit, own.clip) = (None, None);
+        }
+        if let Some(own) = &mut self.own_behaviour {
+            own.are_steps_over = false;
+            own.events.retain(|event| !matches!(event, EventName::Finished | EventName::Failed));
+        }
+    }
+
+    pub fn note(&mut self, occurrence: Occurrence) {
+        self.history.add(self.clock, occurrence);
+        self.is_unplaced = true;
+    }
+
+    /// It is dropped unless a row waits for it.
+    #[inline]
+    pub fn send(&mut self, event: EventName, config: &Config) {
+        if config.behaviour.waits_for(event) && !self.own_behaviour().events.contains(&event) {
+            self.own_behaviour().events.push(event);
+        }
+    }
+
+    pub fn own_behaviour(&mut self) -> &mut OwnBehaviour {
+        self.own_behaviour.get_or_insert_default()
+    }
+
+    pub fn activity(&mut self) -> &mut Activity {
+        self.activity.get_or_insert_default()
+    }
+
+    pub fn clues(&mut self) -> &mut Clues {
+        self.clues.get_or_insert_default()
     }
 
     pub fn tactical(&mut self) -> &mut Tactical {
@@ -314,6 +392,7 @@ impl Blackboard {
     pub fn announce_target(&mut self, target: Option<ActorId>) {
         if std::mem::replace(&mut self.target_id, target) != target {
             self.events.push_back(target.map_or(Event::TargetLost, Event::TargetAcquired));
+            self.note(Occurrence::Target(target));
         }
     }
 
@@ -322,6 +401,7 @@ impl Blackboard {
         self.sight.forget();
         if self.target_id.take().is_some() && was_hunting {
             self.events.push_back(Event::TargetLost);
+            self.note(Occurrence::Target(None));
         }
     }
 
@@ -336,11 +416,16 @@ impl Blackboard {
         context.body.health < context.config.reaction.flee_below_health && self.last_stand <= 0.0
     }
 
+    fn break_off_order(&mut self) {
+        self.stop_fighting();
+        self.arsenal.end_combo();
+        self.activity.iter_mut().for_each(|own| own.end_visit());
+    }
+
     /// A new order takes the place of the last, which is not announced as finished.
     pub fn start_order(&mut self, order: Order) {
         if self.order.as_ref().is_none_or(|active| active.order != order) {
-            self.stop_fighting();
-            self.arsenal.end_combo();
+            self.break_off_order();
             let active = ActiveOrder { order, has_started: false, is_in_reach: false, has_struck: false };
             self.order = Some(Box::new(active));
             self.order_status = OrderStatus::Running;
@@ -349,8 +434,7 @@ impl Blackboard {
 
     pub fn finish_order(&mut self, succeeded: bool) {
         if self.order.take().is_some() {
-            self.stop_fighting();
-            self.arsenal.end_combo();
+            self.break_off_order();
             self.order_status = if succeeded { OrderStatus::Succeeded } else { OrderStatus::Failed };
             self.events.push_back(Event::OrderFinished(succeeded));
         }

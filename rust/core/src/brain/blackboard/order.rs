@@ -1,6 +1,7 @@
 //! What the game has told an agent to do.
 
 use crate::base::ids::ActorId;
+use crate::base::symbol::Symbol;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +19,11 @@ pub enum Order<Target = ActorId> {
     Attack(Target),
     /// Likewise, with the attack at this place in the config.
     AttackWith(Target, u8),
+    /// Go to a free spot of this activity, and use it. A speed of 0 runs.
+    Use {
+        activity: Symbol,
+        speed: f32,
+    },
 }
 
 impl<Target> Order<Target> {
@@ -28,6 +34,7 @@ impl<Target> Order<Target> {
         Some(match self {
             Self::Move { to, speed } => Order::Move { to: *to, speed: *speed },
             Self::Face(at) => Order::Face(*at),
+            Self::Use { activity, speed } => Order::Use { activity: *activity, speed: *speed },
             Self::Attack(target) => Order::Attack(convert(target)?),
             Self::AttackWith(target, attack) => Order::AttackWith(convert(target)?, *attack),
         })

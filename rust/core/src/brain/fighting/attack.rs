@@ -3,7 +3,7 @@
 use super::swinging::{self, Opening};
 use super::{circling, distance, duel, following, making_room, ring};
 use crate::base::math::{flat, forward_of};
-use crate::brain::blackboard::Blackboard;
+use crate::brain::blackboard::{Blackboard, Occurrence};
 use crate::brain::context::TickContext;
 use crate::brain::state::Decision;
 use crate::locomotion::Intent;
@@ -178,9 +178,14 @@ fn start_swing(
 ) {
     let (combat, offset) = (&context.config.combat, flat(known_origin(target, actor) - context.body.origin));
     let is_ahead = forward_of(context.body.yaw).dot(offset) >= offset.length() * FACING_COSINE - FACING_SLACK;
-    if (is_ahead || context.body.is_under(actor.origin))
-        && let Some(index) = blackboard.arsenal.draw(geometry, combat, &mut blackboard.random)
-    {
+    if !(is_ahead || context.body.is_under(actor.origin)) {
+        return;
+    }
+    let verdicts = blackboard.arsenal.judge(geometry, combat);
+    let drawn = blackboard.arsenal.draw(geometry, combat, &mut blackboard.random);
+    blackboard
+        .note(Occurrence::Attack { verdicts: verdicts.with_choice(drawn), count: drawn.is_some().into() });
+    if let Some(index) = drawn {
         swinging::start(
             index,
             target.id,
@@ -193,7 +198,7 @@ fn start_swing(
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::transitions::StateId;
+    use crate::config::StateId;
     use crate::testing::*;
     use glam::Vec3;
 

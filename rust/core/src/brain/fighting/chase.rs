@@ -138,7 +138,7 @@ fn engage(
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::transitions::StateId;
+    use crate::config::StateId;
     use crate::testing::*;
     use glam::Vec3;
 

@@ -149,7 +149,7 @@ fn make_room(
 #[cfg(test)]
 mod tests {
     use crate::config::Config;
-    use crate::rules::transitions::StateId;
+    use crate::config::StateId;
     use crate::testing::*;
     use glam::Vec3;
 

@@ -6,10 +6,9 @@ use crate::base::ids::ActorId;
 use crate::brain::blackboard::{Commitment, SentTelegraph};
 use crate::brain::fighting::aiming::Aimer;
 use crate::brain::fighting::contact;
-use crate::config::{Combat, Config};
+use crate::config::{Combat, Config, StateId};
 use crate::rules::attack::{Aim, Shots, Telegraph, Volley};
 use crate::rules::damage::Hit;
-use crate::rules::transitions::StateId;
 use crate::world::actors::ActorRegistry;
 use crate::world::rays::Rays;
 use glam::Vec3;
@@ -90,6 +89,13 @@ impl Brain {
         let own =
             self.blackboard.commitment.as_ref().filter(|own| combat.attack(own.attack).shows_telegraph)?;
         Some(SentTelegraph { attack: own.attack, zone: own.zone.clone()?, lifetime: own.lifetime })
+    }
+
+    /// For a peer that has missed its start.
+    pub(crate) fn rest_of_telegraph(&self, combat: &Combat) -> Option<SentTelegraph> {
+        let (whole, elapsed) =
+            (self.telegraph_to_send(combat)?, self.blackboard.commitment.as_ref()?.elapsed);
+        Some(SentTelegraph { lifetime: whole.lifetime - elapsed, ..whole })
     }
 
     /// For a host that only shows it. It ends by itself, or with a stagger or a death.

@@ -10,8 +10,7 @@ use crate::rules::damage::Shove;
 use crate::rules::leash::{Destination, Home, PatrolPoint};
 
 use crate::base::ids::{ActorId, SquadId};
-use crate::config::{Combat, Config, Life, Role};
-use crate::rules::transitions::StateId;
+use crate::config::{Combat, Config, Life, Role, StateId};
 use glam::{Vec2, Vec3};
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -171,6 +170,18 @@ impl Brain {
         Ok(())
     }
 
+    /// For an order to move, whose place has moved.
+    pub fn redirect_order(&mut self, place: Vec3) {
+        if let Some(Order::Move { to, .. }) = self.blackboard.order.as_mut().map(|active| &mut active.order) {
+            *to = place;
+        }
+    }
+
+    /// For an order that has got far enough.
+    pub fn complete_order(&mut self) {
+        self.blackboard.finish_order(true);
+    }
+
     pub fn cancel_order(&mut self) {
         self.blackboard.finish_order(false);
     }
@@ -183,35 +194,51 @@ impl Brain {
         config: &Config,
         can_flee: bool,
     ) -> Result<(), Refusal> {
+        if state != self.state() {
+            self.refusal(state, config, can_flee).map_or(Ok(()), Err)?;
+            self.enter(state, reason, config);
+        }
+        Ok(())
+    }
+
+    pub(super) fn refusal(&self, state: StateId, config: &Config, can_flee: bool) -> Option<Refusal> {
         use StateId::*;
-        match state {
-            _ if state == self.state() => return Ok(()),
-            _ if self.state() == Dead => return Err(Refusal::IsDead),
-            _ if config.role == Role::Prey && !state.suits_prey() => return Err(Refusal::OnlyFlees),
-            Pursuit | Attack | Cover if self.blackboard.sight.target().is_none() => self
-                .blackboard
-                .sight
-                .provoke(self.blackboard.sight.assigned_target().ok_or(Refusal::NoTarget)?),
+        let sight = &self.blackboard.sight;
+        Some(match state {
+            _ if self.state() == Dead => Refusal::IsDead,
+            _ if config.role == Role::Prey && !state.suits_prey() => Refusal::OnlyFlees,
+            Pursuit | Attack | Cover if sight.target().is_none() && sight.assigned_target().is_none() => {
+                Refusal::NoTarget
+            }
             Patrol if self.blackboard.post.route().is_empty() && !self.scripts.replaces(state) => {
-                return Err(Refusal::NoPatrolRoute);
+                Refusal::NoPatrolRoute
             }
-            Flee if !can_flee && !self.scripts.replaces(state) => return Err(Refusal::CannotFlee),
-            Ordered => return Err(Refusal::NoOrder),
+            Flee if !can_flee && !self.scripts.replaces(state) => Refusal::CannotFlee,
+            Ordered => Refusal::NoOrder,
+            _ => return None,
+        })
+    }
+
+    /// For a state that it has no [`Self::refusal`] of, and that no built-in transition has prepared.
+    pub(super) fn enter(&mut self, state: StateId, reason: Cow<'static, str>, config: &Config) {
+        use StateId::*;
+        let blackboard = &mut self.blackboard;
+        match state {
+            Pursuit | Attack | Cover if blackboard.sight.target().is_none() => {
+                blackboard.sight.assigned_target().into_iter().for_each(|id| blackboard.sight.provoke(id))
+            }
             Investigate => {
-                self.blackboard.lead = self
-                    .blackboard
-                    .sight
-                    .target()
-                    .map(|target| Lead::trail(target.memory.last_seen, target.memory.velocity));
-                self.blackboard.drop_target();
+                let target = blackboard.sight.target();
+                blackboard.lead =
+                    target.map(|target| Lead::trail(target.memory.last_seen, target.memory.velocity));
+                blackboard.drop_target();
             }
-            Stagger => self.blackboard.shove = Shove::new(Vec2::ZERO, config.reaction.stagger_time),
-            Idle | Wander | Patrol => self.blackboard.drop_target(),
+            Stagger => blackboard.shove = Shove::new(Vec2::ZERO, config.reaction.stagger_time),
+            Idle | Wander | Patrol => blackboard.drop_target(),
             _ => {}
         }
-        self.blackboard.post.is_leashed = false;
+        blackboard.post.is_leashed = false;
         self.change(state, reason);
-        Ok(())
     }
 
     /// Takes on what another brain has decided, for a host that only shows it. Such a brain is
@@ -244,6 +271,7 @@ impl Brain {
 
     /// All that time does to a brain that only mirrors another.
     pub fn decay(&mut self, life: &Life, delta: f32) {
+        self.blackboard.clock += f64::from(delta);
         if let Some(own) = &mut self.blackboard.commitment {
             own.elapsed += delta;
             self.blackboard.commitment.take_if(|own| own.elapsed >= own.lifetime || own.lifetime.is_nan());

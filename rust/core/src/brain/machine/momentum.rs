@@ -2,12 +2,13 @@
 
 use super::thinking::Brain;
 use crate::base::ids::ActorId;
-use crate::base::names::Rename;
-use crate::brain::blackboard::{Footwork, Tactical};
+use crate::base::names::{NOBODY, Rename};
+use crate::brain::blackboard::{Footwork, Moment, Occurrence, Tactical};
 use crate::brain::states::StateMomentum;
 use crate::locomotion::Intent;
 use crate::rules::attack::AttackTokens;
 use crate::rules::targeting::{SightMomentum, Threats};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -22,6 +23,9 @@ pub(crate) struct BrainMomentum {
     order: Option<(bool, bool, bool)>,
     /// `None` if it is the one that whoever holds the brain has saved.
     intent: Option<Intent>,
+    /// Its clock, and that at the start of its state.
+    times: [f64; 2],
+    history: Vec<Moment>,
 }
 
 impl BrainMomentum {
@@ -30,6 +34,11 @@ impl BrainMomentum {
         self.threats.iter_mut().for_each(|threats| threats.rename(rename));
         let casts = self.tactical.iter_mut().flat_map(|own| &mut own.cast);
         casts.for_each(|cast| cast.patient = rename(cast.patient));
+        for moment in &mut self.history {
+            if let Occurrence::Target(Some(target)) = &mut moment.occurrence {
+                *target = Some(rename(*target)).filter(|id| *id != NOBODY).unwrap_or(ActorId::STRANGER);
+            }
+        }
     }
 }
 
@@ -38,6 +47,8 @@ impl Brain {
         let blackboard = &self.blackboard;
         let mut momentum = BrainMomentum {
             is_asking: self.is_asking,
+            times: [blackboard.clock, blackboard.entered_at],
+            history: self.history(Vec3::ZERO),
             state: self.state.momentum(),
             sight: blackboard.sight.momentum(rename),
             footwork: blackboard.footwork.clone(),
@@ -61,6 +72,8 @@ impl Brain {
         momentum.state.into_iter().for_each(|state| self.state.regain(state));
         blackboard.sight.regain(momentum.sight, rename);
         blackboard.footwork = momentum.footwork;
+        [blackboard.clock, blackboard.entered_at] = momentum.times;
+        blackboard.history.replace(momentum.history);
         if let Some(mut saved) = momentum.tactical {
             (saved.squad, saved.leader) =
                 blackboard.tactical.as_ref().map_or((None, None), |own| (own.squad, own.leader));

@@ -4,9 +4,8 @@ use super::thinking::Brain;
 use crate::base::ids::ActorId;
 use crate::brain::blackboard::Lead;
 use crate::brain::states::ActiveState;
-use crate::config::Config;
+use crate::config::{Config, StateId};
 use crate::rules::leash::Home;
-use crate::rules::transitions::StateId;
 use glam::Vec3;
 
 pub(crate) struct Outline {

@@ -4,10 +4,10 @@ use super::thinking::Brain;
 use crate::base::body::Body;
 use crate::base::math::{flat, forward_of};
 use crate::brain::events::Callout;
-use crate::config::{Config, Effect, Role};
+use crate::config::{Config, Effect, EventName, Role, StateId};
 use crate::rules::damage::{Attacker, Health, Parry, Poise, Shove};
 use crate::rules::effects::Modifiers;
-use crate::rules::transitions::{StateId, Transition};
+use crate::rules::transitions::Transition;
 use glam::{Vec2, Vec3};
 
 fn towards(attacker: Option<Attacker>, body: &Body) -> Vec2 {
@@ -28,8 +28,10 @@ impl Brain {
             return 0.0;
         }
         let is_aware = self.blackboard.sight.target().is_some() || forward_of(body.yaw).dot(towards) > 0.0;
-        let is_able =
-            is_aware && !matches!(self.state(), StateId::Stagger | StateId::Dead) && !self.is_swinging();
+        let is_able = is_aware
+            && !self.is_asleep()
+            && !matches!(self.state(), StateId::Stagger | StateId::Dead)
+            && !self.is_swinging();
         if !is_able || tactics.dodge_chance + tactics.block_chance == 0.0 || towards == Vec2::ZERO {
             return 1.0;
         }
@@ -67,6 +69,9 @@ impl Brain {
             return;
         }
         self.turn_on(attacker, amount, config);
+        if amount > 0.0 {
+            self.blackboard.send(EventName::Hit, config);
+        }
         let reaction = &config.reaction;
         if amount > 0.0 && (config.role == Role::Prey || health.share() < reaction.flee_below_health) {
             self.blackboard.threats().startle(towards(attacker, body).normalize_or(-forward_of(body.yaw)));

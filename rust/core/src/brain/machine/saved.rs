@@ -3,14 +3,17 @@
 use super::thinking::Brain;
 use crate::base::ids::ActorId;
 use crate::base::random::Random;
-use crate::brain::blackboard::{Commitment, Condition, Lead, Order, OrderStatus, Tactical};
+use crate::brain::blackboard::{
+    Activity, Blackboard, Clues, Commitment, Condition, Hold, Lead, Order, OrderStatus, OwnBehaviour,
+    Tactical,
+};
 use crate::brain::states::{ActiveState, SavedTimers};
+use crate::config::StateId;
 use crate::locomotion::Intent;
 use crate::rules::attack::{Arsenal, SavedTurn, Swing, TokenClaim};
 use crate::rules::damage::Shove;
 use crate::rules::leash::Home;
 use crate::rules::targeting::SavedSight;
-use crate::rules::transitions::StateId;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
@@ -41,8 +44,58 @@ pub struct SavedBrain<Name = String> {
     order_status: OrderStatus,
     #[serde(default = "Option::default")]
     turn: Option<SavedTurn<Name>>,
-    #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
+    #[serde(default = "Option::default")]
     combat: Option<Box<SavedCombat<Name>>>,
+    #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
+    behaviour: Option<Box<SavedBehaviour<Name>>>,
+}
+
+/// For one who has transitions, facts, spots or clues.
+#[derive(Clone, Serialize, Deserialize)]
+struct SavedBehaviour<Name> {
+    clock: f64,
+    entered_at: f64,
+    own: Option<Box<OwnBehaviour>>,
+    activity: Option<Box<Activity>>,
+    clue: Option<Vec3>,
+    alarm: Option<Vec3>,
+    corpses: Vec<Name>,
+}
+
+impl<Name> SavedBehaviour<Name> {
+    fn of(blackboard: &Blackboard, name_of: &dyn Fn(ActorId) -> Option<Name>) -> Option<Box<Self>> {
+        let Blackboard { clock, entered_at, own_behaviour, activity, clues, has_rows, .. } = blackboard;
+        let clues = clues.as_deref();
+        (*has_rows || own_behaviour.is_some() || activity.is_some() || clues.is_some()).then(|| {
+            Box::new(Self {
+                clock: *clock,
+                entered_at: *entered_at,
+                own: own_behaviour.clone(),
+                activity: activity.clone(),
+                clue: clues.and_then(|own| own.last),
+                alarm: clues.and_then(|own| own.alarm),
+                corpses: clues
+                    .iter()
+                    .flat_map(|own| &own.found)
+                    .filter_map(|found| name_of(found.0))
+                    .collect(),
+            })
+        })
+    }
+
+    fn give_to(saved: Option<&Self>, blackboard: &mut Blackboard) {
+        (blackboard.clock, blackboard.entered_at) = saved.map_or((0.0, 0.0), |it| (it.clock, it.entered_at));
+        (blackboard.has_rows, blackboard.hold, blackboard.allies_near) =
+            (saved.is_some(), Hold::None, (0, 0));
+        blackboard.own_behaviour = saved.and_then(|it| it.own.clone());
+        let carried = blackboard.activity.take().is_some_and(|own| own.carries_item);
+        blackboard.activity = saved.and_then(|it| it.activity.clone());
+        blackboard.activity.iter_mut().for_each(|own| own.carries_item = carried);
+        blackboard.clues = saved
+            .filter(|it| it.clue.or(it.alarm).is_some())
+            .map(|it| Box::new(Clues { last: it.clue, alarm: it.alarm, ..Clues::default() }));
+        blackboard.history.clear();
+    }
 }
 
 /// What few have.
@@ -76,6 +129,7 @@ impl Brain {
         });
         SavedBrain {
             combat,
+            behaviour: SavedBehaviour::of(blackboard, name_of),
             reason: self.reason.clone(),
             timers: self.state.save(),
             random: blackboard.random.clone(),
@@ -111,6 +165,8 @@ impl Brain {
         (self.previous, self.reason, self.intent) = (previous, saved.reason.clone(), Intent::REST);
         let blackboard = &mut self.blackboard;
         blackboard.events.clear();
+        SavedBehaviour::give_to(saved.behaviour.as_deref(), blackboard);
+        blackboard.has_fallen = state == StateId::Dead;
         if let Some(own) = &mut blackboard.tactical {
             **own = Tactical { squad: own.squad, leader: own.leader, ..Tactical::default() };
         }
@@ -151,6 +207,10 @@ impl Brain {
         if let Some(id) = saved.fright.as_ref().and_then(find) {
             blackboard.threats().frighten(id);
         }
+        let corpses = saved.behaviour.iter().flat_map(|it| &it.corpses).filter_map(find);
+        corpses.for_each(|corpse| blackboard.clues().note(corpse));
+        // Ending an order and starting one would end its visit.
+        let activity = blackboard.activity.take();
         let order = saved.order.as_ref().and_then(|order| order.retargeted(find)).filter(|_| takes_orders);
         blackboard.order.take_if(|active| Some(active.order) == order);
         blackboard.finish_order(false);
@@ -159,6 +219,7 @@ impl Brain {
         if let Some(order) = order {
             blackboard.start_order(order);
         }
+        blackboard.activity = activity;
         let can_swing = matches!(self.state, ActiveState::Attack(_)) || blackboard.ordered_target().is_some();
         let goes_on = is_dead || can_swing && blackboard.sight.target().is_some();
         blackboard.swing = if goes_on { saved.swing } else { Swing::default() };

@@ -3,9 +3,9 @@
 use crate::base::ids::ActorId;
 use crate::base::math::Carried;
 use crate::base::random::Random;
-use crate::brain::blackboard::Blackboard;
+use crate::brain::blackboard::{Blackboard, History, Hold, Occurrence};
 use crate::brain::context::TickContext;
-use crate::brain::events::Event;
+use crate::brain::events::{Cause, Event};
 use crate::brain::fighting::{contact, doors, on_death, opening, planning, sidestep, vantage, withdrawal};
 use crate::brain::map::Services;
 use crate::brain::reflexes::{Hunter, sense_as_prey};
@@ -13,14 +13,14 @@ use crate::brain::scripts::Scripts;
 use crate::brain::state::Decision;
 use crate::brain::states::ActiveState;
 use crate::brain::tactical::{evasion, teamwork};
-use crate::brain::{orders, tactical};
-use crate::config::{Config, Role};
+use crate::brain::{orders, tactical, visits};
+use crate::config::{Config, EventName, Role, StateId};
 use crate::locomotion::{Go, Intent};
 use crate::rules::attack::{AttackTokens, Swing};
 use crate::rules::damage::Shove;
 use crate::rules::doors::DoorAhead;
 use crate::rules::transitions;
-use crate::rules::transitions::{StateId, Transition, Trigger};
+use crate::rules::transitions::{Transition, Trigger};
 use crate::tactics::Board;
 use crate::world::rays::Rays;
 use crate::world::sounds::Sounds;
@@ -58,8 +58,9 @@ impl Default for Brain {
 }
 
 impl Brain {
-    pub(crate) fn new(seed: u64) -> Self {
+    pub(crate) fn new(seed: u64, history_depth: usize) -> Self {
         let mut brain = Self::default();
+        brain.blackboard.history = History::with_depth(history_depth);
         brain.reseed(seed);
         brain
     }
@@ -100,6 +101,14 @@ impl Brain {
     #[inline]
     pub(crate) fn begin_tick(&mut self, context: &TickContext) -> bool {
         self.blackboard.begin_tick(context.body, context.delta);
+        let (state, blackboard) = (self.state.id(), &mut self.blackboard);
+        let sleeps_on_spot = blackboard
+            .activity
+            .as_mut()
+            .is_some_and(|own| visits::begin_tick(own, state == StateId::Dead, context));
+        blackboard.is_asleep =
+            sleeps_on_spot || matches!(self.state, ActiveState::Scripted(_)) && self.scripts.is_asleep(state);
+        blackboard.has_rows = !context.config.behaviour.rows.is_empty();
         let looks_for_friends = (self.blackboard.tactical.is_some() || context.config.needs_tactics())
             && self.state.id() != StateId::Dead
             && tactical::begin_tick(self.state.id(), &mut self.blackboard, context);
@@ -114,7 +123,7 @@ impl Brain {
         if let Some(rays) = rays.as_deref_mut().filter(|_| self.blackboard.tactical.is_some()) {
             tactical::look(&mut self.blackboard, context, rays);
         }
-        let state = self.state.id();
+        let (state, had_target) = (self.state.id(), self.blackboard.target_id.is_some());
         let trigger = match context.config.role {
             _ if state == StateId::Dead => None,
             Role::Hunter => {
@@ -122,7 +131,18 @@ impl Brain {
             }
             Role::Prey => Some(sense_as_prey(state, &mut self.blackboard, context)),
         };
-        if let Some(trigger) = trigger {
+        if self.blackboard.has_rows && had_target != self.blackboard.target_id.is_some() {
+            self.blackboard.send(
+                if had_target { EventName::TargetLost } else { EventName::TargetFound },
+                context.config,
+            );
+        }
+        let has_own_behaviour = self.blackboard.has_rows
+            || self.blackboard.hold != Hold::None
+            || self.blackboard.own_behaviour.is_some();
+        if !(has_own_behaviour && self.follow_rows(context))
+            && let Some(trigger) = trigger
+        {
             self.react(trigger, context.config);
         }
         if self.blackboard.tactical.is_some()
@@ -197,6 +217,7 @@ impl Brain {
             // That was its attack on death.
             self.blackboard.swing = Swing::Waiting;
         }
+        self.place_history(context.body);
     }
 
     /// Whether [`Self::serve`] has anything to do.
@@ -204,6 +225,7 @@ impl Brain {
     pub(crate) fn has_requests(&self) -> bool {
         self.is_asking
             || self.blackboard.footwork.has_requests()
+            || self.blackboard.activity.as_ref().is_some_and(|own| own.has_requests())
             || self.blackboard.commitment.as_ref().is_some_and(|own| own.awaits_rays)
             || self.blackboard.tactical.as_deref().is_some_and(tactical::has_requests)
     }
@@ -212,6 +234,7 @@ impl Brain {
         if self.is_asking {
             self.decide(context, Some(services));
         }
+        visits::serve(&mut self.blackboard, context, services);
         if self.blackboard.commitment.is_some() {
             let target = self.blackboard.sight.target().map(|target| target.id);
             let target = target.or_else(|| on_death::victim(&self.blackboard, context));
@@ -247,7 +270,7 @@ impl Brain {
 
     #[inline]
     pub(crate) fn has_reports(&self) -> bool {
-        self.blackboard.token.is_held() || self.blackboard.call.is_some()
+        self.blackboard.token.is_held() || self.blackboard.call.is_some() || self.blackboard.has_fallen
     }
 
     #[inline]
@@ -273,6 +296,12 @@ impl Brain {
         }
     }
 
+    /// Once after its death, or after a load: the seconds since it died.
+    pub(crate) fn report_death(&mut self) -> Option<f32> {
+        let ActiveState::Dead(corpse) = &self.state else { return None };
+        std::mem::take(&mut self.blackboard.has_fallen).then(|| corpse.age())
+    }
+
     pub(crate) fn report_to(&self, id: ActorId, board: &mut Board) {
         board
             .reports
@@ -281,21 +310,38 @@ impl Brain {
 
     /// Returns whether the state changed.
     #[inline]
-    fn react(&mut self, trigger: Trigger, config: &Config) -> bool {
+    pub(super) fn react(&mut self, trigger: Trigger, config: &Config) -> bool {
         let transition = transitions::next(self.state.id(), trigger, &self.blackboard.conditions(config));
-        transition.is_some_and(|transition| self.propose(transition))
+        let Some(transition) = transition else { return false };
+        match self.blackboard.hold {
+            Hold::None => self.propose(transition),
+            Hold::Fight if transition.to.is_fighting() => self.propose(transition),
+            _ => {
+                if matches!(trigger, Trigger::Finished(_)) && !self.is_scripted() {
+                    self.state = ActiveState::enter(self.state.id(), &self.scripts);
+                }
+                false
+            }
+        }
+    }
+
+    pub(super) fn restart_state(&mut self) {
+        (self.state, self.is_asking) = (ActiveState::enter(self.state.id(), &self.scripts), false);
+        self.blackboard.start_state();
+        self.blackboard.finish_order(false);
+        self.announce(Event::Restarted);
     }
 
     /// A change of its own accord. Returns whether it was made at once.
     pub(super) fn propose(&mut self, Transition { to, reason }: Transition) -> bool {
         let from = self.state.id();
         if self.scripts.consults_host && !matches!(to, StateId::Dead | StateId::Ordered) && to != from {
-            self.announce(Event::Proposed { from, to, reason });
+            self.announce(Event::Proposed { from, to, cause: Cause::BuiltIn(reason) });
             // These two are over whatever the answer, so they need a second way out.
             if matches!(from, StateId::Stagger | StateId::Ordered)
                 && !matches!(to, StateId::Idle | StateId::Stagger)
             {
-                self.announce(Event::Proposed { from, to: StateId::Idle, reason });
+                self.announce(Event::Proposed { from, to: StateId::Idle, cause: Cause::BuiltIn(reason) });
             }
             return false;
         }
@@ -304,9 +350,15 @@ impl Brain {
     }
 
     /// Makes a change that was proposed.
-    pub fn approve(&mut self, from: StateId, to: StateId, reason: &'static str) {
-        if self.state.id() == from {
-            self.change(to, reason.into());
+    pub fn approve(&mut self, from: StateId, to: StateId, cause: Cause, config: &Config) {
+        match cause {
+            _ if self.state.id() != from => {}
+            Cause::BuiltIn(reason) => self.change(to, reason.into()),
+            Cause::Row(number) => config
+                .behaviour
+                .row(number)
+                .into_iter()
+                .for_each(|row| self.change_by_row(row, to, config, 0.0)),
         }
     }
 
@@ -322,6 +374,7 @@ impl Brain {
             self.blackboard.drop_target();
         }
         self.blackboard.leave(from, to);
+        self.blackboard.note(Occurrence::State { from, to, reason: reason.clone() });
         self.announce(Event::StateChanged { from, to, reason });
         if to == StateId::Dead {
             self.announce(Event::Died);

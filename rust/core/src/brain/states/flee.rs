@@ -101,6 +101,21 @@ impl FleeState {
     }
 }
 
+/// For one who has no strategy, and whom a transition of the game's has sent here.
+fn run_from_target(blackboard: &Blackboard, context: &TickContext) -> Decision {
+    match blackboard.sight.target() {
+        _ if !blackboard.has_rows => Decision::finished("can no longer flee"),
+        Some(target)
+            if target.memory.last_seen.distance(context.body.feet())
+                <= context.config.senses.keep_range() =>
+        {
+            Decision::Act(panic::run(blackboard, context))
+        }
+        Some(_) => Decision::REST,
+        None => Decision::finished("no threat is left"),
+    }
+}
+
 fn run_to(to: Vec3, context: &TickContext) -> Decision {
     Decision::Act(Intent::go(Goal::place(to), context.config.motion.run_speed))
 }
@@ -159,7 +174,7 @@ impl State for FleeState {
         if std::mem::take(&mut self.is_panicking) && context.config.role == Role::Hunter {
             return Decision::finished("its fright is over");
         }
-        let Some(config) = context.flee_config else { return Decision::finished("can no longer flee") };
+        let Some(config) = context.flee_config else { return run_from_target(blackboard, context) };
         if context.config.role == Role::Hunter {
             self.watch_threats(blackboard, config, context);
         }

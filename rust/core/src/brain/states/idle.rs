@@ -3,7 +3,8 @@
 use crate::brain::blackboard::Blackboard;
 use crate::brain::context::TickContext;
 use crate::brain::state::{Decision, State};
-use crate::rules::transitions::{StateId, Trigger};
+use crate::config::StateId;
+use crate::rules::transitions::Trigger;
 use serde::{Deserialize, Serialize};
 
 /// The names of these fields are part of the saved format.
@@ -38,7 +39,7 @@ impl State for Idle {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::transitions::StateId;
+    use crate::config::StateId;
     use crate::testing::*;
     use glam::Vec3;
 

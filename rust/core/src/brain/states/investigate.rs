@@ -178,8 +178,8 @@ fn walk_to(to: Vec3, context: &TickContext) -> Leg {
 #[cfg(test)]
 mod tests {
     use crate::brain::Event;
+    use crate::config::StateId;
     use crate::config::{AfterLosing, Config};
-    use crate::rules::transitions::StateId;
     use crate::testing::*;
     use glam::Vec3;
 

@@ -17,7 +17,7 @@ mod wander;
 
 use super::scripts::Scripts;
 use super::state::State;
-use crate::rules::transitions::StateId;
+use crate::config::StateId;
 use serde::{Deserialize, Serialize};
 
 /// Each row is a `StateId` and its type. The names and the fields of the `saved` ones are part of the saved format.

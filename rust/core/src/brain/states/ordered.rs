@@ -5,7 +5,7 @@ use crate::brain::context::TickContext;
 use crate::brain::fighting::{attack, chase};
 use crate::brain::orders;
 use crate::brain::state::{Decision, State};
-use crate::rules::transitions::StateId;
+use crate::config::StateId;
 
 #[derive(Default)]
 pub(crate) struct Ordered;

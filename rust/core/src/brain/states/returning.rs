@@ -57,7 +57,7 @@ impl State for Returning {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::transitions::StateId;
+    use crate::config::StateId;
     use crate::testing::*;
     use glam::Vec3;
 

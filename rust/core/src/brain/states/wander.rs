@@ -1,10 +1,11 @@
-//! Walking to a random point that it can walk back from.
+//! Visiting a spot, or else walking to a random point that it can walk back from.
 
 use crate::base::math::{Bounds, Carried, at_height, flat};
 use crate::brain::blackboard::Blackboard;
 use crate::brain::context::TickContext;
 use crate::brain::map::Services;
 use crate::brain::state::{Decision, State};
+use crate::brain::visits::{self, Progress};
 use crate::config::{Roam, WanderAnchor};
 use crate::locomotion::{Goal, Intent};
 use crate::tactics::PositionQuery;
@@ -28,6 +29,8 @@ const LEASH_SHARE: f32 = 0.9;
 pub(crate) struct Wander {
     pub destination: Option<Vec3>,
     pub elapsed: f32,
+    #[serde(default)]
+    pub is_visiting: bool,
 }
 
 impl Wander {
@@ -46,6 +49,20 @@ impl State for Wander {
     fn update(&mut self, blackboard: &mut Blackboard, context: &TickContext) -> Decision {
         if blackboard.post.is_under_way() {
             return Decision::finished("has a goal");
+        }
+        let config = context.config;
+        if self.destination.is_none() && (self.is_visiting || !config.behaviour.activities.is_empty()) {
+            if !std::mem::replace(&mut self.is_visiting, true) {
+                visits::begin(None, config.motion.walk_speed, blackboard);
+            }
+            match visits::update(blackboard, context) {
+                Progress::Going(intent) => return Decision::Act(intent),
+                Progress::Done => return Decision::finished("is done with its spot"),
+                Progress::Failed(reason) if config.roam.wander_radius == 0.0 => {
+                    return Decision::finished(reason);
+                }
+                Progress::Failed(_) => {}
+            }
         }
         match self.destination {
             None => Decision::Ask,
@@ -108,8 +125,8 @@ fn limits(roam: &Roam, home: Vec3) -> Bounds {
 #[cfg(test)]
 mod tests {
     use crate::base::math::Bounds;
+    use crate::config::StateId;
     use crate::config::{Roam, WanderAnchor};
-    use crate::rules::transitions::StateId;
     use crate::testing::*;
     use glam::Vec3;
 

@@ -4,9 +4,10 @@ use crate::base::ids::ActorId;
 use crate::brain::blackboard::Blackboard;
 use crate::brain::context::TickContext;
 use crate::brain::events::Callout;
+use crate::config::StateId;
 use crate::rules::leash::Home;
 use crate::rules::targeting::{PerceptionEvent, picks_fight};
-use crate::rules::transitions::{StateId, Trigger};
+use crate::rules::transitions::Trigger;
 use crate::tactics::{Report, Sighting};
 
 /// After this many seconds without a sight of its own target, it takes one that its squad sees.

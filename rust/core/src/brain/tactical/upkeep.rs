@@ -5,8 +5,8 @@ use crate::brain::blackboard::{Blackboard, Tactical};
 use crate::brain::context::TickContext;
 use crate::brain::events::Callout;
 use crate::brain::map::Services;
-use crate::config::Stance;
-use crate::rules::transitions::{StateId, Trigger};
+use crate::config::{Stance, StateId};
+use crate::rules::transitions::Trigger;
 use crate::world::rays::Rays;
 
 /// Returns whether [`look`] needs rays in this tick.

@@ -23,6 +23,8 @@ pub struct Clips {
     pub by_role: [Vec<u8>; ClipRole::ALL.len()],
     /// For each attack of the config.
     pub attacks: Vec<Vec<u8>>,
+    /// For each of the horde's `spot_clips`, if the model has it.
+    pub of_spots: Vec<Option<u8>>,
 }
 
 impl Clips {
@@ -39,6 +41,7 @@ impl Default for Clips {
             all: vec![Clip { length: 1.0, ..Clip::default() }],
             by_role: Default::default(),
             attacks: Vec::new(),
+            of_spots: Vec::new(),
         }
     }
 }

@@ -56,7 +56,7 @@ impl<'a> Painter<'a> {
         if motion.cue != Cue::None || motion.presence == Presence::Dead && look.act != Act::Dying {
             self.react(motion, look);
         }
-        self.advance(look);
+        self.advance(motion, look);
 
         let clip = &self.clips.all[usize::from(look.clip)];
         let step = look.phase * f32::from(clip.steps);
@@ -130,7 +130,7 @@ impl<'a> Painter<'a> {
     }
 
     #[inline]
-    fn advance(&self, look: &mut Look) {
+    fn advance(&self, motion: &Motion, look: &mut Look) {
         let delta = self.frame.delta;
         if matches!(look.act, Act::WindingUp | Act::Once | Act::Dying) {
             look.phase = (look.phase + look.pace * delta).min(1.0);
@@ -142,6 +142,9 @@ impl<'a> Painter<'a> {
                 return;
             }
         }
+        if motion.spot_clip.0 != 0 && self.play_on_spot(motion, look).is_some() {
+            return;
+        }
         look.since_gait += delta;
         if look.since_gait >= GAIT_TIME || !matches!(look.act, Act::Standing | Act::Moving) {
             self.choose_gait(look);
@@ -150,6 +153,20 @@ impl<'a> Painter<'a> {
         if !(0.0..1.0).contains(&look.phase) {
             look.phase = look.phase.rem_euclid(1.0);
         }
+    }
+
+    /// `None` if the model lacks that clip.
+    #[cold]
+    fn play_on_spot(&self, motion: &Motion, look: &mut Look) -> Option<()> {
+        let (place, plays_once) = motion.spot_clip.place()?;
+        let index = (*self.clips.of_spots.get(place)?)?;
+        if (look.act, look.clip) != (Act::OnSpot, index) {
+            self.switch(look, Act::OnSpot, index);
+            look.phase *= f32::from(!plays_once);
+        }
+        look.phase += self.frame.delta / self.clips.all[usize::from(index)].length;
+        look.phase = if plays_once { look.phase.min(1.0) } else { look.phase.fract() };
+        Some(())
     }
 
     #[inline(never)]

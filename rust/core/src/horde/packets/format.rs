@@ -28,7 +28,7 @@ pub(super) enum Content {
 pub(super) struct Status {
     /// The state, and in the top bits a count of its attacks.
     pub state: u8,
-    /// Its last attack or, from [`JUMPING`] up, the time of the jump that it is making.
+    /// Its last attack, the clip of its spot while it wanders or, from [`JUMPING`] up, the time of the jump that it is making.
     pub attack: u8,
     pub health: u8,
 }

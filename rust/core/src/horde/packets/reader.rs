@@ -4,13 +4,13 @@ use super::format::{Content, Entry, JUMPING, Looks, Packet, STEPS_A_METRE, Statu
 use crate::base::ids::EnemyId;
 use crate::base::math::forward_of;
 use crate::brain::{Event, SentTelegraph};
-use crate::config::Variant;
+use crate::config::{StateId, Variant};
 use crate::horde::context::Context;
 use crate::horde::events::{HordeEvent, Request};
 use crate::horde::members::Horde;
 use crate::horde::rows::{Cue, Member, Motion, Presence};
+use crate::horde::spot_clip::SpotClip;
 use crate::locomotion::Progress;
-use crate::rules::transitions::StateId;
 use glam::{IVec3, U8Vec3, Vec2, Vec3};
 use std::collections::VecDeque;
 use std::f32::consts::TAU;
@@ -106,9 +106,12 @@ impl Horde {
         let health =
             member.health.with_current(f32::from(status.health.max(1)) / 255.0 * member.health.max());
         let (progress, attack) = match status.attack {
+            ..JUMPING if state == StateId::Wander => (Progress::Resting, member.brain.last_attack()),
             ..JUMPING => (Progress::Resting, status.attack),
             _ => (Progress::CrossingLink, member.brain.last_attack()),
         };
+        motion.spot_clip =
+            SpotClip(if state == StateId::Wander && status.attack < JUMPING { status.attack } else { 0 });
         let takes_off = std::mem::replace(&mut member.progress, progress) != progress
             && progress == Progress::CrossingLink;
         if std::mem::replace(&mut member.swings, status.state >> 4) != member.swings {

@@ -3,6 +3,7 @@
 use super::format::{Content, Entry, JUMPING, Looks, Packet, Status, TINT_STEPS, steps, to_steps};
 use crate::base::ids::EnemyId;
 use crate::base::math::yaw_of;
+use crate::config::StateId;
 use crate::horde::members::Horde;
 use crate::horde::rows::{Cue, Presence, Route};
 use glam::{IVec3, Vec3};
@@ -48,7 +49,12 @@ impl Sent {
         let (motion, member) = (&horde.motions[index], &horde.members[index]);
         let (state, health) = (member.brain.state().place(), (member.health.share() * 255.0).ceil() as u8);
         let jump = if let Route::Jumping(jump) = &member.route { jump.duration() } else { None };
-        let attack = jump.map_or(member.brain.last_attack(), |duration| JUMPING + Cue::jump_steps(duration));
+        let shown = if member.brain.state() == StateId::Wander {
+            motion.spot_clip.0
+        } else {
+            member.brain.last_attack()
+        };
+        let attack = jump.map_or(shown, |duration| JUMPING + Cue::jump_steps(duration));
         Self {
             place: to_steps(motion.feet),
             yaw: (yaw_of(motion.facing) / TAU * 256.0) as i32 as u8,

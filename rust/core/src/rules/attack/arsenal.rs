@@ -1,6 +1,7 @@
 //! Which attacks are ready.
 
 use super::geometry::AttackGeometry;
+use super::verdict::{Verdict, Verdicts};
 use crate::base::random::Random;
 use crate::config::{Attack, Combat};
 use serde::{Deserialize, Serialize};
@@ -140,6 +141,17 @@ impl Arsenal {
     #[inline]
     pub fn can_fight(&self, geometry: &AttackGeometry, share: f32, combat: &Combat) -> bool {
         self.options(combat).any(|attack| geometry.suits(attack, share))
+    }
+
+    /// How each attack stands, before a draw.
+    pub fn judge(&self, geometry: &AttackGeometry, combat: &Combat) -> Verdicts {
+        let judge = |(index, attack): (usize, &Attack)| match self.weight(index, attack) > 0.0 {
+            false if self.combo.next.is_some() => Verdict::NotNext,
+            false => Verdict::NoWeight,
+            true if !self.is_ready(index) => Verdict::CoolingDown,
+            true => geometry.judge(attack),
+        };
+        combat.attacks().iter().enumerate().map(judge).collect()
     }
 
     /// Picks an attack by weight, and starts its cooldowns.

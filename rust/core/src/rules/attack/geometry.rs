@@ -1,5 +1,6 @@
 //! Which attacks would reach the target, where it stands.
 
+use super::verdict::Verdict;
 use crate::base::body::Body;
 use crate::base::math::flat_distance;
 use crate::config::{Attack, AttackType};
@@ -99,6 +100,25 @@ impl AttackGeometry {
             has_way && (least..=most.max(self.least_reach)).contains(&self.melee_distance)
         } else {
             least <= self.melee_distance && self.reaches(most)
+        }
+    }
+
+    pub fn judge(&self, attack: &Attack) -> Verdict {
+        let ((least, most), is_melee) = (attack.ranges(), attack.kind == AttackType::Melee);
+        let distance = if is_melee { self.melee_distance } else { self.distance };
+        let has_way = if attack.leaps() { self.allows_leap } else { self.allows_charge };
+        match () {
+            _ if self.suits(attack, 1.0) => Verdict::Suited,
+            _ if distance < least => Verdict::TooNear,
+            _ if distance > most => Verdict::TooFar,
+            _ if is_melee && attack.travels() => {
+                if has_way {
+                    Verdict::TooFar
+                } else {
+                    Verdict::NoWay
+                }
+            }
+            _ => Verdict::NoClearLine,
         }
     }
 

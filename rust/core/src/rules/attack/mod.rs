@@ -7,6 +7,7 @@ mod projectile;
 mod shot;
 mod swing;
 mod tokens;
+mod verdict;
 mod volley;
 mod zone;
 
@@ -19,6 +20,7 @@ pub(crate) use shot::{SHOT_RADIUS, Shooter, aim, lob_point, spread};
 pub(crate) use swing::Swing;
 pub use tokens::SavedTurn;
 pub(crate) use tokens::{AttackTokens, TokenClaim, Turn};
+pub use verdict::{Verdict, Verdicts};
 pub use volley::{Aim, Shots, Volley};
 pub(crate) use zone::steps_along;
 pub use zone::{Patch, Telegraph, Zone};

@@ -44,7 +44,7 @@ impl AreaPart {
         self.half_size().is_finite() && self.half_size().min_element() >= 0.0 && self.turn.is_finite()
     }
 
-    fn bounds(&self) -> Bounds {
+    pub(crate) fn bounds(&self) -> Bounds {
         let half = match self.shape {
             AreaShape::Capsule(radius, half) => (self.turn * Vec3::Y * half).abs() + radius,
             _ => glam::Mat3::from_quat(self.turn).abs() * self.half_size(),

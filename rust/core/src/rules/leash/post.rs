@@ -109,8 +109,8 @@ impl Post {
 mod tests {
     use crate::agent::AgentId;
     use crate::brain::{Event, Order};
+    use crate::config::StateId;
     use crate::config::{Config, PatrolMode};
-    use crate::rules::transitions::StateId;
     use crate::testing::*;
     use glam::Vec3;
 

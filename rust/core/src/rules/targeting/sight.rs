@@ -120,6 +120,18 @@ impl Sight {
         }
     }
 
+    /// It is on its guard, and so quick to believe its eyes.
+    pub(crate) fn raise_suspicion(&mut self) {
+        const ON_GUARD: f32 = 0.9;
+        self.suspicion.level = self.suspicion.level.max(ON_GUARD);
+    }
+
+    /// Whether it looks about in a tick of this length.
+    #[inline]
+    pub(crate) fn is_about_to_look(&self, delta: f32) -> bool {
+        self.lookout.look_in <= delta
+    }
+
     pub fn hunt(&mut self) {
         self.is_told_to_hunt = true;
     }
@@ -230,7 +242,7 @@ impl Sight {
         if self.attacker.is_some() || self.suspicion.is_rising() || self.target.as_ref().is_some_and(tracks) {
             return true;
         }
-        let looks = self.lookout.look_in <= observer.delta
+        let looks = self.is_about_to_look(observer.delta)
             && !observer.is_busy
             && observer.config.senses.chases_on_sight;
         looks
@@ -450,7 +462,7 @@ impl Sight {
 mod tests {
     use crate::agent::AgentId;
     use crate::base::ids::ActorId;
-    use crate::rules::transitions::StateId;
+    use crate::config::StateId;
     use crate::testing::*;
     use glam::Vec3;
 

@@ -201,7 +201,7 @@ impl TargetMemory {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::transitions::StateId;
+    use crate::config::StateId;
     use crate::testing::*;
     use glam::Vec3;
 

@@ -2,8 +2,7 @@
 
 use crate::base::random::Random;
 use crate::brain::Event;
-use crate::config::Config;
-use crate::rules::transitions::StateId;
+use crate::config::{Config, StateId};
 use crate::testing::*;
 use glam::{Vec2, Vec3};
 

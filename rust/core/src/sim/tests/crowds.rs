@@ -4,7 +4,7 @@ use crate::agent::AgentId;
 use crate::base::math::{at_height, flat};
 use crate::base::random::Random;
 use crate::brain::{Order, OrderStatus};
-use crate::rules::transitions::StateId;
+use crate::config::StateId;
 use crate::testing::*;
 use glam::{Vec2, Vec3};
 

@@ -3,8 +3,7 @@
 use crate::base::math::flat;
 use crate::base::random::Random;
 use crate::brain::{Event, MapId};
-use crate::config::Config;
-use crate::rules::transitions::StateId;
+use crate::config::{Config, StateId};
 use crate::testing::*;
 use crate::world::nav::mesh::{MeshSource, NavMesh, RegionSource};
 use glam::{Vec2, Vec3};

@@ -99,8 +99,8 @@ impl Classic {
 mod tests {
     use crate::agent::AgentId;
     use crate::base::ids::ActorId;
+    use crate::config::StateId;
     use crate::config::{Config, Strategy};
-    use crate::rules::transitions::StateId;
     use crate::testing::*;
     use glam::Vec3;
 

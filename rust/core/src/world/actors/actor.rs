@@ -1,10 +1,10 @@
 //! Someone who could be a target or a threat, and how near a body has to get to them.
 
 use super::footprint::Footprint;
-use super::use_mark::UseMark;
 use crate::base::body::{Body, Shape};
 use crate::base::ids::{ActorId, TargetGroupId};
 use crate::base::math::{Bounds, at_height, flat};
+use crate::base::use_mark::UseMark;
 use crate::config::Config;
 use glam::{Vec2, Vec3};
 use std::borrow::Cow;
@@ -33,6 +33,8 @@ pub struct Actor {
     pub alive: bool,
     /// From 0 to 1. It scales the ranges at which it is seen, and how fast suspicion builds.
     pub visibility: f32,
+    /// The part of that which the game has set. Shadows give the rest.
+    pub(super) own_visibility: f32,
     pub faction: Option<TargetGroupId>,
     pub velocity: Vec2,
     pub top_speed: f32,
@@ -57,6 +59,7 @@ impl Actor {
             shape,
             alive: true,
             visibility: 1.0,
+            own_visibility: 1.0,
             faction: None,
             velocity: Vec2::ZERO,
             top_speed: 0.0,
@@ -68,6 +71,14 @@ impl Actor {
             last_hit: None,
             used: UseMark::new(true),
         }
+    }
+
+    pub fn set_visibility(&mut self, visibility: f32) {
+        (self.visibility, self.own_visibility) = (visibility, visibility);
+    }
+
+    pub(super) fn shade(&mut self, visibility_at: impl Fn(Vec3) -> f32) {
+        self.visibility = self.own_visibility * visibility_at(self.feet());
     }
 
     /// Speeds come from watching positions, so it does not matter what moves the actor.

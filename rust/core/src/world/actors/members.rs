@@ -2,10 +2,10 @@
 //! nobody hunts, heals or shoots at costs nothing here.
 
 use super::actor::Actor;
-use super::use_mark::UseMark;
 use crate::base::body::Shape;
 use crate::base::ids::{ActorId, EnemyId, HordeId, TargetGroupId};
 use crate::base::math::Bounds;
+use crate::base::use_mark::UseMark;
 use crate::world::spatial::PointTree;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -97,6 +97,10 @@ impl MemberList {
     pub(super) fn get(&self, id: EnemyId) -> Option<&Actor> {
         self.asked.set();
         Some(&self.members[*self.indices.get(&id)? as usize].1)
+    }
+
+    pub(super) fn actors_mut(&mut self) -> impl Iterator<Item = &mut Actor> {
+        self.members.iter_mut().map(|member| &mut member.1)
     }
 
     fn id_at(&self, index: u32) -> ActorId {

@@ -4,7 +4,6 @@ mod actor;
 mod footprint;
 mod members;
 mod registry;
-mod use_mark;
 
 pub use actor::Actor;
 pub use footprint::Footprint;

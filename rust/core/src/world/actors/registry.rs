@@ -59,6 +59,11 @@ impl ActorRegistry {
         }
     }
 
+    pub(crate) fn shade(&mut self, visibility_at: impl Fn(Vec3) -> f32) {
+        let members = self.hordes.iter_mut().flat_map(MemberList::actors_mut);
+        self.actors.values_mut().chain(members).for_each(|actor| actor.shade(&visibility_at));
+    }
+
     pub fn insert(&mut self, id: ActorId, actor: Actor) {
         self.actors.insert(id, actor);
     }

@@ -111,3 +111,8 @@ pub fn set_current(view: &NodeView, current: f32) {
         vitals.change(vitals.get().with_current(current), None);
     }
 }
+
+/// From 0 to 1.
+pub fn share(view: &NodeView) -> f32 {
+    view.links().vitals.as_ref().map_or(1.0, |vitals| vitals.get().share())
+}

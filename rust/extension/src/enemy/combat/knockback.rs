@@ -4,7 +4,7 @@ use super::health;
 use crate::enemy::scripting;
 use crate::enemy::view::NodeView;
 use crate::support::vitals::HealthOwner;
-use enemy_ai_core::rules::transitions::StateId;
+use enemy_ai_core::config::StateId;
 use glam::Vec3;
 use std::rc::Rc;
 

@@ -1,23 +1,16 @@
 //! An agent in words, for the debugger.
 
 use crate::enemy::combat::health;
+use crate::enemy::scripting;
 use crate::enemy::view::{NodeView, Rig};
 use crate::runtime::WorldContext;
-use crate::space::{Rays, actor_node};
+use crate::runtime::debugger::words;
+use crate::runtime::history::name_of;
+use crate::support::convert::actor_id;
 use crate::support::state_names;
 use enemy_ai_core::agent::Agent;
-use enemy_ai_core::base::body::Body;
-use enemy_ai_core::base::ids::ActorId;
-use enemy_ai_core::base::ids::HordeId;
-use enemy_ai_core::config::{Combat, Role, Variant};
+use enemy_ai_core::config::{Combat, StateId, Variant};
 use enemy_ai_core::locomotion::Progress;
-use enemy_ai_core::rules::transitions::StateId;
-use enemy_ai_core::world::actors::ActorRegistry;
-
-fn name_of(id: ActorId) -> String {
-    let nodeless = if HordeId::of(id).is_some() { "an enemy of a horde" } else { "someone who is gone" };
-    actor_node(id).map_or(nodeless.into(), |node| node.get_name().to_string())
-}
 
 /// Its body's name, its state and its target.
 pub fn summary(view: &NodeView) -> [String; 3] {
@@ -38,22 +31,21 @@ pub fn details(view: &NodeView, context: &mut WorldContext) -> Option<Vec<(&'sta
     } else {
         ". There is no navmesh, so it goes in straight lines"
     };
-    view.agent.among_actors(|agent, actors| {
-        let brain = agent.brain();
-        vec![
-            ("Node", path.to_string()),
-            ("State", format!("{}: {}", state_names::name(brain.state()), brain.reason())),
-            ("Target", brain.target().map_or("none".into(), name_of)),
-            ("Senses", explain_senses(agent, &rig.body(), actors, &mut *context.rays)),
-            ("Movement", explain_movement(view, agent, rig) + without_navmesh),
-            ("Health", format!("{:.0} of {:.0}", health.current(), health.max())),
-        ]
-        .into_iter()
-        .chain(agent.brain().distance_left().map(|left| ("Goal", format!("{left:.1} m to go"))))
-        .chain(explain_attack(view, agent).map(|text| ("Attack", text)))
-        .chain(explain_condition(view, agent).map(|text| ("Condition", text)))
-        .chain(explain_tactics(view, agent).map(|text| ("Tactics", text)))
-        .collect()
+    let of_brain = words::explain_brain(actor_id(rig.body_id), context)?;
+    view.agent.among_actors(|agent, _| {
+        [("Node", path.to_string())]
+            .into_iter()
+            .chain(of_brain)
+            .chain(scripting::explain_step(view).map(|text| ("Step", text)))
+            .chain([
+                ("Movement", explain_movement(view, agent, rig) + without_navmesh),
+                ("Health", format!("{:.0} of {:.0}", health.current(), health.max())),
+            ])
+            .chain(agent.brain().distance_left().map(|left| ("Goal", format!("{left:.1} m to go"))))
+            .chain(explain_attack(view, agent).map(|text| ("Attack", text)))
+            .chain(explain_condition(view, agent).map(|text| ("Condition", text)))
+            .chain(explain_tactics(view, agent).map(|text| ("Tactics", text)))
+            .collect()
     })
 }
 
@@ -131,6 +123,8 @@ fn explain_movement(view: &NodeView, agent: &Agent, rig: &Rig) -> String {
         (Progress::Moving, _) if view.desired_velocity.get() == glam::Vec2::ZERO => "its speed is 0",
         (Progress::Moving, _) => "physics is holding its body back",
         _ if brain.is_waiting_for_turn() => "it is waiting for its turn to attack",
+        _ if brain.visit_stage().is_some() => "it is at a spot, or waits for a free one",
+        _ if scripting::explain_step(view).is_some() => "its step does not move it",
         _ if brain.is_scripted() => "its AIState has given no order",
         (_, StateId::Idle) if config.roam.wander_radius == 0.0 && !brain.has_patrol_route() => {
             "it has no patrol_route, and its wander_radius is 0"
@@ -144,34 +138,4 @@ fn explain_movement(view: &NodeView, agent: &Agent, rig: &Rig) -> String {
         _ => "it has nowhere to go",
     };
     format!("not moving, because {why}")
-}
-
-fn explain_senses(agent: &Agent, body: &Body, actors: &ActorRegistry, rays: &mut dyn Rays) -> String {
-    let (brain, sight, config, origin) = (agent.brain(), agent.brain().sight(), &agent.config, body.origin);
-    if let Some(id) = brain.target() {
-        let place = sight.target().filter(|target| !target.sensed).map(|target| target.memory.last_seen);
-        let distance =
-            place.or(actors.living(id).map(|actor| actor.origin)).map_or(0.0, |place| place.distance(origin));
-        let how = if place.is_some() { "last sensed" } else { "senses" };
-        return format!(
-            "{how} {} {distance:.1} m away, with a threat of {:.0}",
-            name_of(id),
-            sight.threat_from(id)
-        );
-    }
-
-    match sight.nearest_candidate(body, &config.senses, actors, rays) {
-        None => "nobody alive is in the groups or on the layers that it looks among".into(),
-        Some((id, distance, _)) if config.role == Role::Prey => {
-            format!("{} is {distance:.1} m away, beyond detect_range", name_of(id))
-        }
-        Some((id, distance, obstacle)) => {
-            format!(
-                "{} is {distance:.1} m away and {}. Suspicion is {:.0}%",
-                name_of(id),
-                obstacle.unwrap_or("in view"),
-                sight.suspicion().0 * 100.0
-            )
-        }
-    }
 }

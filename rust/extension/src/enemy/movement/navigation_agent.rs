@@ -4,7 +4,7 @@
 use crate::enemy::view::{Milestone, Navigator, NodeView, Rig};
 use crate::runtime::WorldContext;
 use crate::space::{NavigationAgent, World};
-use enemy_ai_core::rules::transitions::StateId;
+use enemy_ai_core::config::StateId;
 use glam::Vec3;
 use godot::prelude::*;
 

@@ -1,8 +1,10 @@
 //! Multiplayer: what the authority publishes, and how the other peers act it out.
 
 use crate::enemy::combat::{attacks, health, phases, variants};
-use crate::enemy::view::{BrainSignal, Counters, Counts, NodeView, Report, SUSPICION_STEPS, SentStatus};
-use crate::enemy::{events, life};
+use crate::enemy::view::{
+    BrainSignal, Counters, Counts, NodeView, Notice, Report, SUSPICION_STEPS, SentStatus,
+};
+use crate::enemy::{events, life, scripting};
 use crate::runtime::actor_names;
 use crate::space::actor_node;
 use crate::support::convert::widen;
@@ -11,8 +13,8 @@ use crate::support::{report, scene, state_names};
 use enemy_ai_core::base::ids::ActorId;
 use enemy_ai_core::base::names::NOBODY;
 use enemy_ai_core::brain::Event;
+use enemy_ai_core::config::StateId;
 use enemy_ai_core::rules::damage::Health;
-use enemy_ai_core::rules::transitions::StateId;
 use glam::Vec3;
 use godot::prelude::*;
 
@@ -39,6 +41,8 @@ pub fn report_of(view: &Rc<NodeView>) -> Vec<u8> {
         (last_callout.zip(Some(callouts)), phases::current(&leader).map(|phase| phase as u8));
     let status =
         health::known(&leader).and_then(|vitals| vitals.status.borrow().as_deref().map(SentStatus::of));
+    let (notice_count, notices) =
+        leader.in_optional_state(|optional| Some(optional.mirror.notices.clone())).unwrap_or_default();
     let profile = leader.profile();
     leader.brain(|brain| {
         let name = |id: Option<ActorId>| actor_names::name_of(&*leader.node()?, id?);
@@ -62,12 +66,15 @@ pub fn report_of(view: &Rc<NodeView>) -> Vec<u8> {
                 phase,
                 callout,
                 jumps: (jumps.0, (jumps.1 * 100.0) as u16),
+                notices: notice_count,
             },
             amounts: Vec3::new(health.current(), health.max(), last_damage_dealt),
             volleys,
             telegraph: brain.telegraph_to_send(&profile.config.combat),
             status,
             suspicion: suspicion.map(|steps| (steps, name(suspect).unwrap_or_default())),
+            clip: brain.clip(),
+            notices,
             is_gone: false,
         };
         report.to_bytes()
@@ -141,7 +148,7 @@ fn rise(view: &NodeView) {
 }
 
 fn act_out(view: &Rc<NodeView>, report: Report, target: Option<ActorId>) {
-    let Some(state) = state_names::find_or_add(&report.state) else { return };
+    let Some(state) = StateId::named(&report.state) else { return };
     let shown = view.optional_state().mirror.shown.replace(report.clone());
     let (now, last_target) = (report.counts, view.brain(|brain| brain.target()));
     let (before, attack) = (shown.as_ref().map_or(now, |shown| shown.counts), now.last_attack);
@@ -156,6 +163,11 @@ fn act_out(view: &Rc<NodeView>, report: Report, target: Option<ActorId>) {
     view.brain(|brain| {
         brain.mirror(state, report.reason.clone().into(), target, (now.is_swinging, attack));
         brain.mirror_posture(now.is_in_cover, now.is_crouching);
+        if shown.as_ref().and_then(|it| it.clip) != report.clip
+            || brain.clip().is_some() != report.clip.is_some()
+        {
+            brain.play_clip(report.clip.map(|it| it.0));
+        }
         if let Some((callout, _)) = now.callout.filter(|_| now.callout != before.callout) {
             brain.announce(Event::Callout(callout));
         }
@@ -210,7 +222,25 @@ fn act_out(view: &Rc<NodeView>, report: Report, target: Option<ActorId>) {
     for aim in &report.volleys[report.volleys.len().saturating_sub(unseen)..] {
         attacks::shoot(view, view.with_current_agent(|agent| agent.volley(target, *aim)), None);
     }
+    for notice in &report.notices
+        [report.notices.len().saturating_sub(now.notices.wrapping_sub(before.notices).into())..]
+    {
+        pass_on(view, notice);
+    }
     if now.hits_landed != before.hits_landed {
         view.emit(BrainSignal::AttackHit(actor_node(target), widen(report.amounts.z)));
     }
+}
+
+fn pass_on(view: &Rc<NodeView>, notice: &Notice) -> Option<()> {
+    match notice {
+        Notice::Signal(state, name) => {
+            scripting::emit_signal(scripting::node_for(view, StateId::find(state)?)?, name)
+        }
+        Notice::Corpse(name) => {
+            let corpse = actor_names::find(&*view.node()?, name).and_then(actor_names::node_of);
+            view.emit(BrainSignal::CorpseFound(corpse.map(|corpse| corpse.instance_id())));
+        }
+    }
+    Some(())
 }

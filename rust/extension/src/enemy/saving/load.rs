@@ -8,13 +8,12 @@ use crate::enemy::{events, life, register, scripting};
 use crate::runtime::actor_names;
 use crate::support::convert::{actor_id, actor_instance, is_in_bounds};
 use crate::support::save::LoadError;
-use crate::support::{paths, save, state_names};
+use crate::support::{paths, save};
 use enemy_ai_core::base::ids::ActorId;
 use enemy_ai_core::base::names::Found;
 use enemy_ai_core::brain::Event;
-use enemy_ai_core::config::Role;
+use enemy_ai_core::config::{Role, StateId};
 use enemy_ai_core::rules::damage::Health;
-use enemy_ai_core::rules::transitions::StateId;
 use godot::global::Error;
 use godot::prelude::*;
 use std::cell::RefCell;
@@ -83,7 +82,7 @@ pub fn load(view: &Rc<NodeView>, saved: &SavedAgent) {
         agent.brain_mut().load(
             &saved.brain,
             state,
-            state_names::find(&saved.previous_state).unwrap_or(StateId::Idle),
+            StateId::find(&saved.previous_state).unwrap_or(StateId::Idle),
         );
 
         if !saved.own_route.is_empty() {
@@ -118,6 +117,9 @@ pub fn load(view: &Rc<NodeView>, saved: &SavedAgent) {
         vitals.announce_health();
     }
     events::announce(view);
+    if view.state() == state {
+        view.optional_state().steps = saved.step.unwrap_or_default();
+    }
 }
 
 fn momentum_of(saved: &SavedAgent) -> Option<NodeMomentum> {

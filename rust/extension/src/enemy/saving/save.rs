@@ -42,6 +42,7 @@ pub fn save(view: &Rc<NodeView>) -> Option<SavedAgent> {
     let has_hit =
         view.with_rig(|rig| rig.hitboxes.iter().any(|hitboxes| !hitboxes.victims.is_empty())) == Some(true);
     let status = vitals.save_status(&node);
+    let step = view.in_optional_state(|optional| Some(optional.steps).filter(|it| it.age != 0.0));
     let optional = view.setup().optional.clone();
     let optional = optional.as_deref();
     view.agent.with(|Agent { controller: Controller { brain, mover, .. }, .. }| {
@@ -67,6 +68,7 @@ pub fn save(view: &Rc<NodeView>) -> Option<SavedAgent> {
             leader: optional.and_then(|optional| paths::between(&node, &*space::find(optional.leader)?)),
             momentum,
             status,
+            step,
             invulnerable: vitals.is_invulnerable.get(),
             last_attacker: attacker.and_then(|attacker| paths::between(&node, &attacker)),
         })

@@ -5,7 +5,7 @@ use super::wiring::Wiring;
 use crate::enemy::view::{NodeView, SpareNeed};
 use crate::support::convert::lookup;
 use crate::support::{paths, scene};
-use enemy_ai_core::rules::transitions::StateId;
+use enemy_ai_core::config::StateId;
 use godot::classes::node::DuplicateFlags;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;

@@ -2,21 +2,38 @@
 
 use super::veto::VETO_HOOK;
 use crate::enemy::view::NodeView;
+use crate::resources::AIStep;
+use crate::resources::list::List;
 use crate::support::convert::lookup;
 use crate::support::{registry, scene, state_names};
 use enemy_ai_core::brain::Scripted;
-use enemy_ai_core::config::Role;
-use enemy_ai_core::rules::transitions::StateId;
+use enemy_ai_core::config::{Role, StateId};
 use godot::prelude::*;
 
 /// An `AIState`.
 pub trait StateNode {
     fn effective_name(&self) -> String;
     fn is_interruptible(&self) -> bool;
+    fn is_asleep(&self) -> bool;
+    fn steps(&self) -> &List<AIStep>;
 }
 
 impl registry::NodeKind for dyn StateNode {
     const CLASSES: &[&str] = &["AIState"];
+}
+
+/// Those under a brain's node, each with its own node.
+pub fn listed(brain: &Node) -> Vec<(Scripted, InstanceId)> {
+    let read = |node: DynGd<Node, dyn StateNode>| {
+        let (state, name) = (node.dyn_bind(), node.dyn_bind().effective_name());
+        let (id, is_asleep, is_interruptible) =
+            (StateId::named(&name)?, state.is_asleep(), state.is_interruptible());
+        Some((
+            Scripted { id, plain_id: StateId::plain(&name).unwrap_or(id), is_asleep, is_interruptible },
+            node.instance_id(),
+        ))
+    };
+    registry::children::<dyn StateNode>(brain).filter_map(read).collect()
 }
 
 /// Tells the brain which states are the game's. No script is run.
@@ -26,12 +43,7 @@ pub fn read(view: &NodeView) {
     if !(has_script || node.get_child_count() > 0 || view.optional_state.borrow().is_some()) {
         return;
     }
-    let found = registry::children::<dyn StateNode>(&node).filter_map(|state| {
-        let (name, is_interruptible) =
-            (state.dyn_bind().effective_name(), state.dyn_bind().is_interruptible());
-        Some((Scripted { id: state_names::find_or_add(&name)?, is_interruptible }, state.instance_id()))
-    });
-    let found: Vec<_> = found.collect();
+    let found = listed(&node);
     view.optional_state().scripts = found.iter().map(|(scripted, node)| (scripted.id, *node)).collect();
     if !view.is_remote() {
         let consult = has_script && node.has_method(VETO_HOOK);
@@ -51,7 +63,7 @@ pub fn running(view: &NodeView) -> Option<InstanceId> {
 /// The state of this name, if this brain has one.
 pub fn find_state(view: &NodeView, name: &str) -> Option<StateId> {
     read(view);
-    state_names::find(name)
+    StateId::find(name)
         .filter(|state| !matches!(state, StateId::Custom(_)) || node_for(view, *state).is_some())
 }
 
@@ -81,9 +93,14 @@ pub fn switch(view: &NodeView, from: StateId, to: StateId) {
 }
 
 pub fn exit(view: &NodeView) {
+    forget_steps(view);
     call(view.in_optional_state(|optional| optional.running_script.take()), "_exit", || {
         state_names::name(StateId::Idle).to_variant()
     });
+}
+
+pub fn forget_steps(view: &NodeView) {
+    view.in_optional_state(|optional| Some(std::mem::take(&mut optional.steps)));
 }
 
 /// A state that it starts in, or that was loaded, has had no change to enter it.

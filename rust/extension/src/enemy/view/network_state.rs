@@ -3,7 +3,7 @@
 use super::speedometer::Speedometer;
 use crate::support::convert::is_in_bounds;
 use enemy_ai_core::base::net::{MotionReceiver, MotionSender};
-use enemy_ai_core::brain::{Callout, SentTelegraph};
+use enemy_ai_core::brain::{Callout, ClipCue, SentTelegraph};
 use enemy_ai_core::config::{Effect, Variant};
 use enemy_ai_core::rules::attack::Aim;
 use enemy_ai_core::rules::effects::Status;
@@ -28,9 +28,22 @@ pub struct Report {
     pub status: Option<SentStatus>,
     /// While it has no target: its suspicion in steps of [`SUSPICION_STEPS`], and of whom.
     pub suspicion: Option<(u8, String)>,
+    /// That of a spot or a step, and their count.
+    pub clip: Option<(ClipCue, u8)>,
+    /// The last few.
+    pub notices: Vec<Notice>,
     /// The authority has no such enemy. That is never sent with a report.
     #[serde(skip)]
     pub is_gone: bool,
+}
+
+/// Something rare that the other peers send a signal for.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Notice {
+    /// The name of the state, and that of the signal.
+    Signal(String, String),
+    /// With its name.
+    Corpse(String),
 }
 
 /// A status without its timers, which would make a new report in every tick.
@@ -59,6 +72,7 @@ impl SentStatus {
 
 /// So many shots of a burst may come between two reports.
 const MOST_VOLLEYS: usize = 6;
+const MOST_NOTICES: usize = 4;
 
 /// Each step is a report, so there are few.
 pub const SUSPICION_STEPS: f32 = 20.0;
@@ -78,6 +92,7 @@ pub struct Counts {
     pub callout: Option<(Callout, u8)>,
     /// Their count, and the hundredths of a second that the last takes.
     pub jumps: (u8, u16),
+    pub notices: u8,
 }
 
 impl Report {
@@ -90,7 +105,9 @@ impl Report {
         let lines = report.volleys.iter().flat_map(|aim| [aim.from, aim.direction]);
         let has_sound_shot =
             lines.chain(report.telegraph.iter().flat_map(|it| it.zone.points())).all(is_in_bounds);
-        (report.amounts.is_finite() && report.amounts.y > 0.0 && has_sound_shot).then_some(report)
+        let has_sound_clip = report.clip.and_then(|it| it.0.duration).is_none_or(f32::is_finite);
+        (has_sound_clip && report.amounts.is_finite() && report.amounts.y > 0.0 && has_sound_shot)
+            .then_some(report)
     }
 }
 
@@ -98,6 +115,8 @@ impl Report {
 pub struct Mirror {
     pub shots: u32,
     pub volleys: Vec<Aim>,
+    /// Their count, and the last few.
+    pub notices: (u8, Vec<Notice>),
     pub queued: VecDeque<Report>,
     pub shown: Option<Report>,
     pub speedometer: Speedometer,
@@ -107,6 +126,13 @@ pub struct Mirror {
 }
 
 impl Mirror {
+    pub fn note(&mut self, notice: Notice) {
+        let (count, last) = &mut self.notices;
+        last.drain(..(last.len() + 1).saturating_sub(MOST_NOTICES));
+        last.push(notice);
+        *count = count.wrapping_add(1);
+    }
+
     pub fn note_volley(&mut self, aim: Aim) {
         let kept = if aim.shots.first == 0 { 0 } else { MOST_VOLLEYS - 1 };
         self.volleys.drain(..self.volleys.len().saturating_sub(kept));

@@ -8,6 +8,7 @@ use super::optional_setup::OptionalSetup;
 use super::rig::Rig;
 use super::saved_agent::{FollowedPaths, SavedAgent};
 use super::signals::BrainSignal;
+use super::step_progress::StepProgress;
 use crate::resources::{Profile, ProfileSource};
 use crate::runtime::AgentHandle;
 use crate::space;
@@ -19,8 +20,7 @@ use crate::support::{registry, scene};
 use enemy_ai_core::agent::Agent;
 use enemy_ai_core::base::body::Body;
 use enemy_ai_core::brain::{Brain, Callout};
-use enemy_ai_core::config::Role;
-use enemy_ai_core::rules::transitions::StateId;
+use enemy_ai_core::config::{Role, StateId};
 
 use glam::{Vec2, Vec3};
 use godot::prelude::*;
@@ -110,6 +110,7 @@ pub struct OptionalState {
     pub scripts: Vec<(StateId, InstanceId)>,
     /// The `AIState` that was entered last, and has not been told to exit.
     pub running_script: Option<InstanceId>,
+    pub steps: StepProgress,
     pub faction_group: Option<StringName>,
     /// Kept until the next tick.
     pub last_load: Option<(SavedAgent, FollowedPaths)>,

@@ -1,5 +1,6 @@
 //! A brain and its body as plain data.
 
+use super::step_progress::StepProgress;
 use crate::space::BodyMomentum;
 use enemy_ai_core::base::ids::ActorId;
 use enemy_ai_core::base::packed::Momentum;
@@ -39,6 +40,8 @@ pub struct SavedAgent {
     pub momentum: Option<Momentum>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub status: Option<Status<String>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub step: Option<StepProgress>,
 }
 
 /// What a [`SavedAgent`]'s momentum holds.

@@ -1,8 +1,7 @@
 //! The signals of `EnemyFSM` and `FleeBrain`, as values. The classes turn them into their own.
 
 use crate::space::Spatial;
-use enemy_ai_core::config::Role;
-use enemy_ai_core::rules::transitions::StateId;
+use enemy_ai_core::config::{Role, StateId};
 use glam::Vec3;
 
 use godot::prelude::*;
@@ -25,6 +24,7 @@ pub enum BrainSignal {
     OrderFinished(bool),
     Callout(&'static str),
     PhaseChanged(i64),
+    CorpseFound(Option<InstanceId>),
     Cornered,
 }
 
@@ -48,6 +48,7 @@ impl BrainSignal {
             Self::OrderFinished(_) => ("order_finished", hunter),
             Self::Callout(_) => ("callout", hunter),
             Self::PhaseChanged(_) => ("phase_changed", hunter),
+            Self::CorpseFound(_) => ("corpse_found", hunter),
             Self::Cornered => ("cornered", Some(Role::Prey)),
         }
     }

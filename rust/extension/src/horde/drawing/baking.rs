@@ -12,6 +12,7 @@ use crate::support::{report, scene};
 use enemy_ai_core::animation::ClipRole;
 use enemy_ai_core::base::body::Shape;
 use enemy_ai_core::base::math::Bounds;
+use enemy_ai_core::base::symbol::Symbol;
 use enemy_ai_core::config::CorpseRemoval;
 use enemy_ai_core::horde::{Atlas, Clips, IMPOSTOR};
 use glam::{Mat4, Vec3};
@@ -29,6 +30,7 @@ pub(super) struct Recipe {
     clip_names: Dictionary<StringName, StringName>,
     profile: Arc<Profile>,
     shape: Shape,
+    spot_clips: Vec<Symbol>,
 }
 
 pub(super) struct Baked {
@@ -55,6 +57,7 @@ impl Recipe {
             clip_names: settings.clip_names.duplicate_shallow(),
             profile: view.profile(),
             shape: view.horde.with(|horde| horde.shape),
+            spot_clips: view.horde.with(|horde| horde.spot_clips.clone()),
         }
     }
 
@@ -65,6 +68,7 @@ impl Recipe {
         (&self.model, self.uses_model_front, &self.clip_names)
             == (&settings.model, settings.uses_model_front, &settings.clip_names)
             && (self.model.is_some() || size(self.shape) == size(view.horde.with(|horde| horde.shape)))
+            && view.horde.with(|horde| horde.spot_clips == self.spot_clips)
             && (Arc::ptr_eq(&self.profile, &profile)
                 || fades(&self.profile) == fades(&profile) && attacks(&self.profile).eq(attacks(&profile)))
     }
@@ -173,8 +177,14 @@ fn poses(
         }
         let advice =
             || uncut_take(&repertoire).unwrap_or_else(|| format!("Set clip_names to some of: {}.", names()));
-        PoseTable::sample(&repertoire, settings, &AttackCue::all_of(&recipe.profile), &joints, space)
-            .ok_or_else(|| format!("it has no idle, walk or run. {}", advice()))
+        PoseTable::sample(
+            &repertoire,
+            settings,
+            (&AttackCue::all_of(&recipe.profile), &recipe.spot_clips),
+            &joints,
+            space,
+        )
+        .ok_or_else(|| format!("it has no idle, walk or run. {}", advice()))
     };
     let sampled = model.player.clone().map(sample);
     let complain =

@@ -8,11 +8,13 @@ use super::settings::{Reader, Settings, Writer};
 use crate::enemy::NodeView;
 use crate::enemy::founders;
 use crate::enemy::saving::{self, spare};
+use crate::nodes::fixture_state::FixtureState;
 use crate::nodes::volume_state::VolumeState;
 use crate::support::save::LoadError;
 use crate::support::vitals::{HealthNode, Vitals};
-use crate::support::{paths, registry, scene};
+use crate::support::{facts, paths, registry, scene};
 use crate::{space, spawner};
+use enemy_ai_core::config::Facts;
 use enemy_ai_core::rules::effects::Status;
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -38,6 +40,11 @@ pub struct SavedWorld {
     /// The effects on each `AIHealth` that has no brain, such as a player's.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     effects: BTreeMap<String, Status<String>>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    fixtures: BTreeMap<String, FixtureState>,
+    /// Those for everyone.
+    #[serde(default, skip_serializing_if = "Facts::is_empty")]
+    facts: Facts,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -101,13 +108,20 @@ pub fn save(root: Option<Gd<Node>>) -> Option<SavedWorld> {
             .filter(|_| !is_leaving(&node))
             .and_then(|state| Some((paths::between(&root, &node)?, state)))
     };
-    let level = Level::of(&root);
+    let fixture = |node: Gd<Node>| {
+        FixtureState::of(node.clone())
+            .filter(|_| !is_leaving(&node))
+            .and_then(|state| Some((paths::between(&root, &node)?, state)))
+    };
+    let (level, facts) = (Level::of(&root), Facts::clone(&facts::shared()));
     level.name(&root);
     Some(SavedWorld {
         nodes,
         level: Some(level),
         volumes: nodes_under(&root).filter_map(volume).collect(),
         air,
+        fixtures: nodes_under(&root).filter_map(fixture).collect(),
+        facts,
         settings: settings.listed,
         effects: brainless_vitals(&root)
             .filter_map(|(node, vitals)| Some((vitals.save_status(&root)?, paths::between(&root, &node)?)))
@@ -117,7 +131,7 @@ pub fn save(root: Option<Gd<Node>>) -> Option<SavedWorld> {
 }
 
 pub fn load(root: Option<Gd<Node>>, saved: SavedWorld) -> Result<(), LoadError> {
-    let SavedWorld { nodes, level, volumes, air, settings, effects } = saved;
+    let SavedWorld { nodes, level, volumes, air, settings, effects, fixtures, facts } = saved;
     let root = root
         .filter(scene::is_in_tree)
         .ok_or_else(|| LoadError::unready("its root is not in the tree. Add it first."))?;
@@ -136,6 +150,7 @@ pub fn load(root: Option<Gd<Node>>, saved: SavedWorld) -> Result<(), LoadError> 
         }
     }
 
+    *facts::shared() = facts.into();
     level.iter().for_each(|level| level.name(&root));
     // Whoever is not in the save had died by then, or has come since.
     let others =
@@ -159,6 +174,9 @@ pub fn load(root: Option<Gd<Node>>, saved: SavedWorld) -> Result<(), LoadError> 
     if scene::is_in_tree(&root) {
         let brains = nodes_under(&root).filter_map(|node| Some((NodeView::of(node.clone())?, node)));
         brains.for_each(|(view, node)| saving::resolve_for_now(&view, &node));
+    }
+    for (path, state) in fixtures.into_iter().filter(|_| scene::is_in_tree(&root)) {
+        find(&root, &path).and_then(|node| state.give_to(node));
     }
     let brainless = scene::is_in_tree(&root).then(|| brainless_vitals(&root).collect::<Vec<_>>());
     for (node, vitals) in

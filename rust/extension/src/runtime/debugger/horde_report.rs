@@ -1,9 +1,10 @@
 //! A horde in words, for the debugger.
 
+use crate::runtime::history::name_of;
 use crate::space::actor_node;
 use crate::support::convert::lookup;
-use enemy_ai_core::horde::Horde;
-use enemy_ai_core::rules::transitions::StateId;
+use enemy_ai_core::config::StateId;
+use enemy_ai_core::horde::{EnemyInfo, Horde};
 use godot::prelude::*;
 use std::collections::BTreeMap;
 
@@ -21,6 +22,15 @@ pub(super) fn summary(horde: &Horde, node: InstanceId) -> [String; 3] {
     let target =
         horde.all().find_map(|enemy| actor_node(enemy.target?)).map(|node| node.get_name().to_string());
     [name.unwrap_or_default(), states(horde), target.unwrap_or_default()]
+}
+
+/// As [`summary`], for one member.
+pub(super) fn summary_of_member(member: &EnemyInfo) -> [String; 3] {
+    [
+        format!("    #{}", member.id.0),
+        member.state.name().to_string(),
+        member.target.map(name_of).unwrap_or_default(),
+    ]
 }
 
 /// Pairs of a heading and a sentence.

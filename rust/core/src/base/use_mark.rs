@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Any thread may set it. It is only ever set during a tick, so their order does not matter.
 #[derive(Debug, Default)]
-pub(super) struct UseMark(AtomicBool);
+pub(crate) struct UseMark(AtomicBool);
 
 impl UseMark {
     pub fn new(is_set: bool) -> Self {

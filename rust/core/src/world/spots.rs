@@ -1,0 +1,178 @@
+//! Beds, benches and bells: places that one enemy at a time can use.
+
+use crate::base::ids::ActorId;
+use crate::base::math::Bounds;
+use crate::base::names::NOBODY;
+use crate::base::symbol::Symbol;
+use crate::config::Expression;
+use crate::world::spatial::Bvh;
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// The host chooses the numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SpotId(pub u64);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Spot {
+    pub activity: Symbol,
+    /// Where its user's feet go, and the way that the user faces.
+    pub at: Vec3,
+    pub yaw: f32,
+    /// 0 is for as long as its condition holds.
+    pub use_time: f32,
+    /// Of getting on, and again of getting off.
+    pub settle_time: f32,
+    pub condition: Option<Arc<Expression>>,
+    /// For getting on, for using it, and for getting off.
+    pub clips: [Option<Symbol>; 3],
+    pub is_for_sleep: bool,
+    pub raises_alarm: bool,
+    pub is_portable: bool,
+    /// Nobody chooses one that is off, and its user gets off it.
+    pub is_enabled: bool,
+}
+
+impl Spot {
+    /// Its user stands before it, and not on it.
+    pub(crate) fn is_handled(&self) -> bool {
+        self.raises_alarm || self.is_portable
+    }
+}
+
+pub(crate) struct Entry {
+    pub id: SpotId,
+    pub spot: Spot,
+    /// Only ever written while one thread runs.
+    user: AtomicU64,
+    /// Whom the host knows to be on it.
+    pub entered_by: Option<ActorId>,
+    group: usize,
+}
+
+impl Entry {
+    pub fn user(&self) -> Option<ActorId> {
+        Some(ActorId(self.user.load(Ordering::Relaxed))).filter(|user| *user != NOBODY)
+    }
+
+    pub fn is_vacant(&self) -> bool {
+        self.spot.is_enabled && self.user().is_none()
+    }
+
+    pub fn set_user(&self, user: Option<ActorId>) {
+        self.user.store(user.unwrap_or(NOBODY).0, Ordering::Relaxed);
+    }
+}
+
+/// The spots of one activity that have the same condition.
+pub(crate) struct Group {
+    pub activity: Symbol,
+    pub condition: Option<Arc<Expression>>,
+    /// As of the start of the tick.
+    pub has_vacancy: bool,
+    tree: Bvh,
+}
+
+#[derive(Default)]
+pub struct Spots {
+    pub(crate) entries: Vec<Entry>,
+    pub(crate) groups: Vec<Group>,
+    places: FxHashMap<SpotId, usize>,
+    is_indexed: bool,
+    /// It changes with every edit.
+    pub version: u32,
+    /// Spots that have been taken away from under their users.
+    pub(crate) vacated: Vec<(SpotId, ActorId)>,
+}
+
+impl Spots {
+    /// `None` removes it. One that stays keeps its user.
+    pub fn set(&mut self, id: SpotId, spot: Option<Spot>) {
+        match (self.places.get(&id).copied(), spot) {
+            (Some(place), Some(spot)) if self.entries[place].spot == spot => return,
+            (Some(place), Some(spot)) => self.entries[place].spot = spot,
+            (None, Some(spot)) => {
+                self.places.insert(id, self.entries.len());
+                self.entries.push(Entry { id, spot, user: NOBODY.0.into(), entered_by: None, group: 0 });
+            }
+            (Some(place), None) => {
+                self.places.remove(&id);
+                self.vacated.extend(self.entries.swap_remove(place).entered_by.map(|user| (id, user)));
+                self.entries.get(place).map(|moved| self.places.insert(moved.id, place));
+            }
+            (None, None) => return,
+        }
+        (self.is_indexed, self.version) = (false, self.version.wrapping_add(1));
+    }
+
+    /// Of the spots of these activities, in the order of their names.
+    pub fn clips(&self, activities: &[Symbol]) -> Vec<Symbol> {
+        let mut found = Vec::new();
+        for Entry { spot, .. } in
+            self.entries.iter().filter(|entry| activities.contains(&entry.spot.activity))
+        {
+            for clip in
+                [spot.clips[0], spot.clips[1].or(Some(spot.activity)), spot.clips[2]].into_iter().flatten()
+            {
+                found.extend((!found.contains(&clip)).then_some(clip));
+            }
+        }
+        found.sort_by_cached_key(|clip| clip.name());
+        found
+    }
+
+    pub fn offers(&self, activity: Symbol) -> bool {
+        self.entries.iter().any(|entry| entry.spot.activity == activity)
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, id: SpotId) -> Option<&Entry> {
+        Some(&self.entries[*self.places.get(&id)?])
+    }
+
+    pub(crate) fn begin_tick(&mut self) {
+        if !std::mem::replace(&mut self.is_indexed, true) {
+            self.index();
+        }
+        self.groups.iter_mut().for_each(|group| group.has_vacancy = false);
+        for entry in self.entries.iter().filter(|entry| entry.is_vacant()) {
+            self.groups[entry.group].has_vacancy = true;
+        }
+    }
+
+    fn index(&mut self) {
+        let (mut numbers, mut members) = (FxHashMap::default(), Vec::<Vec<_>>::new());
+        self.groups.clear();
+        for (Entry { spot, group, .. }, place) in self.entries.iter_mut().zip(0..) {
+            let key = (spot.activity, spot.condition.as_ref().map(|condition| condition.text.as_str()));
+            *group = *numbers.entry(key).or_insert(members.len());
+            if *group == members.len() {
+                let (activity, condition) = (spot.activity, spot.condition.clone());
+                self.groups.push(Group { activity, condition, has_vacancy: false, tree: Bvh::default() });
+                members.push(Vec::new());
+            }
+            members[*group].push((Bounds::around([spot.at]), place));
+        }
+        self.groups
+            .iter_mut()
+            .zip(members)
+            .for_each(|(group, members)| group.tree.rebuild(members.into_iter()));
+    }
+
+    /// The nearest within `range` that `accept` takes, with its distance.
+    pub(crate) fn nearest(
+        &self,
+        group: &Group,
+        (from, range): (Vec3, f32),
+        accept: impl Fn(&Entry) -> bool,
+    ) -> Option<(&Entry, f32)> {
+        let score = |place: u32| {
+            Some(&self.entries[place as usize]).filter(|it| accept(it)).map(|it| it.spot.at.distance(from))
+        };
+        let (place, distance) =
+            group.tree.best(range, |bounds| bounds.nearest(from).distance(from), score)?;
+        Some((&self.entries[place as usize], distance))
+    }
+}

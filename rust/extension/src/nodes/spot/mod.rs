@@ -1,0 +1,4 @@
+//! `AISpot`, and the items that enemies carry.
+
+mod carrying;
+mod node;
