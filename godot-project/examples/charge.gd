@@ -1,20 +1,12 @@
 extends AIState
 ## Rears up, charges at where its target stood, and is dazed if it misses.
 
-var _cooldown := 0.0
 var _rearing := 0.0
 @onready var _brain := get_brain()
 
 
-func _physics_process(delta: float) -> void:
-	_cooldown -= delta
-	if _cooldown <= 0.0 and _brain.get_state() == &"pursuit" and _brain.can_see_target():
-		_brain.change_state(&"charge", "has a clear run")
-
-
 func _enter(_from: StringName) -> void:
 	_rearing = 0.8
-	_cooldown = 6.0
 
 
 func _update(delta: float) -> void:

@@ -5,7 +5,9 @@ const SLICES := 28
 const EYE_HEIGHT := 1.5
 const CALM := Color(1.0, 0.88, 0.4, 0.6)
 const ALARMED := Color(1.0, 0.15, 0.1, 0.7)
-const MARKS: Dictionary[StringName, String] = {&"investigate": "?", &"pursuit": "!", &"attack": "!"}
+const MARKS: Dictionary[StringName, String] = {
+	&"investigate": "?", &"report": "?!", &"pursuit": "!", &"attack": "!"
+}
 
 @export var brain: EnemyFSM
 @export var mark: Label3D
@@ -21,10 +23,11 @@ func _ready() -> void:
 
 func _physics_process(_delta: float) -> void:
 	mark.text = MARKS.get(brain.get_state(), "")
+	visible = brain.get_state() != &"dead"
 	var color := (
 		ALARMED if brain.get_current_target() else CALM.lerp(ALARMED, brain.get_suspicion())
 	)
-	var reach := brain.profile.sight_range * AIServer.get_visibility(_player)
+	var reach := brain.profile.sight_range * AIServer.get_effective_visibility(_player)
 	var width := deg_to_rad(brain.profile.field_of_view)
 	_fan.clear_surfaces()
 	_fan.surface_begin(Mesh.PRIMITIVE_TRIANGLE_STRIP)

@@ -18,7 +18,9 @@ func test_one_at_a_time_uses_a_spot_for_its_time():
 		var entries = record(bench.entered)
 		var exits = record(bench.left)
 		settings.activities = ["sit"]
-		var all = several([Vector3.ZERO, Vector3(0, 0, 2), Vector3(0, 0, -2)], settings.merged(BUSY))
+		var all = several(
+			[Vector3.ZERO, Vector3(0, 0, 2), Vector3(0, 0, -2)], settings.merged(BUSY)
+		)
 		var on_it = func(it): return flat_distance(it.at(), bench.position) < 0.5
 		await until_used(bench, form)
 		await wait(1)
@@ -49,6 +51,16 @@ func test_a_sleeper_gets_onto_a_bed_sees_nothing_and_is_woken_by_a_hit():
 	await in_every_yard(play, [BED])
 
 
+func test_it_sits_in_a_low_bench_that_the_navmesh_covers():
+	var play = func(settings, form):
+		var seat = add(Make.spot(&"sit", Vector3(4, 0, 0), {use_time = 0}))
+		var it = visitor(settings, ["sit"])
+		await until_used(seat, form)
+		await wait(1)
+		between(it.at().distance_to(seat.position), 0, 0.3, "how far %s is from the seat" % form)
+	await in_every_yard(play, [wall(4, 0, 0.5, 2.2, 0.42)])
+
+
 func test_a_clock_and_conditions_make_a_routine():
 	var play = func(settings, form):
 		var clock = add(Build.with(AIClock.new(), {hour = 9, day_length = 24}))
@@ -69,6 +81,7 @@ func test_no_death_or_edit_leaves_a_spot_taken():
 	var play = func(settings, form):
 		var bench = add(Make.spot(&"sit", Vector3(3, 0, 0), {use_time = 0}))
 		var exits = record(bench.left)
+		settings.notices_corpses = false
 		var first = visitor(settings, ["sit"])
 		await until_used(bench, form)
 		var second = visitor(settings, ["sit"], Vector3(0, 0, 4))
@@ -116,6 +129,46 @@ func test_a_sleeper_is_loaded_in_its_bed_at_the_saved_hour():
 		between(gaps.max(), 0, 0.15, "the farthest that %s is from its bed" % form)
 		equal([clock.hour, bed.get_user() != null], [23.0, true], "the hour, and the use")
 	await in_every_yard(play, [BED])
+
+
+func test_no_load_puts_two_in_one_bed():
+	var play = func(settings, form):
+		var beds = [3, -3].map(
+			func(x): return add(Make.spot(&"sleep", Vector3(x, 0, 0), {use_time = 1}))
+		)
+		settings.activities = ["sleep"]
+		var all = several(
+			[Vector3.ZERO, Vector3(0, 0, 2), Vector3(0, 0, -2)], settings.merged(BUSY)
+		)
+		var shut_eyes = func(it): return not it.can_see(it.at() + Vector3(1, 1, 0))
+		var saved = AIServer.save_world(self)
+		var most = 0
+		for turn in 40:
+			await wait(0.37)
+			var sleepers = all.filter(shut_eyes).map(func(it): return signf(it.at().x))
+			check(sleepers.count(1.0) < 2 and sleepers.count(-1.0) < 2, form + " shares a bed")
+			most = maxi(most, sleepers.size())
+			if turn % 7 == 6:
+				AIServer.load_world(self, saved)
+			elif turn % 7 == 3:
+				saved = AIServer.save_world(self)
+		equal(most, beds.size(), "the most who sleep at once, as " + form)
+	await in_every_yard(play)
+
+
+func test_a_sleeper_by_a_wall_is_on_its_own_side_after_a_shove_or_the_loss_of_its_bed():
+	var play = func(settings, form):
+		var bed = add(Make.spot(&"sleep", Vector3(5.6, 0.6, 0), {use_time = 0}))
+		add(Make.spot(&"sleep", Vector3.ZERO, {enabled = false}))
+		var it = visitor(settings, ["sleep"])
+		for disturb in [it.push.bind(Vector3.RIGHT * 4), bed.queue_free]:
+			await until_used(bed, form)
+			await wait(1)
+			disturb.call()
+			await wait(0.6)
+			between(it.at().x, 0, 6.2, "how far east %s is" % form)
+		between(it.at().y, -0.1, 0.3, "the height of " + form)
+	await in_every_yard(play, [BED, wall(6.3, 0, 0.2, 20)])
 
 
 func test_an_item_is_carried_saved_and_dropped():

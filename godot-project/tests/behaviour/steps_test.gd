@@ -102,6 +102,32 @@ func test_with_no_row_it_goes_on_with_its_life_and_a_held_state_repeats_slowly()
 	await until_state(brain, &"idle", 1.2)
 
 
+func test_only_a_row_that_names_its_own_state_starts_that_again():
+	level()
+	var rows = [Make.on(&"again", &"nap", {from_states = ["nap"]}), Make.on(&"tired", &"nap")]
+	var brain = sentry(Vector3.ZERO, PEACEFUL.merged({transitions = rows}))
+	var starts = record(Make.state(brain, "Nap", [say(&"yawn"), rest(9)]).signal_sent)
+	for turn in [[&"tired", 1], [&"tired", 1], [&"again", 2]]:
+		brain.send_event(turn[0])
+		await wait(0.2)
+		equal(starts.size(), turn[1], "the starts after " + turn[0])
+
+
+func test_an_event_from_enter_is_kept_and_steps_that_loop_are_named():
+	level()
+	var rows = [Make.on(&"bounce", &"ping", {from_states = ["gate"]})]
+	for pair in [["ping", &"pong"], ["pong", &"ping"]]:
+		rows.append(Make.on(&"finished", pair[1], {from_states = [pair[0]]}))
+	var brain = sentry(Vector3.ZERO, PEACEFUL.merged({transitions = rows}))
+	var source = 'extends AIState\nfunc _enter(_from): get_brain().send_event(&"bounce")'
+	Build.scripted(Make.state(brain, "Gate", []), source)
+	for title in ["Ping", "Pong"]:
+		Make.state(brain, title, [rest(0)])
+	brain.change_state(&"gate")
+	await wait(3)
+	expect_message('transitions[1] ("on finished") of its profile and transitions[2]')
+
+
 func test_a_pause_stops_a_wait_and_a_load_goes_on_with_it():
 	level()
 	var brain = sentry(Vector3.ZERO, PEACEFUL)

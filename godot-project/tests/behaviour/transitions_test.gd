@@ -65,7 +65,7 @@ func test_facts_keep_their_kind_and_an_own_one_hides_a_shared_one():
 		both[1].set_fact(&"weather", &"sun")
 		await wait(0.4)
 		equal(both.map(func(it): return it.state()), [&"wander", &"idle"], "the states as " + form)
-		for value in [true, 2.5, "a \"b\"", null]:
+		for value in [true, 2.5, 'a "b"', null]:
 			both[0].set_fact(&"mood", value)
 			equal(both[0].fact(&"Mood"), value, "the fact of " + form)
 		both[1].hurt(25)
@@ -85,7 +85,7 @@ func test_a_wrong_fact_is_refused():
 
 func test_each_mistake_is_one_message_with_its_row_and_its_place():
 	var wrong = {
-		"transitions[1] of its profile reads the fact \"helth\" at character 16":
+		'transitions[1] of its profile reads the fact "helth" at character 16':
 		Make.row(&"flee", "has_target and helth < 0.3"),
 		'transitions[2] of its profile has "flea" in to_state': Make.row(&"flea"),
 		'"health <" is wrong at character 9': Make.row(&"flee", "health <"),
@@ -114,7 +114,9 @@ func test_rows_that_loop_are_named_once_and_slowed():
 		]
 		var it = one(settings)
 		await wait(8)
-		expect_message('transitions[0] ("health > 0") of its profile and transitions[1] ("health > 0.5")')
+		expect_message(
+			'transitions[0] ("health > 0") of its profile and transitions[1] ("health > 0.5")'
+		)
 		var recent = it.history().filter(func(entry): return entry.seconds_ago < 3)
 		between(recent.size(), 3, 8, "the changes of %s in 3 s" % form)
 	await in_every_yard(play)
@@ -172,7 +174,9 @@ func test_history_tells_of_states_targets_and_attacks():
 
 func test_facts_cooldowns_and_history_survive_a_save():
 	var play = func(settings, form):
-		settings.transitions = [Make.on(&"go", &"wander", {cooldown = 50}), Make.on(&"halt", &"idle")]
+		settings.transitions = [
+			Make.on(&"go", &"wander", {cooldown = 50}), Make.on(&"halt", &"idle")
+		]
 		var it = one(settings)
 		it.set_fact(&"gold", 7)
 		AIServer.set_fact(&"weather", "rain")
@@ -197,10 +201,13 @@ func test_a_pooled_enemy_starts_with_no_facts_and_no_past():
 	level()
 	var body = Build.capsule()
 	body.add_child(Build.with(EnemyFSM.new(), {name = "Brain"}))
-	var spawner = add(Build.with(EnemySpawner.new(), {enemy_scene = Build.pack(body), autostart = false}))
-	player(Vector3(0, 0, -3))
+	var spawner = add(
+		Build.with(EnemySpawner.new(), {enemy_scene = Build.pack(body), autostart = false})
+	)
+	var hero = player(Vector3(0, 0, -3))
 	var first = spawner.spawn_at(Vector3.ZERO)
 	first.get_node("Brain").set_fact(&"gold", 7)
+	first.get_node("Brain").take_damage(1, hero)
 	await wait(1)
 	check(first.get_node("Brain").get_history(), "it has a past")
 	spawner.despawn(first)

@@ -12,7 +12,9 @@ func test_a_corpse_is_looked_into_once_even_after_a_load():
 		both[1].hurt(999)
 		await until_in(both[0], &"investigate", 1, form)
 		equal(both[0].history()[-1].reason, "saw an ally die", "the reason of " + form)
-		await until(func(): return flat_distance(both[0].at(), both[1].at()) < 2, 5, "it goes there")
+		await until(
+			func(): return flat_distance(both[0].at(), both[1].at()) < 2, 5, "it goes there"
+		)
 		await until_in(both[0], &"idle", 15, form)
 		AIServer.load_world(self, through_json(AIServer.save_world(self)))
 		await wait(5)
@@ -26,7 +28,9 @@ func test_a_hidden_corpse_is_found_only_when_it_shows():
 		var places = [Vector3.ZERO, Vector3(0, 0, -6), Vector3(6, 0, 0)]
 		var all = several(places, settings.merged(GUARD))
 		var stranger = one(settings.merged({faction = &"rats"}).merged(GUARD), Vector3(-3, 0, 0))
-		var careless = one(settings.merged({notices_corpses = false}).merged(GUARD), Vector3(0, 0, 3))
+		var careless = one(
+			settings.merged({notices_corpses = false}).merged(GUARD), Vector3(0, 0, 3)
+		)
 		await wait(0.3)
 		for victim in [all[1], all[2], stranger]:
 			victim.hurt(999)

@@ -12,15 +12,20 @@ func soon(condition, what):
 	return check(condition.call(), what)
 
 
+func reveal(control):
+	while control is Control:
+		control.show()
+		control = control.get_parent()
+
+
 func choose(tab, filter):
 	tab.filter.text = filter
 	tab.filter.text_changed.emit(filter)
+	var rows = tab.list.get_root()
 	var is_listed = func():
-		return (
-			tab.count.text == "1 of 1003" and filter in tab.list.get_root().get_child(0).get_text(0)
-		)
+		return rows.get_child_count() == 1 and filter in rows.get_child(0).get_text(0)
 	if await soon(is_listed, "the filter finds " + filter):
-		tab.list.get_root().get_child(0).select(0)
+		rows.get_child(0).select(0)
 
 
 func test_the_tab_lists_a_thousand_agents_and_explains_one():
@@ -50,10 +55,7 @@ func test_the_tab_lists_a_thousand_agents_and_explains_one():
 	var tab = debugger.tabs[0]
 	await wait(2, OS.delay_msec.bind(16))
 	equal(tab.list.get_root().get_child_count(), 0, "the rows while the tab is closed")
-	var ancestor = tab
-	while ancestor is Control:
-		ancestor.show()
-		ancestor = ancestor.get_parent()
+	reveal(tab)
 	await soon(func(): return tab.count.text == "1003 of 1003 (first 200 shown)", "it lists them")
 	await choose(tab, "Sentry")
 	for fact in ["Hero is 5.0 m away and outside its field_of_view", "its wander_radius is 0"]:
@@ -62,6 +64,43 @@ func test_the_tab_lists_a_thousand_agents_and_explains_one():
 	for fact in ['"slam"', 'variant "elite"', "poise 40 of 40"]:
 		await soon(func(): return fact in tab.details.get_parsed_text(), "it says: " + fact)
 	await choose(tab, "Pacer")
-	await soon(func(): return "wander to idle: arrived" in tab.details.get_parsed_text(), "history")
+	await soon(func(): return "wander to idle: arrived" in tab.history.get_parsed_text(), "history")
+	EditorInterface.stop_playing_scene()
+	await frames()
+
+
+func test_a_late_tab_goes_back_to_why_and_the_graph_lights_up():
+	var row = Build.with(AITransition.new(), {to_state = &"wander", condition = "hour > 9"})
+	var settings = {target_groups = [], transitions = [row], movement_mode = 1}
+	var profile = Build.with(EnemyProfile.new(), settings.merged(STILL))
+	var horde = Build.with(EnemyHorde.new(), {name = "Mob", profile = profile})
+	var filler = GDScript.new()
+	filler.source_code = "extends EnemyHorde\nfunc _ready(): spawn(Vector3.ONE)\n"
+	ResourceSaver.save(filler, "res://filler.gd")
+	horde.set_script(load("res://filler.gd"))
+	var clock = Build.with(AIClock.new(), {day_length = 24})
+	var walker = agent(Build.with(EnemyFSM.new(), {profile = profile}), Vector3(4, 0, 0))
+	var root = await open(holding([Build.level(40, []), clock, horde, walker]))
+	EditorInterface.play_current_scene()
+	var debugger = plugin().debugger
+	if not await soon(func(): return debugger.get_session(0).is_active(), "the game connects"):
+		return
+	var panel = plugin().graph_panel
+	plugin().make_bottom_panel_item_visible(panel)
+	await select(root.get_node("Body"))
+	await soon(func(): return panel.graph.live == {"wander": 1}, "the live state lights up")
+	var tab = debugger.tabs[0]
+	reveal(tab)
+	for wanted in ["Body", "#1"]:
+		await choose(tab, wanted)
+		var why = "idle to wander: transitions[0]: hour > 9"
+		await soon(func(): return why in tab.history.get_parsed_text(), wanted + " says why")
+		await soon(func(): return "hour = " in tab.details.get_parsed_text(), "it shows the fact")
+		tab.timeline.slider.value = 0.5
+		var is_at_rest = func(): return ", at rest" in tab.details.get_parsed_text()
+		await soon(is_at_rest, wanted + " is shown as it was")
+		check("idle" in tab.details.get_parsed_text(), "its state then")
+		tab.timeline.now_button.pressed.emit()
+		await soon(func(): return not is_at_rest.call(), "it is shown as it is")
 	EditorInterface.stop_playing_scene()
 	await frames()

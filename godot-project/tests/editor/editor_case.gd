@@ -32,6 +32,12 @@ func select(node):
 	await frames()
 
 
+func undo():
+	var manager = EditorInterface.get_editor_undo_redo()
+	var root = EditorInterface.get_edited_scene_root()
+	manager.get_history_undo_redo(manager.get_object_history_id(root)).undo()
+
+
 ## A body named Body with a brain named Brain.
 func agent(brain = EnemyFSM.new(), at = Vector3.ZERO):
 	var body = Build.with(Build.capsule(at), {name = "Body"})

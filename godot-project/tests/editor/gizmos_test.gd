@@ -26,12 +26,6 @@ func drag(node, title, to, is_cancelled = false):
 	await frames()
 
 
-func undo():
-	var manager = EditorInterface.get_editor_undo_redo()
-	var root = EditorInterface.get_edited_scene_root()
-	manager.get_history_undo_redo(manager.get_object_history_id(root)).undo()
-
-
 func test_the_rings_follow_the_profile_and_the_selection():
 	var root = await open(holding([agent(EnemyFSM.new(), Vector3(3, 0, 4))]))
 	var brain = root.get_node("Body/Brain")
@@ -52,11 +46,14 @@ func test_the_jumps_that_it_can_make_are_drawn():
 	var ground = Build.level(20, [wall(-5, 0, 4, 4, 1), wall(5, 0, 4, 4, 2.5)])
 	var brain = (await open(holding([agent(), ground]))).get_node("Body/Brain")
 	await select(brain)
-	var shown = func(): return ["jump", "drop"].map(func(kind): return kind in sketch_of(brain).lines)
+	var shown = func():
+		return ["jump", "drop"].map(func(kind): return kind in sketch_of(brain).lines)
 	equal(shown.call(), [false, false], "jumps and drops by default")
 	brain.profile = Build.with(EnemyProfile.new(), {jump_height = 1.3, drop_height = 3})
 	await until(func(): return shown.call() == [true, true], 3, "both show")
-	check(Array(sketch_of(brain).lines.jump).all(func(at): return at.x < 0), "jumps are at the crate")
+	check(
+		Array(sketch_of(brain).lines.jump).all(func(at): return at.x < 0), "jumps are at the crate"
+	)
 
 
 func test_a_drag_sets_the_value_and_undo_takes_it_back():

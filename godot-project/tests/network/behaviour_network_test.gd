@@ -49,7 +49,9 @@ func sees_an_item_go(in_horde):
 	await wait(0.5, OS.delay_msec.bind(2))
 	if in_horde:
 		var profile = Build.with(EnemyProfile.new(), BUSY.merged(CALM))
-		thieves = on_both(spawners, "Horde", func(): return Build.with(EnemyHorde.new(), {profile = profile}))
+		thieves = on_both(
+			spawners, "Horde", func(): return Build.with(EnemyHorde.new(), {profile = profile})
+		)
 		thieves[0].spawn(Vector3.ZERO)
 	else:
 		thieves = await brains_on(spawners, Vector3.ZERO, BUSY)
@@ -57,7 +59,9 @@ func sees_an_item_go(in_horde):
 	await wait(1.5, OS.delay_msec.bind(2))
 	between(gems[1].position.distance_to(gems[0].position), 0, 0.3, "the gap between the peers")
 	between(gems[1].position.y, 0.7, 1.3, "its height in the hand")
-	thieves[0].callv("damage_enemy" if in_horde else "take_damage", [1, 999, null].slice(0 if in_horde else 1))
+	thieves[0].callv(
+		"damage_enemy" if in_horde else "take_damage", [1, 999, null].slice(0 if in_horde else 1)
+	)
 	await in_real_time(func(): return heard.size() == 4, "the client sees it dropped")
 	equal(heard, ["entered", "taken", "left", "dropped"], "the signals")
 	equal(gems[1].position, gems[0].position, "where it lies")
@@ -77,5 +81,7 @@ func test_a_client_follows_the_clock_and_the_shadows():
 	var shadows = on_both(spawners, "Shadow", Make.shadow.bind(Vector3.ZERO))
 	clocks[0].hour = 21
 	shadows[0].visibility = 0.9
-	await in_real_time(func(): return absf(clocks[1].hour - clocks[0].hour) < 0.05, "the hours agree")
+	await in_real_time(
+		func(): return absf(clocks[1].hour - clocks[0].hour) < 0.05, "the hours agree"
+	)
 	await in_real_time(func(): return shadows[1].visibility == 0.9, "the shadows agree")

@@ -72,7 +72,12 @@ func sees_a_ring(in_horde):
 	orb.add_to_group("orb", true)
 	await pair(spawners, armed(RING.merged({projectile_scene = Build.pack(orb)})), in_horde)
 	var count = func():
-		return get_tree().get_nodes_in_group("orb").filter(spawners[1].get_parent().is_ancestor_of).size()
+		return (
+			get_tree()
+			. get_nodes_in_group("orb")
+			. filter(spawners[1].get_parent().is_ancestor_of)
+			. size()
+		)
 	await in_real_time(func(): return count.call() == 12, "the client has the whole ring")
 
 

@@ -161,7 +161,9 @@ func test_the_example_boss_charges_and_is_dazed_by_a_miss():
 	for dodges in [false, true]:
 		level()
 		var target = player(Vector3(0, 0, -9))
-		var brain = sentry(Vector3.ZERO)
+		var row = {from_states = ["pursuit"], to_state = &"charge", condition = "sees_target"}
+		var rows = [Build.with(AITransition.new(), row.merged({cooldown = 6}))]
+		var brain = sentry(Vector3.ZERO, {transitions = rows})
 		brain.add_child(Build.with(Charge.new(), {name = "Charge"}))
 		await until_state(brain, &"charge", 0.3)
 		await wait(1)

@@ -1,5 +1,5 @@
 extends SceneTree
-## Builds the skinned characters of the ready-made scenes and of the showcase.
+## Builds the skinned characters of the ready-made scenes, the demo and the tutorial.
 
 const Sculpture := preload("sculpture.gd")
 const Clips := preload("clips.gd")
@@ -8,6 +8,7 @@ const Creatures := preload("creatures.gd")
 const Oddities := preload("oddities.gd")
 const ADDON := "res://addons/enemy_ai/scenes/models/"
 const DEMO := "res://demo/showcase/models/"
+const VILLAGE := "res://demo/shared/village/"
 
 
 func _initialize() -> void:
@@ -23,6 +24,9 @@ func _initialize() -> void:
 		_save(ADDON, model)
 	for model: Node3D in [Oddities.bomber(), Oddities.turret(), Oddities.slime()]:
 		_save(ADDON, model)
+	var villager := People.villager()
+	_save(VILLAGE, villager.finish("Villager", Clips.of_person(villager.skeleton, "folk")))
+	_save("res://tutorial/", Creatures.wolf())
 	quit()
 
 

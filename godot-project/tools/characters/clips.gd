@@ -16,6 +16,7 @@ const STANCES := {
 		ArmL = Vector3(0, 0, 12),
 		ForearmL = Vector3(-25, 0, 0)
 	},
+	folk = {ArmR = Vector3(0, 0, -10), ArmL = Vector3(0, 0, 10)},
 	claws =
 	{
 		Spine = Vector3(12, 0, 0),
@@ -38,7 +39,7 @@ const KNEELING := {
 
 
 static func of_person(skeleton: Skeleton3D, stance: String) -> AnimationLibrary:
-	var arms := 0.1 if stance != "club" else 0.8
+	var arms := 0.8 if stance in ["club", "folk"] else 0.1
 	var raised := {ArmR = Vector3(-150, 0, 0), Spine = Vector3(-12, -20, 0)}
 	var struck := {
 		ArmR = Vector3(-35, 0, 0), ForearmR = Vector3(35, 0, 0), Spine = Vector3(25, 20, 0)
@@ -113,6 +114,8 @@ static func of_person(skeleton: Skeleton3D, stance: String) -> AnimationLibrary:
 		clips.crouch = {0.0: KNEELING, 1.0: KNEELING.merged({Lift = -0.44}, true), 2.0: KNEELING}
 		clips.strafe_left = _gait(0.6, Vector3(0, 0, -22), 0.0, 0.0)
 		clips.strafe_right = _gait(0.6, Vector3(0, 0, 22), 0.0, 0.0)
+	if stance == "folk":
+		clips.merge(_of_daily_life())
 	return library(skeleton, clips, STANCES[stance] as Dictionary)
 
 
@@ -147,6 +150,36 @@ static func library(skeleton: Skeleton3D, clips: Dictionary, stance := {}) -> An
 			)
 		made.add_animation(title, clip)
 	return made
+
+
+static func _of_daily_life() -> Dictionary:
+	var sitting := {
+		Lift = -0.2,
+		ThighL = Vector3(-85, 0, 5),
+		ShinL = Vector3(80, 0, 0),
+		ThighR = Vector3(-85, 0, -5),
+		ShinR = Vector3(80, 0, 0),
+		ArmL = Vector3(-35, 0, -10),
+		ArmR = Vector3(-35, 0, 10),
+	}
+	var lying := {Root = Vector3(-90, 0, 0), Lift = -0.85}
+	var bent := {Spine = Vector3(18, 0, 0), ArmL = Vector3(-60, 0, -10)}
+	var ducking := KNEELING.merged({ArmL = Vector3(-170, 0, 0), ArmR = Vector3(-170, 0, 0)}, true)
+	var poses := {
+		sit = [2.0, sitting, {Head = Vector3(0, 25, 0)}],
+		sleep = [1.5, lying, {Spine = Vector3(4, 0, 0)}],
+		work = [0.35, bent.merged({ArmR = Vector3(-60, 0, 10)}), {ArmR = Vector3(-140, 0, 10)}],
+		ring = [0.25, {ArmR = Vector3(-150, 0, 0)}, {ArmR = Vector3(-85, 0, 0)}],
+		cower = [0.2, ducking, {Lift = -0.45}],
+	}
+	var clips := {}
+	for title: String in poses:
+		var half: float = poses[title][0]
+		var pose: Dictionary = poses[title][1]
+		clips[title] = {
+			0.0: pose, half: pose.merged(poses[title][2] as Dictionary, true), half * 2.0: pose
+		}
+	return clips
 
 
 static func _gait(length: float, swing: Vector3, arms: float, lean: float) -> Dictionary:

@@ -1,5 +1,5 @@
 extends RefCounted
-## The characters who fly or swim. Each has its origin at its middle.
+## Animals and machines. One that flies or swims has its origin at its middle.
 
 const Sculpture := preload("sculpture.gd")
 const Clips := preload("clips.gd")
@@ -11,6 +11,35 @@ const BITE := {0.0: {}, 0.1: {Body = Vector3(-25, 0, 0)}, 0.2: {Body = Vector3(3
 const DEATH := {
 	0.0: {}, 0.3: {Body = Vector3(0, 0, 90)}, 0.6: {Body = Vector3(0, 0, 170), Lift = -0.15}
 }
+
+
+static func wolf() -> Node3D:
+	var bones := {Root = ["", Vector3.ZERO], Body = ["Root", Vector3(0, 0.6, 0)]}
+	for leg in 4:
+		bones["Leg%d" % leg] = [
+			"Body", Vector3(leg % 2 * 0.28 - 0.14, 0.55, 0.35 if leg < 2 else -0.35)
+		]
+	var it := Sculpture.new(bones)
+	var fur := Color("7d8594")
+	it.ball("Body", fur, Vector3(0, 0.64, 0), Vector3(0.46, 0.48, 1.15))
+	it.ball("Body", fur.lightened(0.15), Vector3(0, 0.86, 0.56), Vector3.ONE * 0.38)
+	it.box("Body", DARK, Vector3(0, 0.8, 0.8), Vector3(0.14, 0.13, 0.24))
+	it.limb("Body", DARK, [Vector3(0, 0.6, -1.0), Vector3(0, 0.74, -0.5)], Vector2(0.03, 0.09))
+	for x: float in [0.1, -0.1]:
+		it.limb("Body", DARK, [Vector3(x, 1.18, 0.5), Vector3(x, 0.98, 0.52)], Vector2(0.0, 0.07))
+		it.ball("Body", Color("ffd24a"), Vector3(x, 0.92, 0.71), Vector3.ONE * 0.06)
+	var clips := {idle = {0.0: {}, 1.0: {Lift = -0.015}, 2.0: {}}, walk = {}, run = {}}
+	for leg in 4:
+		var bone := "Leg%d" % leg
+		var hip: Vector3 = bones[bone][1]
+		it.limb(bone, fur.darkened(0.2), [hip * Vector3(1, 0, 1), hip], Vector2(0.05, 0.09))
+		for key in 5:
+			var swing := Vector3.RIGHT * cos(key * TAU / 4.0) * (1.0 if leg in [0, 3] else -1.0)
+			(clips.walk.get_or_add(key * 0.15, {}) as Dictionary)[bone] = swing * 28.0
+			(clips.run.get_or_add(key * 0.09, {}) as Dictionary)[bone] = swing * 55.0
+	var fallen := {Body = Vector3(0, 0, 90), Lift = -0.36}
+	clips.merge({attack = BITE, hit = HIT, death = {0.0: {}, 0.4: fallen}})
+	return it.finish("Wolf", Clips.library(it.skeleton, clips))
 
 
 static func drone() -> Node3D:

@@ -62,6 +62,13 @@ static func companion() -> Sculpture:
 	return it
 
 
+static func villager() -> Sculpture:
+	var it := _body(Color("c9a25a"), Color("5d4a36"), SKIN)
+	it.ball("Head", Color("4f7d4a"), Vector3(0, 1.67, -0.03), Vector3(0.53, 0.26, 0.53), true)
+	it.box("Spine", Color("f0e6c8"), Vector3(0, 0.95, 0.2), Vector3(0.3, 0.42, 0.06))
+	return it
+
+
 static func boss() -> Sculpture:
 	var it := _body(Color("5b3a8c"), DARK, Color("9c8fb0"), Color("ff5030"))
 	it.ball("Head", DARK, Vector3(0, 1.68, -0.01), Vector3(0.54, 0.22, 0.54), true)

@@ -1,10 +1,11 @@
 @tool
 extends HSplitContainer
-## Lists the running game's agents, and explains the chosen one.
+## Lists the running game's agents, and explains the chosen one, now and in its past.
 
 ## What the game should report has changed.
 signal wish_changed
 
+const Timeline := preload("timeline.gd")
 const COLUMNS: Array[String] = ["Agent", "State", "Target"]
 const NO_CHOICE := "Choose an agent to see what it senses, and why it does what it does."
 
@@ -12,6 +13,8 @@ var filter := LineEdit.new()
 var count := Label.new()
 var list := Tree.new()
 var details := RichTextLabel.new()
+var history := RichTextLabel.new()
+var timeline := Timeline.new()
 
 var _chosen := 0
 
@@ -33,8 +36,20 @@ func _init() -> void:
 	for column in COLUMNS.size():
 		list.set_column_title(column, COLUMNS[column])
 		list.set_column_title_alignment(column, HORIZONTAL_ALIGNMENT_LEFT)
-	details.size_flags_horizontal = SIZE_EXPAND_FILL
-	details.size_flags_stretch_ratio = 1.5
+	history.meta_underlined = false
+	history.meta_clicked.connect(timeline.go_to)
+	timeline.moment_changed.connect(wish_changed.emit)
+	timeline.hide()
+	var texts := HSplitContainer.new()
+	texts.size_flags_vertical = SIZE_EXPAND_FILL
+	for text: RichTextLabel in [details, history]:
+		text.size_flags_horizontal = SIZE_EXPAND_FILL
+		texts.add_child(text)
+	var right := VBoxContainer.new()
+	right.size_flags_horizontal = SIZE_EXPAND_FILL
+	right.size_flags_stretch_ratio = 2.5
+	right.add_child(timeline)
+	right.add_child(texts)
 	var bar := HBoxContainer.new()
 	bar.add_child(filter)
 	bar.add_child(count)
@@ -43,18 +58,19 @@ func _init() -> void:
 	left.add_child(bar)
 	left.add_child(list)
 	add_child(left)
-	add_child(details)
+	add_child(right)
 	visibility_changed.connect(wish_changed.emit)
 	details.text = "Run the game to see its agents here."
 
 
 func get_wish() -> Array:
-	return [is_visible_in_tree(), filter.text, _chosen]
+	return [is_visible_in_tree(), filter.text, _chosen, timeline.moment]
 
 
 func reset() -> void:
 	_chosen = 0
-	show_report([0, 0, [], {}, []])
+	timeline.moment = null
+	show_report([0, 0, [], {}, {}])
 
 
 ## The last report stays, since that is often the one that matters.
@@ -68,7 +84,10 @@ func show_report(report: Array) -> void:
 	if rows.size() < report[1]:
 		count.text += " (first %d shown)" % rows.size()
 	_show_rows(rows)
-	_show_details(report[3] as Dictionary, report[4] as Array)
+	var past: Dictionary = report[4]
+	timeline.show_past(past)
+	_show_details(past.get("then", report[3]) as Dictionary)
+	_show_history(past)
 
 
 ## Items are reused, so that the list keeps its scroll position.
@@ -88,32 +107,47 @@ func _show_rows(rows: Array) -> void:
 	list.set_block_signals(false)
 
 
-func _show_details(facts: Dictionary, transitions: Array) -> void:
+func _show_details(facts: Dictionary) -> void:
 	details.clear()
 	if facts.is_empty():
 		details.add_text("That agent is gone." if _chosen else NO_CHOICE)
 		return
 	details.push_table(2)
 	for heading: String in facts:
-		_add_row(heading, str(facts[heading]))
-	if transitions.is_empty():
-		_add_row("History", "no change of state since this tab was opened")
-	for change: Array in transitions:
-		_add_row("%.1f s ago" % change[0], "%s to %s: %s" % change.slice(1))
+		_add_row(details, heading, str(facts[heading]))
 	details.pop()
 
 
-func _add_row(heading: String, text: String) -> void:
-	details.push_cell()
-	details.push_color(get_theme_color(&"accent_color", &"Editor"))
-	details.add_text(heading + "   ")
-	details.pop()
-	details.pop()
-	details.push_cell()
-	details.add_text(text)
-	details.pop()
+## The newest first. A click goes to that moment, and what comes after the moment is dimmed.
+func _show_history(past: Dictionary) -> void:
+	history.clear()
+	if past.is_empty():
+		return
+	if not past.entries:
+		history.add_text("Its state and its target have never changed.")
+	history.push_table(2)
+	for entry: Array in past.entries:
+		var is_later: bool = timeline.moment != null and entry[0] > timeline.moment
+		var age := "%.1f s ago" % (past.now - entry[0])
+		_add_row(history, age, str(entry[2]), entry[0], 0.4 if is_later else 1.0)
+	history.pop()
+
+
+func _add_row(
+	label: RichTextLabel, heading: String, text: String, moment: Variant = null, alpha := 1.0
+) -> void:
+	for cell: Array in [[heading + "   ", &"accent_color"], [text, &"font_color"]]:
+		label.push_cell()
+		label.push_context()
+		label.push_color(Color(get_theme_color(cell[1] as StringName, &"Editor"), alpha))
+		if moment != null:
+			label.push_meta(moment)
+		label.add_text(str(cell[0]))
+		label.pop_context()
+		label.pop()
 
 
 func _choose() -> void:
+	timeline.moment = null
 	_chosen = list.get_selected().get_metadata(0)
 	wish_changed.emit()

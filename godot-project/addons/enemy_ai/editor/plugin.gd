@@ -1,10 +1,11 @@
 @tool
 extends EditorPlugin
-## Adds the gizmos, the menus and the debugger tab, and keeps the warnings current.
+## Adds the gizmos, the menus, the graph and the debugger tab, and keeps the warnings current.
 ## The library starts it.
 
 const Gizmos := preload("gizmos.gd")
 const Debugger := preload("debugger.gd")
+const GraphPanel := preload("graph_panel.gd")
 const MakeEnemyMenu := preload("make_enemy_menu.gd")
 const CHECKED := [
 	"EnemyFSM",
@@ -28,6 +29,7 @@ const MAX_THREADS := "enemy_ai/max_threads"
 
 var gizmos := Gizmos.new()
 var debugger := Debugger.new()
+var graph_panel: GraphPanel
 var menus: Dictionary[int, MakeEnemyMenu] = {
 	EditorContextMenuPlugin.CONTEXT_SLOT_FILESYSTEM: MakeEnemyMenu.new(),
 	EditorContextMenuPlugin.CONTEXT_SLOT_SCENE_TREE: MakeEnemyMenu.new(),
@@ -45,6 +47,10 @@ func _enter_tree() -> void:
 	)
 	gizmos.undo_redo = get_undo_redo()
 	add_node_3d_gizmo_plugin(gizmos)
+	graph_panel = GraphPanel.new()
+	graph_panel.undo_redo = get_undo_redo()
+	add_control_to_bottom_panel(graph_panel, "Enemy States")
+	debugger.graph_panel = graph_panel
 	add_debugger_plugin(debugger)
 	for slot in menus:
 		menus[slot].undo_redo = get_undo_redo()
@@ -61,6 +67,8 @@ func _exit_tree() -> void:
 		remove_context_menu_plugin(menus[slot])
 	debugger.remove_tabs()
 	remove_debugger_plugin(debugger)
+	remove_control_from_bottom_panel(graph_panel)
+	graph_panel.free()
 	remove_node_3d_gizmo_plugin(gizmos)
 
 

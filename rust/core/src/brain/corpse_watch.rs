@@ -3,6 +3,7 @@
 use super::blackboard::Blackboard;
 use super::context::TickContext;
 use super::events::Event;
+use crate::base::ids::ActorId;
 use crate::base::math::flat_distance;
 use crate::config::EventName;
 use crate::rules::senses::in_cone;
@@ -19,21 +20,22 @@ const LOOKS_TO_FORGET: u8 = 6;
 /// A corpse this near to the last clue, in metres, is part of the same scene.
 const SAME_SCENE: f32 = 6.0;
 
-/// The nearest that it would notice if nothing were in between, of those beyond a distance.
+/// The nearest that it would notice if nothing were in between, but for those in `hidden`, which is in order.
 fn candidate<'a>(
-    beyond: f32,
+    hidden: &[ActorId],
     blackboard: &Blackboard,
     context: &TickContext<'a>,
-) -> Option<(&'a Remains, f32)> {
+) -> Option<&'a Remains> {
     let (TickContext { body, scenery, .. }, senses) = (*context, &context.config.senses);
-    scenery.corpses.nearest(body.feet(), senses.sight_range, |remains, distance| {
+    let found = scenery.corpses.nearest(body.feet(), senses.sight_range, |remains, distance| {
         remains.faction == senses.faction
-            && distance >= beyond
+            && hidden.binary_search(&remains.id).is_err()
             && remains.id != body.id
             && !blackboard.clues.as_ref().is_some_and(|own| own.knows(remains.id))
             && in_cone(body, remains.feet, senses.field_of_view)
             && distance <= senses.sight_range * scenery.shades.visibility_at(remains.feet)
-    })
+    });
+    found.map(|found| found.0)
 }
 
 #[inline]
@@ -54,7 +56,7 @@ pub(super) fn needs_rays(blackboard: &mut Blackboard, context: &TickContext) -> 
             *looks < LOOKS_TO_FORGET
         });
     }
-    is_on_watch(blackboard, context) && candidate(0.0, blackboard, context).is_some()
+    is_on_watch(blackboard, context) && candidate(&[], blackboard, context).is_some()
 }
 
 /// Returns a place that it should go to, and whether it has seen the death itself.
@@ -64,9 +66,9 @@ pub(super) fn look(
     rays: &mut dyn Rays,
 ) -> Option<(Vec3, bool)> {
     is_on_watch(blackboard, context).then_some(())?;
-    let mut beyond = blackboard.clues.as_mut().map_or(0.0, |own| std::mem::take(&mut own.hidden_within));
+    let mut hidden = blackboard.clues.as_mut().map(|own| std::mem::take(&mut own.hidden)).unwrap_or_default();
     for _ in 0..TRIES {
-        let (remains, distance) = candidate(beyond, blackboard, context)?;
+        let remains = candidate(&hidden, blackboard, context)?;
         if !(remains.is_fresh() || rays.has_budget()) {
             break;
         }
@@ -75,9 +77,9 @@ pub(super) fn look(
         if heights.any(|height| rays.is_clear(eyes, remains.feet + Vec3::Y * height, mask)) {
             return find(remains, blackboard, context);
         }
-        beyond = distance.next_up();
+        hidden.insert(hidden.partition_point(|id| *id < remains.id), remains.id);
     }
-    blackboard.clues().hidden_within = beyond;
+    blackboard.clues().hidden = hidden;
     None
 }
 

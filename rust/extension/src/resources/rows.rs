@@ -100,8 +100,9 @@ pub(super) fn mistake(row: &TransitionRow, known: &Vocabulary) -> Option<String>
 /// It is the same for both orders of the rows.
 pub fn loop_message(behaviour: &Behaviour, rows: [u8; 2]) -> String {
     let describe = |number: u8| {
-        let text = behaviour.row(number).and_then(|row| row.condition.as_ref()).map_or("", |it| &it.text);
-        format!("transitions[{number}] ({})", quoted(text))
+        let cause =
+            behaviour.row(number).and_then(|row| row.reason.split_once(": ")).map_or("", |parts| parts.1);
+        format!("transitions[{number}] ({})", quoted(cause))
     };
     let [first, second] = [rows[0].min(rows[1]), rows[0].max(rows[1])].map(describe);
     let other = if first == second { "a built-in transition".into() } else { second };

@@ -32,6 +32,7 @@ pub fn run(name: &str, into_docs: bool) -> Result<()> {
         return run("instanced", into_docs).and_then(|()| run("nodes", into_docs));
     }
     let (measure, page): (fn(&Bench) -> Result<Report>, _) = match name {
+        "behaviour" => (scale::measure_behaviour, "docs/behaviour.md"),
         "characters" => (characters::measure, "docs/characters.md"),
         "drawing" => (scale::measure_drawing, "docs/horde-drawing.md"),
         "combat" => (scale::measure_combat, "docs/attacks.md"),
@@ -46,7 +47,7 @@ pub fn run(name: &str, into_docs: bool) -> Result<()> {
         "nodes" => (nodes::measure, "docs/performance.md"),
         "levels" => (levels::measure, "docs/changing-levels.md"),
         _ => bail!(
-            "there is no benchmark \"{name}\". Choose characters, combat, drawing, flee, flying, growth, horde, instanced, levels, nodes, saving, scale, tactics or weapons"
+            "there is no benchmark \"{name}\". Choose behaviour, characters, combat, drawing, flee, flying, growth, horde, instanced, levels, nodes, saving, scale, tactics or weapons"
         ),
     };
     let report = measure(&Bench::set_up(name)?)?;

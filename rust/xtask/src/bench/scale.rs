@@ -10,6 +10,7 @@ const CROWDS: &str = "res://bench/scale/crowds.gd";
 const CLIFFS: &str = "res://bench/scale/cliffs.gd";
 const COMBAT: &str = "res://bench/scale/combat.gd";
 const WEAPONS: &str = "res://bench/scale/weapons.gd";
+const BEHAVIOUR: &str = "res://bench/scale/behaviour.gd";
 /// Timed scenarios take turns this often, so that a noisy spell hits all alike.
 const ROUNDS: usize = 3;
 /// In percent.
@@ -147,6 +148,30 @@ fn cliffs(bench: &Bench) -> Result<Vec<Figure>> {
         ),
     ]);
     Ok(figures)
+}
+
+pub(super) fn measure_behaviour(bench: &Bench) -> Result<Report> {
+    let scenarios = [
+        "chase 10000 0 0",
+        "chase 10000 1 0",
+        "chase 10000 1 1",
+        "village 10000 0",
+        "village 10000 1",
+        "village 1000 1",
+    ];
+    let round =
+        |_| scenarios.iter().map(|scenario| run(bench, BEHAVIOUR, scenario)).collect::<Result<Vec<_>>>();
+    let rounds = (0..ROUNDS).map(round).collect::<Result<Vec<_>>>()?;
+    ensure!(rounds[0][..3].iter().all(|result| result["state"] == "pursuit"), "a transition was taken");
+    ensure!(number(&rounds[0][4]["uses"]) > 5000.0, "the spots were hardly used");
+    let ratio =
+        |one: usize, other: usize| middle(&rounds, |all| mean_time(&all[one]) / mean_time(&all[other]));
+    Ok(Report::of([
+        at_most("10,000 chasing members with five transitions, over none", 1.2, ratio(1, 0)),
+        without_target("the same, when one of them reads `allies_near`", ratio(2, 0)),
+        without_target("10,000 members who share 5,000 spots, over as many who wander", ratio(4, 3)),
+        without_target("the same, over a tenth as many members and spots", ratio(4, 5)),
+    ]))
 }
 
 pub(super) fn measure_combat(bench: &Bench) -> Result<Report> {

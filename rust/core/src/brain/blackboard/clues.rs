@@ -11,8 +11,8 @@ pub(crate) struct Clues {
     pub alarm: Option<Vec3>,
     /// The corpses that it knows of, in order, each with the looks for which it has been gone.
     pub found: Vec<(ActorId, u8)>,
-    /// The corpses up to this many metres were hidden at its last look, so the next starts beyond them.
-    pub hidden_within: f32,
+    /// Those that its last looks have found hidden, in order. The next tries others, until none is left.
+    pub hidden: Vec<ActorId>,
 }
 
 impl Clues {

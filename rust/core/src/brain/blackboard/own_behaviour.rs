@@ -23,6 +23,7 @@ pub(crate) struct OwnBehaviour {
     pub cooldowns: Vec<RowCooldown>,
     /// The host has carried out the last step of its state, or one has failed.
     pub are_steps_over: bool,
+    pub has_step_failed: bool,
     /// The last row that a condition has set off and when, and how many have come in quick succession.
     pub streak: Option<(u8, f64, u8)>,
 }

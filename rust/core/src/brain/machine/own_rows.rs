@@ -64,7 +64,7 @@ impl Brain {
         let (state, config) = (self.state(), context.config);
         let Some(to) = self.scripts.find(row.to) else { return false };
         let keeps_fighting = row.from.is_empty() && to.is_fighting() && state.is_fighting();
-        if keeps_fighting || to == state && row.event.is_none() {
+        if keeps_fighting || to == state && (row.event.is_none() || row.from.is_empty()) {
             let lacks_foe = state.is_fighting() && self.blackboard.sight.target().is_none();
             if hold_of(row) != Hold::None && !lacks_foe {
                 self.blackboard.hold = hold_of(row);
@@ -113,7 +113,7 @@ impl Brain {
         own.events.retain(|event| Some(*event) != row.event);
         let was_throttled = own.cooldown_of(row.number).is_some_and(|it| it.is_throttled);
         let mut looped_with = None;
-        if row.event.is_none() && row.cooldown == 0.0 {
+        if matches!(row.event, None | Some(EventName::Finished | EventName::Failed)) && row.cooldown == 0.0 {
             let last = own.streak.filter(|last| now - last.1 <= LOOP_TIME.max(delta * LOOP_THOUGHTS).into());
             own.streak = Some((row.number, now, last.map_or(1, |last| last.2.saturating_add(1))));
             looped_with = last.filter(|last| last.2 >= LOOP_LENGTH && !was_throttled).map(|last| last.0);
@@ -130,7 +130,9 @@ impl Brain {
     /// For steps that are over, and that no row has an answer to. Returns whether the state has changed.
     #[cold]
     fn leave_steps(&mut self, config: &Config) -> bool {
-        let trigger = Trigger::Finished("its steps are over");
+        let has_failed = self.blackboard.own_behaviour().has_step_failed;
+        let trigger =
+            Trigger::Finished(if has_failed { "one of its steps has failed" } else { "its steps are over" });
         let way_out = transitions::next(self.state(), trigger, &self.blackboard.conditions(config));
         if way_out.is_none() || self.blackboard.hold != Hold::None {
             self.restart_state();
@@ -142,7 +144,7 @@ impl Brain {
     /// For a state that the host carries out by steps.
     pub fn end_steps(&mut self, succeeded: bool) {
         let own = self.blackboard.own_behaviour();
-        own.are_steps_over = true;
+        (own.are_steps_over, own.has_step_failed) = (true, !succeeded);
         own.events.push(if succeeded { EventName::Finished } else { EventName::Failed });
     }
 }

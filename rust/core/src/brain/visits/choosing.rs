@@ -141,7 +141,9 @@ fn approach_to(spot: &Spot, context: &TickContext, services: &mut Services) -> O
             && services.rays.is_clear(start, above.move_towards(start, ON_FLOOR), config.senses.sight_mask)
     };
     let nearest = mesh.locate(wanted + lift, access)?;
-    if flat_distance(nearest.at, wanted) < ON_FLOOR && is_usable(&nearest) {
+    // A navmesh often covers a low bench, and one who sits down does not climb that first.
+    let is_on_top = |floor: &NavPoint| rise(floor) < -ON_FLOOR;
+    if flat_distance(nearest.at, wanted) < ON_FLOOR && !is_on_top(&nearest) && is_usable(&nearest) {
         return Some(nearest.at);
     }
     let side =
@@ -150,7 +152,7 @@ fn approach_to(spot: &Spot, context: &TickContext, services: &mut Services) -> O
     let front = spot.at + at_height(forward_of(spot.yaw) * FRONT_BONUS, 0.0);
     let best = PositionQuery::over(around.chain([nearest]))
         .filter(is_usable)
-        .score(|floor| -flat_distance(floor.at, front))
+        .score(|floor| -flat_distance(floor.at, front) - REACH * f32::from(is_on_top(floor)))
         .best();
     best.map(|floor| floor.at)
 }

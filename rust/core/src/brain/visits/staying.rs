@@ -66,7 +66,10 @@ pub(crate) fn update(blackboard: &mut Blackboard, context: &TickContext) -> Prog
         (_, None) => Progress::Going(Intent::REST),
         (_, Some(id)) => {
             match context.scenery.spots.get(id).filter(|entry| entry.user() == Some(context.body.id)) {
-                Some(entry) if entry.spot.at.distance(visit.at) < SAME_SPOT * 2.0 => {
+                Some(entry)
+                    if entry.spot.at.distance(visit.at) < SAME_SPOT * 2.0
+                        || entry.spot.is_portable && visit.stage == Stage::Leaving =>
+                {
                     go_on(&mut visit, &entry.spot, blackboard, context)
                 }
                 _ => Progress::Failed("its spot has gone"),
@@ -93,16 +96,7 @@ fn go_on(visit: &mut Visit, spot: &Spot, blackboard: &mut Blackboard, context: &
         Stage::Walking if flat_distance(feet, visit.approach) > CROWD_SLACK => {
             return Progress::Failed("could not get to its spot");
         }
-        Stage::Walking => {
-            let is_off_floor = flat_distance(feet, spot.at) > ON_FLOOR * 1.5 || spot.at.y - feet.y > ON_FLOOR;
-            own.perch = (is_off_floor && !spot.is_handled()).then_some(Perch {
-                from: feet,
-                to: spot.at,
-                yaw: spot.yaw,
-                share: 0.0,
-            });
-            Some((Stage::Entering, spot.settle_time))
-        }
+        Stage::Walking => Some((Stage::Entering, spot.settle_time)),
         Stage::Entering if is_due => Some((Stage::Using, spot.use_time)),
         Stage::Using if !is_open || is_due && (spot.use_time > 0.0 || spot.is_handled()) => {
             visit.is_complete = is_open;
@@ -114,6 +108,11 @@ fn go_on(visit: &mut Visit, spot: &Spot, blackboard: &mut Blackboard, context: &
     if let Some((stage, time)) = next {
         (visit.stage, visit.time_left) = (stage, time);
         own.play(clip_for(stage, spot));
+    }
+    // A body that glides finds its height only after it has arrived.
+    let is_off_floor = flat_distance(feet, spot.at) > ON_FLOOR * 1.5 || (spot.at.y - feet.y).abs() > ON_FLOOR;
+    if visit.stage == Stage::Entering && is_off_floor && !spot.is_handled() {
+        own.perch.get_or_insert(Perch { from: feet, to: spot.at, yaw: spot.yaw, share: 0.0 });
     }
     if let Some(perch) = &mut own.perch {
         let left = (visit.time_left / spot.settle_time.max(1e-3)).clamp(0.0, 1.0);
