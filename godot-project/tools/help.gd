@@ -36,7 +36,9 @@ static func members_of(title: String) -> Array[Dictionary]:
 		var is_hook: bool = method.flags & METHOD_FLAG_VIRTUAL != 0
 		if method.name not in accessors and (is_hook or not str(method.name).begins_with("_")):
 			var result: Dictionary = method["return"]
-			var is_void: bool = result.type == TYPE_NIL
+			var is_void: bool = (
+				result.type == TYPE_NIL and not result.usage & PROPERTY_USAGE_NIL_IS_VARIANT
+			)
 			var tail := _parameters(method) + " -> " + ("void" if is_void else _type(result))
 			members.append(_member("Methods", method.name, tail))
 	for signal_info in ClassDB.class_get_signal_list(title, true):

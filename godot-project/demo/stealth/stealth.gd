@@ -48,7 +48,7 @@ func _ring_bell() -> void:
 
 
 func _on_hour_started(hour: int) -> void:
-	_hud.status.text = "%02d:00" % hour
+	_hud.show_status("%02d:00" % hour)
 
 
 func _show_detection() -> void:

@@ -91,6 +91,10 @@ func test_a_late_tab_goes_back_to_why_and_the_graph_lights_up():
 	await soon(func(): return panel.graph.live == {"wander": 1}, "the live state lights up")
 	var tab = debugger.tabs[0]
 	reveal(tab)
+	await wait(1, OS.delay_msec.bind(16))
+	debugger.get_session(0).send_message("break", [])
+	await soon(debugger.get_session(0).is_breaked, "the editor pauses the game")
+	reveal(tab)
 	for wanted in ["Body", "#1"]:
 		await choose(tab, wanted)
 		var why = "idle to wander: transitions[0]: hour > 9"

@@ -138,7 +138,7 @@ func _draw_arrow(arrow: Dictionary, lane: int) -> void:
 	_canvas.draw_colored_polygon([end, end + back.rotated(0.4), end + back.rotated(-0.4)], colour)
 	if is_own or is_chosen:
 		_draw_label(
-			str(arrow.reason).trim_prefix("transitions"), start.lerp(end, 0.6 / lane), colour
+			str(arrow.reason).trim_prefix("transitions"), start.lerp(end, 0.45 / lane), colour
 		)
 
 

@@ -359,6 +359,27 @@ mod tests {
         Running_Strafe_Right Unarmed_Idle Unarmed_Melee_Attack_Kick Walking_A Walking_Backwards";
 
     #[test]
+    fn an_activity_finds_the_clip_that_repeats() {
+        let packs = [
+            (
+                "Idle Lie_Down Lie_Idle Lie_StandUp Sit_Chair_Down Sit_Chair_Idle Sit_Chair_Pose",
+                ["Sit_Chair_Idle", "Lie_Idle"],
+            ),
+            ("Sitting_Enter Sitting_Exit Sitting_Idle_Loop Sleeping", ["Sitting_Idle_Loop", "Sleeping"]),
+            ("idle sit sit_idle Sleep", ["sit", "Sleep"]),
+        ];
+        for (pack, expected) in packs {
+            let names: Vec<_> = pack.split(' ').collect();
+            let index = ClipNames::new(names.iter().map(|name| name.to_string()));
+            assert_eq!(
+                ["sit", "sleep"].map(|activity| index.for_activity(activity).map(|found| names[found])),
+                expected.map(Some)
+            );
+            assert_eq!(index.for_activity("work"), None);
+        }
+    }
+
+    #[test]
     fn a_pack_with_many_weapons_gives_the_clips_of_one() {
         let rows = [
             (Idle, "Idle"),

@@ -155,10 +155,7 @@ impl Spots {
             }
             members[*group].push((Bounds::around([spot.at]), place));
         }
-        self.groups
-            .iter_mut()
-            .zip(members)
-            .for_each(|(group, members)| group.tree.rebuild(members.into_iter()));
+        self.groups.iter_mut().zip(members).for_each(|(group, members)| group.tree.rebuild(members));
     }
 
     /// The nearest within `range` that `accept` takes, with its distance.

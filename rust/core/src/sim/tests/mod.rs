@@ -1,5 +1,6 @@
 //! What holds for a simulation as a whole, and for its hordes.
 
+mod behaviour;
 mod changing_levels;
 mod chaos;
 mod crowds;

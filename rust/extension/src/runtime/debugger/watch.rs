@@ -36,7 +36,6 @@ struct Wish {
 #[derive(Default)]
 struct Watch {
     wish: Wish,
-    is_wish_new: bool,
     recorder: Recorder,
     /// The chosen one's, as of the last report.
     actor: Option<ActorId>,
@@ -87,20 +86,28 @@ fn receive(arguments: &[&Variant]) -> bool {
         moment: field(3).try_to().ok(),
         graph: field(4).try_to().ok().zip(field(5).try_to().ok()).map(|(file, path)| Original { file, path }),
     };
-    WATCH.with_borrow_mut(|watch| watch.as_mut().map(|watch| (watch.wish, watch.is_wish_new) = (wish, true)));
+    WATCH.with_borrow_mut(|watch| watch.as_mut().map(|watch| watch.wish = wish));
+    // A game that the editor has paused has no ticks.
+    send_report(false);
     true
 }
 
 /// Call once a tick, with nothing borrowed. This reaches scripts.
 pub(in crate::runtime) fn report() {
-    let ghost = WATCH.with_borrow_mut(|watch| {
-        let (watch, engine) = (watch.as_mut()?, Engine::singleton());
-        let interval = (engine.get_physics_ticks_per_second() / REPORTS_A_SECOND).max(1);
-        let is_due = engine.get_physics_frames().is_multiple_of(interval as u64);
-        (std::mem::take(&mut watch.is_wish_new) || is_due)
-            .then(|| WORLDS.with_borrow_mut(|worlds| watch.send(&mut worlds.all, is_due)))
-    });
-    ghost.into_iter().for_each(|ghost| _ = draw(ghost));
+    let is_due = || {
+        let engine = Engine::singleton();
+        engine
+            .get_physics_frames()
+            .is_multiple_of((engine.get_physics_ticks_per_second() / REPORTS_A_SECOND).max(1) as u64)
+    };
+    (WATCH.with_borrow(Option::is_some) && is_due()).then(|| send_report(true));
+}
+
+fn send_report(takes_sample: bool) -> Option<()> {
+    draw(WORLDS.with(|worlds| {
+        let mut worlds = worlds.try_borrow_mut().ok()?;
+        WATCH.with_borrow_mut(|watch| Some(watch.as_mut()?.send(&mut worlds.all, takes_sample)))
+    })?)
 }
 
 fn draw(ghost: Option<(InstanceId, Ghost)>) -> Option<()> {
