@@ -7,7 +7,7 @@ const CONDITIONS: Array[String] = [
 	"hour >= 22 or hour < 6",
 	"has_target and target_health < 0",
 	"state_time > 900 and not sees_target",
-	"target_distance > 2000 or is_scared",
+	"target_distance < 0 or is_scared",
 ]
 
 

@@ -47,7 +47,7 @@ impl Simulation {
     fn settle_spots(&mut self) {
         let mut spots = std::mem::take(&mut self.scenery.spots);
         self.events.extend(spots.vacated.drain(..).map(|(id, user)| SimEvent::SpotLeft(id, user)));
-        for entry in spots.entries.iter_mut().filter(|entry| entry.user().or(entry.entered_by).is_some()) {
+        for entry in spots.due_claims() {
             let read = |brain: &mut Brain, _: &Body, config: &Config| {
                 let trouble = brain.scene_of_trouble();
                 let visit = brain.visit_mut().filter(|visit| visit.spot == Some(entry.id))?;

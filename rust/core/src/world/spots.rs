@@ -11,6 +11,12 @@ use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+const CHECKS_A_TICK: usize = 256;
+/// In ticks.
+const LONGEST_STRIDE: usize = 8;
+/// About how much more a step through the tree costs than one through a list.
+const FEW_RATIO: usize = 8;
+
 /// The host chooses the numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SpotId(pub u64);
@@ -71,7 +77,7 @@ pub(crate) struct Group {
     pub activity: Symbol,
     pub condition: Option<Arc<Expression>>,
     /// As of the start of the tick.
-    pub has_vacancy: bool,
+    pub vacant: Vec<u32>,
     tree: Bvh,
 }
 
@@ -83,6 +89,7 @@ pub struct Spots {
     is_indexed: bool,
     /// It changes with every edit.
     pub version: u32,
+    ticks: usize,
     /// Spots that have been taken away from under their users.
     pub(crate) vacated: Vec<(SpotId, ActorId)>,
 }
@@ -132,13 +139,29 @@ impl Spots {
         Some(&self.entries[*self.places.get(&id)?])
     }
 
+    /// Those whose claims are checked in this tick. Where there are many, they take turns, but for bells and items.
+    pub(crate) fn due_claims(&mut self) -> impl Iterator<Item = &mut Entry> {
+        let (stride, ticks) =
+            ((self.entries.len() / CHECKS_A_TICK + 1).next_power_of_two().min(LONGEST_STRIDE), self.ticks);
+        let is_due = move |(entry, place): &(&mut Entry, usize)| {
+            place.wrapping_add(ticks) & (stride - 1) == 0 || entry.spot.is_handled()
+        };
+        self.entries
+            .iter_mut()
+            .zip(0..)
+            .filter(is_due)
+            .map(|it| it.0)
+            .filter(|entry| entry.user().or(entry.entered_by).is_some())
+    }
+
     pub(crate) fn begin_tick(&mut self) {
+        self.ticks = self.ticks.wrapping_add(1);
         if !std::mem::replace(&mut self.is_indexed, true) {
             self.index();
         }
-        self.groups.iter_mut().for_each(|group| group.has_vacancy = false);
-        for entry in self.entries.iter().filter(|entry| entry.is_vacant()) {
-            self.groups[entry.group].has_vacancy = true;
+        self.groups.iter_mut().for_each(|group| group.vacant.clear());
+        for (entry, place) in self.entries.iter().zip(0..).filter(|it| it.0.is_vacant()) {
+            self.groups[entry.group].vacant.push(place);
         }
     }
 
@@ -150,12 +173,28 @@ impl Spots {
             *group = *numbers.entry(key).or_insert(members.len());
             if *group == members.len() {
                 let (activity, condition) = (spot.activity, spot.condition.clone());
-                self.groups.push(Group { activity, condition, has_vacancy: false, tree: Bvh::default() });
+                self.groups.push(Group { activity, condition, vacant: Vec::new(), tree: Bvh::default() });
                 members.push(Vec::new());
             }
             members[*group].push((Bounds::around([spot.at]), place));
         }
         self.groups.iter_mut().zip(members).for_each(|(group, members)| group.tree.rebuild(members));
+    }
+
+    /// As [`Self::nearest`], among the vacant. Where those are few, the tree would be searched to its last leaf.
+    pub(crate) fn nearest_vacant(
+        &self,
+        group: &Group,
+        from: Vec3,
+        accept: impl Fn(&Entry) -> bool,
+    ) -> Option<(&Entry, f32)> {
+        let accept = |entry: &Entry| entry.is_vacant() && accept(entry);
+        if group.vacant.len().pow(2) > self.entries.len() * FEW_RATIO {
+            return self.nearest(group, (from, f32::MAX), accept);
+        }
+        let vacant =
+            group.vacant.iter().map(|place| &self.entries[*place as usize]).filter(|entry| accept(entry));
+        vacant.map(|entry| (entry, entry.spot.at.distance(from))).min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     /// The nearest within `range` that `accept` takes, with its distance.

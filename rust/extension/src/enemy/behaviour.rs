@@ -4,9 +4,9 @@ use super::combat::health;
 use super::view::NodeView;
 use super::{register, scripting};
 use crate::resources::Vocabulary;
-use crate::runtime::{self, WorldContext, history};
+use crate::runtime::{self, history};
 use crate::space::Spatial;
-use crate::support::{facts, scene};
+use crate::support::{facts, report, scene};
 use enemy_ai_core::base::body::Body;
 use enemy_ai_core::base::ids::ActorId;
 use enemy_ai_core::brain::Equipment;
@@ -41,24 +41,28 @@ pub fn send_event(view: &NodeView, event: EventName) {
     }
 }
 
-/// The answer is about its body as that is now, and not as of the last tick. `None` outside the tree.
-fn ask<R>(view: &Rc<NodeView>, question: impl FnOnce(&mut WorldContext, ActorId) -> R) -> Option<R> {
+/// So that an answer is about its body as that is now, and not as of the last tick. `None` outside the tree.
+fn catch_up(view: &Rc<NodeView>) -> Option<(Spatial, ActorId)> {
     (!scene::in_editor()).then(|| register::register(view))?;
     let node = view.body().filter(Spatial::is_in_tree)?;
     let (origin, yaw, health) =
         (node.position()?, node.facing(view.setup().uses_model_front), health::share(view));
     let body = Body { origin, yaw, health, ..view.with_rig(|rig| rig.body())? };
     view.with_current_agent(|agent| agent.body = body);
-    runtime::with_world(node.world()?, |context| question(context, body.id))
+    Some((node, body.id))
 }
 
 pub fn fact(view: &Rc<NodeView>, fact: Fact) -> Option<FactValue> {
-    let Fact::Own(name) = fact else { return ask(view, |context, id| context.fact_of(id, fact))? };
+    let Fact::Own(name) = fact else {
+        let (_, id) = catch_up(view)?;
+        return view.agent.in_simulation(|sim, _| sim.fact_of(id, fact));
+    };
     view.brain(|brain| brain.own_facts()?.get(name).cloned()).or_else(|| facts::shared().get(name).cloned())
 }
 
-pub fn can_see(view: &Rc<NodeView>, point: Vec3) -> bool {
-    ask(view, |context, id| context.can_see(view.node_id, id, point)) == Some(true)
+pub fn can_see(view: &Rc<NodeView>, point: Vec3) -> Option<bool> {
+    let (node, id) = report::accepts_thread(view.node_id, "can_see").then(|| catch_up(view))??;
+    runtime::with_world(node.world()?, |context| context.can_see(view.node_id, id, point))
 }
 
 pub fn history(view: &NodeView, with_details: bool) -> Option<Array<VarDictionary>> {

@@ -3,6 +3,7 @@
 use super::parts::HordeParts;
 use crate::enemy::{behaviour, commands};
 use crate::runtime::{self, WorldContext, history};
+use crate::support::report;
 use enemy_ai_core::base::ids::{ActorId, EnemyId};
 use enemy_ai_core::base::symbol::Symbol;
 use enemy_ai_core::config::{EventName, Fact, FactValue};
@@ -11,6 +12,7 @@ use godot::prelude::*;
 
 impl HordeParts {
     fn ask<R>(&self, enemy: EnemyId, question: impl FnOnce(&mut WorldContext, ActorId) -> R) -> Option<R> {
+        report::accepts_thread(self.view.node_id, "a question about an enemy").then_some(())?;
         if self.view.horde.workers().is_none() {
             self.join_world();
         }
@@ -47,7 +49,7 @@ impl HordeParts {
 
     pub fn can_see(&self, enemy: EnemyId, point: Vec3) -> bool {
         match self.promoter.brain_of(enemy) {
-            Some(node) => behaviour::can_see(&node, point),
+            Some(node) => behaviour::can_see(&node, point) == Some(true),
             None => {
                 self.ask(enemy, |context, id| context.can_see(self.view.node_id, id, point)) == Some(true)
             }

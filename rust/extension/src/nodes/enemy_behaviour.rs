@@ -56,7 +56,7 @@ impl EnemyFSM {
     fn can_see(this: Gd<Self>, point: Vector3) -> bool {
         let view = this.bind().view.clone();
         report::accepts(view.node_id, "can_see", is_place(point), PLACE_RULE)
-            && behaviour::can_see(&view, to_core(point))
+            && behaviour::can_see(&view, to_core(point)) == Some(true)
     }
 
     /// It leaves what it is doing, and searches at this global position.

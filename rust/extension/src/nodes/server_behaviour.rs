@@ -44,7 +44,8 @@ impl AIServer {
         let Some(target) = target.map(d3::spatial) else { return 1.0 };
         let shade = || {
             let feet = target.measure().feet(target.position()?);
-            fixtures::furnish_worlds();
+            report::accepts_thread(self.base().instance_id(), "get_effective_visibility")
+                .then(fixtures::furnish_worlds)?;
             runtime::with_world(target.world()?, |context| {
                 let shades = &mut context.sim.borrow_mut().scenery.shades;
                 shades.index();

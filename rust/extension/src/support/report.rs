@@ -93,3 +93,16 @@ pub fn describe(id: InstanceId) -> String {
     let class = object.get_class();
     if place.is_empty() { class.to_string() } else { format!("{class} \"{place}\"") }
 }
+
+/// For a call that asks the physics or the whole world. Reports one from another thread.
+pub fn accepts_thread(object: InstanceId, call: &str) -> bool {
+    let os = godot::classes::Os::singleton();
+    let is_main = os.get_thread_caller_id() == os.get_main_thread_id();
+    if !is_main {
+        error(
+            object,
+            &format!("{call} was ignored, because it was called from another thread. Use call_deferred()."),
+        );
+    }
+    is_main
+}

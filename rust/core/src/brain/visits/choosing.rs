@@ -87,7 +87,7 @@ fn choose<'a>(
     let (spots, config, feet) = (&context.scenery.spots, context.config, context.body.feet());
     let wanted = if activity.is_some() { activity.as_slice() } else { &config.behaviour.activities };
     let is_open = |group: &&Group| {
-        group.has_vacancy
+        !group.vacant.is_empty()
             && wanted.contains(&group.activity)
             && group.condition.as_ref().is_none_or(|it| it.holds(&mut FactSheet::of(blackboard, context)))
     };
@@ -100,14 +100,12 @@ fn choose<'a>(
     let mut unreachable = Vec::new();
     while unreachable.len() < MOST_TRIES {
         let is_free = |entry: &Entry| {
-            entry.is_vacant()
-                && !unreachable.contains(&entry.id)
-                && !(entry.spot.is_portable && own.carries_item)
+            !(unreachable.contains(&entry.id) || entry.spot.is_portable && own.carries_item)
                 && (activity.is_some() || blackboard.post.is_within_leash(entry.spot.at, 0.0, config))
         };
         let best_of = |group: &&Group| {
-            let other = spots.nearest(group, (feet, f32::MAX), |entry| is_free(entry) && !is_last(entry));
-            let (entry, distance) = other.or_else(|| spots.nearest(group, (feet, f32::MAX), is_free))?;
+            let other = spots.nearest_vacant(group, feet, |entry| is_free(entry) && !is_last(entry));
+            let (entry, distance) = other.or_else(|| spots.nearest_vacant(group, feet, is_free))?;
             let turn = (wanted.iter().position(|it| *it == group.activity)? + first) % wanted.len();
             Some(((group.condition.is_none(), is_last(entry), turn, distance.to_bits()), entry))
         };
