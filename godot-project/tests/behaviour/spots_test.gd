@@ -171,6 +171,35 @@ func test_a_sleeper_by_a_wall_is_on_its_own_side_after_a_shove_or_the_loss_of_it
 	await in_every_yard(play, [BED, wall(6.3, 0, 0.2, 20)])
 
 
+func test_a_sleeper_stays_in_its_bed_on_a_ship_that_turns():
+	var play = func(settings, form):
+		var ship = level(20, [BED])
+		var bed = Make.spot(&"sleep", Vector3(5.6, 0.6, 0), {use_time = 0})
+		ship.add_child(bed)
+		var exits = record(bed.left)
+		var it = visitor(settings.merged(PEACEFUL), ["sleep"])
+		await until_used(bed, form)
+		var sail = func():
+			ship.position.x += 2 * TICK
+			ship.rotation.y += 0.1 * TICK
+		await wait(12, sail)
+		between(it.at().distance_to(bed.global_position), 0, 0.2, "how far %s is from it" % form)
+		equal(exits, [], "the exits of " + form)
+	await in_every_form(play)
+
+
+func test_nobody_sits_down_in_a_player():
+	level()
+	var hero = player(Vector3(4, 0, 0))
+	var seat = add(Make.spot(&"sit", hero.position, {use_time = 0}))
+	var entries = record(seat.entered)
+	visitor(PEACEFUL.merged({movement_mode = MODES[0]}), ["sit"])
+	await wait(15)
+	equal(entries, [], "the uses of a seat that is not free")
+	hero.position.z = 5
+	await until_used(seat, "it")
+
+
 func test_an_item_is_carried_saved_and_dropped():
 	var play = func(settings, form):
 		var gem = add(Make.spot(&"steal", Vector3(4, 0, 0), {portable = true, use_time = 0.2}))

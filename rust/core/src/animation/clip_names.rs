@@ -272,7 +272,11 @@ impl ClipNames {
         let mut names = [" idle", " loop", ""]
             .iter()
             .flat_map(|end| stems.iter().map(move |stem| format!("{stem}{end}")));
-        self.exact(wanted).or_else(|| names.find_map(|name| self.named(&name).first().copied()))
+        let letters = own_words(wanted).concat();
+        let same_letters = || self.indices(|name| name.own_words.concat() == letters).next();
+        self.exact(wanted)
+            .or_else(same_letters)
+            .or_else(|| names.find_map(|name| self.named(&name).first().copied()))
     }
 
     /// The clips for a role. `wanted` is the role's usual name, or one that the user chose.
@@ -377,6 +381,10 @@ mod tests {
             );
             assert_eq!(index.for_activity("work"), None);
         }
+        assert_eq!(
+            ClipNames::new(["Lie_StandUp".to_string()].into_iter()).for_activity("lie standup"),
+            Some(0)
+        );
     }
 
     #[test]

@@ -20,7 +20,7 @@ const RETRY_TIME: f32 = 0.25;
 pub(super) const ON_FLOOR: f32 = 0.3;
 const FLOATING: f32 = 0.7;
 /// It gets on a spot, or at one, from up to this far to the side, and from this far below. In metres.
-const REACH: f32 = 2.2;
+pub(super) const REACH: f32 = 2.2;
 const HIGHEST: f32 = 2.2;
 /// Floor is looked for in so many directions, at this many metres.
 const SIDES: u32 = 8;

@@ -1,6 +1,6 @@
 //! The stages of a visit, from the walk to the spot until the feet are back on the floor.
 
-use super::choosing::{ON_FLOOR, SAME_SPOT};
+use super::choosing::{ON_FLOOR, REACH, SAME_SPOT};
 use crate::base::math::{at_height, flat, flat_distance, forward_of, yaw_of};
 use crate::base::symbol::Symbol;
 use crate::brain::blackboard::{Activity, Blackboard, ClipCue, Perch, Stage, Visit};
@@ -66,10 +66,7 @@ pub(crate) fn update(blackboard: &mut Blackboard, context: &TickContext) -> Prog
         (_, None) => Progress::Going(Intent::REST),
         (_, Some(id)) => {
             match context.scenery.spots.get(id).filter(|entry| entry.user() == Some(context.body.id)) {
-                Some(entry)
-                    if entry.spot.at.distance(visit.at) < SAME_SPOT * 2.0
-                        || entry.spot.is_portable && visit.stage == Stage::Leaving =>
-                {
+                Some(entry) if is_still_there(&entry.spot, &visit) => {
                     go_on(&mut visit, &entry.spot, blackboard, context)
                 }
                 _ => Progress::Failed("its spot has gone"),
@@ -84,16 +81,25 @@ pub(crate) fn update(blackboard: &mut Blackboard, context: &TickContext) -> Prog
     progress
 }
 
+/// It may sway, or turn with a ship. An item goes with the one who has taken it.
+fn is_still_there(spot: &Spot, visit: &Visit) -> bool {
+    spot.at.distance(visit.at) < SAME_SPOT * 2.0 && flat_distance(spot.at, visit.approach) < REACH + SAME_SPOT
+        || spot.is_portable && visit.stage == Stage::Leaving
+}
+
 fn go_on(visit: &mut Visit, spot: &Spot, blackboard: &mut Blackboard, context: &TickContext) -> Progress {
     let is_open = spot.is_enabled
         && spot.condition.as_ref().is_none_or(|it| it.holds(&mut FactSheet::of(blackboard, context)));
     let (own, feet, is_due) = (blackboard.activity(), context.body.feet(), context.is_due(visit.time_left));
+    // Something stands on a spot that is on the floor, if a body that collides cannot get there.
+    let must_walk_there = !context.body.glides && flat_distance(visit.approach, spot.at) < ON_FLOOR;
+    let slack = if must_walk_there { ON_FLOOR * 1.5 } else { CROWD_SLACK };
     let next = match visit.stage {
         Stage::Walking if !is_open => return Progress::Failed("its spot is off, or its condition has ended"),
         Stage::Walking if own.perch.is_some() || !(is_due || context.trip.has_ended_at(visit.approach)) => {
             return Progress::Going(Intent::go(Goal::place(visit.approach), visit.speed));
         }
-        Stage::Walking if flat_distance(feet, visit.approach) > CROWD_SLACK => {
+        Stage::Walking if flat_distance(feet, visit.approach) > slack => {
             return Progress::Failed("could not get to its spot");
         }
         Stage::Walking => Some((Stage::Entering, spot.settle_time)),
@@ -115,6 +121,7 @@ fn go_on(visit: &mut Visit, spot: &Spot, blackboard: &mut Blackboard, context: &
         own.perch.get_or_insert(Perch { from: feet, to: spot.at, yaw: spot.yaw, share: 0.0 });
     }
     if let Some(perch) = &mut own.perch {
+        (visit.at, perch.to, perch.yaw) = (spot.at, spot.at, spot.yaw);
         let left = (visit.time_left / spot.settle_time.max(1e-3)).clamp(0.0, 1.0);
         perch.share = match visit.stage {
             Stage::Entering => 1.0 - left,
