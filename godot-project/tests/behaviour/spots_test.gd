@@ -81,7 +81,6 @@ func test_no_death_or_edit_leaves_a_spot_taken():
 	var play = func(settings, form):
 		var bench = add(Make.spot(&"sit", Vector3(3, 0, 0), {use_time = 0}))
 		var exits = record(bench.left)
-		settings.notices_corpses = false
 		var first = visitor(settings, ["sit"])
 		await until_used(bench, form)
 		var second = visitor(settings, ["sit"], Vector3(0, 0, 4))

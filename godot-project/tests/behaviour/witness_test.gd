@@ -42,6 +42,20 @@ func test_a_hidden_corpse_is_found_only_when_it_shows():
 	await in_every_yard(play, [wall(3, 0, 0.3, 6)])
 
 
+func test_one_with_no_faction_minds_only_those_who_hunt_the_same():
+	var play = func(settings, form):
+		player(Vector3.DOWN * 900).add_to_group("deer")
+		var hunts = func(group): return settings.merged({target_groups = [group]}, true)
+		var witness = one(hunts.call("player"))
+		for turn in [["deer", &"idle"], ["player", &"investigate"]]:
+			var victim = one(hunts.call(turn[0]), Vector3(0, 0, -6))
+			await wait(0.3)
+			victim.hurt(999)
+			await wait(1)
+			equal(witness.state(), turn[1], "%s, when a hunter of %s dies" % [form, turn[0]])
+	await in_every_yard(play)
+
+
 func test_an_alarm_brings_its_faction_from_anywhere_and_nobody_else():
 	var play = func(settings, form):
 		var guard = one(settings.merged(GUARD), Vector3(20, 0, 20))

@@ -130,8 +130,13 @@ func test_it_catches_up_onto_free_floor_on_its_leaders_side_of_a_wall():
 		leader.position = places[title][1]
 		await until(func(): return brain.global_position.x > 30, 2, "it comes to the " + title)
 		var at = brain.global_position
-		var nearest = NavigationServer3D.map_get_closest_point(get_world_3d().navigation_map, at)
-		check(flat_distance(at, nearest) < 0.05 and absf(at.y) < 0.1, "it is at %s" % at)
+		# The engine builds its map on a thread, in real time.
+		var is_on_floor = func():
+			OS.delay_msec(1)
+			var map = get_world_3d().navigation_map
+			return flat_distance(at, NavigationServer3D.map_get_closest_point(map, at)) < 0.05
+		await until(is_on_floor, 10, "%s is on the navmesh" % at)
+		between(at.y, -0.1, 0.1, "its height")
 		check(title != "corner" or at.x < 41 and at.z < 1, "it is inside the corner, at %s" % at)
 		await clear()
 

@@ -42,6 +42,14 @@ func test_the_rings_follow_the_profile_and_the_selection():
 	equal(rings.call(), [6, 12, 3, 4], "the rings after an edit")
 
 
+func test_a_spot_shows_the_way_that_its_user_faces():
+	var turned = {name = "Seat", activity = &"sit", rotation_degrees = Vector3(0, -90, 0)}
+	var seat = (await open(holding([Build.with(AISpot.new(), turned)]))).get_node("Seat")
+	await select(seat)
+	var points = Array(plugin().gizmos.sketches[seat.get_instance_id()].lines.route)
+	between(points.map(func(point): return point.x).max(), 0.79, 0.81, "how far east it reaches")
+
+
 func test_the_jumps_that_it_can_make_are_drawn():
 	var ground = Build.level(20, [wall(-5, 0, 4, 4, 1), wall(5, 0, 4, 4, 2.5)])
 	var brain = (await open(holding([agent(), ground]))).get_node("Body/Brain")

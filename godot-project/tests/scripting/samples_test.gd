@@ -45,7 +45,7 @@ func argument_for(type):
 	var object = load(GRUNT) if type == &"PackedScene" else ClassDB.instantiate(type)
 	if type == &"Node3D":
 		object.add_child(AIHealth.new())
-	if type == &"AIDamageArea":
+	if object is Area3D:
 		object.add_child(Build.with(CollisionShape3D.new(), {shape = SphereShape3D.new()}))
 	return add(object) if object is Node else object
 

@@ -206,6 +206,7 @@ func _make_agent():
 				Build.with(part.profile, {projectile_scene = _scenes[0], attack_knockback = 0.5})
 				part.random_seed = _random.randi()
 				part.add_child(_make("AIState"), true)
+				_give_behaviour(part)
 			elif part is AIHitbox:
 				part.add_child(Build.volume(Vector3.ONE * 3))
 	if _random.randf() < 0.3:
@@ -213,9 +214,24 @@ func _make_agent():
 	if _random.randf() < 0.2:
 		body.add_child(_make("AIDamageArea"), true)
 		body.get_child(-1).add_child(Build.volume(Vector3.ONE * 6))
+	if _random.randf() < 0.2:
+		body.add_child(_make(_any(["AIClock", "AIVisibilityArea"])), true)
+	if _random.randf() < 0.4:
+		var own = {activity = &"own", use_time = 0.1, settle_time = 0.1, position = Vector3.RIGHT}
+		own[_any(["portable", "raises_alarm", "top_level"])] = true
+		body.add_child(Build.with(_make("AISpot"), own), true)
 	if _random.randf() < 0.4:
 		body.add_to_group("player", true)
 	return body
+
+
+func _give_behaviour(brain):
+	var row = {to_state = _any(NAMES + STATES), event = _any(["", "hit", "finished"]), cooldown = 1}
+	Build.with(brain.profile, {activities = ["own"], idle_time_min = 0, idle_time_max = 0.2})
+	brain.profile.transitions.append(Build.with(_make("AITransition"), row))
+	for count in 3:
+		var step = {action = _random.randi() % 10, place = _random.randi() % 5, activity = &"own"}
+		brain.get_child(-1).steps.append(Build.with(_make("AIStep"), step))
 
 
 func _place():

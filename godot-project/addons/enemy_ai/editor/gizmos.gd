@@ -5,6 +5,7 @@ extends EditorNode3DGizmoPlugin
 const Sketch := preload("sketch.gd")
 const BrainSketch := preload("brain_sketch.gd")
 const SpawnerSketch := preload("spawner_sketch.gd")
+const SpotSketch := preload("spot_sketch.gd")
 const VolumeSketch := preload("volume_sketch.gd")
 const COLOURS := {
 	notice = Color(1.0, 0.85, 0.2),
@@ -56,11 +57,11 @@ func _get_gizmo_name() -> String:
 
 
 func _has_gizmo(node: Node3D) -> bool:
-	return node is EnemyFSM or node is FleeBrain or node is EnemySpawner or _is_box(node)
+	return node is EnemyFSM or node is FleeBrain or node is EnemySpawner or _is_always_drawn(node)
 
 
-func _is_box(node: Node3D) -> bool:
-	return node is AINavVolume or node is AIDoor
+func _is_always_drawn(node: Node3D) -> bool:
+	return node is AINavVolume or node is AIDoor or node is AISpot
 
 
 ## A sketch depends on profiles and on other nodes, so it is drawn afresh and compared.
@@ -89,7 +90,9 @@ func _is_ours(gizmo: Node3DGizmo) -> bool:
 func _sketch(node: Node3D) -> Sketch:
 	if node is EnemySpawner:
 		return SpawnerSketch.new(node as EnemySpawner)
-	if _is_box(node):
+	if node is AISpot:
+		return SpotSketch.new(node as AISpot)
+	if _is_always_drawn(node):
 		return VolumeSketch.new(node)
 	return BrainSketch.new(node)
 
@@ -98,8 +101,8 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 	gizmo.clear()
 	var node := gizmo.get_node_3d()
 	var sketch: Sketch = sketches.get(node.get_instance_id())
-	# A box has no mesh, so it is always drawn, and can be clicked.
-	if _is_box(node):
+	# A box or a spot has no mesh, so its lines are what can be clicked.
+	if _is_always_drawn(node):
 		sketch = _sketch(node)
 	if sketch == null or is_zero_approx(node.global_basis.determinant()):
 		return
@@ -107,7 +110,7 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 	for colour in sketch.lines:
 		if sketch.lines[colour]:
 			gizmo.add_lines(to_local * sketch.lines[colour], get_material(colour))
-			if _is_box(node):
+			if _is_always_drawn(node):
 				gizmo.add_collision_segments(to_local * sketch.lines[colour])
 	var places := PackedVector3Array()
 	for handle in sketch.handles:

@@ -192,7 +192,7 @@ func _change(title: String, transitions: Array[AITransition]) -> void:
 		undo_redo.add_do_property(profile, &"transitions", transitions)
 		undo_redo.add_undo_property(profile, &"transitions", _transitions())
 	else:
-		var own: EnemyProfile = profile.duplicate() if profile else EnemyProfile.new()
+		var own: EnemyProfile = (profile as Resource).duplicate() if profile else EnemyProfile.new()
 		own.transitions = transitions
 		undo_redo.add_do_property(enemy, &"profile", own)
 		undo_redo.add_undo_property(enemy, &"profile", profile)

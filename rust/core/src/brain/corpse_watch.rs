@@ -27,8 +27,9 @@ fn candidate<'a>(
     context: &TickContext<'a>,
 ) -> Option<&'a Remains> {
     let (TickContext { body, scenery, .. }, senses) = (*context, &context.config.senses);
+    let side = senses.side()?;
     let found = scenery.corpses.nearest(body.feet(), senses.sight_range, |remains, distance| {
-        remains.faction == senses.faction
+        remains.side == side
             && hidden.binary_search(&remains.id).is_err()
             && remains.id != body.id
             && !blackboard.clues.as_ref().is_some_and(|own| own.knows(remains.id))

@@ -61,7 +61,20 @@ impl Default for Senses {
     }
 }
 
+/// Whose corpses it minds.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Side {
+    Faction(TargetGroupId),
+    /// It has no faction, and this is the first group that it hunts.
+    Against(TargetGroupId),
+}
+
 impl Senses {
+    /// `None` for one who has no allies.
+    pub(crate) fn side(&self) -> Option<Side> {
+        self.faction.map(Side::Faction).or_else(|| Some(Side::Against(self.target_groups.first()?.0)))
+    }
+
     /// What is noticed cannot be out of range already, whichever range is set larger.
     pub fn keep_range(&self) -> f32 {
         self.lose_range.max(self.sight_range)

@@ -19,6 +19,7 @@ pub use effects::{Effect, Payload, Resistances, Variant};
 pub use expression::{Expression, FactReader, SyntaxError};
 pub use facts::{Fact, FactValue, Facts};
 pub use fighting::{Attack, AttackType, Combat};
+pub(crate) use hunting::Side;
 pub use hunting::{AfterLosing, Hunt, Senses};
 pub use moving::{Motion, MovementMode, PatrolMode, Roam, WanderAnchor};
 pub use node_only::NodeOnly;

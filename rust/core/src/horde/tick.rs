@@ -216,9 +216,13 @@ impl Horde {
             match request {
                 Request::Report(delta) => {
                     member.brain.report(self.id.actor(id), [delta, LONGEST_SILENCE], tokens, sounds);
-                    if let Some(age) = member.brain.report_death() {
-                        let (feet, faction) = (self.motions[index as usize].feet, self.config.senses.faction);
-                        corpses.add(Remains { id: self.id.actor(id), feet, faction, age });
+                    if let Some((age, side)) = member.brain.report_death().zip(self.config.senses.side()) {
+                        corpses.add(Remains {
+                            id: self.id.actor(id),
+                            feet: self.motions[index as usize].feet,
+                            side,
+                            age,
+                        });
                     }
                 }
                 Request::Telegraph => self.telegraphing.push(id),

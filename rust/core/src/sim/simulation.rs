@@ -141,11 +141,9 @@ impl Simulation {
         for (agent, _) in agents.filter(|(agent, outcome)| outcome.needs_resolving && !agent.has_failed) {
             agent.controller.brain.report(agent.body.id, [delta, 0.0], &mut self.tokens, &mut self.sounds);
             agent.controller.brain.report_to(agent.body.id, &mut self.board);
-            if let Some(age) =
-                agent.controller.brain.report_death().filter(|_| agent.config.role == Role::Hunter)
-            {
-                let (id, feet, faction) = (agent.body.id, agent.body.feet(), agent.config.senses.faction);
-                self.scenery.corpses.add(Remains { id, feet, faction, age });
+            let death = agent.controller.brain.report_death().filter(|_| agent.config.role == Role::Hunter);
+            if let Some((age, side)) = death.and_then(|age| Some((age, agent.config.senses.side()?))) {
+                self.scenery.corpses.add(Remains { id: agent.body.id, feet: agent.body.feet(), side, age });
             }
         }
         for horde in self.hordes.all.iter_mut().filter(|horde| horde.runs()) {

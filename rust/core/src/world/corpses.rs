@@ -1,7 +1,8 @@
 //! The dead whom an ally could find.
 
-use crate::base::ids::{ActorId, TargetGroupId};
+use crate::base::ids::ActorId;
 use crate::base::math::Bounds;
+use crate::config::Side;
 use crate::world::spatial::PointTree;
 use glam::Vec3;
 use std::collections::VecDeque;
@@ -15,7 +16,7 @@ const REVIEW_TIME: f32 = 0.1;
 pub(crate) struct Remains {
     pub id: ActorId,
     pub feet: Vec3,
-    pub faction: Option<TargetGroupId>,
+    pub side: Side,
     /// In seconds.
     pub age: f32,
 }

@@ -31,7 +31,7 @@ mod tree;
 mod tree_map;
 mod unplayable;
 
-pub use cues::cue_length;
+pub use cues::{animator_of, cue_length};
 pub use joint::Joint;
 pub use performer::Performer;
 pub use pose_table::PoseTable;

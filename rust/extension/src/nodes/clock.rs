@@ -104,7 +104,11 @@ impl AIClock {
     }
 
     fn tick(id: InstanceId, delta: f32) {
-        let Some(mut this) = lookup::<Self>(Some(id)).filter(|this| this.can_process()) else { return };
+        let Some(mut this) =
+            lookup::<Self>(Some(id)).filter(|this| this.is_inside_tree() && this.can_process())
+        else {
+            return;
+        };
         let started = this.bind_mut().advance(delta.into());
         started.into_iter().for_each(|hour| this.signals().hour_started().emit(hour));
     }

@@ -17,8 +17,9 @@ use godot::prelude::*;
 /// counts.
 ///
 /// ```gdscript
-/// func _on_lamp_toggled(is_lit: bool, shadow: AIVisibilityArea) -> void:
-///     shadow.visibility = 1.0 if is_lit else 0.3
+/// func switch_lamp(lamp: OmniLight3D, shadow: AIVisibilityArea) -> void:
+///     lamp.visible = not lamp.visible
+///     shadow.visibility = 1.0 if lamp.visible else 0.3
 /// ```
 #[derive(GodotClass)]
 #[class(tool, init, base = Area3D)]

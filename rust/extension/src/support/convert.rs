@@ -34,7 +34,7 @@ pub fn actor_id(id: InstanceId) -> ActorId {
 
 /// `None` for an enemy of a horde.
 pub fn actor_instance(id: ActorId) -> Option<InstanceId> {
-    InstanceId::try_from_i64(id.0 as i64).filter(|_| HordeId::of(id).is_none())
+    InstanceId::try_from_i64(id.0 as i64).filter(|_| HordeId::of(id).is_none() && id != ActorId::STRANGER)
 }
 
 /// Other people's nodes are kept by id, since they can be freed at any time.

@@ -149,7 +149,7 @@ fn play_clip(step: &Step, view: &NodeView) -> Option<f32> {
         (Symbol::exact(&step.clip).filter(|_| !step.clip.is_empty())?, step.loop_time == 0.0);
     let cue = ClipCue { name, duration: is_once.then_some(0.0), is_guess: false };
     view.brain(|brain| brain.play_clip(Some(cue)));
-    is_once.then(|| cue_length(&*view.body()?, cue))?
+    is_once.then(|| cue_length(&view.node()?, cue))?
 }
 
 fn set_fact(step: &Step, view: &NodeView) -> Option<()> {

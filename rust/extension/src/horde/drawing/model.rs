@@ -1,6 +1,6 @@
 //! How a horde's model wants to be shown. An enemy's own scene says so through its brain and its `AIAnimator`.
 
-use crate::animation::{Animator, Settings};
+use crate::animation::{Settings, animator_of};
 use crate::enemy::NodeView;
 use crate::space::d3;
 use crate::support::scene;
@@ -19,9 +19,7 @@ pub(super) struct Model {
 impl Model {
     /// This may move the root.
     pub fn of(root: &Gd<Node3D>, uses_model_front: bool) -> Self {
-        let animator =
-            scene::children::<Node>(root).find_map(|child| child.try_dynify::<dyn Animator>().ok());
-        let (settings, chosen) = animator
+        let (settings, chosen) = animator_of(root)
             .map_or((Settings::usual(), None), |it| (it.dyn_bind().settings(), it.dyn_bind().mixer()));
         let first_player = || scene::descendants::<AnimationPlayer>(root).into_iter().next().map(Gd::upcast);
         let mixer = chosen.or_else(first_player).or_else(|| scene::descendants(root).into_iter().next());

@@ -12,6 +12,7 @@ use crate::support::{report, scene};
 use enemy_ai_core::base::ids::ActorId;
 use enemy_ai_core::base::symbol::Symbol;
 use enemy_ai_core::world::spots::{Spot, SpotId};
+use godot::classes::node::ProcessMode;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{IMarker3D, Marker3D, PhysicsBody3D};
 use godot::prelude::*;
@@ -260,7 +261,9 @@ impl AISpot {
         let (node, activity) = (d3::spatial(self.to_gd()), Symbol::plain(&self.activity.to_string())?);
         let clip = |name: &StringName| (!name.is_empty()).then(|| Symbol::exact(&name.to_string())).flatten();
         // A paused game keeps its spots, and a part of a level that is switched off does not.
-        let runs = node.can_process() || node.get_tree().is_paused();
+        let mode = scene::ancestry(node.node())
+            .map(|it| it.get_process_mode())
+            .find(|mode| *mode != ProcessMode::INHERIT);
         Some(Spot {
             activity,
             at: node.position()?,
@@ -272,7 +275,7 @@ impl AISpot {
             is_for_sleep: &*activity.name() == "sleep",
             raises_alarm: self.raises_alarm,
             is_portable: self.portable,
-            is_enabled: self.enabled && self.carrier.is_none() && runs,
+            is_enabled: self.enabled && self.carrier.is_none() && mode != Some(ProcessMode::DISABLED),
         })
     }
 
@@ -339,7 +342,10 @@ impl AISpot {
 #[godot_dyn]
 impl Fixture for AISpot {
     fn furnish(&mut self) {
-        if let Some(world) = self.is_in_play.then(|| d3::spatial(self.to_gd()).world()).flatten() {
+        if let Some(world) = (self.is_in_play && self.base().is_inside_tree())
+            .then(|| d3::spatial(self.to_gd()).world())
+            .flatten()
+        {
             let (id, spot) = (self.id(), self.read());
             runtime::with_world(world, |context| context.sim.borrow_mut().scenery.spots.set(id, spot))
                 .unwrap_or_else(|| self.note_edit());
