@@ -22,8 +22,18 @@ use tally::{Tally, rust_tests};
 const THREADED_TESTS: [&str; 6] = ["conditions.", "noticing.", "traps.", "spawner.", "ranged.", "saving."];
 
 /// Long tests that hardly depend on the physics engine run on one of them. The two lists take about as long.
-const ONLY_ON_JOLT: [&str; 6] =
-    ["playtest.", "endurance.", "planned_flee.", "network_motion.", "bad_connection.", "flying.memory"];
+const ONLY_ON_JOLT: [&str; 10] = [
+    "playtest.",
+    "endurance.",
+    "planned_flee.",
+    "network_motion.",
+    "bad_connection.",
+    "flying.memory",
+    "transitions.",
+    "witness.",
+    "tutorial.",
+    "behaviour_network.",
+];
 const ONLY_ON_GODOT_PHYSICS: [&str; 4] = ["settings.", "monkey.", "stalls.", "enemy_horde.stale_ids"];
 
 /// Runs the checks whose names contain `filter`.
