@@ -42,6 +42,10 @@ func test_the_tab_lists_a_thousand_agents_and_explains_one():
 	var pacer = Build.with(EnemyFSM.new(), {profile = Build.with(EnemyProfile.new(), restless)})
 	nodes.append(Build.with(agent(pacer, Vector3(20, 0, 20)), {name = "Pacer"}))
 	var slam = {attack_name = &"slam", max_range = 30, windup = 999}
+	var nap = Build.with(AIStep.new(), {action = AIStep.ACTION_WAIT, wait_time = 999})
+	pacer.add_child(Build.with(AIState.new(), {name = "Nap", steps = [nap]}))
+	var tired = {to_state = &"nap", condition = "home_distance > 0.2", from_states = ["idle"]}
+	pacer.profile.transitions.append(Build.with(AITransition.new(), tired))
 	var boss = {attacks = [Build.with(AIAttack.new(), slam)], poise = 40, field_of_view = 360}
 	var elite = {variant = load("res://addons/enemy_ai/presets/variants/elite.tres")}
 	elite.profile = Build.with(EnemyProfile.new(), boss)
@@ -65,6 +69,8 @@ func test_the_tab_lists_a_thousand_agents_and_explains_one():
 		await soon(func(): return fact in tab.details.get_parsed_text(), "it says: " + fact)
 	await choose(tab, "Pacer")
 	await soon(func(): return "wander to idle: arrived" in tab.history.get_parsed_text(), "history")
+	for fact in ["steps[0], waiting", "its step does not move it"]:
+		await soon(func(): return fact in tab.details.get_parsed_text(), "it says: " + fact)
 	EditorInterface.stop_playing_scene()
 	await frames()
 

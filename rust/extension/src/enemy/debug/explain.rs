@@ -32,13 +32,15 @@ pub fn details(view: &NodeView, context: &mut WorldContext) -> Option<Vec<(&'sta
         ". There is no navmesh, so it goes in straight lines"
     };
     let of_brain = words::explain_brain(actor_id(rig.body_id), context)?;
+    // It asks the agent, which is borrowed below.
+    let step = scripting::explain_step(view);
     view.agent.among_actors(|agent, _| {
         [("Node", path.to_string())]
             .into_iter()
             .chain(of_brain)
-            .chain(scripting::explain_step(view).map(|text| ("Step", text)))
+            .chain(step.clone().map(|text| ("Step", text)))
             .chain([
-                ("Movement", explain_movement(view, agent, rig) + without_navmesh),
+                ("Movement", explain_movement(view, agent, rig, step.is_some()) + without_navmesh),
                 ("Health", format!("{:.0} of {:.0}", health.current(), health.max())),
             ])
             .chain(agent.brain().distance_left().map(|left| ("Goal", format!("{left:.1} m to go"))))
@@ -93,7 +95,7 @@ fn explain_tactics(view: &NodeView, agent: &Agent) -> Option<String> {
     Some(facts.into_iter().flatten().collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty())
 }
 
-fn explain_movement(view: &NodeView, agent: &Agent, rig: &Rig) -> String {
+fn explain_movement(view: &NodeView, agent: &Agent, rig: &Rig, has_step: bool) -> String {
     let (brain, config, progress) = (agent.brain(), &agent.config, agent.controller.mover.trip().progress);
     let is_still = rig.mover.ground_speed() < 0.05;
     let door = agent.controller.mover.door().and_then(|door| rig.body_node.space().door_node(door.id));
@@ -124,7 +126,7 @@ fn explain_movement(view: &NodeView, agent: &Agent, rig: &Rig) -> String {
         (Progress::Moving, _) => "physics is holding its body back",
         _ if brain.is_waiting_for_turn() => "it is waiting for its turn to attack",
         _ if brain.visit_stage().is_some() => "it is at a spot, or waits for a free one",
-        _ if scripting::explain_step(view).is_some() => "its step does not move it",
+        _ if has_step => "its step does not move it",
         _ if brain.is_scripted() => "its AIState has given no order",
         (_, StateId::Idle) if config.roam.wander_radius == 0.0 && !brain.has_patrol_route() => {
             "it has no patrol_route, and its wander_radius is 0"

@@ -4,8 +4,8 @@ use crate::runtime::actor_names;
 use crate::runtime::world::WorldRuntime;
 use crate::support::convert::lookup;
 use crate::support::scene;
+use enemy_ai_core::config::StateId;
 use godot::prelude::*;
-use std::collections::BTreeMap;
 
 /// A node as the editor knows it: the file of the open scene, and the path in that.
 pub(super) struct Original {
@@ -21,29 +21,23 @@ impl Original {
 
     /// From the name of each state to the number who are in it.
     pub fn count_states(&self, worlds: &[WorldRuntime]) -> VarDictionary {
-        let mut counts = BTreeMap::<_, i64>::new();
+        let mut counts = Vec::<(StateId, i64)>::new();
+        let mut count = |state| match counts.iter_mut().find(|known| known.0 == state) {
+            Some(known) => known.1 += 1,
+            None => counts.push((state, 1)),
+        };
         for world in worlds {
             for view in world.views().iter().filter(|view| self.has_copy(lookup(Some(view.node_id())))) {
-                *counts.entry(view.agent().with(|agent| agent.brain().state().name())).or_default() += 1;
+                count(view.agent().with(|agent| agent.brain().state()));
             }
-            for horde in world
-                .context
-                .sim
-                .borrow()
-                .hordes()
-                .iter()
-                .filter(|it| self.has_copy(actor_names::horde_node(it.id)))
-            {
-                let mut states = horde.all().map(|member| member.state).collect::<Vec<_>>();
-                while let Some((state, before)) = states.last().copied().zip(Some(states.len())) {
-                    states.retain(|other| *other != state);
-                    *counts.entry(state.name()).or_default() += (before - states.len()) as i64;
-                }
+            let sim = world.context.sim.borrow();
+            for horde in sim.hordes().iter().filter(|it| self.has_copy(actor_names::horde_node(it.id))) {
+                horde.all().for_each(|member| count(member.state));
             }
         }
         counts
             .into_iter()
-            .map(|(name, count)| (GString::from(&*name).to_variant(), count.to_variant()))
+            .map(|(state, count)| (GString::from(&*state.name()).to_variant(), count.to_variant()))
             .collect()
     }
 }
