@@ -14,8 +14,8 @@ func rest(seconds):
 	return Make.step(AIStep.ACTION_WAIT, {wait_time = seconds})
 
 
-func marker(at, group):
-	var node = add(Build.with(Marker3D.new(), {position = at}))
+func landmark(at, group):
+	var node = marker(at)
 	node.add_to_group(group)
 	return node
 
@@ -26,9 +26,9 @@ func said(emissions):
 
 func test_steps_run_in_order_and_end_with_finished():
 	level()
-	marker(Vector3(20, 0, 0), "well")
-	var well = marker(Vector3(6, 0, 0), "well")
-	var tower = marker(Vector3(6, 0, 9), "tower")
+	landmark(Vector3(20, 0, 0), "well")
+	var well = landmark(Vector3(6, 0, 0), "well")
+	var tower = landmark(Vector3(6, 0, 9), "tower")
 	var rows = [Make.on(&"finished", &"wander", {from_states = ["fetch_water"]})]
 	var brain = sentry(Vector3.ZERO, PEACEFUL.merged({transitions = rows}))
 	var steps = [
@@ -71,7 +71,7 @@ func test_it_follows_a_target_that_moves_and_attacks_it_once():
 
 func test_a_step_that_cannot_be_done_sends_failed_and_skips_the_rest():
 	level(40, [wall(0, -10, 6, 6, 5)])
-	marker(Vector3(0, 5, -10), "roof")
+	landmark(Vector3(0, 5, -10), "roof")
 	var impossible = [
 		go_to(AIStep.PLACE_GROUP, {group = &"nowhere"}),
 		go_to(AIStep.PLACE_GROUP, {group = &"roof", run = true}),
@@ -137,7 +137,7 @@ func test_a_pause_stops_a_wait_and_a_load_goes_on_with_it():
 	brain.get_parent().process_mode = PROCESS_MODE_DISABLED
 	await wait(3)
 	brain.get_parent().process_mode = PROCESS_MODE_INHERIT
-	var saved = through_json(brain.save_state())
+	var saved = Build.through_json(brain.save_state())
 	await until_state(brain, &"idle", 1.2)
 	var start = now()
 	brain.load_state(saved)

@@ -183,7 +183,7 @@ func test_facts_cooldowns_and_history_survive_a_save():
 		for event in [&"go", &"halt"]:
 			it.send(event)
 			await wait(0.3)
-		var saved = through_json(AIServer.save_world(self))
+		var saved = Build.through_json(AIServer.save_world(self))
 		var past = it.states()
 		it.set_fact(&"gold", 0)
 		AIServer.set_fact(&"weather", null)

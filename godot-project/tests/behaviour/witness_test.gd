@@ -16,7 +16,7 @@ func test_a_corpse_is_looked_into_once_even_after_a_load():
 			func(): return flat_distance(both[0].at(), both[1].at()) < 2, 5, "it goes there"
 		)
 		await until_in(both[0], &"idle", 15, form)
-		AIServer.load_world(self, through_json(AIServer.save_world(self)))
+		AIServer.load_world(self, Build.through_json(AIServer.save_world(self)))
 		await wait(5)
 		equal([finds.size(), both[0].states().count(&"investigate")], [1, 1], form + "'s finds")
 	await in_every_yard(play)

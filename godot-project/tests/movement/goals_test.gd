@@ -2,10 +2,6 @@ extends "res://tests/support/parity_case.gd"
 ## Goals and lanes.
 
 
-func marker(at):
-	return add(Build.with(Marker3D.new(), {position = at}))
-
-
 func lane(points):
 	var route = add(Node3D.new())
 	points.map(func(at): route.add_child(Build.with(Marker3D.new(), {position = at})))
@@ -133,7 +129,9 @@ func time_through_maze(count, interval):
 
 func test_400_creeps_get_through_a_maze_nearly_as_fast_as_one():
 	var alone = await time_through_maze(1, 0)
-	between(await time_through_maze(400, 0.4) / alone, 0.9, 1.5, "the longest walk over that of one")
+	between(
+		await time_through_maze(400, 0.4) / alone, 0.9, 1.5, "the longest walk over that of one"
+	)
 
 
 func test_more_than_a_bend_lets_through_all_arrive_and_none_is_called_stuck():

@@ -5,10 +5,6 @@ const FIXTURE = "res://tests/fixtures/save_version_1.json"
 const ROAMER = {idle_time_min = 0.3, idle_time_max = 1, target_groups = []}
 
 
-func through_json(saved):
-	return JSON.parse_string(JSON.stringify(saved))
-
-
 func named_player(at):
 	return Build.with(player(at), {name = "Player"})
 
@@ -35,7 +31,7 @@ func test_a_loaded_enemy_or_animal_has_the_future_of_the_saved_one():
 		level()
 		var brain = make.call(Vector3.ZERO)
 		await wait(5)
-		var saved = through_json(brain.save_state())
+		var saved = Build.through_json(brain.save_state())
 		var future = await future_of(brain, 20)
 		brain.get_parent().free()
 		var other = make.call(Vector3(9, 0, 9))
@@ -53,7 +49,7 @@ func test_a_fight_goes_on_in_mid_swing():
 	brain.take_damage(35, target)
 	await brain.attack_started
 	await wait(0.2)
-	var saved = through_json(brain.save_state())
+	var saved = Build.through_json(brain.save_state())
 	var place = brain.global_transform
 	brain.get_parent().free()
 	var other = sentry(Vector3(9, 0, 9), {attack_windup = 0.5})
@@ -96,10 +92,10 @@ func test_searches_orders_and_own_states_are_restored():
 	await wait(0.1)
 	AIServer.make_noise(Vector3(0, 0, 8), 10, null)
 	await wait(1)
-	var searching = through_json(brain.save_state())
+	var searching = Build.through_json(brain.save_state())
 	brain.change_state(&"errand")
 	brain.order_move(Vector3(-5, 0, 0))
-	var on_errand = through_json(brain.save_state())
+	var on_errand = Build.through_json(brain.save_state())
 	brain.load_state(searching)
 	await wait(0.1)
 	equal([brain.get_state(), brain.get_destination()], [&"investigate", Vector3(0, 0, 8)], "it")
@@ -159,7 +155,7 @@ func test_a_spawner_brings_back_its_living_enemies_and_its_schedule():
 	spawned[0][1].get_node("Brain").take_damage(1000, null)
 	spawned[1][1].get_node("Brain").take_damage(30, spawned[2][1])
 	await wait(0.1)
-	var saved = through_json(source.save_state())
+	var saved = Build.through_json(source.save_state())
 	var describe = func(body):
 		var brain = body.get_node("Brain")
 		var target = brain.get_current_target()
@@ -197,7 +193,11 @@ func test_a_version_1_save_still_opens():
 	equal([brain.get_current_target(), prey.get_state()], [target, &"flee"], "target and animal")
 	equal([source.get_alive_count(), source.get_upcoming_count()], [2, 8], "the spawner's counts")
 	for pair in [[brain, saves.enemy], [prey, saves.animal], [source, saves.spawner]]:
-		equal(part_like(through_json(pair[0].save_state()), pair[1]), pair[1], "what it saves again")
+		equal(
+			part_like(Build.through_json(pair[0].save_state()), pair[1]),
+			pair[1],
+			"what it saves again"
+		)
 
 
 ## Without the keys that were added to the format later.
@@ -251,7 +251,7 @@ func test_a_blow_that_has_hit_does_not_hit_again_after_a_load():
 	var brain = Build.ready_made(self, "guard", Vector3.ZERO)
 	await brain.attack_hit
 	await wait(TICK)
-	var saved = through_json(brain.save_state())
+	var saved = Build.through_json(brain.save_state())
 	await wait(0.4)
 	var hits = record(brain.attack_hit)
 	brain.load_state(saved)

@@ -24,10 +24,6 @@ func census(root):
 	return found
 
 
-func through_json(saved):
-	return JSON.parse_string(JSON.stringify(saved))
-
-
 func test_a_fresh_level_becomes_the_saved_one_and_the_dead_stay_gone():
 	var root = new_level()
 	await wait(0.2)
@@ -36,7 +32,7 @@ func test_a_fresh_level_becomes_the_saved_one_and_the_dead_stay_gone():
 	root.get_node("Guard1/EnemyFSM").take_damage(1000, null)
 	await until(func(): return not root.has_node("Guard1"), 20, "the corpse goes")
 	var expected = census(root)
-	var saved = through_json(AIServer.save_world(root))
+	var saved = Build.through_json(AIServer.save_world(root))
 	equal(expected.size(), 3, "the living")
 	await clear()
 	root = new_level()
@@ -52,7 +48,7 @@ func test_a_quick_load_brings_back_those_who_have_died_since():
 	root.get_node("Guard2/EnemyFSM").profile = load("res://addons/enemy_ai/presets/archer.tres")
 	await wait(0.2)
 	var expected = census(root)
-	var saved = through_json(AIServer.save_world(root))
+	var saved = Build.through_json(AIServer.save_world(root))
 	root.get_node("Guard2/EnemyFSM").take_damage(1000, null)
 	await until(func(): return not root.has_node("Guard2"), 20, "the corpse goes")
 	root.get_node("Guard0/EnemyFSM").take_damage(1000, null)
@@ -64,7 +60,7 @@ func test_a_quick_load_brings_back_those_who_have_died_since():
 func test_a_save_that_does_not_fit_changes_nothing():
 	var root = new_level()
 	await wait(0.2)
-	var saved = through_json(AIServer.save_world(root))
+	var saved = Build.through_json(AIServer.save_world(root))
 	root.get_node("Guard0/EnemyFSM").take_damage(5, null)
 	root.get_node("Guard1").free()
 	var expected = census(root)
@@ -128,7 +124,7 @@ func test_a_level_that_is_built_in_code_is_known_by_its_first_enemies_even_when_
 	await wait(0.1)
 	for index in 3:
 		root.get_node("Guard%d" % index).free()
-	var saved = through_json(AIServer.save_world(root))
+	var saved = Build.through_json(AIServer.save_world(root))
 	await clear()
 	root = new_level()
 	for index in 3:
@@ -153,7 +149,7 @@ func test_doors_volumes_and_dangers_come_back():
 	await wait(0.1)
 	health.take_damage(30, null)
 	AIServer.report_danger(Vector3(0, 0, -20), 3, INF)
-	var saved = through_json(AIServer.save_world(root))
+	var saved = Build.through_json(AIServer.save_world(root))
 	Build.with(door, {is_open = true, locked = false})
 	Build.with(mud, {blocked = true, travel_cost = 1, position = Vector3.ONE, size = Vector3.ONE})
 	health.health = 0
@@ -178,7 +174,7 @@ func test_a_shot_in_flight_lands_once_even_if_its_shooter_has_gone():
 		if is_gone:
 			archer.get_parent().queue_free()
 		await wait(0.5)
-		var saved = through_json(AIServer.save_world(self))
+		var saved = Build.through_json(AIServer.save_world(self))
 		for load_after in [0.3, 3.0]:
 			await wait(load_after)
 			health.health = 100
@@ -194,7 +190,9 @@ func test_an_order_under_way_goes_on_and_ends_once():
 	var results = record(runner.order_finished)
 	runner.order_move(Vector3(0, 0, 10))
 	await wait(0.5)
-	equal(AIServer.load_world(self, through_json(AIServer.save_world(self))), OK, "the result")
+	equal(
+		AIServer.load_world(self, Build.through_json(AIServer.save_world(self))), OK, "the result"
+	)
 	await wait(4)
 	equal(results.map(func(result): return result[1]), [true], "what order_finished sent")
 
@@ -215,11 +213,15 @@ func test_a_promoted_member_and_the_corpses_come_back_without_dying_again():
 			node.damage_enemy(2, 999, null)
 			spawner.spawn_at(Vector3(-9, 0, 0)).get_node("EnemyFSM").take_damage(999, null)
 			await wait(0.2)
-			saved = [through_json(AIServer.save_world(root)), census(root)]
+			saved = [Build.through_json(AIServer.save_world(root)), census(root)]
 		else:
 			var told = [node.enemy_died, spawner.enemy_spawned, node.enemy_promoted].map(record)
 			equal([AIServer.load_world(root, saved[0]), census(root)], [OK, saved[1]], "the load")
-			equal([node.get_enemy_state(2), node.get_enemy_node(1).name], [&"dead", &"Grunt_1"], "both")
+			equal(
+				[node.get_enemy_state(2), node.get_enemy_node(1).name],
+				[&"dead", &"Grunt_1"],
+				"both"
+			)
 			await wait(8)
 			equal(told.map(func(list): return list.size()), [0, 0, 1], "the signals")
 			equal([node.get_enemy_state(2), spawner.get_pooled_count()], [&"", 1], "the corpses")
@@ -233,7 +235,7 @@ func test_a_save_in_the_frame_of_a_death_keeps_the_dead_down_however_often_it_is
 	var spawned = [Vector3(-9, 0, 0), Vector3(-9, 0, 5)].map(spawner.spawn_at)
 	var saves = []
 	var boss = root.get_node("Guard0/EnemyFSM")
-	boss.died.connect(func(): saves.append(through_json(AIServer.save_world(root))))
+	boss.died.connect(func(): saves.append(Build.through_json(AIServer.save_world(root))))
 	spawned[0].get_node("EnemyFSM").take_damage(999, null)
 	boss.take_damage(999, null)
 	await wait(TICK)
@@ -250,8 +252,15 @@ func test_a_save_in_the_frame_of_a_death_keeps_the_dead_down_however_often_it_is
 		equal(brains.filter(is_alive).size(), 3, "the living at once")
 		await wait(0.3)
 		equal(root.find_children("*", "EnemyFSM", true, false).filter(is_alive).size(), 3, "later")
-		equal(deaths.filter(func(list): return not list.is_empty()), [], "deaths that are told again")
+		equal(
+			deaths.filter(func(list): return not list.is_empty()), [], "deaths that are told again"
+		)
 		equal(dead.size(), 2, "the corpses")
 		for index in dead.size():
-			between(flat_distance(dead[index].global_position, places[index]), 0, 0.01, "a corpse's walk")
-		saves.append(through_json(AIServer.save_world(root)))
+			between(
+				flat_distance(dead[index].global_position, places[index]),
+				0,
+				0.01,
+				"a corpse's walk"
+			)
+		saves.append(Build.through_json(AIServer.save_world(root)))

@@ -22,7 +22,3 @@ func in_every_yard(play, boxes = []):
 
 func until_in(it, state, seconds, form):
 	return await until(func(): return it.state() == state, seconds, "%s enters %s" % [form, state])
-
-
-func through_json(saved):
-	return JSON.parse_string(JSON.stringify(saved, "", true, true))

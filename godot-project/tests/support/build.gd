@@ -98,3 +98,7 @@ static func scripted(node, source):
 ## The primary or secondary colour that is nearest.
 static func pure(color):
 	return Color(roundf(color.r), roundf(color.g), roundf(color.b))
+
+
+static func through_json(saved):
+	return JSON.parse_string(JSON.stringify(saved))

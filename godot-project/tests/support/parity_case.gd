@@ -33,6 +33,10 @@ func in_every_form(play):
 		await clear()
 
 
+func marker(at):
+	return add(Build.with(Marker3D.new(), {position = at}))
+
+
 func attack(settings):
 	return Build.with(AIAttack.new(), settings)
 

@@ -4,10 +4,6 @@ extends "res://tests/support/parity_case.gd"
 const CALM = {target_groups = [], keep_spacing = false}
 
 
-func marker(at):
-	return add(Build.with(Marker3D.new(), {position = at}))
-
-
 func health_of(found):
 	if found.has("node"):
 		return found.node.get_node("AIHealth").health
@@ -89,7 +85,8 @@ func test_paths_and_would_block_heed_volumes_in_the_frame_that_they_change():
 	two_ways()
 	await wait(0.2)
 	var start = marker(START)
-	var widest = func(): return Array(AIServer.find_path(start, GOAL)).map(func(it): return it.x).max()
+	var widest = func():
+		return Array(AIServer.find_path(start, GOAL)).map(func(it): return it.x).max()
 	between(widest.call(), -1, 1, "the widest point of the short way")
 	var near = in_doorway(AINavVolume.new(), {size = DOORWAY, blocked = false})
 	var far = {size = Vector3(8, 3, 1), position = Vector3(16.5, 1, 0), blocked = false}
@@ -121,9 +118,13 @@ func test_one_member_is_pierced_moved_healed_and_heard_of():
 	node.enemy_damaged.connect(func(id, amount, _at): story.append([id, roundi(amount)]))
 	node.enemy_died.connect(func(id, _at): story.append(id))
 	node.damage_enemy(ids[0], 60, null, &"fire")
-	check(node.heal_enemy(ids[0], 20) and node.set_enemy_position(ids[0], Vector3.RIGHT * 9), "both")
+	check(
+		node.heal_enemy(ids[0], 20) and node.set_enemy_position(ids[0], Vector3.RIGHT * 9), "both"
+	)
 	await wait(0.5)
-	equal([node.get_enemy_health(ids[0]), roundi(node.get_enemy_position(ids[0]).x)], [90.0, 9], "it")
+	equal(
+		[node.get_enemy_health(ids[0]), roundi(node.get_enemy_position(ids[0]).x)], [90.0, 9], "it"
+	)
 	node.apply_effect(ids[1], effect({damage_per_second = 10, duration = 0.5}), null)
 	await wait(1)
 	node.damage_enemy(ids[0], 200, null)
