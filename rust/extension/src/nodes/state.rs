@@ -148,6 +148,7 @@ impl AIState {
         let mistake = |step: &Step| match (step.action, step.place) {
             (_, Place::Node)
                 if step.has_place()
+                    && (self.base().is_inside_tree() || !step.node.starts_with('/'))
                     && self.base().get_node_or_null(&step.node).and_then(space::of).is_none() =>
             {
                 Some(format!("its node \"{}\" leads to no 3D node. Choose one, or use a group.", step.node))

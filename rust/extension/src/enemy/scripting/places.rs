@@ -50,7 +50,9 @@ pub(super) fn find(step: &Step, state: &Node, view: &NodeView, progress: &mut St
         }
         Place::Home => at(view.brain(|brain| brain.home())?),
         Place::Clue => at(view.brain(|brain| brain.last_clue().or(brain.scene_of_trouble()))?),
-        Place::Node => goal_at(&space::of(state.get_node_or_null(&step.node)?)?)?,
+        Place::Node => {
+            goal_at(&space::of(state.is_inside_tree().then(|| state.get_node_or_null(&step.node))??)?)?
+        }
         Place::Group => {
             let node = space::find(progress.place)
                 .filter(Spatial::is_in_tree)
