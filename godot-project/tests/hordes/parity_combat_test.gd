@@ -1,7 +1,6 @@
-extends "res://tests/support/parity_case.gd"
-## A member of a horde attacks, and takes a hit, as a node does.
+extends "res://tests/support/two_spaces_case.gd"
+## A member of a horde attacks, and takes a hit, as a node does, in 3D and in 2D.
 
-const ENEMY = preload("res://tests/fixtures/enemy.tscn")
 const YES = [1, 1, 0]
 const NO = [0, 0, 0]
 const RIFLE = {attack_type = 1, attack_range = 14.0, sight_range = 20.0, lose_range = 25.0}
@@ -20,7 +19,7 @@ func test_it_turns_to_within_30_degrees_before_it_swings():
 		await wait(4)
 		var count = it.hits.size()
 		await time_until(func(): return it.hits.size() > count, 2)
-		hero.position.z = 1.5
+		put(hero, Vector3(0, 0, 1.5))
 		return {turning = await time_until(func(): return it.hits.size() > count + 1, 5)}
 	await agree(play, {turning = [2.7, 2.9, STRIDE]})
 
@@ -33,7 +32,7 @@ func test_melee_does_not_reach_far_above_the_head():
 			var it = one({attack_range = 4.0})
 			await wait(2)
 			return {reach = not it.hits.is_empty()}
-		await agree(play, {reach = row[1]})
+		await agree_in_3d(play, {reach = row[1]})
 
 
 func test_a_magazine_counts_only_shots():
@@ -45,7 +44,7 @@ func test_a_magazine_counts_only_shots():
 		var settings = {attacks = [club, gun], attack_cooldown = 0.5, magazine_size = 3}
 		var it = one(settings)
 		await time_until(func(): return it.hits.size() == 2, 3)
-		hero.position.z = -9
+		put(hero, Vector3(0, 0, -9))
 		await wait(5)
 		var reload = gaps(it).max()
 		return {reload = reload, attacks_before_it = gaps(it).find(reload) + 1}
@@ -122,7 +121,7 @@ func test_a_node_dodges_a_member_and_turns_on_it():
 	var play = func():
 		level()
 		var victim = sentry(Vector3(0, 0, -5), {faction = &"a", dodge_chance = 1.0}.merged(CALM))
-		victim.get_parent().rotate_y(PI)
+		victim.get_parent().rotation += PI if in_2d else Vector3.UP * PI
 		var dodges = record(victim.callout)
 		var other = sentry(Vector3(20, 0, -5), {faction = &"a", chase_on_sight = false})
 		several([Vector3.ZERO, Vector3(20, 0, 0)], {hostile_factions = ["a"], max_health = 1000})
@@ -142,10 +141,10 @@ func test_grenades_are_kept_for_a_target_that_hides():
 		var grenades = func(): return it.hits.filter(func(hit): return hit.damage > 1).size()
 		await wait(4)
 		var figures = {in_the_open = grenades.call()}
-		await wait(1, func(): hero.position.x += 0.04)
+		await wait(1, func(): put(hero, place_of(hero) + Vector3.RIGHT * 0.04))
 		await wait(4)
 		return figures.merged({in_hiding = grenades.call() > 0})
-	await agree(play, {in_the_open = NO, in_hiding = YES})
+	await agree_in_3d(play, {in_the_open = NO, in_hiding = YES})
 
 
 func test_no_grenade_is_thrown_at_a_friend():
@@ -169,7 +168,7 @@ func test_a_shooter_keeps_its_distance():
 		var hero = player(Vector3(0, 0, -3))
 		var it = one(RIFLE.merged({preferred_distance = 9.0}))
 		await wait(7)
-		return {distance = flat_distance(it.at(), hero.position)}
+		return {distance = flat_distance(it.at(), place_of(hero))}
 	await agree(play, {distance = [8.9, 9.3, 0.3]})
 
 
@@ -189,8 +188,8 @@ func test_a_summoner_calls_up_helpers():
 	var play = func():
 		level()
 		player(Vector3(0, 0, -8))
-		var scene = ENEMY
-		var nest = add(Build.with(EnemySpawner.new(), {enemy_scene = scene, autostart = false}))
+		var scene = enemy_scene()
+		var nest = add(Build.with(make("EnemySpawner"), {enemy_scene = scene, autostart = false}))
 		var summons = attack({summon_count = 3, max_range = 12.0, cooldown = 100.0})
 		one({attacks = [summons]}).holder().set("summon_spawner", nest)
 		await wait(2)
@@ -215,9 +214,9 @@ func test_a_door_that_stays_shut_is_broken_after_three_seconds():
 	var play = func():
 		one_way()
 		player(GOAL)
-		var leaf = add(Build.block(wall(0, 0, DOORWAY.x, DOORWAY.z)))
+		var leaf = block(wall(0, 0, DOORWAY.x, DOORWAY.z))
 		var health = Build.with(AIHealth.new(), {name = "AIHealth"})
-		var door = Build.with(AIDoor.new(), {size = DOORWAY})
+		var door = Build.with(make("AIDoor"), {size = units(DOORWAY)})
 		leaf.add_child(health)
 		leaf.add_child(door)
 		var requests = record(door.open_requested)
@@ -233,13 +232,13 @@ func test_it_summons_only_while_it_has_a_living_target():
 	var play = func():
 		level()
 		var hero = player(Vector3(0, 0, -28))
-		var nest = {enemy_scene = ENEMY, autostart = false}
-		var spawner = add(Build.with(EnemySpawner.new(), nest))
+		var nest = {enemy_scene = enemy_scene(), autostart = false}
+		var spawner = add(Build.with(make("EnemySpawner"), nest))
 		var call = attack({summon_count = 1, max_range = 60, cooldown = 1})
 		one({attacks = [call], sight_range = 10}).holder().summon_spawner = spawner
 		await wait(3)
 		var figures = {alone = spawner.get_alive_count()}
-		hero.position.z = -8
+		put(hero, Vector3(0, 0, -8))
 		await until(func(): return spawner.get_alive_count() == 1, 3, "it summons")
 		hero.get_node("AIHealth").health = 0
 		await wait(3)

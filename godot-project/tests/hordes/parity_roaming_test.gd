@@ -1,5 +1,5 @@
-extends "res://tests/support/parity_case.gd"
-## A member of a horde wanders, patrols and goes with its ground as a node does.
+extends "res://tests/support/two_spaces_case.gd"
+## A member of a horde wanders, patrols and goes with its ground as a node does, in 3D and in 2D.
 
 const RESTLESS = {idle_time_min = 0.1, idle_time_max = 0.2}
 
@@ -34,9 +34,9 @@ func test_it_wanders_round_corners():
 func test_it_patrols_and_waits_at_each_point():
 	var play = func():
 		level()
-		var route = Node3D.new()
+		var route = make("Node3D")
 		for at in [Vector3(6, 0, 0), Vector3(6, 0, 6), Vector3(0, 0, 6)]:
-			route.add_child(Build.with(Marker3D.new(), {position = at}))
+			route.add_child(Build.with(make("Marker3D"), {position = units(at)}))
 		var it = one(RESTLESS.merged({patrol_wait_time = 1.0}))
 		it.holder().set("patrol_route", add(route))
 		var is_at_last = func(): return flat_distance(it.at(), Vector3(0, 0, 6)) < 0.5
@@ -47,7 +47,8 @@ func test_it_patrols_and_waits_at_each_point():
 func test_it_waits_for_a_region_that_is_unloaded():
 	var play = func():
 		level(20)
-		var chunk = add(Build.with(Build.level(20, []), {position = Vector3(60, 0, 0)}))
+		var chunk = level(20)
+		put(chunk, Vector3(60, 0, 0))
 		var it = one(RESTLESS, Vector3(60, 0, 0))
 		await wait(1)
 		chunk.enabled = false
@@ -68,9 +69,9 @@ func test_it_and_all_that_it_remembers_go_with_a_shifted_origin():
 		await wait(0.5)
 		hero.free()
 		await wait(0.2)
-		AIServer.make_noise(Vector3(6, 0, 0), 20, null)
+		noise(Vector3(6, 0, 0), 20)
 		await wait(0.5)
-		ground.position.x += 500
+		put(ground, Vector3.RIGHT * 500)
 		var has_looked = await time_until(func(): return it.at().x > 505, 6) >= 0
 		await time_until(func(): return it.state() == &"idle", 10)
 		return {looking = has_looked, home = flat_distance(it.at(), Vector3(500, 0, 0))}

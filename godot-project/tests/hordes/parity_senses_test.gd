@@ -1,5 +1,5 @@
-extends "res://tests/support/parity_case.gd"
-## A member of a horde notices, keeps and loses a target as a node does.
+extends "res://tests/support/two_spaces_case.gd"
+## A member of a horde notices, keeps and loses a target as a node does, in 3D and in 2D.
 
 const YES = [1, 1, 0]
 const NO = [0, 0, 0]
@@ -12,7 +12,7 @@ func test_memory_beyond_lose_range():
 		var it = one({memory_time = 3.0})
 		await time_until(it.is_fighting, 1)
 		await wait(0.5)
-		hero.position.z = -50
+		put(hero, Vector3(0, 0, -50))
 		return {memory = await time_until(func(): return not it.is_fighting(), 6)}
 	await agree(play, {memory = [2.9, 3.1, STRIDE]})
 
@@ -41,7 +41,7 @@ func test_a_head_above_a_wall_is_seen():
 			level(60, [wall(0, -6, 8, 0.3, row[0])])
 			player(Vector3(0, 0, -7))
 			return {sight = await time_until(one().is_fighting, 1) >= 0}
-		await agree(play, {sight = row[1]})
+		await agree_in_3d(play, {sight = row[1]})
 
 
 func test_a_call_for_help_carries_half_as_far_through_a_wall():
@@ -61,7 +61,7 @@ func test_a_noise_carries_half_as_far_through_a_wall():
 			level(60, [wall(0, 2, 40, 0.5)])
 			var it = one()
 			await wait(0.5)
-			AIServer.make_noise(Vector3(0, 0, row[0]), 20, null)
+			noise(Vector3(0, 0, row[0]), 20)
 			await wait(TICK * 3)
 			return {hearing = it.state() == &"investigate"}
 		await agree(play, {hearing = row[1]})
@@ -112,7 +112,7 @@ func test_a_leash_turns_it_back_deaf_and_heals_it_at_home():
 		var it = one({leash_distance = 8.0, leash_heals = true, lose_range = 30.0})
 		await time_until(it.is_fighting, 1)
 		it.hurt(40)
-		hero.position.z = -20
+		put(hero, Vector3(0, 0, -20))
 		await time_until(func(): return it.state() == &"returning", 4)
 		var figures = {reach = it.at().length()}
 		it.hurt(10, hero)
@@ -131,7 +131,7 @@ func test_going_home_after_a_search_heals_nobody():
 		var it = one({leash_distance = 20.0, leash_heals = true, search_time = 1.0})
 		await wait(0.2)
 		it.hurt(40)
-		AIServer.make_noise(Vector3(5, 0, 0), 20, null)
+		noise(Vector3(5, 0, 0), 20)
 		var has_returned = await time_until(func(): return it.state() == &"returning", 8) >= 0
 		await time_until(func(): return it.state() == &"idle", 8)
 		return {returning = has_returned, health = it.health()}

@@ -1,6 +1,8 @@
 extends RefCounted
 ## One enemy, as a node or as a member of a horde, behind the same questions and commands.
 
+const Flat = preload("res://tests/support/flat.gd")
+
 var brain
 var horde
 var id = 0
@@ -15,12 +17,13 @@ func _init(owner, member = 0):
 		horde.attack_hit.connect(_on_member_hit)
 	else:
 		brain = owner
-		if brain is EnemyFSM:
+		if brain.has_signal("attack_hit"):
 			brain.attack_hit.connect(_on_hit)
 
 
 func at():
-	return horde.get_enemy_position(id) if horde else brain.global_position
+	var place = horde.get_enemy_position(id) if horde else brain.global_position
+	return Flat.metres(place) if place is Vector2 else place
 
 
 func state():
@@ -62,6 +65,7 @@ func cure(title):
 
 
 func push(by):
+	by = Flat.pixels(by) if holder() is Node2D else by
 	if horde:
 		horde.push_enemy(id, by)
 	else:

@@ -30,6 +30,7 @@ unsafe impl ExtensionLibrary for EnemyAi {
         if matches!(stage, InitStage::MainLoop | InitStage::Scene) {
             crate::network::shut_down();
             crate::runtime::shut_down();
+            crate::space::shut_down();
         }
     }
 }

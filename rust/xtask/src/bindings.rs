@@ -13,7 +13,7 @@ use std::process::Command;
 const UNNAMED_CLASSES: &str = "\
     ClassDB EditorPlugin Engine FileAccess GDScript InputEvent InputEventAction Node2D Node3D OS PackedScene
     ResourceLoader ResourceSaver SceneTree ScriptExtension ScriptLanguageExtension Time
-    ArrayMesh MultiplayerAPI SceneState Window";
+    ArrayMesh MultiplayerAPI SceneState Window Font TileData TileSetSource";
 
 /// Makes a cargo command build the extension with these features, against the trimmed API.
 pub fn select<'a>(cargo: &'a mut Command, features: &[&str]) -> Result<&'a mut Command> {
@@ -40,6 +40,8 @@ pub fn trimmed_api() -> Result<Value> {
     for file in files::list(&source)? {
         wanted.extend(classes_named_in(&std::fs::read_to_string(source.join(file))?));
     }
+    // The twins of 3D code name the 2D classes.
+    wanted.extend(wanted.clone().iter().map(|class| class.replace("3d", "2d")));
     trim(&mut api, &wanted).context("Godot's API description has an unknown layout")?;
     Ok(api)
 }

@@ -3,6 +3,7 @@
 mod blend_map;
 mod bone_names;
 mod clip_names;
+mod directions;
 pub mod fitting;
 mod gait;
 mod lod;
@@ -13,6 +14,7 @@ mod timing;
 pub use blend_map::{BlendMap, BlendPoint};
 pub use bone_names::{is_control_bone, is_grip, is_leg, is_tail};
 pub use clip_names::{ClipNames, ClipRole};
+pub use directions::{DirectedMoves, Heading, View};
 pub use gait::{FASTEST_GAIT_RATE, GaitChooser};
 pub use lod::update_interval;
 pub use measure::{ground_speed, strike_time, strikes_backwards, undone};

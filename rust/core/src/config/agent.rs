@@ -3,7 +3,7 @@
 use super::behaviour::Behaviour;
 use super::fighting::Combat;
 use super::hunting::{Hunt, Senses};
-use super::moving::{Motion, Roam};
+use super::moving::{Motion, MovementMode, Roam};
 use super::surviving::{Flee, HitReaction, Life};
 use super::tactics::{Stance, Tactics};
 
@@ -58,6 +58,17 @@ impl Config {
     /// Whether who has dealt a hit can make a difference to its damage.
     pub fn may_avoid_hits(&self) -> bool {
         self.tactics.dodge_chance + self.tactics.block_chance > 0.0 || self.hunt.heals_on_return
+    }
+
+    /// The same enemy in a game that is seen from above, where nothing has a height.
+    pub fn flattened(mut self) -> Self {
+        if self.motion.flies() {
+            (self.motion.mode, self.motion.crosses_pits) = (MovementMode::Navmesh, true);
+            (self.motion.jump_height, self.motion.drop_height, self.motion.jump_distance) = (0.0, 0.0, 0.0);
+        }
+        let Combat { basic, listed, on_death, .. } = &mut self.combat;
+        listed.iter_mut().chain([basic]).chain(on_death).for_each(|attack| attack.stays_level = true);
+        self
     }
 
     pub fn prey() -> Self {

@@ -28,6 +28,8 @@ pub struct Attack {
     pub projectile_speed: f32,
     /// The whole cone, in degrees.
     pub spread: f32,
+    /// Unless it arcs, it neither rises nor falls, since a view from above would not show why it missed.
+    pub stays_level: bool,
     /// From 0 to 1: how much of the target's movement is allowed for.
     pub lead: f32,
     /// It hits all within this distance of where a shot ends, or of the attacker of a melee attack.
@@ -162,6 +164,7 @@ impl Default for Attack {
             knockback: 0.0,
             projectile_speed: 20.0,
             spread: 0.0,
+            stays_level: false,
             lead: 1.0,
             blast_radius: 0.0,
             projectile_gravity: 0.0,

@@ -34,6 +34,8 @@ pub struct Motion {
     pub fly_height: f32,
     /// In metres a second squared.
     pub fly_acceleration: f32,
+    /// A flier of a world that has no heights. It walks, on a map that has ground wherever no wall is.
+    pub crosses_pits: bool,
 }
 
 impl Motion {
@@ -65,6 +67,7 @@ impl Default for Motion {
             jump_distance: 0.0,
             fly_height: 3.0,
             fly_acceleration: 12.0,
+            crosses_pits: false,
         }
     }
 }

@@ -33,7 +33,7 @@ mod walking;
 
 pub use drawing::{
     Atlas, Batch, Buffers, CHUNK_SIZE, Canvas, Clip, Clips, Detail, Eye, FLOATS_EACH, Frame, IMPOSTOR,
-    LEVELS, Sheet,
+    LEVELS, SPRITE_FLOATS, Sheet, SpriteCanvas, SpriteCell, SpriteScene, SpriteSet, Strip,
 };
 pub use events::HordeEvent;
 pub(crate) use grid::{Grid, Neighbour};

@@ -337,7 +337,7 @@ pub(super) struct Look {
     pub flash: f32,
     pub last_row: u16,
     pub clip: u8,
-    /// Its level of detail.
+    /// Its level of detail or, for a sprite, its heading.
     pub level: u8,
     pub act: Act,
 }

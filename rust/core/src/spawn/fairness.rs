@@ -64,7 +64,11 @@ impl Fairness {
         outline(shape).map(|part| feet + part).any(|part| {
             let camera = camera.filter(|_| probe.is_in_frustum(part));
             let eyes = self.players.iter().filter(|_| players_look).map(|player| player.eyes);
-            camera.into_iter().chain(eyes).any(|viewpoint| probe.is_clear(viewpoint, part, self.cover_mask))
+            camera.is_some() && probe.sees_over_walls()
+                || camera
+                    .into_iter()
+                    .chain(eyes)
+                    .any(|viewpoint| probe.is_clear(viewpoint, part, self.cover_mask))
         })
     }
 }

@@ -15,6 +15,10 @@ pub trait SpawnProbe {
     /// `None` if there is no camera, as on a server.
     fn camera_position(&self) -> Option<Vec3>;
     fn is_in_frustum(&self, point: Vec3) -> bool;
+    /// Whether no wall hides anything from the camera, as in 2D.
+    fn sees_over_walls(&self) -> bool {
+        false
+    }
 }
 
 #[non_exhaustive]

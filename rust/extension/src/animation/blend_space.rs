@@ -13,7 +13,7 @@ pub struct BlendSpace {
     pub index: usize,
     /// Each clip, with its position. A 1D space lies along Y.
     pub points: Vec<(StringName, Vec2)>,
-    is_planar: bool,
+    pub is_planar: bool,
 }
 
 fn clip_name(node: Option<Gd<impl Inherits<AnimationNode>>>) -> Option<StringName> {

@@ -28,7 +28,8 @@ thread_local! {
 impl Catalogue {
     pub fn of(driver: &dyn Driver) -> Rc<Self> {
         let names = driver.move_names();
-        let clips: Vec<_> = (0..names.len()).map(|index| driver.clip(index)).collect();
+        let clips: Vec<_> =
+            (0..names.len()).filter(|_| !driver.is_sprite()).map(|index| driver.clip(index)).collect();
         Self::shared(names, &clips)
     }
 

@@ -34,6 +34,6 @@ pub fn cue_length(brain: &Gd<Node>, cue: ClipCue) -> Option<f32> {
         );
         return None;
     };
-    let repertoire = Repertoire::find(animator.dyn_bind().mixer(), body.try_cast().ok()?, false).ok()?;
+    let repertoire = Repertoire::find(animator.dyn_bind().mixer(), body, false).ok()?;
     Some(length(&*repertoire.driver.clip(find_cued(&repertoire, cue)?)?) as f32)
 }

@@ -12,6 +12,14 @@ pub trait Driver {
     fn move_names(&self) -> Vec<String>;
     fn clip(&self, index: usize) -> Option<Gd<Animation>>;
 
+    /// Whether its clips are pictures, and hold no poses that could be measured.
+    fn is_sprite(&self) -> bool {
+        false
+    }
+
+    /// The way that the body faces, over the ground.
+    fn face(&mut self, _ahead: glam::Vec2) {}
+
     fn blend_spaces(&self) -> &[BlendSpace] {
         &[]
     }

@@ -66,13 +66,12 @@ impl Gaits {
         if !self.blender.as_ref().is_some_and(|blender| blender.suits(settings, now)) {
             self.blender = Blender::new(repertoire, settings, now);
         }
-        if let Some(blender) = &mut self.blender {
+        if let Some((blender, tree)) = self.blender.as_mut().zip(repertoire.mixer.as_mut()) {
             let gait = blender.gait(forward).filter(|_| is_moving).cloned();
             let carrying_speed = carrying_speed(&gait);
             let shown = carrying_speed.map_or(velocity, |speed| velocity.normalize() * speed);
-            let rate = blender
-                .follow(repertoire.mixer.upcast_mut(), shown * f32::from(is_moving), delta)
-                .min(FASTEST_GAIT_RATE);
+            let rate =
+                blender.follow(tree.upcast_mut(), shown * f32::from(is_moving), delta).min(FASTEST_GAIT_RATE);
             if special.is_none() && (is_moving || blender.has_idle || idle.is_none()) {
                 return Some(Stride { cycle: cycle(blender.space.index), rate, gait, carrying_speed });
             }

@@ -76,14 +76,16 @@ impl Lod {
     /// The time since the last pose, if another is due.
     pub fn wait(
         &mut self,
-        body: &Node3D,
+        model: &Model,
         now: &Situation,
         lod_distance: f32,
         delta: f64,
         random: &mut Random,
     ) -> Option<f64> {
         self.since_pose += delta;
-        if let Some(interval) = (lod_distance > 0.0).then(|| interval(body, now, lod_distance)).flatten() {
+        if let Some(interval) =
+            (lod_distance > 0.0).then(|| interval(&*model.body_3d()?, now, lod_distance)).flatten()
+        {
             if self.since_pose < f64::from(interval * (1.0 + self.jitter * JITTER)) {
                 return None;
             }

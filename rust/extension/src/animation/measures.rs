@@ -52,7 +52,7 @@ thread_local! {
 
 /// Where a mixer's clips play.
 pub struct Model {
-    pub body: Gd<Node3D>,
+    pub body: Gd<Node>,
     /// What the tracks' paths start from.
     pub root: Gd<Node>,
     pub skeleton: Option<Gd<Skeleton3D>>,
@@ -60,18 +60,23 @@ pub struct Model {
 }
 
 impl Model {
+    /// `None` in 2D.
+    pub fn body_3d(&self) -> Option<Gd<Node3D>> {
+        self.body.clone().try_cast().ok()
+    }
+
     /// The scale at which its clips are seen.
     pub fn scale(&self) -> f32 {
+        let Some(body) = self.body_3d() else { return 1.0 };
         let skeleton = self.skeleton.clone().filter(Gd::is_instance_valid).map(Gd::upcast::<Node3D>);
         let inner = skeleton.or_else(|| self.root.clone().try_cast().ok());
-        let below = inner.into_iter().flat_map(|inner| d3::chain_below(inner, &self.body));
+        let below = inner.into_iter().flat_map(|inner| d3::chain_below(inner, &body));
         below.map(|node| node.get_scale().y.abs()).product::<f32>() * self.body_scale()
     }
 
     fn body_scale(&self) -> f32 {
-        if self.body.is_inside_tree() { self.body.get_global_basis() } else { self.body.get_basis() }
-            .col_b()
-            .length()
+        let Some(body) = self.body_3d() else { return 1.0 };
+        if body.is_inside_tree() { body.get_global_basis() } else { body.get_basis() }.col_b().length()
     }
 
     pub fn measure(&self, clip: &Gd<Animation>) -> Measures {
@@ -94,8 +99,8 @@ impl Model {
 
     fn sample(&self, clip: &Animation) -> Measures {
         let turn = if self.uses_model_front { Vec3::new(-1.0, 1.0, -1.0) } else { Vec3::ONE };
-        let figure =
-            Figure::pose(clip, &self.root, &self.body, Affine3A::from_scale(turn * self.body_scale()));
+        let Some(body) = self.body_3d() else { return Measures::default() };
+        let figure = Figure::pose(clip, &self.root, &body, Affine3A::from_scale(turn * self.body_scale()));
         let place = |part: &Part| Vec3::from(part.rest.translation);
         let is_flesh = |part: &Part| !is_control_bone(&part.name);
         let heights = figure.parts.iter().map(|part| place(part).y);

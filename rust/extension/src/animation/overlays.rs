@@ -64,9 +64,9 @@ impl Tether {
     }
 }
 
-/// Turns a whole model on its feet.
+/// Turns a whole model on its feet, or a sprite in the plane of the screen.
 struct Tilt {
-    node: Gd<Node3D>,
+    node: Gd<Node>,
     axis: Vector3,
     angle: f32,
 }
@@ -74,16 +74,34 @@ struct Tilt {
 impl Tilt {
     /// `axis` is that of a model that faces -Z.
     fn of(model: &Model, axis: Vector3) -> Option<Self> {
-        let mesh = || scene::descendants::<VisualInstance3D>(&model.body).pop().map(Gd::upcast);
+        let Some(body) = model.body_3d() else {
+            let is_sprite = |node: &Gd<Node>| node.is_class("Sprite2D") || node.is_class("AnimatedSprite2D");
+            let node =
+                std::iter::once(model.root.clone()).chain(scene::descendants(&model.body)).find(is_sprite)?;
+            // It falls backwards.
+            let axis = Vector3::BACK * if node.get("flip_h").booleanize() { 1.0 } else { -1.0 };
+            return (node != model.body).then_some(Self { node, axis, angle: 0.0 });
+        };
+        let mesh = || scene::descendants::<VisualInstance3D>(&body).pop().map(Gd::upcast);
         let seen = model.skeleton.clone().filter(Gd::is_instance_valid).map(Gd::upcast).or_else(mesh)?;
         let axis = if model.uses_model_front { -axis } else { axis };
-        Some(Self { node: d3::chain_below(seen, &model.body).last()?, axis, angle: 0.0 })
+        Some(Self { node: d3::chain_below(seen, &body).last()?.upcast(), axis, angle: 0.0 })
     }
 
     fn set(&mut self, angle: f32) {
         if angle != self.angle && self.node.is_instance_valid() {
-            self.node.rotate(self.axis, angle - std::mem::replace(&mut self.angle, angle));
+            let turn = angle - std::mem::replace(&mut self.angle, angle);
+            match_class! { self.node.clone(),
+                mut model @ Node3D => model.rotate(self.axis, turn),
+                mut sprite @ Node2D => sprite.rotate(self.axis.z * turn),
+                _ => {}
+            }
         }
+    }
+
+    /// The property that holds the turn.
+    fn property(&self) -> &'static str {
+        if self.node.is_class("Node3D") { "basis" } else { "rotation" }
     }
 }
 
@@ -120,14 +138,14 @@ impl Drop for Flinch {
 pub struct Topple {
     tilt: Tilt,
     /// A pool may have put this back already, so the turn cannot just be undone.
-    upright: Basis,
+    upright: Variant,
     age: f32,
 }
 
 impl Topple {
     pub fn start(model: &Model, is_over: bool) -> Option<Self> {
         let tilt = Tilt::of(model, Vector3::FORWARD)?;
-        Some(Self { upright: tilt.node.get_basis(), tilt, age: TOPPLE_TIME * f32::from(is_over) })
+        Some(Self { upright: tilt.node.get(tilt.property()), tilt, age: TOPPLE_TIME * f32::from(is_over) })
     }
 
     pub fn step(&mut self, delta: f32) {
@@ -139,7 +157,8 @@ impl Topple {
 impl Drop for Topple {
     fn drop(&mut self) {
         if self.tilt.node.is_instance_valid() {
-            self.tilt.node.set_basis(self.upright);
+            let property = self.tilt.property();
+            self.tilt.node.set(property, &self.upright);
         }
     }
 }

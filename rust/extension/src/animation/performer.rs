@@ -26,7 +26,8 @@ const HURRY: f32 = 0.5;
 pub struct Performer {
     subject: Weak<dyn Subject>,
     pub repertoire: Repertoire,
-    clock: Clock,
+    /// An animated sprite needs none.
+    clock: Option<Clock>,
     lod: Lod,
     random: Random,
     /// What was last shown.
@@ -47,7 +48,7 @@ impl Performer {
         let place = repertoire.model.body.get_index() as u64;
         Self {
             subject: Rc::downgrade(subject),
-            clock: Clock::take_over(repertoire.mixer.clone()),
+            clock: repertoire.mixer.clone().map(Clock::take_over),
             lod: Lod::default(),
             random: Random::new(seed_or_fresh(subject.seed()) ^ (place << 32)),
             last: None,
@@ -68,13 +69,13 @@ impl Performer {
     }
 
     pub fn runs_in_physics(&self) -> bool {
-        self.clock.runs_in_physics()
+        self.clock.as_ref().is_some_and(Clock::runs_in_physics)
     }
 
     /// For while the animator is off. What is playing goes on.
     pub fn coast(&mut self, delta: f64) {
         self.lod.rest(&self.repertoire.model, false);
-        if self.can_play() && !self.clock.is_the_games() {
+        if self.can_play() && !self.is_advanced_by_game() {
             match &mut self.corpse {
                 Some(corpse) => corpse.play(&mut self.repertoire, delta),
                 None => self.repertoire.driver.advance(delta),
@@ -95,7 +96,7 @@ impl Performer {
         let is_urgent = has_news || now.is_swinging || now.game_moves;
         self.lod.rest(&self.repertoire.model, lod_distance > 0.0);
         let elapsed = self.lod.wait(
-            &self.repertoire.model.body,
+            &self.repertoire.model,
             &now,
             lod_distance * f32::from(!is_urgent),
             delta,
@@ -107,12 +108,15 @@ impl Performer {
         Some(())
     }
 
+    fn is_advanced_by_game(&self) -> bool {
+        self.clock.as_ref().is_some_and(Clock::is_the_games)
+    }
+
     fn can_play(&self) -> bool {
-        let Repertoire { mixer, driver, .. } = &self.repertoire;
+        let Repertoire { mixer, model, driver, .. } = &self.repertoire;
+        let runs = |node: &Node| node.is_inside_tree() && node.can_process();
         self.repertoire.is_valid()
-            && mixer.is_inside_tree()
-            && mixer.can_process()
-            && mixer.is_active()
+            && mixer.as_ref().map_or_else(|| runs(&model.root), |mixer| runs(mixer) && mixer.is_active())
             && !driver.is_paused()
     }
 
@@ -123,7 +127,10 @@ impl Performer {
             self.forget_clips();
             self.repertoire.driver.reset();
         }
-        if self.corpse.is_none() && self.clock.clips_have_changed() && self.repertoire.rescan() {
+        if self.corpse.is_none()
+            && self.clock.as_ref().is_some_and(Clock::clips_have_changed)
+            && self.repertoire.rescan()
+        {
             self.forget_clips();
         }
         if let Some(aim) = &mut self.aim {
@@ -135,6 +142,7 @@ impl Performer {
         if !self.can_play() {
             return self.root_motion.stand_still(subject, settings);
         }
+        self.repertoire.driver.face(now.ahead);
         let stride = self.gaits.choose(&mut self.repertoire, settings, now, delta as f32);
         if let Some(last) = self.last.replace(*now) {
             self.react(subject, &last, now, settings, stride.as_ref());
@@ -173,7 +181,7 @@ impl Performer {
             });
         }
         self.last = Some(*now);
-        let can_play = self.can_play() && !self.clock.is_the_games();
+        let can_play = self.can_play() && !self.is_advanced_by_game();
         if let Some(corpse) = &mut self.corpse {
             corpse.follow_physics(subject, now);
             if can_play {
@@ -319,8 +327,9 @@ impl Performer {
                 stride_step + f64::from(skip)
             }
         };
-        if self.clock.is_the_games() {
-            return self.repertoire.mixer.set("speed_scale", &(step / delta.max(1e-9)).to_variant());
+        if self.is_advanced_by_game() {
+            let rate = (step / delta.max(1e-9)).to_variant();
+            return self.repertoire.mixer.iter_mut().for_each(|mixer| mixer.set("speed_scale", &rate));
         }
         self.flinch.iter_mut().for_each(Flinch::straighten);
         self.repertoire.driver.advance(step);

@@ -26,10 +26,12 @@ pub struct PlayerDriver {
     is_starting: bool,
     /// What is playing fades in from another clip.
     blends: bool,
+    /// Two pictures cannot be blended.
+    may_blend: bool,
 }
 
 impl PlayerDriver {
-    pub fn new(player: Gd<AnimationPlayer>) -> Self {
+    pub fn new(player: Gd<AnimationPlayer>, may_blend: bool) -> Self {
         let names = player.get_animation_list().as_slice().iter().map(StringName::from).collect();
         let has_ended = Rc::new(Cell::new(!player.is_playing()));
         Self {
@@ -41,6 +43,7 @@ impl PlayerDriver {
             listener: None,
             is_starting: false,
             blends: false,
+            may_blend,
         }
     }
 
@@ -52,7 +55,7 @@ impl PlayerDriver {
                 .connect(CLIP_CHANGED, self.listener.insert(Callable::from_fn("AIAnimator.listen", note)));
         }
         let before = self.playing.replace((index, is_reversed));
-        self.blends = before.is_some_and(|before| before.0 != index);
+        self.blends = self.may_blend && before.is_some_and(|before| before.0 != index);
         let is_again = before == self.playing && self.player.is_playing();
         self.has_ended.set(false);
         let play = self.player.play_ex().name(&self.names[index]).custom_blend(if self.blends {

@@ -3,12 +3,12 @@
 use super::driver::{is_constant, length};
 use super::figure::{Figure, is_posed};
 use super::joint::Joint;
-use super::measures::{Measures, Model};
+use super::measures::Measures;
+use super::playlist::{self, Playlist};
 use super::repertoire::Repertoire;
 use super::settings::Settings;
 use super::subject::AttackCue;
 use crate::space::d3::to_affine;
-use enemy_ai_core::animation::ClipRole;
 use enemy_ai_core::base::symbol::Symbol;
 use enemy_ai_core::horde::{Clip, Clips};
 use glam::{Affine3A, Vec3A};
@@ -46,74 +46,36 @@ impl PoseTable {
     pub fn sample(
         repertoire: &Repertoire,
         settings: &Settings,
-        (attacks, spot_clips): (&[AttackCue], &[Symbol]),
+        wanted: (&[AttackCue], &[Symbol]),
         joints: &[Joint],
         space: Affine3A,
     ) -> Option<Self> {
-        use ClipRole::*;
-        let (standing, plays_on) = repertoire
-            .first(Idle, settings)
-            .map(|idle| (idle, true))
-            .or_else(|| repertoire.gait_for_standing(settings))?;
-        let mut moves = vec![(standing, true)];
-        let mut places = |found: &[usize], is_cycle: bool| -> Vec<u8> {
-            let place = |index: &usize| {
-                let place =
-                    moves.iter().position(|known| *known == (*index, is_cycle)).unwrap_or(moves.len());
-                moves.extend((place == moves.len() && place <= u8::MAX.into()).then_some((*index, is_cycle)));
-                place.try_into().ok()
-            };
-            found.iter().filter_map(place).collect()
-        };
-        let by_role = ClipRole::ALL.map(|role| match role {
-            Melee | Shoot | Crouch => Vec::new(),
-            _ => places(&repertoire.for_role(role, settings), role.is_cycle()),
-        });
-        let attacks = (0..attacks.len())
-            .map(|which| places(&repertoire.for_attack(attacks, which, settings), false))
-            .collect();
-        let of_spot = |name: &Symbol| {
-            places(repertoire.catalogue.for_activity(*name).as_slice(), false).first().copied()
-        };
-        let clips =
-            Clips { all: Vec::new(), by_role, attacks, of_spots: spot_clips.iter().map(of_spot).collect() };
+        let Playlist { clips, moves, idle_plays_on } = Playlist::of(repertoire, settings, wanted)?;
         let mut table = Self { clips, rows: Vec::new(), left_out: Vec::new() };
-        let moves: Vec<_> = moves
-            .into_iter()
-            .map(|(index, is_cycle)| {
-                Some((repertoire.driver.clip(index)?, repertoire.measure(index), is_cycle))
-            })
-            .collect::<Option<_>>()?;
+        let measured = |(index, is_cycle): (usize, bool)| {
+            Some((repertoire.driver.clip(index)?, repertoire.measure(index), is_cycle))
+        };
+        let (moves, body) =
+            (moves.into_iter().map(measured).collect::<Option<Vec<_>>>()?, repertoire.model.body_3d()?);
         let whole_length: f64 = moves.iter().map(|it| length(&it.0)).sum();
         let rate = STEPS_A_SECOND.min((MOST_ROWS - moves.len() * 2) as f64 / whole_length);
         moves.iter().for_each(|(clip, measures, is_cycle)| {
-            table.add(&repertoire.model, (clip, measures), (*is_cycle, rate), joints, space)
+            table.add((&repertoire.model.root, &body), (clip, measures), (*is_cycle, rate), joints, space)
         });
-        table.follow(settings, plays_on);
+        playlist::follow(&mut table.clips, settings, idle_plays_on);
         Some(table)
-    }
-
-    fn follow(&mut self, settings: &Settings, idle_plays_on: bool) {
-        let Clips { all, by_role, .. } = &mut self.clips;
-        all[0].is_held = !idle_plays_on;
-        for role in [ClipRole::Walk, ClipRole::Run] {
-            if let Some((place, speed)) = by_role[role as usize].first().zip(settings.clip_speed(role)) {
-                all[usize::from(*place)].ground_speed = Some(speed);
-            }
-        }
-        all.iter_mut().filter(|_| !settings.fits_attack_to_windup).for_each(|clip| clip.strike_time = None);
     }
 
     fn add(
         &mut self,
-        model: &Model,
+        (root, body): (&Gd<Node>, &Gd<Node3D>),
         (clip, measures): (&Gd<Animation>, &Measures),
         (is_cycle, rate): (bool, f64),
         joints: &[Joint],
         space: Affine3A,
     ) {
         let steps = ((length(clip) * rate) as usize).max(1);
-        let figure = Figure::pose_with(joints, steps, clip, &model.root, &model.body, space);
+        let figure = Figure::pose_with(joints, steps, clip, root, body, space);
         // A gait that carries the model forward is played on the spot.
         let carrier = measures
             .travel
@@ -133,7 +95,7 @@ impl PoseTable {
             strike_time: measures.strike_time,
         });
         let changes_a_mesh = |track: &i32| {
-            let node = model.root.get_node_or_null(&clip.track_get_path(*track));
+            let node = root.get_node_or_null(&clip.track_get_path(*track));
             matches!(
                 clip.track_get_type(*track),
                 TrackType::VALUE | TrackType::BEZIER | TrackType::BLEND_SHAPE

@@ -2,7 +2,9 @@
 
 use super::blend_space::BlendSpace;
 use super::catalogue::{Catalogue, Found};
+use super::directed::DirectedDriver;
 use super::driver::Driver;
+use super::frames::{FramesDriver, frames_of};
 use super::measures::{Measures, Model};
 use super::player::PlayerDriver;
 use super::settings::Settings;
@@ -16,8 +18,12 @@ use godot::classes::{Animation, AnimationMixer, AnimationPlayer, AnimationTree};
 use godot::prelude::*;
 use std::rc::Rc;
 
+/// A picture cannot be measured, so a sprite is taken to strike at this share of its clip.
+const SPRITE_STRIKE: f32 = 0.5;
+
 pub struct Repertoire {
-    pub(super) mixer: Gd<AnimationMixer>,
+    /// `None` for an animated sprite, which is then the root of the model.
+    pub(super) mixer: Option<Gd<AnimationMixer>>,
     pub(super) model: Model,
     pub(super) driver: Box<dyn Driver>,
     pub(super) catalogue: Rc<Catalogue>,
@@ -28,7 +34,49 @@ impl Repertoire {
     /// The error is a message.
     pub fn find(
         chosen: Option<Gd<AnimationMixer>>,
-        body: Gd<Node3D>,
+        body: Gd<Node>,
+        uses_model_front: bool,
+    ) -> Result<Self, String> {
+        let has_frames = |node: &Gd<Node>| frames_of(node).is_some();
+        let sprites = scene::descendants(&body).into_iter().chain([body.clone()]).filter(has_frames);
+        // Others may be a shadow or a puff of dust.
+        let sprites =
+            sprites.filter(|_| chosen.is_none()).filter_map(|sprite| Self::of_sprite(sprite, body.clone()));
+        let sprite = sprites.rev().max_by_key(|found| found.clips.len());
+        match (Self::of_mixer(chosen, body.clone(), uses_model_front), sprite) {
+            (Ok(mixed), Some(sprite))
+                if mixed.has_cycle() || !sprite.has_cycle() || mixed.model.skeleton.is_some() =>
+            {
+                Ok(mixed)
+            }
+            (mixed, sprite) => sprite.map_or(mixed, Ok),
+        }
+    }
+
+    fn has_cycle(&self) -> bool {
+        let finds = |role: ClipRole| !self.catalogue.find(Some(role), &role.usual_name().into()).is_empty();
+        [ClipRole::Idle, ClipRole::Walk, ClipRole::Run].into_iter().any(finds)
+            || !self.driver.blend_spaces().is_empty()
+    }
+
+    /// `None` if it has no frames.
+    pub(super) fn of_sprite(sprite: Gd<Node>, body: Gd<Node>) -> Option<Self> {
+        let frames = FramesDriver::new(sprite.clone())?;
+        let clips: PackedStringArray = frames.move_names().iter().map(GString::from).collect();
+        let driver = Box::new(DirectedDriver::new(Box::new(frames), body.clone(), None));
+        let model = Model { body, root: sprite, skeleton: None, uses_model_front: false };
+        (!clips.is_empty()).then(|| Self {
+            catalogue: Catalogue::of(&*driver),
+            clips,
+            mixer: None,
+            model,
+            driver,
+        })
+    }
+
+    fn of_mixer(
+        chosen: Option<Gd<AnimationMixer>>,
+        body: Gd<Node>,
         uses_model_front: bool,
     ) -> Result<Self, String> {
         let active_tree =
@@ -37,29 +85,31 @@ impl Repertoire {
         let mixer =
             chosen.or_else(|| active_tree().map(Gd::upcast)).or_else(|| first_player().map(Gd::upcast));
         let mixer =
-            mixer.ok_or("the body has no AnimationPlayer or AnimationTree. Add one, or set mixer.")?;
+            mixer.ok_or("the body has no AnimationPlayer or AnimationTree, and no animated sprite with frames. Add one, or set mixer.")?;
         let root = mixer.get_node_or_null(&mixer.get_root_node());
         let root = root.ok_or_else(|| {
             format!("the root_node of \"{}\" leads nowhere. Set it to the model.", mixer.get_name())
         })?;
         let driver =
-            driver_for(&mixer).ok_or("mixer is of an unknown kind. Set it to an AnimationPlayer.")?;
+            driver_for(&mixer, &body).ok_or("mixer is of an unknown kind. Set it to an AnimationPlayer.")?;
         let model =
             Model { skeleton: scene::descendants(&root).into_iter().next(), body, root, uses_model_front };
         let found = Self {
             catalogue: Catalogue::of(&*driver),
             clips: mixer.get_animation_list(),
-            mixer,
+            mixer: Some(mixer.clone()),
             model,
             driver,
         };
-        why_unplayable(&found.mixer, &found.model, &found.catalogue).map_or(Ok(found), Err)
+        why_unplayable(&mixer, &found.model, &found.catalogue).map_or(Ok(found), Err)
     }
 
     /// Returns whether there are other clips than before.
     pub(super) fn rescan(&mut self) -> bool {
-        let clips = self.mixer.get_animation_list();
-        let Some(driver) = (clips != self.clips).then(|| driver_for(&self.mixer)).flatten() else {
+        let Some(mixer) = &self.mixer else { return false };
+        let clips = mixer.get_animation_list();
+        let Some(driver) = (clips != self.clips).then(|| driver_for(mixer, &self.model.body)).flatten()
+        else {
             return false;
         };
         (self.catalogue, self.driver, self.clips) = (Catalogue::of(&*driver), driver, clips);
@@ -67,7 +117,7 @@ impl Repertoire {
     }
 
     pub(super) fn is_valid(&self) -> bool {
-        self.mixer.is_instance_valid()
+        self.mixer.as_ref().is_none_or(Gd::is_instance_valid)
             && self.model.root.is_instance_valid()
             && self.model.body.is_instance_valid()
     }
@@ -83,7 +133,10 @@ impl Repertoire {
     /// What stands in for a missing idle, and whether that plays on. Legs do not walk on the spot.
     pub(super) fn gait_for_standing(&self, settings: &Settings) -> Option<(usize, bool)> {
         let index = self.first(ClipRole::Walk, settings).or_else(|| self.first(ClipRole::Run, settings))?;
-        Some((index, self.measure(index).ground_speed.is_none()))
+        let drifts = !self.driver.is_sprite()
+            || self.catalogue.names.len() == 1
+            || self.catalogue.index.is_drifting(index);
+        Some((index, drifts && self.measure(index).ground_speed.is_none()))
     }
 
     pub(super) fn named(&self, name: &StringName) -> Option<usize> {
@@ -91,10 +144,16 @@ impl Repertoire {
     }
 
     pub(super) fn clip_named(&self, name: &StringName) -> Option<Gd<Animation>> {
-        self.mixer.has_animation(name).then(|| self.mixer.get_animation(name))?
+        self.mixer.as_ref().filter(|mixer| mixer.has_animation(name))?.get_animation(name)
     }
 
     pub(super) fn measure(&self, index: usize) -> Measures {
+        if self.driver.is_sprite() {
+            return Measures {
+                strike_time: self.driver.clip(index).map(|clip| clip.get_length() * SPRITE_STRIKE),
+                ..Measures::default()
+            };
+        }
         let measures = self.driver.clip(index).map(|clip| self.model.measure(&clip)).unwrap_or_default();
         let has_pace = measures.travel.is_some() || !self.catalogue.index.is_drifting(index);
         Measures { ground_speed: measures.ground_speed.filter(|_| has_pace), ..measures }
@@ -169,12 +228,18 @@ impl Repertoire {
     }
 }
 
-fn driver_for(mixer: &Gd<AnimationMixer>) -> Option<Box<dyn Driver>> {
-    match_class! { mixer.clone(),
-        tree @ AnimationTree => Some(Box::new(TreeDriver::new(tree))),
-        player @ AnimationPlayer => Some(Box::new(PlayerDriver::new(player))),
-        _ => None,
-    }
+fn driver_for(mixer: &Gd<AnimationMixer>, body: &Gd<Node>) -> Option<Box<dyn Driver>> {
+    let is_flat = body.is_class("Node2D");
+    let driver: Box<dyn Driver> = match_class! { mixer.clone(),
+        tree @ AnimationTree => Box::new(TreeDriver::new(tree)),
+        player @ AnimationPlayer => Box::new(PlayerDriver::new(player, !is_flat)),
+        _ => return None,
+    };
+    Some(if is_flat {
+        Box::new(DirectedDriver::new(driver, body.clone(), Some(mixer.clone().upcast())))
+    } else {
+        driver
+    })
 }
 
 /// Keeps those that fit, unless none does.

@@ -36,7 +36,8 @@ impl RootMotion {
             self.clip = None;
             return self.release(subject);
         };
-        let engine_extracts = !repertoire.mixer.get_root_motion_track().is_empty();
+        let extractor = repertoire.mixer.as_ref().filter(|mixer| !mixer.get_root_motion_track().is_empty());
+        let engine_extracts = extractor.is_some();
         if self.clip.is_none_or(|known| known.0 != clip.instance_id()) {
             self.clip = Some((clip.instance_id(), 0.0));
             self.tether =
@@ -51,10 +52,11 @@ impl RootMotion {
             clip.1
         });
         // A lurch or a limp is followed step by step where the engine tells of it.
-        let present = step.filter(|step| engine_extracts && age > FADE_TIME && *step > 0.0).map(|step| {
-            let (moved, up) = (repertoire.mixer.get_root_motion_position(), to_engine(travel.up));
-            (moved - up * up.dot(moved)).length() * travel.scale / step as f32
-        });
+        let present =
+            step.filter(|step| age > FADE_TIME && *step > 0.0).zip(extractor).map(|(step, mixer)| {
+                let (moved, up) = (mixer.get_root_motion_position(), to_engine(travel.up));
+                (moved - up * up.dot(moved)).length() * travel.scale / step as f32
+            });
         self.set_speed(subject, present.unwrap_or(mean * repertoire.driver.speed_scale()));
     }
 

@@ -17,7 +17,7 @@ impl EnemyAIModelFitter {
     #[func]
     fn fit(body: Gd<Node3D>, mixer: Option<Gd<AnimationMixer>>) -> VarDictionary {
         let Posed { mut model, joints } =
-            pose(&body, Repertoire::find(mixer, body.clone(), true).ok().as_ref());
+            pose(&body, Repertoire::find(mixer, body.clone().upcast(), true).ok().as_ref());
         let front = front_of(&model);
         let turn = -front.x.atan2(front.y);
         model.transform(Affine3A::from_rotation_y(turn));

@@ -1,10 +1,12 @@
-use godot::classes::{EditorPlugin, GDExtensionManager, IEditorPlugin, Script};
+use crate::support::convert::lookup;
+use godot::classes::{Control, EditorPlugin, GDExtensionManager, IEditorPlugin, InputEvent, Script};
 use godot::prelude::*;
 
 /// Starts the editor's scripts, so that there is no plugin to enable in the project's settings.
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
 struct EnemyAIEditorPlugin {
+    script: Option<InstanceId>,
     base: Base<EditorPlugin>,
 }
 
@@ -18,8 +20,30 @@ impl IEditorPlugin for EnemyAIEditorPlugin {
             .and_then(|path| try_load::<Script>(&path.get_base_dir().path_join("editor/plugin.gd")).ok());
         if let Some(plugin) = script.and_then(|mut script| script.call("new", &[]).try_to::<Gd<Node>>().ok())
         {
+            self.script = Some(plugin.instance_id());
             self.base_mut().add_child(&plugin);
         }
+    }
+
+    // The editor asks only this plugin about its 2D view.
+    fn handles(&self, object: Gd<Object>) -> bool {
+        self.ask("has_gizmo_2d", object.to_variant())
+    }
+
+    fn forward_canvas_draw_over_viewport(&mut self, overlay: Option<Gd<Control>>) {
+        self.ask("draw_gizmos_2d", overlay.to_variant());
+    }
+
+    fn forward_canvas_gui_input(&mut self, event: Option<Gd<InputEvent>>) -> bool {
+        let (script, _lets_it_call_back) = (self.script, self.base_mut());
+        lookup::<Object>(script)
+            .is_some_and(|mut script| script.call("drag_gizmos_2d", vslice![event]).booleanize())
+    }
+}
+
+impl EnemyAIEditorPlugin {
+    fn ask(&self, method: &str, argument: Variant) -> bool {
+        lookup::<Object>(self.script).is_some_and(|mut script| script.call(method, &[argument]).booleanize())
     }
 }
 

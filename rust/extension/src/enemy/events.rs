@@ -105,7 +105,7 @@ fn deliver(view: &Rc<NodeView>, event: Event) {
             let signal = |link| BrainSignal::LinkReached(link, from, to);
             // Finding the link takes a look at every link of the map.
             if view.listeners(&signal(None)).next().is_some() {
-                let map = view.with_rig(|rig| (rig.body_node.space(), rig.map));
+                let map = view.with_rig(|rig| (rig.body_node.space(), rig.map.map));
                 view.emit(signal(map.and_then(|(space, map)| space.link_between(map, from, to))));
             }
         }

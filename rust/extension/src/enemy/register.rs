@@ -52,10 +52,7 @@ pub fn register(view: &Rc<NodeView>) {
         return;
     }
     let Some(body) = view.body() else {
-        return report::warn(
-            view.node_id,
-            "it does nothing, because its parent is not a Node3D. Put it under the body that it should drive.",
-        );
+        return report::warn(view.node_id, &view.parent_mistake());
     };
     view.pair_up();
     if !NodeView::on(&body).is_some_and(|driver| Rc::ptr_eq(&driver, view)) {
@@ -106,7 +103,7 @@ pub(super) fn ensure_children(view: &Rc<NodeView>) -> Option<()> {
         made
     }));
 
-    let mut areas = Vec::new();
+    let (mut areas, mut new_hitbox) = (Vec::new(), None);
     let front = view.setup().uses_model_front;
     let wanted =
         profile.config.combat.makes_hitbox.then(|| (shape, profile.config.combat.melee_range(), front));
@@ -122,7 +119,7 @@ pub(super) fn ensure_children(view: &Rc<NodeView>) -> Option<()> {
             let area = space.make_hitbox(&body, &shape, reach, front);
             made = Some((area.instance_id(), (shape, reach, front)));
             areas.push(area.instance_id());
-            missing.push(area.into());
+            new_hitbox = Some(area.node());
         }
     }
     view.with_rig(|rig| {
@@ -135,6 +132,9 @@ pub(super) fn ensure_children(view: &Rc<NodeView>) -> Option<()> {
     });
     for node in missing {
         if body.is_instance_valid() { body.add_child(&node) } else { node.free() }
+    }
+    if let Some(node) = new_hitbox {
+        if body.is_instance_valid() { space.pivot(&body).add_child(&node) } else { node.free() }
     }
     Some(())
 }

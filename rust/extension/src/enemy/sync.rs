@@ -9,6 +9,7 @@ use crate::runtime::WorldContext;
 use crate::space;
 use crate::support::convert::actor_id;
 use crate::support::{report, scene};
+use enemy_ai_core::base::math::Bounds;
 use enemy_ai_core::config::{Config, Role, StateId};
 use godot::prelude::*;
 use std::rc::Rc;
@@ -25,13 +26,13 @@ const GRACE_TIME: f32 = 2.0;
 pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut WorldContext) {
     let Some(node) = view.node() else { return };
     rig.can_process = node.can_process();
-    rig.mover.refresh();
     // In this order, an edit on another thread is either in the snapshot or noticed later.
     rig.profile_watches = [
         view.setup().active_profile().watch(),
         view.partner().and_then(|animal| animal.setup().profile.watch()),
     ];
     let profile = view.profile();
+    rig.mover.refresh(profile.config.motion.mode);
     let phase = view.with_current_agent(|agent| agent.controller.mover.phase());
     // Each keeps its own turn, or a crowd that is told something together would from then on look together.
     if rig.syncs_done == 0 || rig.sync_in <= 0.0 {
@@ -77,13 +78,18 @@ pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut
     if view.is_remote() {
         return;
     }
-    let map = context.map(rig.map);
+    let map = context.map(&rig.map);
     rig.mover.set_step_height(map.step_height());
     view.agent.with(|agent| agent.map = map.id());
     if config.motion.flies() {
         flying::sync(view, &rig.body_node, context);
     }
     read_patrol_route(view, rig, is_settled, context);
+    if rig.map.traveller.is_some() {
+        let (bound_for, ordered) = view.brain(|brain| (brain.destination(), brain.ordered_place()));
+        let places = [Some(rig.mover.current_origin()), bound_for, ordered, goal.map(|goal| goal.at)];
+        context.cover(&rig.map, Bounds::around(places.into_iter().flatten()));
+    }
     warn_of_mistakes(view, rig, config, is_settled, context);
     if is_settled && (thoroughly || rig.age < GRACE_TIME + SYNC_INTERVAL) && profile.has_own_behaviour() {
         behaviour::with_vocabulary(&node, true, |known| {
@@ -128,7 +134,7 @@ fn read_patrol_route(view: &NodeView, rig: &Rig, is_settled: bool, context: &mut
     }
     match view.brain(|brain| brain.patrol_route().len()) {
         most @ patrol_route::MOST_POINTS => context.warn_once(view.node_id, &format!("it uses only the first {most} points of its patrol_route. Split the route.")),
-        0 if route.is_some() && is_settled => context.warn_once(view.node_id, "it wanders, because its patrol_route has no points. Give the path a curve, or the node Marker3D children."),
+        0 if route.is_some() && is_settled => context.warn_once(view.node_id, "it wanders, because its patrol_route has no points. Give the path a curve, or the node markers as children."),
         _ => {}
     }
 }
@@ -141,7 +147,7 @@ fn warn_of_mistakes(
     is_settled: bool,
     context: &mut WorldContext,
 ) {
-    let (sim, map, walks) = (Rc::clone(&context.sim), context.map(rig.map), !config.motion.flies());
+    let (sim, map, walks) = (Rc::clone(&context.sim), context.map(&rig.map), !config.motion.flies());
     // An enemy in a scene of its own never meets its level's navmesh in the editor.
     let baked_radius = map
         .baked_radius(sim.borrow().nav(map.id()))
@@ -154,15 +160,27 @@ fn warn_of_mistakes(
     }
     if is_settled
         && walks
-        && sim.borrow().nav(context.map(rig.map).id()).mesh().is_some_and(|mesh| !mesh.has_layers(rig.layers))
+        && sim
+            .borrow()
+            .nav(context.map(&rig.map).id())
+            .mesh()
+            .is_some_and(|mesh| !mesh.has_layers(rig.layers))
     {
         context.warn_once(
             view.node_id,
-            "it cannot move, because no navigation region has any of its layers. Match navigation_layers on its NavigationAgent3D and on the region.",
+            &format!("it cannot move, because no navigation region has any of its layers. Match navigation_layers on its NavigationAgent{} and on the region.", view.space.name()),
         );
     }
     if let Some(mistake) =
-        baked_radius.and_then(|radius| bake::too_wide(rig.mover.shape().half_width(), radius))
+        baked_radius.and_then(|radius| bake::too_wide(rig.mover.shape().half_width(), radius)).or_else(|| {
+            (is_settled && view.space.is_flat()).then(|| {
+                bake::wrong_scale(
+                    view.space,
+                    rig.mover.shape().radius / view.space.size_in_scale(&rig.body_node),
+                    config,
+                )
+            })?
+        })
     {
         context.warn_once(view.node_id, &mistake);
     }
@@ -179,7 +197,10 @@ fn warn_of_mistakes(
     if is_settled && config.reaction.flee_below_health > 0.0 && cannot_flee() {
         context.warn_once(
             view.node_id,
-            "it never flees, although flee_below_health is set. Add a FleeBrain beside it.",
+            &format!(
+                "it never flees, although flee_below_health is set. Add a {} beside it.",
+                view.space.own_class("FleeBrain")
+            ),
         );
     }
 }

@@ -103,7 +103,8 @@ fn deliver(view: &Rc<HordeView>, event: HordeEvent) -> Option<()> {
         HordeEvent::MetSolid(ray) => {
             let (world, mask) =
                 (view.node_in_tree()?.world()?, view.horde.with(|horde| horde.navigation.collision_mask));
-            runtime::with_world(world, |context| context.learn_solid(world.navigation_map(), ray, mask))?
+            let key = view.map_key()?;
+            runtime::with_world(world, |context| context.learn_solid(&key, ray, mask))?
         }
         HordeEvent::Failed => report::fault(view.node_id),
         _ => {}

@@ -10,10 +10,13 @@ mod network;
 mod parts;
 mod promotion;
 mod saving;
+mod sprites;
 mod syncing;
 mod view;
 mod walls;
 
+pub use drawing::Renderer3D;
 pub use parts::HordeParts;
-pub use view::HordeSettings;
+pub use sprites::Renderer2D;
+pub use view::{HordeSettings, Looks};
 pub use walls::BlastRays;

@@ -1,14 +1,14 @@
 //! A horde's tick, and the commands that scripts give it.
 
 use super::announcing::announce;
+use enemy_ai_core::horde::Frame;
 
-use super::drawing::Renderer;
 use super::promotion::Promoter;
 use super::syncing::Syncer;
-use super::view::HordeView;
+use super::view::{HordeView, Renderer};
 use crate::enemy::combat::{self, IncomingHit};
 
-use crate::space::Spatial;
+use crate::space::{Space, Spatial};
 use crate::support::convert::seed_or_fresh;
 
 use enemy_ai_core::base::ids::EnemyId;
@@ -27,18 +27,18 @@ pub struct HordeParts {
     /// A property has changed since the last tick.
     pub was_edited: Cell<bool>,
     syncer: RefCell<Syncer>,
-    renderer: RefCell<Renderer>,
+    renderer: Cell<Option<Box<dyn Renderer>>>,
     frames: RefCell<Option<(Gd<SceneTree>, Callable)>>,
     pub(super) promoter: Promoter,
 }
 
 impl HordeParts {
-    pub fn new(node: InstanceId) -> Self {
+    pub fn new(node: InstanceId, space: &'static dyn Space, renderer: Box<dyn Renderer>) -> Self {
         Self {
-            view: Rc::new(HordeView::new(node)),
+            view: Rc::new(HordeView::new(node, space)),
             was_edited: true.into(),
             syncer: RefCell::default(),
-            renderer: RefCell::default(),
+            renderer: Some(renderer).into(),
             frames: RefCell::default(),
             promoter: Promoter::default(),
         }
@@ -87,14 +87,23 @@ impl HordeParts {
     }
 
     fn draw(&self, delta: f32) {
-        self.with_renderer(|renderer| _ = renderer.draw(&self.view, delta));
+        let to_next_tick = 1.0 - godot::classes::Engine::singleton().get_physics_interpolation_fraction();
+        let tick = self
+            .view
+            .node_in_tree()
+            .filter(|_| delta > 0.0)
+            .map_or(0.0, |node| node.get_physics_process_delta_time());
+        self.with_renderer(|renderer| {
+            _ = renderer.draw(&self.view, Frame { delta, lag: (to_next_tick * tick) as f32 })
+        });
     }
 
     /// The renderer runs scripts, so it is lent out.
-    fn with_renderer(&self, work: impl FnOnce(&mut Renderer)) {
-        let mut renderer = self.renderer.take();
-        work(&mut renderer);
-        self.renderer.replace(renderer);
+    fn with_renderer(&self, work: impl FnOnce(&mut dyn Renderer)) {
+        if let Some(mut renderer) = self.renderer.take() {
+            work(&mut *renderer);
+            self.renderer.set(Some(renderer));
+        }
     }
 
     /// What it held before this peer joined a game would stand in for the authority's enemies.

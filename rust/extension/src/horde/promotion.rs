@@ -73,7 +73,7 @@ impl Host for HordeView {
 
     fn emit(&self, _: SpawnerEvent) {}
 
-    fn warn(&self, message: &'static str) {
+    fn warn(&self, message: &str) {
         self.warnings.say_once(self.node_id, message);
     }
 

@@ -3,13 +3,12 @@
 use super::view::HordeView;
 use crate::enemy::movement::patrol_route;
 use crate::runtime::WorldContext;
-use crate::space::Spatial;
+use crate::space::{MapKey, Spatial};
 use crate::support::convert::actor_id;
 use crate::support::report;
 use crate::{runtime, space};
 use enemy_ai_core::base::math::Bounds;
 use enemy_ai_core::config::PatrolMode;
-use godot::prelude::*;
 
 /// In seconds.
 const SYNC_INTERVAL: f32 = 0.4;
@@ -23,6 +22,7 @@ pub(super) struct Syncer {
     age: f32,
     /// That of the spots, when it last listed their clips.
     spots_version: u32,
+    map: Option<MapKey>,
 }
 
 impl Syncer {
@@ -33,8 +33,11 @@ impl Syncer {
             (horde.target, horde.is_paused) = (assigned_target.map(actor_id), !node.can_process());
             horde.is_empty() || horde.is_paused || horde.is_remote
         });
+        self.map.take_if(|known| was_edited || self.sync_in <= delta || known.map != world.navigation_map());
+        let key = self.map.clone().or_else(|| view.map_key())?;
+        self.map = Some(key.clone());
         runtime::with_world(world, |context| {
-            let map = context.map(world.navigation_map()).id();
+            let map = context.map(&key).id();
             view.horde.attach(context, map);
             self.list_spot_clips(view, was_edited, context);
             assigned_target.into_iter().for_each(|assigned_target| context.watch(assigned_target));
@@ -43,7 +46,7 @@ impl Syncer {
                 self.age += delta;
                 if self.sync_in <= 0.0 {
                     self.sync_in = SYNC_INTERVAL;
-                    self.sync(view, world.navigation_map(), assigned_target.is_none(), context);
+                    self.sync(view, &key, assigned_target.is_none(), context);
                 }
             }
         })
@@ -60,7 +63,7 @@ impl Syncer {
         }
     }
 
-    fn sync(&self, view: &HordeView, map: Rid, hunts_groups: bool, context: &mut WorldContext) {
+    fn sync(&self, view: &HordeView, map: &MapKey, hunts_groups: bool, context: &mut WorldContext) {
         let profile = view.profile();
         let senses = &profile.config.senses;
         profile.new_complaints().for_each(|complaint| report::warn(view.node_id, &complaint));
@@ -84,6 +87,7 @@ impl Syncer {
             (horde.fly_volume, horde.goal) = (volume, goal);
             patrol_route::read(route.as_ref(), |points| horde.set_patrol_route(points));
         });
+        context.cover(map, area.union(Bounds::around(goal.map(|goal| goal.at))));
         if self.age < GRACE_TIME {
             return;
         }
@@ -100,6 +104,7 @@ impl Syncer {
                 ),
             );
         }
+        view.wrong_scale().into_iter().for_each(|mistake| context.warn_once(view.node_id, &mistake));
         if profile.config.motion.flies() {
             return;
         }

@@ -1,17 +1,18 @@
 //! A horde's enemies and its node's properties.
 
 use super::audience::Audiences;
+use crate::enemy::movement::bake;
 use crate::resources::values::Scene;
 use crate::resources::{EnemyProfile, Profile, ProfileSource, Vocabulary};
 use crate::runtime::HordeHandle;
-use crate::space::Spatial;
+use crate::space::{MapKey, Space, Spatial};
 use crate::spawner::{Fillable, Fit, Warnings};
 use crate::support::convert::{actor_id, seed_or_fresh};
 use crate::support::scene;
 use crate::{runtime, space};
 use enemy_ai_core::base::ids::{EnemyId, HordeId};
 use enemy_ai_core::config::Variant as Scales;
-use enemy_ai_core::horde::Horde;
+use enemy_ai_core::horde::{Frame, Horde};
 use enemy_ai_core::rules::damage::Attacker;
 use enemy_ai_core::spawn::{HUNT_INTERVAL, SpawnPoint};
 use enemy_ai_core::world::nav::obstacles::Access;
@@ -21,14 +22,30 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+/// A model or sprites, and how that is drawn.
+#[derive(Clone, Default)]
+pub struct Looks {
+    pub model: Scene,
+    pub uses_model_front: bool,
+    pub casts_shadows: bool,
+    pub lod_bias: f32,
+    pub sprite_frames: Option<Gd<godot::classes::SpriteFrames>>,
+    pub sprite_offset: Vector2,
+    pub sprite_scale: f32,
+}
+
+/// It may run scripts.
+pub trait Renderer {
+    /// Bakes what it draws, if that has changed.
+    fn prepare(&mut self, view: &HordeView);
+    fn draw(&mut self, view: &HordeView, frame: Frame) -> Option<()>;
+}
+
 #[derive(Clone, Default)]
 pub struct HordeSettings {
     pub profile: Option<Gd<EnemyProfile>>,
-    pub model: Scene,
-    pub uses_model_front: bool,
+    pub looks: Looks,
     pub clip_names: Dictionary<StringName, StringName>,
-    pub casts_shadows: bool,
-    pub lod_bias: f32,
     pub target: Option<InstanceId>,
     pub goal: Option<InstanceId>,
     pub fly_volume: Option<InstanceId>,
@@ -55,6 +72,7 @@ impl HordeSettings {
 
 pub struct HordeView {
     pub node_id: InstanceId,
+    pub space: &'static dyn Space,
     pub horde: HordeHandle,
     pub settings: RefCell<HordeSettings>,
     /// As of the last tick.
@@ -66,12 +84,13 @@ pub struct HordeView {
 }
 
 impl HordeView {
-    pub(super) fn new(node_id: InstanceId) -> Self {
+    pub(super) fn new(node_id: InstanceId, space: &'static dyn Space) -> Self {
         static LAST_ID: AtomicU32 = AtomicU32::new(0);
         let id = HordeId(LAST_ID.fetch_add(1, Ordering::Relaxed) % (1 << 31));
-        let profile = ProfileSource::from(None::<Gd<EnemyProfile>>).snapshot();
+        let profile = ProfileSource::from(None::<Gd<EnemyProfile>>).snapshot().for_space(space.is_flat());
         Self {
             node_id,
+            space,
             horde: HordeHandle::new(Horde::new(id, &profile.config, seed_or_fresh(0)), node_id),
             settings: RefCell::default(),
             profile: profile.into(),
@@ -92,7 +111,7 @@ impl HordeView {
     /// Catches up with an edit of the profile. Returns whether there was one.
     pub fn read_profile(&self) -> bool {
         let source = ProfileSource::from(self.settings.borrow().profile.clone());
-        let now = source.snapshot();
+        let now = source.snapshot().for_space(self.space.is_flat());
         let was_edited = !Arc::ptr_eq(&self.profile.replace(now.clone()), &now);
         if was_edited {
             self.horde.with(|horde| horde.set_config(&now.config));
@@ -102,6 +121,24 @@ impl HordeView {
 
     pub fn profile(&self) -> Arc<Profile> {
         self.profile.borrow().clone()
+    }
+
+    /// `None` out of the tree.
+    pub fn map_key(&self) -> Option<MapKey> {
+        let (radius, mask) = self.horde.with(|horde| (horde.shape.radius, horde.navigation.collision_mask));
+        let terrain = || {
+            space::terrain(&self.profile().config.motion, || space::find(self.settings.borrow().fly_volume))
+        };
+        Some(MapKey::new(
+            self.node_in_tree()?.world()?.navigation_map(),
+            self.space.silhouette(None, radius),
+            mask,
+            terrain,
+        ))
+    }
+
+    pub fn wrong_scale(&self) -> Option<String> {
+        bake::wrong_scale(self.space, self.horde.with(|horde| horde.shape.radius), &self.profile().config)
     }
 
     /// Whether another peer is its authority. A lost connection changes nothing.
@@ -132,6 +169,7 @@ impl HordeView {
 
 impl Fillable for HordeView {
     fn fit(&self) -> Fit {
+        let traveller = self.map_key().and_then(|key| key.traveller);
         self.horde.with(|horde| {
             let (motion, masks) = (&horde.config().motion, horde.navigation);
             let access = Access::from(horde.layers).with_masks(masks.collision_mask, masks.avoidance_mask);
@@ -139,6 +177,7 @@ impl Fillable for HordeView {
                 shape: horde.shape,
                 access: access.with_doors(motion.opens_doors, motion.breaks_doors),
                 map: None,
+                traveller,
                 flies: motion.flies(),
             }
         })

@@ -26,6 +26,9 @@ const FRAME_SIGNALS: [&str; 2] = ["process_frame", "physics_frame"];
 /// packs call that clip, such as `Running_A` or `die`. It picks at random among several attacks, hits
 /// and deaths. A missing run falls back to the walk, and the walk to the run.
 ///
+/// It also drives an `AnimatedSprite2D` or an `AnimatedSprite3D`. A sprite, or a player in 2D, may have a clip for each of 2, 4 or 8
+/// directions, such as `walk_down` or `side_walk`. A direction that it lacks is shown by flipping.
+///
 /// ```gdscript
 /// func run_while_searching(animator: AIAnimator) -> void:
 ///     animator.state_animations[&"investigate"] = &"run"
@@ -318,7 +321,8 @@ impl Animator for AIAnimator {
 impl AIAnimator {
     fn find_parts(&self) -> Result<(Rc<dyn Subject>, Repertoire), String> {
         let body = self.base().get_parent().ok_or("it has no parent. Put it under the body.")?;
-        let (view, body) = (NodeView::on(&body).zip(body.try_cast().ok()))
+        let view = NodeView::on(&body)
+            .filter(|view| view.body().is_some())
             .ok_or("there is no brain beside it. Give its parent an EnemyFSM or a FleeBrain.")?;
         let repertoire = Repertoire::find(self.get_mixer(), body, view.setup().uses_model_front)?;
         Ok((view, repertoire))

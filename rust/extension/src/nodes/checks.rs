@@ -3,17 +3,16 @@
 use crate::enemy::movement::{bake, patrol_route};
 use crate::enemy::scripting::StateNode;
 use crate::enemy::{NodeView, behaviour};
-use crate::horde::HordeSettings;
-use crate::resources::Profile;
+use crate::horde::HordeParts;
 use crate::resources::values::Kind;
 use crate::space;
-use crate::space::d3::navigation;
-use crate::space::{Spatial, d3};
+use crate::space::Space;
+use crate::space::Spatial;
 use crate::support::vitals::Vitals;
 use crate::support::{registry, report, scene};
 use enemy_ai_core::config::NodeOnly;
 use enemy_ai_core::config::{AttackType, Role};
-use godot::classes::{NavigationAgent3D, NavigationRegion3D, PhysicsBody3D};
+use godot::classes::NavigationRegion3D;
 use godot::prelude::*;
 
 /// Scenes within scenes are searched for a brain down to this depth.
@@ -53,16 +52,17 @@ pub fn accepted<K: Kind<Stored, Shown>, Stored, Shown: ToGodot>(
 pub fn of_brain(node: &Gd<Node>, view: &NodeView) -> Vec<String> {
     let is_scene_root = scene::in_editor() && node.get_owner().is_none();
     let Some(body) = view.body().filter(|_| !is_scene_root) else {
-        return vec![
-            "Its parent is not a 3D body. Put it under the CharacterBody3D that it should drive.".into(),
-        ];
+        return vec![capitalised(&view.parent_mistake())];
     };
+    let (space, name) = (view.space, view.space.name());
     let (profile, setup, shape) = (view.profile(), view.setup().clone(), body.measure());
     let config = &profile.config;
     let brains: Vec<_> = scene::children(&body).filter_map(NodeView::of).collect();
     let of_role = |role| brains.iter().filter(move |brain| brain.role == role);
-    let is_level =
-        body.is_class("NavigationRegion3D") || scene::children::<NavigationRegion3D>(&body).next().is_some();
+    let is_level = scene::children(&body)
+        .chain([body.node()])
+        .any(|it: Gd<Node>| it.is_class(&format!("NavigationRegion{name}")) || it.is_class("TileMapLayer"));
+    let wrong_scale = bake::wrong_scale(space, shape.radius, config).filter(|_| !is_level);
     let has_collider = body.space().measure_collider(&body).is_some();
     let own_flee =
         registry::children::<dyn StateNode>(node).any(|state| state.dyn_bind().effective_name() == "flee");
@@ -71,11 +71,17 @@ pub fn of_brain(node: &Gd<Node>, view: &NodeView) -> Vec<String> {
     let mut mistakes = list([
         (
             is_level,
-            "Its parent holds the navmesh, so it would move the whole level. Put it under the CharacterBody3D that it should drive.",
+            &format!(
+                "Its parent holds the {}, so it would move the whole level. Put it under the CharacterBody{name} that it should drive.",
+                if space.is_flat() { "ground" } else { "navmesh" }
+            ),
         ),
         (
-            d3::cast::<PhysicsBody3D>(&body).is_some() && !has_collider,
-            "Its body has no collision shape, so it would fall through the floor. Add a CollisionShape3D with a shape to the body.",
+            space.collision_mask(&body).is_some() && !has_collider,
+            &format!(
+                "Its body has no collision shape, so {}. Add a CollisionShape{name} with a shape to the body.",
+                if space.is_flat() { "its size is unknown" } else { "it would fall through the floor" }
+            ),
         ),
         (
             of_role(config.role).next().is_some_and(|first| !std::ptr::eq(&**first, view)),
@@ -93,17 +99,18 @@ pub fn of_brain(node: &Gd<Node>, view: &NodeView) -> Vec<String> {
         (
             config.role == Role::Hunter
                 && !is_level
+                && wrong_scale.is_none()
                 && is_melee
                 && config.combat.contact.damage == 0.0
                 && config.combat.longest_range() <= shape.radius,
             "Its attack does not reach beyond its own body. Raise attack_range, which is measured between the two bodies' origins.",
         ),
     ]);
+    mistakes.extend(wrong_scale.as_deref().map(capitalised));
     mistakes.extend(profile.mistakes().map(|pair| pair.1));
     behaviour::with_vocabulary(node, false, |known| mistakes.extend(profile.row_mistakes(known)));
-    let navigator = scene::children::<NavigationAgent3D>(&body).next();
     mistakes.extend(
-        navigator.and_then(|agent| navigation::ignored_settings(&agent)).map(|text| capitalised(&text)),
+        space.navigation_agent(&body).and_then(|agent| agent.ignored_settings()).as_deref().map(capitalised),
     );
     let widest_bake = || {
         let top = std::iter::successors(Some(node.clone()), |node| node.get_owner()).last()?;
@@ -111,7 +118,7 @@ pub fn of_brain(node: &Gd<Node>, view: &NodeView) -> Vec<String> {
         regions.filter_map(|region| Some(region.get_navigation_mesh()?.get_agent_radius())).reduce(f32::max)
     };
     mistakes.extend(
-        (has_collider && !config.motion.flies())
+        (has_collider && !config.motion.flies() && !space.is_flat())
             .then(widest_bake)
             .flatten()
             .and_then(|radius| bake::too_wide(shape.half_width(), radius))
@@ -123,31 +130,37 @@ pub fn of_brain(node: &Gd<Node>, view: &NodeView) -> Vec<String> {
 pub fn of_health(node: &Gd<Node>) -> Vec<String> {
     let body = node
         .get_parent()
-        .filter(|parent| parent.is_class("Node3D") && NodeView::of(parent.clone()).is_none());
+        .filter(|parent| space::of(parent.clone()).is_some() && NodeView::of(parent.clone()).is_none());
     let is_second =
         body.as_ref().and_then(|body| Vitals::of(body)).is_some_and(|first| first.node != node.instance_id());
     list([
         (
             body.is_none(),
-            "Its parent is not a 3D body, so no damage finds it. Put it directly under the body.",
+            "Its parent is not a 3D body or a 2D body, so no damage finds it. Put it directly under the body.",
         ),
         (is_second, "Its parent already has an AIHealth, so this one takes no damage. Remove one of them."),
     ])
 }
 
 /// Looks through the scene's file, since making an instance would run the game's tool scripts.
-pub fn has_brain(scene: &Gd<PackedScene>, depth: u32) -> bool {
+pub fn has_brain(scene: &Gd<PackedScene>, space: &dyn Space) -> bool {
+    let brains = ["EnemyFSM", "FleeBrain"].map(|class| space.own_class(class));
+    has_any(scene, &brains, 0)
+}
+
+fn has_any(scene: &Gd<PackedScene>, classes: &[String], depth: u32) -> bool {
     let Some(state) = scene.get_state().filter(|_| depth < DEEPEST_SCENE) else { return false };
     (0..state.get_node_count()).any(|index| {
-        ["EnemyFSM", "FleeBrain"].iter().any(|class| state.get_node_type(index) == *class)
-            || state.get_node_instance(index).is_some_and(|inner| has_brain(&inner, depth + 1))
+        classes.iter().any(|class| state.get_node_type(index) == class.as_str())
+            || state.get_node_instance(index).is_some_and(|inner| has_any(&inner, classes, depth + 1))
     })
 }
 
 const EMPTY_ROUTE: &str =
-    "Its patrol_route has no points. Give the path a curve, or the node Marker3D children.";
+    "Its patrol_route has no points. Give the path a curve, or the node markers as children.";
 
-pub fn of_horde(settings: &HordeSettings, profile: &Profile) -> Vec<String> {
+pub fn of_horde(HordeParts { view, .. }: &HordeParts) -> Vec<String> {
+    let (settings, profile) = (view.settings.borrow(), view.profile());
     let summons = profile.config.combat.listed.iter().any(|attack| attack.summon_count > 0);
     let mut mistakes = list([
         (
@@ -155,8 +168,8 @@ pub fn of_horde(settings: &HordeSettings, profile: &Profile) -> Vec<String> {
             "It has no enemy_scene, so nobody is promoted. Set one, or set promote_distance to 0.",
         ),
         (
-            settings.enemy_scene.as_ref().is_some_and(|scene| !has_brain(scene, 0)),
-            "Its enemy_scene has no brain. Give its body an EnemyFSM.",
+            settings.enemy_scene.as_ref().is_some_and(|scene| !has_brain(scene, view.space)),
+            &format!("Its enemy_scene has no brain. Give its body an {}.", view.space.own_class("EnemyFSM")),
         ),
         (
             space::find(settings.patrol_route)
@@ -171,6 +184,7 @@ pub fn of_horde(settings: &HordeSettings, profile: &Profile) -> Vec<String> {
         ),
     ]);
     mistakes.extend(profile.mistakes().map(|pair| capitalised(&pair.1)));
+    mistakes.extend(view.wrong_scale().as_deref().map(capitalised));
     mistakes.extend(profile.row_mistakes(&settings.vocabulary(false)));
     mistakes.extend(profile.config.for_members().1.iter().map(|NodeOnly { name, reason, .. }| {
         format!("Its profile sets {name}, which a member of a horde lacks, because {reason}. Reset it, or use it in the profile of the enemy_scene.")

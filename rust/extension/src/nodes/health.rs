@@ -1,15 +1,13 @@
 use super::checks;
-use super::hurtbox::AIHurtbox;
-use super::hurting::{accepts_amount, vitals_above};
+use super::hurting::{accepts_amount, hit_hurtbox, vitals_above};
 use super::unbound::Unbound;
 use crate::enemy::combat::{IncomingHit, add_hurt_method, effects, hurt_method_mistake, hurtbox, read_hit};
 use crate::resources::values::{Amount, Kind, Plain, Positive};
 use crate::resources::{AIEffect, ResistanceList, ResistanceTable, inspector};
 use crate::space;
-use crate::space::d3;
 use crate::support::convert::{lookup, widen};
 use crate::support::vitals::{Damage, HealthNode, HealthSignal, Vitals};
-use crate::support::{report, scene};
+use crate::support::{registry, report, scene};
 use enemy_ai_core::rules::damage::Health;
 use enemy_ai_core::rules::effects::Status;
 use godot::classes::notify::NodeNotification;
@@ -172,7 +170,7 @@ impl AIHealth {
 
     /// Hurts a body or an `AIHurtbox` with whatever a weapon passed. The first number is the damage, or
     /// else the `damage` of an object or a dictionary, or else `default_damage`. The first node is the
-    /// attacker, and the last `Vector3` the way that a ragdoll is pushed. A `damage_type` of the object counts too.
+    /// attacker, and the last vector the way that a ragdoll is pushed. A `damage_type` of the object counts too.
     #[func]
     fn take_hit(victim: Option<Gd<Node>>, arguments: AnyArray) {
         let Some(victim) = victim else {
@@ -186,11 +184,12 @@ impl AIHealth {
         let behind = |victim: Gd<Node>| {
             let (body, point) = (space::of(victim)?, point?);
             let inwards = || (body.position()? - point).with_y(0.0).try_normalize();
-            d3::cast(&body.space().struck_hurtbox(&body, point, hit.direction.or_else(inwards)?)?)
+            body.space().struck_hurtbox(&body, point, hit.direction.or_else(inwards)?)
         };
-        match (victim.try_cast::<AIHurtbox>().map_or_else(behind, Some), vitals) {
+        match (if registry::is(&victim, hurtbox::CLASS) { space::of(victim) } else { behind(victim) }, vitals)
+        {
             _ if !accepts_amount(id, "take_hit", hit.amount) => {}
-            (Some(part), _) => AIHurtbox::take_hit(part, hit),
+            (Some(part), _) => hit_hurtbox(part, hit),
             (_, Some(vitals)) => vitals.take_hit(hit),
             _ => godot_error!(
                 "AIHealth: take_hit did nothing, because {} has no health. Add an AIHealth to it.",
@@ -355,7 +354,7 @@ impl AIHealth {
             None => add_hurt_method(body.clone(), &method),
         }
         let parts =
-            scene::descendants::<Node>(&body).into_iter().filter(|node| node.is_class(hurtbox::CLASS));
+            scene::descendants::<Node>(&body).into_iter().filter(|node| registry::is(node, hurtbox::CLASS));
         parts.for_each(|part| add_hurt_method(part, &method));
         Some(())
     }

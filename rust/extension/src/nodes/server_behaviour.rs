@@ -1,10 +1,10 @@
 //! The methods of `AIServer` for facts, alarms and shadows.
 
-use super::server::AIServer;
+use super::server::{AIServer, read_place};
 use crate::resources::factions;
 use crate::runtime::{self, fixtures};
-use crate::space::d3;
-use crate::support::convert::{PLACE_RULE, is_place, to_core, widen};
+use crate::space;
+use crate::support::convert::{PLACE_RULE, widen};
 use crate::support::{facts, registry, report};
 use godot::prelude::*;
 
@@ -28,20 +28,24 @@ impl AIServer {
     /// All of this faction get the event `alarm`, however far off they are. Those who are not fighting run to the global
     /// position, and search there. An empty faction is those who have none.
     #[func]
-    fn raise_alarm(&self, faction: StringName, at: Vector3) {
+    fn raise_alarm(&self, faction: StringName, at: Variant) {
         let (id, known) = (self.base().instance_id(), factions::named(&faction.to_string()));
         let rule = format!("the faction of a profile, and not \"{faction}\"");
-        if report::accepts(id, "raise_alarm", is_place(at), PLACE_RULE)
+        let place = read_place(&at);
+        if report::accepts(id, "raise_alarm", place.is_some(), PLACE_RULE)
             && report::accepts(id, "raise_alarm", known.is_some() || faction.is_empty(), &rule)
         {
-            runtime::for_each_world(move |context| context.sim.borrow_mut().raise_alarm(known, to_core(at)));
+            runtime::for_each_world(move |context| {
+                let own = place.filter(|place| place.0 == context.world.space);
+                own.into_iter().for_each(|(_, at)| context.sim.borrow_mut().raise_alarm(known, at));
+            });
         }
     }
 
     /// `get_visibility()` times the `visibility` of the darkest `AIVisibilityArea` that the target is in, for a light meter.
     #[func]
-    fn get_effective_visibility(&self, target: Option<Gd<Node3D>>) -> f64 {
-        let Some(target) = target.map(d3::spatial) else { return 1.0 };
+    fn get_effective_visibility(&self, target: Option<Gd<Node>>) -> f64 {
+        let Some(target) = target.and_then(space::of) else { return 1.0 };
         let shade = || {
             let feet = target.measure().feet(target.position()?);
             report::accepts_thread(self.base().instance_id(), "get_effective_visibility")

@@ -1,7 +1,7 @@
 //! The dictionary that stands for an enemy who has been found.
 
 use crate::runtime::actor_names;
-use crate::support::convert::to_engine;
+use crate::space::Space;
 use enemy_ai_core::base::ids::HordeId;
 use enemy_ai_core::sim::Found;
 use godot::prelude::*;
@@ -22,9 +22,9 @@ impl Default for Keys {
 }
 
 impl Keys {
-    pub fn describe(&self, found: Found) -> Option<VarDictionary> {
+    pub fn describe(&self, found: Found, space: &dyn Space) -> Option<VarDictionary> {
         let (mut enemy, node) = (VarDictionary::new(), actor_names::node_of(found.id)?);
-        enemy.set(&self.position, to_engine(found.centre));
+        enemy.set(&self.position, &space.to_variant(found.centre));
         match HordeId::of(found.id) {
             Some((_, id)) => {
                 enemy.set(&self.horde, &node);

@@ -1,16 +1,19 @@
-use super::enemy_fsm::EnemyFSM;
+use super::d2::EnemyFSM2D;
+use super::d3::EnemyFSM;
 use super::{checks, siblings};
+use crate::enemy::NodeView;
 use crate::enemy::scripting::StateNode;
 use crate::resources::list::{List, Rows};
 use crate::resources::values::{Kind, Plain};
 use crate::resources::{AIStep, Action, Place, Step};
 use crate::space;
-use crate::support::{facts, report, scene};
+use crate::support::{facts, registry, report, scene};
 use enemy_ai_core::base::symbol::Symbol;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
+use std::rc::Rc;
 
-/// A state of your own for the `EnemyFSM` that it is a child of.
+/// A state of your own for the `EnemyFSM` or `EnemyFSM2D` that it is a child of.
 ///
 /// Give it `steps`, or extend it with a script. A node named `Charge` is the state `&"charge"`, which an `AITransition` or
 /// `change_state()` enters and leaves. One with the name of a built-in state replaces that state.
@@ -116,7 +119,7 @@ impl AIState {
     /// The setup mistakes that the editor would warn of, each with its fix.
     #[func]
     fn check_setup(&self) -> PackedStringArray {
-        let (brain, name) = (self.get_brain(), self.effective_name());
+        let (brain, name) = (self.view().and_then(|view| view.node()), self.effective_name());
         let namesakes = brain
             .iter()
             .flat_map(|brain| scene::children::<Self>(brain))
@@ -131,27 +134,46 @@ impl AIState {
         checks::pack([mistakes, self.step_mistakes()].concat())
     }
 
-    /// Its parent, or `null` if that is not an `EnemyFSM`.
+    /// Its parent, or `null` if that is not an `EnemyFSM`. In 2D, call `get_brain_2d()`.
     #[func]
     fn get_brain(&self) -> Option<Gd<EnemyFSM>> {
+        if self.get_brain_2d().is_some() {
+            report::error(
+                self.base().instance_id(),
+                "get_brain returned null, because its parent is an EnemyFSM2D. Call get_brain_2d.",
+            );
+        }
+        self.base().get_parent()?.try_cast().ok()
+    }
+
+    /// Its parent, or `null` if that is not an `EnemyFSM2D`.
+    #[func]
+    fn get_brain_2d(&self) -> Option<Gd<EnemyFSM2D>> {
         self.base().get_parent()?.try_cast().ok()
     }
 }
 
 impl AIState {
+    fn view(&self) -> Option<Rc<NodeView>> {
+        NodeView::of(self.base().get_parent().filter(|parent| registry::is(parent, "EnemyFSM"))?)
+    }
+
     fn tell_brain(&self) {
-        self.get_brain().into_iter().for_each(|brain| brain.bind().view.configure(|_| {}));
+        self.view().into_iter().for_each(|view| view.configure(|_| {}));
     }
 
     fn step_mistakes(&self) -> Vec<String> {
-        let profile = self.get_brain().map(|brain| brain.bind().view.profile());
+        let profile = self.view().map(|view| view.profile());
         let mistake = |step: &Step| match (step.action, step.place) {
             (_, Place::Node)
                 if step.has_place()
                     && (self.base().is_inside_tree() || !step.node.starts_with('/'))
                     && self.base().get_node_or_null(&step.node).and_then(space::of).is_none() =>
             {
-                Some(format!("its node \"{}\" leads to no 3D node. Choose one, or use a group.", step.node))
+                Some(format!(
+                    "its node \"{}\" leads to no 3D node or 2D node. Choose one, or use a group.",
+                    step.node
+                ))
             }
             (_, Place::Group) if step.has_place() && step.group.is_empty() => {
                 Some("it has no group. Set one.".into())

@@ -3,8 +3,8 @@
 use super::rows::{self, Vocabulary};
 use enemy_ai_core::config::{Attack, Combat, Config, Role};
 use godot::prelude::*;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU16, Ordering};
+use std::sync::{Arc, OnceLock};
 
 /// The bits of [`Profile::complaints`] after those of the pairs.
 const CUT_SHORT: usize = 5;
@@ -14,7 +14,7 @@ const BROKEN_COMBO: usize = 8;
 const WRONG_RESISTANCE: usize = 9;
 
 /// The side of an attack that the core knows nothing of.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Weapon {
     pub name: String,
     pub(super) next_name: String,
@@ -33,6 +33,7 @@ impl Weapon {
     }
 }
 
+#[derive(Clone)]
 pub struct Profile {
     pub config: Arc<Config>,
     pub faction: String,
@@ -48,9 +49,18 @@ pub struct Profile {
     /// A bit for each mistake that has been reported. All snapshots of one resource share it, so that a
     /// mistake is said once, however many agents have it.
     pub(super) complaints: Arc<AtomicU16>,
+    pub(super) flattened: OnceLock<Arc<Profile>>,
 }
 
 impl Profile {
+    /// As it is for an enemy in a space that is flat, or is not.
+    #[inline]
+    pub fn for_space(self: Arc<Self>, is_flat: bool) -> Arc<Self> {
+        let flatten =
+            || Self { config: Config::clone(&self.config).flattened().into(), ..Self::clone(&self) }.into();
+        if is_flat { self.flattened.get_or_init(flatten).clone() } else { self }
+    }
+
     pub fn weapon(&self, attack: u8) -> &Weapon {
         let on_death = self.death_weapon.as_ref().filter(|_| attack == Combat::ON_DEATH);
         self.listed_weapons.get(usize::from(attack)).or(on_death).unwrap_or(&self.basic_weapon)

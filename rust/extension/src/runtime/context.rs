@@ -6,9 +6,10 @@ use super::groups::TargetGroups;
 use super::projectiles::{Maker, ProjectileViews};
 use crate::resources::{GroupSource, Profile, Vocabulary};
 use crate::space;
-use crate::space::{MapCopy, Rays, Spatial, World};
+use crate::space::{MapCopy, MapKey, Rays, Spatial, World};
 use crate::support::convert::actor_instance;
 use crate::support::{facts, report, scene};
+use enemy_ai_core::base::math::Bounds;
 use enemy_ai_core::rules::attack::{Projectile, Zone};
 
 use enemy_ai_core::base::ids::{ActorId, TargetGroupId};
@@ -31,6 +32,8 @@ use std::sync::Arc;
 const AWAKE_TICKS: u32 = 2;
 const COVER_GROUP: &str = "ai_cover";
 const MARKER_TICKS: u64 = 30;
+/// Beyond this many maps, one that was made for a kind of body goes when nobody has used it for so many seconds.
+const MAPS_KEPT: (usize, f32) = (6, 10.0);
 
 pub(super) struct ShownTelegraph {
     pub nodes: Vec<Spatial>,
@@ -89,34 +92,51 @@ impl WorldContext {
     }
 
     /// The copy of a navigation map, made on first use.
-    pub fn map(&mut self, map: Rid) -> &mut dyn MapCopy {
-        let index = self.maps.iter().position(|copy| copy.rid() == map).unwrap_or_else(|| {
+    pub fn map(&mut self, key: &MapKey) -> &mut dyn MapCopy {
+        let index = self.maps.iter().position(|copy| copy.key() == key).unwrap_or_else(|| {
             let mut sim = self.sim.borrow_mut();
-            let mut copy = self.world.space.copy_map(self.world, map, sim.add_map());
+            let mut copy = self.world.space.copy_map(self.world, key.clone(), sim.add_map());
             copy.update(&mut sim, 0.0, None);
             self.maps.push(copy);
             self.maps.len() - 1
         });
+        self.maps[index].note_use();
         &mut *self.maps[index]
+    }
+
+    /// As [`MapCopy::cover`].
+    pub fn cover(&mut self, key: &MapKey, area: Bounds) {
+        let sim = self.sim.clone();
+        self.map(key).cover(area, &mut sim.borrow_mut());
     }
 
     /// For a game's question about the ways of an agent, or of any member of a horde. With `None`, or anyone else, it is
     /// about an enemy with the default settings.
-    pub fn ask_map<R>(&mut self, walker: Option<ActorId>, ask: impl FnOnce(&mut NavWorld, Access) -> R) -> R {
+    pub fn ask_map<R>(
+        &mut self,
+        walker: Option<ActorId>,
+        ends: [Vec3; 2],
+        ask: impl FnOnce(&mut NavWorld, Access) -> R,
+    ) -> R {
         let known = walker.and_then(|walker| self.sim.borrow_mut().access_of(walker));
         let usual = Access::from(1).with_masks(1, 1).with_doors(true, false);
-        let (map, access) = known.unwrap_or_else(|| (self.map(self.world.navigation_map()).id(), usual));
+        let (map, access) = known.unwrap_or_else(|| (self.map(&self.world.usual_map()).id(), usual));
         let mut sim = self.sim.borrow_mut();
-        self.maps
-            .iter_mut()
-            .filter(|copy| copy.id() == map)
-            .for_each(|copy| copy.catch_up_with_volumes(&mut sim));
+        self.maps.iter_mut().filter(|copy| copy.id() == map).for_each(|copy| {
+            copy.cover(Bounds::around(ends), &mut sim);
+            copy.catch_up_with_volumes(&mut sim)
+        });
         ask(sim.nav_mut(map), access)
     }
 
     pub(super) fn update_maps(&mut self, delta: f32) {
         let mut sim = self.sim.borrow_mut();
-        self.maps.extract_if(.., |copy| !copy.still_exists()).for_each(|copy| sim.remove_map(copy.id()));
+        let has_many = self.maps.len() > MAPS_KEPT.0;
+        let is_spare =
+            |copy: &dyn MapCopy| has_many && copy.key().traveller.is_some() && copy.idle_time() > MAPS_KEPT.1;
+        self.maps
+            .extract_if(.., |copy| !copy.still_exists() || is_spare(&**copy))
+            .for_each(|copy| sim.remove_map(copy.id()));
         for copy in &mut self.maps {
             copy.update(&mut sim, delta, (delta > 0.0).then_some(&mut *self.rays));
         }
@@ -209,15 +229,18 @@ impl WorldContext {
         if volume.is_none() {
             self.warn_once(
                 user,
-                "it flies anywhere, because its fly_volume has no shape. Add a CollisionShape3D to that.",
+                &format!(
+                    "it flies anywhere, because its fly_volume has no shape. Add a CollisionShape{} to that.",
+                    self.world.space.name()
+                ),
             );
         }
         volume
     }
 
     /// For a ray that has met something solid on a navmesh.
-    pub fn learn_solid(&mut self, map: Rid, ray: [Vec3; 2], mask: u32) {
-        let copies = self.maps.iter_mut().filter(|copy| copy.rid() == map);
+    pub fn learn_solid(&mut self, key: &MapKey, ray: [Vec3; 2], mask: u32) {
+        let copies = self.maps.iter_mut().filter(|copy| copy.key() == key);
         copies.for_each(|copy| copy.learn_solid(ray, mask, &self.sim.borrow(), &mut *self.rays));
     }
 

@@ -137,9 +137,9 @@ fn node_for(shot: &Projectile, scene: Option<InstanceId>, body: &Spatial) -> Opt
 /// In the level that `near` is in. This reaches scripts.
 fn show_blast(scene: Option<InstanceId>, at: Vec3, radius: f32, near: &Spatial) -> Option<()> {
     let own = lookup::<PackedScene>(scene);
-    let size = if own.is_some() { 1.0 } else { radius };
+    let size = if own.is_some() { 1.0 } else { radius * near.space().blast_scale() };
     (size > 0.0).then_some(())?;
-    let mut blast = space::instantiate(&own.or_else(|| near.space().blast_scene())?)?;
+    let mut blast = space::instantiate(&own.or_else(|| near.space().blast_scene())?, near.space())?;
     let Some(mut level) = scene::is_in_tree(near).then(|| level_of(near)).flatten() else {
         Gd::from(blast).free();
         return None;
@@ -160,9 +160,12 @@ pub(super) fn level_of(body: &Spatial) -> Option<Gd<Node>> {
 }
 
 fn instantiate(scene: &Gd<PackedScene>, world: World) -> Option<Spatial> {
-    let node = space::instantiate(scene);
+    let node = space::instantiate(scene, world.space);
     if node.is_none() {
-        let problem = "a bolt flies instead of this projectile_scene, because its root is not a Node3D. Change its type.";
+        let problem = &format!(
+            "a bolt flies instead of this projectile_scene, because its root is not a Node{}. Change its type.",
+            world.space.name()
+        );
         worlds::with_world(world, |context| context.warn_once(scene.instance_id(), problem));
     }
     node

@@ -46,7 +46,10 @@ fn make(telegraph: &Telegraph, world: World) -> ShownTelegraph {
             Some((nodes, _)) if !nodes.is_empty() => nodes,
             _ => {
                 let usual = worlds::with_world(world, |context| {
-                    let problem = "a red area shows instead of this telegraph_scene, because its root is not a Node3D. Change its type.";
+                    let problem = &format!(
+                        "a red area shows instead of this telegraph_scene, because its root is not a Node{}. Change its type.",
+                        world.space.name()
+                    );
                     of_own.into_iter().for_each(|(_, scene)| context.warn_once(scene, problem));
                     context.telegraph_scene.get_or_init(|| world.space.telegraph_scene()).clone()
                 })??;

@@ -1,5 +1,6 @@
 //! Finds out which space a node is in.
 
+use super::d2::Space2D;
 use super::d3::Space3D;
 use super::interface::{Space, Spatial};
 use crate::support::convert::{actor_instance, lookup};
@@ -9,7 +10,7 @@ use enemy_ai_core::base::ids::ActorId;
 use glam::Vec3;
 use godot::prelude::*;
 
-const SPACES: &[&dyn Space] = &[&Space3D];
+const SPACES: &[&dyn Space] = &[&Space3D, &Space2D];
 
 /// `None` if it has no place.
 pub fn of(node: Gd<Node>) -> Option<Spatial> {
@@ -28,7 +29,7 @@ pub fn actor_node(id: ActorId) -> Option<Spatial> {
 
 /// The body that a weapon, a brain or any other part of someone stands for. A horde is nobody.
 pub fn actor_behind(source: Gd<Node>) -> Option<Spatial> {
-    if source.is_class("EnemyHorde") {
+    if registry::is(&source, "EnemyHorde") {
         return None;
     }
     if registry::cast::<dyn BrainNode>(source.clone()).is_some() {
@@ -41,17 +42,29 @@ pub fn follow_path(from: &Node, path: &str) -> Option<Spatial> {
     of(paths::follow(from, path)?)
 }
 
-/// `None` if the scene is broken, or its root has no place.
-pub fn instantiate(scene: &Gd<PackedScene>) -> Option<Spatial> {
-    let node = scene::instantiate::<Node>(scene)?;
-    let root = of(node.clone());
-    if root.is_none() {
-        node.free();
+/// `None` if the scene is broken, or its root has no place in this space.
+pub fn instantiate(scene: &Gd<PackedScene>, space: &'static dyn Space) -> Option<Spatial> {
+    let root = instantiate_anywhere(scene)?;
+    if root.space == space {
+        Some(root)
+    } else {
+        root.node.free();
+        None
     }
-    root
 }
 
 /// A point or a direction of any space.
 pub fn read_vector(value: &Variant) -> Option<Vec3> {
-    SPACES.iter().find_map(|space| space.read_vector(value))
+    Some(read_place(value)?.1)
+}
+
+/// With the space whose kind of vector it is.
+pub fn read_place(value: &Variant) -> Option<(&'static dyn Space, Vec3)> {
+    SPACES.iter().find_map(|space| Some((*space, space.read_vector(value)?)))
+}
+
+/// `None` as for [`instantiate`], in whichever space the root is.
+pub fn instantiate_anywhere(scene: &Gd<PackedScene>) -> Option<Spatial> {
+    let node = scene::instantiate::<Node>(scene)?;
+    of(node.clone()).ok_or_else(|| node.free()).ok()
 }

@@ -1,7 +1,7 @@
 //! All that shared code may ask of a space, and the two handles that it asks with.
 
 use super::held::{DebugLines, Layout, SceneRoot, ShotBatch, Tracker};
-use super::map_copy::MapCopy;
+use super::map_copy::{MapCopy, MapKey};
 use super::mover::Mover;
 use super::navigation_agent::NavigationAgent;
 use super::rays::Rays;
@@ -13,6 +13,7 @@ use enemy_ai_core::rules::attack::Zone;
 use enemy_ai_core::rules::leash::PatrolPoint;
 use enemy_ai_core::world::actors::Footprint;
 use enemy_ai_core::world::nav::obstacles::ObstacleId;
+use enemy_ai_core::world::nav::plan::{Piece, Silhouette};
 use glam::Vec3;
 use godot::prelude::*;
 use std::cell::OnceCell;
@@ -37,7 +38,17 @@ pub struct World {
 pub trait Space {
     // Telling its nodes and values from those of other spaces.
 
+    /// What the names of the engine's classes for it end in.
+    fn name(&self) -> &'static str;
+    /// Whether nothing in it has a height.
+    fn is_flat(&self) -> bool;
+    /// The name that a class of the addon has here.
+    fn own_class(&self, class: &str) -> String {
+        format!("{class}{}", if self.is_flat() { self.name() } else { "" })
+    }
     fn contains(&self, node: &Gd<Node>) -> bool;
+    /// From a length as this space's scripts give it.
+    fn metres(&self, length: f32) -> f32;
 
     /// A point or a direction as this space's scripts take it.
     fn to_variant(&self, vector: Vec3) -> Variant;
@@ -133,7 +144,9 @@ pub trait Space {
 
     fn hitboxes(&self, body: &Spatial) -> Vec<InstanceId>;
 
-    /// One in front of the body, for the caller to add to it.
+    /// The node that faces where the body does: itself, or in 2D its brain.
+    fn pivot(&self, body: &Spatial) -> Spatial;
+    /// One in front of the body, for the caller to add to its pivot.
     fn make_hitbox(&self, body: &Spatial, shape: &Shape, reach: f32, uses_model_front: bool) -> Spatial;
 
     /// This reaches scripts.
@@ -167,10 +180,10 @@ pub trait Space {
     /// `None` once the world has been freed.
     fn rays(&self, world: World) -> Option<Box<dyn Rays>>;
 
-    /// That of the node's viewport.
-    fn camera(&self, node: &Spatial) -> Option<Spatial>;
-
-    fn is_on_screen(&self, camera: &Spatial, point: Vec3) -> bool;
+    /// Where the node's viewport is seen from. `None` if nobody looks, as on a server.
+    fn viewpoint(&self, node: &Spatial) -> Option<Vec3>;
+    /// In that viewport.
+    fn is_on_screen(&self, node: &Spatial, point: Vec3) -> bool;
 
     // Navigation.
 
@@ -178,7 +191,11 @@ pub trait Space {
 
     fn has_map(&self, map: Rid) -> bool;
 
-    fn copy_map(&self, world: World, map: Rid, id: MapId) -> Box<dyn MapCopy>;
+    /// For a body, or else for a round one. `None` if all bodies share the navmesh that the game has baked.
+    fn silhouette(&self, body: Option<&Spatial>, radius: f32) -> Option<Silhouette>;
+    /// The shapes of an area that is in the tree, as floors.
+    fn floors_in(&self, area: &Spatial) -> Vec<Piece>;
+    fn copy_map(&self, world: World, key: MapKey, id: MapId) -> Box<dyn MapCopy>;
 
     /// The first among the body's children.
     fn navigation_agent(&self, body: &Spatial) -> Option<Box<dyn NavigationAgent>>;
@@ -213,8 +230,9 @@ pub trait Space {
     /// This reaches scripts.
     fn fill_telegraph(&self, telegraph: &Spatial, fill: f32);
 
-    /// It has a radius of 1 m.
     fn blast_scene(&self) -> Option<Gd<PackedScene>>;
+    /// The scale at which that has a radius of 1 m.
+    fn blast_scale(&self) -> f32;
 
     /// This reaches scripts.
     fn debug_lines(&self, parent: &Spatial) -> Box<dyn DebugLines>;
@@ -251,5 +269,11 @@ impl PartialEq for Spatial {
 impl PartialEq for World {
     fn eq(&self, other: &Self) -> bool {
         self.id == other.id
+    }
+}
+
+impl PartialEq for dyn Space {
+    fn eq(&self, other: &Self) -> bool {
+        self.is_flat() == other.is_flat()
     }
 }

@@ -1,16 +1,46 @@
 //! Keeps one of the simulation's maps in step with a navigation map.
 
 use super::rays::Rays;
+use enemy_ai_core::base::math::Bounds;
 use enemy_ai_core::brain::MapId;
 use enemy_ai_core::sim::Simulation;
 use enemy_ai_core::world::nav::NavWorld;
 use enemy_ai_core::world::nav::mesh::GroundMotion;
+use enemy_ai_core::world::nav::plan::{Silhouette, Terrain, Traveller};
 use glam::Vec3;
 use godot::prelude::*;
+use std::sync::Arc;
+
+/// Which copy someone walks on.
+#[derive(Clone, PartialEq)]
+pub struct MapKey {
+    /// The engine's map.
+    pub map: Rid,
+    /// In a space that makes a navmesh for each kind of body.
+    pub traveller: Option<Arc<Traveller>>,
+}
+
+impl MapKey {
+    pub fn new(
+        map: Rid,
+        silhouette: Option<Silhouette>,
+        mask: u32,
+        terrain: impl FnOnce() -> Terrain,
+    ) -> Self {
+        Self {
+            map,
+            traveller: silhouette.map(|silhouette| Traveller { silhouette, mask, terrain: terrain() }.into()),
+        }
+    }
+}
 
 pub trait MapCopy {
-    /// The engine's map.
-    fn rid(&self) -> Rid;
+    fn key(&self) -> &MapKey;
+    /// The seconds of play since the last [`Self::note_use`].
+    fn idle_time(&self) -> f32;
+    fn note_use(&mut self);
+    /// Someone is in this area, or goes there. A level that has no edges has ground only where that is so.
+    fn cover(&mut self, area: Bounds, sim: &mut Simulation);
 
     /// The simulation's map.
     fn id(&self) -> MapId;

@@ -4,6 +4,7 @@ use super::rays::Rays;
 use enemy_ai_core::base::body::Shape;
 use enemy_ai_core::config::{CorpseRemoval, MovementMode};
 use enemy_ai_core::locomotion::Step;
+use enemy_ai_core::world::nav::plan::Silhouette;
 use glam::{Mat3, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -20,9 +21,25 @@ pub struct BodyMomentum {
     pub trusted_ticks: u8,
 }
 
+pub(super) const FROZEN: &str =
+    "it cannot move, because its body is frozen. Turn freeze off, or set freeze_mode to Kinematic.";
+/// In seconds.
+const SPEED_SMOOTHING_TIME: f32 = 0.08;
+/// In metres a second.
+const TELEPORT_SPEED: f32 = 100.0;
+
+/// `None` for a teleport, or a first tick, which is no speed at all.
+#[inline]
+pub(super) fn smoothed_speed(last: f32, speed: f32, delta: f32) -> Option<f32> {
+    (speed < TELEPORT_SPEED).then(|| last + (speed - last) * (delta / SPEED_SMOOTHING_TIME).min(1.0))
+}
+
+/// The methods that have a default are about heights, which a flat space lacks.
 pub trait Mover {
     fn shape(&self) -> Shape;
 
+    /// As `Space::silhouette`, from its last measure.
+    fn silhouette(&self) -> Option<Silhouette>;
     /// How fast it has really been going, in metres a second.
     fn ground_speed(&self) -> f32;
 
@@ -35,10 +52,12 @@ pub trait Mover {
     fn ground_mask(&self) -> u32;
 
     /// The last look under a body that physics moves found nothing.
-    fn lacks_ground(&self) -> bool;
+    fn lacks_ground(&self) -> bool {
+        false
+    }
 
     /// The highest step that the navmesh may lead over.
-    fn set_step_height(&mut self, height: f32);
+    fn set_step_height(&mut self, _height: f32) {}
 
     /// Where the body is at this moment. The pose stays as it is.
     fn current_origin(&self) -> Vec3;
@@ -50,16 +69,18 @@ pub trait Mover {
     fn collision_mask(&self) -> u32;
 
     /// Picks up settings that the game may have changed.
-    fn refresh(&mut self);
+    fn refresh(&mut self, mode: MovementMode);
 
-    fn use_model_front(&mut self, enabled: bool);
+    fn use_model_front(&mut self, _enabled: bool) {}
 
     /// For a collider that the game has resized, which nothing announces.
     fn measure(&mut self);
 
-    fn is_crouching(&self) -> bool;
+    fn is_crouching(&self) -> bool {
+        false
+    }
 
-    fn crouch(&mut self, crouches: bool);
+    fn crouch(&mut self, _crouches: bool) {}
 
     /// A setting of the body that keeps physics from moving it as it should.
     fn mistake(&self, mode: MovementMode) -> Option<&'static str>;
@@ -76,7 +97,9 @@ pub trait Mover {
     fn ride(&mut self, carried: &dyn Fn(Vec3) -> Vec3, glides: bool);
 
     /// For a body that glides only while its ground has no collision. Returns whether that is still so.
-    fn hover(&mut self, rays: &mut dyn Rays) -> bool;
+    fn hover(&mut self, _rays: &mut dyn Rays) -> bool {
+        false
+    }
 
     /// The body's origin and yaw, wherever physics or a script has put it.
     fn read(&mut self, delta: f32) -> (Vec3, f32);
@@ -101,10 +124,12 @@ pub trait Mover {
         rays: &mut dyn Rays,
     );
 
-    fn is_sinking(&self) -> bool;
+    fn is_sinking(&self) -> bool {
+        false
+    }
 
     /// Slides a rigid corpse about this far.
-    fn throw(&mut self, push: Vec3);
+    fn throw(&mut self, _push: Vec3) {}
 
     /// Undoes all that living and dying did to the body, but for its place.
     fn restore(&mut self);

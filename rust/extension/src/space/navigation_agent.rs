@@ -21,6 +21,7 @@ pub trait NavigationAgent {
 
     /// How near to the destination counts as there, in metres.
     fn target_distance(&self) -> f32;
+    fn has_own_target_distance(&self) -> bool;
 
     fn target(&self) -> Vec3;
 

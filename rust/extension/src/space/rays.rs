@@ -31,6 +31,7 @@ pub trait Rays: enemy_ai_core::world::rays::Rays {
     /// The point and the normal of the first surface between two points.
     fn ground(&mut self, from: Vec3, to: Vec3, mask: u32) -> Option<(Vec3, Vec3)>;
 
+    /// The first collider on a line.
     fn hit(&mut self, ray: [Vec3; 2], mask: u32) -> Option<RayHit>;
 
     /// Where a line first meets the level. Characters are no part of that, and nor is what it starts in.

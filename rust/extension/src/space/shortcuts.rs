@@ -1,10 +1,13 @@
 //! The questions that are asked most often, as methods of the handles.
 
 use super::interface::{Space, Spatial, World};
+use super::map_copy::MapKey;
 use crate::support::convert::is_in_bounds;
 use crate::support::scene;
 use crate::support::vitals::Vitals;
 use enemy_ai_core::base::body::Shape;
+use enemy_ai_core::config::Motion;
+use enemy_ai_core::world::nav::plan::Terrain;
 use glam::Vec3;
 use godot::prelude::*;
 use std::rc::Rc;
@@ -88,4 +91,21 @@ impl World {
     pub fn navigation_map(self) -> Rid {
         self.space.navigation_map(self)
     }
+
+    /// That of an enemy with the default settings.
+    pub fn usual_map(self) -> MapKey {
+        let silhouette = self.space.silhouette(None, Shape::default().radius);
+        MapKey::new(self.navigation_map(), silhouette, 1, || Terrain::Floors)
+    }
+}
+
+/// Where someone with this motion may go in a flat space. `fly_volume` is asked only of a flier.
+pub fn terrain(motion: &Motion, fly_volume: impl FnOnce() -> Option<Spatial>) -> Terrain {
+    if !motion.crosses_pits {
+        return Terrain::Floors;
+    }
+    let floors = fly_volume().filter(Spatial::is_in_tree).map(|area| area.space.floors_in(&area));
+    floors
+        .filter(|floors| !floors.is_empty())
+        .map_or(Terrain::Anywhere, |floors| Terrain::Within(floors.into()))
 }

@@ -102,7 +102,7 @@ impl SpawnController {
 
     pub fn spawn_at(&self, host: &dyn Host, at: Vec3) -> Option<Spatial> {
         let prefab = self.population.pool.prefab(host, &None)?;
-        let place = self.claim_place(host, Wanted::Near(at), prefab.fit)?;
+        let place = self.claim_place(host, Wanted::Near(at), prefab.fit.clone())?;
         self.population.spawn(host, &prefab, place, &self.random, Arrival::New(&|own| self.grown(host, own)))
     }
 
@@ -327,7 +327,7 @@ impl SpawnController {
         let prefab = path.is_empty().then(|| self.population.pool.prefab(host, &scene))??;
         // Someone may have walked onto the marker, or the limit may have been lowered.
         if let Some(free) =
-            self.claim_place(host, Wanted::FairNear(place.feet), prefab.fit.for_variant(&variant))
+            self.claim_place(host, Wanted::FairNear(place.feet), prefab.fit.clone().for_variant(&variant))
         {
             let root = self.population.spawn(
                 host,
@@ -346,9 +346,9 @@ impl SpawnController {
     /// Only the first enemy of a scene can have been placed on the wrong navigation map.
     fn move_to_own_map(&self, host: &dyn Host, root: Spatial) -> Option<()> {
         let prefab = self.population.learn_map(root.instance_id())?;
-        let place = self.find_place(host, Wanted::Anywhere, prefab.fit)?;
+        let place = self.find_place(host, Wanted::Anywhere, prefab.fit.clone())?;
         self.placer.borrow_mut().placement.occupy(place.feet);
-        root.space().teleport(&root, place.feet + Vec3::Y * prefab.fit.shape.origin_height);
+        root.space().teleport(&root, place.feet + Vec3::Y * prefab.fit.clone().shape.origin_height);
         Some(())
     }
 

@@ -27,7 +27,7 @@ pub trait Host {
     /// This runs scripts.
     fn emit(&self, event: SpawnerEvent);
     /// Each message is said once.
-    fn warn(&self, message: &'static str);
+    fn warn(&self, message: &str);
     /// Resets another spawner, which is part of an enemy that is being reused. This runs scripts.
     fn reset_nested(&self, spawner: InstanceId);
 

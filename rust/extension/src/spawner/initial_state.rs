@@ -3,6 +3,7 @@
 use super::brain::{Condition, SpawnedBrain};
 use super::host::Host;
 use crate::space::{Layout, Spatial};
+use crate::support::registry;
 use crate::support::scene;
 use godot::prelude::*;
 
@@ -20,7 +21,7 @@ impl InitialState {
         Self {
             layout: root.space().layout(root),
             spawners: nodes
-                .filter(|node| node.is_class("EnemySpawner"))
+                .filter(|node| registry::is(node, "EnemySpawner"))
                 .map(|node| node.instance_id())
                 .collect(),
             groups: root

@@ -7,7 +7,7 @@ use super::initial_state::InitialState;
 use super::network;
 use crate::enemy::NodeView;
 use crate::space;
-use crate::space::{SceneRoot, Spatial, World};
+use crate::space::{MapKey, SceneRoot, Spatial, World};
 use crate::support::scene;
 use enemy_ai_core::base::body::Shape;
 use enemy_ai_core::world::nav::obstacles::Access;
@@ -59,16 +59,20 @@ pub(super) struct Instance {
 
 impl Instance {
     /// This runs scripts.
-    pub fn new(scene: &Gd<PackedScene>, host: &dyn Host) -> Result<Self, &'static str> {
+    pub fn new(scene: &Gd<PackedScene>, host: &dyn Host) -> Result<Self, String> {
         let node = scene.can_instantiate().then(|| scene.instantiate()).flatten();
         let node = node.ok_or(
             "nothing spawns, because its enemy scene cannot be instantiated. Open it and fix its errors.",
         )?;
-        let (Some(mut root), Some(brain)) = (space::of(node.clone()), SpawnedBrain::under(&node)) else {
+        let space = host.node().ok_or("it has been freed.")?.space();
+        let root = space::of(node.clone()).filter(|root| root.space() == space);
+        let (Some(mut root), Some(brain)) = (root, SpawnedBrain::under(&node)) else {
             node.free();
-            return Err(
-                "nothing spawns, because its enemy scene has no brain. Give it a 3D root, and a body with an EnemyFSM or a FleeBrain.",
-            );
+            let (name, [enemy, animal]) =
+                (space.name(), ["EnemyFSM", "FleeBrain"].map(|class| space.own_class(class)));
+            return Err(format!(
+                "nothing spawns, because its enemy scene has no brain. Give it a {name} root, and a body with an {enemy} or a {animal}."
+            ));
         };
         // Enemies are the spawner's children, but must not follow it when it moves.
         let placement = root.space().scene_root(&root);
@@ -111,6 +115,7 @@ impl Instance {
 
     pub fn measure(&self) -> Prefab {
         let (mut shape, mut access, mut map) = (Shape::default(), Access::from(DEFAULT_LAYERS), None);
+        let mut traveller = None;
         if let Some(body) = self.brain.body() {
             let agent = body.space().navigation_agent(&body);
             let (layers, avoided) = agent
@@ -123,9 +128,15 @@ impl Instance {
                 .with_masks(solids, avoided)
                 .with_doors(doors.opens_doors, doors.breaks_doors);
             (shape, map) = (body.measure(), self.own_map());
+            let silhouette = body.space().silhouette(Some(&body), shape.radius);
+            traveller =
+                MapKey::new(Rid::Invalid, silhouette, solids, || space::terrain(&doors, || None)).traveller;
             shape.origin_height -= body.space().height_within(&body, &self.root);
         }
-        Prefab { scene: self.scene.clone(), fit: Fit { shape, access, map, flies: self.brain.flies() } }
+        Prefab {
+            scene: self.scene.clone(),
+            fit: Fit { shape, access, map, traveller, flies: self.brain.flies() },
+        }
     }
 
     /// The navigation map of its navigation agent node, unless that is simply its world's.

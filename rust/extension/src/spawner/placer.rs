@@ -7,7 +7,7 @@ use super::{players, world};
 use crate::space;
 use crate::space::Spatial;
 
-use enemy_ai_core::base::math::flat;
+use enemy_ai_core::base::math::{Bounds, flat};
 use enemy_ai_core::base::random::Random;
 use enemy_ai_core::spawn::{Area, PlaceRequest, Placement, SpawnPoint, SpawnProblem, SpawnZone};
 use glam::{Vec2, Vec3};
@@ -71,7 +71,14 @@ impl Placer {
                 request.fairness.add_player(player.origin(), &player.measure());
             }
         }
-        world::with_level(&spawner, fit.map, &players, |level| {
+        let around = |at: Vec3, reach: f32| Bounds::around([at]).grown(Vec3::splat(reach));
+        let area = match zone {
+            SpawnZone::Near(point) => around(point, 0.0),
+            SpawnZone::Ring(radius) => around(request.target.unwrap_or_default(), radius),
+            SpawnZone::Points(points) => Bounds::around(points.iter().map(|point| point.feet)),
+            _ => around(spawner.origin(), settings.area_size.length() * 0.5),
+        };
+        world::with_level(&spawner, (&fit, area.union(Bounds::around(request.target))), &players, |level| {
             self.placement.find(&request, reserved, level, random)
         })
         .unwrap_or(Ok(None))

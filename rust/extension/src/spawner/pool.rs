@@ -63,11 +63,11 @@ impl InstancePool {
     pub fn set_map(&self, scene: &Gd<PackedScene>, map: Option<Rid>) -> Option<Prefab> {
         let mut pool = self.pool(scene)?;
         let prefab = pool.prefab.as_mut()?;
-        (std::mem::replace(&mut prefab.fit.map, map) != map).then(|| prefab.clone())
+        (std::mem::replace(&mut prefab.fit.clone().map, map) != map).then(|| prefab.clone())
     }
 
     pub fn fit(&self, scene: &Gd<PackedScene>) -> Option<Fit> {
-        Some(self.pool(scene)?.prefab.as_ref()?.fit)
+        Some(self.pool(scene)?.prefab.as_ref()?.fit.clone())
     }
 
     /// A pooled instance, or else a new one. One that is still in the tree keeps its name, by which

@@ -8,6 +8,7 @@ use super::placer::{self, Wanted};
 use super::{players, world};
 use crate::space::Spatial;
 use enemy_ai_core::base::ids::EnemyId;
+use enemy_ai_core::base::math::Bounds;
 use enemy_ai_core::spawn::{MOST_WATCHED, SpawnLevel, Strays};
 use glam::Vec3;
 use std::rc::Rc;
@@ -36,10 +37,11 @@ impl SpawnController {
             let spawner = host.node_in_tree()?;
             let is_cut_off = |places: &[Vec3]| {
                 let judge = |level: SpawnLevel| Strays::is_cut_off(feet, places, fit.access, level.nav);
-                world::with_level(&spawner, fit.map, &[], judge) == Some(true)
+                world::with_level(&spawner, (&fit, Bounds::around([feet])), &[], judge) == Some(true)
             };
             // If it has a way to where it would be put, then it is the player who is cut off.
-            let place = is_cut_off(&places).then(|| self.try_place(host, Wanted::Anywhere, fit).ok()?);
+            let place =
+                is_cut_off(&places).then(|| self.try_place(host, Wanted::Anywhere, fit.clone()).ok()?);
             let Some(place) = place.flatten().filter(|place| is_cut_off(&[place.feet])) else { continue };
             self.placer.borrow_mut().placement.occupy(place.feet);
             match stray {
@@ -65,7 +67,7 @@ impl SpawnController {
             let fit = horde.fit();
             let members = horde.living().into_iter();
             living.extend(members.map(|(id, feet)| {
-                (number << 32 | u64::from(id.0), feet, (Stray::Member(horde.clone(), id), fit))
+                (number << 32 | u64::from(id.0), feet, (Stray::Member(horde.clone(), id), fit.clone()))
             }));
         }
         living.retain(|(_, _, (_, fit))| !fit.flies);

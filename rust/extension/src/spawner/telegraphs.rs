@@ -34,15 +34,16 @@ impl Telegraphs {
         let scene = host.settings()?.telegraph_scene;
         let scene_id = scene.as_ref().map(Gd::instance_id);
         let reused = self.take_pooled(scene_id);
-        let made = reused.clone().or_else(|| space::instantiate(scene.as_ref()?));
+        let made = reused.clone().or_else(|| space::instantiate(scene.as_ref()?, host.node()?.space()));
         let Some(mut spawner) = host.node() else {
             made.into_iter().for_each(scene::free_orphan);
             return None;
         };
         if made.is_none() && scene.is_some() {
-            host.warn(
-                "a ring is shown, because the root of telegraph_scene is not a Node3D. Change its type.",
-            );
+            host.warn(&format!(
+                "a ring is shown, because the root of telegraph_scene is not a Node{}. Change its type.",
+                spawner.space().name()
+            ));
         }
         let mut node = made.unwrap_or_else(|| spawner.space().make_ring(&self.ring_look));
         node.set_meta(IS_TELEGRAPH, &true.to_variant());

@@ -6,13 +6,13 @@ use std::cell::RefCell;
 
 #[derive(Default)]
 pub struct Warnings {
-    said: RefCell<Vec<&'static str>>,
+    said: RefCell<Vec<String>>,
 }
 
 impl Warnings {
-    pub fn say_once(&self, spawner: InstanceId, message: &'static str) {
-        if !self.said.borrow().contains(&message) {
-            self.said.borrow_mut().push(message);
+    pub fn say_once(&self, spawner: InstanceId, message: &str) {
+        if !self.said.borrow().iter().any(|said| said == message) {
+            self.said.borrow_mut().push(message.into());
             report::warn(spawner, message);
         }
     }

@@ -1,8 +1,10 @@
 //! The spawner's one way to the runtime of its world: navigation, the crowd and physics.
 
+use super::fit::Fit;
 use crate::runtime;
-use crate::space::{Rays, Spatial};
+use crate::space::{MapKey, Rays, Spatial};
 use crate::support::convert::actor_id;
+use enemy_ai_core::base::math::Bounds;
 use enemy_ai_core::spawn::{SpawnLevel, SpawnProbe};
 use glam::Vec3;
 use godot::prelude::*;
@@ -10,7 +12,10 @@ use godot::prelude::*;
 /// Keeps the copy of the navigation map current while there are no enemies.
 pub(super) fn keep_awake(spawner: &Spatial) {
     if let Some(world) = spawner.world() {
-        runtime::with_world(world, |context| _ = context.map(world.navigation_map()));
+        // Where each kind of body has its own, the first of that kind makes it.
+        runtime::with_world(world, |context| {
+            _ = (!world.space.is_flat()).then(|| _ = context.map(&world.usual_map()))
+        });
     }
 }
 
@@ -22,31 +27,32 @@ pub(super) fn forget(body: InstanceId) {
 /// Lends the level round a spawner that is in the tree. `None` while the runtime is busy.
 pub(super) fn with_level<R>(
     spawner: &Spatial,
-    map: Option<Rid>,
+    (fit, area): (&Fit, Bounds),
     players: &[Spatial],
 
     work: impl FnOnce(SpawnLevel) -> R,
 ) -> Option<R> {
     let world = spawner.world()?;
-    let camera = spawner.space().camera(spawner);
     runtime::with_world(world, |context| {
         context.rays.reach_space();
         // Rays see through whoever is watched, and a player must not count as cover.
         players.iter().for_each(|player| context.watch(player.instance_id()));
-        let map = map.filter(|map| world.space.has_map(*map));
-        let (sim, map) = (context.sim.clone(), context.map(map.unwrap_or(world.navigation_map())));
+        let map = fit.map.filter(|map| world.space.has_map(*map)).unwrap_or(world.navigation_map());
+        let key = MapKey { map, traveller: fit.traveller.clone() };
+        context.cover(&key, area);
+        let (sim, map) = (context.sim.clone(), context.map(&key));
         let mut sim = sim.borrow_mut();
         let (nav, crowd) = sim.nav_and_crowd(map.id());
         map.drop_past_level(nav);
         let missing_for = map.missing_for();
-        work(SpawnLevel::new(nav, crowd, &mut Probe { rays: &mut *context.rays, camera }, missing_for))
+        work(SpawnLevel::new(nav, crowd, &mut Probe { rays: &mut *context.rays, spawner }, missing_for))
     })
 }
 
 struct Probe<'a> {
     rays: &'a mut dyn Rays,
 
-    camera: Option<Spatial>,
+    spawner: &'a Spatial,
 }
 
 impl SpawnProbe for Probe<'_> {
@@ -63,10 +69,14 @@ impl SpawnProbe for Probe<'_> {
     }
 
     fn camera_position(&self) -> Option<Vec3> {
-        self.camera.as_ref().map(Spatial::origin)
+        self.spawner.space().viewpoint(self.spawner)
     }
 
     fn is_in_frustum(&self, point: Vec3) -> bool {
-        self.camera.as_ref().is_some_and(|camera| camera.space().is_on_screen(camera, point))
+        self.spawner.space().is_on_screen(self.spawner, point)
+    }
+
+    fn sees_over_walls(&self) -> bool {
+        self.spawner.space().is_flat()
     }
 }

@@ -61,3 +61,20 @@ pub fn texture(image: Option<Gd<godot::classes::Image>>) -> Variant {
         vslice![image],
     )
 }
+
+/// The numbers of either kind of vector, such as a size or a scale, with no change of units. A 2D one gets a z of 1.
+pub fn numbers_of(vector: &Variant) -> Option<Vec3> {
+    let flat = || vector.try_to().ok().map(|Vector2 { x, y }| Vec3::new(x, y, 1.0));
+    vector.try_to().ok().map(to_core).or_else(flat)
+}
+
+/// Gives such numbers to a property that holds either kind.
+pub fn set_numbers(node: &mut Gd<Node>, property: &str, numbers: Vec3) {
+    let is_flat = node.get(property).get_type() == VariantType::VECTOR2;
+    let value = if is_flat {
+        Vector2::new(numbers.x, numbers.y).to_variant()
+    } else {
+        to_engine(numbers).to_variant()
+    };
+    node.set(property, &value);
+}

@@ -11,6 +11,8 @@ const VISIBILITY: &str = "_ai_visibility";
 pub trait BrainNode {
     fn faction(&self) -> Option<TargetGroupId>;
     fn flies(&self) -> bool;
+    /// In 2D, a body that is not rotated leaves that to its brain.
+    fn rotates_body(&self) -> bool;
 }
 
 impl NodeKind for dyn BrainNode {
@@ -22,9 +24,20 @@ pub trait NodeKind: 'static {
     const CLASSES: &[&str];
 }
 
+/// Whether it is of one of these classes of the addon, or of its 2D twin.
+pub fn is_any(node: &Node, classes: &[&str]) -> bool {
+    let own = node.get_class();
+    let own = own.chars().strip_suffix(&['2', 'D']).unwrap_or(own.chars());
+    classes.iter().any(|class| class.len() == own.len() && class.chars().eq(own.iter().copied()))
+}
+
+pub fn is(node: &Node, class: &str) -> bool {
+    is_any(node, &[class])
+}
+
 /// The engine is asked first, since a `try_dynify` that fails allocates its error.
 pub fn cast<Kind: NodeKind + ?Sized>(node: Gd<Node>) -> Option<DynGd<Node, Kind>> {
-    Kind::CLASSES.iter().any(|class| node.is_class(*class)).then(|| node.try_dynify().ok()).flatten()
+    is_any(&node, Kind::CLASSES).then(|| node.try_dynify().ok()).flatten()
 }
 
 pub fn children<Kind: NodeKind + ?Sized>(parent: &Node) -> impl Iterator<Item = DynGd<Node, Kind>> {

@@ -9,7 +9,8 @@ pub use bounds::Bounds;
 pub(crate) use cheapest::Cheapest;
 pub(crate) use cylinder::cylinder_entry;
 pub use plane::{
-    at_height, flat, flat_distance, forward_of, fraction_along, nearest_on_segment, side, yaw_between, yaw_of,
+    at_height, convex_hull, flat, flat_distance, forward_of, fraction_along, nearest_on_segment, side,
+    yaw_between, yaw_of,
 };
 
 /// Says where ground that has moved has taken a point.

@@ -50,3 +50,25 @@ pub fn nearest_on_segment(a: Vec2, b: Vec2, point: Vec2) -> Vec2 {
 pub fn side(a: Vec2, b: Vec2, point: Vec2) -> f32 {
     (b - a).perp_dot(point - a)
 }
+
+/// Anticlockwise. Points that lie on one line leave its ends.
+pub fn convex_hull(points: impl IntoIterator<Item = Vec2>) -> Vec<Vec2> {
+    let mut sorted = Vec::from_iter(points);
+    sorted.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    sorted.dedup_by(|a, b| a.distance_squared(*b) < 1e-8);
+    let mut corners = Vec::new();
+    for _ in 0..2 {
+        let start = corners.len();
+        for point in &sorted {
+            while let [.., before, last] = corners[start..]
+                && side(before, last, *point) <= 0.0
+            {
+                corners.pop();
+            }
+            corners.push(*point);
+        }
+        corners.pop();
+        sorted.reverse();
+    }
+    if corners.is_empty() { sorted } else { corners }
+}

@@ -12,6 +12,8 @@ use glam::{Vec2, Vec3};
 
 /// A fan starts no lower than this share of the shooter's height.
 const LOWEST_SHARE: f32 = 0.25;
+/// A shot that stays level flies this many metres up, where it meets even a small body.
+const LEVEL_HEIGHT: f32 = 0.15;
 
 pub(crate) struct Aimer<'a> {
     pub body: &'a Body,
@@ -68,6 +70,8 @@ impl Aimer<'_> {
         let start = muzzle.or(Some(level).filter(|level| flies_level && rays.is_clear(*level, point, mask)));
         // A long barrel must not shoot from the far side of a wall.
         let from = start.filter(|start| rays.obstacle(eyes, *start, mask).is_none()).unwrap_or(eyes);
+        let is_level = weapon.stays_level && !weapon.arcs();
+        let [from, point] = [from, point].map(|end| if is_level { end.with_y(LEVEL_HEIGHT) } else { end });
         let mut throw_at = |to| clear_throw(from, to, weapon, mask, rays);
         let throw = weapon.arcs().then(|| throw_at(point)).flatten().map(|throw| {
             throw_at(point + at_height(velocity * throw.time * weapon.lead, 0.0)).unwrap_or(throw)

@@ -3,7 +3,7 @@
 use super::thinking::Brain;
 use crate::base::body::Body;
 use crate::base::ids::ActorId;
-use crate::brain::blackboard::OrderStatus;
+use crate::brain::blackboard::{Order, OrderStatus};
 use crate::brain::listening;
 use crate::brain::states::ActiveState;
 use crate::config::{AttackType, Combat, Life, Senses, StateId};
@@ -70,6 +70,11 @@ impl Brain {
             (_, Go::To(goal)) => Some(goal.at),
             _ => None,
         }
+    }
+
+    /// Where an order sends it, also before it has set off.
+    pub fn ordered_place(&self) -> Option<Vec3> {
+        if let Order::Move { to, .. } = self.blackboard.order.as_ref()?.order { Some(to) } else { None }
     }
 
     /// The escape that it has planned, if it is fleeing by a plan.

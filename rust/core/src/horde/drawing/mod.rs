@@ -7,6 +7,7 @@ mod detail;
 mod painter;
 mod seating;
 mod sheet;
+mod sprites;
 #[cfg(test)]
 mod tests;
 
@@ -16,3 +17,4 @@ pub use clips::{Clip, Clips};
 pub use detail::{Detail, Eye, IMPOSTOR, LEVELS};
 pub use painter::{FLOATS_EACH, Frame};
 pub use sheet::{Batch, Buffers, CHUNK_SIZE, Sheet};
+pub use sprites::{SPRITE_FLOATS, SpriteCanvas, SpriteCell, SpriteScene, SpriteSet, Strip};

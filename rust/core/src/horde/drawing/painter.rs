@@ -1,6 +1,6 @@
 //! Turns a member into an instance for a renderer, with its own clip, phase, tint and flash.
 
-use super::clips::Clips;
+use super::clips::{Clip, Clips};
 use crate::animation::{ClipRole, FASTEST_GAIT_RATE, TOPPLE_TIME, jump_rate, topple_angle, windup_rate};
 use crate::base::math::{flat, scramble};
 use crate::config::{Config, CorpseRemoval};
@@ -45,9 +45,10 @@ impl<'a> Painter<'a> {
         Self { clips, frame, config, speeds, height }
     }
 
+    /// Lets the time of a frame pass. Returns its clip, and how many steps it is into that.
     #[inline(always)]
-    pub fn paint(&self, motion: &mut Motion, look: &mut Look) -> Instance {
-        let Frame { delta, lag } = self.frame;
+    pub fn pose(&self, motion: &mut Motion, look: &mut Look) -> (&Clip, f32) {
+        let delta = self.frame.delta;
         let easing = (delta / SMOOTHING_TIME).min(1.0);
         look.velocity = look.velocity.lerp(flat(motion.velocity), easing);
         look.facing = look.facing.lerp(motion.facing, (easing * 2.0).min(1.0)).normalize_or(motion.facing);
@@ -59,7 +60,17 @@ impl<'a> Painter<'a> {
         self.advance(motion, look);
 
         let clip = &self.clips.all[usize::from(look.clip)];
-        let step = look.phase * f32::from(clip.steps);
+        (clip, look.phase * f32::from(clip.steps))
+    }
+
+    /// Whether it falls over, for want of a clip.
+    pub fn topples(&self) -> bool {
+        self.clips.of(ClipRole::Death).is_empty()
+    }
+
+    #[inline(always)]
+    pub fn paint(&self, motion: &mut Motion, look: &mut Look) -> Instance {
+        let ((clip, step), lag) = (self.pose(motion, look), self.frame.lag);
         let row = (step as i32).min(i32::from(clip.steps) - 1).max(0) as f32;
         let (mut at, mut flash) = (motion.feet - motion.velocity * lag, look.flash);
         let ahead = Vec3::new(look.facing.x, 0.0, look.facing.y);
@@ -70,7 +81,7 @@ impl<'a> Painter<'a> {
                 CorpseRemoval::Fade if removal > 0.0 => flash = -removal,
                 _ => at.y -= removal * self.height * motion.size(),
             }
-            if self.clips.of(ClipRole::Death).is_empty() {
+            if self.topples() {
                 let (sin, cos) = topple_angle(look.phase).sin_cos();
                 (up, left) = (up * cos - left * sin, left * cos + up * sin);
                 // It falls in the pose that it had.

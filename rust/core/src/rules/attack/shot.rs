@@ -56,6 +56,9 @@ pub(crate) fn spread(aim: Vec3, attack: &Attack, random: &mut Random) -> Vec3 {
     if attack.spread == 0.0 {
         return aim;
     }
+    if attack.stays_level && !attack.arcs() {
+        return glam::Quat::from_rotation_y(random.in_ring(0.0, attack.spread.to_radians() * 0.5).x) * aim;
+    }
     let direction = aim.normalize_or(Vec3::Y);
     let (error, (right, up)) =
         (random.in_ring(0.0, attack.spread.to_radians() * 0.5), direction.any_orthonormal_pair());

@@ -47,6 +47,11 @@ pub struct ActorRegistry {
 }
 
 impl ActorRegistry {
+    /// Round the origins of the living who are not members of a horde.
+    pub fn whereabouts(&self) -> Bounds {
+        Bounds::around(self.actors.values().filter(|actor| actor.alive).map(|actor| actor.origin))
+    }
+
     /// Alive or not. This does not count as a use of it.
     pub fn contains(&self, id: ActorId) -> bool {
         self.actors.contains_key(&id)

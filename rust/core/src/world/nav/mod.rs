@@ -10,6 +10,7 @@ pub mod mesh;
 pub mod obstacles;
 pub mod path;
 mod pathfinder;
+pub mod plan;
 mod questions;
 mod view;
 mod world;

@@ -85,7 +85,7 @@ pub fn dealer_of(view: &Rc<NodeView>) -> Option<(Rc<dyn HitDealer>, Arc<Profile>
 
 /// As [`dealer_of`], for a shooter who has gone.
 pub fn dealer_for_nobody(source: ProfileSource, world: World) -> (Rc<dyn HitDealer>, Arc<Profile>) {
-    let (profile, resource) = (source.snapshot(), source.resource());
+    let (profile, resource) = (source.snapshot().for_space(world.space.is_flat()), source.resource());
     (
         Rc::new(Striker {
             view: Weak::new(),

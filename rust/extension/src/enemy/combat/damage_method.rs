@@ -3,6 +3,7 @@
 use super::hurtbox;
 use crate::space;
 use crate::space::{Space, Spatial};
+use crate::support::registry;
 use crate::support::scene;
 use enemy_ai_core::rules::damage::{Argument, Parameter, ParameterType, damage_arguments};
 use glam::Vec3;
@@ -33,7 +34,7 @@ thread_local! {
 
 /// The target itself or, if it may `look_further`, its body or a health component on that.
 fn receiver(target: &Spatial, method: &str, look_further: bool) -> Option<Gd<Node>> {
-    let takes_damage = |node: &Gd<Node>| node.has_method(method) && !node.is_class(hurtbox::CLASS);
+    let takes_damage = |node: &Gd<Node>| node.has_method(method) && !registry::is(node, hurtbox::CLASS);
     let further = || {
         let body = target.owning_body().node();
         let components = scene::children::<Node>(&body).filter(|child| child.get_script().is_some());
@@ -75,7 +76,7 @@ pub fn call_damage_method(
     if !has_amount && signature.iter().any(needs_an_object) || receiver.try_call(method, &arguments).is_err()
     {
         return Err(format!(
-            "its attacks cannot hurt \"{name}\", because \"{method}\" has a parameter that it cannot fill. Set damage_method to a method that takes only numbers, a node and Vector3s."
+            "its attacks cannot hurt \"{name}\", because \"{method}\" has a parameter that it cannot fill. Set damage_method to a method that takes only numbers, a node and vectors."
         ));
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use crate::enemy::view::NodeView;
 use crate::runtime;
-use crate::space::{Rays, Spatial, World};
+use crate::space::{MapKey, Rays, Spatial, World};
 use enemy_ai_core::base::math::{at_height, flat};
 use enemy_ai_core::config::Config;
 use glam::{Vec2, Vec3};
@@ -48,13 +48,13 @@ impl Drops {
     pub fn of_member(
         horde: &Spatial,
         config: &Config,
-        mask: u32,
+        (map, mask): (&MapKey, u32),
         (feet, lift): (Vec3, f32),
         offsets: Vec<Vec2>,
     ) -> Option<Self> {
         let world = horde.world()?;
         let pieces = runtime::with_world(world, |context| {
-            let map = context.map(world.navigation_map()).id();
+            let map = context.map(map).id();
             let floor = |aside| context.sim.borrow_mut().floor_for_drop_at((feet, aside), None, map, config);
             offsets.into_iter().map(|aside| (aside, floor(aside))).collect()
         })?;

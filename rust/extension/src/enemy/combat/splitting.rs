@@ -35,7 +35,7 @@ fn add_beside(view: &NodeView, body: &Spatial, Piece { feet, variant, .. }: Piec
         report::warn_once(view.node_id, problem);
         return None;
     }
-    let (piece, mut parent) = (space::instantiate(&try_load(&path).ok()?)?, body.get_parent()?);
+    let (piece, mut parent) = (space::instantiate(&try_load(&path).ok()?, body.space())?, body.get_parent()?);
     let Some(brain) = NodeView::on(&piece) else {
         scene::free_orphan(piece);
         return None;

@@ -24,7 +24,7 @@ pub fn details(view: &NodeView, context: &mut WorldContext) -> Option<Vec<(&'sta
     let (rig, health, path) =
         (view.rig.try_borrow().ok()?, health::known(view)?.get(), view.body()?.get_path());
     let rig = rig.as_ref()?;
-    let map = context.map(rig.map).id();
+    let map = context.map(&rig.map).id();
     let without_navmesh = if context.sim.borrow().nav(map).has_floor() || view.profile().config.motion.flies()
     {
         ""

@@ -3,15 +3,20 @@
 use crate::enemy::view::NodeView;
 use crate::runtime::WorldContext;
 use crate::space::Spatial;
+use crate::support::registry;
 use crate::support::scene;
 use godot::prelude::*;
 
+/// Its own, or else that of whoever has made it.
+pub fn volume_of(view: &NodeView, body: &Spatial) -> Option<InstanceId> {
+    let own = view.setup().optional.as_ref().and_then(|optional| optional.fly_volume);
+    let lends_one = |node: &Gd<Node>| registry::is_any(node, &["EnemySpawner", "EnemyHorde"]);
+    own.or_else(|| scene::ancestry(body.node()).find(lends_one)?.call("get_fly_volume", &[]).object_id())
+}
+
 /// This reaches no script.
 pub fn sync(view: &NodeView, body: &Spatial, context: &mut WorldContext) {
-    let own = view.setup().optional.as_ref().and_then(|optional| optional.fly_volume);
-    let lends_one = |node: &Gd<Node>| node.is_class("EnemySpawner") || node.is_class("EnemyHorde");
-    let of_maker = || scene::ancestry(body.node()).find(lends_one)?.call("get_fly_volume", &[]).object_id();
-    let volume = context.fly_volume(view.node_id, own.or_else(of_maker));
+    let volume = context.fly_volume(view.node_id, volume_of(view, body));
     let is_trapped = view.agent.with(|agent| {
         agent.fly_volume = volume;
         agent.controller.mover.is_trapped()

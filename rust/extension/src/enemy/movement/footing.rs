@@ -13,7 +13,7 @@ const PIT_DEPTH: f32 = 30.0;
 /// Before the body is read, in a tick in which some ground has moved.
 pub fn ride(view: &NodeView, rig: &mut Rig, context: &mut WorldContext) {
     let (triangle, sim) = (view.agent.with(|agent| agent.triangle()), context.sim.clone());
-    let map = context.map(rig.map);
+    let map = context.map(&rig.map);
     let carried = sim.borrow().nav(map.id()).mesh().and_then(|mesh| map.ground().carry_on(mesh, triangle));
     if let Some(carried) = carried.filter(|_| !view.is_remote()) {
         rig.mover.ride(&carried, rig.glides);
@@ -29,8 +29,7 @@ pub fn should_hover(view: &NodeView, rig: &Rig, context: &mut WorldContext) -> b
         let target = agent.brain().target().and_then(|target| actors.living(target));
         agent.controller.mover.is_supported(feet) && !target.is_some_and(|target| is_near(target.origin))
     });
-    let camera = || rig.body_node.space().camera(&rig.body_node);
     may_hover == Some(true)
-        && !camera().is_some_and(|camera| is_near(camera.origin()))
+        && !view.space.viewpoint(&rig.body_node).is_some_and(is_near)
         && context.rays.is_clear(feet, feet - Vec3::Y * PIT_DEPTH, rig.mover.ground_mask())
 }

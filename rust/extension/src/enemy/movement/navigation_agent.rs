@@ -1,45 +1,55 @@
 //! Makes the body's navigation agent node mean what it says: its settings, its signals, and its place among
 //! the game's avoidance agents.
 
+use super::flying;
 use crate::enemy::view::{Milestone, Navigator, NodeView, Rig};
 use crate::runtime::WorldContext;
-use crate::space::{NavigationAgent, World};
+use crate::space::{self, MapKey, NavigationAgent, World};
 use enemy_ai_core::config::StateId;
 use glam::Vec3;
 use godot::prelude::*;
 
 const SIGNALS: [&str; 5] =
     ["path_changed", "waypoint_reached", "link_reached", "target_reached", "navigation_finished"];
-const DEFAULT_TARGET_DISTANCE: f32 = 1.0;
 
 /// `thoroughly` also looks for settings that are ignored.
 pub fn sync(view: &NodeView, rig: &mut Rig, thoroughly: bool, context: &mut WorldContext) {
     rig.navigator.take_if(|navigator| !navigator.node.is_instance_valid());
     rig.lacks_children |= rig.navigator.is_none();
     if let Some(Navigator { agent, .. }) = &rig.navigator {
-        (rig.map, rig.layers) = (agent.map(), agent.layers());
+        (rig.map.map, rig.layers) = (agent.map(), agent.layers());
         rig.wants_drawing |= agent.wants_drawing();
     }
-    if !rig.map.is_valid() {
-        rig.map = rig.body_node.world().map_or(rig.map, World::navigation_map);
+    if !rig.map.map.is_valid() {
+        rig.map.map = rig.body_node.world().map_or(rig.map.map, World::navigation_map);
+    }
+    if thoroughly || rig.map.traveller.is_none() {
+        let terrain = || {
+            space::terrain(&view.profile().config.motion, || {
+                space::find(flying::volume_of(view, &rig.body_node))
+            })
+        };
+        rig.map = MapKey::new(rig.map.map, rig.mover.silhouette(), rig.mover.collision_mask(), terrain);
     }
     let Some(navigator) = &mut rig.navigator else { return };
-    let (distance, avoidance_mask) = (navigator.agent.target_distance(), navigator.agent.avoidance_mask());
+    let distance = navigator.agent.has_own_target_distance().then(|| navigator.agent.target_distance());
+    let avoidance_mask = navigator.agent.avoidance_mask();
     let (destination, is_alive) = view.agent.with(|agent| {
         (agent.navigation.collision_mask, agent.navigation.avoidance_mask) =
             (rig.mover.collision_mask(), avoidance_mask);
-        agent.navigation.arrival_distance = if distance == DEFAULT_TARGET_DISTANCE { 0.0 } else { distance };
+        agent.navigation.arrival_distance = distance.unwrap_or(0.0);
         (agent.brain().destination(), agent.brain().state() != StateId::Dead)
     });
     if std::mem::replace(&mut navigator.shown_target, navigator.agent.target()) != navigator.shown_target {
-        context.warn_once(view.node_id, "it ignores the target_position that was set on its NavigationAgent3D. Call order_move() on the brain instead.");
+        let name = view.space.name();
+        context.warn_once(view.node_id, &format!("it ignores the target_position that was set on its NavigationAgent{name}. Call order_move() on the brain instead."));
     }
     destination.into_iter().for_each(|at| navigator.show_target(at));
     if let Some(mistake) = thoroughly.then(|| navigator.agent.ignored_settings()).flatten() {
         context.warn_once(view.node_id, &mistake);
     }
     let origin = rig.mover.current_origin();
-    navigator.show_to_avoiders(is_alive && context.map(rig.map).has_avoiders_near(origin), origin);
+    navigator.show_to_avoiders(is_alive && context.map(&rig.map).has_avoiders_near(origin), origin);
     let has_listener = context
         .navigator_signals
         .get_or_insert_with(|| SIGNALS.map(StringName::from))

@@ -4,6 +4,7 @@
 use super::replication;
 use crate::enemy::view::NodeView;
 use crate::network::{self, Topic};
+use crate::support::registry;
 use crate::support::scene;
 use enemy_ai_core::config::Role;
 use godot::prelude::*;
@@ -27,7 +28,7 @@ fn synchronizers(view: &NodeView) -> Vec<Gd<Node>> {
     let Some(body) = view.body().filter(|_| view.links().membership.is_none()) else { return Vec::new() };
     let mut found: Vec<Gd<Node>> =
         scene::children(&body).filter(|node: &Gd<Node>| node.is_class("MultiplayerSynchronizer")).collect();
-    let makes_enemies = |node: Gd<Node>| node.is_class("EnemySpawner") || node.is_class("EnemyHorde");
+    let makes_enemies = |node: Gd<Node>| registry::is_any(&node, &["EnemySpawner", "EnemyHorde"]);
     if !found.is_empty() && scene::ancestry(body.node()).take(DEEPEST_BODY).any(makes_enemies) {
         found.clear();
     }
@@ -44,8 +45,8 @@ pub fn gate(view: &NodeView) {
     };
     let Some(body) = view.body().filter(|body| body.get_owner().is_some()) else { return };
     // Of two brains on one body, the `EnemyFSM` thinks.
-    let assists =
-        view.role == Role::Prey && scene::children(&body).any(|node: Gd<Node>| node.is_class("EnemyFSM"));
+    let assists = view.role == Role::Prey
+        && scene::children(&body).any(|node: Gd<Node>| registry::is(&node, "EnemyFSM"));
     if !assists && !std::mem::replace(&mut view.links().is_gated, true) {
         network::gate_synchronizers(synchronizers(view).into_iter().filter(is_of_a_level), view.node_id);
     }

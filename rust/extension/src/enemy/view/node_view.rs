@@ -12,7 +12,7 @@ use super::step_progress::StepProgress;
 use crate::resources::{Profile, ProfileSource};
 use crate::runtime::AgentHandle;
 use crate::space;
-use crate::space::Spatial;
+use crate::space::{Space, Spatial};
 use crate::support::convert::{actor_id, lookup, seed_or_fresh};
 use crate::support::registry::{BrainNode, NodeKind};
 use crate::support::vitals::Vitals;
@@ -51,6 +51,7 @@ pub struct Setup {
     pub move_body: bool,
     pub turn_body: bool,
     pub uses_model_front: bool,
+    pub rotates_body: bool,
     pub optional: Option<Box<OptionalSetup>>,
 }
 
@@ -141,6 +142,7 @@ pub struct NodeView {
     pub rig: RefCell<Option<Rig>>,
     pub role: Role,
     pub node_id: InstanceId,
+    pub space: &'static dyn Space,
     emit: fn(Gd<Node>, BrainSignal),
     pub setup: RefCell<Setup>,
     links: RefCell<Links>,
@@ -148,7 +150,12 @@ pub struct NodeView {
 }
 
 impl NodeView {
-    pub fn new(role: Role, node_id: InstanceId, emit: fn(Gd<Node>, BrainSignal)) -> Rc<Self> {
+    pub fn new(
+        role: Role,
+        node_id: InstanceId,
+        space: &'static dyn Space,
+        emit: fn(Gd<Node>, BrainSignal),
+    ) -> Rc<Self> {
         let profile = ProfileSource::Defaults(role);
         let body = Body::gliding(actor_id(node_id), Vec3::ZERO);
         let agent = Agent::new(body, profile.snapshot().config.clone(), seed_or_fresh(0));
@@ -163,6 +170,7 @@ impl NodeView {
             move_body: true,
             turn_body: true,
             uses_model_front: false,
+            rotates_body: false,
             optional: None,
         };
         Rc::new(Self {
@@ -173,6 +181,7 @@ impl NodeView {
             rig: RefCell::default(),
             role,
             node_id,
+            space,
             emit,
             setup: setup.into(),
             links: RefCell::default(),
@@ -194,7 +203,24 @@ impl NodeView {
     }
 
     pub fn body(&self) -> Option<Spatial> {
-        space::of(self.node()?.get_parent()?)
+        space::of(self.node()?.get_parent()?).filter(|body| body.space() == self.space)
+    }
+
+    /// For one that has no body.
+    pub fn parent_mistake(&self) -> String {
+        let (name, class) =
+            (self.space.name(), if self.role == Role::Hunter { "EnemyFSM" } else { "FleeBrain" });
+        match self.node().and_then(|node| space::of(node.get_parent()?)).filter(|it| it.space() != self.space)
+        {
+            Some(other) => format!(
+                "it does nothing, because it is for {name} and its parent is a {} node. Change its type to {}.",
+                other.space().name(),
+                other.space().own_class(class)
+            ),
+            None => format!(
+                "it does nothing, because its parent is not a {name} body. Put it under the CharacterBody{name} that it should drive."
+            ),
+        }
     }
 
     pub fn links(&self) -> RefMut<'_, Links> {
@@ -213,7 +239,11 @@ impl NodeView {
     /// Links an `EnemyFSM` and the `FleeBrain` beside it.
     pub fn pair_up(&self) {
         let Some(body) = self.body() else { return };
-        let first = |role| scene::children(&body).filter_map(Self::of).find(|view| view.role == role);
+        let first = |role| {
+            scene::children(&body)
+                .filter_map(Self::of)
+                .find(|view| view.role == role && view.space == self.space)
+        };
         if let (Some(enemy), Some(animal)) = (first(Role::Hunter), first(Role::Prey)) {
             enemy.links().partner = Rc::downgrade(&animal);
             enemy.request(Pending::Sync);
@@ -279,7 +309,7 @@ impl NodeView {
     }
 
     pub fn profile(&self) -> Arc<Profile> {
-        self.setup().active_profile().snapshot()
+        self.setup().active_profile().snapshot().for_space(self.space.is_flat())
     }
 
     /// For work that must see an edit of the profile that was made since the last tick.

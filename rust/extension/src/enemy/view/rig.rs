@@ -3,7 +3,7 @@
 use super::hitboxes::Hitboxes;
 use super::navigator::Navigator;
 use crate::resources::EditWatch;
-use crate::space::{DebugLines, Mover, Spatial};
+use crate::space::{DebugLines, MapKey, Mover, Spatial};
 use crate::support::convert::actor_id;
 use enemy_ai_core::base::body::Body;
 use enemy_ai_core::config::CorpseRemoval;
@@ -40,7 +40,7 @@ pub struct Rig {
     /// Most of a crowd has none.
     pub hitboxes: Option<Box<Hitboxes>>,
     pub navigator: Option<Navigator>,
-    pub map: Rid,
+    pub map: MapKey,
     pub syncs_done: u32,
     pub body_node: Spatial,
 }
@@ -68,7 +68,7 @@ impl Rig {
             mover: body.space().mover(&body),
             hitboxes: None,
             navigator: None,
-            map: Rid::Invalid,
+            map: MapKey { map: Rid::Invalid, traveller: None },
             syncs_done: 0,
             body_node: body,
         }

@@ -52,8 +52,8 @@ impl Recipe {
     pub fn of(view: &HordeView) -> Self {
         let settings = view.settings.borrow();
         Self {
-            model: settings.model.clone(),
-            uses_model_front: settings.uses_model_front,
+            model: settings.looks.model.clone(),
+            uses_model_front: settings.looks.uses_model_front,
             clip_names: settings.clip_names.duplicate_shallow(),
             profile: view.profile(),
             shape: view.horde.with(|horde| horde.shape),
@@ -66,7 +66,7 @@ impl Recipe {
         let attacks = |profile| AttackCue::all_of(profile).into_iter().map(|cue| (cue.name, cue.is_ranged));
         let size = |shape: Shape| (shape.radius, shape.height);
         (&self.model, self.uses_model_front, &self.clip_names)
-            == (&settings.model, settings.uses_model_front, &settings.clip_names)
+            == (&settings.looks.model, settings.looks.uses_model_front, &settings.clip_names)
             && (self.model.is_some() || size(self.shape) == size(view.horde.with(|horde| horde.shape)))
             && view.horde.with(|horde| horde.spot_clips == self.spot_clips)
             && (Arc::ptr_eq(&self.profile, &profile)
@@ -149,7 +149,7 @@ fn poses(
     let joints: Vec<_> = skinning.slots.iter().map(|slot| slot.joint.clone()).collect();
     let sample = |player: Gd<AnimationPlayer>| {
         let repertoire =
-            Repertoire::find(Some(player.clone().upcast()), holder.clone(), model.uses_model_front)?;
+            Repertoire::find(Some(player.clone().upcast()), holder.clone().upcast(), model.uses_model_front)?;
         let names = || {
             player
                 .get_animation_list()

@@ -11,4 +11,4 @@ mod model;
 mod renderer;
 mod standard_shader;
 
-pub(super) use renderer::Renderer;
+pub use renderer::Renderer3D;

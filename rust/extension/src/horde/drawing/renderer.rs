@@ -3,17 +3,16 @@
 use super::baking::{Baked, Recipe, bake};
 use super::batch::BatchNode;
 use super::impostor::Impostor;
-use crate::horde::view::HordeView;
+use crate::horde::view::{HordeView, Renderer};
 use crate::space::d3;
 use crate::support::convert::to_core;
 use enemy_ai_core::horde::{Batch, Buffers, CHUNK_SIZE, Canvas, Detail, Eye, Frame, Horde, IMPOSTOR, LEVELS};
+use godot::classes::Viewport;
 use godot::classes::node::InternalMode;
 use godot::classes::viewport::Scaling3DMode;
-use godot::classes::{Engine, Viewport};
-use godot::prelude::*;
 
 #[derive(Default)]
-pub struct Renderer {
+pub struct Renderer3D {
     /// A dedicated server has nothing to draw.
     baked: Option<(Recipe, Option<Baked>)>,
     impostor: Impostor,
@@ -24,9 +23,8 @@ pub struct Renderer {
     casts_shadows: bool,
 }
 
-impl Renderer {
-    /// Bakes the model if that has changed. This runs scripts.
-    pub fn prepare(&mut self, view: &HordeView) {
+impl Renderer for Renderer3D {
+    fn prepare(&mut self, view: &HordeView) {
         if self.baked.as_ref().is_none_or(|(recipe, _)| !recipe.is_current(view)) {
             let recipe = Recipe::of(view);
             let baked = bake(&recipe, view.node_id);
@@ -34,14 +32,13 @@ impl Renderer {
             view.horde.with(|horde| horde.forget_poses());
             *self = Self { baked: Some((recipe, baked)), ..Self::default() };
         }
-        let casts_shadows = view.settings.borrow().casts_shadows;
+        let casts_shadows = view.settings.borrow().looks.casts_shadows;
         if std::mem::replace(&mut self.casts_shadows, casts_shadows) != casts_shadows {
             self.batches.iter_mut().flatten().flatten().for_each(|batch| batch.cast_shadows(casts_shadows));
         }
     }
 
-    /// This runs scripts, since it adds nodes.
-    pub fn draw(&mut self, view: &HordeView, delta: f32) -> Option<()> {
+    fn draw(&mut self, view: &HordeView, frame: Frame) -> Option<()> {
         let Self { baked, impostor, canvas, batches, eyes, casts_shadows } = self;
         let (baked, workers) = (baked.as_ref()?.1.as_ref()?, view.horde.workers()?);
         let Some(node) = view.node_in_tree().filter(|node| d3::typed(node).is_visible_in_tree()) else {
@@ -49,10 +46,7 @@ impl Renderer {
             *canvas = Canvas::default();
             return None;
         };
-        let to_next_tick = 1.0 - Engine::singleton().get_physics_interpolation_fraction();
-        let lag =
-            if delta > 0.0 { (to_next_tick * node.get_physics_process_delta_time()) as f32 } else { 0.0 };
-        let (lod_bias, mut keeps_seats) = (view.settings.borrow().lod_bias, false);
+        let (lod_bias, mut keeps_seats) = (view.settings.borrow().looks.lod_bias, false);
         eyes.clear();
         for viewport in d3::viewports_on(&d3::typed(&node)) {
             keeps_seats |= uses_motion_vectors(&viewport);
@@ -69,7 +63,7 @@ impl Renderer {
                 if level == IMPOSTOR { impostor.mesh().is_some() } else { baked.levels[level].is_some() };
             detail.shown_as[level] = if exists { level as u8 } else { detail.shown_as[level - 1] };
         }
-        let scene = (&baked.clips, &detail, Frame { delta, lag });
+        let scene = (&baked.clips, &detail, frame);
         view.horde.with(|horde| canvas.plan(horde, scene, keeps_seats, &workers));
 
         batches.resize_with(batches.len().max(canvas.sheets().len()), Default::default);

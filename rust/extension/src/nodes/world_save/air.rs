@@ -4,7 +4,7 @@
 use super::settings::{Reader, Setting, Writer};
 use crate::enemy::NodeView;
 use crate::enemy::combat::attacks;
-use crate::nodes::enemy_horde::EnemyHorde;
+use crate::nodes::kinds;
 use crate::resources::{EnemyProfile, GroupSource, factions};
 use crate::runtime::{self, Maker, WorldContext, actor_names};
 use crate::space::{self, Spatial};
@@ -148,10 +148,10 @@ impl Flight {
     fn launch(&self, root: &Gd<Node>, near: &Spatial, settings: &mut Reader) -> Option<()> {
         let (find, world) = (&|name: &str| actor_names::find(root, name), near.world()?);
         let maker = self.maker.as_ref().and_then(|path| paths::follow(root, path));
-        let (dealer, profile) = match maker.map(Gd::try_cast::<EnemyHorde>) {
+        let (dealer, profile) = match maker.map(|maker| kinds::horde(maker.clone()).ok_or(maker)) {
             Some(Ok(horde)) => {
                 let member = self.shot.shooter.as_deref().and_then(find).and_then(HordeId::of);
-                EnemyHorde::parts_of(&horde).dealer_of(member.map_or(EnemyId(0), |member| member.1))
+                horde.dealer_of(member.map_or(EnemyId(0), |member| member.1))
             }
             Some(Err(brain)) => attacks::dealer_of(&NodeView::of(brain)?)?,
             None => {

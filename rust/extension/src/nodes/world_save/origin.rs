@@ -4,8 +4,8 @@ use super::savers::nodes_under;
 use super::settings::{Reader, Writer};
 use crate::enemy::NodeView;
 use crate::enemy::saving::spare;
-use crate::space::{self, d3};
-use crate::support::convert::{to_core, to_engine};
+use crate::space;
+use crate::support::convert::{numbers_of, set_numbers};
 use crate::support::{paths, save, scene};
 use glam::Vec3;
 use godot::prelude::*;
@@ -57,8 +57,7 @@ impl Origin {
             body.get_groups().iter_shared().map(|it| it.to_string()).filter(is_the_games).collect();
         groups.sort_unstable();
         // Turning it wears at the last digits.
-        let scale =
-            (to_core(d3::typed(&body).get_scale()) / body.space().size_in_scale(&body) * 1e3).round() / 1e3;
+        let scale = (numbers_of(&body.get("scale"))? / body.space().size_in_scale(&body) * 1e3).round() / 1e3;
         Some(Self {
             scene,
             path: paths::between(root, &body)?,
@@ -71,11 +70,11 @@ impl Origin {
     }
 
     fn instantiate(&self, root: &Gd<Node>) -> Option<Gd<Node>> {
-        let mut body = space::instantiate(&save::load_resource(&self.scene)?)?;
+        let mut body = space::instantiate_anywhere(&save::load_resource(&self.scene)?)?;
         self.scale
             .filter(|scale| scale.abs().min_element() > 0.0)
             .into_iter()
-            .for_each(|scale| d3::typed(&body).set_scale(to_engine(scale)));
+            .for_each(|scale| set_numbers(&mut body, "scale", scale));
         self.groups.iter().filter(|group| !group.is_empty()).for_each(|group| body.add_to_group(group));
         if let Some(mut brain) = NodeView::on(&body).and_then(|view| view.node()) {
             let profile = self.profile.as_ref().and_then(|path| save::load_resource::<Resource>(path));

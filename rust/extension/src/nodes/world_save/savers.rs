@@ -2,11 +2,10 @@
 
 use crate::enemy::{NodeView, saving};
 use crate::horde::HordeParts;
-use crate::nodes::enemy_horde::EnemyHorde;
-use crate::nodes::enemy_spawner::EnemySpawner;
+use crate::nodes::kinds::{self, Spawner};
 use crate::spawner;
 use crate::support::save::{self, LoadError};
-use crate::support::{paths, scene};
+use crate::support::{paths, registry, scene};
 use godot::prelude::*;
 use serde_json::Value;
 use std::rc::Rc;
@@ -15,7 +14,7 @@ const CLASSES: [&str; 4] = ["EnemyFSM", "FleeBrain", "EnemySpawner", "EnemyHorde
 
 pub(super) enum Saver {
     Brain(Rc<NodeView>),
-    Spawner(Gd<EnemySpawner>),
+    Spawner(Spawner),
     Horde(Rc<HordeParts>),
 }
 
@@ -33,7 +32,7 @@ pub(super) fn nodes_under(root: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + u
 
 /// Each with its path and its node.
 pub(super) fn savers(root: &Gd<Node>) -> Vec<(String, Gd<Node>, Saver)> {
-    let ours = nodes_under(root).filter(|node| CLASSES.iter().any(|class| node.is_class(*class)));
+    let ours = nodes_under(root).filter(|node| registry::is_any(node, &CLASSES));
     let saver = |node: Gd<Node>| {
         Saver::of(node.clone()).and_then(|saver| Some((paths::between(root, &node)?, node, saver)))
     };
@@ -46,10 +45,10 @@ impl Saver {
         if is_leaving(&node) {
             return None;
         }
-        if let Ok(horde) = node.clone().try_cast() {
-            return Some(Self::Horde(EnemyHorde::parts_of(&horde)));
+        if let Some(horde) = kinds::horde(node.clone()) {
+            return Some(Self::Horde(horde));
         }
-        let Some(view) = NodeView::of(node.clone()) else { return node.try_cast().ok().map(Self::Spawner) };
+        let Some(view) = NodeView::of(node.clone()) else { return kinds::spawner(node).map(Self::Spawner) };
         let body = view.body()?;
         let drives = NodeView::on(&body).is_some_and(|driver| Rc::ptr_eq(&driver, &view));
         // One who is on the way back to a pool is no member any more.
@@ -64,8 +63,8 @@ impl Saver {
     pub fn save(&self) -> Option<Value> {
         match self {
             Self::Brain(view) => serde_json::to_value(saving::save(view)?).ok(),
-            Self::Spawner(node) => {
-                serde_json::to_value(spawner::save(&EnemySpawner::controller_of(node), node)?).ok()
+            Self::Spawner((controller, host)) => {
+                serde_json::to_value(spawner::save(controller, &**host)?).ok()
             }
             Self::Horde(parts) => serde_json::to_value(parts.save()?).ok(),
         }
@@ -88,11 +87,10 @@ impl Saver {
                     None
                 })
             }
-            Self::Spawner(node) => {
-                let controller = EnemySpawner::controller_of(&node);
-                let checked = spawner::check(&controller, &node, save::parse(state)?)?;
+            Self::Spawner((controller, host)) => {
+                let checked = spawner::check(&controller, &*host, save::parse(state)?)?;
                 Box::new(move || {
-                    spawner::load(&controller, &node, checked);
+                    spawner::load(&controller, &*host, checked);
                     None
                 })
             }

@@ -215,7 +215,7 @@ impl Watch {
         ));
         is_chosen.then(|| report.explain(horde_report::details(horde)));
         let camera =
-            || space::of(node.clone()).and_then(|node| node.space().camera(&node).unwrap_or(node).position());
+            || space::of(node.clone()).and_then(|node| node.space().viewpoint(&node).or(node.position()));
         let near = (is_chosen || chosen.is_some())
             .then(camera)
             .flatten()

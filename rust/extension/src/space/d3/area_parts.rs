@@ -1,8 +1,9 @@
 //! Reads the shapes of an area in every tick, since games animate them.
 
 use super::body::extent_of;
+use super::convert::to_core;
 use super::transforms::to_affine;
-use crate::support::convert::{is_in_bounds, to_core};
+use crate::support::convert::is_in_bounds;
 use crate::support::scene;
 use enemy_ai_core::rules::damage::{AreaPart, AreaShape};
 use glam::Vec3;

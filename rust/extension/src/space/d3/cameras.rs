@@ -1,18 +1,25 @@
-//! Who looks at a world. In split screen several viewports share it.
+//! Where a world is seen from.
 
-use godot::classes::{Camera3D, Viewport};
+use super::convert::{to_core, to_engine};
+use super::viewports::viewports_on;
+use glam::Vec3;
+use godot::classes::Camera3D;
 use godot::prelude::*;
-
-/// The engine puts every viewport into this group.
-const VIEWPORTS: &str = "_viewports";
-
-/// Those that show the world that this node is in.
-pub fn viewports_on(node: &Node3D) -> impl Iterator<Item = Gd<Viewport>> + use<> {
-    let (world, all) = (node.get_world_3d(), node.get_tree().get_nodes_in_group(VIEWPORTS));
-    let viewports = (0..all.len()).filter_map(move |index| all.at(index).try_cast::<Viewport>().ok());
-    viewports.filter(move |viewport| viewport.find_world_3d() == world)
-}
 
 pub fn cameras_on(node: &Node3D) -> impl Iterator<Item = Gd<Camera3D>> + use<> {
     viewports_on(node).filter_map(|viewport| viewport.get_camera_3d())
+}
+
+/// That of the node's own viewport.
+pub fn viewpoint(node: &Node) -> Option<Vec3> {
+    Some(to_core(node.get_viewport()?.get_camera_3d()?.get_global_position()))
+}
+
+pub(super) fn is_on_screen(node: &Node, point: Vec3) -> Option<bool> {
+    Some(node.get_viewport()?.get_camera_3d()?.is_position_in_frustum(to_engine(point)))
+}
+
+/// Where those cameras are.
+pub fn viewpoints_on(node: &Node3D) -> Vec<Vec3> {
+    cameras_on(node).map(|camera| to_core(camera.get_global_position())).collect()
 }

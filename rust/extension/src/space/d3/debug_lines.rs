@@ -1,7 +1,7 @@
 //! Draws debug lines and a label.
 
+use super::convert::to_engine;
 use crate::space::held::DebugLines;
-use crate::support::convert::to_engine;
 use glam::Vec3;
 use godot::classes::base_material_3d::{BillboardMode, Flags, ShadingMode};
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;

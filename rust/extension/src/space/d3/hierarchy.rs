@@ -5,6 +5,7 @@ use godot::classes::{CollisionObject3D, PhysicsBody3D};
 use godot::prelude::*;
 
 /// The node itself, and each parent that it moves with below `root`.
+#[cfg(d3)]
 pub fn chain_below(node: Gd<Node3D>, root: &Gd<Node3D>) -> impl Iterator<Item = Gd<Node3D>> {
     ancestry(node).map_while(|node| node.try_cast().ok()).take_while(move |node| node != root)
 }

@@ -1,8 +1,10 @@
 //! The areas that a swing makes live.
 
+use super::body;
+use super::probes::Cuboid;
 use crate::support::scene;
 use enemy_ai_core::base::body::Shape;
-use godot::classes::{Area3D, BoxShape3D, CollisionShape3D};
+use godot::classes::{Area3D, CollisionShape3D};
 use godot::prelude::*;
 
 const CLASS: &str = "AIHitbox";
@@ -17,17 +19,13 @@ pub fn set_live(area: &mut Gd<Area3D>, live: bool) {
 }
 
 /// A box in front of a body, as tall as it is.
-pub fn in_front_of(shape: &Shape, reach: f32, body_scale: Vector3, uses_model_front: bool) -> Gd<Area3D> {
-    let reach = reach.max(SHORTEST_REACH);
-    let mut volume = BoxShape3D::new_gd();
-    volume.set_size(Vector3::new(shape.half_width() * 2.0, shape.height, reach) / body_scale.abs());
-    let ahead = if uses_model_front { reach } else { -reach };
-    let mut collision = CollisionShape3D::new_alloc();
+pub fn in_front_of(body: &Gd<Node3D>, shape: &Shape, reach: f32, uses_model_front: bool) -> Gd<Area3D> {
+    let (size, position) = body::reach_box(body, shape, reach.max(SHORTEST_REACH), uses_model_front);
+    let (mut volume, mut collision) = (Cuboid::new_gd(), CollisionShape3D::new_alloc());
+    volume.set_size(size);
     collision.set_shape(&volume);
-    collision
-        .set_position(Vector3::new(0.0, shape.height * 0.5 - shape.origin_height, ahead * 0.5) / body_scale);
+    collision.set_position(position);
     let mut area = scene::create::<Area3D>(CLASS);
-
     area.set_collision_layer(0);
     area.set_collision_mask(u32::MAX);
     area.add_child(&collision);

@@ -1,6 +1,6 @@
 //! Draws a list of instances that is made anew each time.
 
-use crate::support::convert::to_engine;
+use super::convert::to_engine;
 use enemy_ai_core::base::math::Bounds;
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::{Mesh, MultiMesh, MultiMeshInstance3D, RenderingServer};

@@ -1,11 +1,10 @@
 //! What is inside a shape.
 
-use crate::support::convert::to_engine;
+use super::convert::to_engine;
+use super::probes::{self, Cuboid};
 use enemy_ai_core::base::math::Bounds;
 use glam::Vec3;
-use godot::classes::{
-    BoxShape3D, CapsuleShape3D, PhysicsDirectSpaceState3D, PhysicsServer3D, PhysicsShapeQueryParameters3D,
-};
+use godot::classes::{PhysicsDirectSpaceState3D, PhysicsServer3D, PhysicsShapeQueryParameters3D};
 use godot::prelude::*;
 
 type Query = Gd<PhysicsShapeQueryParameters3D>;
@@ -14,7 +13,7 @@ type Query = Gd<PhysicsShapeQueryParameters3D>;
 #[derive(Default)]
 pub(super) struct Overlaps {
     capsule: Option<([f32; 2], Query)>,
-    cuboid: Option<(Gd<BoxShape3D>, Query)>,
+    cuboid: Option<(Gd<Cuboid>, Query)>,
 }
 
 impl Overlaps {
@@ -27,11 +26,8 @@ impl Overlaps {
     ) -> bool {
         self.capsule.take_if(|known| known.0 != [radius, height]);
         let (_, query) = self.capsule.get_or_insert_with(|| {
-            let (mut query, mut capsule) =
-                (PhysicsShapeQueryParameters3D::new_gd(), CapsuleShape3D::new_gd());
-            capsule.set_radius(radius);
-            capsule.set_height(height);
-            query.set_shape(&capsule);
+            let mut query = PhysicsShapeQueryParameters3D::new_gd();
+            query.set_shape(&probes::capsule(radius, height));
             ([radius, height], query)
         });
         query.set_transform(Transform3D::IDENTITY.translated(to_engine(centre)));
@@ -47,7 +43,7 @@ impl Overlaps {
         found: &mut Vec<InstanceId>,
     ) {
         let (volume, query) = self.cuboid.get_or_insert_with(|| {
-            let (mut query, volume) = (PhysicsShapeQueryParameters3D::new_gd(), BoxShape3D::new_gd());
+            let (mut query, volume) = (PhysicsShapeQueryParameters3D::new_gd(), Cuboid::new_gd());
             query.set_shape(&volume);
             (volume, query)
         });

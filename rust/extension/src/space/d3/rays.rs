@@ -1,11 +1,12 @@
 //! Physics queries that see through agents and their targets.
 
+use super::convert::{floor_between, point_on, to_engine, to_normal};
 use super::overlaps::Overlaps;
+use super::probes;
 use crate::space::rays::{RayHit, Rays};
-use crate::support::convert::{lookup, to_core, to_engine};
+use crate::support::convert::lookup;
 use enemy_ai_core::base::math::Bounds;
 use glam::Vec3;
-use godot::classes::{BoxShape3D, Shape3D, SphereShape3D};
 use godot::classes::{
     PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, PhysicsServer3D, PhysicsShapeQueryParameters3D,
 };
@@ -70,7 +71,7 @@ impl Rays3D {
     }
 
     fn cast(&mut self, from: Vec3, to: Vec3, mask: u32, from_inside: bool) -> Option<VarDictionary> {
-        let state = self.state.as_mut().filter(|_| from != to)?;
+        let state = self.state.as_mut().filter(|_| to_engine(from) != to_engine(to))?;
         self.query.set_from(to_engine(from));
         self.query.set_to(to_engine(to));
         if self.query_filter.replace((mask, from_inside)) != Some((mask, from_inside)) {
@@ -108,15 +109,7 @@ impl Rays3D {
 }
 
 fn probe(is_ball: bool, size: f32, mask: u32) -> Gd<PhysicsShapeQueryParameters3D> {
-    let shape: Gd<Shape3D> = if is_ball {
-        let mut ball = SphereShape3D::new_gd();
-        ball.set_radius(size);
-        ball.upcast()
-    } else {
-        let mut cube = BoxShape3D::new_gd();
-        cube.set_size(Vector3::splat(size * 2.0));
-        cube.upcast()
-    };
+    let shape = if is_ball { probes::ball(size) } else { probes::cube(size * 2.0) };
     // As in `overlaps::intersect`.
     PhysicsServer3D::singleton().shape_get_data(shape.get_rid());
     let mut query = PhysicsShapeQueryParameters3D::new_gd();
@@ -136,11 +129,14 @@ impl enemy_ai_core::world::rays::Rays for Rays3D {
 
     fn is_clear(&mut self, from: Vec3, to: Vec3, mask: u32) -> bool {
         self.budget = self.budget.saturating_sub(1);
-        self.cast(from, to, mask, true).is_none()
+        floor_between(from, to).is_none() && self.cast(from, to, mask, true).is_none()
     }
 
     fn obstacle(&mut self, from: Vec3, to: Vec3, mask: u32) -> Option<Vec3> {
-        self.cast(from, to, mask, true)?.get(&self.keys[1])?.try_to().ok().map(to_core)
+        let floor = floor_between(from, to);
+        let to = floor.unwrap_or(to);
+        let Some(hit) = self.cast(from, to, mask, true) else { return floor };
+        Some(point_on([from, to], hit.get(&self.keys[1])?.try_to().ok()?))
     }
 
     fn solid(&mut self, from: Vec3, to: Vec3, mask: u32) -> Option<Vec3> {
@@ -168,6 +164,8 @@ impl Rays for Rays3D {
     }
 
     fn begin_tick(&mut self, agents: usize) {
+        #[cfg(not(d3))]
+        super::stages::update();
         self.reach_space();
         (self.budget, self.cast_this_tick) = (BASE_BUDGET + agents / AGENTS_PER_RAY, 0);
     }
@@ -208,9 +206,11 @@ impl Rays for Rays3D {
     }
 
     fn ground(&mut self, from: Vec3, to: Vec3, mask: u32) -> Option<(Vec3, Vec3)> {
-        let hit = self.cast(from, to, mask, false)?;
-        let vector = |key: &Variant| hit.get(key)?.try_to().ok().map(to_core);
-        Some((vector(&self.keys[1])?, vector(&self.keys[2])?))
+        let floor = floor_between(from, to);
+        let to = floor.unwrap_or(to);
+        let Some(hit) = self.cast(from, to, mask, false) else { return floor.map(|floor| (floor, Vec3::Y)) };
+        let vector = |key: &Variant| hit.get(key)?.try_to().ok();
+        Some((point_on([from, to], vector(&self.keys[1])?), to_normal(vector(&self.keys[2])?)))
     }
 
     fn wall(&mut self, mut from: Vec3, to: Vec3, mask: u32) -> Option<Vec3> {
@@ -230,8 +230,8 @@ impl Rays for Rays3D {
         let hit = self.cast(from, to, mask, false)?;
         let [body, point, normal, shape, collider] = self.keys.each_ref().map(|key| hit.get_or_nil(key));
         Some(RayHit {
-            point: to_core(point.try_to().ok()?),
-            normal: to_core(normal.try_to().ok()?),
+            point: point_on([from, to], point.try_to().ok()?),
+            normal: to_normal(normal.try_to().ok()?),
             body: body.try_to().ok()?,
             shape: shape.try_to().ok()?,
             collider: collider.try_to().ok().and_then(InstanceId::try_from_i64),

@@ -1,6 +1,6 @@
 //! Reads a patrol route from a path or from markers.
 
-use crate::support::convert::to_core;
+use super::convert::to_core;
 use crate::support::scene;
 use enemy_ai_core::rules::leash::PatrolPoint;
 use godot::classes::{Curve3D, Path3D};
@@ -31,8 +31,9 @@ fn along_curve(curve: Gd<Curve3D>, transform: Transform3D) -> impl Iterator<Item
         let next = (index + 1) % count;
         let (start, end) = (curve.get_point_position(index), curve.get_point_position(next));
         let (leaving, arriving) = (curve.get_point_out(index), curve.get_point_in(next));
-        let bends =
-            (next > 0 || curve.is_closed()) && (leaving != Vector3::ZERO || arriving != Vector3::ZERO);
+        let is_closed = curve.is_closed();
+        // 2D: let is_closed = false;
+        let bends = (next > 0 || is_closed) && (leaving != Vector3::ZERO || arriving != Vector3::ZERO);
         (0..if bends { CURVE_STEPS } else { 1 }).map(move |step| {
             let at = start.bezier_interpolate(
                 start + leaving,

@@ -20,7 +20,7 @@ struct Piece {
     reach: f32,
 }
 
-pub(super) struct ShotBatch3D {
+struct ShotBatch3D {
     root: Gd<Node3D>,
     pieces: Vec<Piece>,
     /// Each with its velocity.
@@ -39,8 +39,12 @@ fn is_only_looks(node: &Gd<Node3D>) -> bool {
         && node.clone().try_cast().map_or_else(|plain| plain.get_class() == "Node3D", has_one_material)
 }
 
+pub(super) fn like(sample: &Gd<Node3D>) -> Option<Box<dyn ShotBatch>> {
+    Some(Box::new(ShotBatch3D::like(sample)?))
+}
+
 impl ShotBatch3D {
-    pub fn like(sample: &Gd<Node3D>) -> Option<Self> {
+    fn like(sample: &Gd<Node3D>) -> Option<Self> {
         let nodes = scene::descendants::<Node>(sample).into_iter().chain([sample.clone().upcast()]);
         let nodes: Vec<Gd<Node3D>> =
             nodes.map(|node| node.try_cast().ok().filter(is_only_looks)).collect::<Option<_>>()?;

@@ -1,6 +1,6 @@
 //! Between the engine's transforms and the core's.
 
-use crate::support::convert::to_core;
+use super::convert::to_core;
 use enemy_ai_core::base::math::{flat, yaw_of};
 use glam::Affine3A;
 use godot::prelude::*;

@@ -10,6 +10,7 @@ use super::{bargains, carving, links, regions, seams, wiring};
 use crate::base::math::Bounds;
 use crate::world::nav::obstacles::{Barriers, Obstacle, ObstacleId};
 use glam::{Affine3A, Vec3};
+use rustc_hash::FxHashSet;
 
 /// A walker who has missed more revisions than this plans again, wherever they were.
 const REVISIONS_KEPT: usize = 16;
@@ -25,6 +26,7 @@ const MOST_CLEARANCE: f32 = 5.0;
 pub struct MeshEdit {
     removed: Vec<RegionId>,
     added: Vec<Patch>,
+    added_ids: FxHashSet<RegionId>,
     placed: Vec<(RegionId, Affine3A)>,
     links: Vec<(LinkKey, Option<LinkSource>)>,
     obstacles: Vec<(ObstacleId, Option<Obstacle>)>,
@@ -33,13 +35,16 @@ pub struct MeshEdit {
 impl MeshEdit {
     /// It takes the place of any region with its id.
     pub fn set_region(&mut self, patch: Patch) {
-        self.removed.push(patch.region.id);
-        self.added.retain(|known| known.region.id != patch.region.id);
+        self.remove_region(patch.region.id);
+        self.added_ids.insert(patch.region.id);
         self.added.push(patch);
     }
 
     pub fn remove_region(&mut self, id: RegionId) {
         self.removed.push(id);
+        if self.added_ids.remove(&id) {
+            self.added.retain(|known| known.region.id != id);
+        }
     }
 
     /// Shifts and turns it, with all that is on it. A region that changes its scale must be set again.

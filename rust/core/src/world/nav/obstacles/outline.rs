@@ -1,5 +1,6 @@
 //! The room that an obstacle takes: a convex footprint, between two heights.
 
+use crate::base::math::convex_hull;
 use crate::base::math::{Bounds, at_height, flat, nearest_on_segment, side};
 use glam::{Vec2, Vec3};
 use std::f32::consts::TAU;
@@ -50,7 +51,12 @@ impl Outline {
         let Bounds { min, max } = Bounds::around(points.iter().copied());
         let is_sound =
             !points.is_empty() && points.iter().all(|point| point.is_finite()) && radius.is_finite();
-        is_sound.then(|| Self { corners: hull(points), radius: radius.max(0.0), bottom: min.y, top: max.y })
+        is_sound.then(|| Self {
+            corners: convex_hull(points.iter().copied().map(flat)),
+            radius: radius.max(0.0),
+            bottom: min.y,
+            top: max.y,
+        })
     }
 
     pub fn centre(&self) -> Vec3 {
@@ -149,27 +155,6 @@ impl Outline {
 }
 
 /// Andrew's monotone chain.
-fn hull(points: &[Vec3]) -> Vec<Vec2> {
-    let mut sorted: Vec<Vec2> = points.iter().copied().map(flat).collect();
-    sorted.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
-    sorted.dedup_by(|a, b| a.distance_squared(*b) < 1e-8);
-    let mut corners = Vec::new();
-    for _ in 0..2 {
-        let start = corners.len();
-        for point in &sorted {
-            while let [.., before, last] = corners[start..]
-                && side(before, last, *point) <= 0.0
-            {
-                corners.pop();
-            }
-            corners.push(*point);
-        }
-        corners.pop();
-        sorted.reverse();
-    }
-    if corners.is_empty() { sorted } else { corners }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,7 +2,7 @@
 //! makes as few as the ground allows.
 
 use super::clamber;
-use crate::support::convert::to_engine;
+use crate::space::d3::convert::to_engine;
 use enemy_ai_core::base::math::at_height;
 use enemy_ai_core::locomotion::{Footing, Step};
 use godot::classes::CharacterBody3D;

@@ -5,22 +5,24 @@ use super::character::Slider;
 use super::crouch::Crouch;
 use super::fade::Fade;
 use super::ground::Ground;
-use super::hurtboxes::hurtboxes;
+use super::hurtboxes::Untouchable;
+use super::pose::put;
 use super::shape::{measure, measure_collider};
 use super::squeeze::{Squeeze, keep_on_its_side};
 use super::support::Support;
-use super::teleport::{put, teleport};
+use super::teleport::teleport;
 use super::{bank, clamber, rigid};
+use crate::space::d3::convert::{to_core, to_engine};
 use crate::space::d3::hierarchy::collider_of;
 use crate::space::d3::transforms::to_facing;
-use crate::space::mover::{BodyMomentum, Mover};
+use crate::space::mover::{BodyMomentum, FROZEN, Mover, smoothed_speed};
 use crate::space::rays::Rays;
-use crate::support::convert::{to_core, to_engine};
 use clamber::Clamber;
 use enemy_ai_core::base::body::Shape;
 use enemy_ai_core::base::math::{at_height, flat, yaw_between, yaw_of};
 use enemy_ai_core::config::{CorpseRemoval, MovementMode};
 use enemy_ai_core::locomotion::{Footing, Step};
+use enemy_ai_core::world::nav::plan::Silhouette;
 use glam::{Mat3, Vec2, Vec3};
 use godot::builtin::math::ApproxEq;
 use godot::classes::character_body_3d::MotionMode;
@@ -31,7 +33,6 @@ use godot::prelude::*;
 
 /// In metres a second squared.
 const USUAL_GRAVITY: f32 = 9.8;
-const SPEED_SMOOTHING_TIME: f32 = 0.08;
 /// How fast a gliding body rises or drops to the ground, beyond what its slope asks for.
 const SETTLING_SPEED: f32 = 6.0;
 /// Ground that moves further in a tick, in metres, leaves a physics body behind.
@@ -49,8 +50,7 @@ enum Kind {
 }
 
 struct Remains {
-    /// Its collider and its hurtboxes, with the layers that they had.
-    layers: Vec<(Gd<CollisionObject3D>, u32)>,
+    untouchable: Untouchable,
     is_sinking: bool,
     sunk: f32,
     fade: Option<Fade>,
@@ -118,7 +118,7 @@ impl Mover3D {
             crouch: None,
             bank: None,
         };
-        mover.refresh();
+        mover.refresh(MovementMode::Physics);
         mover
     }
 
@@ -220,6 +220,10 @@ impl Mover for Mover3D {
         self.shape
     }
 
+    fn silhouette(&self) -> Option<Silhouette> {
+        None
+    }
+
     fn ground_speed(&self) -> f32 {
         self.ground_speed
     }
@@ -293,7 +297,7 @@ impl Mover for Mover3D {
         }
     }
 
-    fn refresh(&mut self) {
+    fn refresh(&mut self, _: MovementMode) {
         self.ground_mask = self.collision_mask().max(1);
         let scale = self.transform.basis.col_b().length();
         if (scale - std::mem::replace(&mut self.measured_scale, scale)).abs() > 1e-3 {
@@ -329,9 +333,7 @@ impl Mover for Mover3D {
             Kind::Character(body) if body.get_motion_mode() == MotionMode::FLOATING => Some(
                 "it does not follow the ground, because its body's motion_mode is Floating. Set that to Grounded.",
             ),
-            Kind::Rigid(body, None) if body.is_freeze_enabled() => Some(
-                "it cannot move, because its body is frozen. Turn freeze off, or set freeze_mode to Kinematic.",
-            ),
+            Kind::Rigid(body, None) if body.is_freeze_enabled() => Some(FROZEN),
             _ => None,
         }
     }
@@ -395,11 +397,10 @@ impl Mover for Mover3D {
         self.transform = transform;
         let origin = to_core(transform.origin);
         let speed = flat(origin - std::mem::replace(&mut self.last_origin, origin)).length() / delta;
-        // A teleport, or the first tick, is no speed at all.
-        if speed < 100.0 {
+        if smoothed_speed(self.ground_speed, speed, delta).is_some() {
             let is_carried = std::mem::take(&mut self.rides) || self.support.velocity != Vector3::ZERO;
             let speed = if is_carried { self.shown_velocity.length() } else { speed };
-            self.ground_speed += (speed - self.ground_speed) * (delta / SPEED_SMOOTHING_TIME).min(1.0);
+            self.ground_speed = smoothed_speed(self.ground_speed, speed, delta).unwrap_or(self.ground_speed);
         } else {
             (self.ground, self.slider, self.clamber) =
                 (Ground::UNKNOWN, Slider::default(), Clamber::default());
@@ -498,13 +499,12 @@ impl Mover for Mover3D {
     ) {
         let is_fresh = self.remains.is_none();
         let mut remains = self.remains.take().unwrap_or_else(|| {
-            let parts = hurtboxes(&self.node).into_iter().map(Gd::upcast);
-            let layers = self.collider().into_iter().chain(parts).map(|mut collider| {
-                let layer = collider.get_collision_layer();
-                collider.set_collision_layer(0);
-                (collider, layer)
-            });
-            Box::new(Remains { layers: layers.collect(), is_sinking: false, sunk: 0.0, fade: None })
+            Box::new(Remains {
+                untouchable: Untouchable::start(&self.node),
+                is_sinking: false,
+                sunk: 0.0,
+                fade: None,
+            })
         });
         remains.is_sinking = progress > 0.0 && removal == CorpseRemoval::Sink;
         if remains.is_sinking && step.is_some() {
@@ -558,9 +558,7 @@ impl Mover for Mover3D {
         self.freeze(false);
         self.crouch(false);
         if let Some(remains) = self.remains.take() {
-            for (mut collider, layer) in remains.layers.into_iter().filter(|it| it.0.is_instance_valid()) {
-                collider.set_collision_layer(layer);
-            }
+            remains.untouchable.end();
             if let Some(fade) = remains.fade {
                 fade.undo();
             }

@@ -1,14 +1,20 @@
 //! Undoes what the death animation did.
 
 use crate::support::scene;
-use godot::classes::{AnimationPlayer, Skeleton3D};
+use godot::classes::AnimationPlayer;
 use godot::prelude::*;
 
 /// This reaches scripts.
-pub fn rewind_animations(root: &Node) {
-    let (players, skeletons) = (scene::descendants(root), scene::descendants::<Skeleton3D>(root));
-    players.into_iter().filter(Gd::is_instance_valid).for_each(rewind);
-    skeletons.into_iter().filter(Gd::is_instance_valid).for_each(|mut skeleton| skeleton.reset_bone_poses());
+pub fn rewind_animations(root: &Gd<Node>) {
+    scene::descendants(root).into_iter().filter(Gd::is_instance_valid).for_each(rewind);
+    #[cfg(d3)]
+    for mut skeleton in root
+        .is_instance_valid()
+        .then(|| scene::descendants::<godot::classes::Skeleton3D>(root))
+        .unwrap_or_default()
+    {
+        skeleton.reset_bone_poses();
+    }
 }
 
 fn rewind(mut player: Gd<AnimationPlayer>) {

@@ -1,13 +1,14 @@
 //! Works out a body's size, and where its origin is, from what it is made of.
 
+use crate::space::d3::convert::{to_core, to_engine};
 use crate::space::d3::hierarchy::chain_below;
 use crate::space::d3::transforms::to_affine;
-use crate::support::convert::{to_core, to_engine};
 use crate::support::scene;
 use enemy_ai_core::base::body::Shape;
 use enemy_ai_core::base::math::{Bounds, flat};
 use enemy_ai_core::locomotion::{FlyVolume, VolumeShape};
 use enemy_ai_core::world::actors::Footprint;
+use enemy_ai_core::world::nav::plan::{Piece, Silhouette};
 use glam::{Affine3A, BVec3, Mat3, Vec2, Vec3};
 use godot::classes::{
     BoxShape3D, CapsuleShape3D, CollisionObject3D, CylinderShape3D, MeshInstance3D, Shape3D, SphereShape3D,
@@ -24,6 +25,22 @@ const UPRIGHT_COSINE: f32 = 0.7;
 /// The body need not be in the tree.
 pub fn measure(body: &Gd<Node3D>) -> Shape {
     measure_collider(body).or_else(|| fit(body, mesh_bounds(body))).unwrap_or_default()
+}
+
+/// From its origin to the top of its head, in metres.
+pub fn top_of(body: &Gd<Node3D>) -> f32 {
+    let shape = measure(body);
+    shape.height - shape.origin_height
+}
+
+/// All bodies walk on the navmesh that the game has baked.
+pub fn silhouette(_: Option<Gd<Node3D>>, _: f32) -> Option<Silhouette> {
+    None
+}
+
+/// A flier is held by its [`volume`].
+pub fn floors_in(_: &Gd<Node3D>) -> Vec<Piece> {
+    Vec::new()
 }
 
 pub fn measure_collider(body: &Gd<Node3D>) -> Option<Shape> {

@@ -1,7 +1,7 @@
 //! A long body in a tight bend, where a real animal would curve its back.
 
+use crate::space::d3::convert::to_core;
 use crate::space::rays::Rays;
-use crate::support::convert::to_core;
 use enemy_ai_core::base::body::Shape;
 use enemy_ai_core::base::math::at_height;
 use enemy_ai_core::locomotion::Step;

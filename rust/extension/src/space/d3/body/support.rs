@@ -1,7 +1,8 @@
 //! What a body that physics moves is standing on.
 
+use crate::space::d3::convert::to_engine;
 use crate::space::rays::Rays;
-use crate::support::convert::{lookup, to_engine};
+use crate::support::convert::lookup;
 use glam::Vec3;
 use godot::classes::{PhysicsBody3D, PhysicsDirectBodyState3D, PhysicsServer3D};
 use godot::prelude::*;

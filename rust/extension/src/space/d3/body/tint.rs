@@ -1,7 +1,7 @@
 //! Tints a body with an overlay, which works with any material. The tint is kept on the node, so that a copy of it
 //! can be rid of it too.
 
-use crate::support::convert::to_engine;
+use crate::space::d3::convert::to_engine;
 use crate::support::scene;
 use glam::Vec3;
 use godot::classes::{Material, MeshInstance3D, ShaderMaterial};

@@ -2,8 +2,9 @@
 
 use super::agent_settings::ignored_settings;
 use super::links::link_between;
+use crate::space::d3::convert::{metres, to_core, to_engine, units};
 use crate::space::navigation_agent::NavigationAgent;
-use crate::support::convert::{lookup, to_core, to_engine};
+use crate::support::convert::lookup;
 use enemy_ai_core::base::body::Shape;
 use enemy_ai_core::base::math::at_height;
 use glam::{Vec2, Vec3};
@@ -13,13 +14,17 @@ use godot::classes::node::ProcessMode;
 use godot::classes::{NavigationAgent3D, NavigationLink3D, NavigationServer3D};
 use godot::prelude::*;
 
+const DEFAULT_TARGET_DISTANCE: f32 = 1.0;
+// 2D: const DEFAULT_TARGET_DISTANCE: f32 = 10.0;
+
 pub struct Agent3D(pub Gd<NavigationAgent3D>);
 
 impl Agent3D {
     pub fn fitting(shape: &Shape) -> Self {
         let mut node = NavigationAgent3D::new_alloc();
         node.set_name("NavigationAgent3D");
-        node.set_radius(shape.half_width());
+        node.set_radius(units(shape.half_width()));
+        #[cfg(d3)]
         node.set_height(shape.height);
         // It only holds settings, and a thousand idle ones would cost half a millisecond.
         node.set_process_mode(ProcessMode::DISABLED);
@@ -53,11 +58,15 @@ impl NavigationAgent for Agent3D {
     }
 
     fn waypoint_distance(&self) -> f32 {
-        self.0.get_path_desired_distance()
+        metres(self.0.get_path_desired_distance())
     }
 
     fn target_distance(&self) -> f32 {
-        self.0.get_target_desired_distance()
+        metres(self.0.get_target_desired_distance())
+    }
+
+    fn has_own_target_distance(&self) -> bool {
+        self.0.get_target_desired_distance() != DEFAULT_TARGET_DISTANCE
     }
 
     fn target(&self) -> Vec3 {

@@ -1,6 +1,6 @@
 //! Knows where the game's own avoidance agents are, so that only enemies near one need be shown to them.
 
-use crate::support::convert::to_core;
+use crate::space::d3::convert::to_core;
 use glam::Vec3;
 use godot::classes::NavigationServer3D;
 use godot::prelude::*;

@@ -1,6 +1,7 @@
 //! Follows the links of a map, and finds the node of one.
 
-use crate::support::convert::{lookup, to_core};
+use crate::space::d3::convert::to_core;
+use crate::support::convert::lookup;
 use crate::support::scene;
 use enemy_ai_core::world::nav::mesh::{LinkId, LinkSource, MeshEdit};
 use glam::Vec3;

@@ -1,37 +1,29 @@
 //! The copy of a map of `NavigationServer3D`.
 
 use super::avoidance::Avoiders;
+use super::floor::Floor3D;
 use super::links::Links;
 use super::obstacles::{Carrier, Obstacles};
-use super::placed::Placing;
-use super::regions::{Regions, Unreadable};
-use super::server::Server;
 use super::solids::Solids;
 use super::volumes;
-use crate::space::map_copy::MapCopy;
+use crate::space::map_copy::{MapCopy, MapKey};
+use crate::space::placed::Placing;
 use crate::space::rays::Rays;
 use crate::support::convert::{actor_id, lookup};
 use crate::support::{report, scene};
-use enemy_ai_core::base::math::flat_distance;
+use enemy_ai_core::base::math::{Bounds, flat_distance};
 use enemy_ai_core::brain::MapId;
 use enemy_ai_core::sim::Simulation;
-use enemy_ai_core::world::nav::mesh::{GroundMotion, MeshEdit, NONE, NavMesh, Tolerances};
+use enemy_ai_core::world::nav::NavWorld;
+use enemy_ai_core::world::nav::mesh::{GroundMotion, MeshEdit, NONE};
 use enemy_ai_core::world::nav::obstacles::{Access, MovingObstacles, ObstacleId};
-use enemy_ai_core::world::nav::{Floor, NavWorld};
 use glam::Vec3;
 use godot::classes::NavigationServer3D;
 use godot::prelude::*;
 use std::collections::VecDeque;
-use std::sync::Arc;
 
-const DEFAULT_STEP_HEIGHT: f32 = 0.5;
-/// Listing the regions is spread over as many ticks as it takes at this many a tick, or at this many once the
-/// engine has said that something changed.
-const LISTED_IN_A_TICK: usize = 32;
-const LISTED_AFTER_A_CHANGE: usize = 500;
-/// However few they are, they are listed no more often without such a word, in ticks.
-const LEAST_LISTING_TICKS: usize = 6;
-
+/// Those who may be hunted are looked for this seldom, in ticks.
+const CENSUS_TICKS: u8 = 15;
 /// A wall is followed from block to block with at most this many rays.
 const MOST_BLOCKS: usize = 128;
 /// A hit is on the floor if that is this near to the side, and this near above or below. In metres.
@@ -39,15 +31,15 @@ const ON_FLOOR: f32 = 0.05;
 const FLOOR_REACH: f32 = 1.0;
 
 pub struct MapCopy3D {
-    map: Rid,
+    key: MapKey,
     id: MapId,
     missing_for: f32,
+    idle_time: f32,
+    until_census: u8,
     ground: GroundMotion,
     world: InstanceId,
-    tolerances: Tolerances,
-    listed_iteration: u32,
-    since_listing: usize,
-    regions: Regions,
+    floor: Floor3D,
+    floor_version: u32,
     links: Links,
     obstacles: Obstacles,
     solids: Solids,
@@ -59,17 +51,17 @@ pub struct MapCopy3D {
 }
 
 impl MapCopy3D {
-    pub fn new(map: Rid, id: MapId, world: InstanceId) -> Self {
+    pub fn new(key: MapKey, id: MapId, world: InstanceId) -> Self {
         Self {
-            map,
+            floor: Floor3D::new(&key, world),
+            floor_version: 0,
+            key,
             id,
             missing_for: 0.0,
+            idle_time: 0.0,
+            until_census: 0,
             ground: GroundMotion::default(),
             world,
-            tolerances: Tolerances::default(),
-            listed_iteration: 0,
-            since_listing: 0,
-            regions: Regions::default(),
             links: Links::default(),
             obstacles: Obstacles::default(),
             solids: Solids::default(),
@@ -80,46 +72,11 @@ impl MapCopy3D {
         }
     }
 
-    fn start_over(&mut self, nav: &mut NavWorld, floor: Floor) {
-        nav.set_floor(floor);
-        self.regions.forget();
-        (self.links, self.solids) = Default::default();
-    }
-
-    /// Regions are read from their nodes, so a navmesh is usable before the server has synced it.
-    fn read_floor(&mut self, nav: &mut NavWorld, must_list: bool) -> MeshEdit {
-        let mut edit = MeshEdit::default();
-        self.regions.follow(&mut edit);
-        let has_moved = !edit.is_empty();
-        let iteration = NavigationServer3D::singleton().map_get_iteration_id(self.map);
-        let wait = match self.regions.count {
-            _ if must_list || self.regions.is_reading || !nav.has_floor() => 0,
-            count if iteration != self.listed_iteration => count / LISTED_AFTER_A_CHANGE,
-            count => (count / LISTED_IN_A_TICK).max(LEAST_LISTING_TICKS),
-        };
-        self.since_listing += 1;
-        if self.since_listing > wait {
-            (self.listed_iteration, self.since_listing) = (iteration, 0);
-            let tolerances = read_tolerances(self.map);
-            if std::mem::replace(&mut self.tolerances, tolerances) != tolerances {
-                self.start_over(nav, Floor::Missing);
-            }
-            match self.regions.list(self.map, tolerances, nav.mesh().is_none(), &mut edit) {
-                Err(Unreadable) if iteration > 0 && !matches!(nav.floor(), Floor::Server(_)) => {
-                    self.start_over(nav, Floor::Server(Box::new(Server::new(self.map))))
-                }
-                Err(Unreadable) => {}
-                Ok(()) if self.regions.have_all_gone() && nav.has_floor() => {
-                    self.start_over(nav, Floor::Missing)
-                }
-                Ok(()) if self.regions.have_all_gone() || nav.mesh().is_some() => {}
-                Ok(()) => nav.set_floor(Floor::Mesh(Arc::new(NavMesh::empty(tolerances)))),
-            }
+    /// Links and solids go with the navmesh that they were on.
+    fn follow_floor(&mut self, nav: &NavWorld) {
+        if std::mem::replace(&mut self.floor_version, nav.version()) != nav.version() {
+            (self.links, self.solids) = Default::default();
         }
-        if nav.mesh().is_some() {
-            self.links.follow(self.map, has_moved, &mut edit);
-        }
-        edit
     }
 
     fn place_obstacles(&mut self, sim: &mut Simulation, delta: f32) {
@@ -138,7 +95,7 @@ impl MapCopy3D {
                 .or(sim.actors().contains(id).then_some(Carrier::Target))
         };
         let moving =
-            self.obstacles.update((self.map, delta.max(f32::EPSILON)), &carrier, carried, &mut placing);
+            self.obstacles.update((self.key.map, delta.max(f32::EPSILON)), &carrier, carried, &mut placing);
         let edit = placing.finish();
         if !edit.is_empty() {
             sim.edit_map(self.id, edit);
@@ -159,19 +116,23 @@ impl MapCopy3D {
     }
 }
 
-fn read_tolerances(map: Rid) -> Tolerances {
-    let (server, mut tolerances) = (NavigationServer3D::singleton(), Tolerances::default());
-    let (cell, cell_height) = (server.map_get_cell_size(map), server.map_get_cell_height(map));
-    tolerances.weld_cell =
-        Vec3::new(cell, cell_height, cell) * server.map_get_merge_rasterizer_cell_scale(map);
-    tolerances.edge_margin = server.map_get_edge_connection_margin(map);
-    tolerances.link_radius = server.map_get_link_connection_radius(map);
-    tolerances
-}
-
 impl MapCopy for MapCopy3D {
-    fn rid(&self) -> Rid {
-        self.map
+    fn key(&self) -> &MapKey {
+        &self.key
+    }
+
+    fn idle_time(&self) -> f32 {
+        self.idle_time
+    }
+
+    fn note_use(&mut self) {
+        self.idle_time = 0.0;
+    }
+
+    fn cover(&mut self, area: Bounds, sim: &mut Simulation) {
+        if let Some(edit) = self.floor.cover(area, sim.workers()) {
+            sim.edit_map(self.id, edit);
+        }
     }
 
     fn id(&self) -> MapId {
@@ -191,11 +152,11 @@ impl MapCopy for MapCopy3D {
     }
 
     fn step_height(&self) -> f32 {
-        self.regions.bake.step_height.max(DEFAULT_STEP_HEIGHT)
+        self.floor.step_height()
     }
 
     fn baked_radius(&self, nav: &NavWorld) -> Option<f32> {
-        nav.mesh().map(|_| self.regions.bake.radius)
+        nav.mesh().and(self.floor.baked_radius())
     }
 
     fn has_avoiders_near(&self, point: Vec3) -> bool {
@@ -203,21 +164,29 @@ impl MapCopy for MapCopy3D {
     }
 
     fn still_exists(&self) -> bool {
-        NavigationServer3D::singleton().get_maps().contains(self.map)
+        NavigationServer3D::singleton().get_maps().contains(self.key.map)
     }
 
     fn drop_past_level(&mut self, nav: &mut NavWorld) {
-        if nav.mesh().is_some() && self.regions.have_all_gone() {
-            self.start_over(nav, Floor::Missing);
-        }
+        self.floor.drop_past_level(nav);
     }
 
     fn update(&mut self, sim: &mut Simulation, delta: f32, rays: Option<&mut dyn Rays>) {
+        self.idle_time += delta * f32::from(!sim.is_game_paused);
+        self.until_census = self.until_census.checked_sub(1).unwrap_or(CENSUS_TICKS);
+        if self.until_census == 0 && self.key.traveller.is_some() {
+            self.cover(sim.actors().whereabouts(), sim);
+        }
+        let (workers, mut edit) = (sim.workers().clone(), MeshEdit::default());
         let nav = sim.nav_mut(self.id);
-        self.drop_past_level(nav);
+        self.floor.drop_past_level(nav);
         self.missing_for = if nav.has_floor() { 0.0 } else { self.missing_for + delta };
-        self.avoiders.update(self.map);
-        let edit = self.read_floor(nav, rays.is_none());
+        self.avoiders.update(self.key.map);
+        let has_moved = self.floor.read(nav, rays.is_some(), &workers, &mut edit);
+        self.follow_floor(nav);
+        if nav.mesh().is_some() {
+            self.links.follow(self.key.map, has_moved, &mut edit);
+        }
         self.ground = if edit.is_empty() { GroundMotion::default() } else { sim.edit_map(self.id, edit) };
         rays.into_iter().for_each(|rays| self.solids.check(rays));
         self.place_obstacles(sim, delta);
@@ -258,6 +227,7 @@ impl MapCopy for MapCopy3D {
                     && !volumes::is_door_leaf(self.world, hit.point)
                     && !lookup::<Node>(hit.collider)
                         .is_some_and(|collider| scene::ancestry(collider).any(is_someone))
+                    && !self.floor.takes_in(hit)
             });
             leads.extend(hit.and_then(|hit| self.solids.learn(ray, hit, rays)).into_iter().flatten());
         }

@@ -3,11 +3,12 @@
 mod agent;
 mod agent_settings;
 mod avoidance;
+mod floor;
 mod grid_map;
+mod hit_outline;
 mod links;
 mod map_copy;
 mod obstacles;
-mod placed;
 mod polygons;
 mod region_owner;
 mod regions;
@@ -17,6 +18,5 @@ mod solids;
 pub mod volumes;
 
 pub use agent::Agent3D;
-pub use agent_settings::ignored_settings;
 pub use links::link_between;
 pub use map_copy::MapCopy3D;

@@ -1,7 +1,8 @@
 //! Follows a map's `NavigationObstacle3D`s. One at rest is routed round, and one in motion is steered round.
 
-use super::placed::{Placing, fresh_id};
-use crate::support::convert::{actor_id, is_place, to_core};
+use crate::space::d3::convert::{is_place, metres, to_core};
+use crate::space::placed::{Placing, fresh_id};
+use crate::support::convert::actor_id;
 use crate::support::scene;
 use enemy_ai_core::base::ids::ActorId;
 use enemy_ai_core::base::math::{at_height, flat};
@@ -128,9 +129,14 @@ impl Obstacles {
 impl Form {
     fn of(obstacle: Rid) -> Self {
         let server = NavigationServer3D::singleton();
-        let radius = server.obstacle_get_radius(obstacle);
-        let is_ball = server.obstacle_get_use_3d_avoidance(obstacle) && radius > 0.0;
-        let heights = if is_ball { [-radius, radius] } else { [0.0, server.obstacle_get_height(obstacle)] };
+        let radius = metres(server.obstacle_get_radius(obstacle));
+        #[cfg(d3)]
+        let heights = match server.obstacle_get_use_3d_avoidance(obstacle) && radius > 0.0 {
+            true => [-radius, radius],
+            false => [0.0, server.obstacle_get_height(obstacle)],
+        };
+        #[cfg(not(d3))]
+        let heights = [0.0, 1.0];
         Self {
             at: server.obstacle_get_position(obstacle),
             radius,

@@ -1,6 +1,6 @@
 //! Copies the polygons of navmeshes out of the engine, a limited number in each tick.
 
-use crate::support::convert::to_core;
+use crate::space::d3::convert::to_core;
 use enemy_ai_core::world::nav::mesh::Polygons;
 use godot::classes::NavigationMesh;
 use godot::prelude::*;

@@ -2,8 +2,8 @@
 
 use super::grid_map;
 use super::polygons::PolygonCopies;
+use crate::space::d3::convert::is_place;
 use crate::space::d3::transforms::to_affine;
-use crate::support::convert::is_place;
 use crate::support::scene;
 use enemy_ai_core::base::background::Background;
 use enemy_ai_core::world::nav::mesh::{MeshEdit, Patch, RegionId, RegionSource, Tolerances};

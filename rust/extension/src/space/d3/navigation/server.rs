@@ -1,6 +1,6 @@
 //! Routes from the navigation server, for maps whose polygons cannot be read.
 
-use crate::support::convert::{to_core, to_engine};
+use crate::space::d3::convert::{to_core, to_engine};
 use enemy_ai_core::world::nav::PathServer;
 use enemy_ai_core::world::nav::path::{Path, Waypoint};
 use glam::Vec3;

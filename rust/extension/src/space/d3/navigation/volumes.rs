@@ -1,7 +1,8 @@
 //! The boxes of every `AINavVolume` and `AIDoor` that is in a tree.
 
-use super::placed::{Placing, fresh_id};
-use crate::support::convert::{actor_id, is_place, lookup, to_core};
+use crate::space::d3::convert::box_corners;
+use crate::space::placed::{Placing, fresh_id};
+use crate::support::convert::{actor_id, is_in_bounds, lookup};
 use crate::support::vitals::Vitals;
 use crate::support::{report, scene};
 use enemy_ai_core::base::ids::ActorId;
@@ -98,9 +99,8 @@ pub fn enter(volume: &Rc<Volume>, node: &Gd<Node3D>) {
 
 /// `None` unless it is finite, and within bounds.
 pub fn outline_of(transform: Transform3D, size: Vector3) -> Option<Outline> {
-    let corners: [Vector3; 8] =
-        std::array::from_fn(|index| transform * Aabb::new(size * -0.5, size).get_corner(index));
-    Outline::around(&corners.map(to_core), 0.0).filter(|_| corners.into_iter().all(is_place))
+    let corners = box_corners(transform, size);
+    Outline::around(&corners, 0.0).filter(|_| corners.into_iter().all(is_in_bounds))
 }
 
 pub fn leave(volume: &Volume) {
@@ -118,6 +118,21 @@ pub(super) fn place(world: InstanceId, placing: &mut Placing) {
             entry.obstacle(&mut found).into_iter().for_each(|obstacle| placing.want(*id, obstacle));
         }
     });
+}
+
+/// The boxes of all doors, shut or open.
+#[cfg(not(d3))]
+pub(super) fn doorways(world: InstanceId) -> Vec<Outline> {
+    let outline = |entry: &Entry| {
+        outline_of(lookup::<Node3D>(Some(entry.node))?.get_global_transform(), entry.volume.size.get())
+    };
+    ENTRIES.with_borrow(|entries| {
+        entries
+            .values()
+            .filter(|entry| entry.world == world && entry.volume.is_door)
+            .filter_map(outline)
+            .collect()
+    })
 }
 
 /// Whether a solid at this point belongs to a door that is shut, or has only just opened.
@@ -186,7 +201,7 @@ impl Entry {
 
     /// `None` once it has been broken down.
     fn shut_door(&mut self, node: &Node3D, found: &mut FoundHealth) -> Option<Door> {
-        let (parent, now) = (node.get_parent_node_3d(), now());
+        let (parent, now) = (node.get_parent().and_then(|parent| parent.try_cast().ok()), now());
         if self.searched_at.is_none_or(|at| now / HEALTH_TICKS != at / HEALTH_TICKS) {
             let search = |parent: &Gd<Node3D>| {
                 found.entry(parent.instance_id()).or_insert_with(|| Vitals::of(parent)).clone()

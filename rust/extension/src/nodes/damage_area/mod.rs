@@ -1,4 +1,0 @@
-//! Blades, auras, bullets and traps.
-
-mod node;
-mod striker;

@@ -1,4 +1,0 @@
-//! Health bars, damage numbers and suspicion meters.
-
-mod node;
-mod signs;

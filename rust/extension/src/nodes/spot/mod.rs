@@ -1,4 +1,0 @@
-//! `AISpot`, and the items that enemies carry.
-
-mod carrying;
-mod node;

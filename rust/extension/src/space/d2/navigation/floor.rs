@@ -1,0 +1,93 @@
+//! The navmesh of a map's copy, which is baked for one kind of body.
+
+use super::level::Level;
+use crate::space::d2::convert::metres;
+use crate::space::map_copy::MapKey;
+use crate::space::rays::RayHit;
+use enemy_ai_core::base::math::{Bounds, flat};
+use enemy_ai_core::base::workers::Workers;
+use enemy_ai_core::world::nav::mesh::{MeshEdit, NavMesh};
+use enemy_ai_core::world::nav::plan::{Baker, Rect, Traveller};
+use enemy_ai_core::world::nav::{Floor, NavWorld};
+use glam::Vec2;
+use godot::classes::NavigationServer2D;
+use godot::prelude::*;
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// The end of a link may be by a wall, which the navmesh keeps a body's size from. In metres, beyond that.
+const LEAST_LINK_RADIUS: f32 = 0.5;
+
+pub(super) struct Floor2D {
+    map: Rid,
+    level: Rc<RefCell<Level>>,
+    traveller: Arc<Traveller>,
+    /// With the generation of the level that it is for.
+    baker: Option<(Baker, u32)>,
+    origin: Vec2,
+}
+
+impl Floor2D {
+    pub fn new(key: &MapKey, world: InstanceId) -> Self {
+        let traveller = key.traveller.clone().expect("every body in 2D has a silhouette");
+        Self {
+            map: key.map,
+            level: Level::shared(world, key.map),
+            traveller,
+            baker: None,
+            origin: Vec2::ZERO,
+        }
+    }
+
+    pub fn step_height(&self) -> f32 {
+        0.0
+    }
+
+    /// It is never too narrow for the body.
+    pub fn baked_radius(&self) -> Option<f32> {
+        None
+    }
+
+    /// A level that has just been added counts at once.
+    pub fn cover(&mut self, Bounds { min, max }: Bounds, workers: &Workers) -> Option<MeshEdit> {
+        let ((baker, _), mut level) = (self.baker.as_mut()?, self.level.borrow_mut());
+        let is_outdated =
+            level.read_news() | baker.cover(Rect { min: flat(min), max: flat(max) }, &level.plan);
+        is_outdated.then(|| {
+            let mut edit = MeshEdit::default();
+            baker.update(&level.plan, false, workers, &mut edit);
+            edit
+        })
+    }
+
+    /// Whether it will make the navmesh go round what a ray has met.
+    pub fn takes_in(&mut self, hit: &RayHit) -> bool {
+        hit.collider.is_some_and(|collider| self.level.borrow_mut().read_again(collider, flat(hit.point)))
+    }
+
+    /// [`Self::cover`] and [`Self::read`] see to that.
+    pub fn drop_past_level(&mut self, _: &mut NavWorld) {}
+
+    /// Returns whether the ground has moved.
+    pub fn read(
+        &mut self,
+        nav: &mut NavWorld,
+        is_tick: bool,
+        workers: &Workers,
+        edit: &mut MeshEdit,
+    ) -> bool {
+        let mut level = self.level.borrow_mut();
+        level.update(is_tick);
+        self.baker.take_if(|baker| baker.1 != level.generation);
+        let (baker, _) = self.baker.get_or_insert_with(|| {
+            let radius = metres(NavigationServer2D::singleton().map_get_link_connection_radius(self.map));
+            let tolerances =
+                Baker::tolerances(radius.max(LEAST_LINK_RADIUS) + self.traveller.silhouette.most());
+            nav.set_floor(Floor::Mesh(Arc::new(NavMesh::empty(tolerances))));
+            (Baker::new(Traveller::clone(&self.traveller), level.square_side()), level.generation)
+        });
+        baker.update(&level.plan, is_tick, workers, edit);
+        std::mem::replace(&mut self.origin, level.plan.origin) != level.plan.origin
+    }
+}

@@ -1,0 +1,280 @@
+//! Reads the collision and navigation polygons of a `TileMapLayer` into the plan of its level. The engine does not say
+//! which tile has changed, so squares of tiles are compared in turn.
+
+use super::parts::{Site, floor_outlines, motion};
+use crate::space::d2::convert::to_ground;
+use crate::support::scene;
+use enemy_ai_core::world::nav::plan::{BlockId, Piece, PieceKind, Surface};
+use glam::{IVec2, Vec2};
+use godot::classes::{TileMapLayer, TileSet};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::ops::Bound;
+use std::rc::Rc;
+
+pub(super) const SQUARE_TILES: i32 = 16;
+const TILE_COUNT: usize = (SQUARE_TILES * SQUARE_TILES) as usize;
+/// More changes than this in one square are a new part of the level, which is followed to its edges at once.
+const FEW_CHANGES: usize = 8;
+/// The bits of an alternative tile that mirror it.
+const FLIP_H: u16 = 1 << 12;
+const FLIP_V: u16 = 1 << 13;
+const TRANSPOSE: u16 = 1 << 14;
+const CHANGED: &str = "changed";
+
+/// Its source, its two coordinates in the atlas, and its alternative.
+type Tile = [u16; 4];
+const NO_TILE: Tile = [u16::MAX; 4];
+type Key = [i32; 2];
+/// `None` has no tiles.
+type Square = Option<Box<[Tile; TILE_COUNT]>>;
+
+/// All that its pieces depend on, but for its tiles.
+#[derive(PartialEq)]
+struct Settings {
+    pose: Transform2D,
+    tile_set: Gd<TileSet>,
+    collides: bool,
+    has_floors: bool,
+}
+
+pub(super) struct Tiles {
+    layer: Gd<TileMapLayer>,
+    /// `None` while it makes no difference to anyone.
+    settings: Option<Settings>,
+    /// Its tile set has been edited.
+    is_outdated: Rc<Cell<bool>>,
+    listener: Option<(Gd<TileSet>, Callable)>,
+    /// For each tile that is in use, in pixels from the middle of its cell.
+    pieces: FxHashMap<Tile, Vec<Piece>>,
+    /// Those that have had tiles, and their neighbours.
+    squares: BTreeMap<Key, Square>,
+    last_square: Option<Key>,
+    turns: i32,
+}
+
+fn key_of(cell: Vector2i) -> (Key, usize) {
+    let (cell, side) = (IVec2::new(cell.x, cell.y), IVec2::splat(SQUARE_TILES));
+    let within = cell.rem_euclid(side);
+    (cell.div_euclid(side).to_array(), (within.y * SQUARE_TILES + within.x) as usize)
+}
+
+fn cell_of([x, y]: Key, index: usize) -> Vector2i {
+    Vector2i::new(
+        x * SQUARE_TILES + index as i32 % SQUARE_TILES,
+        y * SQUARE_TILES + index as i32 / SQUARE_TILES,
+    )
+}
+
+fn around([x, y]: Key) -> [Key; 9] {
+    std::array::from_fn(|index| [x + index as i32 % 3 - 1, y + index as i32 / 3 - 1])
+}
+
+impl Tiles {
+    pub fn new(layer: Gd<TileMapLayer>) -> Self {
+        Self {
+            layer,
+            settings: None,
+            is_outdated: Rc::default(),
+            listener: None,
+            pieces: FxHashMap::default(),
+            squares: BTreeMap::new(),
+            last_square: None,
+            turns: 0,
+        }
+    }
+
+    /// Whether it has walls or floors.
+    pub fn counts(&self) -> bool {
+        self.settings.is_some()
+    }
+
+    pub fn square_count(&self) -> usize {
+        self.squares.len()
+    }
+
+    /// In metres.
+    pub fn tile_size(&self) -> Option<f32> {
+        let Settings { pose, tile_set, .. } = self.settings.as_ref()?;
+        Some(to_ground(pose.basis_xform(tile_set.get_tile_size().to_vector2())).abs().max_element())
+            .filter(|size| size.is_normal())
+    }
+
+    pub fn motion(&self) -> Option<Vector2> {
+        motion(&self.layer, self.settings.as_ref()?.pose)
+    }
+
+    pub fn accept_motion(&mut self) {
+        self.settings.iter_mut().for_each(|settings| settings.pose = self.layer.get_global_transform());
+    }
+
+    fn read_settings(&self, map: Rid) -> Option<Settings> {
+        let layer = Some(&self.layer).filter(|layer| scene::is_in_tree(*layer) && layer.is_enabled())?;
+        let tile_set = layer.get_tile_set()?;
+        let collides = tile_set.get_physics_layers_count() > 0 && layer.is_collision_enabled();
+        let has_floors = tile_set.get_navigation_layers_count() > 0
+            && layer.is_navigation_enabled()
+            && layer.get_navigation_map() == map;
+        let pose = Some(layer.get_global_transform())
+            .filter(|pose| pose.determinant().is_normal() && pose.is_finite())?;
+        (collides || has_floors).then_some(Settings { pose, tile_set, collides, has_floors })
+    }
+
+    /// Compares so many squares, and one by a place in the world's pixels.
+    pub fn update(&mut self, count: usize, near: Option<Vector2>, site: &mut Site) {
+        let settings = self.read_settings(site.map);
+        // One that has no tiles yet may get them anywhere.
+        if settings != self.settings
+            || self.is_outdated.take()
+            || self.squares.is_empty() && settings.is_some()
+        {
+            self.settings = settings;
+            return self.read_all(site);
+        }
+        for _ in 0..count {
+            let rest = self
+                .squares
+                .range((self.last_square.map_or(Bound::Unbounded, Bound::Excluded), Bound::Unbounded));
+            self.last_square = rest.chain(&self.squares).map(|square| *square.0).next();
+            self.last_square.into_iter().for_each(|key| self.compare(key, site));
+        }
+        self.turns = (self.turns + 1) % 9;
+        if let Some(key) = near.filter(|_| self.squares.len() > count * 9).and_then(|at| self.key_at(at)) {
+            self.compare(around(key)[self.turns as usize], site);
+        }
+    }
+
+    fn key_at(&self, at: Vector2) -> Option<Key> {
+        let local =
+            Some(self.settings.as_ref()?.pose.affine_inverse() * at).filter(|at| at.length() < 1e8)?;
+        self.layer.is_instance_valid().then(|| key_of(self.layer.local_to_map(local)).0)
+    }
+
+    /// With `always`, their pieces are made again even if no tile has changed.
+    pub fn read_around(&mut self, at: Vector2, always: bool, site: &mut Site) {
+        for key in self.key_at(at).map(around).into_iter().flatten() {
+            if always { self.draw(key, site) } else { self.compare(key, site) }
+        }
+    }
+
+    fn listen(&mut self, tile_set: Option<Gd<TileSet>>) {
+        self.listener.take().into_iter().for_each(|(mut old, listener)| old.disconnect(CHANGED, &listener));
+        self.listener = tile_set.map(|mut tile_set| {
+            let flag = self.is_outdated.clone();
+            let listener = Callable::from_fn("EnemyAI.read_tiles", move |_| flag.set(true));
+            tile_set.connect(CHANGED, &listener);
+            (tile_set, listener)
+        });
+    }
+
+    fn read_all(&mut self, site: &mut Site) {
+        let tile_set = self.settings.as_ref().map(|settings| settings.tile_set.clone());
+        (tile_set.as_ref() != self.listener.as_ref().map(|it| &it.0)).then(|| self.listen(tile_set));
+        self.pieces.clear();
+        self.squares.values_mut().for_each(|square| *square = None);
+        // After a version, each cell is six numbers of two bytes: its place, and then its tile.
+        let bytes =
+            self.settings.as_ref().map(|_| self.layer.get_tile_map_data_as_array()).unwrap_or_default();
+        for record in bytes.as_slice().get(2..).unwrap_or_default().as_chunks::<12>().0 {
+            let [x, y, tile @ ..]: [u16; 6] =
+                std::array::from_fn(|index| u16::from_le_bytes([record[index * 2], record[index * 2 + 1]]));
+            let (key, index) = key_of(Vector2i::new((x as i16).into(), (y as i16).into()));
+            self.squares.entry(key).or_default().get_or_insert_with(|| [NO_TILE; TILE_COUNT].into())[index] =
+                tile;
+        }
+        for key in self.squares.keys().copied().collect::<Vec<_>>() {
+            self.draw(key, site);
+        }
+    }
+
+    fn compare(&mut self, key: Key, site: &mut Site) {
+        let mut due = vec![key];
+        while let Some(key) = due.pop().filter(|_| self.settings.is_some() && self.layer.is_instance_valid())
+        {
+            let layer: &TileMapLayer = &self.layer;
+            let now: [Tile; TILE_COUNT] = std::array::from_fn(|index| {
+                let cell = cell_of(key, index);
+                let Ok(source) = u16::try_from(layer.get_cell_source_id(cell)) else { return NO_TILE };
+                let atlas = layer.get_cell_atlas_coords(cell);
+                [source, atlas.x as u16, atlas.y as u16, layer.get_cell_alternative_tile(cell) as u16]
+            });
+            let known = self.squares.get(&key).and_then(Option::as_deref).unwrap_or(&[NO_TILE; TILE_COUNT]);
+            let changes = now.iter().zip(known).filter(|(now, known)| now != known).count();
+            if changes > 0 {
+                self.squares.insert(key, Some(now.into()));
+                self.draw(key, site);
+                due.extend(around(key).into_iter().filter(|other| changes > FEW_CHANGES && *other != key));
+            }
+        }
+    }
+
+    /// Gives the plan the pieces of one square.
+    fn draw(&mut self, key: Key, site: &mut Site) {
+        let mut all = Vec::new();
+        if let Some((Some(tiles), settings)) = self.squares.get(&key).zip(self.settings.as_ref()) {
+            for (index, tile) in tiles.iter().enumerate().filter(|tile| *tile.1 != NO_TILE) {
+                let cell = cell_of(key, index);
+                let own = self
+                    .pieces
+                    .entry(*tile)
+                    .or_insert_with(|| pieces_of(&self.layer, (cell, tile[3]), settings));
+                let middle = if own.is_empty() { continue } else { self.layer.map_to_local(cell) };
+                let place =
+                    |corner: Vec2| to_ground(settings.pose * (middle + Vector2::new(corner.x, corner.y)));
+                all.extend(own.iter().filter_map(|piece| piece.mapped(place)));
+            }
+            around(key).into_iter().for_each(|key| _ = self.squares.entry(key).or_default());
+        }
+        // Rows of like pieces are joined.
+        all.sort_by_key(|piece| matches!(piece.kind, PieceKind::Floor(_)));
+        site.set(BlockId(self.layer.instance_id_unchecked().to_i64() as u64, key), all);
+    }
+}
+
+impl Drop for Tiles {
+    fn drop(&mut self) {
+        self.listen(None);
+    }
+}
+
+fn pieces_of(layer: &TileMapLayer, (cell, alternative): (Vector2i, u16), settings: &Settings) -> Vec<Piece> {
+    let Settings { tile_set, collides, has_floors, .. } = settings;
+    // The engine complains of a tile that its set lacks.
+    let (source, atlas) = (layer.get_cell_source_id(cell), layer.get_cell_atlas_coords(cell));
+    let source = tile_set.has_source(source).then(|| tile_set.get_source(source)).flatten();
+    let exists = source.is_some_and(|it| {
+        it.has_tile(atlas) && it.has_alternative_tile(atlas, (alternative % FLIP_H).into())
+    });
+    let Some(data) = exists.then(|| layer.get_cell_tile_data(cell)).flatten() else { return Vec::new() };
+    let mut outlines = Vec::new();
+    for index in (0..tile_set.get_physics_layers_count()).filter(|_| *collides) {
+        let kind = PieceKind::Solid(tile_set.get_physics_layer_collision_layer(index));
+        let polygons = 0..data.get_collision_polygons_count(index);
+        outlines.extend(
+            polygons.map(|polygon| (data.get_collision_polygon_points(index, polygon).to_vec(), kind)),
+        );
+    }
+    for index in (0..tile_set.get_navigation_layers_count()).filter(|_| *has_floors) {
+        let kind = PieceKind::Floor(Surface {
+            layers: tile_set.get_navigation_layer_layers(index),
+            ..Surface::OPEN
+        });
+        outlines.extend(
+            data.get_navigation_polygon(index)
+                .iter()
+                .flat_map(|it| floor_outlines(it))
+                .map(|outline| (outline, kind)),
+        );
+    }
+    let sign = |flip: u16| if alternative & flip == 0 { 1.0 } else { -1.0 };
+    let mirrored = |Vector2 { x, y }| {
+        (if alternative & TRANSPOSE == 0 { Vec2::new(x, y) } else { Vec2::new(y, x) })
+            * Vec2::new(sign(FLIP_H), sign(FLIP_V))
+    };
+    let filled = |(outline, kind): (Vec<Vector2>, _)| {
+        Piece::filling(&outline.into_iter().map(mirrored).collect::<Vec<_>>(), kind)
+    };
+    outlines.into_iter().flat_map(filled).collect()
+}
