@@ -18,12 +18,12 @@ func _unhandled_input(event: InputEvent) -> void:
 		_is_on = not _is_on
 		for brain: Node in _drawn.duplicate():
 			_stop_drawing(brain)
-		for node in owner.find_children("*", "Node3D", true, false):
+		for node in owner.find_children("*", "", true, false):
 			_draw_if_brain(node)
 
 
 func _draw_if_brain(node: Node) -> void:
-	if _is_on and _drawn.size() < MOST_DRAWN and (node is EnemyFSM or node is FleeBrain):
+	if _is_on and _drawn.size() < MOST_DRAWN and &"debug_draw" in node and node.has_method(&"get_state"):
 		_drawn.append(node)
 		node.set(&"debug_draw", true)
 

@@ -114,7 +114,7 @@ func test_weapons_noises_and_loot_are_in_pixels():
 
 func test_shots_hitboxes_telegraphs_and_shields_work_from_above():
 	var target = hero(Vector2(0, 200))
-	var rifle = {attack_type = 2, attack_range = 12.0, spread = 4.0, attack_cooldown = 0.4}
+	var rifle = {attack_type = 2, attack_range = 12.0, attack_spread = 4.0, attack_cooldown = 0.4}
 	var archer = hunter(Vector2.ZERO, rifle)
 	var hits = record(archer.attack_hit)
 	var shots = record(archer.shot_fired)

@@ -3,6 +3,7 @@ extends Node
 ## while it frees, moves and copies the nodes involved.
 
 const Build = preload("res://tests/support/build.gd")
+const Flat = preload("res://tests/support/flat.gd")
 const NODES = [
 	"EnemyFSM",
 	"FleeBrain",
@@ -61,6 +62,7 @@ var _saves = []
 var _scripts = {}
 var _members = {}
 var _depth = 0
+var _is_2d = false
 var _reactions_left = 0
 ## The engine forbids changing the tree while it is adding or removing a node.
 var _tree_is_busy = 0
@@ -68,17 +70,18 @@ var _tree_is_busy = 0
 var _running = []
 
 
-func _init(monkey_seed):
+func _init(monkey_seed, is_2d = false):
+	_is_2d = is_2d
 	_random.seed = monkey_seed
 	Engine.set_meta("monkey", self)
-	for title in NODES + RESOURCES + ["AIServer"]:
+	for title in (NODES + RESOURCES).map(_twin) + ["AIServer"]:
 		_members[title] = ClassDB.class_get_method_list(title, true).filter(
 			func(method): return not method.name.begins_with("_")
 		)
 		# The engine's order differs from build to build, and a seed must repeat its run.
 		_members[title].sort_custom(func(a, b): return str(a.name) < str(b.name))
 	for base in HOOKS:
-		var source = 'extends %s\nvar _monkey = Engine.get_meta("monkey")\n' % base
+		var source = 'extends %s\nvar _monkey = Engine.get_meta("monkey")\n' % _twin(base)
 		for hook in HOOKS[base]:
 			var call = '_monkey.on_hook(self, "%s")' % hook.get_slice("(", 0)
 			var is_veto = hook.begins_with("_allow")
@@ -87,7 +90,7 @@ func _init(monkey_seed):
 				"%s%s\n%s"
 				% ["return " if is_veto else "", call, "\treturn true\n" if is_veto else ""]
 			)
-		var sample = Build.scripted(ClassDB.instantiate(base), source)
+		var sample = Build.scripted(_new(base), source)
 		_scripts[base] = sample.get_script()
 		sample.free()
 
@@ -97,10 +100,10 @@ func _ready():
 	for count in 4:
 		_scenes.append(Build.pack(_make_agent()))
 	var nest = _make_agent()
-	nest.add_child(Build.with(EnemySpawner.new(), {name = "Nest", spawn_interval = 0.05}))
+	nest.add_child(Build.with(_new("EnemySpawner"), {name = "Nest", spawn_interval = 0.05}))
 	_scenes.append(Build.pack(nest))
 	get_tree().node_added.connect(_adopt)
-	add_child(Build.with(ClassDB.instantiate("Node3D"), {script = _scripts.Node3D}))
+	add_child(Build.with(_new("Node3D"), {script = _scripts.Node3D}))
 	get_child(0).add_to_group("player")
 
 
@@ -140,6 +143,20 @@ func on_hook(node, hook):
 	return _random.randf() < 0.8
 
 
+## The name of a 3D class, or in 2D that of its twin.
+func _twin(title):
+	var twin = title.trim_suffix("3D") + "2D"
+	return twin if _is_2d and ClassDB.class_exists(twin) else title
+
+
+func _new(title):
+	return ClassDB.instantiate(_twin(title))
+
+
+func _shape(side):
+	return Flat.collider(Vector2.ONE * side * Flat.PIXELS) if _is_2d else Build.volume(Vector3.ONE * side)
+
+
 func _any(choices):
 	return choices[_random.randi() % choices.size()] if choices else null
 
@@ -156,11 +173,12 @@ func _react(node, cause):
 
 
 func _adopt(object):
-	if object.get_class() not in NODES + RESOURCES and not object is CharacterBody3D:
+	if object.get_class() not in _members and not object.is_class(_twin("CharacterBody3D")):
 		return
 	_objects.append(object)
 	_fix_seed(object)
-	if object.get_class() in NODES and not object.has_meta("adopted_%d" % object.get_instance_id()):
+	var is_new = not object.has_meta("adopted_%d" % object.get_instance_id())
+	if object.get_class() in _members and is_new:
 		object.set_meta("adopted_%d" % object.get_instance_id(), true)
 		for signal_info in ClassDB.class_get_signal_list(object.get_class(), true):
 			var react = _react.bind(object, "signal " + signal_info.name)
@@ -179,7 +197,7 @@ func _fix_seed(object):
 
 
 func _make(title):
-	var object = ClassDB.instantiate(title)
+	var object = _new(title)
 	if title in _scripts and _random.randf() < 0.6:
 		object.set_script(_scripts[title])
 	if title == "AIState":
@@ -195,29 +213,31 @@ func _make_agent():
 	var body = _make(_any(["CharacterBody3D", "CharacterBody3D", "RigidBody3D", "Node3D"]))
 	if body is PhysicsBody3D:
 		Build.capsule(Vector3.ZERO, body)
+	elif body is PhysicsBody2D:
+		body.add_child(_shape(0.8))
 	body.position = _place()
 	for title in ["EnemyFSM", "EnemyFSM", "FleeBrain", "AIHealth", "AIHitbox", "AIAnimator"]:
 		if _random.randf() < (0.6 if title == "EnemyFSM" else 0.3):
 			body.add_child(_make(title), true)
 			var part = body.get_child(-1)
-			if part is EnemyFSM:
+			if part.is_class(_twin("EnemyFSM")):
 				part.profile = Build.with(_make("EnemyProfile"), {field_of_view = 360})
 				Build.with(part.profile, {attack_type = _random.randi() % 3, corpse_time = 0.2})
 				Build.with(part.profile, {projectile_scene = _scenes[0], attack_knockback = 0.5})
 				part.random_seed = _random.randi()
 				part.add_child(_make("AIState"), true)
 				_give_behaviour(part)
-			elif part is AIHitbox:
-				part.add_child(Build.volume(Vector3.ONE * 3))
+			elif part.is_class(_twin("AIHitbox")):
+				part.add_child(_shape(3))
 	if _random.randf() < 0.3:
 		body.add_child(_make(_any(["AIDoor", "AINavVolume", "AIOverhead"])), true)
 	if _random.randf() < 0.2:
 		body.add_child(_make("AIDamageArea"), true)
-		body.get_child(-1).add_child(Build.volume(Vector3.ONE * 6))
+		body.get_child(-1).add_child(_shape(6))
 	if _random.randf() < 0.2:
 		body.add_child(_make(_any(["AIClock", "AIVisibilityArea"])), true)
 	if _random.randf() < 0.4:
-		var own = {activity = &"own", use_time = 0.1, settle_time = 0.1, position = Vector3.RIGHT}
+		var own = {activity = &"own", use_time = 0.1, settle_time = 0.1, position = _place() / 6}
 		own[_any(["portable", "raises_alarm", "top_level"])] = true
 		body.add_child(Build.with(_make("AISpot"), own), true)
 	if _random.randf() < 0.4:
@@ -235,7 +255,8 @@ func _give_behaviour(brain):
 
 
 func _place():
-	return Vector3(_random.randf_range(-6, 6), 0, _random.randf_range(-6, 6))
+	var at = Vector3(_random.randf_range(-6, 6), 0, _random.randf_range(-6, 6))
+	return Flat.pixels(at) if _is_2d else at
 
 
 func _some(base):
@@ -262,8 +283,10 @@ func _value(info):
 			value = NodePath(_any(["", ".", "..", "../nobody", "/root"]))
 		TYPE_VECTOR2:
 			value = Vector2(_any(FLOATS), _any(FLOATS))
+			value = _any([_place(), _place(), value]) if _is_2d else value
 		TYPE_VECTOR3:
-			value = _any([_place(), _place(), Vector3(_any(FLOATS), _any(FLOATS), _any(FLOATS))])
+			value = Vector3(_any(FLOATS), _any(FLOATS), _any(FLOATS))
+			value = value if _is_2d else _any([_place(), _place(), value])
 		TYPE_COLOR:
 			value = Color(_any(FLOATS), _any(FLOATS), 1)
 		TYPE_VECTOR4I:
@@ -286,6 +309,7 @@ func _value(info):
 			value = value if _random.randf() < 0.85 else null
 		TYPE_NIL:
 			value = _any(_saves + [null, 7, {}])
+			value = _any([_place(), _value({type = TYPE_VECTOR2}), value]) if info.name == "at" else value
 	return value
 
 
@@ -295,12 +319,12 @@ func _act(subject = null):
 		return _upset_the_tree()
 	subject = subject if is_instance_valid(subject) else _any(_objects + [AIServer])
 	if not is_instance_valid(subject) or subject.get_class() not in _members:
-		subject = _some(_any(NODES))
+		subject = _some(_twin(_any(NODES)))
 	if subject == null:
 		return
 	var title = subject.get_class()
 	var method = _any(_members[title])
-	if _tree_is_busy and title == "EnemySpawner" and method.name in ["spawn_at", "load_state"]:
+	if _tree_is_busy and "Spawner" in title and method.name in ["spawn_at", "load_state"]:
 		return
 	coverage[title + "." + method.name] = true
 	_running.append(subject)
@@ -317,13 +341,13 @@ func _upset_the_tree():
 	if choice == 0 or node == null or not is_ancestor_of(node):
 		add_child(_make_agent())
 	elif choice == 1 and _random.randf() < 0.4:
-		add_child(Build.with(EnemyHorde.new(), {enemy_scene = _any(_scenes), promote_distance = 4}))
+		add_child(Build.with(_new("EnemyHorde"), {enemy_scene = _any(_scenes), promote_distance = 4}))
 		for count in 5:
 			get_child(-1).spawn(_place())
 	elif choice == 1:
-		var spawner = Build.with(EnemySpawner.new(), {enemy_scene = _any(_scenes), max_alive = 4})
+		var spawner = Build.with(_new("EnemySpawner"), {enemy_scene = _any(_scenes), max_alive = 4})
 		add_child(Build.with(spawner, {spawn_interval = 0.1, spawn_delay = 0.1}))
-		Build.with(spawner, {area_size = Vector2(12, 12), random_seed = _random.randi()})
+		Build.with(spawner, {area_size = Vector2.ONE * (400 if _is_2d else 12), random_seed = _random.randi()})
 	elif choice == 2:
 		node.queue_free()
 	elif choice == 3 and not _running.any(_is_under.bind(node)):
@@ -339,7 +363,7 @@ func _upset_the_tree():
 		add_child(node.duplicate(DUPLICATE_SCRIPTS | DUPLICATE_GROUPS))
 	elif choice == 6:
 		_objects.append(_some(_any(RESOURCES)).duplicate())
-	elif choice == 7 and node is Node3D:
+	elif choice == 7 and node.is_class(_twin("Node3D")):
 		node.position = _place()
 	elif choice == 8:
 		node.process_mode = _any(

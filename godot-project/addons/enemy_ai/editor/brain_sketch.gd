@@ -16,21 +16,23 @@ var _profile: Resource
 var _settings: Resource
 
 
-func _init(brain: Node3D) -> void:
-	var body := brain.get_parent_node_3d()
-	_centre = (body if body else brain).global_position
-	_forward = forward_of(body if body else brain)
+func _init(brain: Node) -> void:
+	var body := brain.get_parent() if has_place(brain.get_parent()) else brain
+	_centre = _middle_of(body)
+	_forward = forward_of(brain if brain is Node2D else body)
 	if brain.get(&"use_model_front"):
 		_forward = -_forward
 	_profile = brain.get(&"profile")
 	_settings = _profile if _profile else new_profile_for(brain)
-	if brain is EnemyFSM:
+	if _hunts(brain):
 		_draw_senses()
 		_draw_attacks()
 		_ring("leash", _settings, "leash_distance", 160)
-		_draw_jumps(brain as EnemyFSM)
-		if brain.patrol_route and brain.patrol_route.is_inside_tree():
-			_draw_route(brain.patrol_route)
+		if brain is EnemyFSM:
+			_draw_jumps(brain as EnemyFSM)
+		var route: Node = brain.get(&"patrol_route")
+		if route and route.is_inside_tree():
+			_draw_route(route)
 			return
 	else:
 		_ring("notice", _settings, "detect_range", 0)
@@ -38,8 +40,18 @@ func _init(brain: Node3D) -> void:
 	_draw_wander_area()
 
 
-static func new_profile_for(brain: Node3D) -> Resource:
-	return EnemyProfile.new() as Resource if brain is EnemyFSM else FleeProfile.new()
+static func new_profile_for(brain: Node) -> Resource:
+	return EnemyProfile.new() as Resource if _hunts(brain) else FleeProfile.new()
+
+
+static func _hunts(brain: Node) -> bool:
+	return brain is EnemyFSM or brain is EnemyFSM2D
+
+
+## A 2D body is where its collider is.
+static func _middle_of(body: Node) -> Vector3:
+	var shapes := body.find_children("*", "CollisionShape2D", false, false)
+	return place_of(shapes[0] if shapes.size() == 1 and body is PhysicsBody2D else body)
 
 
 ## Each ring has its handle at another bearing, so that equal ranges can be told apart.
@@ -100,15 +112,18 @@ func _draw_wander_area() -> void:
 		rectangle("wander", middle, Vector3.RIGHT * box.size.x / 2, Vector3.BACK * box.size.z / 2)
 
 
-func _draw_route(route: Node3D) -> void:
+func _draw_route(route: Node) -> void:
 	var points := PackedVector3Array()
 	if route is Path3D:
 		points = route.global_transform * route.curve.tessellate() if route.curve else points
+	elif route is Path2D:
+		var curve := (route as Path2D).curve
+		for point: Vector2 in curve.tessellate() if curve else PackedVector2Array():
+			points.append(from_pixels((route as Path2D).to_global(point)))
 	else:
-		for child in route.get_children():
-			if child is Node3D:
-				points.append(child.global_position)
-				marker("route", child as Node3D)
+		for child: Node in route.get_children().filter(has_place):
+			points.append(place_of(child))
+			marker("route", child)
 	if points and _settings.get(&"patrol_mode") == EnemyProfile.PATROL_LOOP:
 		points.append(points[0])
 	path("route", points)

@@ -1,11 +1,10 @@
 @tool
-extends RefCounted
-## Builds an enemy round a model, and can take it apart again.
+extends "maker.gd"
+## Builds an enemy round a model.
 
 const BodyParts := preload("body_parts.gd")
 const ClipFiles := preload("clip_files.gd")
 const ModelFit := preload("model_fit.gd")
-const PathKeeper := preload("path_keeper.gd")
 const RagdollMaker := preload("ragdoll_maker.gd")
 ## Shares of the model's height: from the middle of an upright one, and from a long one's nose.
 const REACH := 0.7
@@ -17,120 +16,30 @@ const LOD_DISTANCE := 15.0
 const FASTEST_WALK := 3.0
 const FLINCH_ANGLE := 15.0
 
-var body := CharacterBody3D.new()
-## What it could not do, or nothing.
-var problem := ""
-
-var _model: Node3D
-var _model_place: Transform3D
-var _place_on_body: Transform3D
-var _model_parent: Node
-var _model_index := 0
-var _owners: Dictionary[Node, Node] = {}
+var _body := CharacterBody3D.new()
 var _brain := EnemyFSM.new()
-var _paths: PathKeeper
-## The nodes that go inside the model with their parents, and the spare weapons that are hidden.
-var _on_model: Dictionary[Node, Node] = {}
-var _spares: Array[MeshInstance3D] = []
 
 
 func _init(model: Node3D, with_ragdoll: bool) -> void:
-	_model = model
-	_model_place = model.transform
-	_model_parent = model.get_parent()
-	for node in _branch(model):
-		_owners[node] = node.owner
-	if _model_parent:
-		_model_index = model.get_index()
-	body.name = "%sEnemy" % model.name.to_pascal_case()
-	body.transform = Transform3D(Basis(Vector3.UP, model.rotation.y), model.position)
-	_place_on_body = body.transform.affine_inverse() * _model_place
+	super(model, _body)
+	_body.transform = Transform3D(Basis(Vector3.UP, model.rotation.y), model.position)
+	_place_on_body = _body.transform.affine_inverse() * model.transform
 	_move_model_in()
 	_add_parts(with_ragdoll)
 	_move_model_out()
-
-
-## The body takes the model's place. With no scene root, it becomes the root itself.
-func assemble(scene_root: Node = null) -> void:
-	var root := scene_root if scene_root else body
-	_paths = PathKeeper.new(scene_root) if scene_root else null
-	_move_model_in()
-	if _model_parent:
-		_model_parent.add_child(body, true)
-		_model_parent.move_child(body, _model_index)
-	for node in _on_model:
-		_on_model[node].add_child(node, true)
-	for spare in _spares:
-		spare.visible = false
-	for node in _branch(body):
-		if node != root and (node not in _owners or node == _model):
-			node.owner = root
-		elif _owners.get(node):
-			node.owner = _owners[node]
-	if _model.scene_file_path:
-		root.set_editable_instance(_model, true)
-	_model.set_display_folded(true)
-	if _paths:
-		_paths.mend()
-
-
-func take_apart() -> void:
-	for node in _on_model:
-		_on_model[node].remove_child(node)
-	for spare in _spares:
-		spare.visible = true
-	_model_parent.remove_child(body)
-	_move_model_out()
-	_paths.restore()
-
-
-## All that it has made, each of which is outside the tree while it is taken apart.
-func made_nodes() -> Array[Node]:
-	return [body] as Array[Node] + _on_model.keys()
-
-
-## Unlike find_children(), it leaves out the engine's internal nodes.
-func _branch(node: Node) -> Array[Node]:
-	var nodes: Array[Node] = [node]
-	for child in node.get_children():
-		nodes.append_array(_branch(child))
-	return nodes
-
-
-func _move_model_in() -> void:
-	if _model.get_parent():
-		_model.get_parent().remove_child(_model)
-	_model.owner = null
-	_model.transform = _place_on_body
-	body.add_child(_model)
-	body.move_child(_model, 0)
-
-
-func _move_model_out() -> void:
-	_model.owner = null
-	body.remove_child(_model)
-	_model.transform = _model_place
-	if _model_parent:
-		_model_parent.add_child(_model)
-		_model_parent.move_child(_model, _model_index)
-	for node in _owners:
-		node.owner = _owners[node]
 
 
 func _add_parts(with_ragdoll: bool) -> void:
 	_brain.use_model_front = true
 	_brain.profile = EnemyProfile.new()
 	body.add_child(_brain, true)
-	var health := AIHealth.new()
-	health.use_profile_health = true
-	health.hurt_method = &"take_damage"
-	body.add_child(health, true)
+	_add_health()
 	var animator := _add_animator()
-	var fit := ModelFit.new(body, animator.mixer if animator else null)
-	_place_on_body = fit.correction * _place_on_body
-	_model.transform = _place_on_body
+	var fit := ModelFit.new(_body, animator.mixer if animator else null)
+	_place_on_body = fit.correction * (_place_on_body as Transform3D)
+	_model.set(&"transform", _place_on_body)
 	if _model_parent:
-		body.transform *= fit.correction.affine_inverse()
+		_body.transform *= fit.correction.affine_inverse()
 	var parts := BodyParts.new(fit)
 	_on_model = parts.on_model
 	for hurtbox in parts.hurtboxes():
@@ -187,7 +96,7 @@ func _has_a_cycle(animator: AIAnimator) -> bool:
 func _try_clip_files(animator: AIAnimator) -> void:
 	var player := AnimationPlayer.new()
 	player.name = "Clips"
-	player.add_animation_library(&"", ClipFiles.new(_model).library)
+	player.add_animation_library(&"", ClipFiles.new(_model as Node3D).library)
 	body.add_child(player, true)
 	player.root_node = player.get_path_to(_model)
 	animator.mixer = player

@@ -1,6 +1,7 @@
 @tool
 extends EditorNode3DGizmoPlugin
 ## Shows the sketch of each selected node of the addon, and lets its handles be dragged.
+## `gizmos_2d.gd` shows the same sketches in the 2D view.
 
 const Sketch := preload("sketch.gd")
 const BrainSketch := preload("brain_sketch.gd")
@@ -57,11 +58,19 @@ func _get_gizmo_name() -> String:
 
 
 func _has_gizmo(node: Node3D) -> bool:
-	return node is EnemyFSM or node is FleeBrain or node is EnemySpawner or _is_always_drawn(node)
+	return has_sketch(node)
 
 
-func _is_always_drawn(node: Node3D) -> bool:
-	return node is AINavVolume or node is AIDoor or node is AISpot
+static func has_sketch(node: Node) -> bool:
+	return _kind_of(node) in ["EnemyFSM", "FleeBrain", "EnemySpawner"] or is_always_drawn(node)
+
+
+static func is_always_drawn(node: Node) -> bool:
+	return _kind_of(node) in ["AINavVolume", "AIDoor", "AISpot"]
+
+
+static func _kind_of(node: Node) -> String:
+	return node.get_class().trim_suffix("2D")
 
 
 ## A sketch depends on profiles and on other nodes, so it is drawn afresh and compared.
@@ -70,9 +79,9 @@ func follow(selection: Array[Node]) -> void:
 	sketches = {}
 	for selected in selection.slice(0, MOST_SHOWN) as Array[Node]:
 		for node: Node in [selected] + Array(selected.get_children()) + [selected.get_parent()]:
-			if node is Node3D and node.is_inside_tree() and _has_gizmo(node as Node3D):
+			if node and node.is_inside_tree() and has_sketch(node):
 				if sketches.size() < MOST_SHOWN:
-					sketches[node.get_instance_id()] = _sketch(node as Node3D)
+					sketches[node.get_instance_id()] = _sketch(node)
 	for id: int in before.merged(sketches):
 		var node := instance_from_id(id) as Node3D
 		var is_same := id in before and id in sketches and before[id].lines == sketches[id].lines
@@ -87,12 +96,12 @@ func _is_ours(gizmo: Node3DGizmo) -> bool:
 	return gizmo is EditorNode3DGizmo and (gizmo as EditorNode3DGizmo).get_plugin() == self
 
 
-func _sketch(node: Node3D) -> Sketch:
-	if node is EnemySpawner:
-		return SpawnerSketch.new(node as EnemySpawner)
-	if node is AISpot:
-		return SpotSketch.new(node as AISpot)
-	if _is_always_drawn(node):
+func _sketch(node: Node) -> Sketch:
+	if _kind_of(node) == "EnemySpawner":
+		return SpawnerSketch.new(node)
+	if _kind_of(node) == "AISpot":
+		return SpotSketch.new(node)
+	if is_always_drawn(node):
 		return VolumeSketch.new(node)
 	return BrainSketch.new(node)
 
@@ -102,7 +111,7 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 	var node := gizmo.get_node_3d()
 	var sketch: Sketch = sketches.get(node.get_instance_id())
 	# A box or a spot has no mesh, so its lines are what can be clicked.
-	if _is_always_drawn(node):
+	if is_always_drawn(node):
 		sketch = _sketch(node)
 	if sketch == null or is_zero_approx(node.global_basis.determinant()):
 		return
@@ -110,7 +119,7 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 	for colour in sketch.lines:
 		if sketch.lines[colour]:
 			gizmo.add_lines(to_local * sketch.lines[colour], get_material(colour))
-			if _is_always_drawn(node):
+			if is_always_drawn(node):
 				gizmo.add_collision_segments(to_local * sketch.lines[colour])
 	var places := PackedVector3Array()
 	for handle in sketch.handles:
@@ -124,11 +133,12 @@ func _get_handle_name(gizmo: EditorNode3DGizmo, id: int, _secondary: bool) -> St
 
 
 func _get_handle_value(gizmo: EditorNode3DGizmo, id: int, _secondary: bool) -> Variant:
-	var handle := _handle(gizmo, id)
+	return value_of(gizmo.get_node_3d(), _handle(gizmo, id))
+
+
+func value_of(node: Node, handle: Dictionary) -> Variant:
 	var owner: Object = handle.owner
-	return (owner if owner else BrainSketch.new_profile_for(gizmo.get_node_3d())).get(
-		handle.property
-	)
+	return (owner if owner else BrainSketch.new_profile_for(node)).get(handle.property)
 
 
 func _set_handle(
@@ -139,9 +149,12 @@ func _set_handle(
 	var normal := Sketch.forward_of(camera) if handle.get("is_upright") else Vector3.UP
 	var ground := Plane(normal, handle.place as Vector3)
 	var point: Variant = ground.intersects_ray(eye, camera.project_ray_normal(cursor))
-	if point == null or (point as Vector3).distance_to(handle.place as Vector3) > FARTHEST_DRAG:
-		return
-	var owner := _editable(gizmo.get_node_3d(), handle.owner as Object)
+	if point != null and (point as Vector3).distance_to(handle.place as Vector3) <= FARTHEST_DRAG:
+		drag(gizmo.get_node_3d(), handle, point as Vector3)
+
+
+func drag(node: Node, handle: Dictionary, point: Vector3) -> void:
+	var owner := _editable(node, handle.owner as Object)
 	var value: Variant = (handle.value_at as Callable).call(point)
 	owner.set(handle.property, value)
 	if handle.property == "wander_radius":
@@ -151,7 +164,7 @@ func _set_handle(
 		owner.set(&"wander_radius_min", minf(least, value as float))
 
 
-func _editable(node: Node3D, owner: Object) -> Object:
+func _editable(node: Node, owner: Object) -> Object:
 	var is_profile: bool = owner == node.get(&"profile")
 	if not is_profile or owner and not (owner as Resource).resource_path.begins_with(ADDON_FOLDER):
 		return owner
@@ -164,8 +177,10 @@ func _editable(node: Node3D, owner: Object) -> Object:
 func _commit_handle(
 	gizmo: EditorNode3DGizmo, id: int, _secondary: bool, before: Variant, is_cancelled: bool
 ) -> void:
-	var node := gizmo.get_node_3d()
-	var handle := _handle(gizmo, id)
+	commit(gizmo.get_node_3d(), _handle(gizmo, id), before, is_cancelled)
+
+
+func commit(node: Node, handle: Dictionary, before: Variant, is_cancelled: bool) -> void:
 	var owner: Object = handle.owner
 	var values_before := _dragged_along.merged({StringName(handle.property as String): before})
 	if owner and is_cancelled:
@@ -191,5 +206,8 @@ func _commit_handle(
 
 
 func _handle(gizmo: EditorNode3DGizmo, id: int) -> Dictionary:
-	var node := gizmo.get_node_3d()
+	return handle_of(gizmo.get_node_3d(), id)
+
+
+func handle_of(node: Node, id: int) -> Dictionary:
 	return _sketch(node).handles[id]

@@ -98,7 +98,7 @@ func _follow_selection() -> void:
 	for selected: Node in EditorInterface.get_selection().get_selected_nodes().slice(0, 1):
 		var near := [selected, selected.get_parent()] + Array(selected.get_children())
 		var enemies := near.filter(
-			func(it: Node) -> bool: return it is EnemyFSM or it is EnemyHorde
+			func(it: Node) -> bool: return it.has_method(&"get_transitions")
 		)
 		found = enemies[0] if enemies else found
 	if not is_same(found, enemy):

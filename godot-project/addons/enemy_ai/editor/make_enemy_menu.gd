@@ -1,8 +1,10 @@
 @tool
 extends EditorContextMenuPlugin
-## The "Make Enemy" items, for a model in the FileSystem dock or in the Scene dock.
+## The "Make Enemy" items, for a model or a sprite in the FileSystem dock or in the Scene dock.
 
 const EnemyMaker := preload("enemy_maker.gd")
+const Maker := preload("maker.gd")
+const SpriteEnemyMaker := preload("sprite_enemy_maker.gd")
 const TITLE := "Make Enemy"
 
 var undo_redo: EditorUndoRedoManager
@@ -17,17 +19,18 @@ func _popup_menu(paths: PackedStringArray) -> void:
 		var folder := (get_script() as Script).resource_path.get_base_dir()
 		var icon := load(folder.path_join("../icons/enemy_fsm.svg")) as Texture2D
 		add_context_menu_item(TITLE, _on_chosen.bind(false), icon)
-		add_context_menu_item(TITLE + " with Ragdoll", _on_chosen.bind(true), icon)
+		if _edited_node(paths[0]) is not Node2D:
+			add_context_menu_item(TITLE + " with Ragdoll", _on_chosen.bind(true), icon)
 
 
 ## Saves an enemy scene beside the model, and opens it. Returns its path, or nothing.
 func make_from_file(model_path: String, with_ragdoll: bool) -> String:
 	var node := (load(model_path) as PackedScene).instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE)
 	if not _is_model(node):
-		_tell(node.name, "It is no 3D model, or it has a brain already. Choose a model.")
+		_tell(node.name, "It is no 3D model and no sprite, or it has a brain already. Choose one.")
 		node.free()
 		return ""
-	var maker := EnemyMaker.new(node as Node3D, with_ragdoll)
+	var maker := _maker_for(node, with_ragdoll)
 	maker.assemble()
 	var scene := PackedScene.new()
 	scene.pack(maker.body)
@@ -42,7 +45,7 @@ func make_from_file(model_path: String, with_ragdoll: bool) -> String:
 
 
 ## Puts an enemy in the place of a model in the open scene. Returns its body, or null.
-func make_in_scene(model: Node3D, with_ragdoll: bool) -> CharacterBody3D:
+func make_in_scene(model: Node, with_ragdoll: bool) -> Node:
 	var root := EditorInterface.get_edited_scene_root()
 	var base := _base_scene_of(model, root)
 	if base:
@@ -51,7 +54,7 @@ func make_in_scene(model: Node3D, with_ragdoll: bool) -> CharacterBody3D:
 		return null
 	var was_editable := root.is_editable_instance(model)
 	EditorInterface.get_selection().clear()
-	var maker := EnemyMaker.new(model, with_ragdoll)
+	var maker := _maker_for(model, with_ragdoll)
 	undo_redo.create_action(TITLE, UndoRedo.MERGE_DISABLE, root)
 	undo_redo.add_do_method(self, &"_assemble", maker, root)
 	undo_redo.add_undo_method(self, &"_take_apart", maker)
@@ -68,7 +71,7 @@ func _on_chosen(chosen: Variant, with_ragdoll: bool) -> void:
 	if model is String:
 		make_from_file(model as String, with_ragdoll)
 	elif model != EditorInterface.get_edited_scene_root():
-		make_in_scene(model as Node3D, with_ragdoll)
+		make_in_scene(model as Node, with_ragdoll)
 	elif (model as Node).scene_file_path:
 		make_from_file((model as Node).scene_file_path, with_ragdoll)
 	else:
@@ -99,13 +102,21 @@ func _base_scene_of(node: Node, root: Node) -> String:
 	return base.resource_path if is_inherited else ""
 
 
+func _maker_for(model: Node, with_ragdoll: bool) -> Maker:
+	if model is Node2D:
+		return SpriteEnemyMaker.new(model as Node2D)
+	return EnemyMaker.new(model as Node3D, with_ragdoll)
+
+
 func _is_model(node: Node) -> bool:
-	if node is not Node3D:
+	if node == null:
 		return false
-	var brains := ["EnemyFSM", "FleeBrain"].map(_has_descendant.bind(node))
-	return (
-		true not in brains and (node is MeshInstance3D or _has_descendant("MeshInstance3D", node))
-	)
+	var brains := ["EnemyFSM", "FleeBrain", "EnemyFSM2D", "FleeBrain2D"]
+	if brains.any(_has_descendant.bind(node)):
+		return false
+	if node is Node2D:
+		return not SpriteEnemyMaker.sprites_in(node).is_empty()
+	return node is Node3D and (node is MeshInstance3D or _has_descendant("MeshInstance3D", node))
 
 
 func _has_descendant(type: String, node: Node) -> bool:
@@ -128,12 +139,12 @@ func _tell(model_name: String, problem: String) -> void:
 		EditorInterface.get_editor_toaster().push_toast(message, EditorToaster.SEVERITY_WARNING)
 
 
-func _assemble(maker: EnemyMaker, root: Node) -> void:
+func _assemble(maker: Maker, root: Node) -> void:
 	maker.assemble(root)
 	EditorInterface.get_selection().add_node(maker.body)
 
 
-func _take_apart(maker: EnemyMaker) -> void:
+func _take_apart(maker: Maker) -> void:
 	maker.take_apart()
 
 

@@ -4,6 +4,7 @@ extends EditorPlugin
 ## The library starts it.
 
 const Gizmos := preload("gizmos.gd")
+const Gizmos2D := preload("gizmos_2d.gd")
 const Debugger := preload("debugger.gd")
 const GraphPanel := preload("graph_panel.gd")
 const MakeEnemyMenu := preload("make_enemy_menu.gd")
@@ -25,9 +26,15 @@ const CHECKED := [
 ]
 ## A warning can depend on any node or resource in the scene, so a few are checked every frame.
 const CHECKS_A_FRAME := 2
-const MAX_THREADS := "enemy_ai/max_threads"
+## Each has its default and its range.
+const SETTINGS := {
+	"enemy_ai/max_threads": [0, "0,64"],
+	"enemy_ai/2d/pixels_per_metre": [32.0, "1,512,0.5,or_greater"],
+	"enemy_ai/2d/vertical_scale": [0.0, "0,2,0.01"],
+}
 
 var gizmos := Gizmos.new()
+var gizmos_2d := Gizmos2D.new(gizmos)
 var debugger := Debugger.new()
 var graph_panel: GraphPanel
 var menus: Dictionary[int, MakeEnemyMenu] = {
@@ -40,11 +47,13 @@ var _unchecked: Array[int] = []
 
 
 func _enter_tree() -> void:
-	ProjectSettings.set_setting(MAX_THREADS, ProjectSettings.get_setting(MAX_THREADS, 0))
-	ProjectSettings.set_initial_value(MAX_THREADS, 0)
-	ProjectSettings.add_property_info(
-		{name = MAX_THREADS, type = TYPE_INT, hint = PROPERTY_HINT_RANGE, hint_string = "0,64"}
-	)
+	for setting: String in SETTINGS:
+		var default: Variant = SETTINGS[setting][0]
+		var info := {name = setting, type = typeof(default), hint = PROPERTY_HINT_RANGE}
+		ProjectSettings.set_setting(setting, ProjectSettings.get_setting(setting, default))
+		ProjectSettings.set_initial_value(setting, default)
+		ProjectSettings.add_property_info(info.merged({hint_string = SETTINGS[setting][1]}))
+		ProjectSettings.set_as_basic(setting, "2d" in setting)
 	gizmos.undo_redo = get_undo_redo()
 	add_node_3d_gizmo_plugin(gizmos)
 	graph_panel = GraphPanel.new()
@@ -74,14 +83,29 @@ func _exit_tree() -> void:
 
 func _process(_delta: float) -> void:
 	gizmos.follow(EditorInterface.get_selection().get_selected_nodes())
+	if gizmos_2d.has_changed():
+		(get_parent() as EditorPlugin).update_overlays()
 	if _unchecked.is_empty():
 		_unchecked = _warnings.keys()
 	for count in mini(CHECKS_A_FRAME, _unchecked.size()):
 		_check(_unchecked.pop_back() as int)
 
 
+## The library passes these three on, since the editor asks only its plugin.
+func has_gizmo_2d(object: Object) -> bool:
+	return object is Node2D and Gizmos2D.is_near_sketch(object as Node2D)
+
+
+func draw_gizmos_2d(overlay: Control) -> void:
+	gizmos_2d.draw(overlay)
+
+
+func drag_gizmos_2d(event: InputEvent) -> bool:
+	return gizmos_2d.take_input(event)
+
+
 func _watch(node: Node) -> void:
-	if node.get_class() in CHECKED:
+	if node.get_class().trim_suffix("2D") in CHECKED:
 		_warnings[node.get_instance_id()] = PackedStringArray()
 
 

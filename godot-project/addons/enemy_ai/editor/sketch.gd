@@ -1,6 +1,7 @@
 @tool
 extends RefCounted
-## The lines and handles of one node's gizmo, in global coordinates.
+## The lines and handles of one node's gizmo, in the world's metres. A 2D node's x and y are x and z
+## here.
 
 const SEGMENTS := 64
 ## Keeps lines out of the floor.
@@ -52,17 +53,45 @@ func handle(place: Vector3, owner: Object, property: String, value_at: Callable)
 
 
 ## A ring round a marker, with a handle that slides it along the ground.
-func marker(colour: String, node: Node3D) -> void:
-	var place := node.global_position
+func marker(colour: String, node: Node) -> void:
+	var place := place_of(node)
 	arc(colour, place, Vector3.FORWARD * 0.5)
-	handle(place, node, "global_position", _at_height.bind(place.y))
+	handle(place, node, "global_position", _at_height.bind(place.y, node is Node2D))
 	handles[-1].title = node.name
 
 
-static func forward_of(node: Node3D) -> Vector3:
-	var forward := -node.global_basis.z * Vector3(1, 0, 1)
+static func from_pixels(pixels: Vector2) -> Vector3:
+	var metres := pixels / AIServer.get_pixels_per_metre()
+	return Vector3(metres.x, 0, metres.y)
+
+
+static func to_pixels(point: Vector3) -> Vector2:
+	return Vector2(point.x, point.z) * AIServer.get_pixels_per_metre()
+
+
+static func has_place(node: Node) -> bool:
+	return node is Node3D or node is Node2D
+
+
+## In 2D, a metre of it is a pixel of the node.
+static func transform_of(node: Node) -> Transform3D:
+	if node is Node3D:
+		return (node as Node3D).global_transform
+	var flat := (node as Node2D).global_transform
+	return Transform3D(from_pixels(flat.x), Vector3.UP, from_pixels(flat.y), from_pixels(flat.origin))
+
+
+static func place_of(node: Node) -> Vector3:
+	return transform_of(node).origin
+
+
+static func forward_of(node: Node) -> Vector3:
+	var basis := transform_of(node).basis
+	var forward := basis.x if node is Node2D else -basis.z * Vector3(1, 0, 1)
 	return Vector3.FORWARD if forward.is_zero_approx() else forward.normalized()
 
 
-static func _at_height(point: Vector3, height: float) -> Vector3:
+static func _at_height(point: Vector3, height: float, is_2d: bool) -> Variant:
+	if is_2d:
+		return to_pixels(point).round()
 	return Vector3(snappedf(point.x, 0.1), height, snappedf(point.z, 0.1))

@@ -3,24 +3,25 @@ extends "sketch.gd"
 ## The points of an EnemySpawner, or else its area.
 
 
-func _init(spawner: EnemySpawner) -> void:
-	var centre := spawner.global_position
+func _init(spawner: Node) -> void:
+	var centre := place_of(spawner)
 	for child in spawner.get_children():
-		if child is Marker3D:
-			var point := child as Marker3D
-			marker("spawn", point)
-			path(
-				"spawn", [centre, point.global_position, point.global_position + forward_of(point)]
-			)
+		if child is Marker3D or child is Marker2D:
+			marker("spawn", child)
+			path("spawn", [centre, place_of(child), place_of(child) + forward_of(child)])
 	if not handles.is_empty():
 		return
-	var size := spawner.area_size
-	var ways: Array[Vector3] = [forward_of(spawner).cross(Vector3.UP), -forward_of(spawner)]
-	rectangle("spawn", centre, ways[0] * size.x / 2.0, ways[1] * size.y / 2.0)
+	var size: Vector2 = spawner.get(&"area_size")
+	var units := AIServer.get_pixels_per_metre() if spawner is Node2D else Vector2.ONE
+	var ahead := forward_of(spawner)
+	var across := ahead if spawner is Node2D else ahead.cross(Vector3.UP)
+	var ways: Array[Vector3] = [across, across.cross(Vector3.UP)]
+	var half := size / units / 2.0
+	rectangle("spawn", centre, ways[0] * half.x, ways[1] * half.y)
 	for axis in 2:
 		for way: Vector3 in [ways[axis], -ways[axis]]:
-			var resized := _resized.bind(centre, way, size, axis)
-			handle(centre + way * size[axis] / 2.0, spawner, "area_size", resized)
+			var resized := _resized.bind(centre, way * units[axis], size, axis)
+			handle(centre + way * half[axis], spawner, "area_size", resized)
 
 
 static func _resized(

@@ -5,8 +5,8 @@ extends "sketch.gd"
 const RADIUS := 0.4
 
 
-func _init(spot: AISpot) -> void:
-	var centre := spot.global_position
+func _init(spot: Node) -> void:
+	var centre := place_of(spot)
 	var ahead := forward_of(spot) * RADIUS
 	var aside := ahead.cross(Vector3.UP) * 0.4
 	arc("route", centre, ahead)

@@ -64,8 +64,8 @@ impl Config {
     pub fn flattened(mut self) -> Self {
         if self.motion.flies() {
             (self.motion.mode, self.motion.crosses_pits) = (MovementMode::Navmesh, true);
-            (self.motion.jump_height, self.motion.drop_height, self.motion.jump_distance) = (0.0, 0.0, 0.0);
         }
+        (self.motion.jump_height, self.motion.drop_height, self.motion.jump_distance) = (0.0, 0.0, 0.0);
         let Combat { basic, listed, on_death, .. } = &mut self.combat;
         listed.iter_mut().chain([basic]).chain(on_death).for_each(|attack| attack.stays_level = true);
         self

@@ -47,8 +47,9 @@ impl EnemyFSM {
     }
 
     /// The jumps that its profile allows within `radius` metres, up to 100. Each has the `points` of its arc, and
-    // 2D: /// The jumps that its profile allows within `radius` pixels, up to 3200. Each has the `points` of its way, and
+    // 2D: /// It is empty, since nothing jumps in a view from above.
     /// says whether it is `two_way`. It reads the whole navmesh, so it is for tools and not for every frame.
+    // 2D:
     #[func]
     fn find_jumps(&self, radius: f64) -> Array<VarDictionary> {
         let radius = Length::<100>::store(&radius).inspect_err(|_| {

@@ -3,7 +3,7 @@
 
 use crate::support::convert::lookup;
 use crate::support::scene;
-use godot::classes::{PhysicsBody2D, TileMapLayer};
+use godot::classes::{Engine, PhysicsBody2D, TileMapLayer};
 use godot::prelude::*;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -20,10 +20,12 @@ struct Census {
     level_parts: BTreeSet<InstanceId>,
     moving_bodies: BTreeSet<InstanceId>,
     readers: Vec<Weak<News>>,
+    searched: Option<(InstanceId, u64)>,
 }
 
 /// A reader that sleeps forgets the nodes that have been freed, whenever it has this many more.
 const NEWS_BETWEEN_PRUNINGS: usize = 4096;
+const EDITOR_FRAMES: u64 = 30;
 
 thread_local! {
     static CENSUS: RefCell<Census> = RefCell::default();
@@ -53,32 +55,45 @@ impl Census {
         }
     }
 
-    fn start(&mut self) -> Option<()> {
+    fn listen(&mut self) -> Option<()> {
         let mut tree = scene::tree()?;
         for (signal, is_present) in [("node_added", true), ("node_removed", false)] {
             let listener = Callable::from_fn("EnemyAI.census", move |arguments| {
                 let node = arguments.first().and_then(|node| node.try_to().ok());
-                node.into_iter()
-                    .for_each(|node| CENSUS.with_borrow_mut(|census| census.note(&node, is_present)));
+                node.into_iter().for_each(|node| CENSUS.with_borrow_mut(|census| census.note(&node, is_present)));
             });
             tree.connect(signal, &listener);
             self.listeners.push((signal, listener));
         }
-        // The layers of a `TileMap` are internal.
-        let mut unvisited: Vec<Gd<Node>> = vec![tree.get_root()?.upcast()];
+        self.search(tree.get_root()?.upcast());
+        Some(())
+    }
+
+    fn search(&mut self, root: Gd<Node>) {
+        let mut unvisited = vec![root];
         while let Some(node) = unvisited.pop() {
             if node.is_inside_tree() {
                 self.note(&node, true);
+                // The layers of a `TileMap` are internal.
                 unvisited.extend(node.get_children_ex().include_internal(true).done().iter_shared());
             }
         }
-        Some(())
+    }
+
+    /// There a listener would not survive a reload of the library, so the open scene is searched now and then.
+    fn search_in_editor(&mut self) -> Option<()> {
+        let root = scene::tree()?.get_edited_scene_root()?;
+        let now = Some((root.instance_id(), Engine::singleton().get_process_frames() / EDITOR_FRAMES));
+        (self.searched != now).then(|| {
+            *self = Self { searched: now, ..Self::default() };
+            self.search(root);
+        })
     }
 }
 
 fn with_census<R>(work: impl FnOnce(&mut Census) -> R) -> R {
     CENSUS.with_borrow_mut(|census| {
-        census.listeners.is_empty().then(|| census.start());
+        census.listeners.is_empty().then(|| if scene::in_editor() { census.search_in_editor() } else { census.listen() });
         work(census)
     })
 }
