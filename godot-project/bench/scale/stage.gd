@@ -42,16 +42,21 @@ func add_camera() -> void:
 	root.add_child(camera)
 
 
-## Its members know where their targets are, and do no harm.
+## It knows where its targets are, and does no harm.
+func chaser_profile(group := &"player") -> EnemyProfile:
+	var profile := EnemyProfile.new()
+	profile.target_groups = [group]
+	profile.sight_range = 1000.0
+	profile.lose_range = 1000.0
+	profile.field_of_view = 360.0
+	profile.require_line_of_sight = false
+	profile.attack_damage = 0.0
+	return profile
+
+
 func add_horde(group := &"player", radius := RADIUS) -> EnemyHorde:
 	var horde := EnemyHorde.new()
-	horde.profile = EnemyProfile.new()
-	horde.profile.target_groups = [group]
-	horde.profile.sight_range = 1000.0
-	horde.profile.lose_range = 1000.0
-	horde.profile.field_of_view = 360.0
-	horde.profile.require_line_of_sight = false
-	horde.profile.attack_damage = 0.0
+	horde.profile = chaser_profile(group)
 	horde.radius = radius
 	horde.random_seed = 1
 	horde.model = Rig.scene()

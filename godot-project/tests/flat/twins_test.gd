@@ -124,7 +124,7 @@ func test_shots_hitboxes_telegraphs_and_shields_work_from_above():
 	between(hits.size(), shots.size() - 2, shots.size(), "the number of hits")
 	equal(hits[0][2], 5.0, "the damage through a shield")
 	archer.get_parent().free()
-	await until_it_hits(hunter(Vector2(90, 200), {use_hitbox = true}), 3)
+	await until_it_hits(hunter(Vector2(90, 200), {attack_makes_hitbox = true}), 3)
 	var slam = Build.with(AIAttack.new(), {blast_radius = 2.0, show_telegraph = true, windup = 1.0})
 	hunter(Vector2(-50, 200), {attacks = [slam]})
 	var is_zone = func(child): return child is MeshInstance2D
@@ -174,3 +174,17 @@ func test_prey_flees_cover_is_found_spots_are_used_and_bushes_hide():
 	between(sitter.global_rotation, 1.5, 1.65, "the way that it faces")
 	add(Flat.body(Vector2.ZERO, 20.0, AIVisibilityArea2D.new()))
 	equal(AIServer.get_effective_visibility(target), 0.3, "the player's visibility")
+
+
+func test_all_ready_made_scenes_attack_but_the_rabbit():
+	var folder = "res://addons/enemy_ai/scenes/2d/"
+	for title in ["archer", "bat", "grunt", "horde", "rabbit", "slime", "zombie"]:
+		var health = hero(Vector2(60, 20)).get_node("AIHealth")
+		var made = add(load(folder + title + ".tscn").instantiate())
+		if title == "horde":
+			Build.with(made.get_child(0), {max_alive = 20, min_player_distance = 0})
+		else:
+			made.get_node("AIHealth").take_damage(1, health.get_parent())
+		await wait(6)
+		equal(health.health < 10000, title != "rabbit", "whether the %s did harm" % title)
+		await clear()

@@ -1,6 +1,7 @@
 extends "res://tests/support/case.gd"
 ## Nothing that a script does may panic, hang or leak, and every message must be one of ours.
 
+const Flat = preload("res://tests/support/flat.gd")
 const Monkey = preload("res://tests/support/monkey.gd")
 const CALLS_A_MONKEY = 10000
 const JUNK = [null, true, -1, 0, 0.5, 1e9, -1e9, 4e9, 1e300, NAN, "", "x", "../..", [], {}, [[]]]
@@ -17,13 +18,21 @@ func check_messages(context):
 
 
 func test_a_monkey_breaks_nothing():
+	await let_monkeys_play(false)
+
+
+func test_a_monkey_breaks_nothing_in_2d():
+	await let_monkeys_play(true)
+
+
+func let_monkeys_play(is_2d):
 	print("begin provoking")
 	var coverage = {}
 	var untouched
 	var orphans = Node.get_orphan_node_ids()
 	for monkey_seed in 100 if is_full_run() else 5:
-		level(16, [wall(3, 0, 1, 5)])
-		var monkey = add(Monkey.new(monkey_seed))
+		add((Flat if is_2d else Build).level(16, [wall(3, 0, 1, 5)]))
+		var monkey = add(Monkey.new(monkey_seed, is_2d))
 		while monkey.calls < CALLS_A_MONKEY:
 			monkey.play(16)
 			await wait(TICK)

@@ -1,31 +1,31 @@
-//! The extension's shared code reaches the engine's 3D only through `Space`, so that another space can serve it.
+//! The extension's shared code reaches the engine's 3D and 2D only through `Space`, so that it serves both.
 
 use proc_macro2::{TokenStream, TokenTree};
 use std::collections::BTreeSet;
 use std::path::Path;
 
-/// The 3D space itself, the 3D classes, and what animates and draws models.
-const THREE_DIMENSIONAL: &str = "space/d3 nodes animation \
-    editor/model_fitter.rs horde/drawing";
-/// The engine's 3D types and calls whose names do not say so, and the module that wraps them.
-const UNMARKED_NAMES: &str = "d3 Aabb Basis Plane Projection Quaternion Vector3 to_core to_engine is_place \
+/// The spaces themselves, their classes, and what animates and draws models and sprites.
+const SPATIAL: &str = "space/d2 space/d3 nodes animation \
+    editor/model_fitter.rs horde/drawing horde/sprites";
+/// The engine's spatial types and calls whose names do not say so, and the module that wraps them.
+const UNMARKED_NAMES: &str = "d2 d3 Aabb Basis Plane Projection Quaternion Vector3 to_core to_engine is_place \
     get_global_position set_global_position get_global_transform set_global_transform";
 /// Files that may use a few such names. Profiles are in three dimensions in any space.
 const EXCEPTIONS: [(&str, &str); 4] = [
-    ("space/mod.rs", "d3"),
-    ("space/finding.rs", "d3 Space3D"),
+    ("space/mod.rs", "d2 d3"),
+    ("space/finding.rs", "d2 d3 Space2D Space3D"),
     ("support/convert.rs", "Vector3 to_core to_engine is_place"),
     ("resources", "Aabb to_core to_engine flags_3d_physics"),
 ];
 
-fn is_3d(name: &str) -> bool {
-    name.to_lowercase().contains("3d") || UNMARKED_NAMES.split_whitespace().any(|known| known == name)
+fn is_spatial(name: &str) -> bool {
+    ["2d", "3d"].iter().any(|space| name.to_lowercase().contains(space)) || UNMARKED_NAMES.split_whitespace().any(|known| known == name)
 }
 
 /// In macros too. Comments and messages are left out, but not a text that is only a class's name.
-fn names_of_3d(tokens: TokenStream) -> BTreeSet<String> {
+fn spatial_names(tokens: TokenStream) -> BTreeSet<String> {
     let names = |token| match token {
-        TokenTree::Group(group) => names_of_3d(group.stream()),
+        TokenTree::Group(group) => spatial_names(group.stream()),
         TokenTree::Ident(name) => [name.to_string()].into(),
         TokenTree::Literal(literal) => {
             let text = literal.to_string();
@@ -37,12 +37,12 @@ fn names_of_3d(tokens: TokenStream) -> BTreeSet<String> {
         }
         TokenTree::Punct(_) => BTreeSet::new(),
     };
-    tokens.into_iter().flat_map(names).filter(|name| is_3d(name)).collect()
+    tokens.into_iter().flat_map(names).filter(|name| is_spatial(name)).collect()
 }
 
 fn find_strays(root: &Path, path: &Path, strays: &mut Vec<String>) {
     let place = path.strip_prefix(root).unwrap();
-    if THREE_DIMENSIONAL.split_whitespace().any(|allowed| place == Path::new(allowed)) {
+    if SPATIAL.split_whitespace().any(|allowed| place == Path::new(allowed)) {
         return;
     }
     if path.is_dir() {
@@ -53,7 +53,7 @@ fn find_strays(root: &Path, path: &Path, strays: &mut Vec<String>) {
                 .iter()
                 .any(|(file, names)| place.starts_with(file) && names.split(' ').any(|it| it == name))
         };
-        let names = names_of_3d(std::fs::read_to_string(path).unwrap().parse().unwrap());
+        let names = spatial_names(std::fs::read_to_string(path).unwrap().parse().unwrap());
         strays.extend(
             names.iter().filter(|name| !is_excepted(name)).map(|name| format!("{}: {name}", place.display())),
         );
@@ -61,10 +61,10 @@ fn find_strays(root: &Path, path: &Path, strays: &mut Vec<String>) {
 }
 
 #[test]
-fn shared_code_names_nothing_of_the_engines_3d() {
+fn shared_code_names_nothing_of_the_engines_3d_or_2d() {
     let (root, mut strays) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("../extension/src"), Vec::new());
     find_strays(&root, &root, &mut strays);
-    assert_eq!(strays, [""; 0], "ask the node's `Space` instead, and put the 3D code into space/d3");
+    assert_eq!(strays, [""; 0], "ask the node's `Space` instead, and put the code into space/d3 or space/d2");
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn a_name_is_found_in_macros_and_class_checks_but_not_in_messages() {
             check!(node.get_world_3d(), Basis::IDENTITY, node.is_class("Area3D"), "Add a Path3D.");
         }"#;
     assert_eq!(
-        Vec::from_iter(names_of_3d(source.parse().unwrap())),
+        Vec::from_iter(spatial_names(source.parse().unwrap())),
         ["Area3D", "Basis", "Node3D", "get_world_3d"]
     );
 }

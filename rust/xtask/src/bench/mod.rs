@@ -2,6 +2,7 @@
 
 mod against;
 mod characters;
+mod flat;
 mod flee;
 mod flying;
 mod growth;
@@ -32,6 +33,7 @@ pub fn run(name: &str, into_docs: bool) -> Result<()> {
         return run("instanced", into_docs).and_then(|()| run("nodes", into_docs));
     }
     let (measure, page): (fn(&Bench) -> Result<Report>, _) = match name {
+        "2d" => (flat::measure, "docs/2d.md"),
         "behaviour" => (scale::measure_behaviour, "docs/behaviour.md"),
         "characters" => (characters::measure, "docs/characters.md"),
         "drawing" => (scale::measure_drawing, "docs/horde-drawing.md"),
@@ -47,7 +49,7 @@ pub fn run(name: &str, into_docs: bool) -> Result<()> {
         "nodes" => (nodes::measure, "docs/performance.md"),
         "levels" => (levels::measure, "docs/changing-levels.md"),
         _ => bail!(
-            "there is no benchmark \"{name}\". Choose behaviour, characters, combat, drawing, flee, flying, growth, horde, instanced, levels, nodes, saving, scale, tactics or weapons"
+            "there is no benchmark \"{name}\". Choose 2d, behaviour, characters, combat, drawing, flee, flying, growth, horde, instanced, levels, nodes, saving, scale, tactics or weapons"
         ),
     };
     let report = measure(&Bench::set_up(name)?)?;

@@ -12,7 +12,7 @@ const COMBAT: &str = "res://bench/scale/combat.gd";
 const WEAPONS: &str = "res://bench/scale/weapons.gd";
 const BEHAVIOUR: &str = "res://bench/scale/behaviour.gd";
 /// Timed scenarios take turns this often, so that a noisy spell hits all alike.
-const ROUNDS: usize = 3;
+pub(super) const ROUNDS: usize = 3;
 /// In percent.
 const MOST_OVERLAP: f64 = 3.0;
 /// In metres a second.
@@ -34,12 +34,12 @@ const GROWTHS: [(&str, u32, &str); 5] = [
     ("fliers", 5000, "5,000 flying members"),
 ];
 
-fn run(bench: &Bench, script: &str, scenario: &str) -> Result<Value> {
+pub(super) fn run(bench: &Bench, script: &str, scenario: &str) -> Result<Value> {
     eprintln!("{scenario}");
     Ok(bench.run(script, &scenario.split(' ').collect::<Vec<_>>())?.remove(0))
 }
 
-fn time(result: &Value, share: f64) -> f64 {
+pub(super) fn time(result: &Value, share: f64) -> f64 {
     quantile(numbers(&result["times"]), share)
 }
 
@@ -49,7 +49,7 @@ fn mean_time(result: &Value) -> f64 {
     times.iter().sum::<f64>() / times.len() as f64
 }
 
-fn middle<T>(rounds: &[T], figure: impl Fn(&T) -> f64) -> f64 {
+pub(super) fn middle<T>(rounds: &[T], figure: impl Fn(&T) -> f64) -> f64 {
     quantile(rounds.iter().map(figure).collect(), 0.5)
 }
 

@@ -59,7 +59,7 @@ pub struct AIOverhead {
     #[init(val = true)]
     hide_when_full: bool,
     /// In metres. Far signs are drawn a little larger than life, so that they can be read.
-    // 2D: /// In pixels.
+    // 2D: /// The width of the health bar, in pixels.
     #[export(range = (0.2, 5.0, 0.01, or_greater, suffix = "m"))]
     #[var(set)]
     #[init(val = 1.0)]
