@@ -157,7 +157,9 @@ func _tile_set() -> TileSet:
 	made.tile_size = Vector2.ONE * PIXELS
 	made.add_physics_layer()
 	var source := TileSetAtlasSource.new()
-	source.texture = ImageTexture.create_from_image(Image.create_empty(64, 32, false, Image.FORMAT_L8))
+	source.texture = ImageTexture.create_from_image(
+		Image.create_empty(64, 32, false, Image.FORMAT_L8)
+	)
 	source.texture_region_size = made.tile_size
 	made.add_source(source, 0)
 	source.create_tile(Vector2i.ZERO)

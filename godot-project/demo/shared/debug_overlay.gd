@@ -23,7 +23,12 @@ func _unhandled_input(event: InputEvent) -> void:
 
 
 func _draw_if_brain(node: Node) -> void:
-	if _is_on and _drawn.size() < MOST_DRAWN and &"debug_draw" in node and node.has_method(&"get_state"):
+	if (
+		_is_on
+		and _drawn.size() < MOST_DRAWN
+		and &"debug_draw" in node
+		and node.has_method(&"get_state")
+	):
 		_drawn.append(node)
 		node.set(&"debug_draw", true)
 

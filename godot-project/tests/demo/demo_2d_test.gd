@@ -21,7 +21,9 @@ func test_a_player_fights_through_the_dungeon_to_the_chest():
 	Build.with(grid, {region = tiles.get_used_rect(), diagonal_mode = 1}).update()
 	for cell in tiles.get_used_cells():
 		var data = tiles.get_cell_tile_data(cell)
-		grid.set_point_solid(cell, [0, 1].any(func(it): return data.get_collision_polygons_count(it)))
+		grid.set_point_solid(
+			cell, [0, 1].any(func(it): return data.get_collision_polygons_count(it))
+		)
 	for node in scene.get_node("Doors").get_children() + scene.find_children("Pillar*", "", true):
 		grid.set_point_solid(tiles.local_to_map(node.global_position), node is not AIDoor2D)
 	var chest = tiles.local_to_map(scene.get_node("World/Chest").position)

@@ -2,6 +2,8 @@
 extends "res://tests/editor/editor_case.gd"
 ## Plays a game from the editor, as a user would.
 
+const Flat = preload("res://tests/support/flat.gd")
+
 
 ## The game runs in real time.
 func soon(condition, what):
@@ -112,5 +114,25 @@ func test_a_late_tab_goes_back_to_why_and_the_graph_lights_up():
 		check("idle" in tab.details.get_parsed_text(), "its state then")
 		tab.timeline.now_button.pressed.emit()
 		await soon(func(): return not is_at_rest.call(), "it is shown as it is")
+	EditorInterface.stop_playing_scene()
+	await frames()
+
+
+func test_the_tab_explains_one_in_2d():
+	var body = Flat.enemy(Vector2.ZERO, STILL)
+	var hero = Build.with(Flat.body(Vector2(-160, 0)), {name = "Hero"})
+	hero.add_to_group("player", true)
+	var pair = Build.with(Node2D.new(), {name = "Level"})
+	for node in [Build.with(body, {name = "Sentry"}), hero]:
+		pair.add_child(node)
+	await open(pair)
+	EditorInterface.play_current_scene()
+	var debugger = plugin().debugger
+	if await soon(func(): return debugger.get_session(0).is_active(), "the game connects"):
+		var tab = debugger.tabs[0]
+		reveal(tab)
+		await choose(tab, "Sentry")
+		var fact = "Hero is 5.0 m away and outside its field_of_view"
+		await soon(func(): return fact in tab.details.get_parsed_text(), "it says: " + fact)
 	EditorInterface.stop_playing_scene()
 	await frames()

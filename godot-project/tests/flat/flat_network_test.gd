@@ -16,7 +16,9 @@ func furnish(beside):
 	var settings = {name = "Flat", enemy_scene = GRUNT, autostart = false}
 	var spawner = Build.with(EnemySpawner2D.new(), settings.merged({position = Vector2(90, 20)}))
 	world.add_child(spawner)
-	var replicator = Build.with(MultiplayerSpawner.new(), {spawn_path = ^"../Flat", name = "Copier"})
+	var replicator = Build.with(
+		MultiplayerSpawner.new(), {spawn_path = ^"../Flat", name = "Copier"}
+	)
 	replicator.add_spawnable_scene(GRUNT.resource_path)
 	world.add_child(replicator)
 	return spawner

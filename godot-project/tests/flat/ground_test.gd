@@ -23,10 +23,10 @@ func test_a_tile_that_goes_or_comes_changes_the_way():
 
 
 func test_tiles_that_are_set_later_or_flipped_count():
-	var set = Flat.tile_set(Vector2i(32, 32))
+	var tile_set = Flat.tile_set(Vector2i(32, 32))
 	var left_half = [Vector2(-16, -16), Vector2(0, -16), Vector2(0, 16), Vector2(-16, 16)]
-	set.get_source(0).get_tile_data(Flat.WALL, 0).set_collision_polygon_points(0, 0, left_half)
-	var layer = add(Flat.tiles([], set))
+	tile_set.get_source(0).get_tile_data(Flat.WALL, 0).set_collision_polygon_points(0, 0, left_half)
+	var layer = add(Flat.tiles([], tile_set))
 	var brain = hunter(Vector2(3000, 16), {target_groups = []}, 4.0)
 	await wait(0.2)
 	layer.set_cell(Vector2i(100, 0), 0, Flat.WALL, TileSetAtlasSource.TRANSFORM_FLIP_H)

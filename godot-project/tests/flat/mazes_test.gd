@@ -16,9 +16,9 @@ func chase(number):
 	ProjectSettings.set_setting(SCALE, tile)
 	var is_isometric = form == "isometric"
 	var tile_size = Vector2i(tile * 2, tile) if is_isometric else Vector2i(tile, tile)
-	var set = Flat.tile_set(tile_size, is_isometric, random.randf() < 0.3)
-	set.tile_layout = TileSet.TILE_LAYOUT_DIAMOND_DOWN if is_isometric else 0
-	var layer = add(Flat.tiles(Flat.maze(CELLS, random), set))
+	var tile_set = Flat.tile_set(tile_size, is_isometric, random.randf() < 0.3)
+	tile_set.tile_layout = TileSet.TILE_LAYOUT_DIAMOND_DOWN if is_isometric else 0
+	var layer = add(Flat.tiles(Flat.maze(CELLS, random), tile_set))
 	var ends = [Vector2i(0, random.randi() % CELLS), Vector2i(CELLS - 1, random.randi() % CELLS)]
 	ends = ends.map(func(cell): return layer.map_to_local(cell * 2 + Vector2i.ONE))
 	hero(ends[1], tile * 0.2)

@@ -9,7 +9,9 @@ const ONLY_IN_3D = ["use_model_front", "model", "height", "cast_shadows", "lod_b
 
 
 func members(title):
-	var all = ClassDB.class_get_method_list(title, true) + ClassDB.class_get_signal_list(title, true)
+	var all = (
+		ClassDB.class_get_method_list(title, true) + ClassDB.class_get_signal_list(title, true)
+	)
 	return all + ClassDB.class_get_property_list(title, true)
 
 

@@ -41,7 +41,9 @@ static func hero(at, size = 0.4 * PIXELS, group = "player"):
 static func enemy(at, settings = {}, size = 0.4 * PIXELS, node = null):
 	node = body(at, size, node)
 	var profile = Build.with(EnemyProfile.new(), settings)
-	node.add_child(Build.with(EnemyFSM2D.new(), {name = "Brain", profile = profile, random_seed = 1}))
+	node.add_child(
+		Build.with(EnemyFSM2D.new(), {name = "Brain", profile = profile, random_seed = 1})
+	)
 	return node
 
 

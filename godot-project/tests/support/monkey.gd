@@ -154,7 +154,9 @@ func _new(title):
 
 
 func _shape(side):
-	return Flat.collider(Vector2.ONE * side * Flat.PIXELS) if _is_2d else Build.volume(Vector3.ONE * side)
+	if _is_2d:
+		return Flat.collider(Vector2.ONE * side * Flat.PIXELS)
+	return Build.volume(Vector3.ONE * side)
 
 
 func _any(choices):
@@ -347,7 +349,8 @@ func _upset_the_tree():
 	elif choice == 1:
 		var spawner = Build.with(_new("EnemySpawner"), {enemy_scene = _any(_scenes), max_alive = 4})
 		add_child(Build.with(spawner, {spawn_interval = 0.1, spawn_delay = 0.1}))
-		Build.with(spawner, {area_size = Vector2.ONE * (400 if _is_2d else 12), random_seed = _random.randi()})
+		spawner.area_size = Vector2.ONE * (400 if _is_2d else 12)
+		spawner.random_seed = _random.randi()
 	elif choice == 2:
 		node.queue_free()
 	elif choice == 3 and not _running.any(_is_under.bind(node)):

@@ -19,7 +19,8 @@ const EXCEPTIONS: [(&str, &str); 4] = [
 ];
 
 fn is_spatial(name: &str) -> bool {
-    ["2d", "3d"].iter().any(|space| name.to_lowercase().contains(space)) || UNMARKED_NAMES.split_whitespace().any(|known| known == name)
+    ["2d", "3d"].iter().any(|space| name.to_lowercase().contains(space))
+        || UNMARKED_NAMES.split_whitespace().any(|known| known == name)
 }
 
 /// In macros too. Comments and messages are left out, but not a text that is only a class's name.

@@ -23,7 +23,8 @@ func _init(gizmos: Gizmos) -> void:
 
 ## It is the node itself, a child or its parent.
 static func is_near_sketch(node: Node2D) -> bool:
-	var is_sketched := func(other: Node) -> bool: return other is Node2D and Gizmos.has_sketch(other)
+	var is_sketched := func(other: Node) -> bool:
+		return other is Node2D and Gizmos.has_sketch(other)
 	return (node.get_children() + [node, node.get_parent()]).any(is_sketched)
 
 
@@ -86,7 +87,9 @@ func _grab(cursor: Vector2) -> bool:
 
 
 func _flat_ids() -> Array[int]:
-	return _gizmos.sketches.keys().filter(func(id: int) -> bool: return instance_from_id(id) is Node2D)
+	return _gizmos.sketches.keys().filter(
+		func(id: int) -> bool: return instance_from_id(id) is Node2D
+	)
 
 
 ## From the metres of a sketch.

@@ -32,7 +32,9 @@ func _init(model: Node2D) -> void:
 
 static func sprites_in(node: Node) -> Array[Node]:
 	var is_sprite := func(it: Node) -> bool: return it is Sprite2D or it is AnimatedSprite2D
-	return ([node] as Array[Node] + node.find_children("*", "Node2D", true, false)).filter(is_sprite)
+	return ([node] as Array[Node] + node.find_children("*", "Node2D", true, false)).filter(
+		is_sprite
+	)
 
 
 func _add_parts(area: Rect2, radius: float) -> void:
@@ -91,7 +93,9 @@ func _opaque_area(sprite: Node2D) -> Rect2:
 	var size := Vector2(picture.get_size())
 	if sprite.get(&"flip_h"):
 		area.position.x = size.x - area.end.x
-	area.position += (sprite.get(&"offset") as Vector2) - size * (0.5 if sprite.get(&"centered") else 0.0)
+	area.position += (
+		(sprite.get(&"offset") as Vector2) - size * (0.5 if sprite.get(&"centered") else 0.0)
+	)
 	return area
 
 
@@ -104,7 +108,11 @@ func _picture_of(sprite: Node2D) -> Image:
 		image.decompress()
 	if image == null or still == null:
 		return image
-	var sheet := Rect2i(still.region_rect) if still.region_enabled else Rect2i(Vector2i.ZERO, image.get_size())
+	var sheet := (
+		Rect2i(still.region_rect)
+		if still.region_enabled
+		else Rect2i(Vector2i.ZERO, image.get_size())
+	)
 	var size := Vector2i(still.get_rect().size)
 	return image.get_region(Rect2i(sheet.position + size * still.frame_coords, size))
 

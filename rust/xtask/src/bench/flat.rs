@@ -18,7 +18,11 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
     let slowest = middle(&rounds, |round| time(&round[4], 1.0) / time(&round[4], 0.5));
     let figures = [
         at_least("1,000 `EnemyFSM2D` chasers: times as fast as tuned GDScript", 8.0, scripts / brains),
-        at_most("50,000 animated sprites, all in view: times the tick of 50,000 in 3D", 1.3, sprites / models),
+        at_most(
+            "50,000 animated sprites, all in view: times the tick of 50,000 in 3D",
+            1.3,
+            sprites / models,
+        ),
         at_most(
             "a tile changes each second on a map of 512 by 512, with 5,000 members: the slowest tick over the median",
             3.0,

@@ -61,7 +61,8 @@ fn licence_text(package: &Value) -> Result<String> {
     let name = |file: &Path| file.to_string_lossy().to_uppercase();
     let candidates = files::list(folder)?.into_iter().filter(|file| name(file).starts_with("LICENSE"));
     let Some(file) = candidates.min_by_key(|file| !name(file).contains("MIT")) else {
-        ensure!(package["license"] == "MIT", "it has no licence file");
+        let mut choices = package["license"].as_str().unwrap_or_default().split(" OR ");
+        ensure!(choices.any(|licence| licence == "MIT"), "it has no licence file");
         let authors: Vec<_> =
             package["authors"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
         let terms = std::fs::read_to_string(files::root().join("LICENSE"))?;

@@ -60,7 +60,8 @@ impl Census {
         for (signal, is_present) in [("node_added", true), ("node_removed", false)] {
             let listener = Callable::from_fn("EnemyAI.census", move |arguments| {
                 let node = arguments.first().and_then(|node| node.try_to().ok());
-                node.into_iter().for_each(|node| CENSUS.with_borrow_mut(|census| census.note(&node, is_present)));
+                node.into_iter()
+                    .for_each(|node| CENSUS.with_borrow_mut(|census| census.note(&node, is_present)));
             });
             tree.connect(signal, &listener);
             self.listeners.push((signal, listener));
@@ -93,7 +94,10 @@ impl Census {
 
 fn with_census<R>(work: impl FnOnce(&mut Census) -> R) -> R {
     CENSUS.with_borrow_mut(|census| {
-        census.listeners.is_empty().then(|| if scene::in_editor() { census.search_in_editor() } else { census.listen() });
+        census
+            .listeners
+            .is_empty()
+            .then(|| if scene::in_editor() { census.search_in_editor() } else { census.listen() });
         work(census)
     })
 }
