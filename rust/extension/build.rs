@@ -53,7 +53,7 @@ fn twin(source: &str) -> String {
     let mut lines: Vec<String> = Vec::new();
     for line in source.lines() {
         let replacement = line.trim_start().strip_prefix(REPLACEMENT);
-        lines.last_mut().filter(|_| replacement.is_some()).into_iter().for_each(String::clear);
+        lines.last_mut().filter(|_| replacement.is_some()).into_iter().for_each(|above| *above = "//".into());
         lines.push(replacement.map_or_else(|| twin_line(line), String::from));
     }
     lines.join("\n")

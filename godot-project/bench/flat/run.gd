@@ -1,6 +1,9 @@
 extends "res://bench/scale/stage.gd"
 ## The scenarios of 2D. The fields are those of 3D, seen from above.
 
+## With NOTHING, the bodies are only drawn towards the target, which no AI can do for less.
+enum Driver { BRAIN, SCRIPT, NOTHING }
+
 const Field := preload("res://bench/horde/field.gd")
 const Tuned := preload("tuned_chaser.gd")
 const SPRITES := preload("res://addons/enemy_ai/scenes/2d/sprites/zombie.tres")
@@ -11,9 +14,11 @@ var _target: Node
 var _ticks := 0
 
 
-func chasers(count: int, is_scripted: int) -> Dictionary:
+func chasers(count: int, driver: Driver) -> Dictionary:
 	var field := Field.new("small")
 	_add_from_above(field)
+	if driver == Driver.SCRIPT:
+		_add_region(field)
 	var profile := chaser_profile()
 	var bodies: Array[CharacterBody2D] = []
 	for at in field.places(count):
@@ -25,10 +30,10 @@ func chasers(count: int, is_scripted: int) -> Dictionary:
 		body.position = _pixels(at)
 		body.collision_layer = 4
 		body.motion_mode = CharacterBody2D.MOTION_MODE_FLOATING
-		if is_scripted:
+		if driver == Driver.SCRIPT:
 			body.set_script(Tuned)
 			body.set(&"target", _target)
-		else:
+		elif driver == Driver.BRAIN:
 			var brain := EnemyFSM2D.new()
 			brain.profile = profile
 			body.add_child(brain)
@@ -36,9 +41,13 @@ func chasers(count: int, is_scripted: int) -> Dictionary:
 		root.add_child(body)
 	field.free()
 	var add_distance := func(sum: float, it: Node2D) -> float: return sum + it.position.length()
-	await time_ticks(60, _circle)
+	var pull := func(tick: int) -> void:
+		_circle(tick)
+		for index in count if driver == Driver.NOTHING else 0:
+			bodies[index].position = bodies[index].position.move_toward(Vector2.ZERO, 1.8)
+	await time_ticks(60, pull)
 	var before: float = bodies.reduce(add_distance, 0.0)
-	var times := await time_ticks(300, _circle)
+	var times := await time_ticks(300, pull)
 	var closed: float = (before - bodies.reduce(add_distance, 0.0)) / count / PIXELS
 	return {times = times, closing_speed = closed / 5.0}
 
@@ -129,27 +138,33 @@ func _add_sprites() -> EnemyHorde2D:
 	return horde
 
 
-## Its walls as static bodies, in a baked region.
+## The first is that of its floor.
+func _outlines_of(field: Field) -> Array:
+	var in_pixels := Transform2D().scaled(Vector2.ONE * PIXELS)
+	return field.outlines.map(func(it: PackedVector2Array) -> Variant: return in_pixels * it)
+
+
 func _add_from_above(field: Field) -> void:
-	var geometry := NavigationMeshSourceGeometryData2D.new()
-	for outline in field.outlines:
-		var corners := Transform2D().scaled(Vector2.ONE * PIXELS) * outline
-		if outline == field.outlines[0]:
-			geometry.add_traversable_outline(corners)
-			continue
-		geometry.add_obstruction_outline(corners)
+	for outline: PackedVector2Array in _outlines_of(field).slice(1):
 		var collider := CollisionPolygon2D.new()
-		collider.polygon = corners
+		collider.polygon = outline
 		var wall := StaticBody2D.new()
 		wall.add_child(collider)
 		root.add_child(wall)
+	_add_target_2d()
+
+
+func _add_region(field: Field) -> void:
+	var outlines := _outlines_of(field)
+	var geometry := NavigationMeshSourceGeometryData2D.new()
+	geometry.add_traversable_outline(outlines.pop_front() as PackedVector2Array)
+	outlines.map(geometry.add_obstruction_outline)
 	var polygons := NavigationPolygon.new()
 	polygons.agent_radius = RADIUS * PIXELS
 	NavigationServer2D.bake_from_source_geometry_data(polygons, geometry)
 	var region := NavigationRegion2D.new()
 	region.navigation_polygon = polygons
 	root.add_child(region)
-	_add_target_2d()
 
 
 func _tile_set() -> TileSet:

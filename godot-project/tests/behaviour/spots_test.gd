@@ -199,6 +199,21 @@ func test_nobody_sits_down_in_a_player():
 	await until_used(seat, "it")
 
 
+func test_nobody_gets_into_a_bed_that_a_player_is_in():
+	var play = func(settings, form):
+		var bed = add(Make.spot(&"sleep", Vector3(5.6, 0.6, 0), {use_time = 0}))
+		var entries = record(bed.entered)
+		var hero = player(Vector3(0, 0, 24))
+		var it = visitor(settings, ["sleep"])
+		await until(func(): return it.at().x > 1, 4, form + " sets off")
+		hero.position = bed.position
+		await wait(8)
+		equal(entries, [], "the uses by " + form)
+		hero.position.z = 24
+		await until_used(bed, form, 20)
+	await in_every_yard(play, [BED])
+
+
 func test_an_item_is_carried_saved_and_dropped():
 	var play = func(settings, form):
 		var gem = add(Make.spot(&"steal", Vector3(4, 0, 0), {portable = true, use_time = 0.2}))

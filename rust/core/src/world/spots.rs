@@ -1,7 +1,7 @@
 //! Beds, benches and bells: places that one enemy at a time can use.
 
 use crate::base::ids::ActorId;
-use crate::base::math::Bounds;
+use crate::base::math::{Bounds, flat_distance};
 use crate::base::names::NOBODY;
 use crate::base::symbol::Symbol;
 use crate::config::Expression;
@@ -16,6 +16,9 @@ const CHECKS_A_TICK: usize = 256;
 const LONGEST_STRIDE: usize = 8;
 /// About how much more a step through the tree costs than one through a list.
 const FEW_RATIO: usize = 8;
+/// A player is on a spot with its origin this near to the side, and between these heights over it. In metres.
+const PLAYER_RADIUS: f32 = 0.6;
+const PLAYER_HEIGHTS: std::ops::Range<f32> = -0.3..1.5;
 
 /// The host chooses the numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -92,6 +95,8 @@ pub struct Spots {
     ticks: usize,
     /// Spots that have been taken away from under their users.
     pub(crate) vacated: Vec<(SpotId, ActorId)>,
+    /// The origins of the players, whether or not anyone hunts them.
+    pub players: Vec<Vec3>,
 }
 
 impl Spots {
@@ -128,6 +133,18 @@ impl Spots {
         }
         found.sort_by_cached_key(|clip| clip.name());
         found
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// Whether its user would have to get into a player.
+    pub(crate) fn has_player_on(&self, spot: &Spot) -> bool {
+        let is_on = |at: &Vec3| {
+            flat_distance(*at, spot.at) < PLAYER_RADIUS && PLAYER_HEIGHTS.contains(&(at.y - spot.at.y))
+        };
+        !spot.is_handled() && self.players.iter().any(is_on)
     }
 
     pub fn offers(&self, activity: Symbol) -> bool {

@@ -100,6 +100,10 @@ impl WorldRuntime {
         let mut sim = sim.borrow_mut();
         paused_noises.take().into_iter().flatten().for_each(|noise| _ = sim.make_sound(noise));
         sim.scenery.facts.clone_from(&facts::shared());
+        if !sim.scenery.spots.is_empty() {
+            sim.scenery.spots.players.clear();
+            sim.scenery.spots.players.extend(world.players().filter_map(|player| player.position()));
+        }
         sim.step(delta, &mut **rays);
 
         let mut failed = Vec::new();

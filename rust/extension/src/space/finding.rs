@@ -2,7 +2,7 @@
 
 use super::d2::Space2D;
 use super::d3::Space3D;
-use super::interface::{Space, Spatial};
+use super::interface::{Space, Spatial, World};
 use crate::support::convert::{actor_instance, lookup};
 use crate::support::registry::BrainNode;
 use crate::support::{paths, registry, scene};
@@ -13,6 +13,17 @@ use godot::prelude::*;
 const SPACES: &[&dyn Space] = &[&Space3D, &Space2D];
 
 /// `None` if it has no place.
+impl World {
+    /// The members of the group `player` that are in it.
+    pub fn players(self) -> impl Iterator<Item = Spatial> {
+        let members =
+            crate::support::scene::tree().map(|tree| tree.get_nodes_in_group("player")).unwrap_or_default();
+        (0..members.len())
+            .filter_map(move |index| of(members.at(index)))
+            .filter(move |it| it.world() == Some(self))
+    }
+}
+
 pub fn of(node: Gd<Node>) -> Option<Spatial> {
     Some(Spatial { space: *SPACES.iter().find(|space| space.contains(&node))?, node })
 }

@@ -9,10 +9,7 @@ use godot::prelude::*;
 
 /// Its `target`, or else the members of the group `player` in its world. The spawner must be in the tree.
 pub(super) fn find(spawner: &Spatial, target: Option<InstanceId>) -> Vec<Spatial> {
-    let group = || {
-        let members = spawner.get_tree().get_nodes_in_group("player");
-        members.iter_shared().filter_map(space::of).collect()
-    };
+    let group = || spawner.world().into_iter().flat_map(space::World::players).collect();
     let mut players: Vec<Spatial> = space::find(target).map_or_else(group, |target| vec![target]);
     players.retain(|player| player.position().is_some() && player.world() == spawner.world());
     players

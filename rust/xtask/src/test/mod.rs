@@ -21,8 +21,11 @@ use tally::{Tally, rust_tests};
 /// What runs once more with physics on a thread of its own.
 const THREADED_TESTS: [&str; 6] = ["conditions.", "noticing.", "traps.", "spawner.", "ranged.", "saving."];
 
-/// Long tests that hardly depend on the physics engine run on one of them. The two lists take about as long.
-const ONLY_ON_JOLT: [&str; 10] = [
+/// Tests of 2D, and long ones that hardly depend on the 3D physics engine, run on one of them. The two lists take about as long.
+const ONLY_ON_JOLT: [&str; 13] = [
+    "mazes.",
+    "demo_2d.",
+    "flat_network.",
     "playtest.",
     "endurance.",
     "planned_flee.",
@@ -34,7 +37,8 @@ const ONLY_ON_JOLT: [&str; 10] = [
     "tutorial.",
     "behaviour_network.",
 ];
-const ONLY_ON_GODOT_PHYSICS: [&str; 4] = ["settings.", "monkey.", "stalls.", "enemy_horde.stale_ids"];
+const ONLY_ON_GODOT_PHYSICS: [&str; 8] =
+    ["ground.", "mishaps.", "sprites.", "twins.", "settings.", "monkey.", "stalls.", "enemy_horde.stale_ids"];
 
 /// Runs the checks whose names contain `filter`.
 pub fn run(filter: &str) -> Result<()> {

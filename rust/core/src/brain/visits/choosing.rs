@@ -100,7 +100,9 @@ fn choose<'a>(
     let mut unreachable = Vec::new();
     while unreachable.len() < MOST_TRIES {
         let is_free = |entry: &Entry| {
-            !(unreachable.contains(&entry.id) || entry.spot.is_portable && own.carries_item)
+            !(unreachable.contains(&entry.id)
+                || entry.spot.is_portable && own.carries_item
+                || spots.has_player_on(&entry.spot))
                 && (activity.is_some() || blackboard.post.is_within_leash(entry.spot.at, 0.0, config))
         };
         let best_of = |group: &&Group| {

@@ -102,6 +102,9 @@ fn go_on(visit: &mut Visit, spot: &Spot, blackboard: &mut Blackboard, context: &
         Stage::Walking if flat_distance(feet, visit.approach) > slack => {
             return Progress::Failed("could not get to its spot");
         }
+        Stage::Walking if context.scenery.spots.has_player_on(spot) => {
+            return Progress::Failed("a player is on its spot");
+        }
         Stage::Walking => Some((Stage::Entering, spot.settle_time)),
         Stage::Entering if is_due => Some((Stage::Using, spot.use_time)),
         Stage::Using if !is_open || is_due && (spot.use_time > 0.0 || spot.is_handled()) => {

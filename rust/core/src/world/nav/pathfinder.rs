@@ -90,7 +90,8 @@ impl Pathfinder {
                 islands.leads_to(from.triangle, triangle)
                     && mesh.triangle(triangle).admits(access.with_doors_shut())
             };
-            let nearest = known.or_else(|| (island != NONE).then(|| mesh.locate_among(to, is_open))?);
+            let find = || mesh.locate_from(from.triangle, to, access, is_open);
+            let nearest = known.or_else(|| (island != NONE).then(find)?);
             self.last_substitute = nearest.map(|spot| (island, spot));
             nearest.unwrap_or(from)
         });

@@ -19,6 +19,8 @@ const SKIN: f32 = 1e-3;
 const SKIN_SHARE: f32 = 1e-6;
 /// In a sharp corner it is moved this many times as far.
 const CORNER_SKINS: f32 = 10.0;
+/// Ground of up to this many triangles is walked through, rather than looked up.
+const POCKET_TRIANGLES: usize = 96;
 
 /// How unlikely it is that feet stand on a floor at this offset from them. Someone in mid-jump
 /// belongs to the floor below, and someone under a bridge does not belong to the bridge.
@@ -41,6 +43,32 @@ impl NavMesh {
     pub fn locate_among(&self, feet: Vec3, accept: impl Fn(u32) -> bool) -> Option<NavPoint> {
         let (triangle, _) = self.likeliest_floor(feet, f32::MAX, |_| true, accept)?;
         Some(self.spot_inside(triangle, flat(feet)))
+    }
+
+    /// As [`Self::locate_among`], where only ground that `start` leads to is accepted. For someone who is shut in far
+    /// from the point, that would look at the whole mesh between them.
+    pub(crate) fn locate_from(
+        &self,
+        start: u32,
+        feet: Vec3,
+        access: Access,
+        accept: impl Fn(u32) -> bool,
+    ) -> Option<NavPoint> {
+        let (mut reached, mut next) = (vec![start], 0);
+        while let Some(&triangle) = reached.get(next) {
+            if reached.len() > POCKET_TRIANGLES {
+                return self.locate_among(feet, accept);
+            }
+            for portal in self.portals_of(triangle).map(|index| self.portal(index)) {
+                if self.is_passable(portal, access) && !reached.contains(&portal.to) {
+                    reached.push(portal.to);
+                }
+            }
+            next += 1;
+        }
+        let usable = reached.into_iter().filter(|index| accept(*index) && !self.triangle(*index).is_sliver());
+        let spots = usable.map(|index| self.spot_inside(index, flat(feet)));
+        spots.min_by(|a, b| mismatch(a.at - feet).total_cmp(&mismatch(b.at - feet)))
     }
 
     /// As [`Self::locate`], for someone who may be in mid-jump beside or under a higher floor.

@@ -228,3 +228,24 @@ fn switching_a_link_elsewhere_costs_a_finished_search_almost_nothing() {
         assert_within(search.advance(&mesh, u32::MAX), 1..=150);
     }
 }
+
+#[test]
+fn a_change_beside_the_goal_is_mended_over_several_ticks() {
+    let mut mesh = NavMesh::build(&MeshSource::new(vec![tile(Vec3::ZERO, 100.0, 50)]));
+    let (mut search, mut fresh, mut edit) = (Search::default(), Search::default(), MeshEdit::default());
+    search.start(&mesh, mesh.locate(point(1.0, 1.5), 1).unwrap(), 1, None);
+    search.advance(&mesh, u32::MAX);
+    let outline = Outline::around(&[point(4.5, 9.0), point(9.0, 4.5).with_y(2.0)], 0.5).unwrap();
+    edit.set_obstacle(ObstacleId(1), Some(Obstacle { outline, kind: ObstacleKind::Wall }));
+    let (changes, _) = edit.apply(&mut mesh);
+    assert!(search.repair(&mesh, &changes));
+    search.advance(&mesh, 10);
+    assert_eq!(search.frontier(), 0.0, "nothing is known to be complete yet");
+    while search.advance(&mesh, 100) > 0 {}
+    fresh.start(&mesh, search.goal(), 1, None);
+    fresh.advance(&mesh, u32::MAX);
+    for at in [point(12.0, 12.5), point(90.5, 80.0), point(40.5, 97.0)] {
+        let cost = |search: &Search| search.way_from(&mesh, mesh.locate(at, 1).unwrap()).unwrap().1;
+        assert_within(cost(&search) / cost(&fresh), 0.98..=1.02);
+    }
+}

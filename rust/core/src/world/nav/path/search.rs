@@ -6,6 +6,7 @@ use super::window::Window;
 use crate::base::math::{Cheapest, flat, nearest_on_segment};
 use crate::world::nav::mesh::{Crossing, Journal, NONE, NavMesh, NavPoint, Portal, cost_bound};
 use crate::world::nav::obstacles::Access;
+use bytemuck::Zeroable;
 use glam::{Vec2, Vec3};
 use std::collections::BinaryHeap;
 
@@ -18,12 +19,16 @@ const NEAR_RIGHT_END: f32 = 0.1;
 const NEAR_LEFT_END: f32 = 0.9;
 /// Repairs leave broken ways behind, and a search that has grown to this many starts again.
 const MOST_WAYS_PER_PORTAL: usize = 6;
+/// A repair looks at once beside this many of the ways that it has broken. The rest are work for later ticks, at so many
+/// for the price of one portal.
+const MENDED_AT_ONCE: usize = 2048;
+const MENDED_PER_PORTAL: usize = 8;
 
 /// From this many metres a walker that keeps no path looks at how to round its next corner.
 const NEAR_CORNER: f32 = 1.5;
 
 /// The best ways from near each end of a portal.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Zeroable)]
 struct Label {
     ways: [u32; 2],
     costs: [f32; 2],
@@ -35,6 +40,8 @@ pub struct Search {
     ways: Vec<Way>,
     labels: Vec<Label>,
     open: BinaryHeap<Cheapest>,
+    /// Portals whose ways a repair has broken, and from beside which it has yet to go on.
+    broken: Vec<u32>,
     number: u32,
     goal: NavPoint,
     access: Access,
@@ -51,6 +58,7 @@ impl Default for Search {
             ways: Vec::new(),
             labels: Vec::new(),
             open: BinaryHeap::new(),
+            broken: Vec::new(),
             number: 0,
             goal,
             access: 0.into(),
@@ -77,9 +85,14 @@ impl Search {
         access: impl Into<Access>,
         walker: Option<NavPoint>,
     ) {
-        self.labels.resize(mesh.portals().len(), Label::default());
+        let count = mesh.portals().len();
+        if self.labels.len() < count {
+            // Zeroed memory costs nothing until the search comes to it. The rest is room for edits.
+            self.labels = bytemuck::zeroed_vec(count + count / 8);
+        }
+        self.broken.clear();
         self.ways.clear();
-        self.ways.reserve(mesh.portals().len() * 2);
+        self.ways.reserve(count * 2);
         self.open.clear();
         self.number += 1;
         (self.goal, self.access, self.walker) = (goal, access.into(), walker);
@@ -100,11 +113,11 @@ impl Search {
     /// After an edit of the mesh that has left the goal's triangle alone. It forgets only the ways that
     /// led through a change, and goes on from their neighbours. False if it has to start again instead.
     pub(crate) fn repair(&mut self, mesh: &NavMesh, changes: &Journal) -> bool {
-        self.labels.resize(mesh.portals().len(), Label::default());
+        self.labels.resize(self.labels.len().max(mesh.portals().len()), Label::default());
         let beside = |triangle: &u32| {
             mesh.portals_of(*triangle).map(|portal| mesh.portal(portal).to).chain([*triangle])
         };
-        let mut seeds: Vec<u32> = changes.triangles.iter().flat_map(beside).collect();
+        let seeds = changes.triangles.iter().flat_map(beside).collect();
         if changes.portals.iter().any(|portal| self.label(*portal).is_some()) {
             let mut is_changed = vec![false; self.labels.len()];
             changes.portals.iter().for_each(|portal| is_changed[*portal as usize] = true);
@@ -119,10 +132,19 @@ impl Search {
                             (label.ways[end], label.costs[end]) = (NONE, f32::MAX);
                         }
                     }
-                    seeds.push(mesh.portal(portal).to);
+                    self.broken.push(portal);
                 }
             }
         }
+        self.mend(mesh, seeds, MENDED_AT_ONCE);
+        self.ways.len() < mesh.portals().len() * MOST_WAYS_PER_PORTAL
+    }
+
+    /// Goes on from the ways that are left at these triangles, and beside up to `most` of the broken ones.
+    fn mend(&mut self, mesh: &NavMesh, mut seeds: Vec<u32>, most: usize) {
+        let due = self.broken.drain(self.broken.len().saturating_sub(most)..);
+        // A later edit may have taken the portal away.
+        seeds.extend(due.map(|portal| mesh.portal(portal).to).filter(|triangle| *triangle != NONE));
         seeds.sort_unstable();
         seeds.dedup();
         for portal in seeds.iter().flat_map(|triangle| mesh.portals_of(*triangle)) {
@@ -136,12 +158,11 @@ impl Search {
         if seeds.binary_search(&self.goal.triangle).is_ok() {
             self.expand_goal(mesh);
         }
-        self.ways.len() < mesh.portals().len() * MOST_WAYS_PER_PORTAL
     }
 
     /// The cost up to which the search is complete.
     pub fn frontier(&self) -> f32 {
-        self.open.peek().map_or(f32::INFINITY, |top| top.cost())
+        if self.broken.is_empty() { self.open.peek().map_or(f32::INFINITY, |top| top.cost()) } else { 0.0 }
     }
 
     /// Settles up to `most` portals, and returns how many.
@@ -151,6 +172,12 @@ impl Search {
 
     /// As [`Self::advance`], but no further than this cost.
     pub(super) fn advance_to(&mut self, mesh: &NavMesh, most: u32, cost: f32) -> u32 {
+        if !self.broken.is_empty() {
+            self.mend(mesh, Vec::new(), (most as usize).saturating_mul(MENDED_PER_PORTAL));
+            if !self.broken.is_empty() {
+                return most;
+            }
+        }
         let cost_to_walker = |search: &Self| Some(search.way_from(mesh, search.walker?)?.1);
         let (mut settled, mut best) = (0, cost_to_walker(self).unwrap_or(cost));
         while settled < most

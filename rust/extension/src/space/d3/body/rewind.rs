@@ -8,10 +8,10 @@ use godot::prelude::*;
 pub fn rewind_animations(root: &Gd<Node>) {
     scene::descendants(root).into_iter().filter(Gd::is_instance_valid).for_each(rewind);
     #[cfg(d3)]
-    for mut skeleton in root
-        .is_instance_valid()
-        .then(|| scene::descendants::<godot::classes::Skeleton3D>(root))
-        .unwrap_or_default()
+    for mut skeleton in Some(root)
+        .filter(|it| it.is_instance_valid())
+        .into_iter()
+        .flat_map(|it| scene::descendants::<godot::classes::Skeleton3D>(it))
     {
         skeleton.reset_bone_poses();
     }
