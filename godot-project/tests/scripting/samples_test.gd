@@ -3,6 +3,8 @@ extends "res://tests/support/case.gd"
 ##
 ## A sample is a copy of a file in examples/, which some other test plays, or else it is run here.
 
+const Flat = preload("res://tests/support/flat.gd")
+const GRUNT_2D = "res://addons/enemy_ai/scenes/2d/grunt.tscn"
 const GRUNT = "res://addons/enemy_ai/scenes/grunt.tscn"
 
 
@@ -27,7 +29,27 @@ func text_of_all(folder):
 	return texts
 
 
+func argument_in_2d(type):
+	var object = ClassDB.instantiate(type)
+	if type in [&"EnemyFSM2D", &"FleeBrain2D", &"AILoot2D", &"AISounds2D"]:
+		var body = Flat.body(Vector2(120, 0))
+		if type.begins_with("AI"):
+			body.add_child(EnemyFSM2D.new())
+			object.set("scene", Build.pack(RigidBody2D.new()))
+		body.add_child(object)
+		add(body)
+		return object
+	if type in [&"Node2D", &"CharacterBody2D"]:
+		object.add_child(AIHealth.new())
+	if object is CollisionObject2D:
+		object.add_child(Flat.collider(12.0))
+	object.set("enemy_scene", load(GRUNT_2D) if object is EnemySpawner2D else null)
+	return add(object) if object is Node else object
+
+
 func argument_for(type):
+	if type.ends_with("2D"):
+		return argument_in_2d(type)
 	match type:
 		&"EnemyFSM", &"FleeBrain":
 			return enemy(Vector3(4, 0, 0)) if type == &"EnemyFSM" else animal(Vector3(-4, 0, 0))

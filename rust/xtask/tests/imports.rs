@@ -58,6 +58,16 @@ fn collect_paths(tokens: TokenStream, prefix: &[String], paths: &mut Vec<Module>
     }
 }
 
+/// Whether a module that has no file has one in the other space.
+fn is_twin(module: &[String], sources: &BTreeMap<Module, String>) -> bool {
+    let other = |part: &String| match part.as_str() {
+        "d2" => "d3".into(),
+        "d3" => "d2".into(),
+        _ => part.clone(),
+    };
+    sources.contains_key(&module.iter().map(other).collect::<Module>())
+}
+
 fn imports(sources: &BTreeMap<Module, String>) -> Graph {
     let resolve = |from: &Module, path: &Module| {
         let ups = path.iter().take_while(|part| *part == "super").count();
@@ -68,6 +78,8 @@ fn imports(sources: &BTreeMap<Module, String>) -> Graph {
             .rev()
             .map(|length| full[..length].to_vec())
             .find(|module| sources.contains_key(module))
+            // A twin has no file, and its imports are checked in the one that it is made from.
+            .filter(|module| full.len() < module.len() + 2 || !is_twin(&full[..=module.len()], sources))
     };
     let imported = |(module, text): (&Module, &String)| {
         let mut paths = Vec::new();

@@ -11,7 +11,8 @@ const SPATIAL: &str = "space/d2 space/d3 nodes animation \
 const UNMARKED_NAMES: &str = "d2 d3 Aabb Basis Plane Projection Quaternion Vector3 to_core to_engine is_place \
     get_global_position set_global_position get_global_transform set_global_transform";
 /// Files that may use a few such names. Profiles are in three dimensions in any space.
-const EXCEPTIONS: [(&str, &str); 4] = [
+const EXCEPTIONS: [(&str, &str); 5] = [
+    ("horde/mod.rs", "Renderer2D Renderer3D"),
     ("space/mod.rs", "d2 d3"),
     ("space/finding.rs", "d2 d3 Space2D Space3D"),
     ("support/convert.rs", "Vector3 to_core to_engine is_place"),

@@ -159,8 +159,16 @@ pub(super) fn level_of(body: &Spatial) -> Option<Gd<Node>> {
     scene::ancestry(body.node()).skip(1).take_while(|node| *node != viewport).last().or(Some(viewport))
 }
 
+/// The presets name the addon's own shots in 3D, and serve a flat world too.
+fn flat_twin(scene: &Gd<PackedScene>) -> Option<Gd<PackedScene>> {
+    let path = scene.get_path().to_string();
+    let name = path.strip_prefix("res://addons/enemy_ai/scenes/effects/")?;
+    try_load(&format!("res://addons/enemy_ai/scenes/2d/effects/{name}")).ok()
+}
+
 fn instantiate(scene: &Gd<PackedScene>, world: World) -> Option<Spatial> {
-    let node = space::instantiate(scene, world.space);
+    let twin = world.space.is_flat().then(|| flat_twin(scene)).flatten();
+    let node = space::instantiate(twin.as_ref().unwrap_or(scene), world.space);
     if node.is_none() {
         let problem = &format!(
             "a bolt flies instead of this projectile_scene, because its root is not a Node{}. Change its type.",

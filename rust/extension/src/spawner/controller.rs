@@ -348,7 +348,7 @@ impl SpawnController {
         let prefab = self.population.learn_map(root.instance_id())?;
         let place = self.find_place(host, Wanted::Anywhere, prefab.fit.clone())?;
         self.placer.borrow_mut().placement.occupy(place.feet);
-        root.space().teleport(&root, place.feet + Vec3::Y * prefab.fit.clone().shape.origin_height);
+        root.space().teleport(&root, place.feet + Vec3::Y * prefab.fit.shape.origin_height);
         Some(())
     }
 

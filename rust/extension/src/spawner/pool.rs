@@ -63,7 +63,7 @@ impl InstancePool {
     pub fn set_map(&self, scene: &Gd<PackedScene>, map: Option<Rid>) -> Option<Prefab> {
         let mut pool = self.pool(scene)?;
         let prefab = pool.prefab.as_mut()?;
-        (std::mem::replace(&mut prefab.fit.clone().map, map) != map).then(|| prefab.clone())
+        (std::mem::replace(&mut prefab.fit.map, map) != map).then(|| prefab.clone())
     }
 
     pub fn fit(&self, scene: &Gd<PackedScene>) -> Option<Fit> {

@@ -14,7 +14,9 @@ pub(super) fn keep_awake(spawner: &Spatial) {
     if let Some(world) = spawner.world() {
         // Where each kind of body has its own, the first of that kind makes it.
         runtime::with_world(world, |context| {
-            _ = (!world.space.is_flat()).then(|| _ = context.map(&world.usual_map()))
+            if !world.space.is_flat() {
+                context.map(&world.usual_map());
+            }
         });
     }
 }

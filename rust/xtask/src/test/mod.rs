@@ -37,8 +37,17 @@ const ONLY_ON_JOLT: [&str; 13] = [
     "tutorial.",
     "behaviour_network.",
 ];
-const ONLY_ON_GODOT_PHYSICS: [&str; 8] =
-    ["ground.", "mishaps.", "sprites.", "twins.", "settings.", "monkey.", "stalls.", "enemy_horde.stale_ids"];
+const ONLY_ON_GODOT_PHYSICS: [&str; 9] = [
+    "ground.",
+    "mishaps.",
+    "presets_2d.",
+    "sprites.",
+    "twins.",
+    "settings.",
+    "monkey.",
+    "stalls.",
+    "enemy_horde.stale_ids",
+];
 
 /// Runs the checks whose names contain `filter`.
 pub fn run(filter: &str) -> Result<()> {
