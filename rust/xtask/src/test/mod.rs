@@ -52,29 +52,28 @@ const ONLY_ON_GODOT_PHYSICS: [&str; 9] = [
 /// Runs the checks whose names contain `filter`.
 pub fn run(filter: &str) -> Result<()> {
     let mut tally = Tally::default();
-    // Much of the release build runs on one core, so it shares the machine with the checks that need no engine.
-    let zip = std::thread::scope(|scope| {
+    // Most of the release build runs on one core, so it shares the machine with all checks that do not need it.
+    std::thread::scope(|scope| {
         let build = || crate::package::build(Libraries::ThisSystem);
         let build = "package".contains(filter).then(|| scope.spawn(build));
         lints_and_rust_tests(filter, &mut tally);
-        build.map(|build| build.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    });
-    match engine::find_or_fetch() {
-        Ok(godot) => {
-            println!("== Engine tests");
-            let outcome = engine_tests(&godot, filter, &mut tally);
-            outcome.unwrap_or_else(|error| tally.record("engine tests", Err(error)));
-            if "reference".contains(filter) {
-                tally.record("reference", manual::check_reference(&godot));
-            }
-            if let Some(zip) = zip {
-                println!("== package");
-                zip.and_then(|zip| package::run(&godot, &zip, &mut tally))
-                    .unwrap_or_else(|error| tally.record("package", Err(error)));
-            }
+        let godot = match engine::find_or_fetch() {
+            Ok(godot) => godot,
+            Err(error) => return tally.record("engine", Err(error)),
+        };
+        println!("== Engine tests");
+        let outcome = engine_tests(&godot, filter, &mut tally);
+        outcome.unwrap_or_else(|error| tally.record("engine tests", Err(error)));
+        if "reference".contains(filter) {
+            tally.record("reference", manual::check_reference(&godot));
         }
-        Err(error) => tally.record("engine", Err(error)),
-    }
+        if let Some(build) = build {
+            println!("== package");
+            let zip = build.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            zip.and_then(|zip| package::run(&godot, &zip, &mut tally))
+                .unwrap_or_else(|error| tally.record("package", Err(error)));
+        }
+    });
     tally.conclude(filter)
 }
 
