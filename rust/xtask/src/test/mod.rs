@@ -22,7 +22,8 @@ use tally::{Tally, rust_tests};
 const THREADED_TESTS: [&str; 6] = ["conditions.", "noticing.", "traps.", "spawner.", "ranged.", "saving."];
 
 /// Tests of 2D, and long ones that hardly depend on the 3D physics engine, run on one of them. The two lists take about as long.
-const ONLY_ON_JOLT: [&str; 13] = [
+const ONLY_ON_JOLT: [&str; 14] = [
+    "demo_showcase.",
     "mazes.",
     "demo_2d.",
     "flat_network.",
@@ -37,9 +38,10 @@ const ONLY_ON_JOLT: [&str; 13] = [
     "tutorial.",
     "behaviour_network.",
 ];
-const ONLY_ON_GODOT_PHYSICS: [&str; 9] = [
+const ONLY_ON_GODOT_PHYSICS: [&str; 10] = [
     "ground.",
     "mishaps.",
+    "demo_genres.",
     "presets_2d.",
     "sprites.",
     "twins.",
