@@ -48,8 +48,10 @@ func argument_in_2d(type):
 
 
 func argument_for(type):
-	if type.ends_with("2D"):
-		return argument_in_2d(type)
+	return argument_in_2d(type) if type.ends_with("2D") else argument_in_3d(type)
+
+
+func argument_in_3d(type):
 	match type:
 		&"EnemyFSM", &"FleeBrain":
 			return enemy(Vector3(4, 0, 0)) if type == &"EnemyFSM" else animal(Vector3(-4, 0, 0))
