@@ -190,3 +190,14 @@ func test_all_ready_made_scenes_attack_but_the_rabbit():
 		await wait(6)
 		equal(health.health < 10000, title != "rabbit", "whether the %s did harm" % title)
 		await clear()
+
+
+func test_one_that_does_not_turn_itself_looks_where_a_script_turns_it_while_it_walks():
+	var brain = hunter(Vector2.ZERO, {target_groups = [], field_of_view = 60})
+	brain.turn_body = false
+	brain.order_move(Vector2(2000, 0), 64)
+	await wait(0.5)
+	brain.rotation = PI
+	await wait(0.2)
+	var sees = func(way): return brain.can_see(brain.global_position + way * 64)
+	equal([Vector2.LEFT, Vector2.RIGHT].map(sees), [true, false], "whether it sees left and right")

@@ -51,7 +51,7 @@ pub fn side(a: Vec2, b: Vec2, point: Vec2) -> f32 {
     (b - a).perp_dot(point - a)
 }
 
-/// Anticlockwise. Points that lie on one line leave its ends.
+/// By Andrew's monotone chain, anticlockwise. Points that lie on one line leave its ends.
 pub fn convex_hull(points: impl IntoIterator<Item = Vec2>) -> Vec<Vec2> {
     let mut sorted = Vec::from_iter(points);
     sorted.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));

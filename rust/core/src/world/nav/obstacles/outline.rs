@@ -1,7 +1,6 @@
 //! The room that an obstacle takes: a convex footprint, between two heights.
 
-use crate::base::math::convex_hull;
-use crate::base::math::{Bounds, at_height, flat, nearest_on_segment, side};
+use crate::base::math::{Bounds, at_height, convex_hull, flat, nearest_on_segment, side};
 use glam::{Vec2, Vec3};
 use std::f32::consts::TAU;
 
@@ -154,7 +153,6 @@ impl Outline {
     }
 }
 
-/// Andrew's monotone chain.
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -91,7 +91,7 @@ impl Mover2D {
         mover
     }
 
-    /// Takes in what the game has done to the body and, unless it is walking and so faces its own way, to its brain.
+    /// Takes in what the game has done to the body and to its brain.
     #[inline]
     fn catch_up(&mut self) {
         let before = std::mem::replace(&mut self.transform, self.node.get_global_transform());
@@ -102,7 +102,7 @@ impl Mover2D {
         {
             // The game has flipped it to match the way that it faces.
             self.pivot.turn(&mut self.transform, self.yaw);
-        } else if self.shown_velocity == Vec2::ZERO && self.pivot.read() || has_turned {
+        } else if self.pivot.read() || has_turned {
             self.yaw = self.pivot.yaw(&self.transform);
         }
     }
