@@ -198,6 +198,10 @@ impl Game {
                 let amount = agent.config.combat.attack(attack).heal_amount;
                 self.heal(friend, amount);
             }
+            Event::Stomped(id) => {
+                let damage = agent.config.combat.stomp_damage;
+                self.damage(own, damage, Some(Attacker { id, at: None }));
+            }
             Event::CaughtUp(feet) => agent.body.origin = feet + Vec3::Y * agent.body.shape.origin_height,
             Event::Recovered => self.heal(own, f32::INFINITY),
             Event::Died => self.heal(own, f32::NEG_INFINITY),
@@ -214,6 +218,10 @@ impl Game {
                 HordeEvent::Supported(_, friend, attack) => {
                     let amount = self.sim.horde_mut(id)?.config().combat.attack(attack).heal_amount;
                     self.heal(friend, amount);
+                }
+                HordeEvent::Stomped(enemy, stomper) => {
+                    let damage = self.sim.horde_mut(id)?.config().combat.stomp_damage;
+                    self.damage(id.actor(enemy), damage, Some(Attacker { id: stomper, at: None }));
                 }
                 HordeEvent::Failed => panic!("a horde has failed"),
                 _ => {}

@@ -90,6 +90,7 @@ impl<'a> Inputs<'a> {
                 feel_intervals: world.feel_intervals,
                 nav: &map.nav,
                 crowd: world.crowd,
+                actors: world.actors,
                 server: None,
             },
         })
@@ -106,11 +107,8 @@ pub struct Controller {
 
 impl Controller {
     pub fn new(seed: u64) -> Self {
-        let mut controller = Self {
-            brain: Brain::new(seed, History::DEPTH),
-            mover: Mover::new(false, 0.0),
-            fall: Fall::default(),
-        };
+        let mut controller =
+            Self { brain: Brain::new(seed, History::DEPTH), mover: Mover::walking(), fall: Fall::default() };
         controller.brain.swap_events(&mut std::collections::VecDeque::with_capacity(USUAL_EVENTS));
         controller.reseed(seed);
         controller
@@ -194,10 +192,7 @@ impl Controller {
     #[inline]
     fn check_fall(&mut self, inputs: &Inputs) {
         let fallen = self.fall.update(inputs.body.origin.y, self.mover.is_aloft(), inputs.world.delta);
-        let fatal = inputs.config.life.fatal_fall_height;
-        if fallen > fatal && fatal > 0.0 {
-            self.brain.die("fell past fatal_fall_height");
-        }
+        self.brain.suffer_fall(fallen.max(self.mover.fallen()), inputs.config);
     }
 
     /// Ends its tick, unless that takes `pathing` and there is none.

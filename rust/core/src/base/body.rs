@@ -2,7 +2,7 @@
 
 use crate::base::ids::ActorId;
 use crate::base::math::{at_height, flat_distance, forward_of};
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 /// A body as an upright cylinder.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,6 +15,10 @@ pub struct Shape {
     pub height: f32,
     /// How far the origin is above the feet.
     pub origin_height: f32,
+    /// Of the box round it, on the screen of a 2D game.
+    pub half_size: Vec2,
+    /// It is an enemy's in a side view, and meets others as that box.
+    pub is_side_on: bool,
 }
 
 impl Default for Shape {
@@ -25,7 +29,37 @@ impl Default for Shape {
 
 impl Shape {
     pub fn round(radius: f32, height: f32) -> Self {
-        Self { radius, inner_radius: radius, overhang: 0.0, height, origin_height: 0.0 }
+        let half_size = Vec2::splat(radius);
+        Self {
+            radius,
+            inner_radius: radius,
+            overhang: 0.0,
+            height,
+            origin_height: 0.0,
+            half_size,
+            is_side_on: false,
+        }
+    }
+
+    /// For a body of a 2D game.
+    pub fn on_screen(half_size: Vec2) -> Self {
+        Self {
+            radius: half_size.max_element(),
+            inner_radius: half_size.min_element(),
+            half_size,
+            ..Self::default()
+        }
+    }
+
+    /// As an enemy has it. In a side view its width is all that it needs on a floor.
+    #[inline]
+    pub fn for_enemy(self, is_in_side_view: bool) -> Self {
+        if is_in_side_view { Self { radius: self.half_size.x, is_side_on: true, ..self } } else { self }
+    }
+
+    /// That of a ball which is free wherever the body can be.
+    pub(crate) fn free_radius(&self) -> f32 {
+        if self.is_side_on { self.inner_radius } else { self.radius }
     }
 
     #[inline]
@@ -36,6 +70,8 @@ impl Shape {
             overhang: self.overhang * size,
             height: self.height * size,
             origin_height: self.origin_height * size,
+            half_size: self.half_size * size,
+            is_side_on: self.is_side_on,
         }
     }
 
@@ -110,6 +146,9 @@ impl Body {
     /// Whether someone at this point stands on its head. Turning to face them would only turn them too.
     #[inline]
     pub(crate) fn is_under(&self, point: Vec3) -> bool {
+        if self.shape.is_side_on {
+            return (point.x - self.origin.x).abs() < self.shape.radius;
+        }
         point.y > self.eyes().y && flat_distance(point, self.origin) < self.shape.radius * 2.0
     }
 

@@ -85,6 +85,8 @@ pub enum Event {
     AttackStarted(ActorId, u8),
     /// A melee attack hit by range. With a hitbox, the host finds the hits itself.
     Struck(ActorId, u8),
+    /// This foe has landed on it. The host should hurt it, and bounce the foe.
+    Stomped(ActorId),
     /// The host should shoot now.
     Fired(ActorId, u8, Shots),
     /// An attack that has started is over, or has been broken off.

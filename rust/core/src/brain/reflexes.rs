@@ -7,7 +7,6 @@ use super::scripts::Scripts;
 use super::tactical::teamwork;
 use super::{corpse_watch, listening};
 use crate::base::body::Body;
-use crate::base::math::flat_distance;
 use crate::config::{EventName, Stance, StateId};
 use crate::rules::senses::{Observer, in_cone};
 use crate::rules::targeting::{PerceptionEvent, Sight};
@@ -223,9 +222,9 @@ pub(super) fn sense_as_prey(state: StateId, blackboard: &mut Blackboard, context
 }
 
 fn touches(body: &Body, actor: &Actor) -> bool {
-    let rise = actor.feet().y - body.feet().y;
-    flat_distance(actor.origin, body.origin) <= body.shape.radius + actor.shape.radius + TOUCH_MARGIN
-        && (-actor.shape.height - TOUCH_MARGIN..=body.shape.height + TOUCH_MARGIN).contains(&rise)
+    let radius = if body.shape.is_side_on { actor.shape.half_size.x } else { actor.shape.radius };
+    actor.distance_across(body) <= body.shape.radius + radius + TOUCH_MARGIN
+        && actor.is_level_with(body, TOUCH_MARGIN)
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ use super::hunting::{Hunt, Senses};
 use super::moving::{Motion, MovementMode, Roam};
 use super::surviving::{Flee, HitReaction, Life};
 use super::tactics::{Stance, Tactics};
+use super::view::View;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -60,15 +61,26 @@ impl Config {
         self.tactics.dodge_chance + self.tactics.block_chance > 0.0 || self.hunt.heals_on_return
     }
 
-    /// The same enemy in a game that is seen from above, where nothing has a height.
-    pub fn flattened(mut self) -> Self {
-        if self.motion.flies() {
-            (self.motion.mode, self.motion.crosses_pits) = (MovementMode::Navmesh, true);
+    /// The same enemy in a game that has this view.
+    pub fn in_view(mut self, view: View) -> Self {
+        let motion = &mut self.motion;
+        if view != View::Spatial && motion.flies() {
+            (motion.mode, motion.crosses_pits) = (MovementMode::Navmesh, true);
         }
-        (self.motion.jump_height, self.motion.drop_height, self.motion.jump_distance) = (0.0, 0.0, 0.0);
+        if view == View::Side {
+            (motion.mode, motion.is_in_side_view) = (MovementMode::Navmesh, true);
+        }
+        if view == View::TopDown || motion.crosses_pits {
+            (motion.jump_height, motion.drop_height, motion.jump_distance) = (0.0, 0.0, 0.0);
+        }
         let Combat { basic, listed, on_death, .. } = &mut self.combat;
-        listed.iter_mut().chain([basic]).chain(on_death).for_each(|attack| attack.stays_level = true);
+        listed.iter_mut().chain([basic]).chain(on_death).for_each(|attack| attack.view = view);
         self
+    }
+
+    #[inline]
+    pub fn view(&self) -> View {
+        self.combat.basic.view
     }
 
     pub fn prey() -> Self {

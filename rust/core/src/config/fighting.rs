@@ -1,6 +1,7 @@
 //! An agent's attacks, and its tactics.
 
 use super::effects::{Payload, Variant};
+use super::view::View;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,8 +29,7 @@ pub struct Attack {
     pub projectile_speed: f32,
     /// The whole cone, in degrees.
     pub spread: f32,
-    /// Unless it arcs, it neither rises nor falls, since a view from above would not show why it missed.
-    pub stays_level: bool,
+    pub view: View,
     /// From 0 to 1: how much of the target's movement is allowed for.
     pub lead: f32,
     /// It hits all within this distance of where a shot ends, or of the attacker of a melee attack.
@@ -68,6 +68,18 @@ impl Attack {
     #[inline]
     pub fn arcs(&self) -> bool {
         self.projectile_gravity > 0.0 && self.kind == AttackType::Projectile
+    }
+
+    /// Whether it keeps its height, since a flat view would not show why it missed.
+    #[inline]
+    pub(crate) fn stays_level(&self) -> bool {
+        self.view == View::Side || self.view == View::TopDown && !self.arcs()
+    }
+
+    /// The view that its flight rises and falls in. A straight shot is as it would be from above.
+    #[inline]
+    pub(crate) fn flight_view(&self) -> View {
+        if self.arcs() { self.view } else { View::TopDown }
     }
 
     #[inline]
@@ -164,7 +176,7 @@ impl Default for Attack {
             knockback: 0.0,
             projectile_speed: 20.0,
             spread: 0.0,
-            stays_level: false,
+            view: View::Spatial,
             lead: 1.0,
             blast_radius: 0.0,
             projectile_gravity: 0.0,
@@ -211,6 +223,11 @@ pub struct Combat {
     /// Its damage is that of one second.
     pub contact: Attack,
     pub on_death: Option<Attack>,
+    /// How far up and down its straight shots may point, in degrees.
+    pub aim_limit: f32,
+    /// What it suffers from a foe who lands on it, and how high that one bounces.
+    pub stomp_damage: f32,
+    pub stomp_bounce: f32,
 }
 
 impl Default for Combat {
@@ -229,6 +246,9 @@ impl Default for Combat {
             reload_time: 2.0,
             contact: Attack { damage: 0.0, ..Attack::default() },
             on_death: None,
+            aim_limit: 90.0,
+            stomp_damage: 0.0,
+            stomp_bounce: 1.5,
         }
     }
 }

@@ -12,6 +12,7 @@ mod node_only;
 mod states;
 mod surviving;
 mod tactics;
+mod view;
 
 pub use agent::{Config, Role};
 pub use behaviour::{Behaviour, EventName, TransitionRow};
@@ -26,3 +27,4 @@ pub use node_only::NodeOnly;
 pub use states::StateId;
 pub use surviving::{CorpseRemoval, Flee, HitReaction, Life, Strategy};
 pub use tactics::{Stance, Tactics};
+pub use view::View;

@@ -36,12 +36,33 @@ pub struct Motion {
     pub fly_acceleration: f32,
     /// A flier of a world that has no heights. It walks, on a map that has ground wherever no wall is.
     pub crosses_pits: bool,
+    /// The ground plane is an upright one, and its +z points down.
+    pub is_in_side_view: bool,
+    /// Above 0, it gets along a ledge in hops, with so many seconds between them.
+    pub hop_height: f32,
+    pub hop_pause: f32,
 }
 
 impl Motion {
     #[inline]
     pub fn flies(&self) -> bool {
         self.mode == MovementMode::Flying
+    }
+
+    #[inline]
+    pub fn is_on_ledges(&self) -> bool {
+        self.is_in_side_view && !self.crosses_pits
+    }
+
+    #[inline]
+    pub fn jumps(&self) -> bool {
+        self.deepest_drop() + self.jump_distance > 0.0 && !self.flies()
+    }
+
+    /// It comes down from all that it has jumped up, or it would be stranded there.
+    #[inline]
+    pub fn deepest_drop(&self) -> f32 {
+        self.drop_height.max(self.jump_height)
     }
 
     /// How far above the ground its feet usually are.
@@ -68,6 +89,9 @@ impl Default for Motion {
             fly_height: 3.0,
             fly_acceleration: 12.0,
             crosses_pits: false,
+            is_in_side_view: false,
+            hop_height: 0.0,
+            hop_pause: 0.3,
         }
     }
 }

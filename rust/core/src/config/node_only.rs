@@ -32,7 +32,13 @@ const ALL: [NodeOnly; 10] = [
     row!("stance", tactics.stance, NO_LEADER),
     row!("follow_distance", tactics.follow_distance, NO_LEADER),
     row!("catch_up_distance", tactics.catch_up_distance, NO_LEADER),
-    row!("fatal_fall_height", life.fatal_fall_height, "it never falls"),
+    NodeOnly {
+        name: "fatal_fall_height",
+        reason: "it never falls",
+        reset: |own, plain| {
+            !own.motion.is_on_ledges() && reset(&mut own.life.fatal_fall_height, plain.life.fatal_fall_height)
+        },
+    },
     row!("attack_makes_hitbox", combat.makes_hitbox, "it has no colliders"),
     row!("attack_timed_by_animation", combat.basic.timed_by_animation, NO_TRACKS),
     NodeOnly {

@@ -9,7 +9,7 @@ use crate::base::math::flat;
 use crate::base::symbol::Symbol;
 use crate::brain::{MapView, WorldView};
 use crate::config::Config;
-use crate::locomotion::FlyVolume;
+use crate::locomotion::{Drive, FlyVolume, Intent, Surroundings};
 use crate::rules::leash::{Destination, PatrolPoint};
 use crate::world::nav::obstacles::Access;
 use crate::world::nav::path::SharedSearches;
@@ -73,6 +73,31 @@ impl Context<'_> {
     #[inline]
     pub fn stride_time(&self, motion: &Motion) -> f32 {
         f32::from(motion.stride_ticks) * self.world.delta
+    }
+
+    /// For a stride that is made as an agent's step is.
+    #[inline]
+    pub fn drive<'a>(&'a self, body: &'a Body, intent: &'a Intent, motion: &Motion) -> Drive<'a> {
+        Drive {
+            body,
+            intent,
+            motion: &self.config.motion,
+            access: self.access,
+            collision_mask: self.collision_mask,
+            arrival_distance: 0.0,
+            volume: self.fly_volume,
+            wants_contact: &|| None,
+            push: None,
+            review_scale: 1.0,
+            around: Surroundings {
+                delta: self.stride_time(motion),
+                feel_intervals: [f32::MAX; 2],
+                nav: self.map.floor(&self.config.motion),
+                crowd: self.world.crowd,
+                actors: self.world.actors,
+                server: None,
+            },
+        }
     }
 
     pub fn is_straight_to(&self, member: &Member, feet: Vec3) -> bool {

@@ -12,7 +12,7 @@ use crate::base::body::Body;
 use crate::base::math::flat_distance;
 use crate::brain::{Event, Map, TickContext};
 use crate::config::StateId;
-use crate::locomotion::{Go, Intent, Progress};
+use crate::locomotion::{Go, Intent, Locomotion, Progress};
 use std::collections::VecDeque;
 
 /// One who is this many metres out of range has nothing to decide for a while.
@@ -42,6 +42,7 @@ impl<'a, Ask: FnMut(Request)> Decision<'a, Ask> {
         let Context { assigned_target, patrol_route, goal, hunts, .. } = *self.context;
         self.run(|member, context| {
             let brain = &mut member.brain;
+            member.platformer.iter().for_each(|own| brain.suffer_fall(own.fallen(), context.config));
             brain.assign_target(assigned_target);
             brain.set_goal(goal, context.config);
             brain.share_patrol_route(patrol_route);
@@ -114,6 +115,7 @@ impl<'a, Ask: FnMut(Request)> Decision<'a, Ask> {
         let (brain, target) = (&member.brain, member.brain.sight().target());
         let is_busy = brain.is_swinging()
             || brain.is_reeling()
+            || brain.may_be_stomped()
             || matches!(member.intent.go, Go::Along(_))
             || member.door.is_some()
             || brain.decays_within(LONGEST_SILENCE, &self.context.config.life);
@@ -153,6 +155,7 @@ impl<'a, Ask: FnMut(Request)> Decision<'a, Ask> {
             Event::Struck(target, attack) => Request::Strike(target, attack),
             Event::Fired(target, attack, shots) => Request::Fire(target, attack, shots),
             Event::Supported(friend, attack) => Request::Support(friend, attack),
+            Event::Stomped(stomper) => Request::Stomp(stomper),
             Event::Arrived => Request::Arrive,
             Event::CorpseFound(_, feet) => Request::ReportCorpse(feet),
             Event::Looped(row, other) => Request::ReportLoop(row, other),

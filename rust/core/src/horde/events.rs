@@ -31,6 +31,8 @@ pub enum HordeEvent {
     Telegraphed(EnemyId, SentTelegraph),
     /// As [`crate::brain::Event::Supported`].
     Supported(EnemyId, ActorId, u8),
+    /// As [`crate::brain::Event::Stomped`].
+    Stomped(EnemyId, ActorId),
     /// Its tick panicked. The horde stands still, and all else goes on.
     Failed,
     DoorRequested(ObstacleId),
@@ -42,7 +44,8 @@ pub enum HordeEvent {
 #[derive(Clone, Copy)]
 pub(super) enum Request {
     Path,
-    Fly,
+    /// That of a flier or a platformer takes the map.
+    Stride,
     SurveyLink,
     /// There is no navmesh, so rays have to keep its stride on the ground.
     KeepOffLedges,
@@ -53,6 +56,7 @@ pub(super) enum Request {
     Strike(ActorId, u8),
     Fire(ActorId, u8, Shots),
     Support(ActorId, u8),
+    Stomp(ActorId),
     /// Its brain has something for the others, after thinking for so many seconds.
     Report(f32),
     Telegraph,

@@ -5,7 +5,7 @@ use super::rows::{Member, Motion};
 use super::spacing::{as_neighbour, separation};
 use crate::base::body::{Body, Shape};
 use crate::base::math::{at_height, forward_of};
-use crate::locomotion::{Drive, Flier, Locomotion, Pathing, Surroundings};
+use crate::locomotion::{Drive, Flier, Locomotion, Pathing};
 use glam::Vec3;
 
 /// A long step is tested at points that are a radius apart, and could cut a corner between two of them. So a member
@@ -30,24 +30,11 @@ pub(super) fn fly(
     let push = separation(&as_neighbour(motion, context), config.motion.spacing, context.grid(motion))
         * config.motion.run_speed;
     let drive = Drive {
-        body,
-        intent: &member.intent,
-        motion: &config.motion,
-        access: context.access,
-        collision_mask: context.collision_mask,
-        arrival_distance: 0.0,
-        volume: context.fly_volume,
         wants_contact: &|| member.brain.wants_contact(&config.combat),
         push: Some(push),
         review_scale: (f32::from(motion.stride_ticks) * context.strides_per_decision as f32 / 2.0)
             .clamp(1.0, MOST_REVIEW_SCALE),
-        around: Surroundings {
-            delta: context.stride_time(motion),
-            feel_intervals: [f32::MAX; 2],
-            nav: &context.map.open_air,
-            crowd: context.world.crowd,
-            server: None,
-        },
+        ..context.drive(body, &member.intent, motion)
     };
     let flier: &mut Flier = member.flier.get_or_insert_default();
     let step = flier.step(&drive, pathing)?.step;

@@ -10,6 +10,7 @@ use crate::world::nav::jumps::Jumper;
 use crate::world::nav::mesh::{GroundMotion, NONE, NavMesh};
 use crate::world::nav::obstacles::Access;
 use crate::world::nav::{NavView, NavWorld};
+use glam::Vec3;
 use std::sync::Arc;
 
 /// From further than this many metres it walks onto the navmesh.
@@ -40,7 +41,7 @@ pub(super) fn find_footing(
 
 #[cold]
 fn step_onto_mesh(motion: &mut Motion, member: &mut Member, context: &Context, terrain: Terrain) -> bool {
-    (member.spot.at, member.flier) = (motion.feet, None);
+    (member.spot.at, member.flier, member.platformer) = (motion.feet, None, None);
     let Some(mesh) =
         context.map.nav.mesh.as_ref().filter(|_| !member.has_no_ground && member.intent.takes_room)
     else {
@@ -116,6 +117,16 @@ impl Horde {
                 member.forget_route();
             }
         }
+    }
+
+    /// Takes all, and all that they remember along with a level of ledges.
+    pub(crate) fn shift(&mut self, by: Vec3) {
+        Arc::make_mut(&mut self.patrol_route).iter_mut().for_each(|point| point.at += by);
+        for (motion, member) in self.motions.iter_mut().zip(&mut self.members) {
+            member.brain.carry(&|point| point + by);
+            (motion.feet, member.intent) = (motion.feet + by, member.brain.intent);
+        }
+        (0..self.len()).step_by(CHUNK_SIZE).for_each(|row| self.note_change(row));
     }
 
     /// Takes all, and all that they remember, along with ground that has moved.

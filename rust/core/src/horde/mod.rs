@@ -16,6 +16,7 @@ mod members;
 mod momentum;
 mod own_behaviour;
 mod packets;
+mod platforming;
 mod queries;
 mod recycling;
 mod routing;

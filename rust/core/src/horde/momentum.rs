@@ -6,7 +6,7 @@ use super::members::Horde;
 use super::rows::{Member, Motion, Route, Urgency};
 use crate::base::names::Rename;
 use crate::brain::BrainMomentum;
-use crate::locomotion::{Flier, Intent, Progress};
+use crate::locomotion::{Flier, Intent, Platformer, Progress};
 use crate::rules::doors::DoorAhead;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -51,6 +51,8 @@ pub(super) struct MemberMomentum {
     door: Option<Box<DoorAhead>>,
     flier: Option<Box<Flier>>,
     brain: BrainMomentum,
+    #[serde(default)]
+    platformer: Option<Box<Platformer>>,
 }
 
 impl Clock {
@@ -103,6 +105,7 @@ impl MemberMomentum {
             is_stranded: member.is_stranded,
             door: member.door.clone(),
             flier: member.flier.clone(),
+            platformer: member.platformer.clone(),
             brain: member.brain.momentum(&member.intent, rename),
         }
     }
@@ -123,6 +126,7 @@ impl MemberMomentum {
         (member.ground_error, member.opposed_time, member.is_steady) =
             (self.ground_error, self.opposed_time, self.is_steady);
         (member.leaves_heap, member.veering, motion.course) = (self.leaves_heap, self.veering, self.course);
+        member.platformer = self.platformer;
         member.brain.regain(self.brain, &member.intent, rename);
     }
 }

@@ -7,7 +7,7 @@ use crate::base::body::Body;
 use crate::base::ids::{EnemyId, HordeId};
 use crate::base::math::yaw_of;
 use crate::brain::{Brain, Callout, History};
-use crate::locomotion::{Flier, Go, Intent, Jump, Locomotion, Progress, Trip};
+use crate::locomotion::{Flier, Go, Intent, Jump, Locomotion, Platformer, Progress, Trip};
 use crate::rules::damage::Health;
 use crate::rules::doors::DoorAhead;
 use crate::rules::effects::Status;
@@ -167,6 +167,7 @@ pub(super) struct Member {
     pub status: Option<Box<MemberStatus>>,
     pub door: Option<Box<DoorAhead>>,
     pub flier: Option<Box<Flier>>,
+    pub platformer: Option<Box<Platformer>>,
     /// Boxed, so that sorting the rows does not move it.
     pub brain: Box<Brain>,
 }
@@ -281,6 +282,7 @@ impl Member {
             status: None,
             door: None,
             flier: None,
+            platformer: None,
             brain: Box::new(Brain::new(
                 seed,
                 if row < DEEP_HISTORIES { History::DEPTH } else { History::SHALLOW_DEPTH },
@@ -293,6 +295,7 @@ impl Member {
         (self.spot, self.ground_error) = (NavPoint { triangle: NONE, at: feet }, 0.0);
         (self.route, self.route_in, self.progress) = (Route::Unknown, 0.0, Progress::Resting);
         (self.is_stranded, self.has_no_ground, self.door, self.flier) = (false, false, None, None);
+        self.platformer = None;
         self.prompt();
     }
 
@@ -304,10 +307,11 @@ impl Member {
 
     #[inline]
     pub fn trip(&self) -> Trip {
-        match (&self.flier, self.intent.go) {
-            (Some(flier), _) => flier.trip(),
-            (None, Go::To(goal)) => Trip { goal: goal.at, progress: self.progress },
-            (None, _) => Trip { goal: self.spot.at, progress: self.progress },
+        match (&self.flier, &self.platformer, self.intent.go) {
+            (Some(flier), ..) => flier.trip(),
+            (_, Some(platformer), _) => platformer.trip(),
+            (.., Go::To(goal)) => Trip { goal: goal.at, progress: self.progress },
+            _ => Trip { goal: self.spot.at, progress: self.progress },
         }
     }
 

@@ -5,6 +5,7 @@ use super::events::{HordeEvent, Request};
 use super::flying::fly;
 use super::ground::Ground;
 use super::members::Batch;
+use super::platforming::run_on_ledges;
 use super::routing::{adopt, search_key};
 use super::rows::{Member, Motion, Presence, Route};
 use crate::base::math::{at_height, flat};
@@ -90,11 +91,14 @@ impl<'a> Server<'a> {
         let (context @ Context { config, world, .. }, id) = (self.context, motion.id);
         let event = match request {
             Request::Path => return self.plan(member, index),
-            Request::Fly => {
-                fly(motion, member, context, Some(self.map.pathing(self.rays)))?;
+            Request::Stride => {
+                let request = match config.motion.flies() {
+                    true => fly(motion, member, context, Some(self.map.pathing(self.rays))).map(|()| None),
+                    false => run_on_ledges(motion, member, context, Some(&mut self.map.nav)),
+                }?;
                 // It has waited through the first tick of this stride.
                 motion.feet += motion.velocity * world.delta;
-                return Some(());
+                return self.serve_one(motion, member, index, request?);
             }
             Request::SurveyLink => {
                 let Route::Jumping(jump) = &mut member.route else { return None };
@@ -124,6 +128,7 @@ impl<'a> Server<'a> {
                 HordeEvent::Fired(id, member.brain.aim(release, (shots, None), world.actors, self.rays)?)
             }
             Request::Support(friend, attack) => HordeEvent::Supported(id, friend, attack),
+            Request::Stomp(stomper) => HordeEvent::Stomped(id, stomper),
             Request::Arrive => HordeEvent::Arrived(id),
             Request::ReportCorpse(feet) => HordeEvent::CorpseFound(id, feet),
             Request::ReportLoop(row, other) => HordeEvent::Looped(row, other),

@@ -20,7 +20,7 @@ const HEAP_DEPTH: f32 = 4.0;
 const HEAP_SPEEDS: [f32; 2] = [1.2, 3.5];
 const MOST_NEIGHBOURS: usize = 16;
 /// Bounds the work for a body inside a heap of others.
-const LONGEST_RUN: usize = 24;
+pub(super) const LONGEST_RUN: usize = 24;
 /// A body that can make less than this share of its speed waits.
 const WAITING_SHARE: f32 = 0.12;
 /// Below this share of its speed it tries these other directions, so that a crowd closes round its goal.

@@ -8,6 +8,7 @@ use super::grid::{Bodies, Grid, Neighbour};
 use super::members::{Batch, Horde, Work};
 use super::own_behaviour::stay_perched;
 use super::packets::follow;
+use super::platforming::run_on_ledges;
 use super::rows::{Member, Motion, Presence};
 use super::serving::{Server, probe};
 use super::shared_rays::SharedRays;
@@ -370,11 +371,17 @@ fn plan_stride(
     start_stride(motion, member, turn, context);
     if member.is_perched {
         stay_perched(motion, member, context);
+    } else if context.config.motion.is_on_ledges() {
+        let request = run_on_ledges(motion, member, context, None).unwrap_or_else(|| {
+            motion.velocity = Vec3::ZERO;
+            Some(Request::Stride)
+        });
+        request.into_iter().for_each(ask);
     } else if !context.config.motion.flies() {
         walk(motion, member, (context, terrain), ask);
     } else if fly(motion, member, context, None).is_none() {
         motion.velocity = Vec3::ZERO;
-        ask(Request::Fly);
+        ask(Request::Stride);
     }
 }
 

@@ -102,6 +102,11 @@ pub trait Locomotion: Send {
     /// Whether a loss of height is its own doing, and no fall.
     fn is_aloft(&self) -> bool;
 
+    /// How far it has dropped, in metres, in a fall that it carries out itself.
+    fn fallen(&self) -> f32 {
+        0.0
+    }
+
     /// Upward, in metres a second.
     fn climb(&self) -> f32 {
         0.0

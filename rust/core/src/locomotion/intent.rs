@@ -100,6 +100,16 @@ impl Intent {
         takes_room: true,
     };
 
+    pub(crate) fn goal(&self) -> Option<&Goal> {
+        if let Go::To(goal) = &self.go { Some(goal) } else { None }
+    }
+
+    /// Whom it chases.
+    #[inline]
+    pub(crate) fn target(&self) -> Option<ActorId> {
+        self.goal()?.target()
+    }
+
     pub(crate) fn renamed(mut self, rename: Rename) -> Self {
         if let Go::To(Goal { quarry: Some((id, _)), .. }) = &mut self.go {
             *id = rename(*id);

@@ -6,9 +6,9 @@ mod drive;
 mod flocking;
 mod ground;
 mod intent;
-
 mod mover;
 mod navigation;
+mod platforms;
 mod step;
 mod surroundings;
 
@@ -22,5 +22,6 @@ pub(crate) use ground::{
 pub use intent::{Gait, Go, Goal, Intent, Leap};
 pub use mover::Mover;
 pub use navigation::Navigation;
+pub(crate) use platforms::{Leader, Platformer};
 pub use step::{Footing, Progress, Step, Trip};
 pub(crate) use surroundings::Surroundings;

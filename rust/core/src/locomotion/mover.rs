@@ -3,6 +3,7 @@
 use super::air::Flier;
 use super::drive::Locomotion;
 use super::ground::Walker;
+use super::platforms::Platformer;
 use crate::config::Motion;
 use serde::{Deserialize, Serialize};
 use std::ops::{Deref, DerefMut};
@@ -12,19 +13,23 @@ use std::ops::{Deref, DerefMut};
 pub enum Mover {
     Ground(Walker),
     Air(Box<Flier>),
+    Platforms(Box<Platformer>),
 }
 
 impl Mover {
-    /// `phase`, from 0 to 1, spreads the periodic work of many over ticks.
-    pub(crate) fn new(flies: bool, phase: f32) -> Self {
-        if flies { Self::Air(Box::new(Flier::new(phase))) } else { Self::Ground(Walker::new(phase)) }
+    pub(crate) fn walking() -> Self {
+        Self::Ground(Walker::new(0.0))
     }
 
     /// Follows a change of the settings.
     #[inline]
     pub(crate) fn fit(&mut self, motion: &Motion) {
-        if motion.flies() != matches!(self, Self::Air(_)) {
-            *self = Self::new(motion.flies(), self.phase());
+        match (&*self, motion.flies(), motion.is_on_ledges()) {
+            (Self::Air(_), true, _) | (Self::Platforms(_), false, true) | (Self::Ground(_), false, false) => {
+            }
+            (_, true, _) => *self = Self::Air(Box::new(Flier::new(self.phase()))),
+            (_, _, true) => *self = Self::Platforms(Box::new(Platformer::new(self.phase()))),
+            _ => *self = Self::Ground(Walker::new(self.phase())),
         }
     }
 }
@@ -37,6 +42,7 @@ impl Deref for Mover {
         match self {
             Self::Ground(walker) => walker,
             Self::Air(flier) => &**flier,
+            Self::Platforms(platformer) => &**platformer,
         }
     }
 }
@@ -47,6 +53,7 @@ impl DerefMut for Mover {
         match self {
             Self::Ground(walker) => walker,
             Self::Air(flier) => &mut **flier,
+            Self::Platforms(platformer) => &mut **platformer,
         }
     }
 }

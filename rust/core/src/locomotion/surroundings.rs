@@ -1,5 +1,6 @@
 //! What a body steers by.
 
+use crate::world::actors::ActorRegistry;
 use crate::world::nav::{NavView, PathServer};
 use crate::world::spatial::Crowd;
 
@@ -10,6 +11,7 @@ pub(crate) struct Surroundings<'a> {
     pub feel_intervals: [f32; 2],
     pub nav: &'a NavView,
     pub crowd: &'a Crowd,
+    pub actors: &'a ActorRegistry,
     /// Given only on the host's thread, and only if the floor is one.
     pub server: Option<&'a dyn PathServer>,
 }

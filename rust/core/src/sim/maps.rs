@@ -7,6 +7,7 @@ use crate::base::math::{at_height, flat};
 use crate::brain::{Map, MapId, MapView};
 use crate::config::Config;
 use crate::world::nav::NavWorld;
+use crate::world::nav::ledges::Platforms;
 use crate::world::nav::mesh::{GroundMotion, MeshEdit};
 use crate::world::nav::obstacles::Access;
 use crate::world::spatial::Crowd;
@@ -53,10 +54,30 @@ impl Simulation {
         self.hordes.on_map(map).for_each(|horde| horde.carry(mesh, &ground));
         self.actors.carry(&|point| ground.carry(mesh, point));
         self.board.dangers.0.iter_mut().for_each(|danger| danger.at = ground.carry(mesh, danger.at));
-        for projectile in self.projectiles.values_mut() {
-            projectile.at = ground.shift(mesh, projectile.at);
-        }
+        let mesh = mesh.clone();
+        self.shift_shots(|point| ground.shift(&mesh, point));
         ground
+    }
+
+    /// For a map whose floor is ledges. When their level has moved as a whole, all on it goes along.
+    pub fn set_platforms(&mut self, map: MapId, platforms: Platforms) {
+        let by = at_height(self.maps.get_mut(map).nav.set_platforms(platforms), 0.0);
+        if by != Vec3::ZERO {
+            let agents = self.roster.agents.values_mut().filter(|agent| agent.map == map);
+            agents.for_each(|agent| agent.brain_mut().carry(&|point| point + by));
+            self.hordes.on_map(map).for_each(|horde| horde.shift(by));
+            self.shift_shots(|point| point + by);
+        }
+    }
+
+    /// A 2D level has a map for each kind of body, and all of them report its shift.
+    fn shift_shots(&mut self, shifted: impl Fn(Vec3) -> Vec3) {
+        if !self.has_shifted_shots {
+            for projectile in self.projectiles.values_mut() {
+                let at = shifted(projectile.at);
+                self.has_shifted_shots |= std::mem::replace(&mut projectile.at, at) != at;
+            }
+        }
     }
 
     /// The point of the navmesh at which something comes to lie that an agent drops, and that rolls aside so far.

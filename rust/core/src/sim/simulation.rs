@@ -53,6 +53,8 @@ pub struct Simulation {
     pub(super) outcomes: Vec<Outcome>,
     pub(super) outcome_of: SecondaryMap<AgentId, u32>,
     pub(super) events: Vec<SimEvent>,
+    /// Since the last tick.
+    pub(super) has_shifted_shots: bool,
 }
 
 impl Simulation {
@@ -101,6 +103,7 @@ impl Simulation {
     fn take_in(&mut self, delta: f32) {
         self.crowd.rebuild(self.outcomes.iter().filter_map(|outcome| outcome.tick.occupant.as_ref()));
         self.events.clear();
+        self.has_shifted_shots = false;
         self.outcomes.clear();
         self.outcomes.extend(self.roster.agents.keys().map(Outcome::new));
         self.outcome_of.extend(self.roster.agents.keys().zip(0..));

@@ -69,7 +69,7 @@ impl<'a, Taken: Iterator<Item = Vec3> + Clone> Clearance<'a, Taken> {
         let (shape, probe) = (&self.request.shape, &mut **self.probe.borrow_mut());
         let step = (shape.height * STEP_FRACTION).min(HIGHEST_STEP);
         let (centre, height) = (feet + Vec3::Y * (shape.height + step) * 0.5, shape.height - step);
-        let radius = (shape.radius * TESTED_RADIUS).min(height * 0.5);
+        let radius = (shape.free_radius() * TESTED_RADIUS).min(height * 0.5);
         self.check(!probe.overlaps_capsule(centre, radius, height), SpawnProblem::InsideCollider)
             && self.check(self.request.fairness.allows(feet, shape, probe), SpawnProblem::Unfair)
     }

@@ -162,6 +162,11 @@ impl<Taken: Iterator<Item = Vec3> + Clone> Search<'_, Taken> {
         let goal = self.goal();
         let usable = points.iter().filter_map(|point| {
             let start = snap(self.nav, self.request.footing(), point.feet);
+            // A platformer's level has many places that are meant to be out of the way.
+            if let Some(ledges) = self.nav.ledges() {
+                let is_below = (start.at.x - point.feet.x).abs() <= SPAWN_POINT_TOLERANCE;
+                return ledges.under(start.at).and(is_below.then_some((start, point.yaw)));
+            }
             let is_usable = flat_distance(start.at, point.feet) <= SPAWN_POINT_TOLERANCE
                 && goal.is_none_or(|goal| {
                     goal.floor
@@ -204,9 +209,16 @@ impl<Taken: Iterator<Item = Vec3> + Clone> Search<'_, Taken> {
         let candidates = (0..AREA_CANDIDATES).filter_map(|_| {
             let drawn = at_height(area.random_point(self.random), height);
             let point = snap(self.nav, self.request.footing(), drawn);
+            let is_inside = match self.nav.ledges() {
+                Some(_) => {
+                    area.distance(flat(point.at)) < RANDOM_POINT_TOLERANCE + self.request.shape.half_size.y
+                }
+                None => flat_distance(point.at, drawn) < RANDOM_POINT_TOLERANCE,
+            };
+            let end = if self.nav.ledges().is_some() && goal.is_none() { point } else { end };
             let is_usable = (has_floor(self.nav) || self.clearance.has_ground(point))
-                && flat_distance(point.at, drawn) < RANDOM_POINT_TOLERANCE
-                && self.nav.leads_to(point, end, self.request.reach());
+                && is_inside
+                && self.nav.suits_as_start(point, end, self.request.reach());
             is_usable.then_some(point)
         });
         first_free(candidates, &self.clearance)
@@ -215,9 +227,10 @@ impl<Taken: Iterator<Item = Vec3> + Clone> Search<'_, Taken> {
     /// The centre first, then outward. On a navmesh, no candidate is beyond a wall.
     fn spiral(&self, centre: NavPoint) -> impl Iterator<Item = NavPoint> {
         let (nav, access) = (&*self.nav, self.request.footing());
-        self.offsets().map(move |offset| match nav.mesh_under(centre) {
-            Some(mesh) => mesh.slide(centre, offset, access),
-            None => snap(nav, access, centre.at + at_height(offset, 0.0)),
+        self.offsets().map(move |offset| {
+            nav.view
+                .slide(centre, offset, access)
+                .unwrap_or_else(|| snap(nav, access, centre.at + at_height(offset, 0.0)))
         })
     }
 
@@ -244,7 +257,7 @@ fn first_free(
 }
 
 fn has_floor(nav: &NavWorld) -> bool {
-    !matches!(nav.floor(), Floor::Missing)
+    nav.has_floor()
 }
 
 fn snap(nav: &NavWorld, access: Access, point: Vec3) -> NavPoint {

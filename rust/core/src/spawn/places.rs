@@ -27,6 +27,12 @@ impl Area {
         self.centre + self.across.rotate(self.size * Vec2::new(random.unit() - 0.5, random.unit() - 0.5))
     }
 
+    pub(super) fn distance(&self, point: Vec2) -> f32 {
+        let offset = point - self.centre;
+        let local = Vec2::new(self.across.dot(offset), self.across.perp_dot(offset));
+        (local.abs() - self.size * 0.5).max(Vec2::ZERO).length()
+    }
+
     pub(super) fn column(&self) -> Bounds {
         Bounds::around(self.corners().map(|corner| at_height(corner, 0.0))).grown(Vec3::Y * f32::MAX)
     }

@@ -38,7 +38,7 @@ impl Strays {
     /// Whether it has a way to none of the places, and none of them has one to it.
     pub fn is_cut_off(feet: Vec3, places: &[Vec3], access: Access, nav: &mut NavWorld) -> bool {
         let own = nav.locate(feet, access);
-        nav.mesh().is_some()
+        (nav.mesh().is_some() || nav.ledges().is_some_and(|ledges| ledges.has_jumps()))
             && places.iter().all(|place| {
                 let other = nav.locate(*place, access);
                 !nav.leads_to(own, other, access) && !nav.leads_to(other, own, access)

@@ -1,6 +1,6 @@
 //! Turns a brain's events into signals, damage and script hooks. No borrow is held across those.
 
-use super::combat::{attacks, health, phases, team};
+use super::combat::{attacks, health, phases, stomp, team};
 use super::movement::{navigation_agent, patrol_route};
 use super::scripting;
 use super::view::{BrainSignal, NodeView, Notice};
@@ -79,6 +79,7 @@ fn deliver(view: &Rc<NodeView>, event: Event) {
             emit_about(view, target, BrainSignal::AttackStarted);
         }
         Event::Struck(target, attack) => _ = attacks::strike(view, target, attack),
+        Event::Stomped(stomper) => _ = stomp::suffer(view, stomper),
         Event::Fired(target, attack, shots) => _ = attacks::fire(view, target, attack, shots),
         Event::AttackFinished => view.emit(BrainSignal::AttackFinished),
         Event::MissedCue if view.profile().first_complaint_of_missed_cue() => report::warn(

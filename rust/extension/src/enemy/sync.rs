@@ -32,7 +32,7 @@ pub(super) fn sync(view: &NodeView, rig: &mut Rig, was_told: bool, context: &mut
         view.partner().and_then(|animal| animal.setup().profile.watch()),
     ];
     let profile = view.profile();
-    rig.mover.refresh(profile.config.motion.mode);
+    rig.mover.refresh(&profile.config.motion);
     let phase = view.with_current_agent(|agent| agent.controller.mover.phase());
     // Each keeps its own turn, or a crowd that is told something together would from then on look together.
     if rig.syncs_done == 0 || rig.sync_in <= 0.0 {
@@ -153,10 +153,7 @@ fn warn_of_mistakes(
         .baked_radius(sim.borrow().nav(map.id()))
         .filter(|_| is_settled && !rig.mover.glides(config.motion.mode));
     if walks && map.missing_for() > GRACE_TIME {
-        context.warn_once(
-            view.node_id,
-            "there is no navmesh, so agents walk in straight lines. Add a NavigationRegion3D and bake it.",
-        );
+        context.warn_once(view.node_id, bake::no_floor(config));
     }
     if is_settled
         && walks

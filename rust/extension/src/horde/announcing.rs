@@ -3,6 +3,7 @@
 use super::view::HordeView;
 use crate::enemy::combat::{DamageRoute, Dealer, Supporter, land};
 use crate::resources::loop_message;
+use crate::space::actor_node;
 use glam::Vec3;
 
 use super::audience::Deed;
@@ -12,7 +13,7 @@ use crate::runtime::{HitDealer, Maker, actor_names};
 
 use crate::support::convert::{actor_id, widen};
 use crate::support::report;
-use enemy_ai_core::base::ids::EnemyId;
+use enemy_ai_core::base::ids::{ActorId, EnemyId};
 use enemy_ai_core::base::names::NOBODY;
 use enemy_ai_core::config::Combat;
 use enemy_ai_core::horde::HordeEvent;
@@ -71,6 +72,16 @@ fn deliver(view: &Rc<HordeView>, event: HordeEvent) -> Option<()> {
             view.audiences.note_attack(enemy, NOBODY, Deed::CorpseFound(feet));
             announce_corpse(view, enemy, feet)?
         }
+        HordeEvent::Stomped(enemy, stomper) => {
+            view.audiences.note_attack(enemy, stomper, Deed::Stomped);
+            show_stomp(view, enemy, stomper);
+            let (damage, attacker) = (
+                view.profile().config.combat.stomp_damage,
+                view.attacker_behind(actor_names::node_of(stomper)),
+            );
+            view.listen_for_damage();
+            view.horde.with(|horde| horde.damage(enemy, damage, attacker));
+        }
         HordeEvent::Looped(row, other) => {
             warn_once(view, &loop_message(&view.profile().config.behaviour, [row, other]))?
         }
@@ -120,6 +131,13 @@ pub(super) fn announce_corpse(view: &HordeView, enemy: EnemyId, feet: Vec3) -> O
     let mut node = view.node()?;
     let at = node.space().to_variant(feet);
     node.emit_signal("corpse_found", vslice![enemy.0, at]);
+    Some(())
+}
+
+pub(super) fn show_stomp(view: &HordeView, enemy: EnemyId, stomper: ActorId) -> Option<()> {
+    let stomper = actor_node(stomper);
+    stomper.iter().for_each(|node| node.space().bounce(node, view.profile().config.combat.stomp_bounce));
+    view.node()?.emit_signal("enemy_stomped", vslice![enemy.0, stomper.map(Gd::<Node>::from)]);
     Some(())
 }
 

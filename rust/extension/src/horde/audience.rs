@@ -19,6 +19,7 @@ pub(super) enum Deed {
     Hit(f32),
     /// With the feet of the corpse.
     CorpseFound(Vec3),
+    Stomped,
 }
 
 /// What was last sent of a promoted member's node.

@@ -1,6 +1,6 @@
 //! Tells the other peers of a horde, and shows there what its authority tells.
 
-use super::announcing::{announce, announce_corpse, announce_hit};
+use super::announcing::{announce, announce_corpse, announce_hit, show_stomp};
 use super::audience::{Audience, Deed, SentNode};
 use super::parts::HordeParts;
 use crate::enemy::network::{motion, replication};
@@ -119,6 +119,7 @@ impl HordeParts {
                     runtime::fire(volley.into_shots(), None, profile.weapon(aim.attack), &node, |_, _| {});
                 }
                 Deed::CorpseFound(feet) if is_in_bounds(feet) => _ = announce_corpse(&self.view, enemy, feet),
+                Deed::Stomped => _ = show_stomp(&self.view, enemy, target),
                 Deed::Volley(_) | Deed::Telegraph(_) | Deed::CorpseFound(_) => {}
             }
         }

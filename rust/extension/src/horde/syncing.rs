@@ -1,7 +1,7 @@
 //! Keeps a horde in its world's simulation, and tells that whom it looks for. Nothing here reaches scripts.
 
 use super::view::HordeView;
-use crate::enemy::movement::patrol_route;
+use crate::enemy::movement::{bake, patrol_route};
 use crate::runtime::WorldContext;
 use crate::space::{MapKey, Spatial};
 use crate::support::convert::actor_id;
@@ -110,7 +110,7 @@ impl Syncer {
         }
         let (map, missing_for) = (context.map(map).id(), context.map(map).missing_for());
         if missing_for > GRACE_TIME {
-            context.warn_once(view.node_id, "there is no navmesh, so agents walk in straight lines. Add a NavigationRegion3D and bake it.");
+            context.warn_once(view.node_id, bake::no_floor(&profile.config));
         }
         if context.sim.borrow().nav(map).mesh().is_some_and(|mesh| !mesh.has_layers(layers)) {
             context.warn_once(view.node_id, "it cannot move, because no navigation region has any of its layers. Match navigation_layers on it and on the region.");

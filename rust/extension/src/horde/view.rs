@@ -45,6 +45,7 @@ pub trait Renderer {
 pub struct HordeSettings {
     pub profile: Option<Gd<EnemyProfile>>,
     pub looks: Looks,
+    pub is_in_side_view: bool,
     pub clip_names: Dictionary<StringName, StringName>,
     pub target: Option<InstanceId>,
     pub goal: Option<InstanceId>,
@@ -87,7 +88,7 @@ impl HordeView {
     pub(super) fn new(node_id: InstanceId, space: &'static dyn Space) -> Self {
         static LAST_ID: AtomicU32 = AtomicU32::new(0);
         let id = HordeId(LAST_ID.fetch_add(1, Ordering::Relaxed) % (1 << 31));
-        let profile = ProfileSource::from(None::<Gd<EnemyProfile>>).snapshot().for_space(space.is_flat());
+        let profile = ProfileSource::from(None::<Gd<EnemyProfile>>).snapshot().in_view(space.view(false));
         Self {
             node_id,
             space,
@@ -111,7 +112,7 @@ impl HordeView {
     /// Catches up with an edit of the profile. Returns whether there was one.
     pub fn read_profile(&self) -> bool {
         let source = ProfileSource::from(self.settings.borrow().profile.clone());
-        let now = source.snapshot().for_space(self.space.is_flat());
+        let now = source.snapshot().in_view(self.space.view(self.settings.borrow().is_in_side_view));
         let was_edited = !Arc::ptr_eq(&self.profile.replace(now.clone()), &now);
         if was_edited {
             self.horde.with(|horde| horde.set_config(&now.config));
@@ -125,16 +126,12 @@ impl HordeView {
 
     /// `None` out of the tree.
     pub fn map_key(&self) -> Option<MapKey> {
-        let (radius, mask) = self.horde.with(|horde| (horde.shape.radius, horde.navigation.collision_mask));
-        let terrain = || {
-            space::terrain(&self.profile().config.motion, || space::find(self.settings.borrow().fly_volume))
-        };
-        Some(MapKey::new(
-            self.node_in_tree()?.world()?.navigation_map(),
-            self.space.silhouette(None, radius),
-            mask,
-            terrain,
-        ))
+        let (shape, mask) = self.horde.with(|horde| (horde.shape, horde.navigation.collision_mask));
+        let (size, fly_volume) = ((self.space.silhouette(None, shape.radius), shape), || {
+            space::find(self.settings.borrow().fly_volume)
+        });
+        let traveller = space::traveller(size, mask, &self.profile().config.motion, fly_volume);
+        Some(MapKey { map: self.node_in_tree()?.world()?.navigation_map(), traveller })
     }
 
     pub fn wrong_scale(&self) -> Option<String> {
@@ -169,6 +166,7 @@ impl HordeView {
 
 impl Fillable for HordeView {
     fn fit(&self) -> Fit {
+        self.read_profile();
         let traveller = self.map_key().and_then(|key| key.traveller);
         self.horde.with(|horde| {
             let (motion, masks) = (&horde.config().motion, horde.navigation);

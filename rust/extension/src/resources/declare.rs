@@ -44,6 +44,28 @@ macro_rules! declare_profile {
                 spacing: f64 as UpTo<20> => config.motion.spacing,
                     hidden if |it| !it.config.motion.keeps_spacing;
 
+                /// It jumps up ledges and over walls of up to this height, in metres, with no link placed. 0 is never.
+                #[export_group(name = "Jumping")]
+                #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "m"))]
+                jump_height: f64 as UpTo<20> => config.motion.jump_height,
+                    hidden if |it| it.config.motion.flies();
+                /// It jumps down from up to this height, in metres, or from `jump_height` if that is more.
+                #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
+                drop_height: f64 as UpTo<100> => config.motion.drop_height,
+                    hidden if |it| it.config.motion.flies();
+                /// It jumps over gaps of up to this width, in metres. 0 is never.
+                #[export(range = (0.0, 8.0, 0.01, or_greater, suffix = "m"))]
+                jump_distance: f64 as UpTo<20> => config.motion.jump_distance,
+                    hidden if |it| it.config.motion.flies();
+                /// In a side view, it gets along its floor in hops of this height, in metres. 0 walks.
+                #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "m"))]
+                hop_height: f64 as UpTo<20> => config.motion.hop_height,
+                    hidden if |it| it.config.motion.flies();
+                /// How long it rests between two hops, in seconds.
+                #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
+                hop_pause: f64 as Amount => config.motion.hop_pause,
+                    hidden if |it| it.config.motion.flies() || it.config.motion.hop_height == 0.0;
+
                 /// The shortest pause between two walks, in seconds.
                 #[export_group(name = "Wandering")]
                 #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "s"))]
@@ -73,7 +95,8 @@ macro_rules! declare_profile {
                     hidden if |it| it.config.roam.wander_radius == 0.0;
 
                 /// It dies once it has fallen this far, in metres, so that one who drops out of the
-                /// level does not hold up a wave. A drop of under 5 m is never fatal, and 0 is no limit. Not in a horde.
+                /// level does not hold up a wave. A drop of under 5 m is never fatal, and 0 is no limit. A horde
+                /// falls only in a side view.
                 #[export_group(name = "Life")]
                 #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
                 fatal_fall_height: f64 as Distance => config.life.fatal_fall_height;

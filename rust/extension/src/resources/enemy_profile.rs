@@ -170,20 +170,6 @@ declare_profile! {
         leash_heals: bool as Plain => config.hunt.heals_on_return,
             hidden if |it| it.config.hunt.leash_distance == 0.0;
 
-        /// It jumps up ledges and over walls of up to this height, in metres, with no link placed. 0 is never.
-        #[export_group(name = "Jumping")]
-        #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "m"))]
-        jump_height: f64 as UpTo<20> => config.motion.jump_height,
-            hidden if |it| it.config.motion.flies();
-        /// It jumps down from up to this height, in metres, or from `jump_height` if that is more.
-        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
-        drop_height: f64 as UpTo<100> => config.motion.drop_height,
-            hidden if |it| it.config.motion.flies();
-        /// It jumps over gaps of up to this width, in metres. 0 is never.
-        #[export(range = (0.0, 8.0, 0.01, or_greater, suffix = "m"))]
-        jump_distance: f64 as UpTo<20> => config.motion.jump_distance,
-            hidden if |it| it.config.motion.flies();
-
         /// At a shut `AIDoor` that is not locked, it sends `open_requested` and waits.
         #[export_group(name = "Doors")]
         #[export]
@@ -206,6 +192,14 @@ declare_profile! {
         /// of 0 it makes no swings, and runs into its target.
         #[export(range = (0.0, 100.0, 0.01, or_greater))]
         contact_damage: f64 as Amount => config.combat.contact.damage;
+        /// The damage that it takes from a foe who lands on its head, in 3D or in a side view. Its touch then does not
+        /// hurt. With 0 it cannot be stomped.
+        #[export(range = (0.0, 100.0, 0.01, or_greater))]
+        stomp_damage: f64 as Amount => config.combat.stomp_damage;
+        /// How high that foe bounces under the project's gravity, in metres. Its `velocity` is set. 0 leaves it alone.
+        #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "m"))]
+        stomp_bounce: f64 as UpTo<100> => config.combat.stomp_bounce,
+            hidden if |it| it.config.combat.stomp_damage == 0.0;
         /// From the start of a swing to its hit, in seconds.
         #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
         attack_windup: f64 as Amount => config.combat.basic.windup,
@@ -253,6 +247,11 @@ declare_profile! {
         #[export(range = (0.0, 90.0, 0.1, degrees))]
         attack_spread: f64 as UpTo<180> => config.combat.basic.spread,
             hidden if |it| it.only_attack().is_none_or(|kind| kind == AttackType::Melee);
+        /// How far up and down it can aim a straight shot, in degrees. With 0 it shoots along a level line, and only at a
+        /// target that is on that.
+        #[export(range = (0.0, 90.0, 0.1, degrees))]
+        aim_limit: f64 as UpTo<90> => config.combat.aim_limit,
+            hidden if |it| !it.may_shoot();
         /// How far a projectile is aimed ahead of a moving target: 0 is not at all, and 1 is where
         /// the two will meet.
         #[export(range = (0.0, 1.0, 0.01))]

@@ -1,7 +1,7 @@
 //! A profile as agents use it: a snapshot that never changes, and that any thread may hold.
 
 use super::rows::{self, Vocabulary};
-use enemy_ai_core::config::{Attack, Combat, Config, Role};
+use enemy_ai_core::config::{Attack, Combat, Config, Role, View};
 use godot::prelude::*;
 use std::sync::atomic::{AtomicU16, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -49,16 +49,23 @@ pub struct Profile {
     /// A bit for each mistake that has been reported. All snapshots of one resource share it, so that a
     /// mistake is said once, however many agents have it.
     pub(super) complaints: Arc<AtomicU16>,
-    pub(super) flattened: OnceLock<Arc<Profile>>,
+    /// From above, and from the side.
+    pub(super) flat_views: [OnceLock<Arc<Profile>>; 2],
 }
 
 impl Profile {
-    /// As it is for an enemy in a space that is flat, or is not.
+    /// As it is for an enemy in a game that has this view.
     #[inline]
-    pub fn for_space(self: Arc<Self>, is_flat: bool) -> Arc<Self> {
-        let flatten =
-            || Self { config: Config::clone(&self.config).flattened().into(), ..Self::clone(&self) }.into();
-        if is_flat { self.flattened.get_or_init(flatten).clone() } else { self }
+    pub fn in_view(self: Arc<Self>, view: View) -> Arc<Self> {
+        let make = || {
+            let config = Config::clone(&self.config).in_view(view).into();
+            Self { config, flat_views: Default::default(), ..Self::clone(&self) }.into()
+        };
+        if view == View::Spatial {
+            self
+        } else {
+            self.flat_views[usize::from(view == View::Side)].get_or_init(make).clone()
+        }
     }
 
     pub fn weapon(&self, attack: u8) -> &Weapon {

@@ -135,7 +135,7 @@ impl Settings {
             wrong_resistance: self.resistances.mistake(),
             wrong_rows,
             complaints: self.complaints.clone(),
-            flattened: Default::default(),
+            flat_views: Default::default(),
         }
     }
 

@@ -8,6 +8,7 @@ use super::rays::Rays;
 use enemy_ai_core::base::body::Shape;
 use enemy_ai_core::base::ids::ActorId;
 use enemy_ai_core::brain::MapId;
+use enemy_ai_core::config::View;
 use enemy_ai_core::locomotion::FlyVolume;
 use enemy_ai_core::rules::attack::Zone;
 use enemy_ai_core::rules::leash::PatrolPoint;
@@ -42,6 +43,13 @@ pub trait Space {
     fn name(&self) -> &'static str;
     /// Whether nothing in it has a height.
     fn is_flat(&self) -> bool;
+    fn view(&self, is_in_side_view: bool) -> View {
+        match (self.is_flat(), is_in_side_view) {
+            (false, _) => View::Spatial,
+            (true, false) => View::TopDown,
+            (true, true) => View::Side,
+        }
+    }
     /// The name that a class of the addon has here.
     fn own_class(&self, class: &str) -> String {
         format!("{class}{}", if self.is_flat() { self.name() } else { "" })
@@ -129,6 +137,9 @@ pub trait Space {
 
     /// Whether a body and the body that `other` belongs to pass through each other.
     fn let_through(&self, body: &Spatial, other: &Spatial, passes: bool);
+
+    /// Sends the body that a node belongs to up by about so many metres, if it has a velocity.
+    fn bounce(&self, node: &Spatial, height: f32);
 
     /// From its collision shapes, or else from its looks. It need not be in the tree.
     fn measure(&self, body: &Spatial) -> Shape;

@@ -6,7 +6,7 @@ use enemy_ai_core::brain::MapId;
 use enemy_ai_core::sim::Simulation;
 use enemy_ai_core::world::nav::NavWorld;
 use enemy_ai_core::world::nav::mesh::GroundMotion;
-use enemy_ai_core::world::nav::plan::{Silhouette, Terrain, Traveller};
+use enemy_ai_core::world::nav::plan::Traveller;
 use glam::Vec3;
 use godot::prelude::*;
 use std::sync::Arc;
@@ -18,20 +18,6 @@ pub struct MapKey {
     pub map: Rid,
     /// In a space that makes a navmesh for each kind of body.
     pub traveller: Option<Arc<Traveller>>,
-}
-
-impl MapKey {
-    pub fn new(
-        map: Rid,
-        silhouette: Option<Silhouette>,
-        mask: u32,
-        terrain: impl FnOnce() -> Terrain,
-    ) -> Self {
-        Self {
-            map,
-            traveller: silhouette.map(|silhouette| Traveller { silhouette, mask, terrain: terrain() }.into()),
-        }
-    }
 }
 
 pub trait MapCopy {

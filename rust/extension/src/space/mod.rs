@@ -27,4 +27,4 @@ pub use map_copy::{MapCopy, MapKey};
 pub use mover::{BodyMomentum, Mover};
 pub use navigation_agent::NavigationAgent;
 pub use rays::Rays;
-pub use shortcuts::terrain;
+pub use shortcuts::traveller;

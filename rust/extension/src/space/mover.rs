@@ -2,7 +2,7 @@
 
 use super::rays::Rays;
 use enemy_ai_core::base::body::Shape;
-use enemy_ai_core::config::{CorpseRemoval, MovementMode};
+use enemy_ai_core::config::{CorpseRemoval, Motion, MovementMode};
 use enemy_ai_core::locomotion::Step;
 use enemy_ai_core::world::nav::plan::Silhouette;
 use glam::{Mat3, Vec3};
@@ -69,7 +69,7 @@ pub trait Mover {
     fn collision_mask(&self) -> u32;
 
     /// Picks up settings that the game may have changed.
-    fn refresh(&mut self, mode: MovementMode);
+    fn refresh(&mut self, motion: &Motion);
 
     fn use_model_front(&mut self, _enabled: bool) {}
 

@@ -7,10 +7,11 @@ use crate::support::scene;
 use crate::support::vitals::Vitals;
 use enemy_ai_core::base::body::Shape;
 use enemy_ai_core::config::Motion;
-use enemy_ai_core::world::nav::plan::Terrain;
+use enemy_ai_core::world::nav::plan::{Agility, Silhouette, Terrain, Traveller};
 use glam::Vec3;
 use godot::prelude::*;
 use std::rc::Rc;
+use std::sync::Arc;
 
 impl Spatial {
     pub fn space(&self) -> &'static dyn Space {
@@ -94,13 +95,30 @@ impl World {
 
     /// That of an enemy with the default settings.
     pub fn usual_map(self) -> MapKey {
-        let silhouette = self.space.silhouette(None, Shape::default().radius);
-        MapKey::new(self.navigation_map(), silhouette, 1, || Terrain::Floors)
+        let shape = Shape::default();
+        let size = (self.space.silhouette(None, shape.radius), shape);
+        MapKey { map: self.navigation_map(), traveller: traveller(size, 1, &Motion::default(), || None) }
     }
 }
 
-/// Where someone with this motion may go in a flat space. `fly_volume` is asked only of a flier.
-pub fn terrain(motion: &Motion, fly_volume: impl FnOnce() -> Option<Spatial>) -> Terrain {
+/// Whom the map of someone with this motion is made for, in a flat space. `fly_volume` is asked only of a flier.
+pub fn traveller(
+    (silhouette, shape): (Option<Silhouette>, Shape),
+    mask: u32,
+    motion: &Motion,
+    fly_volume: impl FnOnce() -> Option<Spatial>,
+) -> Option<Arc<Traveller>> {
+    let (silhouette, terrain) = match silhouette? {
+        // Its true size, or its feet would not be on the floor.
+        _ if motion.is_on_ledges() => {
+            (Silhouette::boxed(shape.half_size), Terrain::Ledges(Agility::of(motion)))
+        }
+        silhouette => (silhouette, terrain(motion, fly_volume)),
+    };
+    Some(Traveller { silhouette, mask, terrain, is_in_side_view: motion.is_in_side_view }.into())
+}
+
+fn terrain(motion: &Motion, fly_volume: impl FnOnce() -> Option<Spatial>) -> Terrain {
     if !motion.crosses_pits {
         return Terrain::Floors;
     }

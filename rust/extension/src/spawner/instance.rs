@@ -7,7 +7,7 @@ use super::initial_state::InitialState;
 use super::network;
 use crate::enemy::NodeView;
 use crate::space;
-use crate::space::{MapKey, SceneRoot, Spatial, World};
+use crate::space::{SceneRoot, Spatial, World};
 use crate::support::scene;
 use enemy_ai_core::base::body::Shape;
 use enemy_ai_core::world::nav::obstacles::Access;
@@ -122,15 +122,15 @@ impl Instance {
                 .as_ref()
                 .map_or((DEFAULT_LAYERS, DEFAULT_LAYERS), |agent| (agent.layers(), agent.avoidance_mask()));
             let solids = body.space().collision_mask(&body).unwrap_or(DEFAULT_LAYERS);
-            let doors =
+            let motion =
                 NodeView::on(&body).map(|view| view.profile().config.motion.clone()).unwrap_or_default();
             access = Access::from(layers)
                 .with_masks(solids, avoided)
-                .with_doors(doors.opens_doors, doors.breaks_doors);
+                .with_doors(motion.opens_doors, motion.breaks_doors);
             (shape, map) = (body.measure(), self.own_map());
             let silhouette = body.space().silhouette(Some(&body), shape.radius);
-            traveller =
-                MapKey::new(Rid::Invalid, silhouette, solids, || space::terrain(&doors, || None)).traveller;
+            traveller = space::traveller((silhouette, shape), solids, &motion, || None);
+            shape = shape.for_enemy(motion.is_in_side_view);
             shape.origin_height -= body.space().height_within(&body, &self.root);
         }
         Prefab {

@@ -13,6 +13,7 @@ pub trait BrainNode {
     fn flies(&self) -> bool;
     /// In 2D, a body that is not rotated leaves that to its brain.
     fn rotates_body(&self) -> bool;
+    fn is_in_side_view(&self) -> bool;
 }
 
 impl NodeKind for dyn BrainNode {

@@ -13,10 +13,16 @@ pub(crate) struct Condition {
     pub poise: Poise,
     /// The seconds until its touch hurts again.
     pub contact_in: f32,
+    /// Likewise until it can be stomped again.
+    #[serde(default)]
+    pub stomp_in: f32,
+    /// Someone may soon stomp it.
+    #[serde(skip)]
+    pub has_foe_near: bool,
 }
 
 impl Condition {
     pub fn has_timers(&self) -> bool {
-        self.poise != Poise::default() || self.contact_in > 0.0
+        self.poise != Poise::default() || self.contact_in > 0.0 || self.stomp_in > 0.0
     }
 }

@@ -19,6 +19,7 @@ use crate::brain::events::{Callout, Event};
 use crate::brain::line_of_fire::{endangers_ally, rocket_endangers_ally};
 use crate::config::{Attack, Config, EventName, StateId};
 use crate::locomotion::{Go, Intent, Progress};
+use crate::rules::attack::is_within_aim;
 use crate::rules::attack::{Arsenal, AttackGeometry, LEAN, Shooter, Swing, TokenClaim};
 use crate::rules::damage::Shove;
 use crate::rules::effects::Modifiers;
@@ -58,13 +59,15 @@ fn ways_to_travel(target: &TargetMemory, actor: &Actor, context: &TickContext) -
     if !target.sensed || context.trip.progress == Progress::CrossingLink {
         return (false, false);
     }
-    let Some(mesh) = context.nav.mesh_under(context.spot) else {
+    let Some(end) = context.nav.walk_straight(context.spot, flat(actor.origin - context.spot.at), access)
+    else {
         return (target.chest_is_clear(), target.visible_part.is_some());
     };
-    let end = mesh.trace(context.spot, flat(actor.origin), access).end.at;
-    let rise = actor.feet().y - (end.y - (context.spot.at.y - body.feet().y));
-    let gets_there = flat_distance(end, actor.origin) < actor.contact_distance(body)
-        && (-actor.shape.height * 0.5..body.shape.height).contains(&rise);
+    let there = &Body { origin: body.origin + end - context.spot.at, ..*body };
+    let [above, below] = actor.vertical_gaps(there);
+    let overlap = if body.shape.is_side_on { 0.0 } else { actor.shape.height * 0.5 };
+    let gets_there =
+        actor.distance_across(there) < actor.contact_distance(body) && above < 0.0 && below <= -overlap;
     let has_floor = || {
         context.nav.locate(actor.feet(), access).at.distance(actor.feet()) < actor.least_reach(body) + LEAN
     };
@@ -311,7 +314,8 @@ impl Blackboard {
         let is_safe = |part| {
             shoots_past || !endangers_ally(body.eyes(), actor.chest() + part, target, &self.sight, context)
         };
-        let allows_shot = target.visible_part.or(blind_aim).is_some_and(is_safe);
+        let allows_shot = target.visible_part.or(blind_aim).is_some_and(is_safe)
+            && is_within_aim(body.eyes(), actor, context.config);
         let mut geometry = AttackGeometry::of(target, actor, body, allows_shot, has_clear_arc);
         if combat.friendly_fire && allows_shot {
             geometry.allows_blast = !rocket_endangers_ally(

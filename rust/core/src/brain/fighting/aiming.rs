@@ -4,8 +4,8 @@ use crate::base::body::Body;
 use crate::base::ids::ActorId;
 use crate::base::math::{at_height, forward_of};
 use crate::brain::blackboard::Blackboard;
-use crate::config::{AttackType, Config};
-use crate::rules::attack::{Aim, Shots, aim, clear_throw, lob_point, spread};
+use crate::config::{AttackType, Config, View};
+use crate::rules::attack::{Aim, Shots, aim, clear_throw, limit_aim, lob_point, spread};
 use crate::world::actors::Actor;
 use crate::world::rays::Rays;
 use glam::{Vec2, Vec3};
@@ -37,6 +37,9 @@ impl Aimer<'_> {
             Some(target) => self.line_to(target, blackboard, rays),
             None => (body.shape.point(body.origin, 0.5), at_height(forward_of(body.yaw), 0.0)),
         };
+        let ahead = at_height(forward_of(body.yaw), 0.0);
+        let direction =
+            if weapon.is_gunshot() { limit_aim(direction, ahead, self.config) } else { direction };
         let (direction, seed) = match weapon.shots() {
             _ if weapon.kind == AttackType::Melee => (direction, 0),
             1 => (spread(direction, weapon, &mut blackboard.random), 0),
@@ -59,6 +62,9 @@ impl Aimer<'_> {
             hidden.map_or((actor.feet(), actor.velocity), |it| (it.memory.last_seen, Vec2::ZERO));
         // A telegraph starts out under the target.
         let velocity = velocity * f32::from(!weapon.shows_telegraph);
+        // One who jumps comes down again.
+        let velocity =
+            if weapon.view == View::Side && !actor.flies { velocity.with_y(0.0) } else { velocity };
         let point = match hidden {
             _ if weapon.arcs() => lob_point(feet, &actor.shape, weapon),
             Some(_) => feet + Vec3::Y * actor.shape.height.max(body.shape.height) * 0.85,
@@ -70,8 +76,9 @@ impl Aimer<'_> {
         let start = muzzle.or(Some(level).filter(|level| flies_level && rays.is_clear(*level, point, mask)));
         // A long barrel must not shoot from the far side of a wall.
         let from = start.filter(|start| rays.obstacle(eyes, *start, mask).is_none()).unwrap_or(eyes);
-        let is_level = weapon.stays_level && !weapon.arcs();
-        let [from, point] = [from, point].map(|end| if is_level { end.with_y(LEVEL_HEIGHT) } else { end });
+
+        let [from, point] =
+            [from, point].map(|end| if weapon.stays_level() { end.with_y(LEVEL_HEIGHT) } else { end });
         let mut throw_at = |to| clear_throw(from, to, weapon, mask, rays);
         let throw = weapon.arcs().then(|| throw_at(point)).flatten().map(|throw| {
             throw_at(point + at_height(velocity * throw.time * weapon.lead, 0.0)).unwrap_or(throw)

@@ -177,6 +177,7 @@ fn start_swing(
     context: &TickContext,
 ) {
     let (combat, offset) = (&context.config.combat, flat(known_origin(target, actor) - context.body.origin));
+    let offset = if context.config.motion.is_on_ledges() { offset.with_y(0.0) } else { offset };
     let is_ahead = forward_of(context.body.yaw).dot(offset) >= offset.length() * FACING_COSINE - FACING_SLACK;
     if !(is_ahead || context.body.is_under(actor.origin)) {
         return;

@@ -14,6 +14,7 @@ use crate::rules::attack::{
     Aim, Patch, SHOT_RADIUS, Shots, VERTICAL_REACH, Volley, Zone, flight_range, steps_along, strike_radius,
 };
 use crate::world::actors::Actor;
+use crate::world::nav::ledges::Trajectory;
 use crate::world::nav::mesh::NavPoint;
 use glam::{Vec2, Vec3};
 use std::f32::consts::TAU;
@@ -195,8 +196,10 @@ impl Planner<'_, '_> {
         let (attack, mask) = (self.attack, self.context.config.senses.sight_mask);
         let velocity = direction * attack.projectile_speed;
         let gravity = if attack.arcs() { attack.projectile_gravity } else { 0.0 };
-        let point = |time: f32| from + (velocity - Vec3::Y * gravity * time * 0.5) * time;
-        let whole = flat_distance(from, self.victim.origin) / flat(velocity).length().max(0.1);
+        let point = |time: f32| from + (velocity - attack.view.up() * gravity * time * 0.5) * time;
+        let [way, speed] =
+            [self.victim.origin - from, velocity].map(|it| attack.flight_view().across(it).length());
+        let whole = way / speed.max(0.1);
         let steps = if attack.arcs() { ((whole / THROW_STEP) as u32 + 1).min(MOST_THROW_STEPS) } else { 1 };
         let times = (0..steps).map(|step| [step, step + 1].map(|step| whole * step as f32 / steps as f32));
         let wall = times.into_iter().find_map(|[start, end]| {
@@ -210,10 +213,8 @@ impl Planner<'_, '_> {
     fn plan_charge(&mut self, own: &mut Commitment, ground: Vec3) {
         let TickContext { nav, spot, access, .. } = *self.context;
         let wanted = own.way * self.attack.travel_distance;
-        let floor = nav
-            .mesh_under(spot)
-            .map(|mesh| mesh.trace(spot, flat(spot.at) + wanted, access.with_doors_shut()));
-        let end = ground + floor.map_or(at_height(wanted, 0.0), |floor| floor.end.at - spot.at);
+        let floor = nav.walk_straight(spot, wanted, access.with_doors_shut());
+        let end = ground + floor.map_or(at_height(wanted, 0.0), |floor| floor - spot.at);
         let mut stops: Vec<_> = steps_along(ground, end).collect();
         if stops.iter().all(|stop| self.rise(ground, flat(stop - ground)).abs() < LEVEL_RISE) || self.flies()
         {
@@ -234,6 +235,9 @@ impl Planner<'_, '_> {
 
     /// The share of a straight run that its body makes before it touches something that the navmesh lacks.
     fn clear_share(&mut self, from: Vec3, to: Vec3) -> f32 {
+        if self.context.nav.ledges().is_some() {
+            return 1.0;
+        }
         let (shape, (way, length)) = (self.context.body.shape, flat(to - from).normalize_and_length());
         let (nose, side) =
             (at_height(way * shape.radius, 0.0), at_height(way.perp() * shape.half_width() * 0.7, 0.0));
@@ -276,6 +280,11 @@ impl Planner<'_, '_> {
     /// Floor from which it can get back.
     fn landing_near(&mut self, wanted: Vec3) -> Option<Vec3> {
         let TickContext { nav, spot: here, access, collision_mask, .. } = *self.context;
+        if let Some(ledges) = nav.ledges() {
+            let spot = NavPoint { at: ledges.locate(wanted)?, ..here };
+            let is_near = flat_distance(spot.at, wanted) < LANDING_SLACK;
+            return (is_near && self.services.nav.leads_to(spot, here, access)).then_some(spot.at);
+        }
         let floor = match nav.mesh_under(here) {
             Some(mesh) => {
                 let is_near = |spot: &NavPoint| flat_distance(spot.at, wanted) < LANDING_SLACK;
@@ -291,6 +300,10 @@ impl Planner<'_, '_> {
     }
 
     fn has_room(&mut self, from: Vec3, leap: &Leap) -> bool {
+        if let Some(ledges) = self.context.nav.ledges() {
+            let [from, to] = [from, leap.to].map(|end| ledges.feet_of(end));
+            return ledges.has_room_for(&Trajectory::timed(from, to, leap.height, 1.0));
+        }
         let (shape, way) = (self.context.body.shape, flat(leap.to - from).normalize_or(Vec2::X));
         let (knee, side) =
             (Vec3::Y * shape.height * KNEE_SHARE, at_height(way.perp() * shape.half_width() * 0.9, 0.0));

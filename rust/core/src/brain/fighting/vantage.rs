@@ -7,6 +7,7 @@ use crate::brain::line_of_fire::endangers_ally;
 use crate::brain::map::Services;
 use crate::config::{Attack, AttackType};
 use crate::locomotion::{Gait, Goal, Intent};
+use crate::rules::attack::is_within_aim;
 use crate::rules::targeting::TargetMemory;
 use crate::tactics::PositionQuery;
 use crate::world::actors::Actor;
@@ -102,15 +103,15 @@ fn find(
     let offsets = steps.flat_map(|step| {
         (0..DIRECTIONS).map(move |index| Vec2::from_angle(turn(index)).rotate(sideways) * step)
     });
-    let places = offsets.map(|offset| match context.nav.mesh_under(here) {
-        Some(mesh) => mesh.trace(here, flat(here.at) + offset, context.access.with_doors_shut()).end.at,
-        None => here.at + at_height(offset, 0.0),
-    });
+    let walk = |offset: Vec2| context.nav.walk_straight(here, offset, context.access.with_doors_shut());
+    let places = offsets.map(|offset| walk(offset).unwrap_or(here.at + at_height(offset, 0.0)));
+    let actor = context.actors.living(target.id);
     let serves = |place: &Vec3| {
         let eyes = *place + body.eyes() - here.at;
         place.distance(here.at) > SHORTEST_STEP
             && blackboard.post.is_within_leash(*place, -LEASH_MARGIN, context.config)
             && (least * RANGE_RATIOS.0..=most * RANGE_RATIOS.1).contains(&eyes.distance(chest))
+            && actor.is_none_or(|actor| is_within_aim(eyes, actor, context.config))
             && is_clear(eyes)
     };
     PositionQuery::over(places).filter(serves).first()

@@ -79,8 +79,10 @@ fn has_given_up(feet: Vec3, blackboard: &Blackboard, context: &TickContext) -> b
 /// Whether it can get to a place that is within reach of these feet.
 fn has_way_to(feet: Vec3, context: &TickContext, nav: &mut NavWorld) -> bool {
     let (combat, spot) = (&context.config.combat, nav.locate(feet, context.access));
-    if nav.mesh().is_none()
-        || spot.at.distance(feet) < OFF_FLOOR && nav.leads_to(context.spot, spot, context.access)
+    // On a ledge, that may only be a jump.
+    let is_on_floor = spot.at.distance(feet) < OFF_FLOOR || nav.ledges().is_some();
+    if nav.mesh().is_none() && nav.ledges().is_none()
+        || is_on_floor && nav.leads_to(context.spot, spot, context.access)
     {
         return true;
     }

@@ -153,6 +153,9 @@ impl Brain {
         if self.blackboard.condition.is_some() {
             self.obey_modifiers(context.config);
         }
+        if context.config.combat.stomp_damage > 0.0 && self.state.id() != StateId::Dead {
+            contact::watch_for_stomps(&mut self.blackboard, context);
+        }
         if context.config.combat.contact.damage > 0.0
             && !matches!(self.state.id(), StateId::Stagger | StateId::Dead)
         {
@@ -266,6 +269,20 @@ impl Brain {
         if let Go::To(goal) = &mut self.intent.go {
             goal.at = carried(goal.at);
         }
+    }
+
+    /// It has dropped by so many metres, and is still falling.
+    #[inline]
+    pub(crate) fn suffer_fall(&mut self, distance: f32, config: &Config) {
+        if distance > config.life.fatal_fall_height && config.life.fatal_fall_height > 0.0 {
+            self.die("fell past fatal_fall_height");
+        }
+    }
+
+    #[inline]
+    pub(crate) fn may_be_stomped(&self) -> bool {
+        self.blackboard.condition.as_ref().is_some_and(|own| own.has_foe_near)
+            && self.state() != StateId::Dead
     }
 
     #[inline]

@@ -120,7 +120,7 @@ impl Follow {
         let (offset, access) =
             (back * (first_row + slack) + leader.velocity * LEAD_TIME, context.access.with_doors_shut());
         let start = context.nav.locate(leader.feet(), access);
-        let on_mesh = context.nav.mesh_under(start).map(|mesh| mesh.slide(start, offset, access).at);
+        let on_mesh = context.nav.slide(start, offset, access).map(|spot| spot.at);
         (on_mesh.unwrap_or(start.at + at_height(offset, context.config.motion.cruising_height())), slack)
     }
 }

@@ -1,6 +1,6 @@
-//! Visiting a spot, or else walking to a random point that it can walk back from.
+//! Visiting a spot, or else walking to a random point that it can walk back from. On a ledge it paces.
 
-use crate::base::math::{Bounds, Carried, at_height, flat};
+use crate::base::math::{Bounds, Carried, at_height, flat, forward_of};
 use crate::brain::blackboard::Blackboard;
 use crate::brain::context::TickContext;
 use crate::brain::map::Services;
@@ -96,6 +96,11 @@ fn pick_destination(blackboard: &mut Blackboard, context: &TickContext, nav: &mu
     let inner = roam.wander_radius.min(roam.wander_radius_min);
 
     let leash = Some(context.config.hunt.leash_distance).filter(|leash| *leash > 0.0).unwrap_or(f32::MAX);
+    if let Some(ledges) = nav.ledges() {
+        let left = (centre.x - outer).max(limits.min.x).max(home.x - leash * LEASH_SHARE);
+        let right = (centre.x + outer).min(limits.max.x).min(home.x + leash * LEASH_SHARE);
+        return ledges.pace(feet, forward_of(context.body.yaw).x, [left, right]).unwrap_or(feet);
+    }
     let excess = |point: Vec3| {
         limits.nearest(point).distance(point)
             + (flat(point).distance(centre) - outer).max(0.0)

@@ -37,7 +37,7 @@ pub(crate) fn place_beside(
     let places = (0..DIRECTIONS)
         .map(|turn| Vec2::from_angle(TAU * turn as f32 / DIRECTIONS as f32).rotate(offset))
         .map(|offset| {
-            let on_mesh = nav.mesh_under(start).map(|mesh| mesh.slide(start, offset, access).at);
+            let on_mesh = nav.view.slide(start, offset, access).map(|spot| spot.at);
             on_mesh.unwrap_or(start.at + at_height(offset, config.motion.cruising_height()))
         });
     let places: Vec<_> = places
@@ -53,7 +53,7 @@ pub(crate) fn place_beside(
         (nearest..farthest).contains(&feet.distance(leader.feet()))
             && context.crowd.has_room(*feet, &body.shape)
             && claims.iter().all(|claim| claim.distance(*feet) > body.shape.radius * 2.0)
-            && rays.is_ball_free(chest, body.shape.radius.min(body.shape.height * 0.4), mask)
+            && rays.is_ball_free(chest, body.shape.free_radius().min(body.shape.height * 0.4), mask)
             && rays.is_clear(leader.chest(), chest, mask)
     });
     claims.extend(found);

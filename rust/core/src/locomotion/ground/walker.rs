@@ -588,10 +588,6 @@ impl Walker {
     }
 
     fn as_occupant(&self, body: &Body, intent: &Intent, stride: Stride) -> Occupant {
-        let target = match intent.go {
-            Go::To(goal) => goal.target(),
-            _ => None,
-        };
         Occupant {
             id: body.id,
             at: flat(body.origin),
@@ -601,7 +597,7 @@ impl Walker {
             radius: body.shape.radius,
             spine: Occupant::spine_of(body),
             remaining: self.follower.remaining(stride.distance),
-            target,
+            target: intent.target(),
             holds_ground: intent.holds_ground,
             quirk: (self.phase * 256.0) as u8,
             heading: Default::default(),

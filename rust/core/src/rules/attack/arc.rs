@@ -1,6 +1,5 @@
 //! The flight of a thrown thing.
 
-use crate::base::math::{at_height, flat};
 use crate::config::Attack;
 use crate::world::rays::Rays;
 use glam::Vec3;
@@ -18,17 +17,18 @@ pub(crate) struct Throw {
 
 /// The arcs that lead there at no more than the attack's speed, the flattest first.
 pub(crate) fn throws(from: Vec3, to: Vec3, attack: &Attack) -> impl Iterator<Item = Throw> {
-    let gravity = attack.projectile_gravity;
+    let (gravity, up) = (attack.projectile_gravity, attack.view.up());
     let throw = move |bulge: f32| {
         let time = (8.0 * bulge * from.distance(to) / gravity).sqrt().max(1e-3);
-        Throw { velocity: (to - from) / time + Vec3::Y * gravity * time * 0.5, time }
+        Throw { velocity: (to - from) / time + up * gravity * time * 0.5, time }
     };
     BULGES.into_iter().map(throw).filter(|throw| throw.velocity.length() <= attack.projectile_speed)
 }
 
 /// For a point that is out of its reach.
 pub(crate) fn longest_throw(from: Vec3, to: Vec3, attack: &Attack) -> Vec3 {
-    at_height(flat(to - from).normalize_or_zero(), 1.0).normalize() * attack.projectile_speed
+    (attack.view.across(to - from).normalize_or_zero() + attack.view.up()).normalize()
+        * attack.projectile_speed
 }
 
 pub(crate) fn clear_throw(
@@ -41,7 +41,7 @@ pub(crate) fn clear_throw(
     throws(from, to, attack).find(|throw| {
         let point = |step: u32| {
             let time = throw.time * step as f32 / SEGMENTS as f32;
-            from + throw.velocity * time - Vec3::Y * attack.projectile_gravity * time * time * 0.5
+            from + throw.velocity * time - attack.view.up() * attack.projectile_gravity * time * time * 0.5
         };
         (0..SEGMENTS).rev().all(|step| rays.is_clear(point(step), point(step + 1), mask))
     })

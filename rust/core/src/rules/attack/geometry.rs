@@ -2,7 +2,6 @@
 
 use super::verdict::Verdict;
 use crate::base::body::Body;
-use crate::base::math::flat_distance;
 use crate::config::{Attack, AttackType};
 use crate::rules::targeting::TargetMemory;
 use crate::world::actors::Actor;
@@ -51,15 +50,13 @@ impl AttackGeometry {
         allows_shot: bool,
         allows_throw: bool,
     ) -> Self {
-        let rise = actor.feet().y - body.feet().y;
-        let heights = -actor.shape.height - VERTICAL_REACH..=body.shape.height + VERTICAL_REACH;
         let melee_distance = actor.melee_distance(body);
         Self {
             distance: actor.origin.distance(body.origin),
             melee_distance,
             needed_reach: melee_distance,
             least_reach: actor.least_reach(body),
-            allows_melee: target.chest_is_clear() && heights.contains(&rise),
+            allows_melee: target.chest_is_clear() && actor.is_level_with(body, VERTICAL_REACH),
             allows_shot,
             allows_throw,
             allows_blast: true,
@@ -71,7 +68,7 @@ impl AttackGeometry {
 
     /// For one whose floor ends before it gets to the target.
     pub fn lean(&mut self, actor: &Actor, body: &Body) {
-        self.needed_reach = self.needed_reach.min(flat_distance(actor.origin, body.origin) - LEAN);
+        self.needed_reach = self.needed_reach.min(actor.distance_across(body) - LEAN);
     }
 
     pub fn leans(&self) -> bool {

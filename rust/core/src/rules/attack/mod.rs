@@ -16,7 +16,7 @@ pub(crate) use arsenal::{Arsenal, COMBO_WINDOW};
 pub(crate) use geometry::{AttackGeometry, LEAN, VERTICAL_REACH, strike_radius};
 pub(crate) use projectile::flight_range;
 pub use projectile::{Impact, Projectile, SavedShot};
-pub(crate) use shot::{SHOT_RADIUS, Shooter, aim, lob_point, spread};
+pub(crate) use shot::{SHOT_RADIUS, Shooter, aim, is_within_aim, limit_aim, lob_point, spread};
 pub(crate) use swing::Swing;
 pub use tokens::SavedTurn;
 pub(crate) use tokens::{AttackTokens, TokenClaim, Turn};

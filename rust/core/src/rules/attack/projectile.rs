@@ -3,9 +3,9 @@
 use super::shot::Shooter;
 use super::zone::{Telegraph, Zone};
 use crate::base::ids::{ActorId, HordeId, TargetGroupId};
-use crate::base::math::{flat, flat_distance};
+use crate::base::math::flat_distance;
 use crate::base::names::NOBODY;
-use crate::config::{Attack, AttackType, Config};
+use crate::config::{Attack, AttackType, Config, View};
 use crate::rules::damage::{Hit, is_exposed};
 use crate::world::actors::{Actor, ActorRegistry};
 use crate::world::rays::Rays;
@@ -131,7 +131,9 @@ impl Projectile {
     pub(crate) fn landing(&self, rays: &mut dyn Rays) -> Option<(Vec3, f32, f32)> {
         let attack = Some(self.attack()).filter(|attack| attack.arcs() && attack.blast_radius > 0.0)?;
         let point = |time: f32| {
-            self.at + (self.direction * self.speed - Vec3::Y * attack.projectile_gravity * time * 0.5) * time
+            self.at
+                + (self.direction * self.speed - attack.view.up() * attack.projectile_gravity * time * 0.5)
+                    * time
         };
         (1..=FORECAST_STEPS).map(|step| step as f32 * FORECAST_TIME).find_map(|time| {
             let at =
@@ -200,7 +202,7 @@ impl Projectile {
         if homing > 0.0 && !shows_telegraph && !self.attack().arcs() {
             self.home_in(homing.to_radians() * delta, actors);
         }
-        let fall = Vec3::Y * projectile_gravity * delta * 0.5;
+        let fall = self.attack().view.up() * projectile_gravity * delta * 0.5;
         self.accelerate(-fall);
         let distance = if kind == AttackType::Instant { self.range_left } else { self.speed * delta };
         let (from, step) = (self.at, distance.min(self.range_left));
@@ -250,7 +252,7 @@ impl Projectile {
 
     /// It bursts as it passes its mark, unless something has stopped it far from there.
     fn arrive(&mut self, mark: Vec3, has_ended: bool) -> Option<Impact> {
-        let has_passed = flat(mark - self.at).dot(flat(self.direction)) < 0.0;
+        let has_passed = self.attack().flight_view().across(mark - self.at).dot(self.direction) < 0.0;
         if has_passed || has_ended && flat_distance(mark, self.at) < MARK_MARGIN {
             self.at = mark + Vec3::Y * MARK_HEIGHT;
             return Some(Impact::Blast(self.blast_radius()));
@@ -286,6 +288,8 @@ pub struct SavedShot {
     damage_scale: Option<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     mark: Option<Arc<Zone>>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_in_side_view: bool,
 }
 
 impl Projectile {
@@ -301,6 +305,7 @@ impl Projectile {
             attack: self.attack,
             damage_scale: Some(self.damage_scale).filter(|scale| *scale != 1.0),
             mark: self.mark.clone(),
+            is_in_side_view: self.attack().view == View::Side,
         }
     }
 

@@ -5,8 +5,8 @@ use super::arc;
 use crate::base::ids::ActorId;
 use crate::base::math::{at_height, cylinder_entry, flat};
 use crate::base::random::Random;
-use crate::config::{Attack, AttackType, Config};
-use crate::world::actors::{ActorRegistry, MemberList};
+use crate::config::{Attack, AttackType, Config, View};
+use crate::world::actors::{Actor, ActorRegistry, MemberList};
 use crate::world::spatial::Crowd;
 use glam::{Vec2, Vec3};
 use std::cell::{Cell, RefCell};
@@ -51,12 +51,34 @@ pub(crate) fn aim(from: Vec3, point: Vec3, velocity: Vec2, attack: &Attack) -> V
     (meeting - from).normalize_or(Vec3::NEG_Z)
 }
 
+/// Whether a straight shot from here can point at any part of a target.
+#[inline]
+pub(crate) fn is_within_aim(from: Vec3, actor: &Actor, config: &Config) -> bool {
+    config.combat.aim_limit >= 90.0 || {
+        let (view, offset) = (config.view(), actor.shape.point(actor.origin, 0.5) - from);
+        let half_height = if view == View::Side { actor.shape.half_size.y } else { actor.shape.height * 0.5 };
+        let run = view.across(offset).length();
+        view == View::TopDown
+            || offset.dot(view.up()).abs() - half_height <= run * config.combat.aim_limit.to_radians().tan()
+    }
+}
+
+/// The nearest direction that a straight shot may have.
+pub(crate) fn limit_aim(direction: Vec3, ahead: Vec3, config: &Config) -> Vec3 {
+    let (view, (sin, cos)) = (config.view(), config.combat.aim_limit.to_radians().sin_cos());
+    let rise = direction.dot(view.up());
+    if rise.abs() <= sin {
+        return direction;
+    }
+    view.across(direction).normalize_or(ahead) * cos + view.up() * sin.copysign(rise)
+}
+
 /// It keeps the length of the aim.
 pub(crate) fn spread(aim: Vec3, attack: &Attack, random: &mut Random) -> Vec3 {
     if attack.spread == 0.0 {
         return aim;
     }
-    if attack.stays_level && !attack.arcs() {
+    if attack.stays_level() {
         return glam::Quat::from_rotation_y(random.in_ring(0.0, attack.spread.to_radians() * 0.5).x) * aim;
     }
     let direction = aim.normalize_or(Vec3::Y);

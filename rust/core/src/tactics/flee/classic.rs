@@ -3,7 +3,7 @@
 use super::context::FleeContext;
 use crate::base::math::{Carried, at_height, flat, flat_distance, forward_of};
 use crate::base::random::Random;
-use crate::locomotion::{Go, Goal};
+use crate::locomotion::{Go, Goal, Progress};
 use crate::tactics::query::PositionQuery;
 use crate::world::nav::NavWorld;
 use glam::{Vec2, Vec3};
@@ -18,6 +18,9 @@ const LEAST_PICK_INTERVAL: f32 = 0.2;
 /// is cornered.
 const CORNERING_DISTANCE: f32 = 4.0;
 const CORNERING_TIME: f32 = 1.0;
+/// A refuge is picked again after this many seconds. It is good enough at this many times the safe distance.
+const REFUGE_INTERVAL: f32 = 0.4;
+const REFUGE_RATIO: f32 = 1.2;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Classic {
@@ -87,6 +90,21 @@ impl Classic {
         let is_away = |point: &Vec3| f32::from(flat(*point - origin).dot(away) > 0.0);
         self.destination = PositionQuery::over(candidates).score(is_away).good_enough(1.0);
         self.since_pick = 0.0;
+    }
+
+    /// Whether it is time for [`Self::pick_refuge`].
+    pub fn needs_refuge(&mut self, context: &FleeContext) -> bool {
+        self.since_pick += context.delta;
+        self.destination.is_none()
+            || self.since_pick >= REFUGE_INTERVAL && context.trip.progress != Progress::CrossingLink
+    }
+
+    /// On ledges: the best place that it can get to without passing the threat.
+    pub fn pick_refuge(&mut self, context: &FleeContext) {
+        let (from, enough) = (context.body.origin, context.config.senses.keep_range() * REFUGE_RATIO);
+        let refuge =
+            context.nav.ledges().and_then(|ledges| ledges.escape(from, context.nearest.origin, enough));
+        (self.destination, self.since_pick) = (refuge, 0.0);
     }
 
     pub fn run_to_destination(&mut self, context: &FleeContext) -> Go {

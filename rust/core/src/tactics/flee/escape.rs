@@ -53,6 +53,7 @@ impl Escape {
             Strategy::Away => false,
             Strategy::Random => self.classic.needs_destination(false, context),
             Strategy::Guarded => self.classic.needs_destination(true, context),
+            Strategy::Planned if context.nav.ledges().is_some() => self.classic.needs_refuge(context),
             Strategy::Planned => self.plan.get_or_insert_default().update(context),
         }
     }
@@ -66,6 +67,7 @@ impl Escape {
         rays: &mut dyn Rays,
     ) {
         match (context.config.flee.strategy, &mut self.plan) {
+            (Strategy::Planned, _) if context.nav.ledges().is_some() => self.classic.pick_refuge(context),
             (Strategy::Planned, Some(plan)) => plan.serve(context, random, nav, planner, rays),
             _ => self.classic.pick_destination(context, random, nav),
         }
@@ -77,6 +79,7 @@ impl Escape {
         let planned = plan.and_then(|plan| plan.follow(context));
         self.follows_plan = planned.is_some();
         planned.unwrap_or_else(|| match strategy {
+            Strategy::Planned if context.nav.ledges().is_some() => self.classic.run_to_destination(context),
             Strategy::Away | Strategy::Planned => self.classic.run_away(context),
             Strategy::Random | Strategy::Guarded => self.classic.run_to_destination(context),
         })

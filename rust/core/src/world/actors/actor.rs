@@ -37,6 +37,8 @@ pub struct Actor {
     pub(super) own_visibility: f32,
     pub faction: Option<TargetGroupId>,
     pub velocity: Vec2,
+    /// That of its last tick alone, with its fall.
+    pub(crate) last_velocity: Vec3,
     pub top_speed: f32,
     /// How long it has been seen moving, in all.
     pub moving_time: f32,
@@ -62,6 +64,7 @@ impl Actor {
             own_visibility: 1.0,
             faction: None,
             velocity: Vec2::ZERO,
+            last_velocity: Vec3::ZERO,
             top_speed: 0.0,
             moving_time: 0.0,
             footprint: None,
@@ -83,7 +86,10 @@ impl Actor {
 
     /// Speeds come from watching positions, so it does not matter what moves the actor.
     pub fn observe(&mut self, origin: Vec3, delta: f32) {
-        let velocity = flat(origin - self.origin) / delta;
+        let whole = (origin - self.origin) / delta;
+        let velocity = flat(whole);
+        self.last_velocity =
+            if whole.length_squared() <= TELEPORT_SPEED * TELEPORT_SPEED { whole } else { Vec3::ZERO };
         self.origin = origin;
         if velocity.length_squared() <= TELEPORT_SPEED * TELEPORT_SPEED {
             self.moving_time += delta * f32::from(velocity != Vec2::ZERO);
@@ -173,8 +179,38 @@ impl Actor {
     /// The distance between the origins or, since an origin may be high up, between the feet.
     #[inline]
     pub fn melee_distance(&self, body: &Body) -> f32 {
+        if body.shape.is_side_on {
+            let offset = flat(self.origin - body.origin).abs();
+            return offset
+                .with_y((offset.y - self.shape.half_size.y - body.shape.half_size.y).max(0.0))
+                .length();
+        }
         let distance = self.origin.distance(body.origin).min(self.feet().distance(body.feet()));
         if body.is_under(self.origin) { distance.min(self.least_reach(body)) } else { distance }
+    }
+
+    /// How far its feet are above the head of this body, and how far its head is below the feet.
+    #[inline]
+    pub(crate) fn vertical_gaps(&self, body: &Body) -> [f32; 2] {
+        if body.shape.is_side_on {
+            let rise = body.origin.z - self.origin.z;
+            return [rise, -rise].map(|rise| rise - self.shape.half_size.y - body.shape.half_size.y);
+        }
+        let rise = self.feet().y - body.feet().y;
+        [rise - body.shape.height, -rise - self.shape.height]
+    }
+
+    /// Whether it is no more than so many metres above this body, or below.
+    #[inline]
+    pub(crate) fn is_level_with(&self, body: &Body, margin: f32) -> bool {
+        self.vertical_gaps(body).iter().all(|gap| *gap <= margin)
+    }
+
+    /// Between their middles, with up and down left out.
+    #[inline]
+    pub(crate) fn distance_across(&self, body: &Body) -> f32 {
+        let offset = flat(self.origin - body.origin);
+        if body.shape.is_side_on { offset.x.abs() } else { offset.length() }
     }
 
     /// Whether a melee attack of this range is long enough to hit it.
@@ -187,6 +223,9 @@ impl Actor {
     #[inline]
     pub fn is_near(&self, body: &Body, range: f32, margin: f32) -> bool {
         let it = self.facing(body);
+        if body.shape.is_side_on {
+            return it.melee_distance(body) <= range.max(it.least_reach(body)) + margin;
+        }
         flat(it.origin - body.origin).length_squared() <= (range.max(it.least_reach(body)) + margin).powi(2)
     }
 

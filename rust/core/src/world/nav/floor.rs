@@ -19,4 +19,6 @@ pub enum Floor {
     Missing,
     Mesh(Arc<NavMesh>),
     Server(Box<dyn PathServer>),
+    /// The level is seen from the side. [`super::NavWorld::set_platforms`] gives them, in each tick.
+    Ledges,
 }

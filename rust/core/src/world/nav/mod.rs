@@ -6,6 +6,7 @@ mod floor;
 pub mod jumps;
 #[cfg(test)]
 mod large_tests;
+pub mod ledges;
 pub mod mesh;
 pub mod obstacles;
 pub mod path;

@@ -19,9 +19,17 @@ impl NavWorld {
     pub fn find_path(&mut self, from: Vec3, to: Vec3, access: Access) -> Vec<Vec3> {
         let [start, goal] = [from, to].map(|at| self.locate(at, access.with_doors_shut()));
         let mut path = Path::default();
-        if flat_distance(goal.at, to) > OFF_FLOOR || !self.has_floor() || !self.leads_to(start, goal, access)
-        {
+        let is_off_floor =
+            if self.ledges().is_some() { (goal.at.x - to.x).abs() } else { flat_distance(goal.at, to) }
+                > OFF_FLOOR;
+        if is_off_floor || !self.has_floor() || !self.leads_to(start, goal, access) {
             return Vec::new();
+        }
+        if let Some(ledges) = self.ledges() {
+            return ledges
+                .under(from)
+                .zip(ledges.under(to))
+                .map_or(Vec::new(), |(from, to)| ledges.path(from, to));
         }
         if let Some(mesh) = self.mesh() {
             let mut search = Search::default();
@@ -56,7 +64,7 @@ impl NavWorld {
         for turn in RING_TURNS {
             let wanted = centre + at_height(Vec2::from_angle(turn).rotate(offset), 0.0);
             let spot = self.locate(wanted, access.with_doors_shut());
-            if below.into_iter().chain([goal]).any(|end| self.leads_to(spot, end, access)) {
+            if below.into_iter().chain([goal]).any(|end| self.suits_as_start(spot, end, access)) {
                 spots.push(spot);
             }
         }

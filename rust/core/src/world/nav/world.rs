@@ -4,6 +4,7 @@ use super::bare_ground::BareGround;
 use super::budget::SearchBudget;
 use super::floor::{Floor, PathServer};
 use super::jumps::{JumpArc, JumpFinder, Jumper};
+use super::ledges::{Leg, Platforms, Router, Standing};
 use super::mesh::{GroundMotion, Islands, MeshEdit, NONE, NavMesh, NavPoint, refinement};
 use super::obstacles::{Access, MovingObstacles};
 use super::path::{Path, PathEnd, SharedSearches, Waypoint};
@@ -30,6 +31,7 @@ pub struct NavWorld {
     islands: Vec<Arc<Islands>>,
     pathfinder: Pathfinder,
     jumps: JumpFinder,
+    router: Router,
     pub(crate) budget: SearchBudget,
     pub(crate) bare_ground: BareGround,
 }
@@ -40,7 +42,9 @@ impl NavWorld {
         let has_server = matches!(floor, Floor::Server(_));
         let barriers_seen = mesh.as_ref().map(|mesh| mesh.barriers_seen()).unwrap_or_default();
         let version = VERSIONS.fetch_add(1, Ordering::Relaxed);
-        self.view = NavView { mesh, has_server, version, barriers_seen, moving_obstacles: None };
+        self.view =
+            NavView { mesh, has_server, version, barriers_seen, moving_obstacles: None, platforms: None };
+        self.router = Router::default();
         self.floor = floor;
         self.islands.clear();
         self.bare_ground = BareGround::default();
@@ -68,6 +72,22 @@ impl NavWorld {
         self.view.mesh = Some(shared.clone());
         finer.map(|edit| self.edit(edit));
         ground
+    }
+
+    /// Returns how far the level has moved since the last call.
+    pub(crate) fn set_platforms(&mut self, platforms: Platforms) -> Vec2 {
+        let origin = platforms.origin;
+        self.view.platforms.replace(platforms.into()).map_or(Vec2::ZERO, |before| origin - before.origin)
+    }
+
+    /// `None` unless the level is seen from the side, and has something to stand on.
+    pub fn ledges(&self) -> Option<&Platforms> {
+        self.view.ledges()
+    }
+
+    /// As [`Router::leg`].
+    pub(crate) fn next_leg(&mut self, from: Standing, to: (Option<Standing>, Vec2)) -> Option<Leg> {
+        self.router.leg(self.view.ledges()?, from, to, &mut self.budget)
     }
 
     /// They stay where they are said to be until the next call.
@@ -116,6 +136,7 @@ impl NavWorld {
     pub(crate) fn begin_tick(&mut self) {
         self.budget.begin_tick();
         self.bare_ground.begin_tick();
+        self.router.begin_tick();
         if let Some(mesh) = &self.view.mesh {
             self.pathfinder.begin_tick(mesh, &mut self.budget);
         }
@@ -187,6 +208,10 @@ impl NavWorld {
     }
 
     pub fn leads_to(&mut self, from: NavPoint, to: NavPoint, access: impl Into<Access>) -> bool {
+        if let Some(ledges) = self.view.ledges() {
+            let ends = ledges.under(from.at).zip(ledges.under(to.at));
+            return ends.is_some_and(|(from, to)| self.router.leads_to(ledges, from, to));
+        }
         let access = access.into();
         match (self.islands(access), &self.floor) {
             (Some(islands), _) => {
@@ -198,6 +223,14 @@ impl NavWorld {
                 path.ahead().last().map_or(from.at, |end| end.spot.at).distance(to.at) < SERVER_TOLERANCE
             }
             _ => true,
+        }
+    }
+
+    /// Whether an enemy is of any use there. In a side view, one who never leaves its floor waits for its target.
+    pub(crate) fn suits_as_start(&mut self, start: NavPoint, goal: NavPoint, access: Access) -> bool {
+        match self.ledges().filter(|ledges| !ledges.has_jumps()) {
+            Some(ledges) => ledges.under(start.at).is_some(),
+            None => self.leads_to(start, goal, access),
         }
     }
 
@@ -218,6 +251,11 @@ impl NavWorld {
                     }
                 }
             }
+            (Floor::Ledges, _) => self.view.ledges().map(|ledges| {
+                let near =
+                    ledges.under(from.at).map(|from| ledges.reachable_near(from, ledges.feet_of(wanted)));
+                near.map_or(from.at, |near| ledges.middle_of(near.feet))
+            }),
             (Floor::Server(server), _) => {
                 let mut path = Path::default();
                 server.find_route(from.at, wanted, access.layers, &mut path);
@@ -233,6 +271,9 @@ impl NavWorld {
     /// The floor for something that is let go at a point, or thrown aside from there. It is within `leeway` metres to
     /// the side, and is one that `finder` can walk to if it can be.
     pub fn floor_for(&mut self, at: Vec3, aside: Vec2, finder: Option<Vec3>, leeway: f32) -> Option<Vec3> {
+        if let Some(ledges) = self.ledges() {
+            return ledges.slide(at, aside.x);
+        }
         let access = Access::from(u32::MAX).with_doors(true, true);
         let (islands, mesh) = (self.islands(access)?, self.mesh()?);
         let below = mesh.locate_jumper(at, access, || true)?;

@@ -84,8 +84,13 @@ pub fn dealer_of(view: &Rc<NodeView>) -> Option<(Rc<dyn HitDealer>, Arc<Profile>
 }
 
 /// As [`dealer_of`], for a shooter who has gone.
-pub fn dealer_for_nobody(source: ProfileSource, world: World) -> (Rc<dyn HitDealer>, Arc<Profile>) {
-    let (profile, resource) = (source.snapshot().for_space(world.space.is_flat()), source.resource());
+pub fn dealer_for_nobody(
+    source: ProfileSource,
+    world: World,
+    is_in_side_view: bool,
+) -> (Rc<dyn HitDealer>, Arc<Profile>) {
+    let (profile, resource) =
+        (source.snapshot().in_view(world.space.view(is_in_side_view)), source.resource());
     (
         Rc::new(Striker {
             view: Weak::new(),

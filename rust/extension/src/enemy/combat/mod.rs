@@ -13,6 +13,7 @@ mod knockback;
 mod landing;
 pub mod phases;
 mod splitting;
+pub mod stomp;
 mod support;
 pub mod targets;
 pub mod team;

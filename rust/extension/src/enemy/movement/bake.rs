@@ -32,3 +32,14 @@ pub fn wrong_scale(space: &dyn Space, radius: f32, config: &Config) -> Option<St
         )
     })
 }
+
+pub fn no_floor(config: &Config) -> &'static str {
+    match config.motion.is_on_ledges() {
+        true => {
+            "it cannot move, because the level has nothing that it could stand on. Give the tiles or the static bodies a collision layer that is in its collision_mask."
+        }
+        false => {
+            "there is no navmesh, so agents walk in straight lines. Add a NavigationRegion3D and bake it."
+        }
+    }
+}

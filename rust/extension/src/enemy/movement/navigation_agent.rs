@@ -4,7 +4,7 @@
 use super::flying;
 use crate::enemy::view::{Milestone, Navigator, NodeView, Rig};
 use crate::runtime::WorldContext;
-use crate::space::{self, MapKey, NavigationAgent, World};
+use crate::space::{self, NavigationAgent, World};
 use enemy_ai_core::config::StateId;
 use glam::Vec3;
 use godot::prelude::*;
@@ -24,12 +24,10 @@ pub fn sync(view: &NodeView, rig: &mut Rig, thoroughly: bool, context: &mut Worl
         rig.map.map = rig.body_node.world().map_or(rig.map.map, World::navigation_map);
     }
     if thoroughly || rig.map.traveller.is_none() {
-        let terrain = || {
-            space::terrain(&view.profile().config.motion, || {
-                space::find(flying::volume_of(view, &rig.body_node))
-            })
-        };
-        rig.map = MapKey::new(rig.map.map, rig.mover.silhouette(), rig.mover.collision_mask(), terrain);
+        let (size, mask) = ((rig.mover.silhouette(), rig.mover.shape()), rig.mover.collision_mask());
+        let fly_volume = || space::find(flying::volume_of(view, &rig.body_node));
+        rig.map.traveller =
+            size.0.and_then(|_| space::traveller(size, mask, &view.profile().config.motion, fly_volume));
     }
     let Some(navigator) = &mut rig.navigator else { return };
     let distance = navigator.agent.has_own_target_distance().then(|| navigator.agent.target_distance());

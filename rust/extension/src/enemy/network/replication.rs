@@ -1,5 +1,6 @@
 //! Multiplayer: what the authority publishes, and how the other peers act it out.
 
+use crate::enemy::combat::stomp;
 use crate::enemy::combat::{attacks, health, phases, variants};
 use crate::enemy::view::{
     BrainSignal, Counters, Counts, NodeView, Notice, Report, SUSPICION_STEPS, SentStatus,
@@ -237,6 +238,7 @@ fn pass_on(view: &Rc<NodeView>, notice: &Notice) -> Option<()> {
         Notice::Signal(state, name) => {
             scripting::emit_signal(scripting::node_for(view, StateId::find(state)?)?, name)
         }
+        Notice::Stomp(name) => stomp::show(view, actor_names::find(&*view.node()?, name)),
         Notice::Corpse(name) => {
             let corpse = actor_names::find(&*view.node()?, name).and_then(actor_names::node_of);
             view.emit(BrainSignal::CorpseFound(corpse.map(|corpse| corpse.instance_id())));

@@ -44,6 +44,8 @@ pub enum Notice {
     Signal(String, String),
     /// With its name.
     Corpse(String),
+    /// With the name of the stomper.
+    Stomp(String),
 }
 
 /// A status without its timers, which would make a new report in every tick.

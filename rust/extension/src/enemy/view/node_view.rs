@@ -52,6 +52,7 @@ pub struct Setup {
     pub turn_body: bool,
     pub uses_model_front: bool,
     pub rotates_body: bool,
+    pub is_in_side_view: bool,
     pub optional: Option<Box<OptionalSetup>>,
 }
 
@@ -171,6 +172,7 @@ impl NodeView {
             turn_body: true,
             uses_model_front: false,
             rotates_body: false,
+            is_in_side_view: false,
             optional: None,
         };
         Rc::new(Self {
@@ -309,7 +311,8 @@ impl NodeView {
     }
 
     pub fn profile(&self) -> Arc<Profile> {
-        self.setup().active_profile().snapshot().for_space(self.space.is_flat())
+        let setup = self.setup();
+        setup.active_profile().snapshot().in_view(self.space.view(setup.is_in_side_view))
     }
 
     /// For work that must see an edit of the profile that was made since the last tick.

@@ -25,6 +25,7 @@ pub enum BrainSignal {
     Callout(&'static str),
     PhaseChanged(i64),
     CorpseFound(Option<InstanceId>),
+    Stomped(Option<InstanceId>),
     Cornered,
 }
 
@@ -49,6 +50,7 @@ impl BrainSignal {
             Self::Callout(_) => ("callout", hunter),
             Self::PhaseChanged(_) => ("phase_changed", hunter),
             Self::CorpseFound(_) => ("corpse_found", hunter),
+            Self::Stomped(_) => ("stomped", hunter),
             Self::Cornered => ("cornered", Some(Role::Prey)),
         }
     }

@@ -23,6 +23,10 @@ macro_rules! brain_methods {
             fn rotates_body(&self) -> bool {
                 self.view.setup().rotates_body
             }
+
+            fn is_in_side_view(&self) -> bool {
+                self.view.setup().is_in_side_view
+            }
         }
 
         #[godot_api]

@@ -13,6 +13,11 @@ macro_rules! declare_brain {
         #[class(tool, init, base = Node3D)]
         pub struct $class {
             $($properties)*
+            /// For a platformer. It stands on floors, falls, and jumps as its profile allows.
+            #[cfg(not(d3))]
+            #[export]
+            #[var(get, set)]
+            side_view: PhantomVar<bool>,
             /// With `MOVEMENT_FLYING`, it stays inside this area. A lake makes it a swimmer. If unset, it takes
             /// that of its spawner.
             #[export]
@@ -29,7 +34,7 @@ macro_rules! declare_brain {
             #[var(get, set)]
             turn_body: PhantomVar<bool>,
             /// Rotates the whole body to face its way, for art that is seen from straight above and faces right. When off,
-            /// only this node rotates, with its children.
+            /// only this node rotates, with its children. With `side_view` it mirrors instead of rotating.
             #[cfg(not(d3))]
             #[export]
             #[var(get, set)]
@@ -137,6 +142,18 @@ macro_rules! declare_brain {
             #[func]
             fn set_turn_body(&mut self, enabled: bool) {
                 self.view.configure(|setup| setup.turn_body = enabled);
+            }
+
+            #[cfg(not(d3))]
+            #[func]
+            fn get_side_view(&self) -> bool {
+                self.view.setup().is_in_side_view
+            }
+
+            #[cfg(not(d3))]
+            #[func]
+            fn set_side_view(&mut self, enabled: bool) {
+                self.view.configure(|setup| setup.is_in_side_view = enabled);
             }
 
             #[cfg(not(d3))]

@@ -12,10 +12,8 @@ use crate::space::{actor_node, d3};
 use crate::support::convert::{PLACE_RULE, actor_id, widen};
 use crate::support::report;
 use enemy_ai_core::brain::{Brain, Order, OrderStatus};
-use enemy_ai_core::world::nav::jumps::JumpArc;
 use godot::prelude::*;
 
-const ARC_STEPS: u8 = 16;
 const FASTEST: f64 = 1000.0 * d3::USUAL_UNITS as f64;
 const LONGEST_PUSH: f32 = 100.0;
 
@@ -47,9 +45,9 @@ impl EnemyFSM {
     }
 
     /// The jumps that its profile allows within `radius` metres, up to 100. Each has the `points` of its arc, and
-    // 2D: /// It is empty, since nothing jumps in a view from above.
+    // 2D: /// The jumps that its profile allows within `radius` pixels, up to 3,200, with `side_view`. Each has the `points` of its arc, and
     /// says whether it is `two_way`. It reads the whole navmesh, so it is for tools and not for every frame.
-    // 2D:
+    // 2D: /// says whether there is a way back, as `two_way`. It reads the whole level, so it is for tools and not for every frame.
     #[func]
     fn find_jumps(&self, radius: f64) -> Array<VarDictionary> {
         let radius = Length::<100>::store(&radius).inspect_err(|_| {
@@ -57,10 +55,8 @@ impl EnemyFSM {
             report::accepts(self.view.node_id, "find_jumps", false, &rule);
         });
         let found = radius.ok().and_then(|radius| jumps::near(&self.view, radius)).unwrap_or_default();
-        let describe = |(arc, two_way): &(JumpArc, bool)| {
-            let points: PackedVector3Array = (0..=ARC_STEPS)
-                .map(|step| to_engine(arc.point(f32::from(step) / f32::from(ARC_STEPS))))
-                .collect();
+        let describe = |(points, two_way): &(Vec<glam::Vec3>, bool)| {
+            let points: PackedVector3Array = points.iter().copied().map(to_engine).collect();
             vdict! { "points" => &points, "two_way" => *two_way }
         };
         found.iter().map(describe).collect()

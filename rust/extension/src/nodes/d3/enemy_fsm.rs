@@ -118,6 +118,10 @@ declare_brain! {
         #[signal]
         fn corpse_found(corpse: Option<Gd<Node3D>>);
 
+        /// A foe has landed on it, and its profile has a `stomp_damage`. That damage comes next.
+        #[signal]
+        fn stomped(by: Option<Gd<Node3D>>);
+
         /// A line for the game to voice: `spotted`, `taking_cover`, `flanked`, `flanking`, `suppressing`,
         /// `reloading`, `grenade`, `dodge` or `block`.
         #[signal]
@@ -254,6 +258,7 @@ declare_brain! {
         AttackHit(target, damage) => attack_hit(target.as_ref().map(d3::typed).as_ref(), damage),
         ShotFired(from, to) => shot_fired(to_engine(from), to_engine(to)),
         NoiseHeard(at, source) => noise_heard(to_engine(at), source.as_ref().and_then(d3::cast::<Node3D>).as_ref()),
+        Stomped(by) => stomped(lookup::<Node3D>(by).as_ref()),
         CorpseFound(corpse) => corpse_found(lookup::<Node3D>(corpse).as_ref()),
         Callout(kind) => callout(kind),
         PhaseChanged(index) => phase_changed(index),

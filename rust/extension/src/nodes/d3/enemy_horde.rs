@@ -62,6 +62,11 @@ pub struct EnemyHorde {
     #[export]
     #[var(set)]
     sprite_frames: Option<Gd<godot::classes::SpriteFrames>>,
+    /// For a platformer. They stand on floors, fall, and jump as their profile allows.
+    #[cfg(not(d3))]
+    #[export]
+    #[var(set)]
+    side_view: bool,
     /// The one node that they hunt. If unset, they hunt the profile's `target_groups`.
     #[export]
     #[var(get, set)]
@@ -95,6 +100,11 @@ pub struct EnemyHorde {
     #[export(range = (0.1, 5.0, 0.01, or_greater, suffix = "m"))]
     #[var(set)]
     #[init(val = 1.8)]
+    height: f64,
+    /// With `side_view`, the height of each body, in pixels. 0 is twice its radius. Its position is its middle.
+    #[cfg(not(d3))]
+    #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "px"))]
+    #[var(set)]
     height: f64,
     /// The same seed gives the same behaviour. 0 picks one.
     #[export]
@@ -246,6 +256,9 @@ impl EnemyHorde {
     /// An enemy cannot go on towards the `goal`, or along its lane. It keeps trying.
     #[signal]
     fn enemy_stuck(id: i64);
+    /// A foe has landed on an enemy whose profile has a `stomp_damage`. That damage comes next.
+    #[signal]
+    fn enemy_stomped(id: i64, by: Option<Gd<Node3D>>);
     /// An enemy has seen one of its faction die, or lie dead, at this global position. It comes once for each pair.
     #[signal]
     fn corpse_found(id: i64, at: Vector3);
@@ -336,6 +349,20 @@ impl EnemyHorde {
     #[func]
     fn set_height(&mut self, value: f64) {
         self.height = self.checked::<Size, f32, _>("height", value).unwrap_or(self.height);
+        self.pass_on();
+    }
+
+    #[cfg(not(d3))]
+    #[func]
+    fn set_height(&mut self, value: f64) {
+        self.height = self.checked::<length::Length<100>, f32, _>("height", value).unwrap_or(self.height);
+        self.pass_on();
+    }
+
+    #[cfg(not(d3))]
+    #[func]
+    fn set_side_view(&mut self, value: bool) {
+        self.side_view = value;
         self.pass_on();
     }
 
@@ -492,7 +519,7 @@ impl EnemyHorde {
 
     /// With the height of a body, in metres.
     #[cfg(d3)]
-    fn looks(&self) -> (Looks, f32) {
+    fn looks(&self) -> (Looks, Shape) {
         let looks = Looks {
             model: self.model.clone(),
             uses_model_front: self.use_model_front,
@@ -500,11 +527,11 @@ impl EnemyHorde {
             lod_bias: self.lod_bias as f32,
             ..Looks::default()
         };
-        (looks, self.height as f32)
+        (looks, Shape::round(self.radius as f32, self.height as f32))
     }
 
     #[cfg(not(d3))]
-    fn looks(&self) -> (Looks, f32) {
+    fn looks(&self) -> (Looks, Shape) {
         d3::refresh_scale();
         let (sprite_frames, sprite_offset, sprite_scale) =
             (self.sprite_frames.clone(), self.sprite_offset, self.sprite_scale as f32);
@@ -513,15 +540,20 @@ impl EnemyHorde {
             .and_then(d3::frame_size)
             .map(|size| (size.y * 0.5 - sprite_offset.y) * sprite_scale);
         let height = d3::metres(top.unwrap_or(self.radius as f32)).max(d3::LOWEST_BODY);
-        (Looks { sprite_frames, sprite_offset, sprite_scale, ..Looks::default() }, height)
+        let (radius, own) =
+            (length::metres(self.radius), length::metres(self.height) * f32::from(self.side_view));
+        let half_size = glam::Vec2::new(radius, if own > 0.0 { own * 0.5 } else { radius });
+        let shape = Shape { height, ..Shape::on_screen(half_size) }.for_enemy(self.side_view);
+        (Looks { sprite_frames, sprite_offset, sprite_scale, ..Looks::default() }, shape)
     }
 
     fn pass_on(&self) {
-        let (looks, height) = self.looks();
+        let (looks, shape) = self.looks();
         self.parts.was_edited.set(true);
         self.parts.view.settings.replace(HordeSettings {
             profile: self.profile.clone(),
             looks,
+            is_in_side_view: shape.is_side_on,
             clip_names: self.by_kind.clone(),
             target: self.target_id,
             goal: self.goal_id,
@@ -534,7 +566,7 @@ impl EnemyHorde {
             network_budget: self.network_budget as usize,
         });
         self.parts.view.horde.with(|horde| {
-            horde.shape = Shape::round(length::metres(self.radius), height);
+            horde.shape = shape;
             (horde.layers, horde.navigation.collision_mask) =
                 (self.navigation_layers as u32, self.collision_mask as u32);
             (horde.tint_variation, horde.recycle_distance) =

@@ -159,7 +159,7 @@ impl Flight {
                     .profile
                     .as_ref()
                     .and_then(|it| settings.value(it)?.try_to::<Gd<EnemyProfile>>().ok());
-                attacks::dealer_for_nobody(profile.into(), world)
+                attacks::dealer_for_nobody(profile.into(), world, self.shot.is_in_side_view)
             }
         };
         let shot = Projectile::load(&self.shot, profile.config.clone(), find);

@@ -1,5 +1,5 @@
-//! The engine's 2D nodes, physics and navigation, for a game that is seen from above. The screen's (x, y) is the core's
-//! (x, z). The floor is at a height of 0 everywhere, and every collider is a wall with no top.
+//! The engine's 2D nodes, physics and navigation. The screen's (x, y) is the core's (x, z), from above and from the side
+//! alike. So to the core, the floor is at a height of 0 everywhere, and every collider is a wall with no top.
 
 mod area_parts;
 mod body;
@@ -8,6 +8,7 @@ mod census;
 mod convert;
 mod debug_lines;
 pub mod navigation;
+mod one_way;
 mod probes;
 mod scale;
 mod scene_root;
@@ -17,7 +18,7 @@ mod sprites;
 mod stages;
 mod stand_ins;
 
-twins!("space/d3": adapter, hierarchy, pub hitbox, layout, overlaps, rays, route, telegraph, viewports);
+twins!("space/d3": adapter, bounce, hierarchy, pub hitbox, layout, overlaps, rays, route, telegraph, viewports);
 
 pub use adapter::{Space2D, cast, spatial, typed};
 pub use area_parts::AreaParts;

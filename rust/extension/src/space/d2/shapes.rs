@@ -18,18 +18,25 @@ pub(super) enum Rounding {
     Outside,
 }
 
-/// Those that are enabled, each with its place on the object.
-pub(super) fn of(object: &Gd<CollisionObject2D>) -> Vec<(Gd<Shape2D>, Transform2D)> {
+/// Those that are enabled, each with its place on the object, and whether it is one-way.
+pub(super) fn listed(object: &Gd<CollisionObject2D>) -> Vec<(Gd<Shape2D>, Transform2D, bool)> {
     let mut shapes = Vec::new();
     for owner in object.get_shape_owners().as_slice().iter().map(|owner| *owner as u32) {
         let count =
             if object.is_shape_owner_disabled(owner) { 0 } else { object.shape_owner_get_shape_count(owner) };
-        let place = object.shape_owner_get_transform(owner);
+        let (place, is_one_way) =
+            (object.shape_owner_get_transform(owner), object.is_shape_owner_one_way_collision_enabled(owner));
         shapes.extend(
-            (0..count).filter_map(|index| Some((object.shape_owner_get_shape(owner, index)?, place))),
+            (0..count)
+                .filter_map(|index| Some((object.shape_owner_get_shape(owner, index)?, place, is_one_way))),
         );
     }
     shapes
+}
+
+/// As [`listed`], one-way or not.
+pub(super) fn of(object: &Gd<CollisionObject2D>) -> Vec<(Gd<Shape2D>, Transform2D)> {
+    listed(object).into_iter().map(|(shape, place, _)| (shape, place)).collect()
 }
 
 pub(super) fn outlines(shape: Gd<Shape2D>, rounding: Rounding) -> Vec<Vec<Vector2>> {

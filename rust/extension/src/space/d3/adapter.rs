@@ -174,6 +174,10 @@ impl Space for Space3D {
         cast(other).and_then(|other| hierarchy::let_through(&typed(body), other, passes));
     }
 
+    fn bounce(&self, node: &Spatial, height: f32) {
+        super::bounce::bounce(typed(&self.owning_body(node)), height);
+    }
+
     fn measure(&self, body: &Spatial) -> Shape {
         body::measure(&typed(body))
     }

@@ -5,6 +5,7 @@
 mod adapter;
 mod area_parts;
 mod body;
+mod bounce;
 mod cameras;
 mod convert;
 mod debug_lines;

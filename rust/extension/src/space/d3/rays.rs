@@ -70,7 +70,23 @@ impl Rays3D {
         }
     }
 
+    #[inline]
     fn cast(&mut self, from: Vec3, to: Vec3, mask: u32, from_inside: bool) -> Option<VarDictionary> {
+        self.cast_once(from, to, mask, from_inside)
+        // 2D: self.cast_once(from, to, mask, from_inside).and_then(|hit| self.pass_one_ways(hit, to, mask))
+    }
+
+    #[cfg(not(d3))]
+    fn pass_one_ways(&mut self, mut hit: VarDictionary, to: Vec3, mask: u32) -> Option<VarDictionary> {
+        const MOST_PASSED: usize = 64;
+        for _ in 0..MOST_PASSED {
+            let Some(from) = super::one_way::beyond(self.space, &hit, to) else { break };
+            hit = self.cast_once(from, to, mask, false)?;
+        }
+        Some(hit)
+    }
+
+    fn cast_once(&mut self, from: Vec3, to: Vec3, mask: u32, from_inside: bool) -> Option<VarDictionary> {
         let state = self.state.as_mut().filter(|_| to_engine(from) != to_engine(to))?;
         self.query.set_from(to_engine(from));
         self.query.set_to(to_engine(to));

@@ -19,20 +19,17 @@ pub struct Jumper {
 }
 
 impl Jumper {
-    /// `None` for one who does not jump.
+    /// `None` for one who does not jump, or has ledges for that.
     #[inline]
     pub fn new(motion: &Motion, shape: &Shape, collision_mask: u32) -> Option<Self> {
         let rounded = |size: f32, step: f32| (size / step - 0.01).ceil().max(1.0) * step;
-        (motion.jump_height + motion.drop_height + motion.jump_distance > 0.0 && !motion.flies()).then(|| {
-            Self {
-                rise: motion.jump_height,
-                // Or it would be stranded on all that it has jumped up.
-                drop: motion.drop_height.max(motion.jump_height),
-                distance: motion.jump_distance,
-                radius: rounded(shape.half_width(), RADIUS_STEP),
-                height: rounded(shape.height, HEIGHT_STEP),
-                mask: collision_mask.max(1),
-            }
+        (motion.jumps() && !motion.is_in_side_view).then(|| Self {
+            rise: motion.jump_height,
+            drop: motion.deepest_drop(),
+            distance: motion.jump_distance,
+            radius: rounded(shape.half_width(), RADIUS_STEP),
+            height: rounded(shape.height, HEIGHT_STEP),
+            mask: collision_mask.max(1),
         })
     }
 

@@ -65,6 +65,10 @@ impl Outline {
         at_height(first + offset, self.bottom.midpoint(self.top))
     }
 
+    pub(crate) fn corners(&self) -> &[Vec2] {
+        &self.corners
+    }
+
     pub fn radius(&self) -> f32 {
         self.radius
     }

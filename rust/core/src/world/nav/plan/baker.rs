@@ -1,8 +1,9 @@
 //! Decides which squares of a plan a navmesh has, and bakes again those that have changed.
 
-use super::chunk::{Chunk, FLOOR_GAP, Terrain, Traveller};
+use super::chunk::{Chunk, FLOOR_GAP};
 use super::floor_plan::FloorPlan;
 use super::piece::{Rect, Surface};
+use super::traveller::{Terrain, Traveller};
 use crate::base::background::Background;
 use crate::base::math::at_height;
 use crate::base::workers::Workers;
@@ -80,7 +81,7 @@ impl Baker {
     fn is_bounded(&self, plan: &FloorPlan) -> bool {
         match self.traveller.terrain {
             Terrain::Floors => plan.has_floors(),
-            Terrain::Anywhere => false,
+            Terrain::Anywhere | Terrain::Ledges(_) => false,
             Terrain::Within(_) => true,
         }
     }

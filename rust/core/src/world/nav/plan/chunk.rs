@@ -3,6 +3,7 @@
 use super::floor_plan::Block;
 use super::piece::{Piece, PieceKind, Rect, Surface};
 use super::silhouette::Silhouette;
+use super::traveller::{Terrain, Traveller};
 use crate::base::math::convex_hull;
 use crate::world::nav::mesh::Polygons;
 use glam::{Vec2, Vec3};
@@ -20,25 +21,6 @@ const FARTHEST_STEP: f32 = 2.5e8;
 /// Floors that are this near to each other are joined, in metres.
 pub(super) const FLOOR_GAP: f32 = 1.0 / 32.0;
 
-/// Where a body may go, walls aside.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Terrain {
-    /// On the floors of the plan or, if that has none, anywhere.
-    Floors,
-    Anywhere,
-    /// Measured from the world's origin.
-    Within(Arc<[Piece]>),
-}
-
-/// Whom a navmesh is for.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Traveller {
-    pub silhouette: Silhouette,
-    /// The physics layers that stop it.
-    pub mask: u32,
-    pub terrain: Terrain,
-}
-
 pub(super) struct Chunk {
     pub area: Rect,
     /// Those that may touch it, or come near.
@@ -51,15 +33,18 @@ impl Chunk {
     /// Measured from its lowest corner.
     pub fn bake(&self, traveller: &Traveller) -> Vec<(Surface, Polygons)> {
         let (body, pieces) = (traveller.silhouette, || self.blocks.iter().flat_map(|block| &block.pieces));
-        let stops =
-            |piece: &&Piece| matches!(piece.kind, PieceKind::Solid(layers) if layers & traveller.mask != 0);
+        let stops = |piece: &&Piece| match piece.kind {
+            PieceKind::Solid(layers) => layers & traveller.mask != 0,
+            PieceKind::OneWay(layers) => layers & traveller.mask != 0 && !traveller.is_in_side_view,
+            PieceKind::Floor(_) => false,
+        };
         let solids: Vec<_> =
             pieces().filter(stops).filter_map(|it| self.widened(it, Vec2::ZERO, body)).collect();
         let square = [self.area.corners().map(|corner| step(corner - self.area.min)).to_vec()];
         let free = Overlay::from_subj_and_clip(&square[..], &solids[..])
             .overlay(OverlayRule::Difference, FillRule::NonZero);
         let floors = match &traveller.terrain {
-            Terrain::Anywhere => return vec![(Surface::OPEN, triangles(&free))],
+            Terrain::Anywhere | Terrain::Ledges(_) => return vec![(Surface::OPEN, triangles(&free))],
             Terrain::Floors => self.floors(pieces(), Vec2::ZERO),
             Terrain::Within(pieces) => self.floors(pieces.iter(), -self.origin),
         };

@@ -16,7 +16,8 @@ const CHANGES_KEPT: usize = 4096;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct BlockId(pub u64, pub [i32; 2]);
 
-pub(super) struct Block {
+pub(in crate::world::nav) struct Block {
+    pub node: u64,
     pub bounds: Rect,
     pub pieces: Vec<Piece>,
     pub has_floor: bool,
@@ -48,7 +49,7 @@ impl FloorPlan {
         self.unlist(id);
         if !pieces.is_empty() {
             let has_floor = pieces.iter().any(|piece| matches!(piece.kind, PieceKind::Floor(_)));
-            self.list(id, Block { bounds: bounds_of(&pieces), pieces, has_floor });
+            self.list(id, Block { node: id.0, bounds: bounds_of(&pieces), pieces, has_floor });
         }
     }
 
@@ -83,11 +84,11 @@ impl FloorPlan {
         self.floor_blocks > 0
     }
 
-    pub(super) fn blocks(&self) -> impl Iterator<Item = &Block> + Clone {
+    pub(in crate::world::nav) fn blocks(&self) -> impl Iterator<Item = &Block> + Clone {
         self.blocks.values().map(|block| &**block)
     }
 
-    pub(super) fn blocks_in(&self, area: Rect) -> Vec<Arc<Block>> {
+    pub(in crate::world::nav) fn blocks_in(&self, area: Rect) -> Vec<Arc<Block>> {
         let mut ids: Vec<BlockId> = match area.cells(CELL, self.blocks.len()) {
             Some(cells) => {
                 cells.filter_map(|cell| self.cells.get(&cell)).flatten().chain(&self.large).copied().collect()
@@ -99,12 +100,12 @@ impl FloorPlan {
         ids.iter().map(|id| &self.blocks[id]).filter(|block| block.bounds.overlaps(area)).cloned().collect()
     }
 
-    pub(super) fn revision(&self) -> usize {
+    pub(in crate::world::nav) fn revision(&self) -> usize {
         self.revision
     }
 
     /// `None` if that is too long ago.
-    pub(super) fn changes_since(&self, revision: usize) -> Option<impl Iterator<Item = Rect>> {
+    pub(in crate::world::nav) fn changes_since(&self, revision: usize) -> Option<impl Iterator<Item = Rect>> {
         Some(self.changes.range(self.changes.len().checked_sub(self.revision - revision)?..).copied())
     }
 }

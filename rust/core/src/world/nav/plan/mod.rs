@@ -7,9 +7,11 @@ mod piece;
 mod silhouette;
 #[cfg(test)]
 mod tests;
+mod traveller;
 
 pub use baker::Baker;
-pub use chunk::{Terrain, Traveller};
+pub(super) use floor_plan::Block;
 pub use floor_plan::{BlockId, FloorPlan};
 pub use piece::{Piece, PieceKind, Rect, Surface};
 pub use silhouette::Silhouette;
+pub use traveller::{Agility, Terrain, Traveller};

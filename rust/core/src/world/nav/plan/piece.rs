@@ -32,6 +32,15 @@ impl Rect {
         Self { min: self.min + by, max: self.max + by }
     }
 
+    /// All sums of a point of each.
+    pub fn swept(self, by: Self) -> Self {
+        Self { min: self.min + by.min, max: self.max + by.max }
+    }
+
+    pub fn mirrored(self) -> Self {
+        Self { min: -self.max, max: -self.min }
+    }
+
     pub fn overlaps(self, other: Self) -> bool {
         self.min.cmple(other.max).all() && self.max.cmpge(other.min).all()
     }
@@ -71,6 +80,8 @@ impl Surface {
 pub enum PieceKind {
     /// With its physics layers.
     Solid(u32),
+    /// Likewise. In a side view it is passed from below and from the sides.
+    OneWay(u32),
     Floor(Surface),
 }
 
@@ -113,6 +124,10 @@ impl Piece {
 
     pub fn corners(&self) -> &[Vec2] {
         &self.corners
+    }
+
+    pub fn bounds(&self) -> Rect {
+        self.bounds
     }
 
     pub fn centre(&self) -> Vec2 {

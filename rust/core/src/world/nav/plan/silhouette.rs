@@ -36,6 +36,15 @@ impl Silhouette {
         Self(self.0.map(cut))
     }
 
+    pub fn half_size(self) -> Vec2 {
+        Vec2::new(self.0[0], self.0[1])
+    }
+
+    /// That of a box.
+    pub fn boxed(half_size: Vec2) -> Self {
+        Self::around([half_size])
+    }
+
     /// Half of its narrow side.
     pub fn least(self) -> f32 {
         self.0[0].min(self.0[1])

@@ -23,7 +23,8 @@ fn rectangle(min: Vec2, max: Vec2, kind: PieceKind) -> Piece {
 
 impl Level {
     fn new(radius: f32, terrain: Terrain) -> Self {
-        let traveller = Traveller { silhouette: Silhouette::round(radius), mask: 1, terrain };
+        let traveller =
+            Traveller { silhouette: Silhouette::round(radius), mask: 1, terrain, is_in_side_view: false };
         let mut nav = NavWorld::default();
         nav.set_floor(Floor::Mesh(Arc::new(NavMesh::empty(Baker::tolerances(1.0)))));
         Self { plan: FloorPlan::default(), baker: Baker::new(traveller, 6.0), nav }

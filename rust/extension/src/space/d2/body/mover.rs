@@ -11,7 +11,7 @@ use crate::space::mover::{BodyMomentum, Mover, smoothed_speed};
 use crate::space::rays::Rays;
 use enemy_ai_core::base::body::Shape;
 use enemy_ai_core::base::math::{at_height, flat, yaw_between};
-use enemy_ai_core::config::{CorpseRemoval, MovementMode};
+use enemy_ai_core::config::{CorpseRemoval, Motion, MovementMode};
 use enemy_ai_core::locomotion::{Footing, Step};
 use enemy_ai_core::world::nav::plan::Silhouette;
 use glam::{Mat3, Vec2, Vec3};
@@ -44,6 +44,7 @@ pub struct Mover2D {
     silhouette: Option<Silhouette>,
     mask: u32,
     uses_physics: bool,
+    is_in_side_view: bool,
     ground_speed: f32,
     last_origin: Vec3,
     shown_velocity: Vec2,
@@ -54,20 +55,20 @@ pub struct Mover2D {
 
 impl Mover2D {
     pub fn new(node: Gd<Node2D>) -> Self {
+        let (pivot, transform) = (
+            Pivot::of(&node),
+            if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() },
+        );
         let kind = match_class! { node.clone(),
             character @ CharacterBody2D => Kind::Character(character),
             mut rigid @ RigidBody2D => {
                 // From above, nothing falls down the screen.
-                rigid.set_gravity_scale(0.0);
+                (!pivot.mirrors).then(|| rigid.set_gravity_scale(0.0));
                 rigid.set_lock_rotation_enabled(true);
                 Kind::Rigid(rigid, None)
             },
             _ => Kind::Plain,
         };
-        let (pivot, transform) = (
-            Pivot::of(&node),
-            if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() },
-        );
         let shape = measure(&node);
         let mut mover = Self {
             kind,
@@ -80,6 +81,7 @@ impl Mover2D {
             silhouette: silhouette(Some(node.clone()), shape.radius),
             mask: 1,
             uses_physics: true,
+            is_in_side_view: false,
             ground_speed: 0.0,
             last_origin: Vec3::NAN,
             shown_velocity: Vec2::ZERO,
@@ -183,7 +185,7 @@ fn slide(body: &mut Gd<CharacterBody2D>, from: Transform2D, motion: Vector2) -> 
 
 impl Mover for Mover2D {
     fn shape(&self) -> Shape {
-        self.shape
+        self.shape.for_enemy(self.is_in_side_view)
     }
 
     fn silhouette(&self) -> Option<Silhouette> {
@@ -241,8 +243,9 @@ impl Mover for Mover2D {
         }
     }
 
-    fn refresh(&mut self, mode: MovementMode) {
-        (self.mask, self.uses_physics) = (self.collision_mask(), mode == MovementMode::Physics);
+    fn refresh(&mut self, motion: &Motion) {
+        (self.mask, self.uses_physics) = (self.collision_mask(), motion.mode == MovementMode::Physics);
+        self.is_in_side_view = motion.is_in_side_view;
     }
 
     fn measure(&mut self) {
@@ -296,6 +299,10 @@ impl Mover for Mover2D {
     fn apply(&mut self, step: &Step, glides: bool, delta: f32, rays: &mut dyn Rays) {
         if glides || step.footing == Footing::InAir {
             self.freeze(true);
+            if self.is_in_side_view {
+                // What a lift adds is no speed of its own.
+                self.last_origin = step.feet - at_height(step.velocity * delta, 0.0);
+            }
             return self.go_to(step);
         }
         self.turn_only(step, delta, rays);

@@ -10,6 +10,8 @@ pub struct Pivot {
     /// `None` for a node that has none, which is rotated itself.
     pub brain: Option<Gd<Node2D>>,
     rotates_body: bool,
+    /// In a side view nothing is turned upside down.
+    pub mirrors: bool,
     /// The brain's, as it was last read or set.
     rotation: f32,
 }
@@ -29,8 +31,14 @@ impl Pivot {
 
     fn with(brain: Option<DynGd<Node, dyn BrainNode>>) -> Self {
         let rotates_body = brain.as_ref().is_none_or(|brain| brain.dyn_bind().rotates_body());
+        let mirrors = brain.as_ref().is_some_and(|brain| brain.dyn_bind().is_in_side_view());
         let brain = brain.and_then(|brain| brain.into_gd().try_cast::<Node2D>().ok());
-        Self { rotation: brain.as_ref().map_or(0.0, |brain| brain.get_rotation()), brain, rotates_body }
+        Self {
+            rotation: brain.as_ref().map_or(0.0, |brain| brain.get_rotation()),
+            brain,
+            rotates_body,
+            mirrors,
+        }
     }
 
     pub fn rotates_body(&self) -> bool {
@@ -56,7 +64,9 @@ impl Pivot {
     /// It changes the body's transform, which the caller sets, or else the brain.
     pub fn turn(&mut self, body: &mut Transform2D, yaw: f32) {
         let wanted = direction_of(yaw);
-        if self.rotates_body {
+        if self.rotates_body && self.mirrors {
+            body.a *= (body.basis_xform(Vector2::from_angle(self.rotation)).x * wanted.x).signum();
+        } else if self.rotates_body {
             let turn = body.basis_xform(Vector2::from_angle(self.rotation)).angle_to(wanted);
             *body = Transform2D { origin: body.origin, ..body.rotated(turn) };
         } else if let Some(brain) = self.brain.as_mut().filter(|brain| brain.is_instance_valid()) {
@@ -65,6 +75,11 @@ impl Pivot {
                 Vector2::new(wanted.cross(body.b), body.a.cross(wanted)) * body.determinant().signum();
             self.rotation = local.angle();
             brain.set_rotation(self.rotation);
+            if let Some(scale) =
+                self.mirrors.then(|| brain.get_scale()).filter(|scale| scale.y * local.x < 0.0)
+            {
+                brain.set_scale(Vector2::new(scale.x, -scale.y));
+            }
         }
     }
 }

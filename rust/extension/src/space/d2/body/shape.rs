@@ -50,11 +50,7 @@ pub fn measure(body: &Gd<Node2D>) -> Shape {
 }
 
 pub fn measure_collider(body: &Gd<Node2D>) -> Option<Shape> {
-    half_size(body).map(|half| Shape {
-        radius: half.max_element(),
-        inner_radius: half.min_element(),
-        ..Shape::default()
-    })
+    half_size(body).map(Shape::on_screen)
 }
 
 /// From its origin to the top of its sprites, in metres.

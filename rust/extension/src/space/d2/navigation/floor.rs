@@ -1,13 +1,17 @@
-//! The navmesh of a map's copy, which is baked for one kind of body.
+//! The navmesh or the ledges of a map's copy, which are baked for one kind of body.
 
+use super::ledges::Ledges;
 use super::level::Level;
 use crate::space::d2::convert::metres;
+use crate::space::d2::one_way::SideView;
 use crate::space::map_copy::MapKey;
 use crate::space::rays::RayHit;
 use enemy_ai_core::base::math::{Bounds, flat};
 use enemy_ai_core::base::workers::Workers;
+use enemy_ai_core::brain::MapId;
+use enemy_ai_core::sim::Simulation;
 use enemy_ai_core::world::nav::mesh::{MeshEdit, NavMesh};
-use enemy_ai_core::world::nav::plan::{Baker, Rect, Traveller};
+use enemy_ai_core::world::nav::plan::{Baker, Rect, Terrain, Traveller};
 use enemy_ai_core::world::nav::{Floor, NavWorld};
 use glam::Vec2;
 use godot::classes::NavigationServer2D;
@@ -26,6 +30,9 @@ pub(super) struct Floor2D {
     /// With the generation of the level that it is for.
     baker: Option<(Baker, u32)>,
     origin: Vec2,
+    /// In place of a navmesh.
+    ledges: Option<Ledges>,
+    _side_view: Option<SideView>,
 }
 
 impl Floor2D {
@@ -34,6 +41,12 @@ impl Floor2D {
         Self {
             map: key.map,
             level: Level::shared(world, key.map),
+            ledges: if let Terrain::Ledges(agility) = traveller.terrain {
+                Some(Ledges::new(agility, world))
+            } else {
+                None
+            },
+            _side_view: traveller.is_in_side_view.then(|| SideView::new(world)),
             traveller,
             baker: None,
             origin: Vec2::ZERO,
@@ -61,6 +74,16 @@ impl Floor2D {
         })
     }
 
+    /// `delta` is given in a tick, after [`Self::read`]. Else it only takes in what has just been added or removed.
+    pub fn read_ledges(&mut self, map: MapId, sim: &mut Simulation, delta: Option<f32>, always: bool) {
+        if let Some(ledges) = &mut self.ledges {
+            let mut level = self.level.borrow_mut();
+            if level.read_news() || always {
+                ledges.update((&level, &self.traveller), delta, map, sim);
+            }
+        }
+    }
+
     /// Whether it will make the navmesh go round what a ray has met.
     pub fn takes_in(&mut self, hit: &RayHit) -> bool {
         hit.collider.is_some_and(|collider| self.level.borrow_mut().read_again(collider, flat(hit.point)))
@@ -79,6 +102,9 @@ impl Floor2D {
     ) -> bool {
         let mut level = self.level.borrow_mut();
         level.update(is_tick);
+        if self.ledges.is_some() {
+            return false;
+        }
         self.baker.take_if(|baker| baker.1 != level.generation);
         let (baker, _) = self.baker.get_or_insert_with(|| {
             let radius = metres(NavigationServer2D::singleton().map_get_link_connection_radius(self.map));

@@ -84,6 +84,11 @@ impl Level {
         }
     }
 
+    /// The static bodies that have been seen to move.
+    pub fn moved_bodies(&self) -> impl Iterator<Item = InstanceId> {
+        self.parts.iter().filter(|part| part.1.has_travelled).map(|part| *part.0)
+    }
+
     pub fn square_side(&self) -> f32 {
         let sides = self.layers.values().filter_map(Tiles::tile_size).map(|size| size * SQUARE_TILES as f32);
         sides.reduce(f32::min).map_or(USUAL_SIDE, |side| side.clamp(SIDES.0, SIDES.1))

@@ -1,7 +1,8 @@
-//! Makes a navmesh for each kind of body from the level's tiles, static bodies and regions.
+//! Makes a navmesh, or ledges, for each kind of body from the level's tiles, static bodies and regions.
 
 mod floor;
 mod hit_outline;
+mod ledges;
 mod level;
 mod parts;
 mod tiles;

@@ -8,7 +8,8 @@ use enemy_ai_core::world::nav::obstacles::Outline;
 use enemy_ai_core::world::nav::plan::{BlockId, FloorPlan, Piece, PieceKind, Surface};
 use glam::Vec2;
 use godot::classes::{
-    NavigationPolygon, NavigationRegion2D, NavigationServer2D, PhysicsServer2D, StaticBody2D,
+    CollisionObject2D, NavigationPolygon, NavigationRegion2D, NavigationServer2D, PhysicsServer2D,
+    StaticBody2D,
 };
 use godot::prelude::*;
 use rustc_hash::FxHasher;
@@ -58,13 +59,15 @@ pub(super) struct Part {
     seen: Option<(Transform2D, u64)>,
     /// A body that moves is no wall until it has come to rest.
     is_moving: bool,
+    /// It has been seen in two places.
+    pub has_travelled: bool,
     /// The middles of its pieces.
     centres: Vec<Vec2>,
 }
 
 impl Part {
     pub fn new(node: Gd<Node2D>) -> Self {
-        Self { node, seen: None, is_moving: false, centres: Vec::new() }
+        Self { node, seen: None, is_moving: false, has_travelled: false, centres: Vec::new() }
     }
 
     pub fn is_ground(&self) -> bool {
@@ -102,30 +105,45 @@ impl Part {
         let (pose, before) = (self.node.get_global_transform(), self.seen);
         let has_moved =
             before.is_some_and(|before| before.0 != pose) && self.node.is_class("AnimatableBody2D");
+        self.has_travelled |= region.is_none() && before.is_some_and(|before| before.0 != pose);
         self.seen = Some((pose, hasher.finish()));
         if std::mem::replace(&mut self.is_moving, has_moved) == has_moved
             && (has_moved || self.seen == before)
         {
             return;
         }
-        let outlines = || match region.and_then(|region| region.get_navigation_polygon()) {
-            Some(polygons) => floor_outlines(&polygons),
-            None => shapes::outlines_of(&self.node, Rounding::Outside),
-        };
+        let outlines =
+            |kind: PieceKind| match (region.and_then(|region| region.get_navigation_polygon()), kind) {
+                (Some(polygons), _) => {
+                    floor_outlines(&polygons).into_iter().map(|outline| (outline, kind)).collect()
+                }
+                (_, PieceKind::Solid(layers)) => solid_outlines(&self.node.clone().cast(), layers),
+                _ => Vec::new(),
+            };
         let pieces = kind.filter(|_| !has_moved).map(|kind| {
-            let piece = |outline: Vec<Vector2>| {
+            let piece = |(outline, kind): (Vec<Vector2>, _)| {
                 Piece::around(outline.into_iter().map(|point| to_ground(pose * point)), kind)
             };
-            outlines().into_iter().filter_map(piece).collect::<Vec<_>>()
+            outlines(kind).into_iter().filter_map(piece).collect::<Vec<_>>()
         });
         let pieces = pieces.unwrap_or_default();
         self.centres = pieces
             .iter()
-            .filter(|piece| matches!(piece.kind, PieceKind::Solid(_)))
+            .filter(|piece| !matches!(piece.kind, PieceKind::Floor(_)))
             .map(Piece::centre)
             .collect();
         site.set(BlockId(self.node.instance_id().to_i64() as u64, [0; 2]), pieces);
     }
+}
+
+/// In its own pixels.
+fn solid_outlines(body: &Gd<CollisionObject2D>, layers: u32) -> Vec<(Vec<Vector2>, PieceKind)> {
+    let of_shape = |(shape, place, is_one_way): (_, Transform2D, bool)| {
+        let kind = if is_one_way { PieceKind::OneWay(layers) } else { PieceKind::Solid(layers) };
+        let outlines = shapes::outlines(shape, Rounding::Outside).into_iter();
+        outlines.map(move |outline| (outline.into_iter().map(|point| place * point).collect(), kind))
+    };
+    shapes::listed(body).into_iter().flat_map(of_shape).collect()
 }
 
 /// `None` while it is no wall: it is off, or is an enemy such as a turret.
@@ -134,12 +152,12 @@ fn solid_kind(body: &Gd<StaticBody2D>, hasher: &mut FxHasher) -> Option<PieceKin
     let layers = Some(body.get_collision_layer())
         .filter(|layers| *layers != 0 && is_on && !is_driven(body.instance_id()))?;
     layers.hash(hasher);
-    for (shape, place) in shapes::of(&body.clone().upcast()) {
+    for (shape, place, is_one_way) in shapes::listed(&body.clone().upcast()) {
         let Rect2 { position, size } = shape.get_rect();
         [place.a, place.b, place.origin, position, size]
             .map(|it| it.to_array().map(f32::to_bits))
             .hash(hasher);
-        shape.instance_id().hash(hasher);
+        (shape.instance_id(), is_one_way).hash(hasher);
     }
     Some(PieceKind::Solid(layers))
 }

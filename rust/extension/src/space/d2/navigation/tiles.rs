@@ -250,11 +250,12 @@ fn pieces_of(layer: &TileMapLayer, (cell, alternative): (Vector2i, u16), setting
     let Some(data) = exists.then(|| layer.get_cell_tile_data(cell)).flatten() else { return Vec::new() };
     let mut outlines = Vec::new();
     for index in (0..tile_set.get_physics_layers_count()).filter(|_| *collides) {
-        let kind = PieceKind::Solid(tile_set.get_physics_layer_collision_layer(index));
-        let polygons = 0..data.get_collision_polygons_count(index);
-        outlines.extend(
-            polygons.map(|polygon| (data.get_collision_polygon_points(index, polygon).to_vec(), kind)),
-        );
+        let layers = tile_set.get_physics_layer_collision_layer(index);
+        for polygon in 0..data.get_collision_polygons_count(index) {
+            let is_one_way = data.is_collision_polygon_one_way(index, polygon);
+            let kind = if is_one_way { PieceKind::OneWay(layers) } else { PieceKind::Solid(layers) };
+            outlines.push((data.get_collision_polygon_points(index, polygon).to_vec(), kind));
+        }
     }
     for index in (0..tile_set.get_navigation_layers_count()).filter(|_| *has_floors) {
         let kind = PieceKind::Floor(Surface {

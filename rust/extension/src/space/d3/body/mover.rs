@@ -20,7 +20,7 @@ use crate::space::rays::Rays;
 use clamber::Clamber;
 use enemy_ai_core::base::body::Shape;
 use enemy_ai_core::base::math::{at_height, flat, yaw_between, yaw_of};
-use enemy_ai_core::config::{CorpseRemoval, MovementMode};
+use enemy_ai_core::config::{CorpseRemoval, Motion, MovementMode};
 use enemy_ai_core::locomotion::{Footing, Step};
 use enemy_ai_core::world::nav::plan::Silhouette;
 use glam::{Mat3, Vec2, Vec3};
@@ -118,7 +118,7 @@ impl Mover3D {
             crouch: None,
             bank: None,
         };
-        mover.refresh(MovementMode::Physics);
+        mover.refresh(&Motion::default());
         mover
     }
 
@@ -297,7 +297,7 @@ impl Mover for Mover3D {
         }
     }
 
-    fn refresh(&mut self, _: MovementMode) {
+    fn refresh(&mut self, _: &Motion) {
         self.ground_mask = self.collision_mask().max(1);
         let scale = self.transform.basis.col_b().length();
         if (scale - std::mem::replace(&mut self.measured_scale, scale)).abs() > 1e-3 {

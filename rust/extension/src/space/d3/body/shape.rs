@@ -122,6 +122,7 @@ fn fit(body: &Gd<Node3D>, bounds: Option<Bounds>) -> Option<Shape> {
             overhang: if size.z > size.x * LONG_RATIO { radius - inner_radius } else { 0.0 },
             height: size.y.max(0.1),
             origin_height: -min.y * scale.y,
+            ..Shape::default()
         }
     });
     shape.filter(|shape| (shape.height + shape.origin_height + shape.radius).is_finite())

@@ -14,9 +14,9 @@ use crate::support::{report, scene};
 use enemy_ai_core::base::math::{Bounds, flat_distance};
 use enemy_ai_core::brain::MapId;
 use enemy_ai_core::sim::Simulation;
-use enemy_ai_core::world::nav::NavWorld;
 use enemy_ai_core::world::nav::mesh::{GroundMotion, MeshEdit, NONE};
 use enemy_ai_core::world::nav::obstacles::{Access, MovingObstacles, ObstacleId};
+use enemy_ai_core::world::nav::{Floor, NavWorld};
 use glam::Vec3;
 use godot::classes::NavigationServer3D;
 use godot::prelude::*;
@@ -104,8 +104,9 @@ impl MapCopy3D {
     }
 
     fn warn_of_volumes(&mut self, nav: &NavWorld) {
-        if let Some(volume) =
-            (nav.has_floor() && !self.has_warned).then(|| volumes::first_in(self.world)).flatten()
+        if let Some(volume) = (matches!(nav.floor(), Floor::Server(_)) && !self.has_warned)
+            .then(|| volumes::first_in(self.world))
+            .flatten()
         {
             self.has_warned = true;
             report::warn(
@@ -130,6 +131,8 @@ impl MapCopy for MapCopy3D {
     }
 
     fn cover(&mut self, area: Bounds, sim: &mut Simulation) {
+        #[cfg(not(d3))]
+        self.floor.read_ledges(self.id, sim, None, false);
         if let Some(edit) = self.floor.cover(area, sim.workers()) {
             sim.edit_map(self.id, edit);
         }
@@ -188,11 +191,20 @@ impl MapCopy for MapCopy3D {
             self.links.follow(self.key.map, has_moved, &mut edit);
         }
         self.ground = if edit.is_empty() { GroundMotion::default() } else { sim.edit_map(self.id, edit) };
+        #[cfg(not(d3))]
+        self.floor.read_ledges(
+            self.id,
+            sim,
+            rays.is_some().then_some(delta * f32::from(!sim.is_game_paused)),
+            true,
+        );
         rays.into_iter().for_each(|rays| self.solids.check(rays));
         self.place_obstacles(sim, delta);
     }
 
     fn catch_up_with_volumes(&mut self, sim: &mut Simulation) {
+        #[cfg(not(d3))]
+        self.floor.read_ledges(self.id, sim, None, true);
         let Some(mesh) = sim.nav(self.id).mesh() else { return };
         let before = std::mem::take(&mut self.volumes);
         let mut placing = Placing { mesh, edit: MeshEdit::default(), wanted: &mut self.volumes };

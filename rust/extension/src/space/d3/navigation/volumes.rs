@@ -120,6 +120,16 @@ pub(super) fn place(world: InstanceId, placing: &mut Placing) {
     });
 }
 
+/// All that make a difference to anyone.
+#[cfg(not(d3))]
+pub(super) fn obstacles(world: InstanceId) -> Vec<(ObstacleId, Obstacle)> {
+    ENTRIES.with_borrow_mut(|entries| {
+        let (mut found, own) =
+            (FoundHealth::default(), entries.iter_mut().filter(|entry| entry.1.world == world));
+        own.filter_map(|(id, entry)| Some((*id, entry.obstacle(&mut found)?.clone()))).collect()
+    })
+}
+
 /// The boxes of all doors, shut or open.
 #[cfg(not(d3))]
 pub(super) fn doorways(world: InstanceId) -> Vec<Outline> {
