@@ -1,5 +1,5 @@
 extends "res://tests/support/demo_case.gd"
-## The dungeon and the 2D survivors-like.
+## The dungeon, the 2D survivors-like and the platformer.
 
 
 func open_2d(title):
@@ -52,3 +52,25 @@ func test_a_player_who_keeps_circling_survives():
 func test_a_player_who_stands_still_does_not():
 	await open_2d("survivors_2d")
 	await until(hero.health.is_dead, 90, "the player falls")
+
+
+func test_a_player_runs_and_jumps_across_with_goblins_behind():
+	await open("platformer")
+	hero.health.max_health = 5000
+	hero.health.heal(5000)
+	var goblins = scene.find_children("Chaser*", "", false)
+	var has_floor = func(offset):
+		return hero.test_move(hero.transform.translated(Vector2(offset, -4)), Vector2(0, 70))
+	var play = func():
+		var waits = hero.is_on_floor() and not has_floor.call(16) and not has_floor.call(115)
+		lean(Vector2(0 if waits else 1, 0))
+		var jumps = not waits and (hero.is_on_wall() or not has_floor.call(16))
+		(Input.action_press if jumps else Input.action_release).call(&"fire")
+	await play_until(play, func(): return hero.position.x > 1750, 90, "the player gets across")
+	Input.action_release(&"fire")
+	lean(Vector2.ZERO)
+	var follows = func(body): return is_instance_valid(body) and absf(body.position.x - hero.position.x) < 80
+	await until(func(): return goblins.filter(follows).size() > 1, 25, "goblins follow")
+	check(hero.health.health < 5000, "the enemies do harm")
+	hero.position = scene.get_node("Chest").position
+	await until(func(): return not scene.is_physics_processing(), 1, "it ends at the chest")

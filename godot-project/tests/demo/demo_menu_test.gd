@@ -2,7 +2,7 @@ extends "res://tests/support/demo_case.gd"
 
 const SCENES = [
 	"Showcase", "Arena", "Stealth", "Tag", "Outbreak", "Meadow", "Horde",
-	"Survivors", "Defence", "Dungeon", "Survivors2D", "Coop"
+	"Survivors", "Defence", "Dungeon", "Survivors2D", "Platformer", "Coop"
 ]
 
 

@@ -48,3 +48,20 @@ func test_a_client_sees_nodes_and_members_move_face_attack_and_die():
 	hordes[0].damage_enemy(id, 999, null)
 	await in_real_time(func(): return hordes[1].get_alive_count() == 0, "the member dies")
 	await until_state(copy.get_node("EnemyFSM2D"), &"dead", 1)
+
+
+func test_a_stomp_reaches_a_client_and_bounces_its_copy_of_the_player():
+	var settings = {stomp_damage = 30, run_speed = 0, wander_radius = 0, attack_damage = 0}
+	var worlds = [host(), client()].map(furnish).map(func(spawner): return spawner.get_parent())
+	for world in worlds:
+		world.add_child(Flat.body(Vector2(0, 316), Vector2(400, 16), StaticBody2D.new()))
+		Build.with(world.get_node("Horde").profile, settings)
+		world.get_node("Horde").side_view = true
+	worlds[0].get_node("Horde").spawn(Vector2(0, 300))
+	var stomps = record(worlds[1].get_node("Horde").enemy_stomped)
+	await wait(1, OS.delay_msec.bind(1))
+	var heroes = worlds.map(func(world): return world.get_node("Hero"))
+	await wait(0.3, func(): heroes[0].position.y += 5)
+	await in_real_time(func(): return stomps.size() == 1, "the client hears of it")
+	equal(stomps[0][2], heroes[1], "the stomper")
+	between(heroes[1].velocity.y, -320, -290, "its velocity")

@@ -89,6 +89,9 @@ const PROFILE = {
 	poise = [25],
 	poise_recovery_time = [0.1, {poise = 25}],
 	contact_damage = [5, {attack_damage = 0}],
+	stomp_damage = [5, {wander_radius = 0}, "drop"],
+	stomp_bounce = [3, {wander_radius = 0, stomp_damage = 5}, "drop"],
+	aim_limit = [5, GUN, "high"],
 	resistances = [{&"fire": 0.5}],
 	knockback_scale = [2],
 	patrol_mode = [1, {walk_speed = 6, patrol_wait_time = 0}, "route"],
@@ -153,6 +156,8 @@ const NODE_ONLY = {
 	attack_makes_hitbox = true,
 	attack_timed_by_animation = true,
 }
+## The tests of the side view show these for members.
+const SIDE_VIEW_ONLY = [&"hop_height", &"hop_pause"]
 
 var _stories = {}
 var _has_differed = false
@@ -180,7 +185,7 @@ func test_every_setting_of_a_profile_is_honoured_or_named():
 	for setting in settings_of(&"EnemyProfile"):
 		if setting in NODE_ONLY:
 			is_named(setting, {setting: NODE_ONLY[setting]})
-		elif check(setting in rows, "no row has " + setting):
+		elif setting not in SIDE_VIEW_ONLY and check(setting in rows, "no row has " + setting):
 			await shows(setting, rows[setting], func(settings): return settings)
 
 
@@ -260,8 +265,11 @@ func story(settings, scene, usual = []):
 		seen += drawn(node).map(func(floats): return floats[16]) if scene == "model" else []
 		_has_differed = _has_differed or not usual.is_empty() and usual[told.size()] != hash(seen)
 		told.append(hash(seen))
+	if scene in ["drop", "high"]:
+		hero.position = Vector3(0 if scene == "drop" else 4, 5, 0)
+		await wait(2, func(): hero.position.y -= 0.04 * int(scene == "drop"))
 	await live(node, ids[0], [hero, other], note)
-	told.append(hash([hero.story, other.story, requests.size(), parts[1].health]))
+	told.append(hash([hero.velocity, hero.story, other.story, requests.size(), parts[1].health]))
 	var healths = find_children("*", "AIHealth", true, false).map(func(it): return it.health)
 	told.append([node.get_alive_count(), healths])
 	await clear()

@@ -64,6 +64,22 @@ func test_it_rides_a_ferry_and_an_elevator():
 			await clear()
 
 
+func test_it_does_not_wait_for_a_lift_where_that_has_only_started():
+	for first_leg in [0.01, 0.5]:
+		stage(["        P ", "      ####", "", "", "", "", "", "", "E", "###       "])
+		var it = either(false, at("E"), JUMPER)
+		var platform = lift(Vector2(144, 294), Vector2(144, 38), 2.0)
+		var tweens = get_tree().get_processed_tweens()
+		tweens[-1].pause()
+		platform.position = Vector2(60, 200)
+		await wait(0.3)
+		var start = create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
+		start.tween_property(platform, "position", Vector2(144, 294), first_leg)
+		start.tween_callback(tweens[-1].play)
+		await until_it_hits(it.node, 25)
+		await clear()
+
+
 func test_a_rider_stays_on_its_lift_and_does_not_seem_to_walk():
 	stage(CHASM)
 	var ferry = lift(Vector2(190, 102), Vector2(450, 60), 2.0)

@@ -5,18 +5,6 @@ const ISLAND = ["            ", "   E    #   ", " #########  "]
 const FIELD = ["                ", "                ", "  E        P    ", "################"]
 
 
-## A hero that falls as a player's body does.
-func faller(place):
-	var body = stand_in(place)
-	body.collision_mask = 5
-	var timer = body.create_tween().set_loops().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
-	var fall = func():
-		body.velocity += body.get_gravity() * TICK
-		body.move_and_slide()
-	timer.tween_callback(fall).set_delay(TICK)
-	return body
-
-
 func test_a_walker_turns_at_an_edge_and_at_a_wall():
 	for is_member in [false, true]:
 		stage(ISLAND)
@@ -53,6 +41,8 @@ func test_a_hopper_only_moves_in_the_air_and_ducks_under_a_ceiling():
 		between(at("E").y - trail.map(func(place): return place.y).min(), 46, 49, "a hop's height")
 		var walks = func(i): return trail[i] != trail[i + 1] and trail[i].y == trail[i + 1].y
 		between(range(trail.size() - 1).filter(walks).size(), 0, 6, "the ticks that it walks")
+		var rests = func(i): return trail[i] == trail[i + 1]
+		between(range(150).filter(rests).size(), 34, 44, "the ticks of its first two pauses")
 		check(not trail.any(is_in_wall), "it keeps out of the ceiling")
 		await clear()
 

@@ -4,6 +4,8 @@ extends RefCounted
 
 const Build = preload("res://tests/support/build.gd")
 const TILE = 32.0
+## Only tiles that are not one-way have it.
+const SOLID_LAYER = 16
 ## In a row: solid, one-way, and slopes that rise to the right and to the left.
 const OUTLINES = {
 	"#": [Vector2(-16, -16), Vector2(16, -16), Vector2(16, 16), Vector2(-16, 16)],
@@ -20,13 +22,16 @@ static func tile_set():
 	source.texture = ImageTexture.create_from_image(image)
 	source.texture_region_size = made.tile_size
 	made.add_source(source, 0)
-	made.add_physics_layer()
+	for layers in [1 | SOLID_LAYER, 1]:
+		made.add_physics_layer()
+		made.set_physics_layer_collision_layer(made.get_physics_layers_count() - 1, layers)
 	for mark in OUTLINES:
 		source.create_tile(atlas(mark))
 		var data = source.get_tile_data(atlas(mark), 0)
-		data.add_collision_polygon(0)
-		data.set_collision_polygon_points(0, 0, OUTLINES[mark])
-		data.set_collision_polygon_one_way(0, 0, mark == "-")
+		var index = int(mark == "-")
+		data.add_collision_polygon(index)
+		data.set_collision_polygon_points(index, 0, OUTLINES[mark])
+		data.set_collision_polygon_one_way(index, 0, mark == "-")
 	return made
 
 

@@ -25,6 +25,18 @@ func stand_in(place):
 	return Build.with(hero(place, BODY), {collision_layer = 2, name = "Hero"})
 
 
+## A hero that falls as a player's body does.
+func faller(place):
+	var body = stand_in(place)
+	body.collision_mask = 5
+	var timer = body.create_tween().set_loops().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
+	var fall = func():
+		body.velocity += body.get_gravity() * TICK
+		body.move_and_slide()
+	timer.tween_callback(fall).set_delay(TICK)
+	return body
+
+
 func runner(place, settings = {}, size = BODY, body = null):
 	return Build.with(hunter(place, settings, size, body), {side_view = true})
 
@@ -45,12 +57,8 @@ func is_in_wall(place, size = BODY):
 	var query = PhysicsShapeQueryParameters2D.new()
 	query.shape = Build.with(RectangleShape2D.new(), {size = size - Vector2(2, 2)})
 	query.transform = Transform2D(0, place)
-	query.collision_mask = 1
-	var points = ground.get_world_2d().direct_space_state.collide_shape(query)
-	var is_solid = func(index):
-		var cell = ground.local_to_map(ground.to_local(points[index].lerp(points[index + 1], 0.5)))
-		return ground.get_cell_atlas_coords(cell).x not in [-1, Side.atlas("-").x]
-	return range(0, points.size(), 2).any(is_solid)
+	query.collision_mask = Side.SOLID_LAYER
+	return not ground.get_world_2d().direct_space_state.intersect_shape(query, 1).is_empty()
 
 
 ## The box round all places that it has in this time.

@@ -34,7 +34,7 @@ Usage: cargo xtask <command>
   test package --zip FILE       install, run and export a zip that is already built
   emulate [windows|arm64]       load the libraries and test the core under Wine and qemu
   stress [FILTER]               run the chases, the monkey and the soak at full size
-  bench NAME [--docs]           run 2d, behaviour, characters, combat, drawing, flee, flying, growth, levels, saving, scale, tactics, weapons or horde (instanced and nodes);
+  bench NAME [--docs]           run 2d, behaviour, characters, combat, drawing, flee, flying, growth, levels, platformers, saving, scale, tactics, weapons or horde (instanced and nodes);
                                 --docs puts its figures into docs/
   bench horde --against ZIP     time hordes and nodes in turn with this build and an earlier package
   build                         build the addon into godot-project/addons/enemy_ai

@@ -5,8 +5,11 @@ extends "sketch.gd"
 ## Jumps are shown within this many metres, and looked for again after this many milliseconds.
 const JUMPS_RADIUS := 15.0
 const JUMPS_LIFE := 2000
+## In a large level they are kept for this many times as long as finding them took.
+const LIFE_PER_COST := 100
+const MOST_PIXELS := 3200.0
 
-## By the brain's id: what its jumps were found for, when, and the jumps.
+## By the brain's id: what its jumps were found for, until when they count, and the jumps.
 static var _jumps: Dictionary[int, Array] = {}
 
 var _centre: Vector3
@@ -28,8 +31,7 @@ func _init(brain: Node) -> void:
 		_draw_senses()
 		_draw_attacks()
 		_ring("leash", _settings, "leash_distance", 160)
-		if brain is EnemyFSM:
-			_draw_jumps(brain as EnemyFSM)
+		_draw_jumps(brain)
 		var route: Node = brain.get(&"patrol_route")
 		if route and route.is_inside_tree():
 			_draw_route(route)
@@ -90,18 +92,22 @@ func _draw_attacks() -> void:
 			_ring("attack", attacks[index], "max_range", -90 - 20 * index)
 
 
-func _draw_jumps(brain: EnemyFSM) -> void:
+func _draw_jumps(brain: Node) -> void:
 	var now := Time.get_ticks_msec()
 	for id: int in _jumps.keys():
-		if now > (_jumps[id][1] as int) + JUMPS_LIFE:
+		if now > _jumps[id][1]:
 			_jumps.erase(id)
 	var cause: Array = [&"jump_height", &"drop_height", &"jump_distance"].map(_settings.get)
-	cause.append(_centre.snappedf(JUMPS_RADIUS / 4.0))
+	cause.append_array([_centre.snappedf(JUMPS_RADIUS / 4.0), brain.get(&"side_view")])
 	var id := brain.get_instance_id()
 	if id not in _jumps or _jumps[id][0] != cause:
-		_jumps[id] = [cause, now, brain.find_jumps(JUMPS_RADIUS)]
+		var scale := AIServer.get_pixels_per_metre().x if brain is Node2D else 1.0
+		var found: Array = brain.call(&"find_jumps", minf(JUMPS_RADIUS * scale, MOST_PIXELS))
+		var life := maxi(JUMPS_LIFE, (Time.get_ticks_msec() - now) * LIFE_PER_COST)
+		_jumps[id] = [cause, now + life, found]
 	for jump: Dictionary in _jumps[id][2]:
-		path("jump" if jump.two_way else "drop", jump.points as PackedVector3Array)
+		var points := Array(jump.points)
+		path("jump" if jump.two_way else "drop", points.map(from_pixels) if brain is Node2D else points)
 
 
 func _draw_wander_area() -> void:

@@ -14,6 +14,7 @@ mod report;
 mod runner;
 mod saving;
 mod scale;
+mod side;
 mod svg;
 mod tactics;
 mod trials;
@@ -44,12 +45,13 @@ pub fn run(name: &str, into_docs: bool) -> Result<()> {
         "flying" => (flying::measure, "docs/flying.md"),
         "growth" => (growth::measure, "docs/crowds.md"),
         "instanced" => (instanced::measure, "docs/hordes.md"),
+        "platformers" => (side::measure, "docs/platformers.md"),
         "saving" => (saving::measure, "docs/saving.md"),
         "tactics" => (tactics::measure, "docs/tactics.md"),
         "nodes" => (nodes::measure, "docs/performance.md"),
         "levels" => (levels::measure, "docs/changing-levels.md"),
         _ => bail!(
-            "there is no benchmark \"{name}\". Choose 2d, behaviour, characters, combat, drawing, flee, flying, growth, horde, instanced, levels, nodes, saving, scale, tactics or weapons"
+            "there is no benchmark \"{name}\". Choose 2d, behaviour, characters, combat, drawing, flee, flying, growth, horde, instanced, levels, nodes, platformers, saving, scale, tactics or weapons"
         ),
     };
     let report = measure(&Bench::set_up(name)?)?;

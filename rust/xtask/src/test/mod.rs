@@ -22,7 +22,8 @@ use tally::{Tally, rust_tests};
 const THREADED_TESTS: [&str; 6] = ["conditions.", "noticing.", "traps.", "spawner.", "ranged.", "saving."];
 
 /// Tests of 2D, and long ones that hardly depend on the 3D physics engine, run on one of them. The two lists take about as long.
-const ONLY_ON_JOLT: [&str; 14] = [
+const ONLY_ON_JOLT: [&str; 15] = [
+    "courses.",
     "demo_showcase.",
     "mazes.",
     "demo_2d.",
@@ -38,7 +39,9 @@ const ONLY_ON_JOLT: [&str; 14] = [
     "tutorial.",
     "behaviour_network.",
 ];
-const ONLY_ON_GODOT_PHYSICS: [&str; 10] = [
+const ONLY_ON_GODOT_PHYSICS: [&str; 12] = [
+    "chasers.",
+    "simple_kinds.",
     "ground.",
     "mishaps.",
     "demo_genres.",

@@ -8,7 +8,7 @@ use crate::project::Project;
 use anyhow::Result;
 
 /// The development build has overflow checks and assertions that the release build lacks.
-const RUNS: [(&str, Physics, Flavour); 12] = [
+const RUNS: [(&str, Physics, Flavour); 13] = [
     ("playtest.", JOLT, Flavour::Release),
     ("endurance.memory", JOLT, Flavour::Counting),
     ("monkey.", JOLT, Flavour::Development),
@@ -18,6 +18,7 @@ const RUNS: [(&str, Physics, Flavour); 12] = [
     ("bad_connection.", JOLT, Flavour::Release),
     ("chases.", JOLT, Flavour::Release),
     ("mazes.", JOLT, Flavour::Release),
+    ("courses.", JOLT, Flavour::Release),
     ("chases.", GODOT_PHYSICS, Flavour::Release),
     ("endurance.the_same_seed", JOLT, Flavour::Release),
     ("endurance.the_same_seed", GODOT_PHYSICS, Flavour::Release),

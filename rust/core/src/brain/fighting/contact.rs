@@ -1,5 +1,6 @@
 //! Hurting whoever it touches, and being hurt by whoever lands on it.
 
+use crate::base::body::Body;
 use crate::base::ids::ActorId;
 use crate::base::names::NOBODY;
 use crate::brain::blackboard::{Blackboard, must_lean};
@@ -20,6 +21,11 @@ const STOMP_TIME: f32 = 0.3;
 const LEAST_DESCENT: f32 = 0.5;
 /// Nobody falls this many metres between two decisions of a member.
 const STOMP_FORESIGHT: f32 = 6.0;
+
+/// Feet that are this many metres above its head touch it.
+fn headroom(body: &Body) -> f32 {
+    if body.shape.is_side_on { TOUCH_MARGIN } else { VERTICAL_REACH }
+}
 
 /// Those who may be within so many metres of touching it. Even with friendly fire it has only foes, or a crowd would grind itself
 /// down.
@@ -50,7 +56,7 @@ pub(crate) fn watch_for_stomps(blackboard: &mut Blackboard, context: &TickContex
         let half_height =
             if body.shape.is_side_on { body.shape.half_size.y } else { body.shape.height * 0.5 };
         descent > LEAST_DESCENT
-            && (-half_height.max(descent * delta)..=TOUCH_MARGIN).contains(&actor.vertical_gaps(body)[0])
+            && (-half_height.max(descent * delta)..=headroom(body)).contains(&actor.vertical_gaps(body)[0])
             && it.distance_across(body) - it.contact_distance(body) <= TOUCH_MARGIN
     };
     let (foes, own) = (foes_near(STOMP_FORESIGHT, blackboard, context), blackboard.condition());
@@ -78,11 +84,10 @@ pub(crate) fn update(blackboard: &mut Blackboard, context: &TickContext) {
         let actor = actor.facing(body);
         let (rise, [above, below]) = (actor.feet().y - body.feet().y, actor.vertical_gaps(body));
         let gap = actor.distance_across(body) - actor.contact_distance(body);
-        let headroom = if body.shape.is_side_on { TOUCH_MARGIN } else { VERTICAL_REACH };
         // Or the top of any crate would be safe from it.
         let leans = || gap <= LEAN && rise > VERTICAL_REACH && must_lean(&actor, context);
         (gap <= TOUCH_MARGIN || leans())
-            && above <= headroom
+            && above <= headroom(body)
             && (below <= 0.0 || (-VERTICAL_REACH..0.0).contains(&rise))
     };
     for (id, actor) in foes_near(LEAN, blackboard, context) {

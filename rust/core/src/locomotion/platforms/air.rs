@@ -33,8 +33,8 @@ impl Flight {
         if let Some((stop, lift)) = self.onto.and_then(|stop| Some((stop, platforms.lift(stop.lift)?))) {
             self.offsets[1] = lift.at + lift.velocity * (self.arc.duration - self.time).max(0.0) - stop.at;
         }
-        self.arc.point(self.time)
-            + self.offsets[0].lerp(self.offsets[1], (self.time / self.arc.duration).min(1.0))
+        let offset = self.offsets[0].lerp(self.offsets[1], (self.time / self.arc.duration).min(1.0));
+        platforms.as_far_as(self.arc.point(self.time), offset)
     }
 
     pub fn ends(&self) -> [Vec2; 2] {

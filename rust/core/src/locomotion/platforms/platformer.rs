@@ -11,7 +11,7 @@ use crate::locomotion::intent::{Gait, Go, Goal};
 use crate::locomotion::step::{Footing, Progress, Step, Trip};
 use crate::rules::doors::DoorAhead;
 use crate::world::nav::NavWorld;
-use crate::world::nav::ledges::{Ground, Platforms, STEP_HEIGHT, Standing, Then, Trajectory};
+use crate::world::nav::ledges::{Ground, Leg, Platforms, STEP_HEIGHT, Standing, Then, Trajectory};
 use crate::world::nav::mesh::{NONE, NavPoint};
 use crate::world::spatial::Occupant;
 use glam::{Vec2, Vec3};
@@ -31,6 +31,8 @@ const LEAST_SHIFT: f32 = 0.75;
 const SHORTEST_HOP: f32 = 0.2;
 /// A direction with a smaller part to the side leads nowhere.
 const LEAST_SLANT: f32 = 0.15;
+/// Two long steps take no more than this many seconds.
+const FORESIGHT: f32 = 0.4;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Platformer {
@@ -51,6 +53,7 @@ pub struct Platformer {
     door: Option<Box<DoorAhead>>,
     /// The seconds until its next hop.
     hop_in: f32,
+    is_near_slope: bool,
     animated_speed: Option<f32>,
 }
 
@@ -160,10 +163,10 @@ impl Platformer {
 
     /// Whether a straight line over several ticks would not do for its next step.
     pub(crate) fn needs_short_steps(&self) -> bool {
-        let awaits_lift = |then: &Then| matches!(then, Then::Jump(_, Some(_)));
         self.air.is_some()
+            || self.is_near_slope
             || self.ride.is_some()
-            || self.route.leg.as_ref().is_some_and(|leg| awaits_lift(&leg.then))
+            || self.route.leg.as_ref().is_some_and(Leg::boards_lift)
     }
 
     fn in_world(&self, feet: Vec2) -> Option<Vec3> {
@@ -206,6 +209,8 @@ impl Platformer {
             _ if self.air.is_some() || floor.is_some() => None,
             _ => platforms.lift_under(end).map(|lift| (lift.id, lift.at)),
         };
+        self.is_near_slope =
+            floor.is_none_or(|floor| platforms.slopes_near(floor, stepping.speed.max(1.0) * FORESIGHT));
         (self.feet, self.frame) = (Some(end), Some(flat(platforms.middle_of(Vec2::ZERO))));
         Some(self.conclude(drive, platforms.middle_of(end), (end - start) / around.delta))
     }
@@ -297,7 +302,8 @@ impl Platformer {
         let ahead = x - from.feet.x;
         self.remaining = ahead.abs() + leg.beyond;
         if ahead.abs() > within + ROUNDING {
-            let queues = motion.keeps_spacing && goal.target().is_some();
+            // In a queue, only the first would catch a lift.
+            let queues = motion.keeps_spacing && goal.target().is_some() && !leg.boards_lift();
             let way = (ahead.signum(), is_last.then_some(ahead));
             let pace = if queues { queue::pace(body, motion.spacing, way, stepping.leaders) } else { 1.0 };
             let end = if body.glides { x - within.copysign(ahead) } else { x };

@@ -14,6 +14,7 @@ use std::sync::Arc;
 // Costs, in metres of walking.
 const SEAM_COST: f32 = 0.01;
 const JUMP_COST: f32 = 0.75;
+/// The flight counts twice too, since it is harder to tell where a lift will be after a long one.
 const BOARDING_COST: f32 = 8.0;
 /// For each metre. A ride is cheaper than any walk, or a rider might get off to go back to where it got on.
 const RIDING_COST: f32 = 0.3;
@@ -183,7 +184,7 @@ fn leaps(layout: &Layout, jumps: &[Arc<[Jump]>], climber: &Climber) -> impl Iter
                 dest: layout.node_at(flight.to, [SEAM; 2], *onto)?,
                 from_x: flight.from.x,
                 to_x: flight.to.x,
-                cost: length + if onto.is_some() { BOARDING_COST } else { JUMP_COST },
+                cost: length + if onto.is_some() { BOARDING_COST + length } else { JUMP_COST },
                 jump: Some([square, index]),
             })
         })

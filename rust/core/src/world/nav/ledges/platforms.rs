@@ -124,6 +124,13 @@ impl Platforms {
         self.fittings.iter().find_map(|it| it.lift.filter(|lift| lift.id == id))
     }
 
+    /// Whether its floor goes up or down within so many metres.
+    pub(crate) fn slopes_near(&self, Standing { feet, ground }: Standing, reach: f32) -> bool {
+        let (layout, Ground::Ledge(node)) = (&self.graph.layout, ground) else { return false };
+        let ledges = [-reach, 0.0, reach].map(|side| layout.node(layout.along(node, feet.x + side)).ledge);
+        ledges.iter().any(|ledge| !ledge.is_level() || (ledge.left.y - feet.y).abs() > SEAM)
+    }
+
     pub(crate) fn lift_under(&self, feet: Vec2) -> Option<Lift> {
         let Ground::Lift(lift) = self.standing_at(feet, [STEP_HEIGHT; 2], None)?.ground else { return None };
         Some(lift)
@@ -245,6 +252,12 @@ impl Platforms {
 
     pub(crate) fn is_solid(&self, feet: Vec2) -> bool {
         self.graph.layout.is_solid(feet, GRAZE)
+    }
+
+    /// Where a straight step ends.
+    pub(crate) fn as_far_as(&self, feet: Vec2, step: Vec2) -> Vec2 {
+        let hit = (step.length() > SEAM).then(|| self.graph.layout.first_solid(feet, feet + step)).flatten();
+        feet + step * hit.map_or(1.0, |hit| hit.enters)
     }
 
     /// Where a fall of so many metres ends. It slides down what is too steep to stand on.

@@ -35,6 +35,12 @@ pub(crate) struct Leg {
     pub beyond: f32,
 }
 
+impl Leg {
+    pub fn boards_lift(&self) -> bool {
+        matches!(self.then, Then::Jump(_, Some(_)))
+    }
+}
+
 /// A ledge, and an x on it.
 pub(super) type Place = (u32, f32);
 
