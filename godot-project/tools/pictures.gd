@@ -4,7 +4,18 @@ extends SceneTree
 
 const ShowcasePlayer := preload("showcase_player.gd")
 const SCENES: Array[String] = [
-	"arena", "stealth", "tag", "outbreak", "meadow", "horde", "survivors", "defence", "coop"
+	"arena",
+	"stealth",
+	"tag",
+	"outbreak",
+	"meadow",
+	"horde",
+	"survivors",
+	"defence",
+	"dungeon",
+	"survivors_2d",
+	"platformer",
+	"coop",
 ]
 const PICTURE_SIZE := Vector2i(960, 540)
 const FRAME_SIZE := Vector2i(640, 360)
@@ -119,6 +130,24 @@ func _play_defence() -> void:
 	await _wait(24.0)
 
 
+func _play_dungeon() -> void:
+	await _wait(1.6, _lean.bind("move", Vector3.RIGHT))
+	await _wait(1.0, _lean.bind("move", Vector3.ZERO))
+
+
+func _play_survivors_2d() -> void:
+	var player: Node2D = current_scene.get_node(^"World/Player")
+	var circle := func() -> void:
+		var way := (player.position + Vector2.RIGHT).normalized().rotated(0.5) * 260.0
+		_lean("move", Vector3(way.x - player.position.x, 0.0, way.y - player.position.y))
+	await _wait(56.0, circle)
+
+
+func _play_platformer() -> void:
+	(current_scene.get_node(^"Player") as Node2D).position = Vector2(760, 250)
+	await _wait(1.5)
+
+
 func _play_coop() -> void:
 	var world := SubViewport.new()
 	world.own_world_3d = true
@@ -144,7 +173,7 @@ func _open(title: String) -> void:
 		nodes[index].set(&"random_seed", index + 1)
 	root.add_child(scene)
 	current_scene = scene
-	_player = scene.get_node_or_null(^"Player")
+	_player = scene.get_node_or_null(^"Player") as Node3D
 
 
 func _close() -> void:

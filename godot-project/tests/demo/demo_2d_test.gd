@@ -69,7 +69,8 @@ func test_a_player_runs_and_jumps_across_with_goblins_behind():
 	await play_until(play, func(): return hero.position.x > 1750, 90, "the player gets across")
 	Input.action_release(&"fire")
 	lean(Vector2.ZERO)
-	var follows = func(body): return is_instance_valid(body) and absf(body.position.x - hero.position.x) < 80
+	var follows = func(body):
+		return is_instance_valid(body) and absf(body.position.x - hero.position.x) < 80
 	await until(func(): return goblins.filter(follows).size() > 1, 25, "goblins follow")
 	check(hero.health.health < 5000, "the enemies do harm")
 	hero.position = scene.get_node("Chest").position

@@ -2,7 +2,9 @@ extends "res://tests/support/side_case.gd"
 ## Getting across a level that has gaps, lifts and doors, and that changes.
 
 const GAP = ["              ", "              ", "  E        P  ", "#####   ######"]
-const CHASM = ["                    ", "                    ", " E                P ", "####            ####"]
+const CHASM = [
+	"                    ", "                    ", " E                P ", "####            ####"
+]
 
 
 func test_it_goes_up_through_one_ways_and_down_through_them():
@@ -169,7 +171,8 @@ func test_a_spawner_puts_enemies_on_floors_in_its_area():
 	var body = Flat.enemy(Vector2.ZERO, STILL.merged({target_groups = []}), BODY)
 	body.get_node("Brain").side_view = true
 	var settings = {enemy_scene = Build.pack(body), position = Vector2(160, 48), max_alive = 8}
-	var spawner = add(Build.with(EnemySpawner2D.new(), settings.merged({area_size = Vector2(900, 160), spawn_interval = 0.1, spawn_delay = 0, random_seed = 1})))
+	settings.merge({area_size = Vector2(900, 160), spawn_interval = 0.1, spawn_delay = 0})
+	var spawner = add(Build.with(EnemySpawner2D.new(), settings.merged({random_seed = 1})))
 	var spawned = record(spawner.enemy_spawned)
 	var heights = {}
 	spawner.enemy_spawned.connect(

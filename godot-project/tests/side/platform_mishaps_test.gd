@@ -45,7 +45,9 @@ func test_a_player_who_drops_on_a_hopper_at_any_moment_stomps_it():
 
 
 func test_it_settles_between_two_platforms_and_before_a_wall():
-	var between_two = ["     P     ", "    ---    ", "", "", "", "", "---     ---", "  E", "#".repeat(11)]
+	var between_two = [
+		"     P     ", "    ---    ", "", "", "", "", "---     ---", "  E", "#".repeat(11)
+	]
 	var walled = ["     #     ", "     #     ", "     #     ", " E   #  P  ", "###########"]
 	for level_rows in [between_two, walled]:
 		stage(level_rows)

@@ -42,7 +42,9 @@ func test_a_hopper_only_moves_in_the_air_and_ducks_under_a_ceiling():
 		var walks = func(i): return trail[i] != trail[i + 1] and trail[i].y == trail[i + 1].y
 		between(range(trail.size() - 1).filter(walks).size(), 0, 6, "the ticks that it walks")
 		var rests = func(i): return trail[i] == trail[i + 1]
-		between(range(150).filter(rests).size(), 34, 44, "the ticks of its first two pauses")
+		var takes_off = func(i): return rests.call(i - 1) and not rests.call(i)
+		var hops = range(1, trail.size() - 1).filter(takes_off)
+		between(range(hops[0], hops[1]).filter(rests).size(), 17, 20, "the ticks of a pause")
 		check(not trail.any(is_in_wall), "it keeps out of the ceiling")
 		await clear()
 

@@ -15,6 +15,8 @@ use crate::world::rays::OpenAir;
 use glam::{Vec2, Vec3};
 
 const HALF_SIZE: Vec2 = Vec2::new(0.3, 0.45);
+/// A body is taken to be 2 cm shorter, so that it fits a gap of its size, and heights are rounded by 2 mm.
+const SQUEEZE: f32 = 0.023;
 const SEEDS: std::ops::Range<u64> = 0..12;
 const PLAYERS: TargetGroupId = TargetGroupId(1);
 
@@ -78,7 +80,7 @@ impl Level {
     }
 
     fn is_in_solid(&self, middle: Vec3) -> bool {
-        let body = Rect { min: flat(middle) - HALF_SIZE, max: flat(middle) + HALF_SIZE }.grown(-0.02);
+        let body = Rect { min: flat(middle) - HALF_SIZE, max: flat(middle) + HALF_SIZE }.grown(-SQUEEZE);
         self.solids.iter().any(|solid| solid.overlaps(body))
     }
 }
