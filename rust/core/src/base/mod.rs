@@ -9,6 +9,7 @@ pub mod net;
 pub mod packed;
 pub mod random;
 pub(crate) mod ranking;
+pub mod steps;
 pub mod symbol;
 pub(crate) mod use_mark;
 pub(crate) mod words;

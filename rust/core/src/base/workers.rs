@@ -1,9 +1,12 @@
 //! The threads that agents are updated on.
 
+use super::steps;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::JoinHandle;
 
+/// The library for the web has none, so that a game needs no special server.
+pub(crate) const HAS_THREADS: bool = !cfg!(target_family = "wasm");
 /// Waking the threads costs about as much as updating this many agents.
 const LEAST_SHARED_JOBS: usize = 512;
 /// The agents that a thread takes at a time.
@@ -52,9 +55,7 @@ impl Workers {
         jobs: usize,
         work: impl Fn(Batch) + Sync,
     ) {
-        let is_worthwhile = self.count > 1 && jobs >= LEAST_SHARED_JOBS;
-        let start = || Pool::start(self.count - 1);
-        let Some(pool) = is_worthwhile.then(|| self.pool.get_or_init(start).as_ref()).flatten() else {
+        let Some(pool) = self.pool_for(jobs) else {
             return batches.for_each(work);
         };
         // The caller takes batches too, so a thread that wakes late holds nobody up.
@@ -64,6 +65,27 @@ impl Workers {
             (1..self.count).for_each(|_| scope.spawn(|_| take_batches()));
             take_batches();
         });
+    }
+
+    /// As [`Self::share`]. On one thread, each batch is a step.
+    pub(crate) async fn share_in_steps<Batch>(
+        &self,
+        batches: impl Iterator<Item = Batch> + Send,
+        jobs: usize,
+        work: impl Fn(Batch) + Sync,
+    ) {
+        if self.pool_for(jobs).is_some() {
+            return self.share(batches, jobs, work);
+        }
+        for batch in batches {
+            work(batch);
+            steps::end().await;
+        }
+    }
+
+    fn pool_for(&self, jobs: usize) -> Option<&Pool> {
+        let is_worthwhile = HAS_THREADS && self.count > 1 && jobs >= LEAST_SHARED_JOBS;
+        is_worthwhile.then(|| self.pool.get_or_init(|| Pool::start(self.count - 1)).as_ref())?
     }
 }
 

@@ -50,7 +50,7 @@ impl EnemyAIEditorPlugin {
 // Only a hidden function of godot-rust gives the help as it was written: `--doctool` and
 // `--dump-extension-api-with-docs` leave an extension's text out, and the language server rewrites it.
 // So this is in the development build alone, and the shipped library does not depend on it.
-#[cfg(debug_assertions)]
+#[cfg(all(debug_assertions, not(target_family = "wasm")))]
 #[godot_api]
 impl EnemyAIEditorPlugin {
     /// The F1 help of each class, as XML. The manual's class reference is made from it.

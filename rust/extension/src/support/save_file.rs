@@ -2,7 +2,7 @@
 
 use super::save::{self, LoadError};
 use godot::classes::file_access::ModeFlags;
-use godot::classes::{FileAccess, ProjectSettings};
+use godot::classes::{Engine, FileAccess, ProjectSettings};
 use godot::global::Error;
 use godot::prelude::*;
 use godot::tools::GFile;
@@ -43,6 +43,15 @@ fn replace(path: &Path, beside: &Path, saved: &Value) -> io::Result<()> {
     fs::rename(beside, path)
 }
 
+/// A browser has its files in memory, and the engine stores them only after a write of its own.
+fn keep_in_browser() {
+    if cfg!(target_family = "wasm")
+        && let Some(mut bridge) = Engine::singleton().get_singleton("JavaScriptBridge")
+    {
+        bridge.call("force_fs_sync", &[]);
+    }
+}
+
 pub fn write(path: &GString, mut saved: Value) -> Result<(), LoadError> {
     let global = PathBuf::from(ProjectSettings::singleton().globalize_path(path).to_string());
     if !global.is_absolute() || global.file_name().is_none() || path.ends_with("/") {
@@ -51,7 +60,7 @@ pub fn write(path: &GString, mut saved: Value) -> Result<(), LoadError> {
     }
     saved[CHECKSUM] = checksum(&saved);
     let beside = global.with_added_extension("tmp");
-    replace(&global, &beside, &saved).map_err(|error| {
+    replace(&global, &beside, &saved).map(|()| keep_in_browser()).map_err(|error| {
         _ = fs::remove_file(&beside);
         let is_forbidden = error.kind() == ErrorKind::PermissionDenied;
         LoadError::new(

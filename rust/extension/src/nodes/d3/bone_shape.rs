@@ -114,7 +114,10 @@ impl AIBoneShape {
             let id = self.base().instance_id();
             let catch_up =
                 move |_: &[&Variant]| _ = lookup::<Self>(Some(id)).map(|mut this| this.bind_mut().catch_up());
+            #[cfg(not(target_family = "wasm"))]
             let listener = Callable::from_sync_fn("AIBoneShape.catch_up", catch_up);
+            #[cfg(target_family = "wasm")]
+            let listener = Callable::from_fn("AIBoneShape.catch_up", catch_up);
             skeleton.connect(POSED, &listener);
             self.bone = Some((skeleton.instance_id(), bone, listener));
         }

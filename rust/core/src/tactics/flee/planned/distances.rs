@@ -4,6 +4,7 @@
 
 use super::graph::Graph;
 use crate::base::math::{Cheapest, scramble};
+use crate::base::steps;
 use crate::world::nav::mesh::NONE;
 use std::collections::BinaryHeap;
 
@@ -98,9 +99,12 @@ impl Distances {
     }
 
     /// Works out every table now, if they all fit.
-    pub fn fill(&mut self, graph: &Graph) {
+    pub async fn fill(&mut self, graph: &Graph) {
         if graph.nodes.len() <= MOST_TABLES {
-            (0..graph.nodes.len() as u32).for_each(|origin| self.prepare(graph, origin));
+            for origin in 0..graph.nodes.len() as u32 {
+                self.prepare(graph, origin);
+                steps::end().await;
+            }
         }
     }
 

@@ -3,6 +3,7 @@
 use super::sampling;
 use super::sampling::Place;
 use crate::base::math::flat;
+use crate::base::steps;
 use crate::world::nav::mesh::{NONE, NavMesh, NavPoint};
 use crate::world::nav::obstacles::Access;
 use glam::Vec2;
@@ -65,8 +66,8 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
-    pub fn build(mesh: Arc<NavMesh>, access: Access) -> Self {
-        let index = sampling::sample(&mesh, access);
+    pub async fn build(mesh: Arc<NavMesh>, access: Access) -> Self {
+        let index = sampling::sample(&mesh, access).await;
         let node = |place: &Place| Node {
             spot: place.spot,
             at: flat(place.spot.at),
@@ -76,9 +77,9 @@ impl Graph {
         };
         let nodes = index.places.iter().map(node).collect();
         let mut graph = Self { mesh, access, spacing: index.spacing, nodes, runs: Vec::new(), index };
-        graph.connect();
+        graph.connect().await;
         graph.group_into_patches();
-        graph.rate_traps();
+        graph.rate_traps().await;
         graph
     }
 
@@ -108,9 +109,10 @@ impl Graph {
         best.map(|best| best.0)
     }
 
-    fn connect(&mut self) {
+    async fn connect(&mut self) {
         let mut nearby = Vec::new();
         for from in 0..self.nodes.len() as u32 {
+            steps::end_after(from as usize).await;
             let (here, first) = (self.node(from).spot, self.runs.len());
             let run_to = |to: u32, is_link| {
                 let offset = self.nodes[to as usize].spot.at - here.at;
@@ -176,11 +178,12 @@ impl Graph {
     }
 
     /// Value iteration over runs.
-    fn rate_traps(&mut self) {
+    async fn rate_traps(&mut self) {
         let fades: Vec<f32> = self.runs.iter().map(|run| (-run.length / FORESIGHT).exp()).collect();
         let mut onward: Vec<(u32, f32)> = Vec::new();
         let mut starts = vec![0];
         for run in &self.runs {
+            steps::end_after(starts.len()).await;
             let priced = self
                 .node(run.to)
                 .runs
@@ -191,6 +194,7 @@ impl Graph {
         }
         let mut traps = vec![0.0f32; self.runs.len()];
         for sweep in 0..TRAP_SWEEPS {
+            steps::end().await;
             for step in 0..traps.len() {
                 let index = if sweep % 2 == 0 { step } else { traps.len() - 1 - step };
                 let choices = &onward[starts[index]..starts[index + 1]];

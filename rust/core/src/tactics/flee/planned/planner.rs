@@ -16,7 +16,7 @@ const WAITING_TICKS: u32 = 3;
 const BUSY_TICKS: u32 = 120;
 /// Distance tables that may be worked out in a tick, on a level too large to have them all.
 pub(super) const TABLE_BUDGET: u32 = 24;
-/// Square metres that the worker thread is given a tick for.
+/// Square metres that a build in the background is given a tick for.
 const AREA_IN_A_TICK: f32 = 300.0;
 const MOST_BUILD_TICKS: u32 = 60;
 /// On a level that keeps changing, builds are this many ticks apart, and this many times their own.
@@ -114,10 +114,10 @@ impl FleePlanner {
             (slot.built_for, slot.rest_ticks) =
                 ((version, mesh.revision()), LEAST_REST_TICKS + ticks * REST_RATIO);
             let (mesh, serial) = (mesh.clone(), self.graphs_started);
-            slot.building = Some(Background::start(ticks, move || {
-                let graph = Graph::build(mesh, access);
+            slot.building = Some(Background::start(ticks, async move {
+                let graph = Graph::build(mesh, access).await;
                 let mut distances = Distances::new(&graph);
-                distances.fill(&graph);
+                distances.fill(&graph).await;
                 Ground { graph, distances, serial }
             }));
         }

@@ -1,6 +1,7 @@
 //! Scatters places over a navmesh: at corners, along walls, and on a grid in the open.
 
 use crate::base::math::flat;
+use crate::base::steps;
 use crate::world::nav::mesh::{Crossing, NONE, NavMesh, NavPoint};
 use crate::world::nav::obstacles::Access;
 use glam::{IVec2, IVec3, Vec2, Vec3};
@@ -97,16 +98,16 @@ pub(super) fn walkable_area(mesh: &NavMesh, access: Access) -> f32 {
     mesh.triangles().iter().filter(|triangle| triangle.admits(access)).map(|triangle| triangle.area()).sum()
 }
 
-pub(super) fn sample(mesh: &NavMesh, access: Access) -> Index {
+pub(super) async fn sample(mesh: &NavMesh, access: Access) -> Index {
     let spacing = (walkable_area(mesh, access) / MOST_PLACES).sqrt().max(USUAL_SPACING);
     let index = Index { spacing, places: Vec::new(), cells: FxHashMap::default(), links: Vec::new() };
     let mut sampler = Sampler { mesh, access, index };
     let walls = sampler.walls();
-    sampler.add_corners(&walls);
+    sampler.add_corners(&walls).await;
     sampler.add_links_and_seams();
     sampler.add_nooks(&walls);
-    sampler.add_along(&walls);
-    sampler.add_grid();
+    sampler.add_along(&walls).await;
+    sampler.add_grid().await;
     sampler.index
 }
 
@@ -155,10 +156,11 @@ impl Sampler<'_> {
         self.mesh.trace(start, flat(start.at.midpoint(far.at)), self.access).end
     }
 
-    fn add_corners(&mut self, walls: &[Wall]) {
+    async fn add_corners(&mut self, walls: &[Wall]) {
         let leaving = by_start(walls);
         let after = |wall: &Wall| leaving.get(&key(wall.ends[1])).copied();
-        for wall in walls {
+        for (index, wall) in walls.iter().enumerate() {
+            steps::end_after(index).await;
             let Some(next) =
                 after(wall).filter(|next| wall.direction.perp_dot(next.direction) < JUTTING_SINE)
             else {
@@ -218,8 +220,9 @@ impl Sampler<'_> {
         }
     }
 
-    fn add_along(&mut self, walls: &[Wall]) {
-        for wall in walls {
+    async fn add_along(&mut self, walls: &[Wall]) {
+        for (index, wall) in walls.iter().enumerate() {
+            steps::end_after(index).await;
             let [start, end] = wall.ends.map(flat);
             let count = (start.distance(end) / self.index.spacing).ceil().max(1.0);
             for step in 0..count as u32 {
@@ -230,19 +233,20 @@ impl Sampler<'_> {
         }
     }
 
-    fn add_grid(&mut self) {
+    async fn add_grid(&mut self) {
         let (mesh, pitch) = (self.mesh, self.index.spacing * Vec2::new(1.0, ROW_PITCH));
         for index in self.triangles().collect::<Vec<_>>() {
             let triangle = mesh.triangle(index);
             let bounds = triangle.bounds();
             let (low, high) =
                 ((flat(bounds.min) / pitch).floor().as_ivec2(), (flat(bounds.max) / pitch).ceil().as_ivec2());
-            for (column, row) in
-                (low.y..=high.y).flat_map(|row| (low.x..=high.x).map(move |column| (column, row)))
-            {
-                let point = Vec2::new(column as f32 + 0.5 * (row & 1) as f32, row as f32) * pitch;
-                if !triangle.is_sliver() && triangle.contains(point) {
-                    self.add(mesh.spot_inside(index, point), self.index.spacing * USUAL_ROOM);
+            for row in low.y..=high.y {
+                for column in low.x..=high.x {
+                    let point = Vec2::new(column as f32 + 0.5 * (row & 1) as f32, row as f32) * pitch;
+                    if !triangle.is_sliver() && triangle.contains(point) {
+                        let place = self.add(mesh.spot_inside(index, point), self.index.spacing * USUAL_ROOM);
+                        steps::end_after(place as usize).await;
+                    }
                 }
             }
         }

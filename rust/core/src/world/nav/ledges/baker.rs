@@ -11,6 +11,7 @@ use super::solid::Solid;
 use super::span::Span;
 use super::square::{Ledge, SEAM, SIDE, Square, area_of, keys_in};
 use crate::base::background::Background;
+use crate::base::steps;
 use crate::base::workers::Workers;
 use crate::world::nav::obstacles::{Obstacle, ObstacleId, ObstacleKind};
 use crate::world::nav::plan::{Agility, Block, FloorPlan, PieceKind, Rect, Traveller};
@@ -21,7 +22,7 @@ use std::sync::Arc;
 /// Of a block that takes more squares than this, only the outline is looked at, within so many metres of the origin.
 const MOST_IN_A_BLOCK: usize = 256;
 const FARTHEST_OUTLINE: f32 = 8192.0;
-/// A change is made on another thread, unless it takes more squares than this, or more than this share of all.
+/// A change is made in the background, unless it takes more squares than this, or more than this share of all.
 const MOST_IN_BACKGROUND: usize = 64;
 const URGENT_SHARE: f32 = 0.25;
 /// That takes so many ticks, one more for each square, and one more for so many edges of the whole level.
@@ -134,10 +135,10 @@ impl LedgeBaker {
         }
         let job = self.job(stale, plan);
         if is_urgent {
-            return self.install(job.run(workers));
+            return self.install(steps::take_all(job.run(workers)));
         }
         let wait = LEAST_TICKS + job.squares.len() + self.graph.edges.len() / EDGES_IN_A_TICK;
-        self.baking = Some(Background::start(wait as u32, move || job.run(&Workers::new(1))));
+        self.baking = Some(Background::start(wait as u32, async { job.run(&Workers::new(1)).await }));
     }
 
     fn install(&mut self, graph: Arc<Graph>) {
@@ -191,13 +192,15 @@ struct Job {
 }
 
 impl Job {
-    fn run(self, workers: &Workers) -> Arc<Graph> {
+    async fn run(self, workers: &Workers) -> Arc<Graph> {
         let Graph { climber, layout: before, jumps: known, .. } = &*self.old;
         let mut made: Vec<_> = self.squares.iter().map(|(key, _)| (*key, Square::default())).collect();
         let jobs = self.squares.iter().zip(&mut made);
-        workers.share(jobs, self.squares.len() * JOBS_EACH, |((key, blocks), slot)| {
-            slot.1 = self.square(*key, blocks)
-        });
+        workers
+            .share_in_steps(jobs, self.squares.len() * JOBS_EACH, |((key, blocks), slot)| {
+                slot.1 = self.square(*key, blocks)
+            })
+            .await;
         made.retain(|(key, square)| {
             before.place_of((*key).into()).map_or(&Square::default(), |place| &before.squares[place].square)
                 != square
@@ -218,10 +221,12 @@ impl Job {
         let kept = |key: IVec2| before.place_of(key).filter(|_| !stale.contains(&Key::from(key)));
         let mut jumps: Vec<Option<Arc<[Jump]>>> =
             layout.squares.iter().map(|entry| kept(entry.key).map(|place| known[place].clone())).collect();
-        let jobs = layout.squares.iter().zip(&mut jumps).filter(|job| job.1.is_none());
-        workers.share(jobs, stale.len() * JOBS_EACH, |(entry, slot)| {
-            *slot = Some(jumps::from_square(entry, &layout, climber).into())
-        });
+        let jobs: Vec<_> = layout.squares.iter().zip(&mut jumps).filter(|job| job.1.is_none()).collect();
+        workers
+            .share_in_steps(jobs.into_iter(), stale.len() * JOBS_EACH, |(entry, slot)| {
+                *slot = Some(jumps::from_square(entry, &layout, climber).into())
+            })
+            .await;
         Graph::new(*climber, layout, jumps.into_iter().flatten().collect()).into()
     }
 

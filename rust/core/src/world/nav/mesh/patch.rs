@@ -5,6 +5,7 @@ use super::source::RegionSource;
 use super::triangles::{Crossing, NONE, Portal, Triangle};
 use super::wiring;
 use crate::base::math::{flat, side};
+use crate::base::steps;
 use crate::world::spatial::Bvh;
 use glam::{Affine3A, IVec3, Vec3};
 use rustc_hash::FxHashMap;
@@ -22,6 +23,10 @@ pub struct Patch {
 impl Patch {
     /// Polygons with bad indices or coordinates are left out.
     pub fn build(id: RegionId, source: &RegionSource, tolerances: &Tolerances) -> Self {
+        steps::take_all(Self::build_in_steps(id, source, tolerances))
+    }
+
+    pub async fn build_in_steps(id: RegionId, source: &RegionSource, tolerances: &Tolerances) -> Self {
         let region = Region {
             id,
             triangles: 0..0,
@@ -35,12 +40,14 @@ impl Patch {
             times_moved: 0,
             is_refinable: true,
         };
-        let mut patch = Self { triangles: triangulate(source, &region), region, portals: Vec::new() };
+        let mut patch = Self { triangles: triangulate(source, &region).await, region, portals: Vec::new() };
+        steps::end().await;
         patch.region.tree.rebuild(patch.triangles.iter().map(Triangle::bounds).zip(0..));
+        steps::end().await;
         // The server floors vertices to cells. Rounding comes first, because baked vertices lie
         // on the cells' borders, where the least error changes the floor.
         for snap in [Vec3::round, Vec3::floor] {
-            patch.join_shared_edges(tolerances.weld_cell.max(Vec3::splat(1e-3)), snap);
+            patch.join_shared_edges(tolerances.weld_cell.max(Vec3::splat(1e-3)), snap).await;
         }
         for triangle in &mut patch.triangles {
             triangle.rim = triangle.neighbours.map(|neighbour| neighbour == NONE);
@@ -67,11 +74,11 @@ impl Patch {
         self
     }
 
-    fn join_shared_edges(&mut self, cell: Vec3, snap: fn(Vec3) -> Vec3) {
+    async fn join_shared_edges(&mut self, cell: Vec3, snap: fn(Vec3) -> Vec3) {
         let mut waiting: FxHashMap<[IVec3; 2], (u32, u8)> = FxHashMap::default();
-        for edge in
-            (0..self.triangles.len() as u32).flat_map(|triangle| (0..3).map(move |edge| (triangle, edge)))
-        {
+        for index in 0..self.triangles.len() * 3 {
+            steps::end_after(index).await;
+            let edge = ((index / 3) as u32, (index % 3) as u8);
             let triangle = &self.triangles[edge.0 as usize];
             if triangle.neighbours[usize::from(edge.1)] != NONE {
                 continue;
@@ -93,7 +100,7 @@ impl Patch {
     }
 }
 
-fn triangulate(source: &RegionSource, region: &Region) -> Vec<Triangle> {
+async fn triangulate(source: &RegionSource, region: &Region) -> Vec<Triangle> {
     let vertices: Vec<Vec3> =
         source.polygons.vertices.iter().map(|vertex| source.transform.transform_point3(*vertex)).collect();
     let usable = |polygon: &&[u32]| {
@@ -112,7 +119,11 @@ fn triangulate(source: &RegionSource, region: &Region) -> Vec<Triangle> {
     let usual_winding: f32 = source.polygons.iter().filter(usable).map(signed_area).sum();
 
     let mut triangles = Vec::new();
-    for polygon in source.polygons.iter().filter(usable) {
+    for (index, polygon) in source.polygons.iter().enumerate() {
+        steps::end_after(index).await;
+        if !usable(&polygon) {
+            continue;
+        }
         let area = signed_area(polygon);
         let winding = if area.abs() < Triangle::SLIVER_AREA { usual_winding } else { area };
         for last in 2..polygon.len() {

@@ -6,6 +6,7 @@ use super::piece::{Rect, Surface};
 use super::traveller::{Terrain, Traveller};
 use crate::base::background::Background;
 use crate::base::math::at_height;
+use crate::base::steps;
 use crate::base::workers::Workers;
 use crate::world::nav::mesh::{MeshEdit, Patch, Polygons, RegionId, RegionSource, Tolerances};
 use glam::{Affine3A, IVec2, Vec2, Vec3};
@@ -20,7 +21,7 @@ const LAID_MARGIN: f32 = 48.0;
 const MOST_BETWEEN: usize = 1 << 12;
 /// Open ground that nobody has been near for this many ticks is taken up again.
 const FORGETTING_TICKS: u32 = 600;
-/// A few changed squares are baked on another thread, in this many ticks. More are a new level, which cannot wait.
+/// A few changed squares are baked in the background, in this many ticks. More are a new level, which cannot wait.
 const BAKING_TICKS: u32 = 2;
 const MOST_IN_BACKGROUND: usize = 12;
 /// Baking a square costs about as much as updating this many agents.
@@ -251,8 +252,14 @@ impl Baker {
             (*key, surfaces.zip(0..MOST_SURFACES).map(build).collect())
         };
         let Some(workers) = workers else {
-            return self.baking =
-                Some(Background::start(BAKING_TICKS, move || jobs.iter().map(bake).collect()));
+            return self.baking = Some(Background::start(BAKING_TICKS, async move {
+                let mut baked = Vec::new();
+                for job in &jobs {
+                    baked.push(bake(job));
+                    steps::end().await;
+                }
+                baked
+            }));
         };
         let mut baked: Vec<Baked> = jobs.iter().map(|job| (job.0, Vec::new())).collect();
         workers.share(jobs.iter().zip(&mut baked), jobs.len() * JOBS_EACH, |(job, slot)| *slot = bake(job));

@@ -6,6 +6,7 @@ use crate::space::d3::convert::is_place;
 use crate::space::d3::transforms::to_affine;
 use crate::support::scene;
 use enemy_ai_core::base::background::Background;
+use enemy_ai_core::base::steps;
 use enemy_ai_core::world::nav::mesh::{MeshEdit, Patch, RegionId, RegionSource, Tolerances};
 use glam::Affine3A;
 use godot::classes::{NavigationMesh, NavigationRegion3D, NavigationServer3D};
@@ -13,7 +14,7 @@ use godot::prelude::*;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// The polygons that a worker thread is given a tick for.
+/// The polygons that a build in the background is given a tick for.
 const BUILT_IN_A_TICK: usize = 500;
 /// A region is built afresh after this many moves, before their rounding errors add up.
 const MOST_MOVES: u32 = 3600;
@@ -187,13 +188,17 @@ impl Owner {
         self.moves *= u32::from(!builds_all);
         let ticks = changed.iter().map(|part| part.source.polygons.count()).sum::<usize>() / BUILT_IN_A_TICK;
         let transform = to_affine(self.transform);
-        let build = move |Part { id, source, bake }| {
-            let placed = RegionSource { transform: transform * source.transform, ..source };
-            (Patch::build(id, &placed, &tolerances).with_clearance(bake.radius), source.transform)
+        let build_all = async move {
+            let mut patches = Vec::new();
+            for Part { id, source, bake } in changed {
+                let placed = RegionSource { transform: transform * source.transform, ..source };
+                let patch = Patch::build_in_steps(id, &placed, &tolerances).await;
+                patches.push((patch.with_clearance(bake.radius), source.transform));
+            }
+            patches
         };
-        let build_all = move || changed.into_iter().map(build).collect();
         if at_once || ticks == 0 {
-            self.install(build_all(), removed, edit);
+            self.install(steps::take_all(build_all), removed, edit);
         } else {
             self.building =
                 Some(Building { patches: Background::start(ticks as u32 + 1, build_all), removed });
