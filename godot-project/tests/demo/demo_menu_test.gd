@@ -26,6 +26,8 @@ func test_the_menu_pauses_and_resumes():
 	key(KEY_W)
 	await wait(0.3)
 	equal(hero.position, start, "the paused player's place")
+	var panel = scene.get_node("Menu/Centre/Panel").get_global_rect()
+	check(get_viewport().get_visible_rect().encloses(panel), "the menu fits the window")
 	await tap(click, pixel_in(scene.get_node("Menu").get_node("%Resume")))
 	await wait(0.3)
 	check(hero.position.z < start.z - 1.0, "the player walks again")
@@ -38,3 +40,20 @@ func test_a_key_switches_the_debug_overlay():
 	check(brains().all(func(brain): return brain.debug_draw), "a later enemy draws it")
 	await tap(pad, JOY_BUTTON_Y)
 	check(not brains().any(func(brain): return brain.debug_draw), "none draws it")
+
+
+func test_fingers_walk_press_a_button_and_reach_another_scene():
+	await open("stealth")
+	var controls = hud.get_node("%Touch")
+	check(not controls.visible, "a keyboard's player sees no stick")
+	await tap(touch, Vector2(640, 300))
+	var start = hero.position
+	touch(pixel_in(controls.get_node("Stick"), Vector2(0.5, 0.1)))
+	touch(pixel_in(controls.get_node("Sneak")), true, 1)
+	await wait(0.5)
+	between(start.z - hero.position.z, 0.3, 1.5, "the way that the player sneaks")
+	check(not hero.aim.is_firing, "neither finger throws")
+	await tap(touch.bind(2), pixel_in(controls.get_node("Menu")))
+	await tap(touch.bind(2), pixel_in(scene.get_node("Menu").get_node("%Scenes/Tag")))
+	equal(get_tree().current_scene.name, "Tag", "the scene")
+	check(not ["move_forward", "sneak"].any(Input.is_action_pressed), "nothing stays pressed")

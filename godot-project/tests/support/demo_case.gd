@@ -50,7 +50,11 @@ func click(pixel, down = true):
 	_send(InputEventMouseButton, fields, "pressed", down)
 
 
-## Presses and releases, given key, pad or click.
+func touch(pixel, down = true, finger = 0):
+	_send(InputEventScreenTouch, {index = finger, position = pixel}, "pressed", down)
+
+
+## Presses and releases, given key, pad, click or touch.
 func tap(device, which):
 	for down in [true, false]:
 		device.call(which, down)

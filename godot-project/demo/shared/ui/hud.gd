@@ -1,17 +1,23 @@
 extends CanvasLayer
 ## What every scene shows: a title, a line to try, the controls, a status, and two bars.
 
+enum Device { KEYBOARD, GAMEPAD, TOUCH }
+
+const TouchControls := preload("res://demo/shared/ui/touch_controls.gd")
 const WRAPS_BELOW_WIDTH := 900.0
 
 @export var title := ""
 @export var hint := ""
 @export var keyboard_controls := ""
 @export var gamepad_controls := ""
+@export var touch_controls := "Stick: move"
+## The text of each action that has a button on a touch screen.
+@export var touch_buttons: Dictionary[StringName, String] = {}
 ## The player's, in scenes where they can be hurt.
 @export var health: AIHealth
 
 var _banner_fade: Tween
-var _uses_gamepad := false
+var _device := Device.KEYBOARD
 
 @onready var status: RichTextLabel = %Status
 @onready var banner: Label = %Banner
@@ -20,12 +26,16 @@ var _uses_gamepad := false
 @onready var _meter_caption: Label = %MeterCaption
 @onready var _controls: Label = %Controls
 @onready var _wound: Control = %Wound
+@onready var _touch: TouchControls = %Touch
 
 
 func _ready() -> void:
 	%Title.text = title
 	%Hint.text = hint
-	_show_controls(false)
+	for action in touch_buttons:
+		_touch.add_button(action, touch_buttons[action])
+	_touch.add_button(&"menu", "Menu")
+	_show_controls(Device.TOUCH if DisplayServer.is_touchscreen_available() else Device.KEYBOARD)
 	_fit_window()
 	get_viewport().size_changed.connect(_fit_window)
 	health_bar.hide()
@@ -34,8 +44,14 @@ func _ready() -> void:
 
 
 func _input(event: InputEvent) -> void:
-	if event.is_pressed():
-		_show_controls(event is InputEventJoypadButton or event is InputEventJoypadMotion)
+	if not event.is_pressed() or event.device == InputEvent.DEVICE_ID_EMULATION:
+		return
+	if event is InputEventJoypadButton or event is InputEventJoypadMotion:
+		_show_controls(Device.GAMEPAD)
+	elif event is InputEventScreenTouch:
+		_show_controls(Device.TOUCH)
+	elif event is InputEventKey or event is InputEventMouse:
+		_show_controls(Device.KEYBOARD)
 
 
 ## The menu's title would be mixed up with it.
@@ -75,7 +91,8 @@ func announce(text: String, seconds := 2.0) -> void:
 
 
 func announce_end(text: String) -> void:
-	announce("%s\n%s plays again" % [text, "Back" if _uses_gamepad else "R"], INF)
+	var ways: Array[String] = ["R plays again", "Back plays again", "Restart is in the menu"]
+	announce("%s\n%s" % [text, ways[_device]], INF)
 
 
 func _fit_window() -> void:
@@ -86,12 +103,16 @@ func _fit_window() -> void:
 		label.autowrap_mode = TextServer.AUTOWRAP_WORD if is_narrow else TextServer.AUTOWRAP_OFF
 
 
-func _show_controls(for_gamepad: bool) -> void:
-	_uses_gamepad = for_gamepad
-	if for_gamepad:
-		_controls.text = gamepad_controls + "  ·  Y: debug  ·  Start: more scenes"
-	else:
-		_controls.text = keyboard_controls + "  ·  F3: debug  ·  Esc: more scenes"
+func _show_controls(device: Device) -> void:
+	_device = device
+	_touch.visible = device == Device.TOUCH
+	match device:
+		Device.KEYBOARD:
+			_controls.text = keyboard_controls + "  ·  F3: debug  ·  Esc: more scenes"
+		Device.GAMEPAD:
+			_controls.text = gamepad_controls + "  ·  Y: debug  ·  Start: more scenes"
+		Device.TOUCH:
+			_controls.text = touch_controls
 
 
 func _on_health_changed(left: float) -> void:

@@ -9,6 +9,9 @@ func _ready() -> void:
 	_resume.pressed.connect(_set_open.bind(false))
 	%Restart.pressed.connect(_restart)
 	%Quit.pressed.connect(get_tree().quit)
+	# A page can neither close itself nor host a game.
+	for button: Button in [%Quit, %Scenes/Coop]:
+		button.visible = not OS.has_feature("web")
 	for button: Button in %Scenes.get_children():
 		button.pressed.connect(
 			_go_to.bind("res://demo/{0}/{0}.tscn".format([button.name.to_lower()]))
