@@ -3,6 +3,7 @@ extends "res://tests/editor/editor_case.gd"
 ## The gizmos and Make Enemy, in 2D.
 
 const Flat = preload("res://tests/support/flat.gd")
+const Side = preload("res://tests/support/side.gd")
 
 
 func open_with(node):
@@ -33,6 +34,19 @@ func test_a_range_is_dragged_in_pixels_and_set_in_metres():
 	equal(brain.profile.sight_range, 7.0, "the range")
 	undo()
 	equal(brain.profile.sight_range, 10.0, "the range after an undo")
+
+
+func test_jumps_are_drawn_in_a_side_view_and_follow_an_edit_of_the_tile_set():
+	var tiles = Side.tiles(["    ---", "", "#######"])
+	tiles.add_child(Build.with(Flat.enemy(Vector2(48, 50), {jump_height = 3}), {name = "Body"}))
+	tiles.get_node("Body/Brain").side_view = true
+	tiles = await open_with(tiles)
+	var brain = tiles.get_node("Body/Brain")
+	await select(brain)
+	var shows = func(): return plugin().gizmos.sketches[brain.get_instance_id()].lines.has("jump")
+	await until(shows, 3, "the jumps onto the board show")
+	tiles.tile_set.get_source(0).get_tile_data(Side.atlas("-"), 0).remove_collision_polygon(1, 0)
+	await until(func(): return not shows.call(), 3, "they go with its collider")
 
 
 func test_boxes_are_resized_in_pixels():

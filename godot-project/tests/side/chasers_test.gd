@@ -225,3 +225,15 @@ func test_a_body_that_the_game_moves_is_carried_across_gaps():
 		body.move_and_slide()
 	await wait(4, move)
 	check(hits, "it gets across, and is at %s" % body.position)
+
+
+func test_a_wide_member_goes_through_a_narrow_dip_and_not_through_its_sides():
+	var size = Vector2(40, 24)
+	for speed in range(3, 8):
+		stage([" P" + " ".repeat(29) + "E ", "#".repeat(26) + "><#####", "#".repeat(33)])
+		var it = either(true, at("E", size), {run_speed = speed, attack_range = 1}, size)
+		var trail = []
+		await wait(3, func(): trail.append(it.place.call()))
+		check(trail[-1].x < 25 * 32, "it gets across at %d m/s" % speed)
+		check(not trail.any(is_in_wall.bind(size)), "it keeps out of the ground at %d m/s" % speed)
+		await clear()

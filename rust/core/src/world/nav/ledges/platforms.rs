@@ -127,8 +127,10 @@ impl Platforms {
     /// Whether its floor goes up or down within so many metres.
     pub(crate) fn slopes_near(&self, Standing { feet, ground }: Standing, reach: f32) -> bool {
         let (layout, Ground::Ledge(node)) = (&self.graph.layout, ground) else { return false };
-        let ledges = [-reach, 0.0, reach].map(|side| layout.node(layout.along(node, feet.x + side)).ledge);
-        ledges.iter().any(|ledge| !ledge.is_level() || (ledge.left.y - feet.y).abs() > SEAM)
+        let first = layout.node(layout.along(node, feet.x - reach));
+        std::iter::successors(Some(first), |node| Some(layout.node(node.next[1]?)))
+            .take_while(|node| node.ledge.left.x <= feet.x + reach)
+            .any(|node| !node.ledge.is_level() || (node.ledge.left.y - feet.y).abs() > SEAM)
     }
 
     pub(crate) fn lift_under(&self, feet: Vec2) -> Option<Lift> {

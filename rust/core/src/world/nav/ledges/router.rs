@@ -21,11 +21,13 @@ const SLICE: u32 = 500;
 const LEAST_GAIN: f32 = 1.5;
 const MOST_ISLANDS_KEPT: usize = 64;
 
+type Islands = FxHashSet<u32>;
+
 #[derive(Default)]
 pub(crate) struct Router {
     searches: Vec<Search>,
     /// For some islands of this graph, all that lead to each.
-    islands_before: Option<(Arc<Graph>, FxHashMap<u32, FxHashSet<u32>>)>,
+    islands_before: Option<(Arc<Graph>, FxHashMap<u32, Islands>)>,
 }
 
 impl Platforms {

@@ -9,10 +9,8 @@ use glam::{IVec2, Vec2};
 use godot::classes::{TileMapLayer, TileSet};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::ops::Bound;
-use std::rc::Rc;
 
 pub(super) const SQUARE_TILES: i32 = 16;
 const TILE_COUNT: usize = (SQUARE_TILES * SQUARE_TILES) as usize;
@@ -44,9 +42,8 @@ pub(super) struct Tiles {
     layer: Gd<TileMapLayer>,
     /// `None` while it makes no difference to anyone.
     settings: Option<Settings>,
-    /// Its tile set has been edited.
-    is_outdated: Rc<Cell<bool>>,
-    listener: Option<(Gd<TileSet>, Callable)>,
+    /// It gets a mark when the tile set is edited. A listener of our own would not survive a reload in the editor.
+    listener: Option<Gd<RefCounted>>,
     /// For each tile that is in use, in pixels from the middle of its cell.
     pieces: FxHashMap<Tile, Vec<Piece>>,
     /// Those that have had tiles, and their neighbours.
@@ -77,7 +74,7 @@ impl Tiles {
         Self {
             layer,
             settings: None,
-            is_outdated: Rc::default(),
+
             listener: None,
             pieces: FxHashMap::default(),
             squares: BTreeMap::new(),
@@ -127,7 +124,7 @@ impl Tiles {
         let settings = self.read_settings(site.map);
         // One that has no tiles yet may get them anywhere.
         if settings != self.settings
-            || self.is_outdated.take()
+            || self.listener.as_ref().is_some_and(|listener| listener.has_meta(CHANGED))
             || self.squares.is_empty() && settings.is_some()
         {
             self.settings = settings;
@@ -159,19 +156,12 @@ impl Tiles {
         }
     }
 
-    fn listen(&mut self, tile_set: Option<Gd<TileSet>>) {
-        self.listener.take().into_iter().for_each(|(mut old, listener)| old.disconnect(CHANGED, &listener));
-        self.listener = tile_set.map(|mut tile_set| {
-            let flag = self.is_outdated.clone();
-            let listener = Callable::from_fn("EnemyAI.read_tiles", move |_| flag.set(true));
-            tile_set.connect(CHANGED, &listener);
-            (tile_set, listener)
-        });
-    }
-
     fn read_all(&mut self, site: &mut Site) {
-        let tile_set = self.settings.as_ref().map(|settings| settings.tile_set.clone());
-        (tile_set.as_ref() != self.listener.as_ref().map(|it| &it.0)).then(|| self.listen(tile_set));
+        self.listener = self.settings.as_mut().map(|settings| {
+            let listener = RefCounted::new_gd();
+            settings.tile_set.connect(CHANGED, &listener.callable("set_meta").bind(vslice![CHANGED, true]));
+            listener
+        });
         self.pieces.clear();
         self.squares.values_mut().for_each(|square| *square = None);
         // After a version, each cell is six numbers of two bytes: its place, and then its tile.
@@ -230,12 +220,6 @@ impl Tiles {
         // Rows of like pieces are joined.
         all.sort_by_key(|piece| matches!(piece.kind, PieceKind::Floor(_)));
         site.set(BlockId(self.layer.instance_id_unchecked().to_i64() as u64, key), all);
-    }
-}
-
-impl Drop for Tiles {
-    fn drop(&mut self) {
-        self.listen(None);
     }
 }
 
