@@ -1,11 +1,12 @@
 @tool
 extends EditorPlugin
-## Adds the gizmos, the menus, the graph and the debugger tab, and keeps the warnings current.
-## The library starts it.
+## Adds the gizmos, the menus, the graph, the debugger tab and the check of exports.
+## It keeps the warnings current. The library starts it.
 
 const Gizmos := preload("gizmos.gd")
 const Gizmos2D := preload("gizmos_2d.gd")
 const Debugger := preload("debugger.gd")
+const ExportCheck := preload("export_check.gd")
 const GraphPanel := preload("graph_panel.gd")
 const MakeEnemyMenu := preload("make_enemy_menu.gd")
 const CHECKED := [
@@ -36,6 +37,7 @@ const SETTINGS := {
 var gizmos := Gizmos.new()
 var gizmos_2d := Gizmos2D.new(gizmos)
 var debugger := Debugger.new()
+var export_check := ExportCheck.new()
 var graph_panel: GraphPanel
 var menus: Dictionary[int, MakeEnemyMenu] = {
 	EditorContextMenuPlugin.CONTEXT_SLOT_FILESYSTEM: MakeEnemyMenu.new(),
@@ -61,6 +63,7 @@ func _enter_tree() -> void:
 	add_control_to_bottom_panel(graph_panel, "Enemy States")
 	debugger.graph_panel = graph_panel
 	add_debugger_plugin(debugger)
+	add_export_plugin(export_check)
 	for slot in menus:
 		menus[slot].undo_redo = get_undo_redo()
 		add_context_menu_plugin(slot, menus[slot])
@@ -76,6 +79,7 @@ func _exit_tree() -> void:
 		remove_context_menu_plugin(menus[slot])
 	debugger.remove_tabs()
 	remove_debugger_plugin(debugger)
+	remove_export_plugin(export_check)
 	remove_control_from_bottom_panel(graph_panel)
 	graph_panel.free()
 	remove_node_3d_gizmo_plugin(gizmos)
