@@ -23,11 +23,32 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install stable --profile minimal --no-self-update
+      - uses: mymindstorm/setup-emsdk@v14
+        with:
+          version: 4.0.9
       - run: cargo xtask package --all-platforms
       - uses: actions/upload-artifact@v4
         with:
           name: enemy_ai
           path: target/dist/enemy_ai-*.zip
+          if-no-files-found: error
+
+  phones:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - {system: android, runner: ubuntu-24.04}
+          - {system: ios, runner: macos-15}
+    runs-on: ${{ matrix.runner }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install stable --profile minimal --no-self-update
+      - run: cargo xtask library ${{ matrix.system }}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: library-${{ matrix.system }}
+          path: target/libraries/*
           if-no-files-found: error
 
   test:

@@ -5,16 +5,24 @@ const Flat = preload("res://tests/support/flat.gd")
 const Monkey = preload("res://tests/support/monkey.gd")
 const CALLS_A_MONKEY = 10000
 const JUNK = [null, true, -1, 0, 0.5, 1e9, -1e9, 4e9, 1e300, NAN, "", "x", "../..", [], {}, [[]]]
-
-var _complaint = RegEx.create_from_string(
-	r'^(Enemy|Flee|AI|PackedScene)\w*( ".*")?: .+\. [A-Z].*\.'
-)
+const SENDERS = ["Enemy", "Flee", "AI", "PackedScene"]
 
 
-## Ours name the object, the cause and the fix.
+## Ours name the object, the cause and the fix. A small template for the web has no RegEx.
+func is_ours(line):
+	var sender = line.get_slice(":", 0).get_slice(" ", 0)
+	var has_fix = func(letter): return line.match("*: ?*. %s*.*" % char(letter))
+	return (
+		SENDERS.any(func(it): return sender.begins_with(it))
+		and (line.begins_with(sender + ": ") or line.match(sender + ' "*": *'))
+		and range(ord("A"), ord("Z") + 1).any(has_fix)
+	)
+
+
 func check_messages(context):
 	for text in messages.take_all():
-		check(_complaint.search(text), "%s: %s" % [context, text.get_slice("\n", 0)])
+		var line = text.get_slice("\n", 0)
+		check(is_ours(line), "%s: %s" % [context, line])
 
 
 func test_a_monkey_breaks_nothing():
@@ -30,7 +38,10 @@ func let_monkeys_play(is_2d):
 	var coverage = {}
 	var untouched
 	var orphans = Node.get_orphan_node_ids()
-	for monkey_seed in 100 if is_full_run() else 5:
+	for monkey_seed in 100:
+		# What a seed calls differs between systems, so it may take a few more to call everything.
+		if not is_full_run() and monkey_seed >= (15 if untouched else 5):
+			break
 		add((Flat if is_2d else Build).level(16, [wall(3, 0, 1, 5)]))
 		var monkey = add(Monkey.new(monkey_seed, is_2d))
 		while monkey.calls < CALLS_A_MONKEY:

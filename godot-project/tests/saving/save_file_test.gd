@@ -75,7 +75,8 @@ func test_a_failed_write_leaves_the_old_file():
 	await build(20)
 	var before = FileAccess.get_file_as_bytes(file)
 	DirAccess.make_dir_absolute(file + ".tmp")
-	var rows = [[root, file, ERR_FILE_CANT_WRITE], [null, file, ERR_UNCONFIGURED]]
+	var refusal = ERR_FILE_NO_PERMISSION if OS.has_feature("windows") else ERR_FILE_CANT_WRITE
+	var rows = [[root, file, refusal], [null, file, ERR_UNCONFIGURED]]
 	for row in rows + [[root, "", ERR_FILE_BAD_PATH], [root, "user://", ERR_FILE_BAD_PATH]]:
 		equal(AIServer.save_to_file(row[0], row[1]), row[2], "the result for " + row[1])
 		expect_message("save_to_file changed nothing")

@@ -6,6 +6,7 @@ extends Node
 
 const Messages = preload("res://tests/support/messages.gd")
 const EDITOR_TESTS = "res://tests/editor"
+const WEB_TESTS = "res://tests/web"
 
 
 func _ready():
@@ -21,6 +22,8 @@ func _ready():
 		await _until_the_editor_is_ready()
 	for path in _find_tests(EDITOR_TESTS if Engine.is_editor_hint() else "res://tests"):
 		var file = path.get_file()
+		if _is_left_out_whole(file.trim_suffix("_test.gd"), filters):
+			continue
 		var script = load(path)
 		if not script.can_instantiate():
 			print("not ok %s: it does not compile" % file)
@@ -36,14 +39,23 @@ func _ready():
 	get_tree().quit()
 
 
+## An engine that lacks a module cannot even load the tests that name its classes.
+func _is_left_out_whole(subject, filters):
+	var names_others = func(filter):
+		var file = filter.get_slice(".", 0)
+		return filter.begins_with("-") or "." in filter and not subject.ends_with(file)
+	return filters.all(names_others)
+
+
 func _find_tests(folder):
 	var paths = []
-	for file in DirAccess.get_files_at(folder):
-		if file.ends_with("_test.gd"):
-			paths.append(folder.path_join(file))
-	for child in DirAccess.get_directories_at(folder):
-		if folder.path_join(child) != EDITOR_TESTS:
-			paths += _find_tests(folder.path_join(child))
+	var left_out = [EDITOR_TESTS] if OS.has_feature("web") else [EDITOR_TESTS, WEB_TESTS]
+	for entry in ResourceLoader.list_directory(folder):
+		var path = folder.path_join(entry).trim_suffix("/")
+		if entry.ends_with("_test.gd"):
+			paths.append(path)
+		elif entry.ends_with("/") and path not in left_out:
+			paths += _find_tests(path)
 	return paths
 
 

@@ -26,7 +26,7 @@ impl Flavour {
         // A Mac loads a library for its own processor as readily as a universal one.
         let platform = if host.os == Os::Mac { Platform::MACOS } else { host };
         ensure!(
-            Platform::SHIPPED.contains(&platform),
+            Platform::DESKTOPS.contains(&platform),
             "{MANIFEST} has no place for {}. `cargo xtask package` makes an addon for this system",
             platform.library()
         );
@@ -35,14 +35,13 @@ impl Flavour {
 
     /// Returns the library, in cargo's folder.
     pub fn build(self) -> Result<PathBuf> {
-        let (profile, features): (_, &[&str]) = match self {
-            Self::Development => ("dev", &["count-memory"]),
-            Self::Release => ("release", &[]),
-            Self::Counting => ("counting", &["count-memory"]),
-        };
         let mut build = process::cargo();
         build.args(["build", "--package", "enemy-ai", "--message-format=json-render-diagnostics"]);
-        let messages = process::output(bindings::select(build.args(["--profile", profile]), features)?)?;
+        let messages = process::output(match self {
+            Self::Development => bindings::select(&mut build)?,
+            Self::Release => bindings::select_for_shipping(build.arg("--release"))?,
+            Self::Counting => bindings::select(build.arg("--profile=counting"))?,
+        })?;
         let artifacts =
             messages.lines().filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok());
         let ours = artifacts.filter(|message| message["target"]["name"] == "enemy_ai");

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use std::ffi::OsStr;
 use std::io::{BufRead, BufReader};
+use std::ops::ControlFlow;
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
@@ -53,7 +54,19 @@ pub fn output(command: &mut Command) -> Result<String> {
 
 /// Hands over each line of both streams as it comes, and returns whether the command succeeded.
 /// One that says nothing for `patience` has hung, and is ended.
-pub fn stream(mut command: Command, patience: Duration, mut on_line: impl FnMut(&str)) -> Result<bool> {
+pub fn stream(command: Command, patience: Duration, mut on_line: impl FnMut(&str)) -> Result<bool> {
+    stream_until(command, patience, |line| {
+        on_line(line);
+        ControlFlow::Continue(())
+    })
+}
+
+/// The same, for one that has to be ended when it has said enough.
+pub fn stream_until(
+    mut command: Command,
+    patience: Duration,
+    mut on_line: impl FnMut(&str) -> ControlFlow<()>,
+) -> Result<bool> {
     let (reader, writer) = std::io::pipe()?;
     let program = name(&command);
     command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
@@ -64,14 +77,15 @@ pub fn stream(mut command: Command, patience: Duration, mut on_line: impl FnMut(
         BufReader::new(reader).split(b'\n').map_while(Result::ok).try_for_each(|line| sender.send(line))
     });
     loop {
-        match lines.recv_timeout(patience) {
-            Ok(line) => on_line(String::from_utf8_lossy(&line).trim_end()),
+        let line = match lines.recv_timeout(patience) {
             Err(RecvTimeoutError::Disconnected) => return Ok(child.wait()?.success()),
-            Err(RecvTimeoutError::Timeout) => {
-                child.kill()?;
-                child.wait()?;
-                anyhow::bail!("{program} printed nothing for {} s, and was ended", patience.as_secs());
-            }
+            line => line.ok(),
+        };
+        if line.as_ref().is_none_or(|line| on_line(String::from_utf8_lossy(line).trim_end()).is_break()) {
+            child.kill()?;
+            child.wait()?;
+            ensure!(line.is_some(), "{program} printed nothing for {} s, and was ended", patience.as_secs());
+            return Ok(true);
         }
     }
 }

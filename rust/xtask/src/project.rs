@@ -53,6 +53,20 @@ impl Project {
         files::write(&self.folder.join("project.godot"), settings)
     }
 
+    /// Makes its exported game run a `SceneTree` script, as `--script` would, which a template does not take.
+    pub fn set_main_loop(&self, script: &str) -> Result<()> {
+        files::write(
+            &self.folder.join("empty.tscn"),
+            "[gd_scene format=3]\n[node name=\"Empty\" type=\"Node\"]\n",
+        )?;
+        let main_loop = format!("class_name GameLoop\nextends \"{script}\"\n");
+        files::write(&self.folder.join("game_loop.gd"), main_loop)?;
+        let path = self.folder.join("project.godot");
+        let settings =
+            "[application]\nrun/main_scene=\"res://empty.tscn\"\nrun/main_loop_type=\"GameLoop\"\n";
+        files::write(&path, std::fs::read_to_string(&path)? + settings)
+    }
+
     pub fn command(&self, godot: &Path) -> Command {
         let mut command = Command::new(godot);
         command.arg("--path").arg(&self.folder);
@@ -67,6 +81,26 @@ impl Project {
             command.env(variable, self.folder.join(".godot").join(variable));
         }
         command
+    }
+
+    /// `platform` and `options` are as in `export_presets.cfg`, and `kind` is "debug" or "release". The folder of
+    /// `game` is emptied first.
+    pub fn export(
+        &self,
+        godot: &Path,
+        (platform, options): (&str, &str),
+        kind: &str,
+        game: &Path,
+    ) -> Result<Command> {
+        let preset = format!(
+            "[preset.0]\nname=\"game\"\nplatform=\"{platform}\"\nrunnable=true\nexport_path=\"\"\nexport_filter=\"all_resources\"\n\
+             include_filter=\"\"\nexclude_filter=\"\"\n[preset.0.options]\n{options}"
+        );
+        files::write(&self.folder.join("export_presets.cfg"), preset)?;
+        game.parent().map_or(Ok(()), files::empty_folder)?;
+        let mut command = self.editor(godot);
+        command.arg(format!("--export-{kind}")).arg("game").arg(game);
+        Ok(command)
     }
 
     /// Runs a `SceneTree` script without a window, as fast as it will go.

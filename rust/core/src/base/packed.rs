@@ -83,8 +83,20 @@ impl Packed {
     }
 
     pub fn unpack<T: DeserializeOwned>(&self) -> Result<T, Damaged> {
-        rmp_serde::from_slice(&self.bytes()?).or(Err(Damaged))
+        decode(&self.bytes()?).ok_or(Damaged)
     }
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    rmp_serde::from_slice(bytes).ok()
+}
+
+/// It is slower, but a decoder for each type would be over a quarter of what every player downloads.
+#[cfg(target_family = "wasm")]
+fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    let mut decoder = rmp_serde::Deserializer::from_read_ref(bytes);
+    erased_serde::deserialize(&mut <dyn erased_serde::Deserializer>::erase(&mut decoder)).ok()
 }
 
 impl Momentum {

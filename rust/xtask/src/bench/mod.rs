@@ -18,6 +18,7 @@ mod side;
 mod svg;
 mod tactics;
 mod trials;
+mod web;
 
 use crate::files;
 use anyhow::{Context, Result, bail};
@@ -48,10 +49,11 @@ pub fn run(name: &str, into_docs: bool) -> Result<()> {
         "platformers" => (side::measure, "docs/platformers.md"),
         "saving" => (saving::measure, "docs/saving.md"),
         "tactics" => (tactics::measure, "docs/tactics.md"),
+        "web" => (web::measure, "docs/platforms.md"),
         "nodes" => (nodes::measure, "docs/performance.md"),
         "levels" => (levels::measure, "docs/changing-levels.md"),
         _ => bail!(
-            "there is no benchmark \"{name}\". Choose 2d, behaviour, characters, combat, drawing, flee, flying, growth, horde, instanced, levels, nodes, platformers, saving, scale, tactics or weapons"
+            "there is no benchmark \"{name}\". Choose 2d, behaviour, characters, combat, drawing, flee, flying, growth, horde, instanced, levels, nodes, platformers, saving, scale, tactics, weapons or web"
         ),
     };
     let report = measure(&Bench::set_up(name)?)?;

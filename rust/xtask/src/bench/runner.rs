@@ -16,7 +16,7 @@ pub struct Bench {
 
 impl Bench {
     pub fn set_up(name: &str) -> Result<Self> {
-        Self::with_package(name, &package::build(package::Libraries::ThisSystem)?)
+        Self::with_package(name, &package::build(package::Libraries::ThisSystem(Flavour::Release))?)
     }
 
     pub fn with_package(name: &str, zip: &Path) -> Result<Self> {

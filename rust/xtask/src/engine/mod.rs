@@ -51,10 +51,34 @@ pub fn template_of(godot: &Path, kind: &str) -> Result<Option<PathBuf>> {
     Ok(godot.parent().map(|folder| debian::template(folder, kind)).filter(|template| template.exists()))
 }
 
-fn check(godot: &Path) -> Result<()> {
+/// Where the editor installs the export templates of its version.
+pub fn installed_templates(godot: &Path) -> Result<PathBuf> {
+    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let home = std::env::home_dir().unwrap_or_default();
+    let data = match std::env::consts::OS {
+        "windows" => variable("APPDATA").unwrap_or(home).join("Godot"),
+        "macos" => home.join("Library/Application Support/Godot"),
+        _ => variable("XDG_DATA_HOME").unwrap_or(home.join(".local/share")).join("godot"),
+    };
+    Ok(data.join("export_templates").join(template_version(&version(godot)?)))
+}
+
+/// The numbers and the status, and the flavour of a build for C#.
+fn template_version(version_output: &str) -> String {
+    let parts: Vec<_> = version_output.trim().lines().last().unwrap_or_default().split('.').collect();
+    let numbers = parts.iter().take_while(|part| part.parse::<u32>().is_ok()).count();
+    let count = numbers + 1 + usize::from(parts.get(numbers + 1) == Some(&"mono"));
+    parts[..count.min(parts.len())].join(".")
+}
+
+fn version(godot: &Path) -> Result<String> {
     let output = Command::new(godot).args(["--headless", "--version"]).output();
     let output = output.with_context(|| format!("cannot start {}", godot.display()))?;
-    let version = String::from_utf8_lossy(&output.stdout);
+    Ok(String::from_utf8_lossy(&output.stdout).into())
+}
+
+fn check(godot: &Path) -> Result<()> {
+    let version = version(godot)?;
     ensure!(
         is_supported(&version),
         "{} is version \"{}\", not 4.{OLDEST_MINOR} or a later 4",
@@ -77,4 +101,11 @@ fn only_a_recent_godot_4_is_accepted() {
     for bad in ["3.6.stable", "4.4.1.stable", "5.0.stable", ""] {
         assert!(!is_supported(bad), "{bad}");
     }
+}
+
+#[test]
+fn templates_are_filed_under_the_version_without_its_build() {
+    assert_eq!(template_version("4.5.stable.official.876b29033\n"), "4.5.stable");
+    assert_eq!(template_version("a warning\n4.6.3.stable.debian"), "4.6.3.stable");
+    assert_eq!(template_version("4.7.beta2.mono.official.1a2b"), "4.7.beta2.mono");
 }

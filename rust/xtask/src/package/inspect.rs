@@ -1,5 +1,6 @@
 //! Reads a library's headers, to find what would keep it from loading on a player's machine.
 
+use super::inspect_web;
 use crate::cross::GLIBC;
 use crate::platform::{Arch, Os, Platform};
 use anyhow::{Context, Result, ensure};
@@ -18,8 +19,9 @@ const LINUX_LIBRARIES: &str = "\
 const WINDOWS_LIBRARIES: &str = "\
     advapi32.dll bcrypt.dll bcryptprimitives.dll kernel32.dll msvcrt.dll ntdll.dll ucrtbase.dll user32.dll
     userenv.dll ws2_32.dll";
-const MACOS_LIBRARIES: &str =
+const APPLE_LIBRARIES: &str =
     "/usr/lib/libSystem.B.dylib /usr/lib/libiconv.2.dylib /usr/lib/libcharset.1.dylib";
+const ANDROID_LIBRARIES: &str = "libc.so libm.so libdl.so liblog.so";
 
 /// Each one completes a sentence that starts with the library's name.
 pub fn faults(library: &[u8], platform: Platform, entry_symbol: &str) -> Vec<String> {
@@ -48,12 +50,13 @@ fn slice(universal: &[u8], arch: Arch) -> Result<&[u8]> {
 }
 
 fn faults_of_part(data: &[u8], platform: Platform, entry_symbol: &str) -> Result<Vec<String>> {
-    let file = File::parse(data)?;
     let (format, symbol) = match platform.os {
-        Os::Linux => (BinaryFormat::Elf, entry_symbol.into()),
+        Os::Web => return inspect_web::faults(data, entry_symbol),
+        Os::Linux | Os::Android => (BinaryFormat::Elf, entry_symbol.into()),
         Os::Windows => (BinaryFormat::Pe, entry_symbol.into()),
-        Os::Mac => (BinaryFormat::MachO, format!("_{entry_symbol}")),
+        Os::Mac | Os::Ios => (BinaryFormat::MachO, format!("_{entry_symbol}")),
     };
+    let file = File::parse(data)?;
     let found = (file.format(), file.architecture(), file.kind());
     ensure!(found == (format, architecture(platform.arch), ObjectKind::Dynamic), "it is {found:?}");
 
@@ -72,7 +75,8 @@ fn faults_of_part(data: &[u8], platform: Platform, entry_symbol: &str) -> Result
         let needed: Vec<_> = needed.iter().map(u32::to_string).collect();
         faults.push(format!("needs glibc {}, where Godot needs {}.{}", needed.join("."), GLIBC[0], GLIBC[1]));
     }
-    if let File::MachO64(file) = &file {
+    // Xcode signs a library for iOS with its game.
+    if let (File::MachO64(file), Os::Mac) = (&file, platform.os) {
         match signature_command(file)? {
             Some(command) => faults.extend(
                 check_signature(file, command).err().map(|error| format!("has a broken signature: {error}")),
@@ -93,7 +97,9 @@ fn is_always_there(library: &str, os: Os) -> bool {
     let is_in = |list: &str| list.split_whitespace().any(|known| known.eq_ignore_ascii_case(library));
     match os {
         Os::Linux => is_in(LINUX_LIBRARIES),
-        Os::Mac => is_in(MACOS_LIBRARIES),
+        Os::Mac | Os::Ios => is_in(APPLE_LIBRARIES),
+        Os::Android => is_in(ANDROID_LIBRARIES),
+        Os::Web => false,
         Os::Windows => {
             is_in(WINDOWS_LIBRARIES)
                 || ["api-ms-win-core-", "api-ms-win-crt-"].iter().any(|set| library.starts_with(set))

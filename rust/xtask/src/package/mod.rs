@@ -1,10 +1,9 @@
 //! `cargo xtask package`: the zip that users get.
 
 mod inspect;
+mod inspect_web;
 mod manifest;
 mod notices;
-
-pub use manifest::entry_symbol;
 
 use crate::addon::{FOLDER, Flavour, MANIFEST};
 use crate::platform::Platform;
@@ -13,10 +12,11 @@ use anyhow::{Context, Result, bail, ensure};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Libraries<'a> {
-    ThisSystem,
-    AllPlatforms,
+    ThisSystem(Flavour),
+    /// With more from a folder, such as those for phones.
+    AllPlatforms(Option<&'a Path>),
     /// They were built elsewhere.
     Folder(&'a Path),
 }
@@ -33,7 +33,7 @@ pub fn build(libraries: Libraries) -> Result<PathBuf> {
     let zip = files::target().join(format!("dist/enemy_ai-{}.zip", env!("CARGO_PKG_VERSION")));
     write_zip(&staged, &zip)?;
     let faults = faults_of(&zip)?;
-    if libraries == Libraries::AllPlatforms && !faults.is_empty() {
+    if matches!(libraries, Libraries::AllPlatforms(_)) && !faults.is_empty() {
         std::fs::remove_file(zip)?;
         bail!("the libraries are not fit to ship:\n{}", faults.join("\n"));
     }
@@ -44,6 +44,23 @@ pub fn build(libraries: Libraries) -> Result<PathBuf> {
     Ok(zip)
 }
 
+/// Builds one platform's library into a folder, and returns it if it is fit to ship.
+pub fn build_library(platform: Platform, folder: &Path) -> Result<PathBuf> {
+    cross::build_library(platform, folder)?;
+    let library = folder.join(platform.library());
+    let faults = inspect::faults(&std::fs::read(&library)?, platform, &entry_symbol()?);
+    if !faults.is_empty() {
+        std::fs::remove_file(library)?;
+        bail!("{} is not fit to ship: it {}", platform.library(), faults.join(", and it "));
+    }
+    Ok(library)
+}
+
+pub fn entry_symbol() -> Result<String> {
+    let manifest = std::fs::read_to_string(files::root().join("godot-project").join(FOLDER).join(MANIFEST))?;
+    manifest::entry_symbol(&manifest).map(String::from)
+}
+
 fn stage(libraries: Libraries, addon: &Path) -> Result<()> {
     let (source, bin) = (files::root().join("godot-project").join(FOLDER), addon.join("bin"));
     files::empty_folder(addon)?;
@@ -52,27 +69,37 @@ fn stage(libraries: Libraries, addon: &Path) -> Result<()> {
     }
     let mut other_licences = Vec::new();
     match libraries {
-        Libraries::ThisSystem => {
+        Libraries::ThisSystem(flavour) => {
             let place = bin.join(Platform::host()?.library());
-            files::copy(&Flavour::Release.build()?, &place)?;
+            files::copy(&flavour.build()?, &place)?;
         }
-        Libraries::AllPlatforms => {
-            let toolchain = cross::Toolchain::set_up(&Platform::SHIPPED)?;
-            toolchain.build_libraries(&Platform::SHIPPED, &bin)?;
+        Libraries::AllPlatforms(more) => {
+            more.map_or(Ok(()), |folder| copy_libraries(folder, &bin))?;
+            cross::build_library(Platform::WEB, &bin)?;
+            let toolchain = cross::Toolchain::set_up(&Platform::DESKTOPS)?;
+            toolchain.build_libraries(&Platform::DESKTOPS, &bin)?;
             let title = "The start-up code of mingw-w64, in the Windows library, https://www.mingw-w64.org";
             other_licences.push((title, toolchain.mingw_licence()?));
         }
-        Libraries::Folder(folder) => {
-            let found = files::list(folder)?;
-            ensure!(!found.is_empty(), "there is no library in {}", folder.display());
-            found.iter().try_for_each(|file| files::copy(&folder.join(file), &bin.join(file)))?;
-        }
+        Libraries::Folder(folder) => copy_libraries(folder, &bin)?,
     }
-    let names: Vec<_> = files::list(&bin)?.iter().map(|file| file.display().to_string()).collect();
-    let manifest = std::fs::read_to_string(source.join(MANIFEST))?;
-    files::write(&addon.join(MANIFEST), manifest::with_libraries(&manifest, &names)?)?;
+    list_libraries(addon)?;
     files::copy(&files::root().join("LICENSE"), &addon.join("LICENSE"))?;
     files::write(&addon.join("THIRD_PARTY_NOTICES.txt"), notices::compose(&other_licences)?)
+}
+
+/// Makes an addon's manifest name exactly the libraries that it has.
+pub fn list_libraries(addon: &Path) -> Result<()> {
+    let names: Vec<_> =
+        files::list(&addon.join("bin"))?.iter().map(|file| file.display().to_string()).collect();
+    let manifest = std::fs::read_to_string(addon.join(MANIFEST))?;
+    files::write(&addon.join(MANIFEST), manifest::with_libraries(&manifest, &names)?)
+}
+
+fn copy_libraries(folder: &Path, bin: &Path) -> Result<()> {
+    let found = files::list(folder)?;
+    ensure!(!found.is_empty(), "there is no library in {}", folder.display());
+    found.iter().try_for_each(|file| files::copy(&folder.join(file), &bin.join(file)))
 }
 
 fn write_zip(addon: &Path, path: &Path) -> Result<()> {
@@ -96,7 +123,7 @@ fn faults_of(zip: &Path) -> Result<Vec<String>> {
         let (platform, _) =
             Platform::of_library(name).with_context(|| format!("{name} is for no platform"))?;
         let found = match std::fs::read(addon.join("bin").join(name)) {
-            Ok(library) => inspect::faults(&library, platform, entry_symbol(&manifest)?),
+            Ok(library) => inspect::faults(&library, platform, manifest::entry_symbol(&manifest)?),
             Err(_) => vec!["is not in the zip".into()],
         };
         faults.extend(found.iter().map(|fault| format!("{name} {fault}")));

@@ -1,19 +1,25 @@
 //! `cargo xtask emulate`: the Windows build under Wine, and the arm64 build under qemu.
 
-use super::tally::{Tally, rust_tests};
+use super::physics::{JOLT, test_command};
+use super::tally::{Tally, run_in_engine, rust_tests};
 use crate::cross::{self, Toolchain};
-use crate::package::{self, Libraries};
 use crate::platform::Platform;
-use crate::{addon, files, process};
+use crate::project::Project;
+use crate::{addon, files, package, process};
 use anyhow::{Result, ensure};
-use std::path::Path;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+
+/// A shipped library does not count its memory, and a template cannot compile the editor's scripts.
+const LEFT_OUT: &str = "-flying.memory,-endurance.memory,-scripting.every_script_outside";
 
 struct Emulator {
     name: &'static str,
     platform: Platform,
     program: &'static str,
     how_to_get: &'static str,
+    engine_setting: &'static str,
 }
 
 const WINE: Emulator = Emulator {
@@ -21,34 +27,53 @@ const WINE: Emulator = Emulator {
     platform: Platform::WINDOWS,
     program: "wine",
     how_to_get: "On Debian and Ubuntu, get it with `apt install wine wine64`",
+    engine_setting: "GODOT4_WINDOWS_BIN",
 };
 const QEMU: Emulator = Emulator {
     name: "arm64",
     platform: Platform::LINUX_ARM64,
     program: "qemu-aarch64",
     how_to_get: "On Debian and Ubuntu, get it with `apt install qemu-user libc6-arm64-cross`",
+    engine_setting: "GODOT4_ARM64_BIN",
 };
 
-pub fn run(filter: &str) -> Result<()> {
+/// `filter` picks the systems.
+pub fn run(filter: &str, tests: &str) -> Result<()> {
     let emulators: Vec<_> =
         [WINE, QEMU].into_iter().filter(|emulator| emulator.name.contains(filter)).collect();
     ensure!(!emulators.is_empty(), "\"{filter}\" is neither {} nor {}", WINE.name, QEMU.name);
     emulators.iter().try_for_each(Emulator::require)?;
-    let unpacked = tempfile::tempdir()?;
-    files::unzip(&package::build(Libraries::AllPlatforms)?, unpacked.path())?;
-    let (toolchain, mut tally) = (Toolchain::set_up(&Platform::SHIPPED)?, Tally::default());
+    let mut tally = Tally::default();
     for emulator in emulators {
         println!("== {}", emulator.name);
-        let loaded = emulator.load(&toolchain, &unpacked.path().join(addon::FOLDER));
-        tally.record(&format!("{}.load", emulator.name), loaded);
-        tally.add(emulator.name, emulator.test_core(&toolchain));
+        let toolchain = Toolchain::set_up(&[emulator.platform])?;
+        let project = Project::scratch(emulator.name, &[""])?;
+        let library =
+            package::build_library(emulator.platform, &project.folder.join(addon::FOLDER).join("bin"))?;
+        tally.record(&format!("{}.load", emulator.name), emulator.load(&toolchain, &library));
+        if "core".contains(tests) {
+            tally.add(emulator.name, emulator.test_core(&toolchain));
+        }
+        match std::env::var_os(emulator.engine_setting) {
+            Some(godot) => {
+                tally.add(emulator.name, emulator.test_in_engine(&project, Path::new(&godot), tests))
+            }
+            None => println!(
+                "The engine tests are not run. Set {} to a Godot for that system",
+                emulator.engine_setting
+            ),
+        }
     }
-    tally.conclude(filter)
+    tally.conclude(tests)
 }
 
 /// Where qemu finds the C library for arm64. The default is Debian's place.
-fn arm64_root() -> std::ffi::OsString {
+fn arm64_root() -> OsString {
     std::env::var_os("QEMU_LD_PREFIX").unwrap_or("/usr/aarch64-linux-gnu".into())
+}
+
+fn wine_prefix() -> PathBuf {
+    files::cache().join("wine")
 }
 
 impl Emulator {
@@ -62,41 +87,58 @@ impl Emulator {
         Ok(())
     }
 
-    fn set_environment(&self, toolchain: &Toolchain, command: &mut Command) {
+    fn environment(&self) -> Vec<(&'static str, OsString)> {
         if self.name == QEMU.name {
-            command.env("QEMU_LD_PREFIX", arm64_root());
-            return;
+            return vec![("QEMU_LD_PREFIX", arm64_root())];
         }
-        command.env("WINEPREFIX", files::cache().join("wine")).env("WINEDEBUG", "-all");
-        // A new prefix would offer to download .NET and a browser, and add entries to the desktop's menu.
-        command.env("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe=");
-        // The loader's `bcryptprimitives.dll` is there. A Wine that has its own looks no further.
-        command.env("WINEPATH", toolchain.output(self.platform, "debug"));
+        vec![
+            ("WINEPREFIX", wine_prefix().into()),
+            ("WINEDEBUG", "-all".into()),
+            // A new prefix would offer to download .NET and a browser, and add entries to the desktop's menu.
+            ("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe=".into()),
+        ]
     }
 
-    fn load(&self, toolchain: &Toolchain, addon: &Path) -> Result<()> {
+    fn load(&self, toolchain: &Toolchain, library: &Path) -> Result<()> {
         process::run(toolchain.cargo("build", &[self.platform]).arg("--package=loader"))?;
+        (self.name == WINE.name).then(|| self.complete_wine()).transpose()?;
         let loader = if self.name == WINE.name { "loader.exe" } else { "loader" };
-        let library = self.platform.library();
-        let manifest = std::fs::read_to_string(addon.join(addon::MANIFEST))?;
         let mut command = Command::new(self.program);
-        self.set_environment(toolchain, &mut command);
-        command.arg(toolchain.output(self.platform, "debug").join(loader));
-        command.arg(addon.join("bin").join(&library)).arg(package::entry_symbol(&manifest)?);
+        command.envs(self.environment()).arg(cross::output(self.platform, "debug")?.join(loader));
         // Like Godot, it resolves every import at once.
-        process::run(command.env("LD_BIND_NOW", "1"))?;
-        println!("loaded {library}");
+        process::run(command.arg(library).arg(package::entry_symbol()?).env("LD_BIND_NOW", "1"))?;
+        println!("loaded {}", self.platform.library());
         Ok(())
+    }
+
+    /// Godot looks for what a library needs only beside it and in the system's folder.
+    fn complete_wine(&self) -> Result<()> {
+        const MISSING: &str = "bcryptprimitives.dll";
+        process::run(Command::new(self.program).envs(self.environment()).args(["cmd", "/c", "exit"]))?;
+        let place = wine_prefix().join("drive_c/windows/system32").join(MISSING);
+        if place.exists() {
+            return Ok(());
+        }
+        files::copy(&cross::output(self.platform, "debug")?.join(MISSING), &place)
     }
 
     fn test_core(&self, toolchain: &Toolchain) -> Result<Tally> {
         let mut command = toolchain.cargo("test", &[self.platform]);
-        self.set_environment(toolchain, &mut command);
-        let target = cross::target(self.platform).replace('-', "_").to_uppercase();
-        command.env(format!("CARGO_TARGET_{target}_RUNNER"), self.program);
+        command.envs(self.environment()).env(self.platform.cargo_variable("RUNNER"), self.program);
         command.args(["--package=enemy-ai-core", "--tests", "--no-fail-fast"]);
         let tally = rust_tests(command)?;
         ensure!(tally.passed > 0, "no test passed");
         Ok(tally)
+    }
+
+    fn test_in_engine(&self, project: &Project, godot: &Path, filter: &str) -> Result<Tally> {
+        // A template complains if no editor has listed the project's classes.
+        files::write(&project.folder.join(".godot/global_script_class_cache.cfg"), "list=[]\n")?;
+        let native = test_command(project, godot, JOLT, &format!("{filter},{LEFT_OUT}"))?;
+        let mut command = Command::new(self.program);
+        command.arg(godot).args(native.get_args()).envs(self.environment());
+        let drive = if self.name == WINE.name { "Z:" } else { "" };
+        command.env("ENEMY_AI_ROOT", format!("{drive}{}", files::root().display()));
+        run_in_engine(self.name, command)
     }
 }

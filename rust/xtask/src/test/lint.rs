@@ -17,7 +17,7 @@ fn rustfmt() -> Result<()> {
 
 fn clippy() -> Result<()> {
     let mut clippy = process::cargo();
-    bindings::select(clippy.args(["clippy", "--workspace", "--all-targets"]), &["count-memory"])?;
+    bindings::select(clippy.args(["clippy", "--workspace", "--all-targets"]))?;
     process::run(clippy.args(["--", "--deny", "warnings"]))
 }
 

@@ -6,10 +6,12 @@ mod package;
 mod physics;
 mod stress;
 mod tally;
+mod web;
 
 pub use emulated::run as emulated;
 pub use stress::run as stress;
 
+use crate::addon::Flavour;
 use crate::package::Libraries;
 use crate::project::Project;
 use crate::{engine, manual, process};
@@ -57,28 +59,11 @@ const ONLY_ON_GODOT_PHYSICS: [&str; 12] = [
 /// Runs the checks whose names contain `filter`.
 pub fn run(filter: &str) -> Result<()> {
     let mut tally = Tally::default();
-    // Most of the release build runs on one core, so it shares the machine with all checks that do not need it.
-    std::thread::scope(|scope| {
-        let build = || crate::package::build(Libraries::ThisSystem);
-        let build = "package".contains(filter).then(|| scope.spawn(build));
-        lints_and_rust_tests(filter, &mut tally);
-        let godot = match engine::find_or_fetch() {
-            Ok(godot) => godot,
-            Err(error) => return tally.record("engine", Err(error)),
-        };
-        println!("== Engine tests");
-        let outcome = engine_tests(&godot, filter, &mut tally);
-        outcome.unwrap_or_else(|error| tally.record("engine tests", Err(error)));
-        if "reference".contains(filter) {
-            tally.record("reference", manual::check_reference(&godot));
-        }
-        if let Some(build) = build {
-            println!("== package");
-            let zip = build.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            zip.and_then(|zip| package::run(&godot, &zip, &mut tally))
-                .unwrap_or_else(|error| tally.record("package", Err(error)));
-        }
-    });
+    lints_and_rust_tests(filter, &mut tally);
+    match engine::find_or_fetch() {
+        Ok(godot) => checks_in_engine(&godot, filter, &mut tally),
+        Err(error) => tally.record("engine", Err(error)),
+    }
     tally.conclude(filter)
 }
 
@@ -88,6 +73,11 @@ pub fn zip(zip: &Path) -> Result<()> {
     let mut tally = Tally::default();
     package::run(&engine::find_or_fetch()?, zip, &mut tally)?;
     tally.conclude("package")
+}
+
+/// Runs the tests that suit a browser, or those whose names contain `filter`.
+pub fn web(filter: &str) -> Result<()> {
+    web::Check::find(&engine::find_or_fetch()?)?.run(filter)?.conclude(filter)
 }
 
 fn lints_and_rust_tests(filter: &str, tally: &mut Tally) {
@@ -108,6 +98,29 @@ fn lints_and_rust_tests(filter: &str, tally: &mut Tally) {
         filter,
     ]);
     tally.add("rust", rust_tests(cargo));
+}
+
+fn checks_in_engine(godot: &Path, filter: &str, tally: &mut Tally) {
+    println!("== Engine tests");
+    engine_tests(godot, filter, tally).unwrap_or_else(|error| tally.record("engine tests", Err(error)));
+    if "reference".contains(filter) {
+        tally.record("reference", manual::check_reference(godot));
+    }
+    if "package".contains(filter) {
+        println!("== package");
+        // The release build takes as long as all the other checks, so it is made only when it is asked for.
+        let flavour = if filter.is_empty() { Flavour::Development } else { Flavour::Release };
+        crate::package::build(Libraries::ThisSystem(flavour))
+            .and_then(|zip| package::run(godot, &zip, tally))
+            .unwrap_or_else(|error| tally.record("package", Err(error)));
+    }
+    if filter.is_empty() {
+        println!("== web");
+        match web::Check::find(godot) {
+            Ok(check) => tally.add("web", check.run("")),
+            Err(missing) => println!("This check is left out. {missing:#}"),
+        }
+    }
 }
 
 fn engine_tests(godot: &Path, filter: &str, tally: &mut Tally) -> Result<()> {

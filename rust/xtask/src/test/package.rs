@@ -77,9 +77,9 @@ fn check_layout(zip: &Path) -> Result<()> {
 fn export(project: &Project, godot: &Path, kind: &str) -> Result<PathBuf> {
     let host = Platform::host()?;
     let (platform, architecture, output, inside) = match host.os {
-        Os::Linux => ("Linux", host.arch.tag(), "game", None),
         Os::Windows => ("Windows Desktop", host.arch.tag(), "game.exe", None),
         Os::Mac => ("macOS", "universal", "game.app", Some("Contents/MacOS/Game")),
+        _ => ("Linux", host.arch.tag(), "game", None),
     };
     if host.os == Os::Mac {
         // The only template is universal, and warns of a library that serves one processor.
@@ -88,15 +88,11 @@ fn export(project: &Project, godot: &Path, kind: &str) -> Result<PathBuf> {
         files::write(&path, std::fs::read_to_string(&path)?.replace(&key, "\nmacos.single ="))?;
     }
     let template = engine::template_of(godot, kind)?.unwrap_or_default();
-    let preset = format!(
-        "[preset.0]\nname=\"game\"\nplatform=\"{platform}\"\nrunnable=true\nexport_path=\"\"\nexport_filter=\"all_resources\"\ninclude_filter=\"\"\nexclude_filter=\"\"\n\
-         [preset.0.options]\ncustom_template/{kind}={template:?}\nbinary_format/architecture=\"{architecture}\"\n{EXPORT_OPTIONS}"
+    let options = format!(
+        "custom_template/{kind}={template:?}\nbinary_format/architecture=\"{architecture}\"\n{EXPORT_OPTIONS}"
     );
-    files::write(&project.folder.join("export_presets.cfg"), preset)?;
     let folder = files::target().join("exports").join(kind);
-    files::empty_folder(&folder)?;
-    let mut command = project.editor(godot);
-    command.arg(format!("--export-{kind}")).arg("game").arg(folder.join(output));
+    let command = project.export(godot, (platform, &options), kind, &folder.join(output))?;
     run_cleanly(command).context("cannot export. If templates are missing, install them from the editor")?;
     Ok(inside.iter().fold(folder.join(output), |bundle, path| bundle.join(path)))
 }

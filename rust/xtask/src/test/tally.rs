@@ -77,8 +77,13 @@ pub fn rust_tests(command: Command) -> Result<Tally> {
 }
 
 pub fn run_in_engine(name: &str, command: Command) -> Result<Tally> {
+    Ok(count_in_log(name, |on_line| process::stream(command, PATIENCE, on_line)))
+}
+
+/// `run` hands over each line that the engine prints, and returns whether it ended well.
+pub fn count_in_log(name: &str, run: impl FnOnce(&mut dyn FnMut(&str)) -> Result<bool>) -> Tally {
     let (mut tally, mut log, mut finished) = (Tally::default(), EngineLog::default(), false);
-    let ending = process::stream(command, PATIENCE, |line| {
+    let ending = run(&mut |line| {
         if log.read(line) {
             println!("[{name}] {line}");
         }
@@ -92,5 +97,5 @@ pub fn run_in_engine(name: &str, command: Command) -> Result<Tally> {
         Err(error) => tally.failures.push(format!("after {} tests, {error:#}", tally.passed)),
     }
     tally.failures.extend(log.verdict().err().map(|error| error.to_string()));
-    Ok(tally)
+    tally
 }

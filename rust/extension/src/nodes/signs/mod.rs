@@ -71,10 +71,11 @@ pub(super) struct Signs {
     pub all: Vec<Sign>,
 }
 
-/// The digits and the marks, side by side. They are drawn here, so that they do not depend on a project's import settings.
+/// The digits and the marks, side by side. They are kept here, so that they do not depend on a project's import settings.
+/// The picture is `glyphs.svg`, as a PNG: a small template reads no other kind.
 pub fn glyphs() -> Variant {
     let mut glyphs = Image::new_gd();
-    glyphs.load_svg_from_string(include_str!("glyphs.svg"));
+    glyphs.load_png_from_buffer(&include_bytes!("glyphs.png").as_slice().into());
     glyphs.generate_mipmaps();
     texture(Some(glyphs))
 }
