@@ -9,7 +9,7 @@ const Scenario := preload("res://bench/horde/scenario.gd")
 const Rig := preload("res://bench/rig.gd")
 const WARM_UP_TICKS := 120
 const TICKS := 300
-const FIGHTERS := 40
+const FIGHTERS := 100
 const FIGHT_TICKS := 3600
 
 

@@ -80,8 +80,9 @@ func is_rebaking() -> bool:
 	return _baking
 
 
-func _grid_map() -> GridMap:
-	var grid := GridMap.new()
+## A small template for the web has no GridMap, so this does not name the class.
+func _grid_map() -> Node3D:
+	var grid: Variant = ClassDB.instantiate(&"GridMap")
 	grid.mesh_library = MeshLibrary.new()
 	grid.mesh_library.create_item(0)
 	grid.mesh_library.set_item_mesh(0, BoxMesh.new())

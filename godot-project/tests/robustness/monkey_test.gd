@@ -5,6 +5,7 @@ const Flat = preload("res://tests/support/flat.gd")
 const Monkey = preload("res://tests/support/monkey.gd")
 const CALLS_A_MONKEY = 10000
 const JUNK = [null, true, -1, 0, 0.5, 1e9, -1e9, 4e9, 1e300, NAN, "", "x", "../..", [], {}, [[]]]
+const GRUNT = "res://addons/enemy_ai/scenes/grunt.tscn"
 const SENDERS = ["Enemy", "Flee", "AI", "PackedScene"]
 
 
@@ -78,7 +79,7 @@ func test_a_mangled_save_is_loaded_whole_or_not_at_all():
 	level(30)
 	var target = player(Vector3(0, 0, -6))
 	var source = Build.with(EnemySpawner.new(), {waves = [AIWave.new()], pacing = AIPacing.new()})
-	Build.with(add(source), {enemy_scene = load("res://tests/fixtures/enemy.tscn"), max_alive = 3})
+	Build.with(add(source), {enemy_scene = load(GRUNT), max_alive = 3})
 	var nodes = [enemy(Vector3.ZERO, {after_losing_target = 2}), animal(Vector3.ONE), source]
 	var saves = [[], [], []]
 	for brain in nodes.slice(0, 2):

@@ -9,7 +9,6 @@ const MARK = 7.25
 
 
 func open(title):
-	RenderingServer.render_loop_enabled = false
 	if scene:
 		get_tree().unload_current_scene()
 	await super(title)

@@ -2,6 +2,7 @@
 
 use super::report::{Report, at_most};
 use super::runner::{Bench, numbers, quantile};
+use crate::engine_log::EngineLog;
 use crate::platform::Platform;
 use crate::web::{Browser, Exporter, Server};
 use crate::{addon, engine};
@@ -20,10 +21,12 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
     let folder = exporter.export(&bench.project, "bench")?;
     let server = Server::start(&folder, 0)?;
     let both = |scenario: &[&str]| -> Result<[Value; 2]> {
-        let (arguments, mut result) = ([&["--headless", "--fixed-fps", "60", "--"], scenario].concat(), None);
-        browser.play((&server, &folder), &arguments, |line| {
+        let (mut result, mut log) = (None, EngineLog::default());
+        browser.play((&server, &folder), scenario, |line| {
+            log.read(line);
             result = line.strip_prefix("result ").map(serde_json::from_str).or(result.take())
         })?;
+        log.verdict()?;
         Ok([bench.run(SCRIPT, scenario)?.swap_remove(0), result.context("the game did not finish")??])
     };
     let median = |result: Value| quantile(numbers(&result["times"]), 0.5);

@@ -8,12 +8,12 @@ use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use std::path::Path;
 
-/// Each is a new start of the browser, with whether it draws. After the web's own tests come those that give bad
+/// Each is a new start of the browser. After the web's own tests come those that give bad
 /// input, since a panic ends a game there, and those whose work is otherwise done on threads.
-const VISITS: [(bool, &str); 3] = [
-    (true, "web_demo.,web_first_visit."),
-    (true, "web_second_visit."),
-    (false, "monkey.,limits.,save_file.a_damaged,released.,planned_flee.,ground.,platform_mishaps."),
+const VISITS: [&str; 3] = [
+    "web_demo.,web_first_visit.",
+    "web_second_visit.",
+    "monkey.,limits.,save_file.a_damaged,released.,planned_flee.,ground.,platform_mishaps.",
 ];
 
 pub(super) struct Check {
@@ -34,11 +34,10 @@ impl Check {
         let folder = self.exporter.export(&project, "tests")?;
         let (server, mut tally) = (Server::start(&folder, 0)?, Tally::default());
         let pictures = files::target().join("browser/pictures");
-        let visits = if filter.is_empty() { VISITS.into() } else { vec![(filter.contains("web_"), filter)] };
-        for (draws, tests) in visits {
-            let arguments = ["--headless", "--fixed-fps", "60", "--", tests];
+        let visits = if filter.is_empty() { VISITS.into() } else { vec![filter] };
+        for tests in visits {
             let counted = count_in_log("web", |on_line| {
-                self.browser.play((&server, &folder), &arguments[usize::from(draws)..], |line| {
+                self.browser.play((&server, &folder), &[tests], |line| {
                     match line.strip_prefix("picture ").map(|picture| keep(picture, &pictures)) {
                         Some(kept) => on_line(&kept.unwrap_or_else(|error| format!("ERROR: {error:#}"))),
                         None => on_line(line),

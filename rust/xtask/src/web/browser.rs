@@ -15,6 +15,8 @@ const OPTIONS: &str = "--headless --window-size=1280,720 --use-angle=swiftshader
     --enable-logging=stderr --autoplay-policy=no-user-gesture-required --mute-audio --touch-events=enabled \
     --no-first-run --no-proxy-server --disable-background-networking --disable-component-update --disable-sync";
 const ONLY_THIS_MACHINE: &str = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
+/// With `--headless`, the engine would take its display for the page's, and read memory that is not its own.
+const ENGINE_OPTIONS: [&str; 4] = ["--disable-render-loop", "--fixed-fps", "60", "--"];
 /// A page stays open after its game has stopped.
 const CRASHES: [&str; 3] = ["Uncaught", "Aborted(", "RuntimeError"];
 /// Sends the console to the log line by line, and starts each frame as soon as the last has ended.
@@ -36,13 +38,14 @@ impl Browser {
         Ok(Self { program, profile: tempfile::tempdir()? })
     }
 
-    /// Hands over each line of the console, and returns whether the game came to print "finished".
+    /// `arguments` are for the game's script. Hands over each line of the console, and returns whether the game came to print "finished".
     pub fn play(
         &self,
         (server, folder): (&Server, &Path),
         arguments: &[&str],
         mut on_line: impl FnMut(&str),
     ) -> Result<bool> {
+        let arguments = [&ENGINE_OPTIONS, arguments].concat();
         let page = std::fs::read_to_string(folder.join("index.html"))?;
         let page = page.replace("\"args\":[]", &format!("\"args\":{}", serde_json::json!(arguments)));
         files::write(
