@@ -85,3 +85,20 @@ func test_thousands_of_shots_take_one_batch_and_still_stop_at_walls():
 	equal(counts, [1900], "the shots in each batch")
 	await wait(3)
 	equal(behind.health, 10000.0, "the health behind the wall")
+
+
+func test_a_load_that_lowers_health_shows_no_number():
+	var play = func(settings, form):
+		level()
+		player(Vector3(0, 0, 28))
+		var it = one(settings)
+		var overhead = over(it)
+		var saver = it.horde if it.horde else it.brain
+		await wait(0.2)
+		var whole = saver.save_state()
+		it.hurt(37)
+		for saved in [whole, saver.save_state()]:
+			saver.load_state(saved)
+			await wait(0.2)
+		equal(signs(overhead), [[BAR, 63]], "the signs of " + form)
+	await in_every_form(play)

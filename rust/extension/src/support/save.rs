@@ -8,12 +8,17 @@ use godot::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use std::cell::Cell;
 
 /// The classes whose format has changed, with its version. Raise one with any change that an older release could not
 /// read, and go on reading the earlier ones.
 const VERSIONS: [(&str, i64); 2] = [("EnemyHorde", 2), ("AIServer", 2)];
 /// Room for a spawner at its limit. A dictionary that holds itself many times stops here.
 const MOST_VALUES: usize = 20_000_000;
+
+thread_local! {
+    static SAVES_READ: Cell<u32> = const { Cell::new(0) };
+}
 
 pub struct LoadError {
     code: Error,
@@ -100,7 +105,13 @@ pub fn read<T: DeserializeOwned>(class: &str, saved: &Variant) -> Result<T, Load
 }
 
 pub fn parse<T: DeserializeOwned>(value: Value) -> Result<T, LoadError> {
+    SAVES_READ.set(SAVES_READ.get().wrapping_add(1));
     serde_path_to_error::deserialize(value).map_err(LoadError::damaged)
+}
+
+/// It changes with each load, which is no event of the game.
+pub fn saves_read() -> u32 {
+    SAVES_READ.get()
 }
 
 /// Only the game's own files are ever loaded, whatever a save says.

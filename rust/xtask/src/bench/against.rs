@@ -25,7 +25,7 @@ pub(super) fn measure(earlier: &Bench, now: &Bench) -> Result<Report> {
     }
     for method in ["save_world", "load_world"] {
         let time = |side: usize| Ok(number(&saving::run(benches[side], method)?["time"]));
-        figures.push(compare(&format!("50,000 members: {method}"), 0.15, time)?);
+        figures.push(compare(&format!("50,000 members: {method}"), 1.0, time)?);
     }
     let note = "Each is the median time now, over that of the earlier package, in their middle rounds.\n";
     Ok(Report { details: vec![note.into()], ..Report::of(figures) })

@@ -2,6 +2,7 @@
 //! shows alike for a node, a member and another peer's enemy.
 
 use crate::support::convert::texture;
+use crate::support::save;
 use enemy_ai_core::base::ids::EnemyId;
 use enemy_ai_core::base::math::Bounds;
 use enemy_ai_core::horde::Gauge;
@@ -68,6 +69,7 @@ pub(super) struct Signs {
     seen: FxHashMap<EnemyId, Seen>,
     numbers: VecDeque<Number>,
     number_count: u32,
+    saves_read: u32,
     pub all: Vec<Sign>,
 }
 
@@ -104,6 +106,10 @@ impl Style {
 impl Signs {
     pub fn update(&mut self, gauges: impl Iterator<Item = Gauge>, style: &Style, delta: f32) {
         self.all.clear();
+        if std::mem::replace(&mut self.saves_read, save::saves_read()) != self.saves_read {
+            self.seen.clear();
+            self.numbers.clear();
+        }
         gauges.for_each(|gauge| self.show_gauge(&gauge, style, delta));
         self.seen.retain(|_, seen| std::mem::take(&mut seen.is_current));
         self.numbers.retain_mut(|number| {
