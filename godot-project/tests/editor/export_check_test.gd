@@ -31,6 +31,7 @@ func test_one_that_has_none_is_told_what_is_missing_and_what_there_is():
 		["android", "arm64", "arm32"]: "no library for It (arm32)",
 		["windows", "x86_64"]: "has: macos, linux.x86_64, android.arm64, web.nothreads.wasm32.",
 		["web", "threads", "wasm32"]: "Turn Thread Support off",
+		["web", "nothreads", "web_noextensions", "wasm32"]: "Turn Extensions Support on",
 	}
 	for features in cases:
 		check(cases[features] in problem(features), "%s: %s" % [features, problem(features)])

@@ -23,5 +23,7 @@ func test_enemies_chase_hit_and_die_and_the_game_is_saved():
 		await picture(title + "_saved")
 		equal(AIServer.save_to_file(scene, SAVE % title), OK, "the result of saving")
 	var end = Time.get_ticks_msec() + STORING_TIME
+	# A game that saves all the time must not keep it from that.
 	while Time.get_ticks_msec() < end:
+		AIServer.save_to_file(scene, SAVE % GAMES.keys()[-1])
 		await get_tree().process_frame

@@ -12,6 +12,10 @@ func _get_name() -> String:
 	return "Enemy AI"
 
 
+func _supports_platform(_platform: EditorExportPlatform) -> bool:
+	return true
+
+
 func _get_export_options_overrides(platform: EditorExportPlatform) -> Dictionary:
 	return {"variant/extensions_support": true} if platform is EditorExportPlatformWeb else {}
 
@@ -29,6 +33,9 @@ static func find_problem(manifest: String, system: String, features: PackedStrin
 	if "web" in features and "threads" in features:
 		var fix := "Turn Thread Support off in this export preset."
 		return "Its library for the web does not load in a game with threads. " + LOSS + fix
+	if "web_noextensions" in features:
+		var fix := "Turn Extensions Support on in this export preset."
+		return "It is an extension, which this game cannot load. " + LOSS + fix
 	var libraries := _libraries_at_hand(manifest)
 	var missing: Array[String] = []
 	for architecture in ARCHITECTURES:
