@@ -15,7 +15,7 @@ const EXTENSION_LAYERS: &str =
     "support resources space runtime network animation enemy spawner horde nodes editor entry";
 
 const XTASK_LAYERS: &str = "files platform process python bindings addon cross engine engine_log project \
-    package animation manual engine_api test bench";
+    package web animation manual engine_api test bench";
 
 /// A crate's root and tests may use any layer, so they are left out.
 fn read_sources(folder: &Path, module: &[String], sources: &mut BTreeMap<Module, String>) {

@@ -1,6 +1,6 @@
 //! Plays an exported game in Chromium, with no window.
 
-use super::Server;
+use super::server::Server;
 use crate::engine_log::PATIENCE;
 use crate::{files, process};
 use anyhow::{Context, Result};

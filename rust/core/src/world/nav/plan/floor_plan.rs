@@ -16,7 +16,7 @@ const CHANGES_KEPT: usize = 4096;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct BlockId(pub u64, pub [i32; 2]);
 
-pub(in crate::world::nav) struct Block {
+pub(crate) struct Block {
     pub node: u64,
     pub bounds: Rect,
     pub pieces: Vec<Piece>,
@@ -84,11 +84,11 @@ impl FloorPlan {
         self.floor_blocks > 0
     }
 
-    pub(in crate::world::nav) fn blocks(&self) -> impl Iterator<Item = &Block> + Clone {
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = &Block> + Clone {
         self.blocks.values().map(|block| &**block)
     }
 
-    pub(in crate::world::nav) fn blocks_in(&self, area: Rect) -> Vec<Arc<Block>> {
+    pub(crate) fn blocks_in(&self, area: Rect) -> Vec<Arc<Block>> {
         let mut ids: Vec<BlockId> = match area.cells(CELL, self.blocks.len()) {
             Some(cells) => {
                 cells.filter_map(|cell| self.cells.get(&cell)).flatten().chain(&self.large).copied().collect()
@@ -100,12 +100,12 @@ impl FloorPlan {
         ids.iter().map(|id| &self.blocks[id]).filter(|block| block.bounds.overlaps(area)).cloned().collect()
     }
 
-    pub(in crate::world::nav) fn revision(&self) -> usize {
+    pub(crate) fn revision(&self) -> usize {
         self.revision
     }
 
     /// `None` if that is too long ago.
-    pub(in crate::world::nav) fn changes_since(&self, revision: usize) -> Option<impl Iterator<Item = Rect>> {
+    pub(crate) fn changes_since(&self, revision: usize) -> Option<impl Iterator<Item = Rect>> {
         Some(self.changes.range(self.changes.len().checked_sub(self.revision - revision)?..).copied())
     }
 }
