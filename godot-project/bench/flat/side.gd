@@ -9,6 +9,7 @@ const ONE_WAY := Vector2i(1, 0)
 var _layer := TileMapLayer.new()
 var _floors: Array[Vector2] = []
 var _target := Node2D.new()
+var _profile := chaser_profile()
 
 
 ## Without brains, the bodies only fall, run and call move_and_slide().
@@ -24,20 +25,31 @@ func chasers(count: int, has_brains: bool) -> Dictionary:
 	return {times = times, closing_speed = closed / 5.0}
 
 
-## Each second, a tile near the target comes or goes.
+## The chasers come into a running game, ten in each tick. Then, each second, a tile near the target
+## comes or goes.
 func level(width: int, height: int, count: int) -> Dictionary:
 	_add_level(width, height)
 	await time_ticks(2)
-	var start := Time.get_ticks_msec()
-	_add_bodies(count, true)
-	await time_ticks(1)
-	var first := Time.get_ticks_msec() - start
+	var times := PackedFloat64Array()
+	var bodies: Array[Node2D] = []
+	var start := Time.get_ticks_usec()
+	var first := INF
+	var is_going := func(body: CharacterBody2D) -> bool: return body.velocity.x != 0.0
+	while bodies.size() < count or first == INF:
+		var tick_start := Time.get_ticks_usec()
+		bodies.append_array(_add_bodies(mini(10, count - bodies.size()), true))
+		await physics_frame
+		times.append((Time.get_ticks_usec() - tick_start) / 1000.0)
+		if bodies.any(is_going):
+			first = minf(first, (Time.get_ticks_usec() - start) / 1000.0)
+		# A build on another thread has the time that it would have in a game.
+		OS.delay_usec(maxi(0, tick_start + 16667 - Time.get_ticks_usec()))
 	var change := func(tick: int) -> void:
 		_pace(tick)
 		if tick % 60 == 59:
 			var cell := _layer.local_to_map(_target.position) + Vector2i(randi_range(3, 9), -2)
 			_layer.set_cell(cell, 0 if _layer.get_cell_source_id(cell) < 0 else -1, SOLID)
-	return {first = first, times = await time_ticks(900, change)}
+	return {first = first, times = times + await time_ticks(900, change)}
 
 
 func _pace(tick: int) -> void:
@@ -45,23 +57,21 @@ func _pace(tick: int) -> void:
 
 
 func _add_bodies(count: int, has_brains: bool) -> Array[Node2D]:
-	var profile := chaser_profile()
-	profile.jump_height = 3.0
-	profile.drop_height = 8.0
-	profile.jump_distance = 4.0
+	_profile.jump_height = 3.0
+	_profile.drop_height = 8.0
+	_profile.jump_distance = 4.0
 	var bodies: Array[Node2D] = []
-	_floors.shuffle()
-	for at: Vector2 in _floors.slice(0, count):
+	for index in count:
 		var body := CharacterBody2D.new()
 		var collider := CollisionShape2D.new()
 		collider.shape = RectangleShape2D.new()
 		collider.shape.set(&"size", Vector2(20, 28))
 		body.add_child(collider)
-		body.position = at
+		body.position = _floors.pop_back()
 		body.collision_layer = 4
 		if has_brains:
 			var brain := EnemyFSM2D.new()
-			brain.profile = profile
+			brain.profile = _profile
 			brain.side_view = true
 			body.add_child(brain)
 		else:
@@ -94,6 +104,7 @@ func _add_level(width: int, height: int) -> void:
 	_target.position = _floors.reduce(nearer) as Vector2 - Vector2(TILE, 0)
 	_target.add_to_group(&"player")
 	root.add_child(_target)
+	_floors.shuffle()
 
 
 func _tile_set() -> TileSet:

@@ -6,6 +6,8 @@ const CHASM = [
 	"                    ", "                    ", " E                P ", "####            ####"
 ]
 
+static var _kinds = 0
+
 
 func test_it_goes_up_through_one_ways_and_down_through_them():
 	for is_member in [false, true]:
@@ -237,3 +239,48 @@ func test_a_wide_member_goes_through_a_narrow_dip_and_not_through_its_sides():
 		check(trail[-1].x < 25 * 32, "it gets across at %d m/s" % speed)
 		check(not trail.any(is_in_wall.bind(size)), "it keeps out of the ground at %d m/s" % speed)
 		await clear()
+
+
+## Two floors with a gap, over so many boards that their ledges take some ticks.
+func _stage_large():
+	return stage(GAP + ["", "", "", "", "", "", "", ""] + Array(range(30)).map(_row_of_boards))
+
+
+## The ledges of a kind that has been seen before are made with the level.
+func _new_kind():
+	_kinds += 1
+	return JUMPER.merged({jump_height = 2.0 + _kinds * 0.1}, true)
+
+
+func _row_of_boards(row):
+	return "" if row % 2 else " ---".repeat(300)
+
+
+func test_on_a_large_level_it_waits_for_its_ledges_and_keeps_its_order():
+	for is_member in [false, true]:
+		_stage_large()
+		var it = either(is_member, at("E"), _new_kind())
+		equal((await range_of(it, 0.2)).size, Vector2.ZERO, "how far it moves at first")
+		await until_it_hits(it.node, 4)
+		await clear()
+	_stage_large()
+	var brain = runner(at("E"), _new_kind().merged({target_groups = []}))
+	var outcomes = record(brain.order_finished)
+	brain.order_move(at("P"))
+	await until(func(): return not outcomes.is_empty(), 8, "the order ends")
+	equal(outcomes[0][1], true, "its outcome")
+
+
+func test_on_a_large_level_a_spawner_waits_and_a_question_does_not():
+	_stage_large()
+	var body = Flat.enemy(Vector2.ZERO, _new_kind().merged(STILL).merged({target_groups = []}), BODY)
+	body.get_node("Brain").side_view = true
+	var settings = {enemy_scene = Build.pack(body), position = Vector2(80, 48), max_alive = 1}
+	settings.merge({area_size = Vector2(100, 160), spawn_delay = 0, random_seed = 1})
+	var spawned = record(add(Build.with(EnemySpawner2D.new(), settings)).enemy_spawned)
+	await until(func(): return not spawned.is_empty(), 2, "it spawns")
+	between(spawned[0][1].global_position.y - at("E").y, -1, 1, "its height over the floor")
+	var brain = runner(at("E"), _new_kind())
+	check(brain.find_jumps(400), "it shows its jumps")
+	await wait(TICK * 2)
+	between(AIServer.find_path_2d(brain, at("P"))[-1].distance_to(at("P")), 0, 2, "the path's miss")

@@ -69,7 +69,8 @@ impl Project {
 
     pub fn command(&self, godot: &Path) -> Command {
         let mut command = Command::new(godot);
-        command.arg("--path").arg(&self.folder);
+        // Otherwise RUST_BACKTRACE makes godot-rust's development build walk the stack at each call into a node.
+        command.env("RUST_LIB_BACKTRACE", "0").arg("--path").arg(&self.folder);
         command
     }
 

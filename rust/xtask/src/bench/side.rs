@@ -28,7 +28,7 @@ pub(super) fn measure(bench: &Bench) -> Result<Report> {
             middle(&rounds, |round| number(&round[2]["first"])) / 1000.0,
         ),
         at_most(
-            "the same from then on, with a tile changed each second: the slowest tick over the median",
+            "the same, from the first tick on, and with a tile changed each second: the slowest tick over the median",
             3.0,
             middle(&rounds, |round| time(&round[2], 1.0) / time(&round[2], 0.5)),
         ),

@@ -184,7 +184,11 @@ impl Platformer {
         let Some(platforms) = around.nav.ledges() else {
             self.trip = Trip {
                 goal: intent.goal().map_or(body.origin, |goal| goal.at),
-                progress: Progress::Unreachable,
+                progress: if around.nav.awaits_ledges() {
+                    Progress::AwaitingRoute
+                } else {
+                    Progress::Unreachable
+                },
             };
             return Some(self.conclude(drive, body.feet(), Vec2::ZERO));
         };

@@ -119,6 +119,26 @@ fn a_level_that_has_changed_has_the_jumps_of_one_that_was_made_so() {
 }
 
 #[test]
+fn a_large_level_is_ready_after_some_ticks_or_on_demand_and_keeps_what_changed_meanwhile() {
+    let mut level = Level::strewn(0);
+    for board in 0..2000 {
+        let min = Vec2::new(50.0 + (board / 10) as f32 * 3.0, (board % 10) as f32 * -2.0);
+        level.add(Rect { min, max: min + Vec2::new(1.5, 0.2) }, true);
+    }
+    let mut baker = level.baker();
+    assert!(level.bake(&mut baker).is_empty());
+    level.strew();
+    let ticks: Vec<_> = (0..60).map(|_| level.bake(&mut baker)).collect();
+    assert_eq!(ticks.iter().position(|it| it.is_ready), Some(7));
+    let mut hurried = level.baker();
+    level.bake(&mut hurried);
+    hurried.get_ready();
+    let [waited, hurried] =
+        [&ticks[59], &level.bake(&mut hurried)].map(|it| it.jumps_near(Vec3::ZERO, 100.0));
+    assert!(waited == hurried && waited != ticks[7].jumps_near(Vec3::ZERO, 100.0));
+}
+
+#[test]
 fn a_chaser_gets_wherever_a_path_leads_and_never_enters_a_solid() {
     let mut highest = 0.0_f32;
     for seed in SEEDS {

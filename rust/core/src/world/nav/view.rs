@@ -35,6 +35,10 @@ impl NavView {
         self.platforms.as_deref().filter(|platforms| !platforms.is_empty())
     }
 
+    pub fn awaits_ledges(&self) -> bool {
+        self.platforms.as_ref().is_some_and(|platforms| !platforms.is_ready)
+    }
+
     /// Where a step ends that goes on along walls. `None` off the floor.
     pub fn slide(&self, from: NavPoint, step: Vec2, access: Access) -> Option<NavPoint> {
         match self.ledges() {

@@ -85,6 +85,11 @@ impl NavWorld {
         self.view.ledges()
     }
 
+    /// Whether the level is seen from the side, and its first ledges are still being made.
+    pub fn awaits_ledges(&self) -> bool {
+        self.view.awaits_ledges()
+    }
+
     /// As [`Router::leg`].
     pub(crate) fn next_leg(&mut self, from: Standing, to: (Option<Standing>, Vec2)) -> Option<Leg> {
         self.router.leg(self.view.ledges()?, from, to, &mut self.budget)

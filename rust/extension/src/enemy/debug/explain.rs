@@ -28,6 +28,8 @@ pub fn details(view: &NodeView, context: &mut WorldContext) -> Option<Vec<(&'sta
     let without_navmesh = if context.sim.borrow().nav(map).has_floor() || view.profile().config.motion.flies()
     {
         ""
+    } else if context.sim.borrow().nav(map).awaits_ledges() {
+        ". It waits for the level's ledges to be found"
     } else if view.profile().config.motion.is_on_ledges() {
         ". There is nothing to stand on"
     } else {

@@ -21,7 +21,11 @@ pub fn near(view: &NodeView, radius: f32) -> Option<Vec<(Vec<Vec3>, bool)>> {
     let traveller =
         space::traveller((space.silhouette(Some(&body), shape.radius), shape), mask, motion, || None);
     let key = MapKey { map: own_map.unwrap_or_else(|| world.navigation_map()), traveller };
-    space.copy_map(world, key, id).update(&mut sim, 0.0, None);
+    let mut copy = space.copy_map(world, key, id);
+    copy.update(&mut sim, 0.0, None);
+    if sim.nav(id).awaits_ledges() {
+        copy.catch_up_with_volumes(&mut sim);
+    }
     if let Some(ledges) = sim.nav(id).ledges() {
         return Some(ledges.jumps_near(body.origin(), radius));
     }

@@ -17,6 +17,7 @@ use crate::world::nav::obstacles::{Obstacle, ObstacleId, ObstacleKind};
 use crate::world::nav::plan::{Agility, Block, FloorPlan, PieceKind, Rect, Traveller};
 use glam::{IVec2, Vec2};
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 /// Of a block that takes more squares than this, only the outline is looked at, within so many metres of the origin.
@@ -28,6 +29,10 @@ const URGENT_SHARE: f32 = 0.25;
 /// That takes so many ticks, one more for each square, and one more for so many edges of the whole level.
 const LEAST_TICKS: usize = 3;
 const EDGES_IN_A_TICK: usize = 4000;
+/// The first graph takes a tick for so many pieces, and is made in the background if that comes to a number in this range.
+/// A smaller level is no hitch, and on a larger one enemies would stand for too long.
+const PIECES_IN_A_TICK: usize = 250;
+const FIRST_TICKS: RangeInclusive<usize> = 2..=60;
 /// Making a square costs about as much as updating this many agents.
 const JOBS_EACH: usize = 100;
 /// A stop is at least this long, in metres.
@@ -47,6 +52,7 @@ pub struct LedgeBaker {
     /// The places of the feet at which something has changed.
     changes: Vec<Rect>,
     baking: Option<Background<Arc<Graph>>>,
+    is_ready: bool,
 }
 
 impl LedgeBaker {
@@ -62,6 +68,7 @@ impl LedgeBaker {
             seen: None,
             changes: Vec::new(),
             baking: None,
+            is_ready: false,
         }
     }
 
@@ -96,8 +103,29 @@ impl LedgeBaker {
         }
         fixtures.sort_by_key(|fixture| fixture.id);
         self.note_changes(plan, fixtures);
-        self.bake(plan, delta.is_some(), workers);
-        Platforms::new(self.graph.clone(), self.revision, plan.origin, fittings)
+        if self.is_ready || self.baking.is_some() {
+            self.bake_changes(plan, delta.is_some(), workers);
+        } else {
+            self.bake_first(plan, workers);
+        }
+        self.platforms(plan).with(fittings)
+    }
+
+    /// As they are, with no lifts or doors.
+    pub fn platforms(&self, plan: &FloorPlan) -> Platforms {
+        Platforms::new(self.graph.clone(), self.revision, self.is_ready, plan.origin)
+    }
+
+    /// Whether the first graph has been made.
+    pub fn is_ready(&self) -> bool {
+        self.is_ready
+    }
+
+    /// Waits for the first graph, for a question that needs its answer now.
+    pub fn get_ready(&mut self) {
+        if !self.is_ready {
+            self.finish_baking();
+        }
     }
 
     fn note_changes(&mut self, plan: &FloorPlan, fixtures: Vec<Fixture>) {
@@ -119,31 +147,45 @@ impl LedgeBaker {
         Some(keys?.into_iter().flatten().map(Key::from).collect())
     }
 
-    fn bake(&mut self, plan: &FloorPlan, ticks: bool, workers: &Workers) {
+    fn bake_first(&mut self, plan: &FloorPlan, workers: &Workers) {
+        let wait = plan.blocks().map(|block| block.pieces.len()).sum::<usize>() / PIECES_IN_A_TICK;
+        let job = self.job(None, plan);
+        self.start(job, FIRST_TICKS.contains(&wait).then_some(wait), workers);
+    }
+
+    fn bake_changes(&mut self, plan: &FloorPlan, ticks: bool, workers: &Workers) {
         let stale = self.stale_squares();
-        let most = MOST_IN_BACKGROUND.min((self.graph.layout.squares.len() as f32 * URGENT_SHARE) as usize);
+        let share = (self.graph.layout.squares.len() as f32 * URGENT_SHARE) as usize;
+        let most = if self.is_ready { share.min(MOST_IN_BACKGROUND) } else { MOST_IN_BACKGROUND };
         let is_urgent = stale.as_ref().is_none_or(|stale| stale.len() > most);
-        while let Some(baking) = self.baking.as_mut().filter(|_| ticks || is_urgent) {
-            match baking.poll() {
-                Some(graph) => self.install(graph),
-                None if is_urgent => {}
-                None => return,
-            }
+        if is_urgent {
+            self.finish_baking();
+        } else if let Some(graph) = self.baking.as_mut().filter(|_| ticks).and_then(Background::poll) {
+            self.install(graph);
         }
         if self.baking.is_some() || stale.as_ref().is_some_and(BTreeSet::is_empty) {
             return;
         }
         let job = self.job(stale, plan);
-        if is_urgent {
-            return self.install(steps::take_all(job.run(workers)));
-        }
         let wait = LEAST_TICKS + job.squares.len() + self.graph.edges.len() / EDGES_IN_A_TICK;
+        self.start(job, (!is_urgent).then_some(wait), workers);
+    }
+
+    /// With no ticks to wait, it is done at once.
+    fn start(&mut self, job: Job, wait: Option<usize>, workers: &Workers) {
+        let Some(wait) = wait else { return self.install(steps::take_all(job.run(workers))) };
         self.baking = Some(Background::start(wait as u32, async { job.run(&Workers::new(1)).await }));
+    }
+
+    fn finish_baking(&mut self) {
+        while let Some(baking) = &mut self.baking {
+            baking.poll().into_iter().for_each(|graph| self.install(graph));
+        }
     }
 
     fn install(&mut self, graph: Arc<Graph>) {
         self.revision += u32::from(!Arc::ptr_eq(&self.graph, &graph));
-        (self.graph, self.baking) = (graph, None);
+        (self.graph, self.baking, self.is_ready) = (graph, None, true);
     }
 
     fn job(&mut self, stale: Option<BTreeSet<Key>>, plan: &FloorPlan) -> Job {

@@ -65,8 +65,9 @@ impl Floor2D {
     /// A level that has just been added counts at once.
     pub fn cover(&mut self, Bounds { min, max }: Bounds, workers: &Workers) -> Option<MeshEdit> {
         let ((baker, _), mut level) = (self.baker.as_mut()?, self.level.borrow_mut());
-        let is_outdated =
-            level.read_news() | baker.cover(Rect { min: flat(min), max: flat(max) }, &level.plan);
+        let has_news = level.read_news();
+        level.draw_tiles(false);
+        let is_outdated = has_news | baker.cover(Rect { min: flat(min), max: flat(max) }, &level.plan);
         is_outdated.then(|| {
             let mut edit = MeshEdit::default();
             baker.update(&level.plan, false, workers, &mut edit);
@@ -79,9 +80,20 @@ impl Floor2D {
         if let Some(ledges) = &mut self.ledges {
             let mut level = self.level.borrow_mut();
             if level.read_news() || always {
+                level.draw_tiles(!ledges.is_ready());
                 ledges.update((&level, &self.traveller), delta, map, sim);
             }
         }
+    }
+
+    /// For a question, which cannot wait for a large level's ledges.
+    pub fn catch_up_with_ledges(&mut self, map: MapId, sim: &mut Simulation) {
+        if self.ledges.as_ref().is_some_and(|ledges| !ledges.is_ready()) {
+            self.level.borrow_mut().draw_tiles(false);
+            self.read_ledges(map, sim, None, true);
+            self.ledges.iter_mut().for_each(Ledges::get_ready);
+        }
+        self.read_ledges(map, sim, None, true);
     }
 
     /// Whether it will make the navmesh go round what a ray has met.
@@ -105,6 +117,7 @@ impl Floor2D {
         if self.ledges.is_some() {
             return false;
         }
+        level.draw_tiles(false);
         self.baker.take_if(|baker| baker.1 != level.generation);
         let (baker, _) = self.baker.get_or_insert_with(|| {
             let radius = metres(NavigationServer2D::singleton().map_get_link_connection_radius(self.map));

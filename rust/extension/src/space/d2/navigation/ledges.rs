@@ -61,10 +61,22 @@ impl Ledges {
             sim.nav_mut(map).set_floor(Floor::Ledges);
             (LedgeBaker::new(traveller, self.agility, gravity), level.generation)
         });
+        if !level.is_drawn() {
+            return sim.set_platforms(map, baker.platforms(&level.plan));
+        }
         let props: Vec<_> = self.bodies.iter().filter_map(prop).collect();
         let platforms =
             baker.update(&level.plan, (&props, &volumes::obstacles(self.world)), delta, sim.workers());
         sim.set_platforms(map, platforms);
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.baker.as_ref().is_some_and(|(baker, _)| baker.is_ready())
+    }
+
+    /// As [`LedgeBaker::get_ready`].
+    pub fn get_ready(&mut self) {
+        self.baker.iter_mut().for_each(|(baker, _)| baker.get_ready());
     }
 
     /// In metres a second squared.

@@ -158,6 +158,17 @@ impl Level {
         !news.is_empty()
     }
 
+    /// Whether the plan has all tiles that have been read.
+    pub fn is_drawn(&self) -> bool {
+        self.layers.values().all(Tiles::is_drawn)
+    }
+
+    /// Call it between reading the level and using its plan. For one who can wait, it does one tick's share.
+    pub fn draw_tiles(&mut self, can_wait: bool) {
+        let mut site = Site { plan: &mut self.plan, map: self.map, doorways: &self.doorways };
+        self.layers.values_mut().for_each(|layer| layer.draw_rest(can_wait, &mut site));
+    }
+
     /// For a node that has been met where the plan has nothing. Returns whether it is part of the level.
     pub fn read_again(&mut self, node: InstanceId, at: Vec2) -> bool {
         let mut site = Site { plan: &mut self.plan, map: self.map, doorways: &self.doorways };

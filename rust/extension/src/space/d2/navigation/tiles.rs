@@ -16,6 +16,9 @@ pub(super) const SQUARE_TILES: i32 = 16;
 const TILE_COUNT: usize = (SQUARE_TILES * SQUARE_TILES) as usize;
 /// More changes than this in one square are a new part of the level, which is followed to its edges at once.
 const FEW_CHANGES: usize = 8;
+/// For those who can wait, a layer gives the plan this many pieces in a tick, or what it takes to be done in so many ticks.
+const PIECES_IN_A_TICK: usize = 8192;
+const MOST_TICKS: usize = 16;
 /// The bits of an alternative tile that mirror it.
 const FLIP_H: u16 = 1 << 12;
 const FLIP_V: u16 = 1 << 13;
@@ -48,6 +51,9 @@ pub(super) struct Tiles {
     pieces: FxHashMap<Tile, Vec<Piece>>,
     /// Those that have had tiles, and their neighbours.
     squares: BTreeMap<Key, Square>,
+    /// Those that have been read, and that the plan has yet to get.
+    undrawn: Vec<Key>,
+    pieces_in_a_tick: usize,
     last_square: Option<Key>,
     turns: i32,
 }
@@ -74,10 +80,11 @@ impl Tiles {
         Self {
             layer,
             settings: None,
-
             listener: None,
             pieces: FxHashMap::default(),
             squares: BTreeMap::new(),
+            undrawn: Vec::new(),
+            pieces_in_a_tick: 0,
             last_square: None,
             turns: 0,
         }
@@ -128,7 +135,7 @@ impl Tiles {
             || self.squares.is_empty() && settings.is_some()
         {
             self.settings = settings;
-            return self.read_all(site);
+            return self.read_all();
         }
         for _ in 0..count {
             let rest = self
@@ -152,11 +159,11 @@ impl Tiles {
     /// With `always`, their pieces are made again even if no tile has changed.
     pub fn read_around(&mut self, at: Vector2, always: bool, site: &mut Site) {
         for key in self.key_at(at).map(around).into_iter().flatten() {
-            if always { self.draw(key, site) } else { self.compare(key, site) }
+            if always { _ = self.draw(key, site) } else { self.compare(key, site) }
         }
     }
 
-    fn read_all(&mut self, site: &mut Site) {
+    fn read_all(&mut self) {
         self.listener = self.settings.as_mut().map(|settings| {
             let listener = RefCounted::new_gd();
             settings.tile_set.connect(CHANGED, &listener.callable("set_meta").bind(vslice![CHANGED, true]));
@@ -167,15 +174,28 @@ impl Tiles {
         // After a version, each cell is six numbers of two bytes: its place, and then its tile.
         let bytes =
             self.settings.as_ref().map(|_| self.layer.get_tile_map_data_as_array()).unwrap_or_default();
-        for record in bytes.as_slice().get(2..).unwrap_or_default().as_chunks::<12>().0 {
+        let records = bytes.as_slice().get(2..).unwrap_or_default().as_chunks::<12>().0;
+        for record in records {
             let [x, y, tile @ ..]: [u16; 6] =
                 std::array::from_fn(|index| u16::from_le_bytes([record[index * 2], record[index * 2 + 1]]));
             let (key, index) = key_of(Vector2i::new((x as i16).into(), (y as i16).into()));
             self.squares.entry(key).or_default().get_or_insert_with(|| [NO_TILE; TILE_COUNT].into())[index] =
                 tile;
         }
-        for key in self.squares.keys().copied().collect::<Vec<_>>() {
-            self.draw(key, site);
+        self.undrawn = self.squares.keys().rev().copied().collect();
+        self.pieces_in_a_tick = PIECES_IN_A_TICK.max(records.len() / MOST_TICKS);
+    }
+
+    /// Whether the plan has all that has been read.
+    pub fn is_drawn(&self) -> bool {
+        self.undrawn.is_empty()
+    }
+
+    /// Gives the plan all that has been read, or one tick's share of it.
+    pub fn draw_rest(&mut self, can_wait: bool, site: &mut Site) {
+        let mut drawn = 0;
+        while let Some(key) = self.undrawn.pop_if(|_| !can_wait || drawn <= self.pieces_in_a_tick) {
+            drawn += self.draw(key, site);
         }
     }
 
@@ -200,10 +220,11 @@ impl Tiles {
         }
     }
 
-    /// Gives the plan the pieces of one square.
-    fn draw(&mut self, key: Key, site: &mut Site) {
-        let mut all = Vec::new();
-        if let Some((Some(tiles), settings)) = self.squares.get(&key).zip(self.settings.as_ref()) {
+    /// Gives the plan the pieces of one square, and returns their number.
+    fn draw(&mut self, key: Key, site: &mut Site) -> usize {
+        let (mut all, settings) =
+            (Vec::new(), self.settings.as_ref().filter(|_| self.layer.is_instance_valid()));
+        if let Some((Some(tiles), settings)) = self.squares.get(&key).zip(settings) {
             for (index, tile) in tiles.iter().enumerate().filter(|tile| *tile.1 != NO_TILE) {
                 let cell = cell_of(key, index);
                 let own = self
@@ -219,7 +240,9 @@ impl Tiles {
         }
         // Rows of like pieces are joined.
         all.sort_by_key(|piece| matches!(piece.kind, PieceKind::Floor(_)));
+        let count = all.len();
         site.set(BlockId(self.layer.instance_id_unchecked().to_i64() as u64, key), all);
+        count
     }
 }
 

@@ -183,7 +183,8 @@ impl MapCopy for MapCopy3D {
         let (workers, mut edit) = (sim.workers().clone(), MeshEdit::default());
         let nav = sim.nav_mut(self.id);
         self.floor.drop_past_level(nav);
-        self.missing_for = if nav.has_floor() { 0.0 } else { self.missing_for + delta };
+        self.missing_for =
+            if nav.has_floor() || nav.awaits_ledges() { 0.0 } else { self.missing_for + delta };
         self.avoiders.update(self.key.map);
         let has_moved = self.floor.read(nav, rays.is_some(), &workers, &mut edit);
         self.follow_floor(nav);
@@ -204,7 +205,7 @@ impl MapCopy for MapCopy3D {
 
     fn catch_up_with_volumes(&mut self, sim: &mut Simulation) {
         #[cfg(not(d3))]
-        self.floor.read_ledges(self.id, sim, None, true);
+        self.floor.catch_up_with_ledges(self.id, sim);
         let Some(mesh) = sim.nav(self.id).mesh() else { return };
         let before = std::mem::take(&mut self.volumes);
         let mut placing = Placing { mesh, edit: MeshEdit::default(), wanted: &mut self.volumes };
