@@ -104,14 +104,15 @@ impl Level {
         if is_tick && self.updated_in.replace(tick) == Some(tick) {
             return;
         }
+        // A world that has slept may have missed anything, unless all of it is news.
+        let looks_at_all = !(is_tick || self.layers.is_empty() && self.parts.is_empty());
         self.follow_shift();
         self.read_news();
         if !is_tick || tick.is_multiple_of(DOOR_TICKS) {
             self.read_doors();
         }
-        // A world that has slept may have missed anything.
         let turns = |count: usize, (ticks, most): (usize, usize)| {
-            if is_tick { count.div_ceil(ticks).min(most) } else { count }
+            if looks_at_all { count } else { count.div_ceil(ticks).min(most) }
         };
         let mut site = Site { plan: &mut self.plan, map: self.map, doorways: &self.doorways };
         for _ in 0..turns(self.parts.len(), PART_ROUND) {

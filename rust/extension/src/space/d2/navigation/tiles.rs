@@ -17,7 +17,7 @@ const TILE_COUNT: usize = (SQUARE_TILES * SQUARE_TILES) as usize;
 /// More changes than this in one square are a new part of the level, which is followed to its edges at once.
 const FEW_CHANGES: usize = 8;
 /// For those who can wait, a layer gives the plan this many pieces in a tick, or what it takes to be done in so many ticks.
-const PIECES_IN_A_TICK: usize = 8192;
+const PIECES_IN_A_TICK: usize = 4096;
 const MOST_TICKS: usize = 16;
 /// The bits of an alternative tile that mirror it.
 const FLIP_H: u16 = 1 << 12;
