@@ -3,13 +3,14 @@ extends "res://bench/scale/stage.gd"
 
 const SlidingBody := preload("sliding_body.gd")
 const TILE := 32.0
+const TICK_USEC := 16667
 const SOLID := Vector2i(0, 0)
 const ONE_WAY := Vector2i(1, 0)
 
 var _layer := TileMapLayer.new()
 var _floors: Array[Vector2] = []
 var _target := Node2D.new()
-var _profile := chaser_profile()
+var _profile := _jumper_profile()
 
 
 ## Without brains, the bodies only fall, run and call move_and_slide().
@@ -25,8 +26,8 @@ func chasers(count: int, has_brains: bool) -> Dictionary:
 	return {times = times, closing_speed = closed / 5.0}
 
 
-## The chasers come into a running game, ten in each tick. Then, each second, a tile near the target
-## comes or goes.
+## The chasers come into a running game, ten in each tick. Each second, a tile near the target comes
+## or goes. It runs in real time, so a build on another thread has the time that it has in a game.
 func level(width: int, height: int, count: int) -> Dictionary:
 	_add_level(width, height)
 	await time_ticks(2)
@@ -35,31 +36,36 @@ func level(width: int, height: int, count: int) -> Dictionary:
 	var start := Time.get_ticks_usec()
 	var first := INF
 	var is_going := func(body: CharacterBody2D) -> bool: return body.velocity.x != 0.0
-	while bodies.size() < count or first == INF:
+	for tick in 900:
 		var tick_start := Time.get_ticks_usec()
 		bodies.append_array(_add_bodies(mini(10, count - bodies.size()), true))
-		await physics_frame
-		times.append((Time.get_ticks_usec() - tick_start) / 1000.0)
-		if bodies.any(is_going):
-			first = minf(first, (Time.get_ticks_usec() - start) / 1000.0)
-		# A build on another thread has the time that it would have in a game.
-		OS.delay_usec(maxi(0, tick_start + 16667 - Time.get_ticks_usec()))
-	var change := func(tick: int) -> void:
 		_pace(tick)
 		if tick % 60 == 59:
 			var cell := _layer.local_to_map(_target.position) + Vector2i(randi_range(3, 9), -2)
 			_layer.set_cell(cell, 0 if _layer.get_cell_source_id(cell) < 0 else -1, SOLID)
-	return {first = first, times = times + await time_ticks(900, change)}
+		await physics_frame
+		times.append((Time.get_ticks_usec() - tick_start) / 1000.0)
+		if first == INF and bodies.any(is_going):
+			first = (Time.get_ticks_usec() - start) / 1000.0
+		# A sleep could let the caches go cold.
+		while Time.get_ticks_usec() < tick_start + TICK_USEC:
+			pass
+	return {first = first, times = times}
 
 
 func _pace(tick: int) -> void:
 	_target.position.x += 1.5 * signf(sin(tick * 0.1))
 
 
+func _jumper_profile() -> EnemyProfile:
+	var profile := chaser_profile()
+	profile.jump_height = 3.0
+	profile.drop_height = 8.0
+	profile.jump_distance = 4.0
+	return profile
+
+
 func _add_bodies(count: int, has_brains: bool) -> Array[Node2D]:
-	_profile.jump_height = 3.0
-	_profile.drop_height = 8.0
-	_profile.jump_distance = 4.0
 	var bodies: Array[Node2D] = []
 	for index in count:
 		var body := CharacterBody2D.new()
