@@ -86,18 +86,12 @@ fn lints_and_rust_tests(filter: &str, tally: &mut Tally) {
         tally.record(name, lint());
     }
     println!("== Rust tests");
-    let mut cargo = process::cargo();
-    cargo.args([
-        "test",
-        "--workspace",
-        "--exclude=enemy-ai",
-        "--exclude=loader",
-        "--exclude=peers",
-        "--no-fail-fast",
-        "--",
-        filter,
-    ]);
-    tally.add("rust", rust_tests(cargo));
+    // One at a time, or the tooling's features would give the core another build than the library has.
+    for package in ["enemy-ai-core", "xtask"] {
+        let mut cargo = process::cargo();
+        cargo.args(["test", "--package", package, "--no-fail-fast", "--", filter]);
+        tally.add("rust", rust_tests(cargo));
+    }
 }
 
 fn checks_in_engine(godot: &Path, filter: &str, tally: &mut Tally) {
