@@ -129,7 +129,7 @@ fn a_large_level_is_ready_after_some_ticks_or_on_demand_and_keeps_what_changed_m
     assert!(level.bake(&mut baker).is_empty());
     level.strew();
     let ticks: Vec<_> = (0..60).map(|_| level.bake(&mut baker)).collect();
-    assert_eq!(ticks.iter().position(|it| it.is_ready), Some(7));
+    assert_eq!(ticks.iter().position(Platforms::is_ready), Some(7));
     let mut hurried = level.baker();
     level.bake(&mut hurried);
     hurried.get_ready();

@@ -36,7 +36,7 @@ impl NavView {
     }
 
     pub fn awaits_ledges(&self) -> bool {
-        self.platforms.as_ref().is_some_and(|platforms| !platforms.is_ready)
+        self.platforms.as_ref().is_some_and(|platforms| !platforms.is_ready())
     }
 
     /// Where a step ends that goes on along walls. `None` off the floor.

@@ -42,7 +42,7 @@ type Key = [i32; 2];
 
 pub struct LedgeBaker {
     graph: Arc<Graph>,
-    /// It counts the graphs.
+    /// It counts the graphs that have been made.
     revision: u32,
     tracks: Tracks,
     /// In the order of their ids.
@@ -52,7 +52,6 @@ pub struct LedgeBaker {
     /// The places of the feet at which something has changed.
     changes: Vec<Rect>,
     baking: Option<Background<Arc<Graph>>>,
-    is_ready: bool,
 }
 
 impl LedgeBaker {
@@ -68,7 +67,6 @@ impl LedgeBaker {
             seen: None,
             changes: Vec::new(),
             baking: None,
-            is_ready: false,
         }
     }
 
@@ -103,27 +101,27 @@ impl LedgeBaker {
         }
         fixtures.sort_by_key(|fixture| fixture.id);
         self.note_changes(plan, fixtures);
-        if self.is_ready || self.baking.is_some() {
+        if self.is_ready() || self.baking.is_some() {
             self.bake_changes(plan, delta.is_some(), workers);
         } else {
             self.bake_first(plan, workers);
         }
-        self.platforms(plan).with(fittings)
+        Platforms::new(self.graph.clone(), self.revision, plan.origin, fittings)
     }
 
     /// As they are, with no lifts or doors.
     pub fn platforms(&self, plan: &FloorPlan) -> Platforms {
-        Platforms::new(self.graph.clone(), self.revision, self.is_ready, plan.origin)
+        Platforms::new(self.graph.clone(), self.revision, plan.origin, Vec::new())
     }
 
     /// Whether the first graph has been made.
     pub fn is_ready(&self) -> bool {
-        self.is_ready
+        self.revision > 0
     }
 
     /// Waits for the first graph, for a question that needs its answer now.
     pub fn get_ready(&mut self) {
-        if !self.is_ready {
+        if !self.is_ready() {
             self.finish_baking();
         }
     }
@@ -156,7 +154,7 @@ impl LedgeBaker {
     fn bake_changes(&mut self, plan: &FloorPlan, ticks: bool, workers: &Workers) {
         let stale = self.stale_squares();
         let share = (self.graph.layout.squares.len() as f32 * URGENT_SHARE) as usize;
-        let most = if self.is_ready { share.min(MOST_IN_BACKGROUND) } else { MOST_IN_BACKGROUND };
+        let most = if self.is_ready() { share.min(MOST_IN_BACKGROUND) } else { MOST_IN_BACKGROUND };
         let is_urgent = stale.as_ref().is_none_or(|stale| stale.len() > most);
         if is_urgent {
             self.finish_baking();
@@ -185,7 +183,7 @@ impl LedgeBaker {
 
     fn install(&mut self, graph: Arc<Graph>) {
         self.revision += u32::from(!Arc::ptr_eq(&self.graph, &graph));
-        (self.graph, self.baking, self.is_ready) = (graph, None, true);
+        (self.graph, self.baking) = (graph, None);
     }
 
     fn job(&mut self, stale: Option<BTreeSet<Key>>, plan: &FloorPlan) -> Job {

@@ -84,8 +84,6 @@ pub struct Platforms {
     pub(super) graph: Arc<Graph>,
     /// It changes with the ledges.
     pub(crate) revision: u32,
-    /// Until then it has no ledges, since those of a large level take a moment.
-    pub(crate) is_ready: bool,
     /// That of the level, in the world.
     pub(crate) origin: Vec2,
     /// From left to right.
@@ -94,14 +92,15 @@ pub struct Platforms {
 }
 
 impl Platforms {
-    pub(super) fn new(graph: Arc<Graph>, revision: u32, is_ready: bool, origin: Vec2) -> Self {
-        Self { graph, revision, is_ready, origin, fittings: Vec::new(), widest: 0.0 }
-    }
-
-    pub(super) fn with(self, mut fittings: Vec<Fitting>) -> Self {
+    pub(super) fn new(graph: Arc<Graph>, revision: u32, origin: Vec2, mut fittings: Vec<Fitting>) -> Self {
         fittings.sort_by(|a, b| a.bounds.min.x.total_cmp(&b.bounds.min.x));
         let widest = fittings.iter().map(|it| it.bounds.max.x - it.bounds.min.x).fold(0.0, f32::max);
-        Self { fittings, widest, ..self }
+        Self { graph, revision, origin, fittings, widest }
+    }
+
+    /// Until then it has no ledges, since those of a large level take a moment.
+    pub(crate) fn is_ready(&self) -> bool {
+        self.revision > 0
     }
 
     pub(crate) fn is_empty(&self) -> bool {
