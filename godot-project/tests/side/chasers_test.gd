@@ -284,3 +284,27 @@ func test_on_a_large_level_a_spawner_waits_and_a_question_does_not():
 	check(brain.find_jumps(400), "it shows its jumps")
 	await wait(TICK * 2)
 	between(AIServer.find_path_2d(brain, at("P"))[-1].distance_to(at("P")), 0, 2, "the path's miss")
+
+
+func test_on_a_large_level_one_that_a_script_spawns_at_once_is_put_on_the_floor():
+	var on_floor = Vector2(80, 96)
+	_stage_large()
+	var body = Flat.enemy(Vector2.ZERO, _new_kind().merged(STILL).merged({target_groups = []}), BODY)
+	body.get_node("Brain").side_view = true
+	var settings = {enemy_scene = Build.pack(body), autostart = false}
+	var made = add(Build.with(EnemySpawner2D.new(), settings)).spawn_at(on_floor)
+	await wait(1.5)
+	between(made.global_position.y - at("E").y, -1, 1, "a node's height over the floor")
+	await clear()
+	_stage_large()
+	var it = either(true, on_floor, _new_kind().merged({target_groups = []}))
+	await wait(1.5)
+	between(it.place.call().y - at("E").y, -1, 1, "a member's height over the floor")
+
+
+func test_a_large_layer_that_moves_in_every_tick_keeps_nobody_waiting():
+	stage(GAP)
+	var boards = add(Build.with(Side.tiles(["-".repeat(14000)]), {position = Vector2(0, 900)}))
+	var brain = runner(at("E"), _new_kind())
+	await wait(0.6, func(): boards.position.x += 1)
+	check(brain.global_position.x > at("E").x, "it sets off")

@@ -182,8 +182,10 @@ impl Tiles {
             self.squares.entry(key).or_default().get_or_insert_with(|| [NO_TILE; TILE_COUNT].into())[index] =
                 tile;
         }
+        // One that is read again before it is done, as when it moves, might otherwise never be.
+        self.pieces_in_a_tick =
+            if self.is_drawn() { PIECES_IN_A_TICK.max(records.len() / MOST_TICKS) } else { usize::MAX };
         self.undrawn = self.squares.keys().rev().copied().collect();
-        self.pieces_in_a_tick = PIECES_IN_A_TICK.max(records.len() / MOST_TICKS);
     }
 
     /// Whether the plan has all that has been read.
