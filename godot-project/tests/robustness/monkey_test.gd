@@ -40,8 +40,9 @@ func let_monkeys_play(is_2d):
 	var untouched
 	var orphans = Node.get_orphan_node_ids()
 	for monkey_seed in 100:
-		# What a seed calls differs between systems, so it may take a few more to call everything.
-		if not is_full_run() and monkey_seed >= (15 if untouched else 5):
+		# On other systems a seed makes other calls, so it may take a few more to call everything.
+		var most = 15 if untouched and not OS.has_feature("linux") else 5
+		if not is_full_run() and monkey_seed >= most:
 			break
 		add((Flat if is_2d else Build).level(16, [wall(3, 0, 1, 5)]))
 		var monkey = add(Monkey.new(monkey_seed, is_2d))

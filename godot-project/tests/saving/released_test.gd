@@ -95,8 +95,9 @@ func test_the_members_of_the_horde_are_as_they_were():
 	var tints = drawn(node).map(func(floats): return vector(floats.slice(12, 15)))
 	for member in members:
 		var tint = vector(member.tint)
-		# The Compatibility renderer keeps a colour in 16 bits.
-		var is_like = func(other): return tint.distance_to(other) < 0.001
+		# A browser's renderer keeps a colour in 16 bits.
+		var is_near = func(other): return tint.distance_to(other) < 0.001
+		var is_like = is_near if OS.has_feature("web") else tint.is_equal_approx
 		check(tints.any(is_like), "%d is drawn in its tint" % member.id)
 	check(node.spawn(Vector3.ZERO) > 20, "the ids of the dead are not used again")
 
