@@ -257,3 +257,22 @@ func test_a_blow_that_has_hit_does_not_hit_again_after_a_load():
 	brain.load_state(saved)
 	await wait(0.4)
 	equal(hits, [], "the hits")
+
+
+func test_a_brain_that_was_moved_to_another_body_leaves_the_first_alone():
+	level()
+	player(Vector3(0, 0, -9))
+	var brain = sentry(Vector3.ZERO, {field_of_view = 360})
+	var first = brain.get_parent()
+	var second = sentry(Vector3(4, 0, 0)).get_parent()
+	await wait(1)
+	var saved = brain.save_state()
+	# The second has a brain already, so this one gets no hold on it.
+	brain.reparent(second, false)
+	first.velocity = Vector3.UP
+	equal(brain.load_state(saved), OK, "the result")
+	equal(first.velocity, Vector3.UP, "the first body's velocity")
+	first.free()
+	equal(brain.load_state(saved), OK, "the result once the first is freed")
+	equal(brain.save_state().health, saved.health, "the health in a new save")
+	check(messages.take_containing("already has a brain").size() > 0, "it is warned of")

@@ -20,7 +20,7 @@ pub(super) fn begin(view: &NodeView) {
     view.desired_velocity.take();
     view.request(Pending::Sync);
     // Restoring can run scripts, so the rig is lent out for it.
-    if let Some(mut rig) = view.rig.try_borrow_mut().ok().and_then(|mut rig| rig.take()) {
+    if let Some(mut rig) = view.with_rig(|_| ()).and_then(|()| view.rig.take()) {
         rig.restore();
         view.rig.replace(Some(rig));
     }

@@ -23,7 +23,7 @@ pub fn knock_back(view: Rc<NodeView>, push: Vec3) {
             if view.agent.is_attached() {
                 view.with_rig(|rig| rig.mover.throw(push));
             } else if let Some(body) = view.body().filter(|body| body.is_in_tree()) {
-                // It has come in this frame, so its rig is missing, or holds a body that it has left.
+                // It has come in this frame, so it may have no rig yet.
                 body.space().mover(&body).throw(push);
             }
             health::known(&view)

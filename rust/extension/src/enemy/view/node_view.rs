@@ -273,9 +273,12 @@ impl NodeView {
         work(self.optional_state.borrow_mut().as_mut()?)
     }
 
-    /// `None` while its body is being moved.
+    /// `None` while its body is being moved, and if the rig holds a body that the brain has left.
     pub fn with_rig<R>(&self, work: impl FnOnce(&mut Rig) -> R) -> Option<R> {
-        self.rig.try_borrow_mut().ok()?.as_mut().map(work)
+        let is_current = |rig: &&mut Rig| {
+            self.agent.is_attached() || self.body().is_some_and(|body| body.instance_id() == rig.body_id)
+        };
+        self.rig.try_borrow_mut().ok()?.as_mut().filter(is_current).map(work)
     }
 
     pub fn counters(&self) -> Counters {
