@@ -39,11 +39,7 @@ func let_monkeys_play(is_2d):
 	var coverage = {}
 	var untouched
 	var orphans = Node.get_orphan_node_ids()
-	for monkey_seed in 100:
-		# On other systems a seed makes other calls, so it may take a few more to call everything.
-		var most = 15 if untouched and not OS.has_feature("linux") else 5
-		if not is_full_run() and monkey_seed >= most:
-			break
+	for monkey_seed in 100 if is_full_run() else 5:
 		add((Flat if is_2d else Build).level(16, [wall(3, 0, 1, 5)]))
 		var monkey = add(Monkey.new(monkey_seed, is_2d))
 		while monkey.calls < CALLS_A_MONKEY:

@@ -61,6 +61,8 @@ var _profiles = []
 var _saves = []
 var _scripts = {}
 var _members = {}
+## By class. These go first, since chance alone can miss a method of a rare class.
+var _uncalled = {}
 var _depth = 0
 var _is_2d = false
 var _reactions_left = 0
@@ -80,6 +82,8 @@ func _init(monkey_seed, is_2d = false):
 		)
 		# The engine's order differs from build to build, and a seed must repeat its run.
 		_members[title].sort_custom(func(a, b): return str(a.name) < str(b.name))
+		if _members[title]:
+			_uncalled[title] = _members[title].duplicate()
 	for base in HOOKS:
 		var source = 'extends %s\nvar _monkey = Engine.get_meta("monkey")\n' % _twin(base)
 		for hook in HOOKS[base]:
@@ -96,7 +100,8 @@ func _init(monkey_seed, is_2d = false):
 
 
 func _ready():
-	_scenes = [Build.pack(_make("Node3D")), Build.pack(Node.new()), PackedScene.new()]
+	var projectile = Build.with(_new("Node3D"), {script = _scripts.Node3D})
+	_scenes = [Build.pack(projectile), Build.pack(Node.new()), PackedScene.new()]
 	for count in 4:
 		_scenes.append(Build.pack(_make_agent()))
 	var nest = _make_agent()
@@ -315,20 +320,37 @@ func _value(info):
 	return value
 
 
+func _any_subject():
+	if _uncalled.is_empty() or _random.randf() < 0.8:
+		return _any(_objects + [AIServer])
+	var title = _any(_uncalled.keys())
+	var is_fit = func(object): return is_instance_valid(object) and object.get_class() == title
+	var subject = _any((_objects + [AIServer]).filter(is_fit))
+	return _make(title) if subject == null and title in RESOURCES else subject
+
+
+func _note_call(title, method):
+	coverage[title + "." + method.name] = true
+	if title in _uncalled:
+		_uncalled[title].erase(method)
+		if _uncalled[title].is_empty():
+			_uncalled.erase(title)
+
+
 func _act(subject = null):
 	calls += 1
 	if _random.randf() < 0.04 and not _tree_is_busy:
 		return _upset_the_tree()
-	subject = subject if is_instance_valid(subject) else _any(_objects + [AIServer])
+	subject = subject if is_instance_valid(subject) else _any_subject()
 	if not is_instance_valid(subject) or subject.get_class() not in _members:
 		subject = _some(_twin(_any(NODES)))
 	if subject == null:
 		return
 	var title = subject.get_class()
-	var method = _any(_members[title])
+	var method = _any(_uncalled.get(title, _members[title]))
 	if _tree_is_busy and "Spawner" in title and method.name in ["spawn_at", "load_state"]:
 		return
-	coverage[title + "." + method.name] = true
+	_note_call(title, method)
 	_running.append(subject)
 	var result = subject.callv(method.name, method.args.map(_value))
 	_running.pop_back()
