@@ -19,6 +19,7 @@ use glam::{IVec2, Vec2};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 /// Of a block that takes more squares than this, only the outline is looked at, within so many metres of the origin.
 const MOST_IN_A_BLOCK: usize = 256;
@@ -38,11 +39,14 @@ const JOBS_EACH: usize = 100;
 /// A stop is at least this long, in metres.
 const SHORTEST_STOP: f32 = 0.1;
 
+/// Shared by all bakers, so that an enemy who outlives its level notices the next one.
+static REVISIONS: AtomicU32 = AtomicU32::new(1);
+
 type Key = [i32; 2];
 
 pub struct LedgeBaker {
     graph: Arc<Graph>,
-    /// It counts the graphs that have been made.
+    /// It changes with the graph, and is 0 until the first.
     revision: u32,
     tracks: Tracks,
     /// In the order of their ids.
@@ -182,7 +186,9 @@ impl LedgeBaker {
     }
 
     fn install(&mut self, graph: Arc<Graph>) {
-        self.revision += u32::from(!Arc::ptr_eq(&self.graph, &graph));
+        if !Arc::ptr_eq(&self.graph, &graph) {
+            self.revision = REVISIONS.fetch_add(1, Ordering::Relaxed);
+        }
         (self.graph, self.baking) = (graph, None);
     }
 

@@ -80,7 +80,8 @@ impl Floor2D {
         if let Some(ledges) = &mut self.ledges {
             let mut level = self.level.borrow_mut();
             if level.read_news() || always {
-                level.draw_tiles(!ledges.is_ready());
+                let can_wait = !ledges.is_ready_for(&level);
+                level.draw_tiles(can_wait);
                 ledges.update((&level, &self.traveller), delta, map, sim);
             }
         }
@@ -88,12 +89,13 @@ impl Floor2D {
 
     /// For a question, which cannot wait for a large level's ledges.
     pub fn catch_up_with_ledges(&mut self, map: MapId, sim: &mut Simulation) {
-        if self.ledges.as_ref().is_some_and(|ledges| !ledges.is_ready()) {
+        self.read_ledges(map, sim, None, true);
+        if self.ledges.as_ref().is_some_and(|ledges| !ledges.is_ready_for(&self.level.borrow())) {
             self.level.borrow_mut().draw_tiles(false);
             self.read_ledges(map, sim, None, true);
             self.ledges.iter_mut().for_each(Ledges::get_ready);
+            self.read_ledges(map, sim, None, true);
         }
-        self.read_ledges(map, sim, None, true);
     }
 
     /// Whether it will make the navmesh go round what a ray has met.

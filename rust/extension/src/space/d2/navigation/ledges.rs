@@ -24,8 +24,8 @@ const LISTING_TICKS: u8 = 10;
 pub(super) struct Ledges {
     agility: Agility,
     world: InstanceId,
-    /// With the generation of the level that it is for.
-    baker: Option<(LedgeBaker, u32)>,
+    /// With what [`identity`] gave for its level.
+    baker: Option<(LedgeBaker, [u32; 2])>,
     /// Each with the box round its shapes, in its own coordinates.
     bodies: Vec<(Gd<PhysicsBody2D>, Rect2, PropKind)>,
     until_listing: u8,
@@ -55,11 +55,10 @@ impl Ledges {
                 ids.into_iter().filter_map(|id| measure(lookup(Some(id))?, traveller.mask)).collect();
         }
         let gravity = self.gravity();
-        self.baker
-            .take_if(|(baker, generation)| *generation != level.generation || baker.gravity() != gravity);
+        self.baker.take_if(|(baker, made_for)| *made_for != identity(level) || baker.gravity() != gravity);
         let (baker, _) = self.baker.get_or_insert_with(|| {
             sim.nav_mut(map).set_floor(Floor::Ledges);
-            (LedgeBaker::new(traveller, self.agility, gravity), level.generation)
+            (LedgeBaker::new(traveller, self.agility, gravity), identity(level))
         });
         if !level.is_drawn() {
             return sim.set_platforms(map, baker.platforms(&level.plan));
@@ -70,8 +69,8 @@ impl Ledges {
         sim.set_platforms(map, platforms);
     }
 
-    pub fn is_ready(&self) -> bool {
-        self.baker.as_ref().is_some_and(|(baker, _)| baker.is_ready())
+    pub fn is_ready_for(&self, level: &Level) -> bool {
+        self.baker.as_ref().is_some_and(|(baker, made_for)| *made_for == identity(level) && baker.is_ready())
     }
 
     /// As [`LedgeBaker::get_ready`].
@@ -90,6 +89,11 @@ impl Ledges {
         )
         .y
     }
+}
+
+/// Each new level gets a new baker, since only a first graph is made in the background whatever its size.
+fn identity(level: &Level) -> [u32; 2] {
+    [level.generation, level.replacements]
 }
 
 fn measure(body: Gd<PhysicsBody2D>, mask: u32) -> Option<(Gd<PhysicsBody2D>, Rect2, PropKind)> {

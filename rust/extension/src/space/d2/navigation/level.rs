@@ -41,6 +41,8 @@ pub(super) struct Level {
     pub plan: FloorPlan,
     /// It changes when every navmesh has to be made anew.
     pub generation: u32,
+    /// How often all of its nodes have gone or been new, as in a change of scene.
+    pub replacements: u32,
     world: InstanceId,
     map: Rid,
     scale: Vec2,
@@ -72,6 +74,7 @@ impl Level {
         Self {
             plan: FloorPlan::default(),
             generation,
+            replacements: 0,
             world,
             map,
             scale: pixels_per_metre(),
@@ -142,20 +145,24 @@ impl Level {
     pub fn read_news(&mut self) -> bool {
         let news = self.news.take();
         (!news.is_empty()).then(|| self.read_doors());
+        let mut remaining = self.layers.len() + self.parts.len();
         for &id in &news {
             self.plan.remove_all(id.to_i64() as u64);
-            self.layers.remove(&id);
-            self.parts.remove(&id);
+            let was_here = self.layers.remove(&id).is_some() | self.parts.remove(&id).is_some();
             let is_here = |node: &Gd<Node2D>| {
                 node.is_inside_tree() && node.get_world_2d().is_some_and(|it| it.instance_id() == self.world)
             };
-            let Some(node) = lookup::<Node2D>(Some(id)).filter(is_here) else { continue };
+            let Some(node) = lookup::<Node2D>(Some(id)).filter(is_here) else {
+                remaining -= usize::from(was_here);
+                continue;
+            };
             let mut site = Site { plan: &mut self.plan, map: self.map, doorways: &self.doorways };
             match node.try_cast::<TileMapLayer>() {
                 Ok(layer) => self.layers.entry(id).or_insert(Tiles::new(layer)).update(0, None, &mut site),
                 Err(node) => self.parts.entry(id).or_insert(Part::new(node)).read(&mut site),
             }
         }
+        self.replacements += u32::from(!news.is_empty() && remaining == 0);
         !news.is_empty()
     }
 

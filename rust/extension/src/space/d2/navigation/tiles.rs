@@ -169,6 +169,7 @@ impl Tiles {
             settings.tile_set.connect(CHANGED, &listener.callable("set_meta").bind(vslice![CHANGED, true]));
             listener
         });
+        let is_first = self.squares.is_empty();
         self.pieces.clear();
         self.squares.values_mut().for_each(|square| *square = None);
         // After a version, each cell is six numbers of two bytes: its place, and then its tile.
@@ -182,9 +183,9 @@ impl Tiles {
             self.squares.entry(key).or_default().get_or_insert_with(|| [NO_TILE; TILE_COUNT].into())[index] =
                 tile;
         }
-        // One that is read again before it is done, as when it moves, might otherwise never be.
+        // One that is read again and again, as when it moves, would otherwise never be done.
         self.pieces_in_a_tick =
-            if self.is_drawn() { PIECES_IN_A_TICK.max(records.len() / MOST_TICKS) } else { usize::MAX };
+            if is_first { PIECES_IN_A_TICK.max(records.len() / MOST_TICKS) } else { usize::MAX };
         self.undrawn = self.squares.keys().rev().copied().collect();
     }
 
