@@ -1,6 +1,7 @@
 //! What a member's neighbours know of where it is going.
 
 use crate::base::ids::ActorId;
+use crate::world::actors::ActorRegistry;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -12,14 +13,15 @@ const STEPS: f32 = 7.0;
 pub(crate) struct Course {
     /// Four bits for each part.
     facing: u8,
-    /// A hash of the goal, and in the lowest bit whether it veers.
+    /// A number for the goal, and in the lowest bit whether it veers.
     goal: u8,
 }
 
 impl Course {
-    #[inline]
-    pub(super) fn towards(goal: ActorId) -> Self {
-        Self { facing: 0, goal: (goal.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as u8 & !1 }
+    /// Two crowds whose goals have one number jam when they meet. So actors are counted, and only places are hashed.
+    pub(super) fn towards(goal: ActorId, actors: &ActorRegistry) -> Self {
+        let hash = || (goal.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 57) as u32;
+        Self { facing: 0, goal: (actors.ordinal(goal).unwrap_or_else(hash) << 1) as u8 }
     }
 
     #[inline]

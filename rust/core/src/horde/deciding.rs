@@ -102,7 +102,7 @@ impl<'a, Ask: FnMut(Request)> Decision<'a, Ask> {
     #[inline]
     fn conclude(&mut self, delta: f32) {
         let (motion, member) = (&mut *self.motion, &mut *self.member);
-        adopt(motion, member, member.brain.intent);
+        adopt(motion, member, member.brain.intent, self.context);
         member.length_ahead = member.brain.length_ahead().unwrap_or(f32::INFINITY);
         member.distance_left = match member.intent.go {
             _ if !member.brain.has_goal() => f32::INFINITY,
@@ -168,7 +168,7 @@ impl<'a, Ask: FnMut(Request)> Decision<'a, Ask> {
 }
 
 #[inline]
-fn adopt(motion: &mut Motion, member: &mut Member, intent: Intent) {
+fn adopt(motion: &mut Motion, member: &mut Member, intent: Intent, context: &Context) {
     let goes_on = match (std::mem::replace(&mut member.intent, intent).go, intent.go) {
         (Go::To(last), Go::To(goal)) => {
             last.target() == goal.target() && (goal.target().is_some() || last.at == goal.at)
@@ -177,7 +177,7 @@ fn adopt(motion: &mut Motion, member: &mut Member, intent: Intent) {
     };
     if !goes_on {
         if let Go::To(goal) = intent.go {
-            motion.course = Course::towards(search_key(&goal).0);
+            motion.course = Course::towards(search_key(&goal).0, context.world.actors);
         }
         member.forget_route();
         member.progress = if intent.go == Go::Nowhere { Progress::Resting } else { Progress::Moving };

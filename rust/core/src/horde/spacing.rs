@@ -48,6 +48,9 @@ const SAME_QUEUE: f32 = 4.0;
 const GIANT_RATIO: f32 = 3.0;
 const GIANT_PACE: f32 = 0.45;
 
+/// The lower bits of a key, which hold the member's id.
+const ID_BITS: u32 = 20;
+
 /// How a member deals with those in its way.
 #[derive(Clone, Copy)]
 pub(super) struct Passing {
@@ -91,7 +94,13 @@ pub(super) fn neighbour(motion: &Motion, horde: HordeId, radius: u16) -> Neighbo
 /// hordes go the same way when their level is made again.
 #[inline]
 pub(super) fn first_key(horde: HordeId) -> u32 {
-    horde.0 << 20
+    horde.0 << ID_BITS
+}
+
+/// For a choice by lot, which must not depend on how many hordes were made before.
+#[inline]
+fn without_horde(key: u32) -> u32 {
+    key % (1 << ID_BITS)
 }
 
 /// The velocity nearest to the wanted one that touches nobody in the next `time` seconds.
@@ -113,7 +122,7 @@ pub(super) fn keep_apart(
             #[inline(always)]
             |mut run| {
                 if run.len() > LONGEST_RUN {
-                    run = &run[me.key as usize % (run.len() - LONGEST_RUN)..][..LONGEST_RUN];
+                    run = &run[without_horde(me.key) as usize % (run.len() - LONGEST_RUN)..][..LONGEST_RUN];
                 }
                 for other in run {
                     let is_near = (other.at.distance_squared(me.at) < reach * reach)
@@ -167,7 +176,7 @@ fn pass(
             let alignment = other.course.facing().dot(wanted);
             let has_same_goal = other.course.has_goal_of(me.course);
             let opposes = (towards.dot(wanted) > least_ahead) & (alignment < -least_ahead);
-            // Two goals may share a hash, but their followers then hardly have equally far to go.
+            // Two goals may share a number, but their followers then hardly have equally far to go.
             is_opposed |= opposes & (!has_same_goal | ((other.remaining - me.remaining).abs() > SAME_QUEUE));
             veers |=
                 if has_same_goal { gives_way & other.course.veers() & (alignment > 0.0) } else { opposes };
@@ -218,11 +227,11 @@ fn pass(
 /// Each has a speed of its own, or they would run on together. One whom a wall has slowed tries another way.
 #[cold]
 fn way_out_of_heap(me: &Neighbour) -> Vec2 {
-    let share = (scramble(me.key) >> 24) as f32 / 255.0;
+    let key = without_horde(me.key);
+    let share = (scramble(key) >> 24) as f32 / 255.0;
     let speed = HEAP_SPEEDS[0] + (HEAP_SPEEDS[1] - HEAP_SPEEDS[0]) * share;
     let goes_on = (me.velocity.length() - speed).abs() < speed * 0.01;
-    speed
-        * if goes_on { me.velocity.normalize() } else { parting(me.key, (me.at.x + me.at.y * 3.0).to_bits()) }
+    speed * if goes_on { me.velocity.normalize() } else { parting(key, (me.at.x + me.at.y * 3.0).to_bits()) }
 }
 
 /// It goes no faster than smaller bodies get out of its way, and those that cannot push it back.
@@ -271,6 +280,6 @@ pub(super) fn separation(me: &Neighbour, gap: f32, grid: Surrounding) -> Vec3 {
 /// For two on one point. They get opposite directions.
 #[cold]
 fn parting(own: u32, other: u32) -> Vec2 {
-    let angle = scramble(own ^ other) >> 16;
+    let angle = scramble(without_horde(own) ^ without_horde(other)) >> 16;
     Vec2::from_angle(angle as f32) * if own < other { 1.0 } else { -1.0 }
 }

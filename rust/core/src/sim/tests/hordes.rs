@@ -158,6 +158,33 @@ fn the_number_of_threads_changes_nothing() {
     assert!(ends[0] == ends[1]);
 }
 
+/// Two heaps run through each other, each to a target of its own. So many strangers get the ids between those two.
+fn crossing(first_id: u32, strangers: usize) -> Vec<Vec3> {
+    let (mut world, ids) = (TestWorld::new(100.0, &[]), [first_id, first_id + 1].map(HordeId));
+    for (id, side) in ids.into_iter().zip([1.0, -1.0]) {
+        let mut horde = Horde::new(id, &hunter(), 1);
+        (0..120).for_each(|index| _ = horde.spawn(point((index % 4) as f32, 6.0 * side), None));
+        horde.target = Some(world.add_player(point(0.0, -30.0 * side)));
+        world.game.sim.add_horde(horde, MapId::default());
+        for _ in 0..strangers {
+            let stranger = world.add_to_groups(Vec3::ZERO, &[]);
+            world.game.sim.actors_mut().remove(stranger);
+        }
+    }
+    world.run(4.0);
+    ids.iter().flat_map(|id| Vec::from_iter(horde(&mut world, *id).living().map(|enemy| enemy.1))).collect()
+}
+
+#[test]
+fn the_ids_that_the_host_gives_to_hordes_and_targets_change_nothing() {
+    let usual = crossing(1, 0);
+    assert!(usual[..120].iter().any(|at| at.z < 0.0), "they have not met");
+    // The ids of those targets have like hashes.
+    for (first_id, strangers) in [(1, 88), (1, 143), (1, 232), (2, 0), (777, 0)] {
+        assert!(crossing(first_id, strangers) == usual, "horde {first_id}, with {strangers} strangers");
+    }
+}
+
 #[test]
 fn a_corpse_goes_and_its_id_never_comes_back() {
     let mut world = TestWorld::new(20.0, &[]);

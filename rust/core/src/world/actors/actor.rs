@@ -52,6 +52,8 @@ pub struct Actor {
     /// Who has hit it last, and a count of such hits. Its companions go by it.
     pub(crate) last_hit: Option<(ActorId, u32)>,
     pub(super) used: UseMark,
+    /// How many came before it.
+    pub(super) ordinal: u32,
 }
 
 impl Actor {
@@ -73,6 +75,7 @@ impl Actor {
             target: None,
             last_hit: None,
             used: UseMark::new(true),
+            ordinal: 0,
         }
     }
 

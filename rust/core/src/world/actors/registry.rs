@@ -3,7 +3,7 @@
 use super::actor::Actor;
 use super::members::MemberList;
 use crate::base::ids::{ActorId, HordeId, TargetGroupId};
-use crate::base::math::{Bounds, Carried};
+use crate::base::math::{Bounds, Carried, scramble};
 use crate::world::spatial::Bvh;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -44,6 +44,7 @@ pub struct ActorRegistry {
     groups: FxHashMap<TargetGroupId, TargetGroup>,
     /// The members of a horde are in the group of its faction.
     hordes: Vec<MemberList>,
+    arrivals: u32,
 }
 
 impl ActorRegistry {
@@ -70,7 +71,15 @@ impl ActorRegistry {
     }
 
     pub fn insert(&mut self, id: ActorId, actor: Actor) {
-        self.actors.insert(id, actor);
+        self.actors.insert(id, Actor { ordinal: self.arrivals, ..actor });
+        self.arrivals = self.arrivals.wrapping_add(1);
+    }
+
+    /// It follows from the order in which actors came, whereas the host's ids differ from game to game.
+    pub(crate) fn ordinal(&self, id: ActorId) -> Option<u32> {
+        let Some((horde, enemy)) = HordeId::of(id) else { return Some(self.actors.get(&id)?.ordinal) };
+        let place = self.hordes.iter().position(|list| list.horde == horde)?;
+        Some(scramble(place as u32 + 1).wrapping_add(enemy.0))
     }
 
     pub fn remove(&mut self, id: ActorId) {
