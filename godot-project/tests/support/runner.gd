@@ -7,6 +7,10 @@ extends Node
 const Messages = preload("res://tests/support/messages.gd")
 const EDITOR_TESTS = "res://tests/editor"
 const WEB_TESTS = "res://tests/web"
+## They give their enemies seeds.
+const SEEDERS = ["EnemySpawner", "EnemyHorde", "EnemySpawner2D", "EnemyHorde2D"]
+
+var _last_seed = 0
 
 
 func _ready():
@@ -20,6 +24,8 @@ func _ready():
 	await get_tree().physics_frame
 	if Engine.is_editor_hint():
 		await _until_the_editor_is_ready()
+	else:
+		get_tree().node_added.connect(_give_seed)
 	for path in _find_tests(EDITOR_TESTS if Engine.is_editor_hint() else "res://tests"):
 		var file = path.get_file()
 		if _is_left_out_whole(file.trim_suffix("_test.gd"), filters):
@@ -67,7 +73,23 @@ func _until_the_editor_is_ready():
 		await get_tree().process_frame
 
 
+## With a seed of 0, a test would play another game each time.
+func _give_seed(node):
+	if node.get("random_seed") != 0:
+		return
+	var is_spawned = node.has_method("get_state") and _is_under_seeder(node)
+	if not is_spawned:
+		_last_seed += 1
+		node.random_seed = _last_seed
+
+
+func _is_under_seeder(node):
+	return node != null and (node.get_class() in SEEDERS or _is_under_seeder(node.get_parent()))
+
+
 func _run(script, method, title, messages):
+	_last_seed = 1000
+	seed(1)
 	var orphans_before = Node.get_orphan_node_ids().size()
 	var test = script.new()
 	test.messages = messages
