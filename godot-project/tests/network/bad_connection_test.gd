@@ -121,6 +121,20 @@ func test_all_agree_within_two_seconds_of_quiet():
 		progress("round %d" % number)
 
 
+func test_a_join_takes_few_packets_however_many_doors_there_are():
+	var spawners = [host()]
+	var link = relay()
+	spawners.append(join(peer_for(link.port())))
+	var doors = []
+	for spawner in spawners:
+		doors = range(100).map(func(index): return Build.with(AIDoor.new(), {name = "Door%d" % index}))
+		for door in doors:
+			door.is_open = spawner == spawners[0]
+			spawner.add_sibling(door)
+	await in_real_time(func(): return doors.all(func(door): return door.is_open), "all are open")
+	between(link.packets, 1, 60, "the packets, of which a loss of any would hold up the rest")
+
+
 func test_a_client_that_loses_the_host_stands_still_and_logs_nothing():
 	stage = load_stage(host())
 	var copy = load_stage(client())

@@ -1,9 +1,10 @@
 extends Node
-## A bad connection between two local ports, on the game's clock. It counts the bytes from the host.
+## A bad connection between two local ports, on the game's clock. It counts what goes through.
 
 var delay = 0.0
 var loss = 0.0
 var bytes_from_host = 0
+var packets = 0
 
 var _near = PacketPeerUDP.new()
 var _far = PacketPeerUDP.new()
@@ -28,6 +29,7 @@ func _physics_process(delta):
 	for pair in [[_near, _far], [_far, _near]]:
 		while pair[0].get_available_packet_count() > 0:
 			var packet = pair[0].get_packet()
+			packets += 1
 			if pair[0] == _near:
 				_near.set_dest_address("127.0.0.1", _near.get_packet_port())
 			else:

@@ -11,6 +11,8 @@ use std::rc::Rc;
 /// A peer that asks for more is not served the rest.
 const MOST_REQUESTS: usize = 50_000;
 const LONGEST_PATH: usize = 2048;
+/// Messages are bundled up to this many bytes, which fit one datagram.
+const BUNDLE_SIZE: usize = 1200;
 
 /// The numbers are the listener's, and each stands for one path.
 #[derive(Serialize, Deserialize)]
@@ -48,12 +50,18 @@ pub(super) struct Connection {
     last_number: u32,
     /// By peer and number.
     requests: BTreeMap<i32, BTreeMap<u32, Request>>,
-    /// Each with its peer, and whether it may be lost.
+    /// Bundles of messages. Each has its peer, and whether it may be lost.
     pub outbox: Vec<(i32, Vec<u8>, bool)>,
 }
 
+/// Any packet that must arrive holds up all later ones while it is sent again, so there should be few.
 fn post(outbox: &mut Vec<(i32, Vec<u8>, bool)>, peer: i32, message: &Message, may_be_lost: bool) {
-    outbox.extend(postcard::to_stdvec(message).map(|bytes| (peer, bytes, may_be_lost)));
+    let Ok(bytes) = postcard::to_stdvec(message) else { return };
+    let last = (!may_be_lost).then(|| outbox.iter_mut().rfind(|it| it.0 == peer && !it.2)).flatten();
+    match last.filter(|bundle| bundle.1.len() + bytes.len() <= BUNDLE_SIZE) {
+        Some(bundle) => bundle.1.extend(bytes),
+        None => outbox.push((peer, bytes, may_be_lost)),
+    }
 }
 
 impl Connection {

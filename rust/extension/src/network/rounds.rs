@@ -122,7 +122,7 @@ fn serve(id: InstanceId, nodes: &[Gd<Node>], offers: &Offers) -> Option<Vec<(i32
 }
 
 /// This reaches scripts.
-fn receive(api: InstanceId, sender: i32, bytes: &[u8]) {
+fn receive(api: InstanceId, sender: i32, mut bytes: &[u8]) {
     let topic = |number| {
         NETWORK.with_borrow(|network| {
             Some(
@@ -133,15 +133,17 @@ fn receive(api: InstanceId, sender: i32, bytes: &[u8]) {
     let edit = |work: &dyn Fn(&mut Connection)| {
         NETWORK.with_borrow_mut(|it| work(it.connections.entry(api).or_default()))
     };
-    match postcard::from_bytes(bytes) {
-        Ok(Message::Listen(number, path)) => {
-            edit(&|connection| connection.start_serving(sender, number, path))
+    while let Ok((message, rest)) = postcard::take_from_bytes(bytes) {
+        bytes = rest;
+        match message {
+            Message::Listen(number, path) => {
+                edit(&|connection| connection.start_serving(sender, number, path))
+            }
+            Message::Stop(number) => edit(&|connection| connection.stop_serving(sender, number)),
+            Message::StartOver(number, is_there) => {
+                topic(number).into_iter().for_each(|it| it.start_over(is_there))
+            }
+            Message::News(number, news) => topic(number).into_iter().for_each(|topic| topic.receive(news)),
         }
-        Ok(Message::Stop(number)) => edit(&|connection| connection.stop_serving(sender, number)),
-        Ok(Message::StartOver(number, is_there)) => {
-            topic(number).into_iter().for_each(|it| it.start_over(is_there))
-        }
-        Ok(Message::News(number, bytes)) => topic(number).into_iter().for_each(|topic| topic.receive(bytes)),
-        Err(_) => {}
     }
 }
