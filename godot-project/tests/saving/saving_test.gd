@@ -275,4 +275,4 @@ func test_a_brain_that_was_moved_to_another_body_leaves_the_first_alone():
 	first.free()
 	equal(brain.load_state(saved), OK, "the result once the first is freed")
 	equal(brain.save_state().health, saved.health, "the health in a new save")
-	check(messages.take_containing("already has a brain").size() > 0, "it is warned of")
+	expect_message("already has a brain")

@@ -103,9 +103,11 @@ func test_a_wrong_call_is_one_error_and_changes_nothing():
 func test_a_setup_mistake_is_one_warning():
 	level()
 	var reversed = sentry(Vector3.ZERO, {sight_range = 20})
-	sentry(Vector3(5, 0, 0)).add_sibling(EnemyFSM.new())
+	var misplaced = [EnemyFSM.new(), EnemyFSM.new()]
+	sentry(Vector3(5, 0, 0)).add_sibling(misplaced[0])
+	add(Node.new()).add_child(misplaced[1])
 	add(Node.new()).add_child(FleeBrain.new())
-	await wait(5)
+	await wait(5, func(): misplaced.map(func(brain): return brain.can_see(Vector3.ZERO)))
 	for part in ["nobody is in the group", "is above lose_range", "already has a brain", "Node3D"]:
 		expect_message(part)
 	player(Vector3(0, 0, -19))

@@ -52,12 +52,12 @@ pub fn register(view: &Rc<NodeView>) {
         return;
     }
     let Some(body) = view.body() else {
-        return report::warn(view.node_id, &view.parent_mistake());
+        return report::warn_once(view.node_id, &view.parent_mistake());
     };
     view.pair_up();
     if !NodeView::on(&body).is_some_and(|driver| Rc::ptr_eq(&driver, view)) {
         if view.partner().is_none() {
-            report::warn(
+            report::warn_once(
                 view.node_id,
                 "it does nothing, because its body already has a brain of this kind. Remove one of them.",
             );
