@@ -3,6 +3,7 @@ extends "res://tests/support/flat_case.gd"
 
 const Side = preload("res://tests/support/side.gd")
 const BODY = Vector2(20, 28)
+const GAP = ["              ", "              ", "  E        P  ", "#####   ######"]
 const JUMPER = {jump_height = 2.0, drop_height = 6.0, jump_distance = 3.0, attack_range = 1.0}
 const PACER = {idle_time_min = 0, idle_time_max = 0, wander_radius = 100, target_groups = []}
 

@@ -41,8 +41,9 @@ const ONLY_ON_JOLT: [&str; 15] = [
     "tutorial.",
     "behaviour_network.",
 ];
-const ONLY_ON_GODOT_PHYSICS: [&str; 12] = [
+const ONLY_ON_GODOT_PHYSICS: [&str; 13] = [
     "chasers.",
+    "many_ledges.",
     "simple_kinds.",
     "ground.",
     "mishaps.",

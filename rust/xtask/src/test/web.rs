@@ -13,7 +13,7 @@ use std::path::Path;
 const VISITS: [&str; 3] = [
     "web_demo.,web_first_visit.",
     "web_second_visit.",
-    "monkey.,limits.,save_file.a_damaged,released.,planned_flee.,ground.,platform_mishaps.",
+    "monkey.,limits.,save_file.a_damaged,released.,planned_flee.,ground.,platform_mishaps.,many_ledges.",
 ];
 
 pub(super) struct Check {
